@@ -1,0 +1,69 @@
+import type { Fault } from './fault.ts';
+import type { OptionSpecs, OptionValues } from './options.ts';
+import type { Random } from './random.ts';
+
+export type Json =
+  | null
+  | boolean
+  | number
+  | string
+  | readonly Json[]
+  | { readonly [key: string]: Json };
+
+/** A side in a match, counted from 0. */
+export type Seat = number;
+
+/** Anything JSON can hold but `null`, which marks a seat that did not act. */
+export type AnyAction = NonNullable<Json>;
+
+/** One turn's actions, indexed by seat. */
+export type Turn<Action = AnyAction> = readonly (Action | null)[];
+
+export interface Announcement<Event = unknown> {
+  readonly to: 'all' | readonly Seat[];
+  readonly event: Event;
+}
+
+/** By seat. Rank 1 is best, and equal ranks are a draw between those seats. */
+export type Outcome = readonly { readonly rank: number; readonly score: number }[];
+
+export const ILLEGAL_POLICIES = ['forfeit', 'substitute'] as const;
+export type IllegalPolicy = (typeof ILLEGAL_POLICIES)[number];
+
+/**
+ * The rules, with no I/O and no randomness but what is handed in. `apply` and `applyFault` change
+ * the state in place; nothing else may. State, views and events must survive JSON.
+ */
+export interface Game<
+  State = unknown,
+  Action extends AnyAction = AnyAction,
+  Options extends OptionValues = OptionValues,
+  View = unknown,
+  Event = unknown,
+> {
+  readonly name: string;
+  readonly summary: string;
+  /** Raise it whenever the same seed and actions could give another match. */
+  readonly rulesVersion: number;
+  readonly seats: { readonly min: number; readonly max: number };
+  readonly options: OptionSpecs<Options>;
+  readonly defaults: {
+    readonly moveMs: number;
+    readonly memoryMb: number;
+    readonly onIllegal: IllegalPolicy;
+  };
+
+  setup(seats: number, options: Options, random: Random): State;
+  /** Several seats may act at once. Never one that timed out, crashed or ran out of memory. */
+  toAct(state: State): readonly Seat[];
+  /** With announcements, the only exit for hidden information. */
+  view(state: State, seat: Seat): View;
+  whyIllegal(state: State, seat: Seat, action: Action): string | undefined;
+  legalActions?(state: State, seat: Seat): readonly Action[];
+  /** What replaces an illegal action under `substitute`; by default a random legal one. */
+  substitute?(state: State, seat: Seat, random: Random): Action;
+  apply(state: State, turn: Turn<Action>, random: Random): readonly Announcement<Event>[];
+  /** Forfeit, fold or sit out. Called for each seat that failed in a turn, before `apply`. */
+  applyFault(state: State, seat: Seat, fault: Fault, random: Random): readonly Announcement<Event>[];
+  outcome(state: State): Outcome | undefined;
+}

@@ -1,0 +1,207 @@
+import { excerpt, type Fault } from './fault.ts';
+import type { Announcement, AnyAction, Game, IllegalPolicy, Outcome, Seat, Turn } from './game.ts';
+import { LogTail } from './log-tail.ts';
+import type { OptionValues } from './options.ts';
+import type { Conversation, Message, Protocol } from './protocol.ts';
+import { CHANCE_STREAM, SUBSTITUTE_STREAM, createRandom, randomBelow, type Random } from './random.ts';
+import { REPLAY_FORMAT, type Replay } from './replay.ts';
+
+export interface MatchSetup {
+  readonly game: Game;
+  readonly options: OptionValues;
+  readonly seed: number;
+  /** By seat. */
+  readonly protocols: readonly Protocol[];
+  readonly onIllegal: IllegalPolicy;
+  readonly maxLogLength: number;
+}
+
+/** The loop's only request of its driver: carry this message to that seat's bot. */
+export interface Exchange {
+  readonly seat: Seat;
+  readonly message: Message;
+}
+
+export interface Answer {
+  readonly reply: string;
+  readonly cpuMs: number;
+  readonly log: string;
+  /** After a fault reported here, the bot gets no further message. */
+  readonly fault: Fault | undefined;
+}
+
+export interface PlayedMatch {
+  readonly outcome: Outcome;
+  readonly replay: Replay;
+  /** The start position and every later chance draw. With the actions, it identifies a copy. */
+  readonly chance: string;
+}
+
+type Steps<Result> = Generator<Exchange, Result, Answer>;
+
+interface Player {
+  readonly seat: Seat;
+  readonly conversation: Conversation;
+  readonly log: LogTail;
+  readonly cpuMicros: number[];
+  stopped: boolean;
+}
+
+class Match {
+  private readonly game: Game;
+  private readonly state: unknown;
+  private readonly players: readonly Player[];
+  private readonly chance: Random;
+  private readonly start: string;
+  private readonly draws: number[] = [];
+  private substituteRandom: Random | undefined;
+
+  private turn = 0;
+  private readonly turns: Turn[] = [];
+  private readonly faults: Replay['faults'][number][] = [];
+  private faultsApplied = 0;
+  private readonly substitutions: Replay['substitutions'][number][] = [];
+  private readonly unheard: Announcement[] = [];
+
+  constructor(private readonly setup: MatchSetup) {
+    const { game, options, protocols } = setup;
+    const seats = protocols.length;
+    const random = createRandom(setup.seed, CHANCE_STREAM);
+    this.game = game;
+    this.chance = () => {
+      const draw = random();
+      this.draws.push(draw);
+      return draw;
+    };
+    this.state = game.setup(seats, options, this.chance);
+    this.start = JSON.stringify(this.state);
+    this.draws.length = 0;
+    this.players = protocols.map((protocol, seat) => ({
+      seat,
+      conversation: protocol.converse({ seat, seats, options }),
+      log: new LogTail(seat, setup.maxLogLength),
+      cpuMicros: [],
+      stopped: false,
+    }));
+  }
+
+  *play(): Steps<PlayedMatch> {
+    const { game, state, players } = this;
+    for (const player of players) {
+      yield* this.tell(player, player.conversation.open(game.view(state, player.seat)));
+    }
+    this.applyFaults();
+
+    let outcome = game.outcome(state);
+    while (!outcome) {
+      this.turn++;
+      if (this.unheard.length > 0) yield* this.announce();
+      const actions: (AnyAction | null)[] = players.map(() => null);
+      // A bot that failed while listening changes who acts, so its fault is a turn of its own.
+      if (this.faultsApplied === this.faults.length) {
+        for (const seat of game.toAct(state)) {
+          const player = players[seat];
+          if (!player || player.stopped) throw new Error(`${game.name}: seat ${seat} cannot act`);
+          const answer = yield { seat, message: player.conversation.prompt(game.view(state, seat)) };
+          if (this.note(player, answer)) actions[seat] = this.judge(player, answer.reply);
+        }
+      }
+      if (this.applyFaults() && game.outcome(state)) actions.fill(null);
+      if (actions.some((action) => action !== null)) {
+        this.unheard.push(...game.apply(state, actions, this.chance));
+      }
+      this.turns.push(actions);
+      outcome = game.outcome(state);
+    }
+
+    yield* this.announce();
+    for (const player of players) yield* this.tell(player, player.conversation.close?.(outcome) ?? []);
+    return { outcome, replay: this.replay(), chance: `${this.start} ${this.draws.join()}` };
+  }
+
+  private *tell(player: Player, messages: readonly Message[]): Steps<void> {
+    for (const message of messages) {
+      if (!player.stopped) this.note(player, yield { seat: player.seat, message });
+    }
+  }
+
+  private *announce(): Steps<void> {
+    for (const { to, event } of this.unheard.splice(0)) {
+      for (const player of this.players) {
+        if (player.conversation.hear && (to === 'all' || to.includes(player.seat))) {
+          yield* this.tell(player, player.conversation.hear(event));
+        }
+      }
+    }
+  }
+
+  /** Records an answer, and says whether it holds a reply. */
+  private note(player: Player, { cpuMs, log, fault }: Answer): boolean {
+    const { turn } = this;
+    const { cpuMicros } = player;
+    while (cpuMicros.length < turn) cpuMicros.push(0);
+    cpuMicros[turn] = (cpuMicros[turn] ?? 0) + Math.round(cpuMs * 1000);
+    if (log) player.log.add(turn, log);
+    if (!fault) return true;
+    player.stopped = true;
+    this.faults.push({ ...fault, seat: player.seat, turn });
+    return false;
+  }
+
+  private judge({ seat, conversation }: Player, reply: string): AnyAction | null {
+    const reading = conversation.read(reply);
+    if ('unreadable' in reading) return this.refuse(seat, reading.unreadable);
+    const reason = this.game.whyIllegal(this.state, seat, reading.action);
+    return reason === undefined ? reading.action : this.refuse(seat, reason);
+  }
+
+  private refuse(seat: Seat, reason: string): AnyAction | null {
+    const { game, state, turn } = this;
+    if (this.setup.onIllegal === 'forfeit') {
+      this.faults.push({ kind: 'illegal', message: excerpt(reason), seat, turn });
+      return null;
+    }
+    this.substitutions.push({ seat, turn, reason: excerpt(reason) });
+    const random = (this.substituteRandom ??= createRandom(this.setup.seed, SUBSTITUTE_STREAM));
+    if (game.substitute) return game.substitute(state, seat, random);
+    const legal = game.legalActions?.(state, seat) ?? [];
+    const action = legal[randomBelow(random, legal.length)];
+    if (action === undefined) throw new Error(`${game.name} offers no action to substitute`);
+    return action;
+  }
+
+  /** Every seat that failed in a turn is reported before any outcome is read, so none fails first. */
+  private applyFaults(): boolean {
+    if (this.faultsApplied === this.faults.length) return false;
+    for (const fault of this.faults.slice(this.faultsApplied)) {
+      this.unheard.push(...this.game.applyFault(this.state, fault.seat, fault, this.chance));
+    }
+    this.faultsApplied = this.faults.length;
+    return true;
+  }
+
+  private replay(): Replay {
+    return {
+      format: REPLAY_FORMAT,
+      turns: this.turns,
+      cpuMicros: this.players.map((player) => player.cpuMicros),
+      // A bot that quits on hearing the result has done nothing wrong.
+      faults: this.faults.slice(0, this.faultsApplied),
+      substitutions: this.substitutions,
+      logs: this.players.flatMap((player) => player.log.entries),
+    };
+  }
+}
+
+/** The match loop of every game. It does no I/O: a driver answers each exchange that it yields. */
+export function matchSteps(setup: MatchSetup): Steps<PlayedMatch> {
+  return new Match(setup).play();
+}
+
+/** The driver for bots that answer at once, as isolates do. */
+export function playSync(setup: MatchSetup, carry: (exchange: Exchange) => Answer): PlayedMatch {
+  const steps = matchSteps(setup);
+  let step = steps.next();
+  while (!step.done) step = steps.next(carry(step.value));
+  return step.value;
+}

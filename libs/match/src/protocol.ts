@@ -1,0 +1,62 @@
+import type { AnyAction, Outcome, Seat } from './game.ts';
+import type { OptionValues } from './options.ts';
+
+/** Text for a bot: a function's argument, lines for its stdin, or the body of a request. */
+export interface Message {
+  readonly text: string;
+  /** No reply, one value or line, or every line up to a closing one such as UHP's `ok`. */
+  readonly reply: 'none' | 'one' | { readonly untilLine: string };
+}
+
+export type Reading<Action> = { readonly action: Action } | { readonly unreadable: string };
+
+/** One bot's side of one match. It may remember what it has already told the bot. */
+export interface Conversation<View = unknown, Action = AnyAction, Event = unknown> {
+  open(view: View): readonly Message[];
+  /** Called on other seats' turns too. */
+  hear?(event: Event): readonly Message[];
+  prompt(view: View): Message;
+  read(reply: string): Reading<Action>;
+  close?(outcome: Outcome): readonly Message[];
+}
+
+/** What the runner lends to an adapter inside the isolate. */
+export interface GuestTools {
+  readonly log: (...values: unknown[]) => void;
+  /** Short text for any value, cyclic ones included. */
+  readonly inspect: (value: unknown) => string;
+  /** Stops the bot, as one that cannot play at all. */
+  readonly missingEntryPoint: (name: string) => never;
+}
+
+/**
+ * Runs inside the isolate, from its source text, so it may refer to nothing outside itself. It gets
+ * the conversation's first message and installs the game's API; then the bot's script is loaded,
+ * and each later message goes to the function that it returned.
+ */
+export type Adapter = (firstMessage: string, tools: GuestTools) => (message: string) => string;
+
+export type Transport =
+  | {
+      readonly kind: 'function';
+      readonly adapter: Adapter;
+      /** The functions that the adapter calls; the first is required. */
+      readonly entryPoints: readonly [string, ...string[]];
+      /** In a folder, the file that the game's original framework would load. */
+      readonly mainFile?: string;
+    }
+  | { readonly kind: 'lines' }
+  | { readonly kind: 'http'; readonly path: string };
+
+/** One way of talking to a bot about a game. Runners carry its messages and know no game. */
+export interface Protocol<
+  View = unknown,
+  Action = AnyAction,
+  Options extends OptionValues = OptionValues,
+  Event = unknown,
+> {
+  readonly name: string;
+  readonly summary: string;
+  readonly transport: Transport;
+  converse(place: { seat: Seat; seats: number; options: Options }): Conversation<View, Action, Event>;
+}

@@ -1,0 +1,51 @@
+import type { TimedFault } from './fault.ts';
+import type { Game, Seat, Turn } from './game.ts';
+import type { OptionValues } from './options.ts';
+import { CHANCE_STREAM, createRandom } from './random.ts';
+
+export const REPLAY_FORMAT = 1;
+
+export interface LogEntry {
+  readonly seat: Seat;
+  readonly turn: number;
+  readonly text: string;
+}
+
+/** With the game, its options and the seed, all that is needed to recompute every position. */
+export interface Replay {
+  readonly format: typeof REPLAY_FORMAT;
+  /** `turns[0]` is turn 1. */
+  readonly turns: readonly Turn[];
+  /** By seat, then by turn; turn 0 is the start-up. Turns after a seat's last message are left off. */
+  readonly cpuMicros: readonly (readonly number[])[];
+  /** In the order in which the rules were told of them. */
+  readonly faults: readonly (TimedFault & { readonly seat: Seat })[];
+  readonly substitutions: readonly { readonly seat: Seat; readonly turn: number; readonly reason: string }[];
+  readonly logs: readonly LogEntry[];
+}
+
+/** Yields one state object, changed in place: at the start, then after each turn. */
+export function* positions(
+  game: Game,
+  match: { seats: number; options: OptionValues; seed: number },
+  replay: Pick<Replay, 'turns' | 'faults'>,
+): Generator<{ turn: number; state: unknown }> {
+  const chance = createRandom(match.seed, CHANCE_STREAM);
+  const state = game.setup(match.seats, match.options, chance);
+  for (let turn = 0; turn <= replay.turns.length; turn++) {
+    for (const fault of replay.faults) {
+      if (fault.turn === turn) game.applyFault(state, fault.seat, fault, chance);
+    }
+    const actions = replay.turns[turn - 1];
+    if (actions?.some((action) => action !== null)) game.apply(state, actions, chance);
+    yield { turn, state };
+  }
+}
+
+/** The first turn, counted from 1, in which two plays of a match part. */
+export function firstDifference(one: readonly Turn[], other: readonly Turn[]): number | undefined {
+  for (let index = 0; index < Math.max(one.length, other.length); index++) {
+    if (JSON.stringify(one[index]) !== JSON.stringify(other[index])) return index + 1;
+  }
+  return undefined;
+}
