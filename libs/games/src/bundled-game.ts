@@ -1,0 +1,20 @@
+import type { AnyAction, Game, Protocol } from '@ludus/match';
+
+export interface BuiltinBot {
+  readonly name: string;
+  readonly summary: string;
+  /** An ordinary bot, run in the sandbox like any other. */
+  readonly file: string;
+  readonly source: string;
+}
+
+/** The rules, with everything else that Ludus ships for them. */
+export interface BundledGame<State = unknown, Action extends AnyAction = AnyAction> {
+  readonly rules: Game<State, Action>;
+  /** The first is the game's original one. */
+  readonly protocols: readonly [Protocol, ...Protocol[]];
+  readonly builtinBots: readonly BuiltinBot[];
+  /** Lines for a terminal, in which seats are called A, B and so on. */
+  drawText(state: State): string[];
+  describeAction(action: Action): string;
+}

@@ -1,0 +1,49 @@
+import type { Protocol, Reading } from '@ludus/match';
+import { adapter, type Opening, type Taken } from './adapter.ts';
+import { fruitAt } from './board.ts';
+import { MOVES, type Move, type Options, type View } from './rules.ts';
+
+/** The original compares loosely, so the string "1" is a move as well as the number. */
+const READINGS = new Map<string, Reading<Move>>(
+  Object.values(MOVES).flatMap((action) => [
+    [`${action}`, { action }],
+    [`"${action}"`, { action }],
+  ]),
+);
+
+export const protocol: Protocol<View, Move, Options, never> = {
+  name: 'fruitbots',
+  summary: 'the original JavaScript API: make_move() and new_game()',
+  transport: {
+    kind: 'function',
+    adapter,
+    entryPoints: ['make_move', 'new_game'],
+    mainFile: 'mybot.js',
+  },
+
+  converse({ options }) {
+    let knownTaken = 0;
+    return {
+      open({ board: { cells, totals }, me: { x, y } }) {
+        const opening: Opening = { moves: MOVES, cells, totals, x, y, window: options.window };
+        return [
+          { text: JSON.stringify(opening), reply: 'none' },
+          { text: '', reply: 'none' },
+        ];
+      },
+
+      prompt({ board: { cells }, me, opponent, fruitTaken }) {
+        const places = `${me.x},${me.y},${opponent.x},${opponent.y}`;
+        if (fruitTaken === knownTaken) return { text: `[${places}]`, reply: 'one' };
+        knownTaken = fruitTaken;
+        const taken: Taken = [fruitAt(cells, me), fruitAt(cells, opponent), me.held, opponent.held];
+        return { text: `[${places},${JSON.stringify(taken)}]`, reply: 'one' };
+      },
+
+      read: (reply) =>
+        READINGS.get(reply) ?? {
+          unreadable: `make_move() returned ${reply}, not one of ${Object.keys(MOVES).join(', ')}`,
+        },
+    };
+  },
+};
