@@ -1,0 +1,9 @@
+/** The normal quantile for a two-sided 95% interval. */
+export const Z_95 = 1.959963984540054;
+
+/** Natural log-odds per Elo point. */
+export const LOGITS_PER_ELO = Math.LN10 / 400;
+
+export function expectedScore(eloLead: number): number {
+  return 1 / (1 + Math.exp(-LOGITS_PER_ELO * eloLead));
+}

@@ -1,0 +1,1 @@
+export { MIN_SAMPLES, ratePool, type PairedResults, type Rating } from './pool.ts';
