@@ -1,0 +1,74 @@
+import type { LogEntry } from '@ludus/match';
+import * as z from 'zod';
+import type { BotQuery, BotUpload, BotVersion } from './bots.ts';
+import type {
+  Evaluation,
+  EvaluationListing,
+  EvaluationProgress,
+  EvaluationRequest,
+  ResumeRequest,
+} from './evaluations.ts';
+import { WorkerInfo } from './jobs.ts';
+import type { Match, MatchQuery, PublicReplay } from './matches.ts';
+import type { Page, PageQuery } from './paging.ts';
+
+export const API_PREFIX = 'api/v1';
+
+export const GameInfo = z.object({
+  name: z.string(),
+  summary: z.string(),
+  rulesVersion: z.int(),
+  seats: z.object({ min: z.int(), max: z.int() }),
+  defaults: z.object({ moveMs: z.int(), memoryMb: z.int(), onIllegal: z.string() }),
+  options: z.array(
+    z.object({
+      name: z.string(),
+      summary: z.string(),
+      values: z.string(),
+      default: z.union([z.string(), z.number(), z.boolean(), z.null()]),
+    }),
+  ),
+  protocols: z.array(z.object({ name: z.string(), summary: z.string() })),
+  builtinBots: z.array(z.object({ name: z.string(), summary: z.string() })),
+});
+export type GameInfo = z.infer<typeof GameInfo>;
+
+export const ClusterInfo = z.object({
+  workers: z.array(WorkerInfo),
+  exposed: z.boolean().describe('The server listens beyond loopback'),
+  authorized: z.boolean().describe("This request's token, or lack of one, may write and read sources"),
+});
+export type ClusterInfo = z.infer<typeof ClusterInfo>;
+
+/** RFC 9457. */
+export const Problem = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  detail: z.string(),
+});
+export type Problem = z.infer<typeof Problem>;
+
+/** Everything that the command line asks, of a local store or of a server alike. */
+export interface LudusApi {
+  uploadBot(upload: BotUpload): Promise<BotVersion>;
+  listBots(query: BotQuery): Promise<Page<BotVersion>>;
+  findBot(game: string, reference: string): Promise<BotVersion>;
+  readPackage(hash: string): Promise<Uint8Array>;
+
+  submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation>;
+  listEvaluations(query: PageQuery): Promise<Page<EvaluationListing>>;
+  getEvaluation(id: string): Promise<Evaluation>;
+  getProgress(id: string): Promise<EvaluationProgress>;
+  cancel(id: string): Promise<Evaluation>;
+  resume(id: string, request: ResumeRequest): Promise<Evaluation>;
+  deleteEvaluation(id: string): Promise<void>;
+
+  listMatches(evaluation: string, query: MatchQuery): Promise<Page<Match>>;
+  getMatch(id: string): Promise<Match>;
+  getReplay(id: string): Promise<PublicReplay>;
+  getLogs(id: string): Promise<readonly LogEntry[]>;
+
+  /** Fails when the queue cannot be reached. */
+  listWorkers(): Promise<WorkerInfo[]>;
+}

@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { PageQuery, Text } from './paging.ts';
+
+export const BUILTIN_PREFIX = 'builtin:';
+export const MAX_NAME_LENGTH = 100;
+
+export const BotName = Text.min(1).max(MAX_NAME_LENGTH);
+export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
+
+export const LANGUAGES = ['javascript', 'typescript'] as const;
+export const RUNNERS = ['isolate'] as const;
+export type Runner = (typeof RUNNERS)[number];
+
+const lowerCase = z.string().trim().toLowerCase();
+
+/** What `bot.yaml`, an upload's fields and `--bot NAME.KEY=VALUE` may say. */
+export const BotSettings = z.strictObject({
+  name: BotName.optional(),
+  language: lowerCase.pipe(z.enum(LANGUAGES)).optional(),
+  protocol: lowerCase.optional(),
+  runner: lowerCase.pipe(z.enum(RUNNERS)).optional(),
+  files: z.union([Text, z.array(Text).min(1)]).optional(),
+});
+export type BotSettings = z.infer<typeof BotSettings>;
+
+/** How a bot is run: its settings, with what they leave out detected from its files. */
+export const Manifest = z.object({
+  language: z.enum(LANGUAGES),
+  protocol: z.string(),
+  runner: z.enum(RUNNERS),
+  files: z.array(z.string()),
+});
+export type Manifest = z.infer<typeof Manifest>;
+
+export interface BotFile {
+  /** Relative, with forward slashes. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface BotUpload {
+  readonly game: string;
+  readonly files: readonly BotFile[];
+  readonly settings: BotSettings;
+}
+
+export const BotVersion = z.object({
+  game: z.string(),
+  name: z.string(),
+  version: z.int(),
+  hash: Hash,
+  manifest: Manifest,
+  createdAt: z.iso.datetime(),
+});
+export type BotVersion = z.infer<typeof BotVersion>;
+
+export const BotQuery = PageQuery.extend({ game: Text.optional(), name: Text.optional() });
+export type BotQuery = z.infer<typeof BotQuery>;
+
+export interface BotReference {
+  readonly name: string;
+  readonly version: number | 'latest' | 'previous';
+}
+
+/** Reads `NAME`, `NAME@3`, `NAME@latest` or `NAME@previous`. */
+export function parseBotReference(text: string): BotReference {
+  const [, name, version] = /^(.+)@(\d{1,9}|latest|previous)$/s.exec(text) ?? [];
+  if (name === undefined || version === undefined) return { name: text, version: 'latest' };
+  return { name, version: version === 'latest' || version === 'previous' ? version : Number(version) };
+}
+
+export function makeBotReference({ name, version }: BotReference): string {
+  return `${name}@${version}`;
+}
+
+/**
+ * Gives each bot the first of its candidate names that no other bot shares at the same step, and
+ * numbers those that are still alike. A bot with a single candidate keeps it if it can.
+ */
+export function tellApart(candidates: readonly (readonly [string, ...string[]])[]): string[] {
+  let names = candidates.map(([first]) => first);
+  const steps = Math.max(...candidates.map((list) => list.length));
+  for (let step = 1; step < steps; step++) {
+    const before = names;
+    const proposed = before.map((name, index) => candidates[index]?.[step] ?? name);
+    const occursOnce = (list: string[], name: string) => list.indexOf(name) === list.lastIndexOf(name);
+    names = before.map((name, index) => {
+      const longer = proposed[index] ?? name;
+      return !occursOnce(before, name) && occursOnce(proposed, longer) ? longer : name;
+    });
+  }
+  const wanted = new Set(names);
+  const given = new Set<string>();
+  return names.map((name) => {
+    let unique = name;
+    for (let number = 2; given.has(unique) || (unique !== name && wanted.has(unique)); number++) {
+      unique = `${name}-${number}`;
+    }
+    given.add(unique);
+    return unique;
+  });
+}

@@ -1,0 +1,57 @@
+import type * as z from 'zod';
+
+export const REFUSAL_STATUS = {
+  invalid: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  'not-found': 404,
+  conflict: 409,
+  'too-large': 413,
+} as const;
+export type Refusal = keyof typeof REFUSAL_STATUS;
+
+/** The caller can mend it. Exit status 2, or an HTTP status in the 400s. */
+export class InputError extends Error {
+  constructor(
+    message: string,
+    readonly refusal: Refusal = 'invalid',
+  ) {
+    super(message);
+  }
+}
+
+/** Ludus or a service that it needs has failed. Exit status 4, or HTTP 503. */
+export class ServiceError extends Error {}
+
+/** A refused connection is often an AggregateError, whose own message is empty. */
+export function messageOf(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** For messages, which must not repeat a password. */
+export function withoutCredentials(url: string): string {
+  const { protocol, host, pathname } = new URL(url);
+  return `${protocol}//${host}${pathname === '/' ? '' : pathname}`;
+}
+
+interface Issue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+export function describeIssues(issues: readonly Issue[]): string {
+  return issues
+    .slice(0, 3)
+    .map(({ path = [], message }) => {
+      const keys = path.map((step) => String(typeof step === 'object' ? step.key : step));
+      return keys.length > 0 ? `${keys.join('.')}: ${message}` : message;
+    })
+    .join('; ');
+}
+
+export function parseInput<Value>(schema: z.ZodType<Value>, input: unknown, what: string): Value {
+  const parsed = schema.safeParse(input);
+  if (!parsed.success) throw new InputError(`${what}: ${describeIssues(parsed.error.issues)}`);
+  return parsed.data;
+}

@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import { Hash, RUNNERS } from './bots.ts';
+import { Conditions } from './conditions.ts';
+import { Seed } from './evaluations.ts';
+import { SeatResult } from './matches.ts';
+import { Text } from './paging.ts';
+
+/** One attempt at one lease. A job and the report on it carry the same ticket. */
+export const Ticket = z.object({ evaluation: Text, lease: Text, attempt: z.int() });
+export type Ticket = z.infer<typeof Ticket>;
+
+const JobBase = z.object({
+  ticket: Ticket,
+  runner: z.enum(RUNNERS),
+  conditions: Conditions,
+  bots: z.array(z.object({ name: z.string(), hash: Hash })),
+  exposed: z.boolean().describe('The coordinator listens beyond loopback'),
+});
+
+export const Job = z.discriminatedUnion('kind', [
+  JobBase.extend({ kind: z.literal('check') }),
+  JobBase.extend({ kind: z.literal('batch'), seed: Seed, firstSample: z.int(), samples: z.int() }),
+]);
+export type Job = z.infer<typeof Job>;
+
+export const MatchResult = z.object({
+  seed: Seed,
+  turns: z.int(),
+  actionHash: z.hex(),
+  /** Of the start position and the chance draws. */
+  chanceHash: z.hex(),
+  seats: z.array(SeatResult),
+});
+export type MatchResult = z.infer<typeof MatchResult>;
+
+const ReportBase = z.object({ ticket: Ticket, worker: Text });
+
+export const Report = z.discriminatedUnion('kind', [
+  ReportBase.extend({ kind: z.literal('checked'), problem: z.string().nullable() }),
+  ReportBase.extend({
+    kind: z.literal('played'),
+    /** Whole samples from the start of the batch, in schedule order; perhaps not all of them. */
+    results: z.array(MatchResult).min(1),
+    /** A replay file, in base64. */
+    replays: z.string(),
+    playMs: z.number(),
+  }),
+  ReportBase.extend({ kind: z.literal('failed'), error: z.string() }),
+]);
+export type Report = z.infer<typeof Report>;
+
+/** Broadcast to every service. Each is only a hint to look at SQL sooner, and may be lost. */
+export const Signal = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('changed') }),
+  z.object({ kind: z.literal('cancelled'), evaluation: z.string() }),
+]);
+export type Signal = z.infer<typeof Signal>;
+
+export const WorkerInfo = z.object({
+  name: z.string(),
+  slots: z.int(),
+  runners: z.array(z.string()),
+});
+export type WorkerInfo = z.infer<typeof WorkerInfo>;

@@ -1,0 +1,72 @@
+import { FAULT_KINDS, REPLAY_FORMAT, type Replay } from '@ludus/match';
+import * as z from 'zod';
+import { PageQuery, Text } from './paging.ts';
+
+export const Fault = z.object({
+  kind: z.enum(FAULT_KINDS),
+  message: z.string(),
+  turn: z.int().describe("Counted from 1; 0 is the bot's start-up"),
+  source: z.object({ file: z.string(), line: z.int(), text: z.string() }).optional(),
+});
+export type Fault = z.infer<typeof Fault>;
+
+export const SeatResult = z.object({
+  rank: z.int().min(1),
+  score: z.number(),
+  fault: Fault.nullable().describe('The first in this match'),
+  substitutions: z.int(),
+});
+export type SeatResult = z.infer<typeof SeatResult>;
+
+/** Where a match stands in its evaluation's schedule. */
+export interface MatchKey {
+  readonly pairing: number;
+  readonly sample: number;
+  readonly rotation: number;
+}
+
+export function makeMatchId(evaluation: string, { pairing, sample, rotation }: MatchKey): string {
+  return `${evaluation}-${pairing}-${sample}-${rotation}`;
+}
+
+export function parseMatchId(id: string): (MatchKey & { evaluation: string }) | undefined {
+  const [, evaluation, pairing, sample, rotation] =
+    /^([0-9a-z]+)-(\d{1,9})-(\d{1,9})-(\d{1,3})$/.exec(id.toLowerCase()) ?? [];
+  if (evaluation === undefined) return undefined;
+  return { evaluation, pairing: Number(pairing), sample: Number(sample), rotation: Number(rotation) };
+}
+
+export const Match = z.object({
+  id: z.string(),
+  evaluation: z.string(),
+  pairing: z.int(),
+  sample: z.int(),
+  rotation: z.int(),
+  seed: z.int(),
+  turns: z.int(),
+  actionHash: z.string(),
+  worker: z.string(),
+  attempt: z.int(),
+  seats: z.array(SeatResult.extend({ bot: z.string() })),
+});
+export type Match = z.infer<typeof Match>;
+
+export const MatchQuery = PageQuery.extend({
+  cursor: Text.optional().describe('The id of the last match that you have'),
+  lostBy: Text.optional().describe('Only matches in which this bot ranked below another'),
+  faults: z.stringbool().optional().describe('Only matches with a fault'),
+});
+export type MatchQuery = z.infer<typeof MatchQuery>;
+
+export const LogEntry = z.object({ seat: z.int(), turn: z.int(), text: z.string() });
+
+/** Logs are private to whoever may read a bot's source, so they travel apart. */
+export type PublicReplay = Omit<Replay, 'logs'>;
+
+export const PublicReplay = z.object({
+  format: z.literal(REPLAY_FORMAT),
+  turns: z.array(z.array(z.unknown())).describe("Each turn's actions by seat; null where it did not act"),
+  cpuMicros: z.array(z.array(z.int())).describe('By seat, then by turn; turn 0 is the start-up'),
+  faults: z.array(Fault.extend({ seat: z.int() })),
+  substitutions: z.array(z.object({ seat: z.int(), turn: z.int(), reason: z.string() })),
+});
