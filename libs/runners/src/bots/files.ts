@@ -1,0 +1,96 @@
+import { InputError, enforceQuota, messageOf, type BotFile, type Quotas } from '@ludus/contracts';
+import { mkdirSync, readFileSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+
+const SKIPPED = new Set(['.ludus', '.git', '.DS_Store', '__MACOSX']);
+
+/** Counts files as they arrive, so that a bot is refused before it is all in memory. */
+export class FileBudget {
+  private files = 0;
+  private bytes = 0;
+
+  constructor(private readonly quotas: Quotas) {}
+
+  addFile(): void {
+    enforceQuota(this.quotas, 'botFiles', ++this.files);
+  }
+
+  addBytes(bytes: number): void {
+    this.bytes += bytes;
+    enforceQuota(this.quotas, 'botMb', this.bytes / 2 ** 20);
+  }
+}
+
+/** One spelling for a path inside a bot, however it was typed. */
+export function normalizePath(given: string): string {
+  const normal = path.posix.normalize(given.replaceAll('\\', '/')).normalize('NFC');
+  if (/^(\/|\.\.?(\/|$))|\/$|\0/.test(normal)) {
+    throw new InputError(`"${given}" is not the path of a file inside the bot's folder`);
+  }
+  return normal;
+}
+
+/** In one order and spelling, and without what is no part of a bot, so that hashes agree. */
+export function canonicalFiles(files: readonly BotFile[]): BotFile[] {
+  const kept = files
+    .map((file) => ({ path: normalizePath(file.path), bytes: file.bytes }))
+    .filter((file) => !file.path.split('/').some((step) => SKIPPED.has(step)))
+    .sort((one, other) => (one.path < other.path ? -1 : 1));
+  const twin = kept.find((file, index) => file.path === kept[index + 1]?.path);
+  if (twin) throw new InputError(`the file "${twin.path}" is given twice`);
+  return kept;
+}
+
+function readFolder(root: string, readFile: (file: string) => Uint8Array): BotFile[] {
+  const files: BotFile[] = [];
+  const inside = realpathSync(root) + path.sep;
+  const visit = (folder: string) => {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const file = path.join(folder, entry.name);
+      if (SKIPPED.has(entry.name)) continue;
+      if (entry.isDirectory()) visit(file);
+      else if (statSync(file, { throwIfNoEntry: false })?.isFile()) {
+        // Otherwise a stranger's folder could have any of our files stored and shown as its source.
+        if (entry.isSymbolicLink() && !realpathSync(file).startsWith(inside)) {
+          throw new InputError(`${file} is a link that leads out of the bot's folder`);
+        }
+        files.push({ path: path.relative(root, file), bytes: readFile(file) });
+      }
+    }
+  };
+  visit(root);
+  return files;
+}
+
+export function readBotFiles(fileOrFolder: string, quotas: Quotas): BotFile[] {
+  const budget = new FileBudget(quotas);
+  const readFile = (file: string) => {
+    budget.addFile();
+    budget.addBytes(statSync(file).size);
+    return readFileSync(file);
+  };
+  try {
+    const stats = statSync(fileOrFolder);
+    if (stats.isDirectory()) return readFolder(fileOrFolder, readFile);
+    if (stats.isFile()) return [{ path: path.basename(fileOrFolder), bytes: readFile(fileOrFolder) }];
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`cannot read ${fileOrFolder}: ${messageOf(error)}`);
+  }
+  throw new InputError(`${fileOrFolder} is neither a file nor a folder`);
+}
+
+/** Never overwrites: the folder must be new or empty. */
+export function writeBotFiles(folder: string, files: readonly BotFile[]): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+    if (readdirSync(folder).length > 0) throw new Error('it is not empty');
+    for (const file of files) {
+      const target = path.join(folder, normalizePath(file.path));
+      mkdirSync(path.dirname(target), { recursive: true });
+      writeFileSync(target, file.bytes, { flag: 'wx' });
+    }
+  } catch (error) {
+    throw new InputError(`cannot write to ${folder}: ${messageOf(error)}`);
+  }
+}

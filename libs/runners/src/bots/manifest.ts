@@ -1,0 +1,82 @@
+import { InputError, type BotFile, type BotSettings, type Manifest } from '@ludus/contracts';
+import type { BundledGame } from '@ludus/games';
+import type { Protocol, Transport } from '@ludus/match';
+import { normalizePath } from './files.ts';
+import { textOf } from './text.ts';
+
+export type FunctionTransport = Extract<Transport, { kind: 'function' }>;
+
+const isScript = (path: string) => /\.[cm]?[jt]s$/i.test(path) && !/\.d\.ts$/i.test(path);
+export const isTypeScript = (path: string) => /\.[cm]?ts$/i.test(path);
+export const withoutExtension = (path: string) => path.replace(/(?<=[^/])\.[^./]+$/, '');
+
+export function isolateProtocol(
+  game: BundledGame,
+  name: string,
+): Protocol & { transport: FunctionTransport } {
+  const protocol = game.protocols.find((known) => known.name === name);
+  if (protocol?.transport.kind === 'function') return { ...protocol, transport: protocol.transport };
+  const names = game.protocols.map((known) => known.name).join(', ');
+  throw new InputError(`${game.rules.name} has no protocol "${name}" (it has: ${names})`);
+}
+
+function listedFiles(listed: string | string[], files: readonly BotFile[]): string[] {
+  const paths = files.map((file) => file.path);
+  const wanted =
+    typeof listed !== 'string' ? listed : paths.includes(listed) ? [listed] : listed.split(/[,;]/);
+  return wanted
+    .filter((name) => name.trim() !== '')
+    .map((name) => {
+      const path = normalizePath(name.trim());
+      if (paths.includes(path)) return path;
+      const [match, rival] = paths.filter((known) => known.toLowerCase() === path.toLowerCase());
+      if (match === undefined || rival !== undefined) {
+        throw new InputError(`"files" lists ${path}, which the bot does not have`);
+      }
+      return match;
+    });
+}
+
+function detectedFiles(files: readonly BotFile[], transport: FunctionTransport): string[] {
+  const scripts = files.filter(({ path }) => isScript(path) && !path.includes('/'));
+  const named = (wanted?: string) => scripts.find(({ path }) => path.toLowerCase() === wanted);
+  const main = named(transport.mainFile) ?? named(transport.mainFile?.replace(/js$/, 'ts'));
+  if (main) return [main.path];
+  if (scripts.length <= 1) return scripts.map((file) => file.path);
+
+  const [entryPoint] = transport.entryPoints;
+  const definition = new RegExp(String.raw`function\s+${entryPoint}\b|\b${entryPoint}\s*=[^=]`);
+  const [defining, ...rivals] = scripts.filter((file) => definition.test(textOf(file)));
+  if (defining && rivals.length > 0) {
+    const names = [defining, ...rivals].map((file) => `"${file.path}"`).join(', ');
+    throw new InputError(
+      `${entryPoint} is defined in each of ${names}: give one of these files, or list "files" in bot.yaml`,
+    );
+  }
+  // A module names the rest of its files itself.
+  if (defining && /^\s*(import|export)\s/m.test(textOf(defining))) return [defining.path];
+  return scripts.map((file) => file.path);
+}
+
+export function detectManifest(
+  game: BundledGame,
+  files: readonly BotFile[],
+  settings: BotSettings,
+): Manifest {
+  const protocol = isolateProtocol(game, settings.protocol ?? game.protocols[0].name);
+  let ordered: string[];
+  if (settings.files !== undefined) ordered = listedFiles(settings.files, files);
+  else if (settings.language && files.length === 1) ordered = files.map((file) => file.path);
+  else ordered = detectedFiles(files, protocol.transport);
+  if (ordered.length === 0) {
+    throw new InputError(
+      'found no JavaScript or TypeScript file; for files in a subfolder, list "files" in bot.yaml',
+    );
+  }
+  return {
+    language: settings.language ?? (ordered.some(isTypeScript) ? 'typescript' : 'javascript'),
+    protocol: protocol.name,
+    runner: settings.runner ?? 'isolate',
+    files: ordered,
+  };
+}

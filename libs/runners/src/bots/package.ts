@@ -1,0 +1,78 @@
+import { InputError, Manifest, ServiceError, type BotFile, type BotSettings } from '@ludus/contracts';
+import type { BuiltinBot, BundledGame } from '@ludus/games';
+import { decode, encode } from '@msgpack/msgpack';
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import { canonicalFiles } from './files.ts';
+import { detectManifest, withoutExtension } from './manifest.ts';
+import { compileProgram } from './program.ts';
+import { settingsIn } from './settings.ts';
+
+const PACKAGE_FORMAT = 1;
+
+/** The content of one version of a bot. */
+export interface BotPackage {
+  readonly manifest: Manifest;
+  readonly files: readonly BotFile[];
+}
+
+export interface PackedBot extends BotPackage {
+  readonly bytes: Uint8Array;
+  readonly hash: string;
+}
+
+const StoredPackage = z.object({
+  format: z.literal(PACKAGE_FORMAT),
+  manifest: Manifest,
+  files: z.array(z.object({ path: z.string(), bytes: z.instanceof(Uint8Array) })),
+});
+
+export function hashPackage(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+function seal({ manifest, files }: BotPackage): PackedBot {
+  const bytes = encode({ format: PACKAGE_FORMAT, manifest, files }, { sortKeys: true });
+  return { manifest, files, bytes, hash: hashPackage(bytes) };
+}
+
+/** The name that the settings give, or else a lone file's. A folder's name is not among its files. */
+export async function nameOfBot(files: readonly BotFile[], overrides: BotSettings): Promise<string | undefined> {
+  const [only, another] = files;
+  const name = overrides.name ?? (await settingsIn(files)).name;
+  return name ?? (only && !another ? withoutExtension(only.path).split('/').pop() : undefined);
+}
+
+/** Refuses a bot that does not parse. None of its code runs. */
+export async function packBot(
+  game: BundledGame,
+  given: readonly BotFile[],
+  overrides: BotSettings,
+): Promise<PackedBot> {
+  const files = canonicalFiles(given);
+  if (files.length === 0) throw new InputError('it has no files');
+  const manifest = detectManifest(game, files, { ...(await settingsIn(files)), ...overrides });
+  await compileProgram(game, { manifest, files });
+  return seal({ manifest, files });
+}
+
+export function packBuiltin(game: BundledGame, { file, source }: BuiltinBot): PackedBot {
+  const files = [{ path: file, bytes: new TextEncoder().encode(source) }];
+  return seal({ manifest: detectManifest(game, files, {}), files });
+}
+
+export function unpackBot(bytes: Uint8Array): BotPackage {
+  const parsed = StoredPackage.safeParse(decode(bytes));
+  if (!parsed.success) throw new ServiceError('a bot was stored by a newer Ludus; upgrade this one');
+  return parsed.data;
+}
+
+/** Says which bot an input error is about. */
+export async function aboutBot<Value>(name: string, work: () => Value | Promise<Value>): Promise<Value> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof InputError) throw new InputError(`bot "${name}": ${error.message}`, error.refusal);
+    throw error;
+  }
+}

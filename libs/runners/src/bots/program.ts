@@ -1,0 +1,42 @@
+import { InputError, messageOf } from '@ludus/contracts';
+import type { BundledGame } from '@ludus/games';
+import { Script } from 'node:vm';
+import { PROGRAM_FILE, joinParts, locate, type Program, type ProgramPart } from '../isolate/program.ts';
+import { isTypeScript, isolateProtocol } from './manifest.ts';
+import type { BotPackage } from './package.ts';
+import { textOf } from './text.ts';
+
+function checkSyntax(program: Program): void {
+  try {
+    // Only parsed: a Script runs nothing until it is asked to.
+    new Script(joinParts(program), { filename: PROGRAM_FILE });
+  } catch (error) {
+    const line = Number(/^.*:(\d+)\n/.exec((error as Error).stack ?? '')?.[1]);
+    const source = locate(program, line, 1);
+    const place = source ? ` in ${source.file}:${source.line}` : '';
+    const quote = source?.text ? `\n  ${source.text}` : '';
+    throw new InputError(`syntax error${place}: ${messageOf(error)}${quote}`);
+  }
+}
+
+/** Turns a bot's files into the one script that an isolate runs. */
+export async function compileProgram(game: BundledGame, { manifest, files }: BotPackage): Promise<Program> {
+  const { entryPoints } = isolateProtocol(game, manifest.protocol).transport;
+  const filesByPath = new Map(files.map((file) => [file.path, file]));
+  const parts: ProgramPart[] = [];
+  for (const path of manifest.files) {
+    const file = filesByPath.get(path);
+    if (!file) throw new InputError(`the file ${path} is missing`);
+    const typed = isTypeScript(path) || (manifest.language === 'typescript' && !/js$/i.test(path));
+    if (typed || /\.mjs$/i.test(path)) {
+      // Plain JavaScript is spared the start-up of esbuild.
+      const { transpile } = await import('./transpile.ts');
+      parts.push(await transpile(file, filesByPath, entryPoints));
+    } else {
+      parts.push({ path, code: textOf(file) });
+    }
+  }
+  const program = { protocol: manifest.protocol, parts };
+  checkSyntax(program);
+  return program;
+}

@@ -1,0 +1,200 @@
+import type { Conditions } from '@ludus/contracts';
+import {
+  botStream,
+  createRandom,
+  excerpt,
+  type Adapter,
+  type Answer,
+  type Fault,
+  type Seat,
+} from '@ludus/match';
+import ivm from 'isolated-vm';
+import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '../program.ts';
+import { memoryFault, timeoutFault } from '../wire.ts';
+import { CpuMeter } from './cpu-meter.ts';
+import type { Guard } from './guard.ts';
+import { guest, type Dispatch } from './guest.ts';
+
+/** Every match starts at the same instant, so that a bot which only prints the date stays reproducible. */
+const EPOCH_MS = Date.UTC(2020, 0, 1);
+/** `Symbol.for` and the engine's caches outlive a context. */
+const MATCHES_PER_ISOLATE = 500;
+/** A call must take at least this long to allocate enough to matter. */
+const HEAP_CHECK_AFTER_MS = 2;
+const TIMED_OUT = 'Script execution timed out.';
+
+/** The cause may be an earlier match or a busy machine, so only a careful repeat can count. */
+export class Doubt extends Error {}
+
+interface Compiled {
+  readonly isolate: ivm.Isolate;
+  readonly guest: ivm.Script;
+  readonly bot: ivm.Script;
+  matches: number;
+}
+
+interface Sitting {
+  readonly seat: Seat;
+  readonly seed: number;
+  cpuMs: number;
+  /** Made by the first message. */
+  scope?: { readonly context: ivm.Context; readonly dispatch: ivm.Reference<Dispatch> };
+}
+
+const meter = new CpuMeter();
+
+/** One bot's isolate, which gives it a fresh context for each match. */
+export class BotIsolate {
+  /** Set once the bot has turned out to lack the function that its protocol calls. */
+  missingEntryPoint: string | undefined;
+  private compiled: Compiled | undefined;
+  private sitting: Sitting = { seat: 0, seed: 0, cpuMs: 0 };
+  private readonly callOptions: { timeout: number };
+  private readonly clock = new ivm.Callback(() => {
+    const cpuMs = this.sitting.cpuMs + meter.elapsedMs();
+    return EPOCH_MS + Math.floor(cpuMs * this.conditions.limits.clockScale);
+  });
+
+  constructor(
+    private readonly program: Program,
+    private readonly adapter: Adapter,
+    private readonly conditions: Conditions,
+    private readonly guard: Guard,
+  ) {
+    this.callOptions = { timeout: guard.wallTimeoutMs };
+  }
+
+  sit(seat: Seat, seed: number): void {
+    this.sitting = { seat, seed, cpuMs: 0 };
+  }
+
+  /** The first message of a match loads the bot. */
+  ask(message: string, callNumber: number): Answer {
+    const { sitting, guard } = this;
+    let packed: unknown;
+    let thrown: { error: unknown } | undefined;
+    guard.enter(sitting.seat, callNumber);
+    meter.start();
+    try {
+      if (sitting.scope) packed = sitting.scope.dispatch.applySync(undefined, [message], this.callOptions);
+      else packed = this.load(message);
+    } catch (error) {
+      thrown = { error };
+    }
+    const cpuMs = meter.elapsedMs();
+    sitting.cpuMs += cpuMs;
+    const answer = thrown ? this.answerThrown(thrown.error, cpuMs) : this.unpack(packed, cpuMs);
+    const withinMemory = guard.leave(sitting.seat) && this.heapFits(cpuMs);
+    // A call that was cut short may have left promise jobs behind, which must not run in another match.
+    if (thrown || !withinMemory) this.dispose();
+
+    if (!withinMemory) {
+      if (!guard.careful) throw new Doubt('an isolate ran out of memory');
+      return { ...answer, fault: memoryFault(this.conditions) };
+    }
+    if (cpuMs > this.conditions.limits.moveMs) {
+      return answer.fault?.kind === 'timeout' ? answer : { ...answer, fault: timeoutFault(this.conditions) };
+    }
+    if (answer.fault?.kind === 'timeout') throw new Doubt('the wall clock ran out before the CPU time');
+    return answer;
+  }
+
+  stand(): void {
+    const { compiled, sitting } = this;
+    if (!compiled) return;
+    sitting.scope?.dispatch.release();
+    sitting.scope?.context.release();
+    if (++compiled.matches >= MATCHES_PER_ISOLATE) this.dispose();
+  }
+
+  dispose(): void {
+    if (this.compiled?.isolate.isDisposed === false) this.compiled.isolate.dispose();
+    this.compiled = undefined;
+  }
+
+  private compile(): Compiled {
+    const { memoryMb, logKb, replyKb } = this.conditions.limits;
+    const isolate = new ivm.Isolate({ memoryLimit: memoryMb });
+    const values = [createRandom, this.adapter, logKb * 1024, replyKb * 1024].map(String).join();
+    return {
+      isolate,
+      // Strict, so that a bot cannot reach the guest's functions through `caller`.
+      guest: isolate.compileScriptSync(`'use strict';(${String(guest)})(${values})`, { filename: 'ludus' }),
+      // The script's last value would otherwise be copied out of the isolate.
+      bot: isolate.compileScriptSync(`${joinParts(this.program)}\n;void 0`, { filename: PROGRAM_FILE }),
+      matches: 0,
+    };
+  }
+
+  private load(message: string): string {
+    const { sitting } = this;
+    const compiled = (this.compiled ??= this.compile());
+    const context = compiled.isolate.createContextSync();
+    const dispatch = compiled.guest.runSync(context, { reference: true }) as ivm.Reference<Dispatch>;
+    sitting.scope = { context, dispatch };
+    dispatch.applySync(undefined, [message, sitting.seed, botStream(sitting.seat), this.clock as never]);
+    // What came before is our work, not the bot's.
+    meter.start();
+    compiled.bot.runSync(context, this.callOptions);
+    return '=';
+  }
+
+  private heapFits(callCpuMs: number): boolean {
+    const isolate = this.compiled?.isolate;
+    if (!isolate || isolate.isDisposed) return false;
+    if (callCpuMs < HEAP_CHECK_AFTER_MS) return true;
+    // One large allocation gets past isolated-vm's own limit.
+    const heap = isolate.getHeapStatisticsSync();
+    return heap.used_heap_size <= heap.heap_size_limit;
+  }
+
+  private unpack(packed: unknown, cpuMs: number): Answer {
+    const whole = String(packed);
+    let reply = whole.slice(1);
+    let log = '';
+    let fault: Fault | undefined;
+    if (!whole.startsWith('=')) {
+      const start = whole.indexOf(' ') + 1;
+      const end = start + Number(whole.slice(1, start));
+      [reply, log] = [whole.slice(start, end), whole.slice(end)];
+      if (whole.startsWith('m')) {
+        this.missingEntryPoint = reply;
+        fault = { kind: 'crash', message: `defines no function ${reply}` };
+      } else if (whole.startsWith('t')) {
+        const split = reply.lastIndexOf('\0');
+        fault = this.located({ kind: 'crash', message: reply.slice(0, split) }, reply.slice(split));
+      }
+    }
+    const { replyKb } = this.conditions.limits;
+    if (!fault && reply.length > replyKb * 1024) {
+      fault = { kind: 'illegal', message: `its reply is longer than ${replyKb} KB` };
+    }
+    return { reply, cpuMs, log, fault };
+  }
+
+  /** For a timeout, and for what the guest cannot catch: errors while loading, and rejected promises. */
+  private answerThrown(error: unknown, cpuMs: number): Answer {
+    const isError = error instanceof Error;
+    const { wallTimeoutMs, careful } = this.guard;
+    // The clock is checked too, since a bot can throw any message.
+    const timedOut = isError && error.message === TIMED_OUT && !careful && meter.wallMs() >= wallTimeoutMs - 1;
+    const fault: Fault = timedOut
+      ? timeoutFault(this.conditions)
+      : { kind: 'crash', message: isError ? String(error) : `threw ${String(error)}` };
+    return { reply: '', cpuMs, log: this.lastWords(), fault: this.located(fault, isError ? error.stack : '') };
+  }
+
+  private lastWords(): string {
+    try {
+      return this.unpack(this.sitting.scope?.dispatch.applySync(undefined, [], { timeout: 20 }), 0).log;
+    } catch {
+      // The isolate is gone, or the bot's promise jobs are looping still.
+      return '';
+    }
+  }
+
+  private located({ kind, message }: Fault, stack = ''): Fault {
+    const source = locateInStack(this.program, stack);
+    return { kind, message: excerpt(message), ...(source && { source }) };
+  }
+}

@@ -1,0 +1,60 @@
+import type { Limits } from '@ludus/contracts';
+import type { Seat } from '@ludus/match';
+import { writeFileSync } from 'node:fs';
+import { GAUGE, NOTICE_FD, type Call, type Notice } from '../wire.ts';
+
+export const rssMb = () => process.memoryUsage.rss() / 2 ** 20;
+
+export function sendNotice(notice: Notice): void {
+  writeFileSync(NOTICE_FD, `${JSON.stringify(notice)}\n`);
+}
+
+/** The main thread's side of the watchdog, for the length of one order. */
+export class Guard {
+  /**
+   * isolated-vm's own timeout, which is by the wall clock. It spares the host in the common case of
+   * a plain loop. A careful play has none, so that a busy machine cannot cut it short.
+   */
+  readonly wallTimeoutMs: number;
+  /** Beyond its heap, an isolate needs room for its young generation and for compiled code. */
+  private readonly allowanceMb: number;
+  private readonly grownMb = new Map<Seat, number>();
+  private rssBeforeMb = 0;
+
+  constructor(
+    private readonly gauge: Int32Array,
+    { moveMs, memoryMb }: Limits,
+    readonly careful: boolean,
+  ) {
+    this.wallTimeoutMs = careful ? 0 : Math.ceil(moveMs * 1.2) + 20;
+    this.allowanceMb = memoryMb * 1.5 + 48;
+    gauge[GAUGE.callCpuMs] = Math.max(moveMs, this.wallTimeoutMs) + 100;
+    gauge[GAUGE.rssCeilingMb] = rssMb() + this.allowanceMb;
+    Atomics.store(gauge, GAUGE.busy, 1);
+    Atomics.notify(gauge, GAUGE.busy);
+  }
+
+  enter(seat: Seat, number: number): void {
+    if (this.careful) {
+      // Each seat answers for its own growth, or a hoarder's opponent could be the one to go over.
+      this.rssBeforeMb = rssMb();
+      this.gauge[GAUGE.rssCeilingMb] = this.rssBeforeMb + this.allowanceMb - (this.grownMb.get(seat) ?? 0);
+      sendNotice({ kind: 'call', call: { seat, number } satisfies Call });
+    }
+    Atomics.add(this.gauge, GAUGE.calls, 1);
+  }
+
+  /** Says whether the seat is still within its memory, as far as the process shows. */
+  leave(seat: Seat): boolean {
+    Atomics.add(this.gauge, GAUGE.calls, 1);
+    if (!this.careful) return true;
+    sendNotice({ kind: 'call', call: null });
+    const grownMb = Math.max(0, (this.grownMb.get(seat) ?? 0) + rssMb() - this.rssBeforeMb);
+    this.grownMb.set(seat, grownMb);
+    return grownMb <= this.allowanceMb;
+  }
+
+  close(): void {
+    Atomics.store(this.gauge, GAUGE.busy, 0);
+  }
+}

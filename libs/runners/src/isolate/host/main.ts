@@ -1,0 +1,65 @@
+// The isolate host process; wire.ts says who runs where.
+
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { FRAME_FD, GAUGE, type Frame, type Order, type PlayOrder } from '../wire.ts';
+import { Doubt } from './bot-isolate.ts';
+import { Guard, rssMb } from './guard.ts';
+import { checkProgram, playMatches } from './orders.ts';
+
+/** Waking the parent for every quick match would cost a tenth of the match. */
+const BUNDLE_MS = 50;
+
+let unsent = '';
+
+function queueFrame(frame: Frame, attachment = ''): void {
+  unsent += `${JSON.stringify(frame)}\t${attachment}\n`;
+}
+
+function flush(): void {
+  writeFileSync(FRAME_FD, unsent);
+  unsent = '';
+}
+
+async function play(order: PlayOrder, guard: Guard): Promise<void> {
+  let flushAt = performance.now() + BUNDLE_MS;
+  for (const { result, replay } of playMatches(order, guard)) {
+    queueFrame({ kind: 'match', result }, replay);
+    if (order.mode !== 'fast' || performance.now() >= flushAt) {
+      flush();
+      // Node frees some native handles only between turns of its event loop.
+      await nextTurn();
+      flushAt = performance.now() + BUNDLE_MS;
+    }
+  }
+}
+
+async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
+  const guard = new Guard(gauge, order.conditions.limits, order.kind === 'check' || order.mode === 'careful');
+  try {
+    if (order.kind === 'check') return { kind: 'done', problem: checkProgram(order, guard), rssMb: rssMb() };
+    await play(order, guard);
+    return { kind: 'done', rssMb: rssMb() };
+  } catch (error) {
+    if (error instanceof Doubt) return { kind: 'doubt', reason: error.message };
+    return { kind: 'error', message: String(error) };
+  } finally {
+    guard.close();
+  }
+}
+
+const gauge = new Int32Array(new SharedArrayBuffer(GAUGE.length * Int32Array.BYTES_PER_ELEMENT));
+const watchdog = new Worker(new URL('isolate-watchdog.js', import.meta.url), { workerData: gauge, execArgv: [] });
+await once(watchdog, 'message');
+queueFrame({ kind: 'ready' });
+flush();
+
+for await (const line of createInterface({ input: process.stdin })) {
+  queueFrame(await carryOut(JSON.parse(line) as Order, gauge));
+  flush();
+}
+// The watchdog never returns, and an orderly exit would wait for it.
+process.kill(process.pid, 'SIGKILL');

@@ -1,0 +1,118 @@
+import type { Conditions, MatchResult } from '@ludus/contracts';
+import { findGame } from '@ludus/games';
+import {
+  matchSteps,
+  memberInSeat,
+  playSync,
+  sampleSeed,
+  type Answer,
+  type Exchange,
+  type MatchSetup,
+  type PlayedMatch,
+  type Protocol,
+} from '@ludus/match';
+import { hash } from 'node:crypto';
+import type { Program } from '../program.ts';
+import type { CheckOrder, PlayOrder } from '../wire.ts';
+import { BotIsolate } from './bot-isolate.ts';
+import type { Guard } from './guard.ts';
+
+interface Member {
+  readonly protocol: Protocol;
+  readonly isolate: BotIsolate;
+}
+
+const shortHash = (text: string) => hash('sha256', text).slice(0, 32);
+
+function gameOf({ game: name }: Conditions) {
+  const game = findGame(name);
+  if (!game) throw new Error(`unknown game ${name}`);
+  return game;
+}
+
+function createMember(program: Program, conditions: Conditions, guard: Guard): Member {
+  const protocol = gameOf(conditions).protocols.find(({ name }) => name === program.protocol);
+  if (protocol?.transport.kind !== 'function') throw new Error(`no isolate speaks ${program.protocol}`);
+  return { protocol, isolate: new BotIsolate(program, protocol.transport.adapter, conditions, guard) };
+}
+
+function setupOf(conditions: Conditions, seed: number, protocols: readonly Protocol[]): MatchSetup {
+  const { options, onIllegal, limits } = conditions;
+  return { game: gameOf(conditions).rules, options, seed, protocols, onIllegal, maxLogLength: limits.logKb * 1024 };
+}
+
+function resultOf({ outcome, replay, chance }: PlayedMatch, seed: number): MatchResult {
+  return {
+    seed,
+    turns: replay.turns.length,
+    actionHash: shortHash(JSON.stringify(replay.turns)),
+    chanceHash: shortHash(chance),
+    seats: outcome.map(({ rank, score }, seat) => {
+      const first = replay.faults.find((fault) => fault.seat === seat);
+      return {
+        rank,
+        score,
+        fault: first ? { kind: first.kind, message: first.message, turn: first.turn, source: first.source } : null,
+        substitutions: replay.substitutions.filter((entry) => entry.seat === seat).length,
+      };
+    }),
+  };
+}
+
+function playOne(order: PlayOrder, members: readonly Member[], seed: number, rotation: number): PlayedMatch {
+  const seated = members.flatMap((_, seat) => members[memberInSeat(seat, rotation, members.length)] ?? []);
+  const calls = seated.map(() => 0);
+  const carry = ({ seat, message }: Exchange): Answer => {
+    const number = (calls[seat] = (calls[seat] ?? 0) + 1);
+    for (const verdict of order.verdicts) {
+      if (verdict.seat === seat && verdict.number === number) {
+        const cpuMs = verdict.fault.kind === 'timeout' ? order.conditions.limits.moveMs : 0;
+        return { reply: '', cpuMs, log: '', fault: verdict.fault };
+      }
+    }
+    const member = seated[seat];
+    if (!member) throw new Error(`there is no seat ${seat}`);
+    return member.isolate.ask(message.text, number);
+  };
+  seated.forEach((member, seat) => {
+    member.isolate.sit(seat, seed);
+  });
+  const protocols = seated.map((member) => member.protocol);
+  const played = playSync(setupOf(order.conditions, seed, protocols), carry);
+  for (const member of seated) member.isolate.stand();
+  return played;
+}
+
+export function* playMatches(order: PlayOrder, guard: Guard): Generator<{ result: MatchResult; replay: string }> {
+  const members = order.programs.map((program) => createMember(program, order.conditions, guard));
+  const stopAt = performance.now() + order.sliceMs;
+  let bytes = 0;
+  try {
+    for (let index = order.first; index < order.end; index++) {
+      const rotation = index % members.length;
+      if (rotation === 0 && index > order.first && (performance.now() > stopAt || bytes > order.sliceBytes)) return;
+      const seed = sampleSeed(order.seed, Math.floor(index / members.length));
+      const played = playOne(order, members, seed, rotation);
+      const replay = JSON.stringify(played.replay);
+      bytes += replay.length;
+      yield { result: resultOf(played, seed), replay };
+    }
+  } finally {
+    for (const member of members) member.isolate.dispose();
+  }
+}
+
+/** Starts the bot in the first seat. Only a missing entry point is a problem: other faults are results. */
+export function checkProgram({ conditions, program }: CheckOrder, guard: Guard): string | undefined {
+  const { protocol, isolate } = createMember(program, conditions, guard);
+  const protocols = new Array<Protocol>(gameOf(conditions).rules.seats.min).fill(protocol);
+  const steps = matchSteps(setupOf(conditions, 0, protocols));
+  try {
+    for (let step = steps.next(), number = 1; !step.done && step.value.seat === 0; number++) {
+      step = steps.next(isolate.ask(step.value.message.text, number));
+    }
+    return isolate.missingEntryPoint && `it defines no function ${isolate.missingEntryPoint}`;
+  } finally {
+    isolate.dispose();
+  }
+}

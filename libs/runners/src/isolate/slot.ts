@@ -1,0 +1,100 @@
+import { ServiceError, type Conditions } from '@ludus/contracts';
+import type { Fault } from '@ludus/match';
+import { HostProcess, type Cause, type Ending, type Played } from './host-process.ts';
+import type { Program } from './program.ts';
+import { memoryFault, timeoutFault, type Order, type PlayOrder, type Verdict } from './wire.ts';
+
+/** A batch is cut short here, whatever its size: a wrong estimate must not hold up other work. */
+const SLICE_MS = 2000;
+const SLICE_BYTES = 4 * 2 ** 20;
+const MAX_BLAMELESS_DEATHS = 3;
+/** A bot that takes longer to start is let through to its matches. */
+const CHECK_MS = 1000;
+
+export type MatchRange = Pick<PlayOrder, 'conditions' | 'programs' | 'seed' | 'first' | 'end'>;
+
+function faultOf(cause: Cause, conditions: Conditions): Fault {
+  if (cause === 'crash') return { kind: 'crash', message: 'it crashed the JavaScript engine' };
+  return cause === 'memory' ? memoryFault(conditions) : timeoutFault(conditions);
+}
+
+/** Plays one match at a time in an isolate host, which it replaces as often as bots end it. */
+export class IsolateSlot {
+  private host = new HostProcess();
+
+  constructor(private readonly onDoubt: (reason: string) => void) {}
+
+  /** The range's matches in order: all of them, or at least one whole sample. */
+  async play(range: MatchRange, signal?: AbortSignal): Promise<Played[]> {
+    const played: Played[] = [];
+    const stopAt = performance.now() + SLICE_MS;
+    let sliceBytes = SLICE_BYTES;
+    const keep = (match: Played) => {
+      played.push(match);
+      sliceBytes -= match.replay.length;
+    };
+    for (let mode: 'fast' | 'eager' = 'fast'; ; mode = 'eager') {
+      const sliceMs = stopAt - performance.now();
+      const first = range.first + played.length;
+      const spent = played.length > 0 && (sliceMs <= 0 || sliceBytes <= 0);
+      if (first === range.end || (spent && first % range.programs.length === 0)) return played;
+
+      const order: PlayOrder = { ...range, kind: 'play', first, sliceMs, sliceBytes, mode, verdicts: [] };
+      const ending = await this.run(order, keep, signal);
+      if (ending.done) return played;
+      this.onDoubt(ending.reason);
+      const next = range.first + played.length;
+      if (next < range.end) keep(await this.settle({ ...order, first: next, end: next + 1 }, signal));
+    }
+  }
+
+  /** Why the bot cannot play at all, if that is so. */
+  async check(conditions: Conditions, program: Program, signal?: AbortSignal): Promise<string | undefined> {
+    const limits = { ...conditions.limits, moveMs: CHECK_MS };
+    const order: Order = { kind: 'check', conditions: { ...conditions, limits }, program };
+    const ending = await this.run(order, () => undefined, signal);
+    return ending.done ? ending.problem : undefined;
+  }
+
+  close(): Promise<void> {
+    return this.host.end('it was closed');
+  }
+
+  /**
+   * Plays one match again in a fresh host. If a bot brings that host down too, the fault counts, and a
+   * further play with that call answered for it lets the rules finish the match.
+   */
+  private async settle(order: PlayOrder, signal?: AbortSignal): Promise<Played> {
+    const verdicts: Verdict[] = [];
+    for (let deaths = 0; ; ) {
+      const played: Played[] = [];
+      const ending = await this.run({ ...order, mode: 'careful', verdicts }, (match) => played.push(match), signal);
+      if (played[0]) return played[0];
+      if (!ending.done && ending.blame) {
+        const { seat, number, cause } = ending.blame;
+        verdicts.push({ seat, number, fault: faultOf(cause, order.conditions) });
+      } else if (++deaths === MAX_BLAMELESS_DEATHS) {
+        const reason = ending.done ? 'it sent no result' : ending.reason;
+        throw new ServiceError(`the isolate host was lost ${deaths} times in one match: ${reason}`);
+      }
+    }
+  }
+
+  private async run(order: Order, onMatch: (played: Played) => void, signal?: AbortSignal): Promise<Ending> {
+    signal?.throwIfAborted();
+    if (!this.host.usable) {
+      await this.close();
+      signal?.throwIfAborted();
+      this.host = new HostProcess();
+    }
+    const abort = () => void this.host.end('it was cancelled');
+    signal?.addEventListener('abort', abort);
+    try {
+      const ending = await this.host.run(order, onMatch);
+      signal?.throwIfAborted();
+      return ending;
+    } finally {
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+}

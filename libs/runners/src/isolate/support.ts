@@ -1,0 +1,35 @@
+import { ServiceError } from '@ludus/contracts';
+import { createRequire } from 'node:module';
+
+const UPGRADE = 'use Node 22 or 24, for which a fixed release exists';
+
+export function isolatedVmVersion(): string | undefined {
+  try {
+    return (createRequire(import.meta.url)('isolated-vm/package.json') as { version: string }).version;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What is wrong with a release of isolated-vm as a sandbox, if anything. */
+export function knownEscape(version: string): string | undefined {
+  if (!version.startsWith('5.')) return undefined;
+  return `isolated-vm ${version}, the last for Node 20, has a known sandbox escape (GHSA-864f-rcv7-6rh4)`;
+}
+
+/**
+ * Throws if isolates may not run here, and returns a warning if they run at some risk. `exposed` says
+ * that bots arrive through a server which listens beyond loopback.
+ */
+export function admitIsolates(exposed: boolean, version = isolatedVmVersion()): string | undefined {
+  if (version === undefined) {
+    throw new ServiceError(
+      'isolated-vm is not installed. Where it has no binary it needs python3, make and a C++ compiler; install them, then Ludus again',
+    );
+  }
+  const escape = knownEscape(version);
+  if (escape && exposed) {
+    throw new ServiceError(`${escape}, so it runs no bots for a server that listens beyond loopback; ${UPGRADE}`);
+  }
+  return escape && `${escape}. Run only bots that you trust, or ${UPGRADE}`;
+}

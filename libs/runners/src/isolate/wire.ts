@@ -1,0 +1,90 @@
+// Bots run in isolates inside a disposable host process, since isolated-vm cannot stop all of them.
+//
+//   worker or CLI  --- orders, on stdin --->  host's main thread: plays whole matches, synchronously
+//                  <-- frames, on fd 3 -----
+//                  <-- notices, on fd 4 ----  host's watchdog thread: CPU time and memory
+//
+// Each is one line of JSON. A `match` frame is followed by a tab and the replay.
+
+import type { Conditions, MatchResult } from '@ludus/contracts';
+import type { Fault, Seat } from '@ludus/match';
+import type { Program } from './program.ts';
+
+export const FRAME_FD = 3;
+export const NOTICE_FD = 4;
+export const HEARTBEAT_MS = 500;
+
+/** A seat's n-th message in a match. */
+export interface Call {
+  readonly seat: Seat;
+  readonly number: number;
+}
+
+/** A fault that took a host down with it. The call is not made again: this is its answer. */
+export interface Verdict extends Call {
+  readonly fault: Fault;
+}
+
+/**
+ * - `fast`: results are sent in bundles, and a doubtful fault ends the order.
+ * - `eager`: the same, but each result is sent at once, so a death points at one match.
+ * - `careful`: the repeat that counts. Each call is announced, and memory is measured by seat.
+ */
+export type Mode = 'fast' | 'eager' | 'careful';
+
+export interface PlayOrder {
+  readonly kind: 'play';
+  readonly conditions: Conditions;
+  /** By member of the pairing. */
+  readonly programs: readonly Program[];
+  readonly seed: number;
+  /** Matches are numbered `sample * seats + rotation`; `end` is not played. */
+  readonly first: number;
+  readonly end: number;
+  /** Once either is spent, the order ends with the sample under way. */
+  readonly sliceMs: number;
+  readonly sliceBytes: number;
+  readonly mode: Mode;
+  readonly verdicts: readonly Verdict[];
+}
+
+export interface CheckOrder {
+  readonly kind: 'check';
+  readonly conditions: Conditions;
+  readonly program: Program;
+}
+
+export type Order = PlayOrder | CheckOrder;
+
+export type Frame =
+  | { readonly kind: 'ready' }
+  | { readonly kind: 'match'; readonly result: MatchResult }
+  | { readonly kind: 'done'; readonly rssMb: number; readonly problem?: string | undefined }
+  | { readonly kind: 'doubt'; readonly reason: string }
+  | { readonly kind: 'error'; readonly message: string };
+
+export type Notice =
+  | { readonly kind: 'alive' }
+  | { readonly kind: 'call'; readonly call: Call | null }
+  | { readonly kind: 'alarm'; readonly cause: 'cpu' | 'memory' | 'stalled' };
+
+/** Cells of the Int32Array that the host's two threads share. */
+export const GAUGE = {
+  /** 1 while an order is being carried out. */
+  busy: 0,
+  /** Raised before and after each call into a bot, so odd during one. */
+  calls: 1,
+  callCpuMs: 2,
+  rssCeilingMb: 3,
+  length: 4,
+} as const;
+
+export const timeoutFault = ({ limits }: Conditions): Fault => ({
+  kind: 'timeout',
+  message: `used more than its ${limits.moveMs} ms of CPU time`,
+});
+
+export const memoryFault = ({ limits }: Conditions): Fault => ({
+  kind: 'memory',
+  message: `used more than its ${limits.memoryMb} MB of memory`,
+});
