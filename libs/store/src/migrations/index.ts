@@ -1,0 +1,28 @@
+import { ServiceError } from '@ludus/contracts';
+import { Migrator, type Kysely } from 'kysely';
+import type { Database, Engine } from '../tables.ts';
+import { createInitialTables } from './0001-initial.ts';
+
+/** Append only: users' databases have run the ones that are here. */
+const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promise<void>> = {
+  '0001-initial': createInitialTables,
+};
+
+/** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */
+export async function migrate({ engine, sql }: Database): Promise<void> {
+  const migrations = Object.fromEntries(
+    Object.entries(MIGRATIONS).map(([name, run]) => [name, { up: (db: Kysely<unknown>) => run(db, engine) }]),
+  );
+  const migrator = new Migrator({
+    db: sql.withoutPlugins(),
+    provider: { getMigrations: () => Promise.resolve(migrations) },
+    migrationTableName: 'ludus_migrations',
+    migrationLockTableName: 'ludus_migration_lock',
+  });
+  const { error } = await migrator.migrateToLatest();
+  if (error === undefined) return;
+  if (error instanceof Error && /previously executed migration .* is missing/.test(error.message)) {
+    throw new ServiceError('it was written by a newer Ludus; upgrade this one');
+  }
+  throw error as Error;
+}

@@ -1,0 +1,65 @@
+import { insertRows } from './insert-rows.ts';
+import type { Database, Tables } from './tables.ts';
+
+type Row = Tables['pairings'];
+
+/** The tally is JSON whose meaning is the evaluation library's. */
+export type StoredPairing = Omit<Row, 'members'> & { members: number[] };
+
+const parseRow = (row: Row): StoredPairing => ({ ...row, members: JSON.parse(row.members) as number[] });
+
+export class PairingTable {
+  constructor(private readonly db: Database) {}
+
+  async add(evaluation: number, pairings: readonly (readonly number[])[], samples: number): Promise<void> {
+    const rows = pairings.map((members, pairing) => ({
+      evaluation,
+      pairing,
+      members: JSON.stringify(members),
+      samples,
+      nextSample: 0,
+      samplesPlayed: 0,
+    }));
+    await insertRows(this.db, 'pairings', rows);
+    const memberRows = pairings.flatMap((members, pairing) =>
+      members.map((entrant, member) => ({ evaluation, entrant, pairing, member })),
+    );
+    await insertRows(this.db, 'pairingMembers', memberRows);
+  }
+
+  async find(evaluation: number, pairing: number): Promise<StoredPairing | undefined> {
+    const row = await this.rows(evaluation).where('pairing', '=', pairing).executeTakeFirst();
+    return row && parseRow(row);
+  }
+
+  /** The one that is furthest behind, so that standings are fair whenever the evaluation stops. */
+  async nextToPlay(evaluation: number): Promise<StoredPairing | undefined> {
+    const row = await this.rows(evaluation)
+      .whereRef('nextSample', '<', 'samples')
+      .orderBy('nextSample')
+      .orderBy('pairing')
+      .limit(1)
+      .executeTakeFirst();
+    return row && parseRow(row);
+  }
+
+  async withResults(evaluation: number): Promise<StoredPairing[]> {
+    return (await this.rows(evaluation).where('tally', 'is not', null).orderBy('pairing').execute()).map(parseRow);
+  }
+
+  async update(
+    { evaluation, pairing }: StoredPairing,
+    changes: Partial<Pick<Row, 'nextSample' | 'samplesPlayed' | 'sampleMs' | 'tally'>>,
+  ): Promise<void> {
+    await this.db.sql
+      .updateTable('pairings')
+      .set(changes)
+      .where('evaluation', '=', evaluation)
+      .where('pairing', '=', pairing)
+      .execute();
+  }
+
+  private rows(evaluation: number) {
+    return this.db.sql.selectFrom('pairings').selectAll().where('evaluation', '=', evaluation);
+  }
+}

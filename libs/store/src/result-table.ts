@@ -1,0 +1,148 @@
+import type { MatchKey, MatchResult, SeatResult } from '@ludus/contracts';
+import { memberInSeat } from '@ludus/match';
+import { sql, type ExpressionBuilder } from 'kysely';
+import { insertRows } from './insert-rows.ts';
+import type { Database, Tables } from './tables.ts';
+
+const SCAN_ROWS = 2000;
+
+export interface StoredResult extends MatchKey, MatchResult {
+  readonly worker: string;
+  readonly attempt: number;
+}
+
+export interface StoredBatch {
+  readonly evaluation: number;
+  readonly pairing: number;
+  readonly firstSample: number;
+  readonly worker: string;
+  readonly attempt: number;
+  /** By sample, then by rotation. */
+  readonly samples: readonly (readonly MatchResult[])[];
+  readonly replayFile: Uint8Array;
+}
+
+export interface ResultQuery {
+  readonly after?: MatchKey | undefined;
+  readonly only?: MatchKey;
+  readonly lostByEntrant?: number | undefined;
+  readonly withFaults?: boolean | undefined;
+  readonly limit: number;
+}
+
+function losersOf(seats: readonly SeatResult[], rotation: number): number {
+  const best = Math.min(...seats.map(({ rank }) => rank));
+  return seats.reduce((bits, { rank }, seat) => bits | (Number(rank > best) << memberInSeat(seat, rotation, seats.length)), 0);
+}
+
+const comparedWith =
+  (operator: '=' | '>', { pairing, sample, rotation }: MatchKey) =>
+  (eb: ExpressionBuilder<Tables, 'results'>) =>
+    eb(eb.refTuple('results.pairing', 'sample', 'rotation'), operator, eb.tuple(pairing, sample, rotation));
+
+/** The append-only log of results, and their replays. */
+export class ResultTable {
+  constructor(private readonly db: Database) {}
+
+  /** The primary key refuses a match that is stored already. */
+  async add({ evaluation, pairing, firstSample, worker, attempt, samples, replayFile }: StoredBatch): Promise<void> {
+    const rows = samples.flatMap((matches, offset) =>
+      matches.map(({ seed, turns, actionHash, chanceHash, seats }, rotation) => ({
+        evaluation,
+        pairing,
+        sample: firstSample + offset,
+        rotation,
+        seed,
+        turns,
+        actionHash,
+        chanceHash,
+        seats: JSON.stringify(seats),
+        losers: losersOf(seats, rotation),
+        faulted: Number(seats.some(({ fault }) => fault !== null)),
+        worker,
+        attempt,
+      })),
+    );
+    await insertRows(this.db, 'results', rows);
+    await this.db.sql.insertInto('replays').values({ evaluation, pairing, firstSample, file: replayFile }).execute();
+  }
+
+  /** Returns those that the pairing did not have before. */
+  async addFingerprints(evaluation: number, pairing: number, fingerprints: readonly string[]): Promise<Set<string>> {
+    const added = await insertRows<'fingerprints', { fingerprint: string }>(
+      this.db,
+      'fingerprints',
+      fingerprints.map((fingerprint) => ({ evaluation, pairing, fingerprint })),
+      sql`on conflict do nothing returning fingerprint`,
+    );
+    return new Set(added.map((row) => row.fingerprint));
+  }
+
+  /** In schedule order, each with the entrants of its pairing. */
+  async list(
+    evaluation: number,
+    { after, only, lostByEntrant, withFaults, limit }: ResultQuery,
+  ): Promise<(StoredResult & { members: number[] })[]> {
+    let query = this.inOrder(evaluation, after);
+    if (only) query = query.where(comparedWith('=', only));
+    if (withFaults) query = query.where('faulted', '=', 1);
+    if (lostByEntrant !== undefined) {
+      query = query.where((eb) =>
+        eb.exists(
+          eb
+            .selectFrom('pairingMembers as m')
+            .select('member')
+            .where('m.evaluation', '=', evaluation)
+            .where('entrant', '=', lostByEntrant)
+            .whereRef('m.pairing', '=', 'results.pairing')
+            .where(sql<boolean>`(losers >> member) & 1 = 1`),
+        ),
+      );
+    }
+    const rows = await query
+      .innerJoin('pairings', (join) =>
+        join.onRef('pairings.evaluation', '=', 'results.evaluation').onRef('pairings.pairing', '=', 'results.pairing'),
+      )
+      .select(['results.pairing', 'sample', 'rotation', 'seed', 'turns', 'actionHash', 'chanceHash'])
+      .select(['seats', 'worker', 'attempt', 'members'])
+      .limit(limit)
+      .execute();
+    return rows.map((row) => ({
+      ...row,
+      seats: JSON.parse(row.seats) as SeatResult[],
+      members: JSON.parse(row.members) as number[],
+    }));
+  }
+
+  /** What the digest is made of, for every match in schedule order, a slice at a time. */
+  async *scan(evaluation: number): AsyncGenerator<Pick<MatchResult, 'seed' | 'actionHash' | 'seats'>[]> {
+    for (let after: MatchKey | undefined; ; ) {
+      const rows = await this.inOrder(evaluation, after)
+        .select(['pairing', 'sample', 'rotation', 'seed', 'actionHash', 'seats'])
+        .limit(SCAN_ROWS)
+        .execute();
+      yield rows.map(({ seed, actionHash, seats }) => ({ seed, actionHash, seats: JSON.parse(seats) as SeatResult[] }));
+      if (rows.length < SCAN_ROWS) return;
+      after = rows.at(-1);
+    }
+  }
+
+  /** The file of the batch that holds this sample. */
+  async findReplayFile(evaluation: number, { pairing, sample }: MatchKey) {
+    const row = await this.db.sql
+      .selectFrom('replays')
+      .select(['firstSample', 'file'])
+      .where('evaluation', '=', evaluation)
+      .where('pairing', '=', pairing)
+      .where('firstSample', '<=', sample)
+      .orderBy('firstSample', 'desc')
+      .limit(1)
+      .executeTakeFirst();
+    return row && { firstSample: row.firstSample, file: new Uint8Array(row.file) };
+  }
+
+  private inOrder(evaluation: number, after: MatchKey | undefined) {
+    const query = this.db.sql.selectFrom('results').where('results.evaluation', '=', evaluation);
+    return (after ? query.where(comparedWith('>', after)) : query).orderBy('results.pairing').orderBy('sample').orderBy('rotation');
+  }
+}

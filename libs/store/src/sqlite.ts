@@ -1,0 +1,58 @@
+import {
+  CompiledQuery,
+  SqliteAdapter,
+  SqliteDialect,
+  SqliteDriver,
+  type DatabaseConnection,
+  type Dialect,
+  type SqliteDatabase,
+} from 'kysely';
+import Libsql from 'libsql';
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const BUSY_TIMEOUT_MS = 30_000;
+
+/** Takes the write lock at once. A transaction that asks for it later fails instead of waiting. */
+class ImmediateDriver extends SqliteDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  }
+}
+
+/** SQLite does roll schema changes back, and the write lock keeps two migrators apart. */
+class TransactionalAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
+
+/** Changing the journal mode ignores the busy timeout, and two processes may create the file at once. */
+async function useWriteAheadLog(database: Libsql.Database): Promise<void> {
+  for (const giveUpAt = Date.now() + BUSY_TIMEOUT_MS; ; await sleep(20)) {
+    try {
+      database.exec('pragma journal_mode = wal');
+      return;
+    } catch (error) {
+      if ((error as { code?: string }).code !== 'SQLITE_BUSY' || Date.now() > giveUpAt) throw error;
+    }
+  }
+}
+
+export async function sqliteDialect(file: string): Promise<Dialect> {
+  mkdirSync(path.dirname(file), { recursive: true });
+  const database = new Libsql(file, { timeout: BUSY_TIMEOUT_MS });
+  await useWriteAheadLog(database);
+  // A power cut may lose the last batches whole. Their leases come back with them, so they are played again.
+  database.exec('pragma synchronous = normal');
+
+  const config = { database: database as SqliteDatabase };
+  const standard = new SqliteDialect(config);
+  return {
+    createDriver: () => new ImmediateDriver(config),
+    createAdapter: () => new TransactionalAdapter(),
+    createQueryCompiler: () => standard.createQueryCompiler(),
+    createIntrospector: (db) => standard.createIntrospector(db),
+  };
+}

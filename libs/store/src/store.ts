@@ -1,0 +1,80 @@
+import { ServiceError, messageOf, withoutCredentials } from '@ludus/contracts';
+import { CamelCasePlugin, Kysely, sql, type Dialect } from 'kysely';
+import path from 'node:path';
+import { BotTable } from './bot-table.ts';
+import { EvaluationTable, type StoredEvaluation } from './evaluation-table.ts';
+import { LeaseTable } from './lease-table.ts';
+import { migrate } from './migrations/index.ts';
+import { PairingTable } from './pairing-table.ts';
+import { ResultTable } from './result-table.ts';
+import type { Database, Engine, Tables } from './tables.ts';
+
+export interface StoreLocation {
+  /** PostgreSQL. Without it, the store is an SQLite file in the data folder. */
+  readonly databaseUrl?: string | undefined;
+  readonly dataFolder: string;
+}
+
+export const sqliteFileIn = (dataFolder: string) => path.join(dataFolder, 'ludus.db');
+
+export function describeStore({ databaseUrl, dataFolder }: StoreLocation): string {
+  return databaseUrl ? `PostgreSQL at ${withoutCredentials(databaseUrl)}` : `SQLite at ${sqliteFileIn(dataFolder)}`;
+}
+
+export class Store {
+  readonly bots: BotTable;
+  readonly evaluations: EvaluationTable;
+  readonly pairings: PairingTable;
+  readonly leases: LeaseTable;
+  readonly results: ResultTable;
+
+  private constructor(private readonly db: Database) {
+    this.bots = new BotTable(db);
+    this.evaluations = new EvaluationTable(db);
+    this.pairings = new PairingTable(db);
+    this.leases = new LeaseTable(db);
+    this.results = new ResultTable(db);
+  }
+
+  /** Creates or upgrades the schema. */
+  static async open(location: StoreLocation): Promise<Store> {
+    const { databaseUrl, dataFolder } = location;
+    const engine: Engine = databaseUrl ? 'postgres' : 'sqlite';
+    let db: Database | undefined;
+    try {
+      const dialect: Dialect = databaseUrl
+        ? (await import('./postgres.ts')).postgresDialect(databaseUrl)
+        : await (await import('./sqlite.ts')).sqliteDialect(sqliteFileIn(dataFolder));
+      db = { engine, sql: new Kysely<Tables>({ dialect, plugins: [new CamelCasePlugin()] }) };
+      await migrate(db);
+      return new Store(db);
+    } catch (error) {
+      await db?.sql.destroy();
+      throw new ServiceError(`cannot open ${describeStore(location)}: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  /** Use only the store that is handed in: SQLite has one connection, and the transaction holds it. */
+  transaction<Value>(work: (store: Store) => Promise<Value>): Promise<Value> {
+    return this.db.sql.transaction().execute((transaction) => work(new Store({ ...this.db, sql: transaction })));
+  }
+
+  /** A transaction that excludes every other on this evaluation. Does nothing if it has been deleted. */
+  withEvaluation<Value>(
+    id: string,
+    work: (store: Store, evaluation: StoredEvaluation) => Promise<Value>,
+  ): Promise<Value | undefined> {
+    return this.transaction(async (store) => {
+      const evaluation = await store.evaluations.lock(id);
+      return evaluation && work(store, evaluation);
+    });
+  }
+
+  async ping(): Promise<void> {
+    await sql`select 1`.execute(this.db.sql);
+  }
+
+  close(): Promise<void> {
+    return this.db.sql.destroy();
+  }
+}

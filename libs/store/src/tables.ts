@@ -1,0 +1,96 @@
+import type { Status } from '@ludus/contracts';
+import type { Generated, Kysely } from 'kysely';
+
+/** JSON is kept as text, and times as milliseconds since 1970, so both databases hold the same. */
+export interface Tables {
+  packages: { hash: string; bytes: Uint8Array };
+
+  botVersions: {
+    game: string;
+    name: string;
+    version: number;
+    hash: string;
+    manifest: string;
+    createdAt: number;
+  };
+
+  evaluations: {
+    /** Short, for the tables with a row per match. */
+    number: Generated<number>;
+    id: string;
+    game: string;
+    spec: string;
+    status: Status;
+    error: string | null;
+    planned: number;
+    played: number;
+    summary: string;
+    /** 1 when results or a change of status have outdated the summary. */
+    stale: number;
+    stopAt: number | null;
+    idempotencyKey: string | null;
+    requestHash: string;
+    createdAt: number;
+  };
+
+  pairings: {
+    evaluation: number;
+    pairing: number;
+    /** Indices into the spec's entrants. */
+    members: string;
+    samples: number;
+    /** Every sample below it is either stored or under a lease. */
+    nextSample: number;
+    samplesPlayed: number;
+    sampleMs: number | null;
+    tally: string | null;
+  };
+
+  /** `pairings.members` again, to be searched by entrant. */
+  pairingMembers: { evaluation: number; entrant: number; pairing: number; member: number };
+
+  leases: {
+    id: string;
+    evaluation: number;
+    /** Null for the check of the bots, which comes before any batch. */
+    pairing: number | null;
+    firstSample: number;
+    samples: number;
+    attempt: number;
+    failures: number;
+    /** 1 while its job should be in the queue. */
+    issued: number;
+    /** When to look whether an issued job still exists; when an unissued one may go out. */
+    deadline: number;
+  };
+
+  results: {
+    evaluation: number;
+    pairing: number;
+    sample: number;
+    rotation: number;
+    seed: number;
+    turns: number;
+    actionHash: string;
+    chanceHash: string;
+    seats: string;
+    /** A bit for each member of the pairing that ranked below another. */
+    losers: number;
+    faulted: number;
+    worker: string;
+    attempt: number;
+  };
+
+  /** One row for each distinct sample, so that copies are told apart as they arrive. */
+  fingerprints: { evaluation: number; pairing: number; fingerprint: string };
+
+  /** One row for each stored batch. */
+  replays: { evaluation: number; pairing: number; firstSample: number; file: Uint8Array };
+}
+
+export type Engine = 'sqlite' | 'postgres';
+
+export interface Database {
+  readonly engine: Engine;
+  readonly sql: Kysely<Tables>;
+}
