@@ -1,0 +1,142 @@
+import type { Job, Logger, Report, Runner, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
+import { jobId, type Consumer, type Depths, type Queue } from './queue.ts';
+
+interface Taker<Item> {
+  readonly handle: (item: Item) => Promise<void>;
+  readonly concurrency: number;
+  readonly working: Set<Promise<void>>;
+}
+
+/** First in, first out. */
+class Lane<Item extends { ticket: Ticket }> {
+  readonly waiting = new Map<string, Item>();
+  readonly active = new Set<string>();
+  private readonly takers = new Set<Taker<Item>>();
+
+  constructor(private readonly logger: Logger) {}
+
+  holds(id: string): boolean {
+    return this.waiting.has(id) || this.active.has(id);
+  }
+
+  add(item: Item): void {
+    const id = jobId(item.ticket);
+    if (!this.holds(id)) this.waiting.set(id, item);
+    this.handOut();
+  }
+
+  consume(concurrency: number, handle: Taker<Item>['handle']): Consumer {
+    const taker: Taker<Item> = { handle, concurrency, working: new Set() };
+    this.takers.add(taker);
+    this.handOut();
+    return {
+      close: async () => {
+        this.takers.delete(taker);
+        await Promise.all(taker.working);
+      },
+    };
+  }
+
+  private handOut(): void {
+    for (const taker of this.takers) {
+      for (const [id, item] of this.waiting) {
+        if (taker.working.size === taker.concurrency) break;
+        this.waiting.delete(id);
+        this.active.add(id);
+        const work = Promise.resolve(item)
+          .then(taker.handle)
+          .catch((err: unknown) => {
+            this.logger.error({ err, job: id }, 'a job failed');
+          })
+          .finally(() => {
+            this.active.delete(id);
+            taker.working.delete(work);
+            this.handOut();
+          });
+        taker.working.add(work);
+      }
+    }
+  }
+}
+
+export class InProcessQueue implements Queue {
+  private readonly jobLanes = new Map<Runner, Lane<Job>>();
+  private readonly reports: Lane<Report>;
+  private readonly listeners = new Set<(signal: Signal) => void>();
+  private readonly present = new Map<string, WorkerInfo>();
+
+  constructor(private readonly logger: Logger) {
+    this.reports = new Lane(logger);
+  }
+
+  addJobs(jobs: readonly Job[]): Promise<void> {
+    for (const job of jobs) this.lane(job.runner).add(job);
+    return Promise.resolve();
+  }
+
+  removeJobs(runner: Runner, tickets: readonly Ticket[]): Promise<void> {
+    for (const ticket of tickets) this.lane(runner).waiting.delete(jobId(ticket));
+    return Promise.resolve();
+  }
+
+  holds(runner: Runner, ticket: Ticket): Promise<boolean> {
+    return Promise.resolve(this.lane(runner).holds(jobId(ticket)) || this.reports.holds(jobId(ticket)));
+  }
+
+  consumeJobs(runner: Runner, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
+    return this.lane(runner).consume(concurrency, handle);
+  }
+
+  addReport(report: Report): Promise<void> {
+    this.reports.add(report);
+    return Promise.resolve();
+  }
+
+  consumeReports(handle: (report: Report) => Promise<void>): Consumer {
+    return this.reports.consume(1, handle);
+  }
+
+  signal(signal: Signal): Promise<void> {
+    for (const listener of this.listeners) listener(signal);
+    return Promise.resolve();
+  }
+
+  onSignal(listener: (signal: Signal) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  announce(worker: WorkerInfo): Promise<void> {
+    this.present.set(worker.name, worker);
+    return Promise.resolve();
+  }
+
+  withdraw(workerName: string): Promise<void> {
+    this.present.delete(workerName);
+    return Promise.resolve();
+  }
+
+  workers(): Promise<WorkerInfo[]> {
+    return Promise.resolve([...this.present.values()]);
+  }
+
+  depths(): Promise<Depths> {
+    const lanes = [...this.jobLanes.values()];
+    return Promise.resolve({
+      waitingJobs: lanes.reduce((sum, lane) => sum + lane.waiting.size, 0),
+      activeJobs: lanes.reduce((sum, lane) => sum + lane.active.size, 0),
+      reports: this.reports.waiting.size + this.reports.active.size,
+    });
+  }
+
+  close(): Promise<void> {
+    this.listeners.clear();
+    return Promise.resolve();
+  }
+
+  private lane(runner: Runner): Lane<Job> {
+    const lane = this.jobLanes.get(runner) ?? new Lane<Job>(this.logger);
+    this.jobLanes.set(runner, lane);
+    return lane;
+  }
+}

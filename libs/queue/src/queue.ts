@@ -1,0 +1,47 @@
+import type { Job, Report, Runner, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
+
+export interface Consumer {
+  /** Takes nothing more, and waits for what it has taken. */
+  close(): Promise<void>;
+}
+
+export interface Depths {
+  readonly waitingJobs: number;
+  readonly activeJobs: number;
+  readonly reports: number;
+}
+
+/** A worker that has not announced itself for this long is taken to be gone. */
+export const PRESENCE_MS = 10_000;
+
+/**
+ * Transport only: anything here may be lost or delivered twice. What a handler fails on is dropped,
+ * and the scheduler issues the lease again once `holds` denies knowing it.
+ */
+export interface Queue {
+  addJobs(jobs: readonly Job[]): Promise<void>;
+  /** Jobs that a worker has taken already stay where they are. */
+  removeJobs(runner: Runner, tickets: readonly Ticket[]): Promise<void>;
+  /** Whether the job or its report is still waiting or being handled. */
+  holds(runner: Runner, ticket: Ticket): Promise<boolean>;
+  consumeJobs(runner: Runner, concurrency: number, handle: (job: Job) => Promise<void>): Consumer;
+
+  addReport(report: Report): Promise<void>;
+  consumeReports(handle: (report: Report) => Promise<void>): Consumer;
+
+  signal(signal: Signal): Promise<void>;
+  /** Returns a function that ends the subscription. */
+  onSignal(listener: (signal: Signal) => void): () => void;
+
+  announce(worker: WorkerInfo): Promise<void>;
+  withdraw(workerName: string): Promise<void>;
+  workers(): Promise<WorkerInfo[]>;
+
+  depths(): Promise<Depths>;
+  close(): Promise<void>;
+}
+
+/** With the attempt, since BullMQ ignores a job whose id it still holds. */
+export function jobId({ evaluation, lease, attempt }: Ticket): string {
+  return `${evaluation}-${lease}-${attempt}`;
+}
