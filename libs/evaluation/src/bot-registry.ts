@@ -1,0 +1,103 @@
+import {
+  BUILTIN_PREFIX,
+  BotName,
+  InputError,
+  makeBotReference,
+  parseBotReference,
+  parseInput,
+  tellApart,
+  type BotQuery,
+  type BotUpload,
+  type BotVersion,
+  type Entrant,
+  type EvaluationRequest,
+  type Page,
+} from '@ludus/contracts';
+import type { BundledGame } from '@ludus/games';
+import { aboutBot, nameOfBot, packBot, packBuiltin, type PackedBot } from '@ludus/runners';
+import type { Store } from '@ludus/store';
+import { requireGame } from './games.ts';
+
+type Wanted = EvaluationRequest['bots'][number];
+
+export function requireBuiltin(game: BundledGame, reference: string): PackedBot & { name: string } {
+  const name = reference.slice(BUILTIN_PREFIX.length).toLowerCase();
+  const builtin = game.builtinBots.find((bot) => bot.name === name);
+  if (builtin) return { ...packBuiltin(game, builtin), name };
+  const names = game.builtinBots.map((bot) => BUILTIN_PREFIX + bot.name).join(', ');
+  throw new InputError(`${game.rules.name} has no ${reference} (it has: ${names})`, 'not-found');
+}
+
+export function checkBotName(name: string | undefined): string {
+  if (name === undefined) throw new InputError('a bot of several files needs a "name"');
+  if (name.startsWith(BUILTIN_PREFIX)) throw new InputError(`a bot's name cannot start with "${BUILTIN_PREFIX}"`);
+  return parseInput(BotName, name, "a bot's name");
+}
+
+/** The given bots, joined by the built-in ones if there are too few to play each other. */
+export function withBuiltins(game: BundledGame, bots: readonly Wanted[]): Wanted[] {
+  if (bots.length >= 2) return [...bots];
+  const given = bots.map((wanted) => (typeof wanted === 'string' ? wanted : wanted.bot).toLowerCase());
+  const builtins = game.builtinBots.map((bot) => BUILTIN_PREFIX + bot.name);
+  return [...bots, ...builtins.filter((bot) => !given.includes(bot))];
+}
+
+/** Bots by name and version, and their content by hash. */
+export class BotRegistry {
+  constructor(private readonly store: Store) {}
+
+  async upload({ game: gameName, files, settings }: BotUpload): Promise<BotVersion> {
+    const game = requireGame(gameName);
+    const name = checkBotName(await nameOfBot(files, settings));
+    const { hash, bytes, manifest } = await aboutBot(name, () => packBot(game, files, settings));
+    await this.store.bots.addPackage(hash, bytes);
+    return this.store.bots.addVersion(game.rules.name, name, hash, manifest);
+  }
+
+  list(query: BotQuery): Promise<Page<BotVersion>> {
+    return this.store.bots.list(query);
+  }
+
+  async find(gameName: string, text: string): Promise<BotVersion> {
+    const game = requireGame(gameName).rules.name;
+    const { name, version } = parseBotReference(text);
+    const found = await this.store.bots.find(game, { name, version });
+    if (found) return found;
+    const latest = await this.store.bots.find(game, { name, version: 'latest' });
+    throw new InputError(
+      latest
+        ? `there is no ${text}: the latest version of "${name}" is ${latest.version}`
+        : `no ${game} bot is registered as "${name}"`,
+      'not-found',
+    );
+  }
+
+  async readPackage(hash: string): Promise<Uint8Array> {
+    const bytes = await this.store.bots.readPackage(hash);
+    if (!bytes) throw new InputError(`no bot has the hash ${hash}`, 'not-found');
+    return bytes;
+  }
+
+  /** Pins each bot to its content, and gives each a name of its own. */
+  async resolveEntrants(game: BundledGame, bots: readonly Wanted[]): Promise<Entrant[]> {
+    const resolved = [];
+    for (const wanted of bots) {
+      const { bot, name } = typeof wanted === 'string' ? { bot: wanted, name: undefined } : wanted;
+      const entrant = await this.resolve(game, bot);
+      resolved.push({ entrant, names: name === undefined ? ([entrant.name, entrant.bot] as const) : ([name] as const) });
+    }
+    const names = tellApart(resolved.map((each) => each.names));
+    return resolved.map(({ entrant }, index) => ({ ...entrant, name: names[index] ?? entrant.name }));
+  }
+
+  private async resolve(game: BundledGame, text: string): Promise<Entrant> {
+    if (text.startsWith(BUILTIN_PREFIX)) {
+      // Stored like any bot, so that its matches verify after a release has changed it.
+      const { name, hash, bytes, manifest } = requireBuiltin(game, text);
+      await this.store.bots.addPackage(hash, bytes);
+      return { name, bot: BUILTIN_PREFIX + name, hash, runner: manifest.runner };
+    }
+    const version = await this.find(game.rules.name, text);
+    return { name: version.name, bot: makeBotReference(version), hash: version.hash, runner: version.manifest.runner };
+  }
+}

@@ -1,0 +1,132 @@
+import {
+  InputError,
+  type Evaluation,
+  type EvaluationListing,
+  type EvaluationProgress,
+  type EvaluationRequest,
+  type EvaluationSpec,
+  type Page,
+  type PageQuery,
+  type Quotas,
+  type ResumeRequest,
+} from '@ludus/contracts';
+import type { Queue } from '@ludus/queue';
+import { gameFor } from '@ludus/runners';
+import type { Store, StoredEvaluation } from '@ludus/store';
+import { hash, randomInt } from 'node:crypto';
+import { withBuiltins, type BotRegistry } from './bot-registry.ts';
+import { requireGame, resolveConditions } from './games.ts';
+import { halt } from './halt.ts';
+import { planRoundRobin } from './round-robin.ts';
+import { refreshSummary } from './summary.ts';
+
+/** No vowels, so that no id spells a word. */
+const ID_ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
+
+const newId = () => Array.from({ length: 8 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
+const stopAtFor = ({ maxTimeMs }: ResumeRequest) => (maxTimeMs === undefined ? null : Date.now() + maxTimeMs);
+
+function progressOf({ id, game, status, error, played, planned, createdAt }: StoredEvaluation): EvaluationProgress {
+  return { id, game, status, error, played, planned, createdAt: new Date(createdAt).toISOString() };
+}
+
+function found<Row>(id: string, row: Row | undefined): Row {
+  if (row === undefined) throw new InputError(`there is no evaluation "${id}"`, 'not-found');
+  return row;
+}
+
+export async function requireEvaluation(store: Store, id: string): Promise<StoredEvaluation> {
+  return found(id, await store.evaluations.find('id', id));
+}
+
+/** The life of an evaluation, as its owner sees it. */
+export class Evaluations {
+  constructor(
+    private readonly store: Store,
+    private readonly queue: Queue,
+    private readonly bots: BotRegistry,
+    private readonly quotas: Quotas,
+  ) {}
+
+  async submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation> {
+    const game = requireGame(request.game);
+    const conditions = resolveConditions(request);
+    const wanted = withBuiltins(game, request.bots);
+    const plan = planRoundRobin(wanted.length, request.matches, this.quotas);
+    const entrants = await this.bots.resolveEntrants(game, wanted);
+    const spec: EvaluationSpec = { kind: 'tournament', seed: request.seed, conditions, entrants, seats: plan.seats };
+    // Better to refuse now than to accept work that cannot start.
+    await this.queue.workers();
+
+    const id = newId();
+    const requestHash = hash('sha256', JSON.stringify(request));
+    const earlier = await this.store.transaction(async (store) => {
+      const evaluation = await store.evaluations.add({
+        id,
+        spec,
+        planned: plan.matches,
+        stopAt: stopAtFor(request),
+        idempotencyKey: idempotencyKey ?? null,
+        requestHash,
+        summary: { matches: 0, copies: 0, digest: null, standings: [], crossTable: [] },
+      });
+      if (evaluation === undefined) return store.evaluations.find('idempotencyKey', idempotencyKey ?? '');
+      await store.pairings.add(evaluation, plan.pairings, plan.samplesPerPairing);
+      await store.leases.add({ evaluation, pairing: null, firstSample: 0, samples: 0 });
+      return undefined;
+    });
+    if (earlier && earlier.requestHash !== requestHash) {
+      throw new InputError('this Idempotency-Key was used for another request', 'conflict');
+    }
+    return this.wakeScheduler(earlier?.id ?? id);
+  }
+
+  async list(query: PageQuery): Promise<Page<EvaluationListing>> {
+    const { items, next } = await this.store.evaluations.list(query);
+    return { items: items.map((row) => ({ ...progressOf(row), bots: row.spec.entrants.map(({ name }) => name) })), next };
+  }
+
+  async get(id: string): Promise<Evaluation> {
+    let row = found(id, await this.store.evaluations.findWithSummary(id));
+    if (row.status !== 'running' && (row.summary.digest === null || row.summary.matches !== row.played)) {
+      // It has only just stopped, and whoever asks wants its last word.
+      await refreshSummary(this.store, row);
+      row = found(id, await this.store.evaluations.findWithSummary(id));
+    }
+    return { ...progressOf(row), spec: row.spec, summary: row.summary };
+  }
+
+  async progress(id: string): Promise<EvaluationProgress> {
+    return progressOf(await requireEvaluation(this.store, id));
+  }
+
+  async cancel(id: string): Promise<Evaluation> {
+    await halt(this.store, this.queue, id, 'cancelled');
+    return this.get(id);
+  }
+
+  /** Also takes over one that is marked as running, whose process may have been killed. */
+  async resume(id: string, request: ResumeRequest): Promise<Evaluation> {
+    await this.queue.workers();
+    await this.store.withEvaluation(id, async (store, { number, status, error, spec }) => {
+      if (status === 'finished') return;
+      if (status === 'rejected') throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
+      gameFor(spec.conditions);
+      if (status !== 'running') await store.leases.recall(number);
+      await store.evaluations.update(number, { status: 'running', error: null, stopAt: stopAtFor(request) });
+    });
+    return this.wakeScheduler(id);
+  }
+
+  async delete(id: string): Promise<void> {
+    await requireEvaluation(this.store, id);
+    await halt(this.store, this.queue, id, 'cancelled');
+    await this.store.withEvaluation(id, (store, { number }) => store.evaluations.delete(number));
+  }
+
+  private async wakeScheduler(id: string): Promise<Evaluation> {
+    // The evaluation is stored, and the scheduler's next tick finds it in any case.
+    await this.queue.signal({ kind: 'changed' }).catch(() => undefined);
+    return this.get(id);
+  }
+}

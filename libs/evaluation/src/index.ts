@@ -1,0 +1,8 @@
+export { checkBotName, requireBuiltin, withBuiltins } from './bot-registry.ts';
+export { describeGame, requireGame, resolveConditions } from './games.ts';
+export { makeCsvHeader, makeCsvRows } from './match-csv.ts';
+export { MatchWorker } from './match-worker.ts';
+export { ResultKeeper } from './result-keeper.ts';
+export { DEFAULT_MATCHES_PER_PAIRING, planRoundRobin } from './round-robin.ts';
+export { Scheduler } from './scheduler.ts';
+export { createStoredApi } from './stored-api.ts';

@@ -1,0 +1,71 @@
+import {
+  InputError,
+  makeMatchId,
+  parseMatchId,
+  type Match,
+  type MatchQuery,
+  type Page,
+} from '@ludus/contracts';
+import { memberInSeat, type Replay } from '@ludus/match';
+import { parseReplayFile } from '@ludus/runners';
+import { toPage, type Store, type StoredEvaluation, type StoredResult } from '@ludus/store';
+import { requireEvaluation } from './evaluations.ts';
+
+function toMatch({ id, spec }: StoredEvaluation, result: StoredResult & { members: number[] }): Match {
+  const { pairing, sample, rotation, seed, turns, actionHash, worker, attempt, members } = result;
+  const seats = result.seats.map((seatResult, seat) => {
+    const entrant = spec.entrants[members[memberInSeat(seat, rotation, members.length)] ?? -1];
+    return { bot: entrant?.name ?? '', ...seatResult };
+  });
+  return { id: makeMatchId(id, result), evaluation: id, pairing, sample, rotation, seed, turns, seats, actionHash, worker, attempt };
+}
+
+function entrantCalled({ id, spec: { entrants } }: StoredEvaluation, name: string): number {
+  const byName = entrants.findIndex((entrant) => entrant.name === name);
+  const index = byName >= 0 ? byName : entrants.findIndex((entrant) => entrant.bot === name);
+  if (index >= 0) return index;
+  const names = entrants.slice(0, 20).map((entrant) => entrant.name);
+  throw new InputError(`evaluation ${id} has no bot "${name}" (it has: ${names.join(', ')})`);
+}
+
+/** Reads stored matches. */
+export class Matches {
+  constructor(private readonly store: Store) {}
+
+  async list(id: string, { cursor, limit, lostBy, faults }: MatchQuery): Promise<Page<Match>> {
+    const evaluation = await requireEvaluation(this.store, id);
+    const after = cursor === undefined ? undefined : parseMatchId(cursor);
+    if (cursor !== undefined && after?.evaluation !== id) {
+      throw new InputError(`the cursor must be the id of a match of evaluation ${id}`);
+    }
+    const results = await this.store.results.list(evaluation.number, {
+      after,
+      lostByEntrant: lostBy === undefined ? undefined : entrantCalled(evaluation, lostBy),
+      withFaults: faults,
+      limit: limit + 1,
+    });
+    return toPage(results.map((result) => toMatch(evaluation, result)), limit, (last) => last.id);
+  }
+
+  async get(id: string): Promise<Match> {
+    const { evaluation, result } = await this.find(id);
+    return toMatch(evaluation, result);
+  }
+
+  async replay(id: string): Promise<Replay> {
+    const { evaluation, result } = await this.find(id);
+    const stored = await this.store.results.findReplayFile(evaluation.number, result);
+    const index = (result.sample - (stored?.firstSample ?? 0)) * evaluation.spec.seats + result.rotation;
+    const replay = stored && (await parseReplayFile(stored.file, index));
+    if (!replay) throw new InputError(`match ${id} has no stored replay`, 'not-found');
+    return replay;
+  }
+
+  private async find(id: string) {
+    const key = parseMatchId(id);
+    const evaluation = key && (await this.store.evaluations.find('id', key.evaluation));
+    const [result] = evaluation ? await this.store.results.list(evaluation.number, { only: key, limit: 1 }) : [];
+    if (!evaluation || !result) throw new InputError(`there is no match "${id}"`, 'not-found');
+    return { evaluation, result };
+  }
+}

@@ -1,0 +1,37 @@
+import type { LudusApi, Quotas } from '@ludus/contracts';
+import type { Queue } from '@ludus/queue';
+import type { Store } from '@ludus/store';
+import { BotRegistry } from './bot-registry.ts';
+import { Evaluations } from './evaluations.ts';
+import { Matches } from './matches.ts';
+
+/** The API on a store and a queue: what the coordinator serves, and what a local command calls directly. */
+export function createStoredApi(store: Store, queue: Queue, quotas: Quotas): LudusApi {
+  const bots = new BotRegistry(store);
+  const evaluations = new Evaluations(store, queue, bots, quotas);
+  const matches = new Matches(store);
+  return {
+    uploadBot: (upload) => bots.upload(upload),
+    listBots: (query) => bots.list(query),
+    findBot: (game, reference) => bots.find(game, reference),
+    readPackage: (hash) => bots.readPackage(hash),
+
+    submit: (request, idempotencyKey) => evaluations.submit(request, idempotencyKey),
+    listEvaluations: (query) => evaluations.list(query),
+    getEvaluation: (id) => evaluations.get(id),
+    getProgress: (id) => evaluations.progress(id),
+    cancel: (id) => evaluations.cancel(id),
+    resume: (id, request) => evaluations.resume(id, request),
+    deleteEvaluation: (id) => evaluations.delete(id),
+
+    listMatches: (evaluation, query) => matches.list(evaluation, query),
+    getMatch: (id) => matches.get(id),
+    async getReplay(id) {
+      const { format, turns, cpuMicros, faults, substitutions } = await matches.replay(id);
+      return { format, turns, cpuMicros, faults, substitutions };
+    },
+    getLogs: async (id) => (await matches.replay(id)).logs,
+
+    listWorkers: () => queue.workers(),
+  };
+}

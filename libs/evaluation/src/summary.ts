@@ -1,0 +1,41 @@
+import type { Store, StoredEvaluation } from '@ludus/store';
+import { createHash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { summarize } from './standings.ts';
+import { parseTally } from './tally.ts';
+
+/** Of every match's seed, actions and ranks, in schedule order. */
+async function digestOf(store: Store, evaluation: number): Promise<string> {
+  const digest = createHash('sha256');
+  for await (const results of store.results.scan(evaluation)) {
+    const lines = results.map(({ seed, actionHash, seats }) => `${seed} ${actionHash} ${seats.map(({ rank }) => rank).join()}\n`);
+    digest.update(lines.join(''));
+    // SQLite answers without yielding, and a server has other things to do.
+    await nextTurn();
+  }
+  return digest.digest('hex');
+}
+
+/**
+ * Refits the ratings, and finishes an evaluation whose last result is in. The slow part runs outside
+ * any transaction, so the summary stays marked as stale if the evaluation has moved on meanwhile.
+ */
+export async function refreshSummary(store: Store, seen: StoredEvaluation): Promise<void> {
+  const complete = seen.played === seen.planned;
+  const atRest = complete || seen.status !== 'running';
+  const pairings = await store.pairings.withResults(seen.number);
+  const summary = summarize(
+    seen.id,
+    seen.spec.entrants.map((entrant) => entrant.name),
+    pairings.map((pairing) => ({ ...pairing, tally: parseTally(pairing.tally) })),
+  );
+  const digest = atRest ? await digestOf(store, seen.number) : null;
+
+  await store.withEvaluation(seen.id, async (store, now) => {
+    const current = now.played === seen.played && now.status === seen.status;
+    // A slow refit must not overwrite the last word of a quicker one.
+    if (!current && (atRest || now.status !== 'running')) return;
+    if (current && complete) await store.evaluations.update(now.number, { status: 'finished', error: null });
+    await store.evaluations.saveSummary(now.number, { ...summary, digest }, !current);
+  });
+}
