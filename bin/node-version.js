@@ -1,0 +1,11 @@
+/** The least minor release of each major one for which isolated-vm and NestJS both work. */
+const SUPPORTED = { 20: 19, 22: 13, 24: 0 };
+
+export function requireSupportedNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (minor >= SUPPORTED[major]) return;
+  console.error(
+    `ludus: Node ${process.versions.node} is not supported. Install Node 24 from https://nodejs.org (20.19 and 22.13 work too).`,
+  );
+  process.exit(4);
+}

@@ -1,0 +1,54 @@
+import { spawnSync } from 'node:child_process';
+import { statSync, writeFileSync } from 'node:fs';
+import { inCheckout, readIfThere, runStep } from './checkout.js';
+
+const STAMP = inCheckout('node_modules', '.ludus-platform');
+/** isolated-vm is native code, so another Node needs another build of it. */
+const PLATFORM = `${process.platform} ${process.arch} ${process.versions.modules}`;
+const QUIET = ['--no-audit', '--no-fund', '--loglevel=error', '--global=false', '--prefix=.'];
+
+const modifiedAt = (...steps) =>
+  statSync(inCheckout(...steps), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** npm writes its own lockfile in node_modules last, so an install that was cut short has none. */
+export const hasPackages = () =>
+  modifiedAt('node_modules', '.package-lock.json') >= modifiedAt('package-lock.json') &&
+  modifiedAt('node_modules', 'typescript') > 0;
+
+export const isInstalled = () => hasPackages() && readIfThere(STAMP) === PLATFORM;
+
+/** No package but isolated-vm needs its install script, and one of them would send telemetry. */
+export function installPackages() {
+  runStep('installing packages', 'npm', [
+    'ci',
+    '--ignore-scripts',
+    '--include=dev',
+    '--include=optional',
+    ...QUIET,
+  ]);
+}
+
+function isolatedVmLoads() {
+  const args = ['--no-node-snapshot', '--eval', 'require("isolated-vm")'];
+  return spawnSync(process.execPath, args, { cwd: inCheckout() }).status === 0;
+}
+
+function compileIsolatedVm() {
+  const doing =
+    'compiling isolated-vm (once, for about two minutes; it needs python3, make and a C++ compiler)';
+  // The lockfile holds a release for Node 22 and later.
+  if (process.versions.node.startsWith('20.')) {
+    const add = ['install', '--no-save', '--ignore-scripts', '--include=dev', 'isolated-vm@5.0.4'];
+    runStep('adding the isolated-vm for Node 20', 'npm', [...add, ...QUIET]);
+  }
+  runStep(doing, 'npm', ['rebuild', 'isolated-vm', '--ignore-scripts=false', ...QUIET]);
+  if (!isolatedVmLoads())
+    throw new Error('isolated-vm does not load; delete node_modules and try again');
+}
+
+export function install() {
+  const installedFor = readIfThere(STAMP) ?? PLATFORM;
+  if (!hasPackages() || installedFor !== PLATFORM) installPackages();
+  if (!isolatedVmLoads()) compileIsolatedVm();
+  writeFileSync(STAMP, PLATFORM);
+}

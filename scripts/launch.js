@@ -1,0 +1,4 @@
+import { requireSupportedNode } from '../bin/node-version.js';
+
+requireSupportedNode();
+import('./set-up.js').then(() => import('../dist/ludus.js'));
