@@ -1,0 +1,108 @@
+import type {
+  BotQuery,
+  BotUpload,
+  BotVersion,
+  ClusterInfo,
+  Evaluation,
+  EvaluationListing,
+  EvaluationProgress,
+  EvaluationRequest,
+  LudusApi,
+  Match,
+  MatchQuery,
+  Page,
+  PageQuery,
+  PublicReplay,
+  ResumeRequest,
+  WorkerInfo,
+} from '@ludus/contracts';
+import type { LogEntry } from '@ludus/match';
+import { Connection } from './connection.ts';
+
+function formOf({ game, files, settings }: BotUpload): FormData {
+  const form = new FormData();
+  for (const [field, values] of Object.entries({ game, ...settings })) {
+    for (const value of [values].flat()) form.append(field, value);
+  }
+  for (const { path, bytes } of files) form.append('file', new Blob([new Uint8Array(bytes)]), path);
+  return form;
+}
+
+/** The API of a server, over REST. */
+export class LudusClient implements LudusApi {
+  private readonly connection: Connection;
+
+  constructor(server: string, token?: string) {
+    this.connection = new Connection(server, token);
+  }
+
+  uploadBot(upload: BotUpload): Promise<BotVersion> {
+    return this.connection.json(['bots'], { method: 'POST', body: formOf(upload), patient: true });
+  }
+
+  listBots(query: BotQuery): Promise<Page<BotVersion>> {
+    return this.connection.json(['bots'], { query });
+  }
+
+  findBot(game: string, reference: string): Promise<BotVersion> {
+    return this.connection.json(['bots', game, reference]);
+  }
+
+  readPackage(hash: string): Promise<Uint8Array> {
+    return this.connection.bytes(['packages', hash], { patient: true });
+  }
+
+  submit(body: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation> {
+    const headers =
+      idempotencyKey === undefined ? undefined : { 'idempotency-key': idempotencyKey };
+    return this.connection.json(['evaluations'], { method: 'POST', body, headers, patient: true });
+  }
+
+  listEvaluations(query: PageQuery): Promise<Page<EvaluationListing>> {
+    return this.connection.json(['evaluations'], { query });
+  }
+
+  getEvaluation(id: string): Promise<Evaluation> {
+    return this.connection.json(['evaluations', id], { patient: true });
+  }
+
+  getProgress(id: string): Promise<EvaluationProgress> {
+    return this.connection.json(['evaluations', id, 'progress']);
+  }
+
+  cancel(id: string): Promise<Evaluation> {
+    return this.connection.json(['evaluations', id, 'cancel'], { method: 'POST', patient: true });
+  }
+
+  resume(id: string, body: ResumeRequest): Promise<Evaluation> {
+    return this.connection.json(['evaluations', id, 'resume'], { method: 'POST', body });
+  }
+
+  async deleteEvaluation(id: string): Promise<void> {
+    await this.connection.bytes(['evaluations', id], { method: 'DELETE', patient: true });
+  }
+
+  listMatches(evaluation: string, query: MatchQuery): Promise<Page<Match>> {
+    return this.connection.json(['evaluations', evaluation, 'matches'], { query, patient: true });
+  }
+
+  getMatch(id: string): Promise<Match> {
+    return this.connection.json(['matches', id]);
+  }
+
+  getReplay(id: string): Promise<PublicReplay> {
+    return this.connection.json(['matches', id, 'replay']);
+  }
+
+  getLogs(id: string): Promise<readonly LogEntry[]> {
+    return this.connection.json(['matches', id, 'logs']);
+  }
+
+  getCluster(): Promise<ClusterInfo> {
+    return this.connection.json(['cluster']);
+  }
+
+  async listWorkers(): Promise<WorkerInfo[]> {
+    return (await this.getCluster()).workers;
+  }
+}

@@ -1,0 +1,96 @@
+import {
+  API_PREFIX,
+  InputError,
+  Problem,
+  REFUSAL_STATUS,
+  ServiceError,
+  messageOf,
+  withoutCredentials,
+  type Refusal,
+} from '@ludus/contracts';
+
+const TIMEOUT_MS = 10_000;
+/** For requests that carry a whole bot, or wait for the digest of millions of matches. */
+const PATIENT_TIMEOUT_MS = 300_000;
+
+export interface Request {
+  readonly method?: 'POST' | 'DELETE';
+  readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  readonly body?: object;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly patient?: boolean;
+}
+
+/** Carries requests to a server, and turns every way in which they fail into one of our two errors. */
+export class Connection {
+  constructor(
+    private readonly server: string,
+    private readonly token: string | undefined,
+  ) {}
+
+  async json<Value>(path: readonly string[], request: Request = {}): Promise<Value> {
+    const bytes = await this.bytes(path, request);
+    try {
+      return JSON.parse(new TextDecoder().decode(bytes)) as Value;
+    } catch {
+      throw this.failure('its answer is not JSON, so it may not be a Ludus server');
+    }
+  }
+
+  async bytes(path: readonly string[], request: Request = {}): Promise<Uint8Array> {
+    let response: Response;
+    let bytes: Uint8Array;
+    try {
+      response = await this.send(path, request);
+      bytes = new Uint8Array(await response.arrayBuffer());
+    } catch (error) {
+      throw this.failure(messageOf((error as Error).cause ?? error));
+    }
+    if (!response.ok) throw this.refusal(response, new TextDecoder().decode(bytes));
+    return bytes;
+  }
+
+  private send(
+    path: readonly string[],
+    { method, query = {}, body, headers, patient }: Request,
+  ): Promise<Response> {
+    const url = new URL(
+      [this.server.replace(/\/+$/, ''), API_PREFIX, ...path.map(encodeURIComponent)].join('/'),
+    );
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    const isJson = body !== undefined && !(body instanceof FormData);
+    return fetch(url, {
+      method,
+      headers: {
+        ...headers,
+        ...(this.token && { authorization: `Bearer ${this.token}` }),
+        ...(isJson && { 'content-type': 'application/json' }),
+      },
+      body: isJson ? JSON.stringify(body) : body,
+      signal: AbortSignal.timeout(patient ? PATIENT_TIMEOUT_MS : TIMEOUT_MS),
+    });
+  }
+
+  private refusal({ status, headers }: Response, text: string): Error {
+    if (!headers.get('content-type')?.startsWith('application/problem+json')) {
+      return this.failure(`it answered ${status}, and not as a Ludus server would`);
+    }
+    const { detail } = Problem.parse(JSON.parse(text));
+    if (status >= 500) return this.failure(detail);
+    const refusal = (Object.keys(REFUSAL_STATUS) as Refusal[]).find(
+      (name) => REFUSAL_STATUS[name] === status,
+    );
+    return new InputError(
+      refusal === 'unauthorized' ? `${detail}; give it in LUDUS_TOKEN` : detail,
+      refusal,
+    );
+  }
+
+  private failure(reason: string): ServiceError {
+    return new ServiceError(
+      `cannot use the server at ${withoutCredentials(this.server)}: ${reason}`,
+    );
+  }
+}

@@ -1,0 +1,1 @@
+export { LudusClient } from './client.ts';

@@ -1,0 +1,2 @@
+export { createLogger, frameworkLogger, type ServiceLogger } from './logs.ts';
+export { PROBE_PATHS, Probes, serveProbes } from './probes.ts';

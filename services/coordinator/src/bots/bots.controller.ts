@@ -1,0 +1,89 @@
+import {
+  BotQuery,
+  BotSettings,
+  BotVersion,
+  Hash,
+  Text,
+  pageOf,
+  type LudusApi,
+  type Page,
+} from '@ludus/contracts';
+import { unpackBot } from '@ludus/runners';
+import { Controller, Get, Inject, Param, Post, Query, Req, StreamableFile } from '@nestjs/common';
+import { ApiBody, ApiConsumes } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import * as z from 'zod';
+import { NeedsToken, Public } from '../access/access.guard.ts';
+import { Answers, openApiSchema } from '../http/openapi.ts';
+import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
+import { readUploadForm } from './upload-form.ts';
+
+const PACKAGE_TYPE = 'application/vnd.msgpack';
+
+const UploadForm = BotSettings.extend({
+  game: z.string(),
+  file: z
+    .array(z.file())
+    .describe("One part for each file; its filename is its path in the bot's folder"),
+});
+
+const Source = z.object({ files: z.array(z.object({ path: z.string(), base64: z.string() })) });
+
+@Controller()
+export class BotsController {
+  constructor(
+    @Inject(API) private readonly api: LudusApi,
+    @Inject(SETUP) private readonly setup: CoordinatorSetup,
+  ) {}
+
+  @Post('bots')
+  @NeedsToken()
+  @ApiConsumes('multipart/form-data')
+  @ApiBody({ schema: openApiSchema(UploadForm) })
+  @Answers('Registers a version of a bot, unless its latest one is the same', BotVersion, 201)
+  async upload(@Req() request: FastifyRequest): Promise<BotVersion> {
+    return this.api.uploadBot(await readUploadForm(request, this.setup.quotas));
+  }
+
+  @Get('bots')
+  @Public()
+  @Answers('Versions of registered bots', pageOf(BotVersion))
+  list(@Query({ schema: BotQuery }) query: BotQuery): Promise<Page<BotVersion>> {
+    return this.api.listBots(query);
+  }
+
+  @Get('bots/:game/:bot')
+  @Public()
+  @Answers('The version that NAME, NAME@NUMBER or NAME@previous stands for', BotVersion)
+  find(
+    @Param('game') game: string,
+    @Param('bot', { schema: Text }) bot: string,
+  ): Promise<BotVersion> {
+    return this.api.findBot(game, bot);
+  }
+
+  @Get('bots/:game/:bot/source')
+  @NeedsToken()
+  @Answers("A version's files", Source)
+  async source(
+    @Param('game') game: string,
+    @Param('bot', { schema: Text }) bot: string,
+  ): Promise<z.infer<typeof Source>> {
+    const { files } = unpackBot(
+      await this.api.readPackage((await this.api.findBot(game, bot)).hash),
+    );
+    return {
+      files: files.map(({ path, bytes }) => ({
+        path,
+        base64: Buffer.from(bytes).toString('base64'),
+      })),
+    };
+  }
+
+  @Get('packages/:hash')
+  @NeedsToken()
+  @Answers("A version's content, as workers fetch it", PACKAGE_TYPE)
+  async package(@Param('hash', { schema: Hash }) hash: string): Promise<StreamableFile> {
+    return new StreamableFile(await this.api.readPackage(hash), { type: PACKAGE_TYPE });
+  }
+}

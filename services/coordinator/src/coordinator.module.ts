@@ -1,0 +1,42 @@
+import { createStoredApi } from '@ludus/evaluation';
+import { Module, type DynamicModule } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD } from '@nestjs/core';
+import { AccessGuard } from './access/access.guard.ts';
+import { BotsController } from './bots/bots.controller.ts';
+import { ClusterController } from './cluster/cluster.controller.ts';
+import { CoordinatorMetrics } from './cluster/coordinator.metrics.ts';
+import { ProbesController } from './cluster/probes.controller.ts';
+import { SchedulerService } from './cluster/scheduler.service.ts';
+import { EvaluationsController } from './evaluations/evaluations.controller.ts';
+import { GamesController } from './games/games.controller.ts';
+import { ProblemFilter } from './http/problem.filter.ts';
+import { MatchesController } from './matches/matches.controller.ts';
+import { API, SETUP, type CoordinatorSetup } from './setup.ts';
+
+@Module({
+  controllers: [
+    GamesController,
+    BotsController,
+    EvaluationsController,
+    MatchesController,
+    ClusterController,
+    ProbesController,
+  ],
+  providers: [
+    CoordinatorMetrics,
+    SchedulerService,
+    { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_FILTER, useClass: ProblemFilter },
+  ],
+})
+export class CoordinatorModule {
+  static register(setup: CoordinatorSetup): DynamicModule {
+    return {
+      module: CoordinatorModule,
+      providers: [
+        { provide: SETUP, useValue: setup },
+        { provide: API, useValue: createStoredApi(setup.store, setup.queue, setup.quotas) },
+      ],
+    };
+  }
+}

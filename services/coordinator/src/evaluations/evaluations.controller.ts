@@ -1,0 +1,102 @@
+import {
+  Evaluation,
+  EvaluationListing,
+  EvaluationProgress,
+  EvaluationRequest,
+  PageQuery,
+  ResumeRequest,
+  Text,
+  pageOf,
+  parseInput,
+  type LudusApi,
+  type Page,
+} from '@ludus/contracts';
+import {
+  Body,
+  Controller,
+  Delete,
+  Get,
+  Headers,
+  HttpCode,
+  Inject,
+  Param,
+  Post,
+  Query,
+} from '@nestjs/common';
+import { ApiHeader } from '@nestjs/swagger';
+import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
+import { redactEvaluation } from '../access/redaction.ts';
+import { Answers } from '../http/openapi.ts';
+import { API } from '../setup.ts';
+
+const IdempotencyKey = Text.min(1).max(255).optional();
+const Id = () => Param('id', { schema: Text });
+
+@Controller('evaluations')
+export class EvaluationsController {
+  constructor(@Inject(API) private readonly api: LudusApi) {}
+
+  @Post()
+  @NeedsToken()
+  @ApiHeader({
+    name: 'idempotency-key',
+    required: false,
+    description: 'A repeat with this key answers with the same evaluation',
+  })
+  @Answers('Starts a round robin', Evaluation, 201)
+  submit(
+    @Body({ schema: EvaluationRequest }) request: EvaluationRequest,
+    @Headers('idempotency-key') key?: string,
+  ): Promise<Evaluation> {
+    return this.api.submit(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+  }
+
+  @Get()
+  @Public()
+  @Answers('Evaluations, newest first', pageOf(EvaluationListing))
+  list(@Query({ schema: PageQuery }) query: PageQuery): Promise<Page<EvaluationListing>> {
+    return this.api.listEvaluations(query);
+  }
+
+  @Get(':id')
+  @Public()
+  @Answers('An evaluation with its standings so far', Evaluation)
+  async get(@Id() id: string, @Authorized() authorized: boolean): Promise<Evaluation> {
+    const evaluation = await this.api.getEvaluation(id);
+    return authorized ? evaluation : redactEvaluation(evaluation);
+  }
+
+  @Get(':id/progress')
+  @Public()
+  @Answers('How far an evaluation is; cheap to ask often', EvaluationProgress)
+  progress(@Id() id: string): Promise<EvaluationProgress> {
+    return this.api.getProgress(id);
+  }
+
+  @Post(':id/cancel')
+  @NeedsToken()
+  @HttpCode(200)
+  @Answers('Stops an evaluation and keeps its results', Evaluation)
+  cancel(@Id() id: string): Promise<Evaluation> {
+    return this.api.cancel(id);
+  }
+
+  @Post(':id/resume')
+  @NeedsToken()
+  @HttpCode(200)
+  @Answers('Plays what a stopped evaluation lacks', Evaluation)
+  resume(
+    @Id() id: string,
+    @Body({ schema: ResumeRequest.default({}) }) request: ResumeRequest,
+  ): Promise<Evaluation> {
+    return this.api.resume(id, request);
+  }
+
+  @Delete(':id')
+  @NeedsToken()
+  @HttpCode(204)
+  @Answers('Deletes an evaluation with its results and replays', undefined, 204)
+  delete(@Id() id: string): Promise<void> {
+    return this.api.deleteEvaluation(id);
+  }
+}

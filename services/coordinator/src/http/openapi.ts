@@ -1,0 +1,39 @@
+import { Problem } from '@ludus/contracts';
+import { applyDecorators, type INestApplication } from '@nestjs/common';
+import { ApiOperation, ApiResponse, DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import * as z from 'zod';
+import { PROBLEM_TYPE } from './problem.ts';
+
+export const openApiSchema = (schema: z.ZodType) =>
+  z.toJSONSchema(schema, { target: 'openapi-3.0', io: 'input' }) as object;
+
+/** What a route does and what it answers: JSON of a schema, another media type, or nothing. */
+export function Answers(summary: string, body?: z.ZodType | string, status = 200) {
+  const content =
+    typeof body === 'string'
+      ? { content: { [body]: { schema: { type: 'string' } } } }
+      : body && { standardSchema: body };
+  return applyDecorators(
+    ApiOperation({ summary }),
+    ApiResponse({ status, description: summary, ...content }),
+  );
+}
+
+export function publishOpenApi(app: INestApplication, version: string): void {
+  const base = new DocumentBuilder()
+    .setTitle('Ludus')
+    .setDescription('Plays game bots against each other and says which is stronger.')
+    .setVersion(version)
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: undefined })
+    .addGlobalResponse({
+      status: 'default',
+      description: 'A problem',
+      content: { [PROBLEM_TYPE]: { schema: openApiSchema(Problem) } },
+    })
+    .build();
+  SwaggerModule.setup('api/docs', app, () => SwaggerModule.createDocument(app, base), {
+    jsonDocumentUrl: 'api/openapi.json',
+    raw: ['json'],
+    customSiteTitle: 'Ludus API',
+  });
+}

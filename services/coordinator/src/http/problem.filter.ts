@@ -1,0 +1,38 @@
+import { InputError, REFUSAL_STATUS, ServiceError, messageOf, quotaError } from '@ludus/contracts';
+import {
+  Catch,
+  HttpException,
+  Inject,
+  type ArgumentsHost,
+  type ExceptionFilter,
+} from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { SETUP, type CoordinatorSetup } from '../setup.ts';
+import { sendProblem } from './problem.ts';
+
+function statusOf(error: unknown): number {
+  if (error instanceof InputError) return REFUSAL_STATUS[error.refusal];
+  if (error instanceof ServiceError) return 503;
+  if (error instanceof HttpException) return error.getStatus();
+  return (error as { statusCode?: number } | undefined)?.statusCode ?? 500;
+}
+
+/** Every error leaves as RFC 9457 problem details. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(@Inject(SETUP) private readonly setup: CoordinatorSetup) {}
+
+  catch(err: unknown, host: ArgumentsHost): void {
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    const status = statusOf(err);
+    let detail = messageOf(err);
+    if (status === 413 && !(err instanceof InputError))
+      detail = quotaError(this.setup.quotas, 'requestKb').message;
+    if (status === 415) detail = 'send application/json, or multipart/form-data for a bot';
+    if (status === 500) {
+      this.setup.logger.error({ err, url: reply.request.url }, 'a request failed');
+      detail = 'the request failed inside the server, whose log says why';
+    }
+    sendProblem(reply, status, detail);
+  }
+}

@@ -1,0 +1,16 @@
+import type { Problem } from '@ludus/contracts';
+import type { FastifyReply } from 'fastify';
+import { STATUS_CODES } from 'node:http';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+export function sendProblem(reply: FastifyReply, status: number, detail: string): void {
+  const problem: Problem = {
+    type: 'about:blank',
+    title: STATUS_CODES[status] ?? 'Error',
+    status,
+    detail,
+  };
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  reply.status(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+}

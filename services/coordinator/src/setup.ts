@@ -1,0 +1,22 @@
+import type { Quotas } from '@ludus/contracts';
+import type { Queue } from '@ludus/queue';
+import type { Store } from '@ludus/store';
+import type { Probes, ServiceLogger } from '@ludus/telemetry';
+
+export const SETUP = Symbol('coordinator setup');
+export const API = Symbol('LudusApi');
+
+/** Whoever starts the service owns these, and closes them after it. */
+export interface CoordinatorSetup {
+  readonly store: Store;
+  readonly queue: Queue;
+  readonly quotas: Quotas;
+  readonly host: string;
+  readonly port: number;
+  /** `host` reaches beyond loopback. */
+  readonly exposed: boolean;
+  readonly adminToken: string | undefined;
+  readonly version: string;
+  readonly probes: Probes;
+  readonly logger: ServiceLogger;
+}

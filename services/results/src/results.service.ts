@@ -1,0 +1,40 @@
+import { ResultKeeper } from '@ludus/evaluation';
+import {
+  Inject,
+  Injectable,
+  type OnApplicationBootstrap,
+  type OnModuleDestroy,
+} from '@nestjs/common';
+import { ResultsMetrics } from './results.metrics.ts';
+import { SETUP, type ResultsSetup } from './setup.ts';
+
+@Injectable()
+export class ResultsService implements OnApplicationBootstrap, OnModuleDestroy {
+  private keeper: ResultKeeper | undefined;
+
+  constructor(
+    @Inject(SETUP) private readonly setup: ResultsSetup,
+    private readonly metrics: ResultsMetrics,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const { store, queue, logger } = this.setup;
+    this.keeper = new ResultKeeper(store, queue, {
+      logger,
+      onRecord: (report, receipt) => {
+        this.metrics.countReport(report, receipt);
+        if (receipt === 'failed' || receipt === 'rejected') {
+          logger.warn({ ...report.ticket, status: receipt }, 'an evaluation cannot go on');
+        }
+      },
+      onRefit: (seconds) => {
+        this.metrics.refitSeconds.observe(seconds);
+      },
+    });
+    logger.info({}, 'storing results');
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.keeper?.stop();
+  }
+}

@@ -1,0 +1,13 @@
+import type { Queue } from '@ludus/queue';
+import type { Store } from '@ludus/store';
+import type { Probes, ServiceLogger } from '@ludus/telemetry';
+
+export const SETUP = Symbol('results setup');
+
+/** Whoever starts the service owns these, and closes them after it. */
+export interface ResultsSetup {
+  readonly store: Store;
+  readonly queue: Queue;
+  readonly probes: Probes;
+  readonly logger: ServiceLogger;
+}
