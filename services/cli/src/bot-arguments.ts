@@ -1,0 +1,167 @@
+import {
+  BUILTIN_PREFIX,
+  BotName,
+  InputError,
+  parseBotReference,
+  parseInput,
+  tellApart,
+  type BotFile,
+  type BotSettings,
+  type BotUpload,
+  type Quotas,
+} from '@ludus/contracts';
+import { checkBotName, requireBuiltin } from '@ludus/evaluation';
+import type { BundledGame } from '@ludus/games';
+import {
+  aboutBot,
+  packBot,
+  parseSettings,
+  readBotFiles,
+  settingsIn,
+  withoutExtension,
+  type PackedBot,
+} from '@ludus/runners';
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { BotFlags } from './flags.ts';
+
+/** A bot from this machine's disk, parsed but not yet stored. */
+export interface LocalBot {
+  readonly name: string;
+  readonly upload: BotUpload;
+  readonly packed: PackedBot;
+  /** Nothing says in which order its several files go. */
+  readonly orderGuessed: boolean;
+}
+
+/** `builtin:NAME`, or a registered `NAME[@VERSION]`. */
+export interface StoredBot {
+  readonly reference: string;
+  readonly name: string | undefined;
+}
+
+export type GivenBot = LocalBot | StoredBot;
+
+export const isLocal = (bot: GivenBot): bot is LocalBot => 'packed' in bot;
+
+interface Found {
+  readonly location: string;
+  readonly files: BotFile[];
+  readonly own: BotSettings;
+  /** From the shortest to one that is surely its own. */
+  readonly names: readonly [string, ...string[]];
+}
+
+/** A file's own name may hold an equals sign. */
+function splitName(argument: string): { name: string | undefined; text: string } {
+  const [, name, text] = existsSync(argument) ? [] : (/^([^=]+)=(.+)$/s.exec(argument) ?? []);
+  if (name === undefined || text === undefined || /^https?:\/\//i.test(name))
+    return { name: undefined, text: argument };
+  return { name: parseInput(BotName, name, "a bot's name"), text };
+}
+
+function namesFrom(location: string): [string, ...string[]] {
+  const steps = (statSync(location).isDirectory() ? location : withoutExtension(location)).split(
+    path.sep,
+  );
+  return [
+    steps.at(-1) ?? '',
+    steps.slice(-2).join('/'),
+    path.basename(location),
+    steps.slice(-3).join('/'),
+  ];
+}
+
+async function find(
+  game: BundledGame,
+  argument: string,
+  quotas: Quotas,
+): Promise<Found | StoredBot> {
+  const { name, text } = splitName(argument);
+  if (text.startsWith(BUILTIN_PREFIX)) {
+    requireBuiltin(game, text);
+    return { reference: text, name };
+  }
+  if (/^https?:\/\//i.test(text))
+    throw new InputError(`${game.rules.name} has no protocol for a bot behind a URL`);
+  if (!existsSync(text)) {
+    if (/^$|^[.~]?\.?\/|\/$|^\.+$|\.([cm]?[jt]s|zip|tar|t?gz)$/i.test(text))
+      throw new InputError(`there is no file or folder "${text}"`);
+    return { reference: text, name };
+  }
+  const location = path.resolve(text);
+  const files = readBotFiles(text, quotas);
+  const own = await aboutBot(name ?? text, () => settingsIn(files));
+  const chosen = name ?? own.name;
+  return {
+    location,
+    files,
+    own,
+    names:
+      name === undefined
+        ? chosen === undefined
+          ? namesFrom(location)
+          : [chosen, ...namesFrom(location)]
+        : [name],
+  };
+}
+
+function overridesByName(flags: BotFlags, names: readonly string[]): Map<string, BotSettings> {
+  const overrides = new Map<string, BotSettings>();
+  for (const [target, value] of flags.bot ?? []) {
+    const [, name, key] = /^(.+)\.([^.]+)$/s.exec(target) ?? [];
+    if (name === undefined || key === undefined)
+      throw new InputError(`--bot ${target}=${value} must have the form NAME.KEY=VALUE`);
+    if (!names.includes(name)) {
+      throw new InputError(
+        `--bot names "${name}", but the bots given as files or folders are: ${names.join(', ') || 'none'}`,
+      );
+    }
+    overrides.set(name, { ...overrides.get(name), ...parseSettings({ [key]: value }, '--bot') });
+  }
+  return overrides;
+}
+
+/** Reads and parses what is on disk. It neither stores nor runs anything. */
+export async function readBotArguments(
+  game: BundledGame,
+  given: readonly string[],
+  flags: BotFlags,
+  quotas: Quotas,
+): Promise<GivenBot[]> {
+  const all = [];
+  for (const argument of given) all.push(await find(game, argument, quotas));
+
+  // A bot that is given twice is registered once, and its two entrants are told apart later.
+  const identity = ({ location, names }: Found) => `${location}\0${names[0]}`;
+  const distinct = [
+    ...new Map(
+      all.flatMap((bot) => ('location' in bot ? [[identity(bot), bot] as const] : [])),
+    ).values(),
+  ];
+  const names = tellApart(distinct.map((bot) => bot.names));
+  const overrides = overridesByName(flags, names);
+
+  const packed = new Map<string, LocalBot>();
+  for (const [index, found] of distinct.entries()) {
+    const { files, own } = found;
+    const settings = overrides.get(names[index] ?? '') ?? {};
+    const name = checkBotName(settings.name ?? names[index]);
+    const bot = await aboutBot(name, () => packBot(game, files, settings));
+    packed.set(identity(found), {
+      name,
+      packed: bot,
+      upload: { game: game.rules.name, files: bot.files, settings: { ...settings, name } },
+      orderGuessed: bot.manifest.files.length > 1 && (settings.files ?? own.files) === undefined,
+    });
+  }
+  return all.flatMap<GivenBot>((bot) =>
+    'location' in bot ? (packed.get(identity(bot)) ?? []) : bot,
+  );
+}
+
+/** The name that a bot goes by, before any clash is settled. */
+export function nameOf(bot: GivenBot): string {
+  if (isLocal(bot)) return bot.name;
+  return bot.name ?? parseBotReference(bot.reference.replace(BUILTIN_PREFIX, '')).name;
+}

@@ -1,0 +1,62 @@
+import {
+  BUILTIN_PREFIX,
+  InputError,
+  type BotVersion,
+  type Conditions,
+  type LudusApi,
+} from '@ludus/contracts';
+import { requireBuiltin } from '@ludus/evaluation';
+import type { BundledGame } from '@ludus/games';
+import { aboutBot, unpackBot, type PackedBot } from '@ludus/runners';
+import { isLocal, nameOf, type GivenBot } from './bot-arguments.ts';
+import type { LocalArena } from './local-arena.ts';
+import { warn } from './terminal.ts';
+
+/** On a command line, a name that is not registered is as likely a mistyped path. */
+export async function findRegistered(
+  api: LudusApi,
+  game: BundledGame,
+  reference: string,
+): Promise<BotVersion> {
+  try {
+    return await api.findBot(game.rules.name, reference);
+  } catch (error) {
+    if (!(error instanceof InputError) || error.refusal !== 'not-found' || reference.includes('@'))
+      throw error;
+    throw new InputError(
+      `there is no file or folder "${reference}", and no ${game.rules.name} bot is registered under that name`,
+    );
+  }
+}
+
+export async function contentOf(
+  api: LudusApi,
+  game: BundledGame,
+  bot: GivenBot,
+): Promise<PackedBot> {
+  if (isLocal(bot)) return bot.packed;
+  if (bot.reference.startsWith(BUILTIN_PREFIX)) return requireBuiltin(game, bot.reference);
+  const { hash } = await findRegistered(api, game, bot.reference);
+  const bytes = await api.readPackage(hash);
+  return { ...unpackBot(bytes), bytes, hash };
+}
+
+/** Starts the bot once, and refuses one that lacks its entry point. Returns its hash. */
+export async function checkBot(
+  arena: LocalArena,
+  conditions: Conditions,
+  bot: GivenBot,
+  content: PackedBot,
+): Promise<string> {
+  const hash = arena.admit(content);
+  await aboutBot(nameOf(bot), () => arena.check(conditions, hash));
+  return hash;
+}
+
+export function warnOfGuessedOrder(bots: readonly GivenBot[]): void {
+  for (const { name, packed } of new Set(bots.filter(isLocal).filter((bot) => bot.orderGuessed))) {
+    warn(
+      `the ${packed.manifest.files.length} files of "${name}" are joined in the order of their names. For another order, list "files" in its bot.yaml`,
+    );
+  }
+}

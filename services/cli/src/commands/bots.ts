@@ -1,0 +1,142 @@
+import {
+  BUILTIN_PREFIX,
+  InputError,
+  allPages,
+  makeBotReference,
+  type BotVersion,
+} from '@ludus/contracts';
+import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluation';
+import { excerpt } from '@ludus/match';
+import { writeBotFiles } from '@ludus/runners';
+import { isLocal, nameOf, readBotArguments } from '../bot-arguments.ts';
+import { checkBot, contentOf, warnOfGuessedOrder } from '../bot-lookup.ts';
+import {
+  conditionsRequest,
+  type BotFlags,
+  type ConditionFlags,
+  type PlaceFlags,
+} from '../flags.ts';
+import { withArena } from '../local-arena.ts';
+import { playOne } from '../play-one.ts';
+import { readSettings } from '../settings.ts';
+import { counted, print, printJson, table, tell } from '../terminal.ts';
+import { describeFault } from '../views/faults.ts';
+import { describeResult } from '../views/match.ts';
+import { withWorkspace } from '../workspace.ts';
+
+const SPARRING_PARTNER = `${BUILTIN_PREFIX}random`;
+
+function showVersions(bots: readonly BotVersion[], { json }: PlaceFlags): void {
+  const rows = bots.map((bot) => [
+    bot.game,
+    makeBotReference(bot),
+    bot.createdAt.slice(0, 16).replace('T', ' '),
+    bot.hash.slice(0, 12),
+    excerpt(bot.manifest.files.join(', '), 50),
+  ]);
+  if (json) printJson({ bots });
+  else if (rows.length === 0)
+    tell('No bots are registered here yet; "ludus run" registers those that it plays');
+  else print(table('l', [['Game', 'Bot', 'Added (UTC)', 'Hash', 'Files'], ...rows]));
+}
+
+export function list(gameName: string | undefined, flags: PlaceFlags): Promise<void> {
+  const game = gameName === undefined ? undefined : requireGame(gameName).rules.name;
+  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
+    const bots: BotVersion[] = [];
+    for await (const page of allPages((query) => api.listBots({ ...query, game })))
+      bots.push(...page);
+    showVersions(bots, flags);
+  });
+}
+
+export async function add(
+  gameName: string,
+  botArguments: readonly string[],
+  flags: PlaceFlags & BotFlags,
+): Promise<void> {
+  const settings = readSettings(flags);
+  const bots = (
+    await readBotArguments(requireGame(gameName), botArguments, flags, settings.quotas)
+  ).map((bot) => {
+    if (isLocal(bot)) return bot;
+    throw new InputError(`there is no file or folder "${bot.reference}"`);
+  });
+  await withWorkspace(settings, 'write', async ({ api }) => {
+    const versions = [];
+    for (const bot of bots) versions.push(await api.uploadBot(bot.upload));
+    warnOfGuessedOrder(bots);
+    showVersions(versions, flags);
+  });
+}
+
+export async function check(
+  gameName: string,
+  argument: string,
+  flags: PlaceFlags & BotFlags & ConditionFlags,
+): Promise<void> {
+  const settings = readSettings(flags);
+  const game = requireGame(gameName);
+  const conditions = resolveConditions(conditionsRequest(gameName, flags));
+  const [bot] = await readBotArguments(game, [argument], flags, settings.quotas);
+  if (!bot) return;
+  const name = nameOf(bot);
+
+  await withWorkspace(settings, 'read', async ({ api }) => {
+    const content = await contentOf(api, game, bot);
+    const { match, replay } = await withArena(api, async (arena) => {
+      const hash = await checkBot(arena, conditions, bot, content);
+      arena.warnOfRisk();
+      const partner = {
+        name: SPARRING_PARTNER,
+        hash: arena.admit(requireBuiltin(game, SPARRING_PARTNER)),
+      };
+      return playOne(arena, { conditions, seed: flags.seed }, { sample: 0, rotation: 0 }, [
+        { name, hash },
+        partner,
+      ]);
+    });
+    warnOfGuessedOrder([bot]);
+
+    const { manifest, hash } = content;
+    const slowestMs = Math.max(0, ...(replay.cpuMicros[0] ?? [])) / 1000;
+    if (flags.json) {
+      printJson({
+        bot: name,
+        hash,
+        ...manifest,
+        match: { ...match, turns: replay.turns.length },
+        slowestMs,
+      });
+      return;
+    }
+    const fault = match.seats[0]?.fault;
+    print(
+      table('l', [
+        ['Bot', name],
+        ['Language', manifest.language],
+        ['Protocol', manifest.protocol],
+        ['Runner', manifest.runner],
+        ['Files', manifest.files.join(', ')],
+        ['One match', `${describeResult(match.seats)}, in ${counted(replay.turns.length, 'turn')}`],
+        ['Slowest turn', `${slowestMs.toFixed(2)} ms of CPU time`],
+      ]),
+      ...(fault ? ['', ...describeFault(name, fault)] : []),
+    );
+  });
+}
+
+export function exportBot(
+  gameName: string,
+  reference: string,
+  folder: string,
+  flags: PlaceFlags,
+): Promise<void> {
+  const game = requireGame(gameName);
+  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
+    const { files, manifest, hash } = await contentOf(api, game, { reference, name: undefined });
+    writeBotFiles(folder, files);
+    if (flags.json) printJson({ folder, hash, manifest, files: files.map(({ path }) => path) });
+    else print(`Wrote ${counted(files.length, 'file')} to ${folder}`);
+  });
+}

@@ -1,0 +1,118 @@
+import { LudusClient } from '@ludus/client';
+import { BUILTIN_PREFIX, ServiceError, messageOf, withoutCredentials } from '@ludus/contracts';
+import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluation';
+import { openQueue } from '@ludus/queue';
+import { admitIsolates, isolatedVmVersion, packBot } from '@ludus/runners';
+import { describeStore, sqliteFileIn } from '@ludus/store';
+import { accessSync, constants, existsSync } from 'node:fs';
+import path from 'node:path';
+import { EXIT } from '../exit-status.ts';
+import type { PlaceFlags } from '../flags.ts';
+import { withArena } from '../local-arena.ts';
+import { playOne } from '../play-one.ts';
+import { VERSION, readSettings, type Settings } from '../settings.ts';
+import { counted, print, printJson, table } from '../terminal.ts';
+import { withWorkspace } from '../workspace.ts';
+
+const TRIAL_GAME = 'fruitbots';
+
+interface Finding {
+  readonly status: 'ok' | 'warning' | 'failed';
+  readonly detail: string;
+}
+
+const ok = (detail: string): Finding => ({ status: 'ok', detail });
+
+async function tryIsolates(): Promise<Finding> {
+  const risk = admitIsolates(false);
+  const bot = requireBuiltin(requireGame(TRIAL_GAME), `${BUILTIN_PREFIX}random`);
+  const conditions = resolveConditions({ game: TRIAL_GAME });
+  const { match } = await withArena({ readPackage: () => Promise.resolve(bot.bytes) }, (arena) =>
+    playOne(arena, { conditions, seed: 1 }, { sample: 0, rotation: 0 }, [bot, bot]),
+  );
+  const fault = match.seats.find((seat) => seat.fault)?.fault;
+  if (fault) throw new ServiceError(`a built-in bot failed in a trial match: ${fault.message}`);
+  if (risk) return { status: 'warning', detail: risk };
+  return ok(
+    `isolated-vm ${isolatedVmVersion() ?? ''} played a trial match, with limits on CPU time and memory`,
+  );
+}
+
+async function tryTypeScript(): Promise<Finding> {
+  const bytes = new TextEncoder().encode('const make_move = (): number => 6;');
+  await packBot(requireGame(TRIAL_GAME), [{ path: 'trial.ts', bytes }], {});
+  return ok('esbuild compiled a trial bot');
+}
+
+async function tryStore(settings: Settings): Promise<Finding> {
+  await withWorkspace({ ...settings, server: undefined }, 'read', ({ api }) =>
+    api.listEvaluations({ limit: 1 }),
+  );
+  if (settings.databaseUrl !== undefined) return ok(describeStore(settings));
+  let nearest = sqliteFileIn(settings.dataFolder);
+  while (!existsSync(nearest)) nearest = path.dirname(nearest);
+  accessSync(nearest, constants.W_OK);
+  return ok(`${describeStore(settings)}; set LUDUS_DATABASE_URL for PostgreSQL`);
+}
+
+async function tryQueue({ redisUrl }: Settings): Promise<Finding> {
+  if (redisUrl === undefined)
+    return ok('in-process; set LUDUS_REDIS_URL to share the play among workers');
+  const ignore = () => undefined;
+  const queue = await openQueue(redisUrl, { info: ignore, warn: ignore, error: ignore });
+  const workers = await queue.workers().finally(() => queue.close());
+  return ok(`Redis at ${withoutCredentials(redisUrl)}, with ${counted(workers.length, 'worker')}`);
+}
+
+async function tryServer({ server, token }: Settings): Promise<Finding> {
+  if (server === undefined) return ok('none; set LUDUS_SERVER or --server to play on one');
+  const { workers, authorized } = await new LudusClient(server, token).getCluster();
+  const found = `${withoutCredentials(server)}, with ${counted(workers.length, 'worker')}`;
+  if (!authorized)
+    return {
+      status: 'warning',
+      detail: `${found}. To do more than read, put its token in LUDUS_TOKEN`,
+    };
+  return workers.length > 0
+    ? ok(found)
+    : { status: 'warning', detail: `${found}. Start one with "ludus worker"` };
+}
+
+export async function doctor(flags: PlaceFlags): Promise<void> {
+  const settings = readSettings(flags);
+  const trials = {
+    isolates: tryIsolates,
+    typescript: tryTypeScript,
+    store: tryStore,
+    queue: tryQueue,
+    server: tryServer,
+  };
+  const checks = await Promise.all(
+    Object.entries(trials).map(async ([name, trial]) => ({
+      name,
+      ...(await trial(settings).catch((error: unknown): Finding => ({
+        status: 'failed',
+        detail: messageOf(error),
+      }))),
+    })),
+  );
+  if (checks.some(({ status }) => status === 'failed')) process.exitCode = EXIT.failed;
+
+  const machine = {
+    ludus: VERSION,
+    node: process.versions.node,
+    platform: `${process.platform} ${process.arch}`,
+    cores: settings.jobs,
+  };
+  if (flags.json) printJson({ ...machine, checks });
+  else {
+    print(
+      `Ludus ${machine.ludus} on Node ${machine.node}, ${machine.platform}, ${counted(machine.cores, 'core')}`,
+      '',
+      table(
+        'l',
+        checks.map(({ name, status, detail }) => [name, status, detail]),
+      ),
+    );
+  }
+}

@@ -1,0 +1,86 @@
+import { InputError, allPages, type EvaluationListing, type LudusApi } from '@ludus/contracts';
+import { excerpt } from '@ludus/match';
+import type { PlaceFlags, PlayFlags } from '../flags.ts';
+import { follow } from '../follow.ts';
+import { withArena } from '../local-arena.ts';
+import { readSettings } from '../settings.ts';
+import { count, print, printJson, table, tell } from '../terminal.ts';
+import { showEvaluation } from '../views/standings.ts';
+import { withWorkspace } from '../workspace.ts';
+
+const NONE_YET = 'there are no evaluations here yet; "ludus run" starts one';
+
+export async function givenOrLatest(api: LudusApi, id: string | undefined): Promise<string> {
+  const found = id?.trim().toLowerCase() ?? (await api.listEvaluations({ limit: 1 })).items[0]?.id;
+  if (found === undefined) throw new InputError(NONE_YET);
+  if (!/^[0-9a-z]+$/.test(found))
+    throw new InputError(
+      `"${found}" is not the id of an evaluation; "ludus evaluations" lists them`,
+    );
+  return found;
+}
+
+export function list(flags: PlaceFlags): Promise<void> {
+  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
+    const evaluations: EvaluationListing[] = [];
+    for await (const page of allPages((query) => api.listEvaluations(query)))
+      evaluations.push(...page);
+    const rows = evaluations.map(({ id, createdAt, game, status, played, planned, bots }) => [
+      id,
+      createdAt.slice(0, 16).replace('T', ' '),
+      game,
+      status,
+      `${count(played)}/${count(planned)}`,
+      excerpt(bots.join(', '), 60),
+    ]);
+    if (flags.json) printJson({ evaluations });
+    else if (rows.length === 0) tell(NONE_YET);
+    else
+      print(
+        table('llllrl', [
+          ['Evaluation', 'Started (UTC)', 'Game', 'Status', 'Matches', 'Bots'],
+          ...rows,
+        ]),
+      );
+  });
+}
+
+export function show(id: string | undefined, flags: PlaceFlags): Promise<void> {
+  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
+    showEvaluation(await api.getEvaluation(await givenOrLatest(api, id)), flags);
+  });
+}
+
+export async function resume(given: string | undefined, flags: PlayFlags): Promise<void> {
+  const settings = readSettings(flags);
+  const id = await withWorkspace(
+    settings,
+    'read',
+    async ({ api }) => (await api.getProgress(await givenOrLatest(api, given))).id,
+  );
+  await withWorkspace(settings, 'play', async (workspace) => {
+    const { api, local } = workspace;
+    const restart = () => api.resume(id, { maxTimeMs: flags.maxTime });
+    if (!local) return follow(workspace, await restart(), flags);
+    return withArena(api, async (arena) => {
+      const evaluation = await restart();
+      arena.warnOfRisk();
+      await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });
+    });
+  });
+}
+
+export function cancel(id: string | undefined, flags: PlaceFlags): Promise<void> {
+  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
+    showEvaluation(await api.cancel(await givenOrLatest(api, id)), flags);
+  });
+}
+
+export function remove(given: string, flags: PlaceFlags): Promise<void> {
+  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
+    const id = await givenOrLatest(api, given);
+    await api.deleteEvaluation(id);
+    if (flags.json) printJson({ deleted: id });
+    else print(`Deleted evaluation ${id}`);
+  });
+}

@@ -1,0 +1,78 @@
+import { InputError, allPages, type Evaluation, type Match } from '@ludus/contracts';
+import { makeCsvHeader, makeCsvRows } from '@ludus/evaluation';
+import type { PlaceFlags } from '../flags.ts';
+import { readSettings } from '../settings.ts';
+import { asLine, tell, write } from '../terminal.ts';
+import { describeResult } from '../views/match.ts';
+import { withWorkspace } from '../workspace.ts';
+import { givenOrLatest } from './evaluations.ts';
+
+interface MatchesFlags extends PlaceFlags {
+  readonly lostBy?: string;
+  readonly faults?: boolean;
+  readonly limit?: number;
+  readonly csv?: boolean;
+}
+
+/** Output is written a page at a time, since there may be millions of matches. */
+interface Format {
+  readonly opening: string;
+  page(matches: readonly Match[], isFirst: boolean): string;
+  readonly closing: string;
+}
+
+const JSON_FORMAT: Format = {
+  opening: '{ "matches": [',
+  page: (matches, isFirst) =>
+    (isFirst ? '' : ',') + matches.map((match) => `\n  ${JSON.stringify(match)}`).join(),
+  closing: '\n] }\n',
+};
+
+function textFormat({ id, planned }: Evaluation): Format {
+  const idWidth = `${id}---0`.length + String(planned).length + 1;
+  const line = (match: string, turns: string, result: string) =>
+    `${match.padEnd(idWidth)}  ${turns.padStart(5)}  ${result}\n`;
+  const faultsIn = ({ seats }: Match) =>
+    seats.map(({ bot, fault }) => (fault ? ` (${asLine(bot)}: ${fault.kind})` : '')).join('');
+  return {
+    opening: line('Match', 'Turns', 'Result'),
+    page: (matches) =>
+      matches
+        .map((match) =>
+          line(match.id, String(match.turns), describeResult(match.seats) + faultsIn(match)),
+        )
+        .join(''),
+    closing: '',
+  };
+}
+
+function formatFor(evaluation: Evaluation, { json, csv }: MatchesFlags): Format {
+  if (csv) return { opening: makeCsvHeader(evaluation.spec.seats), page: makeCsvRows, closing: '' };
+  return json ? JSON_FORMAT : textFormat(evaluation);
+}
+
+export async function matches(id: string | undefined, flags: MatchesFlags): Promise<void> {
+  const { lostBy, faults, limit = Infinity } = flags;
+  if (flags.csv && flags.json) throw new InputError('give --csv or --json, not both');
+  await withWorkspace(readSettings(flags), 'read', async ({ api }) => {
+    const evaluation = await api.getEvaluation(await givenOrLatest(api, id));
+    const format = formatFor(evaluation, flags);
+    let shown = 0;
+    for await (const page of allPages((query) =>
+      api.listMatches(evaluation.id, { ...query, lostBy, faults }),
+    )) {
+      await write(
+        (shown === 0 ? format.opening : '') +
+          format.page(page.slice(0, limit - shown), shown === 0),
+      );
+      shown += page.length;
+      if (shown >= limit) break;
+    }
+    if (shown > 0) await write(format.closing);
+    else if (flags.json ?? flags.csv) await write(format.opening + format.closing);
+    else
+      tell(
+        `Evaluation ${evaluation.id} has no ${lostBy !== undefined || faults ? 'such ' : ''}matches`,
+      );
+  });
+}

@@ -1,0 +1,137 @@
+import {
+  InputError,
+  parseBotReference,
+  parseMatchId,
+  type EvaluationSpec,
+  type LudusApi,
+  type Match,
+} from '@ludus/contracts';
+import { firstDifference, type LogEntry } from '@ludus/match';
+import { gameFor } from '@ludus/runners';
+import { nameOf, readBotArguments, type GivenBot } from '../bot-arguments.ts';
+import { checkBot, contentOf } from '../bot-lookup.ts';
+import { EXIT } from '../exit-status.ts';
+import type { BotFlags, PlaceFlags } from '../flags.ts';
+import { withArena } from '../local-arena.ts';
+import { playOne } from '../play-one.ts';
+import { readSettings } from '../settings.ts';
+import { print, printJson, shellWord, tell } from '../terminal.ts';
+import { describeDifference, endsAlike } from '../views/difference.ts';
+import { matchLines, type ShownMatch } from '../views/match.ts';
+import { withWorkspace } from '../workspace.ts';
+
+interface ReplayFlags extends PlaceFlags, BotFlags {
+  readonly log?: boolean;
+  readonly boards?: boolean;
+  readonly verify?: boolean;
+  readonly with?: string;
+}
+
+interface Stored extends ShownMatch {
+  readonly match: Match;
+  readonly spec: EvaluationSpec;
+}
+
+async function readMatch(api: LudusApi, id: string): Promise<Stored> {
+  const match = await api.getMatch(id);
+  const [{ spec }, replay] = await Promise.all([
+    api.getEvaluation(match.evaluation),
+    api.getReplay(id),
+  ]);
+  return { game: gameFor(spec.conditions), conditions: spec.conditions, match, replay, spec };
+}
+
+function entrantsBySeat({ match, spec }: Stored) {
+  return match.seats.flatMap(({ bot }) => spec.entrants.filter(({ name }) => name === bot));
+}
+
+/** By the name in the standings, else by the registered one, which may have a folder before it. */
+function seatOf(stored: Stored, bot: GivenBot, argument: string): number {
+  const wanted = nameOf(bot);
+  const entrants = entrantsBySeat(stored);
+  const named = entrants.findIndex(({ name }) => name === wanted);
+  if (named >= 0) return named;
+  const [akin, rival] = entrants.filter(
+    (entrant) => parseBotReference(entrant.bot).name.split('/').at(-1) === wanted,
+  );
+  if (akin && !rival) return entrants.indexOf(akin);
+  const choices = entrants.map(
+    ({ name }) => `--with ${shellWord(`${name}=${argument.replace(/^[^=]+=/, '')}`)}`,
+  );
+  throw new InputError(
+    `the name "${wanted}" does not say whose seat it takes; use ${choices.join(' or ')}`,
+  );
+}
+
+function printMatch(shown: ShownMatch, logs: readonly LogEntry[], flags: ReplayFlags): void {
+  for (const line of matchLines(shown, flags.log ? logs : [], flags.boards ?? false)) print(line);
+  if (flags.log && logs.length === 0) tell('The bots logged nothing');
+}
+
+async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<void> {
+  const { match, conditions, replay } = stored;
+  const logs = flags.log ? await api.getLogs(match.id) : undefined;
+  if (flags.json) {
+    printJson({ match, conditions, replay, logs });
+    return;
+  }
+  print(`${conditions.game}, match ${match.id}`);
+  printMatch(stored, logs ?? [], flags);
+}
+
+async function playAgain(
+  api: LudusApi,
+  stored: Stored,
+  edited: GivenBot | undefined,
+  flags: ReplayFlags,
+): Promise<void> {
+  const { match, game, conditions, spec } = stored;
+  const bySeat = entrantsBySeat(stored).map(({ name, hash }) => ({ name, hash }));
+  const replaced = edited && bySeat[seatOf(stored, edited, flags.with ?? '')];
+  const contents = edited && (await contentOf(api, game, edited));
+  const again = await withArena(api, async (arena) => {
+    if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
+    const played = await playOne(arena, spec, match, bySeat);
+    arena.warnOfRisk();
+    return played;
+  });
+
+  const turn = firstDifference(stored.replay.turns, again.replay.turns);
+  const same = turn === undefined && endsAlike(stored, again);
+  if (flags.verify && !same) process.exitCode = EXIT.no;
+  if (flags.json) {
+    const { logs, ...replay } = again.replay;
+    const now = { seats: again.match.seats, replay, logs: flags.log ? logs : undefined };
+    printJson({ match, same, firstDifference: turn ?? null, again: now });
+    return;
+  }
+  if (flags.log ?? flags.boards) {
+    printMatch(again, again.replay.logs, flags);
+    print('');
+  }
+  const verdict = same ? 'played again, it is the same in every move' : 'played again, it differs';
+  print(
+    `Match ${match.id}${edited ? '' : same ? ' verifies' : ' does not verify'}: ${verdict}`,
+    ...describeDifference(stored, again, turn),
+  );
+  if (!same && !edited)
+    tell('A bot that reads the clock, or comes near a limit, can play differently each time');
+}
+
+export async function replay(id: string, flags: ReplayFlags): Promise<void> {
+  const settings = readSettings(flags);
+  if (!parseMatchId(id))
+    throw new InputError(`"${id}" is not the id of a match; "ludus matches" lists them`);
+  await withWorkspace(settings, 'read', async ({ api }) => {
+    const stored = await readMatch(api, id);
+    const [edited] = await readBotArguments(
+      stored.game,
+      flags.with === undefined ? [] : [flags.with],
+      flags,
+      settings.quotas,
+    );
+    await (edited || flags.verify
+      ? playAgain(api, stored, edited, flags)
+      : show(api, stored, flags));
+  });
+}

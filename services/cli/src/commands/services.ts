@@ -1,0 +1,158 @@
+import { LudusClient } from '@ludus/client';
+import { InputError, ServiceError, type ClusterInfo } from '@ludus/contracts';
+import { createStoredApi } from '@ludus/evaluation';
+import type { Queue } from '@ludus/queue';
+import { admitIsolates } from '@ludus/runners';
+import type { Store } from '@ludus/store';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ServiceProcess, requireTokenIfExposed, type Address } from '../service-process.ts';
+import { VERSION, readSettings, type Settings } from '../settings.ts';
+
+const DEFAULT_PORT = 7700;
+/** Under the 30 s that Kubernetes waits before it kills a pod. */
+const DEFAULT_GRACE_MS = 25_000;
+/** A worker is often started together with its coordinator. */
+const COORDINATOR_WAIT_MS = 15_000;
+
+interface ServiceFlags extends Address {
+  readonly server?: string;
+  readonly data?: string;
+  readonly jobs?: number;
+  readonly grace?: number;
+}
+
+interface Shared {
+  readonly running: ServiceProcess;
+  readonly settings: Settings;
+  readonly flags: ServiceFlags;
+  readonly queue: Queue;
+}
+
+function requireRedis({ redisUrl }: Settings, what: string): void {
+  if (redisUrl === undefined) {
+    throw new InputError(
+      `${what} needs LUDUS_REDIS_URL, to reach the other services. "ludus serve" runs all three without it`,
+    );
+  }
+}
+
+async function addCoordinator(
+  { running, settings, flags, queue }: Shared,
+  store: Store,
+  exposed: boolean,
+): Promise<void> {
+  const { startCoordinator } = await import('@ludus/coordinator');
+  const { quotas, adminToken } = settings;
+  const address = { host: flags.host, port: flags.port ?? DEFAULT_PORT, exposed };
+  running.own(
+    await startCoordinator({
+      ...running.common('coordinator'),
+      ...address,
+      store,
+      queue,
+      quotas,
+      adminToken,
+      version: VERSION,
+    }),
+  );
+}
+
+async function addResults({ running, queue }: Shared, store: Store): Promise<void> {
+  const { startResults } = await import('@ludus/results');
+  running.own(await startResults({ ...running.common('results'), store, queue }));
+}
+
+async function addWorker(
+  { running, settings, flags, queue }: Shared,
+  readPackage: (hash: string) => Promise<Uint8Array>,
+): Promise<void> {
+  const { startWorker } = await import('@ludus/worker');
+  const { redisUrl, jobs: slots } = settings;
+  running.own(
+    await startWorker({
+      ...running.common('worker'),
+      queue,
+      redisUrl,
+      slots,
+      readPackage,
+      graceMs: flags.grace ?? DEFAULT_GRACE_MS,
+    }),
+  );
+}
+
+function admit(running: ServiceProcess, exposed: boolean): void {
+  const risk = admitIsolates(exposed);
+  if (risk) running.logger.warn({}, risk);
+}
+
+async function waitForCoordinator(client: LudusClient): Promise<ClusterInfo> {
+  for (const giveUpAt = performance.now() + COORDINATOR_WAIT_MS; ; await sleep(250)) {
+    try {
+      return await client.getCluster();
+    } catch (error) {
+      if (!(error instanceof ServiceError) || performance.now() > giveUpAt) throw error;
+    }
+  }
+}
+
+export function serve(flags: ServiceFlags): Promise<void> {
+  const settings = readSettings(flags);
+  const exposed = requireTokenIfExposed(flags, settings);
+  if (settings.jobs === 0) requireRedis(settings, '--jobs 0');
+  return ServiceProcess.run(settings, async (running) => {
+    if (settings.jobs > 0) admit(running, exposed);
+    const shared = { running, settings, flags, queue: await running.openQueue() };
+    const store = await running.openStore();
+    const api = createStoredApi(store, shared.queue, settings.quotas);
+    // They stop in reverse, so the worker's last batches are still stored.
+    await addResults(shared, store);
+    if (settings.jobs > 0) await addWorker(shared, (hash) => api.readPackage(hash));
+    await addCoordinator(shared, store, exposed);
+  });
+}
+
+export function coordinator(flags: ServiceFlags): Promise<void> {
+  const settings = readSettings(flags);
+  const exposed = requireTokenIfExposed(flags, settings);
+  requireRedis(settings, 'a coordinator');
+  return ServiceProcess.run(settings, async (running) => {
+    await addCoordinator(
+      { running, settings, flags, queue: await running.openQueue() },
+      await running.openStore(),
+      exposed,
+    );
+  });
+}
+
+export function results(flags: ServiceFlags): Promise<void> {
+  const settings = readSettings(flags);
+  requireRedis(settings, 'the results service');
+  return ServiceProcess.run(settings, async (running) => {
+    await addResults(
+      { running, settings, flags, queue: await running.openQueue() },
+      await running.openStore(),
+    );
+    await running.serveProbes(flags);
+  });
+}
+
+export function worker(flags: ServiceFlags): Promise<void> {
+  const settings = readSettings(flags);
+  requireRedis(settings, 'a worker');
+  if (settings.server === undefined)
+    throw new InputError(
+      'a worker needs LUDUS_SERVER or --server, to fetch bots from the coordinator',
+    );
+  const client = new LudusClient(settings.server, settings.token);
+  return ServiceProcess.run(settings, async (running) => {
+    const queue = await running.openQueue();
+    const { authorized, exposed } = await waitForCoordinator(client);
+    if (!authorized)
+      throw new InputError("a worker needs the server's token in LUDUS_TOKEN, to fetch bots");
+    admit(running, exposed);
+    running.probes.need('coordinator', () => client.getCluster());
+    // First, so that the probes still answer while the worker drains.
+    await running.serveProbes(flags);
+    await addWorker({ running, settings, flags, queue }, (hash) => client.readPackage(hash));
+  });
+}

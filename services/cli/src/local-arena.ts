@@ -1,0 +1,37 @@
+import type { LudusApi } from '@ludus/contracts';
+import { Arena, admitIsolates, type PackedBot } from '@ludus/runners';
+import { warn } from './terminal.ts';
+
+/** Sandboxes on this machine, for bots that are given to it or that it can fetch. */
+export class LocalArena extends Arena {
+  private readonly given: Map<string, Uint8Array>;
+  private readonly risk = admitIsolates(false);
+
+  constructor(stored: Pick<LudusApi, 'readPackage'>) {
+    const given = new Map<string, Uint8Array>();
+    super({ readPackage: async (hash) => given.get(hash) ?? stored.readPackage(hash) });
+    this.given = given;
+  }
+
+  admit({ hash, bytes }: PackedBot): string {
+    this.given.set(hash, bytes);
+    return hash;
+  }
+
+  /** Called once the input has been accepted, so that a refusal stays the only message. */
+  warnOfRisk(): void {
+    if (this.risk) warn(this.risk);
+  }
+}
+
+export async function withArena<Value>(
+  stored: Pick<LudusApi, 'readPackage'>,
+  work: (arena: LocalArena) => Promise<Value>,
+): Promise<Value> {
+  const arena = new LocalArena(stored);
+  try {
+    return await work(arena);
+  } finally {
+    await arena.close();
+  }
+}

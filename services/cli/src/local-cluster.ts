@@ -1,0 +1,29 @@
+import { RUNNERS } from '@ludus/contracts';
+import { MatchWorker, ResultKeeper, Scheduler } from '@ludus/evaluation';
+import type { Arena } from '@ludus/runners';
+import type { LocalParts } from './workspace.ts';
+
+/** The work of all three services for one evaluation, without NestJS. Returns a function that stops it. */
+export function startLocalCluster(
+  { store, queue, logger }: LocalParts,
+  arena: Arena,
+  { evaluation, slots, onChange }: { evaluation: string; slots: number; onChange: () => void },
+): () => Promise<void> {
+  const worker = new MatchWorker(arena, queue, { slots, logger });
+  const consumers = RUNNERS.map((runner) =>
+    queue.consumeJobs(runner, slots, (job) => worker.handle(job)),
+  );
+  const keeper = new ResultKeeper(store, queue, { logger, onRefit: onChange });
+  const scheduler = new Scheduler(store, queue, {
+    logger,
+    exposed: false,
+    drives: (id) => id === evaluation,
+  });
+  return async () => {
+    await scheduler.stop();
+    const closing = Promise.all(consumers.map((consumer) => consumer.close()));
+    await worker.stop();
+    await closing;
+    await keeper.stop();
+  };
+}

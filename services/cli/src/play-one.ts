@@ -1,0 +1,33 @@
+import { ServiceError, type Conditions, type MatchKey } from '@ludus/contracts';
+import { memberInSeat, type Replay } from '@ludus/match';
+import { gameFor, type Arena } from '@ludus/runners';
+import type { ShownMatch } from './views/match.ts';
+
+export interface Seated {
+  readonly name: string;
+  readonly hash: string;
+}
+
+/** Plays one match of an evaluation with this seed, and stores nothing. */
+export async function playOne(
+  arena: Arena,
+  { conditions, seed }: { conditions: Conditions; seed: number },
+  { sample, rotation }: Omit<MatchKey, 'pairing'>,
+  bySeat: readonly Seated[],
+): Promise<ShownMatch & { replay: Replay }> {
+  const hashes: string[] = [];
+  bySeat.forEach(({ hash }, seat) => (hashes[memberInSeat(seat, rotation, bySeat.length)] = hash));
+  const first = sample * bySeat.length + rotation;
+  const [played] = await arena.play({ conditions, hashes, seed, first, end: first + 1 });
+  if (!played) throw new ServiceError('the sandbox returned no match');
+  const seats = played.result.seats.map((result, seat) => ({
+    bot: bySeat[seat]?.name ?? '',
+    ...result,
+  }));
+  return {
+    game: gameFor(conditions),
+    conditions,
+    match: { seed: played.result.seed, seats },
+    replay: JSON.parse(played.replay) as Replay,
+  };
+}

@@ -1,0 +1,176 @@
+// Each command's code is loaded when it runs, so that none pays for another's libraries.
+
+import { Command } from 'commander';
+import {
+  dataOption,
+  duration,
+  jobsOption,
+  wholeNumber,
+  withBotSettings,
+  withConditions,
+  withJson,
+  withPlace,
+  withPlay,
+} from './flags.ts';
+import { VERSION } from './settings.ts';
+import { asText } from './terminal.ts';
+
+const BOT_FORMS =
+  'a file, a folder, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
+const LATEST = 'its id (default: the latest)';
+
+/** An action that calls the function of this name in a module. */
+function lazily<Name extends string>(
+  load: () => Promise<Record<Name, (...args: never[]) => void | Promise<void>>>,
+  name: Name,
+) {
+  return async (...args: unknown[]) => (await load())[name](...(args as never[]));
+}
+
+function addPlaying(program: Command): void {
+  withPlay(
+    withConditions(
+      withBotSettings(
+        program
+          .command('run')
+          .option('--matches <n>', 'in all (default: 200 for each pairing)', wholeNumber(1)),
+      ),
+    ),
+  )
+    .description('play a round robin, then show the standings')
+    .argument('<game>', 'see "ludus games"')
+    .argument('[bots...]', `each is ${BOT_FORMS}. With fewer than two, the built-in bots join in`)
+    .option('--fresh', 'play every match, even where a stored result could be reused')
+    .action(lazily(() => import('./commands/run.ts'), 'run'));
+
+  withJson(program.command('games'))
+    .description("list the games, or show one's options, protocols and built-in bots")
+    .argument('[game]')
+    .action(lazily(() => import('./commands/games.ts'), 'games'));
+
+  withPlace(program.command('matches'))
+    .description("list an evaluation's matches")
+    .argument('[evaluation]', LATEST)
+    .option('--lost-by <bot>', 'only those that this bot lost')
+    .option('--faults', 'only those with a fault')
+    .option('--limit <n>', 'at most this many', wholeNumber(1))
+    .option('--csv', 'print CSV')
+    .action(lazily(() => import('./commands/matches.ts'), 'matches'));
+
+  withPlace(withBotSettings(program.command('replay')))
+    .description('show a match, or play it again')
+    .argument('<match>', 'its id, from "ludus matches"')
+    .option('--log', 'show what the bots logged')
+    .option('--boards', 'draw the position after every turn')
+    .option('--verify', 'play it again and compare')
+    .option(
+      '--with <bot>',
+      'play it with edited code in the seat of the bot of that name, and show the first move that differs',
+    )
+    .action(lazily(() => import('./commands/replay.ts'), 'replay'));
+}
+
+function addEvaluations(program: Command): void {
+  const load = () => import('./commands/evaluations.ts');
+  const evaluations = program
+    .command('evaluations')
+    .description('list, show, resume, cancel or delete evaluations');
+  withPlace(evaluations.command('list', { isDefault: true }))
+    .description('list them, newest first')
+    .action(lazily(load, 'list'));
+  withPlace(evaluations.command('show'))
+    .description('show its standings')
+    .argument('[evaluation]', LATEST)
+    .action(lazily(load, 'show'));
+  withPlay(evaluations.command('resume'))
+    .description('play what it still lacks')
+    .argument('[evaluation]', LATEST)
+    .action(lazily(load, 'resume'));
+  withPlace(evaluations.command('cancel'))
+    .description('stop it, and keep its results')
+    .argument('[evaluation]', LATEST)
+    .action(lazily(load, 'cancel'));
+  withPlace(evaluations.command('delete'))
+    .description('delete it with its results and replays')
+    .argument('<evaluation>', 'its id')
+    .action(lazily(load, 'remove'));
+}
+
+function addBots(program: Command): void {
+  const load = () => import('./commands/bots.ts');
+  const bots = program.command('bots').description('list, add, check or export registered bots');
+  withPlace(bots.command('list', { isDefault: true }))
+    .description('list every version')
+    .argument('[game]')
+    .action(lazily(load, 'list'));
+  withPlace(withBotSettings(bots.command('add')))
+    .description('register bots without playing them')
+    .argument('<game>')
+    .argument('<bots...>', 'files or folders')
+    .action(lazily(load, 'add'));
+  withPlace(withConditions(withBotSettings(bots.command('check'))))
+    .description('say how a bot would be run, and play one match against builtin:random')
+    .argument('<game>')
+    .argument('<bot>', BOT_FORMS)
+    .action(lazily(load, 'check'));
+  withPlace(bots.command('export'))
+    .description("write a version's files to a folder")
+    .argument('<game>')
+    .argument('<bot>', 'NAME[@VERSION] or builtin:NAME')
+    .argument('<folder>', 'new or empty')
+    .action(lazily(load, 'exportBot'));
+}
+
+function addServices(program: Command): void {
+  const load = () => import('./commands/services.ts');
+  const service = (name: string, description: string, portHelp: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option('--port <n>', portHelp, wholeNumber(0, 65_535))
+      .option('--host <address>', 'the address to listen on', '127.0.0.1');
+  const api = 'of the REST API, /metrics, /healthz and /readyz (default: 7700)';
+  const probes = 'serve /metrics, /healthz and /readyz here';
+  const grace = [
+    '--grace <duration>',
+    'time to finish the batches under way after SIGTERM (default: 25s)',
+    duration,
+  ] as const;
+
+  service('serve', 'start the coordinator, a worker and the results service together', api)
+    .addOption(dataOption())
+    .addOption(jobsOption(0))
+    .option(...grace)
+    .action(lazily(load, 'serve'));
+  service('coordinator', 'start the REST API and the scheduler', api)
+    .addOption(dataOption())
+    .action(lazily(load, 'coordinator'));
+  service('worker', "play a coordinator's matches", probes)
+    .option('--server <url>', 'the coordinator (LUDUS_SERVER)')
+    .addOption(jobsOption(1))
+    .option(...grace)
+    .action(lazily(load, 'worker'));
+  service('results', 'store results and keep ratings current', probes)
+    .addOption(dataOption())
+    .action(lazily(load, 'results'));
+}
+
+export function createProgram(): Command {
+  const program = new Command('ludus')
+    .description('Plays game bots against each other, and says which is stronger.')
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({
+      outputError: (message, write) => {
+        write(asText(message.replace(/^error:/, 'ludus:')));
+      },
+    });
+  addPlaying(program);
+  addEvaluations(program);
+  addBots(program);
+  withPlace(program.command('doctor'))
+    .description('check what this machine can run')
+    .action(lazily(() => import('./commands/doctor.ts'), 'doctor'));
+  addServices(program);
+  return program;
+}

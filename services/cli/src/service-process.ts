@@ -1,0 +1,90 @@
+import { InputError, isLoopback, messageOf } from '@ludus/contracts';
+import { openQueue, type Queue } from '@ludus/queue';
+import { Store } from '@ludus/store';
+import { Probes, createLogger, serveProbes, type ServiceLogger } from '@ludus/telemetry';
+import { onInterrupt } from './interrupt.ts';
+import type { Settings } from './settings.ts';
+
+export interface Address {
+  readonly host: string;
+  readonly port?: number;
+}
+
+const LISTEN_ERRORS = ['EADDRINUSE', 'EADDRNOTAVAIL', 'EACCES', 'ENOTFOUND', 'EAI_AGAIN'];
+
+/** Says whether a server at this address can be reached from other machines, which takes a token. */
+export function requireTokenIfExposed({ host }: Address, { adminToken }: Settings): boolean {
+  if (!isLoopback(host) && adminToken === undefined) {
+    throw new InputError(
+      `without LUDUS_ADMIN_TOKEN a server listens on loopback only, and not on "${host}"`,
+    );
+  }
+  return !isLoopback(host);
+}
+
+/** One process that runs services: it owns what they share, and closes all in reverse order. */
+export class ServiceProcess {
+  readonly probes = new Probes();
+  readonly logger: ServiceLogger;
+  private readonly owned: { close(): unknown }[] = [];
+
+  private constructor(private readonly settings: Settings) {
+    this.logger = createLogger(settings.logLevel);
+  }
+
+  /** Returns once a signal has stopped what `start` started. */
+  static async run(
+    settings: Settings,
+    start: (process: ServiceProcess) => Promise<void>,
+  ): Promise<void> {
+    const running = new ServiceProcess(settings);
+    const stopped = new Promise<void>(onInterrupt);
+    try {
+      await Promise.race([start(running), stopped]);
+      await stopped;
+      running.logger.info({}, 'stopping');
+    } catch (error) {
+      const { code = '', syscall = '' } = error as NodeJS.ErrnoException;
+      if (!LISTEN_ERRORS.includes(code) || !['listen', 'getaddrinfo'].includes(syscall))
+        throw error;
+      throw new InputError(
+        `cannot listen there (${messageOf(error)}); choose another --port or --host`,
+      );
+    } finally {
+      running.probes.markStopping();
+      for (const part of running.owned.toReversed()) await part.close();
+    }
+  }
+
+  own<Part extends { close(): unknown }>(part: Part): Part {
+    this.owned.push(part);
+    return part;
+  }
+
+  /** What each service is started with. */
+  common(service: string): { probes: Probes; logger: ServiceLogger } {
+    return { probes: this.probes, logger: this.logger.child({ service }) };
+  }
+
+  async openQueue(): Promise<Queue> {
+    const queue = this.own(await openQueue(this.settings.redisUrl, this.logger));
+    this.probes.need('queue', () => queue.workers());
+    return queue;
+  }
+
+  async openStore(): Promise<Store> {
+    const store = this.own(await Store.open(this.settings));
+    this.probes.need('store', () => store.ping());
+    return store;
+  }
+
+  async serveProbes({ host, port }: Address): Promise<void> {
+    if (port === undefined) return;
+    const { server, address } = await serveProbes(this.probes, host, port);
+    this.own(server);
+    this.logger.info(
+      { url: `http://${host.includes(':') ? `[${host}]` : host}:${address.port}` },
+      'listening',
+    );
+  }
+}

@@ -1,0 +1,71 @@
+import { InputError, readQuotas, type Quotas } from '@ludus/contracts';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+
+/** The build defines it. */
+declare const LUDUS_VERSION: string;
+export const VERSION = LUDUS_VERSION;
+
+export interface Settings {
+  readonly dataFolder: string;
+  readonly server: string | undefined;
+  readonly token: string | undefined;
+  readonly adminToken: string | undefined;
+  readonly redisUrl: string | undefined;
+  readonly databaseUrl: string | undefined;
+  readonly logLevel: string | undefined;
+  readonly jobs: number;
+  readonly quotas: Quotas;
+}
+
+/** Blank is as good as unset, and a file of secrets often ends in a newline. */
+function nonBlank(text: string | undefined): string | undefined {
+  const trimmed = text?.trim();
+  return trimmed === '' ? undefined : trimmed;
+}
+
+const setting = (name: string) => nonBlank(process.env[name]);
+
+/** The message does not repeat the value, which may hold a password. */
+function url(
+  name: string,
+  text: string | undefined,
+  schemes: readonly string[],
+): string | undefined {
+  if (text === undefined || schemes.includes(URL.parse(text)?.protocol.slice(0, -1) ?? ''))
+    return text;
+  throw new InputError(
+    `${name} must be a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
+  );
+}
+
+function token(name: string): string | undefined {
+  const text = setting(name);
+  if (text === undefined || /^[ -~]+$/.test(text)) return text;
+  throw new InputError(`${name} must be printable ASCII, since it travels in an HTTP header`);
+}
+
+/** A flag beats the environment. */
+export function readSettings(flags: {
+  readonly server?: string;
+  readonly data?: string;
+  readonly jobs?: number;
+}): Settings {
+  return {
+    dataFolder: path.resolve(nonBlank(flags.data) ?? setting('LUDUS_DATA') ?? '.ludus'),
+    server: url('the server', nonBlank(flags.server ?? process.env.LUDUS_SERVER), [
+      'http',
+      'https',
+    ]),
+    token: token('LUDUS_TOKEN'),
+    adminToken: token('LUDUS_ADMIN_TOKEN'),
+    redisUrl: url('LUDUS_REDIS_URL', setting('LUDUS_REDIS_URL'), ['redis', 'rediss']),
+    databaseUrl: url('LUDUS_DATABASE_URL', setting('LUDUS_DATABASE_URL'), [
+      'postgres',
+      'postgresql',
+    ]),
+    logLevel: setting('LUDUS_LOG_LEVEL')?.toLowerCase(),
+    jobs: flags.jobs ?? availableParallelism(),
+    quotas: readQuotas(process.env),
+  };
+}

@@ -1,0 +1,124 @@
+import type { Evaluation, Standing, Summary } from '@ludus/contracts';
+import { MIN_SAMPLES } from '@ludus/stats';
+import type { PlaceFlags } from '../flags.ts';
+import { commandLine } from '../hints.ts';
+import { count, counted, print, printJson, table, tell, warn } from '../terminal.ts';
+import { describeFault } from './faults.ts';
+
+/** More would not fit a terminal. The JSON has every pairing. */
+const MAX_CROSS_TABLE_BOTS = 16;
+
+const signed = (elo: number) => (Math.round(elo) > 0 ? '+' : '') + String(Math.round(elo) + 0);
+
+function faultsOf({ faults, substitutions }: Standing): string {
+  const kinds = Object.entries({ ...faults, substituted: substitutions }).filter(
+    ([, times]) => times > 0,
+  );
+  return kinds.map(([kind, times]) => `${count(times)} ${kind}`).join(', ') || '0';
+}
+
+function standingsTable(standings: readonly Standing[]): string {
+  const rows = standings.map((standing, index) => {
+    const { bot, elo, eloLow, eloHigh, provisional, wins, draws, losses } = standing;
+    const rating =
+      wins + draws + losses === 0
+        ? ['-', '-']
+        : [signed(elo) + (provisional ? '?' : ''), `${signed(eloLow)} to ${signed(eloHigh)}`];
+    return [index + 1, bot, ...rating, wins, draws, losses, faultsOf(standing)];
+  });
+  return table('rlrrrrrl', [
+    ['#', 'Bot', 'Elo', '95% interval', 'Wins', 'Draws', 'Losses', 'Faults'],
+    ...rows,
+  ]);
+}
+
+function crossTable({ standings, crossTable: pairings }: Summary): string[] {
+  if (standings.length > MAX_CROSS_TABLE_BOTS)
+    return [`With more than ${MAX_CROSS_TABLE_BOTS} bots, only --json has the cross-table.`];
+  const cell = (bot: string, opponent: string) => {
+    const own = pairings.find((pairing) => pairing.bot === bot && pairing.opponent === opponent);
+    const other = pairings.find((pairing) => pairing.bot === opponent && pairing.opponent === bot);
+    if (own) return `${own.wins}-${own.draws}-${own.losses}`;
+    return other ? `${other.losses}-${other.draws}-${other.wins}` : '-';
+  };
+  const rows = standings.map(({ bot }, index) => [
+    index + 1,
+    bot,
+    ...standings.map((opponent) => cell(bot, opponent.bot)),
+  ]);
+  return [
+    'Wins-draws-losses of each row against each column',
+    table('rlr', [['#', 'Bot', ...standings.map((_, index) => index + 1)], ...rows]),
+  ];
+}
+
+function firstFaults(standings: readonly Standing[], flags: PlaceFlags): string[] {
+  const lines = standings.flatMap(({ bot, firstFault }) =>
+    firstFault
+      ? [
+          ...describeFault(bot, firstFault),
+          `  ${commandLine(flags, 'replay', firstFault.match, '--log')}`,
+        ]
+      : [],
+  );
+  return lines.length > 0 ? ['', 'First fault of each bot', ...lines] : [];
+}
+
+function printText(
+  { id, game, spec, status, played, planned, summary }: Evaluation,
+  flags: PlaceFlags,
+): void {
+  const { standings } = summary;
+  const size =
+    played === planned
+      ? counted(played, 'match', 'matches')
+      : `${count(summary.matches)} of ${count(planned)} matches (${status})`;
+  print(`${game}, seed ${spec.seed}: ${size}, evaluation ${id}`);
+  if (summary.matches === 0) return;
+  print('', standingsTable(standings));
+  if (standings.some((standing) => standing.provisional)) {
+    print(
+      `? provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them`,
+    );
+  }
+  print('', ...crossTable(summary), ...firstFaults(standings, flags));
+  if (summary.digest !== null) print('', `digest ${summary.digest}`);
+}
+
+function documentOf({ id, game, spec, status, error, planned, summary }: Evaluation) {
+  const { matches, copies, digest, standings, crossTable } = summary;
+  return {
+    evaluation: id,
+    game,
+    seed: spec.seed,
+    matches,
+    reused: 0,
+    digest,
+    standings,
+    crossTable,
+    copies,
+    planned,
+    status,
+    error,
+    conditions: spec.conditions,
+    bots: spec.entrants,
+  };
+}
+
+export function showEvaluation(evaluation: Evaluation, flags: PlaceFlags): void {
+  const { id, status, error, summary } = evaluation;
+  if (flags.json) printJson(documentOf(evaluation));
+  else printText(evaluation, flags);
+
+  if (summary.copies > 0) {
+    warn(
+      `${count(summary.copies)} matches repeat earlier ones move for move. They count as wins, draws and losses, but not towards Elo`,
+    );
+  }
+  if (summary.matches > 0 && summary.standings.some((standing) => standing.group > 0)) {
+    warn('some bots have not met yet, even by way of others, so their ratings cannot be compared');
+  }
+  if (error !== null) tell(`It stopped because ${error}`);
+  if (status === 'cancelled' || status === 'failed')
+    tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', id)}`);
+}
