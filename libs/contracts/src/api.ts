@@ -36,7 +36,9 @@ export type GameInfo = z.infer<typeof GameInfo>;
 export const ClusterInfo = z.object({
   workers: z.array(WorkerInfo),
   exposed: z.boolean().describe('The server listens beyond loopback'),
-  authorized: z.boolean().describe("This request's token, or lack of one, may write and read sources"),
+  authorized: z
+    .boolean()
+    .describe("This request's token, or lack of one, may write and read sources"),
 });
 export type ClusterInfo = z.infer<typeof ClusterInfo>;
 

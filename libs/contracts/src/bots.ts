@@ -66,7 +66,10 @@ export interface BotReference {
 export function parseBotReference(text: string): BotReference {
   const [, name, version] = /^(.+)@(\d{1,9}|latest|previous)$/s.exec(text) ?? [];
   if (name === undefined || version === undefined) return { name: text, version: 'latest' };
-  return { name, version: version === 'latest' || version === 'previous' ? version : Number(version) };
+  return {
+    name,
+    version: version === 'latest' || version === 'previous' ? version : Number(version),
+  };
 }
 
 export function makeBotReference({ name, version }: BotReference): string {
@@ -83,7 +86,8 @@ export function tellApart(candidates: readonly (readonly [string, ...string[]])[
   for (let step = 1; step < steps; step++) {
     const before = names;
     const proposed = before.map((name, index) => candidates[index]?.[step] ?? name);
-    const occursOnce = (list: string[], name: string) => list.indexOf(name) === list.lastIndexOf(name);
+    const occursOnce = (list: string[], name: string) =>
+      list.indexOf(name) === list.lastIndexOf(name);
     names = before.map((name, index) => {
       const longer = proposed[index] ?? name;
       return !occursOnce(before, name) && occursOnce(proposed, longer) ? longer : name;

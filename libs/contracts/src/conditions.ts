@@ -5,9 +5,17 @@ import { Text } from './paging.ts';
 export const OptionValues = z.record(Text, z.union([Text, z.number(), z.boolean(), z.null()]));
 
 export const Limits = z.object({
-  moveMs: z.int().min(1).max(3_600_000).describe('CPU time for one move, and for each step of start-up'),
+  moveMs: z
+    .int()
+    .min(1)
+    .max(3_600_000)
+    .describe('CPU time for one move, and for each step of start-up'),
   memoryMb: z.int().min(8).max(16_384),
-  clockScale: z.number().min(0.001).max(1_000_000).describe("How fast an isolate's Date runs, in CPU time"),
+  clockScale: z
+    .number()
+    .min(0.001)
+    .max(1_000_000)
+    .describe("How fast an isolate's Date runs, in CPU time"),
   logKb: z.int().min(0).max(1024).describe("How much of a bot's log is kept, per match"),
   replyKb: z.int().min(1).max(16_384),
 });

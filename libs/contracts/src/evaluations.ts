@@ -14,7 +14,11 @@ export const EvaluationRequest = ConditionsRequest.extend({
     .array(z.union([BotText, z.strictObject({ bot: BotText, name: BotName.optional() })]))
     .default([])
     .describe("With fewer than two, the game's built-in bots join in"),
-  matches: z.int().min(1).optional().describe('In all; rounded up to whole samples for every pairing'),
+  matches: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('In all; rounded up to whole samples for every pairing'),
   seed: Seed.default(1),
   maxTimeMs: MaxTimeMs.optional(),
 });
@@ -47,8 +51,12 @@ export const Standing = z.object({
   elo: z.number(),
   eloLow: z.number(),
   eloHigh: z.number(),
-  provisional: z.boolean().describe('Rated on fewer than 30 samples, or with a perfect or zero score'),
-  group: z.int().describe('Bots in different groups have no matches between them, even by way of others'),
+  provisional: z
+    .boolean()
+    .describe('Rated on fewer than 30 samples, or with a perfect or zero score'),
+  group: z
+    .int()
+    .describe('Bots in different groups have no matches between them, even by way of others'),
   ...Record3,
   faults: z.record(z.enum(FAULT_KINDS), z.int()),
   substitutions: z.int(),

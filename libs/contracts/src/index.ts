@@ -5,6 +5,7 @@ export * from './errors.ts';
 export * from './evaluations.ts';
 export * from './jobs.ts';
 export * from './logger.ts';
+export * from './loopback.ts';
 export * from './matches.ts';
 export * from './paging.ts';
 export * from './quotas.ts';

@@ -33,7 +33,12 @@ export function parseMatchId(id: string): (MatchKey & { evaluation: string }) | 
   const [, evaluation, pairing, sample, rotation] =
     /^([0-9a-z]+)-(\d{1,9})-(\d{1,9})-(\d{1,3})$/.exec(id.toLowerCase()) ?? [];
   if (evaluation === undefined) return undefined;
-  return { evaluation, pairing: Number(pairing), sample: Number(sample), rotation: Number(rotation) };
+  return {
+    evaluation,
+    pairing: Number(pairing),
+    sample: Number(sample),
+    rotation: Number(rotation),
+  };
 }
 
 export const Match = z.object({
@@ -55,6 +60,10 @@ export const MatchQuery = PageQuery.extend({
   cursor: Text.optional().describe('The id of the last match that you have'),
   lostBy: Text.optional().describe('Only matches in which this bot ranked below another'),
   faults: z.stringbool().optional().describe('Only matches with a fault'),
+  unbroken: z
+    .stringbool()
+    .optional()
+    .describe('While the evaluation runs, stop before the first unplayed match'),
 });
 export type MatchQuery = z.infer<typeof MatchQuery>;
 
@@ -65,7 +74,9 @@ export type PublicReplay = Omit<Replay, 'logs'>;
 
 export const PublicReplay = z.object({
   format: z.literal(REPLAY_FORMAT),
-  turns: z.array(z.array(z.unknown())).describe("Each turn's actions by seat; null where it did not act"),
+  turns: z
+    .array(z.array(z.unknown()))
+    .describe("Each turn's actions by seat; null where it did not act"),
   cpuMicros: z.array(z.array(z.int())).describe('By seat, then by turn; turn 0 is the start-up'),
   faults: z.array(Fault.extend({ seat: z.int() })),
   substitutions: z.array(z.object({ seat: z.int(), turn: z.int(), reason: z.string() })),

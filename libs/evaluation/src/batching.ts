@@ -9,7 +9,11 @@ const GROWTH = 8;
 type Pace = Pick<StoredPairing, 'sampleMs' | 'samplesPlayed'>;
 
 /** About a second of play, and less near the end, so that all slots finish together. */
-export function batchSize({ sampleMs, samplesPlayed }: Pace, samplesLeft: number, slots: number): number {
+export function batchSize(
+  { sampleMs, samplesPlayed }: Pace,
+  samplesLeft: number,
+  slots: number,
+): number {
   if (sampleMs === null) return 1;
   const tailMs = Math.max(LEAST_BATCH_MS, (samplesLeft * sampleMs) / (2 * slots));
   const byTime = Math.round(Math.min(BATCH_MS, tailMs) / sampleMs);

@@ -30,14 +30,17 @@ export function requireBuiltin(game: BundledGame, reference: string): PackedBot 
 
 export function checkBotName(name: string | undefined): string {
   if (name === undefined) throw new InputError('a bot of several files needs a "name"');
-  if (name.startsWith(BUILTIN_PREFIX)) throw new InputError(`a bot's name cannot start with "${BUILTIN_PREFIX}"`);
+  if (name.startsWith(BUILTIN_PREFIX))
+    throw new InputError(`a bot's name cannot start with "${BUILTIN_PREFIX}"`);
   return parseInput(BotName, name, "a bot's name");
 }
 
 /** The given bots, joined by the built-in ones if there are too few to play each other. */
 export function withBuiltins(game: BundledGame, bots: readonly Wanted[]): Wanted[] {
   if (bots.length >= 2) return [...bots];
-  const given = bots.map((wanted) => (typeof wanted === 'string' ? wanted : wanted.bot).toLowerCase());
+  const given = bots.map((wanted) =>
+    (typeof wanted === 'string' ? wanted : wanted.bot).toLowerCase(),
+  );
   const builtins = game.builtinBots.map((bot) => BUILTIN_PREFIX + bot.name);
   return [...bots, ...builtins.filter((bot) => !given.includes(bot))];
 }
@@ -84,10 +87,16 @@ export class BotRegistry {
     for (const wanted of bots) {
       const { bot, name } = typeof wanted === 'string' ? { bot: wanted, name: undefined } : wanted;
       const entrant = await this.resolve(game, bot);
-      resolved.push({ entrant, names: name === undefined ? ([entrant.name, entrant.bot] as const) : ([name] as const) });
+      resolved.push({
+        entrant,
+        names: name === undefined ? ([entrant.name, entrant.bot] as const) : ([name] as const),
+      });
     }
     const names = tellApart(resolved.map((each) => each.names));
-    return resolved.map(({ entrant }, index) => ({ ...entrant, name: names[index] ?? entrant.name }));
+    return resolved.map(({ entrant }, index) => ({
+      ...entrant,
+      name: names[index] ?? entrant.name,
+    }));
   }
 
   private async resolve(game: BundledGame, text: string): Promise<Entrant> {
@@ -98,6 +107,11 @@ export class BotRegistry {
       return { name, bot: BUILTIN_PREFIX + name, hash, runner: manifest.runner };
     }
     const version = await this.find(game.rules.name, text);
-    return { name: version.name, bot: makeBotReference(version), hash: version.hash, runner: version.manifest.runner };
+    return {
+      name: version.name,
+      bot: makeBotReference(version),
+      hash: version.hash,
+      runner: version.manifest.runner,
+    };
   }
 }

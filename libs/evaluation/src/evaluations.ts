@@ -23,10 +23,20 @@ import { refreshSummary } from './summary.ts';
 /** No vowels, so that no id spells a word. */
 const ID_ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
 
-const newId = () => Array.from({ length: 8 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
-const stopAtFor = ({ maxTimeMs }: ResumeRequest) => (maxTimeMs === undefined ? null : Date.now() + maxTimeMs);
+const newId = () =>
+  Array.from({ length: 8 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
+const stopAtFor = ({ maxTimeMs }: ResumeRequest) =>
+  maxTimeMs === undefined ? null : Date.now() + maxTimeMs;
 
-function progressOf({ id, game, status, error, played, planned, createdAt }: StoredEvaluation): EvaluationProgress {
+function progressOf({
+  id,
+  game,
+  status,
+  error,
+  played,
+  planned,
+  createdAt,
+}: StoredEvaluation): EvaluationProgress {
   return { id, game, status, error, played, planned, createdAt: new Date(createdAt).toISOString() };
 }
 
@@ -54,7 +64,13 @@ export class Evaluations {
     const wanted = withBuiltins(game, request.bots);
     const plan = planRoundRobin(wanted.length, request.matches, this.quotas);
     const entrants = await this.bots.resolveEntrants(game, wanted);
-    const spec: EvaluationSpec = { kind: 'tournament', seed: request.seed, conditions, entrants, seats: plan.seats };
+    const spec: EvaluationSpec = {
+      kind: 'tournament',
+      seed: request.seed,
+      conditions,
+      entrants,
+      seats: plan.seats,
+    };
     // Better to refuse now than to accept work that cannot start.
     await this.queue.workers();
 
@@ -70,7 +86,8 @@ export class Evaluations {
         requestHash,
         summary: { matches: 0, copies: 0, digest: null, standings: [], crossTable: [] },
       });
-      if (evaluation === undefined) return store.evaluations.find('idempotencyKey', idempotencyKey ?? '');
+      if (evaluation === undefined)
+        return store.evaluations.find('idempotencyKey', idempotencyKey ?? '');
       await store.pairings.add(evaluation, plan.pairings, plan.samplesPerPairing);
       await store.leases.add({ evaluation, pairing: null, firstSample: 0, samples: 0 });
       return undefined;
@@ -83,12 +100,21 @@ export class Evaluations {
 
   async list(query: PageQuery): Promise<Page<EvaluationListing>> {
     const { items, next } = await this.store.evaluations.list(query);
-    return { items: items.map((row) => ({ ...progressOf(row), bots: row.spec.entrants.map(({ name }) => name) })), next };
+    return {
+      items: items.map((row) => ({
+        ...progressOf(row),
+        bots: row.spec.entrants.map(({ name }) => name),
+      })),
+      next,
+    };
   }
 
   async get(id: string): Promise<Evaluation> {
     let row = found(id, await this.store.evaluations.findWithSummary(id));
-    if (row.status !== 'running' && (row.summary.digest === null || row.summary.matches !== row.played)) {
+    if (
+      row.status !== 'running' &&
+      (row.summary.digest === null || row.summary.matches !== row.played)
+    ) {
       // It has only just stopped, and whoever asks wants its last word.
       await refreshSummary(this.store, row);
       row = found(id, await this.store.evaluations.findWithSummary(id));
@@ -110,10 +136,15 @@ export class Evaluations {
     await this.queue.workers();
     await this.store.withEvaluation(id, async (store, { number, status, error, spec }) => {
       if (status === 'finished') return;
-      if (status === 'rejected') throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
+      if (status === 'rejected')
+        throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
       gameFor(spec.conditions);
       if (status !== 'running') await store.leases.recall(number);
-      await store.evaluations.update(number, { status: 'running', error: null, stopAt: stopAtFor(request) });
+      await store.evaluations.update(number, {
+        status: 'running',
+        error: null,
+        stopAt: stopAtFor(request),
+      });
     });
     return this.wakeScheduler(id);
   }

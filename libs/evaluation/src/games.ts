@@ -1,4 +1,9 @@
-import { InputError, type Conditions, type ConditionsRequest, type GameInfo } from '@ludus/contracts';
+import {
+  InputError,
+  type Conditions,
+  type ConditionsRequest,
+  type GameInfo,
+} from '@ludus/contracts';
 import { GAMES, findGame, type BundledGame } from '@ludus/games';
 import { describeValues, parseOptions } from '@ludus/match';
 

@@ -15,13 +15,19 @@ export async function halt(
 ): Promise<void> {
   const halted = await store.withEvaluation(id, async (store, evaluation) => {
     if (evaluation.status !== 'running') return undefined;
-    await store.evaluations.update(evaluation.number, { status, error: error?.replaceAll('\0', '') ?? null });
+    await store.evaluations.update(evaluation.number, {
+      status,
+      error: error?.replaceAll('\0', '') ?? null,
+    });
     return { evaluation, leases: await store.leases.all(evaluation.number) };
   });
   if (!halted) return;
   const { evaluation, leases } = halted;
   try {
-    await queue.removeJobs(runnerOf(evaluation), leases.map((lease) => ticketOf(evaluation, lease)));
+    await queue.removeJobs(
+      runnerOf(evaluation),
+      leases.map((lease) => ticketOf(evaluation, lease)),
+    );
     await queue.signal({ kind: 'cancelled', evaluation: id });
   } catch {
     // This only saves work: without it the batches are played, and their reports ignored.

@@ -4,7 +4,9 @@ import { stringify } from 'csv-stringify/sync';
 const SEAT_COLUMNS = ['bot', 'rank', 'score', 'fault'];
 
 export function makeCsvHeader(seats: number): string {
-  const bySeat = Array.from({ length: seats }, (_, seat) => SEAT_COLUMNS.map((column) => `${column}_${seat + 1}`));
+  const bySeat = Array.from({ length: seats }, (_, seat) =>
+    SEAT_COLUMNS.map((column) => `${column}_${seat + 1}`),
+  );
   return stringify([['id', 'seed', 'turns', ...bySeat.flat()]]);
 }
 

@@ -1,4 +1,11 @@
-import { InputError, RUNNERS, messageOf, type Job, type Logger, type Report } from '@ludus/contracts';
+import {
+  InputError,
+  RUNNERS,
+  messageOf,
+  type Job,
+  type Logger,
+  type Report,
+} from '@ludus/contracts';
 import { PRESENCE_MS, type Queue } from '@ludus/queue';
 import { aboutBot, admitIsolates, makeReplayFile, type Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
@@ -25,7 +32,9 @@ export class MatchWorker {
     private readonly options: MatchWorkerOptions,
   ) {
     const info = { name: this.name, slots: options.slots, runners: [...RUNNERS] };
-    this.presence = new Pump('announcing this worker', PRESENCE_MS / 5, options.logger, () => queue.announce(info));
+    this.presence = new Pump('announcing this worker', PRESENCE_MS / 5, options.logger, () =>
+      queue.announce(info),
+    );
     this.unsubscribe = queue.onSignal((signal) => {
       if (signal.kind === 'cancelled') this.abandon(signal.evaluation);
     });
@@ -42,7 +51,12 @@ export class MatchWorker {
     this.underWay.set(stop, job.ticket.evaluation);
     try {
       admitIsolates(job.exposed);
-      report = { ...sender, ...(await (job.kind === 'check' ? this.check(job, stop.signal) : this.play(job, stop.signal))) };
+      report = {
+        ...sender,
+        ...(await (job.kind === 'check'
+          ? this.check(job, stop.signal)
+          : this.play(job, stop.signal))),
+      };
     } catch (error) {
       // With no report, the lease goes out again if it is still wanted.
       if (stop.signal.aborted) return;
@@ -56,7 +70,8 @@ export class MatchWorker {
 
   /** Drops the jobs under way: those of one evaluation, or all. */
   abandon(evaluation?: string): void {
-    for (const [stop, id] of this.underWay) if (evaluation === undefined || id === evaluation) stop.abort();
+    for (const [stop, id] of this.underWay)
+      if (evaluation === undefined || id === evaluation) stop.abort();
   }
 
   async stop(): Promise<void> {
@@ -69,7 +84,8 @@ export class MatchWorker {
 
   private async check({ bots, conditions }: Job, signal: AbortSignal) {
     try {
-      for (const { name, hash } of bots) await aboutBot(name, () => this.arena.check(conditions, hash, signal));
+      for (const { name, hash } of bots)
+        await aboutBot(name, () => this.arena.check(conditions, hash, signal));
       return { kind: 'checked', problem: null } as const;
     } catch (error) {
       if (error instanceof InputError) return { kind: 'checked', problem: error.message } as const;
@@ -77,11 +93,17 @@ export class MatchWorker {
     }
   }
 
-  private async play({ bots, conditions, seed, firstSample, samples }: Job & { kind: 'batch' }, signal: AbortSignal) {
+  private async play(
+    { bots, conditions, seed, firstSample, samples }: Job & { kind: 'batch' },
+    signal: AbortSignal,
+  ) {
     const startedAt = performance.now();
     const hashes = bots.map((bot) => bot.hash);
     const first = firstSample * bots.length;
-    const played = await this.arena.play({ conditions, hashes, seed, first, end: first + samples * bots.length }, signal);
+    const played = await this.arena.play(
+      { conditions, hashes, seed, first, end: first + samples * bots.length },
+      signal,
+    );
     const playMs = performance.now() - startedAt;
     const replays = await makeReplayFile(played.map((match) => match.replay));
     const results = played.map((match) => match.result);

@@ -3,6 +3,7 @@ import {
   makeMatchId,
   parseMatchId,
   type Match,
+  type MatchKey,
   type MatchQuery,
   type Page,
 } from '@ludus/contracts';
@@ -11,13 +12,28 @@ import { parseReplayFile } from '@ludus/runners';
 import { toPage, type Store, type StoredEvaluation, type StoredResult } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
 
-function toMatch({ id, spec }: StoredEvaluation, result: StoredResult & { members: number[] }): Match {
+function toMatch(
+  { id, spec }: StoredEvaluation,
+  result: StoredResult & { members: number[] },
+): Match {
   const { pairing, sample, rotation, seed, turns, actionHash, worker, attempt, members } = result;
   const seats = result.seats.map((seatResult, seat) => {
     const entrant = spec.entrants[members[memberInSeat(seat, rotation, members.length)] ?? -1];
     return { bot: entrant?.name ?? '', ...seatResult };
   });
-  return { id: makeMatchId(id, result), evaluation: id, pairing, sample, rotation, seed, turns, seats, actionHash, worker, attempt };
+  return {
+    id: makeMatchId(id, result),
+    evaluation: id,
+    pairing,
+    sample,
+    rotation,
+    seed,
+    turns,
+    seats,
+    actionHash,
+    worker,
+    attempt,
+  };
 }
 
 function entrantCalled({ id, spec: { entrants } }: StoredEvaluation, name: string): number {
@@ -32,7 +48,10 @@ function entrantCalled({ id, spec: { entrants } }: StoredEvaluation, name: strin
 export class Matches {
   constructor(private readonly store: Store) {}
 
-  async list(id: string, { cursor, limit, lostBy, faults }: MatchQuery): Promise<Page<Match>> {
+  async list(
+    id: string,
+    { cursor, limit, lostBy, faults, unbroken }: MatchQuery,
+  ): Promise<Page<Match>> {
     const evaluation = await requireEvaluation(this.store, id);
     const after = cursor === undefined ? undefined : parseMatchId(cursor);
     if (cursor !== undefined && after?.evaluation !== id) {
@@ -40,11 +59,19 @@ export class Matches {
     }
     const results = await this.store.results.list(evaluation.number, {
       after,
+      before:
+        unbroken && evaluation.status === 'running'
+          ? await this.firstUnplayed(evaluation)
+          : undefined,
       lostByEntrant: lostBy === undefined ? undefined : entrantCalled(evaluation, lostBy),
       withFaults: faults,
       limit: limit + 1,
     });
-    return toPage(results.map((result) => toMatch(evaluation, result)), limit, (last) => last.id);
+    return toPage(
+      results.map((result) => toMatch(evaluation, result)),
+      limit,
+      (last) => last.id,
+    );
   }
 
   async get(id: string): Promise<Match> {
@@ -55,16 +82,34 @@ export class Matches {
   async replay(id: string): Promise<Replay> {
     const { evaluation, result } = await this.find(id);
     const stored = await this.store.results.findReplayFile(evaluation.number, result);
-    const index = (result.sample - (stored?.firstSample ?? 0)) * evaluation.spec.seats + result.rotation;
+    const index =
+      (result.sample - (stored?.firstSample ?? 0)) * evaluation.spec.seats + result.rotation;
     const replay = stored && (await parseReplayFile(stored.file, index));
     if (!replay) throw new InputError(`match ${id} has no stored replay`, 'not-found');
     return replay;
   }
 
+  /** Batches finish out of order, and a cursor that had passed this match would never return to it. */
+  private async firstUnplayed({ number }: StoredEvaluation): Promise<MatchKey | undefined> {
+    // In this order, because samples move from their pairing to a lease.
+    const unleased = await this.store.pairings.firstUnleased(number);
+    const leases = await this.store.leases.all(number);
+    const gaps = leases.map(({ pairing, firstSample }) => ({
+      pairing: pairing ?? 0,
+      sample: firstSample,
+      rotation: 0,
+    }));
+    if (unleased)
+      gaps.push({ pairing: unleased.pairing, sample: unleased.nextSample, rotation: 0 });
+    return gaps.sort((one, other) => one.pairing - other.pairing || one.sample - other.sample)[0];
+  }
+
   private async find(id: string) {
     const key = parseMatchId(id);
     const evaluation = key && (await this.store.evaluations.find('id', key.evaluation));
-    const [result] = evaluation ? await this.store.results.list(evaluation.number, { only: key, limit: 1 }) : [];
+    const [result] = evaluation
+      ? await this.store.results.list(evaluation.number, { only: key, limit: 1 })
+      : [];
     if (!evaluation || !result) throw new InputError(`there is no match "${id}"`, 'not-found');
     return { evaluation, result };
   }

@@ -27,7 +27,7 @@ export class Pump {
   }
 
   private async loop(): Promise<void> {
-    for (let failing = false; !this.stopped; ) {
+    for (let failing = false; !this.stopped;) {
       this.alarm = new AbortController();
       try {
         await this.task();

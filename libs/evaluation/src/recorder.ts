@@ -12,14 +12,21 @@ type Played = Extract<Report, { kind: 'played' }>;
 /** `ignored`: the batch is stored already, or its evaluation is not running. */
 export type Receipt = 'stored' | 'ignored' | 'retry' | 'failed' | 'rejected';
 
-async function storeResults(store: Store, evaluation: StoredEvaluation, lease: Lease, report: Played): Promise<void> {
+async function storeResults(
+  store: Store,
+  evaluation: StoredEvaluation,
+  lease: Lease,
+  report: Played,
+): Promise<void> {
   const { seats } = evaluation.spec;
   const count = report.results.length / seats;
   const pairing = await store.pairings.find(evaluation.number, lease.pairing ?? -1);
   if (!pairing || !Number.isInteger(count) || count > lease.samples) {
     throw new Error(`the report from ${report.worker} does not fit its batch`);
   }
-  const samples = Array.from({ length: count }, (_, index) => report.results.slice(index * seats, (index + 1) * seats));
+  const samples = Array.from({ length: count }, (_, index) =>
+    report.results.slice(index * seats, (index + 1) * seats),
+  );
 
   await store.results.add({
     evaluation: evaluation.number,
@@ -32,7 +39,11 @@ async function storeResults(store: Store, evaluation: StoredEvaluation, lease: L
   });
 
   const fingerprints = samples.map(fingerprintOf);
-  const unseen = await store.results.addFingerprints(evaluation.number, pairing.pairing, fingerprints);
+  const unseen = await store.results.addFingerprints(
+    evaluation.number,
+    pairing.pairing,
+    fingerprints,
+  );
   const tally = parseTally(pairing.tally);
   samples.forEach((matches, index) => {
     addSample(tally, lease.firstSample + index, matches, !unseen.delete(fingerprints[index] ?? ''));
@@ -42,13 +53,23 @@ async function storeResults(store: Store, evaluation: StoredEvaluation, lease: L
     samplesPlayed: pairing.samplesPlayed + count,
     sampleMs: Math.max(report.playMs / count, 0.001),
   });
-  await store.evaluations.update(evaluation.number, { played: evaluation.played + report.results.length });
+  await store.evaluations.update(evaluation.number, {
+    played: evaluation.played + report.results.length,
+  });
   if (count < lease.samples) {
-    await store.leases.add({ ...lease, firstSample: lease.firstSample + count, samples: lease.samples - count });
+    await store.leases.add({
+      ...lease,
+      firstSample: lease.firstSample + count,
+      samples: lease.samples - count,
+    });
   }
 }
 
-async function settleLease(store: Store, evaluation: StoredEvaluation, report: Report): Promise<Receipt> {
+async function settleLease(
+  store: Store,
+  evaluation: StoredEvaluation,
+  report: Report,
+): Promise<Receipt> {
   const lease = await store.leases.find(evaluation.number, report.ticket.lease);
   if (evaluation.status !== 'running' || !lease) return 'ignored';
 
@@ -70,7 +91,10 @@ async function settleLease(store: Store, evaluation: StoredEvaluation, report: R
  */
 export async function recordReport(store: Store, queue: Queue, report: Report): Promise<Receipt> {
   const { evaluation: id } = report.ticket;
-  const receipt = (await store.withEvaluation(id, (store, evaluation) => settleLease(store, evaluation, report))) ?? 'ignored';
+  const receipt =
+    (await store.withEvaluation(id, (store, evaluation) =>
+      settleLease(store, evaluation, report),
+    )) ?? 'ignored';
   if (receipt === 'failed' && report.kind === 'failed') {
     await halt(store, queue, id, receipt, `a batch failed ${MAX_FAILURES} times: ${report.error}`);
   } else if (receipt === 'rejected' && report.kind === 'checked') {

@@ -48,7 +48,8 @@ export class ResultKeeper {
     for (const evaluation of due) await refreshSummary(this.store, evaluation);
     if (due.length === 0) return;
     const tookMs = performance.now() - startedAt;
-    this.refitAt = performance.now() + Math.max(REFIT_INTERVAL_MS, Math.min(tookMs * REST_PER_REFIT, 60_000));
+    this.refitAt =
+      performance.now() + Math.max(REFIT_INTERVAL_MS, Math.min(tookMs * REST_PER_REFIT, 60_000));
     this.options.onRefit?.(tookMs / 1000);
   }
 }

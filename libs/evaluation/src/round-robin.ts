@@ -11,10 +11,16 @@ export interface RoundRobin {
   readonly matches: number;
 }
 
-export function planRoundRobin(entrants: number, wantedMatches: number | undefined, quotas: Quotas): RoundRobin {
+export function planRoundRobin(
+  entrants: number,
+  wantedMatches: number | undefined,
+  quotas: Quotas,
+): RoundRobin {
   enforceQuota(quotas, 'bots', entrants);
   const count = (entrants * (entrants - 1)) / 2;
-  const samplesPerPairing = Math.ceil((wantedMatches ?? DEFAULT_MATCHES_PER_PAIRING * count) / (count * SEATS));
+  const samplesPerPairing = Math.ceil(
+    (wantedMatches ?? DEFAULT_MATCHES_PER_PAIRING * count) / (count * SEATS),
+  );
   const matches = samplesPerPairing * SEATS * count;
   enforceQuota(quotas, 'matches', matches);
 

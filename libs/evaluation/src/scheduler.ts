@@ -49,7 +49,9 @@ export class Scheduler {
   }
 
   private async tick(): Promise<void> {
-    const running = (await this.store.evaluations.running()).filter(({ id }) => this.options.drives?.(id) ?? true);
+    const running = (await this.store.evaluations.running()).filter(
+      ({ id }) => this.options.drives?.(id) ?? true,
+    );
     if (running.length === 0) return;
     const slots = (await this.queue.workers()).reduce((sum, worker) => sum + worker.slots, 0);
     const share = { slots: fairShare(slots, running.length), alone: running.length === 1 };
@@ -68,7 +70,10 @@ export class Scheduler {
     const attemptOf = (lease: Lease) => `${lease.id} ${lease.attempt}`;
     for (const lease of await this.store.leases.all(evaluation.number)) {
       if (lease.issued && lease.deadline <= Date.now()) {
-        held.set(attemptOf(lease), await this.queue.holds(runnerOf(evaluation), ticketOf(evaluation, lease)));
+        held.set(
+          attemptOf(lease),
+          await this.queue.holds(runnerOf(evaluation), ticketOf(evaluation, lease)),
+        );
       }
     }
 
@@ -89,10 +94,20 @@ export class Scheduler {
     for (const job of jobs ?? []) this.options.onIssue?.(job);
   }
 
-  private async fillWindow(store: Store, evaluation: StoredEvaluation, leases: Lease[], share: Share): Promise<Job[]> {
+  private async fillWindow(
+    store: Store,
+    evaluation: StoredEvaluation,
+    leases: Lease[],
+    share: Share,
+  ): Promise<Job[]> {
     const jobs: Job[] = [];
     const issue = async (lease: Lease, pairing?: StoredPairing) => {
-      const issued = { ...lease, issued: 1, attempt: lease.attempt + 1, deadline: this.nextDeadline() };
+      const issued = {
+        ...lease,
+        issued: 1,
+        attempt: lease.attempt + 1,
+        deadline: this.nextDeadline(),
+      };
       await store.leases.save(issued);
       jobs.push(jobOf(evaluation, issued, pairing, this.options.exposed));
     };
@@ -106,7 +121,8 @@ export class Scheduler {
 
     const pairings = new Map<number | null, StoredPairing>();
     const pairingOf = async ({ pairing: number }: Lease) => {
-      const pairing = pairings.get(number) ?? (await store.pairings.find(evaluation.number, number ?? -1));
+      const pairing =
+        pairings.get(number) ?? (await store.pairings.find(evaluation.number, number ?? -1));
       if (!pairing) throw new Error(`evaluation ${evaluation.id} has no pairing ${String(number)}`);
       pairings.set(number, pairing);
       return pairing;
@@ -124,7 +140,11 @@ export class Scheduler {
       // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
       const fitting = lease.attempt === 0 ? batchSize(pairing, pairing.samples, 1) : lease.samples;
       if (lease.samples > 2 * fitting) {
-        const rest = { ...lease, firstSample: lease.firstSample + fitting, samples: lease.samples - fitting };
+        const rest = {
+          ...lease,
+          firstSample: lease.firstSample + fitting,
+          samples: lease.samples - fitting,
+        };
         due.unshift(await store.leases.add(rest));
         lease = { ...lease, samples: fitting };
       }
@@ -134,7 +154,11 @@ export class Scheduler {
     return jobs;
   }
 
-  private async cutBatch(store: Store, evaluation: StoredEvaluation, share: Share): Promise<Lease | undefined> {
+  private async cutBatch(
+    store: Store,
+    evaluation: StoredEvaluation,
+    share: Share,
+  ): Promise<Lease | undefined> {
     const pairing = await store.pairings.nextToPlay(evaluation.number);
     if (!pairing) return undefined;
     const firstSample = pairing.nextSample;

@@ -20,7 +20,11 @@ export function summarize(
 ): Omit<Summary, 'digest'> {
   const ratings = ratePool(
     names.length,
-    pairings.map(({ members: [first = 0, second = 0], tally }) => ({ first, second, counts: tally.counts })),
+    pairings.map(({ members: [first = 0, second = 0], tally }) => ({
+      first,
+      second,
+      counts: tally.counts,
+    })),
   );
   const standings = ratings.map(
     ({ elo, eloLow, eloHigh, provisional, group }, entrant): Standing => ({
@@ -44,15 +48,21 @@ export function summarize(
     summary.matches += tally.matches;
     summary.copies += tally.copies;
     tally.members.forEach(({ wins, draws, losses, faults, substitutions, firstFault }, member) => {
-      const [standing, opponent] = [member, 1 - member].map((index) => standings[members[index] ?? -1]);
+      const [standing, opponent] = [member, 1 - member].map(
+        (index) => standings[members[index] ?? -1],
+      );
       if (!standing || !opponent) throw new Error(`pairing ${pairing} has an unknown entrant`);
       standing.wins += wins;
       standing.draws += draws;
       standing.losses += losses;
       standing.substitutions += substitutions;
       for (const kind of FAULT_KINDS) standing.faults[kind] += faults[kind];
-      standing.firstFault ??= firstFault && { ...firstFault.fault, match: makeMatchId(evaluation, { ...firstFault, pairing }) };
-      if (member === 0) summary.crossTable.push({ bot: standing.bot, opponent: opponent.bot, wins, draws, losses });
+      standing.firstFault ??= firstFault && {
+        ...firstFault.fault,
+        match: makeMatchId(evaluation, { ...firstFault, pairing }),
+      };
+      if (member === 0)
+        summary.crossTable.push({ bot: standing.bot, opponent: opponent.bot, wins, draws, losses });
     });
   }
   standings.sort((one, other) => one.group - other.group || other.elo - one.elo);

@@ -8,7 +8,10 @@ import { parseTally } from './tally.ts';
 async function digestOf(store: Store, evaluation: number): Promise<string> {
   const digest = createHash('sha256');
   for await (const results of store.results.scan(evaluation)) {
-    const lines = results.map(({ seed, actionHash, seats }) => `${seed} ${actionHash} ${seats.map(({ rank }) => rank).join()}\n`);
+    const lines = results.map(
+      ({ seed, actionHash, seats }) =>
+        `${seed} ${actionHash} ${seats.map(({ rank }) => rank).join()}\n`,
+    );
     digest.update(lines.join(''));
     // SQLite answers without yielding, and a server has other things to do.
     await nextTurn();
@@ -35,7 +38,8 @@ export async function refreshSummary(store: Store, seen: StoredEvaluation): Prom
     const current = now.played === seen.played && now.status === seen.status;
     // A slow refit must not overwrite the last word of a quicker one.
     if (!current && (atRest || now.status !== 'running')) return;
-    if (current && complete) await store.evaluations.update(now.number, { status: 'finished', error: null });
+    if (current && complete)
+      await store.evaluations.update(now.number, { status: 'finished', error: null });
     await store.evaluations.saveSummary(now.number, { ...summary, digest }, !current);
   });
 }

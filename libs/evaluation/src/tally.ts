@@ -28,16 +28,31 @@ export function noFaults(): Record<FaultKind, number> {
 
 export function parseTally(text: string | null): Tally {
   if (text !== null) return JSON.parse(text) as Tally;
-  const member = () => ({ wins: 0, draws: 0, losses: 0, faults: noFaults(), substitutions: 0, firstFault: null });
+  const member = () => ({
+    wins: 0,
+    draws: 0,
+    losses: 0,
+    faults: noFaults(),
+    substitutions: 0,
+    firstFault: null,
+  });
   return { matches: 0, copies: 0, counts: [0, 0, 0, 0, 0], members: [member(), member()] };
 }
 
 /** Equal for samples with the same start, chance draws and actions: a copy is no further evidence. */
 export function fingerprintOf(sample: readonly MatchResult[]): string {
-  return hash('sha256', sample.map((match) => match.chanceHash + match.actionHash).join()).slice(0, 16);
+  return hash('sha256', sample.map((match) => match.chanceHash + match.actionHash).join()).slice(
+    0,
+    16,
+  );
 }
 
-export function addSample(tally: Tally, sample: number, matches: readonly MatchResult[], isCopy: boolean): void {
+export function addSample(
+  tally: Tally,
+  sample: number,
+  matches: readonly MatchResult[],
+  isCopy: boolean,
+): void {
   let halfPoints = 0;
   matches.forEach(({ seats }, rotation) => {
     seats.forEach(({ rank, fault, substitutions }, seat) => {
@@ -51,7 +66,8 @@ export function addSample(tally: Tally, sample: number, matches: readonly MatchR
       member.substitutions += substitutions;
       if (!fault) return;
       member.faults[fault.kind]++;
-      if (!member.firstFault || sample < member.firstFault.sample) member.firstFault = { sample, rotation, fault };
+      if (!member.firstFault || sample < member.firstFault.sample)
+        member.firstFault = { sample, rotation, fault };
     });
   });
   tally.matches += matches.length;

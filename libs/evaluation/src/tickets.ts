@@ -11,9 +11,16 @@ export function runnerOf({ spec }: StoredEvaluation): Runner {
 }
 
 /** A batch of the pairing, or without one the check of all the bots. */
-export function jobOf(evaluation: StoredEvaluation, lease: Lease, pairing: StoredPairing | undefined, exposed: boolean): Job {
+export function jobOf(
+  evaluation: StoredEvaluation,
+  lease: Lease,
+  pairing: StoredPairing | undefined,
+  exposed: boolean,
+): Job {
   const { conditions, entrants, seed } = evaluation.spec;
-  const playing = pairing ? pairing.members.flatMap((entrant) => entrants[entrant] ?? []) : entrants;
+  const playing = pairing
+    ? pairing.members.flatMap((entrant) => entrants[entrant] ?? [])
+    : entrants;
   const base = {
     ticket: ticketOf(evaluation, lease),
     runner: runnerOf(evaluation),

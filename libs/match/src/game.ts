@@ -3,12 +3,7 @@ import type { OptionSpecs, OptionValues } from './options.ts';
 import type { Random } from './random.ts';
 
 export type Json =
-  | null
-  | boolean
-  | number
-  | string
-  | readonly Json[]
-  | { readonly [key: string]: Json };
+  null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
 
 /** A side in a match, counted from 0. */
 export type Seat = number;
@@ -64,6 +59,11 @@ export interface Game<
   substitute?(state: State, seat: Seat, random: Random): Action;
   apply(state: State, turn: Turn<Action>, random: Random): readonly Announcement<Event>[];
   /** Forfeit, fold or sit out. Called for each seat that failed in a turn, before `apply`. */
-  applyFault(state: State, seat: Seat, fault: Fault, random: Random): readonly Announcement<Event>[];
+  applyFault(
+    state: State,
+    seat: Seat,
+    fault: Fault,
+    random: Random,
+  ): readonly Announcement<Event>[];
   outcome(state: State): Outcome | undefined;
 }

@@ -3,7 +3,13 @@ import type { Announcement, AnyAction, Game, IllegalPolicy, Outcome, Seat, Turn 
 import { LogTail } from './log-tail.ts';
 import type { OptionValues } from './options.ts';
 import type { Conversation, Message, Protocol } from './protocol.ts';
-import { CHANCE_STREAM, SUBSTITUTE_STREAM, createRandom, randomBelow, type Random } from './random.ts';
+import {
+  CHANCE_STREAM,
+  SUBSTITUTE_STREAM,
+  createRandom,
+  randomBelow,
+  type Random,
+} from './random.ts';
 import { REPLAY_FORMAT, type Replay } from './replay.ts';
 
 export interface MatchSetup {
@@ -102,7 +108,10 @@ class Match {
         for (const seat of game.toAct(state)) {
           const player = players[seat];
           if (!player || player.stopped) throw new Error(`${game.name}: seat ${seat} cannot act`);
-          const answer = yield { seat, message: player.conversation.prompt(game.view(state, seat)) };
+          const answer = yield {
+            seat,
+            message: player.conversation.prompt(game.view(state, seat)),
+          };
           if (this.note(player, answer)) actions[seat] = this.judge(player, answer.reply);
         }
       }
@@ -115,7 +124,8 @@ class Match {
     }
 
     yield* this.announce();
-    for (const player of players) yield* this.tell(player, player.conversation.close?.(outcome) ?? []);
+    for (const player of players)
+      yield* this.tell(player, player.conversation.close?.(outcome) ?? []);
     return { outcome, replay: this.replay(), chance: `${this.start} ${this.draws.join()}` };
   }
 

@@ -2,7 +2,12 @@ export type OptionValue = string | number | boolean | null;
 export type OptionValues = Readonly<Record<string, OptionValue>>;
 
 export type OptionSpec = { readonly summary: string } & (
-  | { readonly kind: 'integer'; readonly min: number; readonly max: number; readonly default: number | null }
+  | {
+      readonly kind: 'integer';
+      readonly min: number;
+      readonly max: number;
+      readonly default: number | null;
+    }
   | { readonly kind: 'choice'; readonly choices: readonly string[]; readonly default: string }
   | { readonly kind: 'boolean'; readonly default: boolean }
 );
@@ -40,7 +45,9 @@ export function parseOptions(
   given: OptionValues,
 ): { options: OptionValues } | { problem: string } {
   const known = Object.entries(specs);
-  const options = Object.fromEntries<OptionValue>(known.map(([name, spec]) => [name, spec.default]));
+  const options = Object.fromEntries<OptionValue>(
+    known.map(([name, spec]) => [name, spec.default]),
+  );
   for (const [key, value] of Object.entries(given)) {
     const found = known.find(([name]) => name.toLowerCase() === key.toLowerCase());
     if (!found) {
@@ -50,7 +57,9 @@ export function parseOptions(
     const [name, spec] = found;
     const parsed = value === null ? spec.default : parseValue(spec, value);
     if (parsed === undefined) {
-      return { problem: `option "${name}" must be ${describeValues(spec)}, not "${String(value)}"` };
+      return {
+        problem: `option "${name}" must be ${describeValues(spec)}, not "${String(value)}"`,
+      };
     }
     options[name] = parsed;
   }

@@ -58,5 +58,9 @@ export interface Protocol<
   readonly name: string;
   readonly summary: string;
   readonly transport: Transport;
-  converse(place: { seat: Seat; seats: number; options: Options }): Conversation<View, Action, Event>;
+  converse(place: {
+    seat: Seat;
+    seats: number;
+    options: Options;
+  }): Conversation<View, Action, Event>;
 }

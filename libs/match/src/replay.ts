@@ -20,7 +20,11 @@ export interface Replay {
   readonly cpuMicros: readonly (readonly number[])[];
   /** In the order in which the rules were told of them. */
   readonly faults: readonly (TimedFault & { readonly seat: Seat })[];
-  readonly substitutions: readonly { readonly seat: Seat; readonly turn: number; readonly reason: string }[];
+  readonly substitutions: readonly {
+    readonly seat: Seat;
+    readonly turn: number;
+    readonly reason: string;
+  }[];
   readonly logs: readonly LogEntry[];
 }
 

@@ -80,7 +80,9 @@ export class InProcessQueue implements Queue {
   }
 
   holds(runner: Runner, ticket: Ticket): Promise<boolean> {
-    return Promise.resolve(this.lane(runner).holds(jobId(ticket)) || this.reports.holds(jobId(ticket)));
+    return Promise.resolve(
+      this.lane(runner).holds(jobId(ticket)) || this.reports.holds(jobId(ticket)),
+    );
   }
 
   consumeJobs(runner: Runner, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {

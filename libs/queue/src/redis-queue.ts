@@ -11,9 +11,20 @@ import {
   type Runner,
   type Ticket,
 } from '@ludus/contracts';
-import { Queue as BullQueue, Worker as BullWorker, type JobsOptions, type WorkerOptions } from 'bullmq';
+import {
+  Queue as BullQueue,
+  Worker as BullWorker,
+  type JobsOptions,
+  type WorkerOptions,
+} from 'bullmq';
 import { Redis } from 'ioredis';
-import { JOB_CONSUMER_OPTIONS, REPORT_QUEUE, SHARED_PREFIX, consumerConnection, jobQueueName } from './bull-settings.ts';
+import {
+  JOB_CONSUMER_OPTIONS,
+  REPORT_QUEUE,
+  SHARED_PREFIX,
+  consumerConnection,
+  jobQueueName,
+} from './bull-settings.ts';
 import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue } from './queue.ts';
 
 const TIMEOUT_MS = 5000;
@@ -37,10 +48,15 @@ export class RedisQueue implements Queue {
   ) {
     // While Redis is away, commands fail at once instead of piling up.
     const options = { lazyConnect: true, enableOfflineQueue: false, maxRetriesPerRequest: 0 };
-    this.redis = new Redis(url, { ...options, connectTimeout: TIMEOUT_MS, commandTimeout: TIMEOUT_MS });
+    this.redis = new Redis(url, {
+      ...options,
+      connectTimeout: TIMEOUT_MS,
+      commandTimeout: TIMEOUT_MS,
+    });
     this.subscriber = this.redis.duplicate();
     // Whoever sends the next command reports it.
-    for (const client of [this.redis, this.subscriber]) client.on('error', (error) => (this.lastError = error));
+    for (const client of [this.redis, this.subscriber])
+      client.on('error', (error) => (this.lastError = error));
     this.subscriber.on('message', (_channel: string, text: string) => {
       const signal = Signal.safeParse(JSON.parse(text)).data;
       if (signal) for (const listener of this.listeners) listener(signal);
@@ -54,7 +70,11 @@ export class RedisQueue implements Queue {
       await queue.redis.connect();
       await queue.subscriber.connect();
       await queue.subscriber.subscribe(queue.channel);
-      await Promise.all([REPORT_QUEUE, ...RUNNERS.map(jobQueueName)].map((name) => queue.named(name).waitUntilReady()));
+      await Promise.all(
+        [REPORT_QUEUE, ...RUNNERS.map(jobQueueName)].map((name) =>
+          queue.named(name).waitUntilReady(),
+        ),
+      );
       return queue;
     } catch (error) {
       queue.disconnect();
@@ -67,7 +87,11 @@ export class RedisQueue implements Queue {
       for (const runner of new Set(jobs.map((job) => job.runner))) {
         const entries = jobs
           .filter((job) => job.runner === runner)
-          .map((job) => ({ name: job.kind, data: job, opts: { ...FORGET, jobId: jobId(job.ticket) } }));
+          .map((job) => ({
+            name: job.kind,
+            data: job,
+            opts: { ...FORGET, jobId: jobId(job.ticket) },
+          }));
         await this.named(jobQueueName(runner)).addBulk(entries);
       }
     });
@@ -75,7 +99,9 @@ export class RedisQueue implements Queue {
 
   removeJobs(runner: Runner, tickets: readonly Ticket[]): Promise<void> {
     return this.reach(async () => {
-      await Promise.all(tickets.map((ticket) => this.named(jobQueueName(runner)).remove(jobId(ticket))));
+      await Promise.all(
+        tickets.map((ticket) => this.named(jobQueueName(runner)).remove(jobId(ticket))),
+      );
     });
   }
 
@@ -90,17 +116,27 @@ export class RedisQueue implements Queue {
   }
 
   consumeJobs(runner: Runner, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
-    return this.consume(jobQueueName(runner), { ...JOB_CONSUMER_OPTIONS, concurrency }, (data) => handle(Job.parse(data)));
+    return this.consume(jobQueueName(runner), { ...JOB_CONSUMER_OPTIONS, concurrency }, (data) =>
+      handle(Job.parse(data)),
+    );
   }
 
   addReport(report: Report): Promise<void> {
     return this.reach(async () => {
-      await this.named(REPORT_QUEUE).add(report.kind, report, { ...FORGET, ...REPORT_RETRIES, jobId: jobId(report.ticket) });
+      await this.named(REPORT_QUEUE).add(report.kind, report, {
+        ...FORGET,
+        ...REPORT_RETRIES,
+        jobId: jobId(report.ticket),
+      });
     });
   }
 
   consumeReports(handle: (report: Report) => Promise<void>): Consumer {
-    const options = { ...JOB_CONSUMER_OPTIONS, maxStalledCount: 3, concurrency: REPORT_CONCURRENCY };
+    const options = {
+      ...JOB_CONSUMER_OPTIONS,
+      maxStalledCount: 3,
+      concurrency: REPORT_CONCURRENCY,
+    };
     return this.consume(REPORT_QUEUE, options, (data) => handle(Report.parse(data)));
   }
 
@@ -141,7 +177,9 @@ export class RedisQueue implements Queue {
   depths(): Promise<Depths> {
     return this.reach(async () => {
       const countJobs = async (state: 'waiting' | 'active') => {
-        const counts = await Promise.all(RUNNERS.map((runner) => this.named(jobQueueName(runner)).getJobCountByTypes(state)));
+        const counts = await Promise.all(
+          RUNNERS.map((runner) => this.named(jobQueueName(runner)).getJobCountByTypes(state)),
+        );
         return counts.reduce((sum, count) => sum + count, 0);
       };
       return {
@@ -154,7 +192,8 @@ export class RedisQueue implements Queue {
 
   async close(): Promise<void> {
     const queues = [...this.queues.values()];
-    if (this.prefix !== SHARED_PREFIX) await Promise.allSettled(queues.map((queue) => queue.obliterate({ force: true })));
+    if (this.prefix !== SHARED_PREFIX)
+      await Promise.allSettled(queues.map((queue) => queue.obliterate({ force: true })));
     await Promise.all(queues.map((queue) => queue.close()));
     this.disconnect();
   }
@@ -177,16 +216,28 @@ export class RedisQueue implements Queue {
   private named(name: string): BullQueue {
     let queue = this.queues.get(name);
     if (!queue) {
-      queue = new BullQueue(name, { connection: this.redis, prefix: this.prefix, streams: { events: { maxLen: 100 } } });
+      queue = new BullQueue(name, {
+        connection: this.redis,
+        prefix: this.prefix,
+        streams: { events: { maxLen: 100 } },
+      });
       queue.on('error', (error) => (this.lastError = error));
       this.queues.set(name, queue);
     }
     return queue;
   }
 
-  private consume(name: string, options: Partial<WorkerOptions>, handle: (data: unknown) => Promise<void>): Consumer {
+  private consume(
+    name: string,
+    options: Partial<WorkerOptions>,
+    handle: (data: unknown) => Promise<void>,
+  ): Consumer {
     const connection = consumerConnection(this.url);
-    const worker = new BullWorker(name, (job) => handle(job.data), { ...options, connection, prefix: this.prefix });
+    const worker = new BullWorker(name, (job) => handle(job.data), {
+      ...options,
+      connection,
+      prefix: this.prefix,
+    });
     worker.on('error', (error) => (this.lastError = error));
     worker.on('failed', (job, err) => {
       this.logger.error({ err, job: job?.id }, 'a job failed');
@@ -201,14 +252,18 @@ export class RedisQueue implements Queue {
   }
 
   private failure(cause: unknown): ServiceError {
-    return new ServiceError(`cannot use Redis at ${withoutCredentials(this.url)}: ${messageOf(cause)}`);
+    return new ServiceError(
+      `cannot use Redis at ${withoutCredentials(this.url)}: ${messageOf(cause)}`,
+    );
   }
 
   private async reach<Value>(work: () => Promise<Value>): Promise<Value> {
     try {
       return await work();
     } catch (error) {
-      throw this.failure(this.redis.status === 'ready' ? error : (this.lastError ?? 'the connection was lost'));
+      throw this.failure(
+        this.redis.status === 'ready' ? error : (this.lastError ?? 'the connection was lost'),
+      );
     }
   }
 }

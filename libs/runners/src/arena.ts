@@ -19,7 +19,9 @@ export interface ArenaOptions {
 export function gameFor({ game: name, rulesVersion }: Conditions): BundledGame {
   const game = findGame(name);
   if (game?.rules.rulesVersion === rulesVersion) return game;
-  throw new ServiceError(`this Ludus does not have version ${rulesVersion} of the rules of ${name}`);
+  throw new ServiceError(
+    `this Ludus does not have version ${rulesVersion} of the rules of ${name}`,
+  );
 }
 
 /** Plays bots, given by hash, in sandboxes that it owns. Each concurrent call gets a slot of its own. */
@@ -29,7 +31,8 @@ export class Arena {
   private readonly closing = new AbortController();
   private readonly programs = new LRUCache<string, Program>({
     maxSize: PROGRAM_CACHE_CHARACTERS,
-    sizeCalculation: ({ parts }) => parts.reduce((sum, { code, map }) => sum + code.length + (map?.length ?? 0), 1),
+    sizeCalculation: ({ parts }) =>
+      parts.reduce((sum, { code, map }) => sum + code.length + (map?.length ?? 0), 1),
   });
 
   constructor(private readonly options: ArenaOptions) {}
@@ -43,14 +46,18 @@ export class Arena {
     { hashes, ...range }: Omit<MatchRange, 'programs'> & { hashes: readonly string[] },
     signal?: AbortSignal,
   ): Promise<Played[]> {
-    const programs = await Promise.all(hashes.map((hash) => this.programOf(range.conditions, hash)));
+    const programs = await Promise.all(
+      hashes.map((hash) => this.programOf(range.conditions, hash)),
+    );
     return this.withSlot(signal, (slot, stop) => slot.play({ ...range, programs }, stop));
   }
 
   /** Throws an InputError for a bot that cannot play at all. */
   async check(conditions: Conditions, hash: string, signal?: AbortSignal): Promise<void> {
     const program = await this.programOf(conditions, hash);
-    const problem = await this.withSlot(signal, (slot, stop) => slot.check(conditions, program, stop));
+    const problem = await this.withSlot(signal, (slot, stop) =>
+      slot.check(conditions, program, stop),
+    );
     if (problem) throw new InputError(problem);
   }
 
@@ -64,7 +71,8 @@ export class Arena {
     const cached = this.programs.get(hash);
     if (cached) return cached;
     const bytes = await this.options.readPackage(hash);
-    if (hashPackage(bytes) !== hash) throw new ServiceError(`the bot with hash ${hash} arrived damaged`);
+    if (hashPackage(bytes) !== hash)
+      throw new ServiceError(`the bot with hash ${hash} arrived damaged`);
     const program = await compileProgram(game, unpackBot(bytes));
     this.programs.set(hash, program);
     return program;
@@ -83,7 +91,10 @@ export class Arena {
     this.closing.signal.throwIfAborted();
     const slot = this.idle.pop() ?? this.addSlot();
     try {
-      return await work(slot, signal ? AbortSignal.any([signal, this.closing.signal]) : this.closing.signal);
+      return await work(
+        slot,
+        signal ? AbortSignal.any([signal, this.closing.signal]) : this.closing.signal,
+      );
     } finally {
       this.idle.push(slot);
     }

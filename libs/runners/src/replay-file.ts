@@ -8,7 +8,10 @@ export function makeReplayFile(replays: readonly string[]): Promise<Buffer> {
   return promisify(gzip)(replays.join('\n'), { level: 2 });
 }
 
-export async function parseReplayFile(file: Uint8Array, index: number): Promise<Replay | undefined> {
+export async function parseReplayFile(
+  file: Uint8Array,
+  index: number,
+): Promise<Replay | undefined> {
   const line = (await promisify(gunzip)(file)).toString().split('\n')[index];
   if (line === undefined) return undefined;
   const replay = JSON.parse(line) as { format: number };

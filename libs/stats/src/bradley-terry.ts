@@ -53,7 +53,11 @@ export function fitBradleyTerry(
   const logLikelihood = (ratings: readonly number[]) =>
     rows.reduce((sum, row) => {
       const lead = leadIn(ratings, row);
-      return sum + row.firstPoints * logExpected(lead) + (row.games - row.firstPoints) * logExpected(-lead);
+      return (
+        sum +
+        row.firstPoints * logExpected(lead) +
+        (row.games - row.firstPoints) * logExpected(-lead)
+      );
     }, 0);
 
   const derivatives = (ratings: readonly number[]) => {
@@ -80,7 +84,8 @@ export function fitBradleyTerry(
     const { gradient, information } = derivatives(ratings);
     const step = information.solve(gradient).to1DArray();
     const longest = Math.max(...step.map(Math.abs));
-    const moved = (share: number) => ratings.map((rating, player) => rating + share * (step[player] ?? 0));
+    const moved = (share: number) =>
+      ratings.map((rating, player) => rating + share * (step[player] ?? 0));
     const before = logLikelihood(ratings);
     let share = 1;
     // Near the optimum, rounding in the sum outweighs the gain, so only long steps are questioned.

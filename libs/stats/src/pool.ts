@@ -29,7 +29,12 @@ export interface Rating {
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
 function meetingOf({ first, second, counts }: PairedResults): Meeting {
-  return { first, second, games: 2 * sum(counts), firstPoints: sum(counts.map((count, half) => (count * half) / 2)) };
+  return {
+    first,
+    second,
+    games: 2 * sum(counts),
+    firstPoints: sum(counts.map((count, half) => (count * half) / 2)),
+  };
 }
 
 function groupsOf(players: number, results: readonly PairedResults[]): number[][] {
@@ -53,11 +58,16 @@ function groupsOf(players: number, results: readonly PairedResults[]): number[][
 }
 
 /** The filling of the sandwich estimator: each sample's share of the gradient, times itself. */
-function spreadBetweenSamples(ratings: readonly number[], results: readonly PairedResults[]): Matrix {
+function spreadBetweenSamples(
+  ratings: readonly number[],
+  results: readonly PairedResults[],
+): Matrix {
   const spread = Matrix.zeros(ratings.length, ratings.length);
   for (const { first, second, counts } of results) {
     const expected = 2 * expectedScore((ratings[first] ?? 0) - (ratings[second] ?? 0));
-    const squares = sum(counts.map((count, half) => count * (LOGITS_PER_ELO * (half / 2 - expected)) ** 2));
+    const squares = sum(
+      counts.map((count, half) => count * (LOGITS_PER_ELO * (half / 2 - expected)) ** 2),
+    );
     addTo(spread, first, first, squares);
     addTo(spread, second, second, squares);
     addTo(spread, first, second, -squares);
@@ -68,9 +78,13 @@ function spreadBetweenSamples(ratings: readonly number[], results: readonly Pair
 
 /** For each member of a group, the variance of its rating less the group's mean. */
 export function variancesAboutMean(covariance: Matrix, group: readonly number[]): number[] {
-  const rowMeans = group.map((row) => sum(group.map((column) => covariance.get(row, column))) / group.length);
+  const rowMeans = group.map(
+    (row) => sum(group.map((column) => covariance.get(row, column))) / group.length,
+  );
   const mean = sum(rowMeans) / group.length;
-  return group.map((player, index) => Math.max(0, covariance.get(player, player) - 2 * (rowMeans[index] ?? 0) + mean));
+  return group.map((player, index) =>
+    Math.max(0, covariance.get(player, player) - 2 * (rowMeans[index] ?? 0) + mean),
+  );
 }
 
 function provisionalPlayers(players: number, results: readonly PairedResults[]): boolean[] {
@@ -107,7 +121,13 @@ export function ratePool(players: number, all: readonly PairedResults[]): Rating
     members.forEach((player, index) => {
       const elo = (ratings[player] ?? 0) - mean;
       const margin = Z_95 * Math.sqrt(variances[index] ?? 0);
-      rated[player] = { elo, eloLow: elo - margin, eloHigh: elo + margin, provisional: provisional[player] ?? true, group };
+      rated[player] = {
+        elo,
+        eloLow: elo - margin,
+        eloHigh: elo + margin,
+        provisional: provisional[player] ?? true,
+        group,
+      };
     });
   });
   return rated;

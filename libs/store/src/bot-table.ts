@@ -10,7 +10,11 @@ import { toPage } from './page.ts';
 import type { Database, Tables } from './tables.ts';
 
 function toVersion({ manifest, createdAt, ...row }: Tables['botVersions']): BotVersion {
-  return { ...row, manifest: JSON.parse(manifest) as Manifest, createdAt: new Date(createdAt).toISOString() };
+  return {
+    ...row,
+    manifest: JSON.parse(manifest) as Manifest,
+    createdAt: new Date(createdAt).toISOString(),
+  };
 }
 
 export class BotTable {
@@ -25,17 +29,33 @@ export class BotTable {
   }
 
   async readPackage(hash: string): Promise<Uint8Array | undefined> {
-    const row = await this.db.sql.selectFrom('packages').select('bytes').where('hash', '=', hash).executeTakeFirst();
+    const row = await this.db.sql
+      .selectFrom('packages')
+      .select('bytes')
+      .where('hash', '=', hash)
+      .executeTakeFirst();
     return row && new Uint8Array(row.bytes);
   }
 
   /** Content that is already the latest version makes no new one. */
-  async addVersion(game: string, name: string, hash: string, manifest: Manifest): Promise<BotVersion> {
+  async addVersion(
+    game: string,
+    name: string,
+    hash: string,
+    manifest: Manifest,
+  ): Promise<BotVersion> {
     for (;;) {
       const latest = await this.find(game, { name, version: 'latest' });
       if (latest?.hash === hash) return latest;
       const version = (latest?.version ?? 0) + 1;
-      const row = { game, name, version, hash, manifest: JSON.stringify(manifest), createdAt: Date.now() };
+      const row = {
+        game,
+        name,
+        version,
+        hash,
+        manifest: JSON.stringify(manifest),
+        createdAt: Date.now(),
+      };
       const { numInsertedOrUpdatedRows } = await this.db.sql
         .insertInto('botVersions')
         .values(row)
@@ -47,11 +67,18 @@ export class BotTable {
   }
 
   async find(game: string, { name, version }: BotReference): Promise<BotVersion | undefined> {
-    const versions = this.db.sql.selectFrom('botVersions').selectAll().where('game', '=', game).where('name', '=', name);
+    const versions = this.db.sql
+      .selectFrom('botVersions')
+      .selectAll()
+      .where('game', '=', game)
+      .where('name', '=', name);
     const query =
       typeof version === 'number'
         ? versions.where('version', '=', version)
-        : versions.orderBy('version', 'desc').limit(1).offset(version === 'previous' ? 1 : 0);
+        : versions
+            .orderBy('version', 'desc')
+            .limit(1)
+            .offset(version === 'previous' ? 1 : 0);
     const row = await query.executeTakeFirst();
     return row && toVersion(row);
   }
@@ -61,13 +88,28 @@ export class BotTable {
     if (game !== undefined) query = query.where('game', '=', game);
     if (name !== undefined) query = query.where('name', '=', name);
     if (cursor !== undefined) {
-      const [, afterGame, afterName, afterVersion] = /^([^/]+)\/(.+)@(\d{1,9})$/s.exec(cursor) ?? [];
-      if (afterGame === undefined || afterName === undefined) throw new InputError('that is not a cursor of bots');
+      const [, afterGame, afterName, afterVersion] =
+        /^([^/]+)\/(.+)@(\d{1,9})$/s.exec(cursor) ?? [];
+      if (afterGame === undefined || afterName === undefined)
+        throw new InputError('that is not a cursor of bots');
       query = query.where((eb) =>
-        eb(eb.refTuple('game', 'name', 'version'), '>', eb.tuple(afterGame, afterName, Number(afterVersion))),
+        eb(
+          eb.refTuple('game', 'name', 'version'),
+          '>',
+          eb.tuple(afterGame, afterName, Number(afterVersion)),
+        ),
       );
     }
-    const rows = await query.orderBy('game').orderBy('name').orderBy('version').limit(limit + 1).execute();
-    return toPage(rows.map(toVersion), limit, (last) => `${last.game}/${last.name}@${last.version}`);
+    const rows = await query
+      .orderBy('game')
+      .orderBy('name')
+      .orderBy('version')
+      .limit(limit + 1)
+      .execute();
+    return toPage(
+      rows.map(toVersion),
+      limit,
+      (last) => `${last.game}/${last.name}@${last.version}`,
+    );
   }
 }

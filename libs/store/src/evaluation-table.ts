@@ -1,21 +1,52 @@
-import { InputError, type EvaluationSpec, type Page, type PageQuery, type Summary } from '@ludus/contracts';
+import {
+  InputError,
+  type EvaluationSpec,
+  type Page,
+  type PageQuery,
+  type Summary,
+} from '@ludus/contracts';
 import type { Selectable } from 'kysely';
 import { toPage } from './page.ts';
 import type { Database, Tables } from './tables.ts';
 
-const COLUMNS = ['number', 'id', 'game', 'spec', 'status', 'error', 'planned', 'played', 'stopAt', 'requestHash', 'createdAt'] as const;
-const DEPENDENT_TABLES = ['leases', 'pairings', 'pairingMembers', 'results', 'fingerprints', 'replays'] as const;
+const COLUMNS = [
+  'number',
+  'id',
+  'game',
+  'spec',
+  'status',
+  'error',
+  'planned',
+  'played',
+  'stopAt',
+  'requestHash',
+  'createdAt',
+] as const;
+const DEPENDENT_TABLES = [
+  'leases',
+  'pairings',
+  'pairingMembers',
+  'results',
+  'fingerprints',
+  'replays',
+] as const;
 
 type Row = Pick<Selectable<Tables['evaluations']>, (typeof COLUMNS)[number]>;
 export type StoredEvaluation = Omit<Row, 'spec'> & { spec: EvaluationSpec };
 export type EvaluationChanges = Partial<Pick<Row, 'status' | 'error' | 'played' | 'stopAt'>>;
 
-export type NewEvaluation = Pick<StoredEvaluation, 'id' | 'spec' | 'planned' | 'stopAt' | 'requestHash'> & {
+export type NewEvaluation = Pick<
+  StoredEvaluation,
+  'id' | 'spec' | 'planned' | 'stopAt' | 'requestHash'
+> & {
   idempotencyKey: string | null;
   summary: Summary;
 };
 
-const parseRow = (row: Row): StoredEvaluation => ({ ...row, spec: JSON.parse(row.spec) as EvaluationSpec });
+const parseRow = (row: Row): StoredEvaluation => ({
+  ...row,
+  spec: JSON.parse(row.spec) as EvaluationSpec,
+});
 
 export class EvaluationTable {
   constructor(private readonly db: Database) {}
@@ -48,26 +79,36 @@ export class EvaluationTable {
   /** Within a transaction. SQLite needs no row lock, as its transactions already exclude each other. */
   async lock(id: string): Promise<StoredEvaluation | undefined> {
     const query = this.rows.where('id', '=', id);
-    const row = await (this.db.engine === 'postgres' ? query.forUpdate() : query).executeTakeFirst();
+    const row = await (
+      this.db.engine === 'postgres' ? query.forUpdate() : query
+    ).executeTakeFirst();
     return row && parseRow(row);
   }
 
   /** In one query, so that the summary belongs to the status. */
-  async findWithSummary(id: string): Promise<(StoredEvaluation & { summary: Summary }) | undefined> {
+  async findWithSummary(
+    id: string,
+  ): Promise<(StoredEvaluation & { summary: Summary }) | undefined> {
     const row = await this.rows.select('summary').where('id', '=', id).executeTakeFirst();
     return row && { ...parseRow(row), summary: JSON.parse(row.summary) as Summary };
   }
 
   /** Newest first. */
   async list({ cursor, limit }: PageQuery): Promise<Page<StoredEvaluation>> {
-    if (cursor !== undefined && !/^\d{1,9}$/.test(cursor)) throw new InputError('that is not a cursor of evaluations');
+    if (cursor !== undefined && !/^\d{1,9}$/.test(cursor))
+      throw new InputError('that is not a cursor of evaluations');
     const query = cursor === undefined ? this.rows : this.rows.where('number', '<', Number(cursor));
-    const rows = await query.orderBy('number', 'desc').limit(limit + 1).execute();
+    const rows = await query
+      .orderBy('number', 'desc')
+      .limit(limit + 1)
+      .execute();
     return toPage(rows.map(parseRow), limit, (last) => String(last.number));
   }
 
   async running(): Promise<StoredEvaluation[]> {
-    return (await this.rows.where('status', '=', 'running').orderBy('number').execute()).map(parseRow);
+    return (await this.rows.where('status', '=', 'running').orderBy('number').execute()).map(
+      parseRow,
+    );
   }
 
   async stale(): Promise<StoredEvaluation[]> {
@@ -76,7 +117,11 @@ export class EvaluationTable {
 
   /** Marks the summary as stale. */
   async update(number: number, changes: EvaluationChanges): Promise<void> {
-    await this.db.sql.updateTable('evaluations').set({ ...changes, stale: 1 }).where('number', '=', number).execute();
+    await this.db.sql
+      .updateTable('evaluations')
+      .set({ ...changes, stale: 1 })
+      .where('number', '=', number)
+      .execute();
   }
 
   async saveSummary(number: number, summary: Summary, stale: boolean): Promise<void> {
@@ -88,7 +133,8 @@ export class EvaluationTable {
   }
 
   async delete(number: number): Promise<void> {
-    for (const table of DEPENDENT_TABLES) await this.db.sql.deleteFrom(table).where('evaluation', '=', number).execute();
+    for (const table of DEPENDENT_TABLES)
+      await this.db.sql.deleteFrom(table).where('evaluation', '=', number).execute();
     await this.db.sql.deleteFrom('evaluations').where('number', '=', number).execute();
   }
 

@@ -18,13 +18,20 @@ export async function insertRows<Table extends keyof Tables, Returned = never>(
   const names = sql.join(columns.map(([name]) => sql.id(name)));
   const values = sql.join(
     columns.map(([, cell], index) =>
-      sql.raw(typeof cell === 'number' ? `cast(value ->> ${index} as bigint)` : `value ->> ${index}`),
+      sql.raw(
+        typeof cell === 'number' ? `cast(value ->> ${index} as bigint)` : `value ->> ${index}`,
+      ),
     ),
   );
   const returned: Returned[] = [];
   for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
-    const json = JSON.stringify(rows.slice(start, start + ROWS_PER_STATEMENT).map((row) => Object.values<Cell>(row)));
-    const source = database.engine === 'postgres' ? sql`jsonb_array_elements(${json}::jsonb)` : sql`json_each(${json})`;
+    const json = JSON.stringify(
+      rows.slice(start, start + ROWS_PER_STATEMENT).map((row) => Object.values<Cell>(row)),
+    );
+    const source =
+      database.engine === 'postgres'
+        ? sql`jsonb_array_elements(${json}::jsonb)`
+        : sql`json_each(${json})`;
     // Without a WHERE, SQLite reads a following ON CONFLICT as part of a join.
     const statement = sql<Returned>`insert into ${sql.table(table)} (${names}) select ${values} from ${source} where true ${ending}`;
     returned.push(...(await statement.execute(database.sql)).rows);

@@ -10,7 +10,17 @@ export class LeaseTable {
   /** Not yet issued, and free to go out at once. */
   async add({ evaluation, pairing, firstSample, samples }: LeaseRange): Promise<Lease> {
     const id = randomBytes(8).toString('hex');
-    const lease = { id, evaluation, pairing, firstSample, samples, attempt: 0, failures: 0, issued: 0, deadline: 0 };
+    const lease = {
+      id,
+      evaluation,
+      pairing,
+      firstSample,
+      samples,
+      attempt: 0,
+      failures: 0,
+      issued: 0,
+      deadline: 0,
+    };
     await this.db.sql.insertInto('leases').values(lease).execute();
     return lease;
   }
@@ -25,7 +35,12 @@ export class LeaseTable {
 
   async save(lease: Lease): Promise<void> {
     const { evaluation, id, ...changes } = lease;
-    await this.db.sql.updateTable('leases').set(changes).where('evaluation', '=', evaluation).where('id', '=', id).execute();
+    await this.db.sql
+      .updateTable('leases')
+      .set(changes)
+      .where('evaluation', '=', evaluation)
+      .where('id', '=', id)
+      .execute();
   }
 
   /** Takes every lease back, with a clean record, to be issued when the evaluation next runs. */
@@ -38,7 +53,11 @@ export class LeaseTable {
   }
 
   async delete({ evaluation, id }: Lease): Promise<void> {
-    await this.db.sql.deleteFrom('leases').where('evaluation', '=', evaluation).where('id', '=', id).execute();
+    await this.db.sql
+      .deleteFrom('leases')
+      .where('evaluation', '=', evaluation)
+      .where('id', '=', id)
+      .execute();
   }
 
   private rows(evaluation: number) {

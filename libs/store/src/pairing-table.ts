@@ -6,12 +6,19 @@ type Row = Tables['pairings'];
 /** The tally is JSON whose meaning is the evaluation library's. */
 export type StoredPairing = Omit<Row, 'members'> & { members: number[] };
 
-const parseRow = (row: Row): StoredPairing => ({ ...row, members: JSON.parse(row.members) as number[] });
+const parseRow = (row: Row): StoredPairing => ({
+  ...row,
+  members: JSON.parse(row.members) as number[],
+});
 
 export class PairingTable {
   constructor(private readonly db: Database) {}
 
-  async add(evaluation: number, pairings: readonly (readonly number[])[], samples: number): Promise<void> {
+  async add(
+    evaluation: number,
+    pairings: readonly (readonly number[])[],
+    samples: number,
+  ): Promise<void> {
     const rows = pairings.map((members, pairing) => ({
       evaluation,
       pairing,
@@ -43,8 +50,20 @@ export class PairingTable {
     return row && parseRow(row);
   }
 
+  /** In schedule order, the first with samples that are neither stored nor under a lease. */
+  async firstUnleased(evaluation: number): Promise<StoredPairing | undefined> {
+    const row = await this.rows(evaluation)
+      .whereRef('nextSample', '<', 'samples')
+      .orderBy('pairing')
+      .limit(1)
+      .executeTakeFirst();
+    return row && parseRow(row);
+  }
+
   async withResults(evaluation: number): Promise<StoredPairing[]> {
-    return (await this.rows(evaluation).where('tally', 'is not', null).orderBy('pairing').execute()).map(parseRow);
+    return (
+      await this.rows(evaluation).where('tally', 'is not', null).orderBy('pairing').execute()
+    ).map(parseRow);
   }
 
   async update(

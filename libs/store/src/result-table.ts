@@ -24,6 +24,7 @@ export interface StoredBatch {
 
 export interface ResultQuery {
   readonly after?: MatchKey | undefined;
+  readonly before?: MatchKey | undefined;
   readonly only?: MatchKey;
   readonly lostByEntrant?: number | undefined;
   readonly withFaults?: boolean | undefined;
@@ -32,20 +33,36 @@ export interface ResultQuery {
 
 function losersOf(seats: readonly SeatResult[], rotation: number): number {
   const best = Math.min(...seats.map(({ rank }) => rank));
-  return seats.reduce((bits, { rank }, seat) => bits | (Number(rank > best) << memberInSeat(seat, rotation, seats.length)), 0);
+  return seats.reduce(
+    (bits, { rank }, seat) =>
+      bits | (Number(rank > best) << memberInSeat(seat, rotation, seats.length)),
+    0,
+  );
 }
 
 const comparedWith =
-  (operator: '=' | '>', { pairing, sample, rotation }: MatchKey) =>
+  (operator: '<' | '=' | '>', { pairing, sample, rotation }: MatchKey) =>
   (eb: ExpressionBuilder<Tables, 'results'>) =>
-    eb(eb.refTuple('results.pairing', 'sample', 'rotation'), operator, eb.tuple(pairing, sample, rotation));
+    eb(
+      eb.refTuple('results.pairing', 'sample', 'rotation'),
+      operator,
+      eb.tuple(pairing, sample, rotation),
+    );
 
 /** The append-only log of results, and their replays. */
 export class ResultTable {
   constructor(private readonly db: Database) {}
 
   /** The primary key refuses a match that is stored already. */
-  async add({ evaluation, pairing, firstSample, worker, attempt, samples, replayFile }: StoredBatch): Promise<void> {
+  async add({
+    evaluation,
+    pairing,
+    firstSample,
+    worker,
+    attempt,
+    samples,
+    replayFile,
+  }: StoredBatch): Promise<void> {
     const rows = samples.flatMap((matches, offset) =>
       matches.map(({ seed, turns, actionHash, chanceHash, seats }, rotation) => ({
         evaluation,
@@ -64,11 +81,18 @@ export class ResultTable {
       })),
     );
     await insertRows(this.db, 'results', rows);
-    await this.db.sql.insertInto('replays').values({ evaluation, pairing, firstSample, file: replayFile }).execute();
+    await this.db.sql
+      .insertInto('replays')
+      .values({ evaluation, pairing, firstSample, file: replayFile })
+      .execute();
   }
 
   /** Returns those that the pairing did not have before. */
-  async addFingerprints(evaluation: number, pairing: number, fingerprints: readonly string[]): Promise<Set<string>> {
+  async addFingerprints(
+    evaluation: number,
+    pairing: number,
+    fingerprints: readonly string[],
+  ): Promise<Set<string>> {
     const added = await insertRows<'fingerprints', { fingerprint: string }>(
       this.db,
       'fingerprints',
@@ -81,9 +105,10 @@ export class ResultTable {
   /** In schedule order, each with the entrants of its pairing. */
   async list(
     evaluation: number,
-    { after, only, lostByEntrant, withFaults, limit }: ResultQuery,
+    { after, before, only, lostByEntrant, withFaults, limit }: ResultQuery,
   ): Promise<(StoredResult & { members: number[] })[]> {
     let query = this.inOrder(evaluation, after);
+    if (before) query = query.where(comparedWith('<', before));
     if (only) query = query.where(comparedWith('=', only));
     if (withFaults) query = query.where('faulted', '=', 1);
     if (lostByEntrant !== undefined) {
@@ -101,9 +126,19 @@ export class ResultTable {
     }
     const rows = await query
       .innerJoin('pairings', (join) =>
-        join.onRef('pairings.evaluation', '=', 'results.evaluation').onRef('pairings.pairing', '=', 'results.pairing'),
+        join
+          .onRef('pairings.evaluation', '=', 'results.evaluation')
+          .onRef('pairings.pairing', '=', 'results.pairing'),
       )
-      .select(['results.pairing', 'sample', 'rotation', 'seed', 'turns', 'actionHash', 'chanceHash'])
+      .select([
+        'results.pairing',
+        'sample',
+        'rotation',
+        'seed',
+        'turns',
+        'actionHash',
+        'chanceHash',
+      ])
       .select(['seats', 'worker', 'attempt', 'members'])
       .limit(limit)
       .execute();
@@ -115,13 +150,19 @@ export class ResultTable {
   }
 
   /** What the digest is made of, for every match in schedule order, a slice at a time. */
-  async *scan(evaluation: number): AsyncGenerator<Pick<MatchResult, 'seed' | 'actionHash' | 'seats'>[]> {
-    for (let after: MatchKey | undefined; ; ) {
+  async *scan(
+    evaluation: number,
+  ): AsyncGenerator<Pick<MatchResult, 'seed' | 'actionHash' | 'seats'>[]> {
+    for (let after: MatchKey | undefined; ;) {
       const rows = await this.inOrder(evaluation, after)
         .select(['pairing', 'sample', 'rotation', 'seed', 'actionHash', 'seats'])
         .limit(SCAN_ROWS)
         .execute();
-      yield rows.map(({ seed, actionHash, seats }) => ({ seed, actionHash, seats: JSON.parse(seats) as SeatResult[] }));
+      yield rows.map(({ seed, actionHash, seats }) => ({
+        seed,
+        actionHash,
+        seats: JSON.parse(seats) as SeatResult[],
+      }));
       if (rows.length < SCAN_ROWS) return;
       after = rows.at(-1);
     }
@@ -143,6 +184,9 @@ export class ResultTable {
 
   private inOrder(evaluation: number, after: MatchKey | undefined) {
     const query = this.db.sql.selectFrom('results').where('results.evaluation', '=', evaluation);
-    return (after ? query.where(comparedWith('>', after)) : query).orderBy('results.pairing').orderBy('sample').orderBy('rotation');
+    return (after ? query.where(comparedWith('>', after)) : query)
+      .orderBy('results.pairing')
+      .orderBy('sample')
+      .orderBy('rotation');
   }
 }

@@ -18,7 +18,9 @@ export interface StoreLocation {
 export const sqliteFileIn = (dataFolder: string) => path.join(dataFolder, 'ludus.db');
 
 export function describeStore({ databaseUrl, dataFolder }: StoreLocation): string {
-  return databaseUrl ? `PostgreSQL at ${withoutCredentials(databaseUrl)}` : `SQLite at ${sqliteFileIn(dataFolder)}`;
+  return databaseUrl
+    ? `PostgreSQL at ${withoutCredentials(databaseUrl)}`
+    : `SQLite at ${sqliteFileIn(dataFolder)}`;
 }
 
 export class Store {
@@ -36,27 +38,31 @@ export class Store {
     this.results = new ResultTable(db);
   }
 
-  /** Creates or upgrades the schema. */
-  static async open(location: StoreLocation): Promise<Store> {
-    const { databaseUrl, dataFolder } = location;
+  /** Creates or upgrades the schema. A store in `memory` is empty, and leaves nothing behind. */
+  static async open(location: StoreLocation | 'memory'): Promise<Store> {
+    const databaseUrl = location === 'memory' ? undefined : location.databaseUrl;
+    const file = location === 'memory' ? ':memory:' : sqliteFileIn(location.dataFolder);
     const engine: Engine = databaseUrl ? 'postgres' : 'sqlite';
     let db: Database | undefined;
     try {
       const dialect: Dialect = databaseUrl
         ? (await import('./postgres.ts')).postgresDialect(databaseUrl)
-        : await (await import('./sqlite.ts')).sqliteDialect(sqliteFileIn(dataFolder));
+        : await (await import('./sqlite.ts')).sqliteDialect(file);
       db = { engine, sql: new Kysely<Tables>({ dialect, plugins: [new CamelCasePlugin()] }) };
       await migrate(db);
       return new Store(db);
     } catch (error) {
       await db?.sql.destroy();
-      throw new ServiceError(`cannot open ${describeStore(location)}: ${messageOf(error)}`, { cause: error });
+      const place = location === 'memory' ? 'SQLite' : describeStore(location);
+      throw new ServiceError(`cannot open ${place}: ${messageOf(error)}`, { cause: error });
     }
   }
 
   /** Use only the store that is handed in: SQLite has one connection, and the transaction holds it. */
   transaction<Value>(work: (store: Store) => Promise<Value>): Promise<Value> {
-    return this.db.sql.transaction().execute((transaction) => work(new Store({ ...this.db, sql: transaction })));
+    return this.db.sql
+      .transaction()
+      .execute((transaction) => work(new Store({ ...this.db, sql: transaction })));
   }
 
   /** A transaction that excludes every other on this evaluation. Does nothing if it has been deleted. */

@@ -17,7 +17,13 @@ export type Taken = readonly [
   theirs: readonly number[],
 ];
 
-export type Update = readonly [myX: number, myY: number, opponentX: number, opponentY: number, taken?: Taken];
+export type Update = readonly [
+  myX: number,
+  myY: number,
+  opponentX: number,
+  opponentY: number,
+  taken?: Taken,
+];
 
 // Bare names, since a bot's top-level `const` is no property of the global object.
 declare const make_move: (() => unknown) | undefined;

@@ -10,7 +10,8 @@ export function describeAction(move: Move): string {
 /** The grid, with each fruit as its type's number, and beside it who holds what. */
 export function drawText({ board, boardNumber, robots: [first, second] }: State): string[] {
   const cell = (x: number, y: number) => {
-    const robots = (first.x === x && first.y === y ? 'A' : '') + (second.x === x && second.y === y ? 'B' : '');
+    const robots =
+      (first.x === x && first.y === y ? 'A' : '') + (second.x === x && second.y === y ? 'B' : '');
     const fruit = fruitAt(board.cells, { x, y });
     return (fruit ? `${fruit}${robots}` : robots || '.').padEnd(3);
   };

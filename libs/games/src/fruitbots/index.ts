@@ -10,9 +10,24 @@ export const fruitbots: BundledGame<State, Move> = {
   rules,
   protocols: [protocol],
   builtinBots: [
-    { name: 'random', summary: 'wanders, and takes what it stands on', file: 'random.js', source: random },
-    { name: 'nearest', summary: 'the stock opponent: walks to the nearest fruit', file: 'nearest.js', source: nearest },
-    { name: 'planner', summary: 'plays out the race for each fruit before it picks one', file: 'planner.js', source: planner },
+    {
+      name: 'random',
+      summary: 'wanders, and takes what it stands on',
+      file: 'random.js',
+      source: random,
+    },
+    {
+      name: 'nearest',
+      summary: 'the stock opponent: walks to the nearest fruit',
+      file: 'nearest.js',
+      source: nearest,
+    },
+    {
+      name: 'planner',
+      summary: 'plays out the race for each fruit before it picks one',
+      file: 'planner.js',
+      source: planner,
+    },
   ],
   drawText,
   describeAction,

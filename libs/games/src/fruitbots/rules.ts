@@ -1,5 +1,13 @@
 import { randomBelow, type Game, type Outcome, type Seat } from '@ludus/match';
-import { SIZES, fruitAt, generateBoard, setFruit, type Board, type Point, type Size } from './board.ts';
+import {
+  SIZES,
+  fruitAt,
+  generateBoard,
+  setFruit,
+  type Board,
+  type Point,
+  type Size,
+} from './board.ts';
 
 /** Bots use the numbers as literals, so they are fixed. */
 export const MOVES = { EAST: 1, NORTH: 2, WEST: 3, SOUTH: 4, TAKE: 5, PASS: 6 } as const;
@@ -133,7 +141,8 @@ export const rules: Game<State, Move, Options, View, never> = {
     const [first, second] = robots;
     const firstTakes = turn[0] === MOVES.TAKE && fruitAt(board.cells, first) > 0;
     const secondTakes = turn[1] === MOVES.TAKE && fruitAt(board.cells, second) > 0;
-    const share = firstTakes && secondTakes && first.x === second.x && first.y === second.y ? 0.5 : 1;
+    const share =
+      firstTakes && secondTakes && first.x === second.x && first.y === second.y ? 0.5 : 1;
     state.turnsSinceTake++;
     if (firstTakes) take(state, first, share);
     if (secondTakes) take(state, second, share);

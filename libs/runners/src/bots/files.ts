@@ -1,5 +1,12 @@
 import { InputError, enforceQuota, messageOf, type BotFile, type Quotas } from '@ludus/contracts';
-import { mkdirSync, readFileSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 
 const SKIPPED = new Set(['.ludus', '.git', '.DS_Store', '__MACOSX']);
@@ -72,7 +79,8 @@ export function readBotFiles(fileOrFolder: string, quotas: Quotas): BotFile[] {
   try {
     const stats = statSync(fileOrFolder);
     if (stats.isDirectory()) return readFolder(fileOrFolder, readFile);
-    if (stats.isFile()) return [{ path: path.basename(fileOrFolder), bytes: readFile(fileOrFolder) }];
+    if (stats.isFile())
+      return [{ path: path.basename(fileOrFolder), bytes: readFile(fileOrFolder) }];
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`cannot read ${fileOrFolder}: ${messageOf(error)}`);

@@ -15,7 +15,8 @@ export function isolateProtocol(
   name: string,
 ): Protocol & { transport: FunctionTransport } {
   const protocol = game.protocols.find((known) => known.name === name);
-  if (protocol?.transport.kind === 'function') return { ...protocol, transport: protocol.transport };
+  if (protocol?.transport.kind === 'function')
+    return { ...protocol, transport: protocol.transport };
   const names = game.protocols.map((known) => known.name).join(', ');
   throw new InputError(`${game.rules.name} has no protocol "${name}" (it has: ${names})`);
 }

@@ -1,4 +1,10 @@
-import { InputError, Manifest, ServiceError, type BotFile, type BotSettings } from '@ludus/contracts';
+import {
+  InputError,
+  Manifest,
+  ServiceError,
+  type BotFile,
+  type BotSettings,
+} from '@ludus/contracts';
 import type { BuiltinBot, BundledGame } from '@ludus/games';
 import { decode, encode } from '@msgpack/msgpack';
 import { createHash } from 'node:crypto';
@@ -37,7 +43,10 @@ function seal({ manifest, files }: BotPackage): PackedBot {
 }
 
 /** The name that the settings give, or else a lone file's. A folder's name is not among its files. */
-export async function nameOfBot(files: readonly BotFile[], overrides: BotSettings): Promise<string | undefined> {
+export async function nameOfBot(
+  files: readonly BotFile[],
+  overrides: BotSettings,
+): Promise<string | undefined> {
   const [only, another] = files;
   const name = overrides.name ?? (await settingsIn(files)).name;
   return name ?? (only && !another ? withoutExtension(only.path).split('/').pop() : undefined);
@@ -63,16 +72,21 @@ export function packBuiltin(game: BundledGame, { file, source }: BuiltinBot): Pa
 
 export function unpackBot(bytes: Uint8Array): BotPackage {
   const parsed = StoredPackage.safeParse(decode(bytes));
-  if (!parsed.success) throw new ServiceError('a bot was stored by a newer Ludus; upgrade this one');
+  if (!parsed.success)
+    throw new ServiceError('a bot was stored by a newer Ludus; upgrade this one');
   return parsed.data;
 }
 
 /** Says which bot an input error is about. */
-export async function aboutBot<Value>(name: string, work: () => Value | Promise<Value>): Promise<Value> {
+export async function aboutBot<Value>(
+  name: string,
+  work: () => Value | Promise<Value>,
+): Promise<Value> {
   try {
     return await work();
   } catch (error) {
-    if (error instanceof InputError) throw new InputError(`bot "${name}": ${error.message}`, error.refusal);
+    if (error instanceof InputError)
+      throw new InputError(`bot "${name}": ${error.message}`, error.refusal);
     throw error;
   }
 }

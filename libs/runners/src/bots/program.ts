@@ -1,7 +1,13 @@
 import { InputError, messageOf } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
 import { Script } from 'node:vm';
-import { PROGRAM_FILE, joinParts, locate, type Program, type ProgramPart } from '../isolate/program.ts';
+import {
+  PROGRAM_FILE,
+  joinParts,
+  locate,
+  type Program,
+  type ProgramPart,
+} from '../isolate/program.ts';
 import { isTypeScript, isolateProtocol } from './manifest.ts';
 import type { BotPackage } from './package.ts';
 import { textOf } from './text.ts';
@@ -20,7 +26,10 @@ function checkSyntax(program: Program): void {
 }
 
 /** Turns a bot's files into the one script that an isolate runs. */
-export async function compileProgram(game: BundledGame, { manifest, files }: BotPackage): Promise<Program> {
+export async function compileProgram(
+  game: BundledGame,
+  { manifest, files }: BotPackage,
+): Promise<Program> {
   const { entryPoints } = isolateProtocol(game, manifest.protocol).transport;
   const filesByPath = new Map(files.map((file) => [file.path, file]));
   const parts: ProgramPart[] = [];

@@ -12,7 +12,11 @@ export function parseSettings(given: object, origin: string): BotSettings {
     }
     return [known, value] as const;
   });
-  return parseInput(BotSettings, Object.fromEntries(entries.filter(([, value]) => value !== '')), origin);
+  return parseInput(
+    BotSettings,
+    Object.fromEntries(entries.filter(([, value]) => value !== '')),
+    origin,
+  );
 }
 
 /** What the bot's own `bot.yaml` says, if it has one. */

@@ -9,7 +9,12 @@ import { textOf } from './text.ts';
 type Files = ReadonlyMap<string, BotFile>;
 
 const NAMESPACE = 'bot';
-const COMMON = { target: 'es2022', tsconfigRaw: {}, sourcemap: 'external', logLevel: 'silent' } as const;
+const COMMON = {
+  target: 'es2022',
+  tsconfigRaw: {},
+  sourcemap: 'external',
+  logLevel: 'silent',
+} as const;
 
 function resolveImport(files: Files, importer: string, wanted: string): string | undefined {
   if (!wanted.startsWith('.')) return undefined;
@@ -39,7 +44,8 @@ function botFilesOnly(entry: BotFile, files: Files, entryFooter: string): esbuil
 }
 
 async function bundleIfModule(entry: BotFile, files: Files, entryPoints: readonly string[]) {
-  const publish = (name: string) => `if (typeof ${name} === 'function') globalThis.${name} = ${name};`;
+  const publish = (name: string) =>
+    `if (typeof ${name} === 'function') globalThis.${name} = ${name};`;
   const { metafile, outputFiles } = await esbuild.build({
     ...COMMON,
     entryPoints: ['entry'],
@@ -51,7 +57,8 @@ async function bundleIfModule(entry: BotFile, files: Files, entryPoints: readonl
     plugins: [botFilesOnly(entry, files, `\n;${entryPoints.map(publish).join('')}`)],
   });
   if (metafile.inputs[`${NAMESPACE}:${entry.path}`]?.format !== 'esm') return undefined;
-  const output = (ending: string) => outputFiles.find((file) => file.path.endsWith(ending))?.text ?? '';
+  const output = (ending: string) =>
+    outputFiles.find((file) => file.path.endsWith(ending))?.text ?? '';
   return { code: output('.js'), map: output('.map').replaceAll(`"${NAMESPACE}:`, '"') };
 }
 
@@ -61,11 +68,17 @@ function describeFailure(error: unknown): unknown {
   const { text, location } = first;
   if (!location) return new InputError(text);
   const file = location.file.replace(`${NAMESPACE}:`, '');
-  return new InputError(`error in ${file}:${location.line}: ${text}\n  ${excerpt(location.lineText.trim())}`);
+  return new InputError(
+    `error in ${file}:${location.line}: ${text}\n  ${excerpt(location.lineText.trim())}`,
+  );
 }
 
 /** A script keeps its globals. A module is bundled with its imports, and its entry points made global. */
-export async function transpile(entry: BotFile, files: Files, entryPoints: readonly string[]): Promise<ProgramPart> {
+export async function transpile(
+  entry: BotFile,
+  files: Files,
+  entryPoints: readonly string[],
+): Promise<ProgramPart> {
   try {
     const { code, map } =
       (await bundleIfModule(entry, files, entryPoints)) ??

@@ -3,7 +3,15 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { FRAME_FD, HEARTBEAT_MS, NOTICE_FD, type Call, type Frame, type Notice, type Order } from './wire.ts';
+import {
+  FRAME_FD,
+  HEARTBEAT_MS,
+  NOTICE_FD,
+  type Call,
+  type Frame,
+  type Notice,
+  type Order,
+} from './wire.ts';
 
 /** A file in the built bundle's folder; the build and the test runner each define it. */
 declare const LUDUS_BUNDLE_URL: string;
@@ -24,7 +32,11 @@ export type Cause = 'timeout' | 'memory' | 'crash';
 
 export type Ending =
   | { readonly done: true; readonly problem: string | undefined }
-  | { readonly done: false; readonly reason: string; readonly blame?: Call & { readonly cause: Cause } };
+  | {
+      readonly done: false;
+      readonly reason: string;
+      readonly blame?: Call & { readonly cause: Cause };
+    };
 
 interface Running {
   readonly onMatch: (played: Played) => void;
@@ -58,7 +70,10 @@ export class HostProcess {
     child.on('error', (error) => (this.stderr = error.message));
     // A host that dies while we write to it is reported by 'close'.
     child.stdin?.on('error', () => undefined);
-    child.stderr?.on('data', (chunk) => (this.stderr = (this.stderr + String(chunk)).slice(0, 4000)));
+    child.stderr?.on(
+      'data',
+      (chunk) => (this.stderr = (this.stderr + String(chunk)).slice(0, 4000)),
+    );
     this.readLines(FRAME_FD, (line) => {
       const tab = line.indexOf('\t');
       this.onFrame(JSON.parse(line.slice(0, tab)) as Frame, line.slice(tab + 1));
@@ -150,11 +165,14 @@ export class HostProcess {
     const running = this.takeRunning();
     if (!this.ready && CRASH_SIGNALS.concat('status 1').includes(how)) {
       const words = /^\w*Error\b.*/m.exec(this.stderr)?.[0] ?? this.stderr.trim();
-      running?.reject(new ServiceError(`the isolate host cannot start (${how}): ${words}. Try "ludus doctor"`));
+      running?.reject(
+        new ServiceError(`the isolate host cannot start (${how}): ${words}. Try "ludus doctor"`),
+      );
       return;
     }
     let cause = this.alarm;
-    if (CRASH_SIGNALS.includes(how)) cause ??= /out of memory|OOM|invalid (table )?size/i.test(this.stderr) ? 'memory' : 'crash';
+    if (CRASH_SIGNALS.includes(how))
+      cause ??= /out of memory|OOM|invalid (table )?size/i.test(this.stderr) ? 'memory' : 'crash';
     running?.resolve({
       done: false,
       reason: this.reason ?? (this.alarm ? `a ${this.alarm} alarm` : `it ended with ${how}`),

@@ -39,17 +39,30 @@ export class IsolateSlot {
       const spent = played.length > 0 && (sliceMs <= 0 || sliceBytes <= 0);
       if (first === range.end || (spent && first % range.programs.length === 0)) return played;
 
-      const order: PlayOrder = { ...range, kind: 'play', first, sliceMs, sliceBytes, mode, verdicts: [] };
+      const order: PlayOrder = {
+        ...range,
+        kind: 'play',
+        first,
+        sliceMs,
+        sliceBytes,
+        mode,
+        verdicts: [],
+      };
       const ending = await this.run(order, keep, signal);
       if (ending.done) return played;
       this.onDoubt(ending.reason);
       const next = range.first + played.length;
-      if (next < range.end) keep(await this.settle({ ...order, first: next, end: next + 1 }, signal));
+      if (next < range.end)
+        keep(await this.settle({ ...order, first: next, end: next + 1 }, signal));
     }
   }
 
   /** Why the bot cannot play at all, if that is so. */
-  async check(conditions: Conditions, program: Program, signal?: AbortSignal): Promise<string | undefined> {
+  async check(
+    conditions: Conditions,
+    program: Program,
+    signal?: AbortSignal,
+  ): Promise<string | undefined> {
     const limits = { ...conditions.limits, moveMs: CHECK_MS };
     const order: Order = { kind: 'check', conditions: { ...conditions, limits }, program };
     const ending = await this.run(order, () => undefined, signal);
@@ -66,9 +79,13 @@ export class IsolateSlot {
    */
   private async settle(order: PlayOrder, signal?: AbortSignal): Promise<Played> {
     const verdicts: Verdict[] = [];
-    for (let deaths = 0; ; ) {
+    for (let deaths = 0; ;) {
       const played: Played[] = [];
-      const ending = await this.run({ ...order, mode: 'careful', verdicts }, (match) => played.push(match), signal);
+      const ending = await this.run(
+        { ...order, mode: 'careful', verdicts },
+        (match) => played.push(match),
+        signal,
+      );
       if (played[0]) return played[0];
       if (!ending.done && ending.blame) {
         const { seat, number, cause } = ending.blame;
@@ -80,7 +97,11 @@ export class IsolateSlot {
     }
   }
 
-  private async run(order: Order, onMatch: (played: Played) => void, signal?: AbortSignal): Promise<Ending> {
+  private async run(
+    order: Order,
+    onMatch: (played: Played) => void,
+    signal?: AbortSignal,
+  ): Promise<Ending> {
     signal?.throwIfAborted();
     if (!this.host.usable) {
       await this.close();

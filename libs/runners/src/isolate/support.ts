@@ -5,7 +5,8 @@ const UPGRADE = 'use Node 22 or 24, for which a fixed release exists';
 
 export function isolatedVmVersion(): string | undefined {
   try {
-    return (createRequire(import.meta.url)('isolated-vm/package.json') as { version: string }).version;
+    return (createRequire(import.meta.url)('isolated-vm/package.json') as { version: string })
+      .version;
   } catch {
     return undefined;
   }
@@ -29,7 +30,9 @@ export function admitIsolates(exposed: boolean, version = isolatedVmVersion()): 
   }
   const escape = knownEscape(version);
   if (escape && exposed) {
-    throw new ServiceError(`${escape}, so it runs no bots for a server that listens beyond loopback; ${UPGRADE}`);
+    throw new ServiceError(
+      `${escape}, so it runs no bots for a server that listens beyond loopback; ${UPGRADE}`,
+    );
   }
   return escape && `${escape}. Run only bots that you trust, or ${UPGRADE}`;
 }

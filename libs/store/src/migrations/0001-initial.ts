@@ -11,7 +11,8 @@ export async function createInitialTables(db: Kysely<unknown>, engine: Engine): 
     const withKey = table.addPrimaryKeyConstraint(key, columns);
     return (engine === 'sqlite' ? withKey.modifyEnd(sql`without rowid`) : withKey).execute();
   };
-  const ofEvaluation = (table: string) => db.schema.createTable(table).addColumn('evaluation', 'integer', required);
+  const ofEvaluation = (table: string) =>
+    db.schema.createTable(table).addColumn('evaluation', 'integer', required);
 
   await db.schema
     .createTable('packages')
@@ -35,7 +36,9 @@ export async function createInitialTables(db: Kysely<unknown>, engine: Engine): 
   await db.schema
     .createTable('evaluations')
     .addColumn('number', 'integer', (column) =>
-      engine === 'postgres' ? column.primaryKey().generatedAlwaysAsIdentity() : column.primaryKey().autoIncrement(),
+      engine === 'postgres'
+        ? column.primaryKey().generatedAlwaysAsIdentity()
+        : column.primaryKey().autoIncrement(),
     )
     .addColumn('id', 'text', (column) => column.notNull().unique())
     .addColumn('game', 'text', required)
@@ -115,7 +118,9 @@ export async function createInitialTables(db: Kysely<unknown>, engine: Engine): 
   );
 
   await keyed(
-    ofEvaluation('fingerprints').addColumn('pairing', 'integer', required).addColumn('fingerprint', name, required),
+    ofEvaluation('fingerprints')
+      .addColumn('pairing', 'integer', required)
+      .addColumn('fingerprint', name, required),
     'fingerprints_key',
     ['evaluation', 'pairing', 'fingerprint'],
   );

@@ -11,7 +11,10 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
 /** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */
 export async function migrate({ engine, sql }: Database): Promise<void> {
   const migrations = Object.fromEntries(
-    Object.entries(MIGRATIONS).map(([name, run]) => [name, { up: (db: Kysely<unknown>) => run(db, engine) }]),
+    Object.entries(MIGRATIONS).map(([name, run]) => [
+      name,
+      { up: (db: Kysely<unknown>) => run(db, engine) },
+    ]),
   );
   const migrator = new Migrator({
     db: sql.withoutPlugins(),

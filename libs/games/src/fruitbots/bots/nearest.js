@@ -12,7 +12,8 @@ function make_move() {
   get_board().forEach((column, x) => {
     for (let y = 0; y < HEIGHT; y++) if (column[y] > 0) fruit.push({ x, y });
   });
-  const stepsToFruit = (x, y) => Math.min(...fruit.map((at) => Math.abs(at.x - x) + Math.abs(at.y - y)));
+  const stepsToFruit = (x, y) =>
+    Math.min(...fruit.map((at) => Math.abs(at.x - x) + Math.abs(at.y - y)));
 
   const [x, y] = [get_my_x(), get_my_y()];
   const now = stepsToFruit(x, y);

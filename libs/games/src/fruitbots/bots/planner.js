@@ -46,7 +46,13 @@ function headFor(robot, piece) {
 function playOut(position, firstTarget, opponentTaste) {
   const race = { fruit: [...position.fruit], lead: [...position.lead], left: [...position.left] };
   const me = { x: get_my_x(), y: get_my_y(), sign: 1, taste: 1, doneAt: 0 };
-  const rival = { x: get_opponent_x(), y: get_opponent_y(), sign: -1, taste: opponentTaste, doneAt: 0 };
+  const rival = {
+    x: get_opponent_x(),
+    y: get_opponent_y(),
+    sign: -1,
+    taste: opponentTaste,
+    doneAt: 0,
+  };
   headFor(rival, chooseTarget(race, rival, me));
   headFor(me, firstTarget);
 

@@ -76,7 +76,8 @@ export class BotIsolate {
     guard.enter(sitting.seat, callNumber);
     meter.start();
     try {
-      if (sitting.scope) packed = sitting.scope.dispatch.applySync(undefined, [message], this.callOptions);
+      if (sitting.scope)
+        packed = sitting.scope.dispatch.applySync(undefined, [message], this.callOptions);
       else packed = this.load(message);
     } catch (error) {
       thrown = { error };
@@ -93,9 +94,12 @@ export class BotIsolate {
       return { ...answer, fault: memoryFault(this.conditions) };
     }
     if (cpuMs > this.conditions.limits.moveMs) {
-      return answer.fault?.kind === 'timeout' ? answer : { ...answer, fault: timeoutFault(this.conditions) };
+      return answer.fault?.kind === 'timeout'
+        ? answer
+        : { ...answer, fault: timeoutFault(this.conditions) };
     }
-    if (answer.fault?.kind === 'timeout') throw new Doubt('the wall clock ran out before the CPU time');
+    if (answer.fault?.kind === 'timeout')
+      throw new Doubt('the wall clock ran out before the CPU time');
     return answer;
   }
 
@@ -119,9 +123,13 @@ export class BotIsolate {
     return {
       isolate,
       // Strict, so that a bot cannot reach the guest's functions through `caller`.
-      guest: isolate.compileScriptSync(`'use strict';(${String(guest)})(${values})`, { filename: 'ludus' }),
+      guest: isolate.compileScriptSync(`'use strict';(${String(guest)})(${values})`, {
+        filename: 'ludus',
+      }),
       // The script's last value would otherwise be copied out of the isolate.
-      bot: isolate.compileScriptSync(`${joinParts(this.program)}\n;void 0`, { filename: PROGRAM_FILE }),
+      bot: isolate.compileScriptSync(`${joinParts(this.program)}\n;void 0`, {
+        filename: PROGRAM_FILE,
+      }),
       matches: 0,
     };
   }
@@ -130,9 +138,16 @@ export class BotIsolate {
     const { sitting } = this;
     const compiled = (this.compiled ??= this.compile());
     const context = compiled.isolate.createContextSync();
-    const dispatch = compiled.guest.runSync(context, { reference: true }) as ivm.Reference<Dispatch>;
+    const dispatch = compiled.guest.runSync(context, {
+      reference: true,
+    }) as ivm.Reference<Dispatch>;
     sitting.scope = { context, dispatch };
-    dispatch.applySync(undefined, [message, sitting.seed, botStream(sitting.seat), this.clock as never]);
+    dispatch.applySync(undefined, [
+      message,
+      sitting.seed,
+      botStream(sitting.seat),
+      this.clock as never,
+    ]);
     // What came before is our work, not the bot's.
     meter.start();
     compiled.bot.runSync(context, this.callOptions);
@@ -177,16 +192,23 @@ export class BotIsolate {
     const isError = error instanceof Error;
     const { wallTimeoutMs, careful } = this.guard;
     // The clock is checked too, since a bot can throw any message.
-    const timedOut = isError && error.message === TIMED_OUT && !careful && meter.wallMs() >= wallTimeoutMs - 1;
+    const timedOut =
+      isError && error.message === TIMED_OUT && !careful && meter.wallMs() >= wallTimeoutMs - 1;
     const fault: Fault = timedOut
       ? timeoutFault(this.conditions)
       : { kind: 'crash', message: isError ? String(error) : `threw ${String(error)}` };
-    return { reply: '', cpuMs, log: this.lastWords(), fault: this.located(fault, isError ? error.stack : '') };
+    return {
+      reply: '',
+      cpuMs,
+      log: this.lastWords(),
+      fault: this.located(fault, isError ? error.stack : ''),
+    };
   }
 
   private lastWords(): string {
     try {
-      return this.unpack(this.sitting.scope?.dispatch.applySync(undefined, [], { timeout: 20 }), 0).log;
+      return this.unpack(this.sitting.scope?.dispatch.applySync(undefined, [], { timeout: 20 }), 0)
+        .log;
     } catch {
       // The isolate is gone, or the bot's promise jobs are looping still.
       return '';

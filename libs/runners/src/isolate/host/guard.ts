@@ -38,7 +38,8 @@ export class Guard {
     if (this.careful) {
       // Each seat answers for its own growth, or a hoarder's opponent could be the one to go over.
       this.rssBeforeMb = rssMb();
-      this.gauge[GAUGE.rssCeilingMb] = this.rssBeforeMb + this.allowanceMb - (this.grownMb.get(seat) ?? 0);
+      this.gauge[GAUGE.rssCeilingMb] =
+        this.rssBeforeMb + this.allowanceMb - (this.grownMb.get(seat) ?? 0);
       sendNotice({ kind: 'call', call: { seat, number } satisfies Call });
     }
     Atomics.add(this.gauge, GAUGE.calls, 1);

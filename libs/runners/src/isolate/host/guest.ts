@@ -59,7 +59,10 @@ export function guest(
     throw new BaseError(name);
   }
 
-  function replaceConstructor(native: { prototype: object; name: string }, traps: ProxyHandler<typeof native>) {
+  function replaceConstructor(
+    native: { prototype: object; name: string },
+    traps: ProxyHandler<typeof native>,
+  ) {
     const replacement = new Proxy(native, traps);
     (native.prototype as { constructor: unknown }).constructor = replacement;
     (globalThis as Record<string, unknown>)[native.name] = replacement;

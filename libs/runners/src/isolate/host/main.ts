@@ -38,9 +38,14 @@ async function play(order: PlayOrder, guard: Guard): Promise<void> {
 }
 
 async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
-  const guard = new Guard(gauge, order.conditions.limits, order.kind === 'check' || order.mode === 'careful');
+  const guard = new Guard(
+    gauge,
+    order.conditions.limits,
+    order.kind === 'check' || order.mode === 'careful',
+  );
   try {
-    if (order.kind === 'check') return { kind: 'done', problem: checkProgram(order, guard), rssMb: rssMb() };
+    if (order.kind === 'check')
+      return { kind: 'done', problem: checkProgram(order, guard), rssMb: rssMb() };
     await play(order, guard);
     return { kind: 'done', rssMb: rssMb() };
   } catch (error) {
@@ -52,7 +57,10 @@ async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
 }
 
 const gauge = new Int32Array(new SharedArrayBuffer(GAUGE.length * Int32Array.BYTES_PER_ELEMENT));
-const watchdog = new Worker(new URL('isolate-watchdog.js', import.meta.url), { workerData: gauge, execArgv: [] });
+const watchdog = new Worker(new URL('isolate-watchdog.js', import.meta.url), {
+  workerData: gauge,
+  execArgv: [],
+});
 await once(watchdog, 'message');
 queueFrame({ kind: 'ready' });
 flush();

@@ -32,13 +32,24 @@ function gameOf({ game: name }: Conditions) {
 
 function createMember(program: Program, conditions: Conditions, guard: Guard): Member {
   const protocol = gameOf(conditions).protocols.find(({ name }) => name === program.protocol);
-  if (protocol?.transport.kind !== 'function') throw new Error(`no isolate speaks ${program.protocol}`);
-  return { protocol, isolate: new BotIsolate(program, protocol.transport.adapter, conditions, guard) };
+  if (protocol?.transport.kind !== 'function')
+    throw new Error(`no isolate speaks ${program.protocol}`);
+  return {
+    protocol,
+    isolate: new BotIsolate(program, protocol.transport.adapter, conditions, guard),
+  };
 }
 
 function setupOf(conditions: Conditions, seed: number, protocols: readonly Protocol[]): MatchSetup {
   const { options, onIllegal, limits } = conditions;
-  return { game: gameOf(conditions).rules, options, seed, protocols, onIllegal, maxLogLength: limits.logKb * 1024 };
+  return {
+    game: gameOf(conditions).rules,
+    options,
+    seed,
+    protocols,
+    onIllegal,
+    maxLogLength: limits.logKb * 1024,
+  };
 }
 
 function resultOf({ outcome, replay, chance }: PlayedMatch, seed: number): MatchResult {
@@ -52,15 +63,24 @@ function resultOf({ outcome, replay, chance }: PlayedMatch, seed: number): Match
       return {
         rank,
         score,
-        fault: first ? { kind: first.kind, message: first.message, turn: first.turn, source: first.source } : null,
+        fault: first
+          ? { kind: first.kind, message: first.message, turn: first.turn, source: first.source }
+          : null,
         substitutions: replay.substitutions.filter((entry) => entry.seat === seat).length,
       };
     }),
   };
 }
 
-function playOne(order: PlayOrder, members: readonly Member[], seed: number, rotation: number): PlayedMatch {
-  const seated = members.flatMap((_, seat) => members[memberInSeat(seat, rotation, members.length)] ?? []);
+function playOne(
+  order: PlayOrder,
+  members: readonly Member[],
+  seed: number,
+  rotation: number,
+): PlayedMatch {
+  const seated = members.flatMap(
+    (_, seat) => members[memberInSeat(seat, rotation, members.length)] ?? [],
+  );
   const calls = seated.map(() => 0);
   const carry = ({ seat, message }: Exchange): Answer => {
     const number = (calls[seat] = (calls[seat] ?? 0) + 1);
@@ -83,14 +103,22 @@ function playOne(order: PlayOrder, members: readonly Member[], seed: number, rot
   return played;
 }
 
-export function* playMatches(order: PlayOrder, guard: Guard): Generator<{ result: MatchResult; replay: string }> {
+export function* playMatches(
+  order: PlayOrder,
+  guard: Guard,
+): Generator<{ result: MatchResult; replay: string }> {
   const members = order.programs.map((program) => createMember(program, order.conditions, guard));
   const stopAt = performance.now() + order.sliceMs;
   let bytes = 0;
   try {
     for (let index = order.first; index < order.end; index++) {
       const rotation = index % members.length;
-      if (rotation === 0 && index > order.first && (performance.now() > stopAt || bytes > order.sliceBytes)) return;
+      if (
+        rotation === 0 &&
+        index > order.first &&
+        (performance.now() > stopAt || bytes > order.sliceBytes)
+      )
+        return;
       const seed = sampleSeed(order.seed, Math.floor(index / members.length));
       const played = playOne(order, members, seed, rotation);
       const replay = JSON.stringify(played.replay);
@@ -103,7 +131,10 @@ export function* playMatches(order: PlayOrder, guard: Guard): Generator<{ result
 }
 
 /** Starts the bot in the first seat. Only a missing entry point is a problem: other faults are results. */
-export function checkProgram({ conditions, program }: CheckOrder, guard: Guard): string | undefined {
+export function checkProgram(
+  { conditions, program }: CheckOrder,
+  guard: Guard,
+): string | undefined {
   const { protocol, isolate } = createMember(program, conditions, guard);
   const protocols = new Array<Protocol>(gameOf(conditions).rules.seats.min).fill(protocol);
   const steps = matchSteps(setupOf(conditions, 0, protocols));

@@ -34,7 +34,8 @@ function findCause(): Extract<Notice, { kind: 'alarm' }>['cause'] | undefined {
   let cause: ReturnType<typeof findCause>;
   if (rssMb() > read(GAUGE.rssCeilingMb)) cause = 'memory';
   else if (cpuMs - watched.cpuMs > allowedMs) cause = 'cpu';
-  else if (++watched.polls > STALLED_POLLS + (STALL_FACTOR * allowedMs) / POLL_MS) cause = 'stalled';
+  else if (++watched.polls > STALLED_POLLS + (STALL_FACTOR * allowedMs) / POLL_MS)
+    cause = 'stalled';
   // The readings count only if they were all taken during one call.
   return read(GAUGE.calls) === call ? cause : undefined;
 }

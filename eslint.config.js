@@ -1,0 +1,89 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import { createProjectGraphAsync } from 'nx/src/devkit-exports.js';
+import typescript from 'typescript-eslint';
+
+// Without a cached project graph, the boundary rule is skipped with only a warning.
+await createProjectGraphAsync();
+
+const SOURCE = ['{libs,services}/*/src/**/*.ts'];
+const TESTS = ['**/*.test.ts'];
+const NEST = ['@nestjs/*'];
+
+const FRUITBOTS_API = `EAST NORTH WEST SOUTH TAKE PASS WIDTH HEIGHT get_board has_item trace
+  get_number_of_item_types get_my_x get_my_y get_opponent_x get_opponent_y get_my_item_count
+  get_opponent_item_count get_total_item_count`;
+
+export default defineConfig(
+  globalIgnores(['dist', '.nx', '**/.ludus']),
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    linterOptions: { reportUnusedDisableDirectives: 'error' },
+  },
+  {
+    files: SOURCE,
+    ignores: TESTS,
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: {
+      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
+    },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      'no-restricted-imports': ['error', { patterns: ['#test/*'] }],
+    },
+  },
+  {
+    files: SOURCE,
+    ignores: TESTS,
+    plugins: { '@nx': nx },
+    rules: {
+      '@nx/enforce-module-boundaries': [
+        'error',
+        {
+          depConstraints: [
+            { sourceTag: 'pure', onlyDependOnLibsWithTags: ['pure'], bannedExternalImports: NEST },
+            {
+              sourceTag: 'io',
+              onlyDependOnLibsWithTags: ['pure', 'io'],
+              bannedExternalImports: NEST,
+            },
+            { sourceTag: 'service', onlyDependOnLibsWithTags: ['pure', 'io'] },
+            {
+              sourceTag: 'cli',
+              onlyDependOnLibsWithTags: ['pure', 'io', 'service'],
+              bannedExternalImports: NEST,
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
+    files: ['libs/{contracts,games,match,stats}/src/**/*.ts'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ group: ['node:*', '#test/*'], message: 'This library does no I/O.' }] },
+      ],
+    },
+  },
+  {
+    files: ['libs/games/src/fruitbots/bots/*.js', 'examples/fruitbots/**/*.js', 'bench/bots/*.js'],
+    languageOptions: {
+      sourceType: 'script',
+      globals: Object.fromEntries(FRUITBOTS_API.split(/\s+/).map((name) => [name, 'readonly'])),
+    },
+    rules: {
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { varsIgnorePattern: '^(make_move|new_game)$' },
+      ],
+    },
+  },
+);
