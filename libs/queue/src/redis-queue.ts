@@ -84,16 +84,12 @@ export class RedisQueue implements Queue {
 
   addJobs(jobs: readonly Job[]): Promise<void> {
     return this.reach(async () => {
-      for (const runner of new Set(jobs.map((job) => job.runner))) {
-        const entries = jobs
-          .filter((job) => job.runner === runner)
-          .map((job) => ({
-            name: job.kind,
-            data: job,
-            opts: { ...FORGET, jobId: jobId(job.ticket) },
-          }));
-        await this.named(jobQueueName(runner)).addBulk(entries);
-      }
+      const add = (job: Job) =>
+        this.named(jobQueueName(job.runner)).add(job.kind, job, {
+          ...FORGET,
+          jobId: jobId(job.ticket),
+        });
+      await Promise.all(jobs.map(add));
     });
   }
 

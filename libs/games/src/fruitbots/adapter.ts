@@ -9,33 +9,20 @@ export interface Opening {
   readonly window: boolean;
 }
 
-/** Fruit only vanishes under a robot, so the two cells keep the bot's board up to date. */
-export type Taken = readonly [
-  myCell: number,
-  opponentCell: number,
-  mine: readonly number[],
-  theirs: readonly number[],
-];
-
-export type Update = readonly [
-  myX: number,
-  myY: number,
-  opponentX: number,
-  opponentY: number,
-  taken?: Taken,
-];
-
 // Bare names, since a bot's top-level `const` is no property of the global object.
 declare const make_move: (() => unknown) | undefined;
 declare const new_game: (() => unknown) | undefined;
 
-/** The original API. The empty message starts the game; any other is an `Update` and asks for a move. */
+/**
+ * The original API. The empty message starts the game, and any other asks for a move. It has a character
+ * for each number, since parsing JSON would cost more than a quick move: my x and y, the opponent's x
+ * and y, and after a take also what is on those two cells and by type the halves that each of us holds.
+ */
 export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint }) => {
-  const { parse } = JSON;
-  const { moves, cells, totals, x, y, window } = parse(firstMessage) as Opening;
-  let update: Update = [x, y, x, y];
-  let mine: readonly number[] = totals.map(() => 0);
-  let theirs = mine;
+  const { moves, cells, totals, x, y, window } = JSON.parse(firstMessage) as Opening;
+  let [myX, myY, opponentX, opponentY] = [x, y, x, y];
+  const mine = totals.map(() => 0);
+  const theirs = totals.map(() => 0);
   let botsBoard: number[][] | undefined;
 
   // Indexed loops, because the bot may have changed Array.prototype.
@@ -46,8 +33,14 @@ export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint
     }
     return board;
   };
-  const setCell = (column: number[] | undefined, row: number, type: number) => {
-    if (column) column[row] = type;
+  // Fruit only vanishes under a robot, so two cells keep the board up to date.
+  const noteTake = (message: string) => {
+    (cells[myX] ?? [])[myY] = message.charCodeAt(4);
+    (cells[opponentX] ?? [])[opponentY] = message.charCodeAt(5);
+    for (let index = 0; index < totals.length; index++) {
+      mine[index] = message.charCodeAt(6 + index) / 2;
+      theirs[index] = message.charCodeAt(6 + totals.length + index) / 2;
+    }
   };
 
   Object.assign(globalThis, moves, window && { window: globalThis }, {
@@ -56,10 +49,10 @@ export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint
     get_board: () => (botsBoard ??= refresh([])),
     has_item: (cell: number) => cell > 0,
     get_number_of_item_types: () => totals.length,
-    get_my_x: () => update[0],
-    get_my_y: () => update[1],
-    get_opponent_x: () => update[2],
-    get_opponent_y: () => update[3],
+    get_my_x: () => myX,
+    get_my_y: () => myY,
+    get_opponent_x: () => opponentX,
+    get_opponent_y: () => opponentY,
     get_my_item_count: (type: number) => mine[type - 1],
     get_opponent_item_count: (type: number) => theirs[type - 1],
     get_total_item_count: (type: number) => totals[type - 1],
@@ -74,14 +67,11 @@ export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint
       if (typeof new_game === 'function') new_game();
       return '';
     }
-    update = parse(message) as Update;
-    const taken = update.length > 4 && update[4];
-    if (taken) {
-      setCell(cells[update[0]], update[1], taken[0]);
-      setCell(cells[update[2]], update[3], taken[1]);
-      mine = taken[2];
-      theirs = taken[3];
-    }
+    myX = message.charCodeAt(0);
+    myY = message.charCodeAt(1);
+    opponentX = message.charCodeAt(2);
+    opponentY = message.charCodeAt(3);
+    if (message.length > 4) noteTake(message);
     if (botsBoard) refresh(botsBoard);
     const move = make_move();
     return typeof move === 'number' ? `${move}` : inspect(move);

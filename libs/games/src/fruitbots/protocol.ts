@@ -1,5 +1,5 @@
 import type { Protocol, Reading } from '@ludus/match';
-import { adapter, type Opening, type Taken } from './adapter.ts';
+import { adapter, type Opening } from './adapter.ts';
 import { fruitAt } from './board.ts';
 import { MOVES, type Move, type Options, type View } from './rules.ts';
 
@@ -33,11 +33,12 @@ export const protocol: Protocol<View, Move, Options, never> = {
       },
 
       prompt({ board: { cells }, me, opponent, fruitTaken }) {
-        const places = `${me.x},${me.y},${opponent.x},${opponent.y}`;
-        if (fruitTaken === knownTaken) return { text: `[${places}]`, reply: 'one' };
+        const places = String.fromCharCode(me.x, me.y, opponent.x, opponent.y);
+        if (fruitTaken === knownTaken) return { text: places, reply: 'one' };
         knownTaken = fruitTaken;
-        const taken: Taken = [fruitAt(cells, me), fruitAt(cells, opponent), me.held, opponent.held];
-        return { text: `[${places},${JSON.stringify(taken)}]`, reply: 'one' };
+        const halves = [...me.held, ...opponent.held].map((held) => 2 * held);
+        const take = String.fromCharCode(fruitAt(cells, me), fruitAt(cells, opponent), ...halves);
+        return { text: places + take, reply: 'one' };
       },
 
       read: (reply) =>

@@ -16,7 +16,8 @@ import {
 /** A file in the built bundle's folder; the build and the test runner each define it. */
 declare const LUDUS_BUNDLE_URL: string;
 
-const NODE_FLAGS = ['--no-node-snapshot', '--single-threaded'];
+/** Left alone, the host's young generation grows to over 100 MB, which would pass for a bot's memory. */
+const NODE_FLAGS = ['--no-node-snapshot', '--single-threaded', '--max-semi-space-size=4'];
 const MISSED_HEARTBEATS = 30;
 /** Memory that a bot left behind in the allocator is given back by starting again. */
 const RETIRE_ABOVE_MB = 400;
@@ -35,6 +36,7 @@ export type Ending =
   | {
       readonly done: false;
       readonly reason: string;
+      readonly alarm: Cause | undefined;
       readonly blame?: Call & { readonly cause: Cause };
     };
 
@@ -175,6 +177,7 @@ export class HostProcess {
       cause ??= /out of memory|OOM|invalid (table )?size/i.test(this.stderr) ? 'memory' : 'crash';
     running?.resolve({
       done: false,
+      alarm: this.alarm,
       reason: this.reason ?? (this.alarm ? `a ${this.alarm} alarm` : `it ended with ${how}`),
       ...(cause && this.call && { blame: { ...this.call, cause } }),
     });

@@ -51,6 +51,8 @@ export class IsolateSlot {
       const ending = await this.run(order, keep, signal);
       if (ending.done) return played;
       this.onDoubt(ending.reason);
+      // The call may have had no timeout, and with one it may not need a careful play.
+      if (mode === 'fast' && ending.alarm === 'timeout') continue;
       const next = range.first + played.length;
       if (next < range.end)
         keep(await this.settle({ ...order, first: next, end: next + 1 }, signal));

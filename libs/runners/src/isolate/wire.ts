@@ -27,7 +27,8 @@ export interface Verdict extends Call {
 
 /**
  * - `fast`: results are sent in bundles, and a doubtful fault ends the order.
- * - `eager`: the same, but each result is sent at once, so a death points at one match.
+ * - `eager`: the same, but each result is sent at once, so a death points at one match, and every
+ *   call has a timeout, so a loop is stopped with its source line.
  * - `careful`: the repeat that counts. Each call is announced, and memory is measured by seat.
  */
 export type Mode = 'fast' | 'eager' | 'careful';

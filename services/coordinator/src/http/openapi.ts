@@ -31,7 +31,12 @@ export function publishOpenApi(app: INestApplication, version: string): void {
       content: { [PROBLEM_TYPE]: { schema: openApiSchema(Problem) } },
     })
     .build();
-  SwaggerModule.setup('api/docs', app, () => SwaggerModule.createDocument(app, base), {
+  // The bundler may number a class, and clients that are generated from this must not depend on that.
+  const operationIdFactory = (controller: string, method: string) =>
+    `${controller.replace(/^_*|Controller\d*$/g, '')}_${method}`;
+  const createDocument = () =>
+    SwaggerModule.createDocument(app, base, { operationIdFactory, autoTagControllers: false });
+  SwaggerModule.setup('api/docs', app, createDocument, {
     jsonDocumentUrl: 'api/openapi.json',
     raw: ['json'],
     customSiteTitle: 'Ludus API',

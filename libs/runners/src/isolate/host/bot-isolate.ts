@@ -17,8 +17,8 @@ import { guest, type Dispatch } from './guest.ts';
 
 /** Every match starts at the same instant, so that a bot which only prints the date stays reproducible. */
 const EPOCH_MS = Date.UTC(2020, 0, 1);
-/** `Symbol.for` and the engine's caches outlive a context. */
-const MATCHES_PER_ISOLATE = 500;
+/** `Symbol.for` outlives a context, and a new isolate costs less than collecting many dead contexts. */
+const MATCHES_PER_ISOLATE = 32;
 /** A call must take at least this long to allocate enough to matter. */
 const HEAP_CHECK_AFTER_MS = 2;
 const TIMED_OUT = 'Script execution timed out.';
@@ -49,7 +49,6 @@ export class BotIsolate {
   missingEntryPoint: string | undefined;
   private compiled: Compiled | undefined;
   private sitting: Sitting = { seat: 0, seed: 0, cpuMs: 0 };
-  private readonly callOptions: { timeout: number };
   private readonly clock = new ivm.Callback(() => {
     const cpuMs = this.sitting.cpuMs + meter.elapsedMs();
     return EPOCH_MS + Math.floor(cpuMs * this.conditions.limits.clockScale);
@@ -60,9 +59,7 @@ export class BotIsolate {
     private readonly adapter: Adapter,
     private readonly conditions: Conditions,
     private readonly guard: Guard,
-  ) {
-    this.callOptions = { timeout: guard.wallTimeoutMs };
-  }
+  ) {}
 
   sit(seat: Seat, seed: number): void {
     this.sitting = { seat, seed, cpuMs: 0 };
@@ -77,7 +74,7 @@ export class BotIsolate {
     meter.start();
     try {
       if (sitting.scope)
-        packed = sitting.scope.dispatch.applySync(undefined, [message], this.callOptions);
+        packed = sitting.scope.dispatch.applySync(undefined, [message], guard.callOptions());
       else packed = this.load(message);
     } catch (error) {
       thrown = { error };
@@ -150,7 +147,7 @@ export class BotIsolate {
     ]);
     // What came before is our work, not the bot's.
     meter.start();
-    compiled.bot.runSync(context, this.callOptions);
+    compiled.bot.runSync(context, this.guard.callOptions());
     return '=';
   }
 

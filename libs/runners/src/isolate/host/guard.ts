@@ -1,7 +1,13 @@
 import type { Limits } from '@ludus/contracts';
 import type { Seat } from '@ludus/match';
 import { writeFileSync } from 'node:fs';
-import { GAUGE, NOTICE_FD, type Call, type Notice } from '../wire.ts';
+import { GAUGE, NOTICE_FD, type Call, type Mode, type Notice } from '../wire.ts';
+
+/**
+ * isolated-vm keeps a call's timer until it runs out, which for quick bots comes to hundreds of MB.
+ * So in fast mode only an order's first calls get one, and the rest rely on the watchdog.
+ */
+const TIMED_CALLS_WHEN_FAST = 2000;
 
 export const rssMb = () => process.memoryUsage.rss() / 2 ** 20;
 
@@ -16,6 +22,8 @@ export class Guard {
    * a plain loop. A careful play has none, so that a busy machine cannot cut it short.
    */
   readonly wallTimeoutMs: number;
+  readonly careful: boolean;
+  private timedCallsLeft: number;
   /** Beyond its heap, an isolate needs room for its young generation and for compiled code. */
   private readonly allowanceMb: number;
   private readonly grownMb = new Map<Seat, number>();
@@ -24,14 +32,21 @@ export class Guard {
   constructor(
     private readonly gauge: Int32Array,
     { moveMs, memoryMb }: Limits,
-    readonly careful: boolean,
+    mode: Mode,
   ) {
-    this.wallTimeoutMs = careful ? 0 : Math.ceil(moveMs * 1.2) + 20;
+    this.careful = mode === 'careful';
+    this.timedCallsLeft = { fast: TIMED_CALLS_WHEN_FAST, eager: Infinity, careful: 0 }[mode];
+    this.wallTimeoutMs = this.careful ? 0 : Math.ceil(moveMs * 1.2) + 20;
     this.allowanceMb = memoryMb * 1.5 + 48;
     gauge[GAUGE.callCpuMs] = Math.max(moveMs, this.wallTimeoutMs) + 100;
     gauge[GAUGE.rssCeilingMb] = rssMb() + this.allowanceMb;
     Atomics.store(gauge, GAUGE.busy, 1);
     Atomics.notify(gauge, GAUGE.busy);
+  }
+
+  /** isolated-vm's options for the next call. */
+  callOptions(): { timeout: number } | undefined {
+    return this.timedCallsLeft-- > 0 ? { timeout: this.wallTimeoutMs } : undefined;
   }
 
   enter(seat: Seat, number: number): void {

@@ -41,7 +41,7 @@ async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
   const guard = new Guard(
     gauge,
     order.conditions.limits,
-    order.kind === 'check' || order.mode === 'careful',
+    order.kind === 'check' ? 'careful' : order.mode,
   );
   try {
     if (order.kind === 'check')

@@ -1,0 +1,30 @@
+// The yardstick: a fresh context for each bot and match, so many synchronous calls, and nothing else.
+// Usage: node bare-loop.js MATCHES CALLS_PER_BOT_AND_MATCH BOT_FILE...
+
+import ivm from 'isolated-vm';
+import { readFileSync } from 'node:fs';
+
+const [matches, calls] = process.argv.slice(2, 4).map(Number);
+const bots = process.argv.slice(4).map((file) => {
+  const isolate = new ivm.Isolate({ memoryLimit: 128 });
+  return {
+    isolate,
+    script: isolate.compileScriptSync(`${readFileSync(file, 'utf8')}\n;make_move`),
+  };
+});
+
+for (let match = 0; match < matches; match++) {
+  const seats = bots.map(({ isolate, script }) => {
+    const context = isolate.createContextSync();
+    return { context, move: script.runSync(context, { reference: true }) };
+  });
+  // The mean is rarely a whole number, so matches differ by one call.
+  const turns = Math.floor((match + 1) * calls) - Math.floor(match * calls);
+  for (let turn = 0; turn < turns; turn++) {
+    for (const { move } of seats) move.applySync();
+  }
+  for (const { context, move } of seats) {
+    move.release();
+    context.release();
+  }
+}

@@ -1,0 +1,3 @@
+function make_move() {
+  return 6;
+}
