@@ -1,0 +1,129 @@
+import { QUEUES, freshRedis, hasRedis, recordingLogger, withRedis } from '#test/backends.ts';
+import { cuttableLink, freePort } from '#test/ports.ts';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { openQueue } from './index.ts';
+
+const limits = { moveMs: 1, memoryMb: 8, clockScale: 1, logKb: 0, replyKb: 1 };
+const conditions = { game: 'any', rulesVersion: 1, options: {}, onIllegal: 'forfeit', limits };
+const ticket = (lease, attempt = 1) => ({ evaluation: 'e', lease, attempt });
+const job = (...args) => ({
+  kind: 'check',
+  ticket: ticket(...args),
+  runner: 'isolate',
+  conditions,
+  bots: [],
+  exposed: false,
+});
+
+async function open(url) {
+  const queue = await openQueue(url, recordingLogger());
+  onTestFinished(() => queue.close());
+  return queue;
+}
+
+/** A handler that keeps what it is given until it is released. */
+function holder() {
+  const held = { taken: [], release: undefined, handle: undefined };
+  const released = new Promise((resolve) => (held.release = resolve));
+  held.handle = (item) => held.taken.push(item) && released;
+  return held;
+}
+
+describe.each(QUEUES)('$name', ({ available, locate }) => {
+  const test = it.runIf(available);
+
+  test('hands out jobs in order, once each, and no more at a time than asked', async () => {
+    const queue = await open(await locate());
+    await queue.addJobs([job('a'), job('b'), job('a'), job('a', 2)]);
+    const held = holder();
+    const consumer = queue.consumeJobs('isolate', 2, held.handle);
+    await expect.poll(() => queue.depths()).toEqual({ waitingJobs: 1, activeJobs: 2, reports: 0 });
+    held.release();
+    await expect.poll(() => held.taken).toEqual([job('a'), job('b'), job('a', 2)]);
+    await consumer.close();
+  });
+
+  test('holds a ticket from its job until its report has been handled', async () => {
+    const queue = await open(await locate());
+    const holds = () => queue.holds('isolate', ticket('a'));
+    expect(await holds()).toBe(false);
+    await queue.addJobs([job('a')]);
+    expect(await holds()).toBe(true);
+
+    const worker = queue.consumeJobs('isolate', 1, (taken) =>
+      queue.addReport({ kind: 'checked', ticket: taken.ticket, worker: 'w', problem: null }),
+    );
+    await expect.poll(() => queue.depths()).toEqual({ waitingJobs: 0, activeJobs: 0, reports: 1 });
+    expect(await holds()).toBe(true);
+    const keeper = queue.consumeReports(async () => undefined);
+    await expect.poll(holds).toBe(false);
+    await Promise.all([worker.close(), keeper.close()]);
+  });
+
+  test('forgets a job whose handler failed, and one that was removed', async () => {
+    const queue = await open(await locate());
+    await queue.addJobs([job('removed'), job('failing')]);
+    await queue.removeJobs('isolate', [ticket('removed')]);
+    const seen = [];
+    const consumer = queue.consumeJobs('isolate', 1, (taken) =>
+      Promise.reject(new Error(String(seen.push(taken)))),
+    );
+    await expect.poll(() => queue.holds('isolate', ticket('failing'))).toBe(false);
+    expect(seen).toEqual([job('failing')]);
+    await consumer.close();
+  });
+
+  test('closes a consumer only when its job is done', async () => {
+    const queue = await open(await locate());
+    await queue.addJobs([job('a'), job('b')]);
+    const events = [];
+    const held = holder();
+    const consumer = queue.consumeJobs('isolate', 1, (taken) =>
+      held.handle(taken).then(() => events.push('done')),
+    );
+    await expect.poll(() => held.taken).toHaveLength(1);
+    setTimeout(held.release, 100);
+    await consumer.close();
+    expect([events, (await queue.depths()).waitingJobs]).toEqual([['done'], 1]);
+  });
+
+  test('carries signals, and lists the workers that are there', async () => {
+    const queue = await open(await locate());
+    const heard = [];
+    queue.onSignal((signal) => heard.push(signal));
+    await queue.signal({ kind: 'cancelled', evaluation: 'e' });
+    await expect.poll(() => heard).toEqual([{ kind: 'cancelled', evaluation: 'e' }]);
+
+    for (const name of ['stays', 'leaves', 'stays'])
+      await queue.announce({ name, slots: 2, runners: ['isolate'] });
+    await queue.withdraw('leaves');
+    expect(await queue.workers()).toEqual([{ name: 'stays', slots: 2, runners: ['isolate'] }]);
+  });
+});
+
+it('says that Redis cannot be reached, without its password', async () => {
+  const address = `127.0.0.1:${await freePort()}`;
+  await expect(open(`redis://:hunter2@${address}`)).rejects.toThrow(
+    `cannot use Redis at redis://${address}: connect ECONNREFUSED`,
+  );
+});
+
+describe.runIf(hasRedis)('Redis alone', () => {
+  it('fails while it is away, and works again afterwards', async () => {
+    const link = await cuttableLink(await freshRedis());
+    const queue = await open(link.url);
+    link.cut();
+    await expect(queue.addJobs([job('a')])).rejects.toThrow('cannot use Redis');
+    await link.mend();
+    await expect.poll(() => queue.workers()).toEqual([]);
+    link.cut();
+  });
+
+  it('keeps nothing of a private queue that was closed', async () => {
+    const url = await freshRedis();
+    const queue = await openQueue(url, recordingLogger(), 'private');
+    await queue.addJobs([job('a')]);
+    await queue.close();
+    expect(await withRedis(url, (redis) => redis.keys('*'))).toEqual([]);
+  });
+});

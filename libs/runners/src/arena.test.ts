@@ -1,0 +1,186 @@
+import { IDLER, arenaWith, playAlone } from '#test/arena.ts';
+import { hostsOf } from '#test/command.ts';
+import { describe, expect, it } from 'vitest';
+
+const WANDERER = 'function make_move() { return 1 + Math.floor(Math.random() * 5); }';
+
+describe('a fault', () => {
+  it.each([
+    [
+      'one script',
+      { 'bot.js': 'function make_move() {\n  return null.x;\n}' },
+      'bot.js',
+      2,
+      'return null.x;',
+    ],
+    [
+      'CRLF and a BOM',
+      { 'bot.js': '\ufefffunction make_move() {\r\n\r\n  return null.x;\r\n}' },
+      'bot.js',
+      3,
+      'return null.x;',
+    ],
+    [
+      'the second of two files',
+      {
+        'a.js': 'function make_move() {\n  return aid();\n}',
+        'b.js': '\nfunction aid() { null.x; }',
+      },
+      'b.js',
+      2,
+      'function aid() { null.x; }',
+    ],
+    [
+      'TypeScript',
+      {
+        'bot.ts':
+          'interface Gone {\n  x: 1;\n}\nfunction make_move(): number {\n  return (null as any).x;\n}',
+      },
+      'bot.ts',
+      5,
+      'return (null as any).x;',
+    ],
+    [
+      'an imported module',
+      {
+        'bot.ts':
+          'import { aid } from "./lib/aid.js";\nexport function make_move() { return aid(); }',
+        'lib/aid.ts': 'export function aid(): number {\n  return (null as any).x;\n}',
+      },
+      'lib/aid.ts',
+      2,
+      'return (null as any).x;',
+    ],
+  ])('points at its line in %s', async (_name, bot, file, line, text) => {
+    const [{ fault }] = await playAlone(bot);
+    expect(fault).toEqual({
+      kind: 'crash',
+      turn: 1,
+      message: expect.stringMatching(/^TypeError: Cannot read/),
+      source: { file, line, text },
+    });
+  });
+
+  it('while loading keeps what was logged before it', async () => {
+    const [mine] = await playAlone(`trace('so far');\njQuery('#grid');\n${IDLER}`);
+    expect(mine).toMatchObject({
+      log: 'so far\n',
+      fault: { kind: 'crash', turn: 0, source: { line: 2 } },
+    });
+  });
+
+  it('is not a timeout because a bot throws those words', async () => {
+    const [{ fault }] = await playAlone(`throw new Error('Script execution timed out.'); ${IDLER}`);
+    expect(fault.kind).toBe('crash');
+  });
+
+  it('points at a loop that comes after thousands of quick moves', async () => {
+    const bot =
+      'var late = Math.random() < 0.02;\nfunction make_move() {\n  while (late);\n  return PASS;\n}';
+    const faults = (await playAlone(bot, { moveMs: 200 }, 200)).flatMap(({ fault }) => fault ?? []);
+    expect(faults.length).toBeGreaterThan(0);
+    for (const fault of faults)
+      expect(fault).toMatchObject({ kind: 'timeout', source: { file: 'bot.js' } });
+  });
+});
+
+describe('a bot', () => {
+  it('finds nothing of an earlier match, or of its opponent', async () => {
+    const spy = `
+      trace([typeof mark, ({}).mark, [].mark, Math.mark, get_board.mark, console.mark, Date.mark, RegExp.$1, get_board()[0][0] === 99]);
+      function make_move() {
+        mark = Object.prototype.mark = Math.mark = get_board.mark = console.mark = Date.mark = 1;
+        /(secret)/.test('secret');
+        get_board()[0][0] = 99;
+        return PASS;
+      }`;
+    const { play } = await arenaWith([spy, spy]);
+    const logs = (await play(6)).flatMap(({ mine, theirs }) => [mine.log, theirs.log]);
+    expect(logs).toEqual(
+      new Array(12).fill('["undefined",null,null,null,null,null,null,"",false]\n'),
+    );
+  });
+
+  it('has nothing of Node or the host', async () => {
+    const [{ log }] = await playAlone(`
+      trace([typeof process, typeof require, typeof fetch, typeof setTimeout, trace.constructor('return typeof process')()].join());
+      function make_move() { if (make_move.caller) trace('reached the referee'); return PASS; }`);
+    expect(log).toBe('undefined,undefined,undefined,undefined,undefined\n');
+  });
+
+  it('keeps the end of a flooded log, and plays on', async () => {
+    const flood =
+      'var n = 0; function make_move() { for (var i = 0; i < 2000; i++) console.log("line", ++n); return PASS; }';
+    const [{ log, fault }] = await playAlone(flood, { logKb: 2 });
+    expect([fault, log.length, log.slice(-12)]).toEqual([null, 2048, 'line 200000\n']);
+  });
+
+  it('loses by a reply that is too long', async () => {
+    const [{ fault }] = await playAlone('function make_move() { return "x".repeat(5000); }', {
+      replyKb: 1,
+    });
+    expect(fault).toMatchObject({ kind: 'illegal', message: 'its reply is longer than 1 KB' });
+  });
+
+  it('gets the same random numbers for the same seed and seat, and others in another seat', async () => {
+    const [first, second] = [
+      await arenaWith([WANDERER, WANDERER]),
+      await arenaWith([`// renamed\n${WANDERER}`, WANDERER]),
+    ];
+    const matches = await first.play(4);
+    expect((await second.play(4)).map(({ result }) => result)).toEqual(
+      matches.map(({ result }) => result),
+    );
+    expect(matches[0].mine.moves).not.toEqual(matches[0].theirs.moves);
+    expect(matches[0].mine.moves).not.toEqual(matches[2].mine.moves);
+  });
+
+  it('is refused before any match if it has no make_move, but not if it only crashes', async () => {
+    const { arena, conditions, hashes } = await arenaWith([
+      'function makeMove() {}',
+      'function make_move() { throw 1; }',
+    ]);
+    await expect(arena.check(conditions, hashes[0])).rejects.toThrow(
+      'defines no function make_move',
+    );
+    await expect(arena.check(conditions, hashes[1])).resolves.toBeUndefined();
+  });
+});
+
+describe('time', () => {
+  /** Thinks once, and then throws to end the match. */
+  const thinker = (ms) =>
+    `function make_move() { var from = new Date(); while (Date.now() - from < ${ms}); throw 'done'; }`;
+
+  it('runs faster for Date with a clock scale', async () => {
+    const [hurried] = await playAlone(thinker(9900), { clockScale: 200, moveMs: 2000 });
+    expect(hurried.fault.message).toContain('done');
+    expect(hurried.cpuMicros[1]).toBeGreaterThanOrEqual(49_000);
+    expect((await playAlone(thinker(9900), { moveMs: 100 }))[0].fault.kind).toBe('timeout');
+  });
+
+  it('is not charged while the machine gives a bot no CPU', async () => {
+    const { play } = await arenaWith([thinker(600), IDLER], { moveMs: 900 });
+    await play(1);
+    const playing = play(1);
+    const [host] = hostsOf(process.pid);
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    process.kill(host, 'SIGSTOP');
+    await new Promise((resolve) => setTimeout(resolve, 2000));
+    process.kill(host, 'SIGCONT');
+    expect((await playing)[0].mine.fault.message).toContain('done');
+  });
+});
+
+it('blames no bot when the host is killed from outside', async () => {
+  const slow = `function new_game() { var from = Date.now(); while (Date.now() - from < 50); } ${WANDERER}`;
+  const { play, doubts } = await arenaWith([slow, WANDERER]);
+  const undisturbed = await play(12);
+  const playing = play(12);
+  await new Promise((resolve) => setTimeout(resolve, 150));
+  process.kill(hostsOf(process.pid)[0], 'SIGKILL');
+  expect((await playing).map(({ result }) => result)).toEqual(
+    undisturbed.map(({ result }) => result),
+  );
+  expect(doubts).toEqual(['it ended with SIGKILL']);
+});

@@ -1,0 +1,114 @@
+import { IDLER, pack } from '#test/arena.ts';
+import { tempFolder } from '#test/files.ts';
+import { readQuotas } from '@ludus/contracts';
+import { symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { readBotFiles } from './files.ts';
+import { unpackBot } from './package.ts';
+
+const filesOf = async (bot, settings) => (await pack(bot, settings)).manifest.files;
+
+describe('which files play', () => {
+  it.each([
+    [
+      'mybot.js in a fork of the framework',
+      { 'mybot.js': IDLER, 'old.js': IDLER, 'assets/js/board.js': '' },
+      ['mybot.js'],
+    ],
+    ['the only script', { 'README.md': '', 'Clever.JS': IDLER }, ['Clever.JS']],
+    ['several scripts, by name', { 'b.js': IDLER, 'a.js': '' }, ['a.js', 'b.js']],
+    [
+      'a module, which imports the rest',
+      { 'main.ts': `import './aid'; ${IDLER}`, 'aid.ts': '' },
+      ['main.ts'],
+    ],
+  ])('%s', async (_name, bot, expected) => {
+    expect(await filesOf(bot)).toEqual(expected);
+  });
+
+  it.each([
+    ['a list', 'files:\n  - z (old).js\n  - lib/a.js\n'],
+    ['CRLF and a BOM', '\ufefffiles:\r\n  - z (old).js\r\n\r\n  - lib/a.js\r\n'],
+    ['UTF-16', Buffer.from('\ufefffiles: [z (old).js, lib/a.js]', 'utf16le')],
+    [
+      'other letter case and backslashes',
+      'Files: Z (old).js, .\\lib\\a.js\nLanguage: JavaScript\nrunner:\n',
+    ],
+  ])('those of a bot.yaml with %s', async (_name, yaml) => {
+    expect(await filesOf({ 'bot.yaml': yaml, 'z (old).js': IDLER, 'lib/a.js': '' })).toEqual([
+      'z (old).js',
+      'lib/a.js',
+    ]);
+  });
+
+  it('those of an override, before bot.yaml', async () => {
+    expect(
+      await filesOf({ 'bot.yaml': 'files: a.js', 'a.js': IDLER, 'b.js': IDLER }, { files: 'b.js' }),
+    ).toEqual(['b.js']);
+  });
+});
+
+describe('a bot that cannot be used', () => {
+  it.each([
+    [
+      { 'a.js': 'var a;\r\n', 'b.js': '\nfunction make_move( {\n  return 1;\n}' },
+      /syntax error in b\.js:3/,
+    ],
+    [{ 'bot.ts': 'const a: = 1;' }, /error in bot\.ts:1/],
+    [{ 'bot.ts': 'import fs from "node:fs"; fs.x' }, /cannot import "node:fs"/],
+    [{ 'bot.ts': 'import "../../package.json"' }, /not among the bot's files/],
+    [{ 'a.js': IDLER, 'b.js': IDLER }, /make_move is defined in each of "a.js", "b.js"/],
+    [{ 'bot.py': '' }, /found no JavaScript or TypeScript file/],
+    [{ 'bot.yaml': 'files: [gone.js]', 'a.js': IDLER }, /lists gone\.js/],
+    [{ 'bot.yaml': 'colour: red', 'a.js': IDLER }, /"colour" is not a setting/],
+    [{ 'bot.yaml': 'files: [', 'a.js': IDLER }, /^bot\.yaml: [^\n]+$/],
+    [{ 'bot.yaml': 'protocol: uhp', 'a.js': IDLER }, /no protocol "uhp"/],
+    [{ '../up.js': IDLER }, /not the path of a file inside/],
+  ])('%j is refused', async (bot, message) => {
+    await expect(pack(bot)).rejects.toMatchObject({
+      refusal: 'invalid',
+      message: expect.stringMatching(message),
+    });
+  });
+});
+
+describe('a version', () => {
+  it('has one hash whatever the order of its files and the litter among them', async () => {
+    const { hash } = await pack({ 'a.js': IDLER, 'notes.txt': 'x' });
+    expect(
+      (
+        await pack({
+          '.git/HEAD': '',
+          'notes.txt': 'x',
+          '__MACOSX/._a.js': '',
+          '.DS_Store': '',
+          'a.js': IDLER,
+        })
+      ).hash,
+    ).toBe(hash);
+    expect((await pack({ 'a.js': IDLER, 'notes.txt': 'y' })).hash).not.toBe(hash);
+  });
+
+  it('gives back the very bytes', async () => {
+    const image = Buffer.from([0, 255, 13, 10]);
+    const { files } = unpackBot((await pack({ 'a.js': IDLER, 'logo.png': image })).bytes);
+    expect(Buffer.from(files[1].bytes)).toEqual(image);
+  });
+});
+
+describe('reading a folder', () => {
+  it('refuses a link that leads out of it', () => {
+    const folder = tempFolder({ 'bot/a.js': IDLER, secret: 'x' });
+    symlinkSync(path.join(folder, 'secret'), path.join(folder, 'bot', 'b.js'));
+    expect(() => readBotFiles(path.join(folder, 'bot'), readQuotas({}))).toThrow('leads out');
+  });
+
+  it.each([
+    ['LUDUS_MAX_BOT_FILES', '2'],
+    ['LUDUS_MAX_BOT_MB', '1'],
+  ])('names %s when it is exceeded', (setting, value) => {
+    const folder = tempFolder({ 'a.js': IDLER, 'b.txt': '', 'c.bin': Buffer.alloc(2 ** 20) });
+    expect(() => readBotFiles(folder, readQuotas({ [setting]: value }))).toThrow(setting);
+  });
+});

@@ -1,0 +1,97 @@
+import { IDLER, arenaWith } from '#test/arena.ts';
+import { hostsOf } from '#test/command.ts';
+import { expect, it } from 'vitest';
+
+const LOOPING_GETTERS =
+  '{ get message() { for (;;); }, get stack() { for (;;); }, get name() { for (;;); } }';
+
+const SLOW = { moveMs: 200, memoryMb: 32 };
+/** With time enough that the memory runs out first. */
+const GREEDY = { moveMs: 20_000, memoryMb: 32 };
+
+it.each([
+  ['an infinite loop', 'for (;;);', 'timeout', SLOW],
+  ['a catastrophic regular expression', '/(a+)+$/.test("a".repeat(60) + "b");', 'timeout', SLOW],
+  ['a promise loop', '(function again() { Promise.resolve().then(again); })();', 'timeout', SLOW],
+  [
+    'a search of a huge array-like',
+    'Array.prototype.indexOf.call({ length: 2 ** 52 }, 1);',
+    'timeout',
+    SLOW,
+  ],
+  ['a huge BigInt power', '(7n ** 200000000n).toString();', 'timeout', { moveMs: 200 }],
+  ['throwing an object whose getters loop', `throw ${LOOPING_GETTERS};`, 'timeout', SLOW],
+  [
+    'rejecting with an object whose getters loop',
+    `Promise.reject(${LOOPING_GETTERS});`,
+    'timeout',
+    SLOW,
+  ],
+
+  ['a growing array', 'for (var all = []; ; ) all.push({ at: all.length });', 'memory', GREEDY],
+  [
+    'a growing Map',
+    'for (var all = new Map(); ; ) all.set(all.size, [all.size]);',
+    'memory',
+    GREEDY,
+  ],
+  [
+    'hoarding a little on every turn',
+    '(globalThis.all ??= []).push(new Array(2e5).fill(0.5));',
+    'memory',
+    GREEDY,
+  ],
+  ['one large array', 'new Array(3e7).fill(0);', 'memory', GREEDY],
+  ['one enormous array', 'new Array(1e9).fill(0);', 'memory', GREEDY],
+  ['a flattened 500 MB string', '/y/.test("x".repeat(5e8));', 'memory', GREEDY],
+  ['a 2 GB typed array', 'new Uint8Array(2 ** 31 - 1);', 'memory', GREEDY],
+
+  ['deep recursion', '(function deeper() { deeper(); })();', 'crash', GREEDY],
+  ['string doubling', 'for (var text = "x"; ; ) text += text;', 'crash', GREEDY],
+  ['Atomics.wait', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);', 'crash', SLOW],
+  [
+    'WebAssembly.Memory',
+    'new Uint8Array(new WebAssembly.Memory({ initial: 8000 }).buffer).fill(1);',
+    'crash',
+    GREEDY,
+  ],
+  [
+    'a resizable ArrayBuffer',
+    'var buffer = new ArrayBuffer(8, { maxByteLength: 2 ** 30 }); buffer.resize(5e8);',
+    'crash',
+    GREEDY,
+  ],
+])('%s loses its own matches, and leaves no process', async (_name, statement, kind, limits) => {
+  const { arena, play } = await arenaWith(
+    [`function make_move() { ${statement} return PASS; }`, IDLER],
+    limits,
+  );
+  for (const { mine, theirs } of await play(2)) {
+    expect(mine).toMatchObject({ rank: 2, fault: { kind } });
+    expect(theirs).toMatchObject({ rank: 1, fault: null });
+  }
+  await arena.close();
+  expect(hostsOf(process.pid)).toEqual([]);
+});
+
+it('blames each of two bots that bring the host down in one turn', async () => {
+  const hang = 'function make_move() { Array.prototype.indexOf.call({ length: 2 ** 52 }, 1); }';
+  const { play } = await arenaWith([hang, 'function make_move() { new Array(1e9).fill(0); }'], {
+    moveMs: 2000,
+    memoryMb: 16,
+  });
+  const [{ mine, theirs }] = await play(1);
+  expect([mine, theirs]).toMatchObject([
+    { rank: 1, fault: { kind: 'timeout' } },
+    { rank: 1, fault: { kind: 'memory' } },
+  ]);
+});
+
+it('does not blame a match for the symbols that earlier ones left in the isolate', async () => {
+  const litterer = `function new_game() { Symbol.for(Math.random() + 'x'.repeat(4e6)); } ${IDLER}`;
+  const { play, doubts } = await arenaWith([litterer, IDLER], { memoryMb: 32 });
+  expect(
+    (await play(30)).flatMap(({ result }) => result.seats.flatMap(({ fault }) => fault ?? [])),
+  ).toEqual([]);
+  expect(doubts.length).toBeGreaterThan(0);
+});

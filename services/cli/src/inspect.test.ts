@@ -1,0 +1,182 @@
+import { IDLER } from '#test/arena.ts';
+import { ludus, ludusJson } from '#test/command.ts';
+import { tempFolder, writeFiles } from '#test/files.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+
+/** Goes west for three turns. On wide boards it then crashes. */
+const walker = (third) => `var turn = 0;
+function make_move() {
+  if (++turn === 1) trace('off we go \\x1b[2J');
+  if (turn === 4 && WIDTH > 10) throw new Error('too wide');
+  return turn < 3 ? WEST : turn === 3 ? ${third} : PASS;
+}`;
+
+const cwd = tempFolder({
+  'mine.js': walker('WEST'),
+  'edited/mine.js': walker('SOUTH'),
+  'other.js': IDLER,
+});
+const here = { cwd };
+let run;
+let match;
+
+beforeAll(async () => {
+  run = await ludusJson('run fruitbots mine.js @cmd,x=builtin:nearest --matches 40', here);
+  match = `${run.evaluation}-0-0-1`;
+});
+
+describe('ludus matches', () => {
+  it('lists every match of the latest evaluation, each seed from both seats', async () => {
+    const { matches } = await ludusJson('matches', here);
+    expect(matches).toHaveLength(40);
+    expect(matches[1]).toMatchObject({
+      id: match,
+      seed: matches[0].seed,
+      seats: [
+        { bot: '@cmd,x', rank: 1, fault: null },
+        { bot: 'mine', rank: 2, score: 0 },
+      ],
+    });
+    expect((await ludus('matches --limit 3', here)).stdout.trim().split('\n')).toHaveLength(4);
+  });
+
+  it('filters to what the standings count', async () => {
+    const [winner, mine] = run.standings;
+    expect(mine.faults.crash).toBeGreaterThan(0);
+    expect((await ludusJson('matches --faults', here)).matches).toHaveLength(mine.faults.crash);
+    expect((await ludusJson('matches --lost-by mine', here)).matches).toHaveLength(mine.losses);
+    expect((await ludusJson('matches --lost-by @cmd,x', here)).matches).toHaveLength(winner.losses);
+    expect(await ludus('matches --lost-by nobody --json', here)).toMatchObject({
+      status: 2,
+      stdout: '',
+    });
+  });
+
+  it('writes CSV in which a name is no formula', async () => {
+    const rows = (await ludus('matches --csv', here)).stdout.split('\n');
+    expect(rows[0]).toBe('id,seed,turns,bot_1,rank_1,score_1,fault_1,bot_2,rank_2,score_2,fault_2');
+    expect(rows[2]).toMatch(new RegExp(`^${match},\\d+,\\d+,"'@cmd,x",1,`));
+  });
+});
+
+describe('ludus replay', () => {
+  it('draws the match, and shows the log only on request and only as text', async () => {
+    const { stdout } = await ludus(`replay ${match}`, here);
+    expect(stdout).toContain('A = @cmd,x, B = mine');
+    expect(stdout).toMatch(/^ +3 +A \w+ +[\d.]+ ms +B WEST/m);
+    expect(stdout).toMatch(/AB .*\n[^]*board \d+/);
+    expect(stdout).not.toContain('off we go');
+    expect((await ludus(`replay ${match} --log`, here)).stdout).toContain(
+      'B| off we go \\u001b[2J',
+    );
+  });
+
+  it('verifies a match from the stored code', async () => {
+    expect(await ludus(`replay ${match} --verify`, here)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('verifies'),
+    });
+  });
+
+  it('ends with status 1 for a match that plays differently', async () => {
+    const options = {
+      cwd: tempFolder({ 'clock.js': 'function make_move() { return 1 + (Date.now() % 4); }' }),
+    };
+    const { evaluation } = await ludusJson(
+      'run fruitbots clock.js builtin:random --matches 2 --clock-scale 1000000',
+      options,
+    );
+    expect(await ludus(`replay ${evaluation}-0-0-0 --verify`, options)).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('does not verify'),
+    });
+  });
+
+  it('shows the first move that edited code changes', async () => {
+    const { status, stdout } = await ludus(`replay ${match} --with edited/mine.js`, here);
+    expect(status).toBe(0);
+    expect(stdout).toContain('The first move that differs is on turn 3');
+    expect(stdout).toContain('mine (B) played WEST, and now plays SOUTH');
+  });
+
+  it('asks whose seat code of another name takes', async () => {
+    expect(await ludus(`replay ${match} --with other.js`, here)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--with mine=other.js'),
+    });
+    expect(await ludusJson(`replay ${match} --with mine=other.js`, here)).toMatchObject({
+      same: false,
+      firstDifference: 1,
+    });
+  });
+});
+
+describe('ludus evaluations', () => {
+  it('shows what the run showed, and deletes only what it is told to', async () => {
+    const options = { cwd, env: { LUDUS_DATA: 'elsewhere' } };
+    const [first, second] = [
+      await ludusJson('run fruitbots --matches 2', options),
+      await ludusJson('run fruitbots --matches 2', options),
+    ];
+    expect(await ludusJson(`evaluations show ${first.evaluation}`, options)).toEqual(first);
+    await ludusJson(`evaluations delete ${first.evaluation}`, options);
+    expect((await ludusJson('evaluations', options)).evaluations).toMatchObject([
+      { id: second.evaluation },
+    ]);
+    expect((await ludusJson('evaluations list --data .ludus', options)).evaluations).toMatchObject([
+      { id: run.evaluation },
+    ]);
+  });
+});
+
+describe('ludus bots', () => {
+  it('adds a version only for new content, and exports any of them', async () => {
+    const options = { cwd: tempFolder() };
+    for (const source of [IDLER, IDLER, `// better\r\n${IDLER}`]) {
+      writeFiles(options.cwd, { 'team/mybot.js': source });
+      await ludusJson('bots add fruitbots team', options);
+    }
+    expect((await ludusJson('bots', options)).bots).toMatchObject([
+      { name: 'team', version: 1 },
+      { name: 'team', version: 2 },
+    ]);
+    await ludusJson('bots export fruitbots team@1 out', options);
+    expect(readFileSync(path.join(options.cwd, 'out', 'mybot.js'), 'utf8')).toBe(IDLER);
+    expect(await ludus('bots export fruitbots team out', options)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('not empty'),
+    });
+  });
+
+  it('checks a bot with one match, and stores nothing', async () => {
+    const options = {
+      cwd: tempFolder({ 'typed.ts': 'const make_move = (): number => { throw 1; };' }),
+    };
+    expect(await ludusJson('bots check fruitbots typed.ts', options)).toMatchObject({
+      language: 'typescript',
+      runner: 'isolate',
+      match: { seats: [{ fault: { kind: 'crash' } }, { rank: 1 }] },
+    });
+    expect(existsSync(path.join(options.cwd, '.ludus'))).toBe(false);
+  });
+});
+
+it('ludus games describes a game', async () => {
+  expect((await ludus('games')).stdout).toMatch(/^fruitbots /);
+  expect((await ludus('games Fruitbots')).stdout).toMatch(/board[^]*make_move[^]*builtin:planner/);
+});
+
+it('ludus doctor tries each part, and names the one that fails', async () => {
+  expect((await ludusJson('doctor')).checks.filter(({ status }) => status === 'failed')).toEqual(
+    [],
+  );
+  const broken = await ludus('doctor', {
+    cwd: tempFolder({ '.ludus/ludus.db': 'not a database'.repeat(100) }),
+  });
+  expect(broken).toMatchObject({
+    status: 4,
+    stdout: expect.stringMatching(/^store +failed +cannot open SQLite/m),
+  });
+});

@@ -1,0 +1,172 @@
+import { IDLER } from '#test/arena.ts';
+import { hostsOf, ludus, ludusJson, start, stillRunning } from '#test/command.ts';
+import { tempFolder, writeFiles } from '#test/files.ts';
+import { describe, expect, it } from 'vitest';
+
+const PAIR = 'run fruitbots builtin:random builtin:nearest';
+const CRASHER = 'function make_move() {\n  return board.length;\n}';
+const namesIn = ({ standings }) => standings.map(({ bot }) => bot).sort();
+const playedSoFar = async (options) =>
+  (await ludusJson('evaluations', options)).evaluations[0]?.played ?? 0;
+
+describe('ludus run', () => {
+  it('ranks the built-in bots, and prints the documented JSON', async () => {
+    const run = await ludusJson('run fruitbots --matches 120');
+    expect(run).toMatchObject({
+      evaluation: expect.any(String),
+      game: 'fruitbots',
+      seed: 1,
+      matches: 120,
+      reused: 0,
+    });
+    expect(run.standings.map(({ bot }) => bot)).toEqual(['planner', 'nearest', 'random']);
+    expect(run.standings.reduce((sum, { elo }) => sum + elo, 0)).toBeCloseTo(0, 1);
+    for (const { elo, eloLow, eloHigh, wins, draws, losses, faults } of run.standings) {
+      expect([eloLow < elo, elo < eloHigh, wins + draws + losses]).toEqual([true, true, 80]);
+      expect(faults).toEqual({ timeout: 0, memory: 0, crash: 0, illegal: 0 });
+    }
+  });
+
+  it('gives one digest for one seed, on any number of jobs and under any names', async () => {
+    const { digest } = await ludusJson(`${PAIR} --matches 200 --jobs 1`);
+    // Stored matches are recomputed from their seeds, so a change here needs a new rules version.
+    expect(digest).toBe('PINNED');
+    expect((await ludusJson(`${PAIR} --matches 200 --jobs 2`)).digest).toBe(digest);
+    expect(
+      (await ludusJson('run fruitbots z=builtin:random a=builtin:nearest --matches 200 --jobs 6'))
+        .digest,
+    ).toBe(digest);
+    expect((await ludusJson(`${PAIR} --matches 200 --seed 2`)).digest).not.toBe(digest);
+  });
+
+  it('shows standings, a cross-table and the first fault, with progress on stderr', async () => {
+    const cwd = tempFolder({ 'mine.js': CRASHER });
+    const { status, stdout, stderr } = await ludus('run fruitbots mine.js --matches 24', { cwd });
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/^4 +mine +-\d+\? +-\d+ to [-+]?\d+ +0 +0 +12 +12 crash$/m);
+    expect(stdout).toMatch(/^4 +mine +0-0-4 +0-0-4 +0-0-4 +-$/m);
+    expect(stdout).toContain(
+      'mine: crash on turn 1: ReferenceError: board is not defined\n  mine.js:2  return board.length;',
+    );
+    expect(stderr).toMatch(/24\/24 matches +[\d,.]+\/s/);
+    expect((await ludus(/ludus (replay .*)/.exec(stdout)[1], { cwd })).stdout).toContain(
+      'board is not defined',
+    );
+  });
+
+  it('tells clashing names apart, and takes names and settings from every source', async () => {
+    const cwd = tempFolder({
+      'old/bot.js': IDLER,
+      'new/bot.js': IDLER,
+      'random.js': IDLER,
+      'team/bot.yaml': 'name: Rocket',
+      'team/mybot.js': IDLER,
+      'parts/a.js': 'var step = STEP; function make_move() { return step; }',
+      'parts/b.js': 'var STEP = PASS;',
+    });
+    const run = await ludusJson(
+      'run fruitbots old/bot.js new/bot.js random.js builtin:random team parts --bot parts.files=b.js,a.js --matches 2',
+      { cwd },
+    );
+    expect(namesIn(run)).toEqual([
+      'Rocket',
+      'builtin:random',
+      'new/bot',
+      'old/bot',
+      'parts',
+      'random',
+    ]);
+    expect(run.standings.filter(({ firstFault }) => firstFault)).toEqual([]);
+  });
+
+  it('plays a bot against its previous version', async () => {
+    const cwd = tempFolder({ 'mine.js': CRASHER });
+    await ludusJson('run fruitbots mine.js mine.js --matches 2', { cwd });
+    writeFiles(cwd, { 'mine.js': IDLER });
+    const { standings } = await ludusJson('run fruitbots mine.js mine@previous --matches 4', {
+      cwd,
+    });
+    expect(standings).toMatchObject([
+      { bot: 'mine', wins: 4 },
+      { bot: 'mine@1', faults: { crash: 4 } },
+    ]);
+  });
+
+  it('warns when matches are copies of each other', async () => {
+    const { stderr } = await ludus(
+      'run fruitbots builtin:nearest builtin:planner --set board=1 --matches 20',
+    );
+    expect(stderr).toContain('18 matches repeat earlier ones');
+  });
+
+  it('never loads NestJS, BullMQ or the PostgreSQL driver', async () => {
+    const { stderr } = await ludus(`${PAIR} --matches 2`, { env: { NODE_DEBUG: 'esm' } });
+    expect(stderr).toContain('node_modules/libsql/');
+    expect(stderr).not.toMatch(/node_modules\/(@nestjs|bullmq|pg)\//);
+  });
+
+  it('lets several commands create and share one store', async () => {
+    const cwd = tempFolder();
+    const runs = await Promise.all(
+      [1, 2, 3].map(() => ludusJson(`${PAIR} --matches 60 --jobs 1`, { cwd })),
+    );
+    expect(new Set(runs.map(({ digest }) => digest)).size).toBe(1);
+    expect((await ludusJson('evaluations', { cwd })).evaluations).toMatchObject(
+      new Array(3).fill({ status: 'finished', played: 60 }),
+    );
+  });
+});
+
+describe('stopping early', () => {
+  const LONG = `${PAIR} --matches 3000 --jobs 1`;
+  let whole;
+  const wholeRun = () => (whole ??= ludusJson(`${PAIR} --matches 3000`));
+
+  it('on Ctrl-C shows the standings so far, and resumes to the same end', async () => {
+    const cwd = tempFolder();
+    const running = start(`${LONG} --json`, { cwd });
+    await expect.poll(() => playedSoFar({ cwd })).toBeGreaterThan(0);
+    const hosts = hostsOf(running.pid);
+    const { status, stdout, stderr } = await running.stop('SIGINT');
+    const partial = JSON.parse(stdout);
+    expect([status, partial.status, partial.standings.length]).toEqual([130, 'cancelled', 2]);
+    expect(partial.matches).toBeLessThan(3000);
+    expect(stderr).toContain(`ludus evaluations resume ${partial.evaluation}`);
+    expect([hosts.length, stillRunning(hosts)]).toEqual([1, []]);
+
+    const { digest, standings } = await wholeRun();
+    expect(await ludusJson(`evaluations resume ${partial.evaluation}`, { cwd })).toMatchObject({
+      matches: 3000,
+      digest,
+      standings,
+    });
+  });
+
+  it('by SIGKILL loses nothing that was stored', async () => {
+    const cwd = tempFolder();
+    const running = start(LONG, { cwd });
+    await expect.poll(() => playedSoFar({ cwd })).toBeGreaterThan(0);
+    await running.stop('SIGKILL');
+    expect(await playedSoFar({ cwd })).toBeLessThan(3000);
+    expect((await ludusJson('evaluations resume', { cwd })).digest).toBe((await wholeRun()).digest);
+  });
+
+  it('by SIGKILL leaves no host behind, even one that a bot has hung', async () => {
+    const cwd = tempFolder({
+      'hang.js':
+        'var turn = 0; function make_move() { if (turn++) [].indexOf.call({ length: 2 ** 52 }, 1); return 6; }',
+    });
+    const running = start('run fruitbots hang.js hang.js --jobs 2 --move-ms 3600000', { cwd });
+    await expect.poll(() => hostsOf(running.pid)).toHaveLength(2);
+    const hosts = hostsOf(running.pid);
+    await running.stop('SIGKILL');
+    await expect.poll(() => stillRunning(hosts)).toEqual([]);
+  });
+
+  it('at --max-time is a success', async () => {
+    expect(await ludusJson(`${PAIR} --matches 10000000 --max-time 1s`)).toMatchObject({
+      status: 'cancelled',
+      planned: 10_000_000,
+    });
+  });
+});

@@ -1,0 +1,51 @@
+import { Redis } from 'ioredis';
+import pg from 'pg';
+import { inject } from 'vitest';
+import { tempFolder } from './files.ts';
+
+export const hasRedis = inject('redisUrl') !== undefined;
+export const hasPostgres = inject('postgresUrl') !== undefined;
+
+export async function withRedis(url, work) {
+  const redis = new Redis(url);
+  return work(redis).finally(() => redis.disconnect());
+}
+
+export async function freshRedis() {
+  const url = inject('redisUrl');
+  return `${url}/${await withRedis(url, (redis) => redis.incr('databases-taken'))}`;
+}
+
+export async function queryPostgres(url, text) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query(text).finally(() => client.end())).rows;
+}
+
+export async function freshPostgres() {
+  const url = new URL(inject('postgresUrl'));
+  const name = `test_${crypto.randomUUID().replaceAll('-', '')}`;
+  await queryPostgres(url.href, `create database ${name}`);
+  url.pathname = name;
+  return url.href;
+}
+
+export const STORES = [
+  { name: 'SQLite', available: true, locate: async () => ({ dataFolder: tempFolder() }) },
+  {
+    name: 'PostgreSQL',
+    available: hasPostgres,
+    locate: async () => ({ dataFolder: '', databaseUrl: await freshPostgres() }),
+  },
+];
+
+export const QUEUES = [
+  { name: 'the in-process queue', available: true, locate: async () => undefined },
+  { name: 'Redis', available: hasRedis, locate: freshRedis },
+];
+
+/** Keeps the errors that it is given. */
+export function recordingLogger() {
+  const errors = [];
+  return { errors, info() {}, warn() {}, error: ({ err }) => errors.push(err) };
+}

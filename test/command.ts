@@ -1,0 +1,97 @@
+// Runs the built `ludus` as a user would.
+
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { afterAll, vi } from 'vitest';
+import { tempFolder } from './files.ts';
+
+const LUDUS = path.join(import.meta.dirname, '..', 'bin', 'ludus.js');
+const WAIT = { timeout: 90_000, interval: 50 };
+
+const running = new Set();
+afterAll(() => Promise.all([...running].map((started) => started.stop('SIGKILL'))));
+
+/** `command` is its words, or a string of them with single spaces between. */
+export function start(command, { cwd = tempFolder(), env = {} } = {}) {
+  const words = typeof command === 'string' ? command.split(' ') : command;
+  const child = spawn(process.execPath, [LUDUS, ...words], {
+    cwd,
+    env: { PATH: process.env.PATH, ...env },
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
+  const ended = once(child, 'close').then(([status]) => {
+    running.delete(started);
+    return { status, ...output };
+  });
+  const started = {
+    pid: child.pid,
+    output,
+    ended,
+    stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      return ended;
+    },
+  };
+  running.add(started);
+  return started;
+}
+
+export const ludus = (command, options) => start(command, options).ended;
+
+/** The document that a command prints with --json; it must succeed. */
+export async function ludusJson(command, options) {
+  const { status, stdout, stderr } = await ludus(`${command} --json`, options);
+  if (status !== 0) throw new Error(`ludus ${command} ended with ${status}: ${stderr}`);
+  return JSON.parse(stdout);
+}
+
+/** Starts a service on a free port, and waits until it listens. */
+export async function startService(command, options) {
+  const service = start(command.includes('--port') ? command : `${command} --port 0`, options);
+  const logs = () =>
+    service.output.stdout
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
+  const listening = () => logs().find(({ msg }) => msg === 'listening');
+  await vi.waitUntil(() => listening() ?? !running.has(service), WAIT);
+  if (!listening()) throw new Error(`ludus ${command} did not start: ${service.output.stderr}`);
+  return { ...service, logs, url: listening().url };
+}
+
+/** The sum of a metric over its labels. */
+export async function metric({ url }, name) {
+  const lines = (await (await fetch(`${url}/metrics`)).text()).split('\n');
+  const values = lines.filter((line) => line.startsWith(`${name} `) || line.startsWith(`${name}{`));
+  return values.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+}
+
+function processes() {
+  const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,stat=,args='], {
+    encoding: 'utf8',
+  });
+  const rows = table
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/));
+  return rows
+    .filter(([, , state]) => !state.startsWith('Z'))
+    .map(([pid, parent, , ...args]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      args: args.join(' '),
+    }));
+}
+
+export const hostsOf = (parent) =>
+  processes()
+    .filter((each) => each.parent === parent && each.args.includes('isolate-host'))
+    .map(({ pid }) => pid);
+
+export const stillRunning = (pids) =>
+  processes()
+    .map(({ pid }) => pid)
+    .filter((pid) => pids.includes(pid));

@@ -1,0 +1,75 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { freePort } from '../ports.ts';
+
+/** Each test takes a database of its own. */
+export const REDIS_FLAGS = ['--save', '', '--databases', '1000'];
+
+/** Debian keeps PostgreSQL's programs off the PATH. */
+const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+
+function find(program, further = []) {
+  const folders = [...(process.env.PATH ?? '').split(path.delimiter), ...further];
+  return folders.map((folder) => path.join(folder, program)).find((file) => existsSync(file));
+}
+
+async function startUntil(ready, program, args, options = {}) {
+  const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  const closed = once(child, 'close');
+  let output = '';
+  await new Promise((resolve, reject) => {
+    const hear = (chunk) => (output += chunk).includes(ready) && resolve(undefined);
+    child.stdout.on('data', hear);
+    child.stderr.on('data', hear);
+    closed.then(() => reject(new Error(`${program} did not start:\n${output}`)), reject);
+  });
+  return async () => {
+    child.kill('SIGINT');
+    await closed;
+  };
+}
+
+export async function localRedis() {
+  const program = find('redis-server');
+  if (!program) return undefined;
+  const port = await freePort();
+  const args = ['--port', String(port), '--bind', '127.0.0.1', ...REDIS_FLAGS];
+  return {
+    url: `redis://127.0.0.1:${port}`,
+    stop: await startUntil('Ready to accept connections', program, args),
+  };
+}
+
+export async function localPostgres() {
+  const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
+  const initdb = find(
+    'initdb',
+    versions.map((version) => path.join(DEBIAN_POSTGRES, version, 'bin')),
+  );
+  if (!initdb) return undefined;
+
+  const folder = mkdtempSync(path.join(tmpdir(), 'ludus-postgres-'));
+  // PostgreSQL refuses to run as root.
+  const idOfNobody = (flag) => Number(execFileSync('id', [flag, 'nobody']));
+  const user =
+    process.getuid() === 0 ? { uid: idOfNobody('-u'), gid: idOfNobody('-g') } : undefined;
+  if (user) chownSync(folder, user.uid, user.gid);
+  const options = { ...user, cwd: folder, env: { PATH: process.env.PATH, LC_ALL: 'C' } };
+  execFileSync(
+    initdb,
+    ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync'],
+    options,
+  );
+
+  const port = await freePort();
+  const postgres = path.join(path.dirname(realpathSync(initdb)), 'postgres');
+  const args = ['-D', folder, '-h', '127.0.0.1', '-p', String(port), '-k', '', '-F'];
+  const stop = await startUntil('ready to accept connections', postgres, args, options);
+  return {
+    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    stop: () => stop().then(() => rmSync(folder, { recursive: true })),
+  };
+}
