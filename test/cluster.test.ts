@@ -81,7 +81,7 @@ describe.runIf(hasRedis && hasPostgres)('a cluster', () => {
     ).toHaveLength(2);
     expect(await metric(cluster.results, 'ludus_matches_stored_total')).toBe(MATCHES);
     expect([hosts.length, stillRunning(hosts)]).toEqual([1, []]);
-    for (const each of [cluster.coordinator, cluster.results, survivor]) {
+    for (const each of [survivor, cluster.results, cluster.coordinator]) {
       expect(await readiness(each)).toBe(200);
       expect((await each.stop()).status).toBe(0);
     }

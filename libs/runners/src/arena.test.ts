@@ -76,7 +76,7 @@ describe('a fault', () => {
 
   it('points at a loop that comes after thousands of quick moves', async () => {
     const bot =
-      'var late = Math.random() < 0.02;\nfunction make_move() {\n  while (late);\n  return PASS;\n}';
+      'var late = WIDTH === 15 && HEIGHT > 12;\nfunction make_move() {\n  while (late);\n  return PASS;\n}';
     const faults = (await playAlone(bot, { moveMs: 200 }, 200)).flatMap(({ fault }) => fault ?? []);
     expect(faults.length).toBeGreaterThan(0);
     for (const fault of faults)

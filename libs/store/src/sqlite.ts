@@ -30,13 +30,14 @@ class TransactionalAdapter extends SqliteAdapter {
 
 /** Changing the journal mode ignores the busy timeout, and two processes may create the file at once. */
 async function useWriteAheadLog(database: Libsql.Database): Promise<void> {
-  for (const giveUpAt = Date.now() + BUSY_TIMEOUT_MS; ; await sleep(20)) {
+  for (const giveUpAt = Date.now() + BUSY_TIMEOUT_MS; ;) {
     try {
       database.exec('pragma journal_mode = wal');
       return;
     } catch (error) {
       if ((error as { code?: string }).code !== 'SQLITE_BUSY' || Date.now() > giveUpAt) throw error;
     }
+    await sleep(20);
   }
 }
 

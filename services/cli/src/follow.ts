@@ -56,7 +56,7 @@ class Follower {
         if (this.interrupted) return await api.cancel(id);
         local?.failure.throwIfAborted();
         progress = (await (local ? api.getProgress(id) : this.askServer(api))) ?? progress;
-        this.bar.update(progress.played);
+        this.bar.update(progress);
       }
       return await api.getEvaluation(id);
     } finally {

@@ -30,7 +30,7 @@ describe('ludus run', () => {
   it('gives one digest for one seed, on any number of jobs and under any names', async () => {
     const { digest } = await ludusJson(`${PAIR} --matches 200 --jobs 1`);
     // Stored matches are recomputed from their seeds, so a change here needs a new rules version.
-    expect(digest).toBe('PINNED');
+    expect(digest).toBe('cdc8ad1244116688c680a0a720923c73469288a31068c1fa8654e63df64efeaf');
     expect((await ludusJson(`${PAIR} --matches 200 --jobs 2`)).digest).toBe(digest);
     expect(
       (await ludusJson('run fruitbots z=builtin:random a=builtin:nearest --matches 200 --jobs 6'))
@@ -158,6 +158,7 @@ describe('stopping early', () => {
     });
     const running = start('run fruitbots hang.js hang.js --jobs 2 --move-ms 3600000', { cwd });
     await expect.poll(() => hostsOf(running.pid)).toHaveLength(2);
+    await new Promise((resolve) => setTimeout(resolve, 1000));
     const hosts = hostsOf(running.pid);
     await running.stop('SIGKILL');
     await expect.poll(() => stillRunning(hosts)).toEqual([]);

@@ -23,11 +23,11 @@ export function parseSettings(given: object, origin: string): BotSettings {
 export async function settingsIn(files: readonly BotFile[]): Promise<BotSettings> {
   const file = files.find(({ path }) => /^bot\.ya?ml$/i.test(path));
   if (!file) return {};
-  const { parse } = await import('yaml');
+  const { default: yaml } = await import('yaml');
   let document: unknown;
   try {
     // Every value is text, so that a bot may be called 2048 or "no".
-    document = parse(textOf(file), { schema: 'failsafe', logLevel: 'error' }) ?? '';
+    document = yaml.parse(textOf(file), { schema: 'failsafe', logLevel: 'error' }) ?? '';
   } catch (error) {
     throw new InputError(`${file.path}: ${messageOf(error).replace(/:?\n.*/s, '')}`);
   }

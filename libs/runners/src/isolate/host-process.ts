@@ -16,8 +16,15 @@ import {
 /** A file in the built bundle's folder; the build and the test runner each define it. */
 declare const LUDUS_BUNDLE_URL: string;
 
-/** Left alone, the host's young generation grows to over 100 MB, which would pass for a bot's memory. */
-const NODE_FLAGS = ['--no-node-snapshot', '--single-threaded', '--max-semi-space-size=4'];
+const NODE_FLAGS = [
+  '--no-node-snapshot',
+  // So that the process's CPU time is the bot's: see cpu-meter.ts.
+  '--single-threaded',
+  // Left alone, the host's young generation grows to over 100 MB, which would pass for a bot's memory.
+  '--max-semi-space-size=4',
+  // Optimized code is lost with its context, so it pays only for functions ten times as hot as usual.
+  ...(process.versions.node.startsWith('20.') ? [] : ['--invocation-count-for-maglev=4000']),
+];
 const MISSED_HEARTBEATS = 30;
 /** Memory that a bot left behind in the allocator is given back by starting again. */
 const RETIRE_ABOVE_MB = 400;

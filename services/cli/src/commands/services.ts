@@ -86,12 +86,13 @@ function admit(running: ServiceProcess, exposed: boolean): void {
 }
 
 async function waitForCoordinator(client: LudusClient): Promise<ClusterInfo> {
-  for (const giveUpAt = performance.now() + COORDINATOR_WAIT_MS; ; await sleep(250)) {
+  for (const giveUpAt = performance.now() + COORDINATOR_WAIT_MS; ;) {
     try {
       return await client.getCluster();
     } catch (error) {
       if (!(error instanceof ServiceError) || performance.now() > giveUpAt) throw error;
     }
+    await sleep(250);
   }
 }
 

@@ -5,6 +5,8 @@ import { count, warn } from '../terminal.ts';
 
 /** Where stderr is a file or a pipe, the bar is a line this often. */
 const LOG_EVERY_MS = 5000;
+/** The bots are checked first, and if one is refused that should be the only message. */
+const SHOW_AFTER_MS = 1500;
 
 export class ProgressBar {
   private readonly startedAt = performance.now();
@@ -20,17 +22,22 @@ export class ProgressBar {
     Presets.shades_classic,
   );
 
-  constructor(private readonly start: EvaluationProgress) {
-    if (start.status === 'running')
-      this.bar.start(start.planned, start.played, { figures: this.figures(start.played) });
-  }
+  private shown = false;
 
-  update(played: number): void {
-    this.bar.update(played, { figures: this.figures(played) });
+  constructor(private readonly start: EvaluationProgress) {}
+
+  update({ played, planned }: EvaluationProgress): void {
+    const payload = { figures: this.figures(played) };
+    if (this.shown) {
+      this.bar.update(played, payload);
+    } else if (played > this.start.played || performance.now() - this.startedAt > SHOW_AFTER_MS) {
+      this.bar.start(planned, played, payload);
+      this.shown = true;
+    }
   }
 
   warn(message: string): void {
-    if (process.stderr.isTTY) process.stderr.write('\n');
+    if (this.shown && process.stderr.isTTY) process.stderr.write('\n');
     warn(message);
   }
 

@@ -41,6 +41,8 @@ async function readParts(parts: AsyncIterable<Multipart>, quotas: Quotas) {
 export async function readUploadForm(request: FastifyRequest, quotas: Quotas): Promise<BotUpload> {
   if (!request.isMultipart()) throw new InputError('send the bot as multipart/form-data');
   const { files, fields } = await readParts(request.parts(), quotas).catch((error: unknown) => {
+    // The rest is discarded, or the client would be stuck sending it.
+    request.raw.unpipe().resume();
     throw error instanceof InputError
       ? error
       : new InputError(`the form cannot be read: ${messageOf(error)}`);

@@ -22,6 +22,8 @@ const MATCHES_PER_ISOLATE = 32;
 /** A call must take at least this long to allocate enough to matter. */
 const HEAP_CHECK_AFTER_MS = 2;
 const TIMED_OUT = 'Script execution timed out.';
+/** What a bot gets for a buffer that would take it past its limit. */
+const BUFFER_REFUSED = 'RangeError: Array buffer allocation failed';
 
 /** The cause may be an earlier match or a busy machine, so only a careful repeat can count. */
 export class Doubt extends Error {}
@@ -82,13 +84,14 @@ export class BotIsolate {
     const cpuMs = meter.elapsedMs();
     sitting.cpuMs += cpuMs;
     const answer = thrown ? this.answerThrown(thrown.error, cpuMs) : this.unpack(packed, cpuMs);
-    const withinMemory = guard.leave(sitting.seat) && this.heapFits(cpuMs);
+    const withinMemory =
+      guard.leave(sitting.seat) && this.heapFits(cpuMs) && answer.fault?.message !== BUFFER_REFUSED;
     // A call that was cut short may have left promise jobs behind, which must not run in another match.
     if (thrown || !withinMemory) this.dispose();
 
     if (!withinMemory) {
       if (!guard.careful) throw new Doubt('an isolate ran out of memory');
-      return { ...answer, fault: memoryFault(this.conditions) };
+      return { ...answer, fault: { ...answer.fault, ...memoryFault(this.conditions) } };
     }
     if (cpuMs > this.conditions.limits.moveMs) {
       return answer.fault?.kind === 'timeout'
