@@ -4,7 +4,7 @@ import { sql, type ExpressionBuilder } from 'kysely';
 import { insertRows } from './insert-rows.ts';
 import type { Database, Tables } from './tables.ts';
 
-const SCAN_ROWS = 2000;
+const SCAN_ROWS = 500;
 
 export interface StoredResult extends MatchKey, MatchResult {
   readonly worker: string;

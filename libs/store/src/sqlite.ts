@@ -48,7 +48,12 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
   // A power cut may lose the last batches whole. Their leases come back with them, so they are played again.
   database.exec('pragma synchronous = normal');
 
-  const config = { database: database as SqliteDatabase };
+  const close = () => {
+    // libsql really closes only once its statements are collected, which would leave results in the log file.
+    database.exec('pragma wal_checkpoint(passive)');
+    database.close();
+  };
+  const config = { database: { prepare: (sql) => database.prepare(sql), close } as SqliteDatabase };
   const standard = new SqliteDialect(config);
   return {
     createDriver: () => new ImmediateDriver(config),

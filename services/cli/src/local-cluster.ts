@@ -1,6 +1,7 @@
 import { RUNNERS } from '@ludus/contracts';
 import { MatchWorker, ResultKeeper, Scheduler } from '@ludus/evaluation';
 import type { Arena } from '@ludus/runners';
+import { setFlagsFromString } from 'node:v8';
 import type { LocalParts } from './workspace.ts';
 
 /** The work of all three services for one evaluation, without NestJS. Returns a function that stops it. */
@@ -9,6 +10,8 @@ export function startLocalCluster(
   arena: Arena,
   { evaluation, slots, onChange }: { evaluation: string; slots: number; onChange: () => void },
 ): () => Promise<void> {
+  // Over a long run V8 would grow its young generation by some 60 MB, for garbage that needs none of it.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const worker = new MatchWorker(arena, queue, { slots, logger });
   const consumers = RUNNERS.map((runner) =>
     queue.consumeJobs(runner, slots, (job) => worker.handle(job)),

@@ -10,7 +10,7 @@ export interface Opening {
 }
 
 // Bare names, since a bot's top-level `const` is no property of the global object.
-declare const make_move: (() => unknown) | undefined;
+declare const make_move: () => unknown;
 declare const new_game: (() => unknown) | undefined;
 
 /**
@@ -62,8 +62,8 @@ export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint
   });
 
   return (message) => {
-    if (typeof make_move !== 'function') return missingEntryPoint('make_move');
     if (message === '') {
+      if (typeof make_move !== 'function') missingEntryPoint('make_move');
       if (typeof new_game === 'function') new_game();
       return '';
     }

@@ -18,7 +18,7 @@ import { guest, type Dispatch } from './guest.ts';
 /** Every match starts at the same instant, so that a bot which only prints the date stays reproducible. */
 const EPOCH_MS = Date.UTC(2020, 0, 1);
 /** `Symbol.for` outlives a context, and a new isolate costs less than collecting many dead contexts. */
-const MATCHES_PER_ISOLATE = 32;
+const MATCHES_PER_ISOLATE = 48;
 /** A call must take at least this long to allocate enough to matter. */
 const HEAP_CHECK_AFTER_MS = 2;
 const TIMED_OUT = 'Script execution timed out.';
@@ -151,7 +151,7 @@ export class BotIsolate {
     // What came before is our work, not the bot's.
     meter.start();
     compiled.bot.runSync(context, this.guard.callOptions());
-    return '=';
+    return '';
   }
 
   private heapFits(callCpuMs: number): boolean {
@@ -165,17 +165,17 @@ export class BotIsolate {
 
   private unpack(packed: unknown, cpuMs: number): Answer {
     const whole = String(packed);
-    let reply = whole.slice(1);
+    let reply = whole;
     let log = '';
     let fault: Fault | undefined;
-    if (!whole.startsWith('=')) {
+    if (whole.startsWith('\0')) {
       const start = whole.indexOf(' ') + 1;
-      const end = start + Number(whole.slice(1, start));
+      const end = start + Number(whole.slice(2, start));
       [reply, log] = [whole.slice(start, end), whole.slice(end)];
-      if (whole.startsWith('m')) {
+      if (whole[1] === 'm') {
         this.missingEntryPoint = reply;
         fault = { kind: 'crash', message: `defines no function ${reply}` };
-      } else if (whole.startsWith('t')) {
+      } else if (whole[1] === 't') {
         const split = reply.lastIndexOf('\0');
         fault = this.located({ kind: 'crash', message: reply.slice(0, split) }, reply.slice(split));
       }

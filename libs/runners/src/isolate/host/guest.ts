@@ -4,9 +4,9 @@ import type { Adapter, createRandom as CreateRandom } from '@ludus/match';
 export type Clock = () => number;
 
 /**
- * Answers `=REPLY` in the common case, and otherwise `TAG LENGTH TEXT LOG` with no spaces but the one
- * after LENGTH. The tags: `r` a reply, `t` thrown (message, a zero byte, stack), `m` a missing entry
- * point. The first call sets the match up; a call with no message only collects the log.
+ * Answers with the bare reply in the common case. Otherwise it joins a zero byte, a tag, the length of a
+ * text, a space, that text and the log. The tags: `r` a reply, `t` thrown (message, a zero byte, stack),
+ * `m` a missing entry point. The first call sets the match up; one with no message collects the log.
  */
 export type Dispatch = (message?: string, seed?: number, stream?: number, clock?: Clock) => string;
 
@@ -106,7 +106,7 @@ export function guest(
   function pack(tag: string, text: string): string {
     const logged = log.length > maxLogLength ? tail(log, maxLogLength) : log;
     log = '';
-    return `${tag}${text.length} ${text}${logged}`;
+    return `\0${tag}${text.length} ${text}${logged}`;
   }
 
   function describeThrown(thrown: unknown): string {
@@ -124,12 +124,12 @@ export function guest(
     if (clock) {
       prepareGlobals(seed, stream, clock);
       handle = adapter(message, { log: write, inspect, missingEntryPoint });
-      return '=';
+      return '';
     }
     try {
       let reply = handle?.(message) ?? '';
       if (reply.length > maxReplyLength) reply = head(reply, maxReplyLength + 1);
-      return log === '' ? `=${reply}` : pack('r', reply);
+      return log === '' && reply[0] !== '\0' ? reply : pack('r', reply);
     } catch (thrown) {
       // Caught here, because isolated-vm would read the thrown value where no timeout applies.
       return missing ? pack('m', missing) : pack('t', describeThrown(thrown));
