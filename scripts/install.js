@@ -5,7 +5,14 @@ import { inCheckout, readIfThere, runStep } from './checkout.js';
 const STAMP = inCheckout('node_modules', '.ludus-platform');
 /** isolated-vm is native code, so another Node needs another build of it. */
 const PLATFORM = `${process.platform} ${process.arch} ${process.versions.modules}`;
-const QUIET = ['--no-audit', '--no-fund', '--loglevel=error', '--global=false', '--prefix=.'];
+const NPM_FLAGS = [
+  '--no-audit',
+  '--no-fund',
+  '--loglevel=error',
+  '--global=false',
+  '--dry-run=false',
+  '--prefix=.',
+];
 
 const modifiedAt = (...steps) =>
   statSync(inCheckout(...steps), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -24,7 +31,7 @@ export function installPackages() {
     '--ignore-scripts',
     '--include=dev',
     '--include=optional',
-    ...QUIET,
+    ...NPM_FLAGS,
   ]);
 }
 
@@ -39,9 +46,9 @@ function compileIsolatedVm() {
   // The lockfile holds a release for Node 22 and later.
   if (process.versions.node.startsWith('20.')) {
     const add = ['install', '--no-save', '--ignore-scripts', '--include=dev', 'isolated-vm@5.0.4'];
-    runStep('adding the isolated-vm for Node 20', 'npm', [...add, ...QUIET]);
+    runStep('adding the isolated-vm for Node 20', 'npm', [...add, ...NPM_FLAGS]);
   }
-  runStep(doing, 'npm', ['rebuild', 'isolated-vm', '--ignore-scripts=false', ...QUIET]);
+  runStep(doing, 'npm', ['rebuild', 'isolated-vm', '--ignore-scripts=false', ...NPM_FLAGS]);
   if (!isolatedVmLoads())
     throw new Error('isolated-vm does not load; delete node_modules and try again');
 }
