@@ -158,6 +158,43 @@ describe.runIf(hasRedis && hasPostgres)('a cluster', () => {
     ).toEqual([{ attempt: 1 }, { attempt: 2 }]);
   });
 
+  it('blames no bot for a worker whose token has been changed', async () => {
+    const { inner, coordinator, workers } = await startCluster();
+    await coordinator.stop();
+    await service(`coordinator --port ${new URL(coordinator.url).port}`, {
+      ...inner,
+      LUDUS_ADMIN_TOKEN: 'new',
+    });
+    expect(await readiness(workers[0])).toBe(503);
+    const env = { LUDUS_SERVER: coordinator.url, LUDUS_TOKEN: 'new' };
+    expect(await ludus('run fruitbots', { env })).toMatchObject({
+      status: 4,
+      stderr: expect.stringMatching(/a worker cannot fetch a bot.*evaluations resume/),
+    });
+  });
+
+  it('ends a worker whose Redis goes away while it drains', async () => {
+    const link = await cuttableLink(await freshRedis());
+    const cluster = await startCluster({ redisUrl: link.url, workers: 0 });
+    const worker = await cluster.addWorker(' --grace 2s');
+    const cwd = tempFolder({ 'loop.js': 'function make_move() { for (;;); }' });
+    const run = start('run fruitbots loop.js loop.js', { cwd, env: cluster.client });
+    await expect
+      .poll(
+        async () =>
+          (await metric(worker, 'ludus_worker_jobs_total')) *
+          (await metric(worker, 'ludus_worker_slots_busy')),
+      )
+      .toBe(1);
+    const hosts = hostsOf(worker.pid);
+    const ended = worker.stop();
+    await expect.poll(() => worker.output.stdout).toContain('finishing the jobs');
+    link.cut();
+    await ended;
+    await expect.poll(() => stillRunning(hosts)).toEqual([]);
+    await run.stop('SIGKILL');
+  });
+
   it('turns away a worker without the token', async () => {
     const { inner, coordinator } = await startCluster({ workers: 0 });
     const env = { LUDUS_REDIS_URL: inner.LUDUS_REDIS_URL, LUDUS_SERVER: coordinator.url };

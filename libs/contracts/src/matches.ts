@@ -63,7 +63,7 @@ export const MatchQuery = PageQuery.extend({
   unbroken: z
     .stringbool()
     .optional()
-    .describe('While the evaluation runs, stop before the first unplayed match'),
+    .describe('Stop before the first unplayed match, so that a cursor misses none'),
 });
 export type MatchQuery = z.infer<typeof MatchQuery>;
 

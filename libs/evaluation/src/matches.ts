@@ -60,7 +60,7 @@ export class Matches {
     const results = await this.store.results.list(evaluation.number, {
       after,
       before:
-        unbroken && evaluation.status === 'running'
+        unbroken && evaluation.status !== 'finished'
           ? await this.firstUnplayed(evaluation)
           : undefined,
       lostByEntrant: lostBy === undefined ? undefined : entrantCalled(evaluation, lostBy),

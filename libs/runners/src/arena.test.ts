@@ -137,7 +137,7 @@ describe('a bot', () => {
 
   it('is refused before any match if it has no make_move, but not if it only crashes', async () => {
     const { arena, conditions, hashes } = await arenaWith([
-      'function makeMove() {}',
+      'var make_move = 5;',
       'function make_move() { throw 1; }',
     ]);
     await expect(arena.check(conditions, hashes[0])).rejects.toThrow(

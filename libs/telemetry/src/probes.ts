@@ -2,9 +2,11 @@ import { messageOf } from '@ludus/contracts';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Registry, collectDefaultMetrics } from 'prom-client';
 
 export const PROBE_PATHS = ['/metrics', '/healthz', '/readyz'];
+const CHECK_MS = 3000;
 
 interface ProbeAnswer {
   readonly status: number;
@@ -51,12 +53,11 @@ export class Probes {
   private async readiness(): Promise<ProbeAnswer> {
     if (this.stopping) return json(503, { status: 'stopping' });
     // Only names, since anyone may ask and the errors hold addresses.
-    const checks = [...this.needs].map(([name, check]) =>
-      check().then(
-        () => [],
-        () => [name],
-      ),
-    );
+    const silence = sleep(CHECK_MS, false, { ref: false });
+    const checks = [...this.needs].map(async ([name, check]) => {
+      const passed = await Promise.race([check().then(() => true), silence]).catch(() => false);
+      return passed ? [] : [name];
+    });
     const lacking = (await Promise.all(checks)).flat();
     return lacking.length > 0
       ? json(503, { status: 'waiting', lacking })

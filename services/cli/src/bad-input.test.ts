@@ -8,6 +8,7 @@ const FILES = {
   'good.js': IDLER,
   'syntax.js': 'function make_move() {\n  return (;\n}',
   'nameless.js': 'function makeMove() { return PASS; }',
+  'hidden.js': '(function () { function make_move() {} })();',
   'empty/notes.txt': '',
 };
 
@@ -40,6 +41,9 @@ it.each([
   ['run fruitbots --jobs -1', 'from 1 to 1024'],
   ['run fruitbots --seed 1.5', 'a whole number from 0'],
   ['run fruitbots --max-time 10', 'with its unit'],
+  ['run fruitbots --data good.js', 'is a file'],
+  ['run fruitbots --server http://me:hunter2@127.0.0.1', 'cannot hold a name or password'],
+  ['bots add fruitbots nameless.js', 'it defines no function make_move'],
   ['run fruitbots --server localhost:7700', 'starts with http://'],
 ])('ludus %s is refused before any match', async (command, message) => {
   const { cwd } = await expectRefusal(command, {}, 2, message);
@@ -59,7 +63,7 @@ it.each([
 });
 
 it('does not register a version that cannot play', async () => {
-  const { cwd } = await expectRefusal('run fruitbots nameless.js', {}, 2, 'make_move');
+  const { cwd } = await expectRefusal('run fruitbots hidden.js', {}, 2, 'make_move');
   expect(await ludusJson('bots', { cwd })).toEqual({ bots: [] });
 });
 

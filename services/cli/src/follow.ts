@@ -119,5 +119,6 @@ export async function follow(
     throw new InputError(evaluation.error ?? 'a bot cannot play');
   if (evaluation.status === 'failed') throw resumable(evaluation.error ?? 'the evaluation failed');
   showEvaluation(evaluation, flags);
-  if (follower.interrupted && evaluation.status !== 'finished') process.exitCode = EXIT.interrupted;
+  const timeIsUp = !follower.interrupted && performance.now() >= (flags.maxTime ?? Infinity);
+  if (evaluation.status === 'cancelled' && !timeIsUp) process.exitCode = EXIT.interrupted;
 }

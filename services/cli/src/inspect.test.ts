@@ -16,6 +16,7 @@ function make_move() {
 const cwd = tempFolder({
   'mine.js': walker('WEST'),
   'edited/mine.js': walker('SOUTH'),
+  'cured.js': walker('WEST').replace('WIDTH > 10', 'false'),
   'other.js': IDLER,
 });
 const here = { cwd };
@@ -99,6 +100,14 @@ describe('ludus replay', () => {
     expect(status).toBe(0);
     expect(stdout).toContain('The first move that differs is on turn 3');
     expect(stdout).toContain('mine (B) played WEST, and now plays SOUTH');
+  });
+
+  it('names only the bot whose fault the edit has cured', async () => {
+    const [{ id }] = (await ludusJson('matches --faults', here)).matches;
+    const { stdout } = await ludus(`replay ${id} --with mine=cured.js`, here);
+    expect(stdout.match(/.* now plays .*/g)).toEqual([
+      'mine (A) played a fault (crash), and now plays PASS',
+    ]);
   });
 
   it('asks whose seat code of another name takes', async () => {

@@ -164,6 +164,17 @@ describe('stopping early', () => {
     await expect.poll(() => stillRunning(hosts)).toEqual([]);
   });
 
+  it('by a cancel from elsewhere is no success', async () => {
+    const cwd = tempFolder();
+    const running = start(`${PAIR} --matches 1000000 --jobs 1`, { cwd });
+    await expect.poll(() => playedSoFar({ cwd })).toBeGreaterThan(0);
+    await ludusJson('evaluations cancel', { cwd });
+    expect(await running.ended).toMatchObject({
+      status: 130,
+      stdout: expect.stringContaining('(cancelled)'),
+    });
+  });
+
   it('at --max-time is a success', async () => {
     expect(await ludusJson(`${PAIR} --matches 10000000 --max-time 1s`)).toMatchObject({
       status: 'cancelled',

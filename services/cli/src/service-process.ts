@@ -2,6 +2,7 @@ import { InputError, isLoopback, messageOf } from '@ludus/contracts';
 import { openQueue, type Queue } from '@ludus/queue';
 import { Store } from '@ludus/store';
 import { Probes, createLogger, serveProbes, type ServiceLogger } from '@ludus/telemetry';
+import { EXIT } from './exit-status.ts';
 import { onInterrupt } from './interrupt.ts';
 import type { Settings } from './settings.ts';
 
@@ -10,6 +11,7 @@ export interface Address {
   readonly port?: number;
 }
 
+const CLOSING_MS = 4000;
 const LISTEN_ERRORS = ['EADDRINUSE', 'EADDRNOTAVAIL', 'EACCES', 'ENOTFOUND', 'EAI_AGAIN'];
 
 /** Says whether a server at this address can be reached from other machines, which takes a token. */
@@ -51,9 +53,19 @@ export class ServiceProcess {
         `cannot listen there (${messageOf(error)}); choose another --port or --host`,
       );
     } finally {
-      running.probes.markStopping();
-      for (const part of running.owned.toReversed()) await part.close();
+      await running.close();
     }
+  }
+
+  private async close(): Promise<void> {
+    this.probes.markStopping();
+    // A client whose server has gone silent waits for ever. Whatever is dropped here is played again.
+    const deadline = setTimeout(() => {
+      this.logger.error({}, 'Redis or the database does not answer; stopping without it');
+      process.exit(EXIT.failed);
+    }, this.settings.graceMs + CLOSING_MS);
+    for (const part of this.owned.toReversed()) await part.close();
+    clearTimeout(deadline);
   }
 
   own<Part extends { close(): unknown }>(part: Part): Part {

@@ -1,10 +1,14 @@
-import { InputError, readQuotas, type Quotas } from '@ludus/contracts';
+import { API_PREFIX, InputError, readQuotas, type Quotas } from '@ludus/contracts';
+import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 
 /** The build defines it. */
 declare const LUDUS_VERSION: string;
 export const VERSION = LUDUS_VERSION;
+
+/** Under the 30 s that Kubernetes waits before it kills a pod. */
+const DEFAULT_GRACE_MS = 25_000;
 
 export interface Settings {
   readonly dataFolder: string;
@@ -15,6 +19,7 @@ export interface Settings {
   readonly databaseUrl: string | undefined;
   readonly logLevel: string | undefined;
   readonly jobs: number;
+  readonly graceMs: number;
   readonly quotas: Quotas;
 }
 
@@ -45,18 +50,32 @@ function token(name: string): string | undefined {
   throw new InputError(`${name} must be printable ASCII, since it travels in an HTTP header`);
 }
 
+function serverUrl(text: string | undefined): string | undefined {
+  const server = url('the server', text, ['http', 'https']);
+  if (server !== undefined && new URL(server).username + new URL(server).password !== '') {
+    throw new InputError(
+      "the server's URL cannot hold a name or password; put its token in LUDUS_TOKEN",
+    );
+  }
+  return server?.replace(new RegExp(`/${API_PREFIX}/?$`), '');
+}
+
+function folder(given: string): string {
+  if (existsSync(given) && !statSync(given).isDirectory())
+    throw new InputError(`the data folder "${given}" is a file`);
+  return path.resolve(given);
+}
+
 /** A flag beats the environment. */
 export function readSettings(flags: {
   readonly server?: string;
   readonly data?: string;
   readonly jobs?: number;
+  readonly grace?: number;
 }): Settings {
   return {
-    dataFolder: path.resolve(nonBlank(flags.data) ?? setting('LUDUS_DATA') ?? '.ludus'),
-    server: url('the server', nonBlank(flags.server ?? process.env.LUDUS_SERVER), [
-      'http',
-      'https',
-    ]),
+    dataFolder: folder(nonBlank(flags.data) ?? setting('LUDUS_DATA') ?? '.ludus'),
+    server: serverUrl(nonBlank(flags.server ?? process.env.LUDUS_SERVER)),
     token: token('LUDUS_TOKEN'),
     adminToken: token('LUDUS_ADMIN_TOKEN'),
     redisUrl: url('LUDUS_REDIS_URL', setting('LUDUS_REDIS_URL'), ['redis', 'rediss']),
@@ -66,6 +85,7 @@ export function readSettings(flags: {
     ]),
     logLevel: setting('LUDUS_LOG_LEVEL')?.toLowerCase(),
     jobs: flags.jobs ?? availableParallelism(),
+    graceMs: flags.grace ?? DEFAULT_GRACE_MS,
     quotas: readQuotas(process.env),
   };
 }

@@ -212,7 +212,7 @@ describe('with an admin token', () => {
 
   it('refuses over --server a bot with no make_move', async () => {
     const options = {
-      cwd: tempFolder({ 'none.js': 'var a;' }),
+      cwd: tempFolder({ 'none.js': 'var make_move;' }),
       env: { LUDUS_TOKEN: TOKEN, LUDUS_SERVER: server.url },
     };
     expect(await ludus('run fruitbots none.js', options)).toEqual({

@@ -1,4 +1,4 @@
-import type { Job } from '@ludus/contracts';
+import { ServiceError, messageOf, type Job } from '@ludus/contracts';
 import { MatchWorker } from '@ludus/evaluation';
 import { Arena } from '@ludus/runners';
 import { Inject, Injectable } from '@nestjs/common';
@@ -17,7 +17,11 @@ export class PlayService {
   ) {
     const { queue, slots, logger, readPackage } = setup;
     this.arena = new Arena({
-      readPackage,
+      // Even a refusal is this worker's failure, and no fault of the bot or of whoever submitted it.
+      readPackage: (hash) =>
+        readPackage(hash).catch((error: unknown) => {
+          throw new ServiceError(`a worker cannot fetch a bot: ${messageOf(error)}`);
+        }),
       onDoubt: (reason) => {
         metrics.repeats.inc();
         logger.debug({ reason }, 'playing a match again in a fresh host');

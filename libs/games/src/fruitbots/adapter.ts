@@ -20,23 +20,27 @@ declare const new_game: (() => unknown) | undefined;
  */
 export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint }) => {
   const { moves, cells, totals, x, y, window } = JSON.parse(firstMessage) as Opening;
+  const height = cells[0]?.length ?? 0;
+  // Each column becomes the arguments of a splice that overwrites the bot's copy of it.
+  for (const column of cells) column.unshift(0, height);
   let [myX, myY, opponentX, opponentY] = [x, y, x, y];
   const mine = totals.map(() => 0);
   const theirs = totals.map(() => 0);
   let botsBoard: number[][] | undefined;
 
-  // Indexed loops, because the bot may have changed Array.prototype.
+  // Kept, because the bot may change Array.prototype. A loop over cells would be compiled on its time.
+  const { apply } = Reflect;
+  const { splice } = Array.prototype;
   const refresh = (board: number[][]) => {
     for (let column = 0, source; (source = cells[column]); column++) {
-      const target = (board[column] ??= []);
-      for (let row = 0; row < source.length; row++) target[row] = source[row] ?? 0;
+      apply(splice, (board[column] ??= []), source);
     }
     return board;
   };
   // Fruit only vanishes under a robot, so two cells keep the board up to date.
   const noteTake = (message: string) => {
-    (cells[myX] ?? [])[myY] = message.charCodeAt(4);
-    (cells[opponentX] ?? [])[opponentY] = message.charCodeAt(5);
+    (cells[myX] ?? [])[myY + 2] = message.charCodeAt(4);
+    (cells[opponentX] ?? [])[opponentY + 2] = message.charCodeAt(5);
     for (let index = 0; index < totals.length; index++) {
       mine[index] = message.charCodeAt(6 + index) / 2;
       theirs[index] = message.charCodeAt(6 + totals.length + index) / 2;
@@ -45,7 +49,7 @@ export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint
 
   Object.assign(globalThis, moves, window && { window: globalThis }, {
     WIDTH: cells.length,
-    HEIGHT: cells[0]?.length,
+    HEIGHT: height,
     get_board: () => (botsBoard ??= refresh([])),
     has_item: (cell: number) => cell > 0,
     get_number_of_item_types: () => totals.length,

@@ -6,8 +6,9 @@ import { textOf } from './text.ts';
 
 export type FunctionTransport = Extract<Transport, { kind: 'function' }>;
 
-const isScript = (path: string) => /\.[cm]?[jt]s$/i.test(path) && !/\.d\.ts$/i.test(path);
+export const isScript = (path: string) => /\.[cm]?[jt]s$/i.test(path) && !/\.d\.ts$/i.test(path);
 export const isTypeScript = (path: string) => /\.[cm]?ts$/i.test(path);
+export const looksLikeModule = (file: BotFile) => /^(import|export)[\s{*]/m.test(textOf(file));
 export const withoutExtension = (path: string) => path.replace(/(?<=[^/])\.[^./]+$/, '');
 
 export function isolateProtocol(
@@ -39,7 +40,7 @@ function listedFiles(listed: string | string[], files: readonly BotFile[]): stri
 }
 
 function detectedFiles(files: readonly BotFile[], transport: FunctionTransport): string[] {
-  const scripts = files.filter(({ path }) => isScript(path) && !path.includes('/'));
+  const scripts = files.filter(({ path }) => isScript(path) && !/^\.|\//.test(path));
   const named = (wanted?: string) => scripts.find(({ path }) => path.toLowerCase() === wanted);
   const main = named(transport.mainFile) ?? named(transport.mainFile?.replace(/js$/, 'ts'));
   if (main) return [main.path];
@@ -55,7 +56,7 @@ function detectedFiles(files: readonly BotFile[], transport: FunctionTransport):
     );
   }
   // A module names the rest of its files itself.
-  if (defining && /^\s*(import|export)\s/m.test(textOf(defining))) return [defining.path];
+  if (defining && looksLikeModule(defining)) return [defining.path];
   return scripts.map((file) => file.path);
 }
 

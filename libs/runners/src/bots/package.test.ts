@@ -16,7 +16,12 @@ describe('which files play', () => {
       { 'mybot.js': IDLER, 'old.js': IDLER, 'assets/js/board.js': '' },
       ['mybot.js'],
     ],
-    ['the only script', { 'README.md': '', 'Clever.JS': IDLER }, ['Clever.JS']],
+    [
+      'the only script',
+      { 'README.md': '', '._Clever.JS': '\0', 'Clever.JS': IDLER },
+      ['Clever.JS'],
+    ],
+    ['a module in a .js file', { 'a.js': `export ${IDLER}` }, ['a.js']],
     ['several scripts, by name', { 'b.js': IDLER, 'a.js': '' }, ['a.js', 'b.js']],
     [
       'a module, which imports the rest',

@@ -8,7 +8,7 @@ import {
   type Program,
   type ProgramPart,
 } from '../isolate/program.ts';
-import { isTypeScript, isolateProtocol } from './manifest.ts';
+import { isScript, isTypeScript, isolateProtocol, looksLikeModule } from './manifest.ts';
 import type { BotPackage } from './package.ts';
 import { textOf } from './text.ts';
 
@@ -37,7 +37,7 @@ export async function compileProgram(
     const file = filesByPath.get(path);
     if (!file) throw new InputError(`the file ${path} is missing`);
     const typed = isTypeScript(path) || (manifest.language === 'typescript' && !/js$/i.test(path));
-    if (typed || /\.mjs$/i.test(path)) {
+    if (typed || /\.mjs$/i.test(path) || looksLikeModule(file)) {
       // Plain JavaScript is spared the start-up of esbuild.
       const { transpile } = await import('./transpile.ts');
       parts.push(await transpile(file, filesByPath, entryPoints));
@@ -47,5 +47,11 @@ export async function compileProgram(
   }
   const program = { protocol: manifest.protocol, parts };
   checkSyntax(program);
+  // Only loading it shows that it has the function, but the usual slip needs no code to run.
+  const [required] = entryPoints;
+  const sources = files.filter(({ path }) => isScript(path) || manifest.files.includes(path));
+  if (!sources.some((file) => textOf(file).includes(required))) {
+    throw new InputError(`it defines no function ${required}`);
+  }
   return program;
 }

@@ -9,8 +9,6 @@ import { ServiceProcess, requireTokenIfExposed, type Address } from '../service-
 import { VERSION, readSettings, type Settings } from '../settings.ts';
 
 const DEFAULT_PORT = 7700;
-/** Under the 30 s that Kubernetes waits before it kills a pod. */
-const DEFAULT_GRACE_MS = 25_000;
 /** A worker is often started together with its coordinator. */
 const COORDINATOR_WAIT_MS = 15_000;
 
@@ -63,7 +61,7 @@ async function addResults({ running, queue }: Shared, store: Store): Promise<voi
 }
 
 async function addWorker(
-  { running, settings, flags, queue }: Shared,
+  { running, settings, queue }: Shared,
   readPackage: (hash: string) => Promise<Uint8Array>,
 ): Promise<void> {
   const { startWorker } = await import('@ludus/worker');
@@ -75,7 +73,7 @@ async function addWorker(
       redisUrl,
       slots,
       readPackage,
-      graceMs: flags.grace ?? DEFAULT_GRACE_MS,
+      graceMs: settings.graceMs,
     }),
   );
 }
@@ -83,6 +81,11 @@ async function addWorker(
 function admit(running: ServiceProcess, exposed: boolean): void {
   const risk = admitIsolates(exposed);
   if (risk) running.logger.warn({}, risk);
+}
+
+function requireAccess(cluster: ClusterInfo): ClusterInfo {
+  if (cluster.authorized) return cluster;
+  throw new InputError("a worker needs the server's token in LUDUS_TOKEN, to fetch bots");
 }
 
 async function waitForCoordinator(client: LudusClient): Promise<ClusterInfo> {
@@ -147,11 +150,8 @@ export function worker(flags: ServiceFlags): Promise<void> {
   const client = new LudusClient(settings.server, settings.token);
   return ServiceProcess.run(settings, async (running) => {
     const queue = await running.openQueue();
-    const { authorized, exposed } = await waitForCoordinator(client);
-    if (!authorized)
-      throw new InputError("a worker needs the server's token in LUDUS_TOKEN, to fetch bots");
-    admit(running, exposed);
-    running.probes.need('coordinator', () => client.getCluster());
+    admit(running, requireAccess(await waitForCoordinator(client)).exposed);
+    running.probes.need('coordinator', () => client.getCluster().then(requireAccess));
     // First, so that the probes still answer while the worker drains.
     await running.serveProbes(flags);
     await addWorker({ running, settings, flags, queue }, (hash) => client.readPackage(hash));

@@ -9,14 +9,19 @@ export function endsAlike(one: ShownMatch, other: ShownMatch): boolean {
   return ending(one) === ending(other);
 }
 
+/** Nothing if another seat's fault ended the match before this one's move was made. */
+function deedOf(shown: ShownMatch, turn: number, seat: number): string | undefined {
+  const fault = shown.replay.faults.find((each) => each.seat === seat && each.turn <= turn);
+  if (fault) return `a fault (${fault.kind})`;
+  const actions = shown.replay.turns[turn - 1];
+  return (actions?.[seat] ?? null) === null ? undefined : describeAction(shown, actions, seat);
+}
+
 function partingAt(before: ShownMatch, now: ShownMatch, turn: number): string[] {
   const changes = before.match.seats.flatMap(({ bot }, seat) => {
-    const [old, changed] = [before, now].map((shown) =>
-      describeAction(shown, shown.replay.turns[turn - 1], seat).replace(/^-$/, 'no move'),
-    );
-    return old === changed
-      ? []
-      : `${asLine(bot)} (${seatLetter(seat)}) played ${old ?? ''}, and now plays ${changed ?? ''}`;
+    const [old, changed] = [deedOf(before, turn, seat), deedOf(now, turn, seat)];
+    if (old === undefined || changed === undefined || old === changed) return [];
+    return `${asLine(bot)} (${seatLetter(seat)}) played ${old}, and now plays ${changed}`;
   });
   return [
     '',

@@ -22,9 +22,9 @@ function statusOf(error: unknown): number {
 export class ProblemFilter implements ExceptionFilter {
   constructor(@Inject(SETUP) private readonly setup: CoordinatorSetup) {}
 
-  catch(err: unknown, host: ArgumentsHost): void {
+  async catch(err: unknown, host: ArgumentsHost): Promise<void> {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    const status = statusOf(err);
+    let status = statusOf(err);
     let detail = messageOf(err);
     if (status === 413 && !(err instanceof InputError))
       detail = quotaError(this.setup.quotas, 'requestKb').message;
@@ -32,6 +32,9 @@ export class ProblemFilter implements ExceptionFilter {
     if (status === 500) {
       this.setup.logger.error({ err, url: reply.request.url }, 'a request failed');
       detail = 'the request failed inside the server, whose log says why';
+      await this.setup.store.ping().catch(() => {
+        [status, detail] = [503, 'the database cannot be reached'];
+      });
     }
     sendProblem(reply, status, detail);
   }

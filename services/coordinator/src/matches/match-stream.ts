@@ -3,10 +3,10 @@ import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as z from 'zod';
 
-export const StreamQuery = MatchQuery.omit({ limit: true, unbroken: true });
+export const StreamQuery = MatchQuery.omit({ limit: true });
 export type StreamQuery = z.infer<typeof StreamQuery>;
 
-/** Reads a page at a time, as fast as the client takes them. Its last id is always a safe cursor. */
+/** Reads a page at a time, as fast as the client takes them. */
 export async function streamMatches(
   api: LudusApi,
   evaluation: string,
@@ -14,8 +14,9 @@ export async function streamMatches(
   header: string,
   format: (matches: readonly Match[]) => string,
 ): Promise<Readable> {
+  const unbroken = query.unbroken ?? (await api.getProgress(evaluation)).status === 'running';
   const pages = allPages(
-    (page) => api.listMatches(evaluation, { ...query, ...page, unbroken: true }),
+    (page) => api.listMatches(evaluation, { ...query, ...page, unbroken }),
     query.cursor,
   );
   // Before the status line is sent, so that a bad query is still an error.

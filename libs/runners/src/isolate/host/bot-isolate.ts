@@ -63,6 +63,11 @@ export class BotIsolate {
     private readonly guard: Guard,
   ) {}
 
+  /** The next match would be its isolate's first, with no earlier one's garbage to collect. */
+  get isFresh(): boolean {
+    return this.compiled === undefined;
+  }
+
   sit(seat: Seat, seed: number): void {
     this.sitting = { seat, seed, cpuMs: 0 };
   }
@@ -94,6 +99,7 @@ export class BotIsolate {
       return { ...answer, fault: { ...answer.fault, ...memoryFault(this.conditions) } };
     }
     if (cpuMs > this.conditions.limits.moveMs) {
+      this.dispose();
       return answer.fault?.kind === 'timeout'
         ? answer
         : { ...answer, fault: timeoutFault(this.conditions) };

@@ -98,9 +98,12 @@ function playOne(
     member.isolate.sit(seat, seed);
   });
   const protocols = seated.map((member) => member.protocol);
+  const fresh = seated.map((member) => member.isolate.isFresh);
   const played = playSync(setupOf(order.conditions, seed, protocols), carry);
   for (const member of seated) member.isolate.stand();
-  return played;
+  // A timeout ends its isolate, so the repeat has a fresh one.
+  const inDoubt = played.replay.faults.some(({ kind, seat }) => kind === 'timeout' && !fresh[seat]);
+  return inDoubt ? playOne(order, members, seed, rotation) : played;
 }
 
 export function* playMatches(
