@@ -8,8 +8,7 @@ import { measure } from './measure.js';
 
 const MATCHES = 20_000;
 const MANY_MATCHES = 200_000;
-const CORES = Math.min(2, availableParallelism());
-const ROUNDS = 2;
+const MATCHES_PER_BARE_RUN = 4000;
 const LEAST_SHARE = 0.5;
 const MOST_GROWTH = 1.2;
 
@@ -23,7 +22,7 @@ for (const name of Object.keys(process.env))
   if (name.startsWith('LUDUS_')) delete process.env[name];
 
 /** The whole command, from start-up to stored results and standings. */
-async function runLudus(bots, matches) {
+async function runLudus(bots, matches, jobs) {
   const data = mkdtempSync(path.join(tmpdir(), 'ludus-bench-'));
   try {
     const measured = await ludus(
@@ -33,7 +32,7 @@ async function runLudus(bots, matches) {
       '--matches',
       matches,
       '--jobs',
-      CORES,
+      jobs,
       '--data',
       data,
       '--json',
@@ -51,30 +50,31 @@ async function runLudus(bots, matches) {
   }
 }
 
-/**
- * One loop on each core, since a core is slower when its neighbours are busy. With and without V8's
- * helper threads, since either may be the cheaper.
- */
-async function runBareLoops(bots, calls) {
-  const runs = [];
-  for (const threads of [[], ['--single-threaded']]) {
+/** Its CPU-seconds per match, with or without V8's helper threads, whichever is the cheaper. */
+async function runBareLoopUntil(ended, bots, calls) {
+  let done = false;
+  const finish = () => (done = true);
+  ended.then(finish, finish);
+  const variants = [[], ['--single-threaded']].map((flags) => ({
+    flags,
+    cpuSeconds: 0,
+    matches: 0,
+  }));
+  for (let run = 0; !done || run < variants.length; run++) {
+    const variant = variants[run % variants.length];
     const args = [
       '--no-node-snapshot',
-      ...threads,
+      ...variant.flags,
       here('bare-loop.js'),
-      MATCHES / CORES,
+      MATCHES_PER_BARE_RUN,
       calls,
       ...bots,
     ];
-    const loops = await Promise.all(
-      Array.from({ length: CORES }, () => measure(process.execPath, args)),
-    );
-    runs.push({ cpuSeconds: loops.reduce((sum, loop) => sum + loop.cpuSeconds, 0) });
+    variant.cpuSeconds += (await measure(process.execPath, args)).cpuSeconds;
+    variant.matches += MATCHES_PER_BARE_RUN;
   }
-  return runs;
+  return Math.min(...variants.map(({ cpuSeconds, matches }) => cpuSeconds / matches));
 }
-
-const cheapest = (runs) => runs.toSorted((one, other) => one.cpuSeconds - other.cpuSeconds)[0];
 
 function verdict(met) {
   if (!met) process.exitCode = 1;
@@ -82,28 +82,24 @@ function verdict(met) {
 }
 
 async function compareSpeed(title, bots) {
-  const [ours, bare] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    ours.push(await runLudus(bots, MATCHES));
-    // One call for each turn, and one for new_game().
-    bare.push(...(await runBareLoops(bots, ours[0].turns + 1)));
-  }
-  const [best, yardstick] = [cheapest(ours), cheapest(bare)];
-  const share = yardstick.cpuSeconds / best.cpuSeconds;
+  const { turns, wallSeconds } = await runLudus(bots, MATCHES, 2);
+  // Side by side, since a shared machine's speed changes by the minute. One call is for new_game().
+  const running = runLudus(bots, MATCHES, 1);
+  const bareSeconds = await runBareLoopUntil(running, bots, turns + 1);
+  const ownSeconds = (await running).cpuSeconds / MATCHES;
+  const share = bareSeconds / ownSeconds;
+  console.log(`\n${title}: ${whole(MATCHES)} matches of ${whole(turns)} turns`);
   console.log(
-    `\n${title}: ${whole(MATCHES)} matches of ${whole(best.turns)} turns, best of ${ROUNDS}`,
+    `  ludus run  ${whole(1 / ownSeconds)} matches per CPU-second; ${whole(MATCHES / wallSeconds)} a second with two jobs`,
   );
-  console.log(
-    `  ludus run  ${whole(MATCHES / best.cpuSeconds)} matches per CPU-second (${whole(MATCHES / best.wallSeconds)} a second)`,
-  );
-  console.log(`  bare loop  ${whole(MATCHES / yardstick.cpuSeconds)} matches per CPU-second`);
+  console.log(`  bare loop  ${whole(1 / bareSeconds)} matches per CPU-second`);
   console.log(
     `  ${percent(share)} of the bare loop; target ${percent(LEAST_SHARE)}: ${verdict(share >= LEAST_SHARE)}`,
   );
 }
 
 async function compareMemory(bots) {
-  const [few, many] = [await runLudus(bots, MATCHES), await runLudus(bots, MANY_MATCHES)];
+  const [few, many] = [await runLudus(bots, MATCHES, 2), await runLudus(bots, MANY_MATCHES, 2)];
   const growth = many.peakMb / few.peakMb;
   console.log('\nPeak resident memory of all processes together');
   console.log(
@@ -115,7 +111,9 @@ async function compareMemory(bots) {
 }
 
 const [wanderer, idler] = ['wanderer.js', 'idler.js'].map((file) => here('bots', file));
-console.log(`Node ${process.versions.node}, ${CORES} cores of ${cpus()[0]?.model}`);
+console.log(
+  `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`,
+);
 await compareSpeed('Two bots that always pass', [idler, idler]);
 await compareSpeed('Two bots that move at random', [wanderer, wanderer]);
 if (flags.large) await compareMemory([wanderer, wanderer]);

@@ -23,7 +23,7 @@ export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint
   const height = cells[0]?.length ?? 0;
   // Each column becomes the arguments of a splice that overwrites the bot's copy of it.
   for (const column of cells) column.unshift(0, height);
-  let [myX, myY, opponentX, opponentY] = [x, y, x, y];
+  let update = String.fromCharCode(x, y, x, y);
   const mine = totals.map(() => 0);
   const theirs = totals.map(() => 0);
   let botsBoard: number[][] | undefined;
@@ -39,8 +39,8 @@ export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint
   };
   // Fruit only vanishes under a robot, so two cells keep the board up to date.
   const noteTake = (message: string) => {
-    (cells[myX] ?? [])[myY + 2] = message.charCodeAt(4);
-    (cells[opponentX] ?? [])[opponentY + 2] = message.charCodeAt(5);
+    (cells[message.charCodeAt(0)] ?? [])[message.charCodeAt(1) + 2] = message.charCodeAt(4);
+    (cells[message.charCodeAt(2)] ?? [])[message.charCodeAt(3) + 2] = message.charCodeAt(5);
     for (let index = 0; index < totals.length; index++) {
       mine[index] = message.charCodeAt(6 + index) / 2;
       theirs[index] = message.charCodeAt(6 + totals.length + index) / 2;
@@ -53,10 +53,10 @@ export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint
     get_board: () => (botsBoard ??= refresh([])),
     has_item: (cell: number) => cell > 0,
     get_number_of_item_types: () => totals.length,
-    get_my_x: () => myX,
-    get_my_y: () => myY,
-    get_opponent_x: () => opponentX,
-    get_opponent_y: () => opponentY,
+    get_my_x: () => update.charCodeAt(0),
+    get_my_y: () => update.charCodeAt(1),
+    get_opponent_x: () => update.charCodeAt(2),
+    get_opponent_y: () => update.charCodeAt(3),
     get_my_item_count: (type: number) => mine[type - 1],
     get_opponent_item_count: (type: number) => theirs[type - 1],
     get_total_item_count: (type: number) => totals[type - 1],
@@ -71,10 +71,7 @@ export const adapter: Adapter = (firstMessage, { log, inspect, missingEntryPoint
       if (typeof new_game === 'function') new_game();
       return '';
     }
-    myX = message.charCodeAt(0);
-    myY = message.charCodeAt(1);
-    opponentX = message.charCodeAt(2);
-    opponentY = message.charCodeAt(3);
+    update = message;
     if (message.length > 4) noteTake(message);
     if (botsBoard) refresh(botsBoard);
     const move = make_move();

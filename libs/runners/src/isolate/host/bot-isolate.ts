@@ -89,8 +89,11 @@ export class BotIsolate {
     const cpuMs = meter.elapsedMs();
     sitting.cpuMs += cpuMs;
     const answer = thrown ? this.answerThrown(thrown.error, cpuMs) : this.unpack(packed, cpuMs);
+    const brief = !thrown && cpuMs < HEAP_CHECK_AFTER_MS;
     const withinMemory =
-      guard.leave(sitting.seat) && this.heapFits(cpuMs) && answer.fault?.message !== BUFFER_REFUSED;
+      guard.leave(sitting.seat) &&
+      (brief || this.heapFits()) &&
+      answer.fault?.message !== BUFFER_REFUSED;
     // A call that was cut short may have left promise jobs behind, which must not run in another match.
     if (thrown || !withinMemory) this.dispose();
 
@@ -160,10 +163,9 @@ export class BotIsolate {
     return '';
   }
 
-  private heapFits(callCpuMs: number): boolean {
+  private heapFits(): boolean {
     const isolate = this.compiled?.isolate;
     if (!isolate || isolate.isDisposed) return false;
-    if (callCpuMs < HEAP_CHECK_AFTER_MS) return true;
     // One large allocation gets past isolated-vm's own limit.
     const heap = isolate.getHeapStatisticsSync();
     return heap.used_heap_size <= heap.heap_size_limit;

@@ -9,6 +9,9 @@ import { GAUGE, NOTICE_FD, type Call, type Mode, type Notice } from '../wire.ts'
  */
 const TIMED_CALLS_WHEN_FAST = 2000;
 
+/** Only this thread writes the gauge's count, so a plain store will do. */
+let calls = 0;
+
 export const rssMb = () => process.memoryUsage.rss() / 2 ** 20;
 
 export function sendNotice(notice: Notice): void {
@@ -57,12 +60,12 @@ export class Guard {
         this.rssBeforeMb + this.allowanceMb - (this.grownMb.get(seat) ?? 0);
       sendNotice({ kind: 'call', call: { seat, number } satisfies Call });
     }
-    Atomics.add(this.gauge, GAUGE.calls, 1);
+    this.gauge[GAUGE.calls] = ++calls;
   }
 
   /** Says whether the seat is still within its memory, as far as the process shows. */
   leave(seat: Seat): boolean {
-    Atomics.add(this.gauge, GAUGE.calls, 1);
+    this.gauge[GAUGE.calls] = ++calls;
     if (!this.careful) return true;
     sendNotice({ kind: 'call', call: null });
     const grownMb = Math.max(0, (this.grownMb.get(seat) ?? 0) + rssMb() - this.rssBeforeMb);
