@@ -18,7 +18,7 @@ async function start(container, port, urlAt) {
 
 export function redisContainer() {
   const container = new GenericContainer('redis:8-alpine')
-    .withCommand(['redis-server', ...REDIS_FLAGS])
+    .withCommand(['redis-server', '--protected-mode', 'no', ...REDIS_FLAGS])
     .withWaitStrategy(Wait.forLogMessage('Ready to accept connections'));
   return start(container, 6379, (address) => `redis://${address}`);
 }
