@@ -26,6 +26,14 @@ async function service(command, env) {
   return started;
 }
 
+const countResults = async (database) =>
+  Number((await queryPostgres(database, 'select count(*) from results'))[0].count);
+
+/** 1 while a worker that has only checked the bots plays its first batch. */
+const busyAfterCheck = async (worker) =>
+  (await metric(worker, 'ludus_worker_jobs_total')) *
+  (await metric(worker, 'ludus_worker_slots_busy'));
+
 async function startCluster({ redisUrl = undefined, workers = 1 } = {}) {
   const redis = { LUDUS_REDIS_URL: redisUrl ?? (await freshRedis()) };
   const database = await freshPostgres();
@@ -37,8 +45,7 @@ async function startCluster({ redisUrl = undefined, workers = 1 } = {}) {
   ]);
   const client = { LUDUS_SERVER: coordinator.url, LUDUS_TOKEN: TOKEN };
   const addWorker = (flags = '') => service(`worker --jobs 1${flags}`, { ...redis, ...client });
-  const stored = async () =>
-    Number((await queryPostgres(database, 'select count(*) from results'))[0].count);
+  const stored = () => countResults(database);
   return {
     coordinator,
     results,
@@ -135,13 +142,7 @@ describe.runIf(hasRedis && hasPostgres)('a cluster', () => {
     await expect.poll(() => run.output.stderr).toContain('no workers');
 
     const patient = await cluster.addWorker();
-    await expect
-      .poll(
-        async () =>
-          (await metric(patient, 'ludus_worker_jobs_total')) *
-          (await metric(patient, 'ludus_worker_slots_busy')),
-      )
-      .toBe(1);
+    await expect.poll(() => busyAfterCheck(patient)).toBe(1);
     expect((await patient.stop()).status).toBe(0);
     await expect.poll(cluster.stored).toBe(2);
 
@@ -179,13 +180,7 @@ describe.runIf(hasRedis && hasPostgres)('a cluster', () => {
     const worker = await cluster.addWorker(' --grace 2s');
     const cwd = tempFolder({ 'loop.js': 'function make_move() { for (;;); }' });
     const run = start('run fruitbots loop.js loop.js', { cwd, env: cluster.client });
-    await expect
-      .poll(
-        async () =>
-          (await metric(worker, 'ludus_worker_jobs_total')) *
-          (await metric(worker, 'ludus_worker_slots_busy')),
-      )
-      .toBe(1);
+    await expect.poll(() => busyAfterCheck(worker)).toBe(1);
     const hosts = hostsOf(worker.pid);
     const ended = worker.stop();
     await expect.poll(() => worker.output.stdout).toContain('finishing the jobs');
@@ -209,8 +204,7 @@ describe.runIf(hasRedis && hasPostgres)('ludus run with no server', () => {
   it('uses Redis and PostgreSQL when they are set, and survives the loss of Redis', async () => {
     const [redisUrl, database] = [await freshRedis(), await freshPostgres()];
     const link = await cuttableLink(redisUrl);
-    const stored = async () =>
-      Number((await queryPostgres(database, 'select count(*) from results'))[0].count);
+    const stored = () => countResults(database);
     const run = start(RUN, { env: { LUDUS_REDIS_URL: link.url, LUDUS_DATABASE_URL: database } });
     await expect.poll(stored).toBeGreaterThan(0);
     link.cut();

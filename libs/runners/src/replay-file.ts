@@ -12,7 +12,7 @@ export async function parseReplayFile(
   file: Uint8Array,
   index: number,
 ): Promise<Replay | undefined> {
-  const line = (await promisify(gunzip)(file)).toString().split('\n')[index];
+  const line = (await promisify(gunzip)(file)).toString().split('\n', index + 1)[index];
   if (line === undefined) return undefined;
   const replay = JSON.parse(line) as { format: number };
   if (replay.format !== REPLAY_FORMAT) {

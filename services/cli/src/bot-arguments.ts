@@ -92,18 +92,10 @@ async function find(
   const location = path.resolve(text);
   const files = readBotFiles(text, quotas);
   const own = await aboutBot(name ?? text, () => settingsIn(files));
-  const chosen = name ?? own.name;
-  return {
-    location,
-    files,
-    own,
-    names:
-      name === undefined
-        ? chosen === undefined
-          ? namesFrom(location)
-          : [chosen, ...namesFrom(location)]
-        : [name],
-  };
+  const found = { location, files, own };
+  if (name !== undefined) return { ...found, names: [name] };
+  const names = namesFrom(location);
+  return { ...found, names: own.name === undefined ? names : [own.name, ...names] };
 }
 
 function overridesByName(flags: BotFlags, names: readonly string[]): Map<string, BotSettings> {

@@ -38,6 +38,8 @@ export const count = (number: number) => number.toLocaleString('en');
 export const counted = (number: number, one: string, many = `${one}s`) =>
   `${count(number)} ${number === 1 ? one : many}`;
 
+export const toMinute = (isoTime: string) => isoTime.slice(0, 16).replace('T', ' ');
+
 /** A word that can be pasted into a shell. */
 export const shellWord = (word: string) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;

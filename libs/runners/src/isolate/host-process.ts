@@ -170,7 +170,7 @@ export class HostProcess {
     this.missedHeartbeats = 0;
     if (this.alarm) return;
     if (notice.kind === 'call') this.call = notice.call;
-    if (notice.kind === 'alarm') this.alarm = notice.cause === 'memory' ? 'memory' : 'timeout';
+    if (notice.kind === 'alarm') this.alarm = notice.cause;
   }
 
   private onClose(how: string): void {

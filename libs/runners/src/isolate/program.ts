@@ -3,6 +3,7 @@ import { SourceMap, type SourceMapPayload } from 'node:module';
 
 /** What stack traces call the joined script. */
 export const PROGRAM_FILE = 'ludus-bot.js';
+const PROGRAM_FRAME = new RegExp(`${PROGRAM_FILE.replaceAll('.', '\\.')}:(\\d+):(\\d+)`);
 
 export interface ProgramPart {
   readonly path: string;
@@ -47,6 +48,6 @@ export function locate({ parts }: Program, line: number, column: number): Source
 
 /** The innermost frame of a stack trace that is in the bot's own code. */
 export function locateInStack(program: Program, stack: string): SourceLine | undefined {
-  const [, line, column] = /ludus-bot\.js:(\d+):(\d+)/.exec(stack) ?? [];
+  const [, line, column] = PROGRAM_FRAME.exec(stack) ?? [];
   return line === undefined ? undefined : locate(program, Number(line), Number(column));
 }

@@ -67,7 +67,7 @@ export type Frame =
 export type Notice =
   | { readonly kind: 'alive' }
   | { readonly kind: 'call'; readonly call: Call | null }
-  | { readonly kind: 'alarm'; readonly cause: 'cpu' | 'memory' | 'stalled' };
+  | { readonly kind: 'alarm'; readonly cause: 'timeout' | 'memory' };
 
 /** Cells of the Int32Array that the host's two threads share. */
 export const GAUGE = {

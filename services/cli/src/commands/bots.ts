@@ -19,7 +19,7 @@ import {
 import { withArena } from '../local-arena.ts';
 import { playOne } from '../play-one.ts';
 import { readSettings } from '../settings.ts';
-import { counted, print, printJson, table, tell } from '../terminal.ts';
+import { counted, print, printJson, table, tell, toMinute } from '../terminal.ts';
 import { describeFault } from '../views/faults.ts';
 import { describeResult } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
@@ -30,7 +30,7 @@ function showVersions(bots: readonly BotVersion[], { json }: PlaceFlags): void {
   const rows = bots.map((bot) => [
     bot.game,
     makeBotReference(bot),
-    bot.createdAt.slice(0, 16).replace('T', ' '),
+    toMinute(bot.createdAt),
     bot.hash.slice(0, 12),
     excerpt(bot.manifest.files.join(', '), 50),
   ]);

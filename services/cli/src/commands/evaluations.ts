@@ -4,7 +4,7 @@ import type { PlaceFlags, PlayFlags } from '../flags.ts';
 import { follow } from '../follow.ts';
 import { withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
-import { count, print, printJson, table, tell } from '../terminal.ts';
+import { count, print, printJson, table, tell, toMinute } from '../terminal.ts';
 import { showEvaluation } from '../views/standings.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -27,7 +27,7 @@ export function list(flags: PlaceFlags): Promise<void> {
       evaluations.push(...page);
     const rows = evaluations.map(({ id, createdAt, game, status, played, planned, bots }) => [
       id,
-      createdAt.slice(0, 16).replace('T', ' '),
+      toMinute(createdAt),
       game,
       status,
       `${count(played)}/${count(planned)}`,

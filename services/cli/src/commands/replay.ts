@@ -16,7 +16,7 @@ import { withArena } from '../local-arena.ts';
 import { playOne } from '../play-one.ts';
 import { readSettings } from '../settings.ts';
 import { print, printJson, shellWord, tell } from '../terminal.ts';
-import { describeDifference, endsAlike } from '../views/difference.ts';
+import { describeDifference, isSameMatch } from '../views/difference.ts';
 import { matchLines, type ShownMatch } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -97,7 +97,7 @@ async function playAgain(
   });
 
   const turn = firstDifference(stored.replay.turns, again.replay.turns);
-  const same = turn === undefined && endsAlike(stored, again);
+  const same = isSameMatch(stored, again);
   if (flags.verify && !same) process.exitCode = EXIT.no;
   if (flags.json) {
     const { logs, ...replay } = again.replay;

@@ -74,7 +74,8 @@ export async function run(
     return withArena(api, async (arena) => {
       arena.warmUp();
       // Before anything is stored, so that a broken file does not become a bot's latest version.
-      for (const bot of bots.filter(isLocal)) await checkBot(arena, conditions, bot, bot.packed);
+      for (const bot of new Set(bots.filter(isLocal)))
+        await checkBot(arena, conditions, bot, bot.packed);
       const evaluation = await submit();
       arena.warnOfRisk();
       await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });

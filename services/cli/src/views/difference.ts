@@ -1,12 +1,16 @@
+import { firstDifference } from '@ludus/match';
 import { asLine } from '../terminal.ts';
 import { describeFault } from './faults.ts';
 import { describeAction, describeResult, drawAfter, seatLetter, type ShownMatch } from './match.ts';
 
 /** A fault's message and line may change without changing the match. */
-export function endsAlike(one: ShownMatch, other: ShownMatch): boolean {
+export function isSameMatch(one: ShownMatch, other: ShownMatch): boolean {
   const ending = ({ match }: ShownMatch) =>
     JSON.stringify(match.seats.map(({ rank, score, fault }) => [rank, score, fault?.kind]));
-  return ending(one) === ending(other);
+  return (
+    firstDifference(one.replay.turns, other.replay.turns) === undefined &&
+    ending(one) === ending(other)
+  );
 }
 
 /** Nothing if another seat's fault ended the match before this one's move was made. */
@@ -42,8 +46,7 @@ export function describeDifference(
   const faults = now.match.seats.flatMap(({ bot, fault }) =>
     fault ? describeFault(bot, fault) : [],
   );
-  if (turn === undefined && endsAlike(before, now))
-    return [describeResult(now.match.seats), ...faults];
+  if (isSameMatch(before, now)) return [describeResult(now.match.seats), ...faults];
   return [
     ...(turn === undefined ? [] : partingAt(before, now, turn)),
     '',

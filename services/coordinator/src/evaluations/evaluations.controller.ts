@@ -19,18 +19,17 @@ import {
   Headers,
   HttpCode,
   Inject,
-  Param,
   Post,
   Query,
 } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
 import { redactEvaluation } from '../access/redaction.ts';
+import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 
 const IdempotencyKey = Text.min(1).max(255).optional();
-const Id = () => Param('id', { schema: Text });
 
 @Controller('evaluations')
 export class EvaluationsController {

@@ -3,22 +3,20 @@ import {
   Match,
   MatchQuery,
   PublicReplay,
-  Text,
   pageOf,
   type LudusApi,
   type Page,
 } from '@ludus/contracts';
 import { makeCsvHeader, makeCsvRows } from '@ludus/evaluation';
-import { Controller, Get, Inject, Param, Query, Res } from '@nestjs/common';
+import { Controller, Get, Inject, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
 import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
 import { redactMatch, redactReplay } from '../access/redaction.ts';
+import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 import { StreamQuery, streamMatches } from './match-stream.ts';
-
-const Id = () => Param('id', { schema: Text });
 
 @Controller()
 export class MatchesController {

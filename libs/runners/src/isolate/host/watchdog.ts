@@ -33,9 +33,9 @@ function findCause(): Extract<Notice, { kind: 'alarm' }>['cause'] | undefined {
   const allowedMs = read(GAUGE.callCpuMs);
   let cause: ReturnType<typeof findCause>;
   if (rssMb() > read(GAUGE.rssCeilingMb)) cause = 'memory';
-  else if (cpuMs - watched.cpuMs > allowedMs) cause = 'cpu';
+  else if (cpuMs - watched.cpuMs > allowedMs) cause = 'timeout';
   else if (++watched.polls > STALLED_POLLS + (STALL_FACTOR * allowedMs) / POLL_MS)
-    cause = 'stalled';
+    cause = 'timeout';
   // The readings count only if they were all taken during one call.
   return read(GAUGE.calls) === call ? cause : undefined;
 }
