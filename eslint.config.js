@@ -77,6 +77,11 @@ export default defineConfig(
     },
   },
   {
+    files: ['libs/games/src/*/bots/*.js'],
+    languageOptions: { sourceType: 'script' },
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { varsIgnorePattern: '^onLine$' }] },
+  },
+  {
     files: ['libs/games/src/fruitbots/bots/*.js', 'examples/fruitbots/**/*.js', 'bench/bots/*.js'],
     languageOptions: {
       sourceType: 'script',

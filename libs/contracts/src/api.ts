@@ -8,9 +8,9 @@ import type {
   EvaluationRequest,
   ResumeRequest,
 } from './evaluations.ts';
-import { WorkerInfo } from './jobs.ts';
 import type { Match, MatchQuery, PublicReplay } from './matches.ts';
 import type { Page, PageQuery } from './paging.ts';
+import { WorkerInfo } from './workers.ts';
 
 export const API_PREFIX = 'api/v1';
 

@@ -7,8 +7,22 @@ export const MAX_NAME_LENGTH = 100;
 export const BotName = Text.min(1).max(MAX_NAME_LENGTH);
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
 
-export const LANGUAGES = ['javascript', 'typescript'] as const;
-export const RUNNERS = ['isolate'] as const;
+export const LANGUAGES = [
+  'javascript',
+  'typescript',
+  'python',
+  'c',
+  'cpp',
+  'java',
+  'rust',
+  'go',
+  'make',
+  'executable',
+] as const;
+export type LanguageName = (typeof LANGUAGES)[number];
+
+/** A `process` runs in whichever sandbox its worker has. */
+export const RUNNERS = ['isolate', 'process', 'bubblewrap', 'docker'] as const;
 export type Runner = (typeof RUNNERS)[number];
 
 const lowerCase = z.string().trim().toLowerCase();
@@ -29,6 +43,9 @@ export const Manifest = z.object({
   protocol: z.string(),
   runner: z.enum(RUNNERS),
   files: z.array(z.string()),
+  build: z.string().optional(),
+  run: z.string().optional(),
+  alias: z.string().optional(),
 });
 export type Manifest = z.infer<typeof Manifest>;
 

@@ -18,6 +18,15 @@ export const Limits = z.object({
     .describe("How fast an isolate's Date runs, in CPU time"),
   logKb: z.int().min(0).max(1024).describe("How much of a bot's log is kept, per match"),
   replyKb: z.int().min(1).max(16_384),
+  // These bind only processes, and evaluations stored before there were any lack them.
+  firstMoveMs: z
+    .int()
+    .min(1)
+    .max(3_600_000)
+    .optional()
+    .describe('CPU time for start-up and the first move'),
+  threads: z.int().min(1).max(4096).optional().describe('Processes and threads together'),
+  scratchMb: z.int().min(1).max(16_384).optional().describe('For the files that a bot writes'),
 });
 export type Limits = z.infer<typeof Limits>;
 
@@ -39,3 +48,11 @@ export const ConditionsRequest = z.strictObject({
   ...Limits.partial().shape,
 });
 export type ConditionsRequest = z.infer<typeof ConditionsRequest>;
+
+export function processLimits({ moveMs, firstMoveMs, threads, scratchMb }: Partial<Limits>) {
+  return {
+    firstMoveMs: firstMoveMs ?? Math.max(moveMs ?? 0, 5000),
+    threads: threads ?? 64,
+    scratchMb: scratchMb ?? 64,
+  };
+}

@@ -1,9 +1,8 @@
-import { FAULT_KINDS } from '@ludus/match';
 import * as z from 'zod';
-import { BotName, Hash, RUNNERS } from './bots.ts';
+import { BotName, Hash, LANGUAGES, RUNNERS } from './bots.ts';
 import { Conditions, ConditionsRequest } from './conditions.ts';
-import { Fault } from './matches.ts';
 import { Text } from './paging.ts';
+import { Summary } from './standings.ts';
 
 export const Seed = z.int().min(0);
 const MaxTimeMs = z.int().min(1).max(1e12).describe('Cancels the evaluation after this long');
@@ -19,6 +18,7 @@ export const EvaluationRequest = ConditionsRequest.extend({
     .min(1)
     .optional()
     .describe('In all; rounded up to whole samples for every pairing'),
+  seats: z.int().min(2).optional().describe('At each table, in a game that leaves it open'),
   seed: Seed.default(1),
   maxTimeMs: MaxTimeMs.optional(),
 });
@@ -32,6 +32,7 @@ export const Entrant = z.object({
   bot: z.string().describe('`builtin:NAME` or `NAME@VERSION`'),
   hash: Hash,
   runner: z.enum(RUNNERS),
+  language: z.enum(LANGUAGES).optional().describe('Left out for an isolate'),
 });
 export type Entrant = z.infer<typeof Entrant>;
 
@@ -43,36 +44,6 @@ export const EvaluationSpec = z.object({
   seats: z.int(),
 });
 export type EvaluationSpec = z.infer<typeof EvaluationSpec>;
-
-const Record3 = { wins: z.int(), draws: z.int(), losses: z.int() };
-
-export const Standing = z.object({
-  bot: z.string(),
-  elo: z.number(),
-  eloLow: z.number(),
-  eloHigh: z.number(),
-  provisional: z
-    .boolean()
-    .describe('Rated on fewer than 30 samples, or with a perfect or zero score'),
-  group: z
-    .int()
-    .describe('Bots in different groups have no matches between them, even by way of others'),
-  ...Record3,
-  faults: z.record(z.enum(FAULT_KINDS), z.int()),
-  substitutions: z.int(),
-  firstFault: Fault.extend({ match: z.string() }).nullable(),
-});
-export type Standing = z.infer<typeof Standing>;
-
-/** What the results so far mean. It can be rebuilt from them, in any order. */
-export const Summary = z.object({
-  matches: z.int(),
-  copies: z.int().describe('Matches that repeat an earlier sample exactly, and are not rated'),
-  digest: z.string().nullable().describe('Null while the evaluation runs'),
-  standings: z.array(Standing),
-  crossTable: z.array(z.object({ bot: z.string(), opponent: z.string(), ...Record3 })),
-});
-export type Summary = z.infer<typeof Summary>;
 
 /** `rejected`: a bot cannot play at all. `failed`: Ludus could not go on, and it can be resumed. */
 export const STATUSES = ['running', 'finished', 'cancelled', 'failed', 'rejected'] as const;

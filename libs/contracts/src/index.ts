@@ -9,3 +9,5 @@ export * from './loopback.ts';
 export * from './matches.ts';
 export * from './paging.ts';
 export * from './quotas.ts';
+export * from './standings.ts';
+export * from './workers.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Hash, RUNNERS } from './bots.ts';
+import { Hash } from './bots.ts';
 import { Conditions } from './conditions.ts';
 import { Seed } from './evaluations.ts';
 import { SeatResult } from './matches.ts';
@@ -11,7 +11,7 @@ export type Ticket = z.infer<typeof Ticket>;
 
 const JobBase = z.object({
   ticket: Ticket,
-  runner: z.enum(RUNNERS),
+  runner: z.string().describe('The lane of the queue that it waits in'),
   conditions: Conditions,
   bots: z.array(z.object({ name: z.string(), hash: Hash })),
   exposed: z.boolean().describe('The coordinator listens beyond loopback'),
@@ -55,10 +55,3 @@ export const Signal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('cancelled'), evaluation: z.string() }),
 ]);
 export type Signal = z.infer<typeof Signal>;
-
-export const WorkerInfo = z.object({
-  name: z.string(),
-  slots: z.int(),
-  runners: z.array(z.string()),
-});
-export type WorkerInfo = z.infer<typeof WorkerInfo>;

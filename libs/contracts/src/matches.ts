@@ -13,6 +13,7 @@ export type Fault = z.infer<typeof Fault>;
 export const SeatResult = z.object({
   rank: z.int().min(1),
   score: z.number(),
+  rounds: z.int().optional().describe('In poker, the hands over which the score was won'),
   fault: Fault.nullable().describe('The first in this match'),
   substitutions: z.int(),
 });
@@ -78,6 +79,11 @@ export const PublicReplay = z.object({
     .array(z.array(z.unknown()))
     .describe("Each turn's actions by seat; null where it did not act"),
   cpuMicros: z.array(z.array(z.int())).describe('By seat, then by turn; turn 0 is the start-up'),
-  faults: z.array(Fault.extend({ seat: z.int() })),
+  faults: z.array(
+    Fault.extend({
+      seat: z.int(),
+      excused: z.literal(true).optional().describe('An ordinary ending, which is not counted'),
+    }),
+  ),
   substitutions: z.array(z.object({ seat: z.int(), turn: z.int(), reason: z.string() })),
 });

@@ -112,6 +112,7 @@ export class BotRegistry {
       bot: makeBotReference(version),
       hash: version.hash,
       runner: version.manifest.runner,
+      ...(version.manifest.runner !== 'isolate' && { language: version.manifest.language }),
     };
   }
 }

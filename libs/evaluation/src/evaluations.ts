@@ -62,7 +62,10 @@ export class Evaluations {
     const game = requireGame(request.game);
     const conditions = resolveConditions(request);
     const wanted = withBuiltins(game, request.bots);
-    const plan = planRoundRobin(wanted.length, request.matches, this.quotas);
+    const plan = planRoundRobin(wanted.length, request.matches, this.quotas, {
+      allowed: game.rules.seats,
+      wanted: request.seats,
+    });
     const entrants = await this.bots.resolveEntrants(game, wanted);
     const spec: EvaluationSpec = {
       kind: 'tournament',

@@ -1,5 +1,6 @@
 import {
   InputError,
+  processLimits,
   type Conditions,
   type ConditionsRequest,
   type GameInfo,
@@ -38,17 +39,19 @@ export function resolveConditions(request: ConditionsRequest): Conditions {
   const { name, rulesVersion, options, defaults } = requireGame(request.game).rules;
   const parsed = parseOptions(options, request.options ?? {});
   if ('problem' in parsed) throw new InputError(`${name}: ${parsed.problem}`);
+  const moveMs = request.moveMs ?? defaults.moveMs;
   return {
     game: name,
     rulesVersion,
     options: parsed.options,
     onIllegal: request.onIllegal ?? defaults.onIllegal,
     limits: {
-      moveMs: request.moveMs ?? defaults.moveMs,
+      moveMs,
       memoryMb: request.memoryMb ?? defaults.memoryMb,
       clockScale: request.clockScale ?? 1,
       logKb: request.logKb ?? 64,
       replyKb: request.replyKb ?? 1024,
+      ...processLimits({ ...request, moveMs }),
     },
   };
 }

@@ -1,15 +1,9 @@
-import {
-  InputError,
-  RUNNERS,
-  messageOf,
-  type Job,
-  type Logger,
-  type Report,
-} from '@ludus/contracts';
+import { RUNNERS, messageOf, type Job, type Logger, type Report } from '@ludus/contracts';
 import { PRESENCE_MS, type Queue } from '@ludus/queue';
-import { aboutBot, admitIsolates, makeReplayFile, type Arena } from '@ludus/runners';
+import { type Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
+import { carryOut } from './job-work.ts';
 import { Pump } from './pump.ts';
 
 export interface MatchWorkerOptions {
@@ -50,12 +44,10 @@ export class MatchWorker {
     let report: Report;
     this.underWay.set(stop, job.ticket.evaluation);
     try {
-      admitIsolates(job.exposed);
+      await this.arena.admitIsolates(job.exposed);
       report = {
         ...sender,
-        ...(await (job.kind === 'check'
-          ? this.check(job, stop.signal)
-          : this.play(job, stop.signal))),
+        ...(await carryOut(this.arena, job, stop.signal)),
       };
     } catch (error) {
       // With no report, the lease goes out again if it is still wanted.
@@ -80,33 +72,5 @@ export class MatchWorker {
     await this.presence.stop();
     // If Redis is away, the entry expires by itself.
     await this.queue.withdraw(this.name).catch(() => undefined);
-  }
-
-  private async check({ bots, conditions }: Job, signal: AbortSignal) {
-    try {
-      for (const { name, hash } of bots)
-        await aboutBot(name, () => this.arena.check(conditions, hash, signal));
-      return { kind: 'checked', problem: null } as const;
-    } catch (error) {
-      if (error instanceof InputError) return { kind: 'checked', problem: error.message } as const;
-      throw error;
-    }
-  }
-
-  private async play(
-    { bots, conditions, seed, firstSample, samples }: Job & { kind: 'batch' },
-    signal: AbortSignal,
-  ) {
-    const startedAt = performance.now();
-    const hashes = bots.map((bot) => bot.hash);
-    const first = firstSample * bots.length;
-    const played = await this.arena.play(
-      { conditions, hashes, seed, first, end: first + samples * bots.length },
-      signal,
-    );
-    const playMs = performance.now() - startedAt;
-    const replays = await makeReplayFile(played.map((match) => match.replay));
-    const results = played.map((match) => match.result);
-    return { kind: 'played', results, replays: replays.toString('base64'), playMs } as const;
   }
 }

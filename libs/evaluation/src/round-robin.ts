@@ -11,10 +11,17 @@ export interface RoundRobin {
   readonly matches: number;
 }
 
+/** The seats that the game allows, and how many the user asked for. */
+export interface Table {
+  readonly allowed: { readonly min: number; readonly max: number };
+  readonly wanted?: number | undefined;
+}
+
 export function planRoundRobin(
   entrants: number,
   wantedMatches: number | undefined,
   quotas: Quotas,
+  table: Table = { allowed: { min: SEATS, max: SEATS } },
 ): RoundRobin {
   enforceQuota(quotas, 'bots', entrants);
   const count = (entrants * (entrants - 1)) / 2;
@@ -29,5 +36,5 @@ export function planRoundRobin(
   for (let apart = 1; apart < entrants; apart++) {
     for (let first = 0; first + apart < entrants; first++) pairings.push([first, first + apart]);
   }
-  return { seats: SEATS, pairings, samplesPerPairing, matches };
+  return { seats: table.allowed.min, pairings, samplesPerPairing, matches };
 }

@@ -3,8 +3,9 @@ import type { Queue } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { batchSize, fairShare, slotsTaken } from './batching.ts';
 import { halt } from './halt.ts';
+import { jobOf } from './jobs.ts';
 import { Pump } from './pump.ts';
-import { jobOf, runnerOf, ticketOf } from './tickets.ts';
+import { runnerOf, ticketOf } from './tickets.ts';
 
 const TICK_MS = 250;
 const LEASE_MS = 3000;
@@ -109,7 +110,12 @@ export class Scheduler {
         deadline: this.nextDeadline(),
       };
       await store.leases.save(issued);
-      jobs.push(jobOf(evaluation, issued, pairing, this.options.exposed));
+      jobs.push(
+        jobOf(evaluation, issued, pairing, {
+          lane: runnerOf(evaluation),
+          exposed: this.options.exposed,
+        }),
+      );
     };
     const due = leases.filter((lease) => !lease.issued && lease.deadline <= Date.now());
 

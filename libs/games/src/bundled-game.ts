@@ -3,7 +3,7 @@ import type { AnyAction, Game, Protocol } from '@ludus/match';
 export interface BuiltinBot {
   readonly name: string;
   readonly summary: string;
-  /** An ordinary bot, run in the sandbox like any other. */
+  /** An ordinary bot, run in an isolate, so that it needs no other sandbox. */
   readonly file: string;
   readonly source: string;
 }

@@ -20,7 +20,21 @@ export interface Announcement<Event = unknown> {
 }
 
 /** By seat. Rank 1 is best, and equal ranks are a draw between those seats. */
-export type Outcome = readonly { readonly rank: number; readonly score: number }[];
+export type Outcome = readonly {
+  readonly rank: number;
+  readonly score: number;
+  /** In a game with `winnings`, the rounds over which the score was won. */
+  readonly rounds?: number;
+}[];
+
+/** For a game played in duplicate: its scores are net winnings, and sum over a seed's seatings. */
+export interface Winnings<Options> {
+  /** Such as "chips" and "hand". */
+  readonly unit: string;
+  readonly round: string;
+  /** The customary measure, and how many of it one `unit` is worth. */
+  standard(options: Options): { readonly unit: string; readonly perUnit: number };
+}
 
 export const ILLEGAL_POLICIES = ['forfeit', 'substitute'] as const;
 export type IllegalPolicy = (typeof ILLEGAL_POLICIES)[number];
@@ -48,11 +62,15 @@ export interface Game<
     readonly onIllegal: IllegalPolicy;
   };
 
+  readonly winnings?: Winnings<Options>;
+
   setup(seats: number, options: Options, random: Random): State;
   /** Several seats may act at once. Never one that timed out, crashed or ran out of memory. */
   toAct(state: State): readonly Seat[];
   /** With announcements, the only exit for hidden information. */
   view(state: State, seat: Seat): View;
+  /** In a game with secrets: deals again, in place, all that this seat cannot see. Its view must not change. */
+  redeal?(state: State, seat: Seat, random: Random): void;
   whyIllegal(state: State, seat: Seat, action: Action): string | undefined;
   legalActions?(state: State, seat: Seat): readonly Action[];
   /** What replaces an illegal action under `substitute`; by default a random legal one. */
@@ -65,5 +83,7 @@ export interface Game<
     fault: Fault,
     random: Random,
   ): readonly Announcement<Event>[];
+  /** Whether failing now is how this seat's game ordinarily ends. It is then applied, but not counted. */
+  excuses?(state: State, seat: Seat, fault: Fault): boolean;
   outcome(state: State): Outcome | undefined;
 }

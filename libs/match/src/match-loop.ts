@@ -18,6 +18,7 @@ export interface MatchSetup {
   readonly seed: number;
   /** By seat. */
   readonly protocols: readonly Protocol[];
+  readonly aliases?: readonly (string | undefined)[];
   readonly onIllegal: IllegalPolicy;
   readonly maxLogLength: number;
 }
@@ -50,7 +51,7 @@ interface Player {
   readonly conversation: Conversation;
   readonly log: LogTail;
   readonly cpuMicros: number[];
-  stopped: boolean;
+  stoppedBy: Fault | undefined;
 }
 
 class Match {
@@ -84,10 +85,10 @@ class Match {
     this.draws.length = 0;
     this.players = protocols.map((protocol, seat) => ({
       seat,
-      conversation: protocol.converse({ seat, seats, options }),
+      conversation: protocol.converse({ seat, seats, options, alias: setup.aliases?.[seat] }),
       log: new LogTail(seat, setup.maxLogLength),
       cpuMicros: [],
-      stopped: false,
+      stoppedBy: undefined,
     }));
   }
 
@@ -107,7 +108,12 @@ class Match {
       if (this.faultsApplied === this.faults.length) {
         for (const seat of game.toAct(state)) {
           const player = players[seat];
-          if (!player || player.stopped) throw new Error(`${game.name}: seat ${seat} cannot act`);
+          if (player?.stoppedBy?.kind === 'illegal') {
+            // The rules forgive an illegal move, but this one was too long to read past.
+            this.record(seat, player.stoppedBy);
+            continue;
+          }
+          if (!player || player.stoppedBy) throw new Error(`${game.name}: seat ${seat} cannot act`);
           const answer = yield {
             seat,
             message: player.conversation.prompt(game.view(state, seat)),
@@ -131,7 +137,7 @@ class Match {
 
   private *tell(player: Player, messages: readonly Message[]): Steps<void> {
     for (const message of messages) {
-      if (!player.stopped) this.note(player, yield { seat: player.seat, message });
+      if (!player.stoppedBy) this.note(player, yield { seat: player.seat, message });
     }
   }
 
@@ -153,9 +159,14 @@ class Match {
     cpuMicros[turn] = (cpuMicros[turn] ?? 0) + Math.round(cpuMs * 1000);
     if (log) player.log.add(turn, log);
     if (!fault) return true;
-    player.stopped = true;
-    this.faults.push({ ...fault, seat: player.seat, turn });
+    player.stoppedBy = fault;
+    this.record(player.seat, fault);
     return false;
+  }
+
+  private record(seat: Seat, fault: Fault): void {
+    const excused = this.game.excuses?.(this.state, seat, fault) ?? false;
+    this.faults.push({ ...fault, seat, turn: this.turn, ...(excused && { excused }) });
   }
 
   private judge({ seat, conversation }: Player, reply: string): AnyAction | null {
@@ -167,11 +178,12 @@ class Match {
 
   private refuse(seat: Seat, reason: string): AnyAction | null {
     const { game, state, turn } = this;
-    if (this.setup.onIllegal === 'forfeit') {
-      this.faults.push({ kind: 'illegal', message: excerpt(reason), seat, turn });
+    const fault: Fault = { kind: 'illegal', message: excerpt(reason) };
+    if (this.setup.onIllegal === 'forfeit' || game.excuses?.(state, seat, fault)) {
+      this.record(seat, fault);
       return null;
     }
-    this.substitutions.push({ seat, turn, reason: excerpt(reason) });
+    this.substitutions.push({ seat, turn, reason: fault.message });
     const random = (this.substituteRandom ??= createRandom(this.setup.seed, SUBSTITUTE_STREAM));
     if (game.substitute) return game.substitute(state, seat, random);
     const legal = game.legalActions?.(state, seat) ?? [];
@@ -213,5 +225,19 @@ export function playSync(setup: MatchSetup, carry: (exchange: Exchange) => Answe
   const steps = matchSteps(setup);
   let step = steps.next();
   while (!step.done) step = steps.next(carry(step.value));
+  return step.value;
+}
+
+/** The driver for bots that are processes. */
+export async function playAsync(
+  setup: MatchSetup,
+  carry: (exchange: Exchange) => Answer | Promise<Answer>,
+): Promise<PlayedMatch> {
+  const steps = matchSteps(setup);
+  let step = steps.next();
+  while (!step.done) {
+    const answer = carry(step.value);
+    step = steps.next(answer instanceof Promise ? await answer : answer);
+  }
   return step.value;
 }

@@ -10,7 +10,7 @@ export interface Message {
 
 export type Reading<Action> = { readonly action: Action } | { readonly unreadable: string };
 
-/** One bot's side of one match. It may remember what it has already told the bot. */
+/** One bot's side of one match, as a plain object. It may remember what it has already told the bot. */
 export interface Conversation<View = unknown, Action = AnyAction, Event = unknown> {
   open(view: View): readonly Message[];
   /** Called on other seats' turns too. */
@@ -45,6 +45,7 @@ export type Transport =
       /** In a folder, the file that the game's original framework would load. */
       readonly mainFile?: string;
     }
+  /** Each message is whole lines, every one with its newline. A reply comes without its own. */
   | { readonly kind: 'lines' }
   | { readonly kind: 'http'; readonly path: string };
 
@@ -62,5 +63,7 @@ export interface Protocol<
     seat: Seat;
     seats: number;
     options: Options;
+    /** What the bot is called to its face: by default `./` and the file that is run. */
+    alias?: string | undefined;
   }): Conversation<View, Action, Event>;
 }

@@ -19,7 +19,7 @@ export interface Replay {
   /** By seat, then by turn; turn 0 is the start-up. Turns after a seat's last message are left off. */
   readonly cpuMicros: readonly (readonly number[])[];
   /** In the order in which the rules were told of them. */
-  readonly faults: readonly (TimedFault & { readonly seat: Seat })[];
+  readonly faults: readonly (TimedFault & { readonly seat: Seat; readonly excused?: true })[];
   readonly substitutions: readonly {
     readonly seat: Seat;
     readonly turn: number;

@@ -1,4 +1,4 @@
-import type { Job, Logger, Report, Runner, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
+import type { Job, Logger, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
 import { jobId, type Consumer, type Depths, type Queue } from './queue.ts';
 
 interface Taker<Item> {
@@ -60,7 +60,7 @@ class Lane<Item extends { ticket: Ticket }> {
 }
 
 export class InProcessQueue implements Queue {
-  private readonly jobLanes = new Map<Runner, Lane<Job>>();
+  private readonly jobLanes = new Map<string, Lane<Job>>();
   private readonly reports: Lane<Report>;
   private readonly listeners = new Set<(signal: Signal) => void>();
   private readonly present = new Map<string, WorkerInfo>();
@@ -74,18 +74,18 @@ export class InProcessQueue implements Queue {
     return Promise.resolve();
   }
 
-  removeJobs(runner: Runner, tickets: readonly Ticket[]): Promise<void> {
+  removeJobs(runner: string, tickets: readonly Ticket[]): Promise<void> {
     for (const ticket of tickets) this.lane(runner).waiting.delete(jobId(ticket));
     return Promise.resolve();
   }
 
-  holds(runner: Runner, ticket: Ticket): Promise<boolean> {
+  holds(runner: string, ticket: Ticket): Promise<boolean> {
     return Promise.resolve(
       this.lane(runner).holds(jobId(ticket)) || this.reports.holds(jobId(ticket)),
     );
   }
 
-  consumeJobs(runner: Runner, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
+  consumeJobs(runner: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
     return this.lane(runner).consume(concurrency, handle);
   }
 
@@ -136,7 +136,7 @@ export class InProcessQueue implements Queue {
     return Promise.resolve();
   }
 
-  private lane(runner: Runner): Lane<Job> {
+  private lane(runner: string): Lane<Job> {
     const lane = this.jobLanes.get(runner) ?? new Lane<Job>(this.logger);
     this.jobLanes.set(runner, lane);
     return lane;

@@ -1,4 +1,4 @@
-import type { Job, Report, Runner, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
+import type { Job, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
 
 export interface Consumer {
   /** Takes nothing more, and waits for what it has taken. */
@@ -21,10 +21,10 @@ export const PRESENCE_MS = 10_000;
 export interface Queue {
   addJobs(jobs: readonly Job[]): Promise<void>;
   /** Jobs that a worker has taken already stay where they are. */
-  removeJobs(runner: Runner, tickets: readonly Ticket[]): Promise<void>;
+  removeJobs(runner: string, tickets: readonly Ticket[]): Promise<void>;
   /** Whether the job or its report is still waiting or being handled. */
-  holds(runner: Runner, ticket: Ticket): Promise<boolean>;
-  consumeJobs(runner: Runner, concurrency: number, handle: (job: Job) => Promise<void>): Consumer;
+  holds(runner: string, ticket: Ticket): Promise<boolean>;
+  consumeJobs(runner: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer;
 
   addReport(report: Report): Promise<void>;
   consumeReports(handle: (report: Report) => Promise<void>): Consumer;

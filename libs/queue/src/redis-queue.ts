@@ -8,7 +8,6 @@ import {
   messageOf,
   withoutCredentials,
   type Logger,
-  type Runner,
   type Ticket,
 } from '@ludus/contracts';
 import {
@@ -93,7 +92,7 @@ export class RedisQueue implements Queue {
     });
   }
 
-  removeJobs(runner: Runner, tickets: readonly Ticket[]): Promise<void> {
+  removeJobs(runner: string, tickets: readonly Ticket[]): Promise<void> {
     return this.reach(async () => {
       await Promise.all(
         tickets.map((ticket) => this.named(jobQueueName(runner)).remove(jobId(ticket))),
@@ -101,7 +100,7 @@ export class RedisQueue implements Queue {
     });
   }
 
-  holds(runner: Runner, ticket: Ticket): Promise<boolean> {
+  holds(runner: string, ticket: Ticket): Promise<boolean> {
     return this.reach(async () => {
       // In this order, because a worker adds the report before it lets go of the job.
       for (const name of [jobQueueName(runner), REPORT_QUEUE]) {
@@ -111,7 +110,7 @@ export class RedisQueue implements Queue {
     });
   }
 
-  consumeJobs(runner: Runner, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
+  consumeJobs(runner: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
     return this.consume(jobQueueName(runner), { ...JOB_CONSUMER_OPTIONS, concurrency }, (data) =>
       handle(Job.parse(data)),
     );

@@ -1,4 +1,4 @@
-import { InputError, ServiceError, type Conditions } from '@ludus/contracts';
+import { InputError, ServiceError, type Capability, type Conditions } from '@ludus/contracts';
 import { findGame, type BundledGame } from '@ludus/games';
 import { LRUCache } from 'lru-cache';
 import { hashPackage, unpackBot } from './bots/package.ts';
@@ -6,11 +6,14 @@ import { compileProgram } from './bots/program.ts';
 import type { Played } from './isolate/host-process.ts';
 import type { Program } from './isolate/program.ts';
 import { IsolateSlot, type MatchRange } from './isolate/slot.ts';
+import { admitIsolates } from './isolate/support.ts';
+import type { SandboxSettings } from './sandbox/settings.ts';
 
 const PROGRAM_CACHE_CHARACTERS = 64 * 2 ** 20;
 
 export interface ArenaOptions {
   readonly readPackage: (hash: string) => Promise<Uint8Array>;
+  readonly sandbox?: SandboxSettings;
   /** A match is being played again, because the cause of a fault was in doubt. */
   readonly onDoubt?: (reason: string) => void;
 }
@@ -37,6 +40,16 @@ export class Arena {
 
   constructor(private readonly options: ArenaOptions) {}
 
+  /** What it can run. */
+  capabilities(): Promise<Capability[]> {
+    return Promise.resolve(['isolate']);
+  }
+
+  /** Throws if isolates may not run here, and returns a warning if they run at some risk. */
+  admitIsolates(exposed: boolean): Promise<string | undefined> {
+    return Promise.resolve(admitIsolates(exposed));
+  }
+
   /** Starts a sandbox ahead of need, while the caller does something else. */
   warmUp(): void {
     this.idle.push(this.addSlot());
@@ -52,13 +65,14 @@ export class Arena {
     return this.withSlot(signal, (slot, stop) => slot.play({ ...range, programs }, stop));
   }
 
-  /** Throws an InputError for a bot that cannot play at all. */
-  async check(conditions: Conditions, hash: string, signal?: AbortSignal): Promise<void> {
+  /** Builds a bot, and returns the build's output. Throws an InputError for one that cannot play at all. */
+  async check(conditions: Conditions, hash: string, signal?: AbortSignal): Promise<string> {
     const program = await this.programOf(conditions, hash);
     const problem = await this.withSlot(signal, (slot, stop) =>
       slot.check(conditions, program, stop),
     );
     if (problem) throw new InputError(problem);
+    return '';
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,4 @@
-import { Limits, Seed, type ConditionsRequest } from '@ludus/contracts';
+import { Limits, Seed, SANDBOXES, type SandboxName } from '@ludus/contracts';
 import { ILLEGAL_POLICIES, type IllegalPolicy } from '@ludus/match';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import parseDuration from 'parse-duration';
@@ -10,6 +10,7 @@ export interface PlaceFlags {
   readonly server?: string;
   readonly data?: string;
   readonly json?: boolean;
+  readonly sandbox?: SandboxName | 'auto';
 }
 
 export interface PlayFlags extends PlaceFlags {
@@ -73,6 +74,12 @@ export const jobsOption = (least: number) =>
     wholeNumber(least, MAX_JOBS),
   );
 
+export const sandboxOption = () =>
+  new Option(
+    '--sandbox <kind>',
+    'for bots that are processes (LUDUS_SANDBOX; default: auto)',
+  ).choices(['auto', ...SANDBOXES]);
+
 export function withJson(command: Command): Command {
   return command.option('--json', 'print one JSON document');
 }
@@ -86,7 +93,8 @@ export function withPlace(command: Command): Command {
 export function withPlay(command: Command): Command {
   return withPlace(command)
     .option('--max-time <duration>', 'stop after this long, such as 90s or 10m', duration)
-    .addOption(jobsOption(1));
+    .addOption(jobsOption(1))
+    .addOption(sandboxOption());
 }
 
 export function withBotSettings(command: Command): Command {
@@ -105,6 +113,21 @@ export function withConditions(command: Command): Command {
     .option('--move-ms <n>', "CPU time for one move (default: the game's)", numberIn(shape.moveMs))
     .option('--memory-mb <n>', "memory for one bot (default: the game's)", numberIn(shape.memoryMb))
     .option(
+      '--first-move-ms <n>',
+      "CPU time for a process's start-up and first move (default: at least 5000)",
+      numberIn(shape.firstMoveMs.unwrap()),
+    )
+    .option(
+      '--threads <n>',
+      "a process's threads and children (default: 64)",
+      numberIn(shape.threads.unwrap()),
+    )
+    .option(
+      '--scratch-mb <n>',
+      'for the files that a process writes (default: 64)',
+      numberIn(shape.scratchMb.unwrap()),
+    )
+    .option(
       '--clock-scale <n>',
       "a bot's Date runs n times as fast as its CPU time (default: 1)",
       numberIn(shape.clockScale),
@@ -121,18 +144,4 @@ export function withConditions(command: Command): Command {
         "what an illegal move leads to (default: the game's)",
       ).choices(ILLEGAL_POLICIES),
     );
-}
-
-export function conditionsRequest(game: string, flags: ConditionFlags): ConditionsRequest {
-  const { set = [], onIllegal, moveMs, memoryMb, clockScale, logKb, replyKb } = flags;
-  return {
-    game,
-    options: Object.fromEntries(set),
-    onIllegal,
-    moveMs,
-    memoryMb,
-    clockScale,
-    logKb,
-    replyKb,
-  };
 }

@@ -1,5 +1,5 @@
 import type { LudusApi } from '@ludus/contracts';
-import { Arena, admitIsolates, type PackedBot } from '@ludus/runners';
+import { Arena, admitIsolates, type PackedBot, type SandboxSettings } from '@ludus/runners';
 import { warn } from './terminal.ts';
 
 /** Sandboxes on this machine, for bots that are given to it or that it can fetch. */
@@ -7,9 +7,9 @@ export class LocalArena extends Arena {
   private readonly given: Map<string, Uint8Array>;
   private readonly risk = admitIsolates(false);
 
-  constructor(stored: Pick<LudusApi, 'readPackage'>) {
+  constructor(stored: Pick<LudusApi, 'readPackage'>, sandbox: SandboxSettings) {
     const given = new Map<string, Uint8Array>();
-    super({ readPackage: async (hash) => given.get(hash) ?? stored.readPackage(hash) });
+    super({ sandbox, readPackage: async (hash) => given.get(hash) ?? stored.readPackage(hash) });
     this.given = given;
   }
 
@@ -26,9 +26,10 @@ export class LocalArena extends Arena {
 
 export async function withArena<Value>(
   stored: Pick<LudusApi, 'readPackage'>,
+  { sandbox }: { readonly sandbox: SandboxSettings },
   work: (arena: LocalArena) => Promise<Value>,
 ): Promise<Value> {
-  const arena = new LocalArena(stored);
+  const arena = new LocalArena(stored, sandbox);
   try {
     return await work(arena);
   } finally {

@@ -5,6 +5,7 @@ import {
   dataOption,
   duration,
   jobsOption,
+  sandboxOption,
   wholeNumber,
   withBotSettings,
   withConditions,
@@ -12,11 +13,11 @@ import {
   withPlace,
   withPlay,
 } from './flags.ts';
-import { VERSION } from './settings.ts';
 import { asText } from './terminal.ts';
+import { VERSION } from './version.ts';
 
 const BOT_FORMS =
-  'a file, a folder, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
+  'a file, a folder, an archive, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
 const LATEST = 'its id (default: the latest)';
 
 /** An action that calls the function of this name in a module. */
@@ -40,6 +41,11 @@ function addPlaying(program: Command): void {
     .description('play a round robin, then show the standings')
     .argument('<game>', 'see "ludus games"')
     .argument('[bots...]', `each is ${BOT_FORMS}. With fewer than two, the built-in bots join in`)
+    .option(
+      '--seats <n>',
+      'at each table, in a game that leaves it open (default: one for each bot)',
+      wholeNumber(2),
+    )
     .option('--fresh', 'play every match, even where a stored result could be reused')
     .action(lazily(() => import('./commands/run.ts'), 'run'));
 
@@ -61,6 +67,7 @@ function addPlaying(program: Command): void {
     .description('show a match, or play it again')
     .argument('<match>', 'its id, from "ludus matches"')
     .option('--log', 'show what the bots logged')
+    .addOption(sandboxOption())
     .option('--boards', 'draw the position after every turn')
     .option('--verify', 'play it again and compare')
     .option(
@@ -112,6 +119,7 @@ function addBots(program: Command): void {
     .description('say how a bot would be run, and play one match against builtin:random')
     .argument('<game>')
     .argument('<bot>', BOT_FORMS)
+    .addOption(sandboxOption())
     .action(lazily(load, 'check'));
   withPlace(bots.command('export'))
     .description("write a version's files to a folder")
@@ -140,6 +148,7 @@ function addServices(program: Command): void {
   service('serve', 'start the coordinator, a worker and the results service together', api)
     .addOption(dataOption())
     .addOption(jobsOption(0))
+    .addOption(sandboxOption())
     .option(...grace)
     .action(lazily(load, 'serve'));
   service('coordinator', 'start the REST API and the scheduler', api)
@@ -147,7 +156,9 @@ function addServices(program: Command): void {
     .action(lazily(load, 'coordinator'));
   service('worker', "play a coordinator's matches", probes)
     .option('--server <url>', 'the coordinator (LUDUS_SERVER)')
+    .addOption(dataOption())
     .addOption(jobsOption(1))
+    .addOption(sandboxOption())
     .option(...grace)
     .action(lazily(load, 'worker'));
   service('results', 'store results and keep ratings current', probes)
@@ -170,7 +181,10 @@ export function createProgram(): Command {
   addBots(program);
   withPlace(program.command('doctor'))
     .description('check what this machine can run')
+    .addOption(sandboxOption())
     .action(lazily(() => import('./commands/doctor.ts'), 'doctor'));
+  // Only for the help: main.ts hands its arguments over untouched.
+  program.command('filler-vm').description("the original Filler referee's command line");
   addServices(program);
   return program;
 }

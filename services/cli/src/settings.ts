@@ -1,11 +1,8 @@
 import { API_PREFIX, InputError, readQuotas, type Quotas } from '@ludus/contracts';
+import { readSandboxSettings, type SandboxSettings } from '@ludus/runners';
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-
-/** The build defines it. */
-declare const LUDUS_VERSION: string;
-export const VERSION = LUDUS_VERSION;
 
 /** Under the 30 s that Kubernetes waits before it kills a pod. */
 const DEFAULT_GRACE_MS = 25_000;
@@ -21,6 +18,7 @@ export interface Settings {
   readonly jobs: number;
   readonly graceMs: number;
   readonly quotas: Quotas;
+  readonly sandbox: SandboxSettings;
 }
 
 /** Blank is as good as unset, and a file of secrets often ends in a newline. */
@@ -72,9 +70,16 @@ export function readSettings(flags: {
   readonly data?: string;
   readonly jobs?: number;
   readonly grace?: number;
+  readonly sandbox?: SandboxSettings['choice'];
 }): Settings {
+  const dataFolder = folder(nonBlank(flags.data) ?? setting('LUDUS_DATA') ?? '.ludus');
+  const sandbox = readSandboxSettings({
+    ...process.env,
+    LUDUS_SANDBOX: flags.sandbox ?? process.env.LUDUS_SANDBOX,
+  });
   return {
-    dataFolder: folder(nonBlank(flags.data) ?? setting('LUDUS_DATA') ?? '.ludus'),
+    dataFolder,
+    sandbox: { ...sandbox, buildFolder: path.join(dataFolder, 'builds') },
     server: serverUrl(nonBlank(flags.server ?? process.env.LUDUS_SERVER)),
     token: token('LUDUS_TOKEN'),
     adminToken: token('LUDUS_ADMIN_TOKEN'),

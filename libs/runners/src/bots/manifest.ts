@@ -1,10 +1,8 @@
 import { InputError, type BotFile, type BotSettings, type Manifest } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
-import type { Protocol, Transport } from '@ludus/match';
+import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match';
 import { normalizePath } from './files.ts';
 import { textOf } from './text.ts';
-
-export type FunctionTransport = Extract<Transport, { kind: 'function' }>;
 
 export const isScript = (path: string) => /\.[cm]?[jt]s$/i.test(path) && !/\.d\.ts$/i.test(path);
 export const isTypeScript = (path: string) => /\.[cm]?ts$/i.test(path);
@@ -16,8 +14,8 @@ export function isolateProtocol(
   name: string,
 ): Protocol & { transport: FunctionTransport } {
   const protocol = game.protocols.find((known) => known.name === name);
-  if (protocol?.transport.kind === 'function')
-    return { ...protocol, transport: protocol.transport };
+  const spoken = protocol && forIsolate(protocol);
+  if (spoken) return spoken;
   const names = game.protocols.map((known) => known.name).join(', ');
   throw new InputError(`${game.rules.name} has no protocol "${name}" (it has: ${names})`);
 }

@@ -10,12 +10,8 @@ import { excerpt } from '@ludus/match';
 import { writeBotFiles } from '@ludus/runners';
 import { isLocal, nameOf, readBotArguments } from '../bot-arguments.ts';
 import { checkBot, contentOf, warnOfGuessedOrder } from '../bot-lookup.ts';
-import {
-  conditionsRequest,
-  type BotFlags,
-  type ConditionFlags,
-  type PlaceFlags,
-} from '../flags.ts';
+import { conditionsRequest } from '../conditions-request.ts';
+import type { BotFlags, ConditionFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
 import { playOne } from '../play-one.ts';
 import { readSettings } from '../settings.ts';
@@ -84,7 +80,7 @@ export async function check(
 
   await withWorkspace(settings, 'read', async ({ api }) => {
     const content = await contentOf(api, game, bot);
-    const { match, replay } = await withArena(api, async (arena) => {
+    const { match, replay } = await withArena(api, settings, async (arena) => {
       const hash = await checkBot(arena, conditions, bot, content);
       arena.warnOfRisk();
       const partner = {

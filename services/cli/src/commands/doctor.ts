@@ -10,7 +10,8 @@ import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
 import { playOne } from '../play-one.ts';
-import { VERSION, readSettings, type Settings } from '../settings.ts';
+import { readSettings, type Settings } from '../settings.ts';
+import { VERSION } from '../version.ts';
 import { counted, print, printJson, table } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -23,12 +24,14 @@ interface Finding {
 
 const ok = (detail: string): Finding => ({ status: 'ok', detail });
 
-async function tryIsolates(): Promise<Finding> {
+async function tryIsolates(settings: Settings): Promise<Finding> {
   const risk = admitIsolates(false);
   const bot = requireBuiltin(requireGame(TRIAL_GAME), `${BUILTIN_PREFIX}random`);
   const conditions = resolveConditions({ game: TRIAL_GAME });
-  const { match } = await withArena({ readPackage: () => Promise.resolve(bot.bytes) }, (arena) =>
-    playOne(arena, { conditions, seed: 1 }, { sample: 0, rotation: 0 }, [bot, bot]),
+  const { match } = await withArena(
+    { readPackage: () => Promise.resolve(bot.bytes) },
+    settings,
+    (arena) => playOne(arena, { conditions, seed: 1 }, { sample: 0, rotation: 0 }, [bot, bot]),
   );
   const fault = match.seats.find((seat) => seat.fault)?.fault;
   if (fault) throw new ServiceError(`a built-in bot failed in a trial match: ${fault.message}`);

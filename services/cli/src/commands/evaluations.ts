@@ -62,7 +62,7 @@ export async function resume(given: string | undefined, flags: PlayFlags): Promi
     const { api, local } = workspace;
     const restart = () => api.resume(id, { maxTimeMs: flags.maxTime });
     if (!local) return follow(workspace, await restart(), flags);
-    return withArena(api, async (arena) => {
+    return withArena(api, settings, async (arena) => {
       const evaluation = await restart();
       arena.warnOfRisk();
       await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });

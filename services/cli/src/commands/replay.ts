@@ -89,7 +89,7 @@ async function playAgain(
   const bySeat = entrantsBySeat(stored).map(({ name, hash }) => ({ name, hash }));
   const replaced = edited && bySeat[seatOf(stored, edited, flags.with ?? '')];
   const contents = edited && (await contentOf(api, game, edited));
-  const again = await withArena(api, async (arena) => {
+  const again = await withArena(api, readSettings(flags), async (arena) => {
     if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
     const played = await playOne(arena, spec, match, bySeat);
     arena.warnOfRisk();

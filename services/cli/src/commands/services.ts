@@ -6,7 +6,8 @@ import { admitIsolates } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ServiceProcess, requireTokenIfExposed, type Address } from '../service-process.ts';
-import { VERSION, readSettings, type Settings } from '../settings.ts';
+import { readSettings, type Settings } from '../settings.ts';
+import { VERSION } from '../version.ts';
 
 const DEFAULT_PORT = 7700;
 /** A worker is often started together with its coordinator. */

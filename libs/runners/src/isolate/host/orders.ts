@@ -1,6 +1,7 @@
 import type { Conditions, MatchResult } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
 import {
+  forIsolate,
   matchSteps,
   memberInSeat,
   playSync,
@@ -31,9 +32,9 @@ function gameOf({ game: name }: Conditions) {
 }
 
 function createMember(program: Program, conditions: Conditions, guard: Guard): Member {
-  const protocol = gameOf(conditions).protocols.find(({ name }) => name === program.protocol);
-  if (protocol?.transport.kind !== 'function')
-    throw new Error(`no isolate speaks ${program.protocol}`);
+  const named = gameOf(conditions).protocols.find(({ name }) => name === program.protocol);
+  const protocol = named && forIsolate(named);
+  if (!protocol) throw new Error(`no isolate speaks ${program.protocol}`);
   return {
     protocol,
     isolate: new BotIsolate(program, protocol.transport.adapter, conditions, guard),
@@ -58,11 +59,12 @@ function resultOf({ outcome, replay, chance }: PlayedMatch, seed: number): Match
     turns: replay.turns.length,
     actionHash: shortHash(JSON.stringify(replay.turns)),
     chanceHash: shortHash(chance),
-    seats: outcome.map(({ rank, score }, seat) => {
-      const first = replay.faults.find((fault) => fault.seat === seat);
+    seats: outcome.map(({ rank, score, rounds }, seat) => {
+      const first = replay.faults.find((fault) => fault.seat === seat && !fault.excused);
       return {
         rank,
         score,
+        ...(rounds !== undefined && { rounds }),
         fault: first
           ? { kind: first.kind, message: first.message, turn: first.turn, source: first.source }
           : null,

@@ -1,0 +1,62 @@
+// A bot that is a process runs in a cell, which stays warm from match to match.
+//
+//   worker or CLI  --- orders --->  supervisor (process 1 of the cell)  --- stdin --->  bot
+//                  <-- answers ---                                      <-- stdout ---
+//
+// A sandbox only makes cells. All that happens inside one is the supervisor's work, alike in each.
+
+import type { BotFile, LanguageName, SandboxName } from '@ludus/contracts';
+import type { Readable, Writable } from 'node:stream';
+
+/** Holds the bot's files, read-only. */
+export const BOT_FOLDER = '/bot';
+/** A tmpfs from which programs may be run, and the only place to write but /dev/shm. */
+export const SCRATCH_FOLDER = '/tmp';
+export const SANDBOX_USER = 65534;
+
+export interface CellSpec {
+  readonly language: LanguageName;
+  readonly files: readonly BotFile[];
+  /** These three include the supervisor's share. */
+  readonly memoryMb: number;
+  readonly threads: number;
+  readonly scratchMb: number;
+  /** The supervisor's command line. */
+  readonly command: readonly [string, ...string[]];
+}
+
+export interface Cell {
+  /** The supervisor's stdin and stdout. It exits when its stdin ends. */
+  readonly input: Writable;
+  readonly output: Readable;
+  /** Where the two folders are, in a cell that has no file system of its own. */
+  readonly folders?: { readonly bot: string; readonly scratch: string };
+  /** Ends every process and frees all. Never rejects, and may be called again. */
+  close(): Promise<CellEnding>;
+}
+
+export interface CellEnding {
+  readonly outOfMemory: boolean;
+  /** The start of what the sandbox or the supervisor wrote to stderr. */
+  readonly complaint: string;
+}
+
+export interface Sandbox {
+  readonly name: SandboxName;
+  /** Its version and the limits in force, for `ludus doctor`. */
+  readonly description: string;
+  /** What this machine lacks for the language and how to get it, if anything. Quick: it fetches nothing. */
+  lacks(language: LanguageName): Promise<string | undefined>;
+  /** Fetches the language's toolchain if need be. The result changes when the toolchain does. */
+  prepare(language: LanguageName, signal: AbortSignal): Promise<string>;
+  /** Only after `prepare`. Throws a ServiceError. */
+  open(spec: CellSpec): Promise<Cell>;
+}
+
+/** A sandbox that works here, or why it does not and what to install. */
+export type Found = Sandbox | { readonly problem: string };
+
+/** Packages keep no modes, so a program is known by its first bytes. */
+export function isProgram({ bytes }: BotFile): boolean {
+  return /^(#!|.ELF)/s.test(String.fromCharCode(...bytes.subarray(0, 4)));
+}

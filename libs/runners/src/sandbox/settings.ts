@@ -1,0 +1,45 @@
+import { InputError, LANGUAGES, SANDBOXES, type LanguageName } from '@ludus/contracts';
+
+export const SANDBOX_CHOICES = ['auto', ...SANDBOXES] as const;
+export type SandboxChoice = (typeof SANDBOX_CHOICES)[number];
+
+export interface SandboxSettings {
+  readonly choice: SandboxChoice;
+  /** Docker images that replace the languages' own. */
+  readonly images: Readonly<Partial<Record<LanguageName, string>>>;
+  /** `off`, or a delegated cgroup v2 folder to use in place of the one that is found. */
+  readonly cgroup: string | undefined;
+  readonly build: { readonly cpuSeconds: number; readonly memoryMb: number };
+  /** Where builds are kept between runs. */
+  readonly buildFolder?: string | undefined;
+}
+
+export const imageSetting = (language: LanguageName) => `LUDUS_IMAGE_${language.toUpperCase()}`;
+
+export function readSandboxSettings(
+  environment: Readonly<Record<string, string | undefined>>,
+): SandboxSettings {
+  const text = (name: string) => {
+    const trimmed = environment[name]?.trim();
+    return trimmed === '' ? undefined : trimmed;
+  };
+  const count = (name: string, standard: number) => {
+    const given = text(name) ?? String(standard);
+    if (/^[1-9]\d{0,5}$/.test(given)) return Number(given);
+    throw new InputError(`${name} must be a whole number above 0, not "${given}"`);
+  };
+  const wanted = text('LUDUS_SANDBOX')?.toLowerCase() ?? 'auto';
+  const choice = SANDBOX_CHOICES.find((known) => known === wanted);
+  if (!choice) throw new InputError(`LUDUS_SANDBOX must be one of ${SANDBOX_CHOICES.join(', ')}`);
+  return {
+    choice,
+    images: Object.fromEntries(
+      LANGUAGES.map((language) => [language, text(imageSetting(language)) ?? text('LUDUS_IMAGE')]),
+    ),
+    cgroup: text('LUDUS_CGROUP'),
+    build: {
+      cpuSeconds: count('LUDUS_BUILD_SECONDS', 120),
+      memoryMb: count('LUDUS_BUILD_MB', 2048),
+    },
+  };
+}
