@@ -63,7 +63,26 @@ export function detectManifest(
   files: readonly BotFile[],
   settings: BotSettings,
 ): Manifest {
-  const protocol = isolateProtocol(game, settings.protocol ?? game.protocols[0].name);
+  const wanted = settings.protocol ?? game.protocols[0].name;
+  const protocol = isolateProtocol(game, wanted);
+  const speaksLines = game.protocols.some(
+    ({ name, transport }) => name === wanted && transport.kind === 'lines',
+  );
+  if (speaksLines && settings.runner !== 'isolate') {
+    const source = files.find(({ path }) => /\.(c|py|js)$/.test(path));
+    if (!source) throw new InputError('found no source file');
+    const language = source.path.endsWith('.c')
+      ? 'c'
+      : source.path.endsWith('.py')
+        ? 'python'
+        : 'javascript';
+    return {
+      language,
+      protocol: wanted,
+      runner: settings.runner ?? 'process',
+      files: [source.path],
+    };
+  }
   let ordered: string[];
   if (settings.files !== undefined) ordered = listedFiles(settings.files, files);
   else if (settings.language && files.length === 1) ordered = files.map((file) => file.path);

@@ -61,13 +61,17 @@ export async function packBot(
   const files = canonicalFiles(given);
   if (files.length === 0) throw new InputError('it has no files');
   const manifest = detectManifest(game, files, { ...(await settingsIn(files)), ...overrides });
-  await compileProgram(game, { manifest, files });
+  if (manifest.runner === 'isolate') await compileProgram(game, { manifest, files });
   return seal({ manifest, files });
 }
 
 export function packBuiltin(game: BundledGame, { file, source }: BuiltinBot): PackedBot {
-  const files = [{ path: file, bytes: new TextEncoder().encode(source) }];
-  return seal({ manifest: detectManifest(game, files, {}), files });
+  const given = [{ path: file, bytes: Buffer.from(source) }];
+  // Exported, it would otherwise be taken for a process.
+  if (game.protocols[0].transport.kind === 'lines')
+    given.push({ path: 'bot.yaml', bytes: Buffer.from('runner: isolate\n') });
+  const files = canonicalFiles(given);
+  return seal({ manifest: detectManifest(game, files, { runner: 'isolate' }), files });
 }
 
 export function unpackBot(bytes: Uint8Array): BotPackage {
