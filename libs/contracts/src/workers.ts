@@ -1,10 +1,15 @@
 import * as z from 'zod';
-import type { LanguageName, Runner } from './bots.ts';
+import { LANGUAGES, type LanguageName, type Runner } from './bots.ts';
 
 export const SANDBOXES = ['bubblewrap', 'docker', 'none'] as const;
 export type SandboxName = (typeof SANDBOXES)[number];
 
 export type Capability = 'isolate' | `${SandboxName}:${LanguageName}`;
+
+export const EVERY_CAPABILITY: readonly Capability[] = [
+  'isolate',
+  ...SANDBOXES.flatMap((sandbox) => LANGUAGES.map((language) => `${sandbox}:${language}` as const)),
+];
 
 /** What a bot asks of a worker. */
 export interface Need {
@@ -21,6 +26,35 @@ export function canRun(capabilities: readonly string[], { runner, language }: Ne
 export const WorkerInfo = z.object({
   name: z.string(),
   slots: z.int(),
-  runners: z.array(z.string()),
+  runners: z.array(z.string()).describe('What it can run: `isolate`, or `SANDBOX:LANGUAGE`'),
 });
 export type WorkerInfo = z.infer<typeof WorkerInfo>;
+
+function describeNeed({ runner, language }: Need): string {
+  if (runner === 'isolate') return 'isolates';
+  const bots = `${language ?? 'process'} bots`;
+  return runner === 'process' ? bots : `${bots} under ${runner}`;
+}
+
+/** Each once, since hundreds of bots ask for a handful of things. */
+export function distinctNeeds(bots: readonly Need[]): Need[] {
+  return [...new Map(bots.map((bot) => [describeNeed(bot), bot])).values()];
+}
+
+/** Says why no single worker can run all of these bots, as in "no worker can run java bots". */
+export function unmetNeeds(
+  workers: readonly WorkerInfo[],
+  entrants: readonly Need[],
+): string | undefined {
+  if (workers.length === 0) return 'there are no workers';
+  const needs = distinctNeeds(entrants);
+  if (workers.some(({ runners }) => needs.every((need) => canRun(runners, need)))) return undefined;
+
+  const list = (some: Need[], type: Intl.ListFormatType) =>
+    new Intl.ListFormat('en-GB', { type }).format(some.map(describeNeed));
+  const ableCount = (need: Need) => workers.filter(({ runners }) => canRun(runners, need)).length;
+  const lacking = needs.filter((need) => ableCount(need) === 0);
+  if (lacking.length > 0) return `no worker can run ${list(lacking, 'disjunction')}`;
+  const scattered = needs.filter((need) => ableCount(need) < workers.length);
+  return `no single worker can run ${list(scattered, 'conjunction')}`;
+}
