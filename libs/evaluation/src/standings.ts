@@ -12,6 +12,21 @@ export interface TalliedPairing {
 /** Adding 0 turns -0 into 0. */
 const roundElo = (elo: number) => Math.round(elo * 100) / 100 + 0;
 
+/** One row for every two bots that met, however many pairings they have. */
+function crossTableOf(names: readonly string[], pairings: readonly TalliedPairing[]) {
+  const rows = new Map<number, Summary['crossTable'][number]>();
+  for (const { members, tally } of pairings) {
+    const [first = 0, second = 0] = members;
+    const key = Math.min(first, second) * names.length + Math.max(first, second);
+    const [bot = '', opponent = ''] = [names[first], names[second]];
+    const row = rows.get(key) ?? { bot, opponent, wins: 0, draws: 0, losses: 0 };
+    rows.set(key, row);
+    const record = tally.members[row.bot === bot ? 0 : 1];
+    for (const result of ['wins', 'draws', 'losses'] as const) row[result] += record?.[result] ?? 0;
+  }
+  return [...rows.values()];
+}
+
 /** `pairings` come in schedule order. */
 export function summarize(
   evaluation: string,
@@ -43,15 +58,13 @@ export function summarize(
     }),
   );
 
-  const summary = { matches: 0, copies: 0, standings, crossTable: [] as Summary['crossTable'] };
+  const summary = { matches: 0, copies: 0, standings, crossTable: crossTableOf(names, pairings) };
   for (const { pairing, members, tally } of pairings) {
     summary.matches += tally.matches;
     summary.copies += tally.copies;
     tally.members.forEach(({ wins, draws, losses, faults, substitutions, firstFault }, member) => {
-      const [standing, opponent] = [member, 1 - member].map(
-        (index) => standings[members[index] ?? -1],
-      );
-      if (!standing || !opponent) throw new Error(`pairing ${pairing} has an unknown entrant`);
+      const standing = standings[members[member] ?? -1];
+      if (!standing) throw new Error(`pairing ${pairing} has an unknown entrant`);
       standing.wins += wins;
       standing.draws += draws;
       standing.losses += losses;
@@ -61,8 +74,6 @@ export function summarize(
         ...firstFault.fault,
         match: makeMatchId(evaluation, { ...firstFault, pairing }),
       };
-      if (member === 0)
-        summary.crossTable.push({ bot: standing.bot, opponent: opponent.bot, wins, draws, losses });
     });
   }
   standings.sort((one, other) => one.group - other.group || other.elo - one.elo);

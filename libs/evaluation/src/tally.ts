@@ -47,6 +47,7 @@ export function fingerprintOf(sample: readonly MatchResult[]): string {
   );
 }
 
+/** A sample that lacks a rotation favours a seat, so it is counted but not rated. */
 export function addSample(
   tally: Tally,
   sample: number,
@@ -71,6 +72,7 @@ export function addSample(
     });
   });
   tally.matches += matches.length;
+  if (matches.length < tally.members.length) return;
   if (isCopy) tally.copies += matches.length;
   else tally.counts[halfPoints] = (tally.counts[halfPoints] ?? 0) + 1;
 }
