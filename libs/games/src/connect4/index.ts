@@ -1,3 +1,24 @@
 import type { BundledGame } from '../bundled-game.ts';
+import lookahead from './bots/lookahead.js?raw';
+import random from './bots/random.js?raw';
+import { describeAction, drawText } from './drawing.ts';
+import { protocol } from './protocol.ts';
+import { rules, type Column, type State } from './rules.ts';
 
-export const games: readonly BundledGame[] = [];
+export const connect4: BundledGame<State, Column> = {
+  rules,
+  protocols: [protocol],
+  builtinBots: [
+    { name: 'random', summary: 'picks any column with room', file: 'random.js', source: random },
+    {
+      name: 'lookahead',
+      summary: 'searches four discs ahead, and values the lines that are still open',
+      file: 'lookahead.js',
+      source: lookahead,
+    },
+  ],
+  drawText,
+  describeAction,
+};
+
+export const games: readonly BundledGame[] = [connect4];
