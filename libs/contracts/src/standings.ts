@@ -4,6 +4,18 @@ import { Fault } from './matches.ts';
 
 const Record3 = { wins: z.int(), draws: z.int(), losses: z.int() };
 
+const Estimate = z.object({
+  unit: z.string(),
+  mean: z.number(),
+  low: z.number().nullable().describe('Of the 95% interval; null with too few samples to tell'),
+  high: z.number().nullable(),
+});
+
+const Winnings = Estimate.extend({
+  samples: z.int(),
+  standard: Estimate.describe("The same in the game's customary measure, such as mbb/hand"),
+});
+
 export const Standing = z.object({
   bot: z.string(),
   elo: z.number(),
@@ -11,11 +23,18 @@ export const Standing = z.object({
   eloHigh: z.number(),
   provisional: z
     .boolean()
-    .describe('Rated on fewer than 30 samples, or with a perfect or zero score'),
+    .describe('Rated on too few samples or seeds, or with the same result in all of them'),
   group: z
     .int()
     .describe('Bots in different groups have no matches between them, even by way of others'),
   ...Record3,
+  places: z
+    .object({ seats: z.int(), firsts: z.int().describe('Alone or shared') })
+    .optional()
+    .describe(
+      'With more than two seats, where wins, draws and losses count once for each opponent: the seats that it took in all matches, and how many came first',
+    ),
+  winnings: Winnings.optional().describe('In poker, once the bot has a whole sample'),
   faults: z.record(z.enum(FAULT_KINDS), z.int()),
   substitutions: z.int(),
   firstFault: Fault.extend({ match: z.string() }).nullable(),

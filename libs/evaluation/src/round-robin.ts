@@ -1,7 +1,7 @@
-import { enforceQuota, type Quotas } from '@ludus/contracts';
+import { InputError, enforceQuota, type Quotas } from '@ludus/contracts';
+import { planTables } from './seating.ts';
 
 export const DEFAULT_MATCHES_PER_PAIRING = 200;
-const SEATS = 2;
 
 export interface RoundRobin {
   readonly seats: number;
@@ -17,24 +17,38 @@ export interface Table {
   readonly wanted?: number | undefined;
 }
 
+function seatsAt({ allowed: { min, max }, wanted }: Table, entrants: number): number {
+  if (wanted === undefined) return Math.max(min, Math.min(entrants, max));
+  if (min <= wanted && wanted <= max) return wanted;
+  throw new InputError(
+    `this game has ${min === max ? min : `${min} to ${max}`} seats, not ${wanted}`,
+  );
+}
+
+/** By distance apart, so that an evaluation which stops early has seen every bot. */
+function allPairs(entrants: number): number[][] {
+  const pairs = [];
+  for (let apart = 1; apart < entrants; apart++) {
+    for (let first = 0; first + apart < entrants; first++) pairs.push([first, first + apart]);
+  }
+  return pairs;
+}
+
 export function planRoundRobin(
   entrants: number,
   wantedMatches: number | undefined,
   quotas: Quotas,
-  table: Table = { allowed: { min: SEATS, max: SEATS } },
+  table: Table = { allowed: { min: 2, max: 2 } },
 ): RoundRobin {
   enforceQuota(quotas, 'bots', entrants);
-  const count = (entrants * (entrants - 1)) / 2;
+  const seats = seatsAt(table, entrants);
+  const tables = seats > 2 ? planTables(entrants, seats) : undefined;
+  // Pairs may be too many to list before the quota has been checked.
+  const count = tables?.length ?? (entrants * (entrants - 1)) / 2;
   const samplesPerPairing = Math.ceil(
-    (wantedMatches ?? DEFAULT_MATCHES_PER_PAIRING * count) / (count * SEATS),
+    (wantedMatches ?? DEFAULT_MATCHES_PER_PAIRING * count) / (count * seats),
   );
-  const matches = samplesPerPairing * SEATS * count;
+  const matches = samplesPerPairing * seats * count;
   enforceQuota(quotas, 'matches', matches);
-
-  // By distance apart, so that an evaluation which stops early has seen every bot.
-  const pairings = [];
-  for (let apart = 1; apart < entrants; apart++) {
-    for (let first = 0; first + apart < entrants; first++) pairings.push([first, first + apart]);
-  }
-  return { seats: table.allowed.min, pairings, samplesPerPairing, matches };
+  return { seats, pairings: tables ?? allPairs(entrants), samplesPerPairing, matches };
 }

@@ -1,7 +1,7 @@
 import { makeMatchId, type Standing, type Summary } from '@ludus/contracts';
-import { FAULT_KINDS } from '@ludus/match';
-import { ratePool } from '@ludus/stats';
-import { noFaults, type Tally } from './tally.ts';
+import { FAULT_KINDS, type Game, type OptionValues } from '@ludus/match';
+import { meansOf, ratePool, rateTables, type Rating } from '@ludus/stats';
+import { WINNINGS_SCALE, noFaults, recordAgainst, type Tally } from './tally.ts';
 
 export interface TalliedPairing {
   readonly pairing: number;
@@ -9,20 +9,108 @@ export interface TalliedPairing {
   readonly tally: Tally;
 }
 
+/** What was played, as far as it decides what the tallies mean. */
+export interface Contest {
+  readonly seats: number;
+  readonly rules?: Pick<Game, 'seats' | 'winnings'> | undefined;
+  readonly options: OptionValues;
+}
+
 /** Adding 0 turns -0 into 0. */
-const roundElo = (elo: number) => Math.round(elo * 100) / 100 + 0;
+const round = (value: number, places: number) =>
+  Math.round(value * 10 ** places) / 10 ** places + 0;
+
+function rate(
+  bots: number,
+  pairings: readonly TalliedPairing[],
+  { seats, rules }: Contest,
+): Rating[] {
+  if (seats > 2) {
+    const tables = pairings.flatMap(({ members, tally: { table } }) =>
+      table ? [{ ...table, members, gamesPerSample: seats }] : [],
+    );
+    return rateTables(bots, tables);
+  }
+  // Heads-up, good cards win each match. Only the sum over both seatings says who played them better.
+  if (rules?.winnings && rules.seats.max === 2) {
+    const duels = pairings.flatMap(({ members, tally }) => {
+      const moments = tally.winnings?.signs;
+      if (!moments) return [];
+      const [first = 0, second = 0] = moments.sums.map(Number);
+      const halfPoints = [
+        [0, first],
+        [second, 0],
+      ];
+      return [{ members, moments, halfPoints, gamesPerSample: 1 }];
+    });
+    return rateTables(bots, duels);
+  }
+  return ratePool(
+    bots,
+    pairings.map(({ members: [first = 0, second = 0], tally }) => ({
+      first,
+      second,
+      counts: tally.counts,
+    })),
+  );
+}
+
+function winningsOf(
+  bots: number,
+  pairings: readonly TalliedPairing[],
+  { rules, options }: Contest,
+): Standing['winnings'][] {
+  const measure = rules?.winnings;
+  if (!measure) return [];
+  const standard = measure.standard(options);
+  const series = pairings.flatMap(({ members, tally: { winnings } }) =>
+    winnings ? [{ members, moments: winnings.perRound }] : [],
+  );
+  return meansOf(bots, series).map((found) => {
+    if (!found) return undefined;
+    const { samples, mean, margin } = found;
+    const measured = (unit: string, perUnit: number) => {
+      const convert = (value: number) => round((value * perUnit) / WINNINGS_SCALE, 4);
+      return {
+        unit: `${unit}/${measure.round}`,
+        mean: convert(mean),
+        low: margin === null ? null : convert(mean - margin),
+        high: margin === null ? null : convert(mean + margin),
+      };
+    };
+    return {
+      ...measured(measure.unit, 1),
+      samples,
+      standard: measured(standard.unit, standard.perUnit),
+    };
+  });
+}
+
+type Record3 = Pick<Standing, 'wins' | 'draws' | 'losses'>;
+
+function addRecord(total: Record3, { wins, draws, losses }: Record3): void {
+  total.wins += wins;
+  total.draws += draws;
+  total.losses += losses;
+}
 
 /** One row for every two bots that met, however many pairings they have. */
 function crossTableOf(names: readonly string[], pairings: readonly TalliedPairing[]) {
   const rows = new Map<number, Summary['crossTable'][number]>();
   for (const { members, tally } of pairings) {
-    const [first = 0, second = 0] = members;
-    const key = Math.min(first, second) * names.length + Math.max(first, second);
-    const [bot = '', opponent = ''] = [names[first], names[second]];
-    const row = rows.get(key) ?? { bot, opponent, wins: 0, draws: 0, losses: 0 };
-    rows.set(key, row);
-    const record = tally.members[row.bot === bot ? 0 : 1];
-    for (const result of ['wins', 'draws', 'losses'] as const) row[result] += record?.[result] ?? 0;
+    members.forEach((first, one) => {
+      members.forEach((second, other) => {
+        if (other <= one || first === second) return;
+        const key = Math.min(first, second) * names.length + Math.max(first, second);
+        const [bot = '', opponent = ''] = [names[first], names[second]];
+        const row = rows.get(key) ?? { bot, opponent, wins: 0, draws: 0, losses: 0 };
+        rows.set(key, row);
+        addRecord(
+          row,
+          row.bot === bot ? recordAgainst(tally, one, other) : recordAgainst(tally, other, one),
+        );
+      });
+    });
   }
   return [...rows.values()];
 }
@@ -32,24 +120,20 @@ export function summarize(
   evaluation: string,
   names: readonly string[],
   pairings: readonly TalliedPairing[],
+  contest: Contest = { seats: 2, options: {} },
 ): Omit<Summary, 'digest'> {
-  const ratings = ratePool(
-    names.length,
-    pairings.map(({ members: [first = 0, second = 0], tally }) => ({
-      first,
-      second,
-      counts: tally.counts,
-    })),
-  );
-  const standings = ratings.map(
+  const winnings = winningsOf(names.length, pairings, contest);
+  const standings = rate(names.length, pairings, contest).map(
     ({ elo, eloLow, eloHigh, provisional, group }, entrant): Standing => ({
       bot: names[entrant] ?? '',
-      elo: roundElo(elo),
-      eloLow: roundElo(eloLow),
-      eloHigh: roundElo(eloHigh),
+      elo: round(elo, 2),
+      eloLow: round(eloLow, 2),
+      eloHigh: round(eloHigh, 2),
+      ...(winnings[entrant] && { winnings: winnings[entrant] }),
       wins: 0,
       draws: 0,
       losses: 0,
+      ...(contest.seats > 2 && { places: { seats: 0, firsts: 0 } }),
       faults: noFaults(),
       substitutions: 0,
       provisional,
@@ -62,12 +146,16 @@ export function summarize(
   for (const { pairing, members, tally } of pairings) {
     summary.matches += tally.matches;
     summary.copies += tally.copies;
-    tally.members.forEach(({ wins, draws, losses, faults, substitutions, firstFault }, member) => {
+    tally.members.forEach(({ wins, draws, faults, substitutions, firstFault }, member) => {
       const standing = standings[members[member] ?? -1];
       if (!standing) throw new Error(`pairing ${pairing} has an unknown entrant`);
-      standing.wins += wins;
-      standing.draws += draws;
-      standing.losses += losses;
+      members.forEach((entrant, other) => {
+        if (entrant !== members[member]) addRecord(standing, recordAgainst(tally, member, other));
+      });
+      if (standing.places) {
+        standing.places.seats += tally.matches;
+        standing.places.firsts += wins + draws;
+      }
       standing.substitutions += substitutions;
       for (const kind of FAULT_KINDS) standing.faults[kind] += faults[kind];
       standing.firstFault ??= firstFault && {

@@ -1,3 +1,4 @@
+import { findGame } from '@ludus/games';
 import type { Store, StoredEvaluation } from '@ludus/store';
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -27,10 +28,12 @@ export async function refreshSummary(store: Store, seen: StoredEvaluation): Prom
   const complete = seen.played === seen.planned;
   const atRest = complete || seen.status !== 'running';
   const pairings = await store.pairings.withResults(seen.number);
+  const { entrants, conditions, seats } = seen.spec;
   const summary = summarize(
     seen.id,
-    seen.spec.entrants.map((entrant) => entrant.name),
+    entrants.map((entrant) => entrant.name),
     pairings.map((pairing) => ({ ...pairing, tally: parseTally(pairing.tally) })),
+    { seats, rules: findGame(conditions.game)?.rules, options: conditions.options },
   );
   const digest = atRest ? await digestOf(store, seen.number) : null;
 

@@ -1,8 +1,13 @@
-import type { Fault, MatchResult } from '@ludus/contracts';
+import type { Fault, MatchResult, SeatResult } from '@ludus/contracts';
 import { FAULT_KINDS, memberInSeat, type FaultKind } from '@ludus/match';
+import { addToMoments, noMoments, type Moments } from '@ludus/stats';
 import { hash } from 'node:crypto';
 
+/** Winnings per round are kept in millionths, since only whole numbers add up alike in any order. */
+export const WINNINGS_SCALE = 1e6;
+
 export interface MemberTally {
+  /** Matches in which it came first alone, came first with others, and did not come first. */
   wins: number;
   draws: number;
   losses: number;
@@ -12,31 +17,47 @@ export interface MemberTally {
   firstFault: { sample: number; rotation: number; fault: Fault } | null;
 }
 
+/** What a pairing of more than two members needs. The grids are by member, then by opponent. */
+interface TableTally {
+  /** Matches in which the member ranked above the opponent. */
+  above: number[][];
+  /** In distinct samples: 2 for each such match, and 1 for a tie. */
+  halfPoints: number[][];
+  /** Of each member's half points against all the others. */
+  moments: Moments;
+}
+
+/** What a game with winnings needs. */
+interface WinningsTally {
+  perRound: Moments;
+  /** With two members: 2 for winning more than the other over a sample, and 1 for the same. */
+  signs?: Moments;
+}
+
 /** One pairing's results, summed. Adding samples in any order gives the same tally. */
 export interface Tally {
   matches: number;
   /** Matches in samples that repeat another one exactly. */
   copies: number;
-  /** Distinct samples, by the half points that the first member took. */
+  /** With two members: distinct samples, by the half points that the first member took. */
   counts: number[];
   members: MemberTally[];
+  table?: TableTally;
+  winnings?: WinningsTally;
 }
 
 export function noFaults(): Record<FaultKind, number> {
   return Object.fromEntries(FAULT_KINDS.map((kind) => [kind, 0])) as Record<FaultKind, number>;
 }
 
+function newMember(): MemberTally {
+  return { wins: 0, draws: 0, losses: 0, faults: noFaults(), substitutions: 0, firstFault: null };
+}
+
+/** An empty one has two members, and grows to fit its first sample. */
 export function parseTally(text: string | null): Tally {
   if (text !== null) return JSON.parse(text) as Tally;
-  const member = () => ({
-    wins: 0,
-    draws: 0,
-    losses: 0,
-    faults: noFaults(),
-    substitutions: 0,
-    firstFault: null,
-  });
-  return { matches: 0, copies: 0, counts: [0, 0, 0, 0, 0], members: [member(), member()] };
+  return { matches: 0, copies: 0, counts: [0, 0, 0, 0, 0], members: [newMember(), newMember()] };
 }
 
 /** Equal for samples with the same start, chance draws and actions: a copy is no further evidence. */
@@ -47,23 +68,36 @@ export function fingerprintOf(sample: readonly MatchResult[]): string {
   );
 }
 
-/** A sample that lacks a rotation favours a seat, so it is counted but not rated. */
-export function addSample(
-  tally: Tally,
-  sample: number,
-  matches: readonly MatchResult[],
-  isCopy: boolean,
-): void {
-  let halfPoints = 0;
+/** One member's results in a sample, by rotation. */
+type Played = readonly SeatResult[];
+
+const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
+
+function byMember(matches: readonly MatchResult[]): Played[] {
+  const members: SeatResult[][] = [];
   matches.forEach(({ seats }, rotation) => {
-    seats.forEach(({ rank, fault, substitutions }, seat) => {
-      const index = memberInSeat(seat, rotation, seats.length);
-      const member = tally.members[index];
-      const opponent = seats[1 - seat];
-      if (!member || !opponent) throw new Error('a tally holds two seats');
-      const lead = Math.sign(opponent.rank - rank);
+    seats.forEach((result, seat) =>
+      (members[memberInSeat(seat, rotation, seats.length)] ??= []).push(result),
+    );
+  });
+  return members;
+}
+
+function timesAbove(own: Played, other: Played): number {
+  return own.filter(({ rank }, rotation) => rank < (other[rotation]?.rank ?? 0)).length;
+}
+
+function halfPointsAgainst(own: Played, other: Played): number {
+  return own === other ? 0 : own.length + timesAbove(own, other) - timesAbove(other, own);
+}
+
+function addRecords(tally: Tally, sample: number, members: readonly Played[]): void {
+  members.forEach((own, index) => {
+    const member = (tally.members[index] ??= newMember());
+    const others = members.filter((other) => other !== own);
+    own.forEach(({ rank, fault, substitutions }, rotation) => {
+      const lead = Math.min(...others.map((other) => other[rotation]?.rank ?? 0)) - rank;
       member[lead > 0 ? 'wins' : lead < 0 ? 'losses' : 'draws']++;
-      if (index === 0) halfPoints += lead + 1;
       member.substitutions += substitutions;
       if (!fault) return;
       member.faults[fault.kind]++;
@@ -71,8 +105,68 @@ export function addSample(
         member.firstFault = { sample, rotation, fault };
     });
   });
+}
+
+function addToGrid(
+  grid: readonly (readonly number[])[],
+  members: readonly Played[],
+  amountOf: (own: Played, other: Played) => number,
+): number[][] {
+  return members.map((own, row) =>
+    members.map((other, column) => (grid[row]?.[column] ?? 0) + amountOf(own, other)),
+  );
+}
+
+function addWinnings(tally: Tally, sample: number, members: readonly Played[], isCopy: boolean) {
+  const perRound = members.map((own) => {
+    // A forfeit before the first round is spread over one.
+    const played = Math.max(1, sum(own.map(({ rounds }) => rounds ?? 0)));
+    const mean = (WINNINGS_SCALE * sum(own.map(({ score }) => score))) / played;
+    // Halves round away from 0, so that what one member wins is what the other loses.
+    return Math.sign(mean) * Math.round(Math.abs(mean));
+  });
+  const winnings = (tally.winnings ??= { perRound: noMoments() });
+  addToMoments(winnings.perRound, sample, perRound, isCopy);
+  if (members.length > 2) return;
+  const [first = 0, second = 0] = perRound;
+  const sign = Math.sign(first - second);
+  addToMoments((winnings.signs ??= noMoments()), sample, [1 + sign, 1 - sign], isCopy);
+}
+
+/** A sample that lacks a rotation favours a seat, so it is counted but not rated. */
+export function addSample(
+  tally: Tally,
+  sample: number,
+  matches: readonly MatchResult[],
+  isCopy: boolean,
+): void {
+  const members = byMember(matches);
+  const [first = [], second = []] = members;
   tally.matches += matches.length;
+  addRecords(tally, sample, members);
+  if (members.length > 2) {
+    tally.table ??= { above: [], halfPoints: [], moments: noMoments() };
+    tally.table.above = addToGrid(tally.table.above, members, timesAbove);
+  }
   if (matches.length < tally.members.length) return;
+
   if (isCopy) tally.copies += matches.length;
-  else tally.counts[halfPoints] = (tally.counts[halfPoints] ?? 0) + 1;
+  if (first[0]?.rounds !== undefined) addWinnings(tally, sample, members, isCopy);
+  const { table } = tally;
+  if (table) {
+    const totals = addToGrid([], members, halfPointsAgainst).map(sum);
+    addToMoments(table.moments, sample, totals, isCopy);
+    if (!isCopy) table.halfPoints = addToGrid(table.halfPoints, members, halfPointsAgainst);
+  } else if (!isCopy) {
+    const halfPoints = halfPointsAgainst(first, second);
+    tally.counts[halfPoints] = (tally.counts[halfPoints] ?? 0) + 1;
+  }
+}
+
+/** How one member ranked against another, over all matches. */
+export function recordAgainst({ matches, members, table }: Tally, member: number, other: number) {
+  const above = (one: number, two: number) =>
+    (table ? table.above[one]?.[two] : members[one]?.wins) ?? 0;
+  const [wins, losses] = [above(member, other), above(other, member)];
+  return { wins, draws: matches - wins - losses, losses };
 }

@@ -1,1 +1,4 @@
+export { meansOf, type Mean } from './means.ts';
+export { addToMoments, noMoments, type Moments } from './moments.ts';
 export { MIN_SAMPLES, ratePool, type PairedResults, type Rating } from './pool.ts';
+export { MIN_SEEDS, rateTables, type TableResults } from './tables.ts';

@@ -37,9 +37,9 @@ function meetingOf({ first, second, counts }: PairedResults): Meeting {
   };
 }
 
-function groupsOf(players: number, results: readonly PairedResults[]): number[][] {
+function groupsOf(players: number, meetings: readonly Meeting[]): number[][] {
   const neighbours = Array.from({ length: players }, (): number[] => []);
-  for (const { first, second } of results) {
+  for (const { first, second } of meetings) {
     neighbours[first]?.push(second);
     neighbours[second]?.push(first);
   }
@@ -102,25 +102,37 @@ function provisionalPlayers(players: number, results: readonly PairedResults[]):
   return own.map((cells) => sum(cells) < MIN_SAMPLES || cells.filter(Boolean).length < 2);
 }
 
-/** Bradley-Terry ratings with 95% intervals, by player. The order of the results does not matter. */
-export function ratePool(players: number, all: readonly PairedResults[]): Rating[] {
-  const results = all.filter(({ counts }) => sum(counts) > 0);
-  const { ratings, covariance } = fitBradleyTerry(players, results.map(meetingOf));
-  const sandwich = covariance.mmul(spreadBetweenSamples(ratings, results)).mmul(covariance);
-  const provisional = provisionalPlayers(players, results);
+/**
+ * `marginsOf` gives half of each player's 95% interval. Its `sandwich` turns the spread of the
+ * gradient into the variance of each rating.
+ */
+export function rateMeetings(
+  meetings: readonly Meeting[],
+  provisional: readonly boolean[],
+  marginsOf: (ratings: readonly number[], sandwich: (spread: Matrix) => number[]) => number[],
+): Rating[] {
+  const players = provisional.length;
+  const { ratings, covariance } = fitBradleyTerry(players, meetings);
+  const groups = groupsOf(players, meetings);
+  const byPlayer = (matrix: Matrix) => {
+    const variances = matrix.diag();
+    for (const members of groups.filter(({ length }) => length > 1)) {
+      const aboutMean = variancesAboutMean(matrix, members);
+      members.forEach((player, index) => (variances[player] = aboutMean[index] ?? 0));
+    }
+    return variances;
+  };
+  const plain = byPlayer(covariance).map((variance) => Z_95 * Math.sqrt(variance));
+  const robust = marginsOf(ratings, (spread) => byPlayer(covariance.mmul(spread).mmul(covariance)));
 
   const rated = new Array<Rating>(players);
-  groupsOf(players, results).forEach((members, group) => {
+  groups.forEach((members, group) => {
     const mean = sum(members.map((player) => ratings[player] ?? 0)) / members.length;
     // The sandwich collapses on a perfect score, and the mean carries that to the whole group.
-    const plain = members.some((player) => provisional[player]);
-    const variances =
-      members.length === 1
-        ? members.map((player) => covariance.get(player, player))
-        : variancesAboutMean(plain ? covariance : sandwich, members);
-    members.forEach((player, index) => {
+    const margins = members.some((player) => provisional[player]) ? plain : robust;
+    for (const player of members) {
       const elo = (ratings[player] ?? 0) - mean;
-      const margin = Z_95 * Math.sqrt(variances[index] ?? 0);
+      const margin = margins[player] ?? 0;
       rated[player] = {
         elo,
         eloLow: elo - margin,
@@ -128,7 +140,20 @@ export function ratePool(players: number, all: readonly PairedResults[]): Rating
         provisional: provisional[player] ?? true,
         group,
       };
-    });
+    }
   });
   return rated;
+}
+
+/** Bradley-Terry ratings with 95% intervals, by player. The order of the results does not matter. */
+export function ratePool(players: number, all: readonly PairedResults[]): Rating[] {
+  const results = all.filter(({ counts }) => sum(counts) > 0);
+  return rateMeetings(
+    results.map(meetingOf),
+    provisionalPlayers(players, results),
+    (ratings, sandwich) =>
+      sandwich(spreadBetweenSamples(ratings, results)).map(
+        (variance) => Z_95 * Math.sqrt(variance),
+      ),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Evaluation, Standing, Summary } from '@ludus/contracts';
-import { MIN_SAMPLES } from '@ludus/stats';
+import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { count, counted, print, printJson, table, tell, warn } from '../terminal.ts';
@@ -8,7 +8,13 @@ import { describeFault } from './faults.ts';
 /** More would not fit a terminal. The JSON has every pairing. */
 const MAX_CROSS_TABLE_BOTS = 16;
 
-const signed = (elo: number) => (Math.round(elo) > 0 ? '+' : '') + String(Math.round(elo) + 0);
+function signed(value: number, places = 0): string {
+  const rounded = Math.round(value * 10 ** places) / 10 ** places;
+  return (rounded > 0 ? '+' : '') + (rounded + 0).toFixed(places);
+}
+
+const interval = (low: number | null, high: number | null, places = 0) =>
+  low === null || high === null ? '-' : `${signed(low, places)} to ${signed(high, places)}`;
 
 function faultsOf({ faults, substitutions }: Standing): string {
   const kinds = Object.entries({ ...faults, substituted: substitutions }).filter(
@@ -17,19 +23,48 @@ function faultsOf({ faults, substitutions }: Standing): string {
   return kinds.map(([kind, times]) => `${count(times)} ${kind}`).join(', ') || '0';
 }
 
-function standingsTable(standings: readonly Standing[]): string {
-  const rows = standings.map((standing, index) => {
-    const { bot, elo, eloLow, eloHigh, provisional, wins, draws, losses } = standing;
-    const rating =
-      wins + draws + losses === 0
-        ? ['-', '-']
-        : [signed(elo) + (provisional ? '?' : ''), `${signed(eloLow)} to ${signed(eloHigh)}`];
-    return [index + 1, bot, ...rating, wins, draws, losses, faultsOf(standing)];
-  });
-  return table('rlrrrrrl', [
-    ['#', 'Bot', 'Elo', '95% interval', 'Wins', 'Draws', 'Losses', 'Faults'],
-    ...rows,
+function ratingCells({ elo, eloLow, eloHigh, provisional, wins, draws, losses }: Standing) {
+  if (wins + draws + losses === 0) return ['-', '-'];
+  return [signed(elo) + (provisional ? '?' : ''), interval(eloLow, eloHigh)];
+}
+
+function winningsCells({ winnings }: Standing): string[] {
+  if (!winnings) return ['-', '-', '-'];
+  const { mean, low, high, standard } = winnings;
+  return [signed(mean, 2), interval(low, high, 2), signed(standard.mean)];
+}
+
+const firstsCell = ({ places }: Standing) =>
+  places?.seats ? `${((100 * places.firsts) / places.seats).toFixed(1)}%` : '-';
+
+function standingsTable(standings: readonly Standing[], seats: number): string {
+  const units = standings.find(({ winnings }) => winnings)?.winnings;
+  const figures = [
+    ...['Elo', '95% interval'],
+    ...(units ? [units.unit, '95% interval', units.standard.unit] : []),
+    ...(seats > 2 ? ['First'] : []),
+    ...['Wins', 'Draws', 'Losses'],
+  ];
+  const rows = standings.map((standing, index) => [
+    ...[index + 1, standing.bot, ...ratingCells(standing)],
+    ...(units ? winningsCells(standing) : []),
+    ...(seats > 2 ? [firstsCell(standing)] : []),
+    ...[standing.wins, standing.draws, standing.losses, faultsOf(standing)],
   ]);
+  return table(`rl${'r'.repeat(figures.length)}l`, [['#', 'Bot', ...figures, 'Faults'], ...rows]);
+}
+
+function footnotes(standings: readonly Standing[], seats: number): string[] {
+  const notes = [];
+  if (standings.some((standing) => standing.provisional)) {
+    const bySeed = seats > 2 || standings.some(({ winnings }) => winnings);
+    notes.push(
+      `? provisional: fewer than ${MIN_SAMPLES} different samples${bySeed ? ` or ${MIN_SEEDS} seeds` : ''}, or the same result in all of them`,
+    );
+  }
+  if (seats > 2)
+    notes.push('A match is a win, draw or loss against each other bot at the table, by rank');
+  return notes;
 }
 
 function crossTable({ standings, crossTable: pairings }: Summary): string[] {
@@ -73,14 +108,10 @@ function printText(
     played === planned
       ? counted(played, 'match', 'matches')
       : `${count(summary.matches)} of ${count(planned)} matches (${status})`;
-  print(`${game}, seed ${spec.seed}: ${size}, evaluation ${id}`);
+  const seats = spec.seats > 2 ? `, ${spec.seats} seats` : '';
+  print(`${game}${seats}, seed ${spec.seed}: ${size}, evaluation ${id}`);
   if (summary.matches === 0) return;
-  print('', standingsTable(standings));
-  if (standings.some((standing) => standing.provisional)) {
-    print(
-      `? provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them`,
-    );
-  }
+  print('', standingsTable(standings, spec.seats), ...footnotes(standings, spec.seats));
   print('', ...crossTable(summary), ...firstFaults(standings, flags));
   if (summary.digest !== null) print('', `digest ${summary.digest}`);
 }
@@ -91,6 +122,7 @@ function documentOf({ id, game, spec, status, error, planned, summary }: Evaluat
     evaluation: id,
     game,
     seed: spec.seed,
+    seats: spec.seats,
     matches,
     reused: 0,
     digest,

@@ -1,0 +1,36 @@
+import { MIN_SAMPLES } from './pool.ts';
+import { marginOf } from './quantile.ts';
+import { evidenceOf, playersOf, variancesBySeed, type Series } from './spread.ts';
+
+export interface Mean {
+  readonly samples: number;
+  readonly mean: number;
+  /** Half the width of the 95% interval; null while the samples cannot show their spread. */
+  readonly margin: number | null;
+}
+
+/**
+ * Each player's mean value over its samples in all pairings, or undefined if it has none. With several
+ * seats at one table, its value in a sample is the mean of theirs.
+ */
+export function meansOf(players: number, all: readonly Series[]): (Mean | undefined)[] {
+  const totals = new Array<number>(players).fill(0);
+  for (const { player, own, total } of all.flatMap(playersOf))
+    totals[player] = (totals[player] ?? 0) + Number(total) / own.length;
+  const variances = variancesBySeed(
+    players,
+    all,
+    (own) => 1 / own,
+    (covariance) => covariance.diag(),
+  );
+  return evidenceOf(players, all).map(({ samples, seeds, varies }, player) => {
+    if (samples === 0) return undefined;
+    // A few equal samples may be chance. Many are a tie between like bots, or a fixed toll.
+    const known = varies || seeds >= MIN_SAMPLES;
+    return {
+      samples,
+      mean: (totals[player] ?? 0) / samples,
+      margin: known ? marginOf(variances[player] ?? 0, seeds) / samples : null,
+    };
+  });
+}

@@ -1,0 +1,50 @@
+import type { Meeting } from './bradley-terry.ts';
+import { LOGITS_PER_ELO } from './elo.ts';
+import { MIN_SAMPLES, rateMeetings, type Rating } from './pool.ts';
+import { marginOf } from './quantile.ts';
+import { evidenceOf, variancesBySeed, type Series } from './spread.ts';
+
+/** Many tables can make many samples out of the luck of a few seeds. */
+export const MIN_SEEDS = 10;
+
+/** One table's samples. The moments are of each member's half points against all the others. */
+export interface TableResults extends Series {
+  readonly gamesPerSample: number;
+  /** What each member took from each other one: 2 for ranking above it in a game, 1 for a tie. */
+  readonly halfPoints: readonly (readonly number[])[];
+}
+
+/** So that a game counts as one game for each seat, whatever the size of the table. */
+const weightAt = (seats: number) => 1 / (seats - 1);
+
+function meetingsOf({ members, moments, gamesPerSample, halfPoints }: TableResults): Meeting[] {
+  const weight = weightAt(members.length);
+  return members
+    .flatMap((first, one) =>
+      members.slice(0, one).map((second, other) => ({
+        first,
+        second,
+        games: weight * gamesPerSample * moments.samples,
+        firstPoints: (weight * (halfPoints[one]?.[other] ?? 0)) / 2,
+      })),
+    )
+    .filter(({ first, second }) => first !== second);
+}
+
+/** Bradley-Terry ratings from games of any number of seats, each split into its pairs. */
+export function rateTables(players: number, all: readonly TableResults[]): Rating[] {
+  const tables = all.filter(({ moments }) => moments.samples > 0);
+  const evidence = evidenceOf(players, tables);
+  // Two seats of one player take a constant from each other, which adds nothing to the spread.
+  const slopeOf = (_own: number, seats: number) => (LOGITS_PER_ELO * weightAt(seats)) / 2;
+  return rateMeetings(
+    tables.flatMap(meetingsOf),
+    evidence.map(
+      ({ samples, seeds, varies }) => samples < MIN_SAMPLES || seeds < MIN_SEEDS || !varies,
+    ),
+    (_ratings, sandwich) =>
+      variancesBySeed(players, tables, slopeOf, sandwich).map((variance, player) =>
+        marginOf(variance, evidence[player]?.seeds ?? 0),
+      ),
+  );
+}
