@@ -1,3 +1,35 @@
-import type { BundledGame } from '../bundled-game.ts';
+import type { BuiltinBot, BundledGame } from '../bundled-game.ts';
+import centre from './bots/centre.js?raw';
+import heatmap from './bots/heatmap.js?raw';
+import player from './bots/player.js?raw';
+import random from './bots/random.js?raw';
+import { describeAction, drawText } from './drawing.ts';
+import { protocol } from './protocol.ts';
+import { rules, type Action, type State } from './rules.ts';
 
-export const games: readonly BundledGame[] = [];
+export { letterOf, parseMap } from './maps.ts';
+export { answerWords, boardLines, leadingDigits, pieceLines, protocol } from './protocol.ts';
+export { rules, type Options, type State } from './rules.ts';
+
+/** The bots differ only in what they think a cell costs. */
+function builtin(name: string, summary: string, strategy: string): BuiltinBot {
+  return { name, summary, file: `${name}.js`, source: `${player}\n${strategy}` };
+}
+
+const filler: BundledGame<State, Action> = {
+  rules,
+  protocols: [protocol],
+  builtinBots: [
+    builtin('random', 'places each piece anywhere that it fits', random),
+    builtin('centre', 'takes the middle of the board, and ignores the enemy', centre),
+    builtin(
+      'heatmap',
+      'places each piece where the summed distance to the enemy is least',
+      heatmap,
+    ),
+  ],
+  drawText,
+  describeAction,
+};
+
+export const games: readonly BundledGame[] = [filler];

@@ -1,0 +1,3 @@
+/* global playerWith */
+
+const onLine = playerWith(() => () => Math.random());

@@ -1,0 +1,86 @@
+import type { OptionSpec } from '@ludus/match';
+
+/** By seat. */
+export const LETTERS = ['O', 'X'] as const;
+export const EMPTY = '.';
+export const MAX_SIDE = 500;
+
+/** A row and a column, from 0 at the top left. */
+export type Cell = readonly [row: number, column: number];
+
+function openMap(height: number, width: number, ...starts: [Cell, Cell]): string {
+  const rows = Array.from({ length: height }, () => new Array<string>(width).fill(EMPTY));
+  starts.forEach(([row, column], seat) => rows[row]?.splice(column, 1, letterOf(seat)));
+  return rows.map((row) => `${row.join('')}\n`).join('');
+}
+
+export const letterOf = (seat: number): string => LETTERS[seat === 0 ? 0 : 1];
+
+const STANDARD_MAPS = new Map([
+  ['map00', openMap(15, 17, [8, 2], [12, 14])],
+  ['map01', openMap(24, 40, [3, 3], [19, 32])],
+  ['map02', openMap(100, 99, [69, 70], [29, 30])],
+]);
+
+/** The rows of a standard map, or of text that has been through `parseMap`. */
+export function rowsOf(map: string): string[] {
+  return (STANDARD_MAPS.get(map) ?? map).trimEnd().split('\n');
+}
+
+export interface MapProblem {
+  readonly problem: string;
+  readonly tooSmall?: true;
+}
+
+/** As a spreadsheet saves it. Read as walls, the separators would make quite another map. */
+const SEPARATED_ROW = /^[^\s,;]([\s,;][^\s,;])+$/;
+
+/** Tidies a map file. Start cells are not looked for, since a solo game needs only one. */
+export function parseMap(text: string): { readonly map: string } | MapProblem {
+  if (text.includes('\0'))
+    return { problem: 'the map is not plain text; save it as ASCII or UTF-8' };
+  const lines = text
+    .replace(/^\uFEFF/, '')
+    .split(/\r\n?|\n/)
+    .map((line, index) => ({ number: index + 1, cells: line.trimEnd() }))
+    .filter(({ cells }) => cells !== '');
+  if (lines.length > 0 && lines.every(({ cells }) => SEPARATED_ROW.test(cells))) {
+    return { problem: 'the map has separators between its cells; write each row without them' };
+  }
+  // Bots count bytes and split at spaces, so a wall must be one visible ASCII character.
+  const rows = lines.map(({ cells }) =>
+    cells.replace(/[ox]/g, (letter) => letter.toUpperCase()).replace(/[^!-~]/gu, '#'),
+  );
+  const [height, width] = [rows.length, rows[0]?.length ?? 0];
+  const odd = rows.findIndex((row) => row.length !== width);
+  if (odd >= 0) {
+    const line = (index: number) => `line ${lines[index]?.number ?? 0}`;
+    return {
+      problem: `the map is ragged: ${line(0)} has ${width} cells, but ${line(odd)} has ${rows[odd]?.length ?? 0} (a map is rows of equal length, with no title)`,
+    };
+  }
+  const size = `${height} by ${width} cells`;
+  // On less, the generator would never come up with a piece.
+  if (Math.max(height, width) < 4) {
+    return { problem: `the map is too small: ${size}, and one side needs 4`, tooSmall: true };
+  }
+  if (Math.max(height, width) > MAX_SIDE) {
+    return { problem: `the map is too large: ${size}, and the limit is ${MAX_SIDE} each way` };
+  }
+  return { map: `${rows.join('\n')}\n` };
+}
+
+export const mapOption: OptionSpec = {
+  kind: 'file',
+  summary: "one of the course's maps, or your own: rows of . with an O and an X to start from",
+  names: [...STANDARD_MAPS.keys()],
+  default: 'map00',
+  normalise(text) {
+    const parsed = parseMap(text);
+    if ('problem' in parsed) return parsed;
+    const missing = LETTERS.find((letter) => !parsed.map.includes(letter));
+    if (missing) return { problem: `the map has no start cell for ${missing}` };
+    const [name] = [...STANDARD_MAPS].find(([, map]) => map === parsed.map) ?? [];
+    return { value: name ?? parsed.map };
+  },
+};

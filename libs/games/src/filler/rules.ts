@@ -1,0 +1,182 @@
+import { randomBelow, type Game, type Random, type Seat } from '@ludus/match';
+import { cellsUnder, paint, placements, whyUnfit, wrapped, type Board } from './board.ts';
+import { letterOf, mapOption, rowsOf, type Cell } from './maps.ts';
+import { nextPiece, startStream, type Piece, type Stream } from './pieces.ts';
+
+const SCORINGS = ['pieces', 'cells'] as const;
+const SEEDS = 2 ** 32;
+
+export type Options = Readonly<{
+  map: string;
+  scoring: (typeof SCORINGS)[number];
+  seed: number | null;
+  lowercase: boolean;
+  wrap: boolean;
+}>;
+
+/**
+ * Where the top left corner of the piece's box goes. The original protocol has no word for `stuck`:
+ * there, a player with no room goes out by failing.
+ */
+export type Action = Cell | 'stuck';
+
+interface Player {
+  /** One that failed outside its turn is `gone` until that turn has used up a piece, as in the original. */
+  status: 'in' | 'gone' | 'out';
+  pieces: number;
+  /** Start cells included. */
+  cells: number;
+}
+
+export interface View {
+  readonly board: Board;
+  /** The mover's. */
+  readonly piece: Piece;
+  /** The last piece placed, less any cells that it reached by wrapping. */
+  readonly latest: { readonly seat: Seat; readonly cells: readonly Cell[] } | null;
+}
+
+export interface State {
+  readonly board: Board;
+  piece: Piece;
+  latest: View['latest'];
+  readonly players: readonly Player[];
+  mover: Seat;
+  readonly seed: number;
+  stream: Stream;
+  readonly scoring: Options['scoring'];
+  readonly wrap: boolean;
+}
+
+export const isOver = ({ players }: State) => players.every(({ status }) => status === 'out');
+
+function isStuck({ board, piece, mover }: State): boolean {
+  return placements(board, piece, letterOf(mover)).next().done === true;
+}
+
+function passTurn(state: State): void {
+  while (!isOver(state)) {
+    state.mover = (state.mover + 1) % state.players.length;
+    const player = state.players[state.mover];
+    if (!player || player.status === 'out') continue;
+    Object.assign(state, nextPiece(state.board, state.stream));
+    if (player.status === 'in') return;
+    player.status = 'out';
+  }
+}
+
+function place(state: State, player: Player, corner: Cell): void {
+  const { board, piece, mover } = state;
+  const cells = cellsUnder(piece, corner);
+  const landed = cells.map((cell) => wrapped(board, cell));
+  paint(board.rows, landed, letterOf(mover));
+  state.latest = { seat: mover, cells: cells.filter(([row, column]) => row >= 0 && column >= 0) };
+  player.pieces++;
+  player.cells += cells.length - 1;
+}
+
+/** For one seat too, which is `filler_vm`'s solo game. */
+function setup(seats: number, options: Options, random: Random): State {
+  const { map, scoring, wrap } = options;
+  const seed = options.seed ?? randomBelow(random, SEEDS);
+  const rows = rowsOf(map);
+  const board = { height: rows.length, width: rows[0]?.length ?? 0, rows };
+  const players = Array.from({ length: seats }, (_, seat): Player => {
+    return { status: 'in', pieces: 0, cells: rows.join('').split(letterOf(seat)).length - 1 };
+  });
+  return {
+    board,
+    ...nextPiece(board, startStream(seed)),
+    latest: null,
+    players,
+    mover: 0,
+    seed,
+    scoring,
+    wrap,
+  };
+}
+
+export const rules: Game<State, Action, Options, View, never> = {
+  name: 'filler',
+  summary: "School 42's: two players grow across a board, one random piece at a time",
+  rulesVersion: 1,
+  seats: { min: 2, max: 2 },
+  options: {
+    map: mapOption,
+    scoring: {
+      kind: 'choice',
+      summary: 'count the pieces placed, as the original does, or the cells held',
+      choices: SCORINGS,
+      default: 'pieces',
+    },
+    seed: {
+      kind: 'integer',
+      summary: 'every match gets the pieces of "filler_vm -s" with this number',
+      min: 0,
+      max: SEEDS - 1,
+      default: null,
+    },
+    lowercase: {
+      kind: 'boolean',
+      summary: 'boards sent to bots show the last piece in lower case',
+      default: false,
+    },
+    wrap: {
+      kind: 'boolean',
+      summary: 'a cell above or left of the board lands on the far side, as in the original',
+      default: true,
+    },
+  },
+  defaults: { moveMs: 10_000, memoryMb: 512, onIllegal: 'forfeit' },
+
+  setup,
+
+  toAct: (state) => (isOver(state) ? [] : [state.mover]),
+
+  view: ({ board, piece, latest }) => ({ board, piece, latest }),
+
+  whyIllegal(state, seat, action) {
+    if (action === 'stuck') return isStuck(state) ? undefined : 'the piece fits somewhere';
+    const { board, piece, wrap } = state;
+    const cells = cellsUnder(piece, action).map((cell) => (wrap ? wrapped(board, cell) : cell));
+    // Even an empty row of the box that high up makes the original abort.
+    const reason =
+      action[0] < -board.height ? 'is off the board' : whyUnfit(board, cells, letterOf(seat));
+    return reason && `the piece at ${action.join(' ')} ${reason}`;
+  },
+
+  legalActions({ board, piece }, seat) {
+    const corners = [...placements(board, piece, letterOf(seat))];
+    return corners.length > 0 ? corners : ['stuck'];
+  },
+
+  apply(state, turn) {
+    const [player, action] = [state.players[state.mover], turn[state.mover]];
+    if (!player || !action) throw new Error('filler: the mover did not act');
+    if (action === 'stuck') player.status = 'out';
+    else place(state, player, action);
+    passTurn(state);
+    return [];
+  },
+
+  applyFault(state, seat) {
+    const player = state.players[seat];
+    if (player?.status !== 'in') return [];
+    player.status = seat === state.mover ? 'out' : 'gone';
+    if (seat === state.mover) passTurn(state);
+    return [];
+  },
+
+  // Wrapping is an accident that few bots know of, so room across an edge does not count.
+  excuses: (state, seat, { kind }) =>
+    (kind === 'illegal' || kind === 'crash') && seat === state.mover && isStuck(state),
+
+  outcome(state) {
+    if (!isOver(state)) return undefined;
+    const scores = state.players.map((player) => player[state.scoring]);
+    return scores.map((score) => ({
+      rank: 1 + scores.filter((other) => other > score).length,
+      score,
+    }));
+  },
+};
