@@ -1,4 +1,6 @@
+import { sqliteFileIn } from '@ludus/store';
 import { Redis } from 'ioredis';
+import Libsql from 'libsql';
 import pg from 'pg';
 import { inject } from 'vitest';
 import { tempFolder } from './files.ts';
@@ -20,6 +22,12 @@ export async function queryPostgres(url, text) {
   const client = new pg.Client(url);
   await client.connect();
   return (await client.query(text).finally(() => client.end())).rows;
+}
+
+/** Runs statements in a store's database, whichever kind it is. */
+export async function runSql({ databaseUrl, dataFolder }, text) {
+  if (databaseUrl) await queryPostgres(databaseUrl, text);
+  else new Libsql(sqliteFileIn(dataFolder)).exec(text);
 }
 
 export async function freshPostgres() {
@@ -44,8 +52,9 @@ export const QUEUES = [
   { name: 'Redis', available: hasRedis, locate: freshRedis },
 ];
 
-/** Keeps the errors that it is given. */
+/** Keeps the warnings and errors that it is given. */
 export function recordingLogger() {
-  const errors = [];
-  return { errors, info() {}, warn() {}, error: ({ err }) => errors.push(err) };
+  const [warnings, errors] = [[], []];
+  const warn = (fields) => warnings.push(fields);
+  return { warnings, errors, info() {}, warn, error: ({ err }) => errors.push(err) };
 }

@@ -155,8 +155,11 @@ describe.runIf(hasRedis && hasPostgres)('a cluster', () => {
     await cluster.addWorker();
     expect(JSON.parse((await run.ended).stdout).matches).toBe(6);
     expect(
-      await queryPostgres(cluster.database, 'select distinct attempt from results order by 1'),
-    ).toEqual([{ attempt: 1 }, { attempt: 2 }]);
+      await queryPostgres(
+        cluster.database,
+        'select distinct attempt > 1 as again from results order by 1',
+      ),
+    ).toEqual([{ again: false }, { again: true }]);
   });
 
   it('blames no bot for a worker whose token has been changed', async () => {

@@ -1,6 +1,6 @@
 import type { Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
-import { runnerOf, ticketOf } from './tickets.ts';
+import { ticketOf } from './tickets.ts';
 
 /**
  * Stops a running evaluation. What is stored stays, and batches under way are dropped, so that its
@@ -24,9 +24,9 @@ export async function halt(
   if (!halted) return;
   const { evaluation, leases } = halted;
   try {
-    await queue.removeJobs(
-      runnerOf(evaluation),
-      leases.map((lease) => ticketOf(evaluation, lease)),
+    const issued = leases.filter(({ issued }) => issued);
+    await Promise.all(
+      issued.map((lease) => queue.removeJobs(lease.lane, [ticketOf(evaluation, lease)])),
     );
     await queue.signal({ kind: 'cancelled', evaluation: id });
   } catch {

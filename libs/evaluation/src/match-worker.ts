@@ -1,5 +1,5 @@
-import { RUNNERS, messageOf, type Job, type Logger, type Report } from '@ludus/contracts';
-import { PRESENCE_MS, type Queue } from '@ludus/queue';
+import { messageOf, type Capability, type Job, type Logger, type Report } from '@ludus/contracts';
+import { PRESENCE_MS, laneOf, type Queue } from '@ludus/queue';
 import { type Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
@@ -8,6 +8,8 @@ import { Pump } from './pump.ts';
 
 export interface MatchWorkerOptions {
   readonly slots: number;
+  /** What it announces that it can run; only isolates by default. */
+  readonly capabilities?: readonly Capability[];
   readonly logger: Logger;
   readonly onReport?: (report: Report) => void;
 }
@@ -16,6 +18,8 @@ export interface MatchWorkerOptions {
 export class MatchWorker {
   /** With a random part, since containers on one host's network share a name and a process id. */
   readonly name = `${hostname()}-${randomBytes(3).toString('hex')}`;
+  /** The only lane to take its jobs from. */
+  readonly lane: string;
   private readonly underWay = new Map<AbortController, string>();
   private readonly presence: Pump;
   private readonly unsubscribe: () => void;
@@ -25,7 +29,9 @@ export class MatchWorker {
     private readonly queue: Queue,
     private readonly options: MatchWorkerOptions,
   ) {
-    const info = { name: this.name, slots: options.slots, runners: [...RUNNERS] };
+    const runners = [...(options.capabilities ?? ['isolate'])];
+    this.lane = laneOf(runners);
+    const info = { name: this.name, slots: options.slots, runners };
     this.presence = new Pump('announcing this worker', PRESENCE_MS / 5, options.logger, () =>
       queue.announce(info),
     );
@@ -69,6 +75,11 @@ export class MatchWorker {
   async stop(): Promise<void> {
     this.abandon();
     this.unsubscribe();
+    await this.leave();
+  }
+
+  /** No more jobs are sent its way. Those under way carry on. */
+  async leave(): Promise<void> {
     await this.presence.stop();
     // If Redis is away, the entry expires by itself.
     await this.queue.withdraw(this.name).catch(() => undefined);

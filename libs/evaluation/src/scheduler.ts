@@ -1,11 +1,12 @@
-import type { Job, Logger } from '@ludus/contracts';
+import { unmetNeeds, type Job, type Logger, type WorkerInfo } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
-import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
-import { batchSize, fairShare, slotsTaken } from './batching.ts';
+import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { halt } from './halt.ts';
 import { jobOf } from './jobs.ts';
+import { demandOf, lanesOf, sharesOf, type Demand, type Share } from './lanes.ts';
 import { Pump } from './pump.ts';
-import { runnerOf, ticketOf } from './tickets.ts';
+import { ticketOf } from './tickets.ts';
+import { JobWindow } from './window.ts';
 
 const TICK_MS = 250;
 const LEASE_MS = 3000;
@@ -18,18 +19,23 @@ export interface SchedulerOptions {
   readonly drives?: (id: string) => boolean;
   readonly leaseMs?: number;
   readonly onIssue?: (job: Job) => void;
+  /** Hears at every tick how many evaluations have a job that no worker can run. */
+  readonly onWaiting?: (evaluations: number) => void;
 }
 
-interface Share {
-  readonly slots: number;
-  readonly alone: boolean;
+interface Survey extends Demand {
+  readonly evaluation: StoredEvaluation;
+  readonly leases: readonly Lease[];
 }
+
+const attemptOf = (lease: Lease) => `${lease.id} ${lease.attempt}`;
 
 /**
  * Keeps a bounded window of each running evaluation's batches in the queue, and refills it from what
- * SQL lacks. It holds no state of its own, so several may run at once, and any may be killed.
+ * SQL lacks. It decides by no state of its own, so several may run at once, and any may be killed.
  */
 export class Scheduler {
+  private warnedOf = new Set<string>();
   private readonly pump: Pump;
   private readonly unsubscribe: () => void;
 
@@ -50,36 +56,63 @@ export class Scheduler {
   }
 
   private async tick(): Promise<void> {
-    const running = (await this.store.evaluations.running()).filter(
-      ({ id }) => this.options.drives?.(id) ?? true,
-    );
-    if (running.length === 0) return;
-    const slots = (await this.queue.workers()).reduce((sum, worker) => sum + worker.slots, 0);
-    const share = { slots: fairShare(slots, running.length), alone: running.length === 1 };
-    for (const evaluation of running) {
-      if (evaluation.stopAt !== null && Date.now() >= evaluation.stopAt) {
-        await halt(this.store, this.queue, evaluation.id, 'cancelled');
-      } else {
-        await this.tend(evaluation, share);
-      }
+    const running: StoredEvaluation[] = [];
+    for (const evaluation of await this.store.evaluations.running()) {
+      const { id, stopAt } = evaluation;
+      if (this.options.drives?.(id) === false) continue;
+      if (stopAt === null || Date.now() < stopAt) running.push(evaluation);
+      else await halt(this.store, this.queue, id, 'cancelled');
     }
+    const workers = running.length > 0 ? await this.queue.workers() : [];
+    const lanes = lanesOf(workers);
+    const surveys: Survey[] = [];
+    for (const evaluation of running) {
+      const leases = await this.store.leases.all(evaluation.number);
+      const demand = await demandOf(this.store, evaluation, leases, lanes);
+      surveys.push({ ...demand, evaluation, leases });
+    }
+    this.reportWaiting(surveys, workers);
+    for (const survey of surveys) await this.tend(survey, sharesOf(lanes, survey, surveys));
   }
 
-  private async tend(evaluation: StoredEvaluation, share: Share): Promise<void> {
-    // Asked before the transaction, which must not wait for Redis.
-    const held = new Map<string, boolean>();
-    const attemptOf = (lease: Lease) => `${lease.id} ${lease.attempt}`;
-    for (const lease of await this.store.leases.all(evaluation.number)) {
-      if (lease.issued && lease.deadline <= Date.now()) {
-        held.set(
-          attemptOf(lease),
-          await this.queue.holds(runnerOf(evaluation), ticketOf(evaluation, lease)),
-        );
-      }
+  private reportWaiting(surveys: readonly Survey[], workers: readonly WorkerInfo[]): void {
+    const warnedOf = new Set<string>();
+    for (const { evaluation, stranded } of surveys) {
+      const warned = this.warnedOf.has(evaluation.id);
+      if (warned || stranded) warnedOf.add(evaluation.id);
+      if (warned || !stranded) continue;
+      this.options.logger.warn(
+        { evaluation: evaluation.id, reason: unmetNeeds(workers, stranded) },
+        'an evaluation waits for a worker that can run its bots',
+      );
     }
+    this.warnedOf = warnedOf;
+    this.options.onWaiting?.(surveys.filter(({ stranded }) => stranded).length);
+  }
 
-    const jobs = await this.store.withEvaluation(evaluation.id, async (store, locked) => {
-      if (locked.status !== 'running') return [];
+  /** For each attempt whose deadline has passed, whether the queue still has its job or its report. */
+  private async askAboutExpired(
+    { evaluation, leases }: Survey,
+    shares: readonly Share[],
+  ): Promise<Map<string, boolean>> {
+    const ask = async (lease: Lease) => {
+      const ticket = ticketOf(evaluation, lease);
+      // In a lane without workers nobody would take the job, or notice that its worker has died.
+      if (!shares.some(({ name }) => name === lease.lane))
+        await this.queue.removeJobs(lease.lane, [ticket]);
+      return [attemptOf(lease), await this.queue.holds(lease.lane, ticket)] as const;
+    };
+    const expired = leases.filter(({ issued, deadline }) => issued && deadline <= Date.now());
+    return new Map(await Promise.all(expired.map(ask)));
+  }
+
+  private async tend(survey: Survey, shares: readonly Share[]): Promise<void> {
+    // Asked before the transaction, which must not wait for Redis.
+    const held = await this.askAboutExpired(survey, shares);
+    const { exposed, onIssue } = this.options;
+    const jobs: Job[] = [];
+    await this.store.withEvaluation(survey.evaluation.id, async (store, locked) => {
+      if (locked.status !== 'running') return;
       const leases = await store.leases.all(locked.number);
       for (const lease of leases) {
         const alive = lease.issued ? held.get(attemptOf(lease)) : undefined;
@@ -87,90 +120,17 @@ export class Scheduler {
         Object.assign(lease, alive ? { deadline: this.nextDeadline() } : { issued: 0 });
         await store.leases.save(lease);
       }
-      return this.fillWindow(store, locked, leases, share);
+      await new JobWindow(store, locked, shares, async (lease, lane, pairing) => {
+        const attempt = lease.attempt + 1;
+        const issued = { ...lease, lane, attempt, issued: 1, deadline: this.nextDeadline() };
+        await store.leases.save(issued);
+        jobs.push(jobOf(locked, issued, pairing, { lane, exposed }));
+      }).fill(leases);
     });
 
     // If this fails, the leases run out and are issued again.
-    if (jobs?.length) await this.queue.addJobs(jobs);
-    for (const job of jobs ?? []) this.options.onIssue?.(job);
-  }
-
-  private async fillWindow(
-    store: Store,
-    evaluation: StoredEvaluation,
-    leases: Lease[],
-    share: Share,
-  ): Promise<Job[]> {
-    const jobs: Job[] = [];
-    const issue = async (lease: Lease, pairing?: StoredPairing) => {
-      const issued = {
-        ...lease,
-        issued: 1,
-        attempt: lease.attempt + 1,
-        deadline: this.nextDeadline(),
-      };
-      await store.leases.save(issued);
-      jobs.push(
-        jobOf(evaluation, issued, pairing, {
-          lane: runnerOf(evaluation),
-          exposed: this.options.exposed,
-        }),
-      );
-    };
-    const due = leases.filter((lease) => !lease.issued && lease.deadline <= Date.now());
-
-    const check = leases.find((lease) => lease.pairing === null);
-    if (check) {
-      if (due.includes(check)) await issue(check);
-      return jobs;
-    }
-
-    const pairings = new Map<number | null, StoredPairing>();
-    const pairingOf = async ({ pairing: number }: Lease) => {
-      const pairing =
-        pairings.get(number) ?? (await store.pairings.find(evaluation.number, number ?? -1));
-      if (!pairing) throw new Error(`evaluation ${evaluation.id} has no pairing ${String(number)}`);
-      pairings.set(number, pairing);
-      return pairing;
-    };
-    // Batches that wait out a failure count too, or a broken worker would be fed the whole evaluation.
-    let taken = 0;
-    for (const lease of leases) {
-      if (!due.includes(lease)) taken += slotsTaken(await pairingOf(lease), share.alone);
-    }
-
-    while (taken < share.slots) {
-      let lease = due.shift() ?? (await this.cutBatch(store, evaluation, share));
-      if (!lease) break;
-      const pairing = await pairingOf(lease);
-      // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
-      const fitting = lease.attempt === 0 ? batchSize(pairing, pairing.samples, 1) : lease.samples;
-      if (lease.samples > 2 * fitting) {
-        const rest = {
-          ...lease,
-          firstSample: lease.firstSample + fitting,
-          samples: lease.samples - fitting,
-        };
-        due.unshift(await store.leases.add(rest));
-        lease = { ...lease, samples: fitting };
-      }
-      await issue(lease, pairing);
-      taken += slotsTaken(pairing, share.alone);
-    }
-    return jobs;
-  }
-
-  private async cutBatch(
-    store: Store,
-    evaluation: StoredEvaluation,
-    share: Share,
-  ): Promise<Lease | undefined> {
-    const pairing = await store.pairings.nextToPlay(evaluation.number);
-    if (!pairing) return undefined;
-    const firstSample = pairing.nextSample;
-    const samples = batchSize(pairing, pairing.samples - firstSample, share.slots);
-    await store.pairings.update(pairing, { nextSample: firstSample + samples });
-    return store.leases.add({ ...pairing, firstSample, samples });
+    if (jobs.length > 0) await this.queue.addJobs(jobs);
+    for (const job of jobs) onIssue?.(job);
   }
 
   private nextDeadline(): number {

@@ -3,8 +3,7 @@ import type { WorkerOptions } from 'bullmq';
 export const SHARED_PREFIX = 'ludus';
 export const REPORT_QUEUE = 'results';
 
-/** A queue for each kind of runner, so that a worker takes only what it can run. */
-export const jobQueueName = (runner: string) => `matches-${runner}`;
+export const jobQueueName = (lane: string) => `matches-${lane}`;
 
 /** Consumers block on Redis, and BullMQ requires that they wait out a lost connection. */
 export function consumerConnection(url: string) {

@@ -74,19 +74,19 @@ export class InProcessQueue implements Queue {
     return Promise.resolve();
   }
 
-  removeJobs(runner: string, tickets: readonly Ticket[]): Promise<void> {
-    for (const ticket of tickets) this.lane(runner).waiting.delete(jobId(ticket));
+  removeJobs(name: string, tickets: readonly Ticket[]): Promise<void> {
+    for (const ticket of tickets) this.lane(name).waiting.delete(jobId(ticket));
     return Promise.resolve();
   }
 
-  holds(runner: string, ticket: Ticket): Promise<boolean> {
+  holds(name: string, ticket: Ticket): Promise<boolean> {
     return Promise.resolve(
-      this.lane(runner).holds(jobId(ticket)) || this.reports.holds(jobId(ticket)),
+      this.lane(name).holds(jobId(ticket)) || this.reports.holds(jobId(ticket)),
     );
   }
 
-  consumeJobs(runner: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
-    return this.lane(runner).consume(concurrency, handle);
+  consumeJobs(name: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
+    return this.lane(name).consume(concurrency, handle);
   }
 
   addReport(report: Report): Promise<void> {
@@ -136,9 +136,9 @@ export class InProcessQueue implements Queue {
     return Promise.resolve();
   }
 
-  private lane(runner: string): Lane<Job> {
-    const lane = this.jobLanes.get(runner) ?? new Lane<Job>(this.logger);
-    this.jobLanes.set(runner, lane);
+  private lane(name: string): Lane<Job> {
+    const lane = this.jobLanes.get(name) ?? new Lane<Job>(this.logger);
+    this.jobLanes.set(name, lane);
     return lane;
   }
 }

@@ -1,7 +1,7 @@
 import { QUEUES, freshRedis, hasRedis, recordingLogger, withRedis } from '#test/backends.ts';
 import { cuttableLink, freePort } from '#test/ports.ts';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { openQueue } from './index.ts';
+import { laneOf, openQueue } from './index.ts';
 
 const limits = { moveMs: 1, memoryMb: 8, clockScale: 1, logKb: 0, replyKb: 1 };
 const conditions = { game: 'any', rulesVersion: 1, options: {}, onIllegal: 'forfeit', limits };
@@ -73,6 +73,24 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
     await consumer.close();
   });
 
+  test('keeps lanes apart, and counts them together', async () => {
+    const url = await locate();
+    const queue = await open(url);
+    const lane = laneOf(['isolate', 'docker:c']);
+    await queue.addJobs([job('a'), ...['b', 'c'].map((id) => ({ ...job(id), runner: lane }))]);
+    const held = holder();
+    const consumer = queue.consumeJobs(lane, 1, held.handle);
+    await expect.poll(() => held.taken).toMatchObject([{ ticket: ticket('b') }]);
+    const onlooker = url ? await open(url) : queue;
+    expect(await onlooker.depths()).toEqual({ waitingJobs: 2, activeJobs: 1, reports: 0 });
+
+    const tickets = ['a', 'b', 'c'].map((id) => ticket(id));
+    await onlooker.removeJobs(lane, tickets);
+    expect(await onlooker.depths()).toEqual({ waitingJobs: 1, activeJobs: 1, reports: 0 });
+    held.release();
+    await consumer.close();
+  });
+
   test('closes a consumer only when its job is done', async () => {
     const queue = await open(await locate());
     await queue.addJobs([job('a'), job('b')]);
@@ -101,6 +119,12 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
   });
 });
 
+it('names a lane after a set of capabilities, and the one for isolates as ever', () => {
+  expect(laneOf(['isolate'])).toBe('isolate');
+  expect(laneOf(['isolate', 'docker:c'])).toBe(laneOf(['docker:c', 'isolate', 'docker:c']));
+  expect(laneOf(['isolate', 'docker:c'])).not.toBe(laneOf(['isolate', 'docker:cpp']));
+});
+
 it('says that Redis cannot be reached, without its password', async () => {
   const address = `127.0.0.1:${await freePort()}`;
   await expect(open(`redis://:hunter2@${address}`)).rejects.toThrow(
@@ -114,8 +138,9 @@ describe.runIf(hasRedis)('Redis alone', () => {
     const queue = await open(link.url);
     link.cut();
     await expect(queue.addJobs([job('a')])).rejects.toThrow('cannot use Redis');
+    await expect(queue.holds('isolate', ticket('a'))).rejects.toThrow('cannot use Redis');
     await link.mend();
-    await expect.poll(() => queue.workers()).toEqual([]);
+    await expect.poll(() => queue.holds('isolate', ticket('a'))).toBe(false);
     link.cut();
   });
 

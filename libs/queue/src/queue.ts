@@ -19,12 +19,13 @@ export const PRESENCE_MS = 10_000;
  * and the scheduler issues the lease again once `holds` denies knowing it.
  */
 export interface Queue {
+  /** Each goes to the lane that its `runner` names. */
   addJobs(jobs: readonly Job[]): Promise<void>;
-  /** Jobs that a worker has taken already stay where they are. */
-  removeJobs(runner: string, tickets: readonly Ticket[]): Promise<void>;
+  /** Jobs that a live worker has taken already stay where they are. */
+  removeJobs(lane: string, tickets: readonly Ticket[]): Promise<void>;
   /** Whether the job or its report is still waiting or being handled. */
-  holds(runner: string, ticket: Ticket): Promise<boolean>;
-  consumeJobs(runner: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer;
+  holds(lane: string, ticket: Ticket): Promise<boolean>;
+  consumeJobs(lane: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer;
 
   addReport(report: Report): Promise<void>;
   consumeReports(handle: (report: Report) => Promise<void>): Consumer;
@@ -37,6 +38,7 @@ export interface Queue {
   withdraw(workerName: string): Promise<void>;
   workers(): Promise<WorkerInfo[]>;
 
+  /** Of all lanes together. */
   depths(): Promise<Depths>;
   close(): Promise<void>;
 }

@@ -1,6 +1,5 @@
 import {
   Job,
-  RUNNERS,
   Report,
   ServiceError,
   Signal,
@@ -13,6 +12,7 @@ import {
 import {
   Queue as BullQueue,
   Worker as BullWorker,
+  type JobType,
   type JobsOptions,
   type WorkerOptions,
 } from 'bullmq';
@@ -24,6 +24,7 @@ import {
   consumerConnection,
   jobQueueName,
 } from './bull-settings.ts';
+import { ISOLATE_LANE } from './lane.ts';
 import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue } from './queue.ts';
 
 const TIMEOUT_MS = 5000;
@@ -69,11 +70,7 @@ export class RedisQueue implements Queue {
       await queue.redis.connect();
       await queue.subscriber.connect();
       await queue.subscriber.subscribe(queue.channel);
-      await Promise.all(
-        [REPORT_QUEUE, ...RUNNERS.map(jobQueueName)].map((name) =>
-          queue.named(name).waitUntilReady(),
-        ),
-      );
+      await queue.named(REPORT_QUEUE);
       return queue;
     } catch (error) {
       queue.disconnect();
@@ -83,8 +80,10 @@ export class RedisQueue implements Queue {
 
   addJobs(jobs: readonly Job[]): Promise<void> {
     return this.reach(async () => {
-      const add = (job: Job) =>
-        this.named(jobQueueName(job.runner)).add(job.kind, job, {
+      const lanes = new Set(jobs.map(({ runner }) => runner));
+      await Promise.all([...lanes].map((lane) => this.redis.sadd(this.lanesKey, lane)));
+      const add = async (job: Job) =>
+        (await this.named(jobQueueName(job.runner))).add(job.kind, job, {
           ...FORGET,
           jobId: jobId(job.ticket),
         });
@@ -92,33 +91,35 @@ export class RedisQueue implements Queue {
     });
   }
 
-  removeJobs(runner: string, tickets: readonly Ticket[]): Promise<void> {
+  removeJobs(lane: string, tickets: readonly Ticket[]): Promise<void> {
     return this.reach(async () => {
-      await Promise.all(
-        tickets.map((ticket) => this.named(jobQueueName(runner)).remove(jobId(ticket))),
-      );
+      const queue = await this.named(jobQueueName(lane));
+      // BullMQ spares a job for as long as it is locked, which a dead worker's soon is not.
+      await Promise.all(tickets.map((ticket) => queue.remove(jobId(ticket))));
     });
   }
 
-  holds(runner: string, ticket: Ticket): Promise<boolean> {
+  holds(lane: string, ticket: Ticket): Promise<boolean> {
     return this.reach(async () => {
       // In this order, because a worker adds the report before it lets go of the job.
-      for (const name of [jobQueueName(runner), REPORT_QUEUE]) {
-        if (HELD_STATES.includes(await this.named(name).getJobState(jobId(ticket)))) return true;
+      for (const name of [jobQueueName(lane), REPORT_QUEUE]) {
+        const queue = await this.named(name);
+        if (HELD_STATES.includes(await queue.getJobState(jobId(ticket)))) return true;
       }
       return false;
     });
   }
 
-  consumeJobs(runner: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
-    return this.consume(jobQueueName(runner), { ...JOB_CONSUMER_OPTIONS, concurrency }, (data) =>
+  consumeJobs(lane: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
+    return this.consume(jobQueueName(lane), { ...JOB_CONSUMER_OPTIONS, concurrency }, (data) =>
       handle(Job.parse(data)),
     );
   }
 
   addReport(report: Report): Promise<void> {
     return this.reach(async () => {
-      await this.named(REPORT_QUEUE).add(report.kind, report, {
+      const reports = await this.named(REPORT_QUEUE);
+      await reports.add(report.kind, report, {
         ...FORGET,
         ...REPORT_RETRIES,
         jobId: jobId(report.ticket),
@@ -171,16 +172,18 @@ export class RedisQueue implements Queue {
 
   depths(): Promise<Depths> {
     return this.reach(async () => {
-      const countJobs = async (state: 'waiting' | 'active') => {
+      const lanes = new Set([ISOLATE_LANE, ...(await this.redis.smembers(this.lanesKey))]);
+      const count = async (names: string[], ...states: JobType[]) => {
         const counts = await Promise.all(
-          RUNNERS.map((runner) => this.named(jobQueueName(runner)).getJobCountByTypes(state)),
+          names.map(async (name) => (await this.named(name)).getJobCountByTypes(...states)),
         );
-        return counts.reduce((sum, count) => sum + count, 0);
+        return counts.reduce((sum, each) => sum + each, 0);
       };
+      const jobQueues = [...lanes].map(jobQueueName);
       return {
-        waitingJobs: await countJobs('waiting'),
-        activeJobs: await countJobs('active'),
-        reports: await this.named(REPORT_QUEUE).getJobCountByTypes('waiting', 'active', 'delayed'),
+        waitingJobs: await count(jobQueues, 'waiting'),
+        activeJobs: await count(jobQueues, 'active'),
+        reports: await count([REPORT_QUEUE], 'waiting', 'active', 'delayed'),
       };
     });
   }
@@ -188,7 +191,10 @@ export class RedisQueue implements Queue {
   async close(): Promise<void> {
     const queues = [...this.queues.values()];
     if (this.prefix !== SHARED_PREFIX)
-      await Promise.allSettled(queues.map((queue) => queue.obliterate({ force: true })));
+      await Promise.allSettled([
+        this.redis.del(this.lanesKey),
+        ...queues.map((queue) => queue.obliterate({ force: true })),
+      ]);
     await Promise.all(queues.map((queue) => queue.close()));
     this.disconnect();
   }
@@ -196,6 +202,11 @@ export class RedisQueue implements Queue {
   /** Channels are shared by all of a server's databases, unlike keys. */
   private get channel(): string {
     return `${this.prefix}:${this.redis.options.db ?? 0}:signals`;
+  }
+
+  /** Every lane that has had a job, since jobs may outstay its workers. */
+  private get lanesKey(): string {
+    return `${this.prefix}:lanes`;
   }
 
   private get workersKey(): string {
@@ -208,9 +219,14 @@ export class RedisQueue implements Queue {
     return Number(seconds) * 1000;
   }
 
-  private named(name: string): BullQueue {
+  /**
+   * BullMQ greets the server once for each queue. It would wait out an outage to do so, and a queue
+   * whose greeting failed is of no use ever after.
+   */
+  private async named(name: string): Promise<BullQueue> {
     let queue = this.queues.get(name);
     if (!queue) {
+      if (this.redis.status !== 'ready') throw new Error('the connection was lost');
       queue = new BullQueue(name, {
         connection: this.redis,
         prefix: this.prefix,
@@ -219,7 +235,14 @@ export class RedisQueue implements Queue {
       queue.on('error', (error) => (this.lastError = error));
       this.queues.set(name, queue);
     }
-    return queue;
+    try {
+      await queue.waitUntilReady();
+      return queue;
+    } catch (error) {
+      if (this.queues.get(name) === queue) this.queues.delete(name);
+      await queue.close();
+      throw error;
+    }
   }
 
   private consume(
@@ -227,6 +250,8 @@ export class RedisQueue implements Queue {
     options: Partial<WorkerOptions>,
     handle: (data: unknown) => Promise<void>,
   ): Consumer {
+    // So that closing a private queue finds the keys that its consumer leaves.
+    this.named(name).catch(() => undefined);
     const connection = consumerConnection(this.url);
     const worker = new BullWorker(name, (job) => handle(job.data), {
       ...options,

@@ -20,6 +20,7 @@ export class LeaseTable {
       failures: 0,
       issued: 0,
       deadline: 0,
+      lane: '',
     };
     await this.db.sql.insertInto('leases').values(lease).execute();
     return lease;

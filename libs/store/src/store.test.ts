@@ -1,7 +1,10 @@
-import { STORES, queryPostgres } from '#test/backends.ts';
+import { STORES, runSql } from '#test/backends.ts';
 import { allPages } from '@ludus/contracts';
-import Libsql from 'libsql';
+import { Kysely, Migrator } from 'kysely';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { createInitialTables } from './migrations/0001-initial.ts';
+import { postgresDialect } from './postgres.ts';
+import { sqliteDialect } from './sqlite.ts';
 import { Store, sqliteFileIn } from './store.ts';
 
 const manifest = { language: 'javascript', protocol: 'any', runner: 'isolate', files: ['a.js'] };
@@ -152,6 +155,28 @@ describe.each(STORES)('$name', ({ available, locate }) => {
     expect(kept.map(Boolean)).toEqual([false, true]);
   });
 
+  test('finds the leases of the first schema in the lane for isolates', async () => {
+    const location = await locate();
+    const { databaseUrl, dataFolder } = location;
+    const db = new Kysely({
+      dialect: databaseUrl
+        ? postgresDialect(databaseUrl)
+        : await sqliteDialect(sqliteFileIn(dataFolder)),
+    });
+    const up = (db) => createInitialTables(db, databaseUrl ? 'postgres' : 'sqlite');
+    await new Migrator({
+      db,
+      provider: { getMigrations: async () => ({ '0001-initial': { up } }) },
+      migrationTableName: 'ludus_migrations',
+      migrationLockTableName: 'ludus_migration_lock',
+    }).migrateToLatest();
+    await db.destroy();
+    await runSql(location, "insert into leases values (1, 'a', 0, 8, 4, 2, 0, 1, 5000)");
+    expect(await (await open(location)).leases.all(1)).toMatchObject([
+      { id: 'a', firstSample: 8, samples: 4, attempt: 2, issued: 1, lane: 'isolate' },
+    ]);
+  });
+
   test('opens again with what was stored, but not after a newer Ludus', async () => {
     const location = await locate();
     await addEvaluation(await open(location), 'one');
@@ -161,8 +186,7 @@ describe.each(STORES)('$name', ({ available, locate }) => {
 
     const upgrade =
       "insert into ludus_migrations values ('9999-future', '2100-01-01T00:00:00.000Z')";
-    if (location.databaseUrl) await queryPostgres(location.databaseUrl, upgrade);
-    else new Libsql(sqliteFileIn(location.dataFolder)).exec(upgrade);
+    await runSql(location, upgrade);
     await expect(Store.open(location)).rejects.toThrow('written by a newer Ludus');
   });
 });

@@ -62,6 +62,8 @@ export interface Tables {
     issued: number;
     /** When to look whether an issued job still exists; when an unissued one may go out. */
     deadline: number;
+    /** The lane of the queue that its job last went to. */
+    lane: string;
   };
 
   results: {

@@ -1,4 +1,4 @@
-import { RUNNERS } from '@ludus/contracts';
+import { EVERY_CAPABILITY } from '@ludus/contracts';
 import { MatchWorker, ResultKeeper, Scheduler } from '@ludus/evaluation';
 import type { Arena } from '@ludus/runners';
 import { setFlagsFromString } from 'node:v8';
@@ -12,10 +12,9 @@ export function startLocalCluster(
 ): () => Promise<void> {
   // Over a long run V8 would grow its young generation by some 60 MB, for garbage that needs none of it.
   setFlagsFromString('--semi-space-growth-factor=1');
-  const worker = new MatchWorker(arena, queue, { slots, logger });
-  const consumers = RUNNERS.map((runner) =>
-    queue.consumeJobs(runner, slots, (job) => worker.handle(job)),
-  );
+  // No other worker will come, so it takes every job: one that it cannot run fails, and says why.
+  const worker = new MatchWorker(arena, queue, { slots, logger, capabilities: EVERY_CAPABILITY });
+  const consumer = queue.consumeJobs(worker.lane, slots, (job) => worker.handle(job));
   const keeper = new ResultKeeper(store, queue, { logger, onRefit: onChange });
   const scheduler = new Scheduler(store, queue, {
     logger,
@@ -24,7 +23,7 @@ export function startLocalCluster(
   });
   return async () => {
     await scheduler.stop();
-    const closing = Promise.all(consumers.map((consumer) => consumer.close()));
+    const closing = consumer.close();
     await worker.stop();
     await closing;
     await keeper.stop();

@@ -12,7 +12,7 @@ export class InProcessConsumer implements OnModuleDestroy {
     @Inject(SETUP) { queue, slots }: WorkerSetup,
     private readonly player: PlayService,
   ) {
-    this.consumer = queue.consumeJobs('isolate', slots, (job) => player.play(job));
+    this.consumer = queue.consumeJobs(player.lane, slots, (job) => player.play(job));
   }
 
   onModuleDestroy(): Promise<void> {

@@ -1,35 +1,39 @@
-import { ServiceError, messageOf, type Job } from '@ludus/contracts';
+import { ServiceError, messageOf, type Capability, type Job } from '@ludus/contracts';
 import { MatchWorker } from '@ludus/evaluation';
 import { Arena } from '@ludus/runners';
-import { Inject, Injectable } from '@nestjs/common';
-import { SETUP, type WorkerSetup } from './setup.ts';
+import type { WorkerSetup } from './setup.ts';
 import { WorkerMetrics } from './worker.metrics.ts';
 
+function openArena({ readPackage, sandbox, logger }: WorkerSetup, metrics: WorkerMetrics): Arena {
+  return new Arena({
+    ...(sandbox && { sandbox }),
+    // Even a refusal is this worker's failure, and no fault of the bot or of whoever submitted it.
+    readPackage: (hash) =>
+      readPackage(hash).catch((error: unknown) => {
+        throw new ServiceError(`a worker cannot fetch a bot: ${messageOf(error)}`);
+      }),
+    onDoubt: (reason) => {
+      metrics.repeats.inc();
+      logger.debug({ reason }, 'playing a match again in a fresh host');
+    },
+  });
+}
+
 /** Plays the jobs that either consumer takes. */
-@Injectable()
 export class PlayService {
-  private readonly arena: Arena;
   private readonly worker: MatchWorker;
 
-  constructor(
-    @Inject(SETUP) private readonly setup: WorkerSetup,
+  private constructor(
+    private readonly setup: WorkerSetup,
     private readonly metrics: WorkerMetrics,
+    private readonly arena: Arena,
+    capabilities: readonly Capability[],
   ) {
-    const { queue, slots, logger, readPackage } = setup;
-    this.arena = new Arena({
-      // Even a refusal is this worker's failure, and no fault of the bot or of whoever submitted it.
-      readPackage: (hash) =>
-        readPackage(hash).catch((error: unknown) => {
-          throw new ServiceError(`a worker cannot fetch a bot: ${messageOf(error)}`);
-        }),
-      onDoubt: (reason) => {
-        metrics.repeats.inc();
-        logger.debug({ reason }, 'playing a match again in a fresh host');
-      },
-    });
-    this.worker = new MatchWorker(this.arena, queue, {
+    const { queue, slots, logger } = setup;
+    this.worker = new MatchWorker(arena, queue, {
       slots,
       logger,
+      capabilities,
       onReport: (report) => {
         metrics.countReport(report);
         if (report.kind === 'failed')
@@ -39,7 +43,28 @@ export class PlayService {
           );
       },
     });
-    logger.info({ worker: this.worker.name, slots }, 'taking jobs');
+    logger.info(
+      { worker: this.worker.name, slots, runs: capabilities, lane: this.lane },
+      'taking jobs',
+    );
+  }
+
+  /** Finds out what this machine can run, and refuses to start where isolates may not. */
+  static async start(setup: WorkerSetup): Promise<PlayService> {
+    const metrics = new WorkerMetrics(setup);
+    const arena = openArena(setup, metrics);
+    try {
+      const risk = await arena.admitIsolates(setup.exposed ?? false);
+      if (risk) setup.logger.warn({}, risk);
+      return new PlayService(setup, metrics, arena, await arena.capabilities());
+    } catch (error) {
+      await arena.close();
+      throw error;
+    }
+  }
+
+  get lane(): string {
+    return this.worker.lane;
   }
 
   async play(job: Job): Promise<void> {
@@ -62,7 +87,7 @@ export class PlayService {
       );
       this.worker.abandon();
     }, graceMs);
-    await stopTaking();
+    await Promise.all([stopTaking(), this.worker.leave()]);
     clearTimeout(grace);
     await this.worker.stop();
     await this.arena.close();

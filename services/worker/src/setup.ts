@@ -1,4 +1,5 @@
 import type { Queue } from '@ludus/queue';
+import type { SandboxSettings } from '@ludus/runners';
 import type { Probes, ServiceLogger } from '@ludus/telemetry';
 
 export const SETUP = Symbol('worker setup');
@@ -10,6 +11,9 @@ export interface WorkerSetup {
   readonly redisUrl: string | undefined;
   readonly readPackage: (hash: string) => Promise<Uint8Array>;
   readonly slots: number;
+  readonly sandbox?: SandboxSettings;
+  /** Its bots arrive through a server that listens beyond loopback. */
+  readonly exposed?: boolean;
   /** How long batches under way may take to finish, once the worker is told to stop. */
   readonly graceMs: number;
   readonly probes: Probes;

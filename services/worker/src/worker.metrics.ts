@@ -1,9 +1,7 @@
 import type { Report } from '@ludus/contracts';
-import { Inject, Injectable } from '@nestjs/common';
 import { Counter, Gauge, Histogram } from 'prom-client';
-import { SETUP, type WorkerSetup } from './setup.ts';
+import type { WorkerSetup } from './setup.ts';
 
-@Injectable()
 export class WorkerMetrics {
   readonly busySlots: Gauge;
   readonly repeats: Counter;
@@ -11,7 +9,7 @@ export class WorkerMetrics {
   private readonly matches: Counter;
   private readonly batchSeconds: Histogram;
 
-  constructor(@Inject(SETUP) { probes, slots }: WorkerSetup) {
+  constructor({ probes, slots }: WorkerSetup) {
     const registers = [probes.registry];
     new Gauge({
       name: 'ludus_worker_slots',

@@ -2,7 +2,6 @@ import { LudusClient } from '@ludus/client';
 import { InputError, ServiceError, type ClusterInfo } from '@ludus/contracts';
 import { createStoredApi } from '@ludus/evaluation';
 import type { Queue } from '@ludus/queue';
-import { admitIsolates } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ServiceProcess, requireTokenIfExposed, type Address } from '../service-process.ts';
@@ -18,6 +17,7 @@ interface ServiceFlags extends Address {
   readonly data?: string;
   readonly jobs?: number;
   readonly grace?: number;
+  readonly sandbox?: Settings['sandbox']['choice'];
 }
 
 interface Shared {
@@ -63,25 +63,23 @@ async function addResults({ running, queue }: Shared, store: Store): Promise<voi
 
 async function addWorker(
   { running, settings, queue }: Shared,
+  exposed: boolean,
   readPackage: (hash: string) => Promise<Uint8Array>,
 ): Promise<void> {
   const { startWorker } = await import('@ludus/worker');
-  const { redisUrl, jobs: slots } = settings;
+  const { redisUrl, jobs: slots, sandbox } = settings;
   running.own(
     await startWorker({
       ...running.common('worker'),
       queue,
       redisUrl,
       slots,
+      sandbox,
+      exposed,
       readPackage,
       graceMs: settings.graceMs,
     }),
   );
-}
-
-function admit(running: ServiceProcess, exposed: boolean): void {
-  const risk = admitIsolates(exposed);
-  if (risk) running.logger.warn({}, risk);
 }
 
 function requireAccess(cluster: ClusterInfo): ClusterInfo {
@@ -105,13 +103,12 @@ export function serve(flags: ServiceFlags): Promise<void> {
   const exposed = requireTokenIfExposed(flags, settings);
   if (settings.jobs === 0) requireRedis(settings, '--jobs 0');
   return ServiceProcess.run(settings, async (running) => {
-    if (settings.jobs > 0) admit(running, exposed);
     const shared = { running, settings, flags, queue: await running.openQueue() };
     const store = await running.openStore();
     const api = createStoredApi(store, shared.queue, settings.quotas);
     // They stop in reverse, so the worker's last batches are still stored.
     await addResults(shared, store);
-    if (settings.jobs > 0) await addWorker(shared, (hash) => api.readPackage(hash));
+    if (settings.jobs > 0) await addWorker(shared, exposed, (hash) => api.readPackage(hash));
     await addCoordinator(shared, store, exposed);
   });
 }
@@ -151,10 +148,12 @@ export function worker(flags: ServiceFlags): Promise<void> {
   const client = new LudusClient(settings.server, settings.token);
   return ServiceProcess.run(settings, async (running) => {
     const queue = await running.openQueue();
-    admit(running, requireAccess(await waitForCoordinator(client)).exposed);
+    const { exposed } = requireAccess(await waitForCoordinator(client));
     running.probes.need('coordinator', () => client.getCluster().then(requireAccess));
     // First, so that the probes still answer while the worker drains.
     await running.serveProbes(flags);
-    await addWorker({ running, settings, flags, queue }, (hash) => client.readPackage(hash));
+    await addWorker({ running, settings, flags, queue }, exposed, (hash) =>
+      client.readPackage(hash),
+    );
   });
 }

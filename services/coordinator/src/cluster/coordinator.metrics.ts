@@ -7,6 +7,7 @@ import { SETUP, type CoordinatorSetup } from '../setup.ts';
 
 @Injectable()
 export class CoordinatorMetrics {
+  readonly waiting: Gauge;
   private readonly issued: Counter<'attempt'>;
 
   constructor(
@@ -56,6 +57,11 @@ export class CoordinatorMetrics {
       async () => (await queue.workers()).length,
     );
 
+    this.waiting = new Gauge({
+      name: 'ludus_evaluations_waiting',
+      help: 'Running evaluations with a job that no worker can run',
+      registers,
+    });
     this.issued = new Counter({
       name: 'ludus_jobs_issued_total',
       help: 'Jobs queued, for the first time or again',

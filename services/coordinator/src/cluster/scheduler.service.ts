@@ -26,6 +26,9 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
         this.metrics.countJob(job);
         if (job.ticket.attempt > 1) logger.info(job.ticket, 'issued a job again');
       },
+      onWaiting: (evaluations) => {
+        this.metrics.waiting.set(evaluations);
+      },
     });
   }
 

@@ -1,0 +1,87 @@
+import { canRun, distinctNeeds, type Need, type WorkerInfo } from '@ludus/contracts';
+import { laneOf } from '@ludus/queue';
+import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { fairShare } from './batching.ts';
+
+/** The workers that have one set of capabilities, and so take from one queue. */
+export interface Lane {
+  readonly name: string;
+  readonly capabilities: readonly string[];
+  readonly slots: number;
+}
+
+/** The part of a lane that one evaluation may fill. */
+export interface Share extends Lane {
+  readonly alone: boolean;
+}
+
+export interface Demand {
+  /** The names of the lanes that it can use now. */
+  readonly lanes: ReadonlySet<string>;
+  /** The bots of a job that no lane can run. */
+  readonly stranded: readonly Need[] | undefined;
+}
+
+export function lanesOf(workers: readonly WorkerInfo[]): Lane[] {
+  const lanes = new Map<string, Lane>();
+  for (const { runners: capabilities, slots } of workers) {
+    const name = laneOf(capabilities);
+    lanes.set(name, { name, capabilities, slots: slots + (lanes.get(name)?.slots ?? 0) });
+  }
+  return [...lanes.values()];
+}
+
+export function ableToRun<Some extends Lane>(
+  lanes: readonly Some[],
+  bots: readonly Need[],
+): Some[] {
+  const needs = distinctNeeds(bots);
+  return lanes.filter(({ capabilities }) => needs.every((need) => canRun(capabilities, need)));
+}
+
+/** A batch needs only its pairing's bots; the check, which has no pairing, needs them all. */
+export function botsOf({ spec }: StoredEvaluation, pairing?: StoredPairing): Need[] {
+  return pairing?.members.flatMap((member) => spec.entrants[member] ?? []) ?? spec.entrants;
+}
+
+async function nextJobs(
+  store: Store,
+  evaluation: StoredEvaluation,
+  leases: readonly Lease[],
+): Promise<Need[][]> {
+  const unissued = leases.filter(({ issued }) => !issued);
+  if (leases.some(({ pairing }) => pairing === null)) return unissued.map(() => botsOf(evaluation));
+  const numbers = new Set(unissued.flatMap(({ pairing }) => pairing ?? []));
+  const pairings = await Promise.all([
+    ...[...numbers].map((number) => store.pairings.find(evaluation.number, number)),
+    store.pairings.nextToPlay(evaluation.number),
+  ]);
+  return pairings.flatMap((pairing) => (pairing ? [botsOf(evaluation, pairing)] : []));
+}
+
+/** Goes by the jobs that are out or next, since some entrants may have nothing left to play. */
+export async function demandOf(
+  store: Store,
+  evaluation: StoredEvaluation,
+  leases: readonly Lease[],
+  lanes: readonly Lane[],
+): Promise<Demand> {
+  const anyWillDo =
+    lanes.length > 0 && ableToRun(lanes, botsOf(evaluation)).length === lanes.length;
+  const jobs = anyWillDo ? [botsOf(evaluation)] : await nextJobs(store, evaluation, leases);
+  return {
+    lanes: new Set([
+      ...leases.filter(({ issued }) => issued).map(({ lane }) => lane),
+      ...jobs.flatMap((bots) => ableToRun(lanes, bots)).map(({ name }) => name),
+    ]),
+    stranded: jobs.find((bots) => ableToRun(lanes, bots).length === 0),
+  };
+}
+
+/** Each lane is split evenly between the evaluations that can use it. */
+export function sharesOf(lanes: readonly Lane[], own: Demand, all: readonly Demand[]): Share[] {
+  return lanes.map((lane) => {
+    const rivals = all.filter((other) => other !== own && other.lanes.has(lane.name)).length;
+    return { ...lane, slots: fairShare(lane.slots, rivals + 1), alone: rivals === 0 };
+  });
+}

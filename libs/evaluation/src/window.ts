@@ -1,0 +1,103 @@
+import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { batchSize, slotsTaken } from './batching.ts';
+import { ableToRun, botsOf, type Share } from './lanes.ts';
+
+/** Sends a lease's job to a lane. The check has no pairing. */
+type Issue = (lease: Lease, lane: string, pairing?: StoredPairing) => Promise<void>;
+
+/** The jobs that one evaluation has out in each lane. It lasts for one transaction on the evaluation. */
+export class JobWindow {
+  private readonly taken = new Map<Share, number>();
+  private readonly pairings = new Map<number | null, StoredPairing>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly evaluation: StoredEvaluation,
+    private readonly shares: readonly Share[],
+    private readonly issue: Issue,
+  ) {}
+
+  async fill(leases: readonly Lease[]): Promise<void> {
+    const due = leases.filter((lease) => !lease.issued && lease.deadline <= Date.now());
+    const check = leases.find((lease) => lease.pairing === null);
+    if (check) {
+      const share = due.includes(check) && this.emptiest(this.ableFor());
+      if (share) await this.issue(check, share.name);
+      return;
+    }
+
+    // Batches that wait out a failure count too, or a broken worker would be fed the whole evaluation.
+    for (const lease of leases) {
+      const share = this.shares.find(({ name }) => name === lease.lane);
+      if (share && !due.includes(lease)) this.take(share, await this.pairingOf(lease));
+    }
+    for (const lease of due) await this.issueAgain(lease);
+    while (this.emptiest(this.shares) && (await this.issueNext()));
+  }
+
+  private async issueAgain(lease: Lease): Promise<void> {
+    const pairing = await this.pairingOf(lease);
+    const share = this.emptiest(this.ableFor(pairing));
+    if (!share) return;
+    // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
+    const fitting = lease.attempt === 0 ? batchSize(pairing, pairing.samples, 1) : lease.samples;
+    if (lease.samples <= 2 * fitting) return this.send(lease, share, pairing);
+    const rest = await this.store.leases.add({
+      ...lease,
+      firstSample: lease.firstSample + fitting,
+      samples: lease.samples - fitting,
+    });
+    await this.send({ ...lease, samples: fitting }, share, pairing);
+    await this.issueAgain(rest);
+  }
+
+  /** No pairing overtakes the one that is furthest behind, even if that one has to wait for a lane. */
+  private async issueNext(): Promise<boolean> {
+    const pairing = await this.store.pairings.nextToPlay(this.evaluation.number);
+    if (!pairing) return false;
+    const able = this.ableFor(pairing);
+    const share = this.emptiest(able);
+    if (!share) return false;
+    const firstSample = pairing.nextSample;
+    const slots = able.reduce((sum, each) => sum + each.slots, 0);
+    const samples = batchSize(pairing, pairing.samples - firstSample, slots);
+    await this.store.pairings.update(pairing, { nextSample: firstSample + samples });
+    const lease = await this.store.leases.add({ ...pairing, firstSample, samples });
+    await this.send(lease, share, pairing);
+    return true;
+  }
+
+  private send(lease: Lease, share: Share, pairing: StoredPairing): Promise<void> {
+    this.take(share, pairing);
+    return this.issue(lease, share.name, pairing);
+  }
+
+  private ableFor(pairing?: StoredPairing): Share[] {
+    return ableToRun(this.shares, botsOf(this.evaluation, pairing));
+  }
+
+  /** Of those with room, the one that another batch would leave least full. */
+  private emptiest(shares: readonly Share[]): Share | undefined {
+    const fullness = (share: Share) => (this.takenOf(share) + 1) / share.slots;
+    return shares
+      .filter((share) => this.takenOf(share) < share.slots)
+      .sort((one, other) => fullness(one) - fullness(other))[0];
+  }
+
+  private takenOf(share: Share): number {
+    return this.taken.get(share) ?? 0;
+  }
+
+  private take(share: Share, pairing: StoredPairing): void {
+    this.taken.set(share, this.takenOf(share) + slotsTaken(pairing, share.alone));
+  }
+
+  private async pairingOf({ evaluation, pairing: number }: Lease): Promise<StoredPairing> {
+    const pairing =
+      this.pairings.get(number) ?? (await this.store.pairings.find(evaluation, number ?? -1));
+    if (!pairing)
+      throw new Error(`evaluation ${this.evaluation.id} has no pairing ${String(number)}`);
+    this.pairings.set(number, pairing);
+    return pairing;
+  }
+}
