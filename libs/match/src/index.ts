@@ -1,6 +1,7 @@
 export * from './fault.ts';
 export * from './game.ts';
 export * from './lines.ts';
+export * from './log-tail.ts';
 export * from './match-loop.ts';
 export * from './options.ts';
 export * from './protocol.ts';

@@ -1,21 +1,27 @@
 import { InputError, ServiceError, type Capability, type Conditions } from '@ludus/contracts';
 import { findGame, type BundledGame } from '@ludus/games';
-import { LRUCache } from 'lru-cache';
-import { hashPackage, unpackBot } from './bots/package.ts';
-import { compileProgram } from './bots/program.ts';
-import type { Played } from './isolate/host-process.ts';
-import type { Program } from './isolate/program.ts';
+import { once, setMaxListeners } from 'node:events';
+import { IsolatePlayer } from './isolate/isolate-player.ts';
+import { findLauncher, type HostLauncher } from './isolate/launcher.ts';
 import { IsolateSlot, type MatchRange } from './isolate/slot.ts';
-import { admitIsolates } from './isolate/support.ts';
-import type { SandboxSettings } from './sandbox/settings.ts';
-
-const PROGRAM_CACHE_CHARACTERS = 64 * 2 ** 20;
+import { admitIsolates, isolatedVmVersion } from './isolate/support.ts';
+import { launchOf } from './languages/index.ts';
+import type { Played } from './match-record.ts';
+import { PreparedBots, isIsolate, type PreparedBot } from './prepared-bots.ts';
+import { ProcessPlayer } from './process/process-player.ts';
+import { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
+import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
+import { PlayerPool } from './table/player-pool.ts';
+import { Table, type Member } from './table/table.ts';
 
 export interface ArenaOptions {
   readonly readPackage: (hash: string) => Promise<Uint8Array>;
+  /** By default, what the environment says. */
   readonly sandbox?: SandboxSettings;
   /** A match is being played again, because the cause of a fault was in doubt. */
   readonly onDoubt?: (reason: string) => void;
+  /** Something slow has begun, such as fetching an image. */
+  readonly onNotice?: (message: string) => void;
 }
 
 /** The game that these conditions were written for, or an error if its rules have changed since. */
@@ -27,88 +33,122 @@ export function gameFor({ game: name, rulesVersion }: Conditions): BundledGame {
   );
 }
 
-/** Plays bots, given by hash, in sandboxes that it owns. Each concurrent call gets a slot of its own. */
+/** Plays bots, given by hash, in sandboxes that it owns. Concurrent calls share none of them. */
 export class Arena {
+  private readonly settings: SandboxSettings;
+  private readonly sandboxes: Sandboxes;
+  private readonly bots: PreparedBots;
+  private readonly players = new PlayerPool();
   private readonly slots: IsolateSlot[] = [];
   private readonly idle: IsolateSlot[] = [];
+  private readonly calls = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
-  private readonly programs = new LRUCache<string, Program>({
-    maxSize: PROGRAM_CACHE_CHARACTERS,
-    sizeCalculation: ({ parts }) =>
-      parts.reduce((sum, { code, map }) => sum + code.length + (map?.length ?? 0), 1),
-  });
+  private launching: Promise<HostLauncher> | undefined;
 
-  constructor(private readonly options: ArenaOptions) {}
+  constructor(private readonly options: ArenaOptions) {
+    this.settings = options.sandbox ?? readSandboxSettings(process.env);
+    this.sandboxes = new Sandboxes(this.settings, (message) => options.onNotice?.(message));
+    this.bots = new PreparedBots(options.readPackage, this.sandboxes, this.settings, this.closing.signal);
+    // One for each build under way.
+    setMaxListeners(0, this.closing.signal);
+  }
 
   /** What it can run. */
-  capabilities(): Promise<Capability[]> {
-    return Promise.resolve(['isolate']);
+  async capabilities(): Promise<Capability[]> {
+    const isolates: Capability[] = isolatedVmVersion() === undefined ? [] : ['isolate'];
+    return [...isolates, ...(await this.sandboxes.capabilities())];
+  }
+
+  describeSandboxes(): Promise<SandboxReport[]> {
+    return this.sandboxes.report();
+  }
+
+  /** Why isolate hosts run outside bubblewrap, if they do. */
+  async whyUnconfined(): Promise<string | undefined> {
+    return (await this.launcher()).unconfined;
   }
 
   /** Throws if isolates may not run here, and returns a warning if they run at some risk. */
-  admitIsolates(exposed: boolean): Promise<string | undefined> {
-    return Promise.resolve(admitIsolates(exposed));
+  async admitIsolates(exposed: boolean): Promise<string | undefined> {
+    return admitIsolates(exposed, isolatedVmVersion(), (await this.whyUnconfined()) === undefined);
   }
 
-  /** Starts a sandbox ahead of need, while the caller does something else. */
+  /** Starts an isolate host ahead of need, while the caller does something else. */
   warmUp(): void {
-    this.idle.push(this.addSlot());
+    this.call(undefined, (stop) => this.withSlot(stop, () => Promise.resolve())).catch(() => undefined);
   }
 
-  async play(
+  play(
     { hashes, ...range }: Omit<MatchRange, 'programs'> & { hashes: readonly string[] },
     signal?: AbortSignal,
   ): Promise<Played[]> {
-    const programs = await Promise.all(
-      hashes.map((hash) => this.programOf(range.conditions, hash)),
-    );
-    return this.withSlot(signal, (slot, stop) => slot.play({ ...range, programs }, stop));
+    const { conditions } = range;
+    return this.call(signal, async (stop) => {
+      const prepared = await Promise.all(hashes.map(async (hash) => ({ hash, bot: await this.prepare(conditions, hash, stop) })));
+      const programs = prepared.map(({ bot }) => bot).filter(isIsolate);
+      if (programs.length === hashes.length) return this.withSlot(stop, (slot) => slot.play({ ...range, programs }, stop));
+      const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
+      return new Table(this.players, { ...range, members }, this.onDoubt, stop).play();
+    });
   }
 
   /** Builds a bot, and returns the build's output. Throws an InputError for one that cannot play at all. */
-  async check(conditions: Conditions, hash: string, signal?: AbortSignal): Promise<string> {
-    const program = await this.programOf(conditions, hash);
-    const problem = await this.withSlot(signal, (slot, stop) =>
-      slot.check(conditions, program, stop),
-    );
-    if (problem) throw new InputError(problem);
-    return '';
+  check(conditions: Conditions, hash: string, signal?: AbortSignal): Promise<string> {
+    return this.call(signal, async (stop) => {
+      const bot = await this.prepare(conditions, hash, stop);
+      if (!isIsolate(bot)) {
+        launchOf(bot.bot, bot.files, conditions.limits);
+        return bot.output;
+      }
+      const problem = await this.withSlot(stop, (slot) => slot.check(conditions, bot, stop));
+      if (problem) throw new InputError(problem);
+      return '';
+    });
   }
 
   async close(): Promise<void> {
     this.closing.abort();
-    await Promise.all(this.slots.map((slot) => slot.close()));
+    await Promise.allSettled([...this.calls, this.bots.settled()]);
+    await Promise.all([this.players.close(), ...this.slots.map((slot) => slot.close())]);
   }
 
-  private async programOf(conditions: Conditions, hash: string): Promise<Program> {
-    const game = gameFor(conditions);
-    const cached = this.programs.get(hash);
-    if (cached) return cached;
-    const bytes = await this.options.readPackage(hash);
-    if (hashPackage(bytes) !== hash)
-      throw new ServiceError(`the bot with hash ${hash} arrived damaged`);
-    const program = await compileProgram(game, unpackBot(bytes));
-    this.programs.set(hash, program);
-    return program;
+  private readonly onDoubt = (reason: string) => this.options.onDoubt?.(reason);
+
+  private launcher(): Promise<HostLauncher> {
+    return (this.launching ??= findLauncher(this.settings.choice));
   }
 
-  private addSlot(): IsolateSlot {
-    const slot = new IsolateSlot((reason) => this.options.onDoubt?.(reason));
-    this.slots.push(slot);
-    return slot;
+  /** A build goes on for whoever else wants it, when this caller stops waiting. */
+  private async prepare(conditions: Conditions, hash: string, stop: AbortSignal): Promise<PreparedBot> {
+    gameFor(conditions);
+    const done = new AbortController();
+    const stopped = once(stop, 'abort', { signal: done.signal }).then(() => Promise.reject(stop.reason as Error));
+    return Promise.race([this.bots.get(conditions, hash), stopped]).finally(() => done.abort());
   }
 
-  private async withSlot<Value>(
-    signal: AbortSignal | undefined,
-    work: (slot: IsolateSlot, stop: AbortSignal) => Promise<Value>,
-  ): Promise<Value> {
-    this.closing.signal.throwIfAborted();
-    const slot = this.idle.pop() ?? this.addSlot();
+  private memberOf(conditions: Conditions, hash: string, bot: PreparedBot): Member {
+    return {
+      key: `${hash} ${conditions.game} ${JSON.stringify(conditions.limits)}`,
+      open: async () => (isIsolate(bot) ? new IsolatePlayer(await this.launcher(), conditions, bot) : ProcessPlayer.open(conditions, bot)),
+    };
+  }
+
+  private async call<Value>(signal: AbortSignal | undefined, work: (stop: AbortSignal) => Promise<Value>): Promise<Value> {
+    const stop = AbortSignal.any([this.closing.signal, ...(signal ? [signal] : [])]);
+    stop.throwIfAborted();
+    setMaxListeners(0, stop);
+    const working = work(stop);
+    this.calls.add(working);
+    return working.finally(() => this.calls.delete(working));
+  }
+
+  private async withSlot<Value>(stop: AbortSignal, work: (slot: IsolateSlot) => Promise<Value>): Promise<Value> {
+    const launcher = await this.launcher();
+    stop.throwIfAborted();
+    let slot = this.idle.pop();
+    if (!slot) this.slots.push((slot = new IsolateSlot(launcher, this.onDoubt)));
     try {
-      return await work(
-        slot,
-        signal ? AbortSignal.any([signal, this.closing.signal]) : this.closing.signal,
-      );
+      return await work(slot);
     } finally {
       this.idle.push(slot);
     }

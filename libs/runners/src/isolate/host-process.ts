@@ -1,8 +1,11 @@
-import { ServiceError, type MatchResult } from '@ludus/contracts';
-import { spawn, type ChildProcess } from 'node:child_process';
+import { ServiceError, type Conditions } from '@ludus/contracts';
+import type { Answer, Fault } from '@ludus/match';
+import type { ChildProcess } from 'node:child_process';
+import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { fileURLToPath } from 'node:url';
+import { memoryFault, timeoutFault, type Played } from '../match-record.ts';
+import type { HostLauncher } from './launcher.ts';
 import {
   FRAME_FD,
   HEARTBEAT_MS,
@@ -13,37 +16,16 @@ import {
   type Order,
 } from './wire.ts';
 
-/** A file in the built bundle's folder; the build and the test runner each define it. */
-declare const LUDUS_BUNDLE_URL: string;
-
-const NODE_FLAGS = [
-  '--no-node-snapshot',
-  // So that the process's CPU time is the bot's: see cpu-meter.ts.
-  '--single-threaded',
-  // Left alone, the host's young generation grows to over 100 MB, which would pass for a bot's memory.
-  '--max-semi-space-size=1',
-  // Makes a context sooner. A bot that exploits the fixed hash seed only wastes its own time.
-  '--no-rehash-snapshot',
-  // No isolate lives long enough to gain by it.
-  '--no-flush-bytecode',
-  // Optimized code is lost with its context, so it pays only for functions ten times as hot as usual.
-  ...(process.versions.node.startsWith('20.') ? [] : ['--invocation-count-for-maglev=4000']),
-];
 const MISSED_HEARTBEATS = 30;
 /** Memory that a bot left behind in the allocator is given back by starting again. */
 const RETIRE_ABOVE_MB = 400;
 /** Signals that a process brings on itself. Any other came from outside, and blames no bot. */
 const CRASH_SIGNALS = ['SIGABRT', 'SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGTRAP'];
 
-export interface Played {
-  readonly result: MatchResult;
-  readonly replay: string;
-}
-
 export type Cause = 'timeout' | 'memory' | 'crash';
 
 export type Ending =
-  | { readonly done: true; readonly problem: string | undefined }
+  | { readonly done: true; readonly problem?: string | undefined; readonly answer?: Answer }
   | {
       readonly done: false;
       readonly reason: string;
@@ -57,6 +39,17 @@ interface Running {
   readonly reject: (error: Error) => void;
 }
 
+export function faultOf(cause: Cause, conditions: Conditions): Fault {
+  if (cause === 'crash') return { kind: 'crash', message: 'it crashed the JavaScript engine' };
+  return cause === 'memory' ? memoryFault(conditions) : timeoutFault(conditions.limits.moveMs);
+}
+
+/** Bubblewrap reports a signal as a shell does. */
+function describeStatus(code: number): string {
+  const [signal] = Object.entries(constants.signals).find(([, number]) => number === code - 128) ?? [];
+  return signal ?? `status ${code}`;
+}
+
 /** The parent's handle on one isolate host. Any order that does not end well ends the host. */
 export class HostProcess {
   private readonly child: ChildProcess;
@@ -64,21 +57,15 @@ export class HostProcess {
   private running: Running | undefined;
   private ready = false;
   private ending = false;
+  private gone = false;
   private missedHeartbeats = 0;
   private stderr = '';
   private call: Call | null = null;
   private alarm: Cause | undefined;
   private reason: string | undefined;
 
-  constructor() {
-    const script = fileURLToPath(new URL('isolate-host.js', LUDUS_BUNDLE_URL));
-    this.child = spawn(process.execPath, [...NODE_FLAGS, script], {
-      env: { TZ: 'UTC' },
-      cwd: '/',
-      stdio: ['pipe', 'ignore', 'pipe', 'pipe', 'pipe'],
-      // Its own process group, so that Ctrl-C reaches only us.
-      detached: true,
-    });
+  constructor(launcher: HostLauncher) {
+    this.child = launcher.launch();
     const { child } = this;
     child.on('error', (error) => (this.stderr = error.message));
     // A host that dies while we write to it is reported by 'close'.
@@ -101,7 +88,7 @@ export class HostProcess {
     this.closed = new Promise((resolve) => {
       child.on('close', (code, signal) => {
         clearInterval(pulse);
-        this.onClose(signal ?? `status ${String(code)}`);
+        this.onClose(signal ?? describeStatus(code ?? 0));
         resolve();
       });
     });
@@ -112,6 +99,7 @@ export class HostProcess {
   }
 
   run(order: Order, onMatch: Running['onMatch']): Promise<Ending> {
+    if (this.gone) return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined });
     return new Promise((resolve, reject) => {
       this.running = { onMatch, resolve, reject };
       this.child.stdin?.write(`${JSON.stringify(order)}\n`);
@@ -122,6 +110,8 @@ export class HostProcess {
     this.ending = true;
     this.reason ??= reason;
     this.child.kill('SIGKILL');
+    // For a host that bubblewrap had not yet tied to its own life.
+    this.child.stdin?.destroy();
     return this.closed;
   }
 
@@ -157,6 +147,9 @@ export class HostProcess {
         if (frame.rssMb > RETIRE_ABOVE_MB) void this.end('it had grown');
         this.takeRunning()?.resolve({ done: true, problem: frame.problem });
         break;
+      case 'answer':
+        this.takeRunning()?.resolve({ done: true, answer: frame.answer });
+        break;
       case 'doubt':
         void this.end(frame.reason);
         break;
@@ -174,7 +167,7 @@ export class HostProcess {
   }
 
   private onClose(how: string): void {
-    this.ending = true;
+    this.ending = this.gone = true;
     const running = this.takeRunning();
     if (!this.ready && CRASH_SIGNALS.concat('status 1').includes(how)) {
       const words = /^\w*Error\b.*/m.exec(this.stderr)?.[0] ?? this.stderr.trim();

@@ -1,28 +1,23 @@
 import { ServiceError, type Conditions } from '@ludus/contracts';
-import type { Fault } from '@ludus/match';
-import { HostProcess, type Cause, type Ending, type Played } from './host-process.ts';
+import { SLICE_BYTES, SLICE_MS, type Played } from '../match-record.ts';
+import { HostProcess, faultOf, type Ending } from './host-process.ts';
+import type { HostLauncher } from './launcher.ts';
 import type { Program } from './program.ts';
-import { memoryFault, timeoutFault, type Order, type PlayOrder, type Verdict } from './wire.ts';
+import type { Order, PlayOrder, Verdict } from './wire.ts';
 
-/** A batch is cut short here, whatever its size: a wrong estimate must not hold up other work. */
-const SLICE_MS = 2000;
-const SLICE_BYTES = 4 * 2 ** 20;
 const MAX_BLAMELESS_DEATHS = 3;
 /** A bot that takes longer to start is let through to its matches. */
 const CHECK_MS = 1000;
 
 export type MatchRange = Pick<PlayOrder, 'conditions' | 'programs' | 'seed' | 'first' | 'end'>;
 
-function faultOf(cause: Cause, conditions: Conditions): Fault {
-  if (cause === 'crash') return { kind: 'crash', message: 'it crashed the JavaScript engine' };
-  return cause === 'memory' ? memoryFault(conditions) : timeoutFault(conditions);
-}
-
 /** Plays one match at a time in an isolate host, which it replaces as often as bots end it. */
 export class IsolateSlot {
-  private host = new HostProcess();
+  private host: HostProcess;
 
-  constructor(private readonly onDoubt: (reason: string) => void) {}
+  constructor(private readonly launcher: HostLauncher, private readonly onDoubt: (reason: string) => void) {
+    this.host = new HostProcess(launcher);
+  }
 
   /** The range's matches in order: all of them, or at least one whole sample. */
   async play(range: MatchRange, signal?: AbortSignal): Promise<Played[]> {
@@ -108,7 +103,7 @@ export class IsolateSlot {
     if (!this.host.usable) {
       await this.close();
       signal?.throwIfAborted();
-      this.host = new HostProcess();
+      this.host = new HostProcess(this.launcher);
     }
     const abort = () => void this.host.end('it was cancelled');
     signal?.addEventListener('abort', abort);

@@ -1,7 +1,7 @@
 import { ServiceError } from '@ludus/contracts';
 import { createRequire } from 'node:module';
 
-const UPGRADE = 'use Node 22 or 24, for which a fixed release exists';
+const UPGRADE = 'use Node 22 or 24, for which a fixed release exists, or bubblewrap';
 
 export function isolatedVmVersion(): string | undefined {
   try {
@@ -20,15 +20,16 @@ export function knownEscape(version: string): string | undefined {
 
 /**
  * Throws if isolates may not run here, and returns a warning if they run at some risk. `exposed` says
- * that bots arrive through a server which listens beyond loopback.
+ * that bots arrive through a server which listens beyond loopback, and `confined` that an escape would
+ * end inside bubblewrap.
  */
-export function admitIsolates(exposed: boolean, version = isolatedVmVersion()): string | undefined {
+export function admitIsolates(exposed: boolean, version = isolatedVmVersion(), confined = false): string | undefined {
   if (version === undefined) {
     throw new ServiceError(
       'isolated-vm is not installed. Where it has no binary it needs python3, make and a C++ compiler; install them, then Ludus again',
     );
   }
-  const escape = knownEscape(version);
+  const escape = confined ? undefined : knownEscape(version);
   if (escape && exposed) {
     throw new ServiceError(
       `${escape}, so it runs no bots for a server that listens beyond loopback; ${UPGRADE}`,

@@ -7,11 +7,12 @@
 // Each is one line of JSON. A `match` frame is followed by a tab and the replay.
 
 import type { Conditions, MatchResult } from '@ludus/contracts';
-import type { Fault, Seat } from '@ludus/match';
+import type { Answer, Fault, Seat } from '@ludus/match';
 import type { Program } from './program.ts';
 
 export const FRAME_FD = 3;
 export const NOTICE_FD = 4;
+export const SECCOMP_FD = 5;
 export const HEARTBEAT_MS = 500;
 
 /** A seat's n-th message in a match. */
@@ -55,12 +56,24 @@ export interface CheckOrder {
   readonly program: Program;
 }
 
-export type Order = PlayOrder | CheckOrder;
+/** For a bot whose opponents are elsewhere, so that the match loop runs in the parent. */
+export interface AskOrder {
+  readonly kind: 'ask';
+  /** Replaces the bot that the host holds. */
+  readonly load?: { readonly conditions: Conditions; readonly program: Program; readonly mode: Mode } | undefined;
+  /** Starts a match. */
+  readonly sit?: { readonly seat: Seat; readonly seed: number } | undefined;
+  /** The answer is the last one's, with the CPU time and log of all. */
+  readonly messages: readonly string[];
+}
+
+export type Order = PlayOrder | CheckOrder | AskOrder;
 
 export type Frame =
   | { readonly kind: 'ready' }
   | { readonly kind: 'match'; readonly result: MatchResult }
   | { readonly kind: 'done'; readonly rssMb: number; readonly problem?: string | undefined }
+  | { readonly kind: 'answer'; readonly answer: Answer }
   | { readonly kind: 'doubt'; readonly reason: string }
   | { readonly kind: 'error'; readonly message: string };
 
@@ -79,13 +92,3 @@ export const GAUGE = {
   rssCeilingMb: 3,
   length: 4,
 } as const;
-
-export const timeoutFault = ({ limits }: Conditions): Fault => ({
-  kind: 'timeout',
-  message: `used more than its ${limits.moveMs} ms of CPU time`,
-});
-
-export const memoryFault = ({ limits }: Conditions): Fault => ({
-  kind: 'memory',
-  message: `used more than its ${limits.memoryMb} MB of memory`,
-});

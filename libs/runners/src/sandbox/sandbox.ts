@@ -31,6 +31,8 @@ export interface Cell {
   readonly output: Readable;
   /** Where the two folders are, in a cell that has no file system of its own. */
   readonly folders?: { readonly bot: string; readonly scratch: string };
+  /** What no cgroup limits, so that the supervisor must. */
+  readonly unlimited?: readonly ('memory' | 'threads')[];
   /** Ends every process and frees all. Never rejects, and may be called again. */
   close(): Promise<CellEnding>;
 }

@@ -9,8 +9,8 @@ import {
   type Seat,
 } from '@ludus/match';
 import ivm from 'isolated-vm';
+import { Doubt, longReplyFault, memoryFault, timeoutFault } from '../../match-record.ts';
 import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '../program.ts';
-import { memoryFault, timeoutFault } from '../wire.ts';
 import { CpuMeter } from './cpu-meter.ts';
 import type { Guard } from './guard.ts';
 import { guest, type Dispatch } from './guest.ts';
@@ -24,9 +24,6 @@ const HEAP_CHECK_AFTER_MS = 2;
 const TIMED_OUT = 'Script execution timed out.';
 /** What a bot gets for a buffer that would take it past its limit. */
 const BUFFER_REFUSED = 'RangeError: Array buffer allocation failed';
-
-/** The cause may be an earlier match or a busy machine, so only a careful repeat can count. */
-export class Doubt extends Error {}
 
 interface Compiled {
   readonly isolate: ivm.Isolate;
@@ -105,7 +102,7 @@ export class BotIsolate {
       this.dispose();
       return answer.fault?.kind === 'timeout'
         ? answer
-        : { ...answer, fault: timeoutFault(this.conditions) };
+        : { ...answer, fault: timeoutFault(this.conditions.limits.moveMs) };
     }
     if (answer.fault?.kind === 'timeout')
       throw new Doubt('the wall clock ran out before the CPU time');
@@ -188,10 +185,7 @@ export class BotIsolate {
         fault = this.located({ kind: 'crash', message: reply.slice(0, split) }, reply.slice(split));
       }
     }
-    const { replyKb } = this.conditions.limits;
-    if (!fault && reply.length > replyKb * 1024) {
-      fault = { kind: 'illegal', message: `its reply is longer than ${replyKb} KB` };
-    }
+    if (reply.length > this.conditions.limits.replyKb * 1024) fault ??= longReplyFault(this.conditions);
     return { reply, cpuMs, log, fault };
   }
 
@@ -203,7 +197,7 @@ export class BotIsolate {
     const timedOut =
       isError && error.message === TIMED_OUT && !careful && meter.wallMs() >= wallTimeoutMs - 1;
     const fault: Fault = timedOut
-      ? timeoutFault(this.conditions)
+      ? timeoutFault(this.conditions.limits.moveMs)
       : { kind: 'crash', message: isError ? String(error) : `threw ${String(error)}` };
     return {
       reply: '',

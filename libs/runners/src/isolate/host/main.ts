@@ -5,9 +5,10 @@ import { writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { FRAME_FD, GAUGE, type Frame, type Order, type PlayOrder } from '../wire.ts';
-import { Doubt } from './bot-isolate.ts';
+import { Doubt } from '../../match-record.ts';
+import { FRAME_FD, GAUGE, type CheckOrder, type Frame, type Order, type PlayOrder } from '../wire.ts';
 import { Guard, rssMb } from './guard.ts';
+import { LoneBot } from './lone-bot.ts';
 import { checkProgram, playMatches } from './orders.ts';
 
 /** Waking the parent for every quick match would cost a tenth of the match. */
@@ -37,7 +38,7 @@ async function play(order: PlayOrder, guard: Guard): Promise<void> {
   }
 }
 
-async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
+async function playOrCheck(order: PlayOrder | CheckOrder, gauge: Int32Array): Promise<Frame> {
   const guard = new Guard(
     gauge,
     order.conditions.limits,
@@ -48,11 +49,25 @@ async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
       return { kind: 'done', problem: checkProgram(order, guard), rssMb: rssMb() };
     await play(order, guard);
     return { kind: 'done', rssMb: rssMb() };
+  } finally {
+    guard.close();
+  }
+}
+
+let loneBot: LoneBot | undefined;
+
+async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
+  try {
+    if (order.kind !== 'ask') return await playOrCheck(order, gauge);
+    if (order.load) {
+      loneBot?.dispose();
+      loneBot = new LoneBot(order.load, gauge);
+    }
+    if (!loneBot) throw new Error('no bot is loaded');
+    return { kind: 'answer', answer: loneBot.ask(order) };
   } catch (error) {
     if (error instanceof Doubt) return { kind: 'doubt', reason: error.message };
     return { kind: 'error', message: String(error) };
-  } finally {
-    guard.close();
   }
 }
 

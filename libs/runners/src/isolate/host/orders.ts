@@ -1,18 +1,15 @@
-import type { Conditions, MatchResult } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
+import type { Conditions } from '@ludus/contracts';
 import {
   forIsolate,
   matchSteps,
-  memberInSeat,
   playSync,
   sampleSeed,
   type Answer,
   type Exchange,
-  type MatchSetup,
   type PlayedMatch,
   type Protocol,
 } from '@ludus/match';
-import { hash } from 'node:crypto';
+import { bySeat, gameOf, protocolOf, resultOf, setupOf, type Played } from '../../match-record.ts';
 import type { Program } from '../program.ts';
 import type { CheckOrder, PlayOrder } from '../wire.ts';
 import { BotIsolate } from './bot-isolate.ts';
@@ -23,54 +20,12 @@ interface Member {
   readonly isolate: BotIsolate;
 }
 
-const shortHash = (text: string) => hash('sha256', text).slice(0, 32);
-
-function gameOf({ game: name }: Conditions) {
-  const game = findGame(name);
-  if (!game) throw new Error(`unknown game ${name}`);
-  return game;
-}
-
-function createMember(program: Program, conditions: Conditions, guard: Guard): Member {
-  const named = gameOf(conditions).protocols.find(({ name }) => name === program.protocol);
-  const protocol = named && forIsolate(named);
+export function createMember(program: Program, conditions: Conditions, guard: Guard): Member {
+  const protocol = forIsolate(protocolOf(conditions, program.protocol));
   if (!protocol) throw new Error(`no isolate speaks ${program.protocol}`);
   return {
     protocol,
     isolate: new BotIsolate(program, protocol.transport.adapter, conditions, guard),
-  };
-}
-
-function setupOf(conditions: Conditions, seed: number, protocols: readonly Protocol[]): MatchSetup {
-  const { options, onIllegal, limits } = conditions;
-  return {
-    game: gameOf(conditions).rules,
-    options,
-    seed,
-    protocols,
-    onIllegal,
-    maxLogLength: limits.logKb * 1024,
-  };
-}
-
-function resultOf({ outcome, replay, chance }: PlayedMatch, seed: number): MatchResult {
-  return {
-    seed,
-    turns: replay.turns.length,
-    actionHash: shortHash(JSON.stringify(replay.turns)),
-    chanceHash: shortHash(chance),
-    seats: outcome.map(({ rank, score, rounds }, seat) => {
-      const first = replay.faults.find((fault) => fault.seat === seat && !fault.excused);
-      return {
-        rank,
-        score,
-        ...(rounds !== undefined && { rounds }),
-        fault: first
-          ? { kind: first.kind, message: first.message, turn: first.turn, source: first.source }
-          : null,
-        substitutions: replay.substitutions.filter((entry) => entry.seat === seat).length,
-      };
-    }),
   };
 }
 
@@ -80,9 +35,7 @@ function playOne(
   seed: number,
   rotation: number,
 ): PlayedMatch {
-  const seated = members.flatMap(
-    (_, seat) => members[memberInSeat(seat, rotation, members.length)] ?? [],
-  );
+  const seated = bySeat(members, rotation);
   const calls = seated.map(() => 0);
   const carry = ({ seat, message }: Exchange): Answer => {
     const number = (calls[seat] = (calls[seat] ?? 0) + 1);
@@ -111,7 +64,7 @@ function playOne(
 export function* playMatches(
   order: PlayOrder,
   guard: Guard,
-): Generator<{ result: MatchResult; replay: string }> {
+): Generator<Played> {
   const members = order.programs.map((program) => createMember(program, order.conditions, guard));
   const stopAt = performance.now() + order.sliceMs;
   let bytes = 0;

@@ -1,0 +1,85 @@
+// What the isolate host and the table, which each drive the match loop, have in common.
+
+import type { Conditions, MatchResult } from '@ludus/contracts';
+import { findGame } from '@ludus/games';
+import { memberInSeat, type Fault, type MatchSetup, type PlayedMatch, type Protocol } from '@ludus/match';
+import { hash } from 'node:crypto';
+
+/** A batch is cut short here, whatever its size: a wrong estimate must not hold up other work. */
+export const SLICE_MS = 2000;
+export const SLICE_BYTES = 4 * 2 ** 20;
+
+export interface Played {
+  readonly result: MatchResult;
+  readonly replay: string;
+}
+
+/** The cause may be an earlier match or a busy machine, so only a careful repeat can count. */
+export class Doubt extends Error {}
+
+export const timeoutFault = (cpuMs: number): Fault => ({
+  kind: 'timeout',
+  message: `used more than its ${cpuMs} ms of CPU time`,
+});
+
+export const memoryFault = ({ limits }: Conditions): Fault => ({
+  kind: 'memory',
+  message: `used more than its ${limits.memoryMb} MB of memory`,
+});
+
+export const longReplyFault = ({ limits }: Conditions): Fault => ({
+  kind: 'illegal',
+  message: `its reply is longer than ${limits.replyKb} KB`,
+});
+
+const shortHash = (text: string) => hash('sha256', text).slice(0, 32);
+
+export function gameOf({ game: name }: Conditions) {
+  const game = findGame(name);
+  if (!game) throw new Error(`unknown game ${name}`);
+  return game;
+}
+
+export function protocolOf(conditions: Conditions, name: string): Protocol {
+  const protocol = gameOf(conditions).protocols.find((known) => known.name === name);
+  if (!protocol) throw new Error(`${conditions.game} has no protocol ${name}`);
+  return protocol;
+}
+
+export function bySeat<Member>(members: readonly Member[], rotation: number): Member[] {
+  return members.flatMap((_, seat) => members[memberInSeat(seat, rotation, members.length)] ?? []);
+}
+
+export function setupOf(conditions: Conditions, seed: number, protocols: readonly Protocol[]): MatchSetup {
+  const { options, onIllegal, limits } = conditions;
+  return {
+    game: gameOf(conditions).rules,
+    options,
+    seed,
+    protocols,
+    onIllegal,
+    maxLogLength: limits.logKb * 1024,
+  };
+}
+
+export function resultOf({ outcome, replay, chance }: PlayedMatch, seed: number): MatchResult {
+  return {
+    seed,
+    turns: replay.turns.length,
+    actionHash: shortHash(JSON.stringify(replay.turns)),
+    chanceHash: shortHash(chance),
+    seats: outcome.map(({ rank, score, rounds }, seat) => {
+      const first = replay.faults.find((fault) => fault.seat === seat && !fault.excused);
+      return {
+        rank,
+        score,
+        ...(rounds !== undefined && { rounds }),
+        fault: first
+          ? { kind: first.kind, message: first.message, turn: first.turn, source: first.source }
+          : null,
+        substitutions: replay.substitutions.filter((entry) => entry.seat === seat).length,
+      };
+    }),
+  };
+}
+

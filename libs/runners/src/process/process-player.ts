@@ -1,0 +1,90 @@
+import { processLimits, type Conditions } from '@ludus/contracts';
+import type { Answer, Protocol, Seat } from '@ludus/match';
+import { hash } from 'node:crypto';
+import { LANGUAGE_TABLE, launchOf, type Launch } from '../languages/index.ts';
+import { Doubt, protocolOf } from '../match-record.ts';
+import { planMirror } from '../sandbox/mirror.ts';
+import { Supervisor } from '../sandbox/supervisor.ts';
+import type { Player } from '../table/player.ts';
+import type { BuiltBot } from './builder.ts';
+import { faultIn, isDoubtful, lostCellFault } from './faults.ts';
+
+/** For a bot to log the result and exit. Some loop for ever once their input has ended. */
+const LAST_WORDS = { cpuMs: 60, idleMs: 60, maxBytes: 0 };
+/** The same for a bot that had no turn, and is only now starting. */
+const ONLY_WORDS = { ...LAST_WORDS, cpuMs: 1000 };
+
+/** A hash, since the match's own seed would give away the cards. */
+const seedFor = (seed: number, seat: Seat) => parseInt(hash('sha256', `${seed} ${seat}`).slice(0, 8), 16) >>> 1;
+
+/** A bot that is a process: a new one for each match, in a cell that stays. */
+export class ProcessPlayer implements Player {
+  readonly protocol: Protocol;
+  readonly alias: string;
+  readonly footprintMb = 15;
+  private careful = false;
+  private asked = false;
+
+  private constructor(
+    private readonly supervisor: Supervisor,
+    private readonly conditions: Conditions,
+    private readonly built: BuiltBot,
+    private readonly launch: Launch,
+  ) {
+    this.protocol = protocolOf(conditions, built.bot.manifest.protocol);
+    this.alias = launch.alias;
+  }
+
+  static async open(conditions: Conditions, built: BuiltBot): Promise<ProcessPlayer> {
+    const { bot, sandbox, files } = built;
+    const { limits } = conditions;
+    const launch = launchOf(bot, files, limits);
+    const spec = { ...limits, ...processLimits(limits), language: bot.manifest.language, files, mirror: planMirror(files) };
+    return new ProcessPlayer(await Supervisor.open(sandbox, spec), conditions, built, launch);
+  }
+
+  get usable(): boolean {
+    return this.supervisor.usable;
+  }
+
+  sit(seat: Seat, seed: number, careful: boolean): void {
+    this.careful = careful;
+    this.asked = false;
+    this.supervisor.start(this.launch.command, {
+      ...LANGUAGE_TABLE[this.built.bot.manifest.language].environment,
+      LUDUS_SEED: String(seedFor(seed, seat)),
+    });
+  }
+
+  async ask(messages: readonly string[]): Promise<Answer> {
+    const { conditions } = this;
+    const { limits } = conditions;
+    const cpuMs = this.asked ? limits.moveMs : processLimits(limits).firstMoveMs;
+    const budget = { cpuMs, idleMs: 2 * cpuMs + 1000, maxBytes: limits.replyKb * 1024 };
+    this.asked = true;
+    const heard = await this.supervisor.ask('line', messages.join(''), budget);
+    const { status, output, log } = heard;
+    if (status === 'reply') return { reply: output.toString('utf8', 0, output.length - 1), cpuMs: heard.cpuMs, log, fault: undefined };
+
+    const fault = status === 'lost' ? lostCellFault(await this.supervisor.close(), conditions) : faultIn(heard, budget, conditions);
+    if (!this.careful && isDoubtful(heard)) throw new Doubt(`a process ${fault.message}`);
+    // At once, since it may still be using all that it can get.
+    await this.finish(this.supervisor.wipe());
+    return { reply: '', cpuMs: heard.cpuMs, log, fault };
+  }
+
+  async leave(messages: readonly string[] | undefined): Promise<string> {
+    if (messages === undefined) return '';
+    return this.finish(this.supervisor.ask('last', messages.join(''), this.asked ? LAST_WORDS : ONLY_WORDS));
+  }
+
+  close(): Promise<unknown> {
+    return this.supervisor.close();
+  }
+
+  private async finish(wiping: ReturnType<Supervisor['wipe']>): Promise<string> {
+    const { status, log } = await wiping;
+    if (status !== 'wiped') void this.supervisor.close();
+    return log;
+  }
+}

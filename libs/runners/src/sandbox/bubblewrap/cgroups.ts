@@ -1,0 +1,127 @@
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { rmdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ownName, sweep } from '../leftovers.ts';
+import type { Bind } from './jail.ts';
+
+interface Place {
+  readonly folder: string;
+  readonly version: 1 | 2;
+}
+
+/** For each job, a cgroup under which we may make our own. A machine may mix the two versions. */
+export interface CgroupLayout {
+  readonly cpu?: Place | undefined;
+  readonly memory?: Place | undefined;
+  readonly pids?: Place | undefined;
+}
+
+/** Where Docker shows a container its own counters, and so where the supervisor looks. */
+const COUNTERS = {
+  cpu: { 1: 'cpuacct/cpuacct.usage', 2: 'cpu.stat' },
+  memory: { 1: 'memory/memory.oom_control', 2: 'memory.events' },
+};
+const REMOVE_TRIES = 200;
+
+const read = (...steps: string[]) => (existsSync(path.join(...steps)) ? readFileSync(path.join(...steps), 'utf8') : '');
+
+function isWritable(folder: string): boolean {
+  try {
+    for (const name of ['.', 'cgroup.procs']) accessSync(path.join(folder, name), constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** This process's cgroup for a v1 controller, or with '' in the v2 tree. */
+function ownCgroup(proc: string, controller: string): string | undefined {
+  const memberships = read(proc, 'cgroup').split('\n').map((line) => /^\d+:([^:]*):(.*)/.exec(line) ?? []);
+  const own = memberships.find(([, names]) => names?.split(',').includes(controller))?.[2];
+  for (const line of read(proc, 'mountinfo').split('\n')) {
+    const [, root = '', point = '', type, options] = /^\S+ \S+ \S+ (\S+) (\S+) .* - (\S+) \S+ (\S+)$/.exec(line) ?? [];
+    const fits = controller === '' ? type === 'cgroup2' : type === 'cgroup' && options?.split(',').includes(controller);
+    if (own === undefined || !fits) continue;
+    const inside = path.relative(root, own);
+    if (!inside.startsWith('..')) return path.join(point, inside);
+  }
+  return undefined;
+}
+
+export function findCgroups(setting: string | undefined, proc = '/proc/self'): CgroupLayout {
+  if (setting === 'off') return {};
+  if (setting !== undefined) {
+    writeFileSync(path.join(setting, 'cgroup.subtree_control'), '+memory +pids', { flag: 'r+' });
+    const place = { folder: setting, version: 2 } as const;
+    return { cpu: place, memory: place, pids: place };
+  }
+  const own = ownCgroup(proc, '');
+  // In v2 a cgroup that holds processes hands no controllers down, so ours mostly go beside our own.
+  const unified = (own === undefined ? [] : [own, path.dirname(own)]).filter(isWritable);
+  const v2 = (folder: string | undefined) => (folder === undefined ? undefined : ({ folder, version: 2 } as const));
+  const v1 = (controller: string) => {
+    const folder = ownCgroup(proc, controller);
+    return folder !== undefined && isWritable(folder) ? ({ folder, version: 1 } as const) : undefined;
+  };
+  // A process has one place in the v2 tree, so all that is done there is done in one folder.
+  const handsDown = (folder: string, controller: string) => read(folder, 'cgroup.subtree_control').split(/\s/).includes(controller);
+  const folder = unified.find((each) => handsDown(each, 'memory')) ?? unified[0];
+  const limiting = (controller: string) => (folder !== undefined && handsDown(folder, controller) ? v2(folder) : v1(controller));
+  return { cpu: v2(folder) ?? v1('cpuacct'), memory: limiting('memory'), pids: limiting('pids') };
+}
+
+const foldersOf = ({ cpu, memory, pids }: CgroupLayout) => [...new Set([cpu, memory, pids].flatMap((place) => place?.folder ?? []))];
+
+export async function sweepCgroups(layout: CgroupLayout): Promise<void> {
+  await Promise.all(foldersOf(layout).map((folder) => sweep(folder, rmdir)));
+}
+
+/** One cell's cgroup, in each hierarchy that the layout uses. */
+export class Cgroup {
+  private readonly name = ownName();
+
+  constructor(private readonly layout: CgroupLayout) {}
+
+  get counters(): Bind[] {
+    return (['cpu', 'memory'] as const).flatMap((job) => {
+      const place = this.layout[job];
+      if (!place) return [];
+      const counter = COUNTERS[job][place.version];
+      return { source: this.file(place.folder, path.basename(counter)), target: `/sys/fs/cgroup/${counter}` };
+    });
+  }
+
+  create({ memoryMb, threads }: { memoryMb: number; threads: number }): void {
+    const { memory, pids } = this.layout;
+    for (const folder of foldersOf(this.layout)) mkdirSync(this.file(folder, '.'), { mode: 0o755 });
+    if (pids) writeFileSync(this.file(pids.folder, 'pids.max'), String(threads));
+    if (!memory) return;
+    const bytes = String(memoryMb * 2 ** 20);
+    const [limit, swap, swapLimit] =
+      memory.version === 2 ? ['memory.max', 'memory.swap.max', '0'] : ['memory.limit_in_bytes', 'memory.memsw.limit_in_bytes', bytes];
+    writeFileSync(this.file(memory.folder, limit), bytes);
+    // Only a kernel that accounts for swap has the file.
+    if (existsSync(this.file(memory.folder, swap))) writeFileSync(this.file(memory.folder, swap), swapLimit);
+  }
+
+  /** Not synchronous: the kernel takes some milliseconds over it. */
+  async admit(pid: number): Promise<void> {
+    await Promise.all(foldersOf(this.layout).map((folder) => writeFile(this.file(folder, 'cgroup.procs'), String(pid))));
+  }
+
+  ranOutOfMemory(): boolean {
+    return this.counters.some(({ source }) => /^oom_kill [1-9]/m.test(read(source)));
+  }
+
+  /** What is still busy after that is left to a later sweep. */
+  async remove(): Promise<void> {
+    for (const folder of foldersOf(this.layout).map((each) => this.file(each, '.'))) {
+      for (let tries = 0; tries < REMOVE_TRIES && existsSync(folder); tries++) await rmdir(folder).catch(() => sleep(10));
+    }
+  }
+
+  private file(folder: string, name: string): string {
+    return path.join(folder, this.name, name);
+  }
+}

@@ -1,0 +1,105 @@
+import { ServiceError, messageOf } from '@ludus/contracts';
+import { execFile } from 'node:child_process';
+import { chmod, chown } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import which from 'which';
+import { makeCellFolder, removeFolder, sweepCellFolders } from '../cell-folder.ts';
+import { cellOf } from '../child-cell.ts';
+import { HostToolchains } from '../host-toolchains.ts';
+import { BOT_FOLDER, SANDBOX_USER, SCRATCH_FOLDER, type Cell, type CellSpec, type Found, type Sandbox } from '../sandbox.ts';
+import type { SandboxSettings } from '../settings.ts';
+import { Supervisor } from '../supervisor.ts';
+import { Cgroup, findCgroups, sweepCgroups, type CgroupLayout } from './cgroups.ts';
+import { inPlace, isRoot, jail } from './jail.ts';
+
+const SHARED_MEMORY_MB = 8;
+const TRIAL = { language: 'executable', files: [], mirror: [], memoryMb: 64, threads: 8, scratchMb: 1, logKb: 0 } as const;
+
+const tmpfs = (folder: string, mb: number) => ['--size', String(mb * 2 ** 20), '--perms', '1777', '--tmpfs', folder];
+
+function describeLimits({ cpu, memory, pids }: CgroupLayout): string {
+  const by = (place: CgroupLayout['cpu'], otherwise: string) => (place ? `cgroup v${place.version}` : otherwise);
+  return `namespaces, seccomp; CPU time by ${by(cpu, '/proc')}, memory by ${by(memory, 'rlimit and /proc')}, threads by ${by(pids, 'rlimit')}`;
+}
+
+class Bubblewrap implements Sandbox {
+  readonly name = 'bubblewrap';
+  readonly description: string;
+  private readonly toolchains = new HostToolchains();
+
+  constructor(
+    private readonly bwrap: string,
+    version: string,
+    private readonly layout: CgroupLayout,
+  ) {
+    this.description = `${version}: ${describeLimits(layout)}`;
+  }
+
+  lacks(language: CellSpec['language']): Promise<string | undefined> {
+    return this.toolchains.lacks(language);
+  }
+
+  async prepare(language: CellSpec['language']): Promise<string> {
+    return (await this.toolchains.get(language)).stamp;
+  }
+
+  async open(spec: CellSpec): Promise<Cell> {
+    const toolchain = await this.toolchains.get(spec.language);
+    const { root, bot } = await makeCellFolder(spec.files);
+    const cgroup = new Cgroup(this.layout);
+    const cleanUp = async () => {
+      const outOfMemory = cgroup.ranOutOfMemory();
+      await Promise.all([cgroup.remove(), removeFolder(root)]);
+      return outOfMemory;
+    };
+    let cell: Cell | undefined;
+    try {
+      if (isRoot()) await chown(root, 0, SANDBOX_USER).then(() => chmod(root, 0o710));
+      cgroup.create(spec);
+      const jailed = jail(this.bwrap, {
+        binds: [...toolchain.folders.map(inPlace), ...cgroup.counters, { source: bot, target: BOT_FOLDER }],
+        options: ['--as-pid-1', ...tmpfs(SCRATCH_FOLDER, spec.scratchMb), ...tmpfs('/dev/shm', SHARED_MEMORY_MB)],
+        environment: { PATH: toolchain.path },
+        command: spec.command,
+        pipes: 3,
+      });
+      const { child } = jailed;
+      cell = cellOf(child, () => child.kill('SIGKILL'), cleanUp);
+      if (child.pid !== undefined) await cgroup.admit(child.pid);
+      jailed.release();
+    } catch (error) {
+      await (cell ? cell.close() : cleanUp());
+      throw new ServiceError(`bubblewrap cannot start a sandbox: ${messageOf(error)}`);
+    }
+    const { memory, pids } = this.layout;
+    return { ...cell, unlimited: [...(memory ? [] : (['memory'] as const)), ...(pids ? [] : (['threads'] as const))] };
+  }
+}
+
+function adviceOn(complaint: string): string {
+  if (/execvp perl/.test(complaint)) return 'Install perl';
+  if (/Unknown option/.test(complaint)) return 'Install version 0.8 or later';
+  return 'It needs user namespaces, which a container, AppArmor or a sysctl may forbid';
+}
+
+export async function findBubblewrap({ cgroup }: SandboxSettings): Promise<Found> {
+  if (process.platform !== 'linux') return { problem: 'bubblewrap runs only on Linux' };
+  const bwrap = await which('bwrap', { nothrow: true });
+  if (bwrap === null) return { problem: 'bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)' };
+  let layout: CgroupLayout;
+  try {
+    layout = findCgroups(cgroup);
+  } catch (error) {
+    return { problem: `bubblewrap cannot use the cgroup that LUDUS_CGROUP names: ${messageOf(error)}` };
+  }
+  try {
+    const [{ stdout }] = await Promise.all([promisify(execFile)(bwrap, ['--version']), sweepCellFolders(), sweepCgroups(layout)]);
+    const sandbox = new Bubblewrap(bwrap, stdout.trim(), layout);
+    await (await Supervisor.open(sandbox, TRIAL)).close();
+    return sandbox;
+  } catch (error) {
+    const complaint = messageOf(error);
+    const advice = /\/cgroup/.test(complaint) ? 'LUDUS_CGROUP=off does without cgroups' : adviceOn(complaint);
+    return { problem: `${complaint.replace(/\.$/, '')}. ${advice}` };
+  }
+}

@@ -1,0 +1,94 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { Writable } from 'node:stream';
+import { SANDBOX_USER } from '../sandbox.ts';
+
+/** Read-only. */
+export interface Bind {
+  readonly source: string;
+  readonly target: string;
+}
+
+export interface JailSpec {
+  readonly binds: readonly Bind[];
+  /** More of bubblewrap's options, which apply before the binds. */
+  readonly options: readonly string[];
+  readonly environment: Readonly<Record<string, string>>;
+  readonly command: readonly string[];
+  /** Pipes from file descriptor 0 up; at least 3. */
+  readonly pipes: number;
+}
+
+export interface Jailed {
+  readonly child: ChildProcessWithoutNullStreams;
+  /** Until this is called bubblewrap waits, and has no children that a cgroup would miss. */
+  release(): void;
+}
+
+/** Not all of /usr, where people also keep projects, and of /etc only what toolchains link to. */
+const LIBRARIES = ['bin', 'sbin', 'lib', 'lib32', 'lib64', 'libexec'];
+const SYSTEM = [
+  ...LIBRARIES.map((name) => `/${name}`),
+  ...[...LIBRARIES, 'include', 'share'].flatMap((name) => [`/usr/${name}`, `/usr/local/${name}`]),
+];
+const TOOLCHAIN_SETTINGS = /^(alternatives|ld\.so\.cache|java.*|crypto-policies|python3.*)$/;
+
+const ISOLATION = [
+  ...['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session'],
+  ...['--uid', String(SANDBOX_USER), '--gid', String(SANDBOX_USER), '--hostname', 'ludus'],
+];
+
+export const isRoot = () => process.getuid?.() === 0;
+export const inPlace = (source: string): Bind => ({ source, target: source });
+const isSystem = (file: string) => SYSTEM.some((folder) => `${file}/`.startsWith(`${folder}/`));
+
+function systemMounts(): string[] {
+  const settings = readdirSync('/etc').filter((name) => TOOLCHAIN_SETTINGS.test(name));
+  return [...SYSTEM, ...settings.map((name) => `/etc/${name}`)].flatMap((file) => {
+    const stats = lstatSync(file, { throwIfNoEntry: false });
+    if (!stats) return [];
+    return stats.isSymbolicLink() ? ['--symlink', readlinkSync(file), file] : ['--ro-bind-try', file, file];
+  });
+}
+
+function isReachable(file: string): boolean {
+  const folder = path.dirname(file);
+  const { mode, gid } = statSync(folder);
+  return (mode & (gid === SANDBOX_USER ? 0o010 : 0o001)) !== 0 && (folder === '/' || isReachable(folder));
+}
+
+/** Starts a command that sees the system's programs, these binds and nothing else of the machine. */
+export function jail(bwrap: string, { binds, options, environment, command, pipes }: JailSpec): Jailed {
+  const own = binds.filter(({ target }) => !isSystem(target)).map(({ source, target }) => ({ source: realpathSync(source), target }));
+  // Started by root, the sandbox's user would be root to the machine, so we become nobody first. What
+  // nobody cannot reach, such as a toolchain in root's home, an outer bubblewrap puts within reach.
+  const staged = isRoot() && !own.every(({ source }) => isReachable(source));
+  const stage = (index: number) => `/tmp/${index}`;
+  const inner = [
+    ...ISOLATION,
+    ...systemMounts(),
+    ...['--proc', '/proc', '--dev', '/dev', '--chdir', '/'],
+    ...options,
+    ...own.flatMap(({ source, target }, index) => ['--ro-bind', staged ? stage(index) : source, target]),
+    ...['--remount-ro', '/dev', '--remount-ro', '/'],
+  ];
+  const outer = [
+    ...['--dev-bind', '/', '/', '--tmpfs', '/tmp', '--die-with-parent', '--chdir', '/'],
+    ...own.flatMap(({ source }, index) => ['--ro-bind', source, stage(index)]),
+  ];
+  const becomeNobody = ['setpriv', `--reuid=${SANDBOX_USER}`, `--regid=${SANDBOX_USER}`, '--clear-groups'];
+  const rest = staged ? [...becomeNobody, bwrap, ...inner, '--', ...command] : command;
+
+  const child = spawn(bwrap, ['--args', String(pipes), '--', ...rest], {
+    cwd: '/',
+    env: environment,
+    stdio: new Array<'pipe'>(pipes + 1).fill('pipe'),
+    // Its own process group, so that Ctrl-C reaches only us.
+    detached: true,
+    ...(isRoot() && !staged && { uid: SANDBOX_USER, gid: SANDBOX_USER }),
+  }) as ChildProcessWithoutNullStreams;
+  // Its death is reported by 'close'.
+  const argumentPipe = (child.stdio[pipes] as Writable).on('error', () => undefined);
+  return { child, release: () => argumentPipe.end(`${(staged ? outer : inner).join('\0')}\0`) };
+}

@@ -1,0 +1,77 @@
+import { LANGUAGES, ServiceError, type Capability, type LanguageName, type Manifest, type SandboxName } from '@ludus/contracts';
+import type { Found, Sandbox } from './sandbox.ts';
+import type { SandboxSettings } from './settings.ts';
+
+export interface SandboxReport {
+  readonly name: SandboxName;
+  readonly works: boolean;
+  /** The limits in force, or else what to install. */
+  readonly detail: string;
+  readonly languages: readonly { readonly language: LanguageName; readonly lacks: string | undefined }[];
+}
+
+/** The sandboxes that the settings allow, each looked for once and only when it is needed. */
+export class Sandboxes {
+  private readonly found = new Map<SandboxName, Promise<Found>>();
+  /** `none` is never fallen back on. */
+  private readonly allowed: readonly SandboxName[];
+
+  constructor(
+    private readonly settings: SandboxSettings,
+    private readonly onNotice: (message: string) => void,
+  ) {
+    this.allowed = settings.choice === 'auto' ? ['bubblewrap', 'docker'] : [settings.choice];
+  }
+
+  /** The first that can run the bot. Throws a ServiceError that says what to install. */
+  async choose({ runner, language }: Manifest): Promise<Sandbox> {
+    const problems = [];
+    for (const name of this.allowed.filter((each) => runner === 'process' || each === runner)) {
+      const found = await this.find(name);
+      if ('problem' in found) {
+        problems.push(found.problem);
+        continue;
+      }
+      const lacks = await found.lacks(language);
+      if (lacks === undefined) return found;
+      problems.push(`${name}: ${lacks}`);
+    }
+    if (problems.length === 0) throw new ServiceError(`a bot asks for the runner ${runner}, but --sandbox is ${this.settings.choice}`);
+    const unconfined = this.settings.choice === 'none' ? [] : ['Bots that you trust can run with --sandbox none'];
+    throw new ServiceError([`no sandbox here can run a bot in ${language}:`, ...problems, ...unconfined].join('\n  '));
+  }
+
+  report(): Promise<SandboxReport[]> {
+    return Promise.all(
+      this.allowed.map(async (name) => {
+        const found = await this.find(name);
+        if ('problem' in found) return { name, works: false, detail: found.problem, languages: [] };
+        const languages = await Promise.all(LANGUAGES.map(async (language) => ({ language, lacks: await found.lacks(language) })));
+        return { name, works: true, detail: found.description, languages };
+      }),
+    );
+  }
+
+  async capabilities(): Promise<Capability[]> {
+    return (await this.report()).flatMap(({ name, languages }) =>
+      languages.filter(({ lacks }) => lacks === undefined).map(({ language }) => `${name}:${language}` as const),
+    );
+  }
+
+  private find(name: SandboxName): Promise<Found> {
+    const found = this.found.get(name) ?? this.search(name);
+    this.found.set(name, found);
+    return found;
+  }
+
+  private async search(name: SandboxName): Promise<Found> {
+    switch (name) {
+      case 'bubblewrap':
+        return (await import('./bubblewrap/index.ts')).findBubblewrap(this.settings);
+      case 'docker':
+        return (await import('./docker/index.ts')).findDocker(this.settings, this.onNotice);
+      case 'none':
+        return (await import('./none.ts')).findNone();
+    }
+  }
+}

@@ -1,0 +1,299 @@
+# Runs one bot at a time in a cell, meters it, and wipes the cell after each match; supervisor.ts is
+# the other end. It is Perl because every Debian or Ubuntu image, and macOS, can run that as it is.
+#
+# An order is "KIND LENGTH NUMBERS...\n" and LENGTH bytes.
+# An answer is "STATUS CPU_MICROS WAIT_STATUS REPLY_LENGTH LOG_LENGTH\n", the reply and the log.
+use strict;
+use Fcntl;
+use POSIX ();
+
+my $TICK_MS = 20;
+# What a bot computes between its turns is charged to its next one. Stopping it only spares it that
+# charge while a slow opponent thinks, so quick games do without the signals.
+my $FREEZE_AFTER_S = 0.005;
+my $MAX_WIPED_FILES = 25_000;
+my $MAX_WIPED_DEPTH = 64;
+
+my $confined = $$ == 1;
+my $has_proc = -e '/proc/self/stat';
+my $clock_ticks = POSIX::sysconf(POSIX::_SC_CLK_TCK());
+my $page_bytes = POSIX::sysconf(POSIX::_SC_PAGESIZE());
+my (%setting, @wiped, @mirrored, @rlimits, $cpu_counter, $cpu_divisor, $oom_counter);
+my ($leader, $wait_status, $frozen, $stdin, $stdout, $stderr, $cpu_mark, $oom_mark, %foreign);
+my ($orders, $unsent, $heard, $log) = ('') x 4;
+
+sub slurp { open(my $file, '<', $_[0]) or return ''; local $/; return scalar(<$file>) // '' }
+
+sub reread { sysseek($_[0], 0, 0); sysread($_[0], my $text, 512); return $text }
+
+sub first_readable {
+  for my $path (@_) { open(my $file, '<', "/sys/fs/cgroup/$path") or next; return ($file, $path) }
+  return;
+}
+
+sub entries {
+  opendir(my $folder, $_[0]) or return;
+  return grep { $_ ne '.' && $_ ne '..' } readdir $folder;
+}
+
+# ---- Metering
+
+sub process_cpu_micros {
+  my $time = "\0" x 16;
+  return undef if !$setting{clock_gettime} || syscall($setting{clock_gettime} + 0, -8 * $_[0] - 6, $time);
+  my ($seconds, $nanos) = unpack 'qq', $time;
+  return $seconds * 1e6 + $nanos / 1e3;
+}
+
+sub stat_fields { return split ' ', slurp("$_[0]/stat") =~ s/.*\) //sr }
+
+# The CPU time and memory of the bot's processes, and whether any of their threads wants to run.
+sub survey {
+  my ($micros, $bytes, $busy) = (0, 0, 0);
+  if (!$has_proc) {
+    for (`ps -A -o pgid= -o state= -o rss= -o time=`) {
+      my ($group, $state, $kb, $time) = split;
+      next if $group != $leader;
+      my $seconds = 0;
+      $seconds = $seconds * 60 + $_ for split /:/, $time;
+      ($micros, $bytes, $busy) = ($micros + $seconds * 1e6, $bytes + $kb * 1024, $busy || $state =~ /^[RUD]/);
+    }
+    return ($micros, $bytes, $busy);
+  }
+  for my $pid (grep { /^\d/ && $_ != $$ && !$foreign{$_} } entries('/proc')) {
+    my @stat = stat_fields("/proc/$pid") or next;
+    next if $foreign{$pid} = !$confined && $stat[2] != $leader;
+    $micros += process_cpu_micros($pid) // ($stat[11] + $stat[12]) * 1e6 / $clock_ticks;
+    $micros += ($stat[13] + $stat[14]) * 1e6 / $clock_ticks;
+    my (undef, $resident, $shared) = split ' ', slurp("/proc/$pid/statm");
+    $bytes += ($resident - $shared) * $page_bytes;
+    $busy ||= grep { (stat_fields("/proc/$pid/task/$_"))[0] =~ /[RD]/ } entries("/proc/$pid/task");
+  }
+  my (undef, undef, $reaped_user, $reaped_system) = times;
+  return ($micros + ($reaped_user + $reaped_system) * 1e6, $bytes, $busy);
+}
+
+sub counted_cpu_micros {
+  # First, since asking for our own time also brings our part of the counter up to date.
+  my $own = process_cpu_micros(0);
+  reread($cpu_counter) =~ /(\d+)/;
+  return $1 / $cpu_divisor - $own;
+}
+
+sub oom_kills { return $oom_counter && reread($oom_counter) =~ /^oom_kill (\d+)/m ? $1 : 0 }
+
+# The CPU time since the last answer, whether the bot holds too much memory, and whether it is busy.
+sub measure {
+  my ($thorough) = @_;
+  my ($micros, $bytes, $busy) = $thorough || !$cpu_counter || $setting{memory_bytes} ? survey() : ();
+  $micros = counted_cpu_micros() if $cpu_counter;
+  my $hoarding = $setting{memory_bytes} && $bytes > $setting{memory_bytes};
+  return ($micros > $cpu_mark ? $micros - $cpu_mark : 0, $hoarding, $busy);
+}
+
+# ---- The bot's processes
+
+# Outside a PID namespace, -1 would mean every process of the user.
+sub signal_all { kill $_[0], $confined ? -1 : -$leader }
+
+sub reap {
+  while ((my $pid = waitpid(-1, $_[0])) > 0) { $wait_status = $? if $pid == $leader }
+}
+
+sub quit { signal_all('KILL') if $leader; POSIX::_exit(0) }
+
+sub become_bot {
+  my ($work, $pipes, @words) = @_;
+  setpgrp(0, 0);
+  POSIX::dup2(fileno $pipes->[$_], $_) for 0 .. 2;
+  $SIG{PIPE} = 'DEFAULT';
+  if ($confined) {
+    # Dumpable again, to be allowed to put itself before us in the eyes of the OOM killer.
+    syscall($setting{prctl} + 0, 4, 1, 0, 0, 0);
+    if (open(my $score, '>', '/proc/self/oom_score_adj')) { syswrite $score, '1000' }
+    for (@rlimits) {
+      my ($resource, $most) = split;
+      my $limit = pack 'QQ', $most, $most;
+      syscall($setting{prlimit} + 0, 0, $resource + 0, $limit, 0);
+    }
+  }
+  while ((my $word = shift @words) ne '') { my ($name, $value) = split /=/, $word, 2; $ENV{$name} = $value }
+  chdir($ENV{PWD} = $work) and exec { $words[0] } @words;
+  POSIX::write(2, my $complaint = "error: cannot run $words[0]: $!\n", 300);
+  POSIX::_exit(127);
+}
+
+sub start {
+  my $work = "$setting{scratch}/work";
+  mkdir $work or die "cannot make $work: $!\n";
+  for (@mirrored) {
+    my ($kind, $path) = split / /, $_, 2;
+    my ($from, $to) = ("$setting{bot}/$path", "$work/$path");
+    if ($kind eq 'folder') { mkdir $to }
+    elsif ($kind eq 'link') { symlink $from, $to }
+    elsif (open(my $copy, '>', $to)) { syswrite $copy, slurp($from) }
+  }
+  my @pipes;
+  pipe($pipes[0], $stdin) && pipe($stdout, $pipes[1]) && pipe($stderr, $pipes[2]) or die "no pipes: $!\n";
+  fcntl($stdin, F_SETFL, O_NONBLOCK);
+  my (undef, undef, $reaped_user, $reaped_system) = times;
+  $cpu_mark = $cpu_counter ? counted_cpu_micros() : $has_proc ? ($reaped_user + $reaped_system) * 1e6 : 0;
+  ($oom_mark, $wait_status, $frozen, $unsent, $heard, %foreign) = (oom_kills(), undef, 0, '', '');
+  $leader = fork() // die "cannot fork: $!\n";
+  become_bot($work, \@pipes, split /\0/, $_[0], -1) if $leader == 0;
+  setpgrp($leader, $leader);
+}
+
+sub remove_within {
+  my ($folder, $depth, $files_left) = @_;
+  for my $path (map { "$folder/$_" } entries($folder)) {
+    return 0 if --$$files_left < 0;
+    next if unlink $path;
+    return 0 if -l $path || $depth == $MAX_WIPED_DEPTH || !chmod 0700, $path;
+    return 0 if !remove_within($path, $depth + 1, $files_left) || !rmdir $path;
+  }
+  return 1;
+}
+
+# Says whether the cell is as good as new. If not, it is thrown away.
+sub wipe {
+  signal_all('KILL');
+  reap(0);
+  ($leader, $stdin, $stdout, $stderr) = ();
+  my $files_left = $MAX_WIPED_FILES;
+  for my $folder (grep { -d } @wiped) {
+    chmod 01777, $folder;
+    remove_within($folder, 0, \$files_left) or return 0;
+    utime 0, 0, $folder;
+  }
+  return 1;
+}
+
+# ---- Talking to the bot
+
+sub bits { my $bits = ''; vec($bits, fileno $_, 1) = 1 for grep { $_ } @_; return $bits }
+
+# Moves what bytes it can, waiting at most this long for the first.
+sub pump {
+  my ($timeout, $hang_up) = @_;
+  if ($stdin && length $unsent) {
+    my $sent = syswrite $stdin, $unsent;
+    if (defined $sent) { substr($unsent, 0, $sent, '') } elsif ($! != POSIX::EAGAIN()) { undef $stdin }
+  }
+  $unsent = '' if !$stdin;
+  undef $stdin if $hang_up && !length $unsent;
+  my ($readable, $writable) = (bits(\*STDIN, $stdout, $stderr), bits(length $unsent ? $stdin : ()));
+  return 0 if select($readable, $writable, undef, $timeout) <= 0;
+  # No order comes while one is under way, so this is the end of our stdin.
+  quit() if vec($readable, 0, 1);
+  if ($stderr && vec($readable, fileno $stderr, 1)) {
+    sysread($stderr, $log, 65536, length $log) or undef $stderr;
+    substr($log, 0, length($log) - $setting{log_bytes}, '') if length $log > $setting{log_bytes};
+  }
+  if ($stdout && vec($readable, fileno $stdout, 1)) {
+    sysread($stdout, $heard, 65536, length $heard) or undef $stdout;
+  }
+  return 1;
+}
+
+# Lets the bot run until it has written a `line`, written `all` and exited, or had its `last` words.
+# Time is counted in ticks, so that neither a busy machine nor a suspended one is held against it.
+sub attend {
+  my ($until, $text, $cpu_ms, $idle_ms, $wall_ms, $max_bytes) = @_;
+  $unsent .= $text;
+  signal_all('CONT') if $frozen;
+  $frozen = 0;
+  my ($searched, $spent_before, $ticked_at) = (0, 0, (POSIX::times())[0]);
+  while (1) {
+    if ($until eq 'line') {
+      my $end = index $heard, "\n", $searched;
+      return $end > $max_bytes ? 'long' : 'reply' if $end >= 0;
+      $searched = length $heard;
+    }
+    if ($until eq 'last') { $heard = ''; return 'ended' if !$stdout && !$stderr }
+    return 'long' if length $heard > $max_bytes;
+    if (!$stdout) {
+      reap(POSIX::WNOHANG());
+      if (defined $wait_status) { pump(0); return 'ended' }
+    }
+    pump($stdout ? $TICK_MS / 1000 : 0.001, $until ne 'line');
+
+    my $now = (POSIX::times())[0];
+    next if ($now - $ticked_at) * 1000 < $TICK_MS * $clock_ticks;
+    $ticked_at = $now;
+    reap(POSIX::WNOHANG());
+    my ($spent, $hoarding, $busy) = measure(1);
+    return 'memory' if $hoarding;
+    return 'cpu' if $spent > $cpu_ms * 1000;
+    my $idle = !$busy && $spent - $spent_before < $TICK_MS * 500;
+    $spent_before = $spent;
+    # A child that it left behind may hold its stdout open.
+    return 'ended' if defined $wait_status && ($until eq 'last' || $idle && !pump(0));
+    return 'asleep' if ($wall_ms -= $TICK_MS) < 0 || $idle && ($idle_ms -= $TICK_MS) < 0;
+  }
+}
+
+# ---- Talking to Ludus
+
+sub answer {
+  my ($status, $micros, $reply) = @_;
+  my $head = sprintf "%s %d %d %d %d\n", $status, $micros, $wait_status // -1, length $reply, length $log;
+  my $whole = $head . $reply . $log;
+  $log = '';
+  for (my $sent = 0; $sent < length $whole;) { $sent += syswrite(STDOUT, $whole, 1 << 20, $sent) // quit() }
+}
+
+sub ask {
+  my ($until, $text, $cpu_ms) = @_;
+  my $status = attend(@_);
+  my ($spent, $hoarding) = measure(0);
+  $cpu_mark += $spent;
+  $status = 'cpu' if $spent > $cpu_ms * 1000;
+  $status = 'memory' if $hoarding || $status ne 'reply' && oom_kills() > $oom_mark;
+  my $reply = $status eq 'reply' ? substr($heard, 0, 1 + index($heard, "\n"), '') : substr($heard, 0, 100);
+  answer($status, $spent, $until eq 'all' && $status eq 'ended' ? $heard : $reply);
+}
+
+sub configure {
+  for (split /\0/, $_[0]) {
+    my ($name, $value) = split /=/, $_, 2;
+    my $list = { wipe => \@wiped, mirror => \@mirrored, rlimit => \@rlimits }->{$name};
+    if ($list) { push @$list, $value } else { $setting{$name} = $value }
+  }
+  return if !$confined;
+  ($cpu_counter, my $path) = first_readable('cpuacct/cpuacct.usage', 'cpu.stat');
+  $cpu_divisor = $path eq 'cpu.stat' ? 1 : 1000;
+  ($oom_counter) = first_readable('memory/memory.oom_control', 'memory.events');
+  # The bot is the same user, and could otherwise open our memory and our pipes through /proc.
+  my $filter = pack 'H*', $setting{seccomp};
+  my $program = pack 'S x![P] P', length($filter) / 8, $filter;
+  my ($prctl, $DUMPABLE, $NO_NEW_PRIVS, $SECCOMP) = ($setting{prctl} + 0, 4, 38, 22);
+  syscall($prctl, $DUMPABLE, 0, 0, 0, 0) == 0 && syscall($prctl, $NO_NEW_PRIVS, 1, 0, 0, 0) == 0
+    && syscall($prctl, $SECCOMP, 2, $program, 0, 0) == 0 or die "cannot install the seccomp filter: $!\n";
+}
+
+sub next_order {
+  until ($orders =~ /\A(\w+) (\d+)(.*)\n/ && length $orders >= $+[0] + $2) {
+    if ($leader && !$frozen && !select(my $readable = "\1", undef, undef, $FREEZE_AFTER_S)) {
+      signal_all('STOP');
+      $frozen = 1;
+    }
+    sysread(STDIN, $orders, 65536, length $orders) or quit();
+  }
+  $orders =~ s/\A(\w+) (\d+)(.*)\n//;
+  return ("$1", substr($orders, 0, $2, ''), split ' ', $3);
+}
+
+$SIG{PIPE} = 'IGNORE';
+$0 = 'ludus-supervisor';
+answer('hello', 0, join ' ', (POSIX::uname())[0, 4]);
+while (1) {
+  my ($kind, $text, @numbers) = next_order();
+  if ($kind eq 'configure') { configure($text); answer('ready', 0, '') }
+  elsif ($kind eq 'start') { start($text) }
+  elsif ($kind eq 'line' || $kind eq 'all') { ask($kind, $text, @numbers) }
+  else {
+    attend('last', $text, @numbers) if $kind eq 'last';
+    answer(wipe() ? 'wiped' : 'dirty', 0, '');
+  }
+}

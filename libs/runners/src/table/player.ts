@@ -1,0 +1,17 @@
+import type { Answer, Protocol, Seat } from '@ludus/match';
+
+/** One bot in a sandbox of its own, which stays warm from match to match. */
+export interface Player {
+  readonly protocol: Protocol;
+  readonly alias: string | undefined;
+  readonly usable: boolean;
+  /** Roughly, when it is idle. */
+  readonly footprintMb: number;
+  /** In a `careful` match a doubtful fault counts. In any other, `ask` throws a Doubt for it. */
+  sit(seat: Seat, seed: number, careful: boolean): void;
+  /** The answer to the last of these messages. */
+  ask(messages: readonly string[]): Promise<Answer>;
+  /** Delivers the last messages, if the bot still listens, and returns what it then logged. */
+  leave(messages: readonly string[] | undefined): Promise<string>;
+  close(): Promise<unknown>;
+}

@@ -1,0 +1,135 @@
+// Plays matches in which some bot is a process. The match loop runs here, and each bot elsewhere.
+
+import type { Conditions } from '@ludus/contracts';
+import { LogTail, playAsync, sampleSeed, type Answer, type Exchange, type Replay } from '@ludus/match';
+import { Doubt, SLICE_BYTES, SLICE_MS, bySeat, resultOf, setupOf, type Played } from '../match-record.ts';
+import type { PlayerPool } from './player-pool.ts';
+import type { Player } from './player.ts';
+
+const SILENCE: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
+
+export interface Member {
+  /** Players with one key can stand in for each other. */
+  readonly key: string;
+  open(): Promise<Player>;
+}
+
+export interface TableRange {
+  readonly conditions: Conditions;
+  readonly members: readonly Member[];
+  readonly seed: number;
+  /** Matches are numbered `sample * seats + rotation`; `end` is not played. */
+  readonly first: number;
+  readonly end: number;
+}
+
+function withLastWords(replay: Replay, lastWords: readonly string[], maxLength: number): Replay {
+  if (!lastWords.some(Boolean)) return replay;
+  const logs = lastWords.flatMap((words, seat) => {
+    const tail = new LogTail(seat, maxLength);
+    for (const entry of replay.logs) if (entry.seat === seat) tail.add(entry.turn, entry.text);
+    if (words) tail.add(replay.turns.length, words);
+    return tail.entries;
+  });
+  return { ...replay, logs };
+}
+
+async function playMatch(conditions: Conditions, players: readonly Player[], seed: number, careful: boolean): Promise<Played> {
+  const seats = players.map((player, seat) => {
+    player.sit(seat, seed, careful);
+    return { player, held: [] as string[], stopped: false };
+  });
+  // Messages wait for the next prompt. That saves a round trip each, and a bot that fails while
+  // listening is found out at a turn that does not depend on timing.
+  const carry = ({ seat: index, message }: Exchange) => {
+    const seat = seats[index];
+    if (!seat || typeof message.reply === 'object') throw new Error(`seat ${index} cannot be asked that`);
+    seat.held.push(message.text);
+    if (message.reply === 'none') return SILENCE;
+    return seat.player.ask(seat.held.splice(0)).then((answer) => {
+      seat.stopped = answer.fault !== undefined;
+      return answer;
+    });
+  };
+  const setup = setupOf(conditions, seed, players.map(({ protocol }) => protocol));
+  const played = await playAsync({ ...setup, aliases: players.map(({ alias }) => alias) }, carry);
+  const lastWords = await Promise.all(seats.map(({ player, held, stopped }) => player.leave(stopped ? undefined : held)));
+  return {
+    result: resultOf(played, seed),
+    replay: JSON.stringify(withLastWords(played.replay, lastWords, setup.maxLogLength)),
+  };
+}
+
+/** One range of matches, with players that it borrows from the pool. */
+export class Table {
+  /** By member. */
+  private readonly players: (Player | undefined)[] = [];
+
+  constructor(
+    private readonly pool: PlayerPool,
+    private readonly range: TableRange,
+    private readonly onDoubt: (reason: string) => void,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** The range's matches in order: all of them, or at least one whole sample. */
+  async play(): Promise<Played[]> {
+    const { members, first, end } = this.range;
+    const dismiss = () => this.dismiss();
+    this.signal.addEventListener('abort', dismiss);
+    try {
+      const played: Played[] = [];
+      const stopAt = performance.now() + SLICE_MS;
+      for (let index = first, bytes = 0; index < end; index++) {
+        const spent = performance.now() > stopAt || bytes > SLICE_BYTES;
+        if (spent && index > first && index % members.length === 0) break;
+        const match = await this.settle(index);
+        played.push(match);
+        bytes += match.replay.length;
+      }
+      this.players.splice(0).forEach((player, member) => {
+        if (player) this.pool.giveBack(members[member]?.key ?? '', player);
+      });
+      return played;
+    } finally {
+      this.signal.removeEventListener('abort', dismiss);
+      this.dismiss();
+    }
+  }
+
+  private async settle(index: number, careful = false): Promise<Played> {
+    const { conditions, members, seed } = this.range;
+    const seated = bySeat(await this.gather(careful), index % members.length);
+    try {
+      const played = await playMatch(conditions, seated, sampleSeed(seed, Math.floor(index / members.length)), careful);
+      // Ending the sandboxes looks like the bots' fault.
+      this.signal.throwIfAborted();
+      return played;
+    } catch (error) {
+      this.signal.throwIfAborted();
+      if (careful || !(error instanceof Doubt)) throw error;
+      this.onDoubt(error.message);
+      this.dismiss();
+      return this.settle(index, true);
+    }
+  }
+
+  private async gather(fresh: boolean): Promise<Player[]> {
+    const { players, pool, signal } = this;
+    signal.throwIfAborted();
+    const gathered = this.range.members.map(async (member, index) => {
+      const last = players[index] ?? (fresh ? undefined : pool.take(member.key));
+      if (last?.usable) return (players[index] = last);
+      if (last) pool.discard(last);
+      return (players[index] = pool.adopt(await member.open()));
+    });
+    // All of them, so that none is still starting when a failure dismisses the rest.
+    await Promise.allSettled(gathered);
+    signal.throwIfAborted();
+    return Promise.all(gathered);
+  }
+
+  private dismiss(): void {
+    for (const player of this.players.splice(0)) if (player) this.pool.discard(player);
+  }
+}
