@@ -4,7 +4,7 @@ import { once, setMaxListeners } from 'node:events';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
 import { findLauncher, type HostLauncher } from './isolate/launcher.ts';
 import { IsolateSlot, type MatchRange } from './isolate/slot.ts';
-import { admitIsolates, isolatedVmVersion } from './isolate/support.ts';
+import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
 import { launchOf } from './languages/index.ts';
 import type { Played } from './match-record.ts';
 import { PreparedBots, isIsolate, type PreparedBot } from './prepared-bots.ts';
@@ -48,7 +48,12 @@ export class Arena {
   constructor(private readonly options: ArenaOptions) {
     this.settings = options.sandbox ?? readSandboxSettings(process.env);
     this.sandboxes = new Sandboxes(this.settings, (message) => options.onNotice?.(message));
-    this.bots = new PreparedBots(options.readPackage, this.sandboxes, this.settings, this.closing.signal);
+    this.bots = new PreparedBots(
+      options.readPackage,
+      this.sandboxes,
+      this.settings,
+      this.closing.signal,
+    );
     // One for each build under way.
     setMaxListeners(0, this.closing.signal);
   }
@@ -70,12 +75,16 @@ export class Arena {
 
   /** Throws if isolates may not run here, and returns a warning if they run at some risk. */
   async admitIsolates(exposed: boolean): Promise<string | undefined> {
-    return admitIsolates(exposed, isolatedVmVersion(), (await this.whyUnconfined()) === undefined);
+    const version = isolatedVmVersion();
+    const matters = version !== undefined && knownEscape(version) !== undefined;
+    return admitIsolates(exposed, version, matters && (await this.whyUnconfined()) === undefined);
   }
 
   /** Starts an isolate host ahead of need, while the caller does something else. */
   warmUp(): void {
-    this.call(undefined, (stop) => this.withSlot(stop, () => Promise.resolve())).catch(() => undefined);
+    this.call(undefined, (stop) => this.withSlot(stop, () => Promise.resolve())).catch(
+      () => undefined,
+    );
   }
 
   play(
@@ -84,9 +93,12 @@ export class Arena {
   ): Promise<Played[]> {
     const { conditions } = range;
     return this.call(signal, async (stop) => {
-      const prepared = await Promise.all(hashes.map(async (hash) => ({ hash, bot: await this.prepare(conditions, hash, stop) })));
+      const prepared = await Promise.all(
+        hashes.map(async (hash) => ({ hash, bot: await this.prepare(conditions, hash, stop) })),
+      );
       const programs = prepared.map(({ bot }) => bot).filter(isIsolate);
-      if (programs.length === hashes.length) return this.withSlot(stop, (slot) => slot.play({ ...range, programs }, stop));
+      if (programs.length === hashes.length)
+        return this.withSlot(stop, (slot) => slot.play({ ...range, programs }, stop));
       const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
       return new Table(this.players, { ...range, members }, this.onDoubt, stop).play();
     });
@@ -119,21 +131,33 @@ export class Arena {
   }
 
   /** A build goes on for whoever else wants it, when this caller stops waiting. */
-  private async prepare(conditions: Conditions, hash: string, stop: AbortSignal): Promise<PreparedBot> {
+  private async prepare(
+    conditions: Conditions,
+    hash: string,
+    stop: AbortSignal,
+  ): Promise<PreparedBot> {
     gameFor(conditions);
     const done = new AbortController();
-    const stopped = once(stop, 'abort', { signal: done.signal }).then(() => Promise.reject(stop.reason as Error));
+    const stopped = once(stop, 'abort', { signal: done.signal }).then(() =>
+      Promise.reject(stop.reason as Error),
+    );
     return Promise.race([this.bots.get(conditions, hash), stopped]).finally(() => done.abort());
   }
 
   private memberOf(conditions: Conditions, hash: string, bot: PreparedBot): Member {
     return {
       key: `${hash} ${conditions.game} ${JSON.stringify(conditions.limits)}`,
-      open: async () => (isIsolate(bot) ? new IsolatePlayer(await this.launcher(), conditions, bot) : ProcessPlayer.open(conditions, bot)),
+      open: async () =>
+        isIsolate(bot)
+          ? new IsolatePlayer(await this.launcher(), conditions, bot)
+          : ProcessPlayer.open(conditions, bot),
     };
   }
 
-  private async call<Value>(signal: AbortSignal | undefined, work: (stop: AbortSignal) => Promise<Value>): Promise<Value> {
+  private async call<Value>(
+    signal: AbortSignal | undefined,
+    work: (stop: AbortSignal) => Promise<Value>,
+  ): Promise<Value> {
     const stop = AbortSignal.any([this.closing.signal, ...(signal ? [signal] : [])]);
     stop.throwIfAborted();
     setMaxListeners(0, stop);
@@ -142,7 +166,10 @@ export class Arena {
     return working.finally(() => this.calls.delete(working));
   }
 
-  private async withSlot<Value>(stop: AbortSignal, work: (slot: IsolateSlot) => Promise<Value>): Promise<Value> {
+  private async withSlot<Value>(
+    stop: AbortSignal,
+    work: (slot: IsolateSlot) => Promise<Value>,
+  ): Promise<Value> {
     const launcher = await this.launcher();
     stop.throwIfAborted();
     let slot = this.idle.pop();

@@ -2,7 +2,13 @@
 
 import type { Conditions, MatchResult } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
-import { memberInSeat, type Fault, type MatchSetup, type PlayedMatch, type Protocol } from '@ludus/match';
+import {
+  memberInSeat,
+  type Fault,
+  type MatchSetup,
+  type PlayedMatch,
+  type Protocol,
+} from '@ludus/match';
 import { hash } from 'node:crypto';
 
 /** A batch is cut short here, whatever its size: a wrong estimate must not hold up other work. */
@@ -50,7 +56,11 @@ export function bySeat<Member>(members: readonly Member[], rotation: number): Me
   return members.flatMap((_, seat) => members[memberInSeat(seat, rotation, members.length)] ?? []);
 }
 
-export function setupOf(conditions: Conditions, seed: number, protocols: readonly Protocol[]): MatchSetup {
+export function setupOf(
+  conditions: Conditions,
+  seed: number,
+  protocols: readonly Protocol[],
+): MatchSetup {
   const { options, onIllegal, limits } = conditions;
   return {
     game: gameOf(conditions).rules,
@@ -82,4 +92,3 @@ export function resultOf({ outcome, replay, chance }: PlayedMatch, seed: number)
     }),
   };
 }
-

@@ -17,14 +17,21 @@ export const isIsolate = (bot: PreparedBot): bot is Program => 'parts' in bot;
 
 function sizeOf(bot: PreparedBot | InputError): number {
   if (bot instanceof InputError) return bot.message.length + 1000;
-  if (isIsolate(bot)) return bot.parts.reduce((sum, { code, map }) => sum + 2 * (code.length + (map?.length ?? 0)), 1);
+  if (isIsolate(bot))
+    return bot.parts.reduce(
+      (sum, { code, map }) => sum + 2 * (code.length + (map?.length ?? 0)),
+      1,
+    );
   return [...bot.files, ...bot.bot.files].reduce((sum, { bytes }) => sum + bytes.length, 1);
 }
 
 /** Fetches and builds each version once, however many ask at a time. A failure to build is kept too. */
 export class PreparedBots {
   private readonly underWay = new Map<string, Promise<PreparedBot>>();
-  private readonly kept = new LRUCache<string, PreparedBot | InputError>({ maxSize: CACHE_BYTES, sizeCalculation: sizeOf });
+  private readonly kept = new LRUCache<string, PreparedBot | InputError>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: sizeOf,
+  });
 
   constructor(
     private readonly readPackage: (hash: string) => Promise<Uint8Array>,
@@ -37,7 +44,9 @@ export class PreparedBots {
     const kept = this.kept.get(hash);
     if (kept instanceof InputError) throw kept;
     if (kept) return kept;
-    const work = this.underWay.get(hash) ?? this.prepare(conditions, hash).finally(() => this.underWay.delete(hash));
+    const work =
+      this.underWay.get(hash) ??
+      this.prepare(conditions, hash).finally(() => this.underWay.delete(hash));
     this.underWay.set(hash, work);
     return work;
   }
@@ -49,13 +58,18 @@ export class PreparedBots {
 
   private async prepare(conditions: Conditions, hash: string): Promise<PreparedBot> {
     const bytes = await this.readPackage(hash);
-    if (hashPackage(bytes) !== hash) throw new ServiceError(`the bot with hash ${hash} arrived damaged`);
+    if (hashPackage(bytes) !== hash)
+      throw new ServiceError(`the bot with hash ${hash} arrived damaged`);
     const bot = unpackBot(bytes);
     try {
       let prepared: PreparedBot;
-      if (bot.manifest.runner === 'isolate') prepared = await compileProgram(gameOf(conditions), bot);
+      if (bot.manifest.runner === 'isolate')
+        prepared = await compileProgram(gameOf(conditions), bot);
       else {
-        const [sandbox, { Builder }] = await Promise.all([this.sandboxes.choose(bot.manifest), import('./process/builder.ts')]);
+        const [sandbox, { Builder }] = await Promise.all([
+          this.sandboxes.choose(bot.manifest),
+          import('./process/builder.ts'),
+        ]);
         prepared = await new Builder(this.settings).build(bot, sandbox, this.closing);
       }
       this.kept.set(hash, prepared);

@@ -1,21 +1,29 @@
 import type { LudusApi } from '@ludus/contracts';
-import { Arena, admitIsolates, type PackedBot, type SandboxSettings } from '@ludus/runners';
-import { warn } from './terminal.ts';
+import { Arena, type PackedBot, type SandboxSettings } from '@ludus/runners';
+import { tell, warn } from './terminal.ts';
 
 /** Sandboxes on this machine, for bots that are given to it or that it can fetch. */
 export class LocalArena extends Arena {
   private readonly given: Map<string, Uint8Array>;
-  private readonly risk = admitIsolates(false);
+  private risk: string | undefined;
 
   constructor(stored: Pick<LudusApi, 'readPackage'>, sandbox: SandboxSettings) {
     const given = new Map<string, Uint8Array>();
-    super({ sandbox, readPackage: async (hash) => given.get(hash) ?? stored.readPackage(hash) });
+    super({
+      sandbox,
+      onNotice: tell,
+      readPackage: async (hash) => given.get(hash) ?? stored.readPackage(hash),
+    });
     this.given = given;
   }
 
   admit({ hash, bytes }: PackedBot): string {
     this.given.set(hash, bytes);
     return hash;
+  }
+
+  async assessRisk(): Promise<void> {
+    this.risk = await this.admitIsolates(false);
   }
 
   /** Called once the input has been accepted, so that a refusal stays the only message. */
@@ -31,6 +39,7 @@ export async function withArena<Value>(
 ): Promise<Value> {
   const arena = new LocalArena(stored, sandbox);
   try {
+    await arena.assessRisk();
     return await work(arena);
   } finally {
     await arena.close();

@@ -46,7 +46,8 @@ export function faultOf(cause: Cause, conditions: Conditions): Fault {
 
 /** Bubblewrap reports a signal as a shell does. */
 function describeStatus(code: number): string {
-  const [signal] = Object.entries(constants.signals).find(([, number]) => number === code - 128) ?? [];
+  const [signal] =
+    Object.entries(constants.signals).find(([, number]) => number === code - 128) ?? [];
   return signal ?? `status ${code}`;
 }
 
@@ -99,7 +100,8 @@ export class HostProcess {
   }
 
   run(order: Order, onMatch: Running['onMatch']): Promise<Ending> {
-    if (this.gone) return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined });
+    if (this.gone)
+      return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined });
     return new Promise((resolve, reject) => {
       this.running = { onMatch, resolve, reject };
       this.child.stdin?.write(`${JSON.stringify(order)}\n`);

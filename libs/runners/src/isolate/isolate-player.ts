@@ -33,14 +33,19 @@ export class IsolatePlayer implements Player {
   sit(seat: Seat, seed: number, careful: boolean): void {
     const { conditions, program } = this;
     const mode = careful ? 'careful' : 'fast';
-    this.next = { load: mode === this.mode ? this.next.load : { conditions, program, mode }, sit: { seat, seed } };
+    this.next = {
+      load: mode === this.mode ? this.next.load : { conditions, program, mode },
+      sit: { seat, seed },
+    };
     this.mode = mode;
   }
 
   async ask(messages: readonly string[]): Promise<Answer> {
     const ending = await this.send(messages);
     if (ending.done && ending.answer) return ending.answer;
-    const { reason, blame } = ending.done ? { reason: 'it sent no answer', blame: undefined } : ending;
+    const { reason, blame } = ending.done
+      ? { reason: 'it sent no answer', blame: undefined }
+      : ending;
     if (this.mode !== 'careful') throw new Doubt(reason);
     if (!blame) throw new ServiceError(`an isolate host was lost twice in one match: ${reason}`);
     const cpuMs = blame.cause === 'timeout' ? this.conditions.limits.moveMs : 0;

@@ -62,9 +62,14 @@ function hostFiles(): Bind[] {
   const ivm = createRequire(LUDUS_BUNDLE_URL).resolve('isolated-vm/package.json');
   const folders = createRequire(ivm).resolve.paths('node-gyp-build') ?? [];
   const loader = folders.map((folder) => path.join(folder, 'node-gyp-build')).find(existsSync);
-  const atHome = (source: string, folder = '') => ({ source, target: path.join(HOME, folder, path.basename(source)) });
+  const atHome = (source: string, folder = '') => ({
+    source,
+    target: path.join(HOME, folder, path.basename(source)),
+  });
   return [
-    ...partsOf(prefixOf(process.execPath)).filter((part) => part.endsWith('/lib')).map(inPlace),
+    ...partsOf(prefixOf(process.execPath))
+      .filter((part) => part.endsWith('/lib'))
+      .map(inPlace),
     inPlace(process.execPath),
     ...[HOST, 'isolate-watchdog.js', '../package.json'].map((name) => atHome(inBundle(name))),
     ...[path.dirname(ivm), loader ?? []].flat().map((folder) => atHome(folder, 'node_modules')),
@@ -84,15 +89,33 @@ export async function findLauncher(choice: SandboxChoice): Promise<HostLauncher>
   const binds = hostFiles();
   const start = (command: string[]) => {
     const options = ['--seccomp', String(SECCOMP_FD)];
-    const jailed = jail(bwrap, { binds, options, environment: ENVIRONMENT, command, pipes: SECCOMP_FD + 1 });
+    const jailed = jail(bwrap, {
+      binds,
+      options,
+      environment: ENVIRONMENT,
+      command,
+      pipes: SECCOMP_FD + 1,
+    });
     (jailed.child.stdio.at(SECCOMP_FD) as Writable).on('error', () => undefined).end(filter);
     jailed.release();
     jailed.child.stdout.resume();
     return jailed.child;
   };
   const script = path.join(HOME, HOST);
-  const trial = start(['sh', '-c', 'head -c 1 "$1" && exec "$2" --version', 'sh', script, process.execPath]);
-  const { complaint } = await cellOf(trial, () => undefined, () => Promise.resolve(false)).close();
-  if (trial.exitCode !== 0) return plainLauncher(complaint.trim() || 'bubblewrap does not work here');
+  const trial = start([
+    'sh',
+    '-c',
+    'head -c 1 "$1" && exec "$2" --version',
+    'sh',
+    script,
+    process.execPath,
+  ]);
+  const { complaint } = await cellOf(
+    trial,
+    () => undefined,
+    () => Promise.resolve(false),
+  ).close();
+  if (trial.exitCode !== 0)
+    return plainLauncher(complaint.trim() || 'bubblewrap does not work here');
   return { unconfined: undefined, launch: () => start([process.execPath, ...NODE_FLAGS, script]) };
 }

@@ -15,7 +15,10 @@ export type MatchRange = Pick<PlayOrder, 'conditions' | 'programs' | 'seed' | 'f
 export class IsolateSlot {
   private host: HostProcess;
 
-  constructor(private readonly launcher: HostLauncher, private readonly onDoubt: (reason: string) => void) {
+  constructor(
+    private readonly launcher: HostLauncher,
+    private readonly onDoubt: (reason: string) => void,
+  ) {
     this.host = new HostProcess(launcher);
   }
 

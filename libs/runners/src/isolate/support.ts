@@ -23,7 +23,11 @@ export function knownEscape(version: string): string | undefined {
  * that bots arrive through a server which listens beyond loopback, and `confined` that an escape would
  * end inside bubblewrap.
  */
-export function admitIsolates(exposed: boolean, version = isolatedVmVersion(), confined = false): string | undefined {
+export function admitIsolates(
+  exposed: boolean,
+  version = isolatedVmVersion(),
+  confined = false,
+): string | undefined {
   if (version === undefined) {
     throw new ServiceError(
       'isolated-vm is not installed. Where it has no binary it needs python3, make and a C++ compiler; install them, then Ludus again',

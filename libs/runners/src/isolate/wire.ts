@@ -60,7 +60,8 @@ export interface CheckOrder {
 export interface AskOrder {
   readonly kind: 'ask';
   /** Replaces the bot that the host holds. */
-  readonly load?: { readonly conditions: Conditions; readonly program: Program; readonly mode: Mode } | undefined;
+  readonly load?:
+    { readonly conditions: Conditions; readonly program: Program; readonly mode: Mode } | undefined;
   /** Starts a match. */
   readonly sit?: { readonly seat: Seat; readonly seed: number } | undefined;
   /** The answer is the last one's, with the CPU time and log of all. */

@@ -45,10 +45,15 @@ export class BuildCache {
 /** The least recently used go first. */
 async function prune(folder: string): Promise<void> {
   const files = await Promise.all(
-    (await readdir(folder)).map(async (name) => ({ name, stats: await stat(path.join(folder, name)) })),
+    (await readdir(folder)).map(async (name) => ({
+      name,
+      stats: await stat(path.join(folder, name)),
+    })),
   );
   let bytes = 0;
-  for (const { name, stats } of files.sort((one, other) => other.stats.mtimeMs - one.stats.mtimeMs)) {
+  for (const { name, stats } of files.sort(
+    (one, other) => other.stats.mtimeMs - one.stats.mtimeMs,
+  )) {
     if ((bytes += stats.size) > MAX_BYTES) await rm(path.join(folder, name), { force: true });
   }
 }

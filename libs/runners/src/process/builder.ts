@@ -18,7 +18,8 @@ const IDLE_MS = 30_000;
 const OUTPUT_KB = 64;
 
 /** The result comes out as a stream, so that we open no path that the build could have changed. */
-const IN_A_COPY = 'cp -R "$1/." . && sh -c "$2" >&2 && find . -type l ! -exec test -e {} \\; -delete && exec tar -chf - .';
+const IN_A_COPY =
+  'cp -R "$1/." . && sh -c "$2" >&2 && find . -type l ! -exec test -e {} \\; -delete && exec tar -chf - .';
 
 export interface BuiltBot extends Build {
   readonly bot: BotPackage;
@@ -33,7 +34,12 @@ async function filesInTar(tar: Buffer): Promise<BotFile[]> {
     const { type, name, linkname } = entry.header;
     const bytes = await buffer(entry);
     // Tar follows links for us, and lists a file that it has met before as a hard link.
-    const content = type === 'link' ? files.get(normalizePath(linkname ?? '')) : type === 'file' ? bytes : undefined;
+    const content =
+      type === 'link'
+        ? files.get(normalizePath(linkname ?? ''))
+        : type === 'file'
+          ? bytes
+          : undefined;
     if (content) files.set(normalizePath(name), content);
   }
   return [...files].map(([path, bytes]) => ({ path, bytes }));
@@ -46,12 +52,18 @@ function checkBuilt(files: readonly BotFile[]): void {
   // The stream is the build's own word, and need not be what a real folder could hold.
   for (const path of paths) {
     const steps = path.split('/');
-    const clash = steps.some((step, index) => Buffer.byteLength(step) > 255 || paths.has(steps.slice(0, index).join('/')));
-    if (clash || path.length > 1000) throw new InputError(`its build left a file that cannot be stored: ${path.slice(0, 100)}`);
+    const clash = steps.some(
+      (step, index) => Buffer.byteLength(step) > 255 || paths.has(steps.slice(0, index).join('/')),
+    );
+    if (clash || path.length > 1000)
+      throw new InputError(`its build left a file that cannot be stored: ${path.slice(0, 100)}`);
   }
 }
 
-const tooLarge = () => new InputError(`its build leaves more than ${MAX_BUILT_MB} MB or ${MAX_BUILT_FILES.toLocaleString('en')} files`);
+const tooLarge = () =>
+  new InputError(
+    `its build leaves more than ${MAX_BUILT_MB} MB or ${MAX_BUILT_FILES.toLocaleString('en')} files`,
+  );
 
 /** Builds bots inside a sandbox, and keeps what it has built. */
 export class Builder {
@@ -63,7 +75,10 @@ export class Builder {
 
   /** Throws an InputError for a bot that does not build. */
   async build(bot: BotPackage, sandbox: Sandbox, signal: AbortSignal): Promise<BuiltBot> {
-    const [toolchain, { files, script }] = await Promise.all([sandbox.prepare(bot.manifest.language, signal), planBuild(bot)]);
+    const [toolchain, { files, script }] = await Promise.all([
+      sandbox.prepare(bot.manifest.language, signal),
+      planBuild(bot),
+    ]);
     if (script === undefined) return { bot, sandbox, files, output: '' };
 
     const digest = createHash('sha256').update(JSON.stringify([sandbox.name, toolchain, script]));
@@ -73,23 +88,44 @@ export class Builder {
     if (!build) {
       const attempt = () => this.run(bot, sandbox, files, script, signal);
       const first = await attempt();
-      build = await this.conclude(bot, isDoubtful(first) && first.status !== 'asleep' ? await attempt() : first);
+      build = await this.conclude(
+        bot,
+        isDoubtful(first) && first.status !== 'asleep' ? await attempt() : first,
+      );
       await this.cache.write(key, build);
     }
     return { ...build, bot, sandbox };
   }
 
-  private async run({ manifest: { language } }: BotPackage, sandbox: Sandbox, files: readonly BotFile[], script: string, signal: AbortSignal): Promise<Heard> {
+  private async run(
+    { manifest: { language } }: BotPackage,
+    sandbox: Sandbox,
+    files: readonly BotFile[],
+    script: string,
+    signal: AbortSignal,
+  ): Promise<Heard> {
     const { cpuSeconds, memoryMb } = this.settings.build;
-    const limits = { memoryMb, scratchMb: Math.ceil(memoryMb / 2), threads: BUILD_THREADS, logKb: OUTPUT_KB };
+    const limits = {
+      memoryMb,
+      scratchMb: Math.ceil(memoryMb / 2),
+      threads: BUILD_THREADS,
+      logKb: OUTPUT_KB,
+    };
     signal.throwIfAborted();
     const supervisor = await Supervisor.open(sandbox, { ...limits, language, files, mirror: [] });
     const abort = () => void supervisor.close();
     signal.addEventListener('abort', abort);
     try {
       signal.throwIfAborted();
-      supervisor.start(['sh', '-c', IN_A_COPY, 'sh', supervisor.botFolder, script], LANGUAGE_TABLE[language].environment ?? {});
-      const heard = await supervisor.ask('all', '', { cpuMs: cpuSeconds * 1000, idleMs: IDLE_MS, maxBytes: MAX_BUILT_MB * 2 ** 20 });
+      supervisor.start(
+        ['sh', '-c', IN_A_COPY, 'sh', supervisor.botFolder, script],
+        LANGUAGE_TABLE[language].environment ?? {},
+      );
+      const heard = await supervisor.ask('all', '', {
+        cpuMs: cpuSeconds * 1000,
+        idleMs: IDLE_MS,
+        maxBytes: MAX_BUILT_MB * 2 ** 20,
+      });
       signal.throwIfAborted();
       return heard;
     } finally {
@@ -98,11 +134,17 @@ export class Builder {
     }
   }
 
-  private async conclude(bot: BotPackage, { status, waitStatus, output, log }: Heard): Promise<Build> {
+  private async conclude(
+    bot: BotPackage,
+    { status, waitStatus, output, log }: Heard,
+  ): Promise<Build> {
     const { cpuSeconds, memoryMb } = this.settings.build;
-    const stopped = (why: string) => new InputError(`its build ${why}${log.trim() && `:\n${log.trimEnd().slice(-2000)}`}`);
-    if (status === 'cpu') throw stopped(`used more than ${cpuSeconds} s of CPU time (LUDUS_BUILD_SECONDS)`);
-    if (status === 'memory') throw stopped(`used more than ${memoryMb} MB of memory (LUDUS_BUILD_MB)`);
+    const stopped = (why: string) =>
+      new InputError(`its build ${why}${log.trim() && `:\n${log.trimEnd().slice(-2000)}`}`);
+    if (status === 'cpu')
+      throw stopped(`used more than ${cpuSeconds} s of CPU time (LUDUS_BUILD_SECONDS)`);
+    if (status === 'memory')
+      throw stopped(`used more than ${memoryMb} MB of memory (LUDUS_BUILD_MB)`);
     if (status === 'asleep') throw stopped(`did nothing for ${IDLE_MS / 1000} s`);
     if (status === 'long') throw tooLarge();
     if (status === 'lost') throw stopped('brought its sandbox down twice');

@@ -14,34 +14,52 @@ const SIGNALS: Readonly<Partial<Record<number, string>>> = {
   11: 'a segmentation fault',
 };
 /** What runtimes say when they stop at a limit of their own, before the sandbox's. */
-const OUT_OF_MEMORY = /OutOfMemoryError: (Java heap|GC)|^MemoryError|std::bad_alloc|heap out of memory|runtime: out of memory|^memory allocation of \d+ bytes failed/m;
+const OUT_OF_MEMORY =
+  /OutOfMemoryError: (Java heap|GC)|^MemoryError|std::bad_alloc|heap out of memory|runtime: out of memory|^memory allocation of \d+ bytes failed/m;
 
 const signalOf = (waitStatus: number) => (waitStatus < 0 ? 0 : waitStatus & 0x7f);
 
 export function describeExit(waitStatus: number): string {
   const signal = signalOf(waitStatus);
-  return signal === 0 ? `exited with status ${waitStatus >> 8}` : `died of ${SIGNALS[signal] ?? `signal ${signal}`}`;
+  return signal === 0
+    ? `exited with status ${waitStatus >> 8}`
+    : `died of ${SIGNALS[signal] ?? `signal ${signal}`}`;
 }
 
 /** Whether the machine, or an earlier match in this cell, could be the cause. */
 export function isDoubtful({ status, waitStatus }: Heard): boolean {
-  return ['asleep', 'memory', 'lost'].includes(status) || (status === 'ended' && signalOf(waitStatus) === SIGKILL);
+  return (
+    ['asleep', 'memory', 'lost'].includes(status) ||
+    (status === 'ended' && signalOf(waitStatus) === SIGKILL)
+  );
 }
 
-export function faultIn({ status, waitStatus, output, log }: Heard, budget: Budget, conditions: Conditions): Fault {
-  const halfLine = output.length > 0 ? `, after ${JSON.stringify(output.toString())} with no newline` : '';
+export function faultIn(
+  { status, waitStatus, output, log }: Heard,
+  budget: Budget,
+  conditions: Conditions,
+): Fault {
+  const halfLine =
+    output.length > 0 ? `, after ${JSON.stringify(output.toString())} with no newline` : '';
   if (status === 'cpu') return timeoutFault(budget.cpuMs);
   if (status === 'long') return longReplyFault(conditions);
   if (status === 'asleep') {
     const hint = halfLine || '; does it flush its output?';
-    return { kind: 'timeout', message: `sat idle for ${budget.idleMs} ms without answering${hint}` };
+    return {
+      kind: 'timeout',
+      message: `sat idle for ${budget.idleMs} ms without answering${hint}`,
+    };
   }
   if (status === 'memory' || OUT_OF_MEMORY.test(log)) return memoryFault(conditions);
-  const lastError = log.split('\n').findLast((line) => /^\S/.test(line) && /error|exception|panic|assert/i.test(line));
+  const lastError = log
+    .split('\n')
+    .findLast((line) => /^\S/.test(line) && /error|exception|panic|assert/i.test(line));
   const because = lastError === undefined || waitStatus === 0 ? '' : `: ${lastError.trim()}`;
   return { kind: 'crash', message: excerpt(`${describeExit(waitStatus)}${halfLine}${because}`) };
 }
 
 export function lostCellFault({ outOfMemory }: CellEnding, conditions: Conditions): Fault {
-  return outOfMemory ? memoryFault(conditions) : { kind: 'crash', message: 'brought its sandbox down' };
+  return outOfMemory
+    ? memoryFault(conditions)
+    : { kind: 'crash', message: 'brought its sandbox down' };
 }

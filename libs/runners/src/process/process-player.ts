@@ -15,7 +15,8 @@ const LAST_WORDS = { cpuMs: 60, idleMs: 60, maxBytes: 0 };
 const ONLY_WORDS = { ...LAST_WORDS, cpuMs: 1000 };
 
 /** A hash, since the match's own seed would give away the cards. */
-const seedFor = (seed: number, seat: Seat) => parseInt(hash('sha256', `${seed} ${seat}`).slice(0, 8), 16) >>> 1;
+const seedFor = (seed: number, seat: Seat) =>
+  parseInt(hash('sha256', `${seed} ${seat}`).slice(0, 8), 16) >>> 1;
 
 /** A bot that is a process: a new one for each match, in a cell that stays. */
 export class ProcessPlayer implements Player {
@@ -39,7 +40,13 @@ export class ProcessPlayer implements Player {
     const { bot, sandbox, files } = built;
     const { limits } = conditions;
     const launch = launchOf(bot, files, limits);
-    const spec = { ...limits, ...processLimits(limits), language: bot.manifest.language, files, mirror: planMirror(files) };
+    const spec = {
+      ...limits,
+      ...processLimits(limits),
+      language: bot.manifest.language,
+      files,
+      mirror: planMirror(files),
+    };
     return new ProcessPlayer(await Supervisor.open(sandbox, spec), conditions, built, launch);
   }
 
@@ -64,9 +71,18 @@ export class ProcessPlayer implements Player {
     this.asked = true;
     const heard = await this.supervisor.ask('line', messages.join(''), budget);
     const { status, output, log } = heard;
-    if (status === 'reply') return { reply: output.toString('utf8', 0, output.length - 1), cpuMs: heard.cpuMs, log, fault: undefined };
+    if (status === 'reply')
+      return {
+        reply: output.toString('utf8', 0, output.length - 1),
+        cpuMs: heard.cpuMs,
+        log,
+        fault: undefined,
+      };
 
-    const fault = status === 'lost' ? lostCellFault(await this.supervisor.close(), conditions) : faultIn(heard, budget, conditions);
+    const fault =
+      status === 'lost'
+        ? lostCellFault(await this.supervisor.close(), conditions)
+        : faultIn(heard, budget, conditions);
     if (!this.careful && isDoubtful(heard)) throw new Doubt(`a process ${fault.message}`);
     // At once, since it may still be using all that it can get.
     await this.finish(this.supervisor.wipe());
@@ -75,7 +91,9 @@ export class ProcessPlayer implements Player {
 
   async leave(messages: readonly string[] | undefined): Promise<string> {
     if (messages === undefined) return '';
-    return this.finish(this.supervisor.ask('last', messages.join(''), this.asked ? LAST_WORDS : ONLY_WORDS));
+    return this.finish(
+      this.supervisor.ask('last', messages.join(''), this.asked ? LAST_WORDS : ONLY_WORDS),
+    );
   }
 
   close(): Promise<unknown> {

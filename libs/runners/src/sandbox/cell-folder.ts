@@ -11,7 +11,9 @@ export const removeFolder = (folder: string) =>
 export const sweepCellFolders = () => sweep(tmpdir(), removeFolder);
 
 /** A new private folder, with the bot's files under `bot`. Modes are set whatever the umask. */
-export async function makeCellFolder(files: readonly BotFile[]): Promise<{ root: string; bot: string }> {
+export async function makeCellFolder(
+  files: readonly BotFile[],
+): Promise<{ root: string; bot: string }> {
   const root = path.join(tmpdir(), ownName());
   const bot = path.join(root, 'bot');
   const made = new Set([root]);

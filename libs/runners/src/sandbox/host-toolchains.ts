@@ -28,7 +28,9 @@ export function partsOf(prefix: string, more: readonly string[] = []): string[] 
 
 async function findToolchain(language: LanguageName): Promise<HostToolchain | { problem: string }> {
   const { programs, locate, parts, debianPackages } = LANGUAGE_TABLE[language].toolchain;
-  const lacking = (what: string) => ({ problem: `${what} (on Debian or Ubuntu: apt install ${debianPackages})` });
+  const lacking = (what: string) => ({
+    problem: `${what} (on Debian or Ubuntu: apt install ${debianPackages})`,
+  });
   const prefixes: string[] = [];
   const found: string[] = [];
   for (const program of programs) {
@@ -37,10 +39,15 @@ async function findToolchain(language: LanguageName): Promise<HostToolchain | { 
     if (locate && program === programs[0]) {
       try {
         // In a stranger's folder, a shim would obey the files there.
-        const { stdout } = await promisify(execFile)(locate[0], locate.slice(1), { cwd: '/', timeout: LOCATE_MS });
+        const { stdout } = await promisify(execFile)(locate[0], locate.slice(1), {
+          cwd: '/',
+          timeout: LOCATE_MS,
+        });
         prefixes.push(...stdout.split('\n').filter((line) => path.isAbsolute(line)));
       } catch (error) {
-        return lacking(`${program} does not run: ${messageOf(error).trim().split('\n').at(-1) ?? ''}`);
+        return lacking(
+          `${program} does not run: ${messageOf(error).trim().split('\n').at(-1) ?? ''}`,
+        );
       }
     }
     const located = prefixes.map((prefix) => path.join(prefix, 'bin', program)).find(existsSync);
@@ -50,7 +57,9 @@ async function findToolchain(language: LanguageName): Promise<HostToolchain | { 
   const own = [...new Set(prefixes)];
   return {
     folders: own.flatMap((prefix) => partsOf(prefix, parts)),
-    path: [...new Set([...own.map((prefix) => path.join(prefix, 'bin')), ...SYSTEM_PATH])].join(':'),
+    path: [...new Set([...own.map((prefix) => path.join(prefix, 'bin')), ...SYSTEM_PATH])].join(
+      ':',
+    ),
     stamp: [...own, ...found.map((program) => `${program} ${statSync(program).mtimeMs}`)].join(),
   };
 }

@@ -18,7 +18,10 @@ function isRunning(pid: number): boolean {
   }
 }
 
-export async function sweep(folder: string, remove: (leftover: string) => Promise<unknown>): Promise<void> {
+export async function sweep(
+  folder: string,
+  remove: (leftover: string) => Promise<unknown>,
+): Promise<void> {
   const pattern = new RegExp(`^${prefix()}(\\d+)-[0-9a-f]{12}$`);
   const leftovers = readdirSync(folder)
     .filter((name) => pattern.test(name) && !isRunning(Number(pattern.exec(name)?.[1])))

@@ -9,7 +9,8 @@ import type { Found } from './sandbox.ts';
 
 /** Bots as plain processes with the user's own rights: metered, but not confined. */
 export async function findNone(): Promise<Found> {
-  if ((await which('perl', { nothrow: true })) === null) return { problem: 'perl is not installed' };
+  if ((await which('perl', { nothrow: true })) === null)
+    return { problem: 'perl is not installed' };
   await sweepCellFolders();
   const toolchains = new HostToolchains();
   return {
@@ -29,7 +30,11 @@ export async function findNone(): Promise<Found> {
         detached: true,
       });
       // Left to notice the end of its stdin, since only it can end the bot.
-      const cell = cellOf(child, () => undefined, () => removeFolder(root).then(() => false));
+      const cell = cellOf(
+        child,
+        () => undefined,
+        () => removeFolder(root).then(() => false),
+      );
       return { ...cell, folders: { bot, scratch }, unlimited: ['memory'] };
     },
   };

@@ -1,4 +1,11 @@
-import { LANGUAGES, ServiceError, type Capability, type LanguageName, type Manifest, type SandboxName } from '@ludus/contracts';
+import {
+  LANGUAGES,
+  ServiceError,
+  type Capability,
+  type LanguageName,
+  type Manifest,
+  type SandboxName,
+} from '@ludus/contracts';
 import type { Found, Sandbox } from './sandbox.ts';
 import type { SandboxSettings } from './settings.ts';
 
@@ -7,7 +14,10 @@ export interface SandboxReport {
   readonly works: boolean;
   /** The limits in force, or else what to install. */
   readonly detail: string;
-  readonly languages: readonly { readonly language: LanguageName; readonly lacks: string | undefined }[];
+  readonly languages: readonly {
+    readonly language: LanguageName;
+    readonly lacks: string | undefined;
+  }[];
 }
 
 /** The sandboxes that the settings allow, each looked for once and only when it is needed. */
@@ -36,9 +46,15 @@ export class Sandboxes {
       if (lacks === undefined) return found;
       problems.push(`${name}: ${lacks}`);
     }
-    if (problems.length === 0) throw new ServiceError(`a bot asks for the runner ${runner}, but --sandbox is ${this.settings.choice}`);
-    const unconfined = this.settings.choice === 'none' ? [] : ['Bots that you trust can run with --sandbox none'];
-    throw new ServiceError([`no sandbox here can run a bot in ${language}:`, ...problems, ...unconfined].join('\n  '));
+    if (problems.length === 0)
+      throw new ServiceError(
+        `a bot asks for the runner ${runner}, but --sandbox is ${this.settings.choice}`,
+      );
+    const unconfined =
+      this.settings.choice === 'none' ? [] : ['Bots that you trust can run with --sandbox none'];
+    throw new ServiceError(
+      [`no sandbox here can run a bot in ${language}:`, ...problems, ...unconfined].join('\n  '),
+    );
   }
 
   report(): Promise<SandboxReport[]> {
@@ -46,7 +62,9 @@ export class Sandboxes {
       this.allowed.map(async (name) => {
         const found = await this.find(name);
         if ('problem' in found) return { name, works: false, detail: found.problem, languages: [] };
-        const languages = await Promise.all(LANGUAGES.map(async (language) => ({ language, lacks: await found.lacks(language) })));
+        const languages = await Promise.all(
+          LANGUAGES.map(async (language) => ({ language, lacks: await found.lacks(language) })),
+        );
         return { name, works: true, detail: found.description, languages };
       }),
     );
@@ -54,7 +72,9 @@ export class Sandboxes {
 
   async capabilities(): Promise<Capability[]> {
     return (await this.report()).flatMap(({ name, languages }) =>
-      languages.filter(({ lacks }) => lacks === undefined).map(({ language }) => `${name}:${language}` as const),
+      languages
+        .filter(({ lacks }) => lacks === undefined)
+        .map(({ language }) => `${name}:${language}` as const),
     );
   }
 

@@ -54,7 +54,14 @@ const ABSENT: Readonly<Record<string, Numbers>> = {
 
 /** From here the numbers are alike on every machine. They include io_uring, and clone3, whose flags a filter cannot read. */
 const FIRST_RECENT = 424;
-const RECENT_ALLOWED = { pidfd_send_signal: 424, pidfd_open: 434, close_range: 436, openat2: 437, faccessat2: 439, epoll_pwait2: 441 };
+const RECENT_ALLOWED = {
+  pidfd_send_signal: 424,
+  pidfd_open: 434,
+  close_range: 436,
+  openat2: 437,
+  faccessat2: 439,
+  epoll_pwait2: 441,
+};
 const NEW_NAMESPACE_FLAGS = 0x7e020000;
 /** Not all families stop at a network namespace: vsock does not. */
 const SOCKET_FAMILIES = { unix: 1, inet: 2, inet6: 10, netlink: 16 };
@@ -109,6 +116,10 @@ export function syscallsOf(machine: string): Syscalls | undefined {
   });
   return {
     filter,
-    numbers: { clock_gettime: own(CALLS.clock_gettime), prctl: own(CALLS.prctl), prlimit: own(CALLS.prlimit) },
+    numbers: {
+      clock_gettime: own(CALLS.clock_gettime),
+      prctl: own(CALLS.prctl),
+      prlimit: own(CALLS.prlimit),
+    },
   };
 }

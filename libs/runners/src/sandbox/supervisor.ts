@@ -33,7 +33,18 @@ export interface Budget {
 
 export interface Heard {
   /** `lost`: the cell itself has ended. */
-  readonly status: 'hello' | 'ready' | 'reply' | 'ended' | 'cpu' | 'asleep' | 'memory' | 'long' | 'wiped' | 'dirty' | 'lost';
+  readonly status:
+    | 'hello'
+    | 'ready'
+    | 'reply'
+    | 'ended'
+    | 'cpu'
+    | 'asleep'
+    | 'memory'
+    | 'long'
+    | 'wiped'
+    | 'dirty'
+    | 'lost';
   readonly cpuMs: number;
   /** As `wait` gives it, once the first process has ended; -1 until then. */
   readonly waitStatus: number;
@@ -104,13 +115,23 @@ export class Supervisor {
 
   /** Takes effect with the next order. */
   start(command: readonly string[], environment: Readonly<Record<string, string>>): void {
-    const all = { HOME: this.scratch, TMPDIR: this.scratch, LANG: 'C.UTF-8', TZ: 'UTC', ...environment };
+    const all = {
+      HOME: this.scratch,
+      TMPDIR: this.scratch,
+      LANG: 'C.UTF-8',
+      TZ: 'UTC',
+      ...environment,
+    };
     const pairs = Object.entries(all).map(([name, value]) => `${name}=${value}`);
     this.queue('start', [...pairs, '', ...command].join('\0'));
   }
 
   /** Writes to the bot, and waits for one `line`, for `all` its output and its exit, or for its `last` words. The last ends with a wipe. */
-  ask(until: 'line' | 'all' | 'last', text: string, { cpuMs, idleMs, maxBytes }: Budget): Promise<Heard> {
+  ask(
+    until: 'line' | 'all' | 'last',
+    text: string,
+    { cpuMs, idleMs, maxBytes }: Budget,
+  ): Promise<Heard> {
     // For one that is neither idle nor seen to use CPU time. No load on the machine comes near it.
     const wallMs = 10_000 + 50 * cpuMs;
     this.queue(until, text, ` ${cpuMs} ${idleMs} ${wallMs} ${maxBytes}`);

@@ -1,8 +1,23 @@
 // Plays matches in which some bot is a process. The match loop runs here, and each bot elsewhere.
 
 import type { Conditions } from '@ludus/contracts';
-import { LogTail, playAsync, sampleSeed, type Answer, type Exchange, type Replay } from '@ludus/match';
-import { Doubt, SLICE_BYTES, SLICE_MS, bySeat, resultOf, setupOf, type Played } from '../match-record.ts';
+import {
+  LogTail,
+  playAsync,
+  sampleSeed,
+  type Answer,
+  type Exchange,
+  type Replay,
+} from '@ludus/match';
+import {
+  Doubt,
+  SLICE_BYTES,
+  SLICE_MS,
+  bySeat,
+  resultOf,
+  setupOf,
+  type Played,
+} from '../match-record.ts';
 import type { PlayerPool } from './player-pool.ts';
 import type { Player } from './player.ts';
 
@@ -34,7 +49,12 @@ function withLastWords(replay: Replay, lastWords: readonly string[], maxLength: 
   return { ...replay, logs };
 }
 
-async function playMatch(conditions: Conditions, players: readonly Player[], seed: number, careful: boolean): Promise<Played> {
+async function playMatch(
+  conditions: Conditions,
+  players: readonly Player[],
+  seed: number,
+  careful: boolean,
+): Promise<Played> {
   const seats = players.map((player, seat) => {
     player.sit(seat, seed, careful);
     return { player, held: [] as string[], stopped: false };
@@ -43,7 +63,8 @@ async function playMatch(conditions: Conditions, players: readonly Player[], see
   // listening is found out at a turn that does not depend on timing.
   const carry = ({ seat: index, message }: Exchange) => {
     const seat = seats[index];
-    if (!seat || typeof message.reply === 'object') throw new Error(`seat ${index} cannot be asked that`);
+    if (!seat || typeof message.reply === 'object')
+      throw new Error(`seat ${index} cannot be asked that`);
     seat.held.push(message.text);
     if (message.reply === 'none') return SILENCE;
     return seat.player.ask(seat.held.splice(0)).then((answer) => {
@@ -51,9 +72,15 @@ async function playMatch(conditions: Conditions, players: readonly Player[], see
       return answer;
     });
   };
-  const setup = setupOf(conditions, seed, players.map(({ protocol }) => protocol));
+  const setup = setupOf(
+    conditions,
+    seed,
+    players.map(({ protocol }) => protocol),
+  );
   const played = await playAsync({ ...setup, aliases: players.map(({ alias }) => alias) }, carry);
-  const lastWords = await Promise.all(seats.map(({ player, held, stopped }) => player.leave(stopped ? undefined : held)));
+  const lastWords = await Promise.all(
+    seats.map(({ player, held, stopped }) => player.leave(stopped ? undefined : held)),
+  );
   return {
     result: resultOf(played, seed),
     replay: JSON.stringify(withLastWords(played.replay, lastWords, setup.maxLogLength)),
@@ -101,7 +128,12 @@ export class Table {
     const { conditions, members, seed } = this.range;
     const seated = bySeat(await this.gather(careful), index % members.length);
     try {
-      const played = await playMatch(conditions, seated, sampleSeed(seed, Math.floor(index / members.length)), careful);
+      const played = await playMatch(
+        conditions,
+        seated,
+        sampleSeed(seed, Math.floor(index / members.length)),
+        careful,
+      );
       // Ending the sandboxes looks like the bots' fault.
       this.signal.throwIfAborted();
       return played;

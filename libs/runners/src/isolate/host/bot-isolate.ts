@@ -185,7 +185,8 @@ export class BotIsolate {
         fault = this.located({ kind: 'crash', message: reply.slice(0, split) }, reply.slice(split));
       }
     }
-    if (reply.length > this.conditions.limits.replyKb * 1024) fault ??= longReplyFault(this.conditions);
+    if (reply.length > this.conditions.limits.replyKb * 1024)
+      fault ??= longReplyFault(this.conditions);
     return { reply, cpuMs, log, fault };
   }
 

@@ -28,7 +28,8 @@ export class LoneBot {
     for (const message of messages) {
       const answer = isolate.ask(message, ++this.calls);
       all = { ...answer, cpuMs: all.cpuMs + answer.cpuMs, log: all.log + answer.log };
-      if (answer.fault?.kind === 'timeout' && !this.fresh) throw new Doubt('a used isolate timed out');
+      if (answer.fault?.kind === 'timeout' && !this.fresh)
+        throw new Doubt('a used isolate timed out');
       if (answer.fault) break;
     }
     return all;

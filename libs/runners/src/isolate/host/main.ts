@@ -6,7 +6,14 @@ import { createInterface } from 'node:readline';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Doubt } from '../../match-record.ts';
-import { FRAME_FD, GAUGE, type CheckOrder, type Frame, type Order, type PlayOrder } from '../wire.ts';
+import {
+  FRAME_FD,
+  GAUGE,
+  type CheckOrder,
+  type Frame,
+  type Order,
+  type PlayOrder,
+} from '../wire.ts';
 import { Guard, rssMb } from './guard.ts';
 import { LoneBot } from './lone-bot.ts';
 import { checkProgram, playMatches } from './orders.ts';

@@ -61,10 +61,7 @@ function playOne(
   return inDoubt ? playOne(order, members, seed, rotation) : played;
 }
 
-export function* playMatches(
-  order: PlayOrder,
-  guard: Guard,
-): Generator<Played> {
+export function* playMatches(order: PlayOrder, guard: Guard): Generator<Played> {
   const members = order.programs.map((program) => createMember(program, order.conditions, guard));
   const stopAt = performance.now() + order.sliceMs;
   let bytes = 0;

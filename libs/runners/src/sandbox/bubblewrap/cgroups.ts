@@ -24,7 +24,8 @@ const COUNTERS = {
 };
 const REMOVE_TRIES = 200;
 
-const read = (...steps: string[]) => (existsSync(path.join(...steps)) ? readFileSync(path.join(...steps), 'utf8') : '');
+const read = (...steps: string[]) =>
+  existsSync(path.join(...steps)) ? readFileSync(path.join(...steps), 'utf8') : '';
 
 function isWritable(folder: string): boolean {
   try {
@@ -37,11 +38,17 @@ function isWritable(folder: string): boolean {
 
 /** This process's cgroup for a v1 controller, or with '' in the v2 tree. */
 function ownCgroup(proc: string, controller: string): string | undefined {
-  const memberships = read(proc, 'cgroup').split('\n').map((line) => /^\d+:([^:]*):(.*)/.exec(line) ?? []);
+  const memberships = read(proc, 'cgroup')
+    .split('\n')
+    .map((line) => /^\d+:([^:]*):(.*)/.exec(line) ?? []);
   const own = memberships.find(([, names]) => names?.split(',').includes(controller))?.[2];
   for (const line of read(proc, 'mountinfo').split('\n')) {
-    const [, root = '', point = '', type, options] = /^\S+ \S+ \S+ (\S+) (\S+) .* - (\S+) \S+ (\S+)$/.exec(line) ?? [];
-    const fits = controller === '' ? type === 'cgroup2' : type === 'cgroup' && options?.split(',').includes(controller);
+    const [, root = '', point = '', type, options] =
+      /^\S+ \S+ \S+ (\S+) (\S+) .* - (\S+) \S+ (\S+)$/.exec(line) ?? [];
+    const fits =
+      controller === ''
+        ? type === 'cgroup2'
+        : type === 'cgroup' && options?.split(',').includes(controller);
     if (own === undefined || !fits) continue;
     const inside = path.relative(root, own);
     if (!inside.startsWith('..')) return path.join(point, inside);
@@ -59,19 +66,26 @@ export function findCgroups(setting: string | undefined, proc = '/proc/self'): C
   const own = ownCgroup(proc, '');
   // In v2 a cgroup that holds processes hands no controllers down, so ours mostly go beside our own.
   const unified = (own === undefined ? [] : [own, path.dirname(own)]).filter(isWritable);
-  const v2 = (folder: string | undefined) => (folder === undefined ? undefined : ({ folder, version: 2 } as const));
+  const v2 = (folder: string | undefined) =>
+    folder === undefined ? undefined : ({ folder, version: 2 } as const);
   const v1 = (controller: string) => {
     const folder = ownCgroup(proc, controller);
-    return folder !== undefined && isWritable(folder) ? ({ folder, version: 1 } as const) : undefined;
+    return folder !== undefined && isWritable(folder)
+      ? ({ folder, version: 1 } as const)
+      : undefined;
   };
   // A process has one place in the v2 tree, so all that is done there is done in one folder.
-  const handsDown = (folder: string, controller: string) => read(folder, 'cgroup.subtree_control').split(/\s/).includes(controller);
+  const handsDown = (folder: string, controller: string) =>
+    read(folder, 'cgroup.subtree_control').split(/\s/).includes(controller);
   const folder = unified.find((each) => handsDown(each, 'memory')) ?? unified[0];
-  const limiting = (controller: string) => (folder !== undefined && handsDown(folder, controller) ? v2(folder) : v1(controller));
+  const limiting = (controller: string) =>
+    folder !== undefined && handsDown(folder, controller) ? v2(folder) : v1(controller);
   return { cpu: v2(folder) ?? v1('cpuacct'), memory: limiting('memory'), pids: limiting('pids') };
 }
 
-const foldersOf = ({ cpu, memory, pids }: CgroupLayout) => [...new Set([cpu, memory, pids].flatMap((place) => place?.folder ?? []))];
+const foldersOf = ({ cpu, memory, pids }: CgroupLayout) => [
+  ...new Set([cpu, memory, pids].flatMap((place) => place?.folder ?? [])),
+];
 
 export async function sweepCgroups(layout: CgroupLayout): Promise<void> {
   await Promise.all(foldersOf(layout).map((folder) => sweep(folder, rmdir)));
@@ -88,7 +102,10 @@ export class Cgroup {
       const place = this.layout[job];
       if (!place) return [];
       const counter = COUNTERS[job][place.version];
-      return { source: this.file(place.folder, path.basename(counter)), target: `/sys/fs/cgroup/${counter}` };
+      return {
+        source: this.file(place.folder, path.basename(counter)),
+        target: `/sys/fs/cgroup/${counter}`,
+      };
     });
   }
 
@@ -99,15 +116,22 @@ export class Cgroup {
     if (!memory) return;
     const bytes = String(memoryMb * 2 ** 20);
     const [limit, swap, swapLimit] =
-      memory.version === 2 ? ['memory.max', 'memory.swap.max', '0'] : ['memory.limit_in_bytes', 'memory.memsw.limit_in_bytes', bytes];
+      memory.version === 2
+        ? ['memory.max', 'memory.swap.max', '0']
+        : ['memory.limit_in_bytes', 'memory.memsw.limit_in_bytes', bytes];
     writeFileSync(this.file(memory.folder, limit), bytes);
     // Only a kernel that accounts for swap has the file.
-    if (existsSync(this.file(memory.folder, swap))) writeFileSync(this.file(memory.folder, swap), swapLimit);
+    if (existsSync(this.file(memory.folder, swap)))
+      writeFileSync(this.file(memory.folder, swap), swapLimit);
   }
 
   /** Not synchronous: the kernel takes some milliseconds over it. */
   async admit(pid: number): Promise<void> {
-    await Promise.all(foldersOf(this.layout).map((folder) => writeFile(this.file(folder, 'cgroup.procs'), String(pid))));
+    await Promise.all(
+      foldersOf(this.layout).map((folder) =>
+        writeFile(this.file(folder, 'cgroup.procs'), String(pid)),
+      ),
+    );
   }
 
   ranOutOfMemory(): boolean {
@@ -117,7 +141,8 @@ export class Cgroup {
   /** What is still busy after that is left to a later sweep. */
   async remove(): Promise<void> {
     for (const folder of foldersOf(this.layout).map((each) => this.file(each, '.'))) {
-      for (let tries = 0; tries < REMOVE_TRIES && existsSync(folder); tries++) await rmdir(folder).catch(() => sleep(10));
+      for (let tries = 0; tries < REMOVE_TRIES && existsSync(folder); tries++)
+        await rmdir(folder).catch(() => sleep(10));
     }
   }
 

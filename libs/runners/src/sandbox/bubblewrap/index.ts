@@ -6,19 +6,43 @@ import which from 'which';
 import { makeCellFolder, removeFolder, sweepCellFolders } from '../cell-folder.ts';
 import { cellOf } from '../child-cell.ts';
 import { HostToolchains } from '../host-toolchains.ts';
-import { BOT_FOLDER, SANDBOX_USER, SCRATCH_FOLDER, type Cell, type CellSpec, type Found, type Sandbox } from '../sandbox.ts';
+import {
+  BOT_FOLDER,
+  SANDBOX_USER,
+  SCRATCH_FOLDER,
+  type Cell,
+  type CellSpec,
+  type Found,
+  type Sandbox,
+} from '../sandbox.ts';
 import type { SandboxSettings } from '../settings.ts';
 import { Supervisor } from '../supervisor.ts';
 import { Cgroup, findCgroups, sweepCgroups, type CgroupLayout } from './cgroups.ts';
 import { inPlace, isRoot, jail } from './jail.ts';
 
 const SHARED_MEMORY_MB = 8;
-const TRIAL = { language: 'executable', files: [], mirror: [], memoryMb: 64, threads: 8, scratchMb: 1, logKb: 0 } as const;
+const TRIAL = {
+  language: 'executable',
+  files: [],
+  mirror: [],
+  memoryMb: 64,
+  threads: 8,
+  scratchMb: 1,
+  logKb: 0,
+} as const;
 
-const tmpfs = (folder: string, mb: number) => ['--size', String(mb * 2 ** 20), '--perms', '1777', '--tmpfs', folder];
+const tmpfs = (folder: string, mb: number) => [
+  '--size',
+  String(mb * 2 ** 20),
+  '--perms',
+  '1777',
+  '--tmpfs',
+  folder,
+];
 
 function describeLimits({ cpu, memory, pids }: CgroupLayout): string {
-  const by = (place: CgroupLayout['cpu'], otherwise: string) => (place ? `cgroup v${place.version}` : otherwise);
+  const by = (place: CgroupLayout['cpu'], otherwise: string) =>
+    place ? `cgroup v${place.version}` : otherwise;
   return `namespaces, seccomp; CPU time by ${by(cpu, '/proc')}, memory by ${by(memory, 'rlimit and /proc')}, threads by ${by(pids, 'rlimit')}`;
 }
 
@@ -57,8 +81,16 @@ class Bubblewrap implements Sandbox {
       if (isRoot()) await chown(root, 0, SANDBOX_USER).then(() => chmod(root, 0o710));
       cgroup.create(spec);
       const jailed = jail(this.bwrap, {
-        binds: [...toolchain.folders.map(inPlace), ...cgroup.counters, { source: bot, target: BOT_FOLDER }],
-        options: ['--as-pid-1', ...tmpfs(SCRATCH_FOLDER, spec.scratchMb), ...tmpfs('/dev/shm', SHARED_MEMORY_MB)],
+        binds: [
+          ...toolchain.folders.map(inPlace),
+          ...cgroup.counters,
+          { source: bot, target: BOT_FOLDER },
+        ],
+        options: [
+          '--as-pid-1',
+          ...tmpfs(SCRATCH_FOLDER, spec.scratchMb),
+          ...tmpfs('/dev/shm', SHARED_MEMORY_MB),
+        ],
         environment: { PATH: toolchain.path },
         command: spec.command,
         pipes: 3,
@@ -72,7 +104,13 @@ class Bubblewrap implements Sandbox {
       throw new ServiceError(`bubblewrap cannot start a sandbox: ${messageOf(error)}`);
     }
     const { memory, pids } = this.layout;
-    return { ...cell, unlimited: [...(memory ? [] : (['memory'] as const)), ...(pids ? [] : (['threads'] as const))] };
+    return {
+      ...cell,
+      unlimited: [
+        ...(memory ? [] : (['memory'] as const)),
+        ...(pids ? [] : (['threads'] as const)),
+      ],
+    };
   }
 }
 
@@ -85,21 +123,30 @@ function adviceOn(complaint: string): string {
 export async function findBubblewrap({ cgroup }: SandboxSettings): Promise<Found> {
   if (process.platform !== 'linux') return { problem: 'bubblewrap runs only on Linux' };
   const bwrap = await which('bwrap', { nothrow: true });
-  if (bwrap === null) return { problem: 'bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)' };
+  if (bwrap === null)
+    return { problem: 'bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)' };
   let layout: CgroupLayout;
   try {
     layout = findCgroups(cgroup);
   } catch (error) {
-    return { problem: `bubblewrap cannot use the cgroup that LUDUS_CGROUP names: ${messageOf(error)}` };
+    return {
+      problem: `bubblewrap cannot use the cgroup that LUDUS_CGROUP names: ${messageOf(error)}`,
+    };
   }
   try {
-    const [{ stdout }] = await Promise.all([promisify(execFile)(bwrap, ['--version']), sweepCellFolders(), sweepCgroups(layout)]);
+    const [{ stdout }] = await Promise.all([
+      promisify(execFile)(bwrap, ['--version']),
+      sweepCellFolders(),
+      sweepCgroups(layout),
+    ]);
     const sandbox = new Bubblewrap(bwrap, stdout.trim(), layout);
     await (await Supervisor.open(sandbox, TRIAL)).close();
     return sandbox;
   } catch (error) {
     const complaint = messageOf(error);
-    const advice = /\/cgroup/.test(complaint) ? 'LUDUS_CGROUP=off does without cgroups' : adviceOn(complaint);
+    const advice = /\/cgroup/.test(complaint)
+      ? 'LUDUS_CGROUP=off does without cgroups'
+      : adviceOn(complaint);
     return { problem: `${complaint.replace(/\.$/, '')}. ${advice}` };
   }
 }

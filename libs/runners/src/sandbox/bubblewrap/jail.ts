@@ -48,19 +48,28 @@ function systemMounts(): string[] {
   return [...SYSTEM, ...settings.map((name) => `/etc/${name}`)].flatMap((file) => {
     const stats = lstatSync(file, { throwIfNoEntry: false });
     if (!stats) return [];
-    return stats.isSymbolicLink() ? ['--symlink', readlinkSync(file), file] : ['--ro-bind-try', file, file];
+    return stats.isSymbolicLink()
+      ? ['--symlink', readlinkSync(file), file]
+      : ['--ro-bind-try', file, file];
   });
 }
 
 function isReachable(file: string): boolean {
   const folder = path.dirname(file);
   const { mode, gid } = statSync(folder);
-  return (mode & (gid === SANDBOX_USER ? 0o010 : 0o001)) !== 0 && (folder === '/' || isReachable(folder));
+  return (
+    (mode & (gid === SANDBOX_USER ? 0o010 : 0o001)) !== 0 && (folder === '/' || isReachable(folder))
+  );
 }
 
 /** Starts a command that sees the system's programs, these binds and nothing else of the machine. */
-export function jail(bwrap: string, { binds, options, environment, command, pipes }: JailSpec): Jailed {
-  const own = binds.filter(({ target }) => !isSystem(target)).map(({ source, target }) => ({ source: realpathSync(source), target }));
+export function jail(
+  bwrap: string,
+  { binds, options, environment, command, pipes }: JailSpec,
+): Jailed {
+  const own = binds
+    .filter(({ target }) => !isSystem(target))
+    .map(({ source, target }) => ({ source: realpathSync(source), target }));
   // Started by root, the sandbox's user would be root to the machine, so we become nobody first. What
   // nobody cannot reach, such as a toolchain in root's home, an outer bubblewrap puts within reach.
   const staged = isRoot() && !own.every(({ source }) => isReachable(source));
@@ -70,14 +79,23 @@ export function jail(bwrap: string, { binds, options, environment, command, pipe
     ...systemMounts(),
     ...['--proc', '/proc', '--dev', '/dev', '--chdir', '/'],
     ...options,
-    ...own.flatMap(({ source, target }, index) => ['--ro-bind', staged ? stage(index) : source, target]),
+    ...own.flatMap(({ source, target }, index) => [
+      '--ro-bind',
+      staged ? stage(index) : source,
+      target,
+    ]),
     ...['--remount-ro', '/dev', '--remount-ro', '/'],
   ];
   const outer = [
     ...['--dev-bind', '/', '/', '--tmpfs', '/tmp', '--die-with-parent', '--chdir', '/'],
     ...own.flatMap(({ source }, index) => ['--ro-bind', source, stage(index)]),
   ];
-  const becomeNobody = ['setpriv', `--reuid=${SANDBOX_USER}`, `--regid=${SANDBOX_USER}`, '--clear-groups'];
+  const becomeNobody = [
+    'setpriv',
+    `--reuid=${SANDBOX_USER}`,
+    `--regid=${SANDBOX_USER}`,
+    '--clear-groups',
+  ];
   const rest = staged ? [...becomeNobody, bwrap, ...inner, '--', ...command] : command;
 
   const child = spawn(bwrap, ['--args', String(pipes), '--', ...rest], {
