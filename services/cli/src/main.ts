@@ -1,27 +1,15 @@
-import { InputError, messageOf } from '@ludus/contracts';
-import { CommanderError } from 'commander';
-import { EXIT } from './exit-status.ts';
-import { createProgram } from './program.ts';
-import { tell } from './terminal.ts';
+// filler_vm has the original's own flags and exit statuses, and scripts start it once for each game,
+// so it loads nothing of the other commands.
 
-function report(error: unknown): number {
-  // Commander has printed its own message, or the help that was asked for.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
-  tell(`ludus: ${messageOf(error)}`);
-  if (process.env.LUDUS_DEBUG) console.error(error);
-  return error instanceof InputError ? EXIT.badInput : EXIT.failed;
-}
+import { argv } from 'node:process';
 
-process.on('uncaughtException', (error) => process.exit(report(error)));
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` has seen enough.
-  process.exit(error.code === 'EPIPE' ? EXIT.done : report(error));
-});
-
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = report(error);
+const [command, ...words] = argv.slice(2);
+if (command === 'filler-vm') {
+  const { fillerVm } = await import('./filler-vm/index.ts');
+  process.exitCode = await fillerVm(words);
+} else {
+  const { runProgram } = await import('./run-program.ts');
+  await runProgram();
 }
 // A client that is still trying to reconnect must not keep a finished command alive.
 await Promise.all(

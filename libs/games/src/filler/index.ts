@@ -9,7 +9,7 @@ import { rules, type Action, type State } from './rules.ts';
 
 export { letterOf, parseMap } from './maps.ts';
 export { answerWords, boardLines, leadingDigits, pieceLines, protocol } from './protocol.ts';
-export { rules, type Options, type State } from './rules.ts';
+export { rules, type Action, type Options, type State } from './rules.ts';
 
 /** The bots differ only in what they think a cell costs. */
 function builtin(name: string, summary: string, strategy: string): BuiltinBot {
