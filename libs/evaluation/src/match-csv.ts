@@ -3,20 +3,22 @@ import { stringify } from 'csv-stringify/sync';
 
 const SEAT_COLUMNS = ['bot', 'rank', 'score', 'fault'];
 
-export function makeCsvHeader(seats: number): string {
+/** `withRounds` is for a game with winnings, whose scores mean little without them. */
+export function makeCsvHeader(seats: number, withRounds = false): string {
   const bySeat = Array.from({ length: seats }, (_, seat) =>
     SEAT_COLUMNS.map((column) => `${column}_${seat + 1}`),
   );
-  return stringify([['id', 'seed', 'turns', ...bySeat.flat()]]);
+  return stringify([['id', 'seed', 'turns', ...bySeat.flat(), ...(withRounds ? ['rounds'] : [])]]);
 }
 
 /** A name that a spreadsheet would take for a formula gets an apostrophe in front. */
-export function makeCsvRows(matches: readonly Match[]): string {
+export function makeCsvRows(matches: readonly Match[], withRounds = false): string {
   const rows = matches.map(({ id, seed, turns, seats }) => [
     id,
     seed,
     turns,
     ...seats.flatMap(({ bot, rank, score, fault }) => [bot, rank, score, fault?.kind]),
+    ...(withRounds ? [seats[0]?.rounds] : []),
   ]);
   return stringify(rows, { escape_formulas: true, quoted_match: /[;\t\r]/ });
 }

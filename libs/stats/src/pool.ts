@@ -102,37 +102,52 @@ function provisionalPlayers(players: number, results: readonly PairedResults[]):
   return own.map((cells) => sum(cells) < MIN_SAMPLES || cells.filter(Boolean).length < 2);
 }
 
-/**
- * `marginsOf` gives half of each player's 95% interval. Its `sandwich` turns the spread of the
- * gradient into the variance of each rating.
- */
-export function rateMeetings(
-  meetings: readonly Meeting[],
-  provisional: readonly boolean[],
-  marginsOf: (ratings: readonly number[], sandwich: (spread: Matrix) => number[]) => number[],
-): Rating[] {
+/** Turns the spread of the gradient into the variance of each rating less its group's mean. */
+type Sandwich = (spread: Matrix) => number[];
+
+function sandwichOf(covariance: Matrix, groups: readonly (readonly number[])[]): Sandwich {
+  const centred = covariance.clone();
+  for (const members of groups) {
+    const means = covariance.subMatrixRow(members).mean('column');
+    for (const player of members)
+      centred.setRow(player, covariance.getRowVector(player).subRowVector(means));
+  }
+  return (spread) =>
+    centred
+      .mmul(spread)
+      .mul(centred)
+      .sum('row')
+      .map((variance) => Math.max(0, variance));
+}
+
+/** Margins are half of a 95% interval. */
+interface Errors {
+  readonly provisional: readonly boolean[];
+  margins(sandwich: Sandwich, ratings: readonly number[]): number[];
+  /** In a group with a provisional player. `plain` takes all games as independent. */
+  provisionalMargin(plain: number, margin: number): number;
+}
+
+export function rateMeetings(meetings: readonly Meeting[], errors: Errors): Rating[] {
+  const { provisional } = errors;
   const players = provisional.length;
   const { ratings, covariance } = fitBradleyTerry(players, meetings);
   const groups = groupsOf(players, meetings);
-  const byPlayer = (matrix: Matrix) => {
-    const variances = matrix.diag();
-    for (const members of groups.filter(({ length }) => length > 1)) {
-      const aboutMean = variancesAboutMean(matrix, members);
-      members.forEach((player, index) => (variances[player] = aboutMean[index] ?? 0));
-    }
-    return variances;
-  };
-  const plain = byPlayer(covariance).map((variance) => Z_95 * Math.sqrt(variance));
-  const robust = marginsOf(ratings, (spread) => byPlayer(covariance.mmul(spread).mmul(covariance)));
+  const margins = errors.margins(sandwichOf(covariance, groups), ratings);
 
   const rated = new Array<Rating>(players);
   groups.forEach((members, group) => {
     const mean = sum(members.map((player) => ratings[player] ?? 0)) / members.length;
     // The sandwich collapses on a perfect score, and the mean carries that to the whole group.
-    const margins = members.some((player) => provisional[player]) ? plain : robust;
-    for (const player of members) {
+    const doubtful = members.some((player) => provisional[player]);
+    const plainVariances =
+      members.length === 1
+        ? members.map((player) => covariance.get(player, player))
+        : variancesAboutMean(covariance, members);
+    members.forEach((player, index) => {
       const elo = (ratings[player] ?? 0) - mean;
-      const margin = margins[player] ?? 0;
+      const [plain, own] = [Z_95 * Math.sqrt(plainVariances[index] ?? 0), margins[player] ?? 0];
+      const margin = doubtful ? errors.provisionalMargin(plain, own) : own;
       rated[player] = {
         elo,
         eloLow: elo - margin,
@@ -140,7 +155,7 @@ export function rateMeetings(
         provisional: provisional[player] ?? true,
         group,
       };
-    }
+    });
   });
   return rated;
 }
@@ -148,12 +163,12 @@ export function rateMeetings(
 /** Bradley-Terry ratings with 95% intervals, by player. The order of the results does not matter. */
 export function ratePool(players: number, all: readonly PairedResults[]): Rating[] {
   const results = all.filter(({ counts }) => sum(counts) > 0);
-  return rateMeetings(
-    results.map(meetingOf),
-    provisionalPlayers(players, results),
-    (ratings, sandwich) =>
+  return rateMeetings(results.map(meetingOf), {
+    provisional: provisionalPlayers(players, results),
+    margins: (sandwich, ratings) =>
       sandwich(spreadBetweenSamples(ratings, results)).map(
         (variance) => Z_95 * Math.sqrt(variance),
       ),
-  );
+    provisionalMargin: (plain) => plain,
+  });
 }

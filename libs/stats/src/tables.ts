@@ -37,14 +37,15 @@ export function rateTables(players: number, all: readonly TableResults[]): Ratin
   const evidence = evidenceOf(players, tables);
   // Two seats of one player take a constant from each other, which adds nothing to the spread.
   const slopeOf = (_own: number, seats: number) => (LOGITS_PER_ELO * weightAt(seats)) / 2;
-  return rateMeetings(
-    tables.flatMap(meetingsOf),
-    evidence.map(
+  return rateMeetings(tables.flatMap(meetingsOf), {
+    provisional: evidence.map(
       ({ samples, seeds, varies }) => samples < MIN_SAMPLES || seeds < MIN_SEEDS || !varies,
     ),
-    (_ratings, sandwich) =>
+    margins: (sandwich) =>
       variancesBySeed(players, tables, slopeOf, sandwich).map((variance, player) =>
         marginOf(variance, evidence[player]?.seeds ?? 0),
       ),
-  );
+    // One seed may make hundreds of matches here, so taking them as independent can be far too bold.
+    provisionalMargin: Math.max,
+  });
 }
