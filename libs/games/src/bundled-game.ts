@@ -17,4 +17,6 @@ export interface BundledGame<State = unknown, Action extends AnyAction = AnyActi
   /** Lines for a terminal, in which seats are called A, B and so on. */
   drawText(state: State): string[];
   describeAction(action: Action): string;
+  /** In a match of many deals, the number of this one. A replay draws the start of each. */
+  roundOf?(state: State): number;
 }

@@ -15,8 +15,7 @@ function describeCard(card: Card): string {
 }
 
 export function describeAction(action: Action): string {
-  if (action === 'draw') return 'draws';
-  return action === 'keep' ? 'keeps it' : describeCard(action);
+  return typeof action === 'string' ? action : describeCard(action);
 }
 
 const shortName = ({ value, colour }: Card) => `${colour}${SHORT_NAMES[value - SKIP] ?? value}`;

@@ -13,12 +13,14 @@ export function isSameMatch(one: ShownMatch, other: ShownMatch): boolean {
   );
 }
 
-/** Nothing if another seat's fault ended the match before this one's move was made. */
+/** Nothing if it was not this seat's turn, or if another's fault ended the match before its move. */
 function deedOf(shown: ShownMatch, turn: number, seat: number): string | undefined {
-  const fault = shown.replay.faults.find((each) => each.seat === seat && each.turn <= turn);
-  if (fault) return `a fault (${fault.kind})`;
   const actions = shown.replay.turns[turn - 1];
-  return (actions?.[seat] ?? null) === null ? undefined : describeAction(shown, actions, seat);
+  // The move comes first, since some games let a bot play on after a fault.
+  if ((actions?.[seat] ?? null) !== null) return describeAction(shown, actions, seat);
+  const fault = shown.replay.faults.findLast((each) => each.seat === seat && each.turn <= turn);
+  if (!fault) return undefined;
+  return fault.excused ? 'no move' : `a fault (${fault.kind})`;
 }
 
 function partingAt(before: ShownMatch, now: ShownMatch, turn: number): string[] {

@@ -1,7 +1,7 @@
 import type { Conditions, Match, PublicReplay } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
 import { positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
-import { asLine, counted } from '../terminal.ts';
+import { asLine, counted, table } from '../terminal.ts';
 import { describeFault } from './faults.ts';
 
 export const seatLetter = (seat: Seat) => String.fromCharCode('A'.charCodeAt(0) + seat);
@@ -13,14 +13,18 @@ export interface ShownMatch {
   readonly replay: PublicReplay;
 }
 
-/** Such as "mine wins 3-1 against nearest". */
+/** Such as "mine wins 3-1 against nearest", or "mine (40) wins against a (0), b (-40)". */
 export function describeResult(seats: Match['seats']): string {
   const ranked = seats.toSorted((one, other) => one.rank - other.rank);
   const winners = ranked.filter(({ rank }) => rank === 1);
-  const names = (list: typeof seats) => list.map(({ bot }) => asLine(bot)).join(', ');
-  const scores = ranked.map(({ score }) => score).join('-');
-  if (winners.length === seats.length) return `draw ${scores} between ${names(seats)}`;
-  return `${names(winners)} wins ${scores} against ${names(ranked.slice(winners.length))}`;
+  // Hyphens would run into minus signs, and more than two scores are hard to match to their bots.
+  const isShort = seats.length === 2 && seats.every(({ score }) => score >= 0);
+  const names = (list: typeof seats) =>
+    list.map(({ bot, score }) => asLine(bot) + (isShort ? '' : ` (${score})`)).join(', ');
+  const scores = isShort ? ` ${ranked.map(({ score }) => score).join('-')}` : '';
+  if (winners.length === seats.length) return `draw${scores} between ${names(seats)}`;
+  const verb = winners.length === 1 ? 'wins' : 'share the win';
+  return `${names(winners)} ${verb}${scores} against ${names(ranked.slice(winners.length))}`;
 }
 
 export function describeAction({ game }: ShownMatch, turn: Turn | undefined, seat: Seat): string {
@@ -42,32 +46,99 @@ export function drawAfter(shown: ShownMatch, wanted: number): string[] {
   return [];
 }
 
-function turnLine(shown: ShownMatch, turn: number): string {
-  const cells = shown.match.seats.map((_, seat) => {
-    const action = turn === 0 ? 'start' : describeAction(shown, shown.replay.turns[turn - 1], seat);
-    const cpuMs = (shown.replay.cpuMicros[seat]?.[turn] ?? 0) / 1000;
-    return `${seatLetter(seat)} ${action.padEnd(6)}${cpuMs.toFixed(2).padStart(8)} ms`;
-  });
-  return `${String(turn).padStart(4)}  ${cells.join('    ')}`;
+/** Sorts entries by turn once, so that no turn searches them all. */
+function byTurn<Entry extends { turn: number }>(entries: readonly Entry[]) {
+  const groups: Entry[][] = [];
+  for (const entry of entries) (groups[entry.turn] ??= []).push(entry);
+  return (turn: number): readonly Entry[] => groups[turn] ?? [];
 }
 
-function remarks({ match, replay }: ShownMatch, logs: readonly LogEntry[], turn: number): string[] {
-  const now = <Entry extends { turn: number }>(entries: readonly Entry[]) =>
-    entries.filter((entry) => entry.turn === turn);
-  return [
-    ...now(logs).flatMap(({ seat, text }) =>
-      text
-        .replace(/\r?\n$/, '')
-        .split(/\r?\n/)
-        .map((line) => `${seatLetter(seat)}| ${line}`),
-    ),
-    ...now(replay.substitutions).map(({ seat, reason }) =>
-      asLine(`${seatLetter(seat)}'s move was substituted: ${reason}`),
-    ),
-    ...now(replay.faults).flatMap((fault) =>
-      describeFault(match.seats[fault.seat]?.bot ?? '', fault),
-    ),
-  ].map((line) => `      ${line}`);
+const botIn = ({ match }: ShownMatch, seat: Seat) => match.seats[seat]?.bot ?? '';
+
+const deedOf = (shown: ShownMatch, turn: number, seat: Seat) =>
+  turn === 0 ? 'start' : describeAction(shown, shown.replay.turns[turn - 1], seat);
+
+function cpuTime({ replay }: ShownMatch, turn: number, seat: Seat): string {
+  return `${((replay.cpuMicros[seat]?.[turn] ?? 0) / 1000).toFixed(2).padStart(8)} ms`;
+}
+
+type Layout = (turn: number) => string[];
+
+/** For seats that act at once: a line a turn, with a column for each. */
+function sideBySide(shown: ShownMatch): Layout {
+  return (turn) => {
+    const cells = shown.match.seats.map(
+      (_, seat) =>
+        `${seatLetter(seat)} ${deedOf(shown, turn, seat).padEnd(6)}${cpuTime(shown, turn, seat)}`,
+    );
+    return [`${String(turn).padStart(4)}  ${cells.join('    ')}`];
+  };
+}
+
+/** For seats that take turns: a line for each that started, moved or failed. */
+function oneByOne(shown: ShownMatch): Layout {
+  const { match, replay } = shown;
+  const faultsOn = byTurn(replay.faults);
+  const actorsOn = (turn: number) =>
+    [...match.seats.keys()].filter(
+      (seat) =>
+        turn === 0 ||
+        (replay.turns[turn - 1]?.[seat] ?? null) !== null ||
+        faultsOn(turn).some((fault) => fault.seat === seat),
+    );
+  const nameWidth = Math.max(...match.seats.map(({ bot }) => asLine(bot).length));
+  const turnWidth = Math.max(4, String(replay.turns.length).length);
+  let deedWidth = 0;
+  for (let turn = 0; turn <= replay.turns.length; turn++) {
+    for (const seat of actorsOn(turn))
+      deedWidth = Math.max(deedWidth, deedOf(shown, turn, seat).length);
+  }
+  return (turn) =>
+    actorsOn(turn).map((seat) =>
+      [
+        String(turn).padStart(turnWidth),
+        `${seatLetter(seat)} ${asLine(botIn(shown, seat)).padEnd(nameWidth)}`,
+        deedOf(shown, turn, seat).padEnd(deedWidth) + cpuTime(shown, turn, seat),
+      ].join('  '),
+    );
+}
+
+function remarksOf(shown: ShownMatch, logs: readonly LogEntry[]): (turn: number) => string[] {
+  const logsOn = byTurn(logs);
+  const substitutionsOn = byTurn(shown.replay.substitutions);
+  const faultsOn = byTurn(shown.replay.faults);
+  return (turn) =>
+    [
+      ...logsOn(turn).flatMap(({ seat, text }) =>
+        text
+          .replace(/\r?\n$/, '')
+          .split(/\r?\n/)
+          .map((line) => `${seatLetter(seat)}| ${line}`),
+      ),
+      ...substitutionsOn(turn).map(({ seat, reason }) =>
+        asLine(`${seatLetter(seat)}'s move was substituted: ${reason}`),
+      ),
+      ...faultsOn(turn).flatMap((fault) =>
+        fault.excused
+          ? asLine(`${botIn(shown, fault.seat)} has finished, which is no fault: ${fault.message}`)
+          : describeFault(botIn(shown, fault.seat), fault),
+      ),
+    ].map((line) => `      ${line}`);
+}
+
+function ending({ match: { seats }, replay }: ShownMatch): string[] {
+  const after = `After ${counted(replay.turns.length, 'turn')}:`;
+  if (seats.length <= 2) return [`${after} ${describeResult(seats)}`];
+  const rows = [...seats.entries()]
+    .toSorted(([, one], [, other]) => one.rank - other.rank)
+    .map(([seat, { rank, bot, score, fault }]) => [
+      rank,
+      seatLetter(seat),
+      bot,
+      score,
+      fault?.kind ?? '',
+    ]);
+  return [after, table('rllrl', [['#', 'Seat', 'Bot', 'Score', 'Fault'], ...rows])];
 }
 
 /** The start, every turn with its CPU time, log and faults, the end, and the result. */
@@ -77,12 +148,18 @@ export function* matchLines(
   everyBoard: boolean,
 ): Generator<string> {
   const { game, match, replay } = shown;
+  const remarksOn = remarksOf(shown, logs);
+  let layout: Layout | undefined;
+  let lastRound: number | undefined;
   yield match.seats.map(({ bot }, seat) => `${seatLetter(seat)} = ${asLine(bot)}`).join(', ');
   for (const { turn, state } of positionsOf(shown)) {
+    layout ??= (game.rules.toAct(state).length > 1 ? sideBySide : oneByOne)(shown);
+    const round = game.roundOf?.(state);
     if (turn === 0) yield* ['', ...game.drawText(state), ''];
-    yield* [turnLine(shown, turn), ...remarks(shown, logs, turn)];
-    if (turn > 0 && (everyBoard || turn === replay.turns.length))
+    yield* [...layout(turn), ...remarksOn(turn)];
+    if (turn > 0 && (everyBoard || round !== lastRound || turn === replay.turns.length))
       yield* ['', ...game.drawText(state), ''];
+    lastRound = round;
   }
-  yield `After ${counted(replay.turns.length, 'turn')}: ${describeResult(match.seats)}`;
+  yield* ending(shown);
 }
