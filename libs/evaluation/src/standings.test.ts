@@ -1,4 +1,6 @@
+import { playLines } from '#test/lines.ts';
 import { readQuotas } from '@ludus/contracts';
+import { findGame } from '@ludus/games';
 import { createRandom, memberInSeat } from '@ludus/match';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -91,6 +93,32 @@ describe('larger tables', () => {
       { wins: 0, draws: 4, losses: 8, places: { seats: 4, firsts: 0 } },
       { wins: 8, draws: 4, losses: 0, places: { seats: 4, firsts: 4 } },
     ]);
+  });
+
+  it('rates two copies of a bot alike in Uno, where it matters who comes next', () => {
+    const uno = findGame('uno');
+    const bots = ['random', 'random', 'tactician'];
+    const { pairings } = planRoundRobin(3, 1, readQuotas({}), { allowed: uno.rules.seats });
+    const tables = pairings.map((members) => {
+      const tally = parseTally(null);
+      for (let seed = 0; seed < 10; seed++) {
+        const matches = times(3, (rotation) => {
+          const seated = times(3, (seat) => bots[members[memberInSeat(seat, rotation, 3)]]);
+          return {
+            seats: playLines(uno, seated, { seed }).outcome.map((result) => ({
+              ...result,
+              substitutions: 0,
+            })),
+          };
+        });
+        addSample(tally, seed, matches, false);
+      }
+      return [members, tally];
+    });
+    const [one, other] = summaryOf(3, tables).standings;
+    expect(other).toEqual({ ...one, bot: 'b' });
+    const [before, after] = summaryOf(3, tables.slice(0, 1)).standings;
+    expect(before.wins).not.toBe(after.wins);
   });
 
   it('gives the same tally in any order, whichever of two equal samples is the copy', () => {
