@@ -1,10 +1,8 @@
 import { EMPTY, type Cell } from './maps.ts';
-import type { Piece } from './pieces.ts';
+import type { Piece, Size } from './pieces.ts';
 
 /** Rows are kept as text, since every turn sends all of them to a bot and changes only a few. */
-export interface Board {
-  readonly height: number;
-  readonly width: number;
+export interface Board extends Size {
   readonly rows: string[];
 }
 

@@ -1,5 +1,5 @@
 import { letterOf } from './maps.ts';
-import { boardLines, pieceLines } from './protocol.ts';
+import { boardWriter, pieceLines } from './protocol.ts';
 import { isOver, type Action, type State } from './rules.ts';
 
 export function describeAction(action: Action): string {
@@ -10,7 +10,7 @@ const seatName = (seat: number) => `${seat === 0 ? 'A' : 'B'} (${letterOf(seat)}
 
 /** The board with the last piece in lower case, and beside it both scores and the next piece. */
 export function drawText(state: State): string[] {
-  const grid = boardLines(state, true).slice(1);
+  const grid = boardWriter(true)(state).slice(1);
   const row = (label: string, ...figures: (string | number)[]) =>
     label + figures.map((figure) => String(figure).padStart(7)).join('');
   const legend = [

@@ -8,7 +8,7 @@ import { protocol } from './protocol.ts';
 import { rules, type Action, type State } from './rules.ts';
 
 export { letterOf, parseMap } from './maps.ts';
-export { answerWords, boardLines, leadingDigits, pieceLines, protocol } from './protocol.ts';
+export { answerWords, boardWriter, leadingDigits, pieceLines, protocol } from './protocol.ts';
 export { rules, type Action, type Options, type State } from './rules.ts';
 
 /** The bots differ only in what they think a cell costs. */

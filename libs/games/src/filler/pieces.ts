@@ -3,18 +3,27 @@
 import { mersenne, mersenneFromState } from 'pure-rand/generator/mersenne';
 import type { Cell } from './maps.ts';
 
-export interface Piece {
+export interface Size {
   readonly height: number;
   readonly width: number;
+}
+
+export interface Piece extends Size {
   /** The filled cells of the box, whose other cells may make up whole rows and columns. */
   readonly cells: readonly Cell[];
 }
 
-/** The twister's state, as plain numbers. */
-export type Stream = readonly number[];
+export interface Supply {
+  /** The twister's state, as plain numbers. */
+  twister: readonly number[];
+  readonly upcoming: Piece[];
+}
 
-export function startStream(seed: number): Stream {
-  return mersenne(seed).getState();
+/** Saving and restoring the twister costs more than making a piece, so several are made at once. */
+const PIECES_AT_ONCE = 16;
+
+export function startSupply(seed: number): Supply {
+  return { twister: mersenne(seed).getState(), upcoming: [] };
 }
 
 /** Ruby's `rand(bound)`, rounded down. */
@@ -34,57 +43,69 @@ export function drawBelow(twister: { next(): number }, bound: number): number {
 
 type Draw = (bound: number) => number;
 
-const STRAIGHT: readonly Cell[] = [
+const AROUND: readonly Cell[] = [
   [1, 0],
   [0, 1],
   [0, -1],
   [-1, 0],
+  [1, 1],
+  [-1, 1],
+  [1, -1],
+  [-1, -1],
 ];
-const AROUND: readonly Cell[] = [...STRAIGHT, [1, 1], [-1, 1], [1, -1], [-1, -1]];
 
 /** The original never steps back onto row or column 0. */
 function canStep(from: number, step: number, size: number): boolean {
   return step > 0 ? from + 1 < size : step === 0 || from >= 2;
 }
 
-/** The filled cells of a box, as `row * width + column`. */
-function growBlob(height: number, width: number, draw: Draw): Set<number> {
-  const isOpen = (row: number, column: number, step: Cell) =>
-    canStep(row, step[0], height) && canStep(column, step[1], width);
-  const at = (row: number, column: number, step: Cell) =>
-    (row + step[0]) * width + column + step[1];
+function growBlob(height: number, width: number, draw: Draw): Cell[] {
+  const cells: Cell[] = [];
+  const filled = new Array<boolean>(height * width).fill(false);
+  const fill = (row: number, column: number) => {
+    if (!filled[row * width + column]) cells.push([row, column]);
+    filled[row * width + column] = true;
+  };
 
   const [firstRow, firstColumn] = [draw(height), draw(width)];
-  const filled = new Set([firstRow * width + firstColumn]);
-  for (const step of AROUND) {
-    if (isOpen(firstRow, firstColumn, step) && draw(4) === 1) {
-      filled.add(at(firstRow, firstColumn, step));
+  fill(firstRow, firstColumn);
+  for (const [down, right] of AROUND) {
+    if (canStep(firstRow, down, height) && canStep(firstColumn, right, width) && draw(4) === 1) {
+      fill(firstRow + down, firstColumn + right);
     }
   }
   for (let tries = Math.floor((height * width) / 2) + 1; tries > 0; tries--) {
     const row = draw(height);
     const column = draw(width);
-    if (STRAIGHT.some((step) => isOpen(row, column, step) && filled.has(at(row, column, step)))) {
-      filled.add(row * width + column);
-    }
+    const here = row * width + column;
+    const isBeside =
+      (canStep(row, 1, height) && filled[here + width]) ||
+      (canStep(column, 1, width) && filled[here + 1]) ||
+      (canStep(column, -1, width) && filled[here - 1]) ||
+      (canStep(row, -1, height) && filled[here - width]);
+    if (isBeside) fill(row, column);
   }
-  return filled;
+  return cells;
 }
 
-export function nextPiece(
-  board: { readonly height: number; readonly width: number },
-  stream: Stream,
-): { piece: Piece; stream: Stream } {
-  const twister = mersenneFromState(stream);
-  const draw: Draw = (bound) => drawBelow(twister, bound);
+function makePiece(board: Size, draw: Draw): Piece {
   for (;;) {
     const isRare = draw(100) === 0;
     const side = (size: number) =>
       draw(Math.floor(isRare ? ((size - 1) * draw(100)) / 100 : (size - 1) / 5)) + 1;
     const [height, width] = [side(board.height), side(board.width)];
-    const filled = growBlob(height, width, draw);
-    if (filled.size < 2) continue;
-    const cells = [...filled].map((index): Cell => [Math.floor(index / width), index % width]);
-    return { piece: { height, width, cells }, stream: twister.getState() };
+    const cells = growBlob(height, width, draw);
+    if (cells.length > 1) return { height, width, cells };
   }
+}
+
+export function takePiece(supply: Supply, board: Size): Piece {
+  const ready = supply.upcoming.shift();
+  if (ready) return ready;
+  const twister = mersenneFromState(supply.twister);
+  const draw: Draw = (bound) => drawBelow(twister, bound);
+  const piece = makePiece(board, draw);
+  while (supply.upcoming.length < PIECES_AT_ONCE - 1) supply.upcoming.push(makePiece(board, draw));
+  supply.twister = twister.getState();
+  return piece;
 }

@@ -5,16 +5,22 @@ import type { Piece } from './pieces.ts';
 import type { Action, Options, View } from './rules.ts';
 
 const RULER = '0123456789'.repeat(MAX_SIDE / 10);
-const LABELS = Array.from({ length: MAX_SIDE }, (_, row) => `${String(row).padStart(3, '0')} `);
 
-export function boardLines({ board, latest }: View, lowercase: boolean): string[] {
-  const rows = [...board.rows];
-  if (lowercase && latest) paint(rows, latest.cells, letterOf(latest.seat).toLowerCase());
-  return [
-    `Plateau ${board.height} ${board.width}:`,
-    `    ${RULER.slice(0, board.width)}`,
-    ...rows.map((row, index) => (LABELS[index] ?? '') + row),
-  ];
+/** Gives a board's lines. It remembers them, since a turn changes few of a large board's rows. */
+export function boardWriter(lowercase: boolean): (view: View) => string[] {
+  const known: string[] = [];
+  const labelled: string[] = [];
+  return ({ board, latest }) => {
+    const rows = [...board.rows];
+    if (lowercase && latest) paint(rows, latest.cells, letterOf(latest.seat).toLowerCase());
+    rows.forEach((row, index) => {
+      if (row === known[index]) return;
+      known[index] = row;
+      labelled[index] = [String(index).padStart(3, '0'), row].join(' ');
+    });
+    const ruler = `    ${RULER.slice(0, board.width)}`;
+    return [`Plateau ${board.height} ${board.width}:`, ruler, ...labelled];
+  };
 }
 
 export function pieceLines({ height, width, cells }: Piece): string[] {
@@ -43,15 +49,18 @@ export const protocol: Protocol<View, Action, Options, never> = {
   summary: 'the lines of the original filler_vm: a board and a piece in, "ROW COLUMN" out',
   transport: { kind: 'lines' },
 
-  converse: ({ seat, options, alias = './bot.filler' }) => ({
-    open: () => [tellLines(`$$$ exec p${seat + 1} : [${alias}]`)],
+  converse({ seat, options, alias = './bot.filler' }) {
+    const boardLines = boardWriter(options.lowercase);
+    return {
+      open: () => [tellLines(`$$$ exec p${seat + 1} : [${alias}]`)],
 
-    prompt: (view) => askLines(...boardLines(view, options.lowercase), ...pieceLines(view.piece)),
+      prompt: (view) => askLines(...boardLines(view), ...pieceLines(view.piece)),
 
-    read(reply) {
-      const words = answerWords(reply);
-      if (words) return { action: [coordinate(words[0]), coordinate(words[1])] };
-      return { unreadable: `expected "ROW COLUMN", not ${JSON.stringify(excerpt(reply, 80))}` };
-    },
-  }),
+      read(reply) {
+        const words = answerWords(reply);
+        if (words) return { action: [coordinate(words[0]), coordinate(words[1])] };
+        return { unreadable: `expected "ROW COLUMN", not ${JSON.stringify(excerpt(reply, 80))}` };
+      },
+    };
+  },
 };

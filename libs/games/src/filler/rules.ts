@@ -1,7 +1,7 @@
 import { randomBelow, type Game, type Random, type Seat } from '@ludus/match';
 import { cellsUnder, paint, placements, whyUnfit, wrapped, type Board } from './board.ts';
 import { letterOf, mapOption, rowsOf, type Cell } from './maps.ts';
-import { nextPiece, startStream, type Piece, type Stream } from './pieces.ts';
+import { startSupply, takePiece, type Piece, type Supply } from './pieces.ts';
 
 const SCORINGS = ['pieces', 'cells'] as const;
 const SEEDS = 2 ** 32;
@@ -43,7 +43,7 @@ export interface State {
   readonly players: readonly Player[];
   mover: Seat;
   readonly seed: number;
-  stream: Stream;
+  readonly supply: Supply;
   readonly scoring: Options['scoring'];
   readonly wrap: boolean;
 }
@@ -59,7 +59,7 @@ function passTurn(state: State): void {
     state.mover = (state.mover + 1) % state.players.length;
     const player = state.players[state.mover];
     if (!player || player.status === 'out') continue;
-    Object.assign(state, nextPiece(state.board, state.stream));
+    state.piece = takePiece(state.supply, state.board);
     if (player.status === 'in') return;
     player.status = 'out';
   }
@@ -79,6 +79,7 @@ function place(state: State, player: Player, corner: Cell): void {
 function setup(seats: number, options: Options, random: Random): State {
   const { map, scoring, wrap } = options;
   const seed = options.seed ?? randomBelow(random, SEEDS);
+  const supply = startSupply(seed);
   const rows = rowsOf(map);
   const board = { height: rows.length, width: rows[0]?.length ?? 0, rows };
   const players = Array.from({ length: seats }, (_, seat): Player => {
@@ -86,7 +87,8 @@ function setup(seats: number, options: Options, random: Random): State {
   });
   return {
     board,
-    ...nextPiece(board, startStream(seed)),
+    piece: takePiece(supply, board),
+    supply,
     latest: null,
     players,
     mover: 0,

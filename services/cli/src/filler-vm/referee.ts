@@ -4,7 +4,7 @@ import { fillerParts } from '@ludus/games';
 import { matchSteps, type Answer, type Fault, type Game, type Seat } from '@ludus/match';
 import { LATE, type Crash, type Player } from './players.ts';
 
-const { answerWords, boardLines, letterOf, pieceLines, protocol, rules } = fillerParts;
+const { answerWords, boardWriter, letterOf, pieceLines, protocol, rules } = fillerParts;
 
 export interface Table {
   readonly options: fillerParts.Options;
@@ -21,6 +21,7 @@ const answered = (reply: string, fault?: Fault): Answer => ({ reply, cpuMs: 0, l
 class Referee {
   private state: fillerParts.State | undefined;
   private readonly players: Player[] = [];
+  private readonly boardLines = boardWriter(true);
   private readonly crashes: (Crash | undefined)[] = [];
 
   constructor(private readonly table: Table) {}
@@ -81,7 +82,7 @@ class Referee {
   }
 
   private async showBoard(): Promise<void> {
-    if (!this.table.quiet) await this.table.print(...boardLines(this.position, true));
+    if (!this.table.quiet) await this.table.print(...this.boardLines(this.position));
   }
 
   private async ask(seat: Seat, player: Player, prompt: string): Promise<Answer> {

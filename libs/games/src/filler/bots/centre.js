@@ -1,7 +1,5 @@
 /* global playerWith */
 
-const onLine = playerWith((rows) => {
-  const middleRow = (rows.length - 1) / 2;
-  const middleColumn = (rows[0].length - 1) / 2;
-  return (row, column) => Math.abs(row - middleRow) + Math.abs(column - middleColumn);
-});
+const onLine = playerWith((height, width) => ({
+  costAt: (row, column) => Math.abs(row - (height - 1) / 2) + Math.abs(column - (width - 1) / 2),
+}));

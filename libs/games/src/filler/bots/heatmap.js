@@ -1,24 +1,27 @@
 /* global playerWith */
 
-let steps;
+// A cell costs its steps, along rows and columns, to the nearest enemy cell.
+const onLine = playerWith((height, width) => {
+  const steps = new Int32Array(height * width).fill(height + width);
+  return {
+    costAt: (row, column) => steps[row * width + column],
 
-// Steps along rows and columns to the nearest enemy cell: one sweep down the board and one back up.
-// A border of distant cells all round saves checking for edges.
-const onLine = playerWith((rows, enemy) => {
-  const stride = rows[0].length + 2;
-  const at = (row, column) => (row + 1) * stride + column + 1;
-  steps ??= new Int32Array((rows.length + 2) * stride);
-  steps.fill(steps.length);
-  rows.forEach((line, row) => {
-    for (let column = 0, cell = at(row, 0); column < line.length; column++, cell++) {
-      steps[cell] =
-        line[column] === enemy ? 0 : Math.min(steps[cell - 1], steps[cell - stride]) + 1;
-    }
-  });
-  for (let row = rows.length - 1; row >= 0; row--) {
-    for (let cell = at(row, stride - 3), first = at(row, 0); cell >= first; cell--) {
-      steps[cell] = Math.min(steps[cell], steps[cell + 1] + 1, steps[cell + stride] + 1);
-    }
-  }
-  return (row, column) => steps[at(row, column)];
+    // The enemy only ever gains cells, so it is enough to spread each new one as far as it is nearest.
+    enemyTook(row, column) {
+      const queue = [];
+      const reach = (cell, distance) => {
+        if (distance >= steps[cell]) return;
+        steps[cell] = distance;
+        queue.push(cell);
+      };
+      reach(row * width + column, 0);
+      for (const cell of queue) {
+        const next = steps[cell] + 1;
+        if (cell >= width) reach(cell - width, next);
+        if (cell + width < steps.length) reach(cell + width, next);
+        if (cell % width > 0) reach(cell - 1, next);
+        if (cell % width < width - 1) reach(cell + 1, next);
+      }
+    },
+  };
 });

@@ -1,3 +1,3 @@
 /* global playerWith */
 
-const onLine = playerWith(() => () => Math.random());
+const onLine = playerWith(() => ({ costAt: () => Math.random() }));
