@@ -12,6 +12,9 @@ function openArena({ readPackage, sandbox, logger }: WorkerSetup, metrics: Worke
       readPackage(hash).catch((error: unknown) => {
         throw new ServiceError(`a worker cannot fetch a bot: ${messageOf(error)}`);
       }),
+    onNotice: (message) => {
+      logger.info({}, message);
+    },
     onDoubt: (reason) => {
       metrics.repeats.inc();
       logger.debug({ reason }, 'playing a match again in a fresh host');
