@@ -2,7 +2,7 @@ import { sqliteFileIn } from '@ludus/store';
 import { Redis } from 'ioredis';
 import Libsql from 'libsql';
 import pg from 'pg';
-import { inject } from 'vitest';
+import { afterAll, inject } from 'vitest';
 import { tempFolder } from './files.ts';
 
 export const hasRedis = inject('redisUrl') !== undefined;
@@ -18,10 +18,14 @@ export async function freshRedis() {
   return `${url}/${await withRedis(url, (redis) => redis.incr('databases-taken'))}`;
 }
 
+/** A connection for each query costs PostgreSQL a process, which is much for a poll. */
+const pools = new Map();
+afterAll(() => Promise.all([...pools.values()].map((pool) => pool.end())));
+
 export async function queryPostgres(url, text) {
-  const client = new pg.Client(url);
-  await client.connect();
-  return (await client.query(text).finally(() => client.end())).rows;
+  if (!pools.has(url))
+    pools.set(url, new pg.Pool({ connectionString: url, idleTimeoutMillis: 500 }));
+  return (await pools.get(url).query(text)).rows;
 }
 
 /** Runs statements in a store's database, whichever kind it is. */

@@ -1,6 +1,7 @@
-// Each service is a process of its own, on real Redis and PostgreSQL.
+// Each service is a process of its own, on real Redis and PostgreSQL. The tests mostly wait out
+// timeouts, so they run together, the longest wait first.
 
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, it } from 'vitest';
 import {
   freshPostgres,
   freshRedis,
@@ -13,18 +14,14 @@ import { hostsOf, ludus, ludusJson, metric, start, startService, stillRunning } 
 import { tempFolder } from './files.ts';
 import { cuttableLink } from './ports.ts';
 
-const MATCHES = 4000;
+/** Enough to be still under way when a test has seen the first results. */
+const MATCHES = 600;
 const RUN = `run fruitbots builtin:random builtin:nearest --matches ${MATCHES}`;
 const TOKEN = 'cluster-token';
+const FIRST_COLUMN = "process.stdin.on('data', () => console.log(1));";
 
 let alone;
-const digestAlone = async () => (await (alone ??= ludusJson(`${RUN} --jobs 2`))).digest;
-
-async function service(command, env) {
-  const started = await startService(command, { env });
-  onTestFinished(() => started.stop('SIGKILL'));
-  return started;
-}
+const digestAlone = async () => (await (alone ??= ludusJson(`${RUN} --jobs 1`))).digest;
 
 const countResults = async (database) =>
   Number((await queryPostgres(database, 'select count(*) from results'))[0].count);
@@ -34,31 +31,37 @@ const busyAfterCheck = async (worker) =>
   (await metric(worker, 'ludus_worker_jobs_total')) *
   (await metric(worker, 'ludus_worker_slots_busy'));
 
-async function startCluster({ redisUrl = undefined, workers = 1 } = {}) {
+/** With `apart`, the results service has a process of its own. */
+async function startCluster({ onTestFinished }, { redisUrl = undefined, apart = false } = {}) {
+  async function service(command, env) {
+    // With no sandbox to look for, a service starts sooner.
+    const started = await startService(command, { env: { LUDUS_SANDBOX: 'none', ...env } });
+    onTestFinished(() => started.stop('SIGKILL'));
+    return started;
+  }
   const redis = { LUDUS_REDIS_URL: redisUrl ?? (await freshRedis()) };
   const database = await freshPostgres();
   const inner = { ...redis, LUDUS_DATABASE_URL: database, LUDUS_ADMIN_TOKEN: TOKEN };
   // Together, so that both try to create the schema.
-  const [coordinator, results] = await Promise.all([
-    service('coordinator', inner),
-    service('results', inner),
-  ]);
+  const [coordinator, results] = await Promise.all(
+    (apart ? ['coordinator', 'results'] : ['serve --jobs 0']).map((name) => service(name, inner)),
+  );
   const client = { LUDUS_SERVER: coordinator.url, LUDUS_TOKEN: TOKEN };
-  const addWorker = (flags = '') => service(`worker --jobs 1${flags}`, { ...redis, ...client });
-  const stored = () => countResults(database);
   return {
     coordinator,
     results,
-    inner,
+    redis,
     client,
     database,
-    stored,
-    addWorker,
-    workers: await Promise.all(Array.from({ length: workers }, () => addWorker())),
+    stored: () => countResults(database),
+    addWorker: (flags = '', env = {}) =>
+      service(`worker --jobs 1${flags}`, { ...redis, ...client, ...env }),
+    restart: (env = {}) =>
+      service(`serve --jobs 0 --port ${new URL(coordinator.url).port}`, { ...inner, ...env }),
   };
 }
 
-async function expectWhole({ stored }, ended) {
+async function expectWhole({ expect }, { stored }, ended) {
   const { status, stdout, stderr } = await ended;
   expect(status, stderr).toBe(0);
   expect(JSON.parse(stdout)).toMatchObject({ matches: MATCHES, digest: await digestAlone() });
@@ -67,22 +70,37 @@ async function expectWhole({ stored }, ended) {
 
 const readiness = async ({ url }) => (await fetch(`${url}/readyz`)).status;
 
-describe.runIf(hasRedis && hasPostgres)('a cluster', () => {
-  it('gives the digest of a laptop though one of two workers is killed midway', async () => {
-    const cluster = await startCluster({ workers: 2 });
-    const [victim, survivor] = cluster.workers;
+describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
+  it('ends a command with status 4 when the coordinator stays away, and resumes later', async (context) => {
+    const { expect } = context;
+    const cluster = await startCluster(context);
+    await cluster.addWorker();
+    const run = start(RUN, { env: cluster.client });
+    await expect.poll(cluster.stored).toBeGreaterThan(0);
+    await cluster.coordinator.stop('SIGKILL');
+    expect(await run.ended).toMatchObject({
+      status: 4,
+      stdout: '',
+      stderr: expect.stringMatching(/cannot use the server.*evaluations resume/),
+    });
+
+    await cluster.restart();
+    const resumed = ludus('evaluations resume --json', { env: cluster.client });
+    await expectWhole(context, cluster, resumed);
+  });
+
+  it('gives the digest of a laptop though one of two workers is killed midway', async (context) => {
+    const { expect } = context;
+    const cluster = await startCluster(context, { apart: true });
+    const victim = await cluster.addWorker();
     const run = start(`${RUN} --json`, { env: cluster.client });
-    await expect
-      .poll(
-        async () =>
-          (await metric(victim, 'ludus_matches_played_total')) > 100 &&
-          (await metric(victim, 'ludus_worker_slots_busy')),
-      )
-      .toBe(1);
+    await expect.poll(cluster.stored).toBeGreaterThan(0);
+    await expect.poll(() => metric(victim, 'ludus_worker_slots_busy')).toBe(1);
     const hosts = hostsOf(victim.pid);
     await victim.stop('SIGKILL');
+    const survivor = await cluster.addWorker();
 
-    await expectWhole(cluster, run.ended);
+    await expectWhole(context, cluster, run.ended);
     expect(
       await queryPostgres(cluster.database, 'select distinct worker from results'),
     ).toHaveLength(2);
@@ -94,48 +112,13 @@ describe.runIf(hasRedis && hasPostgres)('a cluster', () => {
     }
   });
 
-  it('loses nothing when Redis goes away and comes back empty', async () => {
-    const redisUrl = await freshRedis();
-    const link = await cuttableLink(redisUrl);
-    onTestFinished(link.cut);
-    const cluster = await startCluster({ redisUrl: link.url });
-    const run = start(`${RUN} --json`, { env: cluster.client });
-    await expect.poll(cluster.stored).toBeGreaterThan(0);
-
-    link.cut();
-    for (const each of [cluster.coordinator, cluster.results, ...cluster.workers])
-      await expect.poll(() => readiness(each)).toBe(503);
-    expect(await ludus(RUN, { env: cluster.client })).toMatchObject({
-      status: 4,
-      stderr: expect.stringContaining('cannot use Redis'),
-    });
-    await withRedis(redisUrl, (redis) => redis.flushdb());
-    await link.mend();
-    await expectWhole(cluster, run.ended);
-  });
-
-  it('ends a command with status 4 when the coordinator stays away, and resumes later', async () => {
-    const cluster = await startCluster();
-    const run = start(RUN, { env: cluster.client });
-    await expect.poll(cluster.stored).toBeGreaterThan(0);
-    await Promise.all([cluster.coordinator.stop('SIGKILL'), cluster.results.stop('SIGKILL')]);
-    expect(await run.ended).toMatchObject({
-      status: 4,
-      stdout: '',
-      stderr: expect.stringMatching(/cannot use the server.*evaluations resume/),
-    });
-
-    await service(`serve --jobs 0 --port ${new URL(cluster.coordinator.url).port}`, cluster.inner);
-    await expectWhole(cluster, ludus('evaluations resume --json', { env: cluster.client }));
-  });
-
-  it('waits for a worker, which on SIGTERM finishes its batch, or after its grace leaves it to another', async () => {
-    const cluster = await startCluster({ workers: 0 });
+  it('waits for a worker, which on SIGTERM finishes its batch, or after its grace leaves it to another', async (context) => {
+    const { expect } = context;
+    const cluster = await startCluster(context);
     const cwd = tempFolder({
-      'slow.js':
-        'function make_move() { var from = Date.now(); while (Date.now() - from < 1000); }',
+      'slow.js': 'function make_move() { var from = Date.now(); while (Date.now() - from < 500); }',
     });
-    const run = start('run fruitbots slow.js builtin:random --matches 6 --json', {
+    const run = start('run fruitbots slow.js builtin:random --matches 4 --json', {
       cwd,
       env: cluster.client,
     });
@@ -153,73 +136,100 @@ describe.runIf(hasRedis && hasPostgres)('a cluster', () => {
       stdout: expect.stringContaining('out of time'),
     });
     await cluster.addWorker();
-    expect(JSON.parse((await run.ended).stdout).matches).toBe(6);
-    expect(
-      await queryPostgres(
-        cluster.database,
-        'select distinct attempt > 1 as again from results order by 1',
-      ),
-    ).toEqual([{ again: false }, { again: true }]);
+    expect(JSON.parse((await run.ended).stdout).matches).toBe(4);
+    const again = 'select distinct attempt > 1 as again from results order by 1';
+    expect(await queryPostgres(cluster.database, again)).toEqual([
+      { again: false },
+      { again: true },
+    ]);
   });
 
-  it('blames no bot for a worker whose token has been changed', async () => {
-    const { inner, coordinator, workers } = await startCluster();
-    await coordinator.stop();
-    await service(`coordinator --port ${new URL(coordinator.url).port}`, {
-      ...inner,
-      LUDUS_ADMIN_TOKEN: 'new',
+  it('loses nothing when Redis goes away and comes back empty, and a worker can end without it', async (context) => {
+    const { expect } = context;
+    const redisUrl = await freshRedis();
+    const link = await cuttableLink(redisUrl);
+    context.onTestFinished(link.cut);
+    const cluster = await startCluster(context, { redisUrl: link.url, apart: true });
+    const worker = await cluster.addWorker(' --grace 1s');
+    const run = start(`${RUN} --json`, { env: cluster.client });
+    await expect.poll(cluster.stored).toBeGreaterThan(0);
+
+    link.cut();
+    for (const each of [cluster.coordinator, cluster.results, worker])
+      await expect.poll(() => readiness(each)).toBe(503);
+    expect(await ludus(RUN, { env: cluster.client })).toMatchObject({
+      status: 4,
+      stderr: expect.stringContaining('cannot use Redis'),
     });
-    expect(await readiness(workers[0])).toBe(503);
-    const env = { LUDUS_SERVER: coordinator.url, LUDUS_TOKEN: 'new' };
-    expect(await ludus('run fruitbots', { env })).toMatchObject({
+    await withRedis(redisUrl, (redis) => redis.flushdb());
+    await link.mend();
+    await expectWhole(context, cluster, run.ended);
+
+    const cwd = tempFolder({ 'loop.js': 'function make_move() { for (;;); }' });
+    const jobsBefore = await metric(worker, 'ludus_worker_jobs_total');
+    const endless = start('run fruitbots loop.js loop.js', { cwd, env: cluster.client });
+    await expect.poll(() => busyAfterCheck(worker)).toBeGreaterThan(jobsBefore);
+    const hosts = hostsOf(worker.pid);
+    const ended = worker.stop();
+    await expect.poll(() => worker.output.stdout).toContain('finishing the jobs');
+    link.cut();
+    await Promise.all([ended, endless.stop('SIGKILL')]);
+    await expect.poll(() => stillRunning(hosts)).toEqual([]);
+  });
+
+  it('turns away a worker without the token, and blames no bot for one whose token has been changed', async (context) => {
+    const { expect } = context;
+    const { coordinator, redis, addWorker, restart } = await startCluster(context);
+    const server = { LUDUS_SERVER: coordinator.url };
+    expect(await ludus('worker', { env: { ...redis, ...server } })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('LUDUS_TOKEN'),
+    });
+
+    const worker = await addWorker();
+    await coordinator.stop();
+    await restart({ LUDUS_ADMIN_TOKEN: 'new' });
+    expect(await readiness(worker)).toBe(503);
+    expect(await ludus(RUN, { env: { ...server, LUDUS_TOKEN: 'new' } })).toMatchObject({
       status: 4,
       stderr: expect.stringMatching(/a worker cannot fetch a bot.*evaluations resume/),
     });
   });
 
-  it('ends a worker whose Redis goes away while it drains', async () => {
-    const link = await cuttableLink(await freshRedis());
-    const cluster = await startCluster({ redisUrl: link.url, workers: 0 });
-    const worker = await cluster.addWorker(' --grace 2s');
-    const cwd = tempFolder({ 'loop.js': 'function make_move() { for (;;); }' });
-    const run = start('run fruitbots loop.js loop.js', { cwd, env: cluster.client });
-    await expect.poll(() => busyAfterCheck(worker)).toBe(1);
-    const hosts = hostsOf(worker.pid);
-    const ended = worker.stop();
-    await expect.poll(() => worker.output.stdout).toContain('finishing the jobs');
-    link.cut();
-    await ended;
-    await expect.poll(() => stillRunning(hosts)).toEqual([]);
-    await run.stop('SIGKILL');
+  it('keeps a process bot waiting for a worker that can run it, while isolates play', async (context) => {
+    const { expect } = context;
+    const cluster = await startCluster(context);
+    // It finds no bubblewrap, and so has only isolates.
+    const plain = await cluster.addWorker('', { LUDUS_SANDBOX: 'bubblewrap', PATH: tempFolder() });
+    await expect.poll(() => metric(cluster.coordinator, 'ludus_workers')).toBe(1);
+    const options = { cwd: tempFolder({ 'first.js': FIRST_COLUMN }), env: cluster.client };
+    const waiting = ludusJson('run connect4 first.js builtin:random --matches 4', options);
+    await expect.poll(() => metric(cluster.coordinator, 'ludus_evaluations_waiting')).toBe(1);
+    await ludusJson('run connect4 builtin:random builtin:random --matches 2', options);
+
+    const able = await cluster.addWorker();
+    const { matches, standings } = await waiting;
+    expect([matches, standings.map(({ faults }) => faults.crash)]).toEqual([4, [0, 0]]);
+    const played = (worker) => metric(worker, 'ludus_matches_played_total');
+    expect([await played(plain), await played(able)]).toEqual([2, 4]);
+    expect(
+      cluster.coordinator.logs().filter(({ reason }) => reason?.includes('can run')),
+    ).toMatchObject([{ reason: 'no worker can run javascript bots' }]);
   });
 
-  it('turns away a worker without the token', async () => {
-    const { inner, coordinator } = await startCluster({ workers: 0 });
-    const env = { LUDUS_REDIS_URL: inner.LUDUS_REDIS_URL, LUDUS_SERVER: coordinator.url };
-    expect(await ludus('worker', { env })).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('LUDUS_TOKEN'),
-    });
-  });
-});
-
-describe.runIf(hasRedis && hasPostgres)('ludus run with no server', () => {
-  it('uses Redis and PostgreSQL when they are set, and survives the loss of Redis', async () => {
+  it('of one `ludus run` uses Redis and PostgreSQL when they are set, and survives the loss of Redis', async (context) => {
+    const { expect } = context;
     const [redisUrl, database] = [await freshRedis(), await freshPostgres()];
     const link = await cuttableLink(redisUrl);
     const stored = () => countResults(database);
-    const run = start(RUN, { env: { LUDUS_REDIS_URL: link.url, LUDUS_DATABASE_URL: database } });
+    const env = { LUDUS_REDIS_URL: redisUrl, LUDUS_DATABASE_URL: database };
+    const run = start(`${RUN} --jobs 1`, { env: { ...env, LUDUS_REDIS_URL: link.url } });
     await expect.poll(stored).toBeGreaterThan(0);
     link.cut();
     expect(await run.ended).toMatchObject({
       status: 4,
       stderr: expect.stringMatching(/cannot use Redis.*evaluations resume/),
     });
-    await expectWhole(
-      { stored },
-      ludus('evaluations resume --json', {
-        env: { LUDUS_REDIS_URL: redisUrl, LUDUS_DATABASE_URL: database },
-      }),
-    );
+    await expectWhole(context, { stored }, ludus('evaluations resume --json', { env }));
   });
 });

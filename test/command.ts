@@ -7,6 +7,8 @@ import { afterAll, vi } from 'vitest';
 import { tempFolder } from './files.ts';
 
 const LUDUS = path.join(import.meta.dirname, '..', 'bin', 'ludus.js');
+/** Saves each of some hundreds of processes a fifth of its start. */
+const NODE_COMPILE_CACHE = path.join(import.meta.dirname, '..', 'node_modules', '.cache', 'node');
 const WAIT = { timeout: 90_000, interval: 50 };
 
 const running = new Set();
@@ -17,7 +19,7 @@ export function start(command, { cwd = tempFolder(), env = {} } = {}) {
   const words = typeof command === 'string' ? command.split(' ') : command;
   const child = spawn(process.execPath, [LUDUS, ...words], {
     cwd,
-    env: { PATH: process.env.PATH, ...env },
+    env: { PATH: process.env.PATH, NODE_COMPILE_CACHE, ...env },
   });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'])
@@ -86,10 +88,15 @@ function processes() {
     }));
 }
 
-export const hostsOf = (parent) =>
-  processes()
-    .filter((each) => each.parent === parent && each.args.includes('isolate-host'))
+/** The isolate hosts of a process, which may be inside a sandbox's processes. */
+export function hostsOf(owner) {
+  const all = processes();
+  const below = (pid) =>
+    all.filter(({ parent }) => parent === pid).flatMap((child) => [child, ...below(child.pid)]);
+  return below(owner)
+    .filter(({ args }) => /^\S*node .*isolate-host/.test(args))
     .map(({ pid }) => pid);
+}
 
 export const stillRunning = (pids) =>
   processes()

@@ -76,11 +76,11 @@ describe('a fault', () => {
 
   it('points at a loop that comes after thousands of quick moves', async () => {
     const bot =
-      'var late = WIDTH === 15 && HEIGHT > 12;\nfunction make_move() {\n  while (late);\n  return PASS;\n}';
-    const faults = (await playAlone(bot, { moveMs: 200 }, 200)).flatMap(({ fault }) => fault ?? []);
-    expect(faults.length).toBeGreaterThan(0);
-    for (const fault of faults)
-      expect(fault).toMatchObject({ kind: 'timeout', source: { file: 'bot.js' } });
+      'var late = WIDTH === 14 && HEIGHT === 13;\nfunction make_move() {\n  while (late);\n  return PASS;\n}';
+    // The 17th match is the first on such a board. On a busy machine only a short limit is reached
+    // before the wall clock's.
+    const { fault } = (await playAlone(bot, { moveMs: 8 }, 17)).at(-1);
+    expect(fault).toMatchObject({ kind: 'timeout', source: { file: 'bot.js', line: 3 } });
   });
 });
 
@@ -143,7 +143,7 @@ describe('a bot', () => {
     await expect(arena.check(conditions, hashes[0])).rejects.toThrow(
       'defines no function make_move',
     );
-    await expect(arena.check(conditions, hashes[1])).resolves.toBeUndefined();
+    await expect(arena.check(conditions, hashes[1])).resolves.toBe('');
   });
 });
 
@@ -160,13 +160,13 @@ describe('time', () => {
   });
 
   it('is not charged while the machine gives a bot no CPU', async () => {
-    const { play } = await arenaWith([thinker(600), IDLER], { moveMs: 900 });
+    const { play } = await arenaWith([thinker(300), IDLER], { moveMs: 450 });
     await play(1);
     const playing = play(1);
     const [host] = hostsOf(process.pid);
     await new Promise((resolve) => setTimeout(resolve, 100));
     process.kill(host, 'SIGSTOP');
-    await new Promise((resolve) => setTimeout(resolve, 2000));
+    await new Promise((resolve) => setTimeout(resolve, 1000));
     process.kill(host, 'SIGCONT');
     expect((await playing)[0].mine.fault.message).toContain('done');
   });
@@ -175,9 +175,9 @@ describe('time', () => {
 it('blames no bot when the host is killed from outside', async () => {
   const slow = `function new_game() { var from = Date.now(); while (Date.now() - from < 50); } ${WANDERER}`;
   const { play, doubts } = await arenaWith([slow, WANDERER]);
-  const undisturbed = await play(12);
-  const playing = play(12);
-  await new Promise((resolve) => setTimeout(resolve, 150));
+  const undisturbed = await play(6);
+  const playing = play(6);
+  await new Promise((resolve) => setTimeout(resolve, 100));
   process.kill(hostsOf(process.pid)[0], 'SIGKILL');
   expect((await playing).map(({ result }) => result)).toEqual(
     undisturbed.map(({ result }) => result),

@@ -1,8 +1,10 @@
 import { IDLER } from '#test/arena.ts';
-import { ludus, ludusJson } from '#test/command.ts';
+import { ludus } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { freePort } from '#test/ports.ts';
-import { expect, it } from 'vitest';
+import { Store } from '@ludus/store';
+import path from 'node:path';
+import { it } from 'vitest';
 
 const FILES = {
   'good.js': IDLER,
@@ -12,7 +14,12 @@ const FILES = {
   'empty/notes.txt': '',
 };
 
-async function expectRefusal(command, env, status, message) {
+async function storedIn(cwd, table) {
+  const store = await Store.open({ dataFolder: path.join(cwd, '.ludus') });
+  return (await store[table].list({ limit: 1 }).finally(() => store.close())).items;
+}
+
+async function expectRefusal(expect, command, env, status, message) {
   const cwd = tempFolder(FILES);
   const refused = await ludus(command, { cwd, env });
   expect(refused).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(message) });
@@ -21,7 +28,7 @@ async function expectRefusal(command, env, status, message) {
   return { cwd, ...refused };
 }
 
-it.each([
+it.concurrent.for([
   ['run fruitbots gone.js', 'there is no file or folder "gone.js"'],
   ['run fruitbots gone', 'there is no file or folder "gone"'],
   ['run fruitbots empty', 'found no JavaScript or TypeScript file'],
@@ -45,12 +52,12 @@ it.each([
   ['run fruitbots --server http://me:hunter2@127.0.0.1', 'cannot hold a name or password'],
   ['bots add fruitbots nameless.js', 'it defines no function make_move'],
   ['run fruitbots --server localhost:7700', 'starts with http://'],
-])('ludus %s is refused before any match', async (command, message) => {
-  const { cwd } = await expectRefusal(command, {}, 2, message);
-  expect(await ludusJson('evaluations', { cwd })).toEqual({ evaluations: [] });
+])('ludus %s is refused before any match', async ([command, message], { expect }) => {
+  const { cwd } = await expectRefusal(expect, command, {}, 2, message);
+  expect(await storedIn(cwd, 'evaluations')).toEqual([]);
 });
 
-it.each([
+it.concurrent.for([
   ['matches', 'there are no evaluations here yet'],
   ['evaluations show nothing', 'there is no evaluation "nothing"'],
   ['replay 7', 'not the id of a match'],
@@ -58,16 +65,16 @@ it.each([
   ['serve --host 0.0.0.0', 'without LUDUS_ADMIN_TOKEN a server listens on loopback only'],
   ['serve --jobs 0', 'needs LUDUS_REDIS_URL'],
   ['worker', 'needs LUDUS_REDIS_URL'],
-])('ludus %s is refused', async (command, message) => {
-  await expectRefusal(command, {}, 2, message);
+])('ludus %s is refused', async ([command, message], { expect }) => {
+  await expectRefusal(expect, command, {}, 2, message);
 });
 
-it('does not register a version that cannot play', async () => {
-  const { cwd } = await expectRefusal('run fruitbots hidden.js', {}, 2, 'make_move');
-  expect(await ludusJson('bots', { cwd })).toEqual({ bots: [] });
+it.concurrent('does not register a version that cannot play', async ({ expect }) => {
+  const { cwd } = await expectRefusal(expect, 'run fruitbots hidden.js', {}, 2, 'make_move');
+  expect(await storedIn(cwd, 'bots')).toEqual([]);
 });
 
-it.each([
+it.concurrent.for([
   ['run fruitbots good.js', 'LUDUS_SERVER', 'http://', 'cannot use the server at'],
   ['run fruitbots good.js', 'LUDUS_REDIS_URL', 'redis://:hunter2@', 'cannot use Redis at'],
   [
@@ -80,10 +87,9 @@ it.each([
   ['coordinator --port 0', 'LUDUS_REDIS_URL', 'redis://:hunter2@', 'cannot use Redis at'],
 ])(
   'ludus %s ends with status 4 when %s cannot be reached',
-  async (command, setting, start, message) => {
-    // At a level that hides the warning about Node 20.
-    const env = { [setting]: `${start}127.0.0.1:${await freePort()}`, LUDUS_LOG_LEVEL: 'error' };
-    const { stderr } = await expectRefusal(command, env, 4, message);
+  async ([command, setting, start, message], { expect }) => {
+    const env = { [setting]: `${start}127.0.0.1:${await freePort()}` };
+    const { stderr } = await expectRefusal(expect, command, env, 4, message);
     expect(stderr).not.toContain('hunter2');
   },
 );

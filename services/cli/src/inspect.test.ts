@@ -3,7 +3,7 @@ import { ludus, ludusJson } from '#test/command.ts';
 import { tempFolder, writeFiles } from '#test/files.ts';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, it } from 'vitest';
 
 /** Goes west for three turns. On wide boards it then crashes. */
 const walker = (third) => `var turn = 0;
@@ -28,8 +28,10 @@ beforeAll(async () => {
   match = `${run.evaluation}-0-0-1`;
 });
 
-describe('ludus matches', () => {
-  it('lists every match of the latest evaluation, each seed from both seats', async () => {
+describe.concurrent('ludus matches', () => {
+  it('lists every match of the latest evaluation, each seed from both seats', async ({
+    expect,
+  }) => {
     const { matches } = await ludusJson('matches', here);
     expect(matches).toHaveLength(40);
     expect(matches[1]).toMatchObject({
@@ -43,7 +45,7 @@ describe('ludus matches', () => {
     expect((await ludus('matches --limit 3', here)).stdout.trim().split('\n')).toHaveLength(4);
   });
 
-  it('filters to what the standings count', async () => {
+  it('filters to what the standings count', async ({ expect }) => {
     const [winner, mine] = run.standings;
     expect(mine.faults.crash).toBeGreaterThan(0);
     expect((await ludusJson('matches --faults', here)).matches).toHaveLength(mine.faults.crash);
@@ -55,15 +57,15 @@ describe('ludus matches', () => {
     });
   });
 
-  it('writes CSV in which a name is no formula', async () => {
+  it('writes CSV in which a name is no formula', async ({ expect }) => {
     const rows = (await ludus('matches --csv', here)).stdout.split('\n');
     expect(rows[0]).toBe('id,seed,turns,bot_1,rank_1,score_1,fault_1,bot_2,rank_2,score_2,fault_2');
     expect(rows[2]).toMatch(new RegExp(`^${match},\\d+,\\d+,"'@cmd,x",1,`));
   });
 });
 
-describe('ludus replay', () => {
-  it('draws the match, and shows the log only on request and only as text', async () => {
+describe.concurrent('ludus replay', () => {
+  it('draws the match, and shows the log only on request and only as text', async ({ expect }) => {
     const { stdout } = await ludus(`replay ${match}`, here);
     expect(stdout).toContain('A = @cmd,x, B = mine');
     expect(stdout).toMatch(/^ +3 +A \w+ +[\d.]+ ms +B WEST/m);
@@ -74,14 +76,14 @@ describe('ludus replay', () => {
     );
   });
 
-  it('verifies a match from the stored code', async () => {
+  it('verifies a match from the stored code', async ({ expect }) => {
     expect(await ludus(`replay ${match} --verify`, here)).toMatchObject({
       status: 0,
       stdout: expect.stringContaining('verifies'),
     });
   });
 
-  it('ends with status 1 for a match that plays differently', async () => {
+  it('ends with status 1 for a match that plays differently', async ({ expect }) => {
     const options = {
       cwd: tempFolder({ 'clock.js': 'function make_move() { return 1 + (Date.now() % 4); }' }),
     };
@@ -95,14 +97,14 @@ describe('ludus replay', () => {
     });
   });
 
-  it('shows the first move that edited code changes', async () => {
+  it('shows the first move that edited code changes', async ({ expect }) => {
     const { status, stdout } = await ludus(`replay ${match} --with edited/mine.js`, here);
     expect(status).toBe(0);
     expect(stdout).toContain('The first move that differs is on turn 3');
     expect(stdout).toContain('mine (B) played WEST, and now plays SOUTH');
   });
 
-  it('names only the bot whose fault the edit has cured', async () => {
+  it('names only the bot whose fault the edit has cured', async ({ expect }) => {
     const [{ id }] = (await ludusJson('matches --faults', here)).matches;
     const { stdout } = await ludus(`replay ${id} --with mine=cured.js`, here);
     expect(stdout.match(/.* now plays .*/g)).toEqual([
@@ -110,7 +112,7 @@ describe('ludus replay', () => {
     ]);
   });
 
-  it('asks whose seat code of another name takes', async () => {
+  it('asks whose seat code of another name takes', async ({ expect }) => {
     expect(await ludus(`replay ${match} --with other.js`, here)).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('--with mine=other.js'),
@@ -122,12 +124,12 @@ describe('ludus replay', () => {
   });
 });
 
-describe('ludus evaluations', () => {
-  it('shows what the run showed, and deletes only what it is told to', async () => {
+describe.concurrent('ludus evaluations', () => {
+  it('shows what the run showed, and deletes only what it is told to', async ({ expect }) => {
     const options = { cwd, env: { LUDUS_DATA: 'elsewhere' } };
     const [first, second] = [
-      await ludusJson('run fruitbots --matches 2', options),
-      await ludusJson('run fruitbots --matches 2', options),
+      await ludusJson('run fruitbots builtin:random builtin:nearest --matches 2 --jobs 1', options),
+      await ludusJson('run fruitbots builtin:random builtin:nearest --matches 2 --jobs 1', options),
     ];
     expect(await ludusJson(`evaluations show ${first.evaluation}`, options)).toEqual(first);
     await ludusJson(`evaluations delete ${first.evaluation}`, options);
@@ -140,8 +142,8 @@ describe('ludus evaluations', () => {
   });
 });
 
-describe('ludus bots', () => {
-  it('adds a version only for new content, and exports any of them', async () => {
+describe.concurrent('ludus bots', () => {
+  it('adds a version only for new content, and exports any of them', async ({ expect }) => {
     const options = { cwd: tempFolder() };
     for (const source of [IDLER, IDLER, `// better\r\n${IDLER}`]) {
       writeFiles(options.cwd, { 'team/mybot.js': source });
@@ -159,7 +161,7 @@ describe('ludus bots', () => {
     });
   });
 
-  it('checks a bot with one match, and stores nothing', async () => {
+  it('checks a bot with one match, and stores nothing', async ({ expect }) => {
     const options = {
       cwd: tempFolder({ 'typed.ts': 'const make_move = (): number => { throw 1; };' }),
     };
@@ -172,16 +174,18 @@ describe('ludus bots', () => {
   });
 });
 
-it('ludus games describes a game', async () => {
+it.concurrent('ludus games describes a game', async ({ expect }) => {
   expect((await ludus('games')).stdout).toMatch(/^fruitbots /);
   expect((await ludus('games Fruitbots')).stdout).toMatch(/board[^]*make_move[^]*builtin:planner/);
 });
 
-it('ludus doctor tries each part, and names the one that fails', async () => {
-  expect((await ludusJson('doctor')).checks.filter(({ status }) => status === 'failed')).toEqual(
-    [],
-  );
+it.concurrent('ludus doctor tries each part, and names the one that fails', async ({ expect }) => {
+  const env = { LUDUS_SANDBOX: 'none' };
+  expect(
+    (await ludusJson('doctor', { env })).checks.filter(({ status }) => status === 'failed'),
+  ).toEqual([]);
   const broken = await ludus('doctor', {
+    env,
     cwd: tempFolder({ '.ludus/ludus.db': 'not a database'.repeat(100) }),
   });
   expect(broken).toMatchObject({

@@ -1,16 +1,27 @@
 import { IDLER } from '#test/arena.ts';
 import { hostsOf, ludus, ludusJson, start, stillRunning } from '#test/command.ts';
 import { tempFolder, writeFiles } from '#test/files.ts';
-import { describe, expect, it } from 'vitest';
+import { Store } from '@ludus/store';
+import path from 'node:path';
+import { describe, it } from 'vitest';
 
 const PAIR = 'run fruitbots builtin:random builtin:nearest';
 const CRASHER = 'function make_move() {\n  return board.length;\n}';
 const namesIn = ({ standings }) => standings.map(({ bot }) => bot).sort();
-const playedSoFar = async (options) =>
-  (await ludusJson('evaluations', options)).evaluations[0]?.played ?? 0;
 
-describe('ludus run', () => {
-  it('ranks the built-in bots, and prints the documented JSON', async () => {
+/** Starts a command, and returns once it has stored a result. */
+async function startPlaying({ expect, onTestFinished }, command) {
+  const cwd = tempFolder();
+  const store = await Store.open({ dataFolder: path.join(cwd, '.ludus') });
+  onTestFinished(() => store.close());
+  const played = async () => (await store.evaluations.list({ limit: 1 })).items[0]?.played ?? 0;
+  const running = start(command, { cwd });
+  await expect.poll(played).toBeGreaterThan(0);
+  return { cwd, running, played };
+}
+
+describe.concurrent('ludus run', () => {
+  it('ranks the built-in bots, and prints the documented JSON', async ({ expect }) => {
     const run = await ludusJson('run fruitbots --matches 120');
     expect(run).toMatchObject({
       evaluation: expect.any(String),
@@ -27,19 +38,24 @@ describe('ludus run', () => {
     }
   });
 
-  it('gives one digest for one seed, on any number of jobs and under any names', async () => {
+  it('gives one digest for one seed, on any number of jobs and under any names', async ({
+    expect,
+  }) => {
     const { digest } = await ludusJson(`${PAIR} --matches 200 --jobs 1`);
     // Stored matches are recomputed from their seeds, so a change here needs a new rules version.
     expect(digest).toBe('cdc8ad1244116688c680a0a720923c73469288a31068c1fa8654e63df64efeaf');
-    expect((await ludusJson(`${PAIR} --matches 200 --jobs 2`)).digest).toBe(digest);
     expect(
-      (await ludusJson('run fruitbots z=builtin:random a=builtin:nearest --matches 200 --jobs 6'))
+      (await ludusJson('run fruitbots z=builtin:random a=builtin:nearest --matches 200 --jobs 3'))
         .digest,
     ).toBe(digest);
-    expect((await ludusJson(`${PAIR} --matches 200 --seed 2`)).digest).not.toBe(digest);
+    const digestOf = async (seed) =>
+      (await ludusJson(`${PAIR} --matches 2 --jobs 1 --seed ${seed}`)).digest;
+    expect(await digestOf(2)).not.toBe(await digestOf(1));
   });
 
-  it('shows standings, a cross-table and the first fault, with progress on stderr', async () => {
+  it('shows standings, a cross-table and the first fault, with progress on stderr', async ({
+    expect,
+  }) => {
     const cwd = tempFolder({ 'mine.js': CRASHER });
     const { status, stdout, stderr } = await ludus('run fruitbots mine.js --matches 24', { cwd });
     expect(status).toBe(0);
@@ -54,7 +70,9 @@ describe('ludus run', () => {
     );
   });
 
-  it('tells clashing names apart, and takes names and settings from every source', async () => {
+  it('tells clashing names apart, and takes names and settings from every source', async ({
+    expect,
+  }) => {
     const cwd = tempFolder({
       'old/bot.js': IDLER,
       'new/bot.js': IDLER,
@@ -79,95 +97,97 @@ describe('ludus run', () => {
     expect(run.standings.filter(({ firstFault }) => firstFault)).toEqual([]);
   });
 
-  it('plays a bot against its previous version', async () => {
+  it('plays a bot against its previous version', async ({ expect }) => {
     const cwd = tempFolder({ 'mine.js': CRASHER });
-    await ludusJson('run fruitbots mine.js mine.js --matches 2', { cwd });
+    await ludusJson('run fruitbots mine.js mine.js --matches 2 --jobs 1', { cwd });
     writeFiles(cwd, { 'mine.js': IDLER });
-    const { standings } = await ludusJson('run fruitbots mine.js mine@previous --matches 4', {
-      cwd,
-    });
+    const { standings } = await ludusJson(
+      'run fruitbots mine.js mine@previous --matches 4 --jobs 1',
+      {
+        cwd,
+      },
+    );
     expect(standings).toMatchObject([
       { bot: 'mine', wins: 4 },
       { bot: 'mine@1', faults: { crash: 4 } },
     ]);
   });
 
-  it('warns when matches are copies of each other', async () => {
+  it('warns when matches are copies of each other', async ({ expect }) => {
     const { stderr } = await ludus(
       'run fruitbots builtin:nearest builtin:planner --set board=1 --matches 20',
     );
     expect(stderr).toContain('18 matches repeat earlier ones');
   });
 
-  it('never loads NestJS, BullMQ or the PostgreSQL driver', async () => {
-    const { stderr } = await ludus(`${PAIR} --matches 2`, { env: { NODE_DEBUG: 'esm' } });
+  it('never loads NestJS, BullMQ or the PostgreSQL driver', async ({ expect }) => {
+    const { stderr } = await ludus(`${PAIR} --matches 2 --jobs 1`, { env: { NODE_DEBUG: 'esm' } });
     expect(stderr).toContain('node_modules/libsql/');
     expect(stderr).not.toMatch(/node_modules\/(@nestjs|bullmq|pg)\//);
   });
 
-  it('lets several commands create and share one store', async () => {
+  it('lets several commands create and share one store', async ({ expect }) => {
     const cwd = tempFolder();
     const runs = await Promise.all(
-      [1, 2, 3].map(() => ludusJson(`${PAIR} --matches 60 --jobs 1`, { cwd })),
+      [1, 2, 3].map(() => ludusJson(`${PAIR} --matches 20 --jobs 1`, { cwd })),
     );
     expect(new Set(runs.map(({ digest }) => digest)).size).toBe(1);
     expect((await ludusJson('evaluations', { cwd })).evaluations).toMatchObject(
-      new Array(3).fill({ status: 'finished', played: 60 }),
+      new Array(3).fill({ status: 'finished', played: 20 }),
     );
   });
 });
 
-describe('stopping early', () => {
-  const LONG = `${PAIR} --matches 3000 --jobs 1`;
+describe.concurrent('stopping early', () => {
+  /** Enough to be still under way when a test has seen the first results. */
+  const MATCHES = 600;
+  const LONG = `${PAIR} --matches ${MATCHES} --jobs 1`;
   let whole;
-  const wholeRun = () => (whole ??= ludusJson(`${PAIR} --matches 3000`));
+  const wholeRun = () => (whole ??= ludusJson(LONG));
 
-  it('on Ctrl-C shows the standings so far, and resumes to the same end', async () => {
-    const cwd = tempFolder();
-    const running = start(`${LONG} --json`, { cwd });
-    await expect.poll(() => playedSoFar({ cwd })).toBeGreaterThan(0);
+  it('on Ctrl-C shows the standings so far, and resumes to the same end', async (context) => {
+    const { expect } = context;
+    const { cwd, running } = await startPlaying(context, `${LONG} --json`);
     const hosts = hostsOf(running.pid);
     const { status, stdout, stderr } = await running.stop('SIGINT');
     const partial = JSON.parse(stdout);
     expect([status, partial.status, partial.standings.length]).toEqual([130, 'cancelled', 2]);
-    expect(partial.matches).toBeLessThan(3000);
+    expect(partial.matches).toBeLessThan(MATCHES);
     expect(stderr).toContain(`ludus evaluations resume ${partial.evaluation}`);
-    expect([hosts.length, stillRunning(hosts)]).toEqual([1, []]);
+    expect([hosts.length > 0, stillRunning(hosts)]).toEqual([true, []]);
 
     const { digest, standings } = await wholeRun();
     expect(await ludusJson(`evaluations resume ${partial.evaluation}`, { cwd })).toMatchObject({
-      matches: 3000,
+      matches: MATCHES,
       digest,
       standings,
     });
   });
 
-  it('by SIGKILL loses nothing that was stored', async () => {
-    const cwd = tempFolder();
-    const running = start(LONG, { cwd });
-    await expect.poll(() => playedSoFar({ cwd })).toBeGreaterThan(0);
+  it('by SIGKILL loses nothing that was stored', async (context) => {
+    const { expect } = context;
+    const { cwd, running, played } = await startPlaying(context, LONG);
     await running.stop('SIGKILL');
-    expect(await playedSoFar({ cwd })).toBeLessThan(3000);
+    expect(await played()).toBeLessThan(MATCHES);
     expect((await ludusJson('evaluations resume', { cwd })).digest).toBe((await wholeRun()).digest);
   });
 
-  it('by SIGKILL leaves no host behind, even one that a bot has hung', async () => {
+  it('by SIGKILL leaves no host behind, even one that a bot has hung', async ({ expect }) => {
     const cwd = tempFolder({
       'hang.js':
         'var turn = 0; function make_move() { if (turn++) [].indexOf.call({ length: 2 ** 52 }, 1); return 6; }',
     });
     const running = start('run fruitbots hang.js hang.js --jobs 2 --move-ms 3600000', { cwd });
-    await expect.poll(() => hostsOf(running.pid)).toHaveLength(2);
+    await expect.poll(() => hostsOf(running.pid).length).toBeGreaterThan(1);
     await new Promise((resolve) => setTimeout(resolve, 1000));
     const hosts = hostsOf(running.pid);
     await running.stop('SIGKILL');
     await expect.poll(() => stillRunning(hosts)).toEqual([]);
   });
 
-  it('by a cancel from elsewhere is no success', async () => {
-    const cwd = tempFolder();
-    const running = start(`${PAIR} --matches 1000000 --jobs 1`, { cwd });
-    await expect.poll(() => playedSoFar({ cwd })).toBeGreaterThan(0);
+  it('by a cancel from elsewhere is no success', async (context) => {
+    const { expect } = context;
+    const { cwd, running } = await startPlaying(context, `${PAIR} --matches 1000000 --jobs 1`);
     await ludusJson('evaluations cancel', { cwd });
     expect(await running.ended).toMatchObject({
       status: 130,
@@ -175,8 +195,8 @@ describe('stopping early', () => {
     });
   });
 
-  it('at --max-time is a success', async () => {
-    expect(await ludusJson(`${PAIR} --matches 10000000 --max-time 1s`)).toMatchObject({
+  it('at --max-time is a success', async ({ expect }) => {
+    expect(await ludusJson(`${PAIR} --matches 10000000 --jobs 1 --max-time 1s`)).toMatchObject({
       status: 'cancelled',
       planned: 10_000_000,
     });

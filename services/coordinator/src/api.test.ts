@@ -2,9 +2,11 @@ import { ludus, ludusJson, metric, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { Evaluation, Match } from '@ludus/contracts';
 import { get } from 'node:http';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
 
 const TOKEN = 'the-token';
+/** More than a page. */
+const MATCHES = 1010;
 const SECRET_BOT = 'function make_move() { trace("secret log"); throw new Error("secret plan"); }';
 
 let server;
@@ -46,13 +48,15 @@ async function expectProblem(answer, status, detail) {
 
 beforeAll(async () => {
   server = await startService('serve', {
-    env: { LUDUS_ADMIN_TOKEN: TOKEN, LUDUS_MAX_BOT_MB: '1' },
+    env: { LUDUS_ADMIN_TOKEN: TOKEN, LUDUS_MAX_BOT_MB: '1', LUDUS_SANDBOX: 'none' },
   });
   version = await read('POST bots', form({ game: 'fruitbots' }, { 'sly.js': SECRET_BOT }));
   const { id } = await read('POST evaluations', {
-    json: { game: 'fruitbots', bots: ['sly', 'builtin:random'], matches: 1200 },
+    json: { game: 'fruitbots', bots: ['sly', 'builtin:random'], matches: MATCHES },
   });
-  while (evaluation?.status !== 'finished') evaluation = await read(`GET evaluations/${id}`);
+  const finished = async () =>
+    (evaluation = await read(`GET evaluations/${id}`)).status === 'finished';
+  await vi.waitUntil(finished, { timeout: 90_000, interval: 100 });
 });
 
 describe('the REST API', () => {
@@ -72,7 +76,7 @@ describe('the REST API', () => {
     const matches = `GET evaluations/${evaluation.id}/matches`;
     const lines = async (route) => (await (await call(route)).text()).trim().split('\n');
     const ids = (await lines(`${matches}.ndjson`)).map((line) => JSON.parse(line).id);
-    expect(new Set(ids).size).toBe(1200);
+    expect(new Set(ids).size).toBe(MATCHES);
     const { items, next } = await read(`${matches}?limit=2&cursor=${ids[0]}`);
     expect([items.map(({ id }) => id), next]).toEqual([ids.slice(1, 3), ids[2]]);
     expect((await lines(`${matches}.csv`)).map((line) => line.split(',')[0])).toEqual([
@@ -150,8 +154,8 @@ describe('the REST API', () => {
   });
 
   it('has metrics, health, readiness and JSON logs', async () => {
-    expect(await metric(server, 'ludus_matches_stored_total')).toBeGreaterThanOrEqual(1200);
-    expect(await metric(server, 'ludus_bot_faults_total')).toBe(1200);
+    expect(await metric(server, 'ludus_matches_stored_total')).toBeGreaterThanOrEqual(MATCHES);
+    expect(await metric(server, 'ludus_bot_faults_total')).toBe(MATCHES);
     for (const path of ['healthz', 'readyz'])
       expect((await fetch(`${server.url}/${path}`)).status).toBe(200);
     expect(server.logs().map(({ service }) => service)).toEqual(
@@ -192,7 +196,7 @@ describe('with an admin token', () => {
       'parts/a.ts': 'function make_move(): number { return step(); }',
       'parts/b.js': 'function step() { return WIDTH > 12 ? null.x : EAST; }',
     });
-    const command = 'run fruitbots parts --matches 60 --seed 5 --set size=small';
+    const command = 'run fruitbots parts --matches 24 --seed 5 --set size=small';
     const local = await ludusJson(command, { cwd });
     const remote = await ludusJson(`${command} --server ${server.url}`, {
       cwd,
@@ -225,7 +229,8 @@ describe('with an admin token', () => {
 
 describe('with no admin token', () => {
   it("listens on loopback, and refuses other sites' pages", async () => {
-    const open = await startService('serve');
+    const env = { LUDUS_SANDBOX: 'none' };
+    const open = await startService('serve', { env });
     expect(open.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
     const statusWith = (headers) =>
       new Promise((resolve) =>
@@ -240,7 +245,7 @@ describe('with no admin token', () => {
       { host: 'example.org' },
     ].map(statusWith);
     expect(await Promise.all(statuses)).toEqual([200, 200, 403, 403]);
-    expect(await ludus(`serve --port ${new URL(open.url).port}`)).toMatchObject({
+    expect(await ludus(`serve --port ${new URL(open.url).port}`, { env })).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('EADDRINUSE'),
     });

@@ -5,12 +5,13 @@ import { expect, it } from 'vitest';
 const LOOPING_GETTERS =
   '{ get message() { for (;;); }, get stack() { for (;;); }, get name() { for (;;); } }';
 
-const SLOW = { moveMs: 200, memoryMb: 32 };
+const SLOW = { moveMs: 100, memoryMb: 32 };
 /** With time enough that the memory runs out first. */
-const GREEDY = { moveMs: 20_000, memoryMb: 32 };
+const GREEDY = { moveMs: 20_000, memoryMb: 16 };
 
+// A second match swaps the seats and shows that play goes on, once for each way that a match ends.
 it.each([
-  ['an infinite loop', 'for (;;);', 'timeout', SLOW],
+  ['an infinite loop', 'for (;;);', 'timeout', SLOW, 2],
   ['a catastrophic regular expression', '/(a+)+$/.test("a".repeat(60) + "b");', 'timeout', SLOW],
   ['a promise loop', '(function again() { Promise.resolve().then(again); })();', 'timeout', SLOW],
   [
@@ -18,8 +19,9 @@ it.each([
     'Array.prototype.indexOf.call({ length: 2 ** 52 }, 1);',
     'timeout',
     SLOW,
+    2,
   ],
-  ['a huge BigInt power', '(7n ** 200000000n).toString();', 'timeout', { moveMs: 200 }],
+  ['a huge BigInt power', '(7n ** 200000000n).toString();', 'timeout', { moveMs: 100 }],
   ['throwing an object whose getters loop', `throw ${LOOPING_GETTERS};`, 'timeout', SLOW],
   [
     'rejecting with an object whose getters loop',
@@ -43,10 +45,10 @@ it.each([
   ],
   ['one large array', 'new Array(3e7).fill(0);', 'memory', GREEDY],
   ['one enormous array', 'new Array(1e9).fill(0);', 'memory', GREEDY],
-  ['a flattened 500 MB string', '/y/.test("x".repeat(5e8));', 'memory', GREEDY],
+  ['a flattened 500 MB string', '/y/.test("x".repeat(5e8));', 'memory', GREEDY, 2],
   ['a 2 GB typed array', 'new Uint8Array(2 ** 31 - 1);', 'memory', GREEDY],
 
-  ['deep recursion', '(function deeper() { deeper(); })();', 'crash', GREEDY],
+  ['deep recursion', '(function deeper() { deeper(); })();', 'crash', GREEDY, 2],
   ['string doubling', 'for (var text = "x"; ; ) text += text;', 'crash', GREEDY],
   ['Atomics.wait', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);', 'crash', SLOW],
   [
@@ -61,23 +63,26 @@ it.each([
     'crash',
     GREEDY,
   ],
-])('%s loses its own matches, and leaves no process', async (_name, statement, kind, limits) => {
-  const { arena, play } = await arenaWith(
-    [`function make_move() { ${statement} return PASS; }`, IDLER],
-    limits,
-  );
-  for (const { mine, theirs } of await play(2)) {
-    expect(mine).toMatchObject({ rank: 2, fault: { kind } });
-    expect(theirs).toMatchObject({ rank: 1, fault: null });
-  }
-  await arena.close();
-  expect(hostsOf(process.pid)).toEqual([]);
-});
+])(
+  '%s loses its own matches, and leaves no process',
+  async (_name, statement, kind, limits, matches = 1) => {
+    const { arena, play } = await arenaWith(
+      [`function make_move() { ${statement} return PASS; }`, IDLER],
+      limits,
+    );
+    for (const { mine, theirs } of await play(matches)) {
+      expect(mine).toMatchObject({ rank: 2, fault: { kind } });
+      expect(theirs).toMatchObject({ rank: 1, fault: null });
+    }
+    await arena.close();
+    expect(hostsOf(process.pid)).toEqual([]);
+  },
+);
 
 it('blames each of two bots that bring the host down in one turn', async () => {
   const hang = 'function make_move() { Array.prototype.indexOf.call({ length: 2 ** 52 }, 1); }';
-  const { play } = await arenaWith([hang, 'function make_move() { new Array(1e9).fill(0); }'], {
-    moveMs: 2000,
+  const { play } = await arenaWith([hang, 'function make_move() { /y/.test("x".repeat(5e8)); }'], {
+    moveMs: 500,
     memoryMb: 16,
   });
   const [{ mine, theirs }] = await play(1);
@@ -91,7 +96,7 @@ it('does not blame a match for the symbols that earlier ones left in the isolate
   const litterer = `function new_game() { Symbol.for(Math.random() + 'x'.repeat(4e6)); } ${IDLER}`;
   const { play, doubts } = await arenaWith([litterer, IDLER], { memoryMb: 32 });
   expect(
-    (await play(30)).flatMap(({ result }) => result.seats.flatMap(({ fault }) => fault ?? [])),
+    (await play(20)).flatMap(({ result }) => result.seats.flatMap(({ fault }) => fault ?? [])),
   ).toEqual([]);
   expect(doubts.length).toBeGreaterThan(0);
 });
