@@ -11,6 +11,20 @@ export const IDLER = 'function make_move() { return PASS; }';
 export const pack = (bot, settings = {}) =>
   packBot(fruitbots, botFiles(typeof bot === 'string' ? { 'bot.js': bot } : bot), settings);
 
+export function sidesOf({ result, replay: text }, index) {
+  const replay = JSON.parse(text);
+  const inSeat = (seat) => ({
+    ...result.seats[seat],
+    moves: replay.turns.map((turn) => turn[seat]),
+    cpuMicros: replay.cpuMicros[seat],
+    log: replay.logs
+      .filter((entry) => entry.seat === seat)
+      .map((entry) => entry.text)
+      .join(''),
+  });
+  return { result, replay, mine: inSeat(index % 2), theirs: inSeat(1 - (index % 2)) };
+}
+
 /** An arena with these bots, closed after the test. */
 export async function arenaWith(bots, request = {}) {
   const packed = await Promise.all(bots.map((bot) => pack(bot)));
@@ -30,19 +44,7 @@ export async function arenaWith(bots, request = {}) {
       played.push(
         ...(await arena.play({ conditions, hashes, seed: 1, first: played.length, end: count })),
       );
-    return played.map(({ result, replay: text }, index) => {
-      const replay = JSON.parse(text);
-      const inSeat = (seat) => ({
-        ...result.seats[seat],
-        moves: replay.turns.map((turn) => turn[seat]),
-        cpuMicros: replay.cpuMicros[seat],
-        log: replay.logs
-          .filter((entry) => entry.seat === seat)
-          .map((entry) => entry.text)
-          .join(''),
-      });
-      return { result, replay, mine: inSeat(index % 2), theirs: inSeat(1 - (index % 2)) };
-    });
+    return played.map(sidesOf);
   }
   return { arena, conditions, hashes, doubts, play };
 }

@@ -9,7 +9,7 @@ import { launchOf } from './languages/index.ts';
 import type { Played } from './match-record.ts';
 import { PreparedBots, isIsolate, type PreparedBot } from './prepared-bots.ts';
 import { ProcessPlayer } from './process/process-player.ts';
-import { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
+import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 import { PlayerPool } from './table/player-pool.ts';
 import { Table, type Member } from './table/table.ts';
@@ -47,7 +47,7 @@ export class Arena {
 
   constructor(private readonly options: ArenaOptions) {
     this.settings = options.sandbox ?? readSandboxSettings(process.env);
-    this.sandboxes = new Sandboxes(this.settings, (message) => options.onNotice?.(message));
+    this.sandboxes = new Sandboxes(this.settings, options.onNotice);
     this.bots = new PreparedBots(
       options.readPackage,
       this.sandboxes,
@@ -62,10 +62,6 @@ export class Arena {
   async capabilities(): Promise<Capability[]> {
     const isolates: Capability[] = isolatedVmVersion() === undefined ? [] : ['isolate'];
     return [...isolates, ...(await this.sandboxes.capabilities())];
-  }
-
-  describeSandboxes(): Promise<SandboxReport[]> {
-    return this.sandboxes.report();
   }
 
   /** Why isolate hosts run outside bubblewrap, if they do. */

@@ -3,4 +3,4 @@ export * from './bots/index.ts';
 export { admitIsolates, isolatedVmVersion } from './isolate/support.ts';
 export { makeReplayFile, parseReplayFile } from './replay-file.ts';
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
-export type { SandboxReport } from './sandbox/sandboxes.ts';
+export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';

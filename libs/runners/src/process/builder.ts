@@ -35,11 +35,7 @@ async function filesInTar(tar: Buffer): Promise<BotFile[]> {
     const bytes = await buffer(entry);
     // Tar follows links for us, and lists a file that it has met before as a hard link.
     const content =
-      type === 'link'
-        ? files.get(normalizePath(linkname ?? ''))
-        : type === 'file'
-          ? bytes
-          : undefined;
+      type === 'link' ? files.get(normalizePath(linkname)) : type === 'file' ? bytes : undefined;
     if (content) files.set(normalizePath(name), content);
   }
   return [...files].map(([path, bytes]) => ({ path, bytes }));

@@ -1,12 +1,29 @@
 import type { BotFile } from '@ludus/contracts';
+import { rmSync } from 'node:fs';
 import { chmod, mkdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ownName, sweep } from './leftovers.ts';
 import { isProgram } from './sandbox.ts';
 
-export const removeFolder = (folder: string) =>
-  rm(folder, { recursive: true, force: true }).catch(() => undefined);
+const WHOLLY = { recursive: true, force: true };
+
+const inUse = new Set<string>();
+// For an exit that skips the orderly way, as when the reader of our output has gone.
+process.on('exit', () => {
+  for (const folder of inUse) {
+    try {
+      rmSync(folder, WHOLLY);
+    } catch {
+      // The next run sweeps it up.
+    }
+  }
+});
+
+export async function removeFolder(folder: string): Promise<void> {
+  await rm(folder, WHOLLY).catch(() => undefined);
+  inUse.delete(folder);
+}
 
 export const sweepCellFolders = () => sweep(tmpdir(), removeFolder);
 
@@ -25,6 +42,7 @@ export async function makeCellFolder(
     made.add(folder);
   };
   await mkdir(root, { mode: 0o700 });
+  inUse.add(root);
   try {
     await makeFolder(bot);
     for (const file of files) {

@@ -28,7 +28,7 @@ export class Sandboxes {
 
   constructor(
     private readonly settings: SandboxSettings,
-    private readonly onNotice: (message: string) => void,
+    private readonly onNotice: (message: string) => void = () => undefined,
   ) {
     this.allowed = settings.choice === 'auto' ? ['bubblewrap', 'docker'] : [settings.choice];
   }

@@ -6,7 +6,7 @@ import {
   type BotVersion,
 } from '@ludus/contracts';
 import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluation';
-import { excerpt } from '@ludus/match';
+import { excerpt, type Replay } from '@ludus/match';
 import { writeBotFiles } from '@ludus/runners';
 import { isLocal, nameOf, readBotArguments } from '../bot-arguments.ts';
 import { checkBot, contentOf, warnOfGuessedOrder } from '../bot-lookup.ts';
@@ -21,6 +21,7 @@ import { describeResult } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 
 const SPARRING_PARTNER = `${BUILTIN_PREFIX}random`;
+const SHOWN_LOG_LINES = 12;
 
 function showVersions(bots: readonly BotVersion[], { json }: PlaceFlags): void {
   const rows = bots.map((bot) => [
@@ -66,6 +67,21 @@ export async function add(
   });
 }
 
+/** A process's fault has no source line, but its stderr usually says where. */
+function lastLogLines({ logs }: Replay): string[] {
+  const text = logs
+    .filter(({ seat }) => seat === 0)
+    .map((entry) => entry.text)
+    .join('')
+    .trimEnd();
+  return text
+    ? text
+        .split('\n')
+        .slice(-SHOWN_LOG_LINES)
+        .map((line) => `  | ${excerpt(line)}`)
+    : [];
+}
+
 export async function check(
   gameName: string,
   argument: string,
@@ -80,17 +96,24 @@ export async function check(
 
   await withWorkspace(settings, 'read', async ({ api }) => {
     const content = await contentOf(api, game, bot);
-    const { match, replay } = await withArena(api, settings, async (arena) => {
+    const { match, replay, buildOutput } = await withArena(api, settings, async (arena) => {
       const hash = await checkBot(arena, conditions, bot, content);
       arena.warnOfRisk();
       const partner = {
         name: SPARRING_PARTNER,
         hash: arena.admit(requireBuiltin(game, SPARRING_PARTNER)),
       };
-      return playOne(arena, { conditions, seed: flags.seed }, { sample: 0, rotation: 0 }, [
-        { name, hash },
-        partner,
-      ]);
+      const played = await playOne(
+        arena,
+        { conditions, seed: flags.seed },
+        { sample: 0, rotation: 0 },
+        [{ name, hash }, partner],
+      );
+      return {
+        ...played,
+        buildOutput:
+          content.manifest.runner === 'isolate' ? '' : await arena.check(conditions, hash),
+      };
     });
     warnOfGuessedOrder([bot]);
 
@@ -103,6 +126,7 @@ export async function check(
         ...manifest,
         match: { ...match, turns: replay.turns.length },
         slowestMs,
+        buildOutput,
       });
       return;
     }
@@ -113,11 +137,17 @@ export async function check(
         ['Language', manifest.language],
         ['Protocol', manifest.protocol],
         ['Runner', manifest.runner],
-        ['Files', manifest.files.join(', ')],
+        ['Files', excerpt(manifest.files.join(', '))],
+        ...Object.entries({
+          Build: manifest.build,
+          Run: manifest.run,
+          Alias: manifest.alias,
+        }).flatMap(([label, text]) => (text === undefined ? [] : [[label, text]])),
         ['One match', `${describeResult(match.seats)}, in ${counted(replay.turns.length, 'turn')}`],
         ['Slowest turn', `${slowestMs.toFixed(2)} ms of CPU time`],
       ]),
-      ...(fault ? ['', ...describeFault(name, fault)] : []),
+      ...(buildOutput.trim() ? ['', 'Build output', buildOutput.trimEnd()] : []),
+      ...(fault ? ['', ...describeFault(name, fault), ...lastLogLines(replay)] : []),
     );
   });
 }

@@ -1,8 +1,14 @@
 import { LudusClient } from '@ludus/client';
-import { BUILTIN_PREFIX, ServiceError, messageOf, withoutCredentials } from '@ludus/contracts';
+import {
+  BUILTIN_PREFIX,
+  LANGUAGES,
+  ServiceError,
+  messageOf,
+  withoutCredentials,
+} from '@ludus/contracts';
 import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluation';
 import { openQueue } from '@ludus/queue';
-import { admitIsolates, isolatedVmVersion, packBot } from '@ludus/runners';
+import { Sandboxes, isolatedVmVersion, packBot, type SandboxReport } from '@ludus/runners';
 import { describeStore, sqliteFileIn } from '@ludus/store';
 import { accessSync, constants, existsSync } from 'node:fs';
 import path from 'node:path';
@@ -18,27 +24,56 @@ import { withWorkspace } from '../workspace.ts';
 const TRIAL_GAME = 'fruitbots';
 
 interface Finding {
-  readonly status: 'ok' | 'warning' | 'failed';
+  readonly status: 'ok' | 'absent' | 'warning' | 'failed';
   readonly detail: string;
 }
 
 const ok = (detail: string): Finding => ({ status: 'ok', detail });
 
 async function tryIsolates(settings: Settings): Promise<Finding> {
-  const risk = admitIsolates(false);
   const bot = requireBuiltin(requireGame(TRIAL_GAME), `${BUILTIN_PREFIX}random`);
   const conditions = resolveConditions({ game: TRIAL_GAME });
-  const { match } = await withArena(
-    { readPackage: () => Promise.resolve(bot.bytes) },
-    settings,
-    (arena) => playOne(arena, { conditions, seed: 1 }, { sample: 0, rotation: 0 }, [bot, bot]),
+  const stored = { readPackage: () => Promise.resolve(bot.bytes) };
+  const [{ match }, risk, unconfined] = await withArena(stored, settings, (arena) =>
+    Promise.all([
+      playOne(arena, { conditions, seed: 1 }, { sample: 0, rotation: 0 }, [bot, bot]),
+      arena.admitIsolates(false),
+      arena.whyUnconfined(),
+    ]),
   );
   const fault = match.seats.find((seat) => seat.fault)?.fault;
   if (fault) throw new ServiceError(`a built-in bot failed in a trial match: ${fault.message}`);
   if (risk) return { status: 'warning', detail: risk };
+  const where =
+    unconfined === undefined ? 'inside bubblewrap' : `outside bubblewrap (${unconfined})`;
   return ok(
-    `isolated-vm ${isolatedVmVersion() ?? ''} played a trial match, with limits on CPU time and memory`,
+    `isolated-vm ${isolatedVmVersion() ?? ''} played a trial match ${where}, with limits on CPU time and memory`,
   );
+}
+
+/** One working sandbox is enough, and with none there are still isolates, unless one was asked for by name. */
+function sandboxChecks(
+  reports: readonly SandboxReport[],
+  { sandbox }: Settings,
+): (Finding & { name: string })[] {
+  const working = reports.filter(({ works }) => works);
+  const unusable = sandbox.choice !== 'auto' ? 'failed' : working.length > 0 ? 'absent' : 'warning';
+  const ownChecks = reports.map(
+    ({ name, works, detail }) => ({ name, status: works ? 'ok' : unusable, detail }) as const,
+  );
+  if (working.length === 0) return ownChecks;
+  const languageChecks = LANGUAGES.flatMap((language) => {
+    const lacks = working.map(
+      ({ languages }) => languages.find((each) => each.language === language)?.lacks,
+    );
+    return lacks.includes(undefined)
+      ? []
+      : [{ name: language, status: 'absent', detail: lacks.join('; ') } as const];
+  });
+  const present = LANGUAGES.filter(
+    (language) => !languageChecks.some(({ name }) => name === language),
+  );
+  return [...ownChecks, { name: 'languages', ...ok(present.join(', ')) }, ...languageChecks];
 }
 
 async function tryTypeScript(): Promise<Finding> {
@@ -90,6 +125,7 @@ export async function doctor(flags: PlaceFlags): Promise<void> {
     queue: tryQueue,
     server: tryServer,
   };
+  const reports = new Sandboxes(settings.sandbox).report();
   const checks = await Promise.all(
     Object.entries(trials).map(async ([name, trial]) => ({
       name,
@@ -99,6 +135,7 @@ export async function doctor(flags: PlaceFlags): Promise<void> {
       }))),
     })),
   );
+  checks.push(...sandboxChecks(await reports, settings));
   if (checks.some(({ status }) => status === 'failed')) process.exitCode = EXIT.failed;
 
   const machine = {

@@ -1,4 +1,5 @@
 import { planRoundRobin, requireGame, resolveConditions, withBuiltins } from '@ludus/evaluation';
+import pLimit from 'p-limit';
 import { isLocal, readBotArguments } from '../bot-arguments.ts';
 import { checkBot, warnOfGuessedOrder } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';
@@ -51,8 +52,13 @@ export async function run(
     return withArena(api, settings, async (arena) => {
       arena.warmUp();
       // Before anything is stored, so that a broken file does not become a bot's latest version.
-      for (const bot of new Set(bots.filter(isLocal)))
-        await checkBot(arena, conditions, bot, bot.packed);
+      const limit = pLimit(settings.jobs);
+      const checks = [...new Set(bots.filter(isLocal))].map((bot) =>
+        limit(() => checkBot(arena, conditions, bot, bot.packed)),
+      );
+      // Awaited in order, so that the same bot is named each time.
+      void Promise.allSettled(checks);
+      for (const check of checks) await check;
       const evaluation = await submit();
       arena.warnOfRisk();
       await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });

@@ -105,7 +105,7 @@ export function jail(
     // Its own process group, so that Ctrl-C reaches only us.
     detached: true,
     ...(isRoot() && !staged && { uid: SANDBOX_USER, gid: SANDBOX_USER }),
-  }) as ChildProcessWithoutNullStreams;
+  });
   // Its death is reported by 'close'.
   const argumentPipe = (child.stdio[pipes] as Writable).on('error', () => undefined);
   return { child, release: () => argumentPipe.end(`${(staged ? outer : inner).join('\0')}\0`) };

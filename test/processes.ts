@@ -1,0 +1,54 @@
+import { resolveConditions } from '@ludus/evaluation';
+import { findGame } from '@ludus/games';
+import { Arena, packBot, readSandboxSettings } from '@ludus/runners';
+import { sidesOf } from './arena.ts';
+import { botFiles } from './files.ts';
+
+/** A Connect 4 bot that fills the columns from the left, and runs this before each answer. It needs no build. */
+export const perlBot = (eachTurn = '', atStart = '') => `#!/usr/bin/env perl
+use POSIX (); $| = 1;
+sub burn { my $end = (times)[0] + (times)[1] + $_[0]; 1 while (times)[0] + (times)[1] < $end }
+sub nap { select undef, undef, undef, $_[0] }
+${atStart};
+while (my $line = <STDIN>) {
+  if ($line > 9) { print STDERR "heard $line" if $tell; last }
+  $heights[$line]++; $turn++;
+  { ${eachTurn} }
+  my ($column) = grep { $heights[$_] < 5 } 1 .. 9;
+  $heights[$column]++;
+  print "$column\\n";
+}
+`;
+
+/** An arena for Connect 4 bots, to be closed by the caller. */
+export function processArena(environment) {
+  const packages = new Map();
+  const doubts = [];
+  const arena = new Arena({
+    sandbox: readSandboxSettings({ ...process.env, ...environment }),
+    readPackage: async (hash) => packages.get(hash),
+    onDoubt: (reason) => doubts.push(reason),
+  });
+
+  /** A bot is a Perl script, or its files by path. */
+  async function add(bot) {
+    const files = botFiles(typeof bot === 'string' ? { bot } : bot);
+    const { hash, bytes } = await packBot(findGame('connect4'), files, {});
+    packages.set(hash, bytes);
+    return hash;
+  }
+
+  /** In each match, `mine` is what the first bot did, in whichever seat, and `theirs` the second. */
+  async function play(bots, { count = 1, signal, ...request } = {}) {
+    const conditions = resolveConditions({ game: 'connect4', ...request });
+    const hashes = await Promise.all(bots.map(add));
+    const played = [];
+    while (played.length < count) {
+      const range = { conditions, hashes, seed: 1, first: played.length, end: count };
+      played.push(...(await arena.play(range, signal)));
+    }
+    return played.map(sidesOf);
+  }
+  const check = async (bot) => arena.check(resolveConditions({ game: 'connect4' }), await add(bot));
+  return { arena, doubts, play, check };
+}
