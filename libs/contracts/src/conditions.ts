@@ -2,7 +2,16 @@ import { ILLEGAL_POLICIES } from '@ludus/match';
 import * as z from 'zod';
 import { Text } from './paging.ts';
 
-export const OptionValues = z.record(Text, z.union([Text, z.number(), z.boolean(), z.null()]));
+/** An option may hold a whole file, such as a map. */
+const OptionText = z
+  .string()
+  .max(2 ** 20)
+  .refine((text) => !text.includes('\0'), 'must not hold a zero byte');
+
+export const OptionValues = z.record(
+  Text,
+  z.union([OptionText, z.number(), z.boolean(), z.null()]),
+);
 
 export const Limits = z.object({
   moveMs: z
