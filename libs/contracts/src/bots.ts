@@ -25,15 +25,41 @@ export type LanguageName = (typeof LANGUAGES)[number];
 export const RUNNERS = ['isolate', 'process', 'bubblewrap', 'docker'] as const;
 export type Runner = (typeof RUNNERS)[number];
 
+const OTHER_SPELLINGS = new Map<string, LanguageName>([
+  ['js', 'javascript'],
+  ['node', 'javascript'],
+  ['nodejs', 'javascript'],
+  ['ts', 'typescript'],
+  ['py', 'python'],
+  ['python3', 'python'],
+  ['c++', 'cpp'],
+  ['cxx', 'cpp'],
+  ['rs', 'rust'],
+  ['golang', 'go'],
+  ['makefile', 'make'],
+  ['binary', 'executable'],
+  ['sh', 'executable'],
+  ['bash', 'executable'],
+]);
+
 const lowerCase = z.string().trim().toLowerCase();
 
 /** What `bot.yaml`, an upload's fields and `--bot NAME.KEY=VALUE` may say. */
 export const BotSettings = z.strictObject({
   name: BotName.optional(),
-  language: lowerCase.pipe(z.enum(LANGUAGES)).optional(),
+  language: lowerCase
+    .overwrite((name) => OTHER_SPELLINGS.get(name) ?? name)
+    .pipe(z.enum(LANGUAGES))
+    .optional(),
   protocol: lowerCase.optional(),
   runner: lowerCase.pipe(z.enum(RUNNERS)).optional(),
   files: z.union([Text, z.array(Text).min(1)]).optional(),
+  build: Text.trim().min(1).optional(),
+  run: Text.trim().min(1).optional(),
+  alias: Text.trim()
+    .max(MAX_NAME_LENGTH)
+    .regex(/^\S+$/, 'must be one word, without spaces')
+    .optional(),
 });
 export type BotSettings = z.infer<typeof BotSettings>;
 

@@ -18,6 +18,7 @@ import {
   parseSettings,
   readBotFiles,
   settingsIn,
+  unwrapBot,
   withoutExtension,
   type PackedBot,
 } from '@ludus/runners';
@@ -46,7 +47,8 @@ export const isLocal = (bot: GivenBot): bot is LocalBot => 'packed' in bot;
 
 interface Found {
   readonly location: string;
-  readonly files: BotFile[];
+  /** Still wrapped, since overrides may speak of these paths. */
+  readonly given: BotFile[];
   readonly own: BotSettings;
   /** From the shortest to one that is surely its own. */
   readonly names: readonly [string, ...string[]];
@@ -85,14 +87,21 @@ async function find(
   if (/^https?:\/\//i.test(text))
     throw new InputError(`${game.rules.name} has no protocol for a bot behind a URL`);
   if (!existsSync(text)) {
-    if (/^$|^[.~]?\.?\/|\/$|^\.+$|\.([cm]?[jt]s|zip|tar|t?gz)$/i.test(text))
+    if (
+      /^$|^[.~]?\.?\/|\/$|^\.+$|\.([cm]?[jt]s|py|c|cc|cpp|java|rs|go|sh|zip|tar|t?gz|rar)$/i.test(
+        text,
+      )
+    )
       throw new InputError(`there is no file or folder "${text}"`);
     return { reference: text, name };
   }
   const location = path.resolve(text);
-  const files = readBotFiles(text, quotas);
-  const own = await aboutBot(name ?? text, () => settingsIn(files));
-  const found = { location, files, own };
+  const given = readBotFiles(text, quotas);
+  const found = await aboutBot(name ?? text, async () => {
+    const { files } = await unwrapBot(given, {}, quotas);
+    return { location, given, own: await settingsIn(files) };
+  });
+  const { own } = found;
   if (name !== undefined) return { ...found, names: [name] };
   const names = namesFrom(location);
   return { ...found, names: own.name === undefined ? names : [own.name, ...names] };
@@ -136,15 +145,18 @@ export async function readBotArguments(
 
   const packed = new Map<string, LocalBot>();
   for (const [index, found] of distinct.entries()) {
-    const { files, own } = found;
+    const { own } = found;
     const settings = overrides.get(names[index] ?? '') ?? {};
     const name = checkBotName(settings.name ?? names[index]);
-    const bot = await aboutBot(name, () => packBot(game, files, settings));
+    const bot = await aboutBot(name, () => packBot(game, found.given, settings, quotas));
     packed.set(identity(found), {
       name,
       packed: bot,
       upload: { game: game.rules.name, files: bot.files, settings: { ...settings, name } },
-      orderGuessed: bot.manifest.files.length > 1 && (settings.files ?? own.files) === undefined,
+      orderGuessed:
+        bot.manifest.runner === 'isolate' &&
+        bot.manifest.files.length > 1 &&
+        (settings.files ?? own.files) === undefined,
     });
   }
   return all.flatMap<GivenBot>((bot) =>

@@ -1,4 +1,5 @@
 import { InputError, enforceQuota, messageOf, type BotFile, type Quotas } from '@ludus/contracts';
+import { excerpt } from '@ludus/match';
 import {
   mkdirSync,
   readFileSync,
@@ -9,7 +10,15 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 
+// What the file systems of Linux and macOS both take.
+const MAX_PATH_BYTES = 1024;
+const MAX_NAME_BYTES = 255;
+
 const SKIPPED = new Set(['.ludus', '.git', '.DS_Store', '__MACOSX']);
+
+export const isSkipped = (file: string) => file.split('/').some((step) => SKIPPED.has(step));
+
+export const withoutExtension = (file: string) => file.replace(/(?<=[^/])(\.tar)?\.[^./]+$/i, '');
 
 /** Counts files as they arrive, so that a bot is refused before it is all in memory. */
 export class FileBudget {
@@ -34,6 +43,15 @@ export function normalizePath(given: string): string {
   if (/^(\/|\.\.?(\/|$))|\/$|\0/.test(normal)) {
     throw new InputError(`"${given}" is not the path of a file inside the bot's folder`);
   }
+  const tooLong = (text: string, bytes: number) => Buffer.byteLength(text) > bytes;
+  if (
+    tooLong(normal, MAX_PATH_BYTES) ||
+    normal.split('/').some((step) => tooLong(step, MAX_NAME_BYTES))
+  ) {
+    throw new InputError(
+      `"${excerpt(given)}" is too long: a path may take ${MAX_PATH_BYTES} bytes, and a name in it ${MAX_NAME_BYTES}`,
+    );
+  }
   return normal;
 }
 
@@ -41,10 +59,16 @@ export function normalizePath(given: string): string {
 export function canonicalFiles(files: readonly BotFile[]): BotFile[] {
   const kept = files
     .map((file) => ({ path: normalizePath(file.path), bytes: file.bytes }))
-    .filter((file) => !file.path.split('/').some((step) => SKIPPED.has(step)))
+    .filter((file) => !isSkipped(file.path))
     .sort((one, other) => (one.path < other.path ? -1 : 1));
   const twin = kept.find((file, index) => file.path === kept[index + 1]?.path);
   if (twin) throw new InputError(`the file "${twin.path}" is given twice`);
+  const paths = new Set(kept.map((file) => file.path));
+  for (const folder of new Set(kept.map((file) => path.posix.dirname(file.path)))) {
+    for (let above = folder; above !== '.'; above = path.posix.dirname(above)) {
+      if (paths.has(above)) throw new InputError(`"${above}" is both a file and a folder`);
+    }
+  }
   return kept;
 }
 

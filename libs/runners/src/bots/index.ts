@@ -1,4 +1,5 @@
-export { FileBudget, readBotFiles, writeBotFiles } from './files.ts';
-export { withoutExtension } from './manifest.ts';
+export { FileBudget, readBotFiles, withoutExtension, writeBotFiles } from './files.ts';
 export { aboutBot, nameOfBot, packBot, packBuiltin, unpackBot, type PackedBot } from './package.ts';
 export { parseSettings, settingsIn } from './settings.ts';
+export { readSubmissions, type Submission } from './submissions.ts';
+export { unwrapBot } from './unwrap.ts';

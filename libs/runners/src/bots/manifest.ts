@@ -7,7 +7,6 @@ import { textOf } from './text.ts';
 export const isScript = (path: string) => /\.[cm]?[jt]s$/i.test(path) && !/\.d\.ts$/i.test(path);
 export const isTypeScript = (path: string) => /\.[cm]?ts$/i.test(path);
 export const looksLikeModule = (file: BotFile) => /^(import|export)[\s{*]/m.test(textOf(file));
-export const withoutExtension = (path: string) => path.replace(/(?<=[^/])\.[^./]+$/, '');
 
 export function isolateProtocol(
   game: BundledGame,

@@ -2,17 +2,20 @@ import {
   InputError,
   Manifest,
   ServiceError,
+  readQuotas,
   type BotFile,
   type BotSettings,
+  type Quotas,
 } from '@ludus/contracts';
 import type { BuiltinBot, BundledGame } from '@ludus/games';
 import { decode, encode } from '@msgpack/msgpack';
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { canonicalFiles } from './files.ts';
-import { detectManifest, withoutExtension } from './manifest.ts';
+import { detectManifest } from './manifest.ts';
 import { compileProgram } from './program.ts';
 import { settingsIn } from './settings.ts';
+import { unwrapBot } from './unwrap.ts';
 
 const PACKAGE_FORMAT = 1;
 
@@ -42,23 +45,24 @@ function seal({ manifest, files }: BotPackage): PackedBot {
   return { manifest, files, bytes, hash: hashPackage(bytes) };
 }
 
-/** The name that the settings give, or else a lone file's. A folder's name is not among its files. */
+/** The name that the settings give, or else that of a lone file, archive or wrapping folder. */
 export async function nameOfBot(
-  files: readonly BotFile[],
+  given: readonly BotFile[],
   overrides: BotSettings,
 ): Promise<string | undefined> {
-  const [only, another] = files;
-  const name = overrides.name ?? (await settingsIn(files)).name;
-  return name ?? (only && !another ? withoutExtension(only.path).split('/').pop() : undefined);
+  if (overrides.name !== undefined) return overrides.name;
+  const { files, name } = await unwrapBot(given, overrides, readQuotas({}));
+  return (await settingsIn(files)).name ?? name;
 }
 
-/** Refuses a bot that does not parse. None of its code runs. */
+/** Refuses a bot that is not recognised, or an isolate's that does not parse. None of its code runs. */
 export async function packBot(
   game: BundledGame,
   given: readonly BotFile[],
   overrides: BotSettings,
+  quotas: Quotas = readQuotas({}),
 ): Promise<PackedBot> {
-  const files = canonicalFiles(given);
+  const { files } = await unwrapBot(given, overrides, quotas);
   if (files.length === 0) throw new InputError('it has no files');
   const manifest = detectManifest(game, files, { ...(await settingsIn(files)), ...overrides });
   if (manifest.runner === 'isolate') await compileProgram(game, { manifest, files });

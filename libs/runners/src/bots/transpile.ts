@@ -3,7 +3,7 @@ import { excerpt } from '@ludus/match';
 import * as esbuild from 'esbuild';
 import path from 'node:path/posix';
 import type { ProgramPart } from '../isolate/program.ts';
-import { withoutExtension } from './manifest.ts';
+import { withoutExtension } from './files.ts';
 import { textOf } from './text.ts';
 
 type Files = ReadonlyMap<string, BotFile>;

@@ -24,7 +24,9 @@ const UploadForm = BotSettings.extend({
   game: z.string(),
   file: z
     .array(z.file())
-    .describe("One part for each file; its filename is its path in the bot's folder"),
+    .describe(
+      "One part for each file, whose filename is its path in the bot's folder; or one zip, tar or tar.gz archive",
+    ),
 });
 
 const Source = z.object({ files: z.array(z.object({ path: z.string(), base64: z.string() })) });

@@ -8,7 +8,7 @@ import {
   type BotUpload,
   type Quotas,
 } from '@ludus/contracts';
-import { FileBudget, parseSettings } from '@ludus/runners';
+import { FileBudget, parseSettings, settingsIn, unwrapBot } from '@ludus/runners';
 import type { FastifyRequest } from 'fastify';
 
 /** The three characters that a form escapes in a file's name. */
@@ -37,7 +37,10 @@ async function readParts(parts: AsyncIterable<Multipart>, quotas: Quotas) {
   return { files, fields };
 }
 
-/** Each file part is one of the bot's files, under its path. The other parts are the game and the settings. */
+/**
+ * Each file part is one of the bot's files, under its path, or else a lone archive. The other
+ * parts are the game and the settings.
+ */
 export async function readUploadForm(request: FastifyRequest, quotas: Quotas): Promise<BotUpload> {
   if (!request.isMultipart()) throw new InputError('send the bot as multipart/form-data');
   const { files, fields } = await readParts(request.parts(), quotas).catch((error: unknown) => {
@@ -47,10 +50,13 @@ export async function readUploadForm(request: FastifyRequest, quotas: Quotas): P
       ? error
       : new InputError(`the form cannot be read: ${messageOf(error)}`);
   });
-  const { game, ...settings } = Object.fromEntries(
+  const { game, ...others } = Object.fromEntries(
     [...fields].map(([name, values]) => [name, values.length > 1 ? values : values[0]]),
   );
   if (typeof game !== 'string') throw new InputError('the form needs one field "game"');
   if (files.length === 0) throw new InputError('the form has no file');
-  return { game, files, settings: parseSettings(settings, 'the form') };
+  const settings = parseSettings(others, 'the form');
+  const bot = await unwrapBot(files, settings, quotas);
+  const name = settings.name ?? (await settingsIn(bot.files)).name ?? bot.name;
+  return { game, files: bot.files, settings: { ...settings, name } };
 }
