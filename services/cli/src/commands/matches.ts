@@ -29,42 +29,36 @@ const JSON_FORMAT: Format = {
   closing: '\n] }\n',
 };
 
-const twoSided = ({ seats }: Match) =>
-  describeResult(seats) +
-  seats.map(({ bot, fault }) => (fault ? ` (${asLine(bot)}: ${fault.kind})` : '')).join('');
-
-/** Such as "1. mine (250)  2. random (-250, crash)", where a row of bare scores would be unreadable. */
-const finishingOrder = ({ seats }: Match) =>
-  seats
-    .toSorted((one, other) => one.rank - other.rank)
-    .map(
-      ({ rank, bot, score, fault }) =>
-        `${rank}. ${asLine(bot)} (${score}${fault ? `, ${fault.kind}` : ''})`,
-    )
-    .join('  ');
-
-function textFormat({ id, planned }: Evaluation, describe: (match: Match) => string): Format {
+function textFormat({ id, planned }: Evaluation): Format {
   const idWidth = `${id}---0`.length + String(planned).length + 1;
   const line = (match: string, turns: string, result: string) =>
     `${match.padEnd(idWidth)}  ${turns.padStart(5)}  ${result}\n`;
+  const faultsIn = ({ seats }: Match) =>
+    seats.map(({ bot, fault }) => (fault ? ` (${asLine(bot)}: ${fault.kind})` : '')).join('');
   return {
     opening: line('Match', 'Turns', 'Result'),
     page: (matches) =>
-      matches.map((match) => line(match.id, String(match.turns), describe(match))).join(''),
+      matches
+        .map((match) =>
+          line(match.id, String(match.turns), describeResult(match.seats) + faultsIn(match)),
+        )
+        .join(''),
+    closing: '',
+  };
+}
+
+function csvFormat({ game, spec }: Evaluation): Format {
+  const withRounds = findGame(game)?.rules.winnings !== undefined;
+  return {
+    opening: makeCsvHeader(spec.seats, withRounds),
+    page: (matches) => makeCsvRows(matches, withRounds),
     closing: '',
   };
 }
 
 function formatFor(evaluation: Evaluation, { json, csv }: MatchesFlags): Format {
-  if (json) return JSON_FORMAT;
-  const { seats } = evaluation.spec;
-  const hasWinnings = findGame(evaluation.game)?.rules.winnings !== undefined;
-  if (!csv) return textFormat(evaluation, seats > 2 || hasWinnings ? finishingOrder : twoSided);
-  return {
-    opening: makeCsvHeader(seats, hasWinnings),
-    page: (matches) => makeCsvRows(matches, hasWinnings),
-    closing: '',
-  };
+  if (csv) return csvFormat(evaluation);
+  return json ? JSON_FORMAT : textFormat(evaluation);
 }
 
 export async function matches(id: string | undefined, flags: MatchesFlags): Promise<void> {
