@@ -1,6 +1,6 @@
 import { resolveConditions } from '@ludus/evaluation';
 import { findGame } from '@ludus/games';
-import { Arena, packBot, readSandboxSettings } from '@ludus/runners';
+import { Arena, Sandboxes, packBot, readSandboxSettings } from '@ludus/runners';
 import { sidesOf } from './arena.ts';
 import { botFiles } from './files.ts';
 
@@ -13,19 +13,29 @@ ${atStart};
 while (my $line = <STDIN>) {
   if ($line > 9) { print STDERR "heard $line" if $tell; last }
   $heights[$line]++; $turn++;
-  { ${eachTurn} }
+  { ${eachTurn}; }
   my ($column) = grep { $heights[$_] < 5 } 1 .. 9;
   $heights[$column]++;
   print "$column\\n";
 }
 `;
 
+/** Says what it leaves out, and in CI leaves nothing out. */
+export async function sandboxWorks(environment) {
+  const [{ name, works, detail }] = await new Sandboxes(
+    readSandboxSettings({ ...process.env, ...environment }),
+  ).report();
+  if (!works && process.env.CI) throw new Error(`In CI every sandbox must work: ${detail}`);
+  if (!works) console.warn(`Left out tests that need ${name}: ${detail}`);
+  return works;
+}
+
 /** An arena for Connect 4 bots, to be closed by the caller. */
-export function processArena(environment) {
+export function processArena(environment, buildFolder) {
   const packages = new Map();
   const doubts = [];
   const arena = new Arena({
-    sandbox: readSandboxSettings({ ...process.env, ...environment }),
+    sandbox: { ...readSandboxSettings({ ...process.env, ...environment }), buildFolder },
     readPackage: async (hash) => packages.get(hash),
     onDoubt: (reason) => doubts.push(reason),
   });

@@ -19,7 +19,7 @@ const OUT_OF_MEMORY =
 
 const signalOf = (waitStatus: number) => (waitStatus < 0 ? 0 : waitStatus & 0x7f);
 
-export function describeExit(waitStatus: number): string {
+function describeExit(waitStatus: number): string {
   const signal = signalOf(waitStatus);
   return signal === 0
     ? `exited with status ${waitStatus >> 8}`
@@ -43,12 +43,12 @@ export function faultIn(
     output.length > 0 ? `, after ${JSON.stringify(output.toString())} with no newline` : '';
   if (status === 'cpu') return timeoutFault(budget.cpuMs);
   if (status === 'long') return longReplyFault(conditions);
-  if (status === 'asleep') {
-    const hint = halfLine || '; does it flush its output?';
-    return {
-      kind: 'timeout',
-      message: `sat idle for ${budget.idleMs} ms without answering${hint}`,
-    };
+  if (status === 'asleep' || status === 'stuck') {
+    const what =
+      status === 'stuck'
+        ? 'waits for input when its answer is due'
+        : `sat idle for ${budget.idleMs} ms without answering`;
+    return { kind: 'timeout', message: what + (halfLine || '; does it flush its output?') };
   }
   if (status === 'memory' || OUT_OF_MEMORY.test(log)) return memoryFault(conditions);
   const lastError = log

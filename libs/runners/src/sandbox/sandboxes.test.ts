@@ -1,13 +1,11 @@
 import { tempFolder } from '#test/files.ts';
-import { perlBot, processArena } from '#test/processes.ts';
+import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, it } from 'vitest';
-import { Sandboxes } from './sandboxes.ts';
-import { readSandboxSettings } from './settings.ts';
 
 const SETUPS = [
   { title: 'bubblewrap', LUDUS_SANDBOX: 'bubblewrap' },
@@ -15,16 +13,8 @@ const SETUPS = [
   { title: 'Docker', LUDUS_SANDBOX: 'docker' },
 ];
 
-async function works(setup) {
-  const [{ works, detail }] = await new Sandboxes(
-    readSandboxSettings({ ...process.env, ...setup }),
-  ).report();
-  if (!works && process.env.CI) throw new Error(`In CI every sandbox must work: ${detail}`);
-  if (!works) console.warn(`Left out the tests of ${setup.title}: ${detail}`);
-  return works ? [setup] : [];
-}
-
-const available = (await Promise.all(SETUPS.map(works))).flat();
+const working = await Promise.all(SETUPS.map(sandboxWorks));
+const available = SETUPS.filter((_, index) => working[index]);
 const LIMITS = { moveMs: 100, firstMoveMs: 1000, memoryMb: 64, scratchMb: 8, threads: 16 };
 const PLAIN = perlBot();
 const onSecondTurn = (code) => perlBot(`if ($turn == 2) { ${code} }`);
@@ -46,7 +36,8 @@ describe.concurrent.each(available)('$title', (setup) => {
 
   it.for([
     ['loops', '1 while 1', 'timeout', 'more than its 100 ms'],
-    ['loops in a child', '1 while !fork && do { 1 while 1 }; sleep 99', 'timeout', 'its 100 ms'],
+    ['loops in a child', 'if (!fork) { 1 while 1 } sleep 99', 'timeout', 'its 100 ms'],
+    ['does not flush', '$| = 0', 'timeout', 'waits for input when its answer is due'],
     ['sleeps', 'sleep 99', 'timeout', 'idle'],
     ['forks without end', 'fork while 1', 'timeout', 'its 100 ms'],
     ['floods stdout', 'print "1" x 65536 while 1', 'illegal', 'longer than 1024 KB'],
@@ -137,20 +128,23 @@ describe.concurrent.each(available)('$title', (setup) => {
   it('charges what children compute, and gives nothing for thinking out of turn', async ({
     expect,
   }) => {
-    const delegating = onSecondTurn('if (!fork) { burn 0.15; exit } wait');
+    // Nobody waits for this child, so its time is added to no parent's.
+    const delegating = onSecondTurn('$SIG{CHLD} = "IGNORE"; if (!fork) { burn 0.2; exit } wait');
     const [{ mine }] = await play([delegating, PLAIN], { ...LIMITS, moveMs: 1000 });
     expect(mine.cpuMicros[3]).toBeGreaterThan(120_000);
 
     // Its child computes for ever, and it logs how much that has come to.
     const pondering = perlBot(
-      'if ($turn == 3) { open my $stat, "<", "/proc/$child/schedstat"; print STDERR <$stat> / 1e6; exit }',
+      `nap 0.1 if $turn == 2;
+       if ($turn == 3) { open my $stat, '<', "/proc/$child/schedstat"; print STDERR <$stat> / 1e6; kill 'KILL', $child }`,
       '$child = fork or do { 1 while 1 }',
     );
     const [match] = await play([pondering, perlBot('nap 0.5 if $turn < 3')], {
       ...LIMITS,
       moveMs: 400,
     });
-    expect(match.mine.fault).toMatchObject({ kind: 'crash', turn: 5 });
+    expect(match.mine.fault).toBeNull();
+    expect(Number(match.mine.log)).toBeGreaterThan(0);
     expect(Number(match.mine.log)).toBeLessThanOrEqual(totalMs(match.mine));
   });
 

@@ -11,6 +11,7 @@ my $TICK_MS = 20;
 # What a bot computes between its turns is charged to its next one. Stopping it only spares it that
 # charge while a slow opponent thinks, so quick games do without the signals.
 my $FREEZE_AFTER_S = 0.005;
+my $STUCK_TICKS = 10;
 my $MAX_WIPED_FILES = 25_000;
 my $MAX_WIPED_DEPTH = 64;
 
@@ -19,7 +20,7 @@ my $has_proc = -e '/proc/self/stat';
 my $clock_ticks = POSIX::sysconf(POSIX::_SC_CLK_TCK());
 my $page_bytes = POSIX::sysconf(POSIX::_SC_PAGESIZE());
 my (%setting, @wiped, @mirrored, @rlimits, $cpu_counter, $cpu_divisor, $oom_counter);
-my ($leader, $wait_status, $frozen, $stdin, $stdout, $stderr, $cpu_mark, $oom_mark, %foreign);
+my ($leader, $wait_status, $frozen, $stdin, $stdout, $stderr, $cpu_mark, $cpu_seen, $oom_mark, %foreign);
 my ($orders, $unsent, $heard, $log) = ('') x 4;
 
 sub slurp { open(my $file, '<', $_[0]) or return ''; local $/; return scalar(<$file>) // '' }
@@ -47,31 +48,41 @@ sub process_cpu_micros {
 
 sub stat_fields { return split ' ', slurp("$_[0]/stat") =~ s/.*\) //sr }
 
-# The CPU time and memory of the bot's processes, and whether any of their threads wants to run.
-sub survey {
+sub reaped_cpu_micros { my (undef, undef, $user, $system) = times; return ($user + $system) * 1e6 }
+
+sub survey_by_ps {
   my ($micros, $bytes, $busy) = (0, 0, 0);
-  if (!$has_proc) {
-    for (`ps -A -o pgid= -o state= -o rss= -o time=`) {
-      my ($group, $state, $kb, $time) = split;
-      next if $group != $leader;
-      my $seconds = 0;
-      $seconds = $seconds * 60 + $_ for split /:/, $time;
-      ($micros, $bytes, $busy) = ($micros + $seconds * 1e6, $bytes + $kb * 1024, $busy || $state =~ /^[RUD]/);
-    }
-    return ($micros, $bytes, $busy);
+  for (`ps -A -o pgid= -o state= -o rss= -o time=`) {
+    my ($group, $state, $kb, $time) = split;
+    next if $group != $leader;
+    my $seconds = 0;
+    $seconds = $seconds * 60 + $_ for split /:/, $time;
+    ($micros, $bytes, $busy) = ($micros + $seconds * 1e6, $bytes + $kb * 1024, $busy || $state =~ /^[RUD]/);
   }
+  return ($micros, $bytes, $busy);
+}
+
+# The CPU time and memory of the bot's processes, whether any thread wants to run, and all the threads.
+sub survey {
+  my ($tries_left) = @_;
+  my ($micros, $bytes, $busy, @threads) = (reaped_cpu_micros(), 0, 0);
   for my $pid (grep { /^\d/ && $_ != $$ && !$foreign{$_} } entries('/proc')) {
-    my @stat = stat_fields("/proc/$pid") or next;
-    next if $foreign{$pid} = !$confined && $stat[2] != $leader;
+    my @stat = stat_fields("/proc/$pid");
+    # Its time has just moved to its parent, whom we may have read already.
+    return survey($tries_left - 1) if !@stat && $tries_left;
+    next if !@stat || ($foreign{$pid} = !$confined && $stat[2] != $leader);
     $micros += process_cpu_micros($pid) // ($stat[11] + $stat[12]) * 1e6 / $clock_ticks;
     $micros += ($stat[13] + $stat[14]) * 1e6 / $clock_ticks;
     my (undef, $resident, $shared) = split ' ', slurp("/proc/$pid/statm");
     $bytes += ($resident - $shared) * $page_bytes;
-    $busy ||= grep { (stat_fields("/proc/$pid/task/$_"))[0] =~ /[RD]/ } entries("/proc/$pid/task");
+    push @threads, map { "/proc/$pid/task/$_" } entries("/proc/$pid/task");
   }
-  my (undef, undef, $reaped_user, $reaped_system) = times;
-  return ($micros + ($reaped_user + $reaped_system) * 1e6, $bytes, $busy);
+  for (@threads) { last if $busy = (stat_fields($_))[0] =~ /[RD]/ }
+  return ($micros, $bytes, $busy, @threads);
 }
+
+# Each thread reads a pipe or waits for a child, so nothing will happen until we write again.
+sub all_wait_for_input { return @_ && !grep { slurp("$_/wchan") !~ /pipe_(read|wait)|do_wait/ } @_ }
 
 sub counted_cpu_micros {
   # First, since asking for our own time also brings our part of the counter up to date.
@@ -82,13 +93,19 @@ sub counted_cpu_micros {
 
 sub oom_kills { return $oom_counter && reread($oom_counter) =~ /^oom_kill (\d+)/m ? $1 : 0 }
 
-# The CPU time since the last answer, whether the bot holds too much memory, and whether it is busy.
+# As `survey`, but the CPU time is that since the last answer, and the memory only whether it is too much.
 sub measure {
   my ($thorough) = @_;
-  my ($micros, $bytes, $busy) = $thorough || !$cpu_counter || $setting{memory_bytes} ? survey() : ();
+  my ($micros, $bytes, @activity) = (0, 0);
+  if ($thorough || !$cpu_counter || $setting{memory_bytes}) {
+    ($micros, $bytes, @activity) = $has_proc ? survey(3) : survey_by_ps();
+  }
   $micros = counted_cpu_micros() if $cpu_counter;
+  # Without a counter, a child that nobody waits for takes its time with it. That is no refund.
+  $cpu_mark -= $cpu_seen - $micros if !$cpu_counter && $micros < $cpu_seen;
+  $cpu_seen = $micros;
   my $hoarding = $setting{memory_bytes} && $bytes > $setting{memory_bytes};
-  return ($micros > $cpu_mark ? $micros - $cpu_mark : 0, $hoarding, $busy);
+  return ($micros > $cpu_mark ? $micros - $cpu_mark : 0, $hoarding, @activity);
 }
 
 # ---- The bot's processes
@@ -136,8 +153,7 @@ sub start {
   my @pipes;
   pipe($pipes[0], $stdin) && pipe($stdout, $pipes[1]) && pipe($stderr, $pipes[2]) or die "no pipes: $!\n";
   fcntl($stdin, F_SETFL, O_NONBLOCK);
-  my (undef, undef, $reaped_user, $reaped_system) = times;
-  $cpu_mark = $cpu_counter ? counted_cpu_micros() : $has_proc ? ($reaped_user + $reaped_system) * 1e6 : 0;
+  $cpu_mark = $cpu_seen = $cpu_counter ? counted_cpu_micros() : $has_proc ? reaped_cpu_micros() : 0;
   ($oom_mark, $wait_status, $frozen, $unsent, $heard, %foreign) = (oom_kills(), undef, 0, '', '');
   $leader = fork() // die "cannot fork: $!\n";
   become_bot($work, \@pipes, split /\0/, $_[0], -1) if $leader == 0;
@@ -203,7 +219,7 @@ sub attend {
   $unsent .= $text;
   signal_all('CONT') if $frozen;
   $frozen = 0;
-  my ($searched, $spent_before, $ticked_at) = (0, 0, (POSIX::times())[0]);
+  my ($searched, $spent_before, $stuck_ticks, $ticked_at) = (0, 0, 0, (POSIX::times())[0]);
   while (1) {
     if ($until eq 'line') {
       my $end = index $heard, "\n", $searched;
@@ -222,11 +238,13 @@ sub attend {
     next if ($now - $ticked_at) * 1000 < $TICK_MS * $clock_ticks;
     $ticked_at = $now;
     reap(POSIX::WNOHANG());
-    my ($spent, $hoarding, $busy) = measure(1);
+    my ($spent, $hoarding, $busy, @threads) = measure(1);
     return 'memory' if $hoarding;
     return 'cpu' if $spent > $cpu_ms * 1000;
     my $idle = !$busy && $spent - $spent_before < $TICK_MS * 500;
+    $stuck_ticks = $idle && $spent - $spent_before < 50 && all_wait_for_input(@threads) ? $stuck_ticks + 1 : 0;
     $spent_before = $spent;
+    return 'stuck' if $stuck_ticks == $STUCK_TICKS && $until eq 'line';
     # A child that it left behind may hold its stdout open.
     return 'ended' if defined $wait_status && ($until eq 'last' || $idle && !pump(0));
     return 'asleep' if ($wall_ms -= $TICK_MS) < 0 || $idle && ($idle_ms -= $TICK_MS) < 0;

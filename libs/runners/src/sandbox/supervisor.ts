@@ -40,6 +40,7 @@ export interface Heard {
     | 'ended'
     | 'cpu'
     | 'asleep'
+    | 'stuck'
     | 'memory'
     | 'long'
     | 'wiped'
