@@ -1,3 +1,47 @@
-import type { BundledGame } from '../bundled-game.ts';
+import type { BuiltinBot, BundledGame } from '../bundled-game.ts';
+import type { Action } from './actions.ts';
+import caller from './bots/caller.js?raw';
+import odds from './bots/odds.js?raw';
+import random from './bots/random.js?raw';
+import { drawText } from './drawing.ts';
+import { headsUpProtocol, tableProtocol } from './protocols.ts';
+import { headsUpRules, tableRules } from './rules.ts';
+import type { State } from './table.ts';
 
-export const games: readonly BundledGame[] = [];
+/** Each speaks both protocols. */
+const builtinBots: readonly BuiltinBot[] = [
+  {
+    name: 'random',
+    summary: 'folds, calls or raises at random',
+    file: 'random.js',
+    source: random,
+  },
+  {
+    name: 'caller',
+    summary: 'checks or calls, whatever it holds',
+    file: 'caller.js',
+    source: caller,
+  },
+  {
+    name: 'odds',
+    summary: 'bets its strong hands, and calls when the pot pays for it',
+    file: 'odds.js',
+    source: odds,
+  },
+];
+
+const common = { builtinBots, drawText, describeAction: (action: Action) => action };
+
+export const poker: BundledGame<State, Action> = {
+  ...common,
+  rules: headsUpRules,
+  protocols: [headsUpProtocol],
+};
+
+export const pokerTable: BundledGame<State, Action> = {
+  ...common,
+  rules: tableRules,
+  protocols: [tableProtocol],
+};
+
+export const games: readonly BundledGame[] = [poker, pokerTable];

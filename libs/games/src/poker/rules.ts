@@ -1,0 +1,147 @@
+import { randomBelow, type Game, type Random, type Seat } from '@ludus/match';
+import {
+  FOLD,
+  actionFor,
+  allActions,
+  isLegal,
+  replyFor,
+  type Action,
+  type Position,
+} from './actions.ts';
+import { shuffled, type Card } from './cards.ts';
+import { act, startMatch } from './dealer.ts';
+import { OPTIONS, blindsOf, type Options } from './options.ts';
+import { outcomeOf } from './outcome.ts';
+import { canBet, isSeated, playerAt, type Event, type State } from './table.ts';
+
+export interface View extends Position {
+  readonly cards: readonly Card[];
+  readonly board: readonly Card[];
+  /** What this seat is to hear before the first turn. Later it is empty. */
+  readonly opening: readonly Event[];
+}
+
+export type Rules = Game<State, Action, Options, View, Event>;
+
+function drawShuffleSeed(random: Random): number {
+  return randomBelow(random, 2 ** 21) * 2 ** 32 + randomBelow(random, 2 ** 32);
+}
+
+function setup(headsUp: boolean, seats: number, options: Options, random: Random): State {
+  const state: State = {
+    headsUp,
+    maxHands: options.hands,
+    startingStack: options.stack,
+    blinds: blindsOf(options),
+    players: Array.from({ length: seats }, (_, seat) => ({
+      seat,
+      stack: options.stack,
+      paid: 0,
+      cards: [],
+      folded: false,
+      acted: false,
+      forfeited: false,
+      eliminated: null,
+    })),
+    shuffleSeed: drawShuffleSeed(random),
+    hand: 0,
+    // It moves on before each hand, the first included.
+    button: seats - 1,
+    deck: [],
+    board: [],
+    price: 0,
+    actor: null,
+    lastHand: null,
+    opening: [],
+  };
+  startMatch(state);
+  return state;
+}
+
+function positionOf(state: State, seat: Seat): Position {
+  const { paid, stack } = playerAt(state, seat);
+  return { owed: state.price - paid, stack };
+}
+
+function redeal(state: State, viewer: Seat, random: Random): void {
+  const others = state.players.filter(({ seat }) => seat !== viewer);
+  state.shuffleSeed = drawShuffleSeed(random);
+  state.deck = shuffled([...state.deck, ...others.flatMap(({ cards }) => cards)], random);
+  for (const other of others) other.cards = state.deck.splice(-2);
+  state.opening = state.opening.map(({ to, event }) => {
+    const holder = others.find(({ seat }) => event.kind === 'hand' && to[0] === seat);
+    return { to, event: holder ? { ...event, cards: holder.cards } : event };
+  });
+}
+
+const common: Omit<Rules, 'name' | 'summary' | 'seats' | 'setup'> = {
+  rulesVersion: 1,
+  options: OPTIONS,
+  defaults: { moveMs: 1000, memoryMb: 512, onIllegal: 'forfeit' },
+  winnings: {
+    unit: 'chips',
+    round: 'hand',
+    standard: (options) => ({ unit: 'mbb', perUnit: 1000 / blindsOf(options).big }),
+  },
+
+  toAct: ({ actor }) => (actor === null ? [] : [actor]),
+
+  view: (state, seat) => ({
+    ...positionOf(state, seat),
+    cards: playerAt(state, seat).cards,
+    board: state.board,
+    opening: state.opening
+      .filter(({ to }) => to === 'all' || to.includes(seat))
+      .map(({ event }) => event),
+  }),
+
+  redeal,
+
+  whyIllegal(state, seat, action) {
+    const position = positionOf(state, seat);
+    if (isLegal(action, position)) return undefined;
+    return `cannot ${action} with ${position.stack} chips and ${position.owed} to call`;
+  },
+
+  legalActions: (state, seat) => allActions(positionOf(state, seat)),
+
+  // As a reply of 0: a check where that is free, else a fold.
+  substitute: (state, seat) => actionFor(0, positionOf(state, seat)),
+
+  apply(state, turn) {
+    const player = state.players.find(({ seat }) => seat === state.actor);
+    const action = player && turn[player.seat];
+    if (!player || !action) return [];
+    state.opening = [];
+    return act(state, player, replyFor(action, player.stack));
+  },
+
+  applyFault(state, seat, { kind }) {
+    const player = playerAt(state, seat);
+    if (!isSeated(player)) return [];
+    if (kind !== 'illegal') player.forfeited = true;
+    const endsMatch = state.headsUp && player.forfeited;
+    return canBet(player) || endsMatch ? act(state, player, FOLD) : [];
+  },
+
+  // A bot that has lost its last chip may leave.
+  excuses: (state, seat) => !isSeated(playerAt(state, seat)),
+
+  outcome: (state) => (state.actor === null ? outcomeOf(state) : undefined),
+};
+
+export const headsUpRules: Rules = {
+  ...common,
+  name: 'poker',
+  summary: "Heads-up no-limit Texas hold'em, played in duplicate",
+  seats: { min: 2, max: 2 },
+  setup: (seats, options, random) => setup(true, seats, options, random),
+};
+
+export const tableRules: Rules = {
+  ...common,
+  name: 'poker-table',
+  summary: "No-limit Texas hold'em for 2 to 9, with side pots, played in duplicate",
+  seats: { min: 2, max: 9 },
+  setup: (seats, options, random) => setup(false, seats, options, random),
+};

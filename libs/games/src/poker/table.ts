@@ -1,0 +1,95 @@
+import type { Announcement, Seat } from '@ludus/match';
+import type { Card } from './cards.ts';
+import type { Category } from './hand-value.ts';
+import type { Blinds } from './options.ts';
+
+export interface Player {
+  readonly seat: Seat;
+  stack: number;
+  /** In this hand, over all its streets. */
+  paid: number;
+  /** An eliminated seat is dealt cards too, unseen, so that the others' stay the same. */
+  cards: Card[];
+  /** Also true of an eliminated seat. */
+  folded: boolean;
+  /** On this street. Posting a blind is not acting. */
+  acted: boolean;
+  forfeited: boolean;
+  /** The player's last hand, and its stack before that hand. */
+  eliminated: { readonly hand: number; readonly stack: number } | null;
+}
+
+export interface Award {
+  readonly chips: number;
+  /** By seat. */
+  readonly winners: readonly Seat[];
+  /** None if all others folded. */
+  readonly category: Category | null;
+}
+
+export interface HandStart {
+  readonly kind: 'hand';
+  readonly cards: readonly Card[];
+  readonly button: Seat;
+  readonly smallBlind: Seat;
+  readonly bigBlind: Seat;
+  /** By seat, less the blinds. */
+  readonly stacks: readonly number[];
+  /** The order of betting before the flop, then the eliminated seats. */
+  readonly order: readonly Seat[];
+}
+
+export type Event =
+  | HandStart
+  | { readonly kind: 'action'; readonly seat: Seat; readonly chips: number }
+  | { readonly kind: 'board'; readonly cards: readonly Card[] }
+  | {
+      readonly kind: 'showdown';
+      readonly hands: readonly { readonly seat: Seat; readonly cards: readonly Card[] }[];
+    }
+  | { readonly kind: 'pots'; readonly winners: readonly (readonly Seat[])[] };
+
+export type News = Announcement<Event>[];
+
+export interface State {
+  /** The game `poker`, which shows no actions or cards, and ends when a blind cannot be paid. */
+  readonly headsUp: boolean;
+  readonly maxHands: number;
+  readonly startingStack: number;
+  readonly blinds: Blinds;
+  readonly players: readonly Player[];
+  /** With a hand's number, it alone decides that hand's shuffle. */
+  shuffleSeed: number;
+  /** Counted from 1. */
+  hand: number;
+  button: Seat;
+  /** The undealt cards. */
+  deck: Card[];
+  board: Card[];
+  /** What a player must have paid in this hand to stay in it. */
+  price: number;
+  /** None once the match is over. */
+  actor: Seat | null;
+  lastHand: {
+    readonly hand: number;
+    readonly board: readonly Card[];
+    readonly awards: readonly Award[];
+  } | null;
+  /** What happened before the first turn, since `setup` can announce nothing. */
+  opening: News;
+}
+
+export function playerAt({ players }: State, seat: Seat): Player {
+  const player = players[seat];
+  if (!player) throw new Error(`poker has no seat ${seat}`);
+  return player;
+}
+
+/** Every player, clockwise from the left of this seat round to the seat itself. */
+export function leftOf({ players }: State, seat: Seat): Player[] {
+  return [...players.slice(seat + 1), ...players.slice(0, seat + 1)];
+}
+
+export const isSeated = (player: Player) => player.eliminated === null;
+export const canBet = (player: Player) => !player.folded && player.stack > 0;
+export const seatsOf = (players: readonly Player[]) => players.map(({ seat }) => seat);
