@@ -1,6 +1,10 @@
 import { GenericContainer, Wait, getContainerRuntimeClient } from 'testcontainers';
 import { REDIS_FLAGS } from './local.ts';
 
+// An image that the engine lacks is pulled, so .ci/with-docker names its own.
+const REDIS_IMAGE = process.env.LUDUS_TEST_REDIS_IMAGE ?? 'redis:8-alpine';
+const POSTGRES_IMAGE = process.env.LUDUS_TEST_POSTGRES_IMAGE ?? 'postgres:17-alpine';
+
 export function dockerAnswers() {
   return getContainerRuntimeClient().then(
     () => true,
@@ -17,7 +21,7 @@ async function start(container, port, urlAt) {
 }
 
 export function redisContainer() {
-  const container = new GenericContainer('redis:8-alpine')
+  const container = new GenericContainer(REDIS_IMAGE)
     .withCommand(['redis-server', '--protected-mode', 'no', ...REDIS_FLAGS])
     .withWaitStrategy(Wait.forLogMessage('Ready to accept connections'));
   return start(container, 6379, (address) => `redis://${address}`);
@@ -25,9 +29,9 @@ export function redisContainer() {
 
 export function postgresContainer() {
   const password = crypto.randomUUID();
-  const container = new GenericContainer('postgres:17-alpine')
+  const container = new GenericContainer(POSTGRES_IMAGE)
     .withEnvironment({ POSTGRES_PASSWORD: password })
-    // The image starts the server once to set it up, and then again.
-    .withWaitStrategy(Wait.forLogMessage('ready to accept connections', 2));
+    // Over TCP, because the official image first sets the database up with a server that has none.
+    .withWaitStrategy(Wait.forSuccessfulCommand('pg_isready -h 127.0.0.1 -U postgres'));
   return start(container, 5432, (address) => `postgres://postgres:${password}@${address}/postgres`);
 }

@@ -1,4 +1,5 @@
 // Starts one Redis and one PostgreSQL for the whole run: in Docker if it answers, else from this machine.
+// In CI they must come from Docker.
 
 import { dockerAnswers, postgresContainer, redisContainer } from './containers.ts';
 import { localPostgres, localRedis } from './local.ts';
@@ -23,25 +24,27 @@ const SERVERS = [
 export default async function startServers({ provide }) {
   const useDocker = await dockerAnswers();
   const started = [];
-  const notices = [];
+  const missing = [];
   for (const { key, name, program, container, local } of SERVERS) {
     const failed = (error) => console.warn(`Docker could not start ${name}: ${error.message}`);
-    const server = (useDocker && (await container().catch(failed))) || (await local());
+    let server = useDocker ? await container().catch(failed) : undefined;
+    if (!process.env.CI) server ??= await local();
     provide(key, server?.url);
     if (server) started.push(server);
-    else
-      notices.push(
-        `Skipped every test that needs ${name}. To run them, install Docker or ${program}.`,
-      );
+    else missing.push({ name, program });
   }
 
   const stop = () => Promise.all(started.map((server) => server.stop()));
-  if (notices.length > 0 && process.env.CI) {
+  if (missing.length > 0 && process.env.CI) {
     await stop();
-    throw new Error(`In CI no test may be skipped.\n${notices.join('\n')}`);
+    const names = missing.map(({ name }) => name).join(' and ');
+    throw new Error(`In CI, ${names} must come from Docker. Run the tests under .ci/with-docker.`);
   }
   return async () => {
     await stop();
-    for (const notice of notices) console.warn(notice);
+    for (const { name, program } of missing)
+      console.warn(
+        `Skipped every test that needs ${name}. To run them, install Docker or ${program}.`,
+      );
   };
 }
