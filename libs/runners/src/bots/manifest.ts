@@ -1,6 +1,8 @@
 import { InputError, type BotFile, type BotSettings, type Manifest } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
 import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match';
+import { detectProgram } from '../languages/detect.ts';
+import { languageOf } from '../languages/sources.ts';
 import { normalizePath } from './files.ts';
 import { textOf } from './text.ts';
 
@@ -57,44 +59,58 @@ function detectedFiles(files: readonly BotFile[], transport: FunctionTransport):
   return scripts.map((file) => file.path);
 }
 
+function isolateManifest(
+  game: BundledGame,
+  files: readonly BotFile[],
+  settings: BotSettings,
+  { name, transport }: Protocol & { transport: FunctionTransport },
+): Manifest {
+  const { language, runner = 'isolate' } = settings;
+  const only = `${game.rules.name} bots in an isolate are JavaScript or TypeScript`;
+  if (runner !== 'isolate')
+    throw new InputError(
+      `the ${name} protocol calls a JavaScript function, so its runner is isolate, not ${runner}`,
+    );
+  if (language && language !== 'javascript' && language !== 'typescript')
+    throw new InputError(`${only}, not ${language}`);
+  if ((settings.build ?? settings.run) !== undefined)
+    throw new InputError(
+      '"build" and "run" are for a bot that is a process, not one in an isolate',
+    );
+  let ordered: string[];
+  if (settings.files !== undefined) ordered = listedFiles(settings.files, files);
+  else if (language && files.length === 1) ordered = files.map((file) => file.path);
+  else ordered = detectedFiles(files, transport);
+  if (ordered.length === 0) {
+    const other = files.find((file) => !isScript(file.path) && languageOf(file));
+    const advice =
+      other && !files.some((file) => isScript(file.path))
+        ? `${only}, and "${other.path}" is neither`
+        : 'for files in a subfolder, list "files" in bot.yaml';
+    throw new InputError(`found no JavaScript or TypeScript file; ${advice}`);
+  }
+  return {
+    language: language ?? (ordered.some(isTypeScript) ? 'typescript' : 'javascript'),
+    protocol: name,
+    runner,
+    files: ordered,
+  };
+}
+
 export function detectManifest(
   game: BundledGame,
   files: readonly BotFile[],
   settings: BotSettings,
 ): Manifest {
-  const wanted = settings.protocol ?? game.protocols[0].name;
-  const protocol = isolateProtocol(game, wanted);
-  const speaksLines = game.protocols.some(
-    ({ name, transport }) => name === wanted && transport.kind === 'lines',
-  );
-  if (speaksLines && settings.runner !== 'isolate') {
-    const source = files.find(({ path }) => /\.(c|py|js)$/.test(path));
-    if (!source) throw new InputError('found no source file');
-    const language = source.path.endsWith('.c')
-      ? 'c'
-      : source.path.endsWith('.py')
-        ? 'python'
-        : 'javascript';
+  const { protocol = game.protocols[0].name, runner = 'process', build, run, alias } = settings;
+  // Keys without a value would change the hash.
+  const extras = { ...(build && { build }), ...(run && { run }), ...(alias && { alias }) };
+  const { transport } = game.protocols.find(({ name }) => name === protocol) ?? {};
+  if (transport?.kind !== 'lines' || runner === 'isolate')
     return {
-      language,
-      protocol: wanted,
-      runner: settings.runner ?? 'process',
-      files: [source.path],
+      ...isolateManifest(game, files, settings, isolateProtocol(game, protocol)),
+      ...extras,
     };
-  }
-  let ordered: string[];
-  if (settings.files !== undefined) ordered = listedFiles(settings.files, files);
-  else if (settings.language && files.length === 1) ordered = files.map((file) => file.path);
-  else ordered = detectedFiles(files, protocol.transport);
-  if (ordered.length === 0) {
-    throw new InputError(
-      'found no JavaScript or TypeScript file; for files in a subfolder, list "files" in bot.yaml',
-    );
-  }
-  return {
-    language: settings.language ?? (ordered.some(isTypeScript) ? 'typescript' : 'javascript'),
-    protocol: protocol.name,
-    runner: settings.runner ?? 'isolate',
-    files: ordered,
-  };
+  const listed = settings.files === undefined ? undefined : listedFiles(settings.files, files);
+  return { ...detectProgram(files, settings, listed), protocol, runner, ...extras };
 }

@@ -19,12 +19,16 @@ const COMMON = {
 function resolveImport(files: Files, importer: string, wanted: string): string | undefined {
   if (!wanted.startsWith('.')) return undefined;
   const base = path.join(path.dirname(importer), wanted);
-  const candidates = ['', '.ts', '.js', '/index.ts', '/index.js'].map((ending) => base + ending);
-  return [...candidates, `${withoutExtension(base)}.ts`].find((candidate) => files.has(candidate));
+  const candidates = [
+    ...['', '.ts', '.js', '.json'].map((ending) => base + ending),
+    ...['index.ts', 'index.js'].map((index) => path.join(base, index)),
+    ...['.ts', '.mts', '.cts'].map((ending) => withoutExtension(base) + ending),
+  ];
+  return candidates.find((candidate) => files.has(candidate));
 }
 
 /** Answers every import from the bot's own files, so that esbuild never looks at our disk. */
-function botFilesOnly(entry: BotFile, files: Files, entryFooter: string): esbuild.Plugin {
+export function botFilesOnly(entry: BotFile, files: Files, entryFooter = ''): esbuild.Plugin {
   return {
     name: 'bot-files',
     setup(build) {
@@ -62,7 +66,7 @@ async function bundleIfModule(entry: BotFile, files: Files, entryPoints: readonl
   return { code: output('.js'), map: output('.map').replaceAll(`"${NAMESPACE}:`, '"') };
 }
 
-function describeFailure(error: unknown): unknown {
+export function describeFailure(error: unknown): unknown {
   const first = (error as Partial<esbuild.BuildFailure>).errors?.[0];
   if (!first) return error;
   const { text, location } = first;

@@ -1,23 +1,97 @@
 // What the sandboxes ask about a bot that is a process. None of this runs the bot's code.
 
-import type { BotFile, Limits } from '@ludus/contracts';
+import { InputError, type BotFile, type Limits } from '@ludus/contracts';
+import path from 'node:path/posix';
 import type { BotPackage } from '../bots/package.ts';
+import { isProgram } from '../sandbox/sandbox.ts';
+import { isForeignLibrary, platformOf, refuseForeign, isForeign } from './binaries.ts';
+import { aliasOf, launchFile, launchProduct, mainOf } from './built.ts';
+import { FORGIVING_COMPILERS, isHeader } from './c-family.ts';
+import { requireProgram } from './executable.ts';
+import { causeOf } from './failures.ts';
 import type { BuildPlan, Launch } from './language.ts';
+import { withCompilersOnPath } from './make.ts';
+import { lines } from './shell.ts';
+import { asPlainText, interpreterOf, languageOf } from './sources.ts';
 import { LANGUAGE_TABLE } from './table.ts';
 
 export type { Launch, Toolchain } from './language.ts';
 export { LANGUAGE_TABLE };
 
-export async function planBuild(bot: BotPackage): Promise<BuildPlan> {
-  return LANGUAGE_TABLE[bot.manifest.language].plan(bot);
+const COMPILED = ['c', 'cpp', 'rust', 'go', 'make'];
+
+/** A build would take these for up to date, and we for what it has made. */
+function isLeftOver(file: BotFile): boolean {
+  if (isForeignLibrary(file) || isForeign(file) || file.path.endsWith('.gch')) return true;
+  return platformOf(file) !== undefined && !/\.so(\.\d+)*$/.test(file.path);
+}
+
+function isText(file: BotFile): boolean {
+  const language = languageOf(file);
+  // A script may carry a binary payload.
+  if (language === 'executable')
+    return interpreterOf(file) !== undefined && !file.bytes.includes(0);
+  return isHeader(file.path) || (language !== undefined && !/\.jar$/i.test(file.path));
+}
+
+const firstWordOf = (command: string) => command.split(/\s/, 1)[0] ?? '';
+const isPlainWord = (word: string) => /^[\p{L}\p{N}_./+-]+$/u.test(word);
+
+/** Throws an InputError for a fault that needs no build to show. */
+export async function planBuild({ manifest, files: given }: BotPackage): Promise<BuildPlan> {
+  const { recipe } = LANGUAGE_TABLE[manifest.language];
+  const bot = {
+    manifest,
+    files: given.map((file) => (isText(file) ? withCompilersOnPath(asPlainText(file)) : file)),
+  };
+  const steps = [];
+  let files: readonly BotFile[] = bot.files;
+  if (manifest.build !== undefined) steps.push(FORGIVING_COMPILERS, manifest.build);
+  else if (manifest.files.length > 0) {
+    files = (await recipe.prepare?.(bot)) ?? files;
+    steps.push(recipe.script(bot));
+  }
+  if (COMPILED.includes(manifest.language)) files = files.filter((file) => !isLeftOver(file));
+  const program = firstWordOf(manifest.run ?? '');
+  const check = isPlainWord(program) ? requireProgram(program) : '';
+  const build = lines(...steps);
+  // In a shell of its own, so that it may change folder or exit.
+  const script = lines('set -e', build && `(\n${build}\n)`, check);
+  return { files, script: build || check ? script : undefined };
 }
 
 /** The message for a build whose script failed with this output. */
-export function explainFailure(_bot: BotPackage, output: string): string {
-  return `it does not build:\n${output}`;
+export function explainFailure(bot: BotPackage, output: string): string {
+  const cause = causeOf(bot, output);
+  return `it does not build:${cause === undefined ? '' : ` ${cause}`}\n${output}`;
+}
+
+function launchCommand(run: string, built: readonly BotFile[]): Launch {
+  const byPath = new Map(built.map((file) => [file.path, file]));
+  const fileAt = (word: string) => byPath.get(path.normalize(word));
+  const program = fileAt(run) ?? fileAt(firstWordOf(run));
+  if (program) refuseForeign(program);
+  if (program && !isProgram(program))
+    throw new InputError(`"run" starts "${program.path}", which is no program and has no #! line`);
+  if (program && fileAt(run)) {
+    const launch = launchFile(program.path);
+    return /\s/.test(run) ? launch : { ...launch, alias: run };
+  }
+  const named = run.split(/\s+/).find(fileAt);
+  const line = program && !run.startsWith('./') ? `./${run}` : run;
+  return { command: ['sh', '-c', line], alias: aliasOf(named ?? firstWordOf(run)) };
+}
+
+function usualLaunch(bot: BotPackage, built: readonly BotFile[], limits: Limits): Launch {
+  const { language, build, run } = bot.manifest;
+  if (run !== undefined) return launchCommand(run, built);
+  const isOwnMain = ['python', 'executable'].includes(language) && mainOf(bot) !== '';
+  if (build !== undefined && language !== 'make' && !isOwnMain) return launchProduct(bot, built);
+  return LANGUAGE_TABLE[language].recipe.launch(bot, built, limits);
 }
 
 /** Throws an InputError if the build has left nothing to run. */
 export function launchOf(bot: BotPackage, built: readonly BotFile[], limits: Limits): Launch {
-  return LANGUAGE_TABLE[bot.manifest.language].launch(bot, built, limits);
+  const { command, alias } = usualLaunch(bot, built, limits);
+  return { command, alias: bot.manifest.alias ?? alias };
 }

@@ -31,11 +31,29 @@ export interface Launch {
   readonly alias: string;
 }
 
+/** How a language's bots are recognised, built and started. The first of a manifest's files is the main one. */
+export interface Recipe {
+  /** Whether a program can start in this file of the language. */
+  starts(file: BotFile): boolean;
+  /** The names, without folder or extension, of the files that this one may load. */
+  imports?(file: BotFile): string[];
+  /** The other files to hand to the compiler. */
+  companions?(main: BotFile, files: readonly BotFile[]): BotFile[];
+  /** The files as the script needs them. */
+  prepare?(bot: BotPackage): readonly BotFile[] | Promise<readonly BotFile[]>;
+  /** For `sh -e`. Empty if there is nothing to build or check. */
+  script(bot: BotPackage): string;
+  launch(bot: BotPackage, built: readonly BotFile[], limits: Limits): Launch;
+}
+
+/** Leaves room for the runtime itself. */
+export const heapMb = ({ memoryMb }: Limits) =>
+  Math.max(16, Math.min(Math.floor(memoryMb * 0.75), memoryMb - 64));
+
 export interface Language {
   readonly toolchain: Toolchain;
   readonly image: Image;
   /** For building and playing alike. */
   readonly environment?: Readonly<Record<string, string>>;
-  plan(bot: BotPackage): BuildPlan | Promise<BuildPlan>;
-  launch(bot: BotPackage, built: readonly BotFile[], limits: Limits): Launch;
+  readonly recipe: Recipe;
 }

@@ -1,35 +1,29 @@
 import type { LanguageName } from '@ludus/contracts';
+import { cFamily } from './c-family.ts';
+import { executable } from './executable.ts';
+import { go } from './go.ts';
+import { java } from './java.ts';
 import type { Language } from './language.ts';
+import { make } from './make.ts';
+import { node } from './node.ts';
+import { python } from './python.ts';
+import { rust } from './rust.ts';
 
-const interpreted = (program: string): Pick<Language, 'plan' | 'launch'> => ({
-  plan: ({ files }) => ({ files, script: undefined }),
-  launch: ({
-    manifest: {
-      files: [main = ''],
-    },
-  }) => ({ command: [program, `./${main}`], alias: `./${main}` }),
-});
-
-const compiled = (script: string): Pick<Language, 'plan' | 'launch'> => ({
-  plan: ({ files }) => ({ files, script }),
-  launch: () => ({ command: ['./bot'], alias: './bot' }),
-});
-
-const node: Language = {
+const NODE: Language = {
   toolchain: {
     programs: ['node'],
     locate: [process.execPath, '-p', 'path.resolve(process.execPath, "../..")'],
     debianPackages: 'nodejs',
   },
   image: { name: 'node:24-slim' },
-  ...interpreted('node'),
+  recipe: node,
 };
 
 const GCC = { name: 'gcc:14' };
 
 export const LANGUAGE_TABLE: Readonly<Record<LanguageName, Language>> = {
-  javascript: node,
-  typescript: node,
+  javascript: NODE,
+  typescript: NODE,
   python: {
     toolchain: {
       programs: ['python3'],
@@ -38,18 +32,23 @@ export const LANGUAGE_TABLE: Readonly<Record<LanguageName, Language>> = {
       debianPackages: 'python3 python3-flask python3-numpy',
     },
     image: { name: 'python:3.13-slim', extra: 'RUN pip install --no-cache-dir flask numpy' },
-    environment: { PYTHONUNBUFFERED: '1', PYTHONHASHSEED: '0', OPENBLAS_NUM_THREADS: '1' },
-    ...interpreted('python3'),
+    environment: {
+      PYTHONUNBUFFERED: '1',
+      PYTHONHASHSEED: '0',
+      OPENBLAS_NUM_THREADS: '1',
+      OMP_NUM_THREADS: '1',
+    },
+    recipe: python,
   },
   c: {
     toolchain: { programs: ['cc'], debianPackages: 'gcc libc6-dev' },
     image: GCC,
-    ...compiled('cc -O2 -o bot *.c -lm'),
+    recipe: cFamily,
   },
   cpp: {
-    toolchain: { programs: ['c++'], debianPackages: 'g++' },
+    toolchain: { programs: ['c++', 'cc'], debianPackages: 'g++' },
     image: GCC,
-    ...compiled('c++ -O2 -o bot *.cpp'),
+    recipe: cFamily,
   },
   java: {
     toolchain: {
@@ -58,7 +57,8 @@ export const LANGUAGE_TABLE: Readonly<Record<LanguageName, Language>> = {
       debianPackages: 'default-jdk-headless',
     },
     image: { name: 'eclipse-temurin:21-jdk' },
-    ...interpreted('java'),
+    environment: { MALLOC_ARENA_MAX: '2' },
+    recipe: java,
   },
   rust: {
     toolchain: {
@@ -67,7 +67,7 @@ export const LANGUAGE_TABLE: Readonly<Record<LanguageName, Language>> = {
       debianPackages: 'rustc cargo',
     },
     image: { name: 'rust:1-slim' },
-    ...compiled('rustc -O -o bot *.rs'),
+    recipe: rust,
   },
   go: {
     toolchain: {
@@ -77,16 +77,17 @@ export const LANGUAGE_TABLE: Readonly<Record<LanguageName, Language>> = {
       debianPackages: 'golang-go',
     },
     image: { name: 'golang:1' },
-    ...compiled('go build -o bot *.go'),
+    environment: { GOMAXPROCS: '1' },
+    recipe: go,
   },
   make: {
     toolchain: { programs: ['make', 'cc'], debianPackages: 'make gcc g++' },
     image: GCC,
-    ...compiled('make'),
+    recipe: make,
   },
   executable: {
     toolchain: { programs: ['sh'], debianPackages: 'dash' },
     image: GCC,
-    ...interpreted('env'),
+    recipe: executable,
   },
 };

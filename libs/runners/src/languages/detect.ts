@@ -1,0 +1,141 @@
+// Finds the program among a bot's files. docs/languages.md gives the rules in words.
+
+import {
+  InputError,
+  LANGUAGES,
+  type BotFile,
+  type BotSettings,
+  type LanguageName,
+} from '@ludus/contracts';
+import path from 'node:path/posix';
+import { textOf } from '../bots/text.ts';
+import { isForeign } from './binaries.ts';
+import { isCargoFile } from './rust.ts';
+import {
+  isAside,
+  isCOrCpp,
+  isInside,
+  isThirdParty,
+  languageOf,
+  languageOfProgram,
+  narrow,
+  quoted,
+  shallowest,
+  stemOf,
+} from './sources.ts';
+import { LANGUAGE_TABLE } from './table.ts';
+
+export interface Detected {
+  readonly language: LanguageName;
+  /** The main one first. None if the bot's own commands say it all. */
+  readonly files: string[];
+}
+
+interface Start extends BotFile {
+  readonly language: LanguageName;
+}
+
+const USUAL_NAMES = /^(main|__main__|bot|mybot|app|player|index)$/i;
+
+const recipeOf = (language: LanguageName) => LANGUAGE_TABLE[language].recipe;
+const isProject = (start: Start) => start.language === 'make' || isCargoFile(start.path);
+const isReadyMade = (start: Start) => start.language === 'executable' || /\.jar$/i.test(start.path);
+
+/** The files in which a program could start. */
+function startsIn(files: readonly BotFile[], wanted: LanguageName | undefined): Start[] {
+  const known = files.flatMap((file) => {
+    const language = isThirdParty(file.path) && files.length > 1 ? undefined : languageOf(file);
+    return language ? [{ ...file, language }] : [];
+  });
+  const starts = known.filter((file) => recipeOf(file.language).starts(file));
+  if (wanted !== undefined) {
+    const fits = (file: Start) => recipeOf(file.language) === recipeOf(wanted);
+    const startSet = new Set(starts);
+    const fitting = narrow(known.filter(fits), [(file) => startSet.has(file)]);
+    return (files.length === 1 ? files : fitting).map((file) => ({ ...file, language: wanted }));
+  }
+  // A Makefile builds the bot only if it has a C or C++ program to build: not a library's, nor one
+  // that is a Python bot's list of chores.
+  const mains = starts.filter(isCOrCpp);
+  const sure = starts.filter(
+    (start) =>
+      start.language !== 'make' ||
+      mains.some((main) => isInside(path.dirname(start.path), main.path)),
+  );
+  // Failing that, the compiler is the one to say what is amiss.
+  const unsure = known.filter((file) => !isReadyMade(file));
+  return sure.some((start) => !isReadyMade(start)) || unsure.length === 0
+    ? sure
+    : [...sure, ...narrow(unsure, [isProject])];
+}
+
+function likeliest(starts: readonly Start[], commands: string): readonly Start[] {
+  const words = new Set(commands.split(/[\s;&|'"]+/).map(stemOf));
+  const imported = new Set(
+    starts.flatMap((start) =>
+      (recipeOf(start.language).imports?.(start) ?? []).filter(
+        (name) => name !== stemOf(start.path) && !isAside(start.path),
+      ),
+    ),
+  );
+  const typed = new Set(
+    starts.flatMap((start) => (start.language === 'typescript' ? stemOf(start.path) : [])),
+  );
+  const plausible = narrow(starts, [
+    (start) => !isReadyMade(start),
+    (start) => words.has(stemOf(start.path)),
+    (start) => !isForeign(start),
+    (start) => !isAside(start.path),
+    (start) => !recipeOf(start.language).imports || !imported.has(stemOf(start.path)),
+    (start) => start.language !== 'javascript' || !typed.has(stemOf(start.path)),
+  ]);
+  return narrow(shallowest(plausible), [
+    isProject,
+    (start) => USUAL_NAMES.test(stemOf(start.path)),
+    (start) => start.language !== 'python' || textOf(start).includes('__main__'),
+  ]);
+}
+
+/** `listed` are the files that the settings name, if they do. */
+export function detectProgram(
+  files: readonly BotFile[],
+  settings: BotSettings,
+  listed: readonly string[] | undefined,
+): Detected {
+  const { build, run } = settings;
+  const commands = [build, run].flatMap((command) => command ?? []);
+  const implied = commands.flatMap((line) => languageOfProgram(line.split(/\s/)[0] ?? '') ?? []);
+  const wanted = settings.language ?? implied[0];
+  const pool = listed ? files.filter((file) => listed.includes(file.path)) : files;
+  const starts = likeliest(startsIn(pool, wanted), commands.join(' '));
+  const [first, rival] = starts;
+  const main = listed?.flatMap((name) => starts.filter((start) => start.path === name))[0] ?? first;
+
+  if (main && (listed || !rival)) {
+    // One listed file only says where the program starts.
+    const others =
+      listed && listed.length > 1
+        ? listed
+        : recipeOf(main.language)
+            .companions?.(main, files)
+            .map((file) => file.path);
+    const isTyped = main.language === 'javascript' && languageOf(main) === 'typescript';
+    return {
+      language: isTyped ? 'typescript' : main.language,
+      files: [...new Set([main.path, ...(others ?? [])])],
+    };
+  }
+  const language = wanted ?? first?.language ?? 'executable';
+  const isInterpreted = recipeOf(language).imports !== undefined || language === 'executable';
+  const saysItAll = build !== undefined || (run !== undefined && (isInterpreted || !first));
+  if (saysItAll && starts.every((start) => recipeOf(start.language) === recipeOf(language)))
+    return { language, files: [] };
+  if (rival) {
+    throw new InputError(
+      `it could start in any of ${quoted(starts.map((start) => start.path))}: give one of these files, or name it under "files" in bot.yaml`,
+    );
+  }
+  throw new InputError(
+    `found no ${wanted ? `${wanted} file` : 'source file, Makefile or program'} among ${quoted(pool.map((file) => file.path))} (the languages are: ${LANGUAGES.join(', ')})`,
+  );
+}

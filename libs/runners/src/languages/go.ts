@@ -1,0 +1,47 @@
+import type { BotFile } from '@ludus/contracts';
+import path from 'node:path/posix';
+import { textOf } from '../bots/text.ts';
+import { launchCompiled, mainOf, outputOf } from './built.ts';
+import { heapMb, type Recipe } from './language.ts';
+import { lines, pathWord, pathWords, quote } from './shell.ts';
+import { codeOf } from './sources.ts';
+
+const definesMain = (file: BotFile) => /^func\s+main\s*\(/m.test(codeOf(file));
+
+/** Before 1.21, Go could read neither a third number in `go 1.22.3` nor a `toolchain` line. */
+function forAnyGo(file: BotFile): BotFile {
+  if (path.basename(file.path) !== 'go.mod') return file;
+  const text = textOf(file).replace(/^(go \d+\.\d+)\S+|^toolchain .*/gm, '$1');
+  return { path: file.path, bytes: Buffer.from(text) };
+}
+
+export const go: Recipe = {
+  starts: definesMain,
+  companions: (main, files) =>
+    files.filter(
+      (file) =>
+        path.dirname(file.path) === path.dirname(main.path) &&
+        /^[^._].*(?<!_test|_windows|_darwin)\.go$/s.test(path.basename(file.path)) &&
+        !definesMain(file),
+    ),
+  prepare: ({ files }) => files.map(forAnyGo),
+  script(bot) {
+    const folder = path.dirname(mainOf(bot));
+    const sources = bot.manifest.files.map((name) => path.relative(folder, name));
+    return lines(
+      'top=$PWD',
+      `cd ${pathWord(folder)}`,
+      'export GOCACHE="$TMPDIR/go-cache" GOPATH="$TMPDIR/go" GOPROXY=off GOTOOLCHAIN=local CGO_ENABLED=0 GOMAXPROCS=2',
+      `go build -ldflags='-s -w' -o "$TMPDIR/bot" ${pathWords(sources)}`,
+      `mv "$TMPDIR/bot" "$top"/${quote(outputOf(bot))}`,
+    );
+  },
+  launch(bot, _built, limits) {
+    const { command, alias } = launchCompiled(bot);
+    // Go would let its heap grow to twice what is in use, whatever the limit.
+    return {
+      command: ['sh', '-c', `GOMEMLIMIT=${heapMb(limits)}MiB exec "$0"`, ...command],
+      alias,
+    };
+  },
+};

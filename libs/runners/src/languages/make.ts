@@ -1,0 +1,82 @@
+import type { BotFile } from '@ludus/contracts';
+import path from 'node:path/posix';
+import type { BotPackage } from '../bots/package.ts';
+import { textOf } from '../bots/text.ts';
+import { isForeignLibrary } from './binaries.ts';
+import { launchProduct, mainOf } from './built.ts';
+import { FORGIVING_COMPILERS } from './c-family.ts';
+import type { Recipe } from './language.ts';
+import { lines, pathWord, quote } from './shell.ts';
+import { captures, languageOf } from './sources.ts';
+
+const MAX_EXPANSIONS = 3;
+const MAX_VALUE_LENGTH = 200;
+
+/** Enough of make's variables to read a name out of an ordinary Makefile. */
+function expand(word: string, makefile: string): string {
+  const assignments = makefile.matchAll(/^(\w+)[ \t]*[:?]?=[ \t]*([^\s#]*)/gm);
+  const values = new Map([...assignments].map(([, name = '', value = '']) => [name, value]));
+  let text = word;
+  for (let round = 0; round < MAX_EXPANSIONS; round++) {
+    text = text
+      .slice(0, MAX_VALUE_LENGTH)
+      .replace(/\$[({](\w+)[)}]/g, (whole, name: string) => values.get(name) ?? whole);
+  }
+  return text;
+}
+
+function mainMakefile(bot: BotPackage): string {
+  const file = bot.files.find(({ path: name }) => name === mainOf(bot));
+  return file && bot.manifest.language === 'make' ? textOf(file) : '';
+}
+
+const productOf = (bot: BotPackage) => path.basename(expand('$(NAME)', mainMakefile(bot)));
+
+/** Where the Makefile runs make again. */
+export function foldersMadeBy(bot: BotPackage): string[] {
+  const makefile = mainMakefile(bot);
+  return captures(makefile, /(?:make|MAKE[)}]).{0,40}?[ \t]-C[ \t]*([^\s;&]+)/g)
+    .slice(0, 20)
+    .map((word) => path.join(path.dirname(mainOf(bot)), expand(word, makefile), '.'))
+    .filter((folder) => !/[$*]|^\.+(\/|$)/.test(folder));
+}
+
+/** A compiler that is called by its full path would miss the shims. */
+export function withCompilersOnPath(file: BotFile): BotFile {
+  if (languageOf(file) !== 'make') return file;
+  const text = textOf(file).replace(/\/usr\/bin\/(?=(cc|gcc|clang|[cg]\+\+)(\s|\+|$))/g, '');
+  return { path: file.path, bytes: Buffer.from(text) };
+}
+
+export const make: Recipe = {
+  starts: () => true,
+  script(bot) {
+    const folder = path.dirname(mainOf(bot));
+    const makefiles = bot.files.filter((file) => languageOf(file) === 'make');
+    const makeFolders = new Set(makefiles.map((file) => path.dirname(file.path)));
+    // A Makefile may count on a library that came with it, and never build it.
+    const libraryFolders = new Set(
+      bot.files
+        .filter(isForeignLibrary)
+        .map((file) => path.dirname(file.path))
+        .filter((home) => home !== folder && makeFolders.has(home)),
+    );
+    const run = `make "$shell" -f ${pathWord(path.basename(mainOf(bot)))}`;
+    const product = quote(productOf(bot));
+    return lines(
+      FORGIVING_COMPILERS,
+      // On macOS, sh is bash.
+      'shell=SHELL=$(command -v bash || echo /bin/sh)',
+      ...[...libraryFolders].map((home) => `make "$shell" -s -C ${pathWord(home)} || true`),
+      `(cd ${pathWord(folder)}`,
+      `${run} && exit`,
+      // The player may well do without what has failed, such as a visualizer.
+      `${run} -i -k > "$TMPDIR/rest" 2>&1 || true`,
+      `for program in ./*.filler ./${product}; do [ ! -f "$program" ] || exit 0; done`,
+      `grep -E ':[0-9]+: (fatal )?error' "$TMPDIR/rest" | head -n 10`,
+      'exit 1)',
+      String.raw`find . -type f \( -name '*.[oa]' -o -name '*.gch' \) -delete`,
+    );
+  },
+  launch: (bot, built) => launchProduct(bot, built, productOf(bot)),
+};
