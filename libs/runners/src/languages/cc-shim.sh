@@ -30,7 +30,7 @@ done
 [ -n "$inputs" ] || exec "$compiler" "$@"
 
 # Apple's linker finds a library wherever it stands, and its C library has mathematics and threads.
-[ -z "$links" ] || set -- -Wl,--start-group "$@" -lm -pthread -Wl,--end-group
+[ -z "$links" ] || [ "$(uname)" = Darwin ] || set -- -Wl,--start-group "$@" -lm -pthread -Wl,--end-group
 # -fpermissive takes back the errors that were warnings until GCC 14.
 set -- -w -fpermissive -D_DEFAULT_SOURCE $dialect -idirafter "${0%/*}/../include" "$@"
 

@@ -43,7 +43,7 @@ export function languageOf(file: BotFile): LanguageName | undefined {
   const named = BY_NAME.find(([pattern]) => pattern.test(file.path))?.[1];
   if (named) return named;
   const interpreter = interpreterOf(file);
-  if (interpreter === undefined) return platformOf(file) && 'executable';
+  if (interpreter === undefined) return platformOf(file) ? 'executable' : undefined;
   const language = languageOfProgram(interpreter);
   return language === 'python' || language === 'javascript' ? language : 'executable';
 }
