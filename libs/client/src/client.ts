@@ -7,6 +7,7 @@ import type {
   EvaluationListing,
   EvaluationProgress,
   EvaluationRequest,
+  JudgeRequest,
   LudusApi,
   Match,
   MatchQuery,
@@ -14,6 +15,7 @@ import type {
   PageQuery,
   PublicReplay,
   ResumeRequest,
+  Verdict,
   WorkerInfo,
 } from '@ludus/contracts';
 import type { LogEntry } from '@ludus/match';
@@ -53,9 +55,11 @@ export class LudusClient implements LudusApi {
   }
 
   submit(body: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation> {
-    const headers =
-      idempotencyKey === undefined ? undefined : { 'idempotency-key': idempotencyKey };
-    return this.connection.json(['evaluations'], { method: 'POST', body, headers, patient: true });
+    return this.start(['evaluations'], body, idempotencyKey);
+  }
+
+  judge(body: JudgeRequest, idempotencyKey?: string): Promise<Evaluation> {
+    return this.start(['evaluations', 'judge'], body, idempotencyKey);
   }
 
   listEvaluations(query: PageQuery): Promise<Page<EvaluationListing>> {
@@ -68,6 +72,10 @@ export class LudusClient implements LudusApi {
 
   getProgress(id: string): Promise<EvaluationProgress> {
     return this.connection.json(['evaluations', id, 'progress']);
+  }
+
+  listVerdicts(id: string, query: PageQuery): Promise<Page<Verdict>> {
+    return this.connection.json(['evaluations', id, 'verdicts'], { query, patient: true });
   }
 
   cancel(id: string): Promise<Evaluation> {
@@ -104,5 +112,10 @@ export class LudusClient implements LudusApi {
 
   async listWorkers(): Promise<WorkerInfo[]> {
     return (await this.getCluster()).workers;
+  }
+
+  private start(path: readonly string[], body: object, key?: string): Promise<Evaluation> {
+    const headers = key === undefined ? undefined : { 'idempotency-key': key };
+    return this.connection.json(path, { method: 'POST', body, headers, patient: true });
   }
 }

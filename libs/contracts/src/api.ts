@@ -6,7 +6,9 @@ import type {
   EvaluationListing,
   EvaluationProgress,
   EvaluationRequest,
+  JudgeRequest,
   ResumeRequest,
+  Verdict,
 } from './evaluations.ts';
 import type { Match, MatchQuery, PublicReplay } from './matches.ts';
 import type { Page, PageQuery } from './paging.ts';
@@ -59,9 +61,11 @@ export interface LudusApi {
   readPackage(hash: string): Promise<Uint8Array>;
 
   submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation>;
+  judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation>;
   listEvaluations(query: PageQuery): Promise<Page<EvaluationListing>>;
   getEvaluation(id: string): Promise<Evaluation>;
   getProgress(id: string): Promise<EvaluationProgress>;
+  listVerdicts(id: string, query: PageQuery): Promise<Page<Verdict>>;
   cancel(id: string): Promise<Evaluation>;
   resume(id: string, request: ResumeRequest): Promise<Evaluation>;
   deleteEvaluation(id: string): Promise<void>;

@@ -1,16 +1,18 @@
 import * as z from 'zod';
 import { BotName, Hash, LANGUAGES, RUNNERS } from './bots.ts';
-import { Conditions, ConditionsRequest } from './conditions.ts';
+import { Conditions, ConditionsRequest, OptionValues } from './conditions.ts';
+import { Fault } from './matches.ts';
 import { Text } from './paging.ts';
-import { Summary } from './standings.ts';
+import { Standing, Summary } from './standings.ts';
 
 export const Seed = z.int().min(0);
 const MaxTimeMs = z.int().min(1).max(1e12).describe('Cancels the evaluation after this long');
 const BotText = Text.min(1).describe('`builtin:NAME`, or a registered `NAME[@VERSION]`');
+const WantedBot = z.union([BotText, z.strictObject({ bot: BotText, name: BotName.optional() })]);
 
 export const EvaluationRequest = ConditionsRequest.extend({
   bots: z
-    .array(z.union([BotText, z.strictObject({ bot: BotText, name: BotName.optional() })]))
+    .array(WantedBot)
     .default([])
     .describe("With fewer than two, the game's built-in bots join in"),
   matches: z
@@ -24,6 +26,35 @@ export const EvaluationRequest = ConditionsRequest.extend({
 });
 export type EvaluationRequest = z.infer<typeof EvaluationRequest>;
 
+export const MAX_OPTION_SETS = 100;
+
+export const PassMark = z
+  .strictObject({ wins: z.int().min(1), games: z.int().min(1) })
+  .refine(({ wins, games }) => wins <= games, 'the wins must not be more than the games')
+  .describe('Against each opponent, with each set of options');
+export type PassMark = z.infer<typeof PassMark>;
+
+const OptionSet = z.strictObject({ label: Text, options: OptionValues });
+
+const UnreadBot = z
+  .strictObject({ name: BotName, problem: Text.min(1) })
+  .describe('A submission that could not be uploaded, and fails for this reason');
+
+export const JudgeRequest = ConditionsRequest.extend({
+  bots: z.array(z.union([WantedBot, UnreadBot])).min(1),
+  against: z.array(WantedBot).min(1),
+  need: PassMark,
+  sets: z
+    .array(OptionSet)
+    .min(1)
+    .max(MAX_OPTION_SETS)
+    .optional()
+    .describe('Each is laid over `options`, and must be passed by itself'),
+  seed: Seed.default(1),
+  maxTimeMs: MaxTimeMs.optional(),
+});
+export type JudgeRequest = z.infer<typeof JudgeRequest>;
+
 export const ResumeRequest = z.strictObject({ maxTimeMs: MaxTimeMs.optional() });
 export type ResumeRequest = z.infer<typeof ResumeRequest>;
 
@@ -36,14 +67,37 @@ export const Entrant = z.object({
 });
 export type Entrant = z.infer<typeof Entrant>;
 
-export const EvaluationSpec = z.object({
-  kind: z.literal('tournament'),
+const SpecBase = z.object({
   seed: Seed,
   conditions: Conditions,
   entrants: z.array(Entrant),
   seats: z.int(),
 });
+
+/** The opponents come first among the entrants. Pairings go by bot, then opponent, then set. */
+const JudgeSpec = SpecBase.extend({
+  kind: z.literal('judge'),
+  opponents: z.int(),
+  submissions: z.array(z.string()).describe('By name; one that was never uploaded is no entrant'),
+  sets: z.array(OptionSet).describe('`conditions` has the options of the first'),
+  need: PassMark,
+});
+export type JudgeSpec = z.infer<typeof JudgeSpec>;
+
+export const EvaluationSpec = z.discriminatedUnion('kind', [
+  SpecBase.extend({ kind: z.literal('tournament') }),
+  JudgeSpec,
+]);
 export type EvaluationSpec = z.infer<typeof EvaluationSpec>;
+
+export function optionSetOf(spec: EvaluationSpec, pairing: number) {
+  return spec.kind === 'judge' ? spec.sets[pairing % spec.sets.length] : undefined;
+}
+
+/** What a pairing's matches are played under. */
+export function conditionsOf(spec: EvaluationSpec, pairing: number): Conditions {
+  return { ...spec.conditions, options: (optionSetOf(spec, pairing) ?? spec.conditions).options };
+}
 
 /** `rejected`: a bot cannot play at all. `failed`: Ludus could not go on, and it can be resumed. */
 export const STATUSES = ['running', 'finished', 'cancelled', 'failed', 'rejected'] as const;
@@ -55,7 +109,8 @@ export const EvaluationProgress = z.object({
   status: z.enum(STATUSES),
   error: z.string().nullable(),
   played: z.int(),
-  planned: z.int(),
+  planned: z.int().describe('In a judging, it falls when a bot does not build'),
+  unbuilt: z.int().optional().describe("A judging's bots that are still to be built"),
   createdAt: z.iso.datetime(),
 });
 export type EvaluationProgress = z.infer<typeof EvaluationProgress>;
@@ -65,3 +120,26 @@ export type EvaluationListing = z.infer<typeof EvaluationListing>;
 
 export const Evaluation = EvaluationProgress.extend({ spec: EvaluationSpec, summary: Summary });
 export type Evaluation = z.infer<typeof Evaluation>;
+
+const Decision = z.enum(['pass', 'fail', 'undecided']);
+export type Decision = z.infer<typeof Decision>;
+
+/** A bot's games against one opponent, with one set of options. */
+const Series = Standing.pick({ wins: true, draws: true, losses: true }).extend({
+  pairing: z.int(),
+  opponent: z.string(),
+  set: z.string(),
+  verdict: Decision,
+});
+export type Series = z.infer<typeof Series>;
+
+export const Verdict = z.object({
+  bot: z.string(),
+  verdict: Decision,
+  problem: z.string().nullable().describe('Why it cannot play at all'),
+  buildOutput: z.string().describe('Of a build that succeeded'),
+  series: z.array(Series),
+  faults: Standing.shape.faults,
+  firstFault: Fault.extend({ match: z.string() }).nullable(),
+});
+export type Verdict = z.infer<typeof Verdict>;

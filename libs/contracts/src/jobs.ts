@@ -18,8 +18,17 @@ const JobBase = z.object({
 });
 
 export const Job = z.discriminatedUnion('kind', [
-  JobBase.extend({ kind: z.literal('check') }),
-  JobBase.extend({ kind: z.literal('batch'), seed: Seed, firstSample: z.int(), samples: z.int() }),
+  JobBase.extend({
+    kind: z.literal('check'),
+    separately: z.boolean().optional().describe('Report on each bot, and let none stop the rest'),
+  }),
+  JobBase.extend({
+    kind: z.literal('batch'),
+    seed: Seed,
+    firstSample: z.int(),
+    samples: z.int(),
+    pairingMatches: z.int().optional().describe("Cuts the pairing's last sample short"),
+  }),
 ]);
 export type Job = z.infer<typeof Job>;
 
@@ -33,10 +42,20 @@ export const MatchResult = z.object({
 });
 export type MatchResult = z.infer<typeof MatchResult>;
 
+/** What came of building a bot. */
+export const BotCheck = z.object({ problem: z.string().nullable(), buildOutput: z.string() });
+export type BotCheck = z.infer<typeof BotCheck>;
+
 const ReportBase = z.object({ ticket: Ticket, worker: Text });
 
 export const Report = z.discriminatedUnion('kind', [
-  ReportBase.extend({ kind: z.literal('checked'), problem: z.string().nullable() }),
+  ReportBase.extend({
+    kind: z.literal('checked'),
+    /** Ends the evaluation. */
+    problem: z.string().nullable(),
+    /** By bot, if the job asked for that. */
+    checks: z.array(BotCheck).optional(),
+  }),
   ReportBase.extend({
     kind: z.literal('played'),
     /** Whole samples from the start of the batch, in schedule order; perhaps not all of them. */

@@ -5,6 +5,7 @@ import {
   type EvaluationProgress,
   type EvaluationRequest,
   type EvaluationSpec,
+  type JudgeRequest,
   type Page,
   type PageQuery,
   type Quotas,
@@ -17,6 +18,8 @@ import { hash, randomInt } from 'node:crypto';
 import { withBuiltins, type BotRegistry } from './bot-registry.ts';
 import { requireGame, resolveConditions } from './games.ts';
 import { halt } from './halt.ts';
+import { planJudging } from './judging.ts';
+import type { Plan } from './plan.ts';
 import { planRoundRobin } from './round-robin.ts';
 import { refreshSummary } from './summary.ts';
 
@@ -74,31 +77,12 @@ export class Evaluations {
       entrants,
       seats: plan.seats,
     };
-    // Better to refuse now than to accept work that cannot start.
-    await this.queue.workers();
+    const checks = [{ first: 0, count: 0 }];
+    return this.start({ ...plan, spec, checks, unread: new Map() }, request, idempotencyKey);
+  }
 
-    const id = newId();
-    const requestHash = hash('sha256', JSON.stringify(request));
-    const earlier = await this.store.transaction(async (store) => {
-      const evaluation = await store.evaluations.add({
-        id,
-        spec,
-        planned: plan.matches,
-        stopAt: stopAtFor(request),
-        idempotencyKey: idempotencyKey ?? null,
-        requestHash,
-        summary: { matches: 0, copies: 0, digest: null, standings: [], crossTable: [] },
-      });
-      if (evaluation === undefined)
-        return store.evaluations.find('idempotencyKey', idempotencyKey ?? '');
-      await store.pairings.add(evaluation, plan.pairings, plan.samplesPerPairing);
-      await store.leases.add({ evaluation, pairing: null, firstSample: 0, samples: 0 });
-      return undefined;
-    });
-    if (earlier && earlier.requestHash !== requestHash) {
-      throw new InputError('this Idempotency-Key was used for another request', 'conflict');
-    }
-    return this.wakeScheduler(earlier?.id ?? id);
+  async judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation> {
+    return this.start(await planJudging(request, this.bots, this.quotas), request, idempotencyKey);
   }
 
   async list(query: PageQuery): Promise<Page<EvaluationListing>> {
@@ -126,7 +110,10 @@ export class Evaluations {
   }
 
   async progress(id: string): Promise<EvaluationProgress> {
-    return progressOf(await requireEvaluation(this.store, id));
+    const row = await requireEvaluation(this.store, id);
+    if (row.spec.kind !== 'judge' || row.played > 0) return progressOf(row);
+    const checks = (await this.store.leases.all(row.number)).filter(({ pairing }) => pairing === null);
+    return { ...progressOf(row), unbuilt: checks.reduce((sum, { samples }) => sum + samples, 0) };
   }
 
   async cancel(id: string): Promise<Evaluation> {
@@ -156,6 +143,41 @@ export class Evaluations {
     await requireEvaluation(this.store, id);
     await halt(this.store, this.queue, id, 'cancelled');
     await this.store.withEvaluation(id, (store, { number }) => store.evaluations.delete(number));
+  }
+
+  private async start(
+    plan: Plan,
+    request: EvaluationRequest | JudgeRequest,
+    idempotencyKey: string | undefined,
+  ): Promise<Evaluation> {
+    // Better to refuse now than to accept work that cannot start.
+    await this.queue.workers();
+
+    const id = newId();
+    const requestHash = hash('sha256', JSON.stringify(request));
+    const earlier = await this.store.transaction(async (store) => {
+      const evaluation = await store.evaluations.add({
+        id,
+        spec: plan.spec,
+        planned: plan.matches,
+        stopAt: stopAtFor(request),
+        idempotencyKey: idempotencyKey ?? null,
+        requestHash,
+        summary: { matches: 0, copies: 0, digest: null, standings: [], crossTable: [] },
+      });
+      if (evaluation === undefined)
+        return store.evaluations.find('idempotencyKey', idempotencyKey ?? '');
+      await store.pairings.add(evaluation, plan.pairings, plan.samplesPerPairing);
+      for (const { first, count } of plan.checks)
+        await store.leases.add({ evaluation, pairing: null, firstSample: first, samples: count });
+      for (const [submission, problem] of plan.unread)
+        await store.results.addCheck(evaluation, submission, { problem, buildOutput: '' });
+      return undefined;
+    });
+    if (earlier && earlier.requestHash !== requestHash) {
+      throw new InputError('this Idempotency-Key was used for another request', 'conflict');
+    }
+    return this.wakeScheduler(earlier?.id ?? id);
   }
 
   private async wakeScheduler(id: string): Promise<Evaluation> {

@@ -1,5 +1,10 @@
-import { InputError, type Job } from '@ludus/contracts';
+import { InputError, type BotCheck, type Job } from '@ludus/contracts';
+import { excerpt } from '@ludus/match';
 import { aboutBot, makeReplayFile, type Arena } from '@ludus/runners';
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+
+const MAX_BUILD_OUTPUT = 64 * 1024;
 
 async function check(arena: Arena, { bots, conditions }: Job, signal: AbortSignal) {
   try {
@@ -12,18 +17,36 @@ async function check(arena: Arena, { bots, conditions }: Job, signal: AbortSigna
   }
 }
 
+async function checkSeparately(
+  arena: Arena,
+  { bots, conditions }: Job,
+  signal: AbortSignal,
+  atOnce: number,
+) {
+  const checkOne = async ({ hash }: Job['bots'][number]): Promise<BotCheck> => {
+    signal.throwIfAborted();
+    try {
+      const output = await arena.check(conditions, hash, signal);
+      return { problem: null, buildOutput: excerpt(output, MAX_BUILD_OUTPUT) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { problem: excerpt(error.message, MAX_BUILD_OUTPUT), buildOutput: '' };
+    }
+  };
+  const checks = await pLimit(atOnce).map(bots, checkOne);
+  return { kind: 'checked', problem: null, checks } as const;
+}
+
 async function play(
   arena: Arena,
-  { bots, conditions, seed, firstSample, samples }: Job & { kind: 'batch' },
+  { bots, conditions, seed, firstSample, samples, pairingMatches }: Job & { kind: 'batch' },
   signal: AbortSignal,
 ) {
   const startedAt = performance.now();
   const hashes = bots.map((bot) => bot.hash);
   const first = firstSample * bots.length;
-  const played = await arena.play(
-    { conditions, hashes, seed, first, end: first + samples * bots.length },
-    signal,
-  );
+  const end = Math.min(first + samples * bots.length, pairingMatches ?? Infinity);
+  const played = await arena.play({ conditions, hashes, seed, first, end }, signal);
   const playMs = performance.now() - startedAt;
   const replays = await makeReplayFile(played.map((match) => match.replay));
   const results = played.map((match) => match.result);
@@ -31,6 +54,14 @@ async function play(
 }
 
 /** Does what a job asks, and returns the body of its report. */
-export function carryOut(arena: Arena, job: Job, signal: AbortSignal) {
-  return job.kind === 'check' ? check(arena, job, signal) : play(arena, job, signal);
+export function carryOut(
+  arena: Arena,
+  job: Job,
+  signal: AbortSignal,
+  buildsAtOnce = availableParallelism(),
+) {
+  if (job.kind === 'batch') return play(arena, job, signal);
+  return job.separately
+    ? checkSeparately(arena, job, signal, buildsAtOnce)
+    : check(arena, job, signal);
 }

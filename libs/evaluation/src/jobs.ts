@@ -1,25 +1,35 @@
-import type { Job } from '@ludus/contracts';
+import { conditionsOf, type Job } from '@ludus/contracts';
 import type { Lease, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { ticketOf } from './tickets.ts';
 
-/** A batch of the pairing, or without one the check of all the bots. */
+/** A batch of the pairing, or without one a check: of the lease's range of entrants, if it has one. */
 export function jobOf(
   evaluation: StoredEvaluation,
   lease: Lease,
   pairing: StoredPairing | undefined,
   { lane, exposed }: { lane: string; exposed: boolean },
 ): Job {
-  const { conditions, entrants, seed } = evaluation.spec;
+  const { spec } = evaluation;
+  const { firstSample, samples } = lease;
+  const judge = spec.kind === 'judge' ? spec : undefined;
   const playing = pairing
-    ? pairing.members.flatMap((entrant) => entrants[entrant] ?? [])
-    : entrants;
+    ? pairing.members.flatMap((entrant) => spec.entrants[entrant] ?? [])
+    : spec.entrants.slice(firstSample, samples > 0 ? firstSample + samples : undefined);
   const base = {
     ticket: ticketOf(evaluation, lease),
     runner: lane,
-    conditions,
+    conditions: conditionsOf(spec, pairing?.pairing ?? 0),
     bots: playing.map(({ name, hash }) => ({ name, hash })),
     exposed,
   };
-  if (!pairing) return { ...base, kind: 'check' };
-  return { ...base, kind: 'batch', seed, firstSample: lease.firstSample, samples: lease.samples };
+  if (!pairing)
+    return { ...base, kind: 'check', ...(judge && { separately: firstSample >= judge.opponents }) };
+  return {
+    ...base,
+    kind: 'batch',
+    seed: spec.seed,
+    firstSample,
+    samples,
+    ...(judge && { pairingMatches: judge.need.games }),
+  };
 }

@@ -2,6 +2,7 @@ import type { Report } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { halt } from './halt.ts';
+import { storeChecks } from './judging.ts';
 import { addSample, fingerprintOf, parseTally } from './tally.ts';
 
 const MAX_FAILURES = 5;
@@ -18,14 +19,18 @@ async function storeResults(
   lease: Lease,
   report: Played,
 ): Promise<void> {
-  const { seats } = evaluation.spec;
-  const count = report.results.length / seats;
+  const { spec } = evaluation;
+  const { seats } = spec;
+  // With an odd number of games, a judging's last sample has one match.
+  const room = spec.kind === 'judge' ? spec.need.games - lease.firstSample * seats : Infinity;
+  const results = report.results.slice(0, room);
+  const count = results.length === room ? Math.ceil(room / seats) : results.length / seats;
   const pairing = await store.pairings.find(evaluation.number, lease.pairing ?? -1);
   if (!pairing || !Number.isInteger(count) || count > lease.samples) {
     throw new Error(`the report from ${report.worker} does not fit its batch`);
   }
   const samples = Array.from({ length: count }, (_, index) =>
-    report.results.slice(index * seats, (index + 1) * seats),
+    results.slice(index * seats, (index + 1) * seats),
   );
 
   await store.results.add({
@@ -54,7 +59,7 @@ async function storeResults(
     sampleMs: Math.max(report.playMs / count, 0.001),
   });
   await store.evaluations.update(evaluation.number, {
-    played: evaluation.played + report.results.length,
+    played: evaluation.played + results.length,
   });
   if (count < lease.samples) {
     await store.leases.add({
@@ -81,6 +86,7 @@ async function settleLease(
   }
   if (report.kind === 'checked' && report.problem !== null) return 'rejected';
   if (report.kind === 'played') await storeResults(store, evaluation, lease, report);
+  else await storeChecks(store, evaluation, lease, report.checks ?? []);
   await store.leases.delete(lease);
   return 'stored';
 }

@@ -4,6 +4,7 @@ import type { Store } from '@ludus/store';
 import { BotRegistry } from './bot-registry.ts';
 import { Evaluations } from './evaluations.ts';
 import { Matches } from './matches.ts';
+import { listVerdicts } from './verdicts.ts';
 
 /** The API on a store and a queue: what the coordinator serves, and what a local command calls directly. */
 export function createStoredApi(store: Store, queue: Queue, quotas: Quotas): LudusApi {
@@ -17,9 +18,11 @@ export function createStoredApi(store: Store, queue: Queue, quotas: Quotas): Lud
     readPackage: (hash) => bots.readPackage(hash),
 
     submit: (request, idempotencyKey) => evaluations.submit(request, idempotencyKey),
+    judge: (request, idempotencyKey) => evaluations.judge(request, idempotencyKey),
     listEvaluations: (query) => evaluations.list(query),
     getEvaluation: (id) => evaluations.get(id),
     getProgress: (id) => evaluations.progress(id),
+    listVerdicts: (id, query) => listVerdicts(store, id, query),
     cancel: (id) => evaluations.cancel(id),
     resume: (id, request) => evaluations.resume(id, request),
     deleteEvaluation: (id) => evaluations.delete(id),

@@ -78,6 +78,22 @@ export class PairingTable {
       .execute();
   }
 
+  /** Leaves an entrant's pairings with nothing to play, and says how many they were. */
+  async dropEntrant(evaluation: number, entrant: number): Promise<number> {
+    const its = this.db.sql
+      .selectFrom('pairingMembers')
+      .select('pairing')
+      .where('evaluation', '=', evaluation)
+      .where('entrant', '=', entrant);
+    const { numUpdatedRows } = await this.db.sql
+      .updateTable('pairings')
+      .set({ samples: 0 })
+      .where('evaluation', '=', evaluation)
+      .where('pairing', 'in', its)
+      .executeTakeFirstOrThrow();
+    return Number(numUpdatedRows);
+  }
+
   private rows(evaluation: number) {
     return this.db.sql.selectFrom('pairings').selectAll().where('evaluation', '=', evaluation);
   }

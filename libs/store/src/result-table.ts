@@ -1,10 +1,12 @@
-import type { MatchKey, MatchResult, SeatResult } from '@ludus/contracts';
+import type { BotCheck, MatchKey, MatchResult, SeatResult } from '@ludus/contracts';
 import { memberInSeat } from '@ludus/match';
 import { sql, type ExpressionBuilder } from 'kysely';
 import { insertRows } from './insert-rows.ts';
 import type { Database, Tables } from './tables.ts';
 
 const SCAN_ROWS = 500;
+/** The files of no pairing are the checks of a judging's submissions, by number. */
+const CHECKS = -1;
 
 export interface StoredResult extends MatchKey, MatchResult {
   readonly worker: string;
@@ -180,6 +182,22 @@ export class ResultTable {
       .limit(1)
       .executeTakeFirst();
     return row && { firstSample: row.firstSample, file: new Uint8Array(row.file) };
+  }
+
+  /** Kept out of the spec, which is read for every batch, as a compiler may have much to say. */
+  async addCheck(evaluation: number, submission: number, check: BotCheck): Promise<void> {
+    const file = Buffer.from(JSON.stringify(check));
+    await this.db.sql
+      .insertInto('replays')
+      .values({ evaluation, pairing: CHECKS, firstSample: submission, file })
+      .execute();
+  }
+
+  async findCheck(evaluation: number, submission: number): Promise<BotCheck | undefined> {
+    const key = { pairing: CHECKS, sample: submission, rotation: 0 };
+    const row = await this.findReplayFile(evaluation, key);
+    if (row?.firstSample !== submission) return undefined;
+    return JSON.parse(new TextDecoder().decode(row.file)) as BotCheck;
   }
 
   private inOrder(evaluation: number, after: MatchKey | undefined) {

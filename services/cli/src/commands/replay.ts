@@ -1,5 +1,7 @@
 import {
   InputError,
+  conditionsOf,
+  optionSetOf,
   parseBotReference,
   parseMatchId,
   type EvaluationSpec,
@@ -38,7 +40,8 @@ async function readMatch(api: LudusApi, id: string): Promise<Stored> {
     api.getEvaluation(match.evaluation),
     api.getReplay(id),
   ]);
-  return { game: gameFor(spec.conditions), conditions: spec.conditions, match, replay, spec };
+  const conditions = conditionsOf(spec, match.pairing);
+  return { game: gameFor(conditions), conditions, match, replay, spec };
 }
 
 function entrantsBySeat({ match, spec }: Stored) {
@@ -69,13 +72,14 @@ function printMatch(shown: ShownMatch, logs: readonly LogEntry[], flags: ReplayF
 }
 
 async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<void> {
-  const { match, conditions, replay } = stored;
+  const { match, conditions, replay, spec } = stored;
   const logs = flags.log ? await api.getLogs(match.id) : undefined;
   if (flags.json) {
     printJson({ match, conditions, replay, logs });
     return;
   }
-  print(`${conditions.game}, match ${match.id}`);
+  const set = optionSetOf(spec, match.pairing)?.label;
+  print(`${conditions.game}${set ? ` with ${set}` : ''}, match ${match.id}`);
   printMatch(stored, logs ?? [], flags);
 }
 
@@ -91,7 +95,7 @@ async function playAgain(
   const contents = edited && (await contentOf(api, game, edited));
   const again = await withArena(api, readSettings(flags), async (arena) => {
     if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
-    const played = await playOne(arena, spec, match, bySeat);
+    const played = await playOne(arena, { conditions, seed: spec.seed }, match, bySeat);
     arena.warnOfRisk();
     return played;
   });

@@ -1,6 +1,7 @@
-// A fault's message and line come from the bot's source, so without the token only its kind and turn show.
+// A fault's message and a compiler's words come from the bot's source, so without the token only the
+// kind of trouble shows.
 
-import type { Evaluation, Fault, Match, PublicReplay } from '@ludus/contracts';
+import type { Evaluation, EvaluationProgress, Fault, Match, PublicReplay, Verdict } from '@ludus/contracts';
 
 const WITHHELD = "the details need the server's token";
 
@@ -8,12 +9,26 @@ function redactFault<Full extends Fault>(fault: Full): Full {
   return { ...fault, message: WITHHELD, source: undefined };
 }
 
+export function redactProgress<Full extends EvaluationProgress>(progress: Full): Full {
+  if (progress.status !== 'rejected') return progress;
+  return { ...progress, error: `a bot cannot play; ${WITHHELD}` };
+}
+
+export function redactVerdict(verdict: Verdict): Verdict {
+  return {
+    ...verdict,
+    problem: verdict.problem && WITHHELD,
+    buildOutput: verdict.buildOutput && WITHHELD,
+    firstFault: verdict.firstFault && redactFault(verdict.firstFault),
+  };
+}
+
 export function redactEvaluation(evaluation: Evaluation): Evaluation {
   const standings = evaluation.summary.standings.map((standing) => ({
     ...standing,
     firstFault: standing.firstFault && redactFault(standing.firstFault),
   }));
-  return { ...evaluation, summary: { ...evaluation.summary, standings } };
+  return { ...redactProgress(evaluation), summary: { ...evaluation.summary, standings } };
 }
 
 export function redactMatch(match: Match): Match {

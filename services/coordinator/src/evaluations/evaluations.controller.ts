@@ -3,9 +3,11 @@ import {
   EvaluationListing,
   EvaluationProgress,
   EvaluationRequest,
+  JudgeRequest,
   PageQuery,
   ResumeRequest,
   Text,
+  Verdict,
   pageOf,
   parseInput,
   type LudusApi,
@@ -24,12 +26,19 @@ import {
 } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
-import { redactEvaluation } from '../access/redaction.ts';
+import { redactEvaluation, redactProgress, redactVerdict } from '../access/redaction.ts';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 
 const IdempotencyKey = Text.min(1).max(255).optional();
+
+const Repeatable = () =>
+  ApiHeader({
+    name: 'idempotency-key',
+    required: false,
+    description: 'A repeat with this key answers with the same evaluation',
+  });
 
 @Controller('evaluations')
 export class EvaluationsController {
@@ -37,11 +46,7 @@ export class EvaluationsController {
 
   @Post()
   @NeedsToken()
-  @ApiHeader({
-    name: 'idempotency-key',
-    required: false,
-    description: 'A repeat with this key answers with the same evaluation',
-  })
+  @Repeatable()
   @Answers('Starts a round robin', Evaluation, 201)
   submit(
     @Body({ schema: EvaluationRequest }) request: EvaluationRequest,
@@ -50,11 +55,23 @@ export class EvaluationsController {
     return this.api.submit(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
   }
 
+  @Post('judge')
+  @NeedsToken()
+  @Repeatable()
+  @Answers('Starts a judging: each bot against each opponent, with a pass mark', Evaluation, 201)
+  judge(
+    @Body({ schema: JudgeRequest }) request: JudgeRequest,
+    @Headers('idempotency-key') key?: string,
+  ): Promise<Evaluation> {
+    return this.api.judge(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+  }
+
   @Get()
   @Public()
   @Answers('Evaluations, newest first', pageOf(EvaluationListing))
-  list(@Query({ schema: PageQuery }) query: PageQuery): Promise<Page<EvaluationListing>> {
-    return this.api.listEvaluations(query);
+  async list(@Query({ schema: PageQuery }) query: PageQuery, @Authorized() authorized: boolean): Promise<Page<EvaluationListing>> {
+    const page = await this.api.listEvaluations(query);
+    return authorized ? page : { ...page, items: page.items.map(redactProgress) };
   }
 
   @Get(':id')
@@ -68,8 +85,21 @@ export class EvaluationsController {
   @Get(':id/progress')
   @Public()
   @Answers('How far an evaluation is; cheap to ask often', EvaluationProgress)
-  progress(@Id() id: string): Promise<EvaluationProgress> {
-    return this.api.getProgress(id);
+  async progress(@Id() id: string, @Authorized() authorized: boolean): Promise<EvaluationProgress> {
+    const progress = await this.api.getProgress(id);
+    return authorized ? progress : redactProgress(progress);
+  }
+
+  @Get(':id/verdicts')
+  @Public()
+  @Answers("A judging's verdicts so far, in the order of its bots", pageOf(Verdict))
+  async verdicts(
+    @Id() id: string,
+    @Query({ schema: PageQuery }) query: PageQuery,
+    @Authorized() authorized: boolean,
+  ): Promise<Page<Verdict>> {
+    const page = await this.api.listVerdicts(id, query);
+    return authorized ? page : { ...page, items: page.items.map(redactVerdict) };
   }
 
   @Post(':id/cancel')

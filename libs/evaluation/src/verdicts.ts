@@ -1,0 +1,79 @@
+import {
+  InputError,
+  makeMatchId,
+  type Decision,
+  type JudgeSpec,
+  type Page,
+  type PageQuery,
+  type PassMark,
+  type Verdict,
+} from '@ludus/contracts';
+import { FAULT_KINDS } from '@ludus/match';
+import type { Store } from '@ludus/store';
+import { requireEvaluation } from './evaluations.ts';
+import { noFaults, parseTally, type MemberTally } from './tally.ts';
+
+const UNPLAYED = { wins: 0, draws: 0, losses: 0, faults: noFaults(), firstFault: null };
+
+/** As soon as the games that are left cannot change it. A draw is not a win. */
+function decide(need: PassMark, wins: number, notWon: number): Decision {
+  if (wins >= need.wins) return 'pass';
+  return notWon > need.games - need.wins ? 'fail' : 'undecided';
+}
+
+function recordOf(
+  id: string,
+  { entrants, opponents, sets, need }: JudgeSpec,
+  bot: string,
+  tallies: ReadonlyMap<number, MemberTally | undefined>,
+): Pick<Verdict, 'verdict' | 'series' | 'faults' | 'firstFault'> {
+  const faults = noFaults();
+  let firstFault: Verdict['firstFault'] = null;
+  let next = (entrants.findIndex(({ name }) => name === bot) - opponents) * opponents * sets.length;
+  const series = [];
+  for (const { name: opponent } of entrants.slice(0, opponents)) {
+    for (const { label: set } of sets) {
+      const pairing = next++;
+      const { wins, draws, losses, ...tally } = tallies.get(pairing) ?? UNPLAYED;
+      const verdict = decide(need, wins, draws + losses);
+      series.push({ pairing, opponent, set, wins, draws, losses, verdict });
+      for (const kind of FAULT_KINDS) faults[kind] += tally.faults[kind];
+      firstFault ??= tally.firstFault && {
+        ...tally.firstFault.fault,
+        match: makeMatchId(id, { ...tally.firstFault, pairing }),
+      };
+    }
+  }
+  const decisions = series.map(({ verdict }) => verdict);
+  const worst = (['fail', 'undecided'] as const).find((each) => decisions.includes(each));
+  return { verdict: worst ?? 'pass', series, faults, firstFault };
+}
+
+/** A judging's verdicts so far. The cursor is the number of submissions that went before. */
+export async function listVerdicts(
+  store: Store,
+  id: string,
+  { cursor = '0', limit }: PageQuery,
+): Promise<Page<Verdict>> {
+  const { number, spec } = await requireEvaluation(store, id);
+  if (spec.kind !== 'judge')
+    throw new InputError(`evaluation ${id} is a ${spec.kind}, which has no verdicts`, 'conflict');
+  if (!/^\d{1,9}$/.test(cursor)) throw new InputError('that is not a cursor of verdicts');
+
+  const pairings = await store.pairings.withResults(number);
+  const tallies = new Map(
+    pairings.map(({ pairing, tally }) => [pairing, parseTally(tally).members[0]]),
+  );
+  const [first, end] = [Number(cursor), Number(cursor) + limit];
+  const items: Verdict[] = [];
+  for (const bot of spec.submissions.slice(first, end)) {
+    const check = await store.results.findCheck(number, first + items.length);
+    const { problem, buildOutput } = check ?? { problem: null, buildOutput: '' };
+    const record =
+      problem === null
+        ? recordOf(id, spec, bot, tallies)
+        : { verdict: 'fail' as const, series: [], faults: noFaults(), firstFault: null };
+    items.push({ bot, ...record, problem, buildOutput });
+  }
+  return { items, next: end < spec.submissions.length ? String(end) : null };
+}
