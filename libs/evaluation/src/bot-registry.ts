@@ -12,6 +12,7 @@ import {
   type Entrant,
   type EvaluationRequest,
   type Page,
+  type Quotas,
 } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
 import { aboutBot, nameOfBot, packBot, packBuiltin, type PackedBot } from '@ludus/runners';
@@ -47,12 +48,17 @@ export function withBuiltins(game: BundledGame, bots: readonly Wanted[]): Wanted
 
 /** Bots by name and version, and their content by hash. */
 export class BotRegistry {
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly quotas: Quotas,
+  ) {}
 
   async upload({ game: gameName, files, settings }: BotUpload): Promise<BotVersion> {
     const game = requireGame(gameName);
     const name = checkBotName(await nameOfBot(files, settings));
-    const { hash, bytes, manifest } = await aboutBot(name, () => packBot(game, files, settings));
+    const { hash, bytes, manifest } = await aboutBot(name, () =>
+      packBot(game, files, settings, this.quotas),
+    );
     await this.store.bots.addPackage(hash, bytes);
     return this.store.bots.addVersion(game.rules.name, name, hash, manifest);
   }

@@ -112,7 +112,9 @@ export class Evaluations {
   async progress(id: string): Promise<EvaluationProgress> {
     const row = await requireEvaluation(this.store, id);
     if (row.spec.kind !== 'judge' || row.played > 0) return progressOf(row);
-    const checks = (await this.store.leases.all(row.number)).filter(({ pairing }) => pairing === null);
+    const checks = (await this.store.leases.all(row.number)).filter(
+      ({ pairing }) => pairing === null,
+    );
     return { ...progressOf(row), unbuilt: checks.reduce((sum, { samples }) => sum + samples, 0) };
   }
 

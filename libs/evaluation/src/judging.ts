@@ -19,7 +19,8 @@ const BOTS_PER_CHECK = 12;
 const MAX_SERIES = 100_000;
 
 type Submission = JudgeRequest['bots'][number];
-const isUnread = (bot: Submission) => typeof bot !== 'string' && 'problem' in bot;
+const isUnread = (bot: Submission): bot is Extract<Submission, { problem: string }> =>
+  typeof bot !== 'string' && 'problem' in bot;
 
 function resolveSets(request: JudgeRequest): JudgeSpec['sets'] {
   const sets = request.sets ?? [{ label: '', options: {} }];
@@ -36,21 +37,17 @@ async function resolveNames({ game, bots, against }: JudgeRequest, registry: Bot
   const resolve = (wanted: JudgeRequest['against']) =>
     registry.resolveEntrants(requireGame(game), wanted);
   const opponents = await resolve(against);
-  const uploaded = await resolve(bots.filter((bot) => !isUnread(bot)));
-  const submitted = bots.flatMap<{ name: string } | (typeof uploaded)[number]>((bot) =>
-    isUnread(bot) ? bot : (uploaded.shift() ?? []),
+  const uploaded = await resolve(bots.flatMap((bot) => (isUnread(bot) ? [] : [bot])));
+  const waiting = [...uploaded];
+  const submitted = bots.flatMap<{ name: string }>((bot) =>
+    isUnread(bot) ? { name: bot.name } : waiting.splice(0, 1),
   );
   const names = tellApart([
     ...submitted.map(({ name }) => [name] as const),
     ...opponents.map(({ name }) => [name, `${name} (opponent)`] as const),
   ]);
-  const named = [...submitted, ...opponents].flatMap((bot, index) =>
-    'hash' in bot ? { ...bot, name: names[index] ?? '' } : [],
-  );
-  return {
-    submissions: names.slice(0, bots.length),
-    entrants: [...named.slice(-opponents.length), ...named.slice(0, -opponents.length)],
-  };
+  [...submitted, ...opponents].forEach((bot, index) => (bot.name = names[index] ?? bot.name));
+  return { submissions: names.slice(0, bots.length), entrants: [...opponents, ...uploaded] };
 }
 
 export async function planJudging(
@@ -85,7 +82,17 @@ export async function planJudging(
     options: { ...request.options, ...request.sets?.[0]?.options },
   });
   return {
-    spec: { kind: 'judge', seed, conditions, entrants, seats: SEATS, opponents, submissions, sets, need },
+    spec: {
+      kind: 'judge',
+      seed,
+      conditions,
+      entrants,
+      seats: SEATS,
+      opponents,
+      submissions,
+      sets,
+      need,
+    },
     pairings,
     samplesPerPairing: Math.ceil(need.games / SEATS),
     matches: pairings.length * need.games,

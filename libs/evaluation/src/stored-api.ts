@@ -8,7 +8,7 @@ import { listVerdicts } from './verdicts.ts';
 
 /** The API on a store and a queue: what the coordinator serves, and what a local command calls directly. */
 export function createStoredApi(store: Store, queue: Queue, quotas: Quotas): LudusApi {
-  const bots = new BotRegistry(store);
+  const bots = new BotRegistry(store, quotas);
   const evaluations = new Evaluations(store, queue, bots, quotas);
   const matches = new Matches(store);
   return {

@@ -33,7 +33,9 @@ const DEPENDENT_TABLES = [
 
 type Row = Pick<Selectable<Tables['evaluations']>, (typeof COLUMNS)[number]>;
 export type StoredEvaluation = Omit<Row, 'spec'> & { spec: EvaluationSpec };
-export type EvaluationChanges = Partial<Pick<Row, 'status' | 'error' | 'planned' | 'played' | 'stopAt'>>;
+export type EvaluationChanges = Partial<
+  Pick<Row, 'status' | 'error' | 'planned' | 'played' | 'stopAt'>
+>;
 
 export type NewEvaluation = Pick<
   StoredEvaluation,

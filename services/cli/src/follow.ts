@@ -1,7 +1,9 @@
 import {
   InputError,
   ServiceError,
+  canRun,
   messageOf,
+  unmetNeeds,
   type Evaluation,
   type EvaluationProgress,
   type LudusApi,
@@ -11,10 +13,12 @@ import { EXIT } from './exit-status.ts';
 import type { PlayFlags } from './flags.ts';
 import { commandLine } from './hints.ts';
 import { onInterrupt } from './interrupt.ts';
+import { report, type ReportFlags } from './judge/report.ts';
 import type { LocalArena } from './local-arena.ts';
 import { startLocalCluster } from './local-cluster.ts';
+import { warn } from './terminal.ts';
 import { ProgressBar } from './views/progress-bar.ts';
-import { showEvaluation } from './views/standings.ts';
+import { StepBar } from './views/step-bar.ts';
 import type { Workspace } from './workspace.ts';
 
 const POLL_MS = 200;
@@ -26,16 +30,17 @@ const WORKER_CHECK_MS = 3000;
 class Follower {
   interrupted = false;
   private alarm = new AbortController();
-  private readonly bar: ProgressBar;
+  private readonly builds: StepBar;
+  private bar: ProgressBar | undefined;
   private heardAt = performance.now();
   private checkedAt = performance.now();
-  private waitingForWorkers = false;
+  private unmet: string | undefined;
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly start: EvaluationProgress,
+    private readonly start: Evaluation,
   ) {
-    this.bar = new ProgressBar(start);
+    this.builds = new StepBar('bots built', start.spec.entrants.length);
     onInterrupt(() => {
       this.interrupted = true;
       this.wake();
@@ -50,28 +55,51 @@ class Follower {
     const { api, local } = this.workspace;
     const { id } = this.start;
     try {
-      for (let progress = this.start; progress.status === 'running';) {
+      for (let progress: EvaluationProgress = this.start; progress.status === 'running';) {
         await sleep(POLL_MS, undefined, { signal: this.alarm.signal }).catch(() => undefined);
         this.alarm = new AbortController();
         if (this.interrupted) return await api.cancel(id);
         local?.failure.throwIfAborted();
         progress = (await (local ? api.getProgress(id) : this.askServer(api))) ?? progress;
-        this.bar.update(progress);
+        this.show(progress);
       }
       return await api.getEvaluation(id);
     } finally {
-      this.bar.stop();
+      this.builds.stop();
+      this.bar?.stop();
     }
+  }
+
+  /** How many matches a judging has is known once its bots are built. */
+  private show(progress: EvaluationProgress): void {
+    if (!this.bar && progress !== this.start) {
+      this.builds.update(this.start.spec.entrants.length - (progress.unbuilt ?? 0));
+      if (progress.unbuilt) return;
+      this.builds.stop();
+      this.bar = new ProgressBar({ ...this.start, planned: progress.planned });
+    }
+    this.bar?.update(progress);
+  }
+
+  private async warnOfWorkers(api: LudusApi): Promise<void> {
+    const workers = await api.listWorkers();
+    const unmet =
+      workers.length === 0
+        ? 'the server has no workers'
+        : unmetNeeds(workers, this.start.spec.entrants);
+    if (unmet !== undefined && unmet !== this.unmet) {
+      const message = `${unmet}; waiting for one ("ludus worker")`;
+      if (this.bar) this.bar.warn(message);
+      else warn(message);
+    }
+    this.unmet = unmet;
   }
 
   /** Nothing while the server or its queue is away for a short time. */
   private async askServer(api: LudusApi): Promise<EvaluationProgress | undefined> {
     try {
       if (performance.now() - this.checkedAt > WORKER_CHECK_MS) {
-        const none = (await api.listWorkers()).length === 0;
-        if (none && !this.waitingForWorkers)
-          this.bar.warn('the server has no workers; waiting for one ("ludus worker")');
-        this.waitingForWorkers = none;
+        await this.warnOfWorkers(api);
         this.checkedAt = performance.now();
       }
       const progress = await api.getProgress(this.start.id);
@@ -84,11 +112,25 @@ class Follower {
   }
 }
 
+/** No other worker will come, so waiting would be for ever. */
+async function requireRunnable(arena: LocalArena, { spec }: Evaluation): Promise<void> {
+  const processes = spec.entrants.filter(({ runner }) => runner !== 'isolate');
+  if (processes.length === 0) return;
+  const runners = await arena.capabilities();
+  const stuck = processes.find((entrant) => !canRun(runners, entrant));
+  if (!stuck) return;
+  // The arena's own refusal says what to install.
+  const reason = await arena
+    .check(spec.conditions, stuck.hash)
+    .then(() => unmetNeeds([{ name: '', slots: 1, runners }], [stuck]), messageOf);
+  throw new ServiceError(`this machine cannot run the bot "${stuck.name}": ${reason ?? ''}`);
+}
+
 /** Sees an evaluation to its end and prints it. With an arena, the matches are played here. */
 export async function follow(
   workspace: Workspace,
   start: Evaluation,
-  flags: PlayFlags,
+  flags: PlayFlags & ReportFlags,
   here?: { arena: LocalArena; slots: number },
 ): Promise<void> {
   const { id } = start;
@@ -96,6 +138,12 @@ export async function follow(
     new ServiceError(
       `${reason}. The results so far are stored; to carry on: ${commandLine(flags, 'evaluations', 'resume', id)}`,
     );
+  if (here && start.status === 'running') {
+    await requireRunnable(here.arena, start).catch(async (error: unknown) => {
+      await workspace.api.cancel(id);
+      throw resumable(messageOf(error));
+    });
+  }
   const follower = new Follower(workspace, start);
   const stopPlaying =
     workspace.local &&
@@ -118,7 +166,9 @@ export async function follow(
   if (evaluation.status === 'rejected')
     throw new InputError(evaluation.error ?? 'a bot cannot play');
   if (evaluation.status === 'failed') throw resumable(evaluation.error ?? 'the evaluation failed');
-  showEvaluation(evaluation, flags);
   const timeIsUp = !follower.interrupted && performance.now() >= (flags.maxTime ?? Infinity);
-  if (evaluation.status === 'cancelled' && !timeIsUp) process.exitCode = EXIT.interrupted;
+  const cutShort = evaluation.status === 'cancelled' && !timeIsUp;
+  const feedback = cutShort ? undefined : flags.feedback;
+  const status = await report(workspace.api, evaluation, { ...flags, feedback });
+  process.exitCode = cutShort ? EXIT.interrupted : status;
 }

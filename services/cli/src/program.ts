@@ -1,6 +1,6 @@
 // Each command's code is loaded when it runs, so that none pays for another's libraries.
 
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import {
   dataOption,
   duration,
@@ -13,11 +13,13 @@ import {
   withPlace,
   withPlay,
 } from './flags.ts';
+import { DEFAULT_PASS_MARK, parsePassMark } from './judge/pass-mark.ts';
 import { asText } from './terminal.ts';
 import { VERSION } from './version.ts';
 
 const BOT_FORMS =
   'a file, a folder, an archive, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
+const FRESH = 'play every match, even where a stored result could be reused';
 const LATEST = 'its id (default: the latest)';
 
 /** An action that calls the function of this name in a module. */
@@ -26,6 +28,37 @@ function lazily<Name extends string>(
   name: Name,
 ) {
   return async (...args: unknown[]) => (await load())[name](...(args as never[]));
+}
+
+function withVerdicts(command: Command): Command {
+  return command
+    .option('--csv', "print a judging's verdicts as CSV")
+    .option(
+      '--feedback <folder>',
+      'write each judged bot its build output, faults and replays; new or empty',
+    );
+}
+
+function addJudge(program: Command): void {
+  const judge = program
+    .command('judge')
+    .description('give each bot a pass or fail against every opponent')
+    .argument('<game>', 'see "ludus games"')
+    .argument('[bots...]', `each is ${BOT_FORMS}`)
+    .requiredOption('--against <bots...>', 'the opponents, in the same forms')
+    .option('--each <folders...>', 'judge every entry of a folder or archive as one bot')
+    .addOption(
+      new Option('--need <wins/games>', 'against each opponent; a draw is not a win')
+        .argParser(parsePassMark)
+        .default(DEFAULT_PASS_MARK, '3/5'),
+    )
+    .addHelpText(
+      'after',
+      '\nWith a list, as in --set map=map00,map01, a bot must pass with each value.',
+    );
+  withPlay(withConditions(withBotSettings(withVerdicts(judge))))
+    .option('--fresh', FRESH)
+    .action(lazily(() => import('./commands/judge.ts'), 'judge'));
 }
 
 function addPlaying(program: Command): void {
@@ -46,8 +79,10 @@ function addPlaying(program: Command): void {
       'at each table, in a game that leaves it open (default: one for each bot)',
       wholeNumber(2),
     )
-    .option('--fresh', 'play every match, even where a stored result could be reused')
+    .option('--fresh', FRESH)
     .action(lazily(() => import('./commands/run.ts'), 'run'));
+
+  addJudge(program);
 
   withJson(program.command('games'))
     .description("list the games, or show one's options, protocols and built-in bots")
@@ -85,11 +120,11 @@ function addEvaluations(program: Command): void {
   withPlace(evaluations.command('list', { isDefault: true }))
     .description('list them, newest first')
     .action(lazily(load, 'list'));
-  withPlace(evaluations.command('show'))
-    .description('show its standings')
+  withPlace(withVerdicts(evaluations.command('show')))
+    .description('show its standings or verdicts')
     .argument('[evaluation]', LATEST)
     .action(lazily(load, 'show'));
-  withPlay(evaluations.command('resume'))
+  withPlay(withVerdicts(evaluations.command('resume')))
     .description('play what it still lacks')
     .argument('[evaluation]', LATEST)
     .action(lazily(load, 'resume'));

@@ -2,10 +2,10 @@ import { InputError, allPages, type EvaluationListing, type LudusApi } from '@lu
 import { excerpt } from '@ludus/match';
 import type { PlaceFlags, PlayFlags } from '../flags.ts';
 import { follow } from '../follow.ts';
+import { checkReportFlags, report, type ReportFlags } from '../judge/report.ts';
 import { withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
 import { count, print, printJson, table, tell, toMinute } from '../terminal.ts';
-import { showEvaluation } from '../views/standings.ts';
 import { withWorkspace } from '../workspace.ts';
 
 const NONE_YET = 'there are no evaluations here yet; "ludus run" starts one';
@@ -45,19 +45,23 @@ export function list(flags: PlaceFlags): Promise<void> {
   });
 }
 
-export function show(id: string | undefined, flags: PlaceFlags): Promise<void> {
+export function show(id: string | undefined, flags: ReportFlags): Promise<void> {
   return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    showEvaluation(await api.getEvaluation(await givenOrLatest(api, id)), flags);
+    const evaluation = await api.getEvaluation(await givenOrLatest(api, id));
+    checkReportFlags(flags, evaluation.spec.kind);
+    await report(api, evaluation, flags);
   });
 }
 
-export async function resume(given: string | undefined, flags: PlayFlags): Promise<void> {
+export async function resume(
+  given: string | undefined,
+  flags: PlayFlags & ReportFlags,
+): Promise<void> {
   const settings = readSettings(flags);
-  const id = await withWorkspace(
-    settings,
-    'read',
-    async ({ api }) => (await api.getProgress(await givenOrLatest(api, given))).id,
+  const { id, spec } = await withWorkspace(settings, 'read', async ({ api }) =>
+    api.getEvaluation(await givenOrLatest(api, given)),
   );
+  checkReportFlags(flags, spec.kind);
   await withWorkspace(settings, 'play', async (workspace) => {
     const { api, local } = workspace;
     const restart = () => api.resume(id, { maxTimeMs: flags.maxTime });
@@ -72,7 +76,7 @@ export async function resume(given: string | undefined, flags: PlayFlags): Promi
 
 export function cancel(id: string | undefined, flags: PlaceFlags): Promise<void> {
   return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    showEvaluation(await api.cancel(await givenOrLatest(api, id)), flags);
+    await report(api, await api.cancel(await givenOrLatest(api, id)), flags);
   });
 }
 

@@ -1,7 +1,14 @@
 // A fault's message and a compiler's words come from the bot's source, so without the token only the
 // kind of trouble shows.
 
-import type { Evaluation, EvaluationProgress, Fault, Match, PublicReplay, Verdict } from '@ludus/contracts';
+import type {
+  Evaluation,
+  EvaluationProgress,
+  Fault,
+  Match,
+  PublicReplay,
+  Verdict,
+} from '@ludus/contracts';
 
 const WITHHELD = "the details need the server's token";
 

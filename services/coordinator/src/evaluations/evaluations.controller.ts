@@ -69,7 +69,10 @@ export class EvaluationsController {
   @Get()
   @Public()
   @Answers('Evaluations, newest first', pageOf(EvaluationListing))
-  async list(@Query({ schema: PageQuery }) query: PageQuery, @Authorized() authorized: boolean): Promise<Page<EvaluationListing>> {
+  async list(
+    @Query({ schema: PageQuery }) query: PageQuery,
+    @Authorized() authorized: boolean,
+  ): Promise<Page<EvaluationListing>> {
     const page = await this.api.listEvaluations(query);
     return authorized ? page : { ...page, items: page.items.map(redactProgress) };
   }

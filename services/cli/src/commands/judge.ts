@@ -1,0 +1,56 @@
+import { InputError, type PassMark } from '@ludus/contracts';
+import { requireGame } from '@ludus/evaluation';
+import { isLocal } from '../bot-arguments.ts';
+import { checkBot, warnOfGuessedOrder } from '../bot-lookup.ts';
+import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
+import { follow } from '../follow.ts';
+import { Intake } from '../judge/intake.ts';
+import { conditionsInSets } from '../judge/option-sets.ts';
+import { checkReportFlags, type ReportFlags } from '../judge/report.ts';
+import { withArena } from '../local-arena.ts';
+import { readSettings } from '../settings.ts';
+import { withWorkspace } from '../workspace.ts';
+
+interface JudgeFlags extends PlayFlags, BotFlags, ConditionFlags, ReportFlags {
+  readonly against: readonly string[];
+  readonly need: PassMark;
+  readonly each?: readonly string[];
+}
+
+export async function judge(
+  gameName: string,
+  bots: readonly string[],
+  flags: JudgeFlags,
+): Promise<void> {
+  const settings = readSettings(flags);
+  const game = requireGame(gameName);
+  const { each: classes = [], need, seed, maxTime: maxTimeMs } = flags;
+  if (bots.length + classes.length === 0) {
+    throw new InputError(
+      'there is nobody to judge: name bots before --against, or a folder or archive with --each',
+    );
+  }
+  const { request, conditions } = conditionsInSets(gameName, flags);
+  checkReportFlags(flags, 'judge');
+  const intake = new Intake(game, flags, settings.quotas);
+  const opponents = await intake.readOpponents(flags.against);
+
+  await withWorkspace(settings, 'play', async (workspace) => {
+    const { api } = workspace;
+    const submit = async () => {
+      const entrants = await intake.upload(api, { bots, classes, opponents });
+      const evaluation = await api.judge({ ...request, ...entrants, need, seed, maxTimeMs });
+      warnOfGuessedOrder(opponents);
+      return evaluation;
+    };
+    if (!workspace.local) return follow(workspace, await submit(), flags);
+
+    return withArena(api, settings, async (arena) => {
+      for (const opponent of new Set(opponents.filter(isLocal)))
+        await checkBot(arena, conditions, opponent, opponent.packed);
+      const evaluation = await submit();
+      arena.warnOfRisk();
+      await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });
+    });
+  });
+}

@@ -1,0 +1,161 @@
+import {
+  BotName,
+  InputError,
+  MAX_NAME_LENGTH,
+  makeBotReference,
+  parseInput,
+  tellApart,
+  type BotFile,
+  type JudgeRequest,
+  type LudusApi,
+  type Quotas,
+} from '@ludus/contracts';
+import type { BundledGame } from '@ludus/games';
+import { excerpt } from '@ludus/match';
+import {
+  packBot,
+  parseSettings,
+  readBotFiles,
+  readSubmissions,
+  withoutExtension,
+} from '@ludus/runners';
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { readBotArguments, type GivenBot } from '../bot-arguments.ts';
+import type { BotFlags } from '../flags.ts';
+import { register } from '../register.ts';
+import { StepBar } from '../views/step-bar.ts';
+
+/** A student who is called like a registered bot must not become its latest version. */
+const CLASS_PREFIX = 'submissions/';
+/** The rest of a longer text would not be accepted by a server. */
+const MAX_PROBLEM_LENGTH = 1000;
+
+type Submitted = JudgeRequest['bots'][number];
+
+interface OnDisk {
+  readonly location: string;
+  readonly names: readonly [string, ...string[]];
+}
+
+/** Marks are filed by name, so it comes from the teacher's paths and never from a bot.yaml. */
+function onDisk(argument: string): OnDisk | undefined {
+  const [, given, location = argument] = existsSync(argument)
+    ? []
+    : (/^([^=]+)=(.+)$/s.exec(argument) ?? []);
+  if (!existsSync(location)) return undefined;
+  if (given !== undefined) return { location, names: [parseInput(BotName, given, "a bot's name")] };
+  const full = path.resolve(location);
+  const steps = (statSync(full).isDirectory() ? full : withoutExtension(full)).split(path.sep);
+  return { location, names: [steps.at(-1) ?? '', steps.slice(-2).join('/'), path.basename(full)] };
+}
+
+/** Cut at a whole character, and with no zero byte, which SQL cannot hold. */
+const storable = (text: string, length: number) =>
+  excerpt(text, length).replace(/[\0\p{Surrogate}]/gu, '\ufffd') || '-';
+
+const targetOf = ([key]: readonly [string, string]) => key.replace(/\.[^.]*$/, '');
+
+/** Reads and uploads submissions one at a time, and turns what is wrong with one into its result. */
+export class Intake {
+  private readonly unusedOverrides: Set<NonNullable<BotFlags['bot']>[number]>;
+  private readonly bar = new StepBar('submissions read');
+  private taken = 0;
+
+  constructor(
+    private readonly game: BundledGame,
+    flags: BotFlags,
+    private readonly quotas: Quotas,
+  ) {
+    this.unusedOverrides = new Set(flags.bot);
+  }
+
+  /** Unlike a submission, an opponent that cannot be read is refused. */
+  readOpponents(against: readonly string[]): Promise<GivenBot[]> {
+    const names = tellApart(against.flatMap((text) => onDisk(text) ?? []).map((bot) => bot.names));
+    const bot = names.flatMap((name) => this.takeOverrides(name));
+    return readBotArguments(this.game, against, { bot }, this.quotas);
+  }
+
+  /** Opponents are pinned after the bots that are named, which `NAME@previous` may refer to. */
+  async upload(
+    api: LudusApi,
+    given: { bots: readonly string[]; classes: readonly string[]; opponents: readonly GivenBot[] },
+  ): Promise<Pick<JudgeRequest, 'bots' | 'against'>> {
+    try {
+      const bots = await this.uploadArguments(api, given.bots);
+      const against = await register(api, this.game, given.opponents);
+      for (const location of given.classes) bots.push(...(await this.uploadClass(api, location)));
+      const [unused] = this.unusedOverrides;
+      if (unused) {
+        throw new InputError(
+          `--bot ${unused.join('=')} names no submission or opponent that is a file or folder`,
+        );
+      }
+      return { bots, against };
+    } finally {
+      this.bar.stop();
+    }
+  }
+
+  private async uploadArguments(api: LudusApi, texts: readonly string[]): Promise<Submitted[]> {
+    const found = texts.map(onDisk);
+    const elsewhere = texts.filter((_, index) => !found[index]);
+    const stored = await readBotArguments(this.game, elsewhere, {}, this.quotas);
+    const local = found.filter((bot) => bot !== undefined);
+    const names = tellApart(local.map((bot) => bot.names));
+    const uploaded: Submitted[] = [];
+    for (const [index, { location }] of local.entries()) {
+      const read = () => readBotFiles(location, this.quotas);
+      uploaded.push(await this.uploadOne(api, names[index] ?? '', '', read));
+    }
+    const pinned = await register(api, this.game, stored);
+    return found.flatMap((bot) => (bot ? uploaded : pinned).shift() ?? []);
+  }
+
+  private async uploadClass(api: LudusApi, location: string): Promise<Submitted[]> {
+    const bots = [];
+    for await (const submission of readSubmissions(location, this.quotas)) {
+      const read = () => {
+        if ('problem' in submission) throw new InputError(submission.problem);
+        return submission.files;
+      };
+      bots.push(await this.uploadOne(api, submission.name, CLASS_PREFIX, read));
+    }
+    if (bots.length === 0) throw new InputError(`${location} holds no submissions`);
+    return bots;
+  }
+
+  private async uploadOne(
+    api: LudusApi,
+    fullName: string,
+    prefix: string,
+    read: () => readonly BotFile[],
+  ): Promise<Submitted> {
+    const name = storable(fullName, MAX_NAME_LENGTH - prefix.length);
+    const overrides = this.takeOverrides(fullName).map(
+      ([key, value]) => [key.slice(fullName.length + 1), value] as const,
+    );
+    const settings = {
+      ...parseSettings(Object.fromEntries(overrides), '--bot'),
+      name: prefix + name,
+    };
+    this.bar.update(this.taken++);
+    try {
+      const { files } = await packBot(this.game, read(), settings, this.quotas);
+      const version = await api.uploadBot({ game: this.game.rules.name, files, settings });
+      return { bot: makeBotReference(version), name };
+    } catch (error) {
+      // A wrong token, say, is no fault of the student's.
+      if (!(error instanceof InputError) || !['invalid', 'too-large'].includes(error.refusal))
+        throw error;
+      return { name, problem: storable(error.message, MAX_PROBLEM_LENGTH) };
+    }
+  }
+
+  private takeOverrides(name: string) {
+    const its = [...this.unusedOverrides].filter((override) => targetOf(override) === name);
+    for (const override of its) this.unusedOverrides.delete(override);
+    return its;
+  }
+}

@@ -1,0 +1,149 @@
+import type { Evaluation, JudgeSpec, Series, Verdict } from '@ludus/contracts';
+import { makeCsv } from '@ludus/evaluation';
+import { FAULT_KINDS, excerpt } from '@ludus/match';
+import type { PlaceFlags } from '../flags.ts';
+import { commandLine } from '../hints.ts';
+import { asLine, count, counted, table } from '../terminal.ts';
+
+const REASON_LENGTH = 100;
+/** Of each compiler's complaint, under the table. */
+const PROBLEM_LINES = 8;
+const MARKS = { pass: ' ', fail: '!', undecided: '?' };
+
+export interface Judging extends Evaluation {
+  readonly spec: JudgeSpec;
+  readonly verdicts: readonly Verdict[];
+}
+
+export const against = ({ opponent, set }: Pick<Series, 'opponent' | 'set'>) =>
+  set ? `${opponent} with ${set}` : opponent;
+
+export function describePassMark({ need, opponents, sets }: JudgeSpec): string {
+  const where = sets.length > 1 ? ', with each set of options' : '';
+  const whom = opponents > 1 ? 'each opponent' : 'the opponent';
+  return `A pass takes ${counted(need.wins, 'win')} in ${counted(need.games, 'game')} against ${whom}${where}`;
+}
+
+/** A compiler leads up to its first error with context. */
+function gistOf(problem: string): string {
+  const [first = '', ...rest] = problem.split('\n').map((line) => line.trim());
+  const error = rest.find((line) => /error\b.*:|undefined reference/i.test(line));
+  return first.endsWith(':') ? `${first} ${error ?? rest.find(Boolean) ?? ''}` : first;
+}
+
+/** In one line, why a bot has not passed; for one that has, its faults. */
+export function reasonOf({ need }: JudgeSpec, { problem, series, faults }: Verdict): string {
+  if (problem !== null) return gistOf(problem);
+  const [failed, ...others] = series.filter(({ verdict }) => verdict === 'fail');
+  const reasons = FAULT_KINDS.filter((kind) => faults[kind] > 0).map(
+    (kind) => `${count(faults[kind])} ${kind}`,
+  );
+  if (failed) {
+    const more = others.length > 0 ? `, and ${count(others.length)} more short` : '';
+    const played = failed.wins + failed.draws + failed.losses;
+    reasons.unshift(`won ${failed.wins} of ${played} against ${against(failed)}${more}`);
+  } else if (series.some(({ verdict }) => verdict === 'undecided')) {
+    const played = series.reduce((sum, each) => sum + each.wins + each.draws + each.losses, 0);
+    reasons.unshift(`played ${count(played)} of ${count(series.length * need.games)} games`);
+  }
+  return reasons.join('; ');
+}
+
+const opponentsOf = ({ entrants, opponents }: JudgeSpec) =>
+  entrants.slice(0, opponents).map(({ name }) => name);
+
+function totalsOf(verdicts: readonly Verdict[]) {
+  const those = (wanted: string) => verdicts.filter(({ verdict }) => verdict === wanted).length;
+  return { passed: those('pass'), failed: those('fail'), undecided: those('undecided') };
+}
+
+function verdictTable({ spec, verdicts }: Judging): string {
+  const opponents = opponentsOf(spec);
+  const width = String(spec.need.games).length;
+  const rows = verdicts.map((verdict) => [
+    verdict.bot,
+    verdict.verdict,
+    ...opponents.map((name) =>
+      verdict.series
+        .filter(({ opponent }) => opponent === name)
+        .map((series) => String(series.wins).padStart(width) + MARKS[series.verdict])
+        .join(' '),
+    ),
+    excerpt(reasonOf(spec, verdict), REASON_LENGTH),
+  ]);
+  return table('l', [['Bot', 'Verdict', ...opponents, 'Reason'], ...rows]);
+}
+
+function problemLines({ bot, problem }: Verdict): string[] {
+  const lines = problem?.trimEnd().split(/\r?\n/) ?? [];
+  if (lines.length <= 1 && (problem?.length ?? 0) <= REASON_LENGTH) return [];
+  const rest = lines.length - PROBLEM_LINES;
+  return [
+    '',
+    `${asLine(bot)} cannot play`,
+    ...lines.slice(0, PROBLEM_LINES).map((line) => `  ${excerpt(line)}`),
+    ...(rest > 0 ? [`  (${counted(rest, 'more line')} in --json and --feedback)`] : []),
+  ];
+}
+
+export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
+  const { id, game, spec, status, played, planned, verdicts } = judging;
+  const size =
+    status === 'finished'
+      ? counted(played, 'match', 'matches')
+      : `${count(played)} of ${count(planned)} matches (${status})`;
+  const totals = totalsOf(verdicts);
+  const labels = spec.sets.map(({ label }) => asLine(label)).join(', ');
+  const loser = verdicts.find(({ verdict, series }) => verdict === 'fail' && series.length > 0);
+  return [
+    `${game}, seed ${spec.seed}: ${size}, evaluation ${id}`,
+    describePassMark(spec),
+    '',
+    verdictTable(judging),
+    `The figures are wins${spec.sets.length > 1 ? ` with ${labels}` : ''}. ! too few` +
+      (status === 'finished' ? '' : ', ? not decided yet'),
+    ...verdicts.flatMap(problemLines),
+    '',
+    `${count(totals.passed)} passed, ${count(totals.failed)} failed` +
+      (totals.undecided > 0 ? `, ${count(totals.undecided)} undecided` : ''),
+    ...(loser
+      ? [`To see losses: ${commandLine(flags, 'matches', id, '--lost-by', loser.bot)}`]
+      : []),
+  ];
+}
+
+/** A row for each bot. Wins are plain numbers, since a spreadsheet would take 3/5 for a date. */
+export function verdictCsv({ spec, verdicts }: Judging): string {
+  const columns = opponentsOf(spec).flatMap((opponent) =>
+    spec.sets.map(({ label: set }) => `wins against ${against({ opponent, set })}`),
+  );
+  const rows = verdicts.map((verdict) => [
+    verdict.bot,
+    verdict.verdict,
+    ...columns.map((_, index) => verdict.series[index]?.wins),
+    ...FAULT_KINDS.map((kind) => verdict.faults[kind]),
+    excerpt(reasonOf(spec, verdict)),
+  ]);
+  return makeCsv([['bot', 'verdict', ...columns, ...FAULT_KINDS, 'reason'], ...rows]);
+}
+
+export function verdictDocument(judging: Judging) {
+  const { id, game, spec, status, error, played, planned, summary, verdicts } = judging;
+  return {
+    evaluation: id,
+    game,
+    seed: spec.seed,
+    status,
+    error,
+    need: spec.need,
+    matches: played,
+    planned,
+    digest: summary.digest,
+    ...totalsOf(verdicts),
+    verdicts: verdicts.map((verdict) => ({ ...verdict, reason: reasonOf(spec, verdict) })),
+    opponents: opponentsOf(spec),
+    sets: spec.sets,
+    conditions: spec.conditions,
+    bots: spec.entrants,
+  };
+}
