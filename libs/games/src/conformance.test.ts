@@ -114,8 +114,8 @@ function matchesOf(game, seats) {
   const unruly = ILLEGAL_POLICIES.flatMap((onIllegal, index) =>
     [
       { garbage: 0.05, faults: 0.02 },
-      { garbage: 0.5, faults: 0.05 },
-      { garbage: 1, faults: 0.2 },
+      { garbage: 0.3, faults: 0.1 },
+      { garbage: 1 },
       { faults: seats },
     ].map((mischief, level) => play(10 * (index + 1) + level, { onIllegal, ...mischief })),
   );
