@@ -40,7 +40,9 @@ export function faultIn(
   conditions: Conditions,
 ): Fault {
   const halfLine =
-    output.length > 0 ? `, after ${JSON.stringify(output.toString())} with no newline` : '';
+    output.length > 0 && !output.includes('\n')
+      ? `, after ${JSON.stringify(output.toString())} with no newline`
+      : '';
   if (status === 'cpu') return timeoutFault(budget.cpuMs);
   if (status === 'long') return longReplyFault(conditions);
   if (status === 'asleep' || status === 'stuck') {

@@ -63,13 +63,17 @@ export class ProcessPlayer implements Player {
     });
   }
 
-  async ask(messages: readonly string[]): Promise<Answer> {
+  async ask(messages: readonly string[], reply: 'one' | { untilLine: string }): Promise<Answer> {
     const { conditions } = this;
     const { limits } = conditions;
     const cpuMs = this.asked ? limits.moveMs : processLimits(limits).firstMoveMs;
     const budget = { cpuMs, idleMs: 2 * cpuMs + 1000, maxBytes: limits.replyKb * 1024 };
     this.asked = true;
-    const heard = await this.supervisor.ask('line', messages.join(''), budget);
+    const heard = await this.supervisor.ask(
+      reply === 'one' ? 'line' : reply,
+      messages.join(''),
+      budget,
+    );
     const { status, output, log } = heard;
     if (status === 'reply')
       return {

@@ -215,16 +215,19 @@ sub pump {
 # Lets the bot run until it has written a `line`, written `all` and exited, or had its `last` words.
 # Time is counted in ticks, so that neither a busy machine nor a suspended one is held against it.
 sub attend {
-  my ($until, $text, $cpu_ms, $idle_ms, $wall_ms, $max_bytes) = @_;
+  my ($until, $text, $cpu_ms, $idle_ms, $wall_ms, $max_bytes, $closing_hex) = @_;
+  my $closing = pack 'H*', $closing_hex // '';
   $unsent .= $text;
   signal_all('CONT') if $frozen;
   $frozen = 0;
   my ($searched, $spent_before, $stuck_ticks, $ticked_at) = (0, 0, 0, (POSIX::times())[0]);
   while (1) {
     if ($until eq 'line') {
-      my $end = index $heard, "\n", $searched;
-      return $end > $max_bytes ? 'long' : 'reply' if $end >= 0;
-      $searched = length $heard;
+      while ((my $end = 1 + index $heard, "\n", $searched) > 0) {
+        return 'long' if $end > $max_bytes + 1;
+        return ('reply', $end) if $closing eq '' || substr($heard, $searched, $end - $searched) =~ /^\Q$closing\E\s+\z/;
+        $searched = $end;
+      }
     }
     if ($until eq 'last') { $heard = ''; return 'ended' if !$stdout && !$stderr }
     return 'long' if length $heard > $max_bytes;
@@ -263,12 +266,12 @@ sub answer {
 
 sub ask {
   my ($until, $text, $cpu_ms) = @_;
-  my $status = attend(@_);
+  my ($status, $length) = attend(@_);
   my ($spent, $hoarding) = measure(0);
   $cpu_mark += $spent;
   $status = 'cpu' if $spent > $cpu_ms * 1000;
   $status = 'memory' if $hoarding || $status ne 'reply' && oom_kills() > $oom_mark;
-  my $reply = $status eq 'reply' ? substr($heard, 0, 1 + index($heard, "\n"), '') : substr($heard, 0, 100);
+  my $reply = $status eq 'reply' ? substr($heard, 0, $length, '') : substr($heard, 0, 100);
   answer($status, $spent, $until eq 'all' && $status eq 'ended' ? $heard : $reply);
 }
 

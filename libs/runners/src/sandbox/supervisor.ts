@@ -127,15 +127,20 @@ export class Supervisor {
     this.queue('start', [...pairs, '', ...command].join('\0'));
   }
 
-  /** Writes to the bot, and waits for one `line`, for `all` its output and its exit, or for its `last` words. The last ends with a wipe. */
+  /** Writes to the bot, and waits for one `line`, for lines up to a closing one, for `all` its output and its exit, or for its `last` words. The last ends with a wipe. */
   ask(
-    until: 'line' | 'all' | 'last',
+    until: 'line' | { readonly untilLine: string } | 'all' | 'last',
     text: string,
     { cpuMs, idleMs, maxBytes }: Budget,
   ): Promise<Heard> {
     // For one that is neither idle nor seen to use CPU time. No load on the machine comes near it.
     const wallMs = 10_000 + 50 * cpuMs;
-    this.queue(until, text, ` ${cpuMs} ${idleMs} ${wallMs} ${maxBytes}`);
+    const [kind, closing] = typeof until === 'string' ? [until, ''] : ['line', until.untilLine];
+    this.queue(
+      kind,
+      text,
+      ` ${cpuMs} ${idleMs} ${wallMs} ${maxBytes} ${Buffer.from(closing).toString('hex')}`,
+    );
     return this.listen(wallMs);
   }
 

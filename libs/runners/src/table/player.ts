@@ -1,4 +1,4 @@
-import type { Answer, Protocol, Seat } from '@ludus/match';
+import type { Answer, Message, Protocol, Seat } from '@ludus/match';
 
 /** One bot in a sandbox of its own, which stays warm from match to match. */
 export interface Player {
@@ -10,7 +10,7 @@ export interface Player {
   /** In a `careful` match a doubtful fault counts. In any other, `ask` throws a Doubt for it. */
   sit(seat: Seat, seed: number, careful: boolean): void;
   /** The answer to the last of these messages. */
-  ask(messages: readonly string[]): Promise<Answer>;
+  ask(messages: readonly string[], reply: Exclude<Message['reply'], 'none'>): Promise<Answer>;
   /** Delivers the last messages, if the bot still listens, and returns what it then logged. */
   leave(messages: readonly string[] | undefined): Promise<string>;
   close(): Promise<unknown>;

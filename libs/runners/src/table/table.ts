@@ -63,11 +63,10 @@ async function playMatch(
   // listening is found out at a turn that does not depend on timing.
   const carry = ({ seat: index, message }: Exchange) => {
     const seat = seats[index];
-    if (!seat || typeof message.reply === 'object')
-      throw new Error(`seat ${index} cannot be asked that`);
+    if (!seat) throw new Error(`there is no seat ${index}`);
     seat.held.push(message.text);
     if (message.reply === 'none') return SILENCE;
-    return seat.player.ask(seat.held.splice(0)).then((answer) => {
+    return seat.player.ask(seat.held.splice(0), message.reply).then((answer) => {
       seat.stopped = answer.fault !== undefined;
       return answer;
     });

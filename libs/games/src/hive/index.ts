@@ -1,0 +1,3 @@
+import type { BundledGame } from '../bundled-game.ts';
+
+export const games: readonly BundledGame[] = [];
