@@ -1,5 +1,3 @@
-import { randomBelow, type Random } from '@ludus/match';
-
 /** Four times the rank, from 0 for a two to 12 for an ace, plus the suit. */
 export type Card = number;
 
@@ -10,12 +8,6 @@ const SUIT_LETTERS = 'SHDC';
 
 export const rankOf = (card: Card) => card >> 2;
 export const suitOf = (card: Card) => card & 3;
-
-export function shuffled(cards: readonly Card[], random: Random): Card[] {
-  const pile: Card[] = [];
-  for (const card of cards) pile.splice(randomBelow(random, pile.length + 1), 0, card);
-  return pile;
-}
 
 /** As the protocols write it, with the ace as 1: "13 S" is the king of spades. */
 export function cardTokens(card: Card): string {

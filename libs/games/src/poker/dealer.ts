@@ -1,6 +1,7 @@
 import { createRandom, type Seat } from '@ludus/match';
+import { shuffled } from '../shuffle.ts';
 import { FOLD } from './actions.ts';
-import { DECK, shuffled } from './cards.ts';
+import { DECK } from './cards.ts';
 import { categoryOf, handValue } from './hand-value.ts';
 import { cutPots, matchedLevel, shareOf, type Pot } from './pots.ts';
 import {
@@ -56,7 +57,7 @@ function startHand(state: State, news: News): Seat | undefined {
     button: button.seat,
     smallBlind: small.seat,
     bigBlind: big.seat,
-    stacks: players.map(({ stack }) => stack),
+    stacks: players.map((player) => (isSeated(player) ? player.stack : 0)),
     order: seatsOf([...seated, ...players.filter((player) => !isSeated(player))]),
   };
   for (const { seat, cards } of seated) {

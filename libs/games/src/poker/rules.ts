@@ -1,4 +1,5 @@
 import { randomBelow, type Game, type Random, type Seat } from '@ludus/match';
+import { shuffled } from '../shuffle.ts';
 import {
   FOLD,
   actionFor,
@@ -8,7 +9,7 @@ import {
   type Action,
   type Position,
 } from './actions.ts';
-import { shuffled, type Card } from './cards.ts';
+import type { Card } from './cards.ts';
 import { act, startMatch } from './dealer.ts';
 import { OPTIONS, blindsOf, type Options } from './options.ts';
 import { outcomeOf } from './outcome.ts';

@@ -33,7 +33,7 @@ export interface HandStart {
   readonly button: Seat;
   readonly smallBlind: Seat;
   readonly bigBlind: Seat;
-  /** By seat, less the blinds. */
+  /** By seat, less the blinds. A forfeited stack has left play, and is 0. */
   readonly stacks: readonly number[];
   /** The order of betting before the flop, then the eliminated seats. */
   readonly order: readonly Seat[];
