@@ -1,3 +1,4 @@
+import { jsonProtocol } from '@ludus/match';
 import type { BundledGame } from './bundled-game.ts';
 import { games as connect4 } from './connect4/index.ts';
 import { games as crissCross } from './criss-cross/index.ts';
@@ -18,7 +19,7 @@ export const GAMES: readonly BundledGame[] = [
   ...poker,
   ...connect4,
   ...uno,
-];
+].map((game: BundledGame) => ({ ...game, protocols: [...game.protocols, jsonProtocol] }));
 
 export function findGame(name: string): BundledGame | undefined {
   return GAMES.find((game) => game.rules.name === name.toLowerCase());

@@ -1,5 +1,6 @@
 export * from './fault.ts';
 export * from './game.ts';
+export * from './json-protocol.ts';
 export * from './lines.ts';
 export * from './log-tail.ts';
 export * from './match-loop.ts';

@@ -35,7 +35,11 @@ export function forIsolate(
   const empty: Message = { text: '', reply: 'none' };
   return {
     ...protocol,
-    transport: { kind: 'function', adapter: lineAdapter, entryPoints: ['onLine'] },
+    transport: transport.inIsolate ?? {
+      kind: 'function',
+      adapter: lineAdapter,
+      entryPoints: ['onLine'],
+    },
     converse(place) {
       const conversation = protocol.converse(place);
       return { ...conversation, open: (view) => [empty, empty, ...conversation.open(view)] };

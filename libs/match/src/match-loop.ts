@@ -49,6 +49,7 @@ type Steps<Result> = Generator<Exchange, Result, Answer>;
 interface Player {
   readonly seat: Seat;
   readonly conversation: Conversation;
+  readonly legalActions: () => readonly AnyAction[] | undefined;
   readonly log: LogTail;
   readonly cpuMicros: number[];
   stoppedBy: Fault | undefined;
@@ -86,6 +87,7 @@ class Match {
     this.players = protocols.map((protocol, seat) => ({
       seat,
       conversation: protocol.converse({ seat, seats, options, alias: setup.aliases?.[seat] }),
+      legalActions: () => game.legalActions?.(this.state, seat),
       log: new LogTail(seat, setup.maxLogLength),
       cpuMicros: [],
       stoppedBy: undefined,
@@ -116,7 +118,7 @@ class Match {
           if (!player || player.stoppedBy) throw new Error(`${game.name}: seat ${seat} cannot act`);
           const answer = yield {
             seat,
-            message: player.conversation.prompt(game.view(state, seat)),
+            message: player.conversation.prompt(game.view(state, seat), player.legalActions),
           };
           if (this.note(player, answer)) actions[seat] = this.judge(player, answer.reply);
         }

@@ -15,7 +15,8 @@ export interface Conversation<View = unknown, Action = AnyAction, Event = unknow
   open(view: View): readonly Message[];
   /** Called on other seats' turns too. */
   hear?(event: Event): readonly Message[];
-  prompt(view: View): Message;
+  /** Listing the legal actions costs time, and not every game can. */
+  prompt(view: View, legalActions?: () => readonly Action[] | undefined): Message;
   read(reply: string): Reading<Action>;
   close?(outcome: Outcome): readonly Message[];
 }
@@ -46,7 +47,7 @@ export type Transport =
       readonly mainFile?: string;
     }
   /** Each message is whole lines, every one with its newline. A reply comes without its own. */
-  | { readonly kind: 'lines' }
+  | { readonly kind: 'lines'; readonly inIsolate?: Extract<Transport, { kind: 'function' }> }
   | { readonly kind: 'http'; readonly path: string };
 
 /** One way of talking to a bot about a game. Runners carry its messages and know no game. */

@@ -36,9 +36,13 @@ export function* positions(
 ): Generator<{ turn: number; state: unknown }> {
   const chance = createRandom(match.seed, CHANCE_STREAM);
   const state = game.setup(match.seats, match.options, chance);
-  for (let turn = 0; turn <= replay.turns.length; turn++) {
-    for (const fault of replay.faults) {
-      if (fault.turn === turn) game.applyFault(state, fault.seat, fault, chance);
+  for (let turn = 0, applied = 0; turn <= replay.turns.length; turn++) {
+    for (
+      let fault = replay.faults[applied];
+      fault?.turn === turn;
+      fault = replay.faults[++applied]
+    ) {
+      game.applyFault(state, fault.seat, fault, chance);
     }
     const actions = replay.turns[turn - 1];
     if (actions?.some((action) => action !== null)) game.apply(state, actions, chance);
