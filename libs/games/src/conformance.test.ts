@@ -13,7 +13,7 @@ import { playLines } from '#test/lines.ts';
 import { GAMES, findGame } from './index.ts';
 
 /** Those in which no seat holds anything that another cannot see. */
-const OPEN_GAMES = ['fruitbots', 'filler', 'connect4'];
+const OPEN_GAMES = ['fruitbots', 'filler', 'hive', 'connect4'];
 const MAX_EXCHANGES = 500_000;
 const POSITIONS_PER_MATCH = 8;
 const GARBAGE = [

@@ -1,3 +1,31 @@
-import type { BundledGame } from '../bundled-game.ts';
+import type { BuiltinBot, BundledGame } from '../bundled-game.ts';
+import engine from './bots/engine.js?raw';
+import random from './bots/random.js?raw';
+import search from './bots/search.js?raw';
+import { describeAction, drawText } from './drawing.ts';
+import { hanze } from './hanze.ts';
+import type { Action } from './position.ts';
+import { rules, type State } from './rules.ts';
+import { uhp } from './uhp.ts';
 
-export const games: readonly BundledGame[] = [];
+/** The bots differ only in how they choose among the legal moves. */
+function builtin(name: string, summary: string, strategy: string): BuiltinBot {
+  return { name, summary, file: `${name}.js`, source: `${engine}\n${strategy}` };
+}
+
+export const hive: BundledGame<State, Action> = {
+  rules,
+  protocols: [uhp, hanze],
+  builtinBots: [
+    builtin('random', 'picks any legal move', random),
+    builtin(
+      'search',
+      "searches two plies ahead, to crowd the enemy's queen and pin its pieces",
+      search,
+    ),
+  ],
+  drawText,
+  describeAction,
+};
+
+export const games: readonly BundledGame[] = [hive];

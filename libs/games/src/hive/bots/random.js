@@ -1,0 +1,3 @@
+/* global engineWith */
+
+const onLine = engineWith((moves) => moves[Math.floor(Math.random() * moves.length)]);
