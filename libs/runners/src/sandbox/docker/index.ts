@@ -14,6 +14,9 @@ import { Images } from './images.ts';
 const LIST_PROGRAMS =
   'for my $name (@ARGV) { print "$name\\n" if grep { -x "$_/$name" } split /:/, $ENV{PATH} }';
 
+const NO_PIDS_LIMIT =
+  'This Docker engine has no pids limit, so a bot that forks without end can stall the machine.';
+
 const programsFor = (language: LanguageName) => [
   'perl',
   ...LANGUAGE_TABLE[language].toolchain.programs,
@@ -30,7 +33,7 @@ export class DockerSandbox implements Sandbox {
   constructor(
     private readonly engine: Engine,
     private readonly replacements: SandboxSettings['images'],
-    onNotice: (message: string) => void,
+    private readonly onNotice: (message: string) => void,
   ) {
     this.description = describeEngine(engine);
     this.images = new Images(engine.docker, onNotice);
@@ -54,6 +57,7 @@ export class DockerSandbox implements Sandbox {
       if (!image) {
         image = await this.images.get(this.imageFor(language), signal);
         if (this.replacements[language] !== undefined) await this.checkPrograms(language, image);
+        if (this.prepared.size === 0 && !this.engine.info.PidsLimit) this.onNotice(NO_PIDS_LIMIT);
         this.prepared.set(language, image);
       }
       return image.id;
