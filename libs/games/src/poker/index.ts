@@ -30,7 +30,12 @@ const builtinBots: readonly BuiltinBot[] = [
   },
 ];
 
-const common = { builtinBots, drawText, describeAction: (action: Action) => action };
+const common = {
+  builtinBots,
+  drawText,
+  describeAction: (action: Action) => action,
+  roundOf: (state: State) => state.hand,
+};
 
 export const poker: BundledGame<State, Action> = {
   ...common,

@@ -1,5 +1,3 @@
-import { randomBelow, type Random } from '@ludus/match';
-
 export const COLOURS = ['R', 'Y', 'G', 'B'] as const;
 export type Colour = (typeof COLOURS)[number];
 
@@ -36,11 +34,4 @@ export function createDeck(): Card[] {
     { value: WILD, colour: 'W' },
     { value: WILD_DRAW_FOUR, colour: 'W' },
   ]);
-}
-
-/** Each card goes to a random place among those before it, so every order is as likely. */
-export function shuffled(cards: readonly Card[], random: Random): Card[] {
-  const pile: Card[] = [];
-  for (const card of cards) pile.splice(randomBelow(random, pile.length + 1), 0, card);
-  return pile;
 }

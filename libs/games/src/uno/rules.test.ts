@@ -1,6 +1,7 @@
 import { createRandom } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
-import { createDeck, makeCard, parseCard, pointsIn, shuffled } from './cards.ts';
+import { shuffled } from '../shuffle.ts';
+import { createDeck, makeCard, parseCard, pointsIn } from './cards.ts';
 import { rules } from './rules.ts';
 
 const cards = (text) => (text ? text.split(', ').map(parseCard) : []);

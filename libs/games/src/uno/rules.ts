@@ -1,4 +1,5 @@
 import type { Announcement, Game, Outcome, Random, Seat } from '@ludus/match';
+import { shuffled } from '../shuffle.ts';
 import {
   COLOURS,
   DRAW_TWO,
@@ -11,7 +12,6 @@ import {
   isWild,
   makeCard,
   pointsIn,
-  shuffled,
   type Card,
 } from './cards.ts';
 
