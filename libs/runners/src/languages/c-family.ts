@@ -6,7 +6,7 @@ import shim from './cc-shim.sh?raw';
 import type { Recipe } from './language.ts';
 import macosHeader from './macos.h?raw';
 import { lines, pathWord, pathWords, writeTemporary } from './shell.ts';
-import { captures, codeOf, isAside, isCOrCpp, isThirdParty, languageOf } from './sources.ts';
+import { captures, codeOf, isAside, isCOrCpp, isRetiredOrTest, languageOf } from './sources.ts';
 
 /** Puts cc-shim.sh on the PATH under every name that a Makefile may call a compiler by. */
 export const FORGIVING_COMPILERS = lines(
@@ -33,15 +33,20 @@ function companions(main: BotFile, files: readonly BotFile[]): BotFile[] {
       .flatMap((file) => captures(textOf(file), /^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"/gm))
       .map((name) => path.basename(name)),
   );
-  const isAway = ({ path: name }: BotFile) =>
-    isAside(path.relative(path.dirname(main.path), path.dirname(name)));
-  return files.filter(
+  const sources = files.filter(isCOrCpp);
+  const mains = new Set(sources.filter(definesMain));
+  const programFolders = new Set([...mains].map((file) => path.dirname(file.path)));
+  // A folder called `tools` may be a part of the bot, unless it has a program of its own.
+  const isApart = (folder: string) => {
+    const way = path.relative(path.dirname(main.path), folder);
+    return isRetiredOrTest(way) || (isAside(way) && programFolders.has(folder));
+  };
+  return sources.filter(
     (file) =>
-      isCOrCpp(file) &&
+      !mains.has(file) &&
       !included.has(path.basename(file.path)) &&
-      !(isThirdParty(file.path) && !file.path.includes('vendor/')) &&
-      !isAway(file) &&
-      !definesMain(file),
+      !/(^|\/)\./.test(file.path) &&
+      !isApart(path.dirname(file.path)),
   );
 }
 

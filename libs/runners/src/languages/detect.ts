@@ -89,11 +89,12 @@ function likeliest(starts: readonly Start[], commands: string): readonly Start[]
     (start) => !recipeOf(start.language).imports || !imported.has(stemOf(start.path)),
     (start) => start.language !== 'javascript' || !typed.has(stemOf(start.path)),
   ]);
-  return narrow(shallowest(plausible), [
+  const left = narrow(shallowest(plausible), [
     isProject,
     (start) => USUAL_NAMES.test(stemOf(start.path)),
-    (start) => start.language !== 'python' || textOf(start).includes('__main__'),
   ]);
+  if (left.some((start) => start.language !== 'python')) return left;
+  return narrow(left, [(start) => textOf(start).includes('__main__')]);
 }
 
 /** `listed` are the files that the settings name, if they do. */

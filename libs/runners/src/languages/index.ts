@@ -53,7 +53,8 @@ export async function planBuild({ manifest, files: given }: BotPackage): Promise
   }
   if (COMPILED.includes(manifest.language)) files = files.filter((file) => !isLeftOver(file));
   const program = firstWordOf(manifest.run ?? '');
-  const check = isPlainWord(program) ? requireProgram(program) : '';
+  // One of the bot's own files is looked for once it is built.
+  const check = isPlainWord(program) && !program.startsWith('./') ? requireProgram(program) : '';
   const build = lines(...steps);
   // In a shell of its own, so that it may change folder or exit.
   const script = lines('set -e', build && `(\n${build}\n)`, check);
@@ -71,6 +72,8 @@ function launchCommand(run: string, built: readonly BotFile[]): Launch {
   const fileAt = (word: string) => byPath.get(path.normalize(word));
   const program = fileAt(run) ?? fileAt(firstWordOf(run));
   if (program) refuseForeign(program);
+  else if (run.startsWith('./') && isPlainWord(firstWordOf(run)))
+    throw new InputError(`"run" starts "${firstWordOf(run)}", which is not there after its build`);
   if (program && !isProgram(program))
     throw new InputError(`"run" starts "${program.path}", which is no program and has no #! line`);
   if (program && fileAt(run)) {

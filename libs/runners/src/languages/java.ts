@@ -4,7 +4,7 @@ import type { BotPackage } from '../bots/package.ts';
 import { aliasOf, mainOf } from './built.ts';
 import { heapMb, type Recipe } from './language.ts';
 import { pathWords, quote } from './shell.ts';
-import { captures, codeOf, isAside, isThirdParty, stemOf } from './sources.ts';
+import { captures, codeOf, isAside, isRetiredOrTest, isThirdParty, stemOf } from './sources.ts';
 
 const CLASSES = '.classes';
 
@@ -84,7 +84,8 @@ export const java: Recipe = {
       (file) =>
         isSource(file.path) &&
         !isThirdParty(file.path) &&
-        !/(^|\/)tests?\/|Tests?\.java$/.test(file.path) &&
+        !isRetiredOrTest(path.relative(path.dirname(main.path), file.path)) &&
+        !/Tests?\.java$/.test(file.path) &&
         !(isAside(file.path) && MAIN_METHOD.test(codeOf(file))) &&
         // Another version of the bot.
         !namesIn(file).some((name) => taken.has(name)),

@@ -72,7 +72,7 @@ export const make: Recipe = {
       `${run} && exit`,
       // The player may well do without what has failed, such as a visualizer.
       `${run} -i -k > "$TMPDIR/rest" 2>&1 || true`,
-      `for program in ./*.filler ./${product}; do [ ! -f "$program" ] || exit 0; done`,
+      `find . -type f -newer "$TMPDIR/shims/cc" '(' -name '*.filler' -o -name ${product} ')' | grep -q . && exit`,
       `grep -E ':[0-9]+: (fatal )?error' "$TMPDIR/rest" | head -n 10`,
       'exit 1)',
       String.raw`find . -type f \( -name '*.[oa]' -o -name '*.gch' \) -delete`,

@@ -56,6 +56,10 @@ const ASIDE =
 /** Kept beside a bot, by its name: tests, a visualizer, opponents, old versions. */
 export const isAside = (file: string) => ASIDE.test(file);
 
+/** In a folder whose sources a bot is never built from. */
+export const isRetiredOrTest = (file: string) =>
+  /(^|\/)(tests?|old|backup|trash)(\/|$)/i.test(file);
+
 /** Hidden, or other people's code. */
 export const isThirdParty = (file: string) =>
   /(^|\/)(\.|(node_modules|vendor|venv|site-packages|__pycache__)\/)/.test(file);
