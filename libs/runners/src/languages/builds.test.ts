@@ -4,7 +4,7 @@ import { afterAll, describe, it } from 'vitest';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
 import { readSandboxSettings } from '../sandbox/settings.ts';
 
-const SETUP = { LUDUS_SANDBOX: process.env.LUDUS_TEST_SANDBOX ?? 'bubblewrap' };
+const SETUP = { LUDUS_SANDBOX: 'bubblewrap' };
 const [sandbox] = await new Sandboxes(readSandboxSettings({ ...process.env, ...SETUP })).report();
 const lacking = sandbox.works
   ? sandbox.languages.flatMap(({ lacks }) => lacks ?? [])

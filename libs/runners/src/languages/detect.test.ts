@@ -34,7 +34,11 @@ describe('what a bot is', () => {
       ],
       [{ 'a.c': C, 'libft/Makefile': '', 'libft/b.c': '' }, 'c a.c libft/b.c'],
       [{ Makefile: '', 'a.py': '', 'run.sh': '#!/bin/sh' }, 'python a.py'],
-      [{ 'aid.py': '', 'z.py': 'from aid import x', 'test_z.py': 'import z' }, 'python z.py'],
+      [
+        { 'aid.py': '', 'z.py': 'from aid import x\ninput()', 'test_z.py': 'import z' },
+        'python z.py',
+      ],
+      [{ 'aid.py': '', 'example_bot.py': 'import aid' }, 'python example_bot.py'],
       [{ 'A.PY': '', 'venv/b.py': '' }, 'python A.PY'],
       [{ player: '#!/usr/bin/env python3\r\n' }, 'python player'],
       [{ 'a.ts': 'import "./b.js"', 'a.js': '', 'b.ts': '' }, 'typescript a.ts'],

@@ -71,13 +71,21 @@ function startsIn(files: readonly BotFile[], wanted: LanguageName | undefined): 
 
 function likeliest(starts: readonly Start[], commands: string): readonly Start[] {
   const words = new Set(commands.split(/[\s;&|'"]+/).map(stemOf));
-  const imported = new Set(
-    starts.flatMap((start) =>
-      (recipeOf(start.language).imports?.(start) ?? []).filter(
-        (name) => name !== stemOf(start.path) && !isAside(start.path),
+  const importedBy = (importers: readonly Start[]) =>
+    new Set(
+      importers.flatMap((start) =>
+        (recipeOf(start.language).imports?.(start) ?? []).filter(
+          (name) => name !== stemOf(start.path),
+        ),
       ),
-    ),
-  );
+    );
+  const byAny = importedBy(starts);
+  const byTheBot = importedBy(starts.filter((start) => !isAside(start.path)));
+  // A test imports the bot itself, which is then known by its reading of input.
+  const isModule = (start: Start) =>
+    recipeOf(start.language).imports !== undefined &&
+    (byTheBot.has(stemOf(start.path)) ||
+      (byAny.has(stemOf(start.path)) && !/stdin|input\(|__main__/.test(textOf(start))));
   const typed = new Set(
     starts.flatMap((start) => (start.language === 'typescript' ? stemOf(start.path) : [])),
   );
@@ -85,8 +93,8 @@ function likeliest(starts: readonly Start[], commands: string): readonly Start[]
     (start) => !isReadyMade(start),
     (start) => words.has(stemOf(start.path)),
     (start) => !isForeign(start),
+    (start) => !isModule(start),
     (start) => !isAside(start.path),
-    (start) => !recipeOf(start.language).imports || !imported.has(stemOf(start.path)),
     (start) => start.language !== 'javascript' || !typed.has(stemOf(start.path)),
   ]);
   const left = narrow(shallowest(plausible), [

@@ -32,6 +32,8 @@ function macosLibrary(bot: BotPackage, output: string): string | undefined {
   if (framework) return `it needs a macOS framework (${framework}), which Linux does not have`;
   if (/cc1obj|\bmlx\.h: No such/.test(output))
     return 'it needs a macOS framework (through Objective-C or MiniLibX), which Linux does not have';
+  // Then its sources were there, and did not compile.
+  if (/:\d+: (fatal )?error/.test(output)) return undefined;
   const library = bot.files.filter(isForeignLibrary).find((file) => {
     const name = path.basename(file.path);
     const option = `cannot find -l${name.slice('lib'.length, -'.a'.length)}`;
@@ -47,9 +49,9 @@ function macosLibrary(bot: BotPackage, output: string): string | undefined {
 const MISSING_PACKAGES = [
   ['Python package', /No module named '([^']+)'/],
   ['Node package', /Cannot find package '([^']+)'/],
-  ['Java package', /error: package (\S+) does not exist/],
+  ['Java package', /error: package (\S+) does not exist\nimport /],
   ['crate', /no matching package (?:named `|found\s+searched package name: `)([^`]+)`/],
-  ['crate', /(?:find crate for|missing crate|unlinked crate|undeclared crate or module) `([^`]+)`/],
+  ['crate', /(?:find crate for|unresolved import) `(\w+)`/],
   ['Go module', /(?:provides|providing|cannot find) package "?([^\s:;"]+)/],
   ['Go module', /(\S+?)(?:@\S+)?: (?:module lookup disabled|missing go\.sum entry)/],
   ['library', /cannot find -l([\w+.-]*\w)/],

@@ -1,6 +1,5 @@
 import type { BotFile } from '@ludus/contracts';
 import path from 'node:path/posix';
-import { textOf } from '../bots/text.ts';
 import { launchCompiled, mainOf, outputOf } from './built.ts';
 import { heapMb, type Recipe } from './language.ts';
 import { lines, pathWord, pathWords, quote } from './shell.ts';
@@ -9,11 +8,9 @@ import { codeOf } from './sources.ts';
 const definesMain = (file: BotFile) => /^func\s+main\s*\(/m.test(codeOf(file));
 
 /** Before 1.21, Go could read neither a third number in `go 1.22.3` nor a `toolchain` line. */
-function forAnyGo(file: BotFile): BotFile {
-  if (path.basename(file.path) !== 'go.mod') return file;
-  const text = textOf(file).replace(/^(go \d+\.\d+)\S+|^toolchain .*/gm, '$1');
-  return { path: file.path, bytes: Buffer.from(text) };
-}
+const FOR_AN_OLDER_GO = String.raw`module=$(go env GOMOD)
+[ ! -f "$module" ] || go mod edit -json > /dev/null 2>&1 ||
+  perl -pi -e 's/^(go \d+\.\d+)\S*|^toolchain .*/$1/' "$module"`;
 
 export const go: Recipe = {
   starts: definesMain,
@@ -24,7 +21,6 @@ export const go: Recipe = {
         /^[^._].*(?<!_test|_windows|_darwin)\.go$/s.test(path.basename(file.path)) &&
         !definesMain(file),
     ),
-  prepare: ({ files }) => files.map(forAnyGo),
   script(bot) {
     const folder = path.dirname(mainOf(bot));
     const sources = bot.manifest.files.map((name) => path.relative(folder, name));
@@ -32,6 +28,7 @@ export const go: Recipe = {
       'top=$PWD',
       `cd ${pathWord(folder)}`,
       'export GOCACHE="$TMPDIR/go-cache" GOPATH="$TMPDIR/go" GOPROXY=off GOTOOLCHAIN=local CGO_ENABLED=0 GOMAXPROCS=2',
+      FOR_AN_OLDER_GO,
       `go build -ldflags='-s -w' -o "$TMPDIR/bot" ${pathWords(sources)}`,
       `mv "$TMPDIR/bot" "$top"/${quote(outputOf(bot))}`,
     );

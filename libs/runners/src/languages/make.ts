@@ -73,7 +73,7 @@ export const make: Recipe = {
       // The player may well do without what has failed, such as a visualizer.
       `${run} -i -k > "$TMPDIR/rest" 2>&1 || true`,
       `find . -type f -newer "$TMPDIR/shims/cc" '(' -name '*.filler' -o -name ${product} ')' | grep -q . && exit`,
-      `grep -E ':[0-9]+: (fatal )?error' "$TMPDIR/rest" | head -n 10`,
+      `grep -E ':[0-9]+: (fatal )?error' "$TMPDIR/rest" | sort -u | head -n 5`,
       'exit 1)',
       String.raw`find . -type f \( -name '*.[oa]' -o -name '*.gch' \) -delete`,
     );

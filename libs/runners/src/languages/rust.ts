@@ -15,10 +15,14 @@ function packageNameOf(bot: BotPackage): string | undefined {
 
 export const rust: Recipe = {
   starts: (file) => isCargoFile(file.path) || /\bfn\s+main\s*\(/.test(codeOf(file)),
-  // Another toolchain cannot be fetched, and an older Cargo refuses a newer one's lock file, which
-  // pins nothing where every crate is at hand.
-  prepare: ({ files }) =>
-    files.filter((file) => !/^(rust-toolchain(\.toml)?|Cargo\.lock)$/.test(file.path)),
+  prepare({ files }) {
+    // Another toolchain cannot be fetched, and an older Cargo refuses a newer one's lock file.
+    const needsLock = files.some((file) => file.path.startsWith('vendor/'));
+    return files.filter(
+      ({ path: name }) =>
+        !name.startsWith('rust-toolchain') && (needsLock || name !== 'Cargo.lock'),
+    );
+  },
   script(bot) {
     const main = mainOf(bot);
     if (!isCargoFile(main)) {
