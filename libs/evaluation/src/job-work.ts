@@ -1,4 +1,4 @@
-import { InputError, type BotCheck, type Job } from '@ludus/contracts';
+import { InputError, ServiceError, messageOf, type BotCheck, type Job } from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
 import { aboutBot, makeReplayFile, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
@@ -23,13 +23,14 @@ async function checkSeparately(
   signal: AbortSignal,
   atOnce: number,
 ) {
-  const checkOne = async ({ hash }: Job['bots'][number]): Promise<BotCheck> => {
+  const checkOne = async ({ name, hash }: Job['bots'][number]): Promise<BotCheck> => {
     signal.throwIfAborted();
     try {
       const output = await arena.check(conditions, hash, signal);
       return { problem: null, buildOutput: excerpt(output, MAX_BUILD_OUTPUT) };
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof InputError))
+        throw new ServiceError(`cannot build "${name}": ${messageOf(error)}`, { cause: error });
       return { problem: excerpt(error.message, MAX_BUILD_OUTPUT), buildOutput: '' };
     }
   };

@@ -16,7 +16,6 @@ import { onInterrupt } from './interrupt.ts';
 import { report, type ReportFlags } from './judge/report.ts';
 import type { LocalArena } from './local-arena.ts';
 import { startLocalCluster } from './local-cluster.ts';
-import { warn } from './terminal.ts';
 import { ProgressBar } from './views/progress-bar.ts';
 import { StepBar } from './views/step-bar.ts';
 import type { Workspace } from './workspace.ts';
@@ -87,11 +86,8 @@ class Follower {
       workers.length === 0
         ? 'the server has no workers'
         : unmetNeeds(workers, this.start.spec.entrants);
-    if (unmet !== undefined && unmet !== this.unmet) {
-      const message = `${unmet}; waiting for one ("ludus worker")`;
-      if (this.bar) this.bar.warn(message);
-      else warn(message);
-    }
+    if (unmet !== undefined && unmet !== this.unmet)
+      (this.bar ?? this.builds).warn(`${unmet}; waiting for one ("ludus worker")`);
     this.unmet = unmet;
   }
 

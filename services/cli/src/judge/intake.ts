@@ -32,6 +32,7 @@ const CLASS_PREFIX = 'submissions/';
 const MAX_PROBLEM_LENGTH = 1000;
 
 type Submitted = JudgeRequest['bots'][number];
+type Taken = Submitted & { readonly name: string };
 
 interface OnDisk {
   readonly location: string;
@@ -53,6 +54,8 @@ function onDisk(argument: string): OnDisk | undefined {
 /** Cut at a whole character, and with no zero byte, which SQL cannot hold. */
 const storable = (text: string, length: number) =>
   excerpt(text, length).replace(/[\0\p{Surrogate}]/gu, '\ufffd') || '-';
+
+const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 const targetOf = ([key]: readonly [string, string]) => key.replace(/\.[^.]*$/, '');
 
@@ -123,7 +126,8 @@ export class Intake {
       bots.push(await this.uploadOne(api, submission.name, CLASS_PREFIX, read));
     }
     if (bots.length === 0) throw new InputError(`${location} holds no submissions`);
-    return bots;
+    // An archive's entries come in any order.
+    return bots.sort((one, other) => byName(one.name, other.name));
   }
 
   private async uploadOne(
@@ -131,18 +135,19 @@ export class Intake {
     fullName: string,
     prefix: string,
     read: () => readonly BotFile[],
-  ): Promise<Submitted> {
-    const name = storable(fullName, MAX_NAME_LENGTH - prefix.length);
+  ): Promise<Taken> {
     const overrides = this.takeOverrides(fullName).map(
       ([key, value]) => [key.slice(fullName.length + 1), value] as const,
     );
-    const settings = {
-      ...parseSettings(Object.fromEntries(overrides), '--bot'),
-      name: prefix + name,
-    };
+    const wanted = parseSettings(Object.fromEntries(overrides), '--bot');
+    const name = storable(wanted.name ?? fullName, MAX_NAME_LENGTH - prefix.length);
+    const settings = { ...wanted, name: prefix + name };
     this.bar.update(this.taken++);
     try {
-      const { files } = await packBot(this.game, read(), settings, this.quotas);
+      const { files, manifest } = await packBot(this.game, read(), settings, this.quotas);
+      // A bot.yaml that asked for a sandbox which nobody has would hold up the whole class.
+      if (manifest.runner === 'bubblewrap' || manifest.runner === 'docker')
+        settings.runner ??= 'process';
       const version = await api.uploadBot({ game: this.game.rules.name, files, settings });
       return { bot: makeBotReference(version), name };
     } catch (error) {

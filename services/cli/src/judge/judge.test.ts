@@ -1,10 +1,16 @@
+import { recordingLogger } from '#test/backends.ts';
 import { ludus, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
-import { Verdict } from '@ludus/contracts';
+import { Verdict, readQuotas } from '@ludus/contracts';
+import { createStoredApi } from '@ludus/evaluation';
+import { findGame } from '@ludus/games';
+import { openQueue } from '@ludus/queue';
+import { Store } from '@ludus/store';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { folderNames } from './feedback.ts';
+import { Intake } from './intake.ts';
 import { conditionsInSets } from './option-sets.ts';
 import { parsePassMark } from './pass-mark.ts';
 
@@ -140,6 +146,15 @@ describe('ludus judge', () => {
     ]);
   });
 
+  it('stops with a message, and fails nobody, where it cannot run a bot', async () => {
+    const { status, stdout, stderr } = await ludus(
+      'judge connect4 ada.c --against builtin:random --bot ada.runner=docker --sandbox none',
+      { cwd: tempFolder({ 'ada.c': 'int main(void) {}' }) },
+    );
+    expect([status, stdout]).toEqual([4, '']);
+    expect(stderr).toMatch(/cannot run the bot "ada".*evaluations resume/s);
+  });
+
   it('refuses to mix feedback with other files, before anything is played', async () => {
     const { status, stderr } = await ludus(`${JUDGE} --feedback class --data unused`, { cwd });
     expect([status, stderr]).toEqual([
@@ -174,6 +189,23 @@ describe("the judge's arguments", () => {
     expect(['3/5', ' 3 of 5'].map(parsePassMark)).toEqual(Array(2).fill({ wins: 3, games: 5 }));
     for (const text of ['6/5', '0/5', '3', '0.6', '3/5/7'])
       expect(() => parsePassMark(text)).toThrow('WINS/GAMES');
+  });
+
+  it('takes a class in order of name, and lets no student choose a sandbox', async () => {
+    const main = 'int main(void) {}';
+    const folder = tempFolder({
+      's10.c': main,
+      's9/bot.c': main,
+      's9/bot.yaml': 'runner: docker',
+      'S11.c': main,
+    });
+    const [store, quotas] = [await Store.open('memory'), readQuotas({})];
+    const api = createStoredApi(store, await openQueue(undefined, recordingLogger()), quotas);
+    const intake = new Intake(findGame('connect4'), { bot: [['s10.name', 's8']] }, quotas);
+    const { bots } = await intake.upload(api, { bots: [], classes: [folder], opponents: [] });
+    expect(bots.map(({ name }) => name)).toEqual(['s8', 's9', 'S11']);
+    expect((await api.findBot('connect4', 'submissions/s9')).manifest.runner).toBe('process');
+    await store.close();
   });
 
   it('gives every student a folder of their own inside the feedback folder', () => {

@@ -1,4 +1,5 @@
 import { Presets, SingleBar } from 'cli-progress';
+import { warn } from '../terminal.ts';
 
 const LOG_EVERY_MS = 5000;
 const SHOW_AFTER_MS = 1500;
@@ -24,6 +25,11 @@ export class StepBar {
       this.bar.start(this.total ?? Infinity, done);
     }
     this.bar?.update(done);
+  }
+
+  warn(message: string): void {
+    if (this.bar && process.stderr.isTTY) process.stderr.write('\n');
+    warn(message);
   }
 
   stop(): void {
