@@ -49,15 +49,14 @@ function recordOf(
   return { verdict: worst ?? 'pass', series, faults, firstFault };
 }
 
-/** A judging's verdicts so far. The cursor is the number of submissions that went before. */
+/** Only a judging has any. The cursor is the number of submissions that went before. */
 export async function listVerdicts(
   store: Store,
   id: string,
   { cursor = '0', limit }: PageQuery,
 ): Promise<Page<Verdict>> {
   const { number, spec } = await requireEvaluation(store, id);
-  if (spec.kind !== 'judge')
-    throw new InputError(`evaluation ${id} is a ${spec.kind}, which has no verdicts`, 'conflict');
+  if (spec.kind !== 'judge') return { items: [], next: null };
   if (!/^\d{1,9}$/.test(cursor)) throw new InputError('that is not a cursor of verdicts');
 
   const pairings = await store.pairings.withResults(number);
