@@ -6,8 +6,15 @@ import { planRoundRobin, resolveConditions } from './index.ts';
 const WITH_C = ['isolate', 'bubblewrap:c'];
 const WITH_C_AND_JAVA = ['isolate', 'docker:c', 'docker:java'];
 
-/** A round robin of bots named after their languages, or `isolate`. It may start with its check passed. */
-async function addEvaluation({ store }, names, { samples = 3, pairings = undefined } = {}) {
+/**
+ * A round robin of bots named after their languages, or `isolate`. With `pairings` of its own it has
+ * only the `checks` given, each of two bots.
+ */
+async function addEvaluation(
+  { store },
+  names,
+  { samples = 3, pairings = undefined, checks = [] } = {},
+) {
   const id = crypto.randomUUID();
   const entrants = names.map((name) => ({
     name,
@@ -30,6 +37,8 @@ async function addEvaluation({ store }, names, { samples = 3, pairings = undefin
     await store.pairings.add(evaluation, members, samples);
     if (!pairings)
       await store.leases.add({ evaluation, pairing: null, firstSample: 0, samples: 0 });
+    for (const firstSample of checks)
+      await store.leases.add({ evaluation, pairing: null, firstSample, samples: 2 });
   });
   return id;
 }
@@ -71,6 +80,26 @@ describe.concurrent.each(SIZES)('on $name', ({ available, locate }) => {
     const id = await addEvaluation(cluster, ['c', 'java', 'isolate'], { pairings: [[0, 2]] });
     await cluster.until(id, 'finished');
     context.expect(cluster.warnings).toEqual([]);
+  });
+
+  test('checks each range of entrants in a lane that can run it', async (context) => {
+    const cluster = await open(context);
+    const workers = [];
+    for (const runners of [['none:c'], ['none:java']])
+      workers.push(await cluster.addWorker({ runners }));
+    const pairings = [
+      [0, 1],
+      [2, 3],
+    ];
+    const id = await addEvaluation(cluster, ['c', 'c', 'java', 'java'], {
+      pairings,
+      checks: [0, 2],
+    });
+    await cluster.until(id, 'finished');
+    context.expect(workers.map(({ jobs }) => [jobs[0].kind, ...botsIn(jobs)])).toEqual([
+      ['check', 'c,c'],
+      ['check', 'java,java'],
+    ]);
   });
 
   test('moves jobs out of a lane whose workers have gone', async (context) => {

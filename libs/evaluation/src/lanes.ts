@@ -1,4 +1,4 @@
-import { canRun, distinctNeeds, type Need, type WorkerInfo } from '@ludus/contracts';
+import { canRun, distinctNeeds, type Entrant, type Need, type WorkerInfo } from '@ludus/contracts';
 import { laneOf } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { fairShare } from './batching.ts';
@@ -39,24 +39,36 @@ export function ableToRun<Some extends Lane>(
   return lanes.filter(({ capabilities }) => needs.every((need) => canRun(capabilities, need)));
 }
 
-/** A batch needs only its pairing's bots; the check, which has no pairing, needs them all. */
-export function botsOf({ spec }: StoredEvaluation, pairing?: StoredPairing): Need[] {
-  return pairing?.members.flatMap((member) => spec.entrants[member] ?? []) ?? spec.entrants;
+export function botsOfPairing({ spec }: StoredEvaluation, { members }: StoredPairing): Entrant[] {
+  return members.flatMap((member) => spec.entrants[member] ?? []);
 }
+
+/** The lease's range of entrants, or all of them if it has none. */
+export function botsOfCheck(
+  { spec }: StoredEvaluation,
+  { firstSample, samples }: Lease,
+): Entrant[] {
+  return spec.entrants.slice(firstSample, samples > 0 ? firstSample + samples : undefined);
+}
+
+/** Checks go out one at a time and in order, and no batch goes before the last of them. */
+export const nextCheck = (leases: readonly Lease[]) =>
+  leases.find(({ pairing }) => pairing === null);
 
 async function nextJobs(
   store: Store,
   evaluation: StoredEvaluation,
   leases: readonly Lease[],
 ): Promise<Need[][]> {
+  const check = nextCheck(leases);
+  if (check) return check.issued ? [] : [botsOfCheck(evaluation, check)];
   const unissued = leases.filter(({ issued }) => !issued);
-  if (leases.some(({ pairing }) => pairing === null)) return unissued.map(() => botsOf(evaluation));
   const numbers = new Set(unissued.flatMap(({ pairing }) => pairing ?? []));
   const pairings = await Promise.all([
     ...[...numbers].map((number) => store.pairings.find(evaluation.number, number)),
     store.pairings.nextToPlay(evaluation.number),
   ]);
-  return pairings.flatMap((pairing) => (pairing ? [botsOf(evaluation, pairing)] : []));
+  return pairings.flatMap((pairing) => (pairing ? [botsOfPairing(evaluation, pairing)] : []));
 }
 
 /** Goes by the jobs that are out or next, since some entrants may have nothing left to play. */
@@ -66,9 +78,9 @@ export async function demandOf(
   leases: readonly Lease[],
   lanes: readonly Lane[],
 ): Promise<Demand> {
-  const anyWillDo =
-    lanes.length > 0 && ableToRun(lanes, botsOf(evaluation)).length === lanes.length;
-  const jobs = anyWillDo ? [botsOf(evaluation)] : await nextJobs(store, evaluation, leases);
+  const { entrants } = evaluation.spec;
+  const anyWillDo = lanes.length > 0 && ableToRun(lanes, entrants).length === lanes.length;
+  const jobs = anyWillDo ? [entrants] : await nextJobs(store, evaluation, leases);
   return {
     lanes: new Set([
       ...leases.filter(({ issued }) => issued).map(({ lane }) => lane),

@@ -1,8 +1,8 @@
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { batchSize, slotsTaken } from './batching.ts';
-import { ableToRun, botsOf, type Share } from './lanes.ts';
+import { ableToRun, botsOfCheck, botsOfPairing, nextCheck, type Share } from './lanes.ts';
 
-/** Sends a lease's job to a lane. The check has no pairing. */
+/** Sends a lease's job to a lane. A check has no pairing. */
 type Issue = (lease: Lease, lane: string, pairing?: StoredPairing) => Promise<void>;
 
 /** The jobs that one evaluation has out in each lane. It lasts for one transaction on the evaluation. */
@@ -19,9 +19,10 @@ export class JobWindow {
 
   async fill(leases: readonly Lease[]): Promise<void> {
     const due = leases.filter((lease) => !lease.issued && lease.deadline <= Date.now());
-    const check = leases.find((lease) => lease.pairing === null);
+    const check = nextCheck(leases);
     if (check) {
-      const share = due.includes(check) && this.emptiest(this.ableFor());
+      const able = ableToRun(this.shares, botsOfCheck(this.evaluation, check));
+      const share = due.includes(check) && this.emptiest(able);
       if (share) await this.issue(check, share.name);
       return;
     }
@@ -72,8 +73,8 @@ export class JobWindow {
     return this.issue(lease, share.name, pairing);
   }
 
-  private ableFor(pairing?: StoredPairing): Share[] {
-    return ableToRun(this.shares, botsOf(this.evaluation, pairing));
+  private ableFor(pairing: StoredPairing): Share[] {
+    return ableToRun(this.shares, botsOfPairing(this.evaluation, pairing));
   }
 
   /** Of those with room, the one that another batch would leave least full. */

@@ -52,7 +52,7 @@ export interface Tables {
   leases: {
     id: string;
     evaluation: number;
-    /** Null for the check of the bots, which comes before any batch. */
+    /** Null for a check of bots, which comes before any batch. Its range, if any, is of entrants. */
     pairing: number | null;
     firstSample: number;
     samples: number;
