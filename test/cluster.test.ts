@@ -203,12 +203,13 @@ describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
     const plain = await cluster.addWorker('', { LUDUS_SANDBOX: 'bubblewrap', PATH: tempFolder() });
     await expect.poll(() => metric(cluster.coordinator, 'ludus_workers')).toBe(1);
     const options = { cwd: tempFolder({ 'first.js': FIRST_COLUMN }), env: cluster.client };
-    const waiting = ludusJson('run connect4 first.js builtin:random --matches 4', options);
+    const waiting = start('run connect4 first.js builtin:random --matches 4 --json', options);
+    await expect.poll(() => waiting.output.stderr).toContain('no worker can run javascript bots');
     await expect.poll(() => metric(cluster.coordinator, 'ludus_evaluations_waiting')).toBe(1);
     await ludusJson('run connect4 builtin:random builtin:random --matches 2', options);
 
     const able = await cluster.addWorker();
-    const { matches, standings } = await waiting;
+    const { matches, standings } = JSON.parse((await waiting.ended).stdout);
     expect([matches, standings.map(({ faults }) => faults.crash)]).toEqual([4, [0, 0]]);
     const played = (worker) => metric(worker, 'ludus_matches_played_total');
     expect([await played(plain), await played(able)]).toEqual([2, 4]);

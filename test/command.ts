@@ -7,8 +7,6 @@ import { afterAll, vi } from 'vitest';
 import { tempFolder } from './files.ts';
 
 const LUDUS = path.join(import.meta.dirname, '..', 'bin', 'ludus.js');
-/** Saves each of some hundreds of processes a fifth of its start. */
-const NODE_COMPILE_CACHE = path.join(import.meta.dirname, '..', 'node_modules', '.cache', 'node');
 const WAIT = { timeout: 90_000, interval: 50 };
 
 const running = new Set();
@@ -19,7 +17,7 @@ export function start(command, { cwd = tempFolder(), env = {} } = {}) {
   const words = typeof command === 'string' ? command.split(' ') : command;
   const child = spawn(process.execPath, [LUDUS, ...words], {
     cwd,
-    env: { PATH: process.env.PATH, NODE_COMPILE_CACHE, ...env },
+    env: { PATH: process.env.PATH, ...env },
   });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'])

@@ -46,17 +46,25 @@ async function expectProblem(answer, status, detail) {
   ]);
 }
 
+async function finished(route, request) {
+  const { id } = await read(route, { json: { game: 'fruitbots', ...request } });
+  const ask = () => read(`GET evaluations/${id}`);
+  await vi.waitUntil(async () => (await ask()).status === 'finished', {
+    timeout: 90_000,
+    interval: 100,
+  });
+  return ask();
+}
+
 beforeAll(async () => {
   server = await startService('serve', {
     env: { LUDUS_ADMIN_TOKEN: TOKEN, LUDUS_MAX_BOT_MB: '1', LUDUS_SANDBOX: 'none' },
   });
   version = await read('POST bots', form({ game: 'fruitbots' }, { 'sly.js': SECRET_BOT }));
-  const { id } = await read('POST evaluations', {
-    json: { game: 'fruitbots', bots: ['sly', 'builtin:random'], matches: MATCHES },
+  evaluation = await finished('POST evaluations', {
+    bots: ['sly', 'builtin:random'],
+    matches: MATCHES,
   });
-  const finished = async () =>
-    (evaluation = await read(`GET evaluations/${id}`)).status === 'finished';
-  await vi.waitUntil(finished, { timeout: 90_000, interval: 100 });
 });
 
 describe('the REST API', () => {
@@ -168,9 +176,15 @@ describe('with an admin token', () => {
   it('refuses every write, and every read of a source or log, without it', async () => {
     const { paths } = await (await fetch(`${server.url}/api/openapi.json`)).json();
     const values = { game: 'fruitbots', bot: 'sly', hash: version.hash };
+    const judging = await finished('POST evaluations/judge', {
+      bots: ['sly'],
+      against: ['builtin:random'],
+      need: { wins: 1, games: 1 },
+    });
     const refused = [];
     for (const [template, operations] of Object.entries(paths)) {
-      const id = template.includes('v1/matches') ? `${evaluation.id}-0-0-0` : evaluation.id;
+      const { id: whole } = template.endsWith('/verdicts') ? judging : evaluation;
+      const id = template.includes('v1/matches') ? `${whole}-0-0-0` : whole;
       const path = template
         .replace('/api/v1/', '')
         .replace(/\{(\w+)\}/g, (_, name) => values[name] ?? id);
@@ -189,6 +203,9 @@ describe('with an admin token', () => {
       '/api/v1/matches/{id}/logs',
     ]);
     expect(JSON.stringify(evaluation)).toContain('secret plan');
+    expect(await (await call(`GET evaluations/${judging.id}/verdicts`)).text()).toContain(
+      'secret plan',
+    );
   });
 
   it('prints over --server what a local run prints', async () => {
