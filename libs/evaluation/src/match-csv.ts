@@ -1,5 +1,5 @@
 import type { Match } from '@ludus/contracts';
-import { stringify } from 'csv-stringify/sync';
+import { makeCsv } from './spreadsheet.ts';
 
 const SEAT_COLUMNS = ['bot', 'rank', 'score', 'fault'];
 
@@ -8,10 +8,9 @@ export function makeCsvHeader(seats: number, withRounds = false): string {
   const bySeat = Array.from({ length: seats }, (_, seat) =>
     SEAT_COLUMNS.map((column) => `${column}_${seat + 1}`),
   );
-  return stringify([['id', 'seed', 'turns', ...bySeat.flat(), ...(withRounds ? ['rounds'] : [])]]);
+  return makeCsv([['id', 'seed', 'turns', ...bySeat.flat(), ...(withRounds ? ['rounds'] : [])]]);
 }
 
-/** A name that a spreadsheet would take for a formula gets an apostrophe in front. */
 export function makeCsvRows(matches: readonly Match[], withRounds = false): string {
   const rows = matches.map(({ id, seed, turns, seats }) => [
     id,
@@ -20,5 +19,5 @@ export function makeCsvRows(matches: readonly Match[], withRounds = false): stri
     ...seats.flatMap(({ bot, rank, score, fault }) => [bot, rank, score, fault?.kind]),
     ...(withRounds ? [seats[0]?.rounds] : []),
   ]);
-  return stringify(rows, { escape_formulas: true, quoted_match: /[;\t\r]/ });
+  return makeCsv(rows);
 }

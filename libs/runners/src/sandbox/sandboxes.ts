@@ -57,6 +57,19 @@ export class Sandboxes {
     );
   }
 
+  /** What to install for a language, where a sandbox works but none has that language. */
+  async lacksOnly(language: LanguageName): Promise<string | undefined> {
+    let first: string | undefined;
+    for (const name of this.allowed) {
+      const found = await this.find(name);
+      if ('problem' in found) continue;
+      const lacks = await found.lacks(language);
+      if (lacks === undefined) return undefined;
+      first ??= lacks;
+    }
+    return first;
+  }
+
   report(): Promise<SandboxReport[]> {
     return Promise.all(
       this.allowed.map(async (name) => {

@@ -1,5 +1,6 @@
 import { InputError, type PassMark } from '@ludus/contracts';
 import { requireGame } from '@ludus/evaluation';
+import { Sandboxes } from '@ludus/runners';
 import { isLocal } from '../bot-arguments.ts';
 import { checkBot, warnOfGuessedOrder } from '../bot-lookup.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
@@ -32,7 +33,8 @@ export async function judge(
   }
   const { request, conditions } = conditionsInSets(gameName, flags);
   checkReportFlags(flags, 'judge');
-  const intake = new Intake(game, flags, settings.quotas);
+  const sandboxes = settings.server === undefined ? new Sandboxes(settings.sandbox) : undefined;
+  const intake = new Intake(game, flags, settings.quotas, sandboxes);
   const opponents = await intake.readOpponents(flags.against);
 
   await withWorkspace(settings, 'play', async (workspace) => {

@@ -7,6 +7,7 @@ import {
   tellApart,
   type BotFile,
   type JudgeRequest,
+  type LanguageName,
   type LudusApi,
   type Quotas,
 } from '@ludus/contracts';
@@ -18,12 +19,14 @@ import {
   readBotFiles,
   readSubmissions,
   withoutExtension,
+  type Sandboxes,
 } from '@ludus/runners';
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { readBotArguments, type GivenBot } from '../bot-arguments.ts';
 import type { BotFlags } from '../flags.ts';
 import { register } from '../register.ts';
+import { warn } from '../terminal.ts';
 import { StepBar } from '../views/step-bar.ts';
 
 /** A student who is called like a registered bot must not become its latest version. */
@@ -69,6 +72,8 @@ export class Intake {
     private readonly game: BundledGame,
     flags: BotFlags,
     private readonly quotas: Quotas,
+    /** Of this machine, unless a server's workers will play. */
+    private readonly sandboxes: Sandboxes | undefined,
   ) {
     this.unusedOverrides = new Set(flags.bot);
   }
@@ -148,6 +153,7 @@ export class Intake {
       // A bot.yaml that asked for a sandbox which nobody has would hold up the whole class.
       if (manifest.runner === 'bubblewrap' || manifest.runner === 'docker')
         settings.runner ??= 'process';
+      if (manifest.runner !== 'isolate') await this.requireToolchain(name, manifest.language);
       const version = await api.uploadBot({ game: this.game.rules.name, files, settings });
       return { bot: makeBotReference(version), name };
     } catch (error) {
@@ -156,6 +162,15 @@ export class Intake {
         throw error;
       return { name, problem: storable(error.message, MAX_PROBLEM_LENGTH) };
     }
+  }
+
+  /** With no sandbox at all nobody is failed: the first build then stops the judging. */
+  private async requireToolchain(name: string, language: LanguageName): Promise<void> {
+    const lack = await this.sandboxes?.lacksOnly(language);
+    if (lack === undefined) return;
+    const problem = `the judge's machine cannot build ${language}: ${lack}`;
+    warn(`"${name}" fails, since ${problem}`);
+    throw new InputError(problem);
   }
 
   private takeOverrides(name: string) {

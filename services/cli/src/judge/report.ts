@@ -8,8 +8,6 @@ import { showEvaluation } from '../views/standings.ts';
 import { verdictCsv, verdictDocument, verdictLines, type Judging } from '../views/verdicts.ts';
 import { checkFeedbackFolder, writeFeedback } from './feedback.ts';
 
-const EXIT_UNDECIDED = 3;
-
 export interface ReportFlags extends PlaceFlags {
   readonly csv?: boolean;
   readonly feedback?: string;
@@ -65,6 +63,6 @@ export async function report(
     tell(`Wrote feedback for ${counted(verdicts.length, 'bot')} to ${flags.feedback}`);
   }
   const decisions = verdicts.map(({ verdict }) => verdict);
-  if (decisions.includes('undecided')) return EXIT_UNDECIDED;
+  if (decisions.includes('undecided')) return EXIT.undecided;
   return decisions.includes('fail') ? EXIT.no : EXIT.done;
 }

@@ -8,6 +8,7 @@ import {
   type Page,
 } from '@ludus/contracts';
 import { makeCsvHeader, makeCsvRows } from '@ludus/evaluation';
+import { findGame } from '@ludus/games';
 import { Controller, Get, Inject, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
@@ -59,8 +60,11 @@ export class MatchesController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const { spec } = await this.api.getEvaluation(id);
-    const header = query.cursor === undefined ? makeCsvHeader(spec.seats) : '';
-    const stream = await streamMatches(this.api, id, query, header, makeCsvRows);
+    const withRounds = findGame(spec.conditions.game)?.rules.winnings !== undefined;
+    const header = query.cursor === undefined ? makeCsvHeader(spec.seats, withRounds) : '';
+    const stream = await streamMatches(this.api, id, query, header, (page) =>
+      makeCsvRows(page, withRounds),
+    );
     await reply.type('text/csv; charset=utf-8').send(stream);
   }
 
