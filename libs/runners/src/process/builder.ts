@@ -17,9 +17,12 @@ const BUILD_THREADS = 512;
 const IDLE_MS = 30_000;
 const OUTPUT_KB = 64;
 
-/** The result comes out as a stream, so that we open no path that the build could have changed. */
+/**
+ * The script goes in by stdin, as it may be too long for an argument. The result comes out as a stream,
+ * so that we open no path that the build could have changed.
+ */
 const IN_A_COPY =
-  'cp -R "$1/." . && sh -c "$2" >&2 && find . -type l ! -exec test -e {} \\; -delete && exec tar -chf - .';
+  'cat >"$HOME/.build" && cp -R "$1/." . && sh "$HOME/.build" >&2 && find . -type l ! -exec test -e {} \\; -delete && exec tar -chf - .';
 
 export interface BuiltBot extends Build {
   readonly bot: BotPackage;
@@ -114,10 +117,10 @@ export class Builder {
     try {
       signal.throwIfAborted();
       supervisor.start(
-        ['sh', '-c', IN_A_COPY, 'sh', supervisor.botFolder, script],
+        ['sh', '-c', IN_A_COPY, 'sh', supervisor.botFolder],
         LANGUAGE_TABLE[language].environment ?? {},
       );
-      const heard = await supervisor.ask('all', '', {
+      const heard = await supervisor.ask('all', script, {
         cpuMs: cpuSeconds * 1000,
         idleMs: IDLE_MS,
         maxBytes: MAX_BUILT_MB * 2 ** 20,
