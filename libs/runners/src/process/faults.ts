@@ -16,6 +16,7 @@ const SIGNALS: Readonly<Partial<Record<number, string>>> = {
 /** What runtimes say when they stop at a limit of their own, before the sandbox's. */
 const OUT_OF_MEMORY =
   /OutOfMemoryError: (Java heap|GC)|^MemoryError|std::bad_alloc|heap out of memory|runtime: out of memory|^memory allocation of \d+ bytes failed/m;
+const PORT_TAKEN = /address already in use/i;
 
 const signalOf = (waitStatus: number) => (waitStatus < 0 ? 0 : waitStatus & 0x7f);
 
@@ -26,11 +27,21 @@ function describeExit(waitStatus: number): string {
     : `died of ${SIGNALS[signal] ?? `signal ${signal}`}`;
 }
 
+/** The log's last line that reads like the cause of a failure, as the end of a message. */
+export function causeIn(log: string): string {
+  const lastError = log
+    .split('\n')
+    .findLast((line) => /^\S/.test(line) && /error|exception|panic|assert|in use/i.test(line));
+  return lastError === undefined ? '' : `: ${lastError.trim()}`;
+}
+
+export const ranOutOfMemory = (log: string) => OUT_OF_MEMORY.test(log);
+
 /** Whether the machine, or an earlier match in this cell, could be the cause. */
-export function isDoubtful({ status, waitStatus }: Heard): boolean {
+export function isDoubtful({ status, waitStatus, log }: Heard): boolean {
   return (
     ['asleep', 'memory', 'lost'].includes(status) ||
-    (status === 'ended' && signalOf(waitStatus) === SIGKILL)
+    (status === 'ended' && (signalOf(waitStatus) === SIGKILL || PORT_TAKEN.test(log)))
   );
 }
 
@@ -38,25 +49,26 @@ export function faultIn(
   { status, waitStatus, output, log }: Heard,
   budget: Budget,
   conditions: Conditions,
+  inLines: boolean,
 ): Fault {
   const halfLine =
-    output.length > 0 && !output.includes('\n')
+    inLines && output.length > 0 && !output.includes('\n')
       ? `, after ${JSON.stringify(output.toString())} with no newline`
       : '';
   if (status === 'cpu') return timeoutFault(budget.cpuMs);
   if (status === 'long') return longReplyFault(conditions);
+  if (status === 'deaf')
+    return { kind: 'timeout', message: 'listens on no port; a server should take the one in PORT' };
   if (status === 'asleep' || status === 'stuck') {
     const what =
       status === 'stuck'
         ? 'waits for input when its answer is due'
         : `sat idle for ${budget.idleMs} ms without answering`;
-    return { kind: 'timeout', message: what + (halfLine || '; does it flush its output?') };
+    const hint = inLines ? '; does it flush its output?' : '';
+    return { kind: 'timeout', message: what + (halfLine || hint) };
   }
-  if (status === 'memory' || OUT_OF_MEMORY.test(log)) return memoryFault(conditions);
-  const lastError = log
-    .split('\n')
-    .findLast((line) => /^\S/.test(line) && /error|exception|panic|assert/i.test(line));
-  const because = lastError === undefined || waitStatus === 0 ? '' : `: ${lastError.trim()}`;
+  if (status === 'memory' || ranOutOfMemory(log)) return memoryFault(conditions);
+  const because = waitStatus === 0 ? '' : causeIn(log);
   return { kind: 'crash', message: excerpt(`${describeExit(waitStatus)}${halfLine}${because}`) };
 }
 

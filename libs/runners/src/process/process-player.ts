@@ -4,10 +4,12 @@ import { hash } from 'node:crypto';
 import { LANGUAGE_TABLE, launchOf, type Launch } from '../languages/index.ts';
 import { Doubt, protocolOf } from '../match-record.ts';
 import { planMirror } from '../sandbox/mirror.ts';
-import { Supervisor } from '../sandbox/supervisor.ts';
+import { Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';
 import type { Player } from '../table/player.ts';
+import { askInTurn } from '../url/http-exchange.ts';
 import type { BuiltBot } from './builder.ts';
 import { faultIn, isDoubtful, lostCellFault } from './faults.ts';
+import { FRAMING_BYTES, launchServer, readRelayed, requestTo } from './served.ts';
 
 /** For a bot to log the result and exit. Some loop for ever once their input has ended. */
 const LAST_WORDS = { cpuMs: 60, idleMs: 60, maxBytes: 0 };
@@ -39,7 +41,9 @@ export class ProcessPlayer implements Player {
   static async open(conditions: Conditions, built: BuiltBot): Promise<ProcessPlayer> {
     const { bot, sandbox, files } = built;
     const { limits } = conditions;
-    const launch = launchOf(bot, files, limits);
+    const usual = launchOf(bot, files, limits);
+    const { transport } = protocolOf(conditions, bot.manifest.protocol);
+    const launch = transport.kind === 'http' ? launchServer(bot, usual) : usual;
     const spec = {
       ...limits,
       ...processLimits(limits),
@@ -57,44 +61,39 @@ export class ProcessPlayer implements Player {
   sit(seat: Seat, seed: number, careful: boolean): void {
     this.careful = careful;
     this.asked = false;
-    this.supervisor.start(this.launch.command, {
-      ...LANGUAGE_TABLE[this.built.bot.manifest.language].environment,
-      LUDUS_SEED: String(seedFor(seed, seat)),
-    });
+    this.supervisor.start(
+      this.launch.command,
+      {
+        ...LANGUAGE_TABLE[this.built.bot.manifest.language].environment,
+        LUDUS_SEED: String(seedFor(seed, seat)),
+      },
+      this.protocol.transport.kind === 'http',
+    );
   }
 
   async ask(messages: readonly string[], reply: 'one' | { untilLine: string }): Promise<Answer> {
-    const { conditions } = this;
-    const { limits } = conditions;
-    const cpuMs = this.asked ? limits.moveMs : processLimits(limits).firstMoveMs;
-    const budget = { cpuMs, idleMs: 2 * cpuMs + 1000, maxBytes: limits.replyKb * 1024 };
-    this.asked = true;
+    const { transport } = this.protocol;
+    if (transport.kind === 'http')
+      return askInTurn(messages, (body) => this.post(transport.path, body));
+    const budget = this.nextBudget(0);
     const heard = await this.supervisor.ask(
       reply === 'one' ? 'line' : reply,
       messages.join(''),
       budget,
     );
-    const { status, output, log } = heard;
-    if (status === 'reply')
-      return {
-        reply: output.toString('utf8', 0, output.length - 1),
-        cpuMs: heard.cpuMs,
-        log,
-        fault: undefined,
-      };
-
-    const fault =
-      status === 'lost'
-        ? lostCellFault(await this.supervisor.close(), conditions)
-        : faultIn(heard, budget, conditions);
-    if (!this.careful && isDoubtful(heard)) throw new Doubt(`a process ${fault.message}`);
-    // At once, since it may still be using all that it can get.
-    await this.finish(this.supervisor.wipe());
-    return { reply: '', cpuMs: heard.cpuMs, log, fault };
+    const { status, output, cpuMs, log } = heard;
+    if (status !== 'reply') return this.fail(heard, budget);
+    return { reply: output.toString('utf8', 0, output.length - 1), cpuMs, log, fault: undefined };
   }
 
   async leave(messages: readonly string[] | undefined): Promise<string> {
     if (messages === undefined) return '';
+    if (this.protocol.transport.kind === 'http') {
+      // The result stands whatever it does now, so nothing is in doubt.
+      this.careful = true;
+      const { log, fault } = await this.ask(messages, 'one');
+      return fault ? log : log + (await this.finish(this.supervisor.wipe()));
+    }
     return this.finish(
       this.supervisor.ask('last', messages.join(''), this.asked ? LAST_WORDS : ONLY_WORDS),
     );
@@ -102,6 +101,34 @@ export class ProcessPlayer implements Player {
 
   close(): Promise<unknown> {
     return this.supervisor.close();
+  }
+
+  private nextBudget(framingBytes: number): Budget {
+    const { limits } = this.conditions;
+    const cpuMs = this.asked ? limits.moveMs : processLimits(limits).firstMoveMs;
+    this.asked = true;
+    return { cpuMs, idleMs: 2 * cpuMs + 1000, maxBytes: limits.replyKb * 1024 + framingBytes };
+  }
+
+  private async post(path: string, body: string): Promise<Answer> {
+    const budget = this.nextBudget(FRAMING_BYTES);
+    const heard = await this.supervisor.ask('response', requestTo(path, body), budget);
+    if (heard.status !== 'reply') return this.fail(heard, budget);
+    const answer = await readRelayed(heard, this.conditions);
+    if (answer.fault) await this.finish(this.supervisor.wipe());
+    return answer;
+  }
+
+  private async fail(heard: Heard, budget: Budget): Promise<Answer> {
+    const { conditions } = this;
+    const fault =
+      heard.status === 'lost'
+        ? lostCellFault(await this.supervisor.close(), conditions)
+        : faultIn(heard, budget, conditions, this.protocol.transport.kind === 'lines');
+    if (!this.careful && isDoubtful(heard)) throw new Doubt(`a process ${fault.message}`);
+    // At once, since it may still be using all that it can get.
+    await this.finish(this.supervisor.wipe());
+    return { reply: '', cpuMs: heard.cpuMs, log: heard.log, fault };
   }
 
   private async finish(wiping: ReturnType<Supervisor['wipe']>): Promise<string> {

@@ -22,6 +22,8 @@ my $page_bytes = POSIX::sysconf(POSIX::_SC_PAGESIZE());
 my (%setting, @wiped, @mirrored, @rlimits, $cpu_counter, $cpu_divisor, $oom_counter);
 my ($leader, $wait_status, $frozen, $stdin, $stdout, $stderr, $cpu_mark, $cpu_seen, $oom_mark, %foreign);
 my ($orders, $unsent, $heard, $log) = ('') x 4;
+# Empty unless the bot is a server, for which see relay.pl.
+my %relay;
 
 sub slurp { open(my $file, '<', $_[0]) or return ''; local $/; return scalar(<$file>) // '' }
 
@@ -141,6 +143,7 @@ sub become_bot {
 }
 
 sub start {
+  my ($words, $serves) = @_;
   my $work = "$setting{scratch}/work";
   mkdir $work or die "cannot make $work: $!\n";
   for (@mirrored) {
@@ -153,10 +156,15 @@ sub start {
   my @pipes;
   pipe($pipes[0], $stdin) && pipe($stdout, $pipes[1]) && pipe($stderr, $pipes[2]) or die "no pipes: $!\n";
   fcntl($stdin, F_SETFL, O_NONBLOCK);
+  if ($serves) {
+    # Its stdin stays open, since some servers stop at its end.
+    %relay = (port => free_port(), stdin => $stdin);
+    ($words, $pipes[1], $stdin, $stdout) = ("PORT=$relay{port}\0$words", $pipes[2]);
+  }
   $cpu_mark = $cpu_seen = $cpu_counter ? counted_cpu_micros() : $has_proc ? reaped_cpu_micros() : 0;
   ($oom_mark, $wait_status, $frozen, $unsent, $heard, %foreign) = (oom_kills(), undef, 0, '', '');
   $leader = fork() // die "cannot fork: $!\n";
-  become_bot($work, \@pipes, split /\0/, $_[0], -1) if $leader == 0;
+  become_bot($work, \@pipes, split /\0/, $words, -1) if $leader == 0;
   setpgrp($leader, $leader);
 }
 
@@ -175,7 +183,7 @@ sub remove_within {
 sub wipe {
   signal_all('KILL');
   reap(0);
-  ($leader, $stdin, $stdout, $stderr) = ();
+  ($leader, $stdin, $stdout, $stderr, %relay) = ();
   my $files_left = $MAX_WIPED_FILES;
   for my $folder (grep { -d } @wiped) {
     chmod 01777, $folder;
@@ -212,14 +220,15 @@ sub pump {
   return 1;
 }
 
-# Lets the bot run until it has written a `line`, written `all` and exited, or had its `last` words.
+# Lets the bot run until it has written a `line` or a `response`, written `all` and exited, or had its
+# `last` words.
 # Time is counted in ticks, so that neither a busy machine nor a suspended one is held against it.
 sub attend {
   my ($until, $text, $cpu_ms, $idle_ms, $wall_ms, $max_bytes, $closing_hex) = @_;
   my $closing = pack 'H*', $closing_hex // '';
-  $unsent .= $text;
   signal_all('CONT') if $frozen;
   $frozen = 0;
+  if (%relay) { begin_request($text) } else { $unsent .= $text }
   my ($searched, $spent_before, $stuck_ticks, $ticked_at) = (0, 0, 0, (POSIX::times())[0]);
   while (1) {
     if ($until eq 'line') {
@@ -231,11 +240,12 @@ sub attend {
     }
     if ($until eq 'last') { $heard = ''; return 'ended' if !$stdout && !$stderr }
     return 'long' if length $heard > $max_bytes;
+    return ('reply', length $heard) if %relay && response_is_whole();
     if (!$stdout) {
       reap(POSIX::WNOHANG());
       if (defined $wait_status) { pump(0); return 'ended' }
     }
-    pump($stdout ? $TICK_MS / 1000 : 0.001, $until ne 'line');
+    pump($stdout || %relay ? $TICK_MS / 1000 : 0.001, $until eq 'all' || $until eq 'last');
 
     my $now = (POSIX::times())[0];
     next if ($now - $ticked_at) * 1000 < $TICK_MS * $clock_ticks;
@@ -247,9 +257,14 @@ sub attend {
     my $idle = !$busy && $spent - $spent_before < $TICK_MS * 500;
     $stuck_ticks = $idle && $spent - $spent_before < 50 && all_wait_for_input(@threads) ? $stuck_ticks + 1 : 0;
     $spent_before = $spent;
-    return 'stuck' if $stuck_ticks == $STUCK_TICKS && $until eq 'line';
+    return 'stuck' if $stuck_ticks == $STUCK_TICKS && ($until eq 'line' || %relay);
     # A child that it left behind may hold its stdout open.
     return 'ended' if defined $wait_status && ($until eq 'last' || $idle && !pump(0));
+    if (%relay && !$stdout) {
+      # It has hung up without a word, and not because it is dying.
+      return ('reply', length $heard) if $relay{sent} && $idle;
+      find_server($idle) if !$relay{sent};
+    }
     return 'asleep' if ($wall_ms -= $TICK_MS) < 0 || $idle && ($idle_ms -= $TICK_MS) < 0;
   }
 }
@@ -269,6 +284,8 @@ sub ask {
   my ($status, $length) = attend(@_);
   my ($spent, $hoarding) = measure(0);
   $cpu_mark += $spent;
+  $status = 'deaf' if %relay && !$relay{sent} && $status =~ /asleep|stuck/;
+  ($stdin, $stdout) = () if %relay;
   $status = 'cpu' if $spent > $cpu_ms * 1000;
   $status = 'memory' if $hoarding || $status ne 'reply' && oom_kills() > $oom_mark;
   my $reply = $status eq 'reply' ? substr($heard, 0, $length, '') : substr($heard, 0, 100);
@@ -311,8 +328,8 @@ answer('hello', 0, join ' ', (POSIX::uname())[0, 4]);
 while (1) {
   my ($kind, $text, @numbers) = next_order();
   if ($kind eq 'configure') { configure($text); answer('ready', 0, '') }
-  elsif ($kind eq 'start') { start($text) }
-  elsif ($kind eq 'line' || $kind eq 'all') { ask($kind, $text, @numbers) }
+  elsif ($kind eq 'start') { start($text, @numbers) }
+  elsif ($kind =~ /^(line|response|all)$/) { ask($kind, $text, @numbers) }
   else {
     attend('last', $text, @numbers) if $kind eq 'last';
     answer(wipe() ? 'wiped' : 'dirty', 0, '');

@@ -1,4 +1,5 @@
 import { ServiceError, type BotFile, type LanguageName } from '@ludus/contracts';
+import RELAY from './relay.pl?raw';
 import { BOT_FOLDER, SCRATCH_FOLDER, type Cell, type CellEnding, type Sandbox } from './sandbox.ts';
 import { syscallsOf } from './seccomp.ts';
 import SOURCE from './supervisor.pl?raw';
@@ -32,7 +33,7 @@ export interface Budget {
 }
 
 export interface Heard {
-  /** `lost`: the cell itself has ended. */
+  /** `lost`: the cell itself has ended. `deaf`: a server does nothing, and listens on no port. */
   readonly status:
     | 'hello'
     | 'ready'
@@ -41,6 +42,7 @@ export interface Heard {
     | 'cpu'
     | 'asleep'
     | 'stuck'
+    | 'deaf'
     | 'memory'
     | 'long'
     | 'wiped'
@@ -90,7 +92,7 @@ export class Supervisor {
         memoryMb: memoryMb + OWN.memoryMb,
         threads: threads + OWN.threads,
         scratchMb,
-        command: ['perl', '-e', SOURCE],
+        command: ['perl', '-e', SOURCE + RELAY],
       }),
     );
     const hello = await supervisor.listen(0);
@@ -114,8 +116,12 @@ export class Supervisor {
     return !this.lost;
   }
 
-  /** Takes effect with the next order. */
-  start(command: readonly string[], environment: Readonly<Record<string, string>>): void {
+  /** Takes effect with the next order. A bot that `serves` HTTP is given a PORT, and its stdout joins its log. */
+  start(
+    command: readonly string[],
+    environment: Readonly<Record<string, string>>,
+    serves = false,
+  ): void {
     const all = {
       HOME: this.scratch,
       TMPDIR: this.scratch,
@@ -124,12 +130,12 @@ export class Supervisor {
       ...environment,
     };
     const pairs = Object.entries(all).map(([name, value]) => `${name}=${value}`);
-    this.queue('start', [...pairs, '', ...command].join('\0'));
+    this.queue('start', [...pairs, '', ...command].join('\0'), serves ? ' 1' : '');
   }
 
-  /** Writes to the bot, and waits for one `line`, for lines up to a closing one, for `all` its output and its exit, or for its `last` words. The last ends with a wipe. */
+  /** Writes to the bot, and waits for one `line`, for lines up to a closing one, for a server's `response`, for `all` its output and its exit, or for its `last` words. The last ends with a wipe. */
   ask(
-    until: 'line' | { readonly untilLine: string } | 'all' | 'last',
+    until: 'line' | { readonly untilLine: string } | 'response' | 'all' | 'last',
     text: string,
     { cpuMs, idleMs, maxBytes }: Budget,
   ): Promise<Heard> {

@@ -1,0 +1,25 @@
+"""Serves a Flask app on PORT, whether its author starts it as a script or with `flask run`."""
+
+import os
+import runpy
+import sys
+
+import flask.cli
+
+del sys.argv[0]
+main = sys.argv[0]
+run = flask.Flask.run
+
+
+def serve(app, *_arguments, **_options):
+    # The reloader would be a second process, which polls the files on the bot's time.
+    run(app, "127.0.0.1", int(os.environ["PORT"]), debug=False, use_reloader=False)
+    sys.exit()
+
+
+flask.Flask.run = serve
+with open(main, "rb") as source:
+    if b"__main__" in source.read():
+        sys.path.insert(0, os.path.dirname(os.path.abspath(main)))
+        runpy.run_path(main, run_name="__main__")
+serve(flask.cli.ScriptInfo(app_import_path=main).load_app())

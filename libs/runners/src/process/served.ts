@@ -1,0 +1,66 @@
+// A bot in source that is an HTTP server. Its cell's supervisor carries the bytes of each request
+// and response, so this process opens no connection to it.
+
+import type { Conditions } from '@ludus/contracts';
+import { excerpt, type Answer } from '@ludus/match';
+import { request } from 'node:http';
+import { Duplex } from 'node:stream';
+import type { BotPackage } from '../bots/package.ts';
+import { textOf } from '../bots/text.ts';
+import { mainOf } from '../languages/built.ts';
+import type { Launch } from '../languages/index.ts';
+import { memoryFault } from '../match-record.ts';
+import type { Heard } from '../sandbox/supervisor.ts';
+import { JSON_HEADERS, faultOfError, readResponse } from '../url/http-exchange.ts';
+import { causeIn, ranOutOfMemory } from './faults.ts';
+import SERVE_FLASK from './serve-flask.py?raw';
+
+/** Room for a response's headers and the sizes of its chunks, beyond the limit on its body. */
+export const FRAMING_BYTES = 64 * 1024;
+
+/** A Flask app need not start a server itself. A bot's own "run" is left alone. */
+export function launchServer(bot: BotPackage, usual: Launch): Launch {
+  const { language, run } = bot.manifest;
+  const isFlask =
+    language === 'python' &&
+    run === undefined &&
+    mainOf(bot) !== '' &&
+    bot.files.some((file) => file.path.endsWith('.py') && /\bFlask\s*\(/.test(textOf(file)));
+  return isFlask
+    ? { ...usual, command: ['python3', '-c', SERVE_FLASK, `./${mainOf(bot)}`] }
+    : usual;
+}
+
+export function requestTo(path: string, body: string): string {
+  const headers = {
+    Host: 'localhost',
+    Connection: 'close',
+    ...JSON_HEADERS,
+    'Content-Length': Buffer.byteLength(body),
+  };
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+  return [`POST ${path} HTTP/1.1`, ...lines, '', body].join('\r\n');
+}
+
+/** Node's own client reads the bytes, as it would those of a bot behind a URL. */
+export async function readRelayed(
+  { output, cpuMs, log }: Heard,
+  conditions: Conditions,
+): Promise<Answer> {
+  const recording = new Duplex({
+    read: () => undefined,
+    write: (_chunk, _encoding, done) => done(),
+  });
+  recording.push(output);
+  recording.push(null);
+  const { reply, fault } = await readResponse(
+    request({ method: 'POST', createConnection: () => recording }).end(),
+    conditions,
+  ).catch((error: unknown) => ({ reply: '', fault: faultOfError(error) }));
+  if (fault?.kind !== 'crash') return { reply, cpuMs, log, fault };
+  // A framework turns an exception into a status, and leaves the reason in the log.
+  const explained = ranOutOfMemory(log)
+    ? memoryFault(conditions)
+    : { ...fault, message: excerpt(fault.message + causeIn(log)) };
+  return { reply, cpuMs, log, fault: explained };
+}
