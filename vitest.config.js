@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { defineConfig } from 'vitest/config';
 
@@ -9,6 +10,8 @@ export default defineConfig({
     include: ['{libs,services}/*/src/**/*.test.ts', 'test/*.test.ts'],
     globalSetup: 'test/servers/global-setup.ts',
     setupFiles: 'test/seed-properties.ts',
+    // The default leaves a core free, but many tests mostly wait.
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
     // Only a backstop against a hang: no test measures speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -1,5 +1,6 @@
 import { conditionsOf, type Job } from '@ludus/contracts';
 import type { Lease, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { botsOfCheck, botsOfPairing } from './lanes.ts';
 import { ticketOf } from './tickets.ts';
 
 /** A batch of the pairing, or without one a check: of the lease's range of entrants, if it has one. */
@@ -12,9 +13,7 @@ export function jobOf(
   const { spec } = evaluation;
   const { firstSample, samples } = lease;
   const judge = spec.kind === 'judge' ? spec : undefined;
-  const playing = pairing
-    ? pairing.members.flatMap((entrant) => spec.entrants[entrant] ?? [])
-    : spec.entrants.slice(firstSample, samples > 0 ? firstSample + samples : undefined);
+  const playing = pairing ? botsOfPairing(evaluation, pairing) : botsOfCheck(evaluation, lease);
   const base = {
     ticket: ticketOf(evaluation, lease),
     runner: lane,

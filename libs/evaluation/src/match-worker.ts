@@ -53,7 +53,7 @@ export class MatchWorker {
       await this.arena.admitIsolates(job.exposed);
       report = {
         ...sender,
-        ...(await carryOut(this.arena, job, stop.signal)),
+        ...(await carryOut(this.arena, job, stop.signal, this.options.slots)),
       };
     } catch (error) {
       // With no report, the lease goes out again if it is still wanted.

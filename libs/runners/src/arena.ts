@@ -78,9 +78,11 @@ export class Arena {
 
   /** Starts an isolate host ahead of need, while the caller does something else. */
   warmUp(): void {
-    this.call(undefined, (stop) => this.withSlot(stop, () => Promise.resolve())).catch(
-      () => undefined,
-    );
+    const adding = async (stop: AbortSignal) => {
+      const launcher = await this.launcher();
+      if (!stop.aborted) this.idle.push(this.addSlot(launcher));
+    };
+    this.call(undefined, adding).catch(() => undefined);
   }
 
   play(
@@ -162,14 +164,19 @@ export class Arena {
     return working.finally(() => this.calls.delete(working));
   }
 
+  private addSlot(launcher: HostLauncher): IsolateSlot {
+    const slot = new IsolateSlot(launcher, this.onDoubt);
+    this.slots.push(slot);
+    return slot;
+  }
+
   private async withSlot<Value>(
     stop: AbortSignal,
     work: (slot: IsolateSlot) => Promise<Value>,
   ): Promise<Value> {
     const launcher = await this.launcher();
     stop.throwIfAborted();
-    let slot = this.idle.pop();
-    if (!slot) this.slots.push((slot = new IsolateSlot(launcher, this.onDoubt)));
+    const slot = this.idle.pop() ?? this.addSlot(launcher);
     try {
       return await work(slot);
     } finally {

@@ -154,7 +154,7 @@ describe.concurrent('stopping early', () => {
     expect([status, partial.status, partial.standings.length]).toEqual([130, 'cancelled', 2]);
     expect(partial.matches).toBeLessThan(MATCHES);
     expect(stderr).toContain(`ludus evaluations resume ${partial.evaluation}`);
-    expect([hosts.length > 0, stillRunning(hosts)]).toEqual([true, []]);
+    expect([hosts.length, stillRunning(hosts)]).toEqual([1, []]);
 
     const { digest, standings } = await wholeRun();
     expect(await ludusJson(`evaluations resume ${partial.evaluation}`, { cwd })).toMatchObject({
@@ -178,7 +178,7 @@ describe.concurrent('stopping early', () => {
         'var turn = 0; function make_move() { if (turn++) [].indexOf.call({ length: 2 ** 52 }, 1); return 6; }',
     });
     const running = start('run fruitbots hang.js hang.js --jobs 2 --move-ms 3600000', { cwd });
-    await expect.poll(() => hostsOf(running.pid).length).toBeGreaterThan(1);
+    await expect.poll(() => hostsOf(running.pid).length).toBe(2);
     await new Promise((resolve) => setTimeout(resolve, 1000));
     const hosts = hostsOf(running.pid);
     await running.stop('SIGKILL');
