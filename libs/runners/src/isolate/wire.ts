@@ -8,6 +8,7 @@
 
 import type { Conditions, MatchResult } from '@ludus/contracts';
 import type { Answer, Fault, Seat } from '@ludus/match';
+import type { Seeding } from '../seeding.ts';
 import type { Program } from './program.ts';
 
 export const FRAME_FD = 3;
@@ -39,8 +40,8 @@ export interface PlayOrder {
   readonly conditions: Conditions;
   /** By member of the pairing. */
   readonly programs: readonly Program[];
-  readonly seed: number;
-  /** Matches are numbered `sample * seats + rotation`; `end` is not played. */
+  readonly seed: Seeding;
+  /** Numbers of matches; `end` is not played. */
   readonly first: number;
   readonly end: number;
   /** Once either is spent, the order ends with the sample under way. */

@@ -1,14 +1,7 @@
 // Plays matches in which some bot is a process. The match loop runs here, and each bot elsewhere.
 
 import type { Conditions } from '@ludus/contracts';
-import {
-  LogTail,
-  playAsync,
-  sampleSeed,
-  type Answer,
-  type Exchange,
-  type Replay,
-} from '@ludus/match';
+import { LogTail, playAsync, type Answer, type Exchange, type Replay } from '@ludus/match';
 import {
   Doubt,
   SLICE_BYTES,
@@ -18,6 +11,7 @@ import {
   setupOf,
   type Played,
 } from '../match-record.ts';
+import { seedAndRotation, type Seeding } from '../seeding.ts';
 import type { PlayerPool } from './player-pool.ts';
 import type { Player } from './player.ts';
 
@@ -32,8 +26,8 @@ export interface Member {
 export interface TableRange {
   readonly conditions: Conditions;
   readonly members: readonly Member[];
-  readonly seed: number;
-  /** Matches are numbered `sample * seats + rotation`; `end` is not played. */
+  readonly seed: Seeding;
+  /** Numbers of matches; `end` is not played. */
   readonly first: number;
   readonly end: number;
 }
@@ -124,15 +118,11 @@ export class Table {
   }
 
   private async settle(index: number, careful = false): Promise<Played> {
-    const { conditions, members, seed } = this.range;
-    const seated = bySeat(await this.gather(careful), index % members.length);
+    const { conditions, members } = this.range;
+    const { seed, rotation } = seedAndRotation(this.range.seed, index, members.length);
+    const seated = bySeat(await this.gather(careful), rotation);
     try {
-      const played = await playMatch(
-        conditions,
-        seated,
-        sampleSeed(seed, Math.floor(index / members.length)),
-        careful,
-      );
+      const played = await playMatch(conditions, seated, seed, careful);
       // Ending the sandboxes looks like the bots' fault.
       this.signal.throwIfAborted();
       return played;

@@ -3,13 +3,13 @@ import {
   forIsolate,
   matchSteps,
   playSync,
-  sampleSeed,
   type Answer,
   type Exchange,
   type PlayedMatch,
   type Protocol,
 } from '@ludus/match';
 import { bySeat, gameOf, protocolOf, resultOf, setupOf, type Played } from '../../match-record.ts';
+import { seedAndRotation } from '../../seeding.ts';
 import type { Program } from '../program.ts';
 import type { CheckOrder, PlayOrder } from '../wire.ts';
 import { BotIsolate } from './bot-isolate.ts';
@@ -67,14 +67,13 @@ export function* playMatches(order: PlayOrder, guard: Guard): Generator<Played> 
   let bytes = 0;
   try {
     for (let index = order.first; index < order.end; index++) {
-      const rotation = index % members.length;
+      const { seed, rotation } = seedAndRotation(order.seed, index, members.length);
       if (
         rotation === 0 &&
         index > order.first &&
         (performance.now() > stopAt || bytes > order.sliceBytes)
       )
         return;
-      const seed = sampleSeed(order.seed, Math.floor(index / members.length));
       const played = playOne(order, members, seed, rotation);
       const replay = JSON.stringify(played.replay);
       bytes += replay.length;
