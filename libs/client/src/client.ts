@@ -21,11 +21,12 @@ import type {
 import type { LogEntry } from '@ludus/match';
 import { Connection } from './connection.ts';
 
-function formOf({ game, files, settings }: BotUpload): FormData {
+function formOf({ game, files, settings, url }: BotUpload): FormData {
   const form = new FormData();
   for (const [field, values] of Object.entries({ game, ...settings })) {
     for (const value of [values].flat()) form.append(field, value);
   }
+  if (url !== undefined) form.append('url', url);
   for (const { path, bytes } of files) form.append('file', new Blob([new Uint8Array(bytes)]), path);
   return form;
 }

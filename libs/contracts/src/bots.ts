@@ -22,7 +22,7 @@ export const LANGUAGES = [
 export type LanguageName = (typeof LANGUAGES)[number];
 
 /** A `process` runs in whichever sandbox its worker has. */
-export const RUNNERS = ['isolate', 'process', 'bubblewrap', 'docker'] as const;
+export const RUNNERS = ['isolate', 'process', 'bubblewrap', 'docker', 'url'] as const;
 export type Runner = (typeof RUNNERS)[number];
 
 const OTHER_SPELLINGS = new Map<string, LanguageName>([
@@ -52,7 +52,8 @@ export const BotSettings = z.strictObject({
     .pipe(z.enum(LANGUAGES))
     .optional(),
   protocol: lowerCase.optional(),
-  runner: lowerCase.pipe(z.enum(RUNNERS)).optional(),
+  // A URL is named by whoever runs Ludus, and never by a bot's own files.
+  runner: lowerCase.pipe(z.enum(RUNNERS).exclude(['url'])).optional(),
   files: z.union([Text, z.array(Text).min(1)]).optional(),
   build: Text.trim().min(1).optional(),
   run: Text.trim().min(1).optional(),
@@ -85,6 +86,8 @@ export interface BotUpload {
   readonly game: string;
   readonly files: readonly BotFile[];
   readonly settings: BotSettings;
+  /** Of a bot that is already a service, and so has no files. */
+  readonly url?: string | undefined;
 }
 
 export const BotVersion = z.object({

@@ -63,7 +63,7 @@ export const Entrant = z.object({
   bot: z.string().describe('`builtin:NAME` or `NAME@VERSION`'),
   hash: Hash,
   runner: z.enum(RUNNERS),
-  language: z.enum(LANGUAGES).optional().describe('Left out for an isolate'),
+  language: z.enum(LANGUAGES).optional().describe('Left out for an isolate or a URL'),
 });
 export type Entrant = z.infer<typeof Entrant>;
 

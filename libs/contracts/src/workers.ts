@@ -4,10 +4,11 @@ import { LANGUAGES, type LanguageName, type Runner } from './bots.ts';
 export const SANDBOXES = ['bubblewrap', 'docker', 'none'] as const;
 export type SandboxName = (typeof SANDBOXES)[number];
 
-export type Capability = 'isolate' | `${SandboxName}:${LanguageName}`;
+export type Capability = 'isolate' | 'url' | `${SandboxName}:${LanguageName}`;
 
 export const EVERY_CAPABILITY: readonly Capability[] = [
   'isolate',
+  'url',
   ...SANDBOXES.flatMap((sandbox) => LANGUAGES.map((language) => `${sandbox}:${language}` as const)),
 ];
 
@@ -18,7 +19,7 @@ export interface Need {
 }
 
 export function canRun(capabilities: readonly string[], { runner, language }: Need): boolean {
-  if (runner === 'isolate') return capabilities.includes(runner);
+  if (runner === 'isolate' || runner === 'url') return capabilities.includes(runner);
   const sandboxes = runner === 'process' ? SANDBOXES : [runner];
   return sandboxes.some((sandbox) => capabilities.includes(`${sandbox}:${language ?? ''}`));
 }
@@ -26,12 +27,13 @@ export function canRun(capabilities: readonly string[], { runner, language }: Ne
 export const WorkerInfo = z.object({
   name: z.string(),
   slots: z.int(),
-  runners: z.array(z.string()).describe('What it can run: `isolate`, or `SANDBOX:LANGUAGE`'),
+  runners: z.array(z.string()).describe('What it can run: `isolate`, `url`, or `SANDBOX:LANGUAGE`'),
 });
 export type WorkerInfo = z.infer<typeof WorkerInfo>;
 
 function describeNeed({ runner, language }: Need): string {
   if (runner === 'isolate') return 'isolates';
+  if (runner === 'url') return 'bots behind URLs (LUDUS_URL_HOSTS)';
   const bots = `${language ?? 'process'} bots`;
   return runner === 'process' ? bots : `${bots} under ${runner}`;
 }

@@ -15,7 +15,19 @@ import {
   type Quotas,
 } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
-import { aboutBot, nameOfBot, packBot, packBuiltin, type PackedBot } from '@ludus/runners';
+import {
+  AllowedHosts,
+  namesOfUrl,
+  packUrl,
+  parseBotUrl,
+  unpackBot,
+  urlIn,
+  aboutBot,
+  nameOfBot,
+  packBot,
+  packBuiltin,
+  type PackedBot,
+} from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import { requireGame } from './games.ts';
 
@@ -51,14 +63,21 @@ export class BotRegistry {
   constructor(
     private readonly store: Store,
     private readonly quotas: Quotas,
+    private readonly urlHosts = AllowedHosts.ALL,
   ) {}
 
-  async upload({ game: gameName, files, settings }: BotUpload): Promise<BotVersion> {
+  async upload({ game: gameName, files, settings, url: text }: BotUpload): Promise<BotVersion> {
     const game = requireGame(gameName);
-    const name = checkBotName(await nameOfBot(files, settings));
-    const { hash, bytes, manifest } = await aboutBot(name, () =>
-      packBot(game, files, settings, this.quotas),
+    const url = text === undefined ? undefined : parseBotUrl(text);
+    const name = checkBotName(
+      url ? (settings.name ?? namesOfUrl(url)[0]) : await nameOfBot(files, settings),
     );
+    const { hash, bytes, manifest } = await aboutBot(name, async () => {
+      if (!url) return packBot(game, files, settings, this.quotas);
+      const packed = packUrl(game, url, settings);
+      await this.urlHosts.refuseEarly(url);
+      return packed;
+    });
     await this.store.bots.addPackage(hash, bytes);
     return this.store.bots.addVersion(game.rules.name, name, hash, manifest);
   }
@@ -113,12 +132,18 @@ export class BotRegistry {
       return { name, bot: BUILTIN_PREFIX + name, hash, runner: manifest.runner };
     }
     const version = await this.find(game.rules.name, text);
+    const { runner, language } = version.manifest;
+    if (runner === 'url') {
+      // The list may have changed since the bot was registered.
+      const url = urlIn(unpackBot(await this.readPackage(version.hash)));
+      await aboutBot(version.name, () => this.urlHosts.refuseEarly(url));
+    }
     return {
       name: version.name,
       bot: makeBotReference(version),
       hash: version.hash,
-      runner: version.manifest.runner,
-      ...(version.manifest.runner !== 'isolate' && { language: version.manifest.language }),
+      runner,
+      ...(runner !== 'isolate' && runner !== 'url' && { language }),
     };
   }
 }

@@ -1,5 +1,6 @@
 import type { LudusApi, Quotas } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
+import type { AllowedHosts } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import { BotRegistry } from './bot-registry.ts';
 import { Evaluations } from './evaluations.ts';
@@ -7,8 +8,13 @@ import { Matches } from './matches.ts';
 import { listVerdicts } from './verdicts.ts';
 
 /** The API on a store and a queue: what the coordinator serves, and what a local command calls directly. */
-export function createStoredApi(store: Store, queue: Queue, quotas: Quotas): LudusApi {
-  const bots = new BotRegistry(store, quotas);
+export function createStoredApi(
+  store: Store,
+  queue: Queue,
+  quotas: Quotas,
+  urlHosts?: AllowedHosts,
+): LudusApi {
+  const bots = new BotRegistry(store, quotas, urlHosts);
   const evaluations = new Evaluations(store, queue, bots, quotas);
   const matches = new Matches(store);
   return {

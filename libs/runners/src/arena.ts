@@ -7,12 +7,14 @@ import { IsolateSlot, type MatchRange } from './isolate/slot.ts';
 import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
 import { launchOf } from './languages/index.ts';
 import type { Played } from './match-record.ts';
-import { PreparedBots, isIsolate, type PreparedBot } from './prepared-bots.ts';
+import { PreparedBots, isIsolate, isUrl, type PreparedBot } from './prepared-bots.ts';
 import { ProcessPlayer } from './process/process-player.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 import { PlayerPool } from './table/player-pool.ts';
 import { Table, type Member } from './table/table.ts';
+import { Service, serviceKey } from './url/service.ts';
+import { UrlPlayer } from './url/url-player.ts';
 
 export interface ArenaOptions {
   readonly readPackage: (hash: string) => Promise<Uint8Array>;
@@ -39,6 +41,7 @@ export class Arena {
   private readonly sandboxes: Sandboxes;
   private readonly bots: PreparedBots;
   private readonly players = new PlayerPool();
+  private readonly services = new Map<string, Service>();
   private readonly slots: IsolateSlot[] = [];
   private readonly idle: IsolateSlot[] = [];
   private readonly calls = new Set<Promise<unknown>>();
@@ -61,7 +64,8 @@ export class Arena {
   /** What it can run. */
   async capabilities(): Promise<Capability[]> {
     const isolates: Capability[] = isolatedVmVersion() === undefined ? [] : ['isolate'];
-    return [...isolates, ...(await this.sandboxes.capabilities())];
+    const urls: Capability[] = this.settings.urls.hosts.isEmpty ? [] : ['url'];
+    return [...isolates, ...urls, ...(await this.sandboxes.capabilities())];
   }
 
   /** Why isolate hosts run outside bubblewrap, if they do. */
@@ -106,6 +110,10 @@ export class Arena {
   check(conditions: Conditions, hash: string, signal?: AbortSignal): Promise<string> {
     return this.call(signal, async (stop) => {
       const bot = await this.prepare(conditions, hash, stop);
+      if (isUrl(bot)) {
+        await this.serviceAt(bot.url).check(bot.url, stop);
+        return '';
+      }
       if (!isIsolate(bot)) {
         launchOf(bot.bot, bot.files, conditions.limits);
         return bot.output;
@@ -120,6 +128,7 @@ export class Arena {
     this.closing.abort();
     await Promise.allSettled([...this.calls, this.bots.settled()]);
     await Promise.all([this.players.close(), ...this.slots.map((slot) => slot.close())]);
+    for (const service of this.services.values()) service.close();
   }
 
   private readonly onDoubt = (reason: string) => this.options.onDoubt?.(reason);
@@ -145,11 +154,19 @@ export class Arena {
   private memberOf(conditions: Conditions, hash: string, bot: PreparedBot): Member {
     return {
       key: `${hash} ${conditions.game} ${JSON.stringify(conditions.limits)}`,
-      open: async () =>
-        isIsolate(bot)
-          ? new IsolatePlayer(await this.launcher(), conditions, bot)
-          : ProcessPlayer.open(conditions, bot),
+      open: async () => {
+        if (isIsolate(bot)) return new IsolatePlayer(await this.launcher(), conditions, bot);
+        if (isUrl(bot)) return new UrlPlayer(this.serviceAt(bot.url), conditions, bot);
+        return ProcessPlayer.open(conditions, bot);
+      },
     };
+  }
+
+  private serviceAt(url: URL): Service {
+    const key = serviceKey(url);
+    const service = this.services.get(key) ?? new Service(this.settings.urls);
+    this.services.set(key, service);
+    return service;
   }
 
   private async call<Value>(

@@ -4,3 +4,5 @@ export { admitIsolates, isolatedVmVersion } from './isolate/support.ts';
 export { makeReplayFile, parseReplayFile } from './replay-file.ts';
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
+export { AllowedHosts } from './url/allowed-hosts.ts';
+export { looksLikeUrl, namesOfUrl, packUrl, parseBotUrl, urlIn } from './url/url-package.ts';

@@ -7,16 +7,20 @@ import { gameOf } from './match-record.ts';
 import type { BuiltBot } from './process/builder.ts';
 import type { Sandboxes } from './sandbox/sandboxes.ts';
 import type { SandboxSettings } from './sandbox/settings.ts';
+import { urlIn } from './url/url-package.ts';
+import type { UrlBot } from './url/url-player.ts';
 
 const CACHE_BYTES = 384 * 2 ** 20;
 
-/** Ready to play: an isolate's script, or a process's built files. */
-export type PreparedBot = Program | BuiltBot;
+/** Ready to play: an isolate's script, a process's built files, or a URL. */
+export type PreparedBot = Program | BuiltBot | UrlBot;
 
 export const isIsolate = (bot: PreparedBot): bot is Program => 'parts' in bot;
+export const isUrl = (bot: PreparedBot): bot is UrlBot => 'url' in bot;
 
 function sizeOf(bot: PreparedBot | InputError): number {
   if (bot instanceof InputError) return bot.message.length + 1000;
+  if (isUrl(bot)) return bot.url.href.length + 1000;
   if (isIsolate(bot))
     return bot.parts.reduce(
       (sum, { code, map }) => sum + 2 * (code.length + (map?.length ?? 0)),
@@ -65,6 +69,8 @@ export class PreparedBots {
       let prepared: PreparedBot;
       if (bot.manifest.runner === 'isolate')
         prepared = await compileProgram(gameOf(conditions), bot);
+      else if (bot.manifest.runner === 'url')
+        prepared = { url: urlIn(bot), manifest: bot.manifest };
       else {
         const [sandbox, { Builder }] = await Promise.all([
           this.sandboxes.choose(bot.manifest),

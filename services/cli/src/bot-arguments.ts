@@ -14,7 +14,11 @@ import { checkBotName, requireBuiltin } from '@ludus/evaluation';
 import type { BundledGame } from '@ludus/games';
 import {
   aboutBot,
+  looksLikeUrl,
+  namesOfUrl,
   packBot,
+  packUrl,
+  parseBotUrl,
   parseSettings,
   readBotFiles,
   settingsIn,
@@ -26,7 +30,7 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { BotFlags } from './flags.ts';
 
-/** A bot from this machine's disk, parsed but not yet stored. */
+/** A bot from this machine's disk or behind a URL, parsed but not yet stored. */
 export interface LocalBot {
   readonly name: string;
   readonly upload: BotUpload;
@@ -50,6 +54,7 @@ interface Found {
   /** Still wrapped, since overrides may speak of these paths. */
   readonly given: BotFile[];
   readonly own: BotSettings;
+  readonly url?: URL;
   /** From the shortest to one that is surely its own. */
   readonly names: readonly [string, ...string[]];
 }
@@ -57,7 +62,7 @@ interface Found {
 /** A file's own name may hold an equals sign. */
 function splitName(argument: string): { name: string | undefined; text: string } {
   const [, name, text] = existsSync(argument) ? [] : (/^([^=]+)=(.+)$/s.exec(argument) ?? []);
-  if (name === undefined || text === undefined || /^https?:\/\//i.test(name))
+  if (name === undefined || text === undefined || looksLikeUrl(name))
     return { name: undefined, text: argument };
   return { name: parseInput(BotName, name, "a bot's name"), text };
 }
@@ -84,8 +89,11 @@ async function find(
     requireBuiltin(game, text);
     return { reference: text, name };
   }
-  if (/^https?:\/\//i.test(text))
-    throw new InputError(`${game.rules.name} has no protocol for a bot behind a URL`);
+  if (looksLikeUrl(text)) {
+    const url = parseBotUrl(text);
+    const names = name === undefined ? namesOfUrl(url) : ([name] as const);
+    return { location: url.href, given: [], own: {}, url, names };
+  }
   if (!existsSync(text)) {
     if (
       /^$|^[.~]?\.?\/|\/$|^\.+$|\.([cm]?[jt]s|py|c|cc|cpp|java|rs|go|sh|zip|tar|t?gz|rar)$/i.test(
@@ -145,14 +153,21 @@ export async function readBotArguments(
 
   const packed = new Map<string, LocalBot>();
   for (const [index, found] of distinct.entries()) {
-    const { own } = found;
+    const { own, url } = found;
     const settings = overrides.get(names[index] ?? '') ?? {};
     const name = checkBotName(settings.name ?? names[index]);
-    const bot = await aboutBot(name, () => packBot(game, found.given, settings, quotas));
+    const bot = await aboutBot(name, () =>
+      url ? packUrl(game, url, settings) : packBot(game, found.given, settings, quotas),
+    );
     packed.set(identity(found), {
       name,
       packed: bot,
-      upload: { game: game.rules.name, files: bot.files, settings: { ...settings, name } },
+      upload: {
+        game: game.rules.name,
+        files: url ? [] : bot.files,
+        settings: { ...settings, name },
+        url: url?.href,
+      },
       orderGuessed:
         bot.manifest.runner === 'isolate' &&
         bot.manifest.files.length > 1 &&

@@ -1,5 +1,5 @@
 import type { LudusApi } from '@ludus/contracts';
-import { Arena, type PackedBot, type SandboxSettings } from '@ludus/runners';
+import { AllowedHosts, Arena, type PackedBot, type SandboxSettings } from '@ludus/runners';
 import { tell, warn } from './terminal.ts';
 
 /** Sandboxes on this machine, for bots that are given to it or that it can fetch. */
@@ -10,7 +10,7 @@ export class LocalArena extends Arena {
   constructor(stored: Pick<LudusApi, 'readPackage'>, sandbox: SandboxSettings) {
     const given = new Map<string, Uint8Array>();
     super({
-      sandbox,
+      sandbox: { ...sandbox, urls: { ...sandbox.urls, hosts: AllowedHosts.ALL } },
       onNotice: tell,
       readPackage: async (hash) => given.get(hash) ?? stored.readPackage(hash),
     });

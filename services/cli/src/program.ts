@@ -18,7 +18,7 @@ import { asText } from './terminal.ts';
 import { VERSION } from './version.ts';
 
 const BOT_FORMS =
-  'a file, a folder, an archive, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
+  'a file, a folder, an archive, an http(s):// URL, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
 const FRESH = 'play every match, even where a stored result could be reused';
 const LATEST = 'its id (default: the latest)';
 

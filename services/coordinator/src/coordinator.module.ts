@@ -1,4 +1,5 @@
 import { createStoredApi } from '@ludus/evaluation';
+import { AllowedHosts } from '@ludus/runners';
 import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD } from '@nestjs/core';
 import { AccessGuard } from './access/access.guard.ts';
@@ -35,7 +36,15 @@ export class CoordinatorModule {
       module: CoordinatorModule,
       providers: [
         { provide: SETUP, useValue: setup },
-        { provide: API, useValue: createStoredApi(setup.store, setup.queue, setup.quotas) },
+        {
+          provide: API,
+          useValue: createStoredApi(
+            setup.store,
+            setup.queue,
+            setup.quotas,
+            setup.urlHosts ?? AllowedHosts.NONE,
+          ),
+        },
       ],
     };
   }

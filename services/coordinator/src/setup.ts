@@ -1,5 +1,6 @@
 import type { Quotas } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
+import type { AllowedHosts } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import type { Probes, ServiceLogger } from '@ludus/telemetry';
 
@@ -11,6 +12,8 @@ export interface CoordinatorSetup {
   readonly store: Store;
   readonly queue: Queue;
   readonly quotas: Quotas;
+  /** Of bots behind URLs; none by default. */
+  readonly urlHosts?: AllowedHosts;
   readonly host: string;
   readonly port: number;
   /** `host` reaches beyond loopback. */

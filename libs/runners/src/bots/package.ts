@@ -40,7 +40,7 @@ export function hashPackage(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex');
 }
 
-function seal({ manifest, files }: BotPackage): PackedBot {
+export function seal({ manifest, files }: BotPackage): PackedBot {
   const bytes = encode({ format: PACKAGE_FORMAT, manifest, files }, { sortKeys: true });
   return { manifest, files, bytes, hash: hashPackage(bytes) };
 }

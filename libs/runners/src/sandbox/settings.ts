@@ -1,4 +1,6 @@
 import { InputError, LANGUAGES, SANDBOXES, type LanguageName } from '@ludus/contracts';
+import { AllowedHosts } from '../url/allowed-hosts.ts';
+import type { UrlSettings } from '../url/service.ts';
 
 export const SANDBOX_CHOICES = ['auto', ...SANDBOXES] as const;
 export type SandboxChoice = (typeof SANDBOX_CHOICES)[number];
@@ -12,6 +14,7 @@ export interface SandboxSettings {
   readonly build: { readonly cpuSeconds: number; readonly memoryMb: number };
   /** Where builds are kept between runs. */
   readonly buildFolder?: string | undefined;
+  readonly urls: UrlSettings;
 }
 
 export const imageSetting = (language: LanguageName) => `LUDUS_IMAGE_${language.toUpperCase()}`;
@@ -40,6 +43,10 @@ export function readSandboxSettings(
     build: {
       cpuSeconds: count('LUDUS_BUILD_SECONDS', 120),
       memoryMb: count('LUDUS_BUILD_MB', 2048),
+    },
+    urls: {
+      hosts: AllowedHosts.parse(text('LUDUS_URL_HOSTS') ?? ''),
+      requests: count('LUDUS_URL_REQUESTS', 1),
     },
   };
 }

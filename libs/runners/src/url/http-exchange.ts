@@ -13,6 +13,7 @@ export const JSON_HEADERS = {
 };
 
 const HANG_UPS = ['ECONNRESET', 'EPIPE'];
+const NO_TLS = 'the TLS handshake failed; is it an http:// service?';
 const CAUSES: Readonly<Partial<Record<string, string>>> = {
   ECONNREFUSED: 'the connection was refused',
   ENOTFOUND: 'its name is not known',
@@ -20,7 +21,9 @@ const CAUSES: Readonly<Partial<Record<string, string>>> = {
   EHOSTUNREACH: 'there is no route to it',
   ENETUNREACH: 'there is no route to it',
   ETIMEDOUT: 'the connection timed out',
-  EPROTO: 'the TLS handshake failed; is it an http:// service?',
+  EPROTO: NO_TLS,
+  ERR_SSL_WRONG_VERSION_NUMBER: NO_TLS,
+  ERR_SSL_PACKET_LENGTH_TOO_LONG: NO_TLS,
 };
 
 export interface Received {

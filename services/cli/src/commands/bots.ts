@@ -131,20 +131,21 @@ export async function check(
       return;
     }
     const fault = match.seats[0]?.fault;
+    const isUrl = manifest.runner === 'url';
     print(
       table('l', [
         ['Bot', name],
-        ['Language', manifest.language],
+        ...(isUrl ? [] : [['Language', manifest.language]]),
         ['Protocol', manifest.protocol],
         ['Runner', manifest.runner],
-        ['Files', excerpt(manifest.files.join(', '))],
+        ...(isUrl ? [] : [['Files', excerpt(manifest.files.join(', '))]]),
         ...Object.entries({
           Build: manifest.build,
           Run: manifest.run,
           Alias: manifest.alias,
         }).flatMap(([label, text]) => (text === undefined ? [] : [[label, text]])),
         ['One match', `${describeResult(match.seats)}, in ${counted(replay.turns.length, 'turn')}`],
-        ['Slowest turn', `${slowestMs.toFixed(2)} ms of CPU time`],
+        ['Slowest turn', `${slowestMs.toFixed(2)} ms ${isUrl ? 'by the clock' : 'of CPU time'}`],
       ]),
       ...(buildOutput.trim() ? ['', 'Build output', buildOutput.trimEnd()] : []),
       ...(fault ? ['', ...describeFault(name, fault), ...lastLogLines(replay)] : []),

@@ -50,6 +50,7 @@ async function addCoordinator(
       store,
       queue,
       quotas,
+      urlHosts: settings.sandbox.urls.hosts,
       adminToken,
       version: VERSION,
     }),

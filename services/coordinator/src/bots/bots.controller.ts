@@ -22,8 +22,10 @@ const PACKAGE_TYPE = 'application/vnd.msgpack';
 
 const UploadForm = BotSettings.extend({
   game: z.string(),
+  url: z.string().optional().describe('In place of files, for a bot that is already a service'),
   file: z
     .array(z.file())
+    .optional()
     .describe(
       "One part for each file, whose filename is its path in the bot's folder; or one zip, tar or tar.gz archive",
     ),

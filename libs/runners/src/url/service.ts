@@ -1,0 +1,193 @@
+// A bot behind a URL is timed by the clock, so time that it spends on our other matches would be
+// held against it. Requests to one service therefore wait here, and the clock starts when they leave.
+
+import {
+  InputError,
+  ServiceError,
+  isLoopback,
+  withoutCredentials,
+  type Conditions,
+} from '@ludus/contracts';
+import { excerpt, type Answer } from '@ludus/match';
+import { once } from 'node:events';
+import http, { type ClientRequest } from 'node:http';
+import net from 'node:net';
+import { unescape } from 'node:querystring';
+import { setImmediate as afterInput, setTimeout as sleep } from 'node:timers/promises';
+import { Doubt } from '../match-record.ts';
+import { ForbiddenHost, endpointOf, type AllowedHosts } from './allowed-hosts.ts';
+import {
+  JSON_HEADERS,
+  codeOf,
+  describeError,
+  faultOfError,
+  isHangUp,
+  readResponse,
+  type Received,
+} from './http-exchange.ts';
+import { Turnstile } from './turnstile.ts';
+
+const CONNECT_MS = 5000;
+/** Brief, since a server with one thread may serve nobody else while a connection is open. */
+const KEEP_ALIVE_MS = 2000;
+/** How many more time limits a service gets to finish a request that has timed out. */
+const OVERTIME_LIMITS = 5;
+/** A timer that fires this late shows that this process was not running. */
+const STALL_MS = 1000;
+const MAX_LOGGED_BODY = 2000;
+const OWN_FAILURES = ['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM'];
+
+export interface UrlSettings {
+  readonly hosts: AllowedHosts;
+  /** To one service at a time. */
+  readonly requests: number;
+}
+
+export interface Post {
+  readonly url: URL;
+  readonly body: string;
+  readonly conditions: Conditions;
+  readonly careful: boolean;
+  readonly signal: AbortSignal;
+}
+
+/** A request on its way. */
+interface Flight {
+  request?: ClientRequest;
+  responding: boolean;
+  dropped: boolean;
+}
+
+/** Undefined if the time runs out first. */
+async function within<Value>(ms: number, work: Promise<Value>): Promise<Value | undefined> {
+  const done = new AbortController();
+  // An answer that came in time may still be unread, if this process was busy.
+  const late = sleep(ms, undefined, done).then(() => afterInput(undefined));
+  return Promise.race([work, late]).finally(() => done.abort());
+}
+
+/** Alike for URLs that surely lead to one server. */
+export function serviceKey(url: URL): string {
+  const { host, port } = endpointOf(url);
+  return `${url.protocol} ${isLoopback(host) ? 'localhost' : host} ${port}`;
+}
+
+/** One host and port, shared by all the bots and matches of an arena that call it. */
+export class Service {
+  private readonly turnstile: Turnstile;
+  private agent: http.Agent | undefined;
+  /** It has outlasted an overtime, and has not been on time since. */
+  private hangs = false;
+  private closed = false;
+
+  constructor(private readonly settings: UrlSettings) {
+    this.turnstile = new Turnstile(settings.requests);
+  }
+
+  /** Throws an InputError unless it takes a connection. It is sent nothing, since no route is sure to be harmless. */
+  async check(url: URL, signal: AbortSignal): Promise<void> {
+    const leave = await this.turnstile.enter(signal);
+    let socket: net.Socket | undefined;
+    try {
+      const options = this.settings.hosts.socketOptions(endpointOf(url));
+      const secure = url.protocol === 'https:';
+      const servername = net.isIP(options.host) ? {} : { servername: options.host };
+      socket = secure
+        ? (await import('node:tls')).connect({ ...options, ...servername })
+        : net.connect(options);
+      const connected = once(socket, secure ? 'secureConnect' : 'connect', { signal });
+      if (!(await within(CONNECT_MS, connected)))
+        throw new Error(`it took no connection within ${CONNECT_MS / 1000} s`);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof ForbiddenHost) throw error;
+      const message = `${withoutCredentials(url.href)} cannot be reached: ${describeError(error)}`;
+      throw new (OWN_FAILURES.includes(codeOf(error)) ? ServiceError : InputError)(message);
+    } finally {
+      socket?.destroy();
+      leave();
+    }
+  }
+
+  async post(post: Post): Promise<Answer> {
+    const { conditions, careful, signal } = post;
+    const { moveMs } = conditions.limits;
+    // Loaded late, since most commands have no use for TLS.
+    const { Agent } = post.url.protocol === 'https:' ? await import('node:https') : http;
+    const agent = (this.agent ??= new Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS }));
+    const leave = await this.turnstile.enter(signal);
+    const flight: Flight = { responding: false, dropped: false };
+    const drop = () => {
+      flight.dropped = true;
+      flight.request?.destroy();
+      leave();
+    };
+    signal.addEventListener('abort', drop);
+    try {
+      signal.throwIfAborted();
+      const startedAt = performance.now();
+      const sending = this.send(post, agent, flight);
+      const received = await within(moveMs, sending);
+      const cpuMs = performance.now() - startedAt;
+      signal.throwIfAborted();
+      if (received) {
+        this.hangs = false;
+        leave();
+        const { reply, fault } = received;
+        const log = fault && reply ? `${excerpt(reply.trim(), MAX_LOGGED_BODY)}\n` : '';
+        return { reply, cpuMs, log, fault };
+      }
+      if (!careful && cpuMs > moveMs + STALL_MS)
+        throw new Doubt('Ludus was held up while it waited for a URL');
+      if (flight.responding || this.hangs) drop();
+      else void this.allowOvertime(sending, moveMs).finally(drop);
+      const what = flight.responding
+        ? 'had not finished its answer after'
+        : 'did not answer within';
+      const message = `${what} ${moveMs} ms by the clock`;
+      return { reply: '', cpuMs, log: '', fault: { kind: 'timeout', message } };
+    } catch (error) {
+      drop();
+      throw error;
+    } finally {
+      signal.removeEventListener('abort', drop);
+    }
+  }
+
+  /** Also ends any overtime. */
+  close(): void {
+    this.closed = true;
+    this.agent?.destroy();
+  }
+
+  /** Hanging up does not stop a search, which would go on into the next match's time. */
+  private async allowOvertime(sending: Promise<unknown>, moveMs: number): Promise<void> {
+    const ended = Promise.allSettled([sending]);
+    this.hangs = !(await within(OVERTIME_LIMITS * moveMs, ended));
+  }
+
+  private async send(post: Post, agent: http.Agent, flight: Flight): Promise<Received> {
+    const { url, body, conditions } = post;
+    const credentials = `${unescape(url.username)}:${unescape(url.password)}`;
+    try {
+      flight.request = http.request({
+        ...this.settings.hosts.socketOptions(endpointOf(url)),
+        protocol: url.protocol,
+        path: url.pathname + url.search,
+        method: 'POST',
+        headers: JSON_HEADERS,
+        agent,
+        ...(credentials !== ':' && { auth: credentials }),
+      });
+      flight.request.on('response', () => (flight.responding = true));
+      return await readResponse(flight.request.end(body), conditions);
+    } catch (error) {
+      // The server may have closed an idle connection just as we took it up again.
+      const stale = flight.request?.reusedSocket && isHangUp(error);
+      if (stale && !flight.dropped && !this.closed) return this.send(post, agent, flight);
+      if (error instanceof ForbiddenHost || OWN_FAILURES.includes(codeOf(error)))
+        throw new ServiceError(`a bot's URL cannot be called: ${describeError(error)}`);
+      return { reply: '', fault: faultOfError(error) };
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import type { Conditions, Manifest } from '@ludus/contracts';
+import type { Answer, Protocol, Seat } from '@ludus/match';
+import { protocolOf } from '../match-record.ts';
+import type { Player } from '../table/player.ts';
+import { askInTurn } from './http-exchange.ts';
+import type { Service } from './service.ts';
+
+export interface UrlBot {
+  readonly url: URL;
+  readonly manifest: Manifest;
+}
+
+/** A bot that is already a service. Nothing of it runs here, and nothing is wiped between matches. */
+export class UrlPlayer implements Player {
+  readonly protocol: Protocol;
+  readonly alias: string | undefined;
+  readonly footprintMb = 1;
+  private readonly url: URL;
+  private readonly closing = new AbortController();
+  private careful = false;
+
+  constructor(
+    private readonly service: Service,
+    private readonly conditions: Conditions,
+    { url, manifest }: UrlBot,
+  ) {
+    this.protocol = protocolOf(conditions, manifest.protocol);
+    this.alias = manifest.alias;
+    this.url = new URL(url);
+    const { transport } = this.protocol;
+    if (transport.kind === 'http' && transport.path !== '/')
+      this.url.pathname = url.pathname.replace(/\/$/, '') + transport.path;
+  }
+
+  get usable(): boolean {
+    return !this.closing.signal.aborted;
+  }
+
+  sit(_seat: Seat, _seed: number, careful: boolean): void {
+    this.careful = careful;
+  }
+
+  ask(messages: readonly string[]): Promise<Answer> {
+    const { url, conditions, careful } = this;
+    const { signal } = this.closing;
+    return askInTurn(messages, (body) =>
+      this.service.post({ url, body, conditions, careful, signal }),
+    );
+  }
+
+  async leave(messages: readonly string[] | undefined): Promise<string> {
+    // The result stands whatever it does now, so nothing is in doubt.
+    this.careful = true;
+    return (await this.ask(messages ?? [])).log;
+  }
+
+  close(): Promise<void> {
+    this.closing.abort();
+    return Promise.resolve();
+  }
+}
