@@ -38,7 +38,7 @@ export function gameFor({ game: name, rulesVersion }: Conditions): BundledGame {
 /** Plays bots, given by hash, in sandboxes that it owns. Concurrent calls share none of them. */
 export class Arena {
   private readonly settings: SandboxSettings;
-  private readonly sandboxes: Sandboxes;
+  readonly sandboxes: Sandboxes;
   private readonly bots: PreparedBots;
   private readonly players = new PlayerPool();
   private readonly services = new Map<string, Service>();

@@ -1,7 +1,6 @@
 import {
   InputError,
   ServiceError,
-  canRun,
   messageOf,
   unmetNeeds,
   type Evaluation,
@@ -110,16 +109,12 @@ class Follower {
 
 /** No other worker will come, so waiting would be for ever. */
 async function requireRunnable(arena: LocalArena, { spec }: Evaluation): Promise<void> {
-  const processes = spec.entrants.filter(({ runner }) => runner !== 'isolate');
-  if (processes.length === 0) return;
-  const runners = await arena.capabilities();
-  const stuck = processes.find((entrant) => !canRun(runners, entrant));
-  if (!stuck) return;
-  // The arena's own refusal says what to install.
-  const reason = await arena
-    .check(spec.conditions, stuck.hash)
-    .then(() => unmetNeeds([{ name: '', slots: 1, runners }], [stuck]), messageOf);
-  throw new ServiceError(`this machine cannot run the bot "${stuck.name}": ${reason ?? ''}`);
+  for (const { name, runner, language } of spec.entrants) {
+    if (runner === 'isolate' || runner === 'url' || language === undefined) continue;
+    await arena.sandboxes.choose({ runner, language }).catch((error: unknown) => {
+      throw new ServiceError(`this machine cannot run the bot "${name}": ${messageOf(error)}`);
+    });
+  }
 }
 
 /** Sees an evaluation to its end and prints it. With an arena, the matches are played here. */

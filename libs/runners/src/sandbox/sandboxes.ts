@@ -34,7 +34,7 @@ export class Sandboxes {
   }
 
   /** The first that can run the bot. Throws a ServiceError that says what to install. */
-  async choose({ runner, language }: Manifest): Promise<Sandbox> {
+  async choose({ runner, language }: Pick<Manifest, 'runner' | 'language'>): Promise<Sandbox> {
     const problems = [];
     for (const name of this.allowed.filter((each) => runner === 'process' || each === runner)) {
       const found = await this.find(name);
