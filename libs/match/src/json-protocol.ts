@@ -1,26 +1,58 @@
-import { excerpt } from './fault.ts';
-import type { AnyAction } from './game.ts';
-import type { Adapter, Protocol, Reading } from './protocol.ts';
+// docs/json.md describes this protocol.
 
-/** Parsed inside the isolate, so that a bot gets objects of its own realm. */
-const adapter: Adapter = (_firstMessage, { missingEntryPoint }) => {
+import type { AnyAction } from './game.ts';
+import { readJsonAction } from './json-action.ts';
+import type { OptionValues } from './options.ts';
+import type { Adapter, Protocol } from './protocol.ts';
+
+type Act = (turn: unknown) => unknown;
+
+/** A turn is parsed inside the isolate, so that a bot gets objects of its own realm. */
+const adapter: Adapter = (_firstMessage, { inspect, missingEntryPoint }) => {
   const { parse, stringify } = JSON;
-  let act: ((turn: unknown) => unknown) | undefined;
-  return (message) => {
+  const commonJs: { exports: { act?: unknown } | null } = { exports: {} };
+  Object.assign(globalThis, { module: commonJs, exports: commonJs.exports });
+
+  function findAct(): Act {
     // An indirect eval also finds a `const`, which is no property of the global object.
-    act ??= (0, eval)('typeof act === "function" ? act : undefined') as typeof act;
-    if (!act) return missingEntryPoint('act');
-    return message && ((stringify(act(parse(message))) as string | undefined) ?? 'undefined');
+    const found: unknown = commonJs.exports?.act ?? (0, eval)('typeof act === "function" && act');
+    if (typeof found !== 'function') return missingEntryPoint('act');
+    if (found.constructor.name === 'AsyncFunction')
+      return missingEntryPoint('act that answers at once: act must not be async');
+    return found as Act;
+  }
+
+  let act: Act | undefined;
+  return (message) => {
+    act ??= findAct();
+    if (message === '') return '';
+    const action = act(parse(message));
+    if (action instanceof Promise)
+      throw new TypeError('act returned a promise, and must return the action itself');
+    try {
+      const text: unknown = stringify(action);
+      return typeof text === 'string' ? text : inspect(action);
+    } catch {
+      return inspect(action);
+    }
   };
 };
 
-function read(reply: string): Reading<AnyAction> {
-  try {
-    const action = JSON.parse(reply) as AnyAction | null;
-    return action === null ? { unreadable: 'null is not an action' } : { action };
-  } catch {
-    return { unreadable: `its answer is not JSON: ${excerpt(reply.trim(), 100)}` };
-  }
+/** `setup` can announce nothing, so a first view may hold `openingEvents`. They are sent as events. */
+function splitOpening(view: unknown): { opening: readonly unknown[]; rest: unknown } {
+  if (typeof view !== 'object' || view === null || !('openingEvents' in view))
+    return { opening: [], rest: view };
+  const { openingEvents, ...rest } = view;
+  return Array.isArray(openingEvents)
+    ? { opening: openingEvents, rest }
+    : { opening: [], rest: view };
+}
+
+/** A file's text is told from any other value by its line breaks. */
+function withoutFiles(options: OptionValues): OptionValues {
+  return Object.fromEntries(
+    Object.entries(options).filter(([, value]) => !String(value).includes('\n')),
+  );
 }
 
 /** The protocol that every game has. */
@@ -30,25 +62,34 @@ export const jsonProtocol: Protocol = {
   transport: { kind: 'lines', inIsolate: { kind: 'function', adapter, entryPoints: ['act'] } },
 
   converse({ seat, seats, options }) {
-    const events: unknown[] = [];
+    const laterOptions = withoutFiles(options);
+    let isFirst = true;
+    let legal: readonly AnyAction[] | undefined;
+    // As text at once: an event may be a part of the state, which later holds secrets.
+    const events: string[] = [];
+    const hear = (event: unknown) => {
+      events.push(JSON.stringify(event ?? null));
+      return [];
+    };
     return {
-      open: () => [],
-      hear(event) {
-        events.push(event);
-        return [];
-      },
+      open: (view) => splitOpening(view).opening.flatMap(hear),
+      hear,
       prompt(view, legalActions) {
-        const turn = {
+        legal = legalActions?.();
+        const turn = JSON.stringify({
           seat,
           seats,
-          options,
-          view,
-          legal: legalActions?.(),
-          events: events.splice(0),
+          options: isFirst ? options : laterOptions,
+          view: splitOpening(view).rest,
+          legal,
+        });
+        isFirst = false;
+        return {
+          text: `${turn.slice(0, -1)},"events":[${events.splice(0).join()}]}\n`,
+          reply: 'one',
         };
-        return { text: `${JSON.stringify(turn)}\n`, reply: 'one' };
       },
-      read,
+      read: (reply) => readJsonAction(reply, legal ?? []),
     };
   },
 };

@@ -22,7 +22,7 @@ export interface State {
 }
 
 /** Nothing is hidden. */
-export type View = State;
+export type View = Pick<State, 'height' | 'columns' | 'lastMove'>;
 
 /** Heard by a seat whose move was refused. */
 export type Event = 'invalid';
@@ -70,9 +70,11 @@ export const rules: Game<State, Column, Options, View, Event> = {
 
   toAct: (state) => [moverOf(state)],
 
-  view: (state) => state,
+  view: ({ height, columns, lastMove }) => ({ height, columns, lastMove }),
 
-  whyIllegal({ columns, height }, _seat, column) {
+  whyIllegal({ columns, height }, _seat, column: unknown) {
+    if (typeof column !== 'number')
+      return `an action is a column's number, from 1 to ${columns.length}`;
     const discs = columns[column - 1];
     if (!discs) return `there is no column ${column}; they are 1 to ${columns.length}`;
     return discs.length < height ? undefined : `column ${column} is full`;

@@ -54,6 +54,12 @@ function isStuck({ board, piece, mover }: State): boolean {
   return placements(board, piece, letterOf(mover)).next().done === true;
 }
 
+/** An endless number, which the original protocol can read, is whole, and merely off the board. */
+const isCell = (value: unknown): value is Cell =>
+  Array.isArray(value) &&
+  value.length === 2 &&
+  value.every((part) => typeof part === 'number' && Math.trunc(part) === part);
+
 function passTurn(state: State): void {
   while (!isOver(state)) {
     state.mover = (state.mover + 1) % state.players.length;
@@ -137,8 +143,9 @@ export const rules: Game<State, Action, Options, View, never> = {
 
   view: ({ board, piece, latest }) => ({ board, piece, latest }),
 
-  whyIllegal(state, seat, action) {
+  whyIllegal(state, seat, action: unknown) {
     if (action === 'stuck') return isStuck(state) ? undefined : 'the piece fits somewhere';
+    if (!isCell(action)) return 'an action is [ROW, COLUMN] in whole numbers, or "stuck"';
     const { board, piece, wrap } = state;
     const cells = cellsUnder(piece, action).map((cell) => (wrap ? wrapped(board, cell) : cell));
     // Even an empty row of the box that high up makes the original abort.

@@ -1,4 +1,4 @@
-import { randomBelow, type Game, type Outcome, type Seat } from '@ludus/match';
+import { excerpt, randomBelow, type Game, type Outcome, type Seat } from '@ludus/match';
 import {
   SIZES,
   fruitAt,
@@ -14,6 +14,9 @@ export const MOVES = { EAST: 1, NORTH: 2, WEST: 3, SOUTH: 4, TAKE: 5, PASS: 6 } 
 export type Move = (typeof MOVES)[keyof typeof MOVES];
 
 const ALL_MOVES: readonly Move[] = Object.values(MOVES);
+const MOVE_LIST = Object.entries(MOVES)
+  .map(([name, move]) => `${move} is ${name}`)
+  .join(', ');
 const BOTH_SEATS = [0, 1] as const;
 const MAX_BOARD_NUMBER = 2 ** 31 - 1;
 
@@ -129,7 +132,9 @@ export const rules: Game<State, Move, Options, View, never> = {
   }),
 
   whyIllegal: (_state, _seat, move) =>
-    ALL_MOVES.includes(move) ? undefined : `${JSON.stringify(move)} is not a move`,
+    ALL_MOVES.includes(move)
+      ? undefined
+      : `${excerpt(JSON.stringify(move), 60)} is not a move: ${MOVE_LIST}`,
 
   legalActions: () => ALL_MOVES,
 

@@ -24,16 +24,17 @@ export function replyFor(action: Action, stack: number): number {
   return action === 'all-in' ? stack : Number(action.slice(action.indexOf(' ')));
 }
 
-export function isLegal(action: Action, position: Position): boolean {
-  const reply = replyFor(action, position.stack);
+/** Takes any value, since a bot may send any. */
+export function isLegal(action: unknown, position: Position): boolean {
+  if (typeof action !== 'string') return false;
+  const reply = replyFor(action as Action, position.stack);
   return Number.isInteger(reply) && actionFor(reply, position) === action;
 }
 
-export function allActions(position: Position): Action[] {
-  const actions: Action[] = ['fold'];
-  for (let reply = position.owed; reply < position.stack; reply++) {
-    actions.push(actionFor(reply, position));
-  }
-  actions.push('all-in');
-  return actions;
+/** Of the raises, which may be thousands: the least, one by the size of the pot, and the greatest. */
+export function mainActions(position: Position, pot: number): Action[] {
+  const { owed, stack } = position;
+  const raises = [owed + 1, Math.min(pot + 2 * owed, stack - 1), stack - 1];
+  const replies = [FOLD, owed, ...raises.filter((reply) => reply > owed), stack];
+  return [...new Set(replies.map((reply) => actionFor(reply, position)))];
 }

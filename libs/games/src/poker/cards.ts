@@ -15,6 +15,14 @@ export function cardTokens(card: Card): string {
 }
 
 /** As players write it: "Ks". */
-export function cardName(card: Card): string {
+export type CardName = string;
+
+export function cardName(card: Card): CardName {
   return RANK_LETTERS.charAt(rankOf(card)) + SUIT_LETTERS.charAt(suitOf(card)).toLowerCase();
+}
+
+export function cardNamed(name: CardName): Card {
+  return (
+    4 * RANK_LETTERS.indexOf(name.charAt(0)) + SUIT_LETTERS.indexOf(name.charAt(1).toUpperCase())
+  );
 }

@@ -128,9 +128,9 @@ describe.each([poker, pokerTable])('in $rules.name', (game) => {
     expect(game.rules.view(state, 0)).toEqual(game.rules.view(before, 0));
     expect(state.deck.slice(0, 5)).not.toEqual(before.deck.slice(0, 5));
     expect(state.shuffleSeed).not.toBe(before.shuffleSeed);
-    const { cards, opening } = game.rules.view(state, 1);
-    expect(cards).not.toEqual(before.players[1].cards);
-    expect(opening[0].cards).toEqual(cards);
+    const { cards, openingEvents } = game.rules.view(state, 1);
+    expect(cards).not.toEqual(game.rules.view(before, 1).cards);
+    expect(openingEvents[0].cards).toEqual(cards);
   });
 
   it('only the one name of each reply is a legal action', () => {

@@ -7,16 +7,15 @@ import {
   type Seat,
 } from '@ludus/match';
 import { actionFor, type Action, type Position } from './actions.ts';
-import { cardTokens, type Card } from './cards.ts';
+import { cardNamed, cardTokens, type CardName } from './cards.ts';
 import { blindsOf, type Options } from './options.ts';
-import type { View } from './rules.ts';
-import type { Event } from './table.ts';
+import type { ShownEvent as Event, View } from './view.ts';
 
 type PokerProtocol = Protocol<View, Action, Options, Event>;
 
 const idOf = (seat: Seat) => seat + 1;
-const tokensOf = (cards: readonly Card[]) => cards.map(cardTokens).join(' ');
-const boardLines = (cards: readonly Card[]) => cards.map((card) => `0 1 ${cardTokens(card)}`);
+const tokensOf = (cards: readonly CardName[]) => cards.map(cardNamed).map(cardTokens).join(' ');
+const boardLines = (cards: readonly CardName[]) => cards.map((card) => `0 1 ${tokensOf([card])}`);
 
 function conversation(
   firstLine: string,
@@ -25,7 +24,7 @@ function conversation(
 ): Conversation<View, Action, Event> {
   let asked: Position = { owed: 0, stack: 0 };
   return {
-    open: ({ opening }) => [tellLines(firstLine, ...opening.flatMap(linesOf))],
+    open: ({ openingEvents }) => [tellLines(firstLine, ...openingEvents.flatMap(linesOf))],
     hear: (event) => [tellLines(...linesOf(event))],
     prompt(view) {
       asked = view;

@@ -1,28 +1,13 @@
-import { randomBelow, type Game, type Random, type Seat } from '@ludus/match';
+import { excerpt, randomBelow, type Game, type Random, type Seat } from '@ludus/match';
 import { shuffled } from '../shuffle.ts';
-import {
-  FOLD,
-  actionFor,
-  allActions,
-  isLegal,
-  replyFor,
-  type Action,
-  type Position,
-} from './actions.ts';
-import type { Card } from './cards.ts';
+import { FOLD, actionFor, isLegal, mainActions, replyFor, type Action } from './actions.ts';
 import { act, startMatch } from './dealer.ts';
 import { OPTIONS, blindsOf, type Options } from './options.ts';
 import { outcomeOf } from './outcome.ts';
-import { canBet, isSeated, playerAt, type Event, type State } from './table.ts';
+import { canBet, isSeated, playerAt, type State } from './table.ts';
+import { positionOf, potOf, shownNews, viewOf, type ShownEvent, type View } from './view.ts';
 
-export interface View extends Position {
-  readonly cards: readonly Card[];
-  readonly board: readonly Card[];
-  /** What this seat is to hear before the first turn. Later it is empty. */
-  readonly opening: readonly Event[];
-}
-
-export type Rules = Game<State, Action, Options, View, Event>;
+export type Rules = Game<State, Action, Options, View, ShownEvent>;
 
 function drawShuffleSeed(random: Random): number {
   return randomBelow(random, 2 ** 21) * 2 ** 32 + randomBelow(random, 2 ** 32);
@@ -59,11 +44,6 @@ function setup(headsUp: boolean, seats: number, options: Options, random: Random
   return state;
 }
 
-function positionOf(state: State, seat: Seat): Position {
-  const { paid, stack } = playerAt(state, seat);
-  return { owed: state.price - paid, stack };
-}
-
 function redeal(state: State, viewer: Seat, random: Random): void {
   const others = state.players.filter(({ seat }) => seat !== viewer);
   state.shuffleSeed = drawShuffleSeed(random);
@@ -87,24 +67,18 @@ const common: Omit<Rules, 'name' | 'summary' | 'seats' | 'setup'> = {
 
   toAct: ({ actor }) => (actor === null ? [] : [actor]),
 
-  view: (state, seat) => ({
-    ...positionOf(state, seat),
-    cards: playerAt(state, seat).cards,
-    board: state.board,
-    opening: state.opening
-      .filter(({ to }) => to === 'all' || to.includes(seat))
-      .map(({ event }) => event),
-  }),
+  view: viewOf,
 
   redeal,
 
   whyIllegal(state, seat, action) {
     const position = positionOf(state, seat);
     if (isLegal(action, position)) return undefined;
-    return `cannot ${action} with ${position.stack} chips and ${position.owed} to call`;
+    const choices = JSON.stringify(mainActions(position, potOf(state)));
+    return `${excerpt(JSON.stringify(action), 60)} is not among ${choices}, nor a raise between those`;
   },
 
-  legalActions: (state, seat) => allActions(positionOf(state, seat)),
+  legalActions: (state, seat) => mainActions(positionOf(state, seat), potOf(state)),
 
   // As a reply of 0: a check where that is free, else a fold.
   substitute: (state, seat) => actionFor(0, positionOf(state, seat)),
@@ -114,7 +88,7 @@ const common: Omit<Rules, 'name' | 'summary' | 'seats' | 'setup'> = {
     const action = player && turn[player.seat];
     if (!player || !action) return [];
     state.opening = [];
-    return act(state, player, replyFor(action, player.stack));
+    return shownNews(act(state, player, replyFor(action, player.stack)));
   },
 
   applyFault(state, seat, { kind }) {
@@ -122,7 +96,7 @@ const common: Omit<Rules, 'name' | 'summary' | 'seats' | 'setup'> = {
     if (!isSeated(player)) return [];
     if (kind !== 'illegal') player.forfeited = true;
     const endsMatch = state.headsUp && player.forfeited;
-    return canBet(player) || endsMatch ? act(state, player, FOLD) : [];
+    return canBet(player) || endsMatch ? shownNews(act(state, player, FOLD)) : [];
   },
 
   // A bot that has lost its last chip may leave.

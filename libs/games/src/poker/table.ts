@@ -27,9 +27,9 @@ export interface Award {
   readonly category: Category | null;
 }
 
-export interface HandStart {
+export interface HandStart<Shown = Card> {
   readonly kind: 'hand';
-  readonly cards: readonly Card[];
+  readonly cards: readonly Shown[];
   readonly button: Seat;
   readonly smallBlind: Seat;
   readonly bigBlind: Seat;
@@ -39,13 +39,13 @@ export interface HandStart {
   readonly order: readonly Seat[];
 }
 
-export type Event =
-  | HandStart
+export type Event<Shown = Card> =
+  | HandStart<Shown>
   | { readonly kind: 'action'; readonly seat: Seat; readonly chips: number }
-  | { readonly kind: 'board'; readonly cards: readonly Card[] }
+  | { readonly kind: 'board'; readonly cards: readonly Shown[] }
   | {
       readonly kind: 'showdown';
-      readonly hands: readonly { readonly seat: Seat; readonly cards: readonly Card[] }[];
+      readonly hands: readonly { readonly seat: Seat; readonly cards: readonly Shown[] }[];
     }
   | { readonly kind: 'pots'; readonly winners: readonly (readonly Seat[])[] };
 

@@ -87,6 +87,15 @@ function fits(card: Card, hand: readonly Card[], top: Card): boolean {
 
 const isSame = (one: Card, other: Card) => one.value === other.value && one.colour === other.colour;
 
+function isCard(action: unknown): action is Card {
+  const { value, colour, ...surplus } = Object(action) as Record<string, unknown>;
+  return (
+    Number.isInteger(value) &&
+    [...COLOURS, 'W'].some((each) => each === colour) &&
+    Object.keys(surplus).length === 0
+  );
+}
+
 function whyUnplayable(state: State, seat: Seat, card: Card): string | undefined {
   const { hand } = playerIn(state, seat);
   const held = asHeld(card);
@@ -224,9 +233,11 @@ export const rules: Game<State, Action, Options, View, Event> = {
     state.drawPile = unseen;
   },
 
-  whyIllegal(state, seat, action) {
+  whyIllegal(state, seat, action: unknown) {
     if (action === 'draw') return state.hasDrawn ? 'a card has been drawn already' : undefined;
     if (action === 'keep') return state.hasDrawn ? undefined : 'no card has been drawn';
+    if (!isCard(action))
+      return 'an action is "draw", "keep" or a card such as {"value": 7, "colour": "R"}';
     const reason = whyUnplayable(state, seat, action);
     return reason && `${makeCard(action)} cannot be played: ${reason}`;
   },
