@@ -4,6 +4,7 @@ import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match'
 import { detectProgram } from '../languages/detect.ts';
 import { languageOf } from '../languages/sources.ts';
 import { normalizePath } from './files.ts';
+import { chooseProtocol, protocolOfProcess } from './protocol-choice.ts';
 import { textOf } from './text.ts';
 
 export const isScript = (path: string) => /\.[cm]?[jt]s$/i.test(path) && !/\.d\.ts$/i.test(path);
@@ -17,6 +18,7 @@ export function isolateProtocol(
   const protocol = game.protocols.find((known) => known.name === name);
   const spoken = protocol && forIsolate(protocol);
   if (spoken) return spoken;
+  if (protocol) throw new InputError(`a bot in an isolate cannot speak the ${name} protocol`);
   const names = game.protocols.map((known) => known.name).join(', ');
   throw new InputError(`${game.rules.name} has no protocol "${name}" (it has: ${names})`);
 }
@@ -102,15 +104,18 @@ export function detectManifest(
   files: readonly BotFile[],
   settings: BotSettings,
 ): Manifest {
-  const { protocol = game.protocols[0].name, runner = 'process', build, run, alias } = settings;
+  const { runner = 'process', build, run, alias } = settings;
   // Keys without a value would change the hash.
   const extras = { ...(build && { build }), ...(run && { run }), ...(alias && { alias }) };
-  const { transport } = game.protocols.find(({ name }) => name === protocol) ?? {};
-  if (transport?.kind !== 'lines' || runner === 'isolate')
+  const listed = settings.files === undefined ? undefined : listedFiles(settings.files, files);
+  const detect = () => detectProgram(files, settings, listed);
+  const choice = chooseProtocol(game, files, { ...settings, files: listed }, detect);
+  if (choice.inIsolate)
     return {
-      ...isolateManifest(game, files, settings, isolateProtocol(game, protocol)),
+      ...isolateManifest(game, files, settings, isolateProtocol(game, choice.protocol)),
       ...extras,
     };
-  const listed = settings.files === undefined ? undefined : listedFiles(settings.files, files);
-  return { ...detectProgram(files, settings, listed), protocol, runner, ...extras };
+  const program = detect();
+  const protocol = choice.protocol ?? protocolOfProcess(game, files, program);
+  return { ...program, protocol, runner, ...extras };
 }

@@ -64,7 +64,7 @@ describe('a bot that cannot be used', () => {
     [{ 'bot.ts': 'import fs from "node:fs"; fs.x' }, /cannot import "node:fs"/],
     [{ 'bot.ts': 'import "../../package.json"' }, /not among the bot's files/],
     [{ 'a.js': IDLER, 'b.js': IDLER }, /make_move is defined in each of "a.js", "b.js"/],
-    [{ 'bot.py': '' }, /found no JavaScript or TypeScript file/],
+    [{ 'notes.txt': '' }, /found no JavaScript or TypeScript file/],
     [{ 'bot.yaml': 'files: [gone.js]', 'a.js': IDLER }, /lists gone\.js/],
     [{ 'bot.yaml': 'colour: red', 'a.js': IDLER }, /"colour" is not a setting/],
     [{ 'bot.yaml': 'files: [', 'a.js': IDLER }, /^bot\.yaml: [^\n]+$/],

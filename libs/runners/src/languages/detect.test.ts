@@ -99,11 +99,15 @@ describe('a bot that cannot be used', () => {
   });
 
   it.each([
-    [{ 'a.c': C }, {}, /fruitbots bots .* JavaScript or TypeScript, and "a.c" is neither/],
-    [IDLER, { language: 'python' }, /JavaScript or TypeScript, not python/],
+    [
+      { 'a.c': C },
+      { protocol: 'fruitbots' },
+      /fruitbots bots .* JavaScript or TypeScript, and "a.c" is neither/,
+    ],
+    [IDLER, { language: 'python', protocol: 'fruitbots' }, /JavaScript or TypeScript, not python/],
     [IDLER, { runner: 'docker' }, /runner is isolate, not docker/],
     [IDLER, { run: 'node bot.js' }, /"run" are for a bot that is a process/],
-  ])('is any process in Fruitbots: %#', async (bot, settings, message) => {
+  ])('is a process that speaks the Fruitbots API: %#', async (bot, settings, message) => {
     await expect(pack(bot, settings)).rejects.toThrow(message);
   });
 });

@@ -1,0 +1,66 @@
+import { IDLER } from '#test/arena.ts';
+import { botFiles } from '#test/files.ts';
+import { findGame } from '@ludus/games';
+import { jsonProtocol } from '@ludus/match';
+import { expect, it } from 'vitest';
+import { detectManifest } from './manifest.ts';
+
+const ACT = 'export function act(turn) { return turn.legal[0]; }';
+const PLAIN_ACT = 'function act(turn) { return turn.legal[0]; }';
+const READER = "process.stdin.on('data', () => console.log(1));";
+const FLASK = 'from flask import Flask\napp = Flask(__name__)';
+const C = 'int main() {}';
+
+const gameOf = (name) => findGame(name) ?? { ...findGame('connect4'), protocols: [jsonProtocol] };
+const manifestOf = (game, files, settings = {}) =>
+  detectManifest(gameOf(game), botFiles(files), settings);
+
+it.each([
+  ['fruitbots', { 'a.js': IDLER }, {}, 'fruitbots isolate'],
+  ['fruitbots', { 'a.js': `${ACT}\n${IDLER}`, 'main.py': '' }, {}, 'fruitbots isolate'],
+  ['fruitbots', { 'a.txt': IDLER, 'main.py': '' }, { files: 'a.txt' }, 'fruitbots isolate'],
+  ['fruitbots', { 'a.js': `// It was make_move once.\n${PLAIN_ACT}` }, {}, 'json isolate'],
+  ['fruitbots', { 'a.py': '' }, {}, 'json process'],
+  ['fruitbots', { 'a.c': C, 'viewer/draw.js': '' }, {}, 'json process'],
+  ['fruitbots', { 'a.py': '', 'old.js': IDLER }, { files: 'a.py' }, 'json process'],
+  ['fruitbots', { 'a.py': '', 'old.js': IDLER }, { language: 'python' }, 'json process'],
+  ['fruitbots', { 'a.rb': '' }, { run: 'ruby a.rb' }, 'json process'],
+  ['fruitbots', { 'a.js': READER }, { runner: 'docker' }, 'json docker'],
+  ['fruitbots', { 'a.js': READER }, { protocol: 'json' }, 'json process'],
+  ['filler', { 'a.js': READER }, {}, 'filler process'],
+  ['filler', { 'a.js': `${ACT}\n${READER}` }, {}, 'filler process'],
+  ['filler', { 'a.js': ACT }, {}, 'json isolate'],
+  [
+    'filler',
+    { 'bot.ts': 'const act = () => 1;\nexport { act };', 'train.py': '' },
+    {},
+    'json isolate',
+  ],
+  ['filler', { 'a.js': 'module.exports = { act: () => 1 };' }, {}, 'json isolate'],
+  ['filler', { 'a.js': ACT }, { runner: 'isolate' }, 'json isolate'],
+  [
+    'filler',
+    { 'a.js': `${PLAIN_ACT}\nfunction onLine() {}` },
+    { runner: 'isolate' },
+    'filler isolate',
+  ],
+  ['filler', { 'a.c': C }, { protocol: 'json' }, 'json process'],
+  ['hive', { 'a.py': 'input()' }, {}, 'uhp process'],
+  ['hive', { 'app.py': `${FLASK}\nimport ai`, 'ai.py': '' }, {}, 'hanze process'],
+  ['hive', { 'main.py': 'import web', 'web.py': FLASK }, {}, 'hanze process'],
+  ['hive', { 'main.py': 'input()', 'web.py': FLASK }, {}, 'uhp process'],
+  ['hive', { 'a.c': C }, { protocol: 'hanze' }, 'hanze process'],
+  ['uno', { 'app.py': FLASK }, {}, 'uno process'],
+  ["a user's own", { 'a.js': PLAIN_ACT }, {}, 'json isolate'],
+  ["a user's own", { 'a.js': 'function atc() {}' }, {}, 'json isolate'],
+  ["a user's own", { 'a.py': '' }, {}, 'json process'],
+])('in %s, %j with %j is a %s', (game, files, settings, expected) => {
+  const { protocol, runner } = manifestOf(game, files, settings);
+  expect(`${protocol} ${runner}`).toBe(expected);
+});
+
+it('keeps an isolate from HTTP', () => {
+  expect(() =>
+    manifestOf('hive', { 'a.js': ACT }, { protocol: 'hanze', runner: 'isolate' }),
+  ).toThrow('cannot speak the hanze protocol');
+});

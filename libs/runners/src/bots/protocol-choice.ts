@@ -1,0 +1,114 @@
+// Which protocol a bot speaks, and whether in an isolate. docs/json.md gives the rules in words.
+
+import type { BotFile, BotSettings, LanguageName } from '@ludus/contracts';
+import type { BundledGame } from '@ludus/games';
+import { jsonProtocol, type FunctionTransport } from '@ludus/match';
+import type { Detected } from '../languages/detect.ts';
+import { isAside, isThirdParty, languageOf } from '../languages/sources.ts';
+import { textOf } from './text.ts';
+
+/** With no protocol, a process speaks the one that `protocolOfProcess` finds. */
+export type Choice =
+  | { readonly inIsolate: true; readonly protocol: string }
+  | { readonly inIsolate: false; readonly protocol?: string };
+
+type Wishes = Omit<BotSettings, 'files'> & { readonly files: readonly string[] | undefined };
+
+const JSON_PROTOCOL = jsonProtocol.name;
+const COMMENTS = /^[ \t]*(?:\/\/|\*).*|\/\*.*?(?:\*\/|$)/gm;
+const ACT = String.raw`(?:(?:async\s+)?function|const|let|var)\s+act\b`;
+const DEFINES_ACT = new RegExp(`^${ACT}`, 'm');
+const EXPORTS_ACT = new RegExp(
+  String.raw`\bexport\s+(?:default\s+)?${ACT}|\bexports?\s*(?:=\s*)?\{[^{}]*\bact\b|\bexports\.act\b`,
+);
+const NODE_READS_INPUT = /stdin|\breadline\b|\bread(?:File)?Sync\b/i;
+const PYTHON_READS_INPUT = /stdin|\binput\(/;
+
+const isJavaScript = (language: LanguageName | undefined) =>
+  language === 'javascript' || language === 'typescript';
+
+/** The bot's own JavaScript and TypeScript, less its comments, and whether it has other code. */
+function survey(files: readonly BotFile[], { language, files: listed }: Wishes) {
+  const own = files.filter(({ path }) => files.length === 1 || !isThirdParty(path));
+  const chosen = listed ? files.filter(({ path }) => listed.includes(path)) : own;
+  const isOther = (file: BotFile) => languageOf(file) && !isJavaScript(languageOf(file));
+  const hasOtherCode = chosen.some(isOther);
+  // A listed script may import others. One that is listed, or said to be JavaScript, may have any name.
+  const isNamed = listed ? !hasOtherCode : chosen.length === 1 && isJavaScript(language);
+  const scripts = [
+    ...(listed && hasOtherCode ? [] : own.filter((file) => isJavaScript(languageOf(file)))),
+    ...(isNamed ? chosen : []),
+  ];
+  return {
+    code: scripts.map((file) => textOf(file).replace(COMMENTS, '')).join('\n'),
+    hasOtherCode,
+  };
+}
+
+/** In the body of a function, as Criss-Cross has it, an `act` that is not exported is a mere helper. */
+function offersAct(code: string, original?: FunctionTransport): boolean {
+  const isBody = original !== undefined && 'bodyParameters' in original;
+  return EXPORTS_ACT.test(code) || (!isBody && DEFINES_ACT.test(code));
+}
+
+/** `detect` finds the program that the files would be as a process, which settles a mix of languages. */
+export function chooseProtocol(
+  game: BundledGame,
+  files: readonly BotFile[],
+  settings: Wishes,
+  detect: () => Detected,
+): Choice {
+  const { protocol: named, runner, language, build, run } = settings;
+  const wanted = named ?? game.protocols[0].name;
+  const { transport } = game.protocols.find(({ name }) => name === wanted) ?? {};
+  const isolate = (protocol: string): Choice => ({ inIsolate: true, protocol });
+  const asProcess: Choice = { inIsolate: false, ...(named && { protocol: named }) };
+  // Whatever is wrong with such settings is reported as for an isolate.
+  if (!transport || (named && transport.kind === 'function')) return isolate(wanted);
+  if (named && runner === 'isolate') return isolate(named);
+  if (named && named !== JSON_PROTOCOL) return asProcess;
+
+  const { code, hasOtherCode } = survey(files, settings);
+  const isOtherLanguage = language !== undefined && !isJavaScript(language);
+  const original = transport.kind === 'function' ? transport : undefined;
+  if (original && !isOtherLanguage && code.includes(original.entryPoints[0]))
+    return isolate(wanted);
+
+  const hasAct = offersAct(code, original) && (named !== undefined || !/\bonLine\b/.test(code));
+  if (runner === 'isolate') return isolate(hasAct ? JSON_PROTOCOL : wanted);
+  if (runner !== undefined || (build ?? run) !== undefined || isOtherLanguage) return asProcess;
+  if (language === undefined && hasOtherCode && !isJavaScript(detect().language)) return asProcess;
+
+  if (original) return isolate(hasAct ? JSON_PROTOCOL : wanted);
+  const readsInput = NODE_READS_INPUT.test(code);
+  // One that reads its input may be an original bot, with a helper that happens to be called `act`.
+  const inIsolate = wanted === JSON_PROTOCOL ? hasAct || !readsInput : hasAct && !readsInput;
+  return inIsolate ? isolate(JSON_PROTOCOL) : asProcess;
+}
+
+/** A Flask viewer beside a bot that reads its input does not make it one. */
+function isFlaskApp(files: readonly BotFile[], { language, files: [main] }: Detected): boolean {
+  if (main !== undefined && language !== 'python') return false;
+  const sources = files.filter(
+    (file) =>
+      file.path === main ||
+      (languageOf(file) === 'python' && !isThirdParty(file.path) && !isAside(file.path)),
+  );
+  const apps = sources.filter((file) => /\bFlask\s*\(/.test(textOf(file)));
+  return (
+    apps.some(({ path }) => path === main) ||
+    (apps.length > 0 && !sources.some((file) => PYTHON_READS_INPUT.test(textOf(file))))
+  );
+}
+
+/** The game's original protocol for this kind of program, if it has one. */
+export function protocolOfProcess(
+  { protocols }: BundledGame,
+  files: readonly BotFile[],
+  program: Detected,
+): string {
+  const carriedBy = (kind: string) => protocols.find(({ transport }) => transport.kind === kind);
+  const http = carriedBy('http');
+  if (http && isFlaskApp(files, program)) return http.name;
+  return carriedBy('lines')?.name ?? JSON_PROTOCOL;
+}
