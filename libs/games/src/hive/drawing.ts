@@ -26,10 +26,10 @@ function hexagon(cell: Cell, stack: readonly Piece[], isLatest: boolean): string
   const centred = (text: string) =>
     text.padStart(Math.floor((WIDTH - 1 + text.length) / 2)).padEnd(WIDTH - 1);
   return [
-    " .-'-. ",
+    ".--'--.",
     `|${centred(isLatest ? `[${top}]` : top)}|`,
     `|${centred(cell.length < WIDTH ? cell : '')}|`,
-    " '-.-' ",
+    "'--.--'",
   ];
 }
 

@@ -67,6 +67,13 @@ export function piecesOf({ board }: Position, seat: Seat): Bug[] {
   return bugs;
 }
 
+/** The pieces that are not on the board. Below zero, the board has more than the game does. */
+export function unplaced(position: Position, seat: Seat): Hand {
+  const hand: Record<Bug, number> = { ...SUPPLY };
+  for (const bug of piecesOf(position, seat)) hand[bug]--;
+  return hand;
+}
+
 export function withHand(position: Position, seat: Seat, bug: Bug, by: number): Position['hands'] {
   const hand = handOf(position, seat);
   const changed = { ...hand, [bug]: hand[bug] + by };
