@@ -6,12 +6,13 @@ import { findLauncher, type HostLauncher } from './isolate/launcher.ts';
 import { IsolateSlot, type MatchRange } from './isolate/slot.ts';
 import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
 import { launchOf } from './languages/index.ts';
-import type { Played } from './match-record.ts';
+import { Doubt, type Played } from './match-record.ts';
 import { PreparedBots, isIsolate, isUrl, type PreparedBot } from './prepared-bots.ts';
 import { ProcessPlayer } from './process/process-player.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 import { PlayerPool } from './table/player-pool.ts';
+import type { Player } from './table/player.ts';
 import { Table, type Member } from './table/table.ts';
 import { Service, serviceKey } from './url/service.ts';
 import { UrlPlayer } from './url/url-player.ts';
@@ -121,6 +122,36 @@ export class Arena {
       const problem = await this.withSlot(stop, (slot) => slot.check(conditions, bot, stop));
       if (problem) throw new InputError(problem);
       return '';
+    });
+  }
+
+  /** Lends one bot in its sandbox. After a doubtful fault the work is done again, with a fresh one. */
+  withPlayer<Value>(
+    conditions: Conditions,
+    hash: string,
+    work: (player: Player, careful: boolean) => Promise<Value>,
+  ): Promise<Value> {
+    const { players } = this;
+    return this.call(undefined, async (stop) => {
+      const member = this.memberOf(conditions, hash, await this.prepare(conditions, hash, stop));
+      for (let careful = false; ; careful = true) {
+        const warm = careful ? undefined : players.take(member.key);
+        if (warm && !warm.usable) players.discard(warm);
+        const player = warm?.usable ? warm : players.adopt(await member.open());
+        const dismiss = () => players.discard(player);
+        stop.addEventListener('abort', dismiss);
+        try {
+          stop.throwIfAborted();
+          const value = await work(player, careful);
+          players.giveBack(member.key, player);
+          return value;
+        } catch (error) {
+          dismiss();
+          if (careful || stop.aborted || !(error instanceof Doubt)) throw error;
+        } finally {
+          stop.removeEventListener('abort', dismiss);
+        }
+      }
     });
   }
 

@@ -69,6 +69,14 @@ export class Grid {
     return top.height === 1 && (this.hinges ??= this.findHinges()).has(top);
   }
 
+  /** Only a position from elsewhere can be. */
+  isSplit(): boolean {
+    const reached = new Set(this.tops.slice(0, 1));
+    for (const top of reached)
+      for (const step of STEPS) reached.add(this.topAt(top.spot + step) ?? top);
+    return reached.size < this.tops.length;
+  }
+
   /** Where a piece that is not pinned can go. */
   destinations(top: Top): Cell[] {
     this.lifted = top;
@@ -153,7 +161,6 @@ export class Grid {
       if (branches > (depth === 0 ? 1 : 0)) hinges.add(top);
       return lowest;
     };
-    // A position from elsewhere may be split already.
     for (const top of this.tops) if (!depths.has(top)) lowestFrom(top, 0);
     return hinges;
   }

@@ -6,6 +6,7 @@ import { describeAction, drawText } from './drawing.ts';
 import { hanze } from './hanze.ts';
 import type { Action } from './position.ts';
 import { rules, type State } from './rules.ts';
+import { serving } from './serving/index.ts';
 import { uhp } from './uhp.ts';
 
 /** The bots differ only in how they choose among the legal moves. */
@@ -13,7 +14,7 @@ function builtin(name: string, summary: string, strategy: string): BuiltinBot {
   return { name, summary, file: `${name}.js`, source: `${engine}\n${strategy}` };
 }
 
-export const hive: BundledGame<State, Action> = {
+export const hive: BundledGame<State, Action> & { readonly serving: typeof serving } = {
   rules,
   protocols: [uhp, hanze],
   builtinBots: [
@@ -26,6 +27,7 @@ export const hive: BundledGame<State, Action> = {
   ],
   drawText,
   describeAction,
+  serving,
 };
 
 export const games: readonly BundledGame[] = [hive];

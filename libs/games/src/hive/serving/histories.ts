@@ -1,0 +1,99 @@
+import { Grid } from '../grid.ts';
+import { whyIllegalIn } from '../illegal.ts';
+import {
+  BUGS,
+  after,
+  colourOf,
+  handOf,
+  keyOf,
+  moverOf,
+  surrounded,
+  unplaced,
+  type Action,
+  type Bug,
+  type Position,
+} from '../position.ts';
+import { retrace, stepsBack } from './retrace.ts';
+import { standIns } from './stand-ins.ts';
+
+const MAX_POSITIONS = 2000;
+/** An engine is told the whole game for each move, so a longer one is made up afresh. */
+const MAX_PLIES = 400;
+
+const isStart = (position: Position) =>
+  moverOf(position) === 0 && Object.keys(position.board).length === 0;
+
+export interface Story {
+  readonly history: readonly Action[];
+  /** The history calls the mover's queen this, and has the queen still in hand. */
+  readonly queenAs?: Bug | undefined;
+}
+
+function whyNoGame(position: Position): string | undefined {
+  if (new Grid(position.board).isSplit()) return 'the hive is split';
+  for (const seat of [0, 1]) {
+    const left = unplaced(position, seat);
+    const lost = BUGS.find((bug) => handOf(position, seat)[bug] < left[bug]);
+    if (lost) return `one of ${colourOf(seat)}'s ${lost} is neither in hand nor on the board`;
+  }
+  return undefined;
+}
+
+/** A UHP engine takes only whole games, and a Hanze request holds only a position. */
+export class Histories {
+  /** By position, the oldest first. */
+  private readonly known = new Map<string, readonly Action[]>();
+
+  find(position: Position): Story | { problem: string } {
+    const reason = whyNoGame(position);
+    const story = reason === undefined ? this.tell(position) : undefined;
+    const cause = reason ?? "none was found that has no queen on a side's first turn";
+    return story ?? { problem: `a UHP engine needs a legal game that leads here, but ${cause}` };
+  }
+
+  /** Notes the move that was suggested, which the next request is likely to continue. */
+  follow(position: Position, action: Action): void {
+    const history = this.lookUp(position, 0);
+    if (!history || whyIllegalIn(position, action, true) !== undefined) return;
+    const next = after(position, action);
+    if (surrounded(next).length === 0) this.remember(next, [...history, action]);
+  }
+
+  private tell(position: Position): Story | undefined {
+    // Two plies are unseen when the client has not played the move that was suggested.
+    const real =
+      this.lookUp(position, 0) ??
+      this.lookUp(position, 1) ??
+      this.lookUp(position, 2) ??
+      retrace(position);
+    if (real) {
+      this.remember(position, real);
+      return { history: real };
+    }
+    for (const standIn of standIns(position)) {
+      const history = retrace(standIn.position);
+      if (history) return { history, queenAs: standIn.queenAs };
+    }
+    return undefined;
+  }
+
+  /** A game that reaches the position so many plies after a known one. */
+  private lookUp(position: Position, plies: number): readonly Action[] | undefined {
+    if (plies === 0) return this.known.get(keyOf(position)) ?? (isStart(position) ? [] : undefined);
+    if (surrounded(position).length > 0) return undefined;
+    for (const { earlier, action } of stepsBack(position)) {
+      const history = this.lookUp(earlier, plies - 1);
+      if (history) return [...history, action];
+    }
+    return undefined;
+  }
+
+  /** A position keeps its first history, so that no engine is told of a draw by repetition. */
+  private remember(position: Position, history: readonly Action[]): void {
+    const key = keyOf(position);
+    if (this.known.has(key) || history.length > MAX_PLIES) return;
+    this.known.set(key, history);
+    const [oldest = ''] = this.known.keys();
+    if (this.known.size > MAX_POSITIONS) this.known.delete(oldest);
+  }
+}
