@@ -4,8 +4,9 @@ const DEFAULT_DEPTH = 2;
 /** It reads no clock, and a fifth ply can take minutes. */
 const MAX_DEPTH = 4;
 const WIN = 1e6;
+const REPETITION_COST = 100;
 /** By the number of a queen's neighbours. */
-const DANGER = [0, 0, 25, 60, 110, 190];
+const DANGER = [0, 0, 40, 90, 150, 230];
 /** A piece on the board that is free to move. */
 const WORTH = { Q: 16, A: 14, B: 9, G: 6, S: 5 };
 
@@ -43,7 +44,7 @@ function valueAfter(move, depth, alpha, beta) {
   return score;
 }
 
-/** Good moves first prune the most. Chance orders equal ones, so that it does not repeat itself. */
+/** Good moves first prune the most. Chance orders equal ones. */
 function bestFirst(moves) {
   return moves
     .map((move) => ({ move, score: valueAfter(move, 1, -Infinity, Infinity) + Math.random() }))
@@ -51,12 +52,24 @@ function bestFirst(moves) {
     .map(({ move }) => move);
 }
 
+/** The positions that its own moves have made. A third occurrence would be a draw. */
+const made = new Set();
+
+function positionAfter(move) {
+  make(move);
+  const position = board.pieces.map(({ cell }) => cell).join();
+  unmake(move);
+  return position;
+}
+
 const onLine = engineWith((moves, depth = DEFAULT_DEPTH) => {
   let best;
   let alpha = -Infinity;
   for (const move of bestFirst(moves)) {
-    const score = valueAfter(move, Math.min(depth, MAX_DEPTH), alpha, Infinity);
+    let score = valueAfter(move, Math.min(depth, MAX_DEPTH), alpha, Infinity);
+    if (score > alpha && made.has(positionAfter(move))) score -= REPETITION_COST;
     if (score > alpha) [best, alpha] = [move, score];
   }
+  made.add(positionAfter(best));
   return best;
 });
