@@ -1,7 +1,7 @@
 // Bundles the workspaces into dist/. What the root package.json depends on stays outside.
 
 import * as esbuild from 'esbuild';
-import { readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
 import { inCheckout } from './checkout.js';
@@ -57,6 +57,22 @@ const common = {
   logLevel: 'warning',
 };
 
+/** Declares a module of libs/match and those that it imports, each by itself, which needs no type check. */
+function writeDeclarations(entry) {
+  mkdirSync(inCheckout('dist', 'types'), { recursive: true });
+  const names = new Set([entry]);
+  for (const name of names) {
+    const source = readFileSync(inCheckout('libs', 'match', 'src', `${name}.ts`), 'utf8');
+    const text = ts
+      .transpileDeclaration(source, {})
+      .outputText.replace(/'\.\/([\w-]+)\.ts'/g, (_, imported) => {
+        names.add(imported);
+        return `'./${imported}.js'`;
+      });
+    writeFileSync(inCheckout('dist', 'types', `${name}.d.ts`), text);
+  }
+}
+
 rmSync(inCheckout('dist'), { recursive: true, force: true });
 await Promise.all([
   // Split, so that a command loads only what it uses: `ludus run` never loads NestJS.
@@ -68,4 +84,7 @@ await Promise.all([
       'isolate-watchdog': 'libs/runners/src/isolate/host/watchdog.ts',
     },
   }),
+  // What a user's game imports.
+  esbuild.build({ ...common, banner: {}, entryPoints: ['libs/match/src/define-game.ts'] }),
 ]).catch(() => process.exit(1));
+writeDeclarations('define-game');

@@ -7,6 +7,8 @@ import type {
   EvaluationListing,
   EvaluationProgress,
   EvaluationRequest,
+  GameInfo,
+  GameVersion,
   JudgeRequest,
   LudusApi,
   Match,
@@ -37,6 +39,21 @@ export class LudusClient implements LudusApi {
 
   constructor(server: string, token?: string) {
     this.connection = new Connection(server, token);
+  }
+
+  addGame(packed: Uint8Array): Promise<GameVersion> {
+    const body = new FormData();
+    body.append('file', new Blob([new Uint8Array(packed)]), 'game');
+    return this.connection.json(['games'], { method: 'POST', body, patient: true });
+  }
+
+  async listGames(): Promise<GameVersion[]> {
+    const { items } = await this.connection.json<Page<GameInfo>>(['games']);
+    return Promise.all(items.filter(({ hash }) => hash).map(({ name }) => this.findGame(name)));
+  }
+
+  findGame(reference: string): Promise<GameVersion> {
+    return this.connection.json(['games', reference, 'outline']);
   }
 
   uploadBot(upload: BotUpload): Promise<BotVersion> {

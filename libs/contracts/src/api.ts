@@ -10,6 +10,7 @@ import type {
   ResumeRequest,
   Verdict,
 } from './evaluations.ts';
+import type { GameVersion } from './games.ts';
 import type { Match, MatchQuery, PublicReplay } from './matches.ts';
 import type { Page, PageQuery } from './paging.ts';
 import { WorkerInfo } from './workers.ts';
@@ -18,6 +19,7 @@ export const API_PREFIX = 'api/v1';
 
 export const GameInfo = z.object({
   name: z.string(),
+  hash: z.string().optional().describe("Of a user's own game"),
   summary: z.string(),
   rulesVersion: z.int(),
   seats: z.object({ min: z.int(), max: z.int() }),
@@ -55,6 +57,11 @@ export type Problem = z.infer<typeof Problem>;
 
 /** Everything that the command line asks, of a local store or of a server alike. */
 export interface LudusApi {
+  /** These three are about users' own games. */
+  addGame(packed: Uint8Array): Promise<GameVersion>;
+  listGames(): Promise<GameVersion[]>;
+  findGame(reference: string): Promise<GameVersion>;
+
   uploadBot(upload: BotUpload): Promise<BotVersion>;
   listBots(query: BotQuery): Promise<Page<BotVersion>>;
   findBot(game: string, reference: string): Promise<BotVersion>;

@@ -1,5 +1,6 @@
 import { ILLEGAL_POLICIES } from '@ludus/match';
 import * as z from 'zod';
+import { Hash } from './bots.ts';
 import { Text } from './paging.ts';
 
 /** An option may hold a whole file, such as a map. */
@@ -42,6 +43,7 @@ export type Limits = z.infer<typeof Limits>;
 /** With a seed and the bots, everything that decides a match. */
 export const Conditions = z.object({
   game: z.string(),
+  gameHash: Hash.optional().describe("Of a user's own game"),
   rulesVersion: z.int(),
   options: OptionValues,
   onIllegal: z.enum(ILLEGAL_POLICIES),

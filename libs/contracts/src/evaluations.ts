@@ -99,7 +99,7 @@ export function conditionsOf(spec: EvaluationSpec, pairing: number): Conditions 
   return { ...spec.conditions, options: (optionSetOf(spec, pairing) ?? spec.conditions).options };
 }
 
-/** `rejected`: a bot cannot play at all. `failed`: Ludus could not go on, and it can be resumed. */
+/** `rejected`: a bot cannot play at all, or a user's game is broken. `failed`: Ludus could not go on, and it can be resumed. */
 export const STATUSES = ['running', 'finished', 'cancelled', 'failed', 'rejected'] as const;
 export type Status = (typeof STATUSES)[number];
 

@@ -3,6 +3,7 @@ export * from './bots.ts';
 export * from './conditions.ts';
 export * from './errors.ts';
 export * from './evaluations.ts';
+export * from './games.ts';
 export * from './jobs.ts';
 export * from './logger.ts';
 export * from './loopback.ts';

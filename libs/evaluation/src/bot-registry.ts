@@ -86,8 +86,7 @@ export class BotRegistry {
     return this.store.bots.list(query);
   }
 
-  async find(gameName: string, text: string): Promise<BotVersion> {
-    const game = requireGame(gameName).rules.name;
+  async find({ rules: { name: game } }: BundledGame, text: string): Promise<BotVersion> {
     const { name, version } = parseBotReference(text);
     const found = await this.store.bots.find(game, { name, version });
     if (found) return found;
@@ -131,7 +130,7 @@ export class BotRegistry {
       await this.store.bots.addPackage(hash, bytes);
       return { name, bot: BUILTIN_PREFIX + name, hash, runner: manifest.runner };
     }
-    const version = await this.find(game.rules.name, text);
+    const version = await this.find(game, text);
     const { runner, language } = version.manifest;
     if (runner === 'url') {
       // The list may have changed since the bot was registered.

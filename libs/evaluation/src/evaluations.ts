@@ -130,7 +130,8 @@ export class Evaluations {
       if (status === 'finished') return;
       if (status === 'rejected')
         throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
-      gameFor(spec.conditions);
+      // A user's game is stored with its evaluations, so only a bundled one's rules can be gone.
+      if (!spec.conditions.gameHash) gameFor(spec.conditions);
       if (status !== 'running') await store.leases.recall(number);
       await store.evaluations.update(number, {
         status: 'running',

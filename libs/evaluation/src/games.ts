@@ -4,21 +4,28 @@ import {
   type Conditions,
   type ConditionsRequest,
   type GameInfo,
+  type GameVersion,
 } from '@ludus/contracts';
-import { GAMES, findGame, type BundledGame } from '@ludus/games';
+import { GAMES, findGame, outlinedGame, type BundledGame } from '@ludus/games';
 import { describeValues, parseOptions } from '@ludus/match';
 
+export function unknownGame(name: string, added: readonly string[] = []): InputError {
+  const names = [...GAMES.map(({ rules }) => rules.name), ...added].join(', ');
+  return new InputError(`unknown game "${name}" (the games are: ${names})`, 'not-found');
+}
+
+/** A user's game is known only as `NAME@HASH`, and only once `GameRegistry.pin` has given that. */
 export function requireGame(name: string): BundledGame {
   const game = findGame(name);
   if (game) return game;
-  const names = GAMES.map(({ rules }) => rules.name).join(', ');
-  throw new InputError(`unknown game "${name}" (the games are: ${names})`, 'not-found');
+  throw unknownGame(name);
 }
 
-export function describeGame({ rules, protocols, builtinBots }: BundledGame): GameInfo {
+export function describeGame({ rules, protocols, builtinBots, hash }: BundledGame): GameInfo {
   const { name, summary, rulesVersion, seats, defaults } = rules;
   return {
     name,
+    hash,
     summary,
     rulesVersion,
     seats,
@@ -34,14 +41,19 @@ export function describeGame({ rules, protocols, builtinBots }: BundledGame): Ga
   };
 }
 
+export const describeVersion = ({ outline, hash }: GameVersion) =>
+  describeGame(outlinedGame(outline, hash));
+
 /** Every default is written out, so that a stored evaluation is not changed by a later release's. */
 export function resolveConditions(request: ConditionsRequest): Conditions {
-  const { name, rulesVersion, options, defaults } = requireGame(request.game).rules;
+  const { rules, hash } = requireGame(request.game);
+  const { name, rulesVersion, options, defaults } = rules;
   const parsed = parseOptions(options, request.options ?? {});
   if ('problem' in parsed) throw new InputError(`${name}: ${parsed.problem}`);
   const moveMs = request.moveMs ?? defaults.moveMs;
   return {
     game: name,
+    ...(hash && { gameHash: hash }),
     rulesVersion,
     options: parsed.options,
     onIllegal: request.onIllegal ?? defaults.onIllegal,

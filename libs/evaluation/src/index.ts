@@ -1,5 +1,5 @@
 export { checkBotName, requireBuiltin, withBuiltins } from './bot-registry.ts';
-export { describeGame, requireGame, resolveConditions } from './games.ts';
+export { describeGame, describeVersion, requireGame, resolveConditions } from './games.ts';
 export { makeCsvHeader, makeCsvRows } from './match-csv.ts';
 export { MatchWorker } from './match-worker.ts';
 export { ResultKeeper } from './result-keeper.ts';

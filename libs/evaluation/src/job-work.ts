@@ -1,6 +1,6 @@
 import { InputError, ServiceError, messageOf, type BotCheck, type Job } from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
-import { aboutBot, makeReplayFile, type Arena } from '@ludus/runners';
+import { GameError, aboutBot, makeReplayFile, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 
@@ -54,6 +54,12 @@ async function play(
   return { kind: 'played', results, replays: replays.toString('base64'), playMs } as const;
 }
 
+/** Reported as a failed check is, since that ends the evaluation with no retry. */
+function rejectBrokenGame(error: unknown) {
+  if (error instanceof GameError) return { kind: 'checked', problem: error.message } as const;
+  throw error;
+}
+
 /** Does what a job asks, and returns the body of its report. */
 export function carryOut(
   arena: Arena,
@@ -61,7 +67,7 @@ export function carryOut(
   signal: AbortSignal,
   buildsAtOnce = availableParallelism(),
 ) {
-  if (job.kind === 'batch') return play(arena, job, signal);
+  if (job.kind === 'batch') return play(arena, job, signal).catch(rejectBrokenGame);
   return job.separately
     ? checkSeparately(arena, job, signal, buildsAtOnce)
     : check(arena, job, signal);

@@ -4,6 +4,8 @@ import type { AllowedHosts } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import { BotRegistry } from './bot-registry.ts';
 import { Evaluations } from './evaluations.ts';
+import { GameRegistry } from './game-registry.ts';
+import { requireGame } from './games.ts';
 import { Matches } from './matches.ts';
 import { listVerdicts } from './verdicts.ts';
 
@@ -14,17 +16,22 @@ export function createStoredApi(
   quotas: Quotas,
   urlHosts?: AllowedHosts,
 ): LudusApi {
+  const games = new GameRegistry(store);
   const bots = new BotRegistry(store, quotas, urlHosts);
   const evaluations = new Evaluations(store, queue, bots, quotas);
   const matches = new Matches(store);
   return {
-    uploadBot: (upload) => bots.upload(upload),
+    addGame: (packed) => games.add(packed),
+    listGames: () => games.list(),
+    findGame: (reference) => games.find(reference),
+
+    uploadBot: async (upload) => bots.upload(await games.pinned(upload)),
     listBots: (query) => bots.list(query),
-    findBot: (game, reference) => bots.find(game, reference),
+    findBot: async (game, reference) => bots.find(requireGame(await games.pin(game)), reference),
     readPackage: (hash) => bots.readPackage(hash),
 
-    submit: (request, idempotencyKey) => evaluations.submit(request, idempotencyKey),
-    judge: (request, idempotencyKey) => evaluations.judge(request, idempotencyKey),
+    submit: async (request, key) => evaluations.submit(await games.pinned(request), key),
+    judge: async (request, key) => evaluations.judge(await games.pinned(request), key),
     listEvaluations: (query) => evaluations.list(query),
     getEvaluation: (id) => evaluations.get(id),
     getProgress: (id) => evaluations.progress(id),

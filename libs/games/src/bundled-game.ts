@@ -11,6 +11,8 @@ export interface BuiltinBot {
 /** The rules, with everything else that Ludus ships for them. */
 export interface BundledGame<State = unknown, Action extends AnyAction = AnyAction> {
   readonly rules: Game<State, Action>;
+  /** Only a user's own game has one: that of its package. */
+  readonly hash?: string;
   /** The first is the game's original one. */
   readonly protocols: readonly [Protocol, ...Protocol[]];
   readonly builtinBots: readonly BuiltinBot[];

@@ -9,7 +9,10 @@ import { games as poker } from './poker/index.ts';
 import { games as uno } from './uno/index.ts';
 
 export type { BuiltinBot, BundledGame } from './bundled-game.ts';
+export { checkConformance, seatCountsOf, type Conformance } from './conformance/index.ts';
 export * as fillerParts from './filler/index.ts';
+export { BrokenRules, completeGame, type CallWatcher } from './own/complete.ts';
+export { outlinedGame } from './own/outline.ts';
 
 export const GAMES: readonly BundledGame[] = [
   fruitbots,
@@ -21,6 +24,15 @@ export const GAMES: readonly BundledGame[] = [
   ...uno,
 ].map((game: BundledGame) => ({ ...game, protocols: [...game.protocols, jsonProtocol] }));
 
-export function findGame(name: string): BundledGame | undefined {
-  return GAMES.find((game) => game.rules.name === name.toLowerCase());
+/** The users' games that this process knows, by `NAME@HASH`. */
+const registered = new Map<string, BundledGame>();
+
+export function registerGame(game: BundledGame): void {
+  registered.set(`${game.rules.name}@${game.hash ?? ''}`, game);
+}
+
+/** A bundled game by its name. A registered one also takes its hash, which may be given as `NAME@HASH`. */
+export function findGame(name: string, hash?: string): BundledGame | undefined {
+  if (hash !== undefined) return registered.get(`${name}@${hash}`);
+  return registered.get(name) ?? GAMES.find((game) => game.rules.name === name.toLowerCase());
 }

@@ -1,3 +1,4 @@
+export * from './define-game.ts';
 export * from './fault.ts';
 export * from './game.ts';
 export * from './json-protocol.ts';

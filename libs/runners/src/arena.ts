@@ -1,5 +1,5 @@
 import { InputError, ServiceError, type Capability, type Conditions } from '@ludus/contracts';
-import { findGame, type BundledGame } from '@ludus/games';
+import { findGame, type BundledGame, type Conformance } from '@ludus/games';
 import { once, setMaxListeners } from 'node:events';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
 import { findLauncher, type HostLauncher } from './isolate/launcher.ts';
@@ -7,6 +7,7 @@ import { IsolateSlot, type MatchRange } from './isolate/slot.ts';
 import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
 import { launchOf } from './languages/index.ts';
 import { Doubt, type Played } from './match-record.ts';
+import { fetchGame } from './own-games/package.ts';
 import { PreparedBots, isIsolate, isUrl, type PreparedBot } from './prepared-bots.ts';
 import { ProcessPlayer } from './process/process-player.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
@@ -28,8 +29,8 @@ export interface ArenaOptions {
 }
 
 /** The game that these conditions were written for, or an error if its rules have changed since. */
-export function gameFor({ game: name, rulesVersion }: Conditions): BundledGame {
-  const game = findGame(name);
+export function gameFor({ game: name, gameHash, rulesVersion }: Conditions): BundledGame {
+  const game = findGame(name, gameHash);
   if (game?.rules.rulesVersion === rulesVersion) return game;
   throw new ServiceError(
     `this Ludus does not have version ${rulesVersion} of the rules of ${name}`,
@@ -103,7 +104,9 @@ export class Arena {
       if (programs.length === hashes.length)
         return this.withSlot(stop, (slot) => slot.play({ ...range, programs }, stop));
       const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
-      return new Table(this.players, { ...range, members }, this.onDoubt, stop).play();
+      const atTable = (referee?: IsolateSlot) =>
+        new Table(this.players, { ...range, members, referee }, this.onDoubt, stop).play();
+      return conditions.gameHash ? this.withSlot(stop, atTable) : atTable();
     });
   }
 
@@ -155,6 +158,14 @@ export class Arena {
     });
   }
 
+  /** Runs the conformance suite on a user's game. */
+  conform(conditions: Conditions): Promise<Conformance[]> {
+    return this.call(undefined, async (stop) => {
+      await fetchGame(conditions, this.options.readPackage);
+      return this.withSlot(stop, (slot) => slot.conform(conditions, stop));
+    });
+  }
+
   async close(): Promise<void> {
     this.closing.abort();
     await Promise.allSettled([...this.calls, this.bots.settled()]);
@@ -174,6 +185,8 @@ export class Arena {
     hash: string,
     stop: AbortSignal,
   ): Promise<PreparedBot> {
+    await fetchGame(conditions, this.options.readPackage);
+    stop.throwIfAborted();
     gameFor(conditions);
     const done = new AbortController();
     const stopped = once(stop, 'abort', { signal: done.signal }).then(() =>

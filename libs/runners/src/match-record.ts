@@ -3,6 +3,7 @@
 import type { Conditions, MatchResult } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
 import {
+  jsonProtocol,
   memberInSeat,
   type Fault,
   type MatchSetup,
@@ -40,14 +41,16 @@ export const longReplyFault = ({ limits }: Conditions): Fault => ({
 
 const shortHash = (text: string) => hash('sha256', text).slice(0, 32);
 
-export function gameOf({ game: name }: Conditions) {
-  const game = findGame(name);
+export function gameOf({ game: name, gameHash }: Conditions) {
+  const game = findGame(name, gameHash);
   if (!game) throw new Error(`unknown game ${name}`);
   return game;
 }
 
 export function protocolOf(conditions: Conditions, name: string): Protocol {
-  const protocol = gameOf(conditions).protocols.find((known) => known.name === name);
+  // A host that only holds a bot is not sent a user's game.
+  const protocols = conditions.gameHash ? [jsonProtocol] : gameOf(conditions).protocols;
+  const protocol = protocols.find((known) => known.name === name);
   if (!protocol) throw new Error(`${conditions.game} has no protocol ${name}`);
   return protocol;
 }

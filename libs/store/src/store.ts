@@ -3,6 +3,7 @@ import { CamelCasePlugin, Kysely, sql, type Dialect } from 'kysely';
 import path from 'node:path';
 import { BotTable } from './bot-table.ts';
 import { EvaluationTable, type StoredEvaluation } from './evaluation-table.ts';
+import { GameTable } from './game-table.ts';
 import { LeaseTable } from './lease-table.ts';
 import { migrate } from './migrations/index.ts';
 import { PairingTable } from './pairing-table.ts';
@@ -24,6 +25,7 @@ export function describeStore({ databaseUrl, dataFolder }: StoreLocation): strin
 }
 
 export class Store {
+  readonly games: GameTable;
   readonly bots: BotTable;
   readonly evaluations: EvaluationTable;
   readonly pairings: PairingTable;
@@ -31,6 +33,7 @@ export class Store {
   readonly results: ResultTable;
 
   private constructor(private readonly db: Database) {
+    this.games = new GameTable(db);
     this.bots = new BotTable(db);
     this.evaluations = new EvaluationTable(db);
     this.pairings = new PairingTable(db);

@@ -5,6 +5,8 @@ import type { Generated, Kysely } from 'kysely';
 export interface Tables {
   packages: { hash: string; bytes: Uint8Array };
 
+  games: { name: string; hash: string };
+
   botVersions: {
     game: string;
     name: string;

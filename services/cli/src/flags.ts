@@ -80,6 +80,9 @@ export const sandboxOption = () =>
     'for bots that are processes (LUDUS_SANDBOX; default: auto)',
   ).choices(['auto', ...SANDBOXES]);
 
+export const setOption = () =>
+  new Option('--set <key=value>', 'a game option; repeatable').argParser(assignment('KEY=VALUE'));
+
 export function withJson(command: Command): Command {
   return command.option('--json', 'print one JSON document');
 }
@@ -109,7 +112,7 @@ export function withConditions(command: Command): Command {
   const { shape } = Limits;
   return command
     .option('--seed <n>', 'decides the boards and every Math.random', numberIn(Seed), 1)
-    .option('--set <key=value>', 'a game option; repeatable', assignment('KEY=VALUE'))
+    .addOption(setOption())
     .option('--move-ms <n>', "CPU time for one move (default: the game's)", numberIn(shape.moveMs))
     .option('--memory-mb <n>', "memory for one bot (default: the game's)", numberIn(shape.memoryMb))
     .option(

@@ -1,5 +1,6 @@
-import type { LudusApi } from '@ludus/contracts';
+import type { Conditions, LudusApi } from '@ludus/contracts';
 import { AllowedHosts, Arena, type PackedBot, type SandboxSettings } from '@ludus/runners';
+import { refuseUnconfined } from './own-games/named.ts';
 import { tell, warn } from './terminal.ts';
 
 /** Sandboxes on this machine, for bots that are given to it or that it can fetch. */
@@ -7,7 +8,10 @@ export class LocalArena extends Arena {
   private readonly given: Map<string, Uint8Array>;
   private risk: string | undefined;
 
-  constructor(stored: Pick<LudusApi, 'readPackage'>, sandbox: SandboxSettings) {
+  constructor(
+    private readonly stored: Pick<LudusApi, 'readPackage'>,
+    sandbox: SandboxSettings,
+  ) {
     const given = new Map<string, Uint8Array>();
     super({
       sandbox: { ...sandbox, urls: { ...sandbox.urls, hosts: AllowedHosts.ALL } },
@@ -15,6 +19,16 @@ export class LocalArena extends Arena {
       readPackage: async (hash) => given.get(hash) ?? stored.readPackage(hash),
     });
     this.given = given;
+  }
+
+  override async play(...[range, signal]: Parameters<Arena['play']>) {
+    await refuseUnconfined(this, this.stored, range.conditions);
+    return super.play(range, signal);
+  }
+
+  override async conform(conditions: Conditions) {
+    await refuseUnconfined(this, this.stored, conditions);
+    return super.conform(conditions);
   }
 
   admit({ hash, bytes }: PackedBot): string {

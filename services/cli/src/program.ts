@@ -6,10 +6,10 @@ import {
   duration,
   jobsOption,
   sandboxOption,
+  setOption,
   wholeNumber,
   withBotSettings,
   withConditions,
-  withJson,
   withPlace,
   withPlay,
 } from './flags.ts';
@@ -61,6 +61,26 @@ function addJudge(program: Command): void {
     .action(lazily(() => import('./commands/judge.ts'), 'judge'));
 }
 
+function addGames(program: Command): void {
+  const load = () => import('./commands/own-games.ts');
+  const path = 'a TypeScript or JavaScript module, or a folder that holds game.ts or game.js';
+  const games = program.command('games').description('list or show games; check or add your own');
+  withPlace(games.command('show', { isDefault: true }))
+    .description("list the games, or show one's options, protocols and built-in bots")
+    .argument('[game]')
+    .action(lazily(() => import('./commands/games.ts'), 'games'));
+  withPlace(games.command('check'))
+    .description('run the conformance suite on a game of your own')
+    .argument('<game>', path)
+    .addOption(setOption())
+    .addOption(sandboxOption())
+    .action(lazily(load, 'check'));
+  withPlace(games.command('add'))
+    .description('store a game of your own, so that it can be played by name')
+    .argument('<path>', path)
+    .action(lazily(load, 'add'));
+}
+
 function addPlaying(program: Command): void {
   withPlay(
     withConditions(
@@ -84,10 +104,7 @@ function addPlaying(program: Command): void {
 
   addJudge(program);
 
-  withJson(program.command('games'))
-    .description("list the games, or show one's options, protocols and built-in bots")
-    .argument('[game]')
-    .action(lazily(() => import('./commands/games.ts'), 'games'));
+  addGames(program);
 
   withPlace(program.command('matches'))
     .description("list an evaluation's matches")
@@ -103,6 +120,7 @@ function addPlaying(program: Command): void {
     .argument('<match>', 'its id, from "ludus matches"')
     .option('--log', 'show what the bots logged')
     .addOption(sandboxOption())
+    .option('--game <path>', 'your own copy of a game that was added to the server')
     .option('--boards', 'draw the position after every turn')
     .option('--verify', 'play it again and compare')
     .option(
@@ -211,6 +229,11 @@ export function createProgram(): Command {
         write(asText(message.replace(/^error:/, 'ludus:')));
       },
     });
+  program.hook('preAction', async (_, command) => {
+    const index = command.registeredArguments.findIndex((each) => each.name() === 'game');
+    if (index >= 0)
+      await (await import('./own-games/game-argument.ts')).resolveGameArgument(command, index);
+  });
   addPlaying(program);
   addEvaluations(program);
   addBots(program);

@@ -5,6 +5,7 @@ import { openQueue, type Queue } from '@ludus/queue';
 import { Store, sqliteFileIn } from '@ludus/store';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { storeNamedGame } from './own-games/named.ts';
 import type { Settings } from './settings.ts';
 
 /** With no server, this process does the services' work itself. */
@@ -40,7 +41,11 @@ export async function withWorkspace<Value>(
   work: (workspace: Workspace) => Promise<Value>,
 ): Promise<Value> {
   const { server, token, redisUrl, databaseUrl, dataFolder, quotas } = settings;
-  if (server !== undefined) return work({ api: new LudusClient(server, token), local: undefined });
+  const begin = async (workspace: Workspace) => {
+    if (purpose !== 'read') await storeNamedGame(workspace.api);
+    return work(workspace);
+  };
+  if (server !== undefined) return begin({ api: new LudusClient(server, token), local: undefined });
 
   const { logger, failure } = failFast();
   // Queues of its own, since a cluster's workers could not fetch this command's bots.
@@ -54,7 +59,7 @@ export async function withWorkspace<Value>(
     const absent =
       purpose === 'read' && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
     store = await Store.open(absent ? 'memory' : settings);
-    return await work({
+    return await begin({
       api: createStoredApi(store, queue, quotas),
       local: { store, queue, logger, failure },
     });

@@ -1,10 +1,13 @@
 import { ServiceError, type Conditions } from '@ludus/contracts';
-import type { Answer, Fault } from '@ludus/match';
+import type { Conformance } from '@ludus/games';
+import { GAME_FUNCTIONS, type Answer, type Fault } from '@ludus/match';
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { memoryFault, timeoutFault, type Played } from '../match-record.ts';
+import { GameError } from '../own-games/game-error.ts';
+import { heldGame } from '../own-games/package.ts';
 import type { HostLauncher } from './launcher.ts';
 import {
   FRAME_FD,
@@ -14,6 +17,7 @@ import {
   type Frame,
   type Notice,
   type Order,
+  type Step,
 } from './wire.ts';
 
 const MISSED_HEARTBEATS = 30;
@@ -25,7 +29,13 @@ const CRASH_SIGNALS = ['SIGABRT', 'SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGTRAP'];
 export type Cause = 'timeout' | 'memory' | 'crash';
 
 export type Ending =
-  | { readonly done: true; readonly problem?: string | undefined; readonly answer?: Answer }
+  | {
+      readonly done: true;
+      readonly problem?: string | undefined;
+      readonly answer?: Answer;
+      readonly step?: Step;
+      readonly reports?: Conformance[];
+    }
   | {
       readonly done: false;
       readonly reason: string;
@@ -51,6 +61,12 @@ function describeStatus(code: number): string {
   return signal ?? `status ${code}`;
 }
 
+/** Those under which the order runs a game's rules. */
+function conditionsOf(order: Order): Conditions | undefined {
+  if (order.kind === 'referee') return order.start?.conditions;
+  return order.kind === 'play' || order.kind === 'conform' ? order.conditions : undefined;
+}
+
 /** The parent's handle on one isolate host. Any order that does not end well ends the host. */
 export class HostProcess {
   private readonly child: ChildProcess;
@@ -64,6 +80,8 @@ export class HostProcess {
   private call: Call | null = null;
   private alarm: Cause | undefined;
   private reason: string | undefined;
+  private readonly gamesSent = new Set<string>();
+  private gameName = '';
 
   constructor(launcher: HostLauncher) {
     this.child = launcher.launch();
@@ -102,9 +120,10 @@ export class HostProcess {
   run(order: Order, onMatch: Running['onMatch']): Promise<Ending> {
     if (this.gone)
       return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined });
+    const game = this.unsentGame(conditionsOf(order));
     return new Promise((resolve, reject) => {
       this.running = { onMatch, resolve, reject };
-      this.child.stdin?.write(`${JSON.stringify(order)}\n`);
+      this.child.stdin?.write(`${JSON.stringify({ ...order, game })}\n`);
     });
   }
 
@@ -115,6 +134,20 @@ export class HostProcess {
     // For a host that bubblewrap had not yet tied to its own life.
     this.child.stdin?.destroy();
     return this.closed;
+  }
+
+  private unsentGame(conditions: Conditions | undefined): Order['game'] {
+    if (!conditions?.gameHash) return undefined;
+    const { game, gameHash } = conditions;
+    this.gameName = game;
+    if (this.gamesSent.has(gameHash)) return undefined;
+    this.gamesSent.add(gameHash);
+    return heldGame(gameHash);
+  }
+
+  private blameGame(problem: string, seed: number): void {
+    void this.end(problem);
+    this.takeRunning()?.reject(new GameError(this.gameName, problem, seed));
   }
 
   private readLines(fd: number, onLine: (line: string) => void): void {
@@ -152,6 +185,13 @@ export class HostProcess {
       case 'answer':
         this.takeRunning()?.resolve({ done: true, answer: frame.answer });
         break;
+      case 'step':
+      case 'conformance':
+        this.takeRunning()?.resolve({ ...frame, done: true });
+        break;
+      case 'broken':
+        this.blameGame(frame.problem, frame.seed);
+        break;
       case 'doubt':
         void this.end(frame.reason);
         break;
@@ -166,6 +206,8 @@ export class HostProcess {
     if (this.alarm) return;
     if (notice.kind === 'call') this.call = notice.call;
     if (notice.kind === 'alarm') this.alarm = notice.cause;
+    if (notice.kind === 'stuck')
+      this.blameGame(`${GAME_FUNCTIONS[notice.inside] ?? ''} ${notice.how}`, notice.seed);
   }
 
   private onClose(how: string): void {

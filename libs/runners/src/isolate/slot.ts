@@ -1,9 +1,11 @@
 import { ServiceError, type Conditions } from '@ludus/contracts';
-import { SLICE_BYTES, SLICE_MS, type Played } from '../match-record.ts';
+import type { Conformance } from '@ludus/games';
+import type { Answer, Exchange, PlayedMatch } from '@ludus/match';
+import { Doubt, SLICE_BYTES, SLICE_MS, type Played } from '../match-record.ts';
 import { HostProcess, faultOf, type Ending } from './host-process.ts';
 import type { HostLauncher } from './launcher.ts';
 import type { Program } from './program.ts';
-import type { Order, PlayOrder, Verdict } from './wire.ts';
+import type { Order, PlayOrder, RefereeOrder, Verdict } from './wire.ts';
 
 const MAX_BLAMELESS_DEATHS = 3;
 /** A bot that takes longer to start is let through to its matches. */
@@ -67,6 +69,28 @@ export class IsolateSlot {
     const order: Order = { kind: 'check', conditions: { ...conditions, limits }, program };
     const ending = await this.run(order, () => undefined, signal);
     return ending.done ? ending.problem : undefined;
+  }
+
+  /** Runs the match loop of a user's game, for bots that `carry` reaches. */
+  async referee(
+    start: NonNullable<RefereeOrder['start']>,
+    carry: (exchange: Exchange) => Answer | Promise<Answer>,
+    signal?: AbortSignal,
+  ): Promise<PlayedMatch> {
+    for (let order: RefereeOrder = { kind: 'referee', start }; ;) {
+      const ending = await this.run(order, () => undefined, signal);
+      const step = ending.done ? ending.step : undefined;
+      if (step?.done) return step.value;
+      if (step) order = { kind: 'referee', answer: await carry(step.value) };
+      if (!step || !this.host.usable) throw new Doubt("the game's host was lost");
+    }
+  }
+
+  /** The conformance suite on a user's game, for each of some numbers of seats. */
+  async conform(conditions: Conditions, signal?: AbortSignal): Promise<Conformance[]> {
+    const ending = await this.run({ kind: 'conform', conditions }, () => undefined, signal);
+    if (!ending.done) throw new ServiceError(`the game's host was lost: ${ending.reason}`);
+    return ending.reports ?? [];
   }
 
   close(): Promise<void> {

@@ -4,10 +4,14 @@
 //                  <-- frames, on fd 3 -----
 //                  <-- notices, on fd 4 ----  host's watchdog thread: CPU time and memory
 //
+// A user's game runs in a host too, on the main thread, also when its bots are elsewhere.
+//
 // Each is one line of JSON. A `match` frame is followed by a tab and the replay.
 
 import type { Conditions, MatchResult } from '@ludus/contracts';
-import type { Answer, Fault, Seat } from '@ludus/match';
+import type { Conformance } from '@ludus/games';
+import type { Answer, Exchange, Fault, PlayedMatch, Seat } from '@ludus/match';
+import type { GameCode } from '../own-games/evaluate.ts';
 import type { Seeding } from '../seeding.ts';
 import type { Program } from './program.ts';
 
@@ -69,20 +73,52 @@ export interface AskOrder {
   readonly messages: readonly string[];
 }
 
-export type Order = PlayOrder | CheckOrder | AskOrder;
+/** For a user's game whose bots are elsewhere: runs the match loop up to its next exchange. */
+export interface RefereeOrder {
+  readonly kind: 'referee';
+  readonly start?: {
+    readonly conditions: Conditions;
+    readonly seed: number;
+    /** By seat. */
+    readonly inIsolate: readonly boolean[];
+  };
+  readonly answer?: Answer;
+}
+
+export interface ConformOrder {
+  readonly kind: 'conform';
+  readonly conditions: Conditions;
+}
+
+export type Order = (PlayOrder | CheckOrder | AskOrder | RefereeOrder | ConformOrder) & {
+  /** With the first order that needs it. */
+  readonly game?: GameCode | undefined;
+};
+
+export type Step = IteratorResult<Exchange, PlayedMatch>;
 
 export type Frame =
   | { readonly kind: 'ready' }
   | { readonly kind: 'match'; readonly result: MatchResult }
   | { readonly kind: 'done'; readonly rssMb: number; readonly problem?: string | undefined }
   | { readonly kind: 'answer'; readonly answer: Answer }
+  | { readonly kind: 'step'; readonly step: Step }
+  | { readonly kind: 'conformance'; readonly reports: Conformance[] }
+  | { readonly kind: 'broken'; readonly problem: string; readonly seed: number }
   | { readonly kind: 'doubt'; readonly reason: string }
   | { readonly kind: 'error'; readonly message: string };
 
 export type Notice =
   | { readonly kind: 'alive' }
   | { readonly kind: 'call'; readonly call: Call | null }
-  | { readonly kind: 'alarm'; readonly cause: 'timeout' | 'memory' };
+  | { readonly kind: 'alarm'; readonly cause: 'timeout' | 'memory' }
+  /** A call into a user's game went over a limit. `inside` is an index into GAME_FUNCTIONS. */
+  | {
+      readonly kind: 'stuck';
+      readonly inside: number;
+      readonly how: string;
+      readonly seed: number;
+    };
 
 /** Cells of the Int32Array that the host's two threads share. */
 export const GAUGE = {
@@ -92,5 +128,14 @@ export const GAUGE = {
   calls: 1,
   callCpuMs: 2,
   rssCeilingMb: 3,
-  length: 4,
+  /** Like `calls`, for a user's game. */
+  gameCalls: 4,
+  gameFunction: 5,
+  gameCallMs: 6,
+  seedHigh: 7,
+  seedLow: 8,
+  length: 9,
 } as const;
+
+/** A seed of 53 bits takes two cells. */
+export const SEED_RADIX = 2 ** 27;

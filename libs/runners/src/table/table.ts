@@ -1,7 +1,9 @@
 // Plays matches in which some bot is a process. The match loop runs here, and each bot elsewhere.
+// For a user's game the loop runs in an isolate host, so that the game cannot hang this process.
 
 import type { Conditions } from '@ludus/contracts';
 import { LogTail, playAsync, type Answer, type Exchange, type Replay } from '@ludus/match';
+import type { IsolateSlot } from '../isolate/slot.ts';
 import {
   Doubt,
   SLICE_BYTES,
@@ -30,6 +32,8 @@ export interface TableRange {
   /** Numbers of matches; `end` is not played. */
   readonly first: number;
   readonly end: number;
+  /** For a user's game. */
+  readonly referee?: IsolateSlot | undefined;
 }
 
 function withLastWords(replay: Replay, lastWords: readonly string[], maxLength: number): Replay {
@@ -44,10 +48,11 @@ function withLastWords(replay: Replay, lastWords: readonly string[], maxLength: 
 }
 
 async function playMatch(
-  conditions: Conditions,
+  { conditions, referee }: TableRange,
   players: readonly Player[],
   seed: number,
   careful: boolean,
+  signal: AbortSignal,
 ): Promise<Played> {
   const seats = players.map((player, seat) => {
     player.sit(seat, seed, careful);
@@ -70,7 +75,10 @@ async function playMatch(
     seed,
     players.map(({ protocol }) => protocol),
   );
-  const played = await playAsync({ ...setup, aliases: players.map(({ alias }) => alias) }, carry);
+  const inIsolate = setup.protocols.map(({ transport }) => transport.kind === 'function');
+  const played = await (referee
+    ? referee.referee({ conditions, seed, inIsolate }, carry, signal)
+    : playAsync({ ...setup, aliases: players.map(({ alias }) => alias) }, carry));
   const lastWords = await Promise.all(
     seats.map(({ player, held, stopped }) => player.leave(stopped ? undefined : held)),
   );
@@ -118,11 +126,11 @@ export class Table {
   }
 
   private async settle(index: number, careful = false): Promise<Played> {
-    const { conditions, members } = this.range;
+    const { members } = this.range;
     const { seed, rotation } = seedAndRotation(this.range.seed, index, members.length);
     const seated = bySeat(await this.gather(careful), rotation);
     try {
-      const played = await playMatch(conditions, seated, seed, careful);
+      const played = await playMatch(this.range, seated, seed, careful, this.signal);
       // Ending the sandboxes looks like the bots' fault.
       this.signal.throwIfAborted();
       return played;

@@ -1,16 +1,20 @@
-import { BUILTIN_PREFIX, type GameInfo } from '@ludus/contracts';
-import { describeGame, requireGame } from '@ludus/evaluation';
+import { BUILTIN_PREFIX, InputError, ServiceError, type GameInfo } from '@ludus/contracts';
+import { describeGame, describeVersion, requireGame } from '@ludus/evaluation';
 import { GAMES } from '@ludus/games';
-import { count, print, printJson, table } from '../terminal.ts';
+import type { PlaceFlags } from '../flags.ts';
+import { readSettings } from '../settings.ts';
+import { count, print, printJson, table, warn } from '../terminal.ts';
+import { withWorkspace } from '../workspace.ts';
 
 const section = (title: string, rows: string[][]) => [
   '',
   title,
-  table('l', rows).replace(/^/gm, '  '),
+  (table('l', rows) || 'none').replace(/^/gm, '  '),
 ];
 
 function printGame({
   name,
+  hash,
   summary,
   rulesVersion,
   defaults,
@@ -20,6 +24,7 @@ function printGame({
 }: GameInfo): void {
   print(
     `${name}: ${summary}`,
+    ...(hash ? [`A user's own game, with the hash ${hash}`] : []),
     `Rules version ${rulesVersion}. By default ${count(defaults.moveMs)} ms a move, ${defaults.memoryMb} MB, and "${defaults.onIllegal}" on an illegal move.`,
     ...section(
       'Options (--set KEY=VALUE)',
@@ -39,17 +44,25 @@ function printGame({
   );
 }
 
-export function games(name: string | undefined, { json }: { json?: boolean }): void {
-  if (name !== undefined) {
-    (json ? printJson : printGame)(describeGame(requireGame(name)));
-  } else if (json) {
-    printJson({ games: GAMES.map(describeGame) });
-  } else {
-    print(
-      table(
-        'l',
-        GAMES.map(({ rules }) => [rules.name, rules.summary]),
-      ),
-    );
+/** The bundled games can be listed whatever has become of the store. */
+async function addedGames(flags: PlaceFlags): Promise<GameInfo[]> {
+  try {
+    const added = await withWorkspace(readSettings(flags), 'read', ({ api }) => api.listGames());
+    return added.map(describeVersion);
+  } catch (error) {
+    if (!(error instanceof ServiceError || error instanceof InputError)) throw error;
+    warn(`users' own games are left out: ${error.message}`);
+    return [];
   }
+}
+
+export async function games(name: string | undefined, flags: PlaceFlags): Promise<void> {
+  if (name !== undefined) {
+    (flags.json ? printJson : printGame)(describeGame(requireGame(name)));
+    return;
+  }
+  const all = [...GAMES.map(describeGame), ...(await addedGames(flags))];
+  const rows = all.map((game) => [game.name, game.summary]);
+  if (flags.json) printJson({ games: all });
+  else print(table('l', rows));
 }

@@ -15,6 +15,8 @@ import { checkBot, contentOf } from '../bot-lookup.ts';
 import { EXIT } from '../exit-status.ts';
 import type { BotFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
+import { nameGameAt } from '../own-games/game-argument.ts';
+import { isStrangersGame, recallGame } from '../own-games/named.ts';
 import { playOne } from '../play-one.ts';
 import { readSettings } from '../settings.ts';
 import { print, printJson, shellWord, tell } from '../terminal.ts';
@@ -23,6 +25,7 @@ import { matchLines, type ShownMatch } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 
 interface ReplayFlags extends PlaceFlags, BotFlags {
+  readonly game?: string;
   readonly log?: boolean;
   readonly boards?: boolean;
   readonly verify?: boolean;
@@ -41,6 +44,7 @@ async function readMatch(api: LudusApi, id: string): Promise<Stored> {
     api.getReplay(id),
   ]);
   const conditions = conditionsOf(spec, match.pairing);
+  await recallGame(api, conditions);
   return { game: gameFor(conditions), conditions, match, replay, spec };
 }
 
@@ -81,6 +85,10 @@ async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<
   const set = optionSetOf(spec, match.pairing)?.label;
   print(`${conditions.game}${set ? ` with ${set}` : ''}, match ${match.id}`);
   printMatch(stored, logs ?? [], flags);
+  if (isStrangersGame(api, conditions))
+    tell(
+      "The server's code is not run here. To see positions, add --game with a copy of this version",
+    );
 }
 
 async function playAgain(
@@ -126,6 +134,7 @@ export async function replay(id: string, flags: ReplayFlags): Promise<void> {
   const settings = readSettings(flags);
   if (!parseMatchId(id))
     throw new InputError(`"${id}" is not the id of a match; "ludus matches" lists them`);
+  if (flags.game !== undefined) await nameGameAt(flags.game);
   await withWorkspace(settings, 'read', async ({ api }) => {
     const stored = await readMatch(api, id);
     const [edited] = await readBotArguments(

@@ -14,6 +14,7 @@ import { memberInSeat } from '@ludus/match';
 import { gameFor } from '@ludus/runners';
 import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { recallGame } from '../own-games/named.ts';
 import { asLine, asText, table } from '../terminal.ts';
 import { describeFault } from '../views/faults.ts';
 import { matchLines } from '../views/match.ts';
@@ -122,6 +123,7 @@ class StudentFolder {
     const own = match.seats.findIndex((_, seat) => memberInSeat(seat, rotation, spec.seats) === 0);
     const [replay, logs] = await Promise.all([this.api.getReplay(id), this.api.getLogs(id)]);
     const conditions = conditionsOf(spec, series.pairing);
+    await recallGame(this.api, conditions);
     const shown = { game: gameFor(conditions), conditions, match, replay: seenFrom(own, replay) };
     const ownLogs = logs.filter(({ seat }) => seat === own);
 

@@ -18,7 +18,7 @@ function redactFault<Full extends Fault>(fault: Full): Full {
 
 export function redactProgress<Full extends EvaluationProgress>(progress: Full): Full {
   if (progress.status !== 'rejected') return progress;
-  return { ...progress, error: `a bot cannot play; ${WITHHELD}` };
+  return { ...progress, error: `a bot or the game cannot play; ${WITHHELD}` };
 }
 
 export function redactVerdict(verdict: Verdict): Verdict {

@@ -1,23 +1,69 @@
-import { GameInfo, pageOf, type Page } from '@ludus/contracts';
-import { describeGame, requireGame } from '@ludus/evaluation';
+import {
+  GameInfo,
+  GameVersion,
+  InputError,
+  MAX_GAME_MB,
+  Text,
+  pageOf,
+  type LudusApi,
+  type Page,
+} from '@ludus/contracts';
+import { describeGame, describeVersion } from '@ludus/evaluation';
 import { GAMES } from '@ludus/games';
-import { Controller, Get, Param } from '@nestjs/common';
-import { Public } from '../access/access.guard.ts';
-import { Answers } from '../http/openapi.ts';
+import { Controller, Get, Inject, Param, Post, Req } from '@nestjs/common';
+import { ApiBody, ApiConsumes } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import * as z from 'zod';
+import { NeedsToken, Public } from '../access/access.guard.ts';
+import { Answers, openApiSchema } from '../http/openapi.ts';
+import { API } from '../setup.ts';
+
+const GameForm = z.object({ file: z.file().describe('A game as `ludus games add` packs it') });
+
+async function readGameForm(request: FastifyRequest): Promise<Uint8Array> {
+  // One byte over the limit is enough for the refusal that names it.
+  const limits = { fileSize: MAX_GAME_MB * 2 ** 20 + 1 };
+  const bytes = await request
+    .file({ limits, throwFileSizeLimit: false })
+    .then((part) => part?.toBuffer())
+    .catch(() => undefined);
+  if (!bytes) throw new InputError('send the game as the one file of a multipart/form-data form');
+  return bytes;
+}
 
 @Controller('games')
 export class GamesController {
+  constructor(@Inject(API) private readonly api: LudusApi) {}
+
   @Get()
   @Public()
-  @Answers('The games', pageOf(GameInfo))
-  list(): Page<GameInfo> {
-    return { items: GAMES.map(describeGame), next: null };
+  @Answers('The bundled games, then those that were added', pageOf(GameInfo))
+  async list(): Promise<Page<GameInfo>> {
+    const added = await this.api.listGames();
+    return { items: [...GAMES.map(describeGame), ...added.map(describeVersion)], next: null };
+  }
+
+  @Post()
+  @NeedsToken()
+  @ApiConsumes('multipart/form-data')
+  @ApiBody({ schema: openApiSchema(GameForm) })
+  @Answers("Adds a version of a user's game, whose code the workers will run", GameVersion, 201)
+  async add(@Req() request: FastifyRequest): Promise<GameVersion> {
+    return this.api.addGame(await readGameForm(request));
   }
 
   @Get(':game')
   @Public()
   @Answers("A game's options, protocols and built-in bots", GameInfo)
-  get(@Param('game') game: string): GameInfo {
-    return describeGame(requireGame(game));
+  async get(@Param('game', { schema: Text }) game: string): Promise<GameInfo> {
+    const bundled = GAMES.find(({ rules }) => rules.name === game.toLowerCase());
+    return bundled ? describeGame(bundled) : describeVersion(await this.api.findGame(game));
+  }
+
+  @Get(':game/outline')
+  @Public()
+  @Answers("The version of a user's game that NAME or NAME@HASH stands for", GameVersion)
+  outline(@Param('game', { schema: Text }) game: string): Promise<GameVersion> {
+    return this.api.findGame(game);
   }
 }

@@ -18,6 +18,12 @@ export function sendNotice(notice: Notice): void {
   writeFileSync(NOTICE_FD, `${JSON.stringify(notice)}\n`);
 }
 
+/** While busy, the watchdog looks more often. */
+export function setBusy(gauge: Int32Array, busy: boolean): void {
+  Atomics.store(gauge, GAUGE.busy, Number(busy));
+  if (busy) Atomics.notify(gauge, GAUGE.busy);
+}
+
 /** The main thread's side of the watchdog, for the length of one order. */
 export class Guard {
   /**
@@ -43,8 +49,7 @@ export class Guard {
     this.allowanceMb = memoryMb * 1.5 + 48;
     gauge[GAUGE.callCpuMs] = Math.max(moveMs, this.wallTimeoutMs) + 100;
     gauge[GAUGE.rssCeilingMb] = rssMb() + this.allowanceMb;
-    Atomics.store(gauge, GAUGE.busy, 1);
-    Atomics.notify(gauge, GAUGE.busy);
+    setBusy(gauge, true);
   }
 
   /** isolated-vm's options for the next call. */
@@ -74,6 +79,6 @@ export class Guard {
   }
 
   close(): void {
-    Atomics.store(this.gauge, GAUGE.busy, 0);
+    setBusy(this.gauge, false);
   }
 }

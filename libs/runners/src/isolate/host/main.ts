@@ -17,6 +17,7 @@ import {
 import { Guard, rssMb } from './guard.ts';
 import { LoneBot } from './lone-bot.ts';
 import { checkProgram, playMatches } from './orders.ts';
+import { OwnGames } from './own-game.ts';
 
 /** Waking the parent for every quick match would cost a tenth of the match. */
 const BUNDLE_MS = 50;
@@ -34,7 +35,7 @@ function flush(): void {
 
 async function play(order: PlayOrder, guard: Guard): Promise<void> {
   let flushAt = performance.now() + BUNDLE_MS;
-  for (const { result, replay } of playMatches(order, guard)) {
+  for (const { result, replay } of playMatches(order, guard, ownGames.beginMatch)) {
     queueFrame({ kind: 'match', result }, replay);
     if (order.mode !== 'fast' || performance.now() >= flushAt) {
       flush();
@@ -65,6 +66,10 @@ let loneBot: LoneBot | undefined;
 
 async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
   try {
+    if (order.game) ownGames.learn(order.game);
+    if (order.kind === 'referee') return ownGames.referee(order);
+    if (order.kind === 'conform')
+      return { kind: 'conformance', reports: ownGames.conform(order.conditions) };
     if (order.kind !== 'ask') return await playOrCheck(order, gauge);
     if (order.load) {
       loneBot?.dispose();
@@ -74,11 +79,12 @@ async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
     return { kind: 'answer', answer: loneBot.ask(order) };
   } catch (error) {
     if (error instanceof Doubt) return { kind: 'doubt', reason: error.message };
-    return { kind: 'error', message: String(error) };
+    return ownGames.blame(error) ?? { kind: 'error', message: String(error) };
   }
 }
 
 const gauge = new Int32Array(new SharedArrayBuffer(GAUGE.length * Int32Array.BYTES_PER_ELEMENT));
+const ownGames = new OwnGames(gauge);
 const watchdog = new Worker(new URL('isolate-watchdog.js', import.meta.url), {
   workerData: gauge,
   execArgv: [],

@@ -61,7 +61,11 @@ function playOne(
   return inDoubt ? playOne(order, members, seed, rotation) : played;
 }
 
-export function* playMatches(order: PlayOrder, guard: Guard): Generator<Played> {
+export function* playMatches(
+  order: PlayOrder,
+  guard: Guard,
+  onMatch: (seed: number) => void,
+): Generator<Played> {
   const members = order.programs.map((program) => createMember(program, order.conditions, guard));
   const stopAt = performance.now() + order.sliceMs;
   let bytes = 0;
@@ -74,6 +78,7 @@ export function* playMatches(order: PlayOrder, guard: Guard): Generator<Played> 
         (performance.now() > stopAt || bytes > order.sliceBytes)
       )
         return;
+      onMatch(seed);
       const played = playOne(order, members, seed, rotation);
       const replay = JSON.stringify(played.replay);
       bytes += replay.length;
@@ -84,14 +89,28 @@ export function* playMatches(order: PlayOrder, guard: Guard): Generator<Played> 
   }
 }
 
+/** A user's game is left out of it, so that no bot is refused for what the game does. */
+function* openingOf(
+  conditions: Conditions,
+  protocol: Protocol,
+): Generator<Exchange, unknown, Answer> {
+  const { gameHash, options } = conditions;
+  if (gameHash === undefined) {
+    const protocols = new Array<Protocol>(gameOf(conditions).rules.seats.min).fill(protocol);
+    return yield* matchSteps(setupOf(conditions, 0, protocols));
+  }
+  for (const message of protocol.converse({ seat: 0, seats: 2, options }).open(null))
+    if ((yield { seat: 0, message }).fault) break;
+  return undefined;
+}
+
 /** Starts the bot in the first seat. Only a missing entry point is a problem: other faults are results. */
 export function checkProgram(
   { conditions, program }: CheckOrder,
   guard: Guard,
 ): string | undefined {
   const { protocol, isolate } = createMember(program, conditions, guard);
-  const protocols = new Array<Protocol>(gameOf(conditions).rules.seats.min).fill(protocol);
-  const steps = matchSteps(setupOf(conditions, 0, protocols));
+  const steps = openingOf(conditions, protocol);
   try {
     for (let step = steps.next(), number = 1; !step.done && step.value.seat === 0; number++) {
       step = steps.next(isolate.ask(step.value.message.text, number));

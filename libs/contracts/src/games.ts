@@ -1,0 +1,75 @@
+import { ILLEGAL_POLICIES } from '@ludus/match';
+import * as z from 'zod';
+import { Hash } from './bots.ts';
+import { Limits } from './conditions.ts';
+import { Text } from './paging.ts';
+
+export const MAX_GAME_MB = 10;
+const MAX_SEATS = 16;
+
+const Summary = Text.default('');
+
+const OptionSpec = z.discriminatedUnion('kind', [
+  z
+    .strictObject({
+      kind: z.literal('integer'),
+      summary: Summary,
+      min: z.int(),
+      max: z.int(),
+      default: z.int().nullable(),
+    })
+    .refine(
+      ({ min, max, default: value }) => (value ?? min) >= min && (value ?? min) <= max,
+      'its default must be from min to max',
+    ),
+  z
+    .strictObject({
+      kind: z.literal('choice'),
+      summary: Summary,
+      choices: z.array(Text),
+      default: Text,
+    })
+    .refine((spec) => spec.choices.includes(spec.default), 'its default must be among its choices'),
+  z.strictObject({ kind: z.literal('boolean'), summary: Summary, default: z.boolean() }),
+]);
+
+const Seats = z.int().min(2).max(MAX_SEATS);
+
+/** All of a user's game but its functions, with the defaults for what it leaves out. */
+export const GameOutline = z.object({
+  name: z
+    .string()
+    .max(60)
+    .regex(/^[a-z0-9][a-z0-9_-]*$/, 'must be lower-case letters, digits, hyphens or underscores'),
+  summary: Text.default("a user's own game"),
+  rulesVersion: z.int().min(1).default(1),
+  seats: z
+    .strictObject({ min: Seats, max: Seats })
+    .refine(({ min, max }) => min <= max, 'min must not be more than max')
+    .default({ min: 2, max: 2 }),
+  options: z
+    .record(z.string(), OptionSpec)
+    .refine((specs) => {
+      const names = Object.keys(specs).map((name) => name.toLowerCase());
+      return new Set(names).size === names.length && names.every((name) => /^[\w-]+$/.test(name));
+    }, 'their names must be single words that differ in more than letter case')
+    .default({}),
+  defaults: z
+    .strictObject({
+      moveMs: Limits.shape.moveMs.default(1000),
+      memoryMb: Limits.shape.memoryMb.default(512),
+      onIllegal: z.enum(ILLEGAL_POLICIES).default('forfeit'),
+    })
+    .prefault({}),
+  limits: z
+    .strictObject({
+      turns: z.int().min(1).max(100_000).default(2000),
+      callMs: z.int().min(50).max(60_000).default(2000),
+    })
+    .prefault({}),
+});
+export type GameOutline = z.infer<typeof GameOutline>;
+
+/** One version of a user's game. */
+export const GameVersion = z.object({ hash: Hash, outline: GameOutline });
+export type GameVersion = z.infer<typeof GameVersion>;

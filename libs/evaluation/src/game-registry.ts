@@ -1,0 +1,61 @@
+import { Hash, InputError, type GameVersion } from '@ludus/contracts';
+import { findGame } from '@ludus/games';
+import { knowGame, unpackGame } from '@ludus/runners';
+import type { Store } from '@ludus/store';
+import { unknownGame } from './games.ts';
+
+/** Users' own games, by name and by hash. None of their code runs here. */
+export class GameRegistry {
+  private readonly versions = new Map<string, GameVersion>();
+
+  constructor(private readonly store: Store) {}
+
+  /** It becomes the version that the game's name stands for. */
+  async add(bytes: Uint8Array): Promise<GameVersion> {
+    const { hash, outline } = unpackGame(bytes);
+    await this.store.bots.addPackage(hash, bytes);
+    await this.store.games.setLatest(outline.name, hash);
+    return { hash, outline };
+  }
+
+  async list(): Promise<GameVersion[]> {
+    const latest = await this.store.games.latest();
+    return (await Promise.all(latest.map(({ hash }) => this.read(hash)))).flatMap(
+      (version) => version ?? [],
+    );
+  }
+
+  /** By `NAME` or `NAME@HASH`. */
+  async find(reference: string): Promise<GameVersion> {
+    const [name, pinned, ...rest] = reference.toLowerCase().split('@');
+    const latest = await this.store.games.latest();
+    const hash = Hash.safeParse(pinned ?? latest.find((game) => game.name === name)?.hash).data;
+    const version = hash === undefined ? undefined : await this.read(hash);
+    if (version && version.outline.name === name && rest.length === 0) return version;
+    throw unknownGame(
+      reference,
+      latest.map((game) => game.name),
+    );
+  }
+
+  /** A name for one version of the game, which `requireGame` knows from now on. */
+  async pin(reference: string): Promise<string> {
+    const known = findGame(reference);
+    return known && known.hash === undefined ? reference : knowGame(await this.find(reference));
+  }
+
+  async pinned<Request extends { game: string }>(request: Request): Promise<Request> {
+    return { ...request, game: await this.pin(request.game) };
+  }
+
+  private async read(hash: string): Promise<GameVersion | undefined> {
+    const bytes = this.versions.has(hash) ? undefined : await this.store.bots.readPackage(hash);
+    try {
+      if (bytes) this.versions.set(hash, { hash, outline: unpackGame(bytes).outline });
+    } catch (error) {
+      // It is a bot's hash.
+      if (!(error instanceof InputError)) throw error;
+    }
+    return this.versions.get(hash);
+  }
+}

@@ -1,0 +1,109 @@
+import { createRandom, excerpt, positions } from '@ludus/match';
+import type { BundledGame } from '../bundled-game.ts';
+import { isSameJson, throughJson, whyNotJson } from '../own/json-values.ts';
+import { outcomeProblem } from '../own/returns.ts';
+import type { TrialMatch } from './matches.ts';
+
+export interface Evidence {
+  readonly game: BundledGame;
+  readonly match: TrialMatch;
+  readonly orderly: boolean;
+  /** Some of its positions, with the last one last. */
+  readonly states: readonly unknown[];
+}
+
+/** Yields what is wrong with the game, as far as one match shows. */
+type Check = (evidence: Evidence) => Iterable<string | undefined>;
+
+const HINT = 'does the game keep anything outside its state?';
+
+function* ends({ match }: Evidence) {
+  const problem = outcomeProblem(match.outcome, match.seats);
+  yield problem && `outcome ${problem}`;
+}
+
+function* acceptsLegalMoves({ match, orderly }: Evidence) {
+  const fault = match.replay.faults.find(({ excused }) => !excused);
+  if (orderly && fault) yield `whyIllegal refused an action that was offered: ${fault.message}`;
+}
+
+function* replays({ game: { rules }, match, states }: Evidence) {
+  const endings = [];
+  for (const { turn, state } of positions(rules, match, throughJson(match.replay))) {
+    const outcome = rules.outcome(state);
+    if (outcome) endings.push({ turn, outcome });
+  }
+  if (!isSameJson(endings, [{ turn: match.replay.turns.length, outcome: match.outcome }]))
+    yield `setup and apply gave another outcome for the same seed and actions; ${HINT}`;
+  if (match.state !== undefined && !isSameJson(states.at(-1), match.state))
+    yield `setup and apply gave another state for the same seed and actions; ${HINT}`;
+}
+
+function* survivesJson({ game: { rules }, match, states }: Evidence) {
+  for (const state of states) {
+    yield whyNotJson(state, 'state');
+    for (const seat of [0, match.seats - 1]) yield whyNotJson(rules.view(state, seat), 'view');
+  }
+  let last;
+  for (const { turn, state } of positions(rules, match, match.replay)) {
+    // Parts of the state that were one object are now copies.
+    if (turn < 20 || turn % 20 === 0) Object.assign(state as object, throughJson(state));
+    last = state;
+  }
+  if (!isSameJson(last, states.at(-1)))
+    yield 'apply plays on differently from a copy of the state; are two parts of it one object?';
+}
+
+function* offersLegalActions({ game: { rules }, states }: Evidence) {
+  const random = createRandom(1, 0);
+  for (const state of states) {
+    const before = JSON.stringify(state);
+    const changedBy = (name: string) =>
+      JSON.stringify(state) === before ? undefined : `${name} changed the state`;
+    const over = rules.outcome(state);
+    yield changedBy('outcome');
+    if (over) continue;
+    const actors = rules.toAct(state);
+    yield actors.length === 0 ? 'toAct names no seat' : changedBy('toAct');
+    for (const seat of actors) {
+      const listed = rules.legalActions?.(state, seat) ?? [];
+      yield changedBy('legalActions');
+      const actions = rules.substitute
+        ? [...listed, rules.substitute(state, seat, random)]
+        : listed;
+      yield actions.length === 0 ? 'legalActions lists nothing' : changedBy('substitute');
+      for (const action of actions) {
+        const reason = rules.whyIllegal(state, seat, action);
+        if (reason !== undefined)
+          yield `whyIllegal refused ${excerpt(JSON.stringify(action), 100)}, which was offered: ${reason}`;
+      }
+      yield changedBy('whyIllegal');
+      rules.view(state, seat);
+      yield changedBy('view');
+    }
+  }
+}
+
+function flawIn(name: string, text: string): string | undefined {
+  // Only a drawing that is JSON has good reason to say null.
+  const flawed =
+    /^\s*$|undefined|NaN|\[object|\n/.test(text) || (text.includes('null') && !/^[[{]/.test(text));
+  return flawed ? `${name} gave ${JSON.stringify(excerpt(text, 100))}` : undefined;
+}
+
+function* canBeDrawn({ game, match, states }: Evidence) {
+  for (const state of states) yield flawIn('drawText', game.drawText(state).join(' '));
+  for (const action of match.replay.turns.flat())
+    if (action !== null) yield flawIn('describeAction', game.describeAction(action));
+}
+
+export const ENDS = 'ends, whatever the bots do, with ranks that count the seats ahead';
+
+export const CHECKS: ReadonlyMap<string, Check> = new Map<string, Check>([
+  [ENDS, ends],
+  ['finds no fault with legal moves', acceptsLegalMoves],
+  ['replays to the same result, on the last turn and not before', replays],
+  ['has states and views that survive JSON, and plays on the same from them', survivesJson],
+  ['offers only legal actions, and changes nothing by being asked', offersLegalActions],
+  ['can be drawn, and its actions described', canBeDrawn],
+]);

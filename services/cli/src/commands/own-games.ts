@@ -1,0 +1,62 @@
+import { InputError } from '@ludus/contracts';
+import { describeGame, requireGame, resolveConditions } from '@ludus/evaluation';
+import type { Conformance } from '@ludus/games';
+import { GameError } from '@ludus/runners';
+import { conditionsRequest } from '../conditions-request.ts';
+import { EXIT } from '../exit-status.ts';
+import type { ConditionFlags, PlaceFlags } from '../flags.ts';
+import { withArena } from '../local-arena.ts';
+import { nameGameAt } from '../own-games/game-argument.ts';
+import { readSettings } from '../settings.ts';
+import { counted, print, printJson } from '../terminal.ts';
+import { withWorkspace } from '../workspace.ts';
+
+type Finding = Conformance['findings'][number];
+
+function linesOf({ check, seats, problem, seed }: Finding, showSeats: boolean): string[] {
+  const title = check + (showSeats && seats !== null ? ` (${seats} seats)` : '');
+  if (problem === null) return [`ok      ${title}`];
+  return [`FAILED  ${title}`, `        ${seed === null ? '' : `with seed ${seed}, `}${problem}`];
+}
+
+/** The watchdog ends the whole suite with the call that does not return. */
+function asReport(error: unknown): Conformance[] {
+  if (!(error instanceof GameError)) throw error;
+  const { problem, seed } = error;
+  const findings = [{ check: 'returns from every call', seats: null, problem, seed }];
+  return [{ matches: 0, substitutions: 0, findings }];
+}
+
+export async function check(gameName: string, flags: PlaceFlags & ConditionFlags): Promise<void> {
+  const settings = readSettings(flags);
+  const conditions = resolveConditions(conditionsRequest(gameName, flags));
+  const { game, gameHash: hash } = conditions;
+  if (hash === undefined)
+    throw new InputError(`${game} is a bundled game; give the path of a game of your own`);
+  const reports = await withWorkspace(settings, 'read', ({ api }) =>
+    withArena(api, settings, (arena) => arena.conform(conditions).catch(asReport)),
+  );
+
+  const findings = reports.flatMap((report) => report.findings);
+  const matches = reports.reduce((sum, report) => sum + report.matches, 0);
+  const passed = findings.every(({ problem }) => problem === null);
+  if (!passed) process.exitCode = EXIT.no;
+  if (flags.json) {
+    printJson({ game, hash, passed, matches, findings });
+    return;
+  }
+  print(
+    ...findings.flatMap((finding) => linesOf(finding, reports.length > 1)),
+    '',
+    passed ? `${game} passes, over ${counted(matches, 'match', 'matches')}` : `${game} fails`,
+  );
+}
+
+export async function add(path: string, flags: PlaceFlags): Promise<void> {
+  const settings = readSettings(flags);
+  const info = describeGame(requireGame(await nameGameAt(path)));
+  // A workspace that is opened for writing stores the game that was named.
+  await withWorkspace(settings, 'write', () => Promise.resolve());
+  if (flags.json) printJson(info);
+  else print(`Added ${info.name}, with the hash ${info.hash ?? ''}`);
+}

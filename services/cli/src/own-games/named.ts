@@ -1,0 +1,54 @@
+// Which games this process may run: the one whose path the user gave, and those in the user's own store.
+
+import { LudusClient } from '@ludus/client';
+import { InputError, type Conditions, type LudusApi } from '@ludus/contracts';
+import { findGame } from '@ludus/games';
+import {
+  fetchGame,
+  knowGame,
+  readGame,
+  trustGame,
+  type Arena,
+  type PackedGame,
+} from '@ludus/runners';
+
+let named: PackedGame | undefined;
+
+/** Returns a name for this version of it, which `requireGame` knows from now on. */
+export async function nameGame(file: string): Promise<string> {
+  named = await readGame(file);
+  return trustGame(named);
+}
+
+export async function storeNamedGame(api: LudusApi): Promise<void> {
+  if (named) await api.addGame(named.bytes);
+}
+
+/** The conditions' game is a server's own, and not the very one that the user gave. */
+export function isStrangersGame(source: object, { gameHash }: Conditions): boolean {
+  return gameHash !== undefined && gameHash !== named?.hash && source instanceof LudusClient;
+}
+
+/** Makes a stored evaluation's game known. A stranger's has no positions to draw. */
+export async function recallGame(api: LudusApi, conditions: Conditions): Promise<void> {
+  if (isStrangersGame(api, conditions)) {
+    const reference = `${conditions.game}@${conditions.gameHash ?? ''}`;
+    if (!findGame(reference)) knowGame(await api.findGame(reference));
+    return;
+  }
+  const code = await fetchGame(conditions, (hash) => api.readPackage(hash));
+  if (code) trustGame(code);
+}
+
+/** A stranger's game may play here only if isolate hosts are inside bubblewrap. */
+export async function refuseUnconfined(
+  arena: Arena,
+  source: object,
+  conditions: Conditions,
+): Promise<void> {
+  const why = isStrangersGame(source, conditions) ? await arena.whyUnconfined() : undefined;
+  if (why === undefined) return;
+  throw new InputError(
+    `the code of ${conditions.game} comes from the server, and here it would run outside a sandbox (${why}). Give the path of your own copy of that version, as GAME or with --game`,
+  );
+}
