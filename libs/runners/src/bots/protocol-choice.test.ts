@@ -59,6 +59,14 @@ it.each([
   expect(`${protocol} ${runner}`).toBe(expected);
 });
 
+it('takes only an exported act where a bot may be the body of a function', () => {
+  const [original] = findGame('fruitbots').protocols;
+  const transport = { ...original.transport, bodyParameters: [] };
+  const game = { ...findGame('fruitbots'), protocols: [{ ...original, transport }, jsonProtocol] };
+  const protocolOf = (source) => detectManifest(game, botFiles({ 'a.js': source }), {}).protocol;
+  expect([`${PLAIN_ACT}\nreturn act();`, ACT].map(protocolOf)).toEqual(['fruitbots', 'json']);
+});
+
 it('keeps an isolate from HTTP', () => {
   expect(() =>
     manifestOf('hive', { 'a.js': ACT }, { protocol: 'hanze', runner: 'isolate' }),
