@@ -12,7 +12,7 @@ export type { BuiltinBot, BundledGame } from './bundled-game.ts';
 export { checkConformance, seatCountsOf, type Conformance } from './conformance/index.ts';
 export * as fillerParts from './filler/index.ts';
 export { BrokenRules, completeGame, type CallWatcher } from './own/complete.ts';
-export { outlinedGame } from './own/outline.ts';
+export { OWN_PROTOCOLS, outlinedGame } from './own/outline.ts';
 
 export const GAMES: readonly BundledGame[] = [
   fruitbots,

@@ -1,6 +1,7 @@
 export * from './define-game.ts';
 export * from './fault.ts';
 export * from './game.ts';
+export { isSameJson } from './json-action.ts';
 export * from './json-protocol.ts';
 export * from './lines.ts';
 export * from './log-tail.ts';

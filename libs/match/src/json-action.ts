@@ -23,17 +23,20 @@ function tidy(value: Json, depth: number): Json {
   );
 }
 
+const membersOf = (value: object) =>
+  Object.entries(value).filter(([, member]) => member !== undefined);
+
 /** Whatever the order of their keys. */
-function isSame(known: unknown, given: unknown): boolean {
+export function isSameJson(known: unknown, given: unknown): boolean {
   if (typeof known !== 'object' || typeof given !== 'object' || !known || !given)
     return known === given;
-  const members = Object.entries(known);
+  const members = membersOf(known);
   return (
     Array.isArray(known) === Array.isArray(given) &&
     members.every(
-      ([key, member]) => Object.hasOwn(given, key) && isSame(member, Reflect.get(given, key)),
+      ([key, member]) => Object.hasOwn(given, key) && isSameJson(member, Reflect.get(given, key)),
     ) &&
-    members.length === Object.keys(given).length
+    members.length === membersOf(given).length
   );
 }
 
@@ -48,7 +51,7 @@ export function readJsonAction(reply: string, legal: readonly AnyAction[]): Read
     return { unreadable: `expected an action in JSON, not ${JSON.stringify(excerpt(text, 100))}` };
   }
   if (action === null) return { unreadable: 'null is not an action' };
-  const listed = typeof action === 'object' && legal.find((each) => isSame(each, action));
+  const listed = typeof action === 'object' && legal.find((each) => isSameJson(each, action));
   // A copy, since the rules may list parts of their state.
   return { action: listed ? (JSON.parse(JSON.stringify(listed)) as AnyAction) : action };
 }

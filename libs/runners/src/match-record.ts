@@ -1,9 +1,8 @@
 // What the isolate host and the table, which each drive the match loop, have in common.
 
 import type { Conditions, MatchResult } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
+import { OWN_PROTOCOLS, findGame } from '@ludus/games';
 import {
-  jsonProtocol,
   memberInSeat,
   type Fault,
   type MatchSetup,
@@ -49,7 +48,7 @@ export function gameOf({ game: name, gameHash }: Conditions) {
 
 export function protocolOf(conditions: Conditions, name: string): Protocol {
   // A host that only holds a bot is not sent a user's game.
-  const protocols = conditions.gameHash ? [jsonProtocol] : gameOf(conditions).protocols;
+  const protocols = conditions.gameHash ? OWN_PROTOCOLS : gameOf(conditions).protocols;
   const protocol = protocols.find((known) => known.name === name);
   if (!protocol) throw new Error(`${conditions.game} has no protocol ${name}`);
   return protocol;

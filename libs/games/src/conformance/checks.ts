@@ -1,6 +1,6 @@
-import { createRandom, excerpt, positions } from '@ludus/match';
+import { createRandom, excerpt, isSameJson, positions } from '@ludus/match';
 import type { BundledGame } from '../bundled-game.ts';
-import { isSameJson, throughJson, whyNotJson } from '../own/json-values.ts';
+import { throughJson, whyNotJson } from '../own/json-values.ts';
 import { outcomeProblem } from '../own/returns.ts';
 import type { TrialMatch } from './matches.ts';
 

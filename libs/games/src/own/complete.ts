@@ -2,6 +2,7 @@
 
 import {
   excerpt,
+  isSameJson,
   randomBelow,
   rankByScore,
   type Announcement,
@@ -12,7 +13,7 @@ import {
   type Seat,
 } from '@ludus/match';
 import type { BundledGame } from '../bundled-game.ts';
-import { isSameJson, throughJson } from './json-values.ts';
+import { throughJson } from './json-values.ts';
 import { describeAsJson, outlinedGame, type Outline } from './outline.ts';
 import * as returns from './returns.ts';
 
@@ -76,7 +77,7 @@ export function completeGame(
     const told = call(name, work, (value) =>
       value === state ? undefined : returns.announcementsProblem(value, seats),
     );
-    // Copied, since a bot hears of it only later, when the state has moved on.
+    // Copied, since bots hear of it only after the turn's other changes.
     return told !== state && Array.isArray(told) ? throughJson(told as Announcement[]) : [];
   }
 

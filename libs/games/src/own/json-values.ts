@@ -36,18 +36,4 @@ export function whyNotJson(value: unknown, name: string): string | undefined {
   return flaw && `${name}${flaw.steps.slice(0, SHOWN_STEPS).join('')} is ${flaw.is}`;
 }
 
-/** Whatever the order of an object's keys. */
-export function isSameJson(one: unknown, other: unknown): boolean {
-  if (one === other) return true;
-  if (!isNested(one) || !isNested(other) || Array.isArray(one) !== Array.isArray(other))
-    return false;
-  const keysOf = (value: typeof one) =>
-    Object.keys(value).filter((key) => value[key] !== undefined);
-  const keys = keysOf(one);
-  return (
-    keys.length === keysOf(other).length &&
-    keys.every((key) => Object.hasOwn(other, key) && isSameJson(one[key], other[key]))
-  );
-}
-
 export const throughJson = <Value>(value: Value) => JSON.parse(JSON.stringify(value)) as Value;

@@ -7,6 +7,16 @@ export type Outline = Pick<
   'name' | 'summary' | 'rulesVersion' | 'seats' | 'options' | 'defaults'
 > & { readonly limits: GameLimits };
 
+export const OWN_PROTOCOLS: BundledGame['protocols'] = [
+  jsonProtocol,
+  {
+    ...jsonProtocol,
+    name: 'json-http',
+    summary: 'the same JSON as the body of a POST and of its answer, for a URL or a Flask app',
+    transport: { kind: 'http', path: '/' },
+  },
+];
+
 const RANDOM_BOT = `function act({ legal }) {
   return legal[Math.floor(Math.random() * legal.length)];
 }
@@ -29,7 +39,7 @@ export function outlinedGame(outline: Outline, hash: string): BundledGame {
       applyFault: () => [],
       outcome: () => undefined,
     },
-    protocols: [jsonProtocol],
+    protocols: OWN_PROTOCOLS,
     builtinBots: [
       { name: 'random', summary: 'picks any legal action', file: 'random.js', source: RANDOM_BOT },
     ],

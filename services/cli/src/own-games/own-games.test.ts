@@ -1,0 +1,81 @@
+import { LudusClient } from '@ludus/client';
+import { readGame } from '@ludus/runners';
+import { existsSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { ludus, ludusJson, startService } from '#test/command.ts';
+import { tempFolder } from '#test/files.ts';
+import { EXAMPLE, exampleWith } from '#test/own-games.ts';
+import { botsBeside, gameFileAt } from './paths.ts';
+
+describe("a user's own game", () => {
+  it('is found by its folder, with the bots beside it', () => {
+    const folder = tempFolder({
+      'Game.JS': '',
+      'bots/a.py': '',
+      'bots/README.md': '',
+      'bots/.x': '',
+    });
+    expect(botsBeside(gameFileAt(folder))).toEqual([path.join(folder, 'bots', 'a.py')]);
+    expect(gameFileAt('chess')).toBeUndefined();
+    expect(() => gameFileAt('./chess')).toThrow('there is no file or folder');
+    expect(() => gameFileAt(path.join(folder, 'bots'))).toThrow('holds no game.ts or game.js');
+  });
+
+  it('plays the bots beside it, and replays when its files are gone', async () => {
+    const cwd = tempFolder();
+    const folder = exampleWith('', { 'bots/rock.js': 'const act = () => "rock";' });
+    const { evaluation, game, standings } = await ludusJson(`run ${folder} --matches 2 --jobs 1`, {
+      cwd,
+    });
+    expect([game, ...standings.map(({ bot }) => bot).sort()]).toEqual([
+      'rock-paper-scissors',
+      'random',
+      'rock',
+    ]);
+    rmSync(folder, { recursive: true });
+    const { status, stdout } = await ludus(`replay ${evaluation}-0-0-0 --verify --boards`, { cwd });
+    expect(stdout).toContain('3 of 3 rounds played');
+    expect(status).toBe(0);
+  });
+
+  it('passes the conformance suite, as the example', async () => {
+    const cwd = tempFolder();
+    expect(await ludusJson(`games check ${EXAMPLE}`, { cwd })).toMatchObject({ passed: true });
+    expect(existsSync(path.join(cwd, '.ludus'))).toBe(false);
+  });
+
+  it('is added to a server only by its admin, and is run by no client outside a sandbox', async () => {
+    const { url } = await startService('serve --jobs 1', { env: { LUDUS_ADMIN_TOKEN: 'secret' } });
+    const admin = new LudusClient(url, 'secret');
+    const pack = (members) => readGame(path.join(exampleWith(members), 'game.js'));
+    const sound = await pack('drawText: () => ["the code ran"]');
+    const broken = await pack('outcome: () => "first"');
+    await expect(new LudusClient(url).addGame(sound.bytes)).rejects.toThrow("server's token");
+
+    async function evaluate(game) {
+      const bots = ['builtin:random', 'builtin:random'];
+      const { id } = await admin.submit({ game, bots, matches: 2 });
+      await expect.poll(async () => (await admin.getProgress(id)).status).not.toBe('running');
+      return admin.getEvaluation(id);
+    }
+    await admin.addGame(sound.bytes);
+    await admin.addGame(broken.bytes);
+    expect(await evaluate('rock-paper-scissors')).toMatchObject({
+      status: 'rejected',
+      played: 0,
+      error: expect.stringMatching(/^the game .* is broken: .* seed \d+, outcome returned "first"/),
+    });
+    const { id, status } = await evaluate(`rock-paper-scissors@${sound.hash}`);
+    expect(status).toBe('finished');
+
+    const env = { LUDUS_SERVER: url, LUDUS_TOKEN: 'secret' };
+    const shown = await ludus(`replay ${id}-0-0-0`, { env });
+    expect(shown.stdout).toContain('After 3 turns');
+    expect(shown.stdout).not.toContain('the code ran');
+    expect(await ludus(`replay ${id}-0-0-0 --verify --sandbox none`, { env })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('outside a sandbox'),
+    });
+  });
+});
