@@ -4,6 +4,7 @@ import type { Conditions, MatchResult } from '@ludus/contracts';
 import { OWN_PROTOCOLS, findGame } from '@ludus/games';
 import {
   memberInSeat,
+  type Answer,
   type Fault,
   type MatchSetup,
   type PlayedMatch,
@@ -22,6 +23,13 @@ export interface Played {
 
 /** The cause may be an earlier match or a busy machine, so only a careful repeat can count. */
 export class Doubt extends Error {}
+
+/** A doubt that a bot could bring about itself, to be given a second match. It comes with the fault as it stands. */
+export class Suspicion extends Doubt {
+  constructor(readonly answer: Answer) {
+    super(`a process ${answer.fault?.message ?? 'failed'}`);
+  }
+}
 
 export const timeoutFault = (cpuMs: number): Fault => ({
   kind: 'timeout',

@@ -1,6 +1,7 @@
 import { InputError, enforceQuota, messageOf, type BotFile, type Quotas } from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
 import {
+  existsSync,
   mkdirSync,
   readFileSync,
   readdirSync,
@@ -79,11 +80,15 @@ function readFolder(root: string, readFile: (file: string) => Uint8Array): BotFi
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       const file = path.join(folder, entry.name);
       if (SKIPPED.has(entry.name)) continue;
-      if (entry.isDirectory()) visit(file);
-      else if (statSync(file, { throwIfNoEntry: false })?.isFile()) {
+      if (entry.isDirectory()) {
+        // A Python virtual environment is full of links to its own machine.
+        if (!existsSync(path.join(file, 'pyvenv.cfg'))) visit(file);
+      } else if (statSync(file, { throwIfNoEntry: false })?.isFile()) {
         // Otherwise a stranger's folder could have any of our files stored and shown as its source.
         if (entry.isSymbolicLink() && !realpathSync(file).startsWith(inside)) {
-          throw new InputError(`${file} is a link that leads out of the bot's folder`);
+          throw new InputError(
+            `${path.relative(root, file)} is a link that leads out of the bot's folder`,
+          );
         }
         files.push({ path: path.relative(root, file), bytes: readFile(file) });
       }

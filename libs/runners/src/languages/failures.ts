@@ -8,6 +8,7 @@ import { isForeignLibrary } from './binaries.ts';
 import { foldersMadeBy } from './make.ts';
 import { captures, isInside } from './sources.ts';
 
+const MAX_LINE_LENGTH = 500;
 const SOMETHING_MISSING = /No such file|No rule to make|No targets specified|cannot find|can't cd/i;
 
 function emptySubmodule(bot: BotPackage, output: string): string | undefined {
@@ -53,7 +54,7 @@ const MISSING_PACKAGES = [
   ['crate', /no matching package (?:named `|found\s+searched package name: `)([^`]+)`/],
   ['crate', /(?:find crate for|unresolved import) `(\w+)`/],
   ['Go module', /(?:provides|providing|cannot find) package "?([^\s:;"]+)/],
-  ['Go module', /(\S+?)(?:@\S+)?: (?:module lookup disabled|missing go\.sum entry)/],
+  ['Go module', /(?:^|\s)([^\s@]+)(?:@\S+)?: (?:module lookup disabled|missing go\.sum entry)/],
   ['library', /cannot find -l([\w+.-]*\w)/],
   ['library', /^\s(\S+) => not found/m],
   ['program', /^(\S+): no such program$/m],
@@ -63,11 +64,16 @@ function missingPackage({ manifest }: BotPackage, output: string): string | unde
   for (const [kind, pattern] of MISSING_PACKAGES) {
     const name = pattern.exec(output)?.[1];
     if (name === undefined) continue;
-    return `it needs the ${kind} "${name}", which is not installed (builds have no network: add it to the machine, or to an image named by ${imageSetting(manifest.language)})`;
+    return `it needs the ${kind} "${name}", which is not installed (builds have no network: add it to the machine or, under Docker, to an image named by ${imageSetting(manifest.language)})`;
   }
   return undefined;
 }
 
-export function causeOf(bot: BotPackage, output: string): string | undefined {
+export function causeOf(bot: BotPackage, whole: string): string | undefined {
+  // The build chooses this text, and some of the patterns take quadratic time in a line's length.
+  const output = whole
+    .split('\n')
+    .map((line) => line.slice(0, MAX_LINE_LENGTH))
+    .join('\n');
   return emptySubmodule(bot, output) ?? macosLibrary(bot, output) ?? missingPackage(bot, output);
 }

@@ -2,6 +2,7 @@
 
 import { InputError, type BotFile, type Limits } from '@ludus/contracts';
 import path from 'node:path/posix';
+import { canonicalFiles } from '../bots/files.ts';
 import type { BotPackage } from '../bots/package.ts';
 import { isProgram } from '../sandbox/sandbox.ts';
 import { isForeignLibrary, platformOf, refuseForeign, isForeign } from './binaries.ts';
@@ -58,7 +59,8 @@ export async function planBuild({ manifest, files: given }: BotPackage): Promise
   const build = lines(...steps);
   // In a shell of its own, so that it may change folder or exit.
   const script = lines('set -e', build && `(\n${build}\n)`, check);
-  return { files, script: build || check ? script : undefined };
+  // A recipe names files after what the bot's source says.
+  return { files: canonicalFiles(files), script: build || check ? script : undefined };
 }
 
 /** The message for a build whose script failed with this output. */

@@ -2,14 +2,13 @@ import { InputError, type BotFile } from '@ludus/contracts';
 import { createHash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { extract } from 'tar-stream';
-import { normalizePath } from '../bots/files.ts';
+import { canonicalFiles, normalizePath } from '../bots/files.ts';
 import type { BotPackage } from '../bots/package.ts';
 import { LANGUAGE_TABLE, explainFailure, planBuild } from '../languages/index.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { SandboxSettings } from '../sandbox/settings.ts';
 import { Supervisor, type Heard } from '../sandbox/supervisor.ts';
 import { BuildCache, type Build } from './build-cache.ts';
-import { isDoubtful } from './faults.ts';
 
 const MAX_BUILT_MB = 256;
 const MAX_BUILT_FILES = 40_000;
@@ -44,21 +43,6 @@ async function filesInTar(tar: Buffer): Promise<BotFile[]> {
   return [...files].map(([path, bytes]) => ({ path, bytes }));
 }
 
-function checkBuilt(files: readonly BotFile[]): void {
-  const paths = new Set(files.map(({ path }) => path));
-  const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
-  if (bytes > MAX_BUILT_MB * 2 ** 20 || paths.size > MAX_BUILT_FILES) throw tooLarge();
-  // The stream is the build's own word, and need not be what a real folder could hold.
-  for (const path of paths) {
-    const steps = path.split('/');
-    const clash = steps.some(
-      (step, index) => Buffer.byteLength(step) > 255 || paths.has(steps.slice(0, index).join('/')),
-    );
-    if (clash || path.length > 1000)
-      throw new InputError(`its build left a file that cannot be stored: ${path.slice(0, 100)}`);
-  }
-}
-
 const tooLarge = () =>
   new InputError(
     `its build leaves more than ${MAX_BUILT_MB} MB or ${MAX_BUILT_FILES.toLocaleString('en')} files`,
@@ -89,7 +73,7 @@ export class Builder {
       const first = await attempt();
       build = await this.conclude(
         bot,
-        isDoubtful(first) && first.status !== 'asleep' ? await attempt() : first,
+        ['memory', 'lost'].includes(first.status) ? await attempt() : first,
       );
       await this.cache.write(key, build);
     }
@@ -145,13 +129,16 @@ export class Builder {
     if (status === 'memory')
       throw stopped(`used more than ${memoryMb} MB of memory (LUDUS_BUILD_MB)`);
     if (status === 'asleep') throw stopped(`did nothing for ${IDLE_MS / 1000} s`);
+    if (status === 'overdue') throw stopped('did not end');
     if (status === 'long') throw tooLarge();
     if (status === 'lost') throw stopped('brought its sandbox down twice');
     if (waitStatus !== 0) throw new InputError(explainFailure(bot, log));
     const files = await filesInTar(output).catch((error: unknown) => {
       throw error instanceof InputError ? error : stopped('left nothing that can be read');
     });
-    checkBuilt(files);
-    return { files, output: log };
+    const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
+    if (bytes > MAX_BUILT_MB * 2 ** 20 || files.length > MAX_BUILT_FILES) throw tooLarge();
+    // The stream is the build's own word, and need not be what a real folder could hold.
+    return { files: canonicalFiles(files), output: log };
   }
 }

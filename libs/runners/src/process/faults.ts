@@ -40,7 +40,7 @@ export const ranOutOfMemory = (log: string) => OUT_OF_MEMORY.test(log);
 /** Whether the machine, or an earlier match in this cell, could be the cause. */
 export function isDoubtful({ status, waitStatus, log }: Heard): boolean {
   return (
-    ['asleep', 'memory', 'lost'].includes(status) ||
+    ['asleep', 'overdue', 'memory', 'lost'].includes(status) ||
     (status === 'ended' && (signalOf(waitStatus) === SIGKILL || PORT_TAKEN.test(log)))
   );
 }
@@ -56,6 +56,8 @@ export function faultIn(
       ? `, after ${JSON.stringify(output.toString())} with no newline`
       : '';
   if (status === 'cpu') return timeoutFault(budget.cpuMs);
+  if (status === 'overdue')
+    return { kind: 'timeout', message: 'ran far past its time by the clock without answering' };
   if (status === 'long') return longReplyFault(conditions);
   if (status === 'deaf')
     return { kind: 'timeout', message: 'listens on no port; a server should take the one in PORT' };

@@ -2,7 +2,7 @@ import { processLimits, type Conditions } from '@ludus/contracts';
 import type { Answer, Protocol, Seat } from '@ludus/match';
 import { hash } from 'node:crypto';
 import { LANGUAGE_TABLE, launchOf, type Launch } from '../languages/index.ts';
-import { Doubt, protocolOf } from '../match-record.ts';
+import { Doubt, Suspicion, gameOf, protocolOf } from '../match-record.ts';
 import { planMirror } from '../sandbox/mirror.ts';
 import { Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';
 import type { Player } from '../table/player.ts';
@@ -125,15 +125,21 @@ export class ProcessPlayer implements Player {
       heard.status === 'lost'
         ? lostCellFault(await this.supervisor.close(), conditions)
         : faultIn(heard, budget, conditions, this.protocol.transport.kind === 'lines');
-    if (!this.careful && isDoubtful(heard)) throw new Doubt(`a process ${fault.message}`);
+    const doubtful = !this.careful && isDoubtful(heard);
+    if (doubtful && heard.status === 'lost' && fault.kind !== 'memory')
+      throw new Doubt(`a process ${fault.message}`);
     // At once, since it may still be using all that it can get.
     await this.finish(this.supervisor.wipe());
-    return { reply: '', cpuMs: heard.cpuMs, log: heard.log, fault };
+    const answer = { reply: '', cpuMs: heard.cpuMs, log: heard.log, fault };
+    if (doubtful) throw new Suspicion(answer);
+    return answer;
   }
 
   private async finish(wiping: ReturnType<Supervisor['wipe']>): Promise<string> {
     const { status, log } = await wiping;
-    if (status !== 'wiped') void this.supervisor.close();
+    // Kernel counters outlast a wipe, and could carry cards to the next match, which has the same deal.
+    const hasSecrets = gameOf(this.conditions).rules.redeal !== undefined;
+    if (status !== 'wiped' || hasSecrets) void this.supervisor.close();
     return log;
   }
 }

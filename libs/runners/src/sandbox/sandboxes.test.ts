@@ -125,6 +125,19 @@ describe.concurrent.each(available)('$title', (setup) => {
     expect([mine.log, mine.fault, theirs.fault, connections]).toEqual(['write', null, null, 0]);
   });
 
+  it('lets a bot leave nothing in the connections of its own loopback', async ({ expect }) => {
+    const connecting = `use IO::Socket::INET;
+      print STDERR scalar(() = \`cat /proc/net/tcp\`) - 1;
+      my $server = IO::Socket::INET->new(Listen => 1, LocalAddr => '127.0.0.1');
+      my $client = IO::Socket::INET->new('127.0.0.1:' . $server->sockport) or die;
+      $server->accept->close`;
+    const matches = await play([perlBot('', connecting), PLAIN], { ...LIMITS, count: 2 });
+    expect(matches.map(({ mine }) => [mine.log, mine.fault])).toEqual([
+      ['0', null],
+      ['0', null],
+    ]);
+  });
+
   it('charges what children compute, and gives nothing for thinking out of turn', async ({
     expect,
   }) => {

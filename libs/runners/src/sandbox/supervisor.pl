@@ -79,7 +79,11 @@ sub survey {
     $bytes += ($resident - $shared) * $page_bytes;
     push @threads, map { "/proc/$pid/task/$_" } entries("/proc/$pid/task");
   }
-  for (@threads) { last if $busy = (stat_fields($_))[0] =~ /[RD]/ }
+  for (@threads) {
+    my ($state) = stat_fields($_);
+    # A wait for the disk is the machine's doing, but a parent waits in the same state after vfork.
+    last if $busy = $state eq 'R' || $state eq 'D' && slurp("$_/wchan") !~ /fork|clone/;
+  }
   return ($micros, $bytes, $busy, @threads);
 }
 
@@ -190,7 +194,8 @@ sub wipe {
     remove_within($folder, 0, \$files_left) or return 0;
     utime 0, 0, $folder;
   }
-  return 1;
+  # Closed connections linger, with ports of the bot's choosing.
+  return !$confined || slurp('/proc/net/dev') !~ /lo: *[1-9]/;
 }
 
 # ---- Talking to the bot
@@ -265,7 +270,8 @@ sub attend {
       return ('reply', length $heard) if $relay{sent} && $idle;
       find_server($idle) if !$relay{sent};
     }
-    return 'asleep' if ($wall_ms -= $TICK_MS) < 0 || $idle && ($idle_ms -= $TICK_MS) < 0;
+    return 'asleep' if $idle && ($idle_ms -= $TICK_MS) < 0;
+    return 'overdue' if ($wall_ms -= $TICK_MS) < 0;
   }
 }
 
@@ -312,9 +318,12 @@ sub configure {
 
 sub next_order {
   until ($orders =~ /\A(\w+) (\d+)(.*)\n/ && length $orders >= $+[0] + $2) {
-    if ($leader && !$frozen && !select(my $readable = "\1", undef, undef, $FREEZE_AFTER_S)) {
-      signal_all('STOP');
-      $frozen = 1;
+    my $timeout = $FREEZE_AFTER_S;
+    while ($leader && !$frozen && !select(my $readable = "\1", undef, undef, $timeout)) {
+      # Only if it runs, since being stopped breaks off some waits, such as epoll's.
+      (undef, undef, $frozen) = $has_proc ? survey(0) : (0, 0, 1);
+      signal_all('STOP') if $frozen;
+      $timeout = $TICK_MS / 1000;
     }
     sysread(STDIN, $orders, 65536, length $orders) or quit();
   }

@@ -41,6 +41,7 @@ export interface Heard {
     | 'ended'
     | 'cpu'
     | 'asleep'
+    | 'overdue'
     | 'stuck'
     | 'deaf'
     | 'memory'
@@ -127,6 +128,7 @@ export class Supervisor {
       TMPDIR: this.scratch,
       LANG: 'C.UTF-8',
       TZ: 'UTC',
+      USER: 'nobody',
       ...environment,
     };
     const pairs = Object.entries(all).map(([name, value]) => `${name}=${value}`);

@@ -73,6 +73,20 @@ it('blames no bot for a sandbox that is lost once', async () => {
   expect([mine.fault, theirs.fault, doubts.length]).toEqual([null, null, 1]);
 });
 
+it('clears a doubtful fault only if the repeat comes to the same position', async () => {
+  const { play } = unconfined();
+  const quitter = (inRepeat) => {
+    const mark = path.join(tempFolder(), 'mark');
+    return perlBot(
+      `kill 'KILL', $$ if $turn == 2 && mkdir '${mark}'`,
+      `${inRepeat} if -e '${mark}'`,
+    );
+  };
+  const [same] = await play([quitter('1'), perlBot()]);
+  const [parted] = await play([quitter('$heights[1] = 5'), perlBot()]);
+  expect([same.mine.fault, parted.mine.fault]).toMatchObject([null, { kind: 'crash', turn: 3 }]);
+});
+
 it('stops a match when told to, and leaves no process or folder', async () => {
   const { play, arena } = unconfined();
   const pidFile = path.join(tempFolder(), 'pid');

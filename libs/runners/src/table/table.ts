@@ -2,12 +2,20 @@
 // For a user's game the loop runs in an isolate host, so that the game cannot hang this process.
 
 import type { Conditions } from '@ludus/contracts';
-import { LogTail, playAsync, type Answer, type Exchange, type Replay } from '@ludus/match';
+import {
+  LogTail,
+  firstDifference,
+  playAsync,
+  type Answer,
+  type Exchange,
+  type Replay,
+} from '@ludus/match';
 import type { IsolateSlot } from '../isolate/slot.ts';
 import {
   Doubt,
   SLICE_BYTES,
   SLICE_MS,
+  Suspicion,
   bySeat,
   resultOf,
   setupOf,
@@ -36,6 +44,13 @@ export interface TableRange {
   readonly referee?: IsolateSlot | undefined;
 }
 
+interface Attempt {
+  readonly played: Played;
+  readonly turns: Replay['turns'];
+  /** About its first fault that a repeat may clear. */
+  readonly doubt: { readonly reason: string; readonly turn: number } | undefined;
+}
+
 function withLastWords(replay: Replay, lastWords: readonly string[], maxLength: number): Replay {
   if (!lastWords.some(Boolean)) return replay;
   const logs = lastWords.flatMap((words, seat) => {
@@ -53,7 +68,8 @@ async function playMatch(
   seed: number,
   careful: boolean,
   signal: AbortSignal,
-): Promise<Played> {
+): Promise<Attempt> {
+  const suspects = new Map<number, string>();
   const seats = players.map((player, seat) => {
     player.sit(seat, seed, careful);
     return { player, held: [] as string[], stopped: false };
@@ -65,9 +81,14 @@ async function playMatch(
     if (!seat) throw new Error(`there is no seat ${index}`);
     seat.held.push(message.text);
     if (message.reply === 'none') return SILENCE;
-    return seat.player.ask(seat.held.splice(0), message.reply).then((answer) => {
+    const noted = (answer: Answer) => {
       seat.stopped = answer.fault !== undefined;
       return answer;
+    };
+    return seat.player.ask(seat.held.splice(0), message.reply).then(noted, (error: unknown) => {
+      if (!(error instanceof Suspicion)) throw error;
+      suspects.set(index, error.message);
+      return noted(error.answer);
     });
   };
   const setup = setupOf(
@@ -82,9 +103,16 @@ async function playMatch(
   const lastWords = await Promise.all(
     seats.map(({ player, held, stopped }) => player.leave(stopped ? undefined : held)),
   );
+  const { turns, faults } = played.replay;
+  const [suspect, reason = ''] = [...suspects][0] ?? [];
+  const doubted = faults.findLast(({ seat }) => seat === suspect);
   return {
-    result: resultOf(played, seed),
-    replay: JSON.stringify(withLastWords(played.replay, lastWords, setup.maxLogLength)),
+    played: {
+      result: resultOf(played, seed),
+      replay: JSON.stringify(withLastWords(played.replay, lastWords, setup.maxLogLength)),
+    },
+    turns,
+    doubt: doubted && { reason, turn: doubted.turn },
   };
 }
 
@@ -125,22 +153,34 @@ export class Table {
     }
   }
 
-  private async settle(index: number, careful = false): Promise<Played> {
+  private async settle(index: number): Promise<Played> {
+    const repeat = (reason: string) => {
+      this.onDoubt(reason);
+      this.dismiss();
+      return this.attempt(index, true);
+    };
+    let first: Attempt;
+    try {
+      first = await this.attempt(index, false);
+    } catch (error) {
+      if (error instanceof Doubt) return (await repeat(error.message)).played;
+      throw error;
+    }
+    if (!first.doubt) return first.played;
+    const second = await repeat(first.doubt.reason);
+    // A repeat that goes another way clears nothing, or a bot about to lose could ask for a new match.
+    const partedAt = firstDifference(first.turns, second.turns) ?? Infinity;
+    return partedAt >= first.doubt.turn ? second.played : first.played;
+  }
+
+  private async attempt(index: number, careful: boolean): Promise<Attempt> {
     const { members } = this.range;
     const { seed, rotation } = seedAndRotation(this.range.seed, index, members.length);
     const seated = bySeat(await this.gather(careful), rotation);
-    try {
-      const played = await playMatch(this.range, seated, seed, careful, this.signal);
-      // Ending the sandboxes looks like the bots' fault.
-      this.signal.throwIfAborted();
-      return played;
-    } catch (error) {
-      this.signal.throwIfAborted();
-      if (careful || !(error instanceof Doubt)) throw error;
-      this.onDoubt(error.message);
-      this.dismiss();
-      return this.settle(index, true);
-    }
+    // Ending the sandboxes looks like the bots' fault.
+    return playMatch(this.range, seated, seed, careful, this.signal).finally(() =>
+      this.signal.throwIfAborted(),
+    );
   }
 
   private async gather(fresh: boolean): Promise<Player[]> {

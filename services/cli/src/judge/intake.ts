@@ -131,6 +131,10 @@ export class Intake {
       bots.push(await this.uploadOne(api, submission.name, CLASS_PREFIX, read));
     }
     if (bots.length === 0) throw new InputError(`${location} holds no submissions`);
+    if (bots.length === 1)
+      warn(
+        `${location} holds one submission, "${bots[0]?.name ?? ''}". If that is the whole class, give that folder itself`,
+      );
     // An archive's entries come in any order.
     return bots.sort((one, other) => byName(one.name, other.name));
   }

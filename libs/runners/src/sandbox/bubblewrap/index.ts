@@ -43,7 +43,7 @@ const tmpfs = (folder: string, mb: number) => [
 function describeLimits({ cpu, memory, pids }: CgroupLayout): string {
   const by = (place: CgroupLayout['cpu'], otherwise: string) =>
     place ? `cgroup v${place.version}` : otherwise;
-  return `namespaces, seccomp; CPU time by ${by(cpu, '/proc')}, memory by ${by(memory, 'rlimit and /proc')}, threads by ${by(pids, 'rlimit')}`;
+  return `namespaces, seccomp; CPU time by ${by(cpu, '/proc, which a bot can evade')}, memory by ${by(memory, 'rlimit and /proc')}, threads by ${by(pids, 'rlimit')}`;
 }
 
 class Bubblewrap implements Sandbox {
