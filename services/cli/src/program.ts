@@ -14,6 +14,8 @@ import {
   withPlay,
 } from './flags.ts';
 import { DEFAULT_PASS_MARK, parsePassMark } from './judge/pass-mark.ts';
+import { addNew } from './new/declare.ts';
+import { addServeBot } from './serve-bot/declare.ts';
 import { asText } from './terminal.ts';
 import { VERSION } from './version.ts';
 
@@ -237,6 +239,8 @@ export function createProgram(): Command {
   addPlaying(program);
   addEvaluations(program);
   addBots(program);
+  addNew(program);
+  addServeBot(program);
   withPlace(program.command('doctor'))
     .description('check what this machine can run')
     .addOption(sandboxOption())
