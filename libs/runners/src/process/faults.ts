@@ -31,7 +31,10 @@ function describeExit(waitStatus: number): string {
 export function causeIn(log: string): string {
   const lastError = log
     .split('\n')
-    .findLast((line) => /^\S/.test(line) && /error|exception|panic|assert|in use/i.test(line));
+    .findLast(
+      (line) =>
+        /^(?!Emitted 'error')\S/.test(line) && /error|exception|panic|assert|in use/i.test(line),
+    );
   return lastError === undefined ? '' : `: ${lastError.trim()}`;
 }
 

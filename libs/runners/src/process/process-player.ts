@@ -42,14 +42,15 @@ export class ProcessPlayer implements Player {
     const { bot, sandbox, files } = built;
     const { limits } = conditions;
     const usual = launchOf(bot, files, limits);
-    const { transport } = protocolOf(conditions, bot.manifest.protocol);
-    const launch = transport.kind === 'http' ? launchServer(bot, usual) : usual;
+    const serves = protocolOf(conditions, bot.manifest.protocol).transport.kind === 'http';
+    const launch = serves ? launchServer(bot, usual) : usual;
     const spec = {
       ...limits,
       ...processLimits(limits),
       language: bot.manifest.language,
       files,
       mirror: planMirror(files),
+      serves,
     };
     return new ProcessPlayer(await Supervisor.open(sandbox, spec), conditions, built, launch);
   }

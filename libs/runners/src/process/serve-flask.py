@@ -6,8 +6,8 @@ import sys
 
 import flask.cli
 
-del sys.argv[0]
-main = sys.argv[0]
+_, main, app_file = sys.argv
+sys.argv = [main]
 run = flask.Flask.run
 
 
@@ -22,4 +22,9 @@ with open(main, "rb") as source:
     if b"__main__" in source.read():
         sys.path.insert(0, os.path.dirname(os.path.abspath(main)))
         runpy.run_path(main, run_name="__main__")
-serve(flask.cli.ScriptInfo(app_import_path=main).load_app())
+try:
+    app = flask.cli.ScriptInfo(app_import_path=main).load_app()
+except flask.cli.NoAppException:
+    # A package's __init__.py is never taken for the main file, but may hold the app or its factory.
+    app = flask.cli.ScriptInfo(app_import_path=app_file).load_app()
+serve(app)

@@ -17,7 +17,7 @@ const perlServer = ({ second = '', port = '$ENV{PORT}', atStart = '' } = {}) =>
   pack({
     bot: `#!/usr/bin/env perl
 use Socket; $| = 1;
-sub open_port { socket(my $door, AF_INET, SOCK_STREAM, 0); bind($door, pack_sockaddr_in($_[0], INADDR_LOOPBACK)) or die $!; listen $door, 5; $door }
+sub open_port { socket(my $door, AF_INET, SOCK_STREAM, 0); bind($door, pack_sockaddr_in($_[0], inet_aton('localhost'))) or die $!; listen $door, 5; $door }
 ${atStart};
 $door = open_port(${port});
 while (accept(my $peer, $door)) {

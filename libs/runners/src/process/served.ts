@@ -9,6 +9,7 @@ import type { BotPackage } from '../bots/package.ts';
 import { textOf } from '../bots/text.ts';
 import { mainOf } from '../languages/built.ts';
 import type { Launch } from '../languages/index.ts';
+import { shallowest } from '../languages/sources.ts';
 import { memoryFault } from '../match-record.ts';
 import type { Heard } from '../sandbox/supervisor.ts';
 import { JSON_HEADERS, faultOfError, readResponse } from '../url/http-exchange.ts';
@@ -21,14 +22,12 @@ export const FRAMING_BYTES = 64 * 1024;
 /** A Flask app need not start a server itself. A bot's own "run" is left alone. */
 export function launchServer(bot: BotPackage, usual: Launch): Launch {
   const { language, run } = bot.manifest;
-  const isFlask =
-    language === 'python' &&
-    run === undefined &&
-    mainOf(bot) !== '' &&
-    bot.files.some((file) => file.path.endsWith('.py') && /\bFlask\s*\(/.test(textOf(file)));
-  return isFlask
-    ? { ...usual, command: ['python3', '-c', SERVE_FLASK, `./${mainOf(bot)}`] }
-    : usual;
+  if (language !== 'python' || run !== undefined || mainOf(bot) === '') return usual;
+  const [app] = shallowest(
+    bot.files.filter((file) => file.path.endsWith('.py') && /\bFlask\s*\(/.test(textOf(file))),
+  );
+  if (!app) return usual;
+  return { ...usual, command: ['python3', '-c', SERVE_FLASK, `./${mainOf(bot)}`, `./${app.path}`] };
 }
 
 export function requestTo(path: string, body: string): string {

@@ -21,6 +21,8 @@ export interface CellSpec {
   readonly memoryMb: number;
   readonly threads: number;
   readonly scratchMb: number;
+  /** The bot is a server, and may look up `localhost` to listen there. */
+  readonly serves?: boolean | undefined;
   /** The supervisor's command line. */
   readonly command: readonly [string, ...string[]];
 }

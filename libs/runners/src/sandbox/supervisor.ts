@@ -23,6 +23,7 @@ export interface SupervisorSpec {
   readonly threads: number;
   readonly scratchMb: number;
   readonly logKb: number;
+  readonly serves?: boolean;
 }
 
 export interface Budget {
@@ -93,6 +94,7 @@ export class Supervisor {
         memoryMb: memoryMb + OWN.memoryMb,
         threads: threads + OWN.threads,
         scratchMb,
+        serves: spec.serves,
         command: ['perl', '-e', SOURCE + RELAY],
       }),
     );

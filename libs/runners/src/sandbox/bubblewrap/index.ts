@@ -1,6 +1,6 @@
 import { ServiceError, messageOf } from '@ludus/contracts';
 import { execFile } from 'node:child_process';
-import { chmod, chown } from 'node:fs/promises';
+import { chmod, chown, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import which from 'which';
 import { makeCellFolder, removeFolder, sweepCellFolders } from '../cell-folder.ts';
@@ -21,6 +21,7 @@ import { Cgroup, findCgroups, sweepCgroups, type CgroupLayout } from './cgroups.
 import { inPlace, isRoot, jail } from './jail.ts';
 
 const SHARED_MEMORY_MB = 8;
+const HOSTS = '127.0.0.1 localhost ludus\n';
 const TRIAL = {
   language: 'executable',
   files: [],
@@ -79,11 +80,14 @@ class Bubblewrap implements Sandbox {
     let cell: Cell | undefined;
     try {
       if (isRoot()) await chown(root, 0, SANDBOX_USER).then(() => chmod(root, 0o710));
+      const hosts = { source: `${root}/hosts`, target: '/etc/hosts' };
+      if (spec.serves) await writeFile(hosts.source, HOSTS).then(() => chmod(hosts.source, 0o644));
       cgroup.create(spec);
       const jailed = jail(this.bwrap, {
         binds: [
           ...toolchain.folders.map(inPlace),
           ...cgroup.counters,
+          ...(spec.serves ? [hosts] : []),
           { source: bot, target: BOT_FOLDER },
         ],
         options: [

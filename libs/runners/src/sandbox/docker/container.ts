@@ -62,11 +62,15 @@ function configure(
     OpenStdin: true,
     StdinOnce: true,
     // The loopback device is there all the same, and a start costs the engine 40% less.
-    NetworkDisabled: true,
+    // But /etc/hosts is then empty.
+    NetworkDisabled: !spec.serves,
     HostConfig: {
       AutoRemove: true,
       Init: false,
       NetworkMode: 'none',
+      // Or the engine would copy the machine's own settings.
+      Dns: ['127.0.0.1'],
+      DnsSearch: ['.'],
       IpcMode: 'private',
       ...{ CgroupnsMode: 'private' },
       ReadonlyRootfs: true,
