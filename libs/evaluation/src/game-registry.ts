@@ -1,6 +1,6 @@
 import { Hash, InputError, type GameVersion } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
-import { knowGame, unpackGame } from '@ludus/runners';
+import { admitGame, knowGame, unpackGame } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import { unknownGame } from './games.ts';
 
@@ -12,7 +12,7 @@ export class GameRegistry {
 
   /** It becomes the version that the game's name stands for. */
   async add(bytes: Uint8Array): Promise<GameVersion> {
-    const { hash, outline } = unpackGame(bytes);
+    const { hash, outline } = admitGame(bytes);
     await this.store.bots.addPackage(hash, bytes);
     await this.store.games.setLatest(outline.name, hash);
     return { hash, outline };

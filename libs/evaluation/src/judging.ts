@@ -56,6 +56,9 @@ export async function planJudging(
   quotas: Quotas,
 ): Promise<Plan> {
   const { bots, against, need, seed } = request;
+  const { name, seats } = requireGame(request.game).rules;
+  if (seats.min > SEATS)
+    throw new InputError(`a judging seats two bots, and ${name} needs ${seats.min}`);
   const sets = resolveSets(request);
   const series = bots.length * against.length * sets.length;
   enforceQuota(quotas, 'bots', bots.length + against.length);

@@ -4,7 +4,14 @@
 import type { PackedGame } from './package.ts';
 
 export { GameError } from './game-error.ts';
-export { fetchGame, knowGame, trustGame, unpackGame, type PackedGame } from './package.ts';
+export {
+  admitGame,
+  fetchGame,
+  knowGame,
+  trustGame,
+  unpackGame,
+  type PackedGame,
+} from './package.ts';
 
 /** Whoever plays only bundled games is spared the start-up of esbuild. */
 export async function readGame(file: string): Promise<PackedGame> {

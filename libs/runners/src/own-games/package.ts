@@ -47,16 +47,19 @@ export function unpackGame(bytes: Uint8Array): PackedGame {
     throw new InputError(`a game may be at most ${MAX_GAME_MB} MB, with its imports`, 'too-large');
   const { script, outline: stored } = parseStored(bytes);
   const outline = parseInput(GameOutline, stored, "the game's settings");
-  if (findGame(outline.name))
-    throw new InputError(
-      `"${outline.name}" is a bundled game; give yours another name`,
-      'conflict',
-    );
   return { hash: hashPackage(bytes), outline, script, bytes };
 }
 
+/** For a new version only: a stored one must still open when a later release bundles a game of its name. */
+export function admitGame(bytes: Uint8Array): PackedGame {
+  const game = unpackGame(bytes);
+  const { name } = game.outline;
+  if (!findGame(name)) return game;
+  throw new InputError(`"${name}" is a bundled game; give yours another name`, 'conflict');
+}
+
 export function sealGame({ outline, script }: Omit<GameCode, 'hash'>): PackedGame {
-  return unpackGame(encode({ gameFormat: GAME_FORMAT, outline, script }));
+  return admitGame(encode({ gameFormat: GAME_FORMAT, outline, script }));
 }
 
 function hold({ hash, outline, script }: GameCode): GameCode {

@@ -107,7 +107,7 @@ export async function check(
         arena,
         { conditions, seed: flags.seed },
         { sample: 0, rotation: 0 },
-        [{ name, hash }, partner],
+        [{ name, hash }, ...new Array<typeof partner>(game.rules.seats.min - 1).fill(partner)],
       );
       return {
         ...played,
