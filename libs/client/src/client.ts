@@ -20,6 +20,7 @@ import type {
   Verdict,
   WorkerInfo,
 } from '@ludus/contracts';
+import { InputError } from '@ludus/contracts';
 import type { LogEntry } from '@ludus/match';
 import { Connection } from './connection.ts';
 
@@ -49,11 +50,13 @@ export class LudusClient implements LudusApi {
 
   async listGames(): Promise<GameVersion[]> {
     const { items } = await this.connection.json<Page<GameInfo>>(['games']);
-    return Promise.all(items.filter(({ hash }) => hash).map(({ name }) => this.findGame(name)));
+    return items.flatMap(({ hash, outline }) => (hash && outline ? { hash, outline } : []));
   }
 
-  findGame(reference: string): Promise<GameVersion> {
-    return this.connection.json(['games', reference, 'outline']);
+  async findGame(reference: string): Promise<GameVersion> {
+    const { hash, outline } = await this.connection.json<GameInfo>(['games', reference]);
+    if (hash && outline) return { hash, outline };
+    throw new InputError(`this Ludus lacks the server's bundled game ${reference}; upgrade it`);
   }
 
   uploadBot(upload: BotUpload): Promise<BotVersion> {

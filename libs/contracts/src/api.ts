@@ -10,7 +10,7 @@ import type {
   ResumeRequest,
   Verdict,
 } from './evaluations.ts';
-import type { GameVersion } from './games.ts';
+import { GameOutline, type GameVersion } from './games.ts';
 import type { Match, MatchQuery, PublicReplay } from './matches.ts';
 import type { Page, PageQuery } from './paging.ts';
 import { WorkerInfo } from './workers.ts';
@@ -34,6 +34,7 @@ export const GameInfo = z.object({
   ),
   protocols: z.array(z.object({ name: z.string(), summary: z.string() })),
   builtinBots: z.array(z.object({ name: z.string(), summary: z.string() })),
+  outline: GameOutline.optional().describe("Of a user's own game: its settings as it gives them"),
 });
 export type GameInfo = z.infer<typeof GameInfo>;
 

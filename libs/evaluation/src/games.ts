@@ -41,8 +41,10 @@ export function describeGame({ rules, protocols, builtinBots, hash }: BundledGam
   };
 }
 
-export const describeVersion = ({ outline, hash }: GameVersion) =>
-  describeGame(outlinedGame(outline, hash));
+export const describeVersion = ({ outline, hash }: GameVersion): GameInfo => ({
+  ...describeGame(outlinedGame(outline, hash)),
+  outline,
+});
 
 /** Every default is written out, so that a stored evaluation is not changed by a later release's. */
 export function resolveConditions(request: ConditionsRequest): Conditions {

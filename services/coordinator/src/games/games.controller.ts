@@ -54,16 +54,12 @@ export class GamesController {
 
   @Get(':game')
   @Public()
-  @Answers("A game's options, protocols and built-in bots", GameInfo)
+  @Answers(
+    "A game's options, protocols and built-in bots; for a user's, by NAME or NAME@HASH",
+    GameInfo,
+  )
   async get(@Param('game', { schema: Text }) game: string): Promise<GameInfo> {
     const bundled = GAMES.find(({ rules }) => rules.name === game.toLowerCase());
     return bundled ? describeGame(bundled) : describeVersion(await this.api.findGame(game));
-  }
-
-  @Get(':game/outline')
-  @Public()
-  @Answers("The version of a user's game that NAME or NAME@HASH stands for", GameVersion)
-  outline(@Param('game', { schema: Text }) game: string): Promise<GameVersion> {
-    return this.api.findGame(game);
   }
 }
