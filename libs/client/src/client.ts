@@ -10,6 +10,7 @@ import type {
   GameInfo,
   GameVersion,
   JudgeRequest,
+  ListRequest,
   LudusApi,
   Match,
   MatchQuery,
@@ -83,6 +84,14 @@ export class LudusClient implements LudusApi {
     return this.start(['evaluations', 'judge'], body, idempotencyKey);
   }
 
+  submitList(
+    query: ListRequest,
+    ndjson: AsyncIterable<Uint8Array>,
+    key?: string,
+  ): Promise<Evaluation> {
+    return this.start(['evaluations', 'list'], ndjson, key, query);
+  }
+
   listEvaluations(query: PageQuery): Promise<Page<EvaluationListing>> {
     return this.connection.json(['evaluations'], { query });
   }
@@ -135,8 +144,13 @@ export class LudusClient implements LudusApi {
     return (await this.getCluster()).workers;
   }
 
-  private start(path: readonly string[], body: object, key?: string): Promise<Evaluation> {
+  private start(
+    path: readonly string[],
+    body: object,
+    key?: string,
+    query?: ListRequest,
+  ): Promise<Evaluation> {
     const headers = key === undefined ? undefined : { 'idempotency-key': key };
-    return this.connection.json(path, { method: 'POST', body, headers, patient: true });
+    return this.connection.json(path, { method: 'POST', query, body, headers, patient: true });
   }
 }

@@ -1,6 +1,7 @@
 import {
   API_PREFIX,
   InputError,
+  NDJSON_TYPE,
   Problem,
   REFUSAL_STATUS,
   ServiceError,
@@ -16,6 +17,7 @@ const PATIENT_TIMEOUT_MS = 300_000;
 export interface Request {
   readonly method?: 'POST' | 'DELETE';
   readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  /** JSON, unless it is a form, or a stream of NDJSON. */
   readonly body?: object;
   readonly headers?: Readonly<Record<string, string>>;
   readonly patient?: boolean;
@@ -60,15 +62,19 @@ export class Connection {
     for (const [name, value] of Object.entries(query)) {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
-    const isJson = body !== undefined && !(body instanceof FormData);
+    const isStream = body !== undefined && Symbol.asyncIterator in body;
+    const isJson = body !== undefined && !isStream && !(body instanceof FormData);
     return fetch(url, {
       method,
       headers: {
         ...headers,
         ...(this.token && { authorization: `Bearer ${this.token}` }),
         ...(isJson && { 'content-type': 'application/json' }),
+        ...(isStream && { 'content-type': NDJSON_TYPE }),
       },
-      body: isJson ? JSON.stringify(body) : body,
+      body: isJson ? JSON.stringify(body) : (body as RequestInit['body']),
+      // To follow a redirect, fetch would keep a copy of the whole stream.
+      ...(isStream && { duplex: 'half', redirect: 'error' }),
       signal: AbortSignal.timeout(patient ? PATIENT_TIMEOUT_MS : TIMEOUT_MS),
     });
   }

@@ -11,6 +11,7 @@ import type {
   Verdict,
 } from './evaluations.ts';
 import { GameOutline, type GameVersion } from './games.ts';
+import type { ListRequest } from './match-lists.ts';
 import type { Match, MatchQuery, PublicReplay } from './matches.ts';
 import type { Page, PageQuery } from './paging.ts';
 import { WorkerInfo } from './workers.ts';
@@ -70,6 +71,12 @@ export interface LudusApi {
 
   submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation>;
   judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation>;
+  /** `ndjson` has a `ListedMatch` on each line. */
+  submitList(
+    request: ListRequest,
+    ndjson: AsyncIterable<Uint8Array>,
+    idempotencyKey?: string,
+  ): Promise<Evaluation>;
   listEvaluations(query: PageQuery): Promise<Page<EvaluationListing>>;
   getEvaluation(id: string): Promise<Evaluation>;
   getProgress(id: string): Promise<EvaluationProgress>;

@@ -87,6 +87,9 @@ export type JudgeSpec = z.infer<typeof JudgeSpec>;
 export const EvaluationSpec = z.discriminatedUnion('kind', [
   SpecBase.extend({ kind: z.literal('tournament') }),
   JudgeSpec,
+  SpecBase.extend({ kind: z.literal('list') }).describe(
+    'Each match has its own seed and options. `seats` is that of the largest table',
+  ),
 ]);
 export type EvaluationSpec = z.infer<typeof EvaluationSpec>;
 

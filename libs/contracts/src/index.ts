@@ -7,6 +7,7 @@ export * from './games.ts';
 export * from './jobs.ts';
 export * from './logger.ts';
 export * from './loopback.ts';
+export * from './match-lists.ts';
 export * from './matches.ts';
 export * from './paging.ts';
 export * from './quotas.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Hash } from './bots.ts';
-import { Conditions } from './conditions.ts';
+import { Conditions, OptionValues } from './conditions.ts';
 import { Seed } from './evaluations.ts';
 import { SeatResult } from './matches.ts';
 import { Text } from './paging.ts';
@@ -28,6 +28,11 @@ export const Job = z.discriminatedUnion('kind', [
     firstSample: z.int(),
     samples: z.int(),
     pairingMatches: z.int().optional().describe("Cuts the pairing's last sample short"),
+  }),
+  JobBase.extend({
+    kind: z.literal('listed'),
+    /** One match for each seed, with the bots seated in their order. */
+    runs: z.array(z.object({ options: OptionValues, seeds: z.array(Seed) })),
   }),
 ]);
 export type Job = z.infer<typeof Job>;

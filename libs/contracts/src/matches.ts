@@ -1,5 +1,6 @@
 import { FAULT_KINDS, REPLAY_FORMAT, type Replay } from '@ludus/match';
 import * as z from 'zod';
+import { OptionValues } from './conditions.ts';
 import { PageQuery, Text } from './paging.ts';
 
 export const Fault = z.object({
@@ -42,6 +43,9 @@ export function parseMatchId(id: string): (MatchKey & { evaluation: string }) | 
   };
 }
 
+export const Tag = z.union([Text, z.int()]).describe('Yours; it comes back with the result');
+export type Tag = z.infer<typeof Tag>;
+
 export const Match = z.object({
   id: z.string(),
   evaluation: z.string(),
@@ -54,6 +58,9 @@ export const Match = z.object({
   worker: z.string(),
   attempt: z.int(),
   seats: z.array(SeatResult.extend({ bot: z.string() })),
+  line: z.int().optional().describe('In a list: the number of its line, from 1'),
+  tag: Tag.nullable().optional(),
+  options: OptionValues.optional().describe('In a list, when the match is asked for by its id'),
 });
 export type Match = z.infer<typeof Match>;
 

@@ -6,6 +6,9 @@ const QUOTA_SETTINGS = {
   botFiles: ['LUDUS_MAX_BOT_FILES', 20_000],
   matches: ['LUDUS_MAX_MATCHES', 10_000_000],
   bots: ['LUDUS_MAX_BOTS', 1000],
+  listLines: ['LUDUS_MAX_LIST_LINES', 1_000_000],
+  listLineKb: ['LUDUS_MAX_LIST_LINE_KB', 1024],
+  listMb: ['LUDUS_MAX_LIST_MB', 512],
   requestKb: ['LUDUS_MAX_REQUEST_KB', 1024],
   requestDepth: ['LUDUS_MAX_REQUEST_DEPTH', 32],
 } as const;
@@ -29,6 +32,9 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
   botFiles: (limit) => `a bot may have at most ${limit} files`,
   matches: (limit) => `an evaluation may have at most ${limit} matches`,
   bots: (limit) => `an evaluation may have at most ${limit} bots`,
+  listLines: (limit) => `a list may have at most ${limit} lines`,
+  listLineKb: (limit) => `a line of a list may take at most ${limit} KB`,
+  listMb: (limit) => `a list may take at most ${limit} MB`,
   requestKb: (limit) => `a JSON request may take at most ${limit} KB`,
   requestDepth: (limit) => `a JSON request may be at most ${limit} levels deep`,
 };

@@ -47,6 +47,7 @@ export const Summary = z.object({
   copies: z.int().describe('Matches that repeat an earlier sample exactly, and are not rated'),
   digest: z.string().nullable().describe('Null while the evaluation runs'),
   standings: z.array(Standing),
+  unrated: z.literal(true).optional().describe('These matches support no ratings: every Elo is 0'),
   crossTable: z.array(z.object({ bot: z.string(), opponent: z.string(), ...Record3 })),
 });
 export type Summary = z.infer<typeof Summary>;

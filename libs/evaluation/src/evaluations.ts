@@ -6,6 +6,7 @@ import {
   type EvaluationRequest,
   type EvaluationSpec,
   type JudgeRequest,
+  type ListRequest,
   type Page,
   type PageQuery,
   type Quotas,
@@ -19,6 +20,7 @@ import { withBuiltins, type BotRegistry } from './bot-registry.ts';
 import { requireGame, resolveConditions } from './games.ts';
 import { halt } from './halt.ts';
 import { planJudging } from './judging.ts';
+import { takeList } from './lists/intake.ts';
 import type { Plan } from './plan.ts';
 import { planRoundRobin } from './round-robin.ts';
 import { refreshSummary } from './summary.ts';
@@ -83,6 +85,16 @@ export class Evaluations {
 
   async judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation> {
     return this.start(await planJudging(request, this.bots, this.quotas), request, idempotencyKey);
+  }
+
+  submitList(
+    request: ListRequest,
+    ndjson: AsyncIterable<Uint8Array>,
+    idempotencyKey?: string,
+  ): Promise<Evaluation> {
+    return takeList(request, ndjson, { registry: this.bots, quotas: this.quotas }, (plan, lines) =>
+      this.start(plan, { ...request, lines }, idempotencyKey),
+    );
   }
 
   async list(query: PageQuery): Promise<Page<EvaluationListing>> {
@@ -150,7 +162,7 @@ export class Evaluations {
 
   private async start(
     plan: Plan,
-    request: EvaluationRequest | JudgeRequest,
+    request: EvaluationRequest | JudgeRequest | (ListRequest & { lines: string }),
     idempotencyKey: string | undefined,
   ): Promise<Evaluation> {
     // Better to refuse now than to accept work that cannot start.
@@ -171,6 +183,7 @@ export class Evaluations {
       if (evaluation === undefined)
         return store.evaluations.find('idempotencyKey', idempotencyKey ?? '');
       await store.pairings.add(evaluation, plan.pairings, plan.samplesPerPairing);
+      await plan.storeLines?.(store, evaluation);
       for (const { first, count } of plan.checks)
         await store.leases.add({ evaluation, pairing: null, firstSample: first, samples: count });
       for (const [submission, problem] of plan.unread)

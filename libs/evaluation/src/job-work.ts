@@ -3,6 +3,7 @@ import { excerpt } from '@ludus/match';
 import { GameError, aboutBot, makeReplayFile, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
+import { playListed } from './lists/batches.ts';
 
 const MAX_BUILD_OUTPUT = 64 * 1024;
 
@@ -38,16 +39,22 @@ async function checkSeparately(
   return { kind: 'checked', problem: null, checks } as const;
 }
 
-async function play(
+function playBatch(
   arena: Arena,
   { bots, conditions, seed, firstSample, samples, pairingMatches }: Job & { kind: 'batch' },
   signal: AbortSignal,
 ) {
-  const startedAt = performance.now();
   const hashes = bots.map((bot) => bot.hash);
   const first = firstSample * bots.length;
   const end = Math.min(first + samples * bots.length, pairingMatches ?? Infinity);
-  const played = await arena.play({ conditions, hashes, seed, first, end }, signal);
+  return arena.play({ conditions, hashes, seed, first, end }, signal);
+}
+
+async function play(arena: Arena, job: Exclude<Job, { kind: 'check' }>, signal: AbortSignal) {
+  const startedAt = performance.now();
+  const played = await (job.kind === 'listed'
+    ? playListed(arena, job, signal)
+    : playBatch(arena, job, signal));
   const playMs = performance.now() - startedAt;
   const replays = await makeReplayFile(played.map((match) => match.replay));
   const results = played.map((match) => match.result);
@@ -67,7 +74,7 @@ export function carryOut(
   signal: AbortSignal,
   buildsAtOnce = availableParallelism(),
 ) {
-  if (job.kind === 'batch') return play(arena, job, signal).catch(rejectBrokenGame);
+  if (job.kind !== 'check') return play(arena, job, signal).catch(rejectBrokenGame);
   return job.separately
     ? checkSeparately(arena, job, signal, buildsAtOnce)
     : check(arena, job, signal);

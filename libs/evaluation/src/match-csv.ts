@@ -4,20 +4,28 @@ import { makeCsv } from './spreadsheet.ts';
 const SEAT_COLUMNS = ['bot', 'rank', 'score', 'fault'];
 
 /** `withRounds` is for a game with winnings, whose scores mean little without them. */
-export function makeCsvHeader(seats: number, withRounds = false): string {
+export function makeCsvHeader(seats: number, withRounds = false, isList = false): string {
   const bySeat = Array.from({ length: seats }, (_, seat) =>
     SEAT_COLUMNS.map((column) => `${column}_${seat + 1}`),
   );
-  return makeCsv([['id', 'seed', 'turns', ...bySeat.flat(), ...(withRounds ? ['rounds'] : [])]]);
+  const last = [...(withRounds ? ['rounds'] : []), ...(isList ? ['line', 'tag'] : [])];
+  return makeCsv([['id', 'seed', 'turns', ...bySeat.flat(), ...last]]);
 }
 
-export function makeCsvRows(matches: readonly Match[], withRounds = false): string {
-  const rows = matches.map(({ id, seed, turns, seats }) => [
+/** A list may have matches with fewer seats than the header has. */
+export function makeCsvRows(
+  matches: readonly Match[],
+  withRounds = false,
+  headerSeats = 0,
+): string {
+  const rows = matches.map(({ id, seed, turns, seats, line, tag }) => [
     id,
     seed,
     turns,
     ...seats.flatMap(({ bot, rank, score, fault }) => [bot, rank, score, fault?.kind]),
+    ...new Array<string>(Math.max(0, headerSeats - seats.length) * SEAT_COLUMNS.length).fill(''),
     ...(withRounds ? [seats[0]?.rounds] : []),
+    ...(line === undefined ? [] : [line, tag ?? '']),
   ]);
   return makeCsv(rows);
 }

@@ -11,6 +11,7 @@ import { memberInSeat, type Replay } from '@ludus/match';
 import { parseReplayFile } from '@ludus/runners';
 import { toPage, type Store, type StoredEvaluation, type StoredResult } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
+import { withLineAndOptions, withLines } from './lists/results.ts';
 
 function toMatch(
   { id, spec }: StoredEvaluation,
@@ -67,23 +68,20 @@ export class Matches {
       withFaults: faults,
       limit: limit + 1,
     });
-    return toPage(
-      results.map((result) => toMatch(evaluation, result)),
-      limit,
-      (last) => last.id,
-    );
+    const matches = results.map((result) => toMatch(evaluation, result));
+    return toPage(await withLines(this.store, evaluation, matches), limit, (last) => last.id);
   }
 
   async get(id: string): Promise<Match> {
     const { evaluation, result } = await this.find(id);
-    return toMatch(evaluation, result);
+    return withLineAndOptions(this.store, evaluation, toMatch(evaluation, result));
   }
 
   async replay(id: string): Promise<Replay> {
     const { evaluation, result } = await this.find(id);
     const stored = await this.store.results.findReplayFile(evaluation.number, result);
-    const index =
-      (result.sample - (stored?.firstSample ?? 0)) * evaluation.spec.seats + result.rotation;
+    const perSample = evaluation.spec.kind === 'list' ? 1 : evaluation.spec.seats;
+    const index = (result.sample - (stored?.firstSample ?? 0)) * perSample + result.rotation;
     const replay = stored && (await parseReplayFile(stored.file, index));
     if (!replay) throw new InputError(`match ${id} has no stored replay`, 'not-found');
     return replay;

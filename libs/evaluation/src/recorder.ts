@@ -20,7 +20,8 @@ async function storeResults(
   report: Played,
 ): Promise<void> {
   const { spec } = evaluation;
-  const { seats } = spec;
+  // A sample of a list is one match.
+  const seats = spec.kind === 'list' ? 1 : spec.seats;
   // With an odd number of games, a judging's last sample has one match.
   const room = spec.kind === 'judge' ? spec.need.games - lease.firstSample * seats : Infinity;
   const results = report.results.slice(0, room);

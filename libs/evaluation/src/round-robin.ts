@@ -17,7 +17,7 @@ export interface Table {
   readonly wanted?: number | undefined;
 }
 
-function seatsAt({ allowed: { min, max }, wanted }: Table, entrants: number): number {
+export function seatsAt({ allowed: { min, max }, wanted }: Table, entrants: number): number {
   if (wanted === undefined) return Math.max(min, Math.min(entrants, max));
   if (min <= wanted && wanted <= max) return wanted;
   throw new InputError(

@@ -4,6 +4,7 @@ import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { halt } from './halt.ts';
 import { jobOf } from './jobs.ts';
 import { demandOf, lanesOf, sharesOf, type Demand, type Share } from './lanes.ts';
+import { withListedMatches } from './lists/batches.ts';
 import { Pump } from './pump.ts';
 import { ticketOf } from './tickets.ts';
 import { JobWindow } from './window.ts';
@@ -124,7 +125,8 @@ export class Scheduler {
         const attempt = lease.attempt + 1;
         const issued = { ...lease, lane, attempt, issued: 1, deadline: this.nextDeadline() };
         await store.leases.save(issued);
-        jobs.push(jobOf(locked, issued, pairing, { lane, exposed }));
+        const job = jobOf(locked, issued, pairing, { lane, exposed });
+        jobs.push(await withListedMatches(store, locked, issued, job));
       }).fill(leases);
     });
 

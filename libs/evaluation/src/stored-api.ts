@@ -32,6 +32,8 @@ export function createStoredApi(
 
     submit: async (request, key) => evaluations.submit(await games.pinned(request), key),
     judge: async (request, key) => evaluations.judge(await games.pinned(request), key),
+    submitList: async (request, ndjson, key) =>
+      evaluations.submitList(await games.pinned(request), ndjson, key),
     listEvaluations: (query) => evaluations.list(query),
     getEvaluation: (id) => evaluations.get(id),
     getProgress: (id) => evaluations.progress(id),

@@ -2,6 +2,7 @@ import { findGame } from '@ludus/games';
 import type { Store, StoredEvaluation } from '@ludus/store';
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { summarizeList } from './lists/summary.ts';
 import { summarize } from './standings.ts';
 import { parseTally } from './tally.ts';
 
@@ -29,7 +30,7 @@ export async function refreshSummary(store: Store, seen: StoredEvaluation): Prom
   const atRest = complete || seen.status !== 'running';
   const pairings = await store.pairings.withResults(seen.number);
   const { entrants, conditions, seats } = seen.spec;
-  const summary = summarize(
+  const summary = (seen.spec.kind === 'list' ? summarizeList : summarize)(
     seen.id,
     entrants.map((entrant) => entrant.name),
     pairings.map((pairing) => ({ ...pairing, tally: parseTally(pairing.tally) })),

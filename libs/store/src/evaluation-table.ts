@@ -26,6 +26,8 @@ const DEPENDENT_TABLES = [
   'leases',
   'pairings',
   'pairingMembers',
+  'listLines',
+  'listOptions',
   'results',
   'fingerprints',
   'replays',

@@ -1,5 +1,6 @@
 export type { StoredEvaluation } from './evaluation-table.ts';
 export type { Lease } from './lease-table.ts';
+export type { StoredLine, StoredOptions } from './list-table.ts';
 export { toPage } from './page.ts';
 export type { StoredPairing } from './pairing-table.ts';
 export type { StoredResult } from './result-table.ts';

@@ -17,13 +17,13 @@ export class PairingTable {
   async add(
     evaluation: number,
     pairings: readonly (readonly number[])[],
-    samples: number,
+    samples: number | readonly number[],
   ): Promise<void> {
     const rows = pairings.map((members, pairing) => ({
       evaluation,
       pairing,
       members: JSON.stringify(members),
-      samples,
+      samples: typeof samples === 'number' ? samples : (samples[pairing] ?? 0),
       nextSample: 0,
       samplesPlayed: 0,
     }));

@@ -5,6 +5,7 @@ import { BotTable } from './bot-table.ts';
 import { EvaluationTable, type StoredEvaluation } from './evaluation-table.ts';
 import { GameTable } from './game-table.ts';
 import { LeaseTable } from './lease-table.ts';
+import { ListTable } from './list-table.ts';
 import { migrate } from './migrations/index.ts';
 import { PairingTable } from './pairing-table.ts';
 import { ResultTable } from './result-table.ts';
@@ -30,6 +31,7 @@ export class Store {
   readonly evaluations: EvaluationTable;
   readonly pairings: PairingTable;
   readonly leases: LeaseTable;
+  readonly lists: ListTable;
   readonly results: ResultTable;
 
   private constructor(private readonly db: Database) {
@@ -38,6 +40,7 @@ export class Store {
     this.evaluations = new EvaluationTable(db);
     this.pairings = new PairingTable(db);
     this.leases = new LeaseTable(db);
+    this.lists = new ListTable(db);
     this.results = new ResultTable(db);
   }
 

@@ -51,6 +51,20 @@ export interface Tables {
   /** `pairings.members` again, to be searched by entrant. */
   pairingMembers: { evaluation: number; entrant: number; pairing: number; member: number };
 
+  /** The sample that a line of a list became. The tag is JSON. */
+  listLines: {
+    evaluation: number;
+    pairing: number;
+    sample: number;
+    line: number;
+    seed: number;
+    optionSet: number;
+    tag: string;
+  };
+
+  /** Apart from the lines that share them, as an option may be a whole map. */
+  listOptions: { evaluation: number; optionSet: number; options: string };
+
   leases: {
     id: string;
     evaluation: number;

@@ -8,10 +8,10 @@ export interface Seated {
   readonly hash: string;
 }
 
-/** Plays one match of an evaluation with this seed, and stores nothing. */
+/** Plays one match, from its evaluation's seed or from a list of its own, and stores nothing. */
 export async function playOne(
   arena: Arena,
-  { conditions, seed }: { conditions: Conditions; seed: number },
+  { conditions, seed }: { conditions: Conditions; seed: number | [number] },
   { sample, rotation }: Omit<MatchKey, 'pairing'>,
   bySeat: readonly Seated[],
 ): Promise<ShownMatch & { replay: Replay }> {

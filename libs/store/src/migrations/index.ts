@@ -4,12 +4,14 @@ import type { Database, Engine } from '../tables.ts';
 import { createInitialTables } from './0001-initial.ts';
 import { addLanes } from './0002-lanes.ts';
 import { addGames } from './0003-games.ts';
+import { addLists } from './0004-lists.ts';
 
 /** Append only: users' databases have run the ones that are here. */
 const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promise<void>> = {
   '0001-initial': createInitialTables,
   '0002-lanes': addLanes,
   '0003-games': addGames,
+  '0004-lists': addLists,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */

@@ -4,7 +4,7 @@ import { findGame } from '@ludus/games';
 import type { PlaceFlags } from '../flags.ts';
 import { readSettings } from '../settings.ts';
 import { asLine, tell, write } from '../terminal.ts';
-import { describeResult } from '../views/match.ts';
+import { describeLine, describeResult } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 import { givenOrLatest } from './evaluations.ts';
 
@@ -40,7 +40,11 @@ function textFormat({ id, planned }: Evaluation): Format {
     page: (matches) =>
       matches
         .map((match) =>
-          line(match.id, String(match.turns), describeResult(match.seats) + faultsIn(match)),
+          line(
+            match.id,
+            String(match.turns),
+            describeResult(match.seats) + faultsIn(match) + describeLine(match),
+          ),
         )
         .join(''),
     closing: '',
@@ -50,8 +54,8 @@ function textFormat({ id, planned }: Evaluation): Format {
 function csvFormat({ game, spec }: Evaluation): Format {
   const withRounds = findGame(game)?.rules.winnings !== undefined;
   return {
-    opening: makeCsvHeader(spec.seats, withRounds),
-    page: (matches) => makeCsvRows(matches, withRounds),
+    opening: makeCsvHeader(spec.seats, withRounds, spec.kind === 'list'),
+    page: (matches) => makeCsvRows(matches, withRounds, spec.seats),
     closing: '',
   };
 }

@@ -21,7 +21,7 @@ import { playOne } from '../play-one.ts';
 import { readSettings } from '../settings.ts';
 import { print, printJson, shellWord, tell } from '../terminal.ts';
 import { describeDifference, isSameMatch } from '../views/difference.ts';
-import { matchLines, type ShownMatch } from '../views/match.ts';
+import { describeLine, matchLines, type ShownMatch } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 
 interface ReplayFlags extends PlaceFlags, BotFlags {
@@ -43,7 +43,10 @@ async function readMatch(api: LudusApi, id: string): Promise<Stored> {
     api.getEvaluation(match.evaluation),
     api.getReplay(id),
   ]);
-  const conditions = conditionsOf(spec, match.pairing);
+  const conditions = {
+    ...conditionsOf(spec, match.pairing),
+    ...(match.options && { options: match.options }),
+  };
   await recallGame(api, conditions);
   return { game: gameFor(conditions), conditions, match, replay, spec };
 }
@@ -83,7 +86,7 @@ async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<
     return;
   }
   const set = optionSetOf(spec, match.pairing)?.label;
-  print(`${conditions.game}${set ? ` with ${set}` : ''}, match ${match.id}`);
+  print(`${conditions.game}${set ? ` with ${set}` : ''}, match ${match.id}${describeLine(match)}`);
   printMatch(stored, logs ?? [], flags);
   if (isStrangersGame(api, conditions))
     tell(
@@ -97,13 +100,18 @@ async function playAgain(
   edited: GivenBot | undefined,
   flags: ReplayFlags,
 ): Promise<void> {
-  const { match, game, conditions, spec } = stored;
+  const { match, game, conditions } = stored;
   const bySeat = entrantsBySeat(stored).map(({ name, hash }) => ({ name, hash }));
   const replaced = edited && bySeat[seatOf(stored, edited, flags.with ?? '')];
   const contents = edited && (await contentOf(api, game, edited));
   const again = await withArena(api, readSettings(flags), async (arena) => {
     if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
-    const played = await playOne(arena, { conditions, seed: spec.seed }, match, bySeat);
+    const played = await playOne(
+      arena,
+      { conditions, seed: [match.seed] },
+      { sample: 0, rotation: 0 },
+      bySeat,
+    );
     arena.warnOfRisk();
     return played;
   });

@@ -27,6 +27,12 @@ export function describeResult(seats: Match['seats']): string {
   return `${names(winners)} ${verb}${scores} against ${names(ranked.slice(winners.length))}`;
 }
 
+/** Where a match of a list came from. Nothing for other matches. */
+export function describeLine({ line, tag = null }: Match): string {
+  if (line === undefined) return '';
+  return ` [line ${line}${tag === null ? '' : `: ${asLine(String(tag))}`}]`;
+}
+
 export function describeAction({ game }: ShownMatch, turn: Turn | undefined, seat: Seat): string {
   const action = turn?.[seat] ?? null;
   return action === null ? '-' : game.describeAction(action);

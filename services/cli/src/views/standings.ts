@@ -37,16 +37,16 @@ function winningsCells({ winnings }: Standing): string[] {
 const firstsCell = ({ places }: Standing) =>
   places?.seats ? `${((100 * places.firsts) / places.seats).toFixed(1)}%` : '-';
 
-function standingsTable(standings: readonly Standing[], seats: number): string {
+function standingsTable({ standings, unrated }: Summary, seats: number): string {
   const units = standings.find(({ winnings }) => winnings)?.winnings;
   const figures = [
-    ...['Elo', '95% interval'],
+    ...(unrated ? [] : ['Elo', '95% interval']),
     ...(units ? [units.unit, '95% interval', units.standard.unit] : []),
     ...(seats > 2 ? ['First'] : []),
     ...['Wins', 'Draws', 'Losses'],
   ];
   const rows = standings.map((standing, index) => [
-    ...[index + 1, standing.bot, ...ratingCells(standing)],
+    ...[index + 1, standing.bot, ...(unrated ? [] : ratingCells(standing))],
     ...(units ? winningsCells(standing) : []),
     ...(seats > 2 ? [firstsCell(standing)] : []),
     ...[standing.wins, standing.draws, standing.losses, faultsOf(standing)],
@@ -54,9 +54,11 @@ function standingsTable(standings: readonly Standing[], seats: number): string {
   return table(`rl${'r'.repeat(figures.length)}l`, [['#', 'Bot', ...figures, 'Faults'], ...rows]);
 }
 
-function footnotes(standings: readonly Standing[], seats: number): string[] {
+function footnotes({ standings, unrated }: Summary, seats: number): string[] {
   const notes = [];
-  if (standings.some((standing) => standing.provisional)) {
+  if (unrated)
+    notes.push('No Elo: such matches are rated only where each seed is played from every seat');
+  else if (standings.some((standing) => standing.provisional)) {
     const bySeed = seats > 2 || standings.some(({ winnings }) => winnings);
     notes.push(
       `? provisional: fewer than ${MIN_SAMPLES} different samples${bySeed ? ` or ${MIN_SEEDS} seeds` : ''}, or the same result in all of them`,
@@ -109,9 +111,10 @@ function printText(
       ? counted(played, 'match', 'matches')
       : `${count(summary.matches)} of ${count(planned)} matches (${status})`;
   const seats = spec.seats > 2 ? `, ${spec.seats} seats` : '';
-  print(`${game}${seats}, seed ${spec.seed}: ${size}, evaluation ${id}`);
+  const origin = spec.kind === 'list' ? 'a list' : `seed ${spec.seed}`;
+  print(`${game}${seats}, ${origin}: ${size}, evaluation ${id}`);
   if (summary.matches === 0) return;
-  print('', standingsTable(standings, spec.seats), ...footnotes(standings, spec.seats));
+  print('', standingsTable(summary, spec.seats), ...footnotes(summary, spec.seats));
   print('', ...crossTable(summary), ...firstFaults(standings, flags));
   if (summary.digest !== null) print('', `digest ${summary.digest}`);
 }
@@ -128,6 +131,7 @@ function documentOf({ id, game, spec, status, error, planned, summary }: Evaluat
     digest,
     standings,
     crossTable,
+    unrated: summary.unrated,
     copies,
     planned,
     status,
@@ -147,7 +151,11 @@ export function showEvaluation(evaluation: Evaluation, flags: PlaceFlags): void 
       `${count(summary.copies)} matches repeat earlier ones move for move. They count as wins, draws and losses, but not towards Elo`,
     );
   }
-  if (summary.matches > 0 && summary.standings.some((standing) => standing.group > 0)) {
+  if (
+    summary.matches > 0 &&
+    !summary.unrated &&
+    summary.standings.some((standing) => standing.group > 0)
+  ) {
     warn('some bots have not met yet, even by way of others, so their ratings cannot be compared');
   }
   if (error !== null) tell(`It stopped because ${error}`);

@@ -4,6 +4,9 @@ import {
   EvaluationProgress,
   EvaluationRequest,
   JudgeRequest,
+  ListRequest,
+  ListedMatch,
+  NDJSON_TYPE,
   PageQuery,
   ResumeRequest,
   Text,
@@ -23,13 +26,16 @@ import {
   Inject,
   Post,
   Query,
+  Req,
 } from '@nestjs/common';
-import { ApiHeader } from '@nestjs/swagger';
+import { ApiBody, ApiConsumes, ApiHeader } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
 import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
 import { redactEvaluation, redactProgress, redactVerdict } from '../access/redaction.ts';
 import { Id } from '../http/id-param.ts';
-import { Answers } from '../http/openapi.ts';
-import { API } from '../setup.ts';
+import { LIST_ROUTE, streamBody } from '../http/ndjson.ts';
+import { Answers, openApiSchema } from '../http/openapi.ts';
+import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 
 const IdempotencyKey = Text.min(1).max(255).optional();
 
@@ -42,7 +48,10 @@ const Repeatable = () =>
 
 @Controller('evaluations')
 export class EvaluationsController {
-  constructor(@Inject(API) private readonly api: LudusApi) {}
+  constructor(
+    @Inject(API) private readonly api: LudusApi,
+    @Inject(SETUP) private readonly setup: CoordinatorSetup,
+  ) {}
 
   @Post()
   @NeedsToken()
@@ -64,6 +73,21 @@ export class EvaluationsController {
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
     return this.api.judge(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+  }
+
+  @Post(LIST_ROUTE)
+  @NeedsToken()
+  @Repeatable()
+  @ApiConsumes(NDJSON_TYPE)
+  @ApiBody({ description: 'One such object on each line', schema: openApiSchema(ListedMatch) })
+  @Answers('Starts a list of matches, unless any of its lines is bad', Evaluation, 201)
+  submitList(
+    @Query({ schema: ListRequest }) query: ListRequest,
+    @Req() request: FastifyRequest,
+    @Headers('idempotency-key') key?: string,
+  ): Promise<Evaluation> {
+    const ndjson = streamBody(request, this.setup.quotas);
+    return this.api.submitList(query, ndjson, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
   }
 
   @Get()

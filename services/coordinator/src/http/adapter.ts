@@ -2,6 +2,7 @@ import { InputError, enforceQuota, messageOf, type Quotas } from '@ludus/contrac
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyReply } from 'fastify';
 import type { CoordinatorSetup } from '../setup.ts';
+import { acceptNdjson } from './ndjson.ts';
 import { sendProblem } from './problem.ts';
 
 /** Room for a bot's name of 100 characters, each percent-encoded. */
@@ -57,6 +58,7 @@ export function createHttpAdapter({ quotas }: CoordinatorSetup): FastifyAdapter 
         return document;
       }),
   );
+  acceptNdjson(fastify);
   fastify.addHook('onSend', async (_request, reply) => {
     reply.header('x-content-type-options', 'nosniff');
   });

@@ -28,7 +28,9 @@ export class ProblemFilter implements ExceptionFilter {
     let detail = messageOf(err);
     if (status === 413 && !(err instanceof InputError))
       detail = quotaError(this.setup.quotas, 'requestKb').message;
-    if (status === 415) detail = 'send application/json, or multipart/form-data for a bot';
+    if (status === 415)
+      detail =
+        'send application/json, or multipart/form-data for a bot, or application/x-ndjson for a list of matches';
     if (status === 500) {
       this.setup.logger.error({ err, url: reply.request.url }, 'a request failed');
       detail = 'the request failed inside the server, whose log says why';

@@ -61,9 +61,10 @@ export class MatchesController {
   ): Promise<void> {
     const { spec } = await this.api.getEvaluation(id);
     const withRounds = findGame(spec.conditions.game)?.rules.winnings !== undefined;
-    const header = query.cursor === undefined ? makeCsvHeader(spec.seats, withRounds) : '';
+    const header =
+      query.cursor === undefined ? makeCsvHeader(spec.seats, withRounds, spec.kind === 'list') : '';
     const stream = await streamMatches(this.api, id, query, header, (page) =>
-      makeCsvRows(page, withRounds),
+      makeCsvRows(page, withRounds, spec.seats),
     );
     await reply.type('text/csv; charset=utf-8').send(stream);
   }

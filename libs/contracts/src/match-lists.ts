@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import { ConditionsRequest, Limits, OptionValues } from './conditions.ts';
+import { ResumeRequest, Seed } from './evaluations.ts';
+import { Tag } from './matches.ts';
+import { Text } from './paging.ts';
+
+export const NDJSON_TYPE = 'application/x-ndjson';
+
+/** One line of a list. */
+export const ListedMatch = z.strictObject({
+  bots: z
+    .array(Text.min(1))
+    .describe('By seat. Each is `builtin:NAME`, or a registered `NAME[@VERSION]`'),
+  seed: Seed.optional().describe("By default, one that follows from the list's own seed"),
+  options: OptionValues.optional(),
+  tag: Tag.nullish(),
+});
+export type ListedMatch = z.infer<typeof ListedMatch>;
+
+const NUMBERS = {
+  ...Limits.partial().shape,
+  ...ResumeRequest.shape,
+  seed: Seed.optional().describe('For the lines that have none; 1 by default'),
+};
+
+const fromQuery = (value: unknown) => (typeof value === 'string' && value ? Number(value) : value);
+
+/** What all of a list's matches have in common. It travels as a query, where numbers are text. */
+export const ListRequest = ConditionsRequest.omit({ options: true }).extend(
+  Object.fromEntries(
+    Object.entries(NUMBERS).map(([name, number]) => [
+      name,
+      z.preprocess(fromQuery, number).optional(),
+    ]),
+  ) as unknown as typeof NUMBERS,
+);
+export type ListRequest = z.infer<typeof ListRequest>;

@@ -1,0 +1,127 @@
+// A list is checked and spooled as it arrives, and goes into SQL in one transaction once it is whole.
+// So a slow client holds no lock, and a bad line or a broken connection leaves nothing to undo.
+
+import {
+  InputError,
+  enforceQuota,
+  type Evaluation,
+  type ListRequest,
+  type ListedMatch,
+  type Quotas,
+} from '@ludus/contracts';
+import { sampleSeed } from '@ludus/match';
+import type { StoredLine, StoredOptions } from '@ludus/store';
+import { createHash } from 'node:crypto';
+import type { BotRegistry } from '../bot-registry.ts';
+import { requireGame, resolveConditions } from '../games.ts';
+import type { Plan } from '../plan.ts';
+import { readList } from './lines.ts';
+import { Seatings, type Seating } from './seatings.ts';
+import { Spool } from './spool.ts';
+
+/** How much of a list is in memory at a time. Within it, lines with the same options are put together. */
+const SLICE = { lines: 10_000, characters: 4 * 2 ** 20 };
+
+interface Slice {
+  readonly lines: readonly StoredLine[];
+  readonly optionSets: readonly StoredOptions[];
+}
+
+type Waiting = Omit<StoredLine, 'pairing' | 'sample'> & { readonly seating: Seating };
+
+/** Turns lines into samples, a slice at a time. */
+class Slicer {
+  private waiting: Waiting[] = [];
+  private optionSets: StoredOptions[] = [];
+  private readonly setsByText = new Map<string, number>();
+  private characters = 0;
+
+  constructor(
+    private readonly request: ListRequest,
+    private readonly spool: Spool<Slice>,
+  ) {}
+
+  async add(line: Omit<Waiting, 'optionSet'>, options: ListedMatch['options']): Promise<void> {
+    this.waiting.push({ ...line, optionSet: this.optionSetFor(options, line.line) });
+    this.characters += String(line.tag).length;
+    if (this.waiting.length >= SLICE.lines || this.characters >= SLICE.characters)
+      await this.flush();
+  }
+
+  async flush(): Promise<void> {
+    const lines = this.waiting
+      .sort((one, other) => one.optionSet - other.optionSet)
+      .map(({ seating, ...line }) => ({
+        ...line,
+        pairing: seating.pairing,
+        sample: seating.samples++,
+      }));
+    await this.spool.add({ lines, optionSets: this.optionSets });
+    [this.waiting, this.optionSets, this.characters] = [[], [], 0];
+    this.setsByText.clear();
+  }
+
+  /** A set is numbered by the first line of the slice that has it. */
+  private optionSetFor(given: ListedMatch['options'], line: number): number {
+    const text = JSON.stringify(given ?? {});
+    const known = this.setsByText.get(text);
+    if (known !== undefined) return known;
+    const options = JSON.stringify(resolveConditions({ ...this.request, options: given }).options);
+    this.optionSets.push({ optionSet: line, options });
+    this.setsByText.set(text, line);
+    this.characters += text.length + options.length;
+    return line;
+  }
+}
+
+/** `start` must store the plan before it returns. It is also given a hash of the lines. */
+export async function takeList(
+  request: ListRequest,
+  body: AsyncIterable<Uint8Array>,
+  { registry, quotas }: { registry: BotRegistry; quotas: Quotas },
+  start: (plan: Plan, linesHash: string) => Promise<Evaluation>,
+): Promise<Evaluation> {
+  const { seed = 1 } = request;
+  const conditions = resolveConditions(request);
+  const seatings = new Seatings(requireGame(request.game), registry, quotas);
+  const spool = await Spool.open<Slice>();
+  try {
+    const slicer = new Slicer(request, spool);
+    const linesHash = createHash('sha256');
+    let matches = 0;
+    await readList(body, quotas, async (match, line) => {
+      enforceQuota(quotas, 'matches', ++matches);
+      linesHash.update(JSON.stringify([line, match]));
+      const seating = await seatings.of(match.bots);
+      await slicer.add(
+        {
+          line,
+          seating,
+          seed: match.seed ?? sampleSeed(seed, matches - 1),
+          tag: match.tag ?? null,
+        },
+        match.options,
+      );
+    });
+    if (matches === 0) throw new InputError('the list has no matches');
+    await slicer.flush();
+
+    const { all, entrants } = seatings;
+    const seats = all.reduce((most, { members }) => Math.max(most, members.length), 0);
+    const plan: Plan = {
+      spec: { kind: 'list', seed, conditions, entrants, seats },
+      pairings: all.map(({ members }) => members),
+      samplesPerPairing: all.map(({ samples }) => samples),
+      matches,
+      checks: [{ first: 0, count: 0 }],
+      unread: new Map(),
+      async storeLines(store, evaluation) {
+        for await (const { lines, optionSets } of spool.values())
+          await store.lists.add(evaluation, lines, optionSets);
+      },
+    };
+    return await start(plan, linesHash.digest('hex'));
+  } finally {
+    await spool.close();
+  }
+}

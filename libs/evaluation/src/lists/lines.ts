@@ -1,0 +1,64 @@
+import {
+  InputError,
+  ListedMatch,
+  describeIssues,
+  enforceQuota,
+  messageOf,
+  type Quotas,
+} from '@ludus/contracts';
+
+const NEWLINE = 0x0a;
+/** Fatal, as a tag must come back as it was sent. It also drops a byte order mark. */
+const decoder = new TextDecoder('utf-8', { fatal: true });
+
+function parseLine(bytes: Uint8Array): ListedMatch | undefined {
+  let document: unknown;
+  try {
+    const text = decoder.decode(bytes);
+    if (text.trim() === '') return undefined;
+    document = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`each line must be one JSON object, in UTF-8 (${messageOf(error)})`);
+  }
+  const parsed = ListedMatch.safeParse(document);
+  if (!parsed.success) throw new InputError(describeIssues(parsed.error.issues));
+  return parsed.data;
+}
+
+/** Holds one line at a time. Whatever is refused, here or by `take`, is refused with its line's number. */
+export async function readList(
+  body: AsyncIterable<Uint8Array>,
+  quotas: Quotas,
+  take: (match: ListedMatch, line: number) => Promise<void>,
+): Promise<void> {
+  let pieces: Uint8Array[] = [];
+  let [line, lineBytes, listBytes] = [1, 0, 0];
+  const add = (piece: Uint8Array) => {
+    enforceQuota(quotas, 'listLines', line);
+    enforceQuota(quotas, 'listLineKb', (lineBytes += piece.length) / 1024);
+    enforceQuota(quotas, 'listMb', (listBytes += piece.length) / 2 ** 20);
+    pieces.push(piece);
+  };
+  const endLine = async () => {
+    const match = parseLine(Buffer.concat(pieces));
+    if (match) await take(match, line);
+    [line, lineBytes, pieces] = [line + 1, 0, []];
+  };
+
+  try {
+    for await (const chunk of body) {
+      for (let start = 0; start < chunk.length;) {
+        const end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+        add(chunk.subarray(start, end));
+        if (chunk[end - 1] === NEWLINE) await endLine();
+        start = end;
+      }
+    }
+    await endLine();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // To a caller, "not found" would be about the route.
+    const refusal = error.refusal === 'not-found' ? 'invalid' : error.refusal;
+    throw new InputError(`line ${line}: ${error.message}`, refusal);
+  }
+}
