@@ -82,6 +82,13 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-unused-vars': ['error', { varsIgnorePattern: '^onLine$' }] },
   },
   {
+    files: ['libs/games/src/criss-cross/bots/*.js', 'bench/bots/bidder.js'],
+    languageOptions: {
+      parserOptions: { ecmaFeatures: { globalReturn: true } },
+      globals: { tileGroupLetter: 'readonly' },
+    },
+  },
+  {
     files: ['libs/games/src/fruitbots/bots/*.js', 'examples/fruitbots/**/*.js', 'bench/bots/*.js'],
     languageOptions: {
       sourceType: 'script',

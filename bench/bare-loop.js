@@ -1,15 +1,23 @@
 // The yardstick: a fresh context for each bot and match, so many synchronous calls, and nothing else.
-// Usage: node bare-loop.js MATCHES CALLS_PER_BOT_AND_MATCH BOT_FILE...
+// Usage: node bare-loop.js GAME MATCHES CALLS_PER_BOT_AND_MATCH BOT_FILE...
 
 import ivm from 'isolated-vm';
 import { readFileSync } from 'node:fs';
 
-const [matches, calls] = process.argv.slice(2, 4).map(Number);
-const bots = process.argv.slice(4).map((file) => {
+/** For each game, a script around the bot's source whose value is the function to call. */
+const SCRIPTS = {
+  fruitbots: (source) => `${source}\n;make_move`,
+  'criss-cross': (source) =>
+    `(function (tileGroupLetter) {\n${source}\n}).bind({ tileGroups: { A: [0, 1, 2, 3, 4, 5, 6] } }, 'A')`,
+};
+
+const scriptOf = SCRIPTS[process.argv[2]];
+const [matches, calls] = process.argv.slice(3, 5).map(Number);
+const bots = process.argv.slice(5).map((file) => {
   const isolate = new ivm.Isolate({ memoryLimit: 128 });
   return {
     isolate,
-    script: isolate.compileScriptSync(`${readFileSync(file, 'utf8')}\n;make_move`),
+    script: isolate.compileScriptSync(scriptOf(readFileSync(file, 'utf8'))),
   };
 });
 

@@ -3,13 +3,15 @@ import { measure } from './measure.js';
 import { percent, verdict, whole } from './report.js';
 
 const MATCHES = 20_000;
+/** For the mean length of a match, and the rate with two jobs. */
+const TRIAL_MATCHES = 6000;
 const MANY_MATCHES = 200_000;
 const MATCHES_PER_BARE_RUN = 4000;
 const LEAST_SHARE = 0.5;
 const MOST_GROWTH = 1.2;
 
 /** Its CPU-seconds per match, with or without V8's helper threads, whichever is the cheaper. */
-async function runBareLoopUntil(ended, bots, calls) {
+async function runBareLoopUntil(ended, game, bots, calls) {
   let done = false;
   const finish = () => (done = true);
   ended.then(finish, finish);
@@ -24,6 +26,7 @@ async function runBareLoopUntil(ended, bots, calls) {
       '--no-node-snapshot',
       ...variant.flags,
       here('bare-loop.js'),
+      game,
       MATCHES_PER_BARE_RUN,
       calls,
       ...bots,
@@ -34,16 +37,18 @@ async function runBareLoopUntil(ended, bots, calls) {
   return Math.min(...variants.map(({ cpuSeconds, matches }) => cpuSeconds / matches));
 }
 
-export async function compareSpeed(title, bots) {
-  const { turns, wallSeconds } = await runLudus('fruitbots', bots, MATCHES, 2);
-  // Side by side, since a shared machine's speed changes by the minute. One call is for new_game().
-  const running = runLudus('fruitbots', bots, MATCHES, 1);
-  const bareSeconds = await runBareLoopUntil(running, bots, turns + 1);
+export async function compareSpeed(title, game, bots) {
+  const { turns, wallSeconds } = await runLudus(game, bots, TRIAL_MATCHES, 2);
+  // Side by side, since a shared machine's speed changes by the minute. One call starts the bot.
+  // A host inside bubblewrap is no child of the command, and its CPU time would go uncounted.
+  const running = runLudus(game, [...bots, '--sandbox', 'none'], MATCHES, 1);
+  const bareSeconds = await runBareLoopUntil(running, game, bots, turns + 1);
   const ownSeconds = (await running).cpuSeconds / MATCHES;
   const share = bareSeconds / ownSeconds;
+  if (share > 1) throw new Error('the CPU time of the isolate host was not counted');
   console.log(`\n${title}: ${whole(MATCHES)} matches of ${whole(turns)} turns`);
   console.log(
-    `  ludus run  ${whole(1 / ownSeconds)} matches per CPU-second; ${whole(MATCHES / wallSeconds)} a second with two jobs`,
+    `  ludus run  ${whole(1 / ownSeconds)} matches per CPU-second; ${whole(TRIAL_MATCHES / wallSeconds)} a second with two jobs`,
   );
   console.log(`  bare loop  ${whole(1 / bareSeconds)} matches per CPU-second`);
   console.log(

@@ -10,13 +10,19 @@ import { compareSandboxes } from './processes.js';
 const { values: flags } = parseArgs({
   options: { large: { type: 'boolean' }, only: { type: 'string' } },
 });
-const [wanderer, idler] = ['wanderer.js', 'idler.js'].map((file) => here('bots', file));
+const [wanderer, idler, bidder] = ['wanderer.js', 'idler.js', 'bidder.js'].map((file) =>
+  here('bots', file),
+);
 console.log(
   `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`,
 );
 if (flags.only !== 'processes') {
-  await compareSpeed('Two bots that always pass', [idler, idler]);
-  await compareSpeed('Two bots that move at random', [wanderer, wanderer]);
+  await compareSpeed('Fruitbots, two bots that always pass', 'fruitbots', [idler, idler]);
+  await compareSpeed('Fruitbots, two bots that move at random', 'fruitbots', [wanderer, wanderer]);
+  await compareSpeed('Criss-Cross, two bots that bid at random', 'criss-cross', [bidder, bidder]);
+  const example = here('..', 'examples', 'rock-paper-scissors');
+  const rock = `${example}/bots/rock.js`;
+  await compareSpeed("A user's own game, rock-paper-scissors", example, [rock, rock]);
   if (flags.large) await compareMemory([wanderer, wanderer]);
 }
 if (flags.only !== 'isolates') await compareSandboxes();

@@ -57,6 +57,10 @@ export const BotSettings = z.strictObject({
   files: z.union([Text, z.array(Text).min(1)]).optional(),
   build: Text.trim().min(1).optional(),
   run: Text.trim().min(1).optional(),
+  seats: z
+    .union([Text, z.array(Text)])
+    .optional()
+    .describe("In a game of two seats, those that it can take: the sides' names, or 1 and 2"),
   alias: Text.trim()
     .max(MAX_NAME_LENGTH)
     .regex(/^\S+$/, 'must be one word, without spaces')
@@ -73,6 +77,7 @@ export const Manifest = z.object({
   build: z.string().optional(),
   run: z.string().optional(),
   alias: z.string().optional(),
+  seats: z.array(z.int()).optional().describe('Counted from 1; left out if it can take any'),
 });
 export type Manifest = z.infer<typeof Manifest>;
 

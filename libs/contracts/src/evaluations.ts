@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { BotName, Hash, LANGUAGES, RUNNERS } from './bots.ts';
+import { BotName, Hash, LANGUAGES, Manifest, RUNNERS } from './bots.ts';
 import { Conditions, ConditionsRequest, OptionValues } from './conditions.ts';
 import { Fault } from './matches.ts';
 import { Text } from './paging.ts';
@@ -64,6 +64,7 @@ export const Entrant = z.object({
   hash: Hash,
   runner: z.enum(RUNNERS),
   language: z.enum(LANGUAGES).optional().describe('Left out for an isolate or a URL'),
+  seats: Manifest.shape.seats,
 });
 export type Entrant = z.infer<typeof Entrant>;
 

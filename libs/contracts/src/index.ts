@@ -11,5 +11,6 @@ export * from './match-lists.ts';
 export * from './matches.ts';
 export * from './paging.ts';
 export * from './quotas.ts';
+export * from './sides.ts';
 export * from './standings.ts';
 export * from './workers.ts';

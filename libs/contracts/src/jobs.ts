@@ -27,6 +27,7 @@ export const Job = z.discriminatedUnion('kind', [
     seed: Seed,
     firstSample: z.int(),
     samples: z.int(),
+    rotation: z.int().optional().describe('The only one played, as a bot keeps to one seat'),
     pairingMatches: z.int().optional().describe("Cuts the pairing's last sample short"),
   }),
   JobBase.extend({

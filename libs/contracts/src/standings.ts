@@ -41,6 +41,15 @@ export const Standing = z.object({
 });
 export type Standing = z.infer<typeof Standing>;
 
+const Rating = Standing.pick({ elo: true, eloLow: true, eloHigh: true });
+
+/** A bot's matches on one side. Too many bots are given no ratings by side. */
+const SideStanding = Standing.pick({ bot: true, wins: true, draws: true, losses: true }).extend(
+  Rating.extend({ provisional: Standing.shape.provisional, group: Standing.shape.group }).partial()
+    .shape,
+);
+export type SideStanding = z.infer<typeof SideStanding>;
+
 /** What the results so far mean. It can be rebuilt from them, in any order. */
 export const Summary = z.object({
   matches: z.int(),
@@ -49,5 +58,14 @@ export const Summary = z.object({
   standings: z.array(Standing),
   unrated: z.literal(true).optional().describe('These matches support no ratings: every Elo is 0'),
   crossTable: z.array(z.object({ bot: z.string(), opponent: z.string(), ...Record3 })),
+  sides: z
+    .array(z.object({ seat: z.int(), side: z.string(), standings: z.array(SideStanding) }))
+    .optional()
+    .describe('With two seats: the standings of each side, where a bot is rated once for each'),
+  sideAdvantage: Rating.nullable()
+    .optional()
+    .describe(
+      "Where some bots play one side only: the first seat's advantage, which the ratings leave out. Null if it cannot be told from strength, and they include it",
+    ),
 });
 export type Summary = z.infer<typeof Summary>;

@@ -143,6 +143,7 @@ export class BotRegistry {
       hash: version.hash,
       runner,
       ...(runner !== 'isolate' && runner !== 'url' && { language }),
+      ...(version.manifest.seats && { seats: version.manifest.seats }),
     };
   }
 }

@@ -1,5 +1,6 @@
 import {
   InputError,
+  enforceQuota,
   type Evaluation,
   type EvaluationListing,
   type EvaluationProgress,
@@ -67,11 +68,13 @@ export class Evaluations {
     const game = requireGame(request.game);
     const conditions = resolveConditions(request);
     const wanted = withBuiltins(game, request.bots);
+    enforceQuota(this.quotas, 'bots', wanted.length);
+    const entrants = await this.bots.resolveEntrants(game, wanted);
     const plan = planRoundRobin(wanted.length, request.matches, this.quotas, {
       allowed: game.rules.seats,
       wanted: request.seats,
+      entrants,
     });
-    const entrants = await this.bots.resolveEntrants(game, wanted);
     const spec: EvaluationSpec = {
       kind: 'tournament',
       seed: request.seed,

@@ -3,7 +3,7 @@ export { describeGame, describeVersion, requireGame, resolveConditions } from '.
 export { makeCsvHeader, makeCsvRows } from './match-csv.ts';
 export { MatchWorker } from './match-worker.ts';
 export { ResultKeeper } from './result-keeper.ts';
-export { DEFAULT_MATCHES_PER_PAIRING, planRoundRobin } from './round-robin.ts';
+export { DEFAULT_MATCHES_PER_PAIRING, planRoundRobin, seatsAt } from './round-robin.ts';
 export { Scheduler } from './scheduler.ts';
 export { makeCsv } from './spreadsheet.ts';
 export { createStoredApi } from './stored-api.ts';

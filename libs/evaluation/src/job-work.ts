@@ -1,5 +1,5 @@
 import { InputError, ServiceError, messageOf, type BotCheck, type Job } from '@ludus/contracts';
-import { excerpt } from '@ludus/match';
+import { excerpt, sampleSeed } from '@ludus/match';
 import { GameError, aboutBot, makeReplayFile, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
@@ -39,22 +39,28 @@ async function checkSeparately(
   return { kind: 'checked', problem: null, checks } as const;
 }
 
-function playBatch(
-  arena: Arena,
-  { bots, conditions, seed, firstSample, samples, pairingMatches }: Job & { kind: 'batch' },
-  signal: AbortSignal,
-) {
+function rangeOf(job: Job & { kind: 'batch' }) {
+  const { bots, seed, firstSample, samples, rotation, pairingMatches } = job;
   const hashes = bots.map((bot) => bot.hash);
-  const first = firstSample * bots.length;
-  const end = Math.min(first + samples * bots.length, pairingMatches ?? Infinity);
-  return arena.play({ conditions, hashes, seed, first, end }, signal);
+  if (rotation === undefined) {
+    const first = firstSample * bots.length;
+    const end = Math.min(first + samples * bots.length, pairingMatches ?? Infinity);
+    return { hashes, seed, first, end };
+  }
+  // With a seed for each match, the arena leaves the bots in the seats that it is given.
+  return {
+    hashes: [...hashes.slice(rotation), ...hashes.slice(0, rotation)],
+    seed: Array.from({ length: samples }, (_, offset) => sampleSeed(seed, firstSample + offset)),
+    first: 0,
+    end: samples,
+  };
 }
 
 async function play(arena: Arena, job: Exclude<Job, { kind: 'check' }>, signal: AbortSignal) {
   const startedAt = performance.now();
   const played = await (job.kind === 'listed'
     ? playListed(arena, job, signal)
-    : playBatch(arena, job, signal));
+    : arena.play({ conditions: job.conditions, ...rangeOf(job) }, signal));
   const playMs = performance.now() - startedAt;
   const replays = await makeReplayFile(played.map((match) => match.replay));
   const results = played.map((match) => match.result);

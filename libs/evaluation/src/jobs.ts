@@ -1,4 +1,4 @@
-import { conditionsOf, type Job } from '@ludus/contracts';
+import { conditionsOf, rotationsOf, type Job } from '@ludus/contracts';
 import type { Lease, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { botsOfCheck, botsOfPairing } from './lanes.ts';
 import { ticketOf } from './tickets.ts';
@@ -23,12 +23,13 @@ export function jobOf(
   };
   if (!pairing)
     return { ...base, kind: 'check', ...(judge && { separately: firstSample >= judge.opponents }) };
+  const [rotation, another] = rotationsOf(playing);
   return {
     ...base,
     kind: 'batch',
     seed: spec.seed,
     firstSample,
     samples,
-    ...(judge && { pairingMatches: judge.need.games }),
+    ...(another === undefined ? { rotation } : judge && { pairingMatches: judge.need.games }),
   };
 }

@@ -1,6 +1,7 @@
 import {
   InputError,
   enforceQuota,
+  rotationsIn,
   tellApart,
   type BotCheck,
   type JudgeRequest,
@@ -80,6 +81,13 @@ export async function planJudging(
     if ((entrant - opponents) % BOTS_PER_CHECK === 0)
       checks.push({ first: entrant, count: Math.min(BOTS_PER_CHECK, entrants.length - entrant) });
   }
+  const samples = pairings.map((members) => {
+    const { length } = rotationsIn({ entrants }, members);
+    return length && Math.ceil(need.games / length);
+  });
+  const playable = samples.filter(Boolean).length;
+  if (pairings.length > 0 && playable === 0)
+    throw new InputError('no bot can meet an opponent, as their "seats" are all the same');
   const conditions = resolveConditions({
     ...request,
     options: { ...request.options, ...request.sets?.[0]?.options },
@@ -97,8 +105,8 @@ export async function planJudging(
       need,
     },
     pairings,
-    samplesPerPairing: Math.ceil(need.games / SEATS),
-    matches: pairings.length * need.games,
+    samplesPerPairing: samples,
+    matches: playable * need.games,
     checks,
     unread: new Map(bots.flatMap((bot, index) => (isUnread(bot) ? [[index, bot.problem]] : []))),
   };

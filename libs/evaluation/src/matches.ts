@@ -2,6 +2,7 @@ import {
   InputError,
   makeMatchId,
   parseMatchId,
+  rotationsIn,
   type Match,
   type MatchKey,
   type MatchQuery,
@@ -80,8 +81,10 @@ export class Matches {
   async replay(id: string): Promise<Replay> {
     const { evaluation, result } = await this.find(id);
     const stored = await this.store.results.findReplayFile(evaluation.number, result);
-    const perSample = evaluation.spec.kind === 'list' ? 1 : evaluation.spec.seats;
-    const index = (result.sample - (stored?.firstSample ?? 0)) * perSample + result.rotation;
+    const rotations = rotationsIn(evaluation.spec, result.members);
+    const index =
+      (result.sample - (stored?.firstSample ?? 0)) * rotations.length +
+      rotations.indexOf(result.rotation);
     const replay = stored && (await parseReplayFile(stored.file, index));
     if (!replay) throw new InputError(`match ${id} has no stored replay`, 'not-found');
     return replay;

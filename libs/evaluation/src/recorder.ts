@@ -1,4 +1,4 @@
-import type { Report } from '@ludus/contracts';
+import { rotationsIn, type Report } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { halt } from './halt.ts';
@@ -20,24 +20,25 @@ async function storeResults(
   report: Played,
 ): Promise<void> {
   const { spec } = evaluation;
-  // A sample of a list is one match.
-  const seats = spec.kind === 'list' ? 1 : spec.seats;
-  // With an odd number of games, a judging's last sample has one match.
-  const room = spec.kind === 'judge' ? spec.need.games - lease.firstSample * seats : Infinity;
-  const results = report.results.slice(0, room);
-  const count = results.length === room ? Math.ceil(room / seats) : results.length / seats;
   const pairing = await store.pairings.find(evaluation.number, lease.pairing ?? -1);
+  const rotations = rotationsIn(spec, pairing?.members ?? []);
+  const size = rotations.length;
+  // With an odd number of games, a judging's last sample has one match.
+  const room = spec.kind === 'judge' ? spec.need.games - lease.firstSample * size : Infinity;
+  const results = report.results.slice(0, room);
+  const count = results.length === room ? Math.ceil(room / size) : results.length / size;
   if (!pairing || !Number.isInteger(count) || count > lease.samples) {
     throw new Error(`the report from ${report.worker} does not fit its batch`);
   }
   const samples = Array.from({ length: count }, (_, index) =>
-    results.slice(index * seats, (index + 1) * seats),
+    results.slice(index * size, (index + 1) * size),
   );
 
   await store.results.add({
     evaluation: evaluation.number,
     pairing: pairing.pairing,
     firstSample: lease.firstSample,
+    firstRotation: rotations[0],
     worker: report.worker,
     attempt: report.ticket.attempt,
     samples,
@@ -52,7 +53,13 @@ async function storeResults(
   );
   const tally = parseTally(pairing.tally);
   samples.forEach((matches, index) => {
-    addSample(tally, lease.firstSample + index, matches, !unseen.delete(fingerprints[index] ?? ''));
+    addSample(
+      tally,
+      lease.firstSample + index,
+      matches,
+      !unseen.delete(fingerprints[index] ?? ''),
+      rotations,
+    );
   });
   await store.pairings.update(pairing, {
     tally: JSON.stringify(tally),

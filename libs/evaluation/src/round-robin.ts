@@ -1,4 +1,4 @@
-import { InputError, enforceQuota, type Quotas } from '@ludus/contracts';
+import { InputError, enforceQuota, rotationsIn, type Quotas, type Sided } from '@ludus/contracts';
 import { planTables } from './seating.ts';
 
 export const DEFAULT_MATCHES_PER_PAIRING = 200;
@@ -15,6 +15,8 @@ export interface RoundRobin {
 export interface Table {
   readonly allowed: { readonly min: number; readonly max: number };
   readonly wanted?: number | undefined;
+  /** By entrant, where some may play one side only. */
+  readonly entrants?: readonly Sided[];
 }
 
 export function seatsAt({ allowed: { min, max }, wanted }: Table, entrants: number): number {
@@ -34,6 +36,16 @@ function allPairs(entrants: number): number[][] {
   return pairs;
 }
 
+/** How many pairings play one match in a sample, and how many two. Bots of one single side never meet. */
+function countPairs(all: number, entrants: readonly Sided[]) {
+  const only = (seat: number) => entrants.filter(({ seats }) => seats?.[0] === seat).length;
+  const either = all - only(1) - only(2);
+  return [
+    { rotations: 1, pairings: only(1) * only(2) + (only(1) + only(2)) * either },
+    { rotations: 2, pairings: (either * (either - 1)) / 2 },
+  ];
+}
+
 export function planRoundRobin(
   entrants: number,
   wantedMatches: number | undefined,
@@ -44,11 +56,21 @@ export function planRoundRobin(
   const seats = seatsAt(table, entrants);
   const tables = seats > 2 ? planTables(entrants, seats) : undefined;
   // Pairs may be too many to list before the quota has been checked.
-  const count = tables?.length ?? (entrants * (entrants - 1)) / 2;
+  const sided = { entrants: table.entrants ?? [] };
+  const kinds = tables
+    ? [{ rotations: seats, pairings: tables.length }]
+    : countPairs(entrants, sided.entrants).filter(({ pairings }) => pairings > 0);
+  if (kinds.length === 0)
+    throw new InputError('no two of these bots can meet, as their "seats" are all the same');
+  const perSeed = kinds.reduce((sum, { rotations, pairings }) => sum + rotations * pairings, 0);
   const samplesPerPairing = Math.ceil(
-    (wantedMatches ?? DEFAULT_MATCHES_PER_PAIRING * count) / (count * seats),
+    wantedMatches === undefined
+      ? DEFAULT_MATCHES_PER_PAIRING / Math.max(...kinds.map(({ rotations }) => rotations))
+      : wantedMatches / perSeed,
   );
-  const matches = samplesPerPairing * seats * count;
+  const matches = samplesPerPairing * perSeed;
   enforceQuota(quotas, 'matches', matches);
-  return { seats, pairings: tables ?? allPairs(entrants), samplesPerPairing, matches };
+  const pairings =
+    tables ?? allPairs(entrants).filter((pair) => rotationsIn(sided, pair).length > 0);
+  return { seats, pairings, samplesPerPairing, matches };
 }

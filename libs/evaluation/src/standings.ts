@@ -1,6 +1,7 @@
 import { makeMatchId, type Standing, type Summary } from '@ludus/contracts';
 import { FAULT_KINDS, type Game, type OptionValues } from '@ludus/match';
-import { meansOf, ratePool, rateTables, type Rating } from '@ludus/stats';
+import { meansOf, ratePool, rateTables, type Advantage, type Rating } from '@ludus/stats';
+import { hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
 import { WINNINGS_SCALE, noFaults, recordAgainst, type Tally } from './tally.ts';
 
 export interface TalliedPairing {
@@ -12,7 +13,8 @@ export interface TalliedPairing {
 /** What was played, as far as it decides what the tallies mean. */
 export interface Contest {
   readonly seats: number;
-  readonly rules?: Pick<Game, 'seats' | 'winnings'> | undefined;
+  readonly rules?:
+    (Pick<Game, 'seats' | 'winnings'> & { readonly sides?: readonly string[] }) | undefined;
   readonly options: OptionValues;
 }
 
@@ -20,16 +22,22 @@ export interface Contest {
 const round = (value: number, places: number) =>
   Math.round(value * 10 ** places) / 10 ** places + 0;
 
+function rounded<Figures extends Advantage>(figures: Figures): Figures {
+  const { elo, eloLow, eloHigh } = figures;
+  return { ...figures, elo: round(elo, 2), eloLow: round(eloLow, 2), eloHigh: round(eloHigh, 2) };
+}
+
+/** There is an advantage to speak of only where some bots met in one seating alone. */
 function rate(
   bots: number,
   pairings: readonly TalliedPairing[],
   { seats, rules }: Contest,
-): Rating[] {
+): { ratings: Rating[]; advantage?: Advantage | null } {
   if (seats > 2) {
     const tables = pairings.flatMap(({ members, tally: { table } }) =>
       table ? [{ ...table, members, gamesPerSample: seats }] : [],
     );
-    return rateTables(bots, tables);
+    return { ratings: rateTables(bots, tables) };
   }
   // Heads-up, good cards win each match. Only the sum over both seatings says who played them better.
   if (rules?.winnings && rules.seats.max === 2) {
@@ -43,9 +51,10 @@ function rate(
       ];
       return [{ members, moments, halfPoints, gamesPerSample: 1 }];
     });
-    return rateTables(bots, duels);
+    return { ratings: rateTables(bots, duels), ...(hasSingles(pairings) && { advantage: null }) };
   }
-  return ratePool(
+  if (hasSingles(pairings)) return rateWithAdvantage(bots, pairings);
+  const ratings = ratePool(
     bots,
     pairings.map(({ members: [first = 0, second = 0], tally }) => ({
       first,
@@ -53,6 +62,7 @@ function rate(
       counts: tally.counts,
     })),
   );
+  return { ratings };
 }
 
 function winningsOf(
@@ -123,12 +133,14 @@ export function summarize(
   contest: Contest = { seats: 2, options: {} },
 ): Omit<Summary, 'digest'> {
   const winnings = winningsOf(names.length, pairings, contest);
-  const standings = rate(names.length, pairings, contest).map(
-    ({ elo, eloLow, eloHigh, provisional, group }, entrant): Standing => ({
+  const { ratings, advantage } = rate(names.length, pairings, contest);
+  const standings = ratings
+    .map(rounded)
+    .map(({ elo, eloLow, eloHigh, provisional, group }, entrant): Standing => ({
       bot: names[entrant] ?? '',
-      elo: round(elo, 2),
-      eloLow: round(eloLow, 2),
-      eloHigh: round(eloHigh, 2),
+      elo,
+      eloLow,
+      eloHigh,
       ...(winnings[entrant] && { winnings: winnings[entrant] }),
       wins: 0,
       draws: 0,
@@ -139,8 +151,7 @@ export function summarize(
       provisional,
       group,
       firstFault: null,
-    }),
-  );
+    }));
 
   const summary = { matches: 0, copies: 0, standings, crossTable: crossTableOf(names, pairings) };
   for (const { pairing, members, tally } of pairings) {
@@ -165,5 +176,10 @@ export function summarize(
     });
   }
   standings.sort((one, other) => one.group - other.group || other.elo - one.elo);
-  return summary;
+  const sides = sidesOf(names, pairings, contest, rounded);
+  return {
+    ...summary,
+    ...(sides && { sides }),
+    ...(advantage !== undefined && { sideAdvantage: advantage && rounded(advantage) }),
+  };
 }

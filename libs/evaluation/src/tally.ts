@@ -34,14 +34,29 @@ interface WinningsTally {
   signs?: Moments;
 }
 
+/** With two members: samples by cell, which says how each rotation went. */
+interface SideTally {
+  played: number[];
+  /** The whole and distinct ones. */
+  rated: number[];
+}
+
+/** A cell has a digit in base 4 for each rotation: the first member's half points, or this. */
+const UNPLAYED = 3;
+
+export const halfPointsIn = (cell: number) =>
+  [cell % 4, Math.floor(cell / 4)].map((half) => (half === UNPLAYED ? undefined : half));
+
 /** One pairing's results, summed. Adding samples in any order gives the same tally. */
 export interface Tally {
   matches: number;
   /** Matches in samples that repeat another one exactly. */
   copies: number;
-  /** With two members: distinct samples, by the half points that the first member took. */
+  /** With two members: distinct samples of two matches, by the half points that the first member took. */
   counts: number[];
   members: MemberTally[];
+  /** Missing from a tally that was begun by a release without it. */
+  sides?: SideTally;
   table?: TableTally;
   winnings?: WinningsTally;
 }
@@ -73,11 +88,11 @@ type Played = readonly SeatResult[];
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
-function byMember(matches: readonly MatchResult[]): Played[] {
+function byMember(matches: readonly MatchResult[], firstRotation: number): Played[] {
   const members: SeatResult[][] = [];
   matches.forEach(({ seats }, rotation) => {
     seats.forEach((result, seat) =>
-      (members[memberInSeat(seat, rotation, seats.length)] ??= []).push(result),
+      (members[memberInSeat(seat, firstRotation + rotation, seats.length)] ??= []).push(result),
     );
   });
   return members;
@@ -91,7 +106,12 @@ function halfPointsAgainst(own: Played, other: Played): number {
   return own === other ? 0 : own.length + timesAbove(own, other) - timesAbove(other, own);
 }
 
-function addRecords(tally: Tally, sample: number, members: readonly Played[]): void {
+function addRecords(
+  tally: Tally,
+  sample: number,
+  members: readonly Played[],
+  firstRotation: number,
+): void {
   members.forEach((own, index) => {
     const member = (tally.members[index] ??= newMember());
     const others = members.filter((other) => other !== own);
@@ -102,7 +122,7 @@ function addRecords(tally: Tally, sample: number, members: readonly Played[]): v
       if (!fault) return;
       member.faults[fault.kind]++;
       if (!member.firstFault || sample < member.firstFault.sample)
-        member.firstFault = { sample, rotation, fault };
+        member.firstFault = { sample, rotation: firstRotation + rotation, fault };
     });
   });
 }
@@ -133,22 +153,45 @@ function addWinnings(tally: Tally, sample: number, members: readonly Played[], i
   addToMoments((winnings.signs ??= noMoments()), sample, [1 + sign, 1 - sign], isCopy);
 }
 
-/** A sample that lacks a rotation favours a seat, so it is counted but not rated. */
+function cellOf([own = [], other = []]: readonly Played[], firstRotation: number): number {
+  const digitOf = (rotation: number) => {
+    const [mine, theirs] = [own[rotation - firstRotation], other[rotation - firstRotation]];
+    return mine && theirs ? 1 + Math.sign(theirs.rank - mine.rank) : UNPLAYED;
+  };
+  return digitOf(0) + 4 * digitOf(1);
+}
+
+function countIn(cells: number[] | undefined, cell: number): void {
+  if (cells) cells[cell] = (cells[cell] ?? 0) + 1;
+}
+
+/**
+ * `rotations` are those that the pairing plays; by default all. A sample that lacks one of them favours
+ * a seat, so it is counted but not rated.
+ */
 export function addSample(
   tally: Tally,
   sample: number,
   matches: readonly MatchResult[],
   isCopy: boolean,
+  rotations?: readonly number[],
 ): void {
-  const members = byMember(matches);
+  const firstRotation = rotations?.[0] ?? 0;
+  const members = byMember(matches, firstRotation);
   const [first = [], second = []] = members;
+  if (tally.matches === 0 && members.length === 2) {
+    const noCells = () => new Array<number>(16).fill(0);
+    tally.sides = { played: noCells(), rated: noCells() };
+  }
+  const cell = cellOf(members, firstRotation);
+  countIn(tally.sides?.played, cell);
   tally.matches += matches.length;
-  addRecords(tally, sample, members);
+  addRecords(tally, sample, members, firstRotation);
   if (members.length > 2) {
     tally.table ??= { above: [], halfPoints: [], moments: noMoments() };
     tally.table.above = addToGrid(tally.table.above, members, timesAbove);
   }
-  if (matches.length < tally.members.length) return;
+  if (matches.length < (rotations ?? tally.members).length) return;
 
   if (isCopy) tally.copies += matches.length;
   if (first[0]?.rounds !== undefined) addWinnings(tally, sample, members, isCopy);
@@ -158,8 +201,8 @@ export function addSample(
     addToMoments(table.moments, sample, totals, isCopy);
     if (!isCopy) table.halfPoints = addToGrid(table.halfPoints, members, halfPointsAgainst);
   } else if (!isCopy) {
-    const halfPoints = halfPointsAgainst(first, second);
-    tally.counts[halfPoints] = (tally.counts[halfPoints] ?? 0) + 1;
+    countIn(tally.sides?.rated, cell);
+    if (matches.length === 2) countIn(tally.counts, halfPointsAgainst(first, second));
   }
 }
 

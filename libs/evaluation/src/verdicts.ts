@@ -1,6 +1,7 @@
 import {
   InputError,
   makeMatchId,
+  rotationsOf,
   type Decision,
   type JudgeSpec,
   type Page,
@@ -13,6 +14,7 @@ import type { Store } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
 import { noFaults, parseTally, type MemberTally } from './tally.ts';
 
+const NO_OPPONENT = 'it can meet no opponent, as they all need the one seat that it can take';
 const UNPLAYED = { wins: 0, draws: 0, losses: 0, faults: noFaults(), firstFault: null };
 
 /** As soon as the games that are left cannot change it. A draw is not a win. */
@@ -29,11 +31,14 @@ function recordOf(
 ): Pick<Verdict, 'verdict' | 'series' | 'faults' | 'firstFault'> {
   const faults = noFaults();
   let firstFault: Verdict['firstFault'] = null;
-  let next = (entrants.findIndex(({ name }) => name === bot) - opponents) * opponents * sets.length;
+  const entrant = entrants.findIndex(({ name }) => name === bot);
+  let next = (entrant - opponents) * opponents * sets.length;
   const series = [];
-  for (const { name: opponent } of entrants.slice(0, opponents)) {
+  for (const { name: opponent, seats } of entrants.slice(0, opponents)) {
+    const canMeet = rotationsOf([entrants[entrant] ?? {}, { seats }]).length > 0;
     for (const { label: set } of sets) {
       const pairing = next++;
+      if (!canMeet) continue;
       const { wins, draws, losses, ...tally } = tallies.get(pairing) ?? UNPLAYED;
       const verdict = decide(need, wins, draws + losses);
       series.push({ pairing, opponent, set, wins, draws, losses, verdict });
@@ -46,7 +51,7 @@ function recordOf(
   }
   const decisions = series.map(({ verdict }) => verdict);
   const worst = (['fail', 'undecided'] as const).find((each) => decisions.includes(each));
-  return { verdict: worst ?? 'pass', series, faults, firstFault };
+  return { verdict: worst ?? (series.length > 0 ? 'pass' : 'fail'), series, faults, firstFault };
 }
 
 /** Only a judging has any. The cursor is the number of submissions that went before. */
@@ -72,7 +77,8 @@ export async function listVerdicts(
       problem === null
         ? recordOf(id, spec, bot, tallies)
         : { verdict: 'fail' as const, series: [], faults: noFaults(), firstFault: null };
-    items.push({ bot, ...record, problem, buildOutput });
+    const unmet = record.series.length === 0 ? NO_OPPONENT : null;
+    items.push({ bot, ...record, problem: problem ?? unmet, buildOutput });
   }
   return { items, next: end < spec.submissions.length ? String(end) : null };
 }

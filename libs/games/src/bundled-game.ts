@@ -1,4 +1,5 @@
 import type { AnyAction, Game, Protocol } from '@ludus/match';
+import type { Serving } from './serving.ts';
 
 export interface BuiltinBot {
   readonly name: string;
@@ -19,6 +20,7 @@ export interface BundledGame<State = unknown, Action extends AnyAction = AnyActi
   /** Lines for a terminal, in which seats are called A, B and so on. */
   drawText(state: State): string[];
   describeAction(action: Action): string;
+  readonly serving?: Serving;
   /** In a match of many deals, the number of this one. A replay draws the start of each. */
   roundOf?(state: State): number;
 }

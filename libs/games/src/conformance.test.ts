@@ -6,7 +6,7 @@ import { secrecyProblems } from './conformance/secrecy.ts';
 import { GAMES, checkConformance, findGame, seatCountsOf } from './index.ts';
 
 /** Those in which no seat holds anything that another cannot see. */
-const OPEN_GAMES = ['fruitbots', 'filler', 'hive', 'connect4'];
+const OPEN_GAMES = ['fruitbots', 'filler', 'criss-cross', 'hive', 'connect4'];
 
 const benchOf = (game, seats) => ({ game, seats, ...parseOptions(game.rules.options, {}) });
 

@@ -1,27 +1,29 @@
 import { jsonProtocol } from '@ludus/match';
 import type { BundledGame } from './bundled-game.ts';
-import { games as connect4 } from './connect4/index.ts';
-import { games as crissCross } from './criss-cross/index.ts';
-import { games as filler } from './filler/index.ts';
+import { connect4 } from './connect4/index.ts';
+import { crissCross } from './criss-cross/index.ts';
+import { filler } from './filler/index.ts';
 import { fruitbots } from './fruitbots/index.ts';
-import { games as hive } from './hive/index.ts';
-import { games as poker } from './poker/index.ts';
-import { games as uno } from './uno/index.ts';
+import { hive } from './hive/index.ts';
+import { poker, pokerTable } from './poker/index.ts';
+import { uno } from './uno/index.ts';
 
 export type { BuiltinBot, BundledGame } from './bundled-game.ts';
 export { checkConformance, seatCountsOf, type Conformance } from './conformance/index.ts';
+export type { OnePly, Problem, Serving } from './serving.ts';
 export * as fillerParts from './filler/index.ts';
 export { BrokenRules, completeGame, type CallWatcher } from './own/complete.ts';
 export { OWN_PROTOCOLS, outlinedGame } from './own/outline.ts';
 
 export const GAMES: readonly BundledGame[] = [
   fruitbots,
-  ...filler,
-  ...crissCross,
-  ...hive,
-  ...poker,
-  ...connect4,
-  ...uno,
+  filler,
+  crissCross,
+  hive,
+  poker,
+  pokerTable,
+  connect4,
+  uno,
 ].map((game: BundledGame) => ({ ...game, protocols: [...game.protocols, jsonProtocol] }));
 
 /** The users' games that this process knows, by `NAME@HASH`. */

@@ -45,6 +45,8 @@ export type Transport =
       readonly entryPoints: readonly [string, ...string[]];
       /** In a folder, the file that the game's original framework would load. */
       readonly mainFile?: string;
+      /** A bot may be the bare body of the first entry point, which then has these parameters. */
+      readonly bodyParameters?: readonly string[];
     }
   /** Each message is whole lines, every one with its newline. A reply comes without its own. */
   | { readonly kind: 'lines'; readonly inIsolate?: Extract<Transport, { kind: 'function' }> }

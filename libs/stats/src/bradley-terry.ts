@@ -5,7 +5,7 @@ export const DEFAULT_PRIOR_DRAWS = 2;
 const CONVERGED_ELO = 1e-6;
 const MAX_STEPS = 200;
 
-/** Games between two players, in either seat. A draw is half a point. */
+/** Games between two players; in either seat, unless its advantage is fitted. A draw is half a point. */
 export interface Meeting {
   readonly first: number;
   readonly second: number;
@@ -14,7 +14,7 @@ export interface Meeting {
 }
 
 export interface Fit {
-  /** Before any shift of the zero point. */
+  /** Before any shift of the zero point. A fitted advantage of the first seat comes last. */
   readonly ratings: readonly number[];
   /** The inverse of the information matrix, which takes all games as independent. */
   readonly covariance: Matrix;
@@ -32,15 +32,17 @@ function logExpected(eloLead: number): number {
 
 /**
  * The most likely ratings, by Newton's method. Each player also gets `priorDraws` drawn games against
- * a phantom rated 0, which keeps the optimum finite for perfect scores.
+ * a phantom rated 0, which keeps the optimum finite for perfect scores. So does the seat's advantage.
  */
 export function fitBradleyTerry(
   players: number,
   meetings: readonly Meeting[],
   priorDraws = DEFAULT_PRIOR_DRAWS,
+  withAdvantage = false,
 ): Fit {
-  const phantom = players;
-  const prior = Array.from({ length: players }, (_, first) => ({
+  const unknowns = players + Number(withAdvantage);
+  const [advantage, phantom] = [players, unknowns];
+  const prior = Array.from({ length: unknowns }, (_, first) => ({
     first,
     second: phantom,
     games: priorDraws,
@@ -48,7 +50,8 @@ export function fitBradleyTerry(
   }));
   const rows = [...meetings, ...prior];
   const leadIn = (ratings: readonly number[], { first, second }: Meeting) =>
-    (ratings[first] ?? 0) - (second === phantom ? 0 : (ratings[second] ?? 0));
+    (ratings[first] ?? 0) -
+    (second === phantom ? 0 : (ratings[second] ?? 0) - (ratings[advantage] ?? 0));
 
   const logLikelihood = (ratings: readonly number[]) =>
     rows.reduce((sum, row) => {
@@ -61,8 +64,8 @@ export function fitBradleyTerry(
     }, 0);
 
   const derivatives = (ratings: readonly number[]) => {
-    const gradient = Matrix.zeros(players, 1);
-    const information = Matrix.zeros(players, players);
+    const gradient = Matrix.zeros(unknowns, 1);
+    const information = Matrix.zeros(unknowns, unknowns);
     for (const row of rows) {
       const { first, second, games, firstPoints } = row;
       const expected = expectedScore(leadIn(ratings, row));
@@ -75,11 +78,18 @@ export function fitBradleyTerry(
       addTo(information, second, second, weight);
       addTo(information, first, second, -weight);
       addTo(information, second, first, -weight);
+      if (!withAdvantage) continue;
+      addTo(gradient, advantage, 0, slope);
+      addTo(information, advantage, advantage, weight);
+      addTo(information, advantage, first, weight);
+      addTo(information, first, advantage, weight);
+      addTo(information, advantage, second, -weight);
+      addTo(information, second, advantage, -weight);
     }
     return { gradient, information: new CholeskyDecomposition(information) };
   };
 
-  let ratings = new Array<number>(players).fill(0);
+  let ratings = new Array<number>(unknowns).fill(0);
   for (let count = 0; ; count++) {
     const { gradient, information } = derivatives(ratings);
     const step = information.solve(gradient).to1DArray();
@@ -92,7 +102,7 @@ export function fitBradleyTerry(
     while (share * longest > 1 && logLikelihood(moved(share)) < before) share /= 2;
     ratings = moved(share);
     if (longest < CONVERGED_ELO || count === MAX_STEPS) {
-      return { ratings, covariance: information.solve(Matrix.eye(players)) };
+      return { ratings, covariance: information.solve(Matrix.eye(unknowns)) };
     }
   }
 }

@@ -128,10 +128,13 @@ interface Errors {
   provisionalMargin(plain: number, margin: number): number;
 }
 
-export function rateMeetings(meetings: readonly Meeting[], errors: Errors): Rating[] {
+export function rateMeetings(
+  meetings: readonly Meeting[],
+  errors: Errors,
+  { ratings, covariance } = fitBradleyTerry(errors.provisional.length, meetings),
+): Rating[] {
   const { provisional } = errors;
   const players = provisional.length;
-  const { ratings, covariance } = fitBradleyTerry(players, meetings);
   const groups = groupsOf(players, meetings);
   const margins = errors.margins(sandwichOf(covariance, groups), ratings);
 

@@ -90,6 +90,7 @@ export class PairingTable {
       .set({ samples: 0 })
       .where('evaluation', '=', evaluation)
       .where('pairing', 'in', its)
+      .where('samples', '>', 0)
       .executeTakeFirstOrThrow();
     return Number(numUpdatedRows);
   }

@@ -19,6 +19,8 @@ export interface StoredBatch {
   readonly firstSample: number;
   readonly worker: string;
   readonly attempt: number;
+  /** Of each sample's first match; 0 by default. */
+  readonly firstRotation?: number | undefined;
   /** By sample, then by rotation. */
   readonly samples: readonly (readonly MatchResult[])[];
   readonly replayFile: Uint8Array;
@@ -60,23 +62,24 @@ export class ResultTable {
     evaluation,
     pairing,
     firstSample,
+    firstRotation = 0,
     worker,
     attempt,
     samples,
     replayFile,
   }: StoredBatch): Promise<void> {
     const rows = samples.flatMap((matches, offset) =>
-      matches.map(({ seed, turns, actionHash, chanceHash, seats }, rotation) => ({
+      matches.map(({ seed, turns, actionHash, chanceHash, seats }, index) => ({
         evaluation,
         pairing,
         sample: firstSample + offset,
-        rotation,
+        rotation: firstRotation + index,
         seed,
         turns,
         actionHash,
         chanceHash,
         seats: JSON.stringify(seats),
-        losers: losersOf(seats, rotation),
+        losers: losersOf(seats, firstRotation + index),
         faulted: Number(seats.some(({ fault }) => fault !== null)),
         worker,
         attempt,

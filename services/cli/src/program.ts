@@ -22,6 +22,7 @@ import { VERSION } from './version.ts';
 const BOT_FORMS =
   'a file, a folder, an archive, an http(s):// URL, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
 const FRESH = 'play every match, even where a stored result could be reused';
+const BY_SIDE = 'also show the standings of each side, in a game of two seats';
 const LATEST = 'its id (default: the latest)';
 
 /** An action that calls the function of this name in a module. */
@@ -101,6 +102,7 @@ function addPlaying(program: Command): void {
       'at each table, in a game that leaves it open (default: one for each bot)',
       wholeNumber(2),
     )
+    .option('--by-side', BY_SIDE)
     .option('--fresh', FRESH)
     .action(lazily(() => import('./commands/run.ts'), 'run'));
 
@@ -142,10 +144,12 @@ function addEvaluations(program: Command): void {
     .action(lazily(load, 'list'));
   withPlace(withVerdicts(evaluations.command('show')))
     .description('show its standings or verdicts')
+    .option('--by-side', BY_SIDE)
     .argument('[evaluation]', LATEST)
     .action(lazily(load, 'show'));
   withPlay(withVerdicts(evaluations.command('resume')))
     .description('play what it still lacks')
+    .option('--by-side', BY_SIDE)
     .argument('[evaluation]', LATEST)
     .action(lazily(load, 'resume'));
   withPlace(evaluations.command('cancel'))

@@ -1,6 +1,7 @@
 // The store, the queue, the scheduler, the worker's logic and the result keeper are real. The arena is
 // a stand-in, in which the seed decides the ranks. test/match-list.test.ts plays real matches.
 
+import { botFiles } from '#test/files.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
 import { Job, allPages, readQuotas } from '@ludus/contracts';
 import { describe, it } from 'vitest';
@@ -135,6 +136,8 @@ describe('a list', () => {
 
   it('is refused whole, by the number of its first bad line', async (context) => {
     const { expect, api, submitList } = await open(context, SMALL);
+    const files = botFiles({ 'left.js': 'function make_move() { return PASS; }' });
+    await api.uploadBot({ game: 'fruitbots', files, settings: { seats: '1' } });
     for (const [bad, message] of [
       ['{"bots": [', 'each line must be one JSON object'],
       [[GOOD], 'Invalid input: expected object'],
@@ -143,6 +146,7 @@ describe('a list', () => {
       [{ ...GOOD, tag: 'x'.repeat(1001) }, 'tag: Too big'],
       [{ bots: [RANDOM] }, 'this game has 2 seats, not 1'],
       [{ bots: [RANDOM, 'nobody'] }, 'no fruitbots bot is registered as "nobody"'],
+      [{ bots: [RANDOM, 'left'] }, 'the "seats" of left@1 do not include seat 2'],
       [{ ...GOOD, options: { size: 'huge' } }, 'fruitbots: option "size" must be one of'],
     ]) {
       const text = `${textOf([GOOD])}\n${typeof bad === 'string' ? bad : JSON.stringify(bad)}\n!`;
@@ -200,7 +204,7 @@ describe('a list', () => {
       await expect(submitList(textOf([line]), request, 'key')).rejects.toThrow('another request');
   });
 
-  it('counts the matches between different bots, and rates none', async (context) => {
+  it('does not rate a bot up for having the better seat more often', async (context) => {
     const { expect, play, startWorker } = await open(context, SMALL);
     await startWorker();
     const seatings = [GOOD.bots, GOOD.bots, GOOD.bots, [NEAREST, RANDOM], [RANDOM, RANDOM]];
@@ -208,7 +212,9 @@ describe('a list', () => {
     const { summary } = await play(inPieces(textOf(lines)));
     const random = summary.standings.find(({ bot }) => bot === 'random');
     expect(random).toMatchObject({ wins: 400, draws: 0, losses: 240 });
-    expect([summary.unrated, random.elo]).toEqual([true, 0]);
+    expect(Math.abs(random.elo)).toBeLessThan(2);
+    // The first seat wins three in four.
+    expect(Math.abs(summary.sideAdvantage.elo - 400 * Math.log10(3))).toBeLessThan(3);
   });
 
   it('gives records and no ratings for larger tables, which may differ in size', async (context) => {

@@ -1,4 +1,12 @@
-import { InputError, enforceQuota, tellApart, type Entrant, type Quotas } from '@ludus/contracts';
+import {
+  InputError,
+  canSit,
+  enforceQuota,
+  sideName,
+  tellApart,
+  type Entrant,
+  type Quotas,
+} from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
 import type { BotRegistry } from '../bot-registry.ts';
 import { seatsAt } from '../round-robin.ts';
@@ -49,6 +57,13 @@ export class Seatings {
         'too-large',
       );
     }
+    members.forEach((member, seat) => {
+      const entrant = this.found[member];
+      if (entrant && !canSit(entrant, seat)) {
+        const side = sideName(this.game.rules, seat);
+        throw new InputError(`the "seats" of ${entrant.bot} do not include ${side}`);
+      }
+    });
     const seating = { pairing: this.byMembers.size, members, samples: 0 };
     this.byMembers.set(members.join(), seating);
     return seating;

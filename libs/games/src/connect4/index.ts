@@ -20,5 +20,3 @@ export const connect4: BundledGame<State, Column> = {
   drawText,
   describeAction,
 };
-
-export const games: readonly BundledGame[] = [connect4];

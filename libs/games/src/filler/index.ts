@@ -16,7 +16,7 @@ function builtin(name: string, summary: string, strategy: string): BuiltinBot {
   return { name, summary, file: `${name}.js`, source: `${player}\n${strategy}` };
 }
 
-const filler: BundledGame<State, Action> = {
+export const filler: BundledGame<State, Action> = {
   rules,
   protocols: [protocol],
   builtinBots: [
@@ -31,5 +31,3 @@ const filler: BundledGame<State, Action> = {
   drawText,
   describeAction,
 };
-
-export const games: readonly BundledGame[] = [filler];

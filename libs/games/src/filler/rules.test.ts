@@ -3,12 +3,10 @@ import { createRandom, parseOptions, positions } from '@ludus/match';
 import fc from 'fast-check';
 import { mersenne } from 'pure-rand/generator/mersenne';
 import { describe, expect, it } from 'vitest';
-import { games } from './index.ts';
+import { filler } from './index.ts';
 import { drawBelow, startSupply, takePiece } from './pieces.ts';
 import { answerWords, pieceLines, protocol } from './protocol.ts';
 import { rules } from './rules.ts';
-
-const [filler] = games;
 
 function position(map, cells, options = {}) {
   const given = { map: `${map.replaceAll('/', '\n')}\n`, ...options };

@@ -14,7 +14,7 @@ function builtin(name: string, summary: string, strategy: string): BuiltinBot {
   return { name, summary, file: `${name}.js`, source: `${engine}\n${strategy}` };
 }
 
-export const hive: BundledGame<State, Action> & { readonly serving: typeof serving } = {
+export const hive: BundledGame<State, Action> = {
   rules,
   protocols: [uhp, hanze],
   builtinBots: [
@@ -29,5 +29,3 @@ export const hive: BundledGame<State, Action> & { readonly serving: typeof servi
   describeAction,
   serving,
 };
-
-export const games: readonly BundledGame[] = [hive];

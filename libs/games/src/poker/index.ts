@@ -48,5 +48,3 @@ export const pokerTable: BundledGame<State, Action> = {
   rules: tableRules,
   protocols: [tableProtocol],
 };
-
-export const games: readonly BundledGame[] = [poker, pokerTable];

@@ -25,5 +25,3 @@ export const uno: BundledGame<State, Action> = {
   drawText,
   describeAction,
 };
-
-export const games: readonly BundledGame[] = [uno];

@@ -1,4 +1,10 @@
-import { InputError, type BotFile, type BotSettings, type Manifest } from '@ludus/contracts';
+import {
+  InputError,
+  parseSeats,
+  type BotFile,
+  type BotSettings,
+  type Manifest,
+} from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
 import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match';
 import { detectProgram } from '../languages/detect.ts';
@@ -106,7 +112,12 @@ export function detectManifest(
 ): Manifest {
   const { runner = 'process', build, run, alias } = settings;
   // Keys without a value would change the hash.
-  const extras = { ...(build && { build }), ...(run && { run }), ...(alias && { alias }) };
+  const extras = {
+    ...(build && { build }),
+    ...(run && { run }),
+    ...(alias && { alias }),
+    ...parseSeats(game.rules, settings.seats),
+  };
   const listed = settings.files === undefined ? undefined : listedFiles(settings.files, files);
   const detect = () => detectProgram(files, settings, listed);
   const choice = chooseProtocol(game, files, { ...settings, files: listed }, detect);

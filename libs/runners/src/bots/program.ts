@@ -5,6 +5,7 @@ import {
   PROGRAM_FILE,
   joinParts,
   locate,
+  withHeader,
   type Program,
   type ProgramPart,
 } from '../isolate/program.ts';
@@ -30,7 +31,8 @@ export async function compileProgram(
   game: BundledGame,
   { manifest, files }: BotPackage,
 ): Promise<Program> {
-  const { entryPoints } = isolateProtocol(game, manifest.protocol).transport;
+  const { transport } = isolateProtocol(game, manifest.protocol);
+  const { entryPoints } = transport;
   const filesByPath = new Map(files.map((file) => [file.path, file]));
   const parts: ProgramPart[] = [];
   for (const path of manifest.files) {
@@ -45,8 +47,9 @@ export async function compileProgram(
       parts.push({ path, code: textOf(file) });
     }
   }
-  const program = { protocol: manifest.protocol, parts };
+  const program = withHeader({ protocol: manifest.protocol, parts }, transport);
   checkSyntax(program);
+  if (program.header !== undefined) return program;
   // Only loading it shows that it has the function, but the usual slip needs no code to run.
   const [required] = entryPoints;
   const sources = files.filter(({ path }) => isScript(path) || manifest.files.includes(path));

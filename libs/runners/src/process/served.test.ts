@@ -114,6 +114,7 @@ describe.concurrent.each(available.slice(0, 1))('a server', (setup) => {
   });
 
   const hasFlask = spawnSync('python3', ['-c', 'import flask']).status === 0;
+  if (!hasFlask && process.env.CI) throw new Error('In CI the python3 on the PATH must have Flask');
   if (!hasFlask) console.warn('Left out a test that needs Flask in the python3 on the PATH');
   const flaskApp = (ending) =>
     pack({

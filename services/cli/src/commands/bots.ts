@@ -2,7 +2,9 @@ import {
   BUILTIN_PREFIX,
   InputError,
   allPages,
+  canSit,
   makeBotReference,
+  sideName,
   type BotVersion,
 } from '@ludus/contracts';
 import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluation';
@@ -68,9 +70,9 @@ export async function add(
 }
 
 /** A process's fault has no source line, but its stderr usually says where. */
-function lastLogLines({ logs }: Replay): string[] {
+function lastLogLines({ logs }: Replay, own: number): string[] {
   const text = logs
-    .filter(({ seat }) => seat === 0)
+    .filter(({ seat }) => seat === own)
     .map((entry) => entry.text)
     .join('')
     .trimEnd();
@@ -96,6 +98,7 @@ export async function check(
 
   await withWorkspace(settings, 'read', async ({ api }) => {
     const content = await contentOf(api, game, bot);
+    const seat = canSit(content.manifest, 0) ? 0 : 1;
     const { match, replay, buildOutput } = await withArena(api, settings, async (arena) => {
       const hash = await checkBot(arena, conditions, bot, content);
       arena.warnOfRisk();
@@ -107,7 +110,9 @@ export async function check(
         arena,
         { conditions, seed: flags.seed },
         { sample: 0, rotation: 0 },
-        [{ name, hash }, ...new Array<typeof partner>(game.rules.seats.min - 1).fill(partner)],
+        new Array<typeof partner>(game.rules.seats.min - 1)
+          .fill(partner)
+          .toSpliced(seat, 0, { name, hash }),
       );
       return {
         ...played,
@@ -118,7 +123,7 @@ export async function check(
     warnOfGuessedOrder([bot]);
 
     const { manifest, hash } = content;
-    const slowestMs = Math.max(0, ...(replay.cpuMicros[0] ?? [])) / 1000;
+    const slowestMs = Math.max(0, ...(replay.cpuMicros[seat] ?? [])) / 1000;
     if (flags.json) {
       printJson({
         bot: name,
@@ -130,7 +135,7 @@ export async function check(
       });
       return;
     }
-    const fault = match.seats[0]?.fault;
+    const fault = match.seats[seat]?.fault;
     const isUrl = manifest.runner === 'url';
     print(
       table('l', [
@@ -143,12 +148,13 @@ export async function check(
           Build: manifest.build,
           Run: manifest.run,
           Alias: manifest.alias,
+          Plays: manifest.seats && `only as ${sideName(game.rules, seat)}`,
         }).flatMap(([label, text]) => (text === undefined ? [] : [[label, text]])),
         ['One match', `${describeResult(match.seats)}, in ${counted(replay.turns.length, 'turn')}`],
         ['Slowest turn', `${slowestMs.toFixed(2)} ms ${isUrl ? 'by the clock' : 'of CPU time'}`],
       ]),
       ...(buildOutput.trim() ? ['', 'Build output', buildOutput.trimEnd()] : []),
-      ...(fault ? ['', ...describeFault(name, fault), ...lastLogLines(replay)] : []),
+      ...(fault ? ['', ...describeFault(name, fault), ...lastLogLines(replay, seat)] : []),
     );
   });
 }

@@ -6,6 +6,7 @@ import { checkReportFlags, report, type ReportFlags } from '../judge/report.ts';
 import { withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
 import { count, print, printJson, table, tell, toMinute } from '../terminal.ts';
+import { checkBySide } from '../views/standings.ts';
 import { withWorkspace } from '../workspace.ts';
 
 const NONE_YET = 'there are no evaluations here yet; "ludus run" starts one';
@@ -49,6 +50,7 @@ export function show(id: string | undefined, flags: ReportFlags): Promise<void> 
   return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
     const evaluation = await api.getEvaluation(await givenOrLatest(api, id));
     checkReportFlags(flags, evaluation.spec.kind);
+    checkBySide(flags, evaluation.spec.seats);
     await report(api, evaluation, flags);
   });
 }
@@ -62,6 +64,7 @@ export async function resume(
     api.getEvaluation(await givenOrLatest(api, given)),
   );
   checkReportFlags(flags, spec.kind);
+  checkBySide(flags, spec.seats);
   await withWorkspace(settings, 'play', async (workspace) => {
     const { api, local } = workspace;
     const restart = () => api.resume(id, { maxTimeMs: flags.maxTime });

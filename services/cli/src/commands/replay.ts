@@ -1,12 +1,15 @@
 import {
   InputError,
+  canSit,
   conditionsOf,
   optionSetOf,
   parseBotReference,
   parseMatchId,
+  sideName,
   type EvaluationSpec,
   type LudusApi,
   type Match,
+  type Sided,
 } from '@ludus/contracts';
 import { firstDifference, type LogEntry } from '@ludus/match';
 import { gameFor } from '@ludus/runners';
@@ -56,7 +59,7 @@ function entrantsBySeat({ match, spec }: Stored) {
 }
 
 /** By the name in the standings, else by the registered one, which may have a folder before it. */
-function seatOf(stored: Stored, bot: GivenBot, argument: string): number {
+function seatOf(stored: Stored, bot: GivenBot, { seats }: Sided, argument: string): number {
   const wanted = nameOf(bot);
   const entrants = entrantsBySeat(stored);
   const named = entrants.findIndex(({ name }) => name === wanted);
@@ -65,6 +68,7 @@ function seatOf(stored: Stored, bot: GivenBot, argument: string): number {
     (entrant) => parseBotReference(entrant.bot).name.split('/').at(-1) === wanted,
   );
   if (akin && !rival) return entrants.indexOf(akin);
+  if (seats?.[0] !== undefined) return seats[0] - 1;
   const choices = entrants.map(
     ({ name }) => `--with ${shellWord(`${name}=${argument.replace(/^[^=]+=/, '')}`)}`,
   );
@@ -102,8 +106,14 @@ async function playAgain(
 ): Promise<void> {
   const { match, game, conditions } = stored;
   const bySeat = entrantsBySeat(stored).map(({ name, hash }) => ({ name, hash }));
-  const replaced = edited && bySeat[seatOf(stored, edited, flags.with ?? '')];
   const contents = edited && (await contentOf(api, game, edited));
+  const seat = contents ? seatOf(stored, edited, contents.manifest, flags.with ?? '') : -1;
+  const replaced = bySeat[seat];
+  if (replaced && contents && !canSit(contents.manifest, seat)) {
+    throw new InputError(
+      `in this match "${replaced.name}" played as ${sideName(game.rules, seat)}, which the "seats" of the edited bot rule out`,
+    );
+  }
   const again = await withArena(api, readSettings(flags), async (arena) => {
     if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
     const played = await playOne(

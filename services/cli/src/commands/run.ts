@@ -1,4 +1,10 @@
-import { planRoundRobin, requireGame, resolveConditions, withBuiltins } from '@ludus/evaluation';
+import {
+  planRoundRobin,
+  requireGame,
+  resolveConditions,
+  seatsAt,
+  withBuiltins,
+} from '@ludus/evaluation';
 import pLimit from 'p-limit';
 import { isLocal, readBotArguments } from '../bot-arguments.ts';
 import { checkBot, warnOfGuessedOrder } from '../bot-lookup.ts';
@@ -8,9 +14,10 @@ import { follow } from '../follow.ts';
 import { withArena } from '../local-arena.ts';
 import { register } from '../register.ts';
 import { readSettings } from '../settings.ts';
+import { checkBySide, type StandingsFlags } from '../views/standings.ts';
 import { withWorkspace } from '../workspace.ts';
 
-interface RunFlags extends PlayFlags, BotFlags, ConditionFlags {
+interface RunFlags extends PlayFlags, BotFlags, ConditionFlags, StandingsFlags {
   readonly matches?: number;
   readonly seats?: number;
 }
@@ -24,12 +31,12 @@ export async function run(
   const game = requireGame(gameName);
   const wanted = conditionsRequest(gameName, flags);
   const conditions = resolveConditions(wanted);
+  const entrants = withBuiltins(game, botArguments).length;
+  const table = { allowed: game.rules.seats, wanted: flags.seats };
+  checkBySide(flags, seatsAt(table, entrants));
   // A server has quotas of its own.
   if (settings.server === undefined)
-    planRoundRobin(withBuiltins(game, botArguments).length, flags.matches, settings.quotas, {
-      allowed: game.rules.seats,
-      wanted: flags.seats,
-    });
+    planRoundRobin(entrants, flags.matches, settings.quotas, table);
   const bots = await readBotArguments(game, botArguments, flags, settings.quotas);
 
   await withWorkspace(settings, 'play', async (workspace) => {

@@ -2,6 +2,7 @@ import {
   InputError,
   conditionsOf,
   makeMatchId,
+  rotationsOf,
   messageOf,
   tellApart,
   type LudusApi,
@@ -109,10 +110,15 @@ class StudentFolder {
 
   private async writeGame(series: Series, game: number, seriesFolder: string): Promise<void> {
     const { id: evaluation, spec, status } = this.judging;
-    const rotation = game % spec.seats;
+    const rotations = rotationsOf(
+      [this.verdict.bot, series.opponent].map(
+        (wanted) => spec.entrants.find(({ name }) => name === wanted) ?? {},
+      ),
+    );
+    const rotation = rotations[game % rotations.length] ?? 0;
     const id = makeMatchId(evaluation, {
       pairing: series.pairing,
-      sample: Math.floor(game / spec.seats),
+      sample: Math.floor(game / rotations.length),
       rotation,
     });
     const match = await this.api.getMatch(id).catch((error: unknown) => {

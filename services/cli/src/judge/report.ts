@@ -4,23 +4,24 @@ import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, counted, print, printJson, tell, warn, write } from '../terminal.ts';
-import { showEvaluation } from '../views/standings.ts';
+import { showEvaluation, type StandingsFlags } from '../views/standings.ts';
 import { verdictCsv, verdictDocument, verdictLines, type Judging } from '../views/verdicts.ts';
 import { checkFeedbackFolder, writeFeedback } from './feedback.ts';
 
-export interface ReportFlags extends PlaceFlags {
+export interface ReportFlags extends StandingsFlags {
   readonly csv?: boolean;
   readonly feedback?: string;
 }
 
 /** Before any match is played. */
 export function checkReportFlags(
-  { json, csv, feedback }: ReportFlags,
+  { json, csv, feedback, bySide }: ReportFlags,
   kind: Evaluation['spec']['kind'],
 ): void {
   if (csv && json) throw new InputError('give --csv or --json, not both');
   if (kind !== 'judge' && (csv ?? feedback !== undefined))
     throw new InputError('--csv and --feedback are for evaluations that "ludus judge" started');
+  if (kind === 'judge' && bySide) throw new InputError('--by-side is for standings, not verdicts');
   if (feedback !== undefined) checkFeedbackFolder(feedback);
 }
 

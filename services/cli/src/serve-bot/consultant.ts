@@ -10,7 +10,7 @@ import {
   type Protocol,
 } from '@ludus/match';
 import type { Arena } from '@ludus/runners';
-import type { Problem, Serving } from './serving.ts';
+import type { Problem, Serving } from '@ludus/games';
 
 export type Advice =
   | { readonly action: AnyAction; readonly substitutedFor: string | undefined }

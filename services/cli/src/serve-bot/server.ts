@@ -4,7 +4,7 @@ import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } f
 import { STATUS_CODES } from 'node:http';
 import pLimit from 'p-limit';
 import type { Advice } from './consultant.ts';
-import type { Serving } from './serving.ts';
+import type { Serving } from '@ludus/games';
 
 /** A full board takes about 1 KB. */
 const MAX_BODY_KB = 64;

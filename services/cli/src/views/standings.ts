@@ -1,9 +1,19 @@
-import type { Evaluation, Standing, Summary } from '@ludus/contracts';
+import {
+  InputError,
+  type Evaluation,
+  type SideStanding,
+  type Standing,
+  type Summary,
+} from '@ludus/contracts';
 import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
-import { count, counted, print, printJson, table, tell, warn } from '../terminal.ts';
+import { asLine, count, counted, print, printJson, table, tell, warn } from '../terminal.ts';
 import { describeFault } from './faults.ts';
+
+export interface StandingsFlags extends PlaceFlags {
+  readonly bySide?: boolean;
+}
 
 /** More would not fit a terminal. The JSON has every pairing. */
 const MAX_CROSS_TABLE_BOTS = 16;
@@ -23,9 +33,9 @@ function faultsOf({ faults, substitutions }: Standing): string {
   return kinds.map(([kind, times]) => `${count(times)} ${kind}`).join(', ') || '0';
 }
 
-function ratingCells({ elo, eloLow, eloHigh, provisional, wins, draws, losses }: Standing) {
-  if (wins + draws + losses === 0) return ['-', '-'];
-  return [signed(elo) + (provisional ? '?' : ''), interval(eloLow, eloHigh)];
+function ratingCells({ elo, eloLow, eloHigh, provisional, wins, draws, losses }: SideStanding) {
+  if (elo === undefined || wins + draws + losses === 0) return ['-', '-'];
+  return [signed(elo) + (provisional ? '?' : ''), interval(eloLow ?? null, eloHigh ?? null)];
 }
 
 function winningsCells({ winnings }: Standing): string[] {
@@ -69,6 +79,54 @@ function footnotes({ standings, unrated }: Summary, seats: number): string[] {
   return notes;
 }
 
+/** Which bots kept to one side, and what became of the advantage that a side may have. */
+function sideNotes({ spec, summary: { sides = [], sideAdvantage } }: Evaluation): string[] {
+  const notes = sides.flatMap(({ seat, side }) => {
+    const names = spec.entrants.filter(({ seats }) => seats?.[0] === seat).map(({ name }) => name);
+    return names.length > 0 ? asLine(`Only as ${side}: ${names.join(', ')}`) : [];
+  });
+  if (sideAdvantage === undefined) return notes;
+  if (sideAdvantage === null) {
+    return [
+      ...notes,
+      "A side's advantage cannot be told from strength here, so compare only bots that played the same sides",
+    ];
+  }
+  const { elo, eloLow, eloHigh } = sideAdvantage;
+  return [
+    ...notes,
+    `Playing as ${sides[0]?.side ?? ''} is worth ${signed(elo)} Elo (${interval(eloLow, eloHigh)}), which the ratings leave out`,
+  ];
+}
+
+/** Before any match is played. */
+export function checkBySide({ bySide }: StandingsFlags, seats: number): void {
+  if (bySide && seats !== 2)
+    throw new InputError(`--by-side is for matches of two seats, and these have ${seats}`);
+}
+
+function sideTables({ sides }: Summary): string[] {
+  if (!sides) return ['', 'These results were stored without their sides'];
+  const all = sides.flatMap(({ standings }) => standings);
+  const grouped = all.some(({ group = 0 }) => group > 0);
+  const head = ['#', 'Bot', 'Elo', '95% interval', 'Wins', 'Draws', 'Losses'];
+  const tables = sides.flatMap(({ side, standings }) => {
+    const rows = standings.map((standing, index) => [
+      ...[index + 1, standing.bot, ...ratingCells(standing)],
+      ...[standing.wins, standing.draws, standing.losses],
+      ...(grouped ? [(standing.group ?? 0) + 1] : []),
+    ]);
+    return ['', `As ${side}`, table('rlr', [grouped ? [...head, 'Group'] : head, ...rows])];
+  });
+  return [
+    ...tables,
+    "Each bot is rated once for each side, with that side's advantage included",
+    ...(grouped
+      ? ['Only ratings of one group can be compared, as no matches link the groups']
+      : []),
+  ];
+}
+
 function crossTable({ standings, crossTable: pairings }: Summary): string[] {
   if (standings.length > MAX_CROSS_TABLE_BOTS)
     return [`With more than ${MAX_CROSS_TABLE_BOTS} bots, only --json has the cross-table.`];
@@ -101,10 +159,8 @@ function firstFaults(standings: readonly Standing[], flags: PlaceFlags): string[
   return lines.length > 0 ? ['', 'First fault of each bot', ...lines] : [];
 }
 
-function printText(
-  { id, game, spec, status, played, planned, summary }: Evaluation,
-  flags: PlaceFlags,
-): void {
+function printText(evaluation: Evaluation, flags: StandingsFlags): void {
+  const { id, game, spec, status, played, planned, summary } = evaluation;
   const { standings } = summary;
   const size =
     played === planned
@@ -114,13 +170,19 @@ function printText(
   const origin = spec.kind === 'list' ? 'a list' : `seed ${spec.seed}`;
   print(`${game}${seats}, ${origin}: ${size}, evaluation ${id}`);
   if (summary.matches === 0) return;
-  print('', standingsTable(summary, spec.seats), ...footnotes(summary, spec.seats));
+  print(
+    '',
+    standingsTable(summary, spec.seats),
+    ...footnotes(summary, spec.seats),
+    ...sideNotes(evaluation),
+  );
+  if (flags.bySide) print(...sideTables(summary));
   print('', ...crossTable(summary), ...firstFaults(standings, flags));
   if (summary.digest !== null) print('', `digest ${summary.digest}`);
 }
 
 function documentOf({ id, game, spec, status, error, planned, summary }: Evaluation) {
-  const { matches, copies, digest, standings, crossTable } = summary;
+  const { matches, copies, digest, standings, crossTable, sides, sideAdvantage } = summary;
   return {
     evaluation: id,
     game,
@@ -132,6 +194,8 @@ function documentOf({ id, game, spec, status, error, planned, summary }: Evaluat
     standings,
     crossTable,
     unrated: summary.unrated,
+    sides,
+    sideAdvantage,
     copies,
     planned,
     status,
@@ -141,7 +205,7 @@ function documentOf({ id, game, spec, status, error, planned, summary }: Evaluat
   };
 }
 
-export function showEvaluation(evaluation: Evaluation, flags: PlaceFlags): void {
+export function showEvaluation(evaluation: Evaluation, flags: StandingsFlags): void {
   const { id, status, error, summary } = evaluation;
   if (flags.json) printJson(documentOf(evaluation));
   else printText(evaluation, flags);

@@ -115,16 +115,20 @@ export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
 /** A row for each bot. Wins are plain numbers, since a spreadsheet would take 3/5 for a date. */
 export function verdictCsv({ spec, verdicts }: Judging): string {
   const columns = opponentsOf(spec).flatMap((opponent) =>
-    spec.sets.map(({ label: set }) => `wins against ${against({ opponent, set })}`),
+    spec.sets.map(({ label: set }) => ({ opponent, set })),
   );
   const rows = verdicts.map((verdict) => [
     verdict.bot,
     verdict.verdict,
-    ...columns.map((_, index) => verdict.series[index]?.wins),
+    ...columns.map(
+      ({ opponent, set }) =>
+        verdict.series.find((series) => series.opponent === opponent && series.set === set)?.wins,
+    ),
     ...FAULT_KINDS.map((kind) => verdict.faults[kind]),
     excerpt(reasonOf(spec, verdict)),
   ]);
-  return makeCsv([['bot', 'verdict', ...columns, ...FAULT_KINDS, 'reason'], ...rows]);
+  const titles = columns.map((column) => `wins against ${against(column)}`);
+  return makeCsv([['bot', 'verdict', ...titles, ...FAULT_KINDS, 'reason'], ...rows]);
 }
 
 export function verdictDocument(judging: Judging) {
