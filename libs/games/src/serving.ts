@@ -12,14 +12,16 @@ export interface OnePly {
   readonly ply: number;
 }
 
+/** A method's type, since only that lets a game's own positions stand for unknown ones. */
+interface Desk<Position> {
+  seat(position: Position, protocol: Protocol): OnePly | Problem;
+}
+
 /** What a game has whose original bots were HTTP services. A response is the action as JSON. */
-export interface Serving {
-  parseRequest(body: unknown): { readonly position: unknown } | Problem;
+export interface Serving<Position = unknown> {
+  parseRequest(body: unknown): { readonly position: Position } | Problem;
   /** The desk may remember games from one request to the next. */
-  createDesk(
-    options: OptionValues,
-    isBuiltin: boolean,
-  ): (position: unknown, protocol: Protocol) => OnePly | Problem;
+  createDesk(options: OptionValues, isBuiltin: boolean): Desk<Position>['seat'];
   /** What a bot said, if it refused a message that was not a prompt. */
   refusalIn(reply: string): string | undefined;
 }
