@@ -157,7 +157,8 @@ describe.concurrent.each(SIZES)('on $name', ({ available, locate }) => {
     await before.stop();
     await runSql(
       place.location,
-      "alter table leases drop column lane; delete from ludus_migrations where name > '0001-initial'",
+      `alter table leases drop column lane; drop table games; drop table list_lines; drop table list_options;
+       delete from ludus_migrations where name > '0001-initial'`,
     );
 
     const after = await openCluster(context, place);

@@ -39,7 +39,8 @@ export async function refreshSummary(store: Store, seen: StoredEvaluation): Prom
   const digest = atRest ? await digestOf(store, seen.number) : null;
 
   await store.withEvaluation(seen.id, async (store, now) => {
-    const current = now.played === seen.played && now.status === seen.status;
+    const current =
+      now.played === seen.played && now.planned === seen.planned && now.status === seen.status;
     // A slow refit must not overwrite the last word of a quicker one.
     if (!current && (atRest || now.status !== 'running')) return;
     if (current && complete)
