@@ -3,6 +3,7 @@ import type {
   BotUpload,
   BotVersion,
   ClusterInfo,
+  CompareRequest,
   Evaluation,
   EvaluationListing,
   EvaluationProgress,
@@ -17,6 +18,7 @@ import type {
   Page,
   PageQuery,
   PublicReplay,
+  Regression,
   ResumeRequest,
   Verdict,
   WorkerInfo,
@@ -84,6 +86,10 @@ export class LudusClient implements LudusApi {
     return this.start(['evaluations', 'judge'], body, idempotencyKey);
   }
 
+  compare(body: CompareRequest, idempotencyKey?: string): Promise<Evaluation> {
+    return this.start(['evaluations', 'compare'], body, idempotencyKey);
+  }
+
   submitList(
     query: ListRequest,
     ndjson: AsyncIterable<Uint8Array>,
@@ -106,6 +112,10 @@ export class LudusClient implements LudusApi {
 
   listVerdicts(id: string, query: PageQuery): Promise<Page<Verdict>> {
     return this.connection.json(['evaluations', id, 'verdicts'], { query, patient: true });
+  }
+
+  listRegressions(id: string, query: PageQuery): Promise<Page<Regression>> {
+    return this.connection.json(['evaluations', id, 'regressions'], { query, patient: true });
   }
 
   cancel(id: string): Promise<Evaluation> {

@@ -1,6 +1,7 @@
 import type { LogEntry } from '@ludus/match';
 import * as z from 'zod';
 import type { BotQuery, BotUpload, BotVersion } from './bots.ts';
+import type { CompareRequest, Regression } from './comparisons.ts';
 import type {
   Evaluation,
   EvaluationListing,
@@ -71,6 +72,7 @@ export interface LudusApi {
 
   submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation>;
   judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation>;
+  compare(request: CompareRequest, idempotencyKey?: string): Promise<Evaluation>;
   /** `ndjson` has a `ListedMatch` on each line. */
   submitList(
     request: ListRequest,
@@ -81,6 +83,7 @@ export interface LudusApi {
   getEvaluation(id: string): Promise<Evaluation>;
   getProgress(id: string): Promise<EvaluationProgress>;
   listVerdicts(id: string, query: PageQuery): Promise<Page<Verdict>>;
+  listRegressions(id: string, query: PageQuery): Promise<Page<Regression>>;
   cancel(id: string): Promise<Evaluation>;
   resume(id: string, request: ResumeRequest): Promise<Evaluation>;
   deleteEvaluation(id: string): Promise<void>;

@@ -1,14 +1,11 @@
 import * as z from 'zod';
-import { BotName, Hash, LANGUAGES, Manifest, RUNNERS } from './bots.ts';
-import { Conditions, ConditionsRequest, OptionValues } from './conditions.ts';
+import { BotName } from './bots.ts';
+import { CompareSpec, TestProgress } from './comparisons.ts';
+import { ConditionsRequest, OptionValues, type Conditions } from './conditions.ts';
+import { Fresh, MaxTimeMs, Seed, SpecBase, WantedBot } from './entrants.ts';
 import { Fault } from './matches.ts';
 import { Text } from './paging.ts';
 import { Standing, Summary } from './standings.ts';
-
-export const Seed = z.int().min(0);
-const MaxTimeMs = z.int().min(1).max(1e12).describe('Cancels the evaluation after this long');
-const BotText = Text.min(1).describe('`builtin:NAME`, or a registered `NAME[@VERSION]`');
-const WantedBot = z.union([BotText, z.strictObject({ bot: BotText, name: BotName.optional() })]);
 
 export const EvaluationRequest = ConditionsRequest.extend({
   bots: z
@@ -23,6 +20,7 @@ export const EvaluationRequest = ConditionsRequest.extend({
   seats: z.int().min(2).optional().describe('At each table, in a game that leaves it open'),
   seed: Seed.default(1),
   maxTimeMs: MaxTimeMs.optional(),
+  fresh: Fresh.optional(),
 });
 export type EvaluationRequest = z.infer<typeof EvaluationRequest>;
 
@@ -52,28 +50,12 @@ export const JudgeRequest = ConditionsRequest.extend({
     .describe('Each is laid over `options`, and must be passed by itself'),
   seed: Seed.default(1),
   maxTimeMs: MaxTimeMs.optional(),
+  fresh: Fresh.optional(),
 });
 export type JudgeRequest = z.infer<typeof JudgeRequest>;
 
 export const ResumeRequest = z.strictObject({ maxTimeMs: MaxTimeMs.optional() });
 export type ResumeRequest = z.infer<typeof ResumeRequest>;
-
-export const Entrant = z.object({
-  name: z.string(),
-  bot: z.string().describe('`builtin:NAME` or `NAME@VERSION`'),
-  hash: Hash,
-  runner: z.enum(RUNNERS),
-  language: z.enum(LANGUAGES).optional().describe('Left out for an isolate or a URL'),
-  seats: Manifest.shape.seats,
-});
-export type Entrant = z.infer<typeof Entrant>;
-
-const SpecBase = z.object({
-  seed: Seed,
-  conditions: Conditions,
-  entrants: z.array(Entrant),
-  seats: z.int(),
-});
 
 /** The opponents come first among the entrants. Pairings go by bot, then opponent, then set. */
 const JudgeSpec = SpecBase.extend({
@@ -88,6 +70,7 @@ export type JudgeSpec = z.infer<typeof JudgeSpec>;
 export const EvaluationSpec = z.discriminatedUnion('kind', [
   SpecBase.extend({ kind: z.literal('tournament') }),
   JudgeSpec,
+  CompareSpec,
   SpecBase.extend({ kind: z.literal('list') }).describe(
     'Each match has its own seed and options. `seats` is that of the largest table',
   ),
@@ -113,7 +96,11 @@ export const EvaluationProgress = z.object({
   status: z.enum(STATUSES),
   error: z.string().nullable(),
   played: z.int(),
-  planned: z.int().describe('In a judging, it falls when a bot does not build'),
+  reused: z.int().describe('Of those played, the ones that were taken from other evaluations'),
+  planned: z
+    .int()
+    .describe('It falls when a judged bot does not build, or a comparison is decided'),
+  test: TestProgress.optional().describe('Of a comparison'),
   unbuilt: z.int().optional().describe("A judging's bots that are still to be built"),
   createdAt: z.iso.datetime(),
 });

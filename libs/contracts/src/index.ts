@@ -1,6 +1,8 @@
 export * from './api.ts';
 export * from './bots.ts';
+export * from './comparisons.ts';
 export * from './conditions.ts';
+export * from './entrants.ts';
 export * from './errors.ts';
 export * from './evaluations.ts';
 export * from './games.ts';
@@ -10,6 +12,7 @@ export * from './loopback.ts';
 export * from './match-lists.ts';
 export * from './matches.ts';
 export * from './paging.ts';
+export * from './parameters.ts';
 export * from './quotas.ts';
 export * from './sides.ts';
 export * from './standings.ts';

@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import { Hash } from './bots.ts';
 import { Conditions, OptionValues } from './conditions.ts';
-import { Seed } from './evaluations.ts';
+import { Entrant, Seed } from './entrants.ts';
 import { SeatResult } from './matches.ts';
 import { Text } from './paging.ts';
 
@@ -13,7 +12,7 @@ const JobBase = z.object({
   ticket: Ticket,
   runner: z.string().describe('The lane of the queue that it waits in'),
   conditions: Conditions,
-  bots: z.array(z.object({ name: z.string(), hash: Hash })),
+  bots: z.array(Entrant.pick({ name: true, hash: true, parameters: true })),
   exposed: z.boolean().describe('The coordinator listens beyond loopback'),
 });
 
@@ -70,6 +69,8 @@ export const Report = z.discriminatedUnion('kind', [
     replays: z.string(),
     playMs: z.number(),
   }),
+  /** From the scheduler, in place of a job: another evaluation has the start of the batch. */
+  ReportBase.extend({ kind: z.literal('reusable') }),
   ReportBase.extend({ kind: z.literal('failed'), error: z.string() }),
 ]);
 export type Report = z.infer<typeof Report>;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { ConditionsRequest, Limits, OptionValues } from './conditions.ts';
-import { ResumeRequest, Seed } from './evaluations.ts';
+import { Fresh, Seed } from './entrants.ts';
+import { ResumeRequest } from './evaluations.ts';
 import { Tag } from './matches.ts';
 import { Text } from './paging.ts';
 
@@ -26,12 +27,14 @@ const NUMBERS = {
 const fromQuery = (value: unknown) => (typeof value === 'string' && value ? Number(value) : value);
 
 /** What all of a list's matches have in common. It travels as a query, where numbers are text. */
-export const ListRequest = ConditionsRequest.omit({ options: true }).extend(
-  Object.fromEntries(
-    Object.entries(NUMBERS).map(([name, number]) => [
-      name,
-      z.preprocess(fromQuery, number).optional(),
-    ]),
-  ) as unknown as typeof NUMBERS,
-);
+export const ListRequest = ConditionsRequest.omit({ options: true })
+  .extend(
+    Object.fromEntries(
+      Object.entries(NUMBERS).map(([name, number]) => [
+        name,
+        z.preprocess(fromQuery, number).optional(),
+      ]),
+    ) as unknown as typeof NUMBERS,
+  )
+  .extend({ fresh: z.union([Fresh, z.stringbool()]).optional() });
 export type ListRequest = z.infer<typeof ListRequest>;

@@ -2,6 +2,7 @@ import { FAULT_KINDS, REPLAY_FORMAT, type Replay } from '@ludus/match';
 import * as z from 'zod';
 import { OptionValues } from './conditions.ts';
 import { PageQuery, Text } from './paging.ts';
+import { ParameterValues } from './parameters.ts';
 
 export const Fault = z.object({
   kind: z.enum(FAULT_KINDS),
@@ -57,7 +58,12 @@ export const Match = z.object({
   actionHash: z.string(),
   worker: z.string(),
   attempt: z.int(),
-  seats: z.array(SeatResult.extend({ bot: z.string() })),
+  seats: z.array(
+    SeatResult.extend({
+      bot: z.string(),
+      parameters: ParameterValues.optional().describe('In place of those that the bot declares'),
+    }),
+  ),
   line: z.int().optional().describe('In a list: the number of its line, from 1'),
   tag: Tag.nullable().optional(),
   options: OptionValues.optional().describe('In a list, when the match is asked for by its id'),

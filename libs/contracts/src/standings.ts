@@ -1,5 +1,6 @@
 import { FAULT_KINDS } from '@ludus/match';
 import * as z from 'zod';
+import { Comparison } from './comparisons.ts';
 import { Fault } from './matches.ts';
 
 const Record3 = { wins: z.int(), draws: z.int(), losses: z.int() };
@@ -67,5 +68,6 @@ export const Summary = z.object({
     .describe(
       "Where some bots play one side only: the first seat's advantage, which the ratings leave out. Null if it cannot be told from strength, and they include it",
     ),
+  comparison: Comparison.optional(),
 });
 export type Summary = z.infer<typeof Summary>;

@@ -2,7 +2,7 @@ import type { StoredPairing } from '@ludus/store';
 
 const BATCH_MS = 1000;
 const LEAST_BATCH_MS = 100;
-const MAX_BATCH_SAMPLES = 2000;
+export const MAX_BATCH_SAMPLES = 2000;
 /** The first samples say little about the rest. */
 const GROWTH = 8;
 

@@ -1,6 +1,7 @@
 import {
   InputError,
   enforceQuota,
+  type CompareRequest,
   type Evaluation,
   type EvaluationListing,
   type EvaluationProgress,
@@ -16,34 +17,26 @@ import {
 import type { Queue } from '@ludus/queue';
 import { gameFor } from '@ludus/runners';
 import type { Store, StoredEvaluation } from '@ludus/store';
-import { hash, randomInt } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { withBuiltins, type BotRegistry } from './bot-registry.ts';
+import { Evidence } from './compare/evidence.ts';
+import { planComparison } from './compare/plan.ts';
 import { requireGame, resolveConditions } from './games.ts';
 import { halt } from './halt.ts';
 import { planJudging } from './judging.ts';
 import { takeList } from './lists/intake.ts';
-import type { Plan } from './plan.ts';
+import { storePlan, type Plan } from './plan.ts';
 import { planRoundRobin } from './round-robin.ts';
 import { refreshSummary } from './summary.ts';
 
-/** No vowels, so that no id spells a word. */
-const ID_ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
-
-const newId = () =>
-  Array.from({ length: 8 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
 const stopAtFor = ({ maxTimeMs }: ResumeRequest) =>
   maxTimeMs === undefined ? null : Date.now() + maxTimeMs;
 
-function progressOf({
-  id,
-  game,
-  status,
-  error,
-  played,
-  planned,
-  createdAt,
-}: StoredEvaluation): EvaluationProgress {
-  return { id, game, status, error, played, planned, createdAt: new Date(createdAt).toISOString() };
+function progressOf(row: StoredEvaluation): EvaluationProgress {
+  const { id, game, status, error, played, reused, planned, spec, state } = row;
+  const createdAt = new Date(row.createdAt).toISOString();
+  const test = spec.kind === 'compare' && { test: new Evidence(spec, state).progress };
+  return { id, game, status, error, played, reused, planned, ...test, createdAt };
 }
 
 function found<Row>(id: string, row: Row | undefined): Row {
@@ -81,9 +74,17 @@ export class Evaluations {
       conditions,
       entrants,
       seats: plan.seats,
+      fresh: request.fresh,
     };
-    const checks = [{ first: 0, count: 0 }];
-    return this.start({ ...plan, spec, checks, unread: new Map() }, request, idempotencyKey);
+    return this.start({ ...plan, spec }, request, idempotencyKey);
+  }
+
+  async compare(request: CompareRequest, idempotencyKey?: string): Promise<Evaluation> {
+    return this.start(
+      await planComparison(request, this.bots, this.quotas),
+      request,
+      idempotencyKey,
+    );
   }
 
   async judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation> {
@@ -113,10 +114,7 @@ export class Evaluations {
 
   async get(id: string): Promise<Evaluation> {
     let row = found(id, await this.store.evaluations.findWithSummary(id));
-    if (
-      row.status !== 'running' &&
-      (row.summary.digest === null || row.summary.matches !== row.played)
-    ) {
+    if (row.status !== 'running' && (row.summary.digest === null || row.stale)) {
       // It has only just stopped, and whoever asks wants its last word.
       await refreshSummary(this.store, row);
       row = found(id, await this.store.evaluations.findWithSummary(id));
@@ -163,40 +161,26 @@ export class Evaluations {
     await this.store.withEvaluation(id, (store, { number }) => store.evaluations.delete(number));
   }
 
-  private async start(
+  /** A repeat of the idempotency key must have the same `request`. */
+  async start(
     plan: Plan,
-    request: EvaluationRequest | JudgeRequest | (ListRequest & { lines: string }),
+    request: ResumeRequest & Record<string, unknown>,
     idempotencyKey: string | undefined,
   ): Promise<Evaluation> {
     // Better to refuse now than to accept work that cannot start.
     await this.queue.workers();
 
-    const id = newId();
     const requestHash = hash('sha256', JSON.stringify(request));
-    const earlier = await this.store.transaction(async (store) => {
-      const evaluation = await store.evaluations.add({
-        id,
-        spec: plan.spec,
-        planned: plan.matches,
-        stopAt: stopAtFor(request),
-        idempotencyKey: idempotencyKey ?? null,
-        requestHash,
-        summary: { matches: 0, copies: 0, digest: null, standings: [], crossTable: [] },
-      });
-      if (evaluation === undefined)
-        return store.evaluations.find('idempotencyKey', idempotencyKey ?? '');
-      await store.pairings.add(evaluation, plan.pairings, plan.samplesPerPairing);
-      await plan.storeLines?.(store, evaluation);
-      for (const { first, count } of plan.checks)
-        await store.leases.add({ evaluation, pairing: null, firstSample: first, samples: count });
-      for (const [submission, problem] of plan.unread)
-        await store.results.addCheck(evaluation, submission, { problem, buildOutput: '' });
-      return undefined;
-    });
-    if (earlier && earlier.requestHash !== requestHash) {
-      throw new InputError('this Idempotency-Key was used for another request', 'conflict');
-    }
-    return this.wakeScheduler(earlier?.id ?? id);
+    const submission = {
+      stopAt: stopAtFor(request),
+      idempotencyKey: idempotencyKey ?? null,
+      requestHash,
+    };
+    const id = await this.store.transaction((store) => storePlan(store, plan, submission));
+    if (id !== undefined) return this.wakeScheduler(id);
+    const earlier = await this.store.evaluations.find('idempotencyKey', idempotencyKey ?? '');
+    if (earlier?.requestHash === requestHash) return this.wakeScheduler(earlier.id);
+    throw new InputError('this Idempotency-Key was used for another request', 'conflict');
   }
 
   private async wakeScheduler(id: string): Promise<Evaluation> {

@@ -18,7 +18,11 @@ export function jobOf(
     ticket: ticketOf(evaluation, lease),
     runner: lane,
     conditions: conditionsOf(spec, pairing?.pairing ?? 0),
-    bots: playing.map(({ name, hash }) => ({ name, hash })),
+    bots: playing.map(({ name, hash, parameters }) => ({
+      name,
+      hash,
+      ...(parameters && { parameters }),
+    })),
     exposed,
   };
   if (!pairing)
@@ -27,7 +31,7 @@ export function jobOf(
   return {
     ...base,
     kind: 'batch',
-    seed: spec.seed,
+    seed: pairing.setup.seed ?? spec.seed,
     firstSample,
     samples,
     ...(another === undefined ? { rotation } : judge && { pairingMatches: judge.need.games }),

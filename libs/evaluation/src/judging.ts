@@ -56,7 +56,7 @@ export async function planJudging(
   registry: BotRegistry,
   quotas: Quotas,
 ): Promise<Plan> {
-  const { bots, against, need, seed } = request;
+  const { bots, against, need, seed, fresh } = request;
   const { name, seats } = requireGame(request.game).rules;
   if (seats.min > SEATS)
     throw new InputError(`a judging seats two bots, and ${name} needs ${seats.min}`);
@@ -103,12 +103,21 @@ export async function planJudging(
       submissions,
       sets,
       need,
+      fresh,
     },
     pairings,
     samplesPerPairing: samples,
     matches: playable * need.games,
     checks,
-    unread: new Map(bots.flatMap((bot, index) => (isUnread(bot) ? [[index, bot.problem]] : []))),
+    async storeMore(store, evaluation) {
+      for (const [submission, bot] of bots.entries()) {
+        if (isUnread(bot))
+          await store.results.addCheck(evaluation, submission, {
+            problem: bot.problem,
+            buildOutput: '',
+          });
+      }
+    },
   };
 }
 

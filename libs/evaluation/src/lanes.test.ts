@@ -158,6 +158,9 @@ describe.concurrent.each(SIZES)('on $name', ({ available, locate }) => {
     await runSql(
       place.location,
       `alter table leases drop column lane; drop table games; drop table list_lines; drop table list_options;
+       alter table evaluations drop column state; alter table evaluations drop column reused;
+       drop index pairings_by_identity; alter table pairings drop column setup;
+       alter table pairings drop column identity; alter table pairings drop column shift;
        delete from ludus_migrations where name > '0001-initial'`,
     );
 

@@ -1,6 +1,6 @@
 import { canRun, distinctNeeds, type Entrant, type Need, type WorkerInfo } from '@ludus/contracts';
 import { laneOf } from '@ludus/queue';
-import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import type { Lease, NewPairing, Store, StoredEvaluation } from '@ludus/store';
 import { fairShare } from './batching.ts';
 
 /** The workers that have one set of capabilities, and so take from one queue. */
@@ -39,8 +39,14 @@ export function ableToRun<Some extends Lane>(
   return lanes.filter(({ capabilities }) => needs.every((need) => canRun(capabilities, need)));
 }
 
-export function botsOfPairing({ spec }: StoredEvaluation, { members }: StoredPairing): Entrant[] {
-  return members.flatMap((member) => spec.entrants[member] ?? []);
+export function botsOfPairing(
+  { spec }: Pick<StoredEvaluation, 'spec'>,
+  { members, setup }: Pick<NewPairing, 'members' | 'setup'>,
+): Entrant[] {
+  return members.flatMap((entrant, member) => {
+    const [bot, parameters] = [spec.entrants[entrant], setup?.parameters?.[member]];
+    return bot && parameters ? { ...bot, parameters } : (bot ?? []);
+  });
 }
 
 /** The lease's range of entrants, or all of them if it has none. */

@@ -10,18 +10,17 @@ import {
 } from '@ludus/contracts';
 import { memberInSeat, type Replay } from '@ludus/match';
 import { parseReplayFile } from '@ludus/runners';
-import { toPage, type Store, type StoredEvaluation, type StoredResult } from '@ludus/store';
+import { toPage, type SeatedResult, type Store, type StoredEvaluation } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
+import { botsOfPairing } from './lanes.ts';
 import { withLineAndOptions, withLines } from './lists/results.ts';
 
-function toMatch(
-  { id, spec }: StoredEvaluation,
-  result: StoredResult & { members: number[] },
-): Match {
-  const { pairing, sample, rotation, seed, turns, actionHash, worker, attempt, members } = result;
+function toMatch({ id, spec }: StoredEvaluation, result: SeatedResult): Match {
+  const { pairing, sample, rotation, seed, turns, actionHash, worker, attempt } = result;
+  const bots = botsOfPairing({ spec }, result);
   const seats = result.seats.map((seatResult, seat) => {
-    const entrant = spec.entrants[members[memberInSeat(seat, rotation, members.length)] ?? -1];
-    return { bot: entrant?.name ?? '', ...seatResult };
+    const { name = '', parameters } = bots[memberInSeat(seat, rotation, bots.length)] ?? {};
+    return { bot: name, ...seatResult, ...(parameters && { parameters }) };
   });
   return {
     id: makeMatchId(id, result),

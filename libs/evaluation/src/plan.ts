@@ -1,16 +1,62 @@
-import type { EvaluationSpec } from '@ludus/contracts';
+import type { EvaluationSpec, Summary } from '@ludus/contracts';
 import type { Store } from '@ludus/store';
+import { randomInt } from 'node:crypto';
+import { identify } from './reuse/identity.ts';
 import type { RoundRobin } from './round-robin.ts';
+
+/** No vowels, so that no id spells a word. */
+const ID_ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
 
 /** Everything that is stored when an evaluation starts. */
 export interface Plan extends Pick<RoundRobin, 'pairings' | 'matches'> {
   /** The same for all, or by pairing. */
   readonly samplesPerPairing: number | readonly number[];
   readonly spec: EvaluationSpec;
-  /** The ranges of entrants that are checked in one job each. A count of 0 stands for all. */
-  readonly checks: readonly { readonly first: number; readonly count: number }[];
-  /** By submission, why it could not be uploaded. */
-  readonly unread: ReadonlyMap<number, string>;
-  /** For a list, whose lines are too many to hold. */
-  storeLines?(store: Store, evaluation: number): Promise<void>;
+  /** The ranges of entrants that are checked in one job each. By default, all in one. */
+  readonly checks?: readonly { readonly first: number; readonly count: number }[];
+  /** What its kind adds to the summary of no matches. */
+  readonly summary?: Partial<Summary>;
+  /** Stores what only this kind has, in the same transaction. */
+  storeMore?(store: Store, evaluation: number): Promise<void>;
+}
+
+export interface Submission {
+  readonly stopAt: number | null;
+  readonly idempotencyKey: string | null;
+  readonly requestHash: string;
+}
+
+/** Within a transaction. Returns the new evaluation's id, or nothing if the idempotency key is taken. */
+export async function storePlan(
+  store: Store,
+  plan: Plan,
+  submission: Submission,
+): Promise<string | undefined> {
+  const { spec, samplesPerPairing: samples, checks = [{ first: 0, count: 0 }] } = plan;
+  const id = Array.from({ length: 8 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
+  const evaluation = await store.evaluations.add({
+    ...submission,
+    id,
+    spec,
+    planned: plan.matches,
+    summary: {
+      matches: 0,
+      copies: 0,
+      digest: null,
+      standings: [],
+      crossTable: [],
+      ...plan.summary,
+    },
+  });
+  if (evaluation === undefined) return undefined;
+  const pairings = plan.pairings.map((members, pairing) => ({
+    pairing,
+    members,
+    samples: typeof samples === 'number' ? samples : (samples[pairing] ?? 0),
+  }));
+  await store.pairings.insert(evaluation, identify(spec, pairings));
+  await plan.storeMore?.(store, evaluation);
+  for (const { first, count } of checks)
+    await store.leases.add({ evaluation, pairing: null, firstSample: first, samples: count });
+  return id;
 }

@@ -1,102 +1,104 @@
-import { rotationsIn, type Report } from '@ludus/contracts';
+import type { Report } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
-import { halt } from './halt.ts';
+import { storeBatch, tallySamples, type Batch } from './batch-store.ts';
+import { halt, withdraw } from './halt.ts';
 import { storeChecks } from './judging.ts';
-import { addSample, fingerprintOf, parseTally } from './tally.ts';
+import { Twins } from './reuse/twins.ts';
+import { steeringOf } from './steerings.ts';
 
 const MAX_FAILURES = 5;
 const FIRST_RETRY_MS = 250;
-
-type Played = Extract<Report, { kind: 'played' }>;
+/** One transaction reuses no more than a worker might report. The rest of its lease goes out again. */
+const MAX_REUSED_BYTES = 2 ** 20;
 
 /** `ignored`: the batch is stored already, or its evaluation is not running. */
 export type Receipt = 'stored' | 'ignored' | 'retry' | 'failed' | 'rejected';
 
+/** Returns the evaluation as it then stands. */
 async function storeResults(
   store: Store,
   evaluation: StoredEvaluation,
   lease: Lease,
-  report: Played,
-): Promise<void> {
-  const { spec } = evaluation;
+  report: Extract<Report, { kind: 'played' | 'reusable' }>,
+): Promise<StoredEvaluation> {
   const pairing = await store.pairings.find(evaluation.number, lease.pairing ?? -1);
-  const rotations = rotationsIn(spec, pairing?.members ?? []);
-  const size = rotations.length;
-  // With an odd number of games, a judging's last sample has one match.
-  const room = spec.kind === 'judge' ? spec.need.games - lease.firstSample * size : Infinity;
-  const results = report.results.slice(0, room);
-  const count = results.length === room ? Math.ceil(room / size) : results.length / size;
-  if (!pairing || !Number.isInteger(count) || count > lease.samples) {
-    throw new Error(`the report from ${report.worker} does not fit its batch`);
-  }
-  const samples = Array.from({ length: count }, (_, index) =>
-    results.slice(index * size, (index + 1) * size),
-  );
+  if (!pairing) throw new Error(`the report from ${report.worker} does not fit its batch`);
+  const rest = { ...lease };
+  let matches = 0;
+  const keep = async (batch: Batch) => {
+    const samples = await storeBatch(store, evaluation, pairing, rest, batch);
+    if (!steeringOf(evaluation.spec)?.talliesInOrder)
+      await tallySamples(store, evaluation, pairing, rest.firstSample, samples);
+    matches += samples.reduce((sum, { length }) => sum + length, 0);
+    rest.firstSample += samples.length;
+    rest.samples -= samples.length;
+  };
 
-  await store.results.add({
-    evaluation: evaluation.number,
-    pairing: pairing.pairing,
-    firstSample: lease.firstSample,
-    firstRotation: rotations[0],
-    worker: report.worker,
-    attempt: report.ticket.attempt,
-    samples,
-    replayFile: Buffer.from(report.replays, 'base64'),
-  });
-
-  const fingerprints = samples.map(fingerprintOf);
-  const unseen = await store.results.addFingerprints(
-    evaluation.number,
-    pairing.pairing,
-    fingerprints,
-  );
-  const tally = parseTally(pairing.tally);
-  samples.forEach((matches, index) => {
-    addSample(
-      tally,
-      lease.firstSample + index,
-      matches,
-      !unseen.delete(fingerprints[index] ?? ''),
-      rotations,
-    );
-  });
-  await store.pairings.update(pairing, {
-    tally: JSON.stringify(tally),
-    samplesPlayed: pairing.samplesPlayed + count,
-    sampleMs: Math.max(report.playMs / count, 0.001),
-  });
-  await store.evaluations.update(evaluation.number, {
-    played: evaluation.played + results.length,
-  });
-  if (count < lease.samples) {
-    await store.leases.add({
-      ...lease,
-      firstSample: lease.firstSample + count,
-      samples: lease.samples - count,
+  if (report.kind === 'played') {
+    const { results, worker, ticket, replays } = report;
+    await keep({
+      results,
+      worker,
+      attempt: ticket.attempt,
+      replayFile: Buffer.from(replays, 'base64'),
     });
+  } else {
+    const twins = await Twins.of(store, evaluation, pairing);
+    for (let bytes = 0; rest.samples > 0 && bytes < MAX_REUSED_BYTES;) {
+      const batch = await twins.batchAt(rest.firstSample, rest.samples);
+      if (!batch) break;
+      await keep(batch);
+      bytes += batch.replayFile.length;
+    }
   }
+
+  const samples = lease.samples - rest.samples;
+  await store.pairings.update(pairing, {
+    samplesPlayed: pairing.samplesPlayed + samples,
+    ...(report.kind === 'played' && { sampleMs: Math.max(report.playMs / samples, 0.001) }),
+  });
+  const counts = {
+    played: evaluation.played + matches,
+    reused: evaluation.reused + (report.kind === 'played' ? 0 : matches),
+  };
+  await store.evaluations.update(evaluation.number, counts);
+  if (rest.samples > 0) await store.leases.add(rest);
+  return { ...evaluation, ...counts };
+}
+
+/** Leaves the evaluation with what it has played, and returns the leases that are no longer wanted. */
+async function closeSchedule(store: Store, { number, played }: StoredEvaluation): Promise<Lease[]> {
+  const leases = await store.leases.all(number);
+  for (const lease of leases) await store.leases.delete(lease);
+  await store.pairings.close(number);
+  await store.evaluations.update(number, { planned: played });
+  return leases;
 }
 
 async function settleLease(
   store: Store,
   evaluation: StoredEvaluation,
   report: Report,
-): Promise<Receipt> {
+): Promise<{ receipt: Receipt; unwanted?: Lease[] }> {
   const lease = await store.leases.find(evaluation.number, report.ticket.lease);
-  if (evaluation.status !== 'running' || !lease) return 'ignored';
+  if (evaluation.status !== 'running' || !lease) return { receipt: 'ignored' };
 
   if (report.kind === 'failed') {
-    if (!lease.issued || lease.attempt !== report.ticket.attempt) return 'ignored';
+    if (!lease.issued || lease.attempt !== report.ticket.attempt) return { receipt: 'ignored' };
     const deadline = Date.now() + FIRST_RETRY_MS * 2 ** lease.failures;
     await store.leases.save({ ...lease, issued: 0, failures: lease.failures + 1, deadline });
-    return lease.failures + 1 < MAX_FAILURES ? 'retry' : 'failed';
+    return { receipt: lease.failures + 1 < MAX_FAILURES ? 'retry' : 'failed' };
   }
-  if (report.kind === 'checked' && report.problem !== null) return 'rejected';
-  if (report.kind === 'played') await storeResults(store, evaluation, lease, report);
-  else await storeChecks(store, evaluation, lease, report.checks ?? []);
+  if (report.kind === 'checked' && report.problem !== null) return { receipt: 'rejected' };
   await store.leases.delete(lease);
-  return 'stored';
+  if (report.kind === 'checked') {
+    await storeChecks(store, evaluation, lease, report.checks ?? []);
+    return { receipt: 'stored' };
+  }
+  const now = await storeResults(store, evaluation, lease, report);
+  if ((await steeringOf(now.spec)?.advance(store, now)) !== 'over') return { receipt: 'stored' };
+  return { receipt: 'stored', unwanted: await closeSchedule(store, now) };
 }
 
 /**
@@ -105,15 +107,16 @@ async function settleLease(
  */
 export async function recordReport(store: Store, queue: Queue, report: Report): Promise<Receipt> {
   const { evaluation: id } = report.ticket;
-  const receipt =
+  const { receipt = 'ignored', unwanted } =
     (await store.withEvaluation(id, (store, evaluation) =>
       settleLease(store, evaluation, report),
-    )) ?? 'ignored';
+    )) ?? {};
   if (receipt === 'failed' && report.kind === 'failed') {
     await halt(store, queue, id, receipt, `a batch failed ${MAX_FAILURES} times: ${report.error}`);
   } else if (receipt === 'rejected' && report.kind === 'checked') {
     await halt(store, queue, id, receipt, report.problem);
   } else if (receipt === 'stored') {
+    if (unwanted) await withdraw(queue, id, unwanted);
     await queue.signal({ kind: 'changed' });
   }
   return receipt;

@@ -1,4 +1,4 @@
-import { unmetNeeds, type Job, type Logger, type WorkerInfo } from '@ludus/contracts';
+import { unmetNeeds, type Job, type Logger, type Ticket, type WorkerInfo } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { halt } from './halt.ts';
@@ -112,6 +112,7 @@ export class Scheduler {
     const held = await this.askAboutExpired(survey, shares);
     const { exposed, onIssue } = this.options;
     const jobs: Job[] = [];
+    const reusable: Ticket[] = [];
     await this.store.withEvaluation(survey.evaluation.id, async (store, locked) => {
       if (locked.status !== 'running') return;
       const leases = await store.leases.all(locked.number);
@@ -121,17 +122,20 @@ export class Scheduler {
         Object.assign(lease, alive ? { deadline: this.nextDeadline() } : { issued: 0 });
         await store.leases.save(lease);
       }
-      await new JobWindow(store, locked, shares, async (lease, lane, pairing) => {
+      await new JobWindow(store, locked, shares, async (lease, lane, pairing, reuse) => {
         const attempt = lease.attempt + 1;
         const issued = { ...lease, lane, attempt, issued: 1, deadline: this.nextDeadline() };
         await store.leases.save(issued);
         const job = jobOf(locked, issued, pairing, { lane, exposed });
-        jobs.push(await withListedMatches(store, locked, issued, job));
+        if (reuse) reusable.push(job.ticket);
+        else jobs.push(await withListedMatches(store, locked, issued, job));
       }).fill(leases);
     });
 
     // If this fails, the leases run out and are issued again.
     if (jobs.length > 0) await this.queue.addJobs(jobs);
+    for (const ticket of reusable)
+      await this.queue.addReport({ kind: 'reusable', ticket, worker: 'scheduler' });
     for (const job of jobs) onIssue?.(job);
   }
 

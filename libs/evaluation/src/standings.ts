@@ -1,6 +1,7 @@
 import { makeMatchId, type Standing, type Summary } from '@ludus/contracts';
 import { FAULT_KINDS, type Game, type OptionValues } from '@ludus/match';
 import { meansOf, ratePool, rateTables, type Advantage, type Rating } from '@ludus/stats';
+import { round, rounded } from './rounding.ts';
 import { hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
 import { WINNINGS_SCALE, noFaults, recordAgainst, type Tally } from './tally.ts';
 
@@ -16,15 +17,6 @@ export interface Contest {
   readonly rules?:
     (Pick<Game, 'seats' | 'winnings'> & { readonly sides?: readonly string[] }) | undefined;
   readonly options: OptionValues;
-}
-
-/** Adding 0 turns -0 into 0. */
-const round = (value: number, places: number) =>
-  Math.round(value * 10 ** places) / 10 ** places + 0;
-
-function rounded<Figures extends Advantage>(figures: Figures): Figures {
-  const { elo, eloLow, eloHigh } = figures;
-  return { ...figures, elo: round(elo, 2), eloLow: round(eloLow, 2), eloHigh: round(eloHigh, 2) };
 }
 
 /** There is an advantage to speak of only where some bots met in one seating alone. */

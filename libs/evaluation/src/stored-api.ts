@@ -3,6 +3,7 @@ import type { Queue } from '@ludus/queue';
 import type { AllowedHosts } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import { BotRegistry } from './bot-registry.ts';
+import { listRegressions } from './compare/regressions.ts';
 import { Evaluations } from './evaluations.ts';
 import { GameRegistry } from './game-registry.ts';
 import { requireGame } from './games.ts';
@@ -32,12 +33,14 @@ export function createStoredApi(
 
     submit: async (request, key) => evaluations.submit(await games.pinned(request), key),
     judge: async (request, key) => evaluations.judge(await games.pinned(request), key),
+    compare: async (request, key) => evaluations.compare(await games.pinned(request), key),
     submitList: async (request, ndjson, key) =>
       evaluations.submitList(await games.pinned(request), ndjson, key),
     listEvaluations: (query) => evaluations.list(query),
     getEvaluation: (id) => evaluations.get(id),
     getProgress: (id) => evaluations.progress(id),
     listVerdicts: (id, query) => listVerdicts(store, id, query),
+    listRegressions: (id, query) => listRegressions(store, id, query),
     cancel: (id) => evaluations.cancel(id),
     resume: (id, request) => evaluations.resume(id, request),
     deleteEvaluation: (id) => evaluations.delete(id),

@@ -4,12 +4,14 @@ import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { summarizeList } from './lists/summary.ts';
 import { summarize } from './standings.ts';
+import { steeringOf } from './steerings.ts';
 import { parseTally } from './tally.ts';
 
 /** Of every match's seed, actions and ranks, in schedule order. */
-async function digestOf(store: Store, evaluation: number): Promise<string> {
+async function digestOf(store: Store, evaluation: StoredEvaluation): Promise<string> {
+  const endSample = steeringOf(evaluation.spec)?.endSample?.(evaluation);
   const digest = createHash('sha256');
-  for await (const results of store.results.scan(evaluation)) {
+  for await (const results of store.results.scan(evaluation.number, endSample)) {
     const lines = results.map(
       ({ seed, actionHash, seats }) =>
         `${seed} ${actionHash} ${seats.map(({ rank }) => rank).join()}\n`,
@@ -21,6 +23,17 @@ async function digestOf(store: Store, evaluation: number): Promise<string> {
   return digest.digest('hex');
 }
 
+async function summarizeTallies(store: Store, { id, number, spec }: StoredEvaluation) {
+  const pairings = await store.pairings.withResults(number);
+  const { kind, entrants, conditions, seats } = spec;
+  return (kind === 'list' ? summarizeList : summarize)(
+    id,
+    entrants.map((entrant) => entrant.name),
+    pairings.map((pairing) => ({ ...pairing, tally: parseTally(pairing.tally) })),
+    { seats, rules: findGame(conditions.game)?.rules, options: conditions.options },
+  );
+}
+
 /**
  * Refits the ratings, and finishes an evaluation whose last result is in. The slow part runs outside
  * any transaction, so the summary stays marked as stale if the evaluation has moved on meanwhile.
@@ -28,15 +41,9 @@ async function digestOf(store: Store, evaluation: number): Promise<string> {
 export async function refreshSummary(store: Store, seen: StoredEvaluation): Promise<void> {
   const complete = seen.played === seen.planned;
   const atRest = complete || seen.status !== 'running';
-  const pairings = await store.pairings.withResults(seen.number);
-  const { entrants, conditions, seats } = seen.spec;
-  const summary = (seen.spec.kind === 'list' ? summarizeList : summarize)(
-    seen.id,
-    entrants.map((entrant) => entrant.name),
-    pairings.map((pairing) => ({ ...pairing, tally: parseTally(pairing.tally) })),
-    { seats, rules: findGame(conditions.game)?.rules, options: conditions.options },
-  );
-  const digest = atRest ? await digestOf(store, seen.number) : null;
+  const standard = () => summarizeTallies(store, seen);
+  const summary = await (steeringOf(seen.spec)?.summarize(store, seen, standard) ?? standard());
+  const digest = atRest ? await digestOf(store, seen) : null;
 
   await store.withEvaluation(seen.id, async (store, now) => {
     const current =

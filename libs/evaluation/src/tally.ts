@@ -137,14 +137,27 @@ function addToGrid(
   );
 }
 
+function winningsPerRound(own: Played): number {
+  // A forfeit before the first round is spread over one.
+  const played = Math.max(1, sum(own.map(({ rounds }) => rounds ?? 0)));
+  const mean = (WINNINGS_SCALE * sum(own.map(({ score }) => score))) / played;
+  // Halves round away from 0, so that what one member wins is what the other loses.
+  return Math.sign(mean) * Math.round(Math.abs(mean));
+}
+
+/** In half points: against every other member in every match, or for the sign of its winnings. */
+export function firstMembersPoints(
+  sample: readonly MatchResult[],
+  firstRotation: number,
+  bySign: boolean,
+): number {
+  const [own = [], ...others] = byMember(sample, firstRotation);
+  if (bySign) return 1 + Math.sign(winningsPerRound(own) - winningsPerRound(others[0] ?? []));
+  return sum(others.map((other) => halfPointsAgainst(own, other)));
+}
+
 function addWinnings(tally: Tally, sample: number, members: readonly Played[], isCopy: boolean) {
-  const perRound = members.map((own) => {
-    // A forfeit before the first round is spread over one.
-    const played = Math.max(1, sum(own.map(({ rounds }) => rounds ?? 0)));
-    const mean = (WINNINGS_SCALE * sum(own.map(({ score }) => score))) / played;
-    // Halves round away from 0, so that what one member wins is what the other loses.
-    return Math.sign(mean) * Math.round(Math.abs(mean));
-  });
+  const perRound = members.map(winningsPerRound);
   const winnings = (tally.winnings ??= { perRound: noMoments() });
   addToMoments(winnings.perRound, sample, perRound, isCopy);
   if (members.length > 2) return;

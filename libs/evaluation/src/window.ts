@@ -1,9 +1,16 @@
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
-import { batchSize, slotsTaken } from './batching.ts';
+import { MAX_BATCH_SAMPLES, batchSize, slotsTaken } from './batching.ts';
 import { ableToRun, botsOfCheck, botsOfPairing, nextCheck, type Share } from './lanes.ts';
 
-/** Sends a lease's job to a lane. A check has no pairing. */
-type Issue = (lease: Lease, lane: string, pairing?: StoredPairing) => Promise<void>;
+import { Twins } from './reuse/twins.ts';
+
+/** Sends a lease's job to a lane, or has it filled from stored results. A check has no pairing. */
+type Issue = (
+  lease: Lease,
+  lane: string,
+  pairing?: StoredPairing,
+  reuse?: boolean,
+) => Promise<void>;
 
 /** The jobs that one evaluation has out in each lane. It lasts for one transaction on the evaluation. */
 export class JobWindow {
@@ -40,9 +47,11 @@ export class JobWindow {
     const pairing = await this.pairingOf(lease);
     const share = this.emptiest(this.ableFor(pairing));
     if (!share) return;
+    const { reusable, samples } = await this.stretchAt(pairing, lease.firstSample, lease.samples);
     // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
-    const fitting = lease.attempt === 0 ? batchSize(pairing, pairing.samples, 1) : lease.samples;
-    if (lease.samples <= 2 * fitting) return this.send(lease, share, pairing);
+    const fitting = Math.min(samples, batchSize(pairing, pairing.samples, 1));
+    if (reusable || lease.attempt > 0 || lease.samples <= Math.min(samples, 2 * fitting))
+      return this.send(lease, share, pairing, reusable);
     const rest = await this.store.leases.add({
       ...lease,
       firstSample: lease.firstSample + fitting,
@@ -61,16 +70,25 @@ export class JobWindow {
     if (!share) return false;
     const firstSample = pairing.nextSample;
     const slots = able.reduce((sum, each) => sum + each.slots, 0);
-    const samples = batchSize(pairing, pairing.samples - firstSample, slots);
+    const left = pairing.samples - firstSample;
+    const stretch = await this.stretchAt(pairing, firstSample, Math.min(left, MAX_BATCH_SAMPLES));
+    const samples = Math.min(
+      stretch.samples,
+      stretch.reusable ? left : batchSize(pairing, left, slots),
+    );
     await this.store.pairings.update(pairing, { nextSample: firstSample + samples });
     const lease = await this.store.leases.add({ ...pairing, firstSample, samples });
-    await this.send(lease, share, pairing);
+    await this.send(lease, share, pairing, stretch.reusable);
     return true;
   }
 
-  private send(lease: Lease, share: Share, pairing: StoredPairing): Promise<void> {
+  private send(lease: Lease, share: Share, pairing: StoredPairing, reuse = false): Promise<void> {
     this.take(share, pairing);
-    return this.issue(lease, share.name, pairing);
+    return this.issue(lease, share.name, pairing, reuse);
+  }
+
+  private async stretchAt(pairing: StoredPairing, first: number, most: number) {
+    return (await Twins.of(this.store, this.evaluation, pairing)).stretchAt(first, most);
   }
 
   private ableFor(pairing: StoredPairing): Share[] {

@@ -2,7 +2,7 @@ export { Arena, gameFor } from './arena.ts';
 export * from './bots/index.ts';
 export { admitIsolates, isolatedVmVersion } from './isolate/support.ts';
 export * from './own-games/index.ts';
-export { makeReplayFile, parseReplayFile } from './replay-file.ts';
+export { makeReplayFile, parseReplayFile, splitReplayFile } from './replay-file.ts';
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
 export { AllowedHosts } from './url/allowed-hosts.ts';

@@ -8,11 +8,15 @@ export function makeReplayFile(replays: readonly string[]): Promise<Buffer> {
   return promisify(gzip)(replays.join('\n'), { level: 2 });
 }
 
+export async function splitReplayFile(file: Uint8Array): Promise<string[]> {
+  return (await promisify(gunzip)(file)).toString().split('\n');
+}
+
 export async function parseReplayFile(
   file: Uint8Array,
   index: number,
 ): Promise<Replay | undefined> {
-  const line = (await promisify(gunzip)(file)).toString().split('\n', index + 1)[index];
+  const line = (await splitReplayFile(file))[index];
   if (line === undefined) return undefined;
   const replay = JSON.parse(line) as { format: number };
   if (replay.format !== REPLAY_FORMAT) {

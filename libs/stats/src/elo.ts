@@ -7,3 +7,9 @@ export const LOGITS_PER_ELO = Math.LN10 / 400;
 export function expectedScore(eloLead: number): number {
   return 1 / (1 + Math.exp(-LOGITS_PER_ELO * eloLead));
 }
+
+/** The lead that this score stands for. A perfect one is held at about 1,200. */
+export function eloOf(score: number): number {
+  const held = Math.min(Math.max(score, 0.001), 0.999);
+  return 400 * Math.log10(held / (1 - held));
+}

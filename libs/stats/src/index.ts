@@ -3,3 +3,6 @@ export { addToMoments, noMoments, type Moments } from './moments.ts';
 export { MIN_SAMPLES, ratePool, type PairedResults, type Rating } from './pool.ts';
 export { rateSeated, type Advantage, type SeatedSamples } from './sides.ts';
 export { MIN_SEEDS, rateTables, type TableResults } from './tables.ts';
+export { addPaired, changeOf, noPairedSums, type PairedSums } from './change.ts';
+export { leadOf, perfectBoundOf, scaleOf, type Lead, type Scale } from './samples.ts';
+export { boundsOf, longestMeanLength, sequentialTest, type TestResult } from './sprt.ts';

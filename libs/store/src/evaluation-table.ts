@@ -18,6 +18,8 @@ const COLUMNS = [
   'error',
   'planned',
   'played',
+  'reused',
+  'state',
   'stopAt',
   'requestHash',
   'createdAt',
@@ -36,7 +38,10 @@ const DEPENDENT_TABLES = [
 type Row = Pick<Selectable<Tables['evaluations']>, (typeof COLUMNS)[number]>;
 export type StoredEvaluation = Omit<Row, 'spec'> & { spec: EvaluationSpec };
 export type EvaluationChanges = Partial<
-  Pick<Row, 'status' | 'error' | 'planned' | 'played' | 'stopAt'>
+  Pick<
+    StoredEvaluation,
+    'status' | 'error' | 'planned' | 'played' | 'reused' | 'state' | 'stopAt' | 'spec'
+  >
 >;
 
 export type NewEvaluation = Pick<
@@ -92,9 +97,18 @@ export class EvaluationTable {
   /** In one query, so that the summary belongs to the status. */
   async findWithSummary(
     id: string,
-  ): Promise<(StoredEvaluation & { summary: Summary }) | undefined> {
-    const row = await this.rows.select('summary').where('id', '=', id).executeTakeFirst();
-    return row && { ...parseRow(row), summary: JSON.parse(row.summary) as Summary };
+  ): Promise<(StoredEvaluation & { summary: Summary; stale: boolean }) | undefined> {
+    const row = await this.rows
+      .select(['summary', 'stale'])
+      .where('id', '=', id)
+      .executeTakeFirst();
+    return (
+      row && {
+        ...parseRow(row),
+        summary: JSON.parse(row.summary) as Summary,
+        stale: row.stale === 1,
+      }
+    );
   }
 
   /** Newest first. */
@@ -120,10 +134,10 @@ export class EvaluationTable {
   }
 
   /** Marks the summary as stale. */
-  async update(number: number, changes: EvaluationChanges): Promise<void> {
+  async update(number: number, { spec, ...changes }: EvaluationChanges): Promise<void> {
     await this.db.sql
       .updateTable('evaluations')
-      .set({ ...changes, stale: 1 })
+      .set({ ...changes, ...(spec && { spec: JSON.stringify(spec) }), stale: 1 })
       .where('number', '=', number)
       .execute();
   }

@@ -2,6 +2,6 @@ export type { StoredEvaluation } from './evaluation-table.ts';
 export type { Lease } from './lease-table.ts';
 export type { StoredLine, StoredOptions } from './list-table.ts';
 export { toPage } from './page.ts';
-export type { StoredPairing } from './pairing-table.ts';
-export type { StoredResult } from './result-table.ts';
+export type { NewPairing, PairingSetup, StoredPairing } from './pairing-table.ts';
+export type { SeatedResult, StoredResult } from './result-table.ts';
 export { Store, describeStore, sqliteFileIn, type StoreLocation } from './store.ts';

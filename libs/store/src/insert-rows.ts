@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import type { Database, Tables } from './tables.ts';
 
-type Cell = string | number;
+/** A column of numbers has no nulls. */
+type Cell = string | number | null;
 const ROWS_PER_STATEMENT = 10_000;
 
 /**

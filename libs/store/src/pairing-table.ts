@@ -1,34 +1,71 @@
+import type { ParameterValues } from '@ludus/contracts';
+import { sql } from 'kysely';
 import { insertRows } from './insert-rows.ts';
 import type { Database, Tables } from './tables.ts';
 
 type Row = Tables['pairings'];
 
+/** Where a pairing departs from its evaluation's spec. */
+export interface PairingSetup {
+  readonly seed?: number;
+  /** By member. */
+  readonly parameters?: readonly ParameterValues[];
+}
+
 /** The tally is JSON whose meaning is the evaluation library's. */
-export type StoredPairing = Omit<Row, 'members'> & { members: number[] };
+export type StoredPairing = Omit<Row, 'members' | 'setup'> & {
+  members: number[];
+  setup: PairingSetup;
+};
+
+export interface NewPairing extends Pick<Row, 'pairing' | 'samples' | 'identity' | 'shift'> {
+  readonly members: readonly number[];
+  readonly setup?: PairingSetup | undefined;
+}
+
+export const parseSetup = (text: string | null) => JSON.parse(text ?? '{}') as PairingSetup;
 
 const parseRow = (row: Row): StoredPairing => ({
   ...row,
   members: JSON.parse(row.members) as number[],
+  setup: parseSetup(row.setup),
 });
 
 export class PairingTable {
   constructor(private readonly db: Database) {}
 
-  async add(
+  /** Numbered from 0, and never to be reused. */
+  add(
     evaluation: number,
     pairings: readonly (readonly number[])[],
     samples: number | readonly number[],
   ): Promise<void> {
-    const rows = pairings.map((members, pairing) => ({
+    return this.insert(
+      evaluation,
+      pairings.map((members, pairing) => ({
+        pairing,
+        members,
+        samples: typeof samples === 'number' ? samples : (samples[pairing] ?? 0),
+        identity: null,
+        shift: 0,
+      })),
+    );
+  }
+
+  async insert(evaluation: number, pairings: readonly NewPairing[]): Promise<void> {
+    const rows = pairings.map(({ pairing, members, samples, setup, identity, shift }) => ({
       evaluation,
       pairing,
       members: JSON.stringify(members),
-      samples: typeof samples === 'number' ? samples : (samples[pairing] ?? 0),
+      samples,
       nextSample: 0,
       samplesPlayed: 0,
+      setup: setup ? JSON.stringify(setup) : null,
+      identity,
+      shift,
     }));
     await insertRows(this.db, 'pairings', rows);
-    const memberRows = pairings.flatMap((members, pairing) =>
+    const memberRows = pairings.flatMap(({ members, pairing }) =>
       members.map((entrant, member) => ({ evaluation, entrant, pairing, member })),
     );
     await insertRows(this.db, 'pairingMembers', memberRows);
@@ -60,6 +97,28 @@ export class PairingTable {
     return row && parseRow(row);
   }
 
+  async all(evaluation: number): Promise<StoredPairing[]> {
+    return (await this.rows(evaluation).orderBy('pairing').execute()).map(parseRow);
+  }
+
+  /** Those of other evaluations that have results under this one's identity: the fullest, then the newest. */
+  async twinsOf({ evaluation, identity }: StoredPairing, limit: number) {
+    if (identity === null) return [];
+    return (
+      this.db.sql
+        .selectFrom('pairings')
+        .select(['evaluation', 'pairing', 'shift'])
+        .where('identity', '=', identity)
+        // A literal, or the partial index would not be used.
+        .where(sql<boolean>`samples_played > 0`)
+        .where('evaluation', '!=', evaluation)
+        .orderBy('samplesPlayed', 'desc')
+        .orderBy('evaluation', 'desc')
+        .limit(limit)
+        .execute()
+    );
+  }
+
   async withResults(evaluation: number): Promise<StoredPairing[]> {
     return (
       await this.rows(evaluation).where('tally', 'is not', null).orderBy('pairing').execute()
@@ -68,13 +127,23 @@ export class PairingTable {
 
   async update(
     { evaluation, pairing }: StoredPairing,
-    changes: Partial<Pick<Row, 'nextSample' | 'samplesPlayed' | 'sampleMs' | 'tally'>>,
+    changes: Partial<Pick<Row, 'samples' | 'nextSample' | 'samplesPlayed' | 'sampleMs' | 'tally'>>,
   ): Promise<void> {
     await this.db.sql
       .updateTable('pairings')
       .set(changes)
       .where('evaluation', '=', evaluation)
       .where('pairing', '=', pairing)
+      .execute();
+  }
+
+  /** Leaves every pairing with nothing more to lease. */
+  async close(evaluation: number): Promise<void> {
+    await this.db.sql
+      .updateTable('pairings')
+      .set((eb) => ({ samples: eb.ref('nextSample') }))
+      .where('evaluation', '=', evaluation)
+      .whereRef('nextSample', '<', 'samples')
       .execute();
   }
 

@@ -2,6 +2,7 @@ import type { BotCheck, MatchKey, MatchResult, SeatResult } from '@ludus/contrac
 import { memberInSeat } from '@ludus/match';
 import { sql, type ExpressionBuilder } from 'kysely';
 import { insertRows } from './insert-rows.ts';
+import { parseSetup, type StoredPairing } from './pairing-table.ts';
 import type { Database, Tables } from './tables.ts';
 
 const SCAN_ROWS = 500;
@@ -12,6 +13,8 @@ export interface StoredResult extends MatchKey, MatchResult {
   readonly worker: string;
   readonly attempt: number;
 }
+
+export type SeatedResult = StoredResult & Pick<StoredPairing, 'members' | 'setup'>;
 
 export interface StoredBatch {
   readonly evaluation: number;
@@ -111,7 +114,7 @@ export class ResultTable {
   async list(
     evaluation: number,
     { after, before, only, lostByEntrant, withFaults, limit }: ResultQuery,
-  ): Promise<(StoredResult & { members: number[] })[]> {
+  ): Promise<SeatedResult[]> {
     let query = this.inOrder(evaluation, after);
     if (before) query = query.where(comparedWith('<', before));
     if (only) query = query.where(comparedWith('=', only));
@@ -144,22 +147,61 @@ export class ResultTable {
         'actionHash',
         'chanceHash',
       ])
-      .select(['seats', 'worker', 'attempt', 'members'])
+      .select(['seats', 'worker', 'attempt', 'members', 'setup'])
       .limit(limit)
       .execute();
     return rows.map((row) => ({
       ...row,
       seats: JSON.parse(row.seats) as SeatResult[],
       members: JSON.parse(row.members) as number[],
+      setup: parseSetup(row.setup),
     }));
+  }
+
+  /** What is stored of a pairing's samples from `first` up to `end`, in order. */
+  async range(
+    { evaluation, pairing }: Pick<StoredPairing, 'evaluation' | 'pairing'>,
+    first: number,
+    end: number,
+  ): Promise<StoredResult[]> {
+    const rows = await this.inOrder(evaluation, undefined)
+      .select(['pairing', 'sample', 'rotation', 'seed', 'turns', 'actionHash', 'chanceHash'])
+      .select(['seats', 'worker', 'attempt'])
+      .where('pairing', '=', pairing)
+      .where('sample', '>=', first)
+      .where('sample', '<', end)
+      .execute();
+    return rows.map((row) => ({ ...row, seats: JSON.parse(row.seats) as SeatResult[] }));
+  }
+
+  /** The first stored sample from `first` up to `end`, or the last. */
+  async edgeOf(
+    { evaluation, pairing }: Pick<StoredPairing, 'evaluation' | 'pairing'>,
+    edge: 'first' | 'last',
+    first: number,
+    end: number,
+  ): Promise<number | undefined> {
+    const row = await this.db.sql
+      .selectFrom('results')
+      .select('sample')
+      .where('evaluation', '=', evaluation)
+      .where('pairing', '=', pairing)
+      .where('sample', '>=', first)
+      .where('sample', '<', end)
+      .orderBy('sample', edge === 'first' ? 'asc' : 'desc')
+      .limit(1)
+      .executeTakeFirst();
+    return row?.sample;
   }
 
   /** What the digest is made of, for every match in schedule order, a slice at a time. */
   async *scan(
     evaluation: number,
+    endSample = 2 ** 31 - 1,
   ): AsyncGenerator<Pick<MatchResult, 'seed' | 'actionHash' | 'seats'>[]> {
     for (let after: MatchKey | undefined; ;) {
       const rows = await this.inOrder(evaluation, after)
+        .where('sample', '<', endSample)
         .select(['pairing', 'sample', 'rotation', 'seed', 'actionHash', 'seats'])
         .limit(SCAN_ROWS)
         .execute();

@@ -26,6 +26,9 @@ export interface Tables {
     error: string | null;
     planned: number;
     played: number;
+    reused: Generated<number>;
+    /** For a kind that steers by its results: small JSON, since it is read at every tick. */
+    state: string | null;
     summary: string;
     /** 1 when results or a change of status have outdated the summary. */
     stale: number;
@@ -46,6 +49,11 @@ export interface Tables {
     samplesPlayed: number;
     sampleMs: number | null;
     tally: string | null;
+    setup: string | null;
+    /** Equal for pairings whose samples are the same matches. Null if they must not be reused. */
+    identity: string | null;
+    /** The member that comes first in the identity. */
+    shift: number;
   };
 
   /** `pairings.members` again, to be searched by entrant. */

@@ -16,6 +16,7 @@ export interface PlaceFlags {
 export interface PlayFlags extends PlaceFlags {
   readonly jobs?: number;
   readonly maxTime?: number;
+  readonly fresh?: boolean;
 }
 
 export interface BotFlags {
@@ -31,7 +32,7 @@ export interface ConditionFlags extends Partial<Limits> {
 /** Only plain decimals: `Number` alone would read "" as 0 and "0x10" as 16. */
 export function numberIn(schema: z.ZodNumber): (text: string) => number {
   return (text) => {
-    const number = /^\s*\+?(\d+\.?\d*|\.\d+)(e\d+)?\s*$/i.test(text) ? Number(text) : NaN;
+    const number = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e-?\d+)?\s*$/i.test(text) ? Number(text) + 0 : NaN;
     if (schema.safeParse(number).success) return number;
     const kind = schema.format === 'safeint' ? 'a whole number' : 'a number';
     const [least, most] = [schema.minValue, schema.maxValue];
@@ -79,6 +80,9 @@ export const sandboxOption = () =>
     '--sandbox <kind>',
     'for bots that are processes (LUDUS_SANDBOX; default: auto)',
   ).choices(['auto', ...SANDBOXES]);
+
+export const freshOption = () =>
+  new Option('--fresh', 'play every match, even where a stored result could be reused');
 
 export const setOption = () =>
   new Option('--set <key=value>', 'a game option; repeatable').argParser(assignment('KEY=VALUE'));

@@ -1,9 +1,10 @@
-// Each command's code is loaded when it runs, so that none pays for another's libraries.
-
 import { Command, Option } from 'commander';
+import { addCompare } from './compare/declare.ts';
+import { BOT_FORMS, lazily } from './declaring.ts';
 import {
   dataOption,
   duration,
+  freshOption,
   jobsOption,
   sandboxOption,
   setOption,
@@ -19,19 +20,8 @@ import { addServeBot } from './serve-bot/declare.ts';
 import { asText } from './terminal.ts';
 import { VERSION } from './version.ts';
 
-const BOT_FORMS =
-  'a file, a folder, an archive, an http(s):// URL, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
-const FRESH = 'play every match, even where a stored result could be reused';
 const BY_SIDE = 'also show the standings of each side, in a game of two seats';
 const LATEST = 'its id (default: the latest)';
-
-/** An action that calls the function of this name in a module. */
-function lazily<Name extends string>(
-  load: () => Promise<Record<Name, (...args: never[]) => void | Promise<void>>>,
-  name: Name,
-) {
-  return async (...args: unknown[]) => (await load())[name](...(args as never[]));
-}
 
 function withVerdicts(command: Command): Command {
   return command
@@ -60,7 +50,7 @@ function addJudge(program: Command): void {
       '\nWith a list, as in --set map=map00,map01, a bot must pass with each value.',
     );
   withPlay(withConditions(withBotSettings(withVerdicts(judge))))
-    .option('--fresh', FRESH)
+    .addOption(freshOption())
     .action(lazily(() => import('./commands/judge.ts'), 'judge'));
 }
 
@@ -103,9 +93,10 @@ function addPlaying(program: Command): void {
       wholeNumber(2),
     )
     .option('--by-side', BY_SIDE)
-    .option('--fresh', FRESH)
+    .addOption(freshOption())
     .action(lazily(() => import('./commands/run.ts'), 'run'));
 
+  addCompare(program);
   addJudge(program);
 
   addGames(program);

@@ -1,6 +1,7 @@
 import type { Job } from '@ludus/contracts';
 import type { Arena } from '@ludus/runners';
-import type { Lease, Store, StoredEvaluation } from '@ludus/store';
+import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { isDeepStrictEqual } from 'node:util';
 
 type ListedJob = Extract<Job, { kind: 'listed' }>;
 
@@ -58,4 +59,30 @@ export async function playListed(
     if (spent || run.length < seeds.length) break;
   }
   return played;
+}
+
+type ListPairing = Pick<StoredPairing, 'evaluation' | 'pairing'>;
+
+/** For how many samples from `first` on two lists' pairings have the same seeds and options. */
+export async function sameLines(
+  store: Store,
+  own: ListPairing,
+  other: ListPairing,
+  first: number,
+  most: number,
+): Promise<number> {
+  const linesOf = ({ evaluation, pairing }: ListPairing) =>
+    store.lists.range(evaluation, pairing, first, most);
+  const [ours, theirs] = [await linesOf(own), await linesOf(other)];
+  let compared = '';
+  for (const [index, line] of ours.entries()) {
+    const twin = theirs[index];
+    if (twin?.seed !== line.seed) return index;
+    if (compared === `${line.optionSet} ${twin.optionSet}`) continue;
+    compared = `${line.optionSet} ${twin.optionSet}`;
+    const options = await store.lists.options(own.evaluation, line.optionSet);
+    if (!isDeepStrictEqual(options, await store.lists.options(other.evaluation, twin.optionSet)))
+      return index;
+  }
+  return ours.length;
 }

@@ -81,7 +81,7 @@ export async function takeList(
   { registry, quotas }: { registry: BotRegistry; quotas: Quotas },
   start: (plan: Plan, linesHash: string) => Promise<Evaluation>,
 ): Promise<Evaluation> {
-  const { seed = 1 } = request;
+  const { seed = 1, fresh } = request;
   const conditions = resolveConditions(request);
   const seatings = new Seatings(requireGame(request.game), registry, quotas);
   const spool = await Spool.open<Slice>();
@@ -109,13 +109,11 @@ export async function takeList(
     const { all, entrants } = seatings;
     const seats = all.reduce((most, { members }) => Math.max(most, members.length), 0);
     const plan: Plan = {
-      spec: { kind: 'list', seed, conditions, entrants, seats },
+      spec: { kind: 'list', seed, conditions, entrants, seats, fresh },
       pairings: all.map(({ members }) => members),
       samplesPerPairing: all.map(({ samples }) => samples),
       matches,
-      checks: [{ first: 0, count: 0 }],
-      unread: new Map(),
-      async storeLines(store, evaluation) {
+      async storeMore(store, evaluation) {
         for await (const { lines, optionSets } of spool.values())
           await store.lists.add(evaluation, lines, optionSets);
       },

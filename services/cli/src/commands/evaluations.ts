@@ -2,7 +2,7 @@ import { InputError, allPages, type EvaluationListing, type LudusApi } from '@lu
 import { excerpt } from '@ludus/match';
 import type { PlaceFlags, PlayFlags } from '../flags.ts';
 import { follow } from '../follow.ts';
-import { checkReportFlags, report, type ReportFlags } from '../judge/report.ts';
+import { checkReportFlags, report, type ReportFlags } from '../report.ts';
 import { withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
 import { count, print, printJson, table, tell, toMinute } from '../terminal.ts';

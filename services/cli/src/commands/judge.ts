@@ -7,7 +7,7 @@ import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
 import { follow } from '../follow.ts';
 import { Intake } from '../judge/intake.ts';
 import { conditionsInSets } from '../judge/option-sets.ts';
-import { checkReportFlags, type ReportFlags } from '../judge/report.ts';
+import { checkReportFlags, type ReportFlags } from '../report.ts';
 import { withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
 import { warn } from '../terminal.ts';
@@ -28,7 +28,7 @@ export async function judge(
 ): Promise<void> {
   const settings = readSettings(flags);
   const game = requireGame(gameName);
-  const { each: classes = [], need, seed, maxTime: maxTimeMs } = flags;
+  const { each: classes = [], need, seed, fresh, maxTime: maxTimeMs } = flags;
   if (bots.length + classes.length === 0) {
     throw new InputError(
       'there is nobody to judge: name bots before --against, or a folder or archive with --each',
@@ -44,7 +44,7 @@ export async function judge(
     const { api } = workspace;
     const submit = async () => {
       const entrants = await intake.upload(api, { bots, classes, opponents });
-      const evaluation = await api.judge({ ...request, ...entrants, need, seed, maxTimeMs });
+      const evaluation = await api.judge({ ...request, ...entrants, need, seed, fresh, maxTimeMs });
       warnOfGuessedOrder(opponents);
       if (game.rules.redeal && seed < LEAST_SECRET_SEED)
         warn(

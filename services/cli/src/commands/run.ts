@@ -5,17 +5,13 @@ import {
   seatsAt,
   withBuiltins,
 } from '@ludus/evaluation';
-import pLimit from 'p-limit';
-import { isLocal, readBotArguments } from '../bot-arguments.ts';
-import { checkBot, warnOfGuessedOrder } from '../bot-lookup.ts';
+import { readBotArguments } from '../bot-arguments.ts';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
-import { follow } from '../follow.ts';
-import { withArena } from '../local-arena.ts';
+import { launch } from '../launch.ts';
 import { register } from '../register.ts';
 import { readSettings } from '../settings.ts';
 import { checkBySide, type StandingsFlags } from '../views/standings.ts';
-import { withWorkspace } from '../workspace.ts';
 
 interface RunFlags extends PlayFlags, BotFlags, ConditionFlags, StandingsFlags {
   readonly matches?: number;
@@ -39,36 +35,19 @@ export async function run(
     planRoundRobin(entrants, flags.matches, settings.quotas, table);
   const bots = await readBotArguments(game, botArguments, flags, settings.quotas);
 
-  await withWorkspace(settings, 'play', async (workspace) => {
-    const { api } = workspace;
-    const submit = async () => {
-      const { matches, seats, seed, maxTime: maxTimeMs } = flags;
-      const evaluation = await api.submit({
+  const { matches, seats, seed, fresh, maxTime: maxTimeMs } = flags;
+  await launch(settings, flags, {
+    conditions,
+    bots,
+    submit: async (api) =>
+      api.submit({
         ...wanted,
         bots: await register(api, game, bots),
         matches,
         seats,
         seed,
+        fresh,
         maxTimeMs,
-      });
-      warnOfGuessedOrder(bots);
-      return evaluation;
-    };
-    if (!workspace.local) return follow(workspace, await submit(), flags);
-
-    return withArena(api, settings, async (arena) => {
-      arena.warmUp();
-      // Before anything is stored, so that a broken file does not become a bot's latest version.
-      const limit = pLimit(settings.jobs);
-      const checks = [...new Set(bots.filter(isLocal))].map((bot) =>
-        limit(() => checkBot(arena, conditions, bot, bot.packed)),
-      );
-      // Awaited in order, so that the same bot is named each time.
-      void Promise.allSettled(checks);
-      for (const check of checks) await check;
-      const evaluation = await submit();
-      arena.warnOfRisk();
-      await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });
-    });
+      }),
   });
 }

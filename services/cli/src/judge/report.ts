@@ -1,28 +1,15 @@
-import { InputError, allPages, type Evaluation, type LudusApi } from '@ludus/contracts';
+import { allPages, type LudusApi } from '@ludus/contracts';
 import { FAULT_KINDS } from '@ludus/match';
 import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, counted, print, printJson, tell, warn, write } from '../terminal.ts';
-import { showEvaluation, type StandingsFlags } from '../views/standings.ts';
 import { verdictCsv, verdictDocument, verdictLines, type Judging } from '../views/verdicts.ts';
-import { checkFeedbackFolder, writeFeedback } from './feedback.ts';
+import { writeFeedback } from './feedback.ts';
 
-export interface ReportFlags extends StandingsFlags {
+export interface JudgingFlags extends PlaceFlags {
   readonly csv?: boolean;
   readonly feedback?: string;
-}
-
-/** Before any match is played. */
-export function checkReportFlags(
-  { json, csv, feedback, bySide }: ReportFlags,
-  kind: Evaluation['spec']['kind'],
-): void {
-  if (csv && json) throw new InputError('give --csv or --json, not both');
-  if (kind !== 'judge' && (csv ?? feedback !== undefined))
-    throw new InputError('--csv and --feedback are for evaluations that "ludus judge" started');
-  if (kind === 'judge' && bySide) throw new InputError('--by-side is for standings, not verdicts');
-  if (feedback !== undefined) checkFeedbackFolder(feedback);
 }
 
 /** A broken opponent lets everyone pass. */
@@ -37,28 +24,21 @@ function warnOfOpponents({ id, spec, summary }: Judging, flags: PlaceFlags): voi
   }
 }
 
-/** Prints standings, or a judging's verdicts. Returns the exit status that they stand for. */
-export async function report(
+/** Prints a judging's verdicts, and returns the exit status that they stand for. */
+export async function reportJudging(
   api: LudusApi,
-  evaluation: Evaluation,
-  flags: ReportFlags,
+  evaluation: Omit<Judging, 'verdicts'>,
+  flags: JudgingFlags,
 ): Promise<number> {
-  const { id, spec, status, error } = evaluation;
-  if (spec.kind !== 'judge') {
-    showEvaluation(evaluation, flags);
-    return EXIT.done;
-  }
+  const { id } = evaluation;
   const verdicts = [];
   for await (const page of allPages((query) => api.listVerdicts(id, query))) verdicts.push(...page);
-  const judging = { ...evaluation, spec, verdicts };
+  const judging = { ...evaluation, verdicts };
   if (flags.json) printJson(verdictDocument(judging));
   else if (flags.csv) await write(verdictCsv(judging));
   else print(...verdictLines(judging, flags));
 
   warnOfOpponents(judging, flags);
-  if (error !== null) tell(`It stopped because ${error}`);
-  if (status === 'cancelled' || status === 'failed')
-    tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', id)}`);
   if (flags.feedback !== undefined) {
     await writeFeedback(api, judging, flags.feedback);
     tell(`Wrote feedback for ${counted(verdicts.length, 'bot')} to ${flags.feedback}`);

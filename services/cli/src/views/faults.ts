@@ -1,4 +1,6 @@
-import type { Fault } from '@ludus/contracts';
+import type { Fault, Standing } from '@ludus/contracts';
+import type { PlaceFlags } from '../flags.ts';
+import { commandLine } from '../hints.ts';
 import { asLine } from '../terminal.ts';
 
 /** What went wrong, and under it the bot's own line. */
@@ -8,4 +10,16 @@ export function describeFault(bot: string, { kind, turn, message, source }: Faul
     ? [`  ${source.file}:${source.line}  ${source.text.replaceAll('\t', ' ')}`]
     : [];
   return [headline, ...place].map(asLine);
+}
+
+export function firstFaults(standings: readonly Standing[], flags: PlaceFlags): string[] {
+  const lines = standings.flatMap(({ bot, firstFault }) =>
+    firstFault
+      ? [
+          ...describeFault(bot, firstFault),
+          `  ${commandLine(flags, 'replay', firstFault.match, '--log')}`,
+        ]
+      : [],
+  );
+  return lines.length > 0 ? ['', 'First fault of each bot', ...lines] : [];
 }

@@ -2,6 +2,7 @@ import type { EvaluationProgress } from '@ludus/contracts';
 import { Presets, SingleBar } from 'cli-progress';
 import prettyMs from 'pretty-ms';
 import { count, warn } from '../terminal.ts';
+import { drawLlr } from './llr-track.ts';
 
 /** Where stderr is a file or a pipe, the bar is a line this often. */
 const LOG_EVERY_MS = 5000;
@@ -10,24 +11,26 @@ const SHOW_AFTER_MS = 1500;
 
 export class ProgressBar {
   private readonly startedAt = performance.now();
-  private readonly bar = new SingleBar(
-    {
-      format: '{bar} {percentage}%  {figures}',
-      barsize: 24,
-      noTTYOutput: true,
-      notTTYSchedule: LOG_EVERY_MS,
-      // Cut to the terminal's width, since a terminal mode could not be restored after a kill.
-      linewrap: true,
-    },
-    Presets.shades_classic,
-  );
-
+  private readonly bar: SingleBar;
   private shown = false;
 
-  constructor(private readonly start: EvaluationProgress) {}
+  constructor(private readonly start: EvaluationProgress) {
+    this.bar = new SingleBar(
+      {
+        format: start.test ? '{figures}' : '{bar} {percentage}%  {figures}',
+        barsize: 24,
+        noTTYOutput: true,
+        notTTYSchedule: LOG_EVERY_MS,
+        // Cut to the terminal's width, since a terminal mode could not be restored after a kill.
+        linewrap: true,
+      },
+      Presets.shades_classic,
+    );
+  }
 
-  update({ played, planned }: EvaluationProgress): void {
-    const payload = { figures: this.figures(played) };
+  update(progress: EvaluationProgress): void {
+    const { played, planned } = progress;
+    const payload = { figures: this.figures(progress) };
     if (this.shown) {
       this.bar.update(played, payload);
     } else if (played > this.start.played || performance.now() - this.startedAt > SHOW_AFTER_MS) {
@@ -45,15 +48,16 @@ export class ProgressBar {
     this.bar.stop();
   }
 
-  private figures(played: number): string {
-    const { planned } = this.start;
+  private figures({ played, planned, test }: EvaluationProgress): string {
     const elapsedMs = performance.now() - this.startedAt;
     const perMs = (played - this.start.played) / elapsedMs;
-    const done = `${count(played)}/${count(planned)} matches`;
+    const done = test
+      ? `${drawLlr(test)}  ${count(played)} matches`
+      : `${count(played)}/${count(planned)} matches`;
     if (!(perMs > 0)) return done;
     const rate = count(Number((perMs * 1000).toPrecision(3)));
     const time =
-      played === planned
+      played === planned || test
         ? prettyMs(elapsedMs)
         : `${prettyMs(Math.ceil((planned - played) / perMs / 1000) * 1000, { unitCount: 2 })} left`;
     return `${done}  ${rate}/s  ${time}`;

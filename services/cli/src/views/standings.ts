@@ -7,9 +7,9 @@ import {
 } from '@ludus/contracts';
 import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
-import { commandLine } from '../hints.ts';
-import { asLine, count, counted, print, printJson, table, tell, warn } from '../terminal.ts';
-import { describeFault } from './faults.ts';
+import { asLine, count, counted, print, printJson, table, warn } from '../terminal.ts';
+import { firstFaults } from './faults.ts';
+import { interval, signed } from './numbers.ts';
 
 export interface StandingsFlags extends PlaceFlags {
   readonly bySide?: boolean;
@@ -17,14 +17,6 @@ export interface StandingsFlags extends PlaceFlags {
 
 /** More would not fit a terminal. The JSON has every pairing. */
 const MAX_CROSS_TABLE_BOTS = 16;
-
-function signed(value: number, places = 0): string {
-  const rounded = Math.round(value * 10 ** places) / 10 ** places;
-  return (rounded > 0 ? '+' : '') + (rounded + 0).toFixed(places);
-}
-
-const interval = (low: number | null, high: number | null, places = 0) =>
-  low === null || high === null ? '-' : `${signed(low, places)} to ${signed(high, places)}`;
 
 function faultsOf({ faults, substitutions }: Standing): string {
   const kinds = Object.entries({ ...faults, substituted: substitutions }).filter(
@@ -147,20 +139,8 @@ function crossTable({ standings, crossTable: pairings }: Summary): string[] {
   ];
 }
 
-function firstFaults(standings: readonly Standing[], flags: PlaceFlags): string[] {
-  const lines = standings.flatMap(({ bot, firstFault }) =>
-    firstFault
-      ? [
-          ...describeFault(bot, firstFault),
-          `  ${commandLine(flags, 'replay', firstFault.match, '--log')}`,
-        ]
-      : [],
-  );
-  return lines.length > 0 ? ['', 'First fault of each bot', ...lines] : [];
-}
-
 function printText(evaluation: Evaluation, flags: StandingsFlags): void {
-  const { id, game, spec, status, played, planned, summary } = evaluation;
+  const { id, game, spec, status, played, reused, planned, summary } = evaluation;
   const { standings } = summary;
   const size =
     played === planned
@@ -168,7 +148,9 @@ function printText(evaluation: Evaluation, flags: StandingsFlags): void {
       : `${count(summary.matches)} of ${count(planned)} matches (${status})`;
   const seats = spec.seats > 2 ? `, ${spec.seats} seats` : '';
   const origin = spec.kind === 'list' ? 'a list' : `seed ${spec.seed}`;
-  print(`${game}${seats}, ${origin}: ${size}, evaluation ${id}`);
+  print(
+    `${game}${seats}, ${origin}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
+  );
   if (summary.matches === 0) return;
   print(
     '',
@@ -181,7 +163,7 @@ function printText(evaluation: Evaluation, flags: StandingsFlags): void {
   if (summary.digest !== null) print('', `digest ${summary.digest}`);
 }
 
-function documentOf({ id, game, spec, status, error, planned, summary }: Evaluation) {
+function documentOf({ id, game, spec, status, error, reused, planned, summary }: Evaluation) {
   const { matches, copies, digest, standings, crossTable, sides, sideAdvantage } = summary;
   return {
     evaluation: id,
@@ -189,7 +171,7 @@ function documentOf({ id, game, spec, status, error, planned, summary }: Evaluat
     seed: spec.seed,
     seats: spec.seats,
     matches,
-    reused: 0,
+    reused,
     digest,
     standings,
     crossTable,
@@ -206,7 +188,7 @@ function documentOf({ id, game, spec, status, error, planned, summary }: Evaluat
 }
 
 export function showEvaluation(evaluation: Evaluation, flags: StandingsFlags): void {
-  const { id, status, error, summary } = evaluation;
+  const { summary } = evaluation;
   if (flags.json) printJson(documentOf(evaluation));
   else printText(evaluation, flags);
 
@@ -222,7 +204,4 @@ export function showEvaluation(evaluation: Evaluation, flags: StandingsFlags): v
   ) {
     warn('some bots have not met yet, even by way of others, so their ratings cannot be compared');
   }
-  if (error !== null) tell(`It stopped because ${error}`);
-  if (status === 'cancelled' || status === 'failed')
-    tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', id)}`);
 }

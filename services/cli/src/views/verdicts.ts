@@ -132,7 +132,7 @@ export function verdictCsv({ spec, verdicts }: Judging): string {
 }
 
 export function verdictDocument(judging: Judging) {
-  const { id, game, spec, status, error, played, planned, summary, verdicts } = judging;
+  const { id, game, spec, status, error, played, reused, planned, summary, verdicts } = judging;
   return {
     evaluation: id,
     game,
@@ -141,6 +141,7 @@ export function verdictDocument(judging: Judging) {
     error,
     need: spec.need,
     matches: played,
+    reused,
     planned,
     digest: summary.digest,
     ...totalsOf(verdicts),

@@ -1,4 +1,5 @@
 import {
+  CompareRequest,
   Evaluation,
   EvaluationListing,
   EvaluationProgress,
@@ -8,6 +9,7 @@ import {
   ListedMatch,
   NDJSON_TYPE,
   PageQuery,
+  Regression,
   ResumeRequest,
   Text,
   Verdict,
@@ -75,6 +77,17 @@ export class EvaluationsController {
     return this.api.judge(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
   }
 
+  @Post('compare')
+  @NeedsToken()
+  @Repeatable()
+  @Answers('Starts a comparison, which plays until it has a verdict', Evaluation, 201)
+  compare(
+    @Body({ schema: CompareRequest }) request: CompareRequest,
+    @Headers('idempotency-key') key?: string,
+  ): Promise<Evaluation> {
+    return this.api.compare(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+  }
+
   @Post(LIST_ROUTE)
   @NeedsToken()
   @Repeatable()
@@ -127,6 +140,19 @@ export class EvaluationsController {
   ): Promise<Page<Verdict>> {
     const page = await this.api.listVerdicts(id, query);
     return authorized ? page : { ...page, items: page.items.map(redactVerdict) };
+  }
+
+  @Get(':id/regressions')
+  @Public()
+  @Answers(
+    'In a comparison with opponents, what the baseline won and the candidate lost',
+    pageOf(Regression),
+  )
+  regressions(
+    @Id() id: string,
+    @Query({ schema: PageQuery }) query: PageQuery,
+  ): Promise<Page<Regression>> {
+    return this.api.listRegressions(id, query);
   }
 
   @Post(':id/cancel')

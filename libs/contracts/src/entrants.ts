@@ -1,0 +1,42 @@
+// What every kind of evaluation has: its bots, as they are asked for and as they are stored.
+
+import * as z from 'zod';
+import { BotName, Hash, LANGUAGES, Manifest, RUNNERS } from './bots.ts';
+import { Conditions } from './conditions.ts';
+import { Text } from './paging.ts';
+import { ParameterValues } from './parameters.ts';
+
+export const Seed = z.int().min(0);
+export const MaxTimeMs = z
+  .int()
+  .min(1)
+  .max(1e12)
+  .describe('Cancels the evaluation after this long');
+export const Fresh = z
+  .boolean()
+  .describe('Play every match, even where a stored one could be reused');
+
+export const BotText = Text.min(1).describe('`builtin:NAME`, or a registered `NAME[@VERSION]`');
+export const WantedBot = z.union([
+  BotText,
+  z.strictObject({ bot: BotText, name: BotName.optional() }),
+]);
+
+export const Entrant = z.object({
+  name: z.string(),
+  bot: z.string().describe('`builtin:NAME` or `NAME@VERSION`'),
+  hash: Hash,
+  runner: z.enum(RUNNERS),
+  language: z.enum(LANGUAGES).optional().describe('Left out for an isolate or a URL'),
+  seats: Manifest.shape.seats,
+  parameters: ParameterValues.optional().describe('In place of those that the bot declares'),
+});
+export type Entrant = z.infer<typeof Entrant>;
+
+export const SpecBase = z.object({
+  seed: Seed,
+  conditions: Conditions,
+  entrants: z.array(Entrant),
+  seats: z.int(),
+  fresh: Fresh.optional(),
+});

@@ -1,0 +1,78 @@
+import { rotationsIn, type EvaluationSpec, type MatchResult } from '@ludus/contracts';
+import type { Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { addSample, fingerprintOf, parseTally } from './tally.ts';
+
+/** Whole samples of one pairing, in schedule order. */
+export interface Batch {
+  readonly results: readonly MatchResult[];
+  readonly replayFile: Uint8Array;
+  readonly worker: string;
+  readonly attempt: number;
+}
+
+export type Sample = readonly MatchResult[];
+
+/** In a pairing, from this sample on. With an odd number of games, a judging's last sample has one. */
+export const matchesLeft = (spec: EvaluationSpec, sample: number, rotations: number) =>
+  spec.kind === 'judge' ? spec.need.games - sample * rotations : Infinity;
+
+export function toSamples(results: readonly MatchResult[], rotations: number): Sample[] {
+  return Array.from({ length: Math.ceil(results.length / rotations) }, (_, index) =>
+    results.slice(index * rotations, (index + 1) * rotations),
+  );
+}
+
+/** Says which of them were there before, or come earlier in the list. */
+export async function findCopies(
+  store: Store,
+  { evaluation, pairing }: Pick<StoredPairing, 'evaluation' | 'pairing'>,
+  samples: readonly Sample[],
+): Promise<boolean[]> {
+  const fingerprints = samples.map(fingerprintOf);
+  const unseen = await store.results.addFingerprints(evaluation, pairing, fingerprints);
+  return fingerprints.map((fingerprint) => !unseen.delete(fingerprint));
+}
+
+export async function tallySamples(
+  store: Store,
+  { spec }: StoredEvaluation,
+  pairing: StoredPairing,
+  firstSample: number,
+  samples: readonly Sample[],
+): Promise<void> {
+  const copies = await findCopies(store, pairing, samples);
+  const rotations = rotationsIn(spec, pairing.members);
+  const tally = parseTally(pairing.tally);
+  samples.forEach((matches, index) => {
+    addSample(tally, firstSample + index, matches, copies[index] ?? false, rotations);
+  });
+  pairing.tally = JSON.stringify(tally);
+  await store.pairings.update(pairing, { tally: pairing.tally });
+}
+
+/** Appends a batch to the log of results, and returns its samples. */
+export async function storeBatch(
+  store: Store,
+  { number, spec }: StoredEvaluation,
+  { pairing, members }: StoredPairing,
+  range: { readonly firstSample: number; readonly samples: number },
+  { results: all, ...origin }: Batch,
+): Promise<Sample[]> {
+  const { firstSample } = range;
+  const rotations = rotationsIn(spec, members);
+  const room = matchesLeft(spec, firstSample, rotations.length);
+  const results = all.slice(0, room);
+  const samples = toSamples(results, rotations.length);
+  const whole = results.length === room || results.length % rotations.length === 0;
+  if (!whole || samples.length > range.samples)
+    throw new Error(`the report from ${origin.worker} does not fit its batch`);
+  await store.results.add({
+    ...origin,
+    evaluation: number,
+    pairing,
+    firstSample,
+    firstRotation: rotations[0],
+    samples,
+  });
+  return samples;
+}

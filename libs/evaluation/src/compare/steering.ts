@@ -1,0 +1,97 @@
+// Short matches come back first, and their length may depend on who wins. So the test is fed only the
+// unbroken run of samples from the first. Later results are kept, but enter no figure.
+
+import { rotationsIn } from '@ludus/contracts';
+import type { Store, StoredPairing } from '@ludus/store';
+import { findCopies, tallySamples, toSamples, type Sample } from '../batch-store.ts';
+import type { Steered, Steering } from '../steering.ts';
+import { Evidence } from './evidence.ts';
+
+/** How many results are in memory at a time. */
+const SLICE_MATCHES = 10_000;
+
+async function firstMissingSample(
+  store: Store,
+  number: number,
+  pairings: readonly StoredPairing[],
+) {
+  const leases = await store.leases.all(number);
+  return Math.min(
+    ...pairings.map(({ nextSample }) => nextSample),
+    ...leases.map(({ firstSample }) => firstSample),
+  );
+}
+
+/** Feeds the samples up to `end`, or until the test is over. */
+async function feed(
+  store: Store,
+  evaluation: Steered<'compare'>,
+  pairings: readonly StoredPairing[],
+  evidence: Evidence,
+  end: number,
+): Promise<void> {
+  const first = evidence.next;
+  const byPairing: Sample[][] = [];
+  for (const pairing of pairings) {
+    const { length } = rotationsIn(evaluation.spec, pairing.members);
+    byPairing.push(toSamples(await store.results.range(pairing, first, end), length));
+  }
+  const offsets = Array.from({ length: end - first }, (_, offset) => offset);
+  const duels = [];
+  for (let index = 0; index < pairings.length; index += 2) {
+    const bySeed = offsets.map((offset) =>
+      byPairing.slice(index, index + 2).map((samples) => samples[offset] ?? []),
+    );
+    // A duel's fingerprints are kept under a number that no pairing has.
+    const place = { evaluation: evaluation.number, pairing: -1 - index };
+    duels.push({
+      bySeed,
+      copies: await findCopies(
+        store,
+        place,
+        bySeed.map((samples) => samples.flat()),
+      ),
+    });
+  }
+  for (const offset of offsets) {
+    if (evidence.isOver) break;
+    evidence.add(
+      duels.map(({ bySeed, copies }) => ({
+        samples: bySeed[offset] ?? [],
+        isCopy: copies[offset] ?? false,
+      })),
+    );
+  }
+  for (const [index, pairing] of pairings.entries())
+    await tallySamples(
+      store,
+      evaluation,
+      pairing,
+      first,
+      byPairing[index]?.slice(0, evidence.next - first) ?? [],
+    );
+}
+
+export const comparing: Steering<'compare'> = {
+  talliesInOrder: true,
+
+  async advance(store, evaluation) {
+    const { number, spec, state } = evaluation;
+    const evidence = new Evidence(spec, state);
+    const pairings = await store.pairings.all(number);
+    const end = await firstMissingSample(store, number, pairings);
+    if (evidence.next === end) return undefined;
+    const slice = Math.ceil(SLICE_MATCHES / (pairings.length * spec.seats));
+    while (evidence.next < end && !evidence.isOver)
+      await feed(store, evaluation, pairings, evidence, Math.min(end, evidence.next + slice));
+    await store.evaluations.update(number, { state: evidence.toText() });
+    return evidence.isOver ? 'over' : undefined;
+  },
+
+  summarize: async (_, { spec, state }, standard) => ({
+    ...(await standard()),
+    comparison: new Evidence(spec, state).describe(),
+  }),
+
+  endSample: ({ spec, state }) => new Evidence(spec, state).next,
+};

@@ -1,0 +1,10 @@
+import type { EvaluationSpec } from '@ludus/contracts';
+import { comparing } from './compare/steering.ts';
+import type { Steering } from './steering.ts';
+
+const STEERINGS: { [Kind in EvaluationSpec['kind']]?: Steering<Kind> } = {
+  compare: comparing,
+};
+
+/** It must be given only evaluations of this spec's kind. */
+export const steeringOf = ({ kind }: EvaluationSpec) => STEERINGS[kind] as Steering | undefined;

@@ -1,0 +1,64 @@
+// Two versions of a bot that meet the same opponent on the same seeds.
+
+import { eloOf } from './elo.ts';
+import { MIN_SAMPLES } from './pool.ts';
+import { jointMarginOf } from './quantile.ts';
+
+/** Sums over seeds, of whole numbers such as half points. */
+export interface PairedSums {
+  samples: number;
+  /** What either version could have taken. */
+  most: number;
+  candidate: number;
+  baseline: number;
+  /** Of the differences between the two. */
+  squares: number;
+}
+
+export const noPairedSums = (): PairedSums => ({
+  samples: 0,
+  most: 0,
+  candidate: 0,
+  baseline: 0,
+  squares: 0,
+});
+
+export function addPaired(
+  sums: PairedSums,
+  candidate: number,
+  baseline: number,
+  most: number,
+): void {
+  sums.samples++;
+  sums.most += most;
+  sums.candidate += candidate;
+  sums.baseline += baseline;
+  sums.squares += (candidate - baseline) ** 2;
+}
+
+/** The difference of their performance ratings. Its interval is one of `intervals` that hold together. */
+export function changeOf(
+  { samples, most, candidate, baseline, squares }: PairedSums,
+  intervals: number,
+) {
+  const [candidateScore, baselineScore] =
+    most > 0 ? [candidate / most, baseline / most] : [0.5, 0.5];
+  const scatter = samples * squares - (candidate - baseline) ** 2;
+  // Differences that are all alike show no spread, so one seed is taken to have gone half the scale apart.
+  const variance = scatter > 0 ? scatter / (samples - 1) / most ** 2 : (0.5 / samples) ** 2;
+  const margin = samples < 2 ? Infinity : jointMarginOf(variance, samples, intervals);
+  const middle = (candidateScore + baselineScore) / 2;
+  const eloAt = (gap: number) => eloOf(middle + gap / 2) - eloOf(middle - gap / 2);
+  const gap = candidateScore - baselineScore;
+  return {
+    candidateScore,
+    baselineScore,
+    elo: eloAt(gap),
+    eloLow: eloAt(gap - margin),
+    eloHigh: eloAt(gap + margin),
+    provisional:
+      samples < MIN_SAMPLES ||
+      scatter === 0 ||
+      [candidate, baseline].some((points) => points === 0 || points === most),
+  };
+}

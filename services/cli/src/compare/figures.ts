@@ -1,0 +1,47 @@
+// The words and figures that `compare` and `sprt` share.
+
+import type { Hypotheses, TestProgress } from '@ludus/contracts';
+import { MIN_SAMPLES, type Lead } from '@ludus/stats';
+import { interval, signed } from '../views/numbers.ts';
+
+type Figures = Pick<Lead, 'elo' | 'eloLow' | 'eloHigh' | 'los' | 'nElo' | 'provisional'>;
+
+const CELLS: Record<number, string> = {
+  3: 'lost, drawn, won',
+  5: 'pairs of 0, ½, 1, 1½ and 2 points',
+};
+
+export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+export const chance = (share: number) => `${Number((100 * share).toPrecision(6))}%`;
+export const inUnit = (elo: number, { model }: Hypotheses) =>
+  `${elo} ${model === 'normalized' ? 'nElo' : 'Elo'}`;
+
+export const PROVISIONAL = `? provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them`;
+
+/** A perfect score has no Elo, so it gets the bound that so many samples in a row put on it. */
+export function describeLead(
+  { elo, eloLow, eloHigh, provisional }: Figures,
+  perfectBound?: number,
+): string {
+  if (perfectBound !== undefined)
+    return `${elo > 0 ? 'at least' : 'at most'} ${signed(perfectBound)}? (95%), from ${elo > 0 ? 'a perfect score' : 'no points at all'}`;
+  return `${signed(elo, 1)}${provisional ? '?' : ''} (95%: ${interval(eloLow, eloHigh, 1)})`;
+}
+
+export function testRows(figures: Figures & TestProgress, test: Hypotheses): string[][] {
+  const { los, nElo, llr, lowerBound, upperBound } = figures;
+  const [low, high] = [lowerBound.toFixed(2), upperBound.toFixed(2)];
+  return [
+    ['nElo', signed(nElo, 1)],
+    ['LOS', los > 0.999 ? 'over 99.9%' : los < 0.001 ? 'under 0.1%' : percent(los)],
+    [
+      'LLR',
+      `${llr.toFixed(2)}, with bounds ${low} for ${inUnit(test.elo0, test)} and ${high} for ${inUnit(test.elo1, test)}`,
+    ],
+  ];
+}
+
+export function countsRow(counts: readonly number[]): string[][] {
+  const cells = CELLS[counts.length];
+  return cells ? [['Counts', `${counts.join(' ')} (${cells})`]] : [];
+}

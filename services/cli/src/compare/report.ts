@@ -1,0 +1,218 @@
+import {
+  allPages,
+  type CompareSpec,
+  type Comparison,
+  type Evaluation,
+  type LudusApi,
+  type OpponentChange,
+  type Regression,
+} from '@ludus/contracts';
+import { perfectBoundOf } from '@ludus/stats';
+import { EXIT } from '../exit-status.ts';
+import type { PlaceFlags } from '../flags.ts';
+import { commandLine } from '../hints.ts';
+import { asLine, count, counted, print, printJson, table, warn } from '../terminal.ts';
+import { firstFaults } from '../views/faults.ts';
+import { interval, signed } from '../views/numbers.ts';
+import {
+  PROVISIONAL,
+  chance,
+  countsRow,
+  describeLead,
+  inUnit,
+  percent,
+  testRows,
+} from './figures.ts';
+
+const SHOWN_PER_OPPONENT = 5;
+const STATUS = { stronger: EXIT.done, 'not-stronger': EXIT.no, inconclusive: EXIT.undecided };
+
+type Compared = Evaluation & { readonly spec: CompareSpec; readonly comparison: Comparison };
+
+const namesIn = ({ entrants }: CompareSpec) => entrants.map(({ name }) => asLine(name));
+
+function whyInconclusive({ status, spec, comparison: { matches } }: Compared): string {
+  if (status === 'running')
+    return `It is still running, after ${counted(matches, 'match', 'matches')}`;
+  if (status !== 'finished') return `It stopped after ${counted(matches, 'match', 'matches')}`;
+  return matches < spec.maxMatches
+    ? 'The bots only repeat matches that they have played'
+    : `It reached its limit of ${counted(matches, 'match', 'matches')}`;
+}
+
+function verdictLines(compared: Compared): string[] {
+  const { spec, comparison } = compared;
+  const { test } = spec;
+  const [candidate = '', baseline = ''] = namesIn(spec);
+  const pool = comparison.opponents ? ' against these opponents' : '';
+  const leading = (elo: number) =>
+    elo === 0
+      ? 'that is no stronger'
+      : elo > 0
+        ? `that leads by ${inUnit(elo, test)}`
+        : `that trails by ${inUnit(-elo, test)}`;
+  if (comparison.verdict === 'inconclusive')
+    return [
+      `It is not known whether ${candidate} is stronger than ${baseline}${pool}.`,
+      `${whyInconclusive(compared)}.`,
+    ];
+  if (comparison.verdict === 'stronger') {
+    const claim = test.elo0 < 0 ? `not ${inUnit(-test.elo0, test)} weaker` : 'stronger';
+    return [
+      `${candidate} is ${claim} than ${baseline}${pool}.`,
+      `A bot ${leading(test.elo0)} passes this test at most ${chance(test.alpha)} of the time.`,
+    ];
+  }
+  const weaker = comparison.eloHigh < 0 && !comparison.provisional ? ', and looks weaker' : '';
+  return [
+    `${candidate} is not stronger than ${baseline}${pool}${weaker}.`,
+    `A bot ${leading(test.elo1)} fails this test at most ${chance(test.beta)} of the time.`,
+  ];
+}
+
+function winningsRow({ spec, summary, comparison }: Compared): string[][] {
+  const winnings = summary.standings.find(({ bot }) => bot === spec.entrants[0]?.name)?.winnings;
+  if (!winnings || comparison.opponents) return [];
+  return [
+    [
+      'Winnings',
+      `${signed(winnings.mean, 2)} ${winnings.unit} (95%: ${interval(winnings.low, winnings.high, 2)})`,
+    ],
+  ];
+}
+
+function figureLines(compared: Compared): string[] {
+  const { spec, comparison } = compared;
+  const { counts, opponents, candidateScore, baselineScore } = comparison;
+  if (counts.every((samples) => samples === 0)) return [];
+  const rows = [
+    ['Elo', describeLead(comparison, opponents ? undefined : perfectBoundOf(counts))],
+    ['Score', `${percent(candidateScore)} to ${percent(baselineScore)}`],
+    ...winningsRow(compared),
+    ...testRows(comparison, spec.test),
+    ...(opponents ? [] : countsRow(counts)),
+  ];
+  return ['', table('l', rows), ...(opponents ? opponentLines(spec, opponents) : [])];
+}
+
+function opponentLines(spec: CompareSpec, opponents: readonly OpponentChange[]): string[] {
+  const [candidate = '', baseline = ''] = spec.entrants.map(({ name }) => name);
+  const rows = opponents.map((each) => [
+    each.opponent,
+    percent(each.candidateScore),
+    percent(each.baselineScore),
+    signed(each.elo) + (each.provisional ? '?' : ''),
+    interval(each.eloLow, each.eloHigh),
+    each.change,
+  ]);
+  return [
+    '',
+    table('lrrrrl', [['Against', candidate, baseline, 'Elo', 'Interval', 'Change'], ...rows]),
+    opponents.length > 1
+      ? `The ${opponents.length} intervals are widened to hold all at once 95% of the time`
+      : 'The interval is of 95%',
+  ];
+}
+
+function smallPrint({
+  comparison: { verdict, provisional, opponents = [], matches },
+}: Compared): string[] {
+  return [
+    ...(matches > 0 && (provisional || opponents.some((each) => each.provisional))
+      ? [PROVISIONAL]
+      : []),
+    ...(verdict === 'inconclusive'
+      ? []
+      : ['The test stopped at a bound, so these estimates lean towards it']),
+  ];
+}
+
+function regressionLines(
+  { id, spec }: Compared,
+  regressions: readonly Regression[],
+  flags: PlaceFlags,
+): string[] {
+  const [candidate = '', baseline = ''] = namesIn(spec);
+  if (regressions.length === 0) return ['', `${candidate} lost no match that ${baseline} won`];
+  const rows = spec.entrants.slice(2).flatMap(({ name }) =>
+    regressions
+      .filter(({ opponent }) => opponent === name)
+      .slice(0, SHOWN_PER_OPPONENT)
+      .map(({ seed, seat, match }) => [
+        name,
+        String(seed),
+        seat,
+        commandLine(flags, 'replay', match),
+      ]),
+  );
+  const more = regressions.length - rows.length;
+  return [
+    '',
+    `${baseline} won and ${candidate} lost ${counted(regressions.length, 'match', 'matches')}`,
+    table('lrrl', [['Against', 'Seed', 'Seat', 'Replay'], ...rows]),
+    ...(more > 0
+      ? [`For the other ${count(more)}: ${commandLine(flags, 'evaluations', 'show', id, '--json')}`]
+      : []),
+  ];
+}
+
+function documentOf(compared: Compared, regressions: readonly Regression[], flags: PlaceFlags) {
+  const { id, game, spec, status, error, played, reused, summary, comparison } = compared;
+  const { seed, seats, test, maxMatches, conditions, entrants } = spec;
+  return {
+    evaluation: id,
+    game,
+    seed,
+    seats,
+    candidate: entrants[0]?.name,
+    baseline: entrants[1]?.name,
+    ...comparison,
+    ...(comparison.opponents && {
+      regressions: regressions.map((each) => ({
+        ...each,
+        replay: commandLine(flags, 'replay', each.match),
+      })),
+    }),
+    ...test,
+    ...{ maxMatches, played, reused, status, error },
+    digest: summary.digest,
+    standings: summary.standings,
+    conditions,
+    bots: entrants,
+  };
+}
+
+/** Prints a comparison, and returns the exit status that its verdict stands for. */
+export async function reportComparison(
+  api: LudusApi,
+  compared: Compared,
+  flags: PlaceFlags,
+): Promise<number> {
+  const { id, game, spec, reused, summary, comparison } = compared;
+  const regressions = [];
+  if (comparison.opponents)
+    for await (const page of allPages((query) => api.listRegressions(id, query)))
+      regressions.push(...page);
+
+  if (flags.json) printJson(documentOf(compared, regressions, flags));
+  else {
+    const size =
+      counted(comparison.matches, 'match', 'matches') +
+      (reused > 0 ? ` (${count(Math.min(reused, comparison.matches))} reused)` : '');
+    print(
+      `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, seed ${spec.seed}: ${size}, evaluation ${id}`,
+      '',
+      ...verdictLines(compared),
+      ...figureLines(compared),
+      ...smallPrint(compared),
+      ...(comparison.opponents ? regressionLines(compared, regressions, flags) : []),
+      ...firstFaults(summary.standings, flags),
+    );
+  }
+  if (comparison.copies > 0) {
+    warn(
+      `${count(comparison.copies)} of the ${count(comparison.matches)} matches are copies: they repeat earlier ones move for move, and are not counted as evidence. Deterministic bots need a board or opening that varies with the seed`,
+    );
+  }
+  return STATUS[comparison.verdict];
+}

@@ -1,0 +1,44 @@
+import type { Conditions, Evaluation, LudusApi } from '@ludus/contracts';
+import pLimit from 'p-limit';
+import { isLocal, type GivenBot } from './bot-arguments.ts';
+import { checkBot, warnOfGuessedOrder } from './bot-lookup.ts';
+import type { PlayFlags } from './flags.ts';
+import { follow } from './follow.ts';
+import { withArena } from './local-arena.ts';
+import type { Settings } from './settings.ts';
+import { withWorkspace } from './workspace.ts';
+
+interface Launch {
+  readonly conditions: Conditions;
+  readonly bots: readonly GivenBot[];
+  submit(api: LudusApi): Promise<Evaluation>;
+}
+
+/** Checks the bots if they will play here, submits an evaluation of them and sees it to its end. */
+export function launch(settings: Settings, flags: PlayFlags, start: Launch): Promise<void> {
+  const { conditions, bots } = start;
+  return withWorkspace(settings, 'play', async (workspace) => {
+    const { api } = workspace;
+    const submit = async () => {
+      const evaluation = await start.submit(api);
+      warnOfGuessedOrder(bots);
+      return evaluation;
+    };
+    if (!workspace.local) return follow(workspace, await submit(), flags);
+
+    return withArena(api, settings, async (arena) => {
+      arena.warmUp();
+      // Before anything is stored, so that a broken file does not become a bot's latest version.
+      const limit = pLimit(settings.jobs);
+      const checks = [...new Set(bots.filter(isLocal))].map((bot) =>
+        limit(() => checkBot(arena, conditions, bot, bot.packed)),
+      );
+      // Awaited in order, so that the same bot is named each time.
+      void Promise.allSettled(checks);
+      for (const check of checks) await check;
+      const evaluation = await submit();
+      arena.warnOfRisk();
+      await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });
+    });
+  });
+}

@@ -1,0 +1,53 @@
+import { InputError, type Evaluation, type LudusApi } from '@ludus/contracts';
+import { reportComparison } from './compare/report.ts';
+import { EXIT } from './exit-status.ts';
+import { commandLine } from './hints.ts';
+import { checkFeedbackFolder } from './judge/feedback.ts';
+import { reportJudging, type JudgingFlags } from './judge/report.ts';
+import { tell } from './terminal.ts';
+import { showEvaluation, type StandingsFlags } from './views/standings.ts';
+
+export type ReportFlags = StandingsFlags & JudgingFlags;
+
+/** Before any match is played. */
+export function checkReportFlags(
+  { json, csv, feedback, bySide }: ReportFlags,
+  kind: Evaluation['spec']['kind'],
+): void {
+  if (csv && json) throw new InputError('give --csv or --json, not both');
+  if (kind !== 'judge' && (csv ?? feedback !== undefined))
+    throw new InputError('--csv and --feedback are for evaluations that "ludus judge" started');
+  if ((kind === 'judge' || kind === 'compare') && bySide)
+    throw new InputError('--by-side is for standings, not verdicts');
+  if (feedback !== undefined) checkFeedbackFolder(feedback);
+}
+
+async function reportByKind(
+  api: LudusApi,
+  evaluation: Evaluation,
+  flags: ReportFlags,
+): Promise<number> {
+  const {
+    spec,
+    summary: { comparison },
+  } = evaluation;
+  if (spec.kind === 'judge') return reportJudging(api, { ...evaluation, spec }, flags);
+  if (spec.kind === 'compare' && comparison)
+    return reportComparison(api, { ...evaluation, spec, comparison }, flags);
+  showEvaluation(evaluation, flags);
+  return EXIT.done;
+}
+
+/** Prints what an evaluation has found. Returns the exit status that this stands for. */
+export async function report(
+  api: LudusApi,
+  evaluation: Evaluation,
+  flags: ReportFlags,
+): Promise<number> {
+  const { id, status, error } = evaluation;
+  const exitStatus = await reportByKind(api, evaluation, flags);
+  if (error !== null) tell(`It stopped because ${error}`);
+  if (status === 'cancelled' || status === 'failed')
+    tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', id)}`);
+  return exitStatus;
+}
