@@ -18,7 +18,9 @@ function parseLine(bytes: Uint8Array): ListedMatch | undefined {
     if (text.trim() === '') return undefined;
     document = JSON.parse(text);
   } catch (error) {
-    throw new InputError(`each line must be one JSON object, in UTF-8 (${messageOf(error)})`);
+    // The parser sees only this line, and would call it line 1.
+    const reason = messageOf(error).replace(/ \(line \d+ column \d+\)$/, '');
+    throw new InputError(`each line must be one JSON object, in UTF-8 (${reason})`);
   }
   const parsed = ListedMatch.safeParse(document);
   if (!parsed.success) throw new InputError(describeIssues(parsed.error.issues));

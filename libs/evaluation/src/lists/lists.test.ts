@@ -155,6 +155,7 @@ describe('a list', () => {
         refusal: 'invalid',
       });
     }
+    await expect(submitList('\n{oops')).rejects.toThrow(/^line 2: .* at position 1\)$/);
     await expect(submitList('\n')).rejects.toThrow('the list has no matches');
     const latin1 = Buffer.from(textOf([{ ...GOOD, tag: 'é' }]), 'latin1');
     await expect(submitList(latin1)).rejects.toThrow(/^line 1: .* UTF-8/);

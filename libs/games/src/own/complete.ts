@@ -26,6 +26,8 @@ export interface CallWatcher {
   leave(): void;
   /** Such as "TypeError: … (game.ts:12)". */
   describe(thrown: unknown): string;
+  /** The error to throw for a problem, in place of `BrokenRules`. */
+  readonly errorFor?: (problem: string) => Error;
 }
 
 interface Position {
@@ -43,16 +45,18 @@ interface Position {
 const isPowerOfTwo = (count: number) => (count & (count - 1)) === 0;
 const copyOf = <Value>(value: Value) => (typeof value === 'object' ? throughJson(value) : value);
 
-function refuse(name: GameFunction, problem: string | undefined): void {
-  if (problem !== undefined) throw new BrokenRules(`${name} ${problem}`);
-}
-
 export function completeGame(
   game: GameDefinition,
   outline: Outline,
   hash: string,
   watcher: CallWatcher,
 ): BundledGame<Position> {
+  const { errorFor = (problem) => new BrokenRules(problem) } = watcher;
+
+  function refuse(name: GameFunction, problem: string | undefined): void {
+    if (problem !== undefined) throw errorFor(`${name} ${problem}`);
+  }
+
   function call<Value>(
     name: GameFunction,
     work: () => Value,
@@ -65,7 +69,7 @@ export function completeGame(
       value = work();
       problem = problemWith?.(value);
     } catch (thrown) {
-      throw new BrokenRules(`${name} threw ${watcher.describe(thrown)}`);
+      throw errorFor(`${name} threw ${watcher.describe(thrown)}`);
     } finally {
       watcher.leave();
     }

@@ -55,7 +55,7 @@ export function evaluateScript(script: ProgramPart, log: Console): GameDefinitio
 export function evaluateGame(
   { hash, outline, script }: GameCode,
   log: Console,
-  watcher: Pick<CallWatcher, 'enter' | 'leave'>,
+  watcher: Omit<CallWatcher, 'describe'>,
 ): BundledGame {
   return completeGame(evaluateScript(script, log), outline, hash, {
     ...watcher,

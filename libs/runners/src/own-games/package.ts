@@ -77,7 +77,12 @@ export function knowGame({ hash, outline }: GameVersion): string {
 
 /** Runs the game's code in this process, from now on, so that its positions can be drawn. */
 export function trustGame(code: GameCode): string {
-  const unwatched = { enter: () => undefined, leave: () => undefined };
+  const unwatched = {
+    enter: () => undefined,
+    leave: () => undefined,
+    errorFor: (problem: string) =>
+      new InputError(`the game ${code.outline.name} is broken: ${problem}`),
+  };
   if (!trusted.has(code.hash)) registerGame(evaluateGame(hold(code), gameConsole(), unwatched));
   trusted.add(code.hash);
   return knowGame(code);

@@ -29,8 +29,16 @@ export function isStrangersGame(source: object, { gameHash }: Conditions): boole
   return gameHash !== undefined && gameHash !== named?.hash && source instanceof LudusClient;
 }
 
+const versionOf = (name: string, hash: string | undefined) =>
+  hash === undefined ? name : `${name}@${hash.slice(0, 12)}`;
+
 /** Makes a stored evaluation's game known. A stranger's has no positions to draw. */
 export async function recallGame(api: LudusApi, conditions: Conditions): Promise<void> {
+  if (named && named.hash !== conditions.gameHash) {
+    const given = versionOf(named.outline.name, named.hash);
+    const played = versionOf(conditions.game, conditions.gameHash);
+    throw new InputError(`the game given is ${given}, but this was played with ${played}`);
+  }
   if (isStrangersGame(api, conditions)) {
     const reference = `${conditions.game}@${conditions.gameHash ?? ''}`;
     if (!findGame(reference)) knowGame(await api.findGame(reference));

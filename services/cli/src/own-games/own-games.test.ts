@@ -39,6 +39,23 @@ describe("a user's own game", () => {
     expect(status).toBe(0);
   });
 
+  it('is blamed for a drawing that fails, and is not replaced by another version', async () => {
+    const cwd = tempFolder();
+    const folder = exampleWith('drawText: () => "one line"');
+    const { evaluation } = await ludusJson(`run ${folder} --matches 2 --jobs 1`, { cwd });
+    const replay = (flags = '') => ludus(`replay ${evaluation}-0-0-0${flags}`, { cwd });
+    expect(await replay()).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(
+        'rock-paper-scissors is broken: drawText returned "one line"',
+      ),
+    });
+    expect(await replay(` --game ${EXAMPLE}`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/the game given is \S+@\w{12}, but this was played with \S+@/),
+    });
+  });
+
   it('passes the conformance suite, as the example', async () => {
     const cwd = tempFolder();
     expect(await ludusJson(`games check ${EXAMPLE}`, { cwd })).toMatchObject({ passed: true });
