@@ -8,30 +8,38 @@ import { halfPointsIn } from './tally.ts';
 /** Each bot is two players in this fit, which makes it eight times as slow as the ordinary one. */
 export const MAX_BOTS_RATED_BY_SIDE = 200;
 
-function samplesOf(pairings: readonly TalliedPairing[], kind: 'played' | 'rated'): SeatedSamples[] {
-  return pairings.flatMap(({ members: [one = 0, other = 0], tally }) =>
-    (tally.sides?.[kind] ?? []).flatMap((count, cell) => {
-      if (count === 0) return [];
-      const games = halfPointsIn(cell).flatMap((half, rotation) => {
-        if (half === undefined) return [];
-        return rotation === 0
-          ? { first: one, second: other, firstPoints: half / 2 }
-          : { first: other, second: one, firstPoints: 1 - half / 2 };
-      });
-      return { count, games };
-    }),
-  );
+/** The matches of each cell, with the first seat's member and its points. */
+const GAMES_BY_CELL = Array.from({ length: 16 }, (_, cell) =>
+  halfPointsIn(cell).flatMap((half, member) =>
+    half === undefined ? [] : { member, firstPoints: member === 0 ? half / 2 : 1 - half / 2 },
+  ),
+);
+
+function ratedSamplesOf(pairings: readonly TalliedPairing[]): SeatedSamples[] {
+  const samples: SeatedSamples[] = [];
+  for (const { members, tally } of pairings) {
+    tally.sides?.rated.forEach((count, cell) => {
+      if (count === 0) return;
+      const games = (GAMES_BY_CELL[cell] ?? []).map(({ member, firstPoints }) => ({
+        first: members[member] ?? 0,
+        second: members[1 - member] ?? 0,
+        firstPoints,
+      }));
+      samples.push({ count, games });
+    });
+  }
+  return samples;
 }
 
 /** Where some rated samples are single matches, the seats no longer cancel out. */
 export function hasSingles(pairings: readonly TalliedPairing[]): boolean {
   return pairings.some(({ tally }) =>
-    tally.sides?.rated.some((count, cell) => count > 0 && halfPointsIn(cell).includes(undefined)),
+    tally.sides?.rated.some((count, cell) => count > 0 && GAMES_BY_CELL[cell]?.length !== 2),
   );
 }
 
 export function rateWithAdvantage(bots: number, pairings: readonly TalliedPairing[]) {
-  return rateSeated(bots, samplesOf(pairings, 'rated'));
+  return rateSeated(bots, ratedSamplesOf(pairings));
 }
 
 interface Player {
@@ -51,23 +59,25 @@ export function sidesOf(
   if (seats !== 2 || pairings.some(({ tally }) => !tally.sides)) return undefined;
   const players = new Map<number, Player>();
   const playerOf = (entrant: number, seat: number) => {
-    const record = { wins: 0, draws: 0, losses: 0 };
-    const player = players.get(2 * entrant + seat) ?? {
-      index: players.size,
-      entrant,
-      seat,
-      record,
-    };
+    const known = players.get(2 * entrant + seat);
+    if (known) return known;
+    const player = { index: players.size, entrant, seat, record: { wins: 0, draws: 0, losses: 0 } };
     players.set(2 * entrant + seat, player);
     return player;
   };
-  for (const { count, games } of samplesOf(pairings, 'played')) {
-    for (const { first, second, firstPoints } of games) {
-      const resultOf = (points: number) =>
-        points === 1 ? 'wins' : points === 0 ? 'losses' : 'draws';
-      playerOf(first, 0).record[resultOf(firstPoints)] += count;
-      playerOf(second, 1).record[resultOf(1 - firstPoints)] += count;
-    }
+  const addResult = ({ record }: Player, points: number, count: number) => {
+    if (points === 1) record.wins += count;
+    else if (points === 0) record.losses += count;
+    else record.draws += count;
+  };
+  for (const { members, tally } of pairings) {
+    tally.sides?.played.forEach((count, cell) => {
+      if (count === 0) return;
+      for (const { member, firstPoints } of GAMES_BY_CELL[cell] ?? []) {
+        addResult(playerOf(members[member] ?? 0, 0), firstPoints, count);
+        addResult(playerOf(members[1 - member] ?? 0, 1), 1 - firstPoints, count);
+      }
+    });
   }
 
   const apart = ({ count, games }: SeatedSamples) => ({
@@ -81,7 +91,7 @@ export function sidesOf(
   const ratings =
     players.size === 0 || names.length > MAX_BOTS_RATED_BY_SIDE
       ? []
-      : rateSeated(players.size, samplesOf(pairings, 'rated').map(apart)).ratings.map(shown);
+      : rateSeated(players.size, ratedSamplesOf(pairings).map(apart)).ratings.map(shown);
 
   const scoreOf = ({ wins, draws, losses }: Player['record']) =>
     (wins + draws / 2) / (wins + draws + losses);

@@ -179,7 +179,7 @@ describe('winnings', () => {
   it('gives the mean per hand, with a t interval for few samples', () => {
     // 1, 2 and 6 chips a hand: the deviation is √7, and t is 4.303.
     const [first, second] = duel([100, 200, 600]);
-    const [low, high] = [-1, 1].map((side) => 3 + side * 4.303 * Math.sqrt(7 / 3));
+    const [low, high] = [-1, 1].map((side) => 3 + side * 4.3026527 * Math.sqrt(7 / 3));
     expect(first.winnings).toEqual({
       unit: 'chips/hand',
       samples: 3,

@@ -48,9 +48,9 @@ function rate(
   if (hasSingles(pairings)) return rateWithAdvantage(bots, pairings);
   const ratings = ratePool(
     bots,
-    pairings.map(({ members: [first = 0, second = 0], tally }) => ({
-      first,
-      second,
+    pairings.map(({ members, tally }) => ({
+      first: members[0] ?? 0,
+      second: members[1] ?? 0,
       counts: tally.counts,
     })),
   );
@@ -98,15 +98,16 @@ function addRecord(total: Record3, { wins, draws, losses }: Record3): void {
 
 /** One row for every two bots that met, however many pairings they have. */
 function crossTableOf(names: readonly string[], pairings: readonly TalliedPairing[]) {
-  const rows = new Map<number, Summary['crossTable'][number]>();
+  const rows: Summary['crossTable'] = [];
+  const places = new Int32Array(names.length ** 2);
   for (const { members, tally } of pairings) {
     members.forEach((first, one) => {
       members.forEach((second, other) => {
         if (other <= one || first === second) return;
         const key = Math.min(first, second) * names.length + Math.max(first, second);
-        const [bot = '', opponent = ''] = [names[first], names[second]];
-        const row = rows.get(key) ?? { bot, opponent, wins: 0, draws: 0, losses: 0 };
-        rows.set(key, row);
+        const [bot, opponent] = [names[first] ?? '', names[second] ?? ''];
+        const place = (places[key] ||= rows.length + 1);
+        const row = (rows[place - 1] ??= { bot, opponent, wins: 0, draws: 0, losses: 0 });
         addRecord(
           row,
           row.bot === bot ? recordAgainst(tally, one, other) : recordAgainst(tally, other, one),
@@ -114,7 +115,7 @@ function crossTableOf(names: readonly string[], pairings: readonly TalliedPairin
       });
     });
   }
-  return [...rows.values()];
+  return rows;
 }
 
 /** `pairings` come in schedule order. */

@@ -58,3 +58,16 @@ it('stays finite down a long chain of perfect scores', () => {
   expect(ratings.every(Number.isFinite)).toBe(true);
   expect(ratings).toEqual(ratings.toSorted((one, other) => other - one));
 });
+
+it('finds each gap of a long chain, and its variance, without a prior', () => {
+  const meetings = Array.from({ length: 299 }, (_, first) => ({
+    first,
+    second: first + 1,
+    games: 11 * 10 ** (first % 4),
+    firstPoints: 10 * 10 ** (first % 4),
+  }));
+  const { ratings, covariance } = fitBradleyTerry(300, meetings, 0);
+  expect(ratings).toEqual(ratings.map((_, player) => expect.closeTo(-400 * player, 4)));
+  const variance = meetings.reduce((sum, { games }) => sum + 12.1 / games, 0);
+  expect(covariance.get(299, 299) * (Math.LN10 / 400) ** 2).toBeCloseTo(variance, 5);
+});

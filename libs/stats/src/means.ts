@@ -1,3 +1,4 @@
+import { Matrix } from 'ml-matrix';
 import { MIN_SAMPLES } from './pool.ts';
 import { marginOf } from './quantile.ts';
 import { evidenceOf, playersOf, variancesBySeed, type Series } from './spread.ts';
@@ -15,13 +16,20 @@ export interface Mean {
  */
 export function meansOf(players: number, all: readonly Series[]): (Mean | undefined)[] {
   const totals = new Array<number>(players).fill(0);
-  for (const { player, own, total } of all.flatMap(playersOf))
-    totals[player] = (totals[player] ?? 0) + Number(total) / own.length;
+  for (const series of all) {
+    for (const { player, own, total } of playersOf(series))
+      totals[player] = (totals[player] ?? 0) + total / own;
+  }
   const variances = variancesBySeed(
     players,
     all,
     (own) => 1 / own,
-    (covariance) => covariance.diag(),
+    (covariance) =>
+      covariance instanceof Matrix
+        ? covariance.diag()
+        : totals.map((_, player) =>
+            covariance.reduce((sum, vector) => sum + (vector[player] ?? 0) ** 2, 0),
+          ),
   );
   return evidenceOf(players, all).map(({ samples, seeds, varies }, player) => {
     if (samples === 0) return undefined;

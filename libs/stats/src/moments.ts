@@ -1,5 +1,5 @@
 /** Enough to measure how far pairings go together, at the price of a few kilobytes each. */
-const BLOCKS = 64;
+export const BLOCKS = 64;
 
 /**
  * Sums over one pairing's samples, each of which gives every member a whole number. They are big

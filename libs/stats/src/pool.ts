@@ -1,6 +1,8 @@
 import { Matrix } from 'ml-matrix';
+import { addAt, quadraticForms, squaredProducts, zeroRows, type Rows } from './algebra.ts';
 import { addTo, fitBradleyTerry, type Meeting } from './bradley-terry.ts';
 import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
+import { groupsOf } from './groups.ts';
 
 /** With fewer, the spread between samples says too little about itself. */
 export const MIN_SAMPLES = 30;
@@ -29,32 +31,8 @@ export interface Rating {
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
 function meetingOf({ first, second, counts }: PairedResults): Meeting {
-  return {
-    first,
-    second,
-    games: 2 * sum(counts),
-    firstPoints: sum(counts.map((count, half) => (count * half) / 2)),
-  };
-}
-
-function groupsOf(players: number, meetings: readonly Meeting[]): number[][] {
-  const neighbours = Array.from({ length: players }, (): number[] => []);
-  for (const { first, second } of meetings) {
-    neighbours[first]?.push(second);
-    neighbours[second]?.push(first);
-  }
-  const seen = new Set<number>();
-  const groups = [];
-  for (let start = 0; start < players; start++) {
-    if (seen.has(start)) continue;
-    const group = new Set([start]);
-    for (const player of group) {
-      seen.add(player);
-      for (const next of neighbours[player] ?? []) group.add(next);
-    }
-    groups.push([...group]);
-  }
-  return groups;
+  const firstPoints = counts.reduce((total, count, half) => total + (count * half) / 2, 0);
+  return { first, second, games: 2 * sum(counts), firstPoints };
 }
 
 /** The filling of the sandwich estimator: each sample's share of the gradient, times itself. */
@@ -65,8 +43,9 @@ function spreadBetweenSamples(
   const spread = Matrix.zeros(ratings.length, ratings.length);
   for (const { first, second, counts } of results) {
     const expected = 2 * expectedScore((ratings[first] ?? 0) - (ratings[second] ?? 0));
-    const squares = sum(
-      counts.map((count, half) => count * (LOGITS_PER_ELO * (half / 2 - expected)) ** 2),
+    const squares = counts.reduce(
+      (total, count, half) => total + count * (LOGITS_PER_ELO * (half / 2 - expected)) ** 2,
+      0,
     );
     addTo(spread, first, first, squares);
     addTo(spread, second, second, squares);
@@ -79,7 +58,7 @@ function spreadBetweenSamples(
 /** For each member of a group, the variance of its rating less the group's mean. */
 export function variancesAboutMean(covariance: Matrix, group: readonly number[]): number[] {
   const rowMeans = group.map(
-    (row) => sum(group.map((column) => covariance.get(row, column))) / group.length,
+    (row) => group.reduce((total, column) => total + covariance.get(row, column), 0) / group.length,
   );
   const mean = sum(rowMeans) / group.length;
   return group.map((player, index) =>
@@ -102,22 +81,25 @@ function provisionalPlayers(players: number, results: readonly PairedResults[]):
   return own.map((cells) => sum(cells) < MIN_SAMPLES || cells.filter(Boolean).length < 2);
 }
 
+/** A covariance matrix, or the vectors whose outer products add up to it. */
+export type Covariance = Matrix | Rows;
+
 /** Turns the spread of the gradient into the variance of each rating less its group's mean. */
-type Sandwich = (spread: Matrix) => number[];
+type Sandwich = (spread: Covariance) => number[];
 
 function sandwichOf(covariance: Matrix, groups: readonly (readonly number[])[]): Sandwich {
-  const centred = covariance.clone();
-  for (const members of groups) {
-    const means = covariance.subMatrixRow(members).mean('column');
-    for (const player of members)
-      centred.setRow(player, covariance.getRowVector(player).subRowVector(means));
-  }
+  const centred = zeroRows(covariance.rows);
+  centred.forEach((row, unknown) => {
+    for (const members of groups) {
+      const total = members.reduce((all, player) => all + covariance.get(unknown, player), 0);
+      for (const player of members)
+        addAt(row, player, covariance.get(unknown, player) - total / members.length);
+    }
+  });
   return (spread) =>
-    centred
-      .mmul(spread)
-      .mul(centred)
-      .sum('row')
-      .map((variance) => Math.max(0, variance));
+    spread instanceof Matrix
+      ? quadraticForms(spread, centred).map((variance) => Math.max(0, variance))
+      : squaredProducts(spread, centred);
 }
 
 /** Margins are half of a 95% interval. */

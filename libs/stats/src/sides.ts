@@ -1,8 +1,10 @@
 // Two-seat games in which the seat matters: some players take only one, or each seat is rated apart.
 
 import { Matrix } from 'ml-matrix';
+import { quadraticForms } from './algebra.ts';
 import { DEFAULT_PRIOR_DRAWS, addTo, fitBradleyTerry, type Meeting } from './bradley-terry.ts';
 import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
+import { isConfounded } from './groups.ts';
 import { MIN_SAMPLES, rateMeetings, type Rating } from './pool.ts';
 
 /** `first` had the first seat. */
@@ -17,77 +19,72 @@ export interface SeatedSamples {
 export type Advantage = Pick<Rating, 'elo' | 'eloLow' | 'eloHigh'>;
 
 function meetingsOf(players: number, all: readonly SeatedSamples[]): Meeting[] {
-  const rows = new Map<number, Meeting>();
+  const meetings: { -readonly [Key in keyof Meeting]: number }[] = [];
+  const places = new Int32Array(players * players);
   for (const { count, games } of all) {
     for (const { first, second, firstPoints } of games) {
-      const row = rows.get(first * players + second);
-      rows.set(first * players + second, {
-        first,
-        second,
-        games: (row?.games ?? 0) + count,
-        firstPoints: (row?.firstPoints ?? 0) + count * firstPoints,
-      });
+      const place = (places[first * players + second] ||= meetings.length + 1);
+      const meeting = (meetings[place - 1] ??= { first, second, games: 0, firstPoints: 0 });
+      meeting.games += count;
+      meeting.firstPoints += count * firstPoints;
     }
   }
-  return [...rows.values()];
-}
-
-/**
- * Whether the players can be put on steps so that the first seat is always one step up. Moving each by
- * its step then explains the results exactly as an advantage of the first seat would.
- */
-function isConfounded(players: number, meetings: readonly Meeting[]): boolean {
-  const links = Array.from({ length: players }, (): [other: number, rise: number][] => []);
-  for (const { first, second } of meetings) {
-    links[first]?.push([second, -1]);
-    links[second]?.push([first, 1]);
-  }
-  const steps = new Map<number, number>();
-  for (let start = 0; start < players; start++) {
-    const reached = steps.has(start) ? [] : [start];
-    for (const player of reached) {
-      const step = steps.get(player) ?? 0;
-      steps.set(player, step);
-      for (const [other, rise] of links[player] ?? []) {
-        if (!steps.has(other)) reached.push(other);
-        else if (steps.get(other) !== step + rise) return false;
-        steps.set(other, step + rise);
-      }
-    }
-  }
-  return true;
+  return meetings;
 }
 
 function provisionalPlayers(players: number, all: readonly SeatedSamples[]): boolean[] {
-  const seen = Array.from({ length: players }, () => ({ samples: 0, scores: new Set<number>() }));
-  for (const { count, games } of all) {
-    const points = new Map<number, number[]>();
-    for (const { first, second, firstPoints } of games) {
-      points.set(first, [...(points.get(first) ?? []), firstPoints]);
-      points.set(second, [...(points.get(second) ?? []), 1 - firstPoints]);
+  const seen = Array.from({ length: players }, () => ({
+    samples: 0,
+    score: NaN,
+    varies: false,
+    lastSample: -1,
+  }));
+  const add = (player: number, sample: number, { count, games }: SeatedSamples) => {
+    const own = seen[player];
+    if (!own) throw new Error(`there is no player ${player}`);
+    if (own.lastSample === sample) return;
+    own.lastSample = sample;
+    own.samples += count;
+    if (own.varies) return;
+    const points = games.flatMap(({ first, second, firstPoints }) => [
+      ...(first === player ? [firstPoints] : []),
+      ...(second === player ? [1 - firstPoints] : []),
+    ]);
+    const [one = 0, other = one] = points;
+    own.varies = own.samples > count && own.score !== one + other;
+    own.score = one + other;
+  };
+  all.forEach((samples, index) => {
+    for (const { first, second } of samples.games) {
+      add(first, index, samples);
+      add(second, index, samples);
     }
-    for (const [player, [one = 0, other = one]] of points) {
-      const own = seen[player];
-      if (!own) throw new Error(`there is no player ${player}`);
-      own.samples += count;
-      own.scores.add(one + other);
-    }
-  }
-  return seen.map(({ samples, scores }) => samples < MIN_SAMPLES || scores.size < 2);
+  });
+  return seen.map(({ samples, varies }) => samples < MIN_SAMPLES || !varies);
 }
 
 /** The filling of the sandwich. A fitted advantage comes after the players' ratings. */
 function spreadOf(players: number, ratings: readonly number[], all: readonly SeatedSamples[]) {
   const spread = Matrix.zeros(ratings.length, ratings.length);
+  const slopeOf = ({ first, second, firstPoints }: SeatedGame) => {
+    const lead = (ratings[first] ?? 0) - (ratings[second] ?? 0) + (ratings[players] ?? 0);
+    return LOGITS_PER_ELO * (firstPoints - expectedScore(lead));
+  };
+  const addRow = (row: number, { first, second }: SeatedGame, amount: number) => {
+    addTo(spread, row, first, amount);
+    addTo(spread, row, second, -amount);
+    if (ratings.length > players) addTo(spread, row, players, amount);
+  };
   for (const { count, games } of all) {
-    const slopes = games.flatMap(({ first, second, firstPoints }): [number, number][] => {
-      const lead = (ratings[first] ?? 0) - (ratings[second] ?? 0) + (ratings[players] ?? 0);
-      const slope = LOGITS_PER_ELO * (firstPoints - expectedScore(lead));
-      const gaining = ratings.length > players ? [first, players] : [first];
-      return [[second, -slope], ...gaining.map((index): [number, number] => [index, slope])];
-    });
-    for (const [row, one] of slopes)
-      for (const [column, other] of slopes) addTo(spread, row, column, count * one * other);
+    for (const one of games) {
+      const slope = slopeOf(one);
+      for (const other of games) {
+        const amount = count * slope * (other === one ? slope : slopeOf(other));
+        addRow(one.first, other, amount);
+        addRow(one.second, other, -amount);
+        if (ratings.length > players) addRow(players, other, amount);
+      }
+    }
   }
   return spread;
 }
@@ -122,11 +119,13 @@ export function rateSeated(
 
   const elo = fit.ratings[players];
   if (elo === undefined) return { ratings, advantage: null };
-  const row = fit.covariance.getRowVector(players);
+  const column = fit.covariance.getColumn(players).map((entry) => Float64Array.of(entry));
   const doubtful = meetings.some(
     ({ first, second }) => provisional[first] === true || provisional[second],
   );
-  const variance = doubtful ? row.get(0, players) : row.mmul(spread).dot(row);
+  const [variance = 0] = doubtful
+    ? [fit.covariance.get(players, players)]
+    : quadraticForms(spread, column);
   const margin = Z_95 * Math.sqrt(Math.max(0, variance));
   return { ratings, advantage: { elo, eloLow: elo - margin, eloHigh: elo + margin } };
 }

@@ -1,6 +1,8 @@
 import { Matrix } from 'ml-matrix';
+import { addAt, dot, zeroRows, type Rows } from './algebra.ts';
 import { addTo } from './bradley-terry.ts';
-import type { Moments } from './moments.ts';
+import { BLOCKS, type Moments } from './moments.ts';
+import type { Covariance } from './pool.ts';
 
 /** One pairing's values. A player may be several of its members, and then has their sum. */
 export interface Series {
@@ -14,8 +16,8 @@ interface Spread {
   readonly bySample: Matrix;
   /** Block by block, on the same assumption. */
   readonly apart: Matrix;
-  /** Block by block, with each block summed over the pairings first. */
-  readonly together: Matrix;
+  /** Block by block, with each block summed over the pairings first: one vector for each block. */
+  readonly together: Rows;
 }
 
 /** How much a player's values count in a pairing where it has this many of the seats. */
@@ -30,22 +32,44 @@ export interface Evidence {
   varies: boolean;
 }
 
-/** Each player of a pairing once, with its share of what is kept by member. */
+/** The sum of a player's entries in what is kept by member. */
+function shareOf(player: number, members: readonly number[], sums: readonly string[] | undefined) {
+  let share = 0;
+  for (let member = 0; member < members.length; member++)
+    if (members[member] === player) share += Number(sums?.[member] ?? 0);
+  return share;
+}
+
+/** Each player of a pairing once, with its number of seats and the sum of their values. */
 export function playersOf({ members, moments }: Series) {
-  return [...new Set(members)].map((player) => {
-    const own = [...members.keys()].filter((member) => members[member] === player);
-    const shareOf = (sums: readonly string[] | undefined) =>
-      own.reduce((total, member) => total + BigInt(sums?.[member] ?? 0), 0n);
-    return { player, own, shareOf, total: shareOf(moments.sums) };
+  const players: { player: number; own: number; total: number }[] = [];
+  members.forEach((player, member) => {
+    if (members.indexOf(player) < member) return;
+    const own = members.reduce((count, other) => count + Number(other === player), 0);
+    players.push({ player, own, total: shareOf(player, members, moments.sums) });
   });
+  return players;
 }
 
 type Player = ReturnType<typeof playersOf>[number];
 
 /** n(n - 1) times the covariance of two players' values. Integers keep a true 0 at 0. */
-function scatter({ samples, products }: Moments, one: Player, other: Player): bigint {
-  const product = one.own.reduce((total, member) => total + other.shareOf(products[member]), 0n);
-  return BigInt(samples) * product - one.total * other.total;
+function scatter({ members, moments }: Series, one: Player, other: Player): number {
+  const { samples, sums, products } = moments;
+  let product = 0;
+  for (let member = 0; member < members.length; member++)
+    if (members[member] === one.player) product += shareOf(other.player, members, products[member]);
+  if (Number.isSafeInteger(samples * product) && Number.isSafeInteger(one.total * other.total))
+    return samples * product - one.total * other.total;
+
+  const exactly = ({ player }: Player, amountOf: (member: number) => bigint | string | undefined) =>
+    members.reduce(
+      (sum, seated, member) => (seated === player ? sum + BigInt(amountOf(member) ?? 0) : sum),
+      0n,
+    );
+  const totalOf = (player: Player) => exactly(player, (member) => sums[member]);
+  const exact = exactly(one, (row) => exactly(other, (column) => products[row]?.[column]));
+  return Number(BigInt(samples) * exact - totalOf(one) * totalOf(other));
 }
 
 export function evidenceOf(players: number, all: readonly Series[]): Evidence[] {
@@ -56,7 +80,7 @@ export function evidenceOf(players: number, all: readonly Series[]): Evidence[] 
       if (!own) throw new Error(`there is no player ${one.player}`);
       own.samples += series.moments.samples;
       own.seeds = Math.max(own.seeds, series.moments.samples);
-      own.varies ||= scatter(series.moments, one, one) > 0n;
+      own.varies ||= scatter(series, one, one) > 0;
     }
   }
   return evidence;
@@ -64,38 +88,40 @@ export function evidenceOf(players: number, all: readonly Series[]): Evidence[] 
 
 function spreadOf(players: number, all: readonly Series[], weightOf: Weight): Spread {
   const [bySample, apart] = [Matrix.zeros(players, players), Matrix.zeros(players, players)];
-  const surplusByBlock = new Map<string, number[]>();
+  const together = zeroRows(BLOCKS, players);
+  // By place in the pairing. They are reused, as there may be half a million pairings.
+  const rows: Float64Array[] = [];
   for (const series of all) {
     const { members, moments } = series;
     if (moments.samples < 2) continue;
-    const blocks = Object.entries(moments.blocks);
-    const played = blocks.reduce((count, [, block]) => count + block.samples, 0);
-    const seated = playersOf(series).map((one) => {
-      const weight = weightOf(one.own.length, members.length);
-      const total = blocks.reduce((sum, [, block]) => sum + one.shareOf(block.sums), 0n);
-      const surpluses = blocks.map(([key, { samples, sums }]) => {
-        const scaled = BigInt(played) * one.shareOf(sums) - BigInt(samples) * total;
-        const surplus = (weight * Number(scaled)) / played;
-        const pooled = surplusByBlock.get(key) ?? new Array<number>(players).fill(0);
-        pooled[one.player] = (pooled[one.player] ?? 0) + surplus;
-        surplusByBlock.set(key, pooled);
-        return surplus;
-      });
-      return { ...one, weight, surpluses };
+    const seated = playersOf(series).map((one, place) => {
+      const weight = weightOf(one.own, members.length);
+      const surpluses = (rows[place] ??= new Float64Array(BLOCKS)).fill(0);
+      let [total, played, end] = [0, 0, 0];
+      for (let key = 0; key < BLOCKS; key++) {
+        const block = moments.blocks[key];
+        if (!block) continue;
+        total += surpluses[key] = shareOf(one.player, members, block.sums);
+        played += block.samples;
+        end = key + 1;
+      }
+      for (let key = 0; key < end; key++) {
+        // Of equal whole numbers the mean is exact, so they have no surplus.
+        const due = (moments.blocks[key]?.samples ?? 0) * (total / played);
+        surpluses[key] = weight * ((surpluses[key] ?? 0) - due);
+        addAt(together[key], one.player, surpluses[key] ?? 0);
+      }
+      return { one, weight, surpluses, end };
     });
-    for (const one of seated) {
+    for (const { one, weight, surpluses, end } of seated) {
       for (const other of seated) {
-        const covariance = Number(scatter(moments, one, other)) / (moments.samples - 1);
-        addTo(bySample, one.player, other.player, one.weight * other.weight * covariance);
-        one.surpluses.forEach((surplus, block) => {
-          addTo(apart, one.player, other.player, surplus * (other.surpluses[block] ?? 0));
-        });
+        const covariance = scatter(series, one, other.one) / (moments.samples - 1);
+        addTo(bySample, one.player, other.one.player, weight * other.weight * covariance);
+        addTo(apart, one.player, other.one.player, dot(surpluses, other.surpluses, end));
       }
     }
   }
-  if (surplusByBlock.size === 0) return { bySample, apart, together: apart };
-  const pooled = new Matrix([...surplusByBlock.values()]);
-  return { bySample, apart, together: pooled.transpose().mmul(pooled) };
+  return { bySample, apart, together };
 }
 
 /**
@@ -107,7 +133,7 @@ export function variancesBySeed(
   players: number,
   all: readonly Series[],
   weightOf: Weight,
-  read: (covariance: Matrix) => number[],
+  read: (covariance: Covariance) => number[],
 ): number[] {
   const spread = spreadOf(players, all, weightOf);
   const [apart, together] = [read(spread.apart), read(spread.together)];

@@ -17,18 +17,20 @@ export interface TableResults extends Series {
 /** So that a game counts as one game for each seat, whatever the size of the table. */
 const weightAt = (seats: number) => 1 / (seats - 1);
 
-function meetingsOf({ members, moments, gamesPerSample, halfPoints }: TableResults): Meeting[] {
-  const weight = weightAt(members.length);
-  return members
-    .flatMap((first, one) =>
-      members.slice(0, one).map((second, other) => ({
-        first,
-        second,
-        games: weight * gamesPerSample * moments.samples,
-        firstPoints: (weight * (halfPoints[one]?.[other] ?? 0)) / 2,
-      })),
-    )
-    .filter(({ first, second }) => first !== second);
+function meetingsOf(tables: readonly TableResults[]): Meeting[] {
+  const meetings: Meeting[] = [];
+  for (const { members, moments, gamesPerSample, halfPoints } of tables) {
+    const weight = weightAt(members.length);
+    const games = weight * gamesPerSample * moments.samples;
+    members.forEach((first, one) => {
+      members.forEach((second, other) => {
+        if (other >= one || first === second) return;
+        const firstPoints = (weight * (halfPoints[one]?.[other] ?? 0)) / 2;
+        meetings.push({ first, second, games, firstPoints });
+      });
+    });
+  }
+  return meetings;
 }
 
 /** Bradley-Terry ratings from games of any number of seats, each split into its pairs. */
@@ -37,7 +39,7 @@ export function rateTables(players: number, all: readonly TableResults[]): Ratin
   const evidence = evidenceOf(players, tables);
   // Two seats of one player take a constant from each other, which adds nothing to the spread.
   const slopeOf = (_own: number, seats: number) => (LOGITS_PER_ELO * weightAt(seats)) / 2;
-  return rateMeetings(tables.flatMap(meetingsOf), {
+  return rateMeetings(meetingsOf(tables), {
     provisional: evidence.map(
       ({ samples, seeds, varies }) => samples < MIN_SAMPLES || seeds < MIN_SEEDS || !varies,
     ),
