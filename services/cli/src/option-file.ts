@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 
 const MAX_BYTES = 2 ** 20;
 
-const CAUSES: Record<string, string> = {
+export const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
   EACCES: 'permission is denied',

@@ -16,6 +16,7 @@ import {
 } from './flags.ts';
 import { DEFAULT_PASS_MARK, parsePassMark } from './judge/pass-mark.ts';
 import { addNew } from './new/declare.ts';
+import { addRate } from './rate/declare.ts';
 import { addServeBot } from './serve-bot/declare.ts';
 import { asText } from './terminal.ts';
 import { VERSION } from './version.ts';
@@ -234,6 +235,7 @@ export function createProgram(): Command {
   addPlaying(program);
   addEvaluations(program);
   addBots(program);
+  addRate(program);
   addNew(program);
   addServeBot(program);
   withPlace(program.command('doctor'))

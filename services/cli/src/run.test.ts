@@ -59,7 +59,7 @@ describe.concurrent('ludus run', () => {
     const cwd = tempFolder({ 'mine.js': CRASHER });
     const { status, stdout, stderr } = await ludus('run fruitbots mine.js --matches 24', { cwd });
     expect(status).toBe(0);
-    expect(stdout).toMatch(/^4 +mine +-\d+\? +-\d+ to [-+]?\d+ +0 +0 +12 +12 crash$/m);
+    expect(stdout).toMatch(/^4 +mine +-\d+\? +at most [-+]?\d+ +0 +0 +12 +12 crash$/m);
     expect(stdout).toMatch(/^4 +mine +0-0-4 +0-0-4 +0-0-4 +-$/m);
     expect(stdout).toContain(
       'mine: crash on turn 1: ReferenceError: board is not defined\n  mine.js:2  return board.length;',

@@ -16,7 +16,7 @@ export interface StandingsFlags extends PlaceFlags {
 }
 
 /** More would not fit a terminal. The JSON has every pairing. */
-const MAX_CROSS_TABLE_BOTS = 16;
+export const MAX_CROSS_TABLE_BOTS = 16;
 
 function faultsOf({ faults, substitutions }: Standing): string {
   const kinds = Object.entries({ ...faults, substituted: substitutions }).filter(
@@ -25,9 +25,67 @@ function faultsOf({ faults, substitutions }: Standing): string {
   return kinds.map(([kind, times]) => `${count(times)} ${kind}`).join(', ') || '0';
 }
 
-function ratingCells({ elo, eloLow, eloHigh, provisional, wins, draws, losses }: SideStanding) {
-  if (elo === undefined || wins + draws + losses === 0) return ['-', '-'];
-  return [signed(elo) + (provisional ? '?' : ''), interval(eloLow ?? null, eloHigh ?? null)];
+/** What a table of ratings needs to know of a bot. */
+export type Rated = SideStanding;
+
+const matchesOf = ({ wins, draws, losses }: Rated) => wins + draws + losses;
+
+/** Only the prior keeps the rating of such a score finite, so its interval has one end. */
+const isBound = (standing: Rated) =>
+  matchesOf(standing) > 0 && [standing.wins, standing.losses].includes(matchesOf(standing));
+
+export const RATING_HEADS = ['Elo', '95% interval'];
+
+export function ratingCells(standing: Rated): string[] {
+  const { elo, eloLow = 0, eloHigh = 0, provisional, wins } = standing;
+  if (elo === undefined || matchesOf(standing) === 0) return ['-', '-'];
+  if (!isBound(standing))
+    return [signed(elo) + (provisional ? '?' : ''), interval(eloLow, eloHigh)];
+  return [
+    `${signed(elo)}?`,
+    wins > 0 ? `at least ${signed(eloLow)}` : `at most ${signed(eloHigh)}`,
+  ];
+}
+
+/** `tooFew` is what makes a rating provisional, as in "30 games". */
+export function ratingNotes(standings: readonly Rated[], tooFew: string): string[] {
+  const bounded = standings.some(isBound);
+  return [
+    ...(bounded || standings.some(({ provisional }) => provisional)
+      ? [`? provisional: fewer than ${tooFew}, or the same result in all of them`]
+      : []),
+    ...(bounded ? ['A perfect or zero score bounds a rating on one side only'] : []),
+  ];
+}
+
+/**
+ * A ranked table of the standings, which come best first; `head` and `cellsOf` give the columns after the
+ * name. Groups that never met each get a table, and bots that are alone in theirs share one without ranks.
+ */
+export function rankedTables<Row extends Rated>(
+  standings: readonly Row[],
+  aligns: string,
+  head: readonly string[],
+  cellsOf: (standing: Row) => (string | number)[],
+): string[] {
+  const draw = (rows: readonly Row[], ranked = true) =>
+    table(`rl${aligns}`, [
+      ['#', 'Bot', ...head],
+      ...rows.map((row, index) => [ranked ? index + 1 : '-', row.bot, ...cellsOf(row)]),
+    ]);
+  const groups = [...new Set(standings.map(({ group }) => group))].map((number) =>
+    standings.filter(({ group }) => group === number),
+  );
+  if (groups.length < 2) return [draw(standings)];
+  const linked = groups.filter((rows) => rows.length > 1);
+  const alone = groups.filter((rows) => rows.length === 1).flat();
+  return [
+    ...linked.flatMap((rows, index) => [`Group ${index + 1}`, draw(rows), '']),
+    ...(alone.length > 0 ? ['No rated match yet', draw(alone, false), ''] : []),
+    ...(linked.length > 1
+      ? ['No matches link the groups, so only ratings of one group can be compared']
+      : []),
+  ];
 }
 
 function winningsCells({ winnings }: Standing): string[] {
@@ -39,33 +97,35 @@ function winningsCells({ winnings }: Standing): string[] {
 const firstsCell = ({ places }: Standing) =>
   places?.seats ? `${((100 * places.firsts) / places.seats).toFixed(1)}%` : '-';
 
-function standingsTable({ standings, unrated }: Summary, seats: number): string {
+function standingsTables({ standings, unrated }: Summary, seats: number): string[] {
   const units = standings.find(({ winnings }) => winnings)?.winnings;
   const figures = [
-    ...(unrated ? [] : ['Elo', '95% interval']),
+    ...(unrated ? [] : RATING_HEADS),
     ...(units ? [units.unit, '95% interval', units.standard.unit] : []),
     ...(seats > 2 ? ['First'] : []),
     ...['Wins', 'Draws', 'Losses'],
   ];
-  const rows = standings.map((standing, index) => [
-    ...[index + 1, standing.bot, ...(unrated ? [] : ratingCells(standing))],
-    ...(units ? winningsCells(standing) : []),
-    ...(seats > 2 ? [firstsCell(standing)] : []),
-    ...[standing.wins, standing.draws, standing.losses, faultsOf(standing)],
-  ]);
-  return table(`rl${'r'.repeat(figures.length)}l`, [['#', 'Bot', ...figures, 'Faults'], ...rows]);
+  return rankedTables(
+    unrated ? standings.map((standing) => ({ ...standing, group: 0 })) : standings,
+    `${'r'.repeat(figures.length)}l`,
+    [...figures, 'Faults'],
+    (standing) => [
+      ...(unrated ? [] : ratingCells(standing)),
+      ...(units ? winningsCells(standing) : []),
+      ...(seats > 2 ? [firstsCell(standing)] : []),
+      ...[standing.wins, standing.draws, standing.losses, faultsOf(standing)],
+    ],
+  );
 }
 
 function footnotes({ standings, unrated }: Summary, seats: number): string[] {
-  const notes = [];
-  if (unrated)
-    notes.push('No Elo: such matches are rated only where each seed is played from every seat');
-  else if (standings.some((standing) => standing.provisional)) {
-    const bySeed = seats > 2 || standings.some(({ winnings }) => winnings);
-    notes.push(
-      `? provisional: fewer than ${MIN_SAMPLES} different samples${bySeed ? ` or ${MIN_SEEDS} seeds` : ''}, or the same result in all of them`,
-    );
-  }
+  const bySeed = seats > 2 || standings.some(({ winnings }) => winnings);
+  const notes = unrated
+    ? ['No Elo: such matches are rated only where each seed is played from every seat']
+    : ratingNotes(
+        standings,
+        `${MIN_SAMPLES} different samples${bySeed ? ` or ${MIN_SEEDS} seeds` : ''}`,
+      );
   if (seats > 2)
     notes.push('A match is a win, draw or loss against each other bot at the table, by rank');
   return notes;
@@ -101,7 +161,7 @@ function sideTables({ sides }: Summary): string[] {
   if (!sides) return ['', 'These results were stored without their sides'];
   const all = sides.flatMap(({ standings }) => standings);
   const grouped = all.some(({ group = 0 }) => group > 0);
-  const head = ['#', 'Bot', 'Elo', '95% interval', 'Wins', 'Draws', 'Losses'];
+  const head = ['#', 'Bot', ...RATING_HEADS, 'Wins', 'Draws', 'Losses'];
   const tables = sides.flatMap(({ side, standings }) => {
     const rows = standings.map((standing, index) => [
       ...[index + 1, standing.bot, ...ratingCells(standing)],
@@ -119,7 +179,7 @@ function sideTables({ sides }: Summary): string[] {
   ];
 }
 
-function crossTable({ standings, crossTable: pairings }: Summary): string[] {
+export function crossTable(standings: readonly Rated[], pairings: Summary['crossTable']): string[] {
   if (standings.length > MAX_CROSS_TABLE_BOTS)
     return [`With more than ${MAX_CROSS_TABLE_BOTS} bots, only --json has the cross-table.`];
   const cell = (bot: string, opponent: string) => {
@@ -154,12 +214,12 @@ function printText(evaluation: Evaluation, flags: StandingsFlags): void {
   if (summary.matches === 0) return;
   print(
     '',
-    standingsTable(summary, spec.seats),
+    ...standingsTables(summary, spec.seats),
     ...footnotes(summary, spec.seats),
     ...sideNotes(evaluation),
   );
   if (flags.bySide) print(...sideTables(summary));
-  print('', ...crossTable(summary), ...firstFaults(standings, flags));
+  print('', ...crossTable(standings, summary.crossTable), ...firstFaults(standings, flags));
   if (summary.digest !== null) print('', `digest ${summary.digest}`);
 }
 
