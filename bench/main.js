@@ -1,11 +1,12 @@
 // `npm run bench` takes a few minutes. `-- --large` adds the comparison of peak memory, and
-// `-- --only isolates` or `processes` runs one half.
+// `-- --only isolates`, `processes` or `ratings` runs one part.
 
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { here } from './command.js';
 import { compareMemory, compareSpeed } from './isolates.js';
 import { compareSandboxes } from './processes.js';
+import { measureRatings } from './ratings.js';
 
 const { values: flags } = parseArgs({
   options: { large: { type: 'boolean' }, only: { type: 'string' } },
@@ -16,7 +17,8 @@ const [wanderer, idler, bidder] = ['wanderer.js', 'idler.js', 'bidder.js'].map((
 console.log(
   `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`,
 );
-if (flags.only !== 'processes') {
+const wanted = (part) => (flags.only ?? part) === part;
+if (wanted('isolates')) {
   await compareSpeed('Fruitbots, two bots that always pass', 'fruitbots', [idler, idler]);
   await compareSpeed('Fruitbots, two bots that move at random', 'fruitbots', [wanderer, wanderer]);
   await compareSpeed('Criss-Cross, two bots that bid at random', 'criss-cross', [bidder, bidder]);
@@ -25,4 +27,5 @@ if (flags.only !== 'processes') {
   await compareSpeed("A user's own game, rock-paper-scissors", example, [rock, rock]);
   if (flags.large) await compareMemory([wanderer, wanderer]);
 }
-if (flags.only !== 'isolates') await compareSandboxes();
+if (wanted('processes')) await compareSandboxes();
+if (wanted('ratings')) await measureRatings();
