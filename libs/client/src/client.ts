@@ -11,6 +11,7 @@ import type {
   GameInfo,
   GameVersion,
   JudgeRequest,
+  LadderApi,
   ListRequest,
   LudusApi,
   Match,
@@ -26,6 +27,7 @@ import type {
 import { InputError } from '@ludus/contracts';
 import type { LogEntry } from '@ludus/match';
 import { Connection } from './connection.ts';
+import { laddersOver } from './ladders.ts';
 
 function formOf({ game, files, settings, url }: BotUpload): FormData {
   const form = new FormData();
@@ -39,10 +41,12 @@ function formOf({ game, files, settings, url }: BotUpload): FormData {
 
 /** The API of a server, over REST. */
 export class LudusClient implements LudusApi {
+  readonly ladders: LadderApi;
   private readonly connection: Connection;
 
   constructor(server: string, token?: string) {
     this.connection = new Connection(server, token);
+    this.ladders = laddersOver(this.connection);
   }
 
   addGame(packed: Uint8Array): Promise<GameVersion> {

@@ -12,6 +12,7 @@ import type {
   Verdict,
 } from './evaluations.ts';
 import { GameOutline, type GameVersion } from './games.ts';
+import type { LadderApi } from './ladders.ts';
 import type { ListRequest } from './match-lists.ts';
 import type { Match, MatchQuery, PublicReplay } from './matches.ts';
 import type { Page, PageQuery } from './paging.ts';
@@ -87,6 +88,8 @@ export interface LudusApi {
   cancel(id: string): Promise<Evaluation>;
   resume(id: string, request: ResumeRequest): Promise<Evaluation>;
   deleteEvaluation(id: string): Promise<void>;
+
+  readonly ladders: LadderApi;
 
   listMatches(evaluation: string, query: MatchQuery): Promise<Page<Match>>;
   getMatch(id: string): Promise<Match>;

@@ -3,6 +3,7 @@ import { BotName } from './bots.ts';
 import { CompareSpec, TestProgress } from './comparisons.ts';
 import { ConditionsRequest, OptionValues, type Conditions } from './conditions.ts';
 import { Fresh, MaxTimeMs, Seed, SpecBase, WantedBot } from './entrants.ts';
+import { LadderSpec } from './ladders.ts';
 import { Fault } from './matches.ts';
 import { Text } from './paging.ts';
 import { Standing, Summary } from './standings.ts';
@@ -71,6 +72,7 @@ export const EvaluationSpec = z.discriminatedUnion('kind', [
   SpecBase.extend({ kind: z.literal('tournament') }),
   JudgeSpec,
   CompareSpec,
+  LadderSpec,
   SpecBase.extend({ kind: z.literal('list') }).describe(
     'Each match has its own seed and options. `seats` is that of the largest table',
   ),

@@ -72,6 +72,8 @@ export type Match = z.infer<typeof Match>;
 
 export const MatchQuery = PageQuery.extend({
   cursor: Text.optional().describe('The id of the last match that you have'),
+  bot: Text.optional().describe('Only matches that this bot played in'),
+  opponent: Text.optional().describe('And this one'),
   lostBy: Text.optional().describe('Only matches in which this bot ranked below another'),
   faults: z.stringbool().optional().describe('Only matches with a fault'),
   unbroken: z

@@ -114,7 +114,8 @@ export class Evaluations {
 
   async get(id: string): Promise<Evaluation> {
     let row = found(id, await this.store.evaluations.findWithSummary(id));
-    if (row.status !== 'running' && (row.summary.digest === null || row.stale)) {
+    const lacksDigest = row.summary.digest === null && row.spec.kind !== 'ladder';
+    if (row.status !== 'running' && (lacksDigest || row.stale)) {
       // It has only just stopped, and whoever asks wants its last word.
       await refreshSummary(this.store, row);
       row = found(id, await this.store.evaluations.findWithSummary(id));

@@ -25,6 +25,7 @@ export function jobOf(
     })),
     exposed,
   };
+  if (!pairing && spec.kind === 'ladder') return { ...base, kind: 'check', separately: true };
   if (!pairing)
     return { ...base, kind: 'check', ...(judge && { separately: firstSample >= judge.opponents }) };
   const [rotation, another] = rotationsOf(playing);

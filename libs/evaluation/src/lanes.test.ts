@@ -161,6 +161,7 @@ describe.concurrent.each(SIZES)('on $name', ({ available, locate }) => {
        alter table evaluations drop column state; alter table evaluations drop column reused;
        drop index pairings_by_identity; alter table pairings drop column setup;
        alter table pairings drop column identity; alter table pairings drop column shift;
+       drop table ladders; drop table ladder_problems; drop table ladder_history;
        delete from ludus_migrations where name > '0001-initial'`,
     );
 

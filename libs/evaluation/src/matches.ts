@@ -51,7 +51,7 @@ export class Matches {
 
   async list(
     id: string,
-    { cursor, limit, lostBy, faults, unbroken }: MatchQuery,
+    { cursor, limit, bot, opponent, lostBy, faults, unbroken }: MatchQuery,
   ): Promise<Page<Match>> {
     const evaluation = await requireEvaluation(this.store, id);
     const after = cursor === undefined ? undefined : parseMatchId(cursor);
@@ -64,6 +64,9 @@ export class Matches {
         unbroken && evaluation.status !== 'finished'
           ? await this.firstUnplayed(evaluation)
           : undefined,
+      withEntrants: [bot, opponent].flatMap((name) =>
+        name === undefined ? [] : entrantCalled(evaluation, name),
+      ),
       lostByEntrant: lostBy === undefined ? undefined : entrantCalled(evaluation, lostBy),
       withFaults: faults,
       limit: limit + 1,

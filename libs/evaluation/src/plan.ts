@@ -17,7 +17,7 @@ export interface Plan extends Pick<RoundRobin, 'pairings' | 'matches'> {
   /** What its kind adds to the summary of no matches. */
   readonly summary?: Partial<Summary>;
   /** Stores what only this kind has, in the same transaction. */
-  storeMore?(store: Store, evaluation: number): Promise<void>;
+  storeMore?(store: Store, evaluation: number, id: string): Promise<void>;
 }
 
 export interface Submission {
@@ -55,7 +55,7 @@ export async function storePlan(
     samples: typeof samples === 'number' ? samples : (samples[pairing] ?? 0),
   }));
   await store.pairings.insert(evaluation, identify(spec, pairings));
-  await plan.storeMore?.(store, evaluation);
+  await plan.storeMore?.(store, evaluation, id);
   for (const { first, count } of checks)
     await store.leases.add({ evaluation, pairing: null, firstSample: first, samples: count });
   return id;

@@ -12,8 +12,8 @@ const FIRST_RETRY_MS = 250;
 /** One transaction reuses no more than a worker might report. The rest of its lease goes out again. */
 const MAX_REUSED_BYTES = 2 ** 20;
 
-/** `ignored`: the batch is stored already, or its evaluation is not running. */
-export type Receipt = 'stored' | 'ignored' | 'retry' | 'failed' | 'rejected';
+/** `ignored`: the batch is stored already, or its evaluation is not running. `dropped`: a ladder goes on without it. */
+export type Receipt = 'stored' | 'ignored' | 'retry' | 'failed' | 'rejected' | 'dropped';
 
 /** Returns the evaluation as it then stands. */
 async function storeResults(
@@ -84,20 +84,34 @@ async function settleLease(
   const lease = await store.leases.find(evaluation.number, report.ticket.lease);
   if (evaluation.status !== 'running' || !lease) return { receipt: 'ignored' };
 
+  const steering = steeringOf(evaluation.spec);
+  const endWith = async (receipt: Receipt, error: string): Promise<{ receipt: Receipt }> => {
+    if (!steering?.openEnded) return { receipt };
+    await store.leases.delete(lease);
+    await steering.openEnded.giveUp(store, evaluation, lease, error);
+    return { receipt: 'dropped' };
+  };
+
   if (report.kind === 'failed') {
     if (!lease.issued || lease.attempt !== report.ticket.attempt) return { receipt: 'ignored' };
     const deadline = Date.now() + FIRST_RETRY_MS * 2 ** lease.failures;
     await store.leases.save({ ...lease, issued: 0, failures: lease.failures + 1, deadline });
-    return { receipt: lease.failures + 1 < MAX_FAILURES ? 'retry' : 'failed' };
+    return lease.failures + 1 < MAX_FAILURES
+      ? { receipt: 'retry' }
+      : endWith('failed', report.error);
   }
-  if (report.kind === 'checked' && report.problem !== null) return { receipt: 'rejected' };
+  if (report.kind === 'checked' && report.problem !== null)
+    return endWith('rejected', report.problem);
   await store.leases.delete(lease);
   if (report.kind === 'checked') {
-    await storeChecks(store, evaluation, lease, report.checks ?? []);
+    const { checks = [] } = report;
+    await (steering?.openEnded?.checked(store, evaluation, lease, checks) ??
+      storeChecks(store, evaluation, lease, checks));
     return { receipt: 'stored' };
   }
   const now = await storeResults(store, evaluation, lease, report);
-  if ((await steeringOf(now.spec)?.advance(store, now)) !== 'over') return { receipt: 'stored' };
+  const stored = { lease, matches: now.played - evaluation.played };
+  if ((await steering?.advance(store, now, stored)) !== 'over') return { receipt: 'stored' };
   return { receipt: 'stored', unwanted: await closeSchedule(store, now) };
 }
 

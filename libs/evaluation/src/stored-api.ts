@@ -7,6 +7,7 @@ import { listRegressions } from './compare/regressions.ts';
 import { Evaluations } from './evaluations.ts';
 import { GameRegistry } from './game-registry.ts';
 import { requireGame } from './games.ts';
+import { Ladders } from './ladder/ladders.ts';
 import { Matches } from './matches.ts';
 import { listVerdicts } from './verdicts.ts';
 
@@ -44,6 +45,8 @@ export function createStoredApi(
     cancel: (id) => evaluations.cancel(id),
     resume: (id, request) => evaluations.resume(id, request),
     deleteEvaluation: (id) => evaluations.delete(id),
+
+    ladders: new Ladders(store, queue, { games, bots, evaluations }, quotas),
 
     listMatches: (evaluation, query) => matches.list(evaluation, query),
     getMatch: (id) => matches.get(id),

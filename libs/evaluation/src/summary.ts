@@ -39,11 +39,12 @@ async function summarizeTallies(store: Store, { id, number, spec }: StoredEvalua
  * any transaction, so the summary stays marked as stale if the evaluation has moved on meanwhile.
  */
 export async function refreshSummary(store: Store, seen: StoredEvaluation): Promise<void> {
-  const complete = seen.played === seen.planned;
+  const openEnded = steeringOf(seen.spec)?.openEnded;
+  const complete = !openEnded && seen.played === seen.planned;
   const atRest = complete || seen.status !== 'running';
   const standard = () => summarizeTallies(store, seen);
   const summary = await (steeringOf(seen.spec)?.summarize(store, seen, standard) ?? standard());
-  const digest = atRest ? await digestOf(store, seen) : null;
+  const digest = atRest && !openEnded ? await digestOf(store, seen) : null;
 
   await store.withEvaluation(seen.id, async (store, now) => {
     const current =
@@ -52,6 +53,7 @@ export async function refreshSummary(store: Store, seen: StoredEvaluation): Prom
     if (!current && (atRest || now.status !== 'running')) return;
     if (current && complete)
       await store.evaluations.update(now.number, { status: 'finished', error: null });
+    await openEnded?.keep(store, now, summary, seen.played);
     await store.evaluations.saveSummary(now.number, { ...summary, digest }, !current);
   });
 }

@@ -1,8 +1,10 @@
+import type { Need } from '@ludus/contracts';
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { MAX_BATCH_SAMPLES, batchSize, slotsTaken } from './batching.ts';
 import { ableToRun, botsOfCheck, botsOfPairing, nextCheck, type Share } from './lanes.ts';
-
 import { Twins } from './reuse/twins.ts';
+import type { Room } from './steering.ts';
+import { steeringOf } from './steerings.ts';
 
 /** Sends a lease's job to a lane, or has it filled from stored results. A check has no pairing. */
 type Issue = (
@@ -26,21 +28,49 @@ export class JobWindow {
 
   async fill(leases: readonly Lease[]): Promise<void> {
     const due = leases.filter((lease) => !lease.issued && lease.deadline <= Date.now());
+    const openEnded = steeringOf(this.evaluation.spec)?.openEnded;
     const check = nextCheck(leases);
-    if (check) {
-      const able = ableToRun(this.shares, botsOfCheck(this.evaluation, check));
-      const share = due.includes(check) && this.emptiest(able);
-      if (share) await this.issue(check, share.name);
+    if (check && !openEnded) {
+      if (due.includes(check)) await this.issueCheck(check);
       return;
     }
 
     // Batches that wait out a failure count too, or a broken worker would be fed the whole evaluation.
     for (const lease of leases) {
       const share = this.shares.find(({ name }) => name === lease.lane);
-      if (share && !due.includes(lease)) this.take(share, await this.pairingOf(lease));
+      if (share && !due.includes(lease))
+        this.take(share, lease.pairing === null ? undefined : await this.pairingOf(lease));
     }
-    for (const lease of due) await this.issueAgain(lease);
+    for (const lease of due)
+      await (lease.pairing === null ? this.issueCheck(lease) : this.issueAgain(lease));
+    if (openEnded)
+      return openEnded.supply(
+        this.store,
+        this.evaluation,
+        await this.store.leases.all(this.evaluation.number),
+        this.room(),
+      );
     while (this.emptiest(this.shares) && (await this.issueNext()));
+  }
+
+  private room(): Room {
+    const slotFor = (bots: readonly Need[]) => this.emptiest(ableToRun(this.shares, bots));
+    return {
+      slots: this.shares.reduce((sum, { slots }) => sum + slots, 0),
+      canRun: (bots) => ableToRun(this.shares, bots).length > 0,
+      hasSlotFor: (bots) => slotFor(bots) !== undefined,
+      send: async (lease, pairing) => {
+        const share = slotFor(botsOfPairing(this.evaluation, pairing));
+        if (share) await this.send(lease, share, pairing);
+      },
+    };
+  }
+
+  private async issueCheck(check: Lease): Promise<void> {
+    const share = this.emptiest(ableToRun(this.shares, botsOfCheck(this.evaluation, check)));
+    if (!share) return;
+    this.take(share, undefined);
+    await this.issue(check, share.name);
   }
 
   private async issueAgain(lease: Lease): Promise<void> {
@@ -107,8 +137,9 @@ export class JobWindow {
     return this.taken.get(share) ?? 0;
   }
 
-  private take(share: Share, pairing: StoredPairing): void {
-    this.taken.set(share, this.takenOf(share) + slotsTaken(pairing, share.alone));
+  /** A check has no pairing, and takes a whole slot. */
+  private take(share: Share, pairing: StoredPairing | undefined): void {
+    this.taken.set(share, this.takenOf(share) + (pairing ? slotsTaken(pairing, share.alone) : 1));
   }
 
   private async pairingOf({ evaluation, pairing: number }: Lease): Promise<StoredPairing> {

@@ -9,3 +9,4 @@ export { boundsOf, longestMeanLength, sequentialTest, type TestResult } from './
 export { DEFAULT_PRIOR_DRAWS, type Meeting, type Meetings } from './bradley-terry.ts';
 export { findSweep, groupsOf, isAdvantageUnbounded } from './groups.ts';
 export { rateIndependent } from './independent.ts';
+export { MAX_TABLES_PER_BOT, Matchmaker, PATIENCE, type Contender } from './matchmaking.ts';

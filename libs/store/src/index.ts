@@ -1,4 +1,4 @@
-export type { StoredEvaluation } from './evaluation-table.ts';
+export type { EvaluationChanges, StoredEvaluation } from './evaluation-table.ts';
 export type { Lease } from './lease-table.ts';
 export type { StoredLine, StoredOptions } from './list-table.ts';
 export { toPage } from './page.ts';

@@ -31,6 +31,14 @@ const parseRow = (row: Row): StoredPairing => ({
   setup: parseSetup(row.setup),
 });
 
+/** Their numbers, as a subquery. */
+export const pairingsOfEntrant = (db: Database, evaluation: number, entrant: number) =>
+  db.sql
+    .selectFrom('pairingMembers')
+    .select('pairing')
+    .where('evaluation', '=', evaluation)
+    .where('entrant', '=', entrant);
+
 export class PairingTable {
   constructor(private readonly db: Database) {}
 
@@ -101,6 +109,13 @@ export class PairingTable {
     return (await this.rows(evaluation).orderBy('pairing').execute()).map(parseRow);
   }
 
+  async ofEntrant(evaluation: number, entrant: number): Promise<StoredPairing[]> {
+    const its = pairingsOfEntrant(this.db, evaluation, entrant);
+    return (
+      await this.rows(evaluation).where('pairing', 'in', its).orderBy('pairing').execute()
+    ).map(parseRow);
+  }
+
   /** Those of other evaluations that have results under this one's identity: the fullest, then the newest. */
   async twinsOf({ evaluation, identity }: StoredPairing, limit: number) {
     if (identity === null) return [];
@@ -149,16 +164,11 @@ export class PairingTable {
 
   /** Leaves an entrant's pairings with nothing to play, and says how many they were. */
   async dropEntrant(evaluation: number, entrant: number): Promise<number> {
-    const its = this.db.sql
-      .selectFrom('pairingMembers')
-      .select('pairing')
-      .where('evaluation', '=', evaluation)
-      .where('entrant', '=', entrant);
     const { numUpdatedRows } = await this.db.sql
       .updateTable('pairings')
       .set({ samples: 0 })
       .where('evaluation', '=', evaluation)
-      .where('pairing', 'in', its)
+      .where('pairing', 'in', pairingsOfEntrant(this.db, evaluation, entrant))
       .where('samples', '>', 0)
       .executeTakeFirstOrThrow();
     return Number(numUpdatedRows);

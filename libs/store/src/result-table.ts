@@ -2,7 +2,7 @@ import type { BotCheck, MatchKey, MatchResult, SeatResult } from '@ludus/contrac
 import { memberInSeat } from '@ludus/match';
 import { sql, type ExpressionBuilder } from 'kysely';
 import { insertRows } from './insert-rows.ts';
-import { parseSetup, type StoredPairing } from './pairing-table.ts';
+import { pairingsOfEntrant, parseSetup, type StoredPairing } from './pairing-table.ts';
 import type { Database, Tables } from './tables.ts';
 
 const SCAN_ROWS = 500;
@@ -33,6 +33,7 @@ export interface ResultQuery {
   readonly after?: MatchKey | undefined;
   readonly before?: MatchKey | undefined;
   readonly only?: MatchKey;
+  readonly withEntrants?: readonly number[];
   readonly lostByEntrant?: number | undefined;
   readonly withFaults?: boolean | undefined;
   readonly limit: number;
@@ -113,12 +114,16 @@ export class ResultTable {
   /** In schedule order, each with the entrants of its pairing. */
   async list(
     evaluation: number,
-    { after, before, only, lostByEntrant, withFaults, limit }: ResultQuery,
+    { after, before, only, withEntrants = [], lostByEntrant, withFaults, limit }: ResultQuery,
   ): Promise<SeatedResult[]> {
     let query = this.inOrder(evaluation, after);
     if (before) query = query.where(comparedWith('<', before));
     if (only) query = query.where(comparedWith('=', only));
     if (withFaults) query = query.where('faulted', '=', 1);
+    for (const entrant of withEntrants) {
+      const its = pairingsOfEntrant(this.db, evaluation, entrant);
+      query = query.where('results.pairing', 'in', its);
+    }
     if (lostByEntrant !== undefined) {
       query = query.where((eb) =>
         eb.exists(

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { BotTable } from './bot-table.ts';
 import { EvaluationTable, type StoredEvaluation } from './evaluation-table.ts';
 import { GameTable } from './game-table.ts';
+import { LadderTable } from './ladder-table.ts';
 import { LeaseTable } from './lease-table.ts';
 import { ListTable } from './list-table.ts';
 import { migrate } from './migrations/index.ts';
@@ -30,6 +31,7 @@ export class Store {
   readonly bots: BotTable;
   readonly evaluations: EvaluationTable;
   readonly pairings: PairingTable;
+  readonly ladders: LadderTable;
   readonly leases: LeaseTable;
   readonly lists: ListTable;
   readonly results: ResultTable;
@@ -39,6 +41,7 @@ export class Store {
     this.bots = new BotTable(db);
     this.evaluations = new EvaluationTable(db);
     this.pairings = new PairingTable(db);
+    this.ladders = new LadderTable(db);
     this.leases = new LeaseTable(db);
     this.lists = new ListTable(db);
     this.results = new ResultTable(db);

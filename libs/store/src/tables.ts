@@ -73,6 +73,14 @@ export interface Tables {
   /** Apart from the lines that share them, as an option may be a whole map. */
   listOptions: { evaluation: number; optionSet: number; options: string };
 
+  ladders: { name: string; evaluation: number };
+
+  /** Why an entrant was set aside. Kept out of the state, as a compiler may have much to say. */
+  ladderProblems: { evaluation: number; entrant: number; problem: string };
+
+  /** The ratings, as JSON, when so many matches had been played. */
+  ladderHistory: { evaluation: number; matches: number; at: number; ratings: string };
+
   leases: {
     id: string;
     evaluation: number;

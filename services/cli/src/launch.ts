@@ -4,7 +4,7 @@ import { isLocal, type GivenBot } from './bot-arguments.ts';
 import { checkBot, warnOfGuessedOrder } from './bot-lookup.ts';
 import type { PlayFlags } from './flags.ts';
 import { follow } from './follow.ts';
-import { withArena } from './local-arena.ts';
+import { withArena, type LocalArena } from './local-arena.ts';
 import type { Settings } from './settings.ts';
 import { withWorkspace } from './workspace.ts';
 
@@ -12,6 +12,22 @@ interface Launch {
   readonly conditions: Conditions;
   readonly bots: readonly GivenBot[];
   submit(api: LudusApi): Promise<Evaluation>;
+}
+
+/** Before anything is stored, so that a broken file does not become a bot's latest version. */
+export async function checkLocalBots(
+  arena: LocalArena,
+  conditions: Conditions,
+  bots: readonly GivenBot[],
+  atOnce: number,
+): Promise<void> {
+  const limit = pLimit(atOnce);
+  const checks = [...new Set(bots.filter(isLocal))].map((bot) =>
+    limit(() => checkBot(arena, conditions, bot, bot.packed)),
+  );
+  // Awaited in order, so that the same bot is named each time.
+  void Promise.allSettled(checks);
+  for (const check of checks) await check;
 }
 
 /** Checks the bots if they will play here, submits an evaluation of them and sees it to its end. */
@@ -28,14 +44,7 @@ export function launch(settings: Settings, flags: PlayFlags, start: Launch): Pro
 
     return withArena(api, settings, async (arena) => {
       arena.warmUp();
-      // Before anything is stored, so that a broken file does not become a bot's latest version.
-      const limit = pLimit(settings.jobs);
-      const checks = [...new Set(bots.filter(isLocal))].map((bot) =>
-        limit(() => checkBot(arena, conditions, bot, bot.packed)),
-      );
-      // Awaited in order, so that the same bot is named each time.
-      void Promise.allSettled(checks);
-      for (const check of checks) await check;
+      await checkLocalBots(arena, conditions, bots, settings.jobs);
       const evaluation = await submit();
       arena.warnOfRisk();
       await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });

@@ -8,7 +8,7 @@ import type { LocalParts } from './workspace.ts';
 export function startLocalCluster(
   { store, queue, logger }: LocalParts,
   arena: Arena,
-  { evaluation, slots, onChange }: { evaluation: string; slots: number; onChange: () => void },
+  { evaluation, slots, onChange }: { evaluation: string; slots: number; onChange?: () => void },
 ): () => Promise<void> {
   // Over a long run V8 would grow its young generation by some 60 MB, for garbage that needs none of it.
   setFlagsFromString('--semi-space-growth-factor=1');

@@ -15,6 +15,7 @@ import {
   withPlay,
 } from './flags.ts';
 import { DEFAULT_PASS_MARK, parsePassMark } from './judge/pass-mark.ts';
+import { addLadder } from './ladder/declare.ts';
 import { addNew } from './new/declare.ts';
 import { addRate } from './rate/declare.ts';
 import { addServeBot } from './serve-bot/declare.ts';
@@ -99,6 +100,7 @@ function addPlaying(program: Command): void {
 
   addCompare(program);
   addJudge(program);
+  addLadder(program);
 
   addGames(program);
 

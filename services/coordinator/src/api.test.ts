@@ -1,6 +1,6 @@
 import { ludus, ludusJson, metric, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
-import { Evaluation, Match } from '@ludus/contracts';
+import { Evaluation, Ladder, Match } from '@ludus/contracts';
 import { get } from 'node:http';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 
@@ -175,7 +175,18 @@ describe('the REST API', () => {
 describe('with an admin token', () => {
   it('refuses every write, and every read of a source or log, without it', async () => {
     const { paths } = await (await fetch(`${server.url}/api/openapi.json`)).json();
-    const values = { game: 'fruitbots', bot: 'sly', hash: version.hash };
+    const values = { game: 'fruitbots', bot: 'sly', hash: version.hash, name: 'club' };
+    const dud = form({ game: 'fruitbots' }, { 'dud.js': 'var make_move = 1;' });
+    await read('POST bots', dud);
+    const bots = ['sly', 'dud', 'builtin:random'];
+    await read('POST ladders', { json: { name: 'club', game: 'fruitbots', bots, budget: 4 } });
+    await expect.poll(async () => (await read('GET ladders/club')).status).toBe('resting');
+    expect(Ladder.parse(await read('GET ladders/club')).bots).toMatchObject([
+      { bot: 'builtin:random' },
+      { standing: { firstFault: { message: expect.stringContaining('secret') } } },
+      { problem: expect.stringContaining('make_move') },
+    ]);
+    expect((await read('GET ladders/club/bots/dud', { token: null })).problem).toContain('token');
     const judging = await finished('POST evaluations/judge', {
       bots: ['sly'],
       against: ['builtin:random'],

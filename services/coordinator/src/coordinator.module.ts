@@ -11,6 +11,7 @@ import { SchedulerService } from './cluster/scheduler.service.ts';
 import { EvaluationsController } from './evaluations/evaluations.controller.ts';
 import { GamesController } from './games/games.controller.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
+import { LaddersController } from './ladders/ladders.controller.ts';
 import { MatchesController } from './matches/matches.controller.ts';
 import { API, SETUP, type CoordinatorSetup } from './setup.ts';
 
@@ -19,6 +20,7 @@ import { API, SETUP, type CoordinatorSetup } from './setup.ts';
     GamesController,
     BotsController,
     EvaluationsController,
+    LaddersController,
     MatchesController,
     ClusterController,
     ProbesController,

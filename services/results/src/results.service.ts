@@ -25,6 +25,8 @@ export class ResultsService implements OnApplicationBootstrap, OnModuleDestroy {
         this.metrics.countReport(report, receipt);
         if (receipt === 'failed' || receipt === 'rejected') {
           logger.warn({ ...report.ticket, status: receipt }, 'an evaluation cannot go on');
+        } else if (receipt === 'dropped') {
+          logger.warn({ ...report.ticket }, 'a ladder has given up a job');
         }
       },
       onRefit: (seconds) => {

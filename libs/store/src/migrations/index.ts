@@ -6,6 +6,7 @@ import { addLanes } from './0002-lanes.ts';
 import { addGames } from './0003-games.ts';
 import { addLists } from './0004-lists.ts';
 import { addSteering } from './0005-steering.ts';
+import { addLadders } from './0006-ladders.ts';
 
 /** Append only: users' databases have run the ones that are here. */
 const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promise<void>> = {
@@ -14,6 +15,7 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
   '0003-games': addGames,
   '0004-lists': addLists,
   '0005-steering': addSteering,
+  '0006-ladders': addLadders,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */

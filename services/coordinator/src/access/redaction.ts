@@ -5,6 +5,7 @@ import type {
   Evaluation,
   EvaluationProgress,
   Fault,
+  LadderBot,
   Match,
   PublicReplay,
   Verdict,
@@ -36,6 +37,18 @@ export function redactEvaluation(evaluation: Evaluation): Evaluation {
     firstFault: standing.firstFault && redactFault(standing.firstFault),
   }));
   return { ...redactProgress(evaluation), summary: { ...evaluation.summary, standings } };
+}
+
+export function redactLadderBot<Full extends LadderBot>(bot: Full): Full {
+  const { problem, standing } = bot;
+  return {
+    ...bot,
+    problem: problem && WITHHELD,
+    standing: standing && {
+      ...standing,
+      firstFault: standing.firstFault && redactFault(standing.firstFault),
+    },
+  };
 }
 
 export function redactMatch(match: Match): Match {

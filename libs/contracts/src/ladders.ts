@@ -1,0 +1,161 @@
+import * as z from 'zod';
+import { Conditions, ConditionsRequest } from './conditions.ts';
+import { Entrant, Seed, SpecBase, WantedBot } from './entrants.ts';
+import { Text, type Page, type PageQuery } from './paging.ts';
+import { Standing, Summary } from './standings.ts';
+
+export const LadderName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(
+    /^[a-z0-9][a-z0-9._-]{0,63}$/,
+    'must be 1 to 64 letters, digits, dots, dashes or underscores, and start with a letter or digit',
+  );
+
+/** A ladder rests once every bot that can play has reached one of these. */
+export const LadderGoal = z.strictObject({
+  precision: z.number().min(1).max(1000).describe('Half the width of a 95% interval, in Elo'),
+  budget: z.int().min(1).max(1_000_000).describe('Matches for one version of a bot'),
+});
+export type LadderGoal = z.infer<typeof LadderGoal>;
+
+export const DEFAULT_LADDER_GOAL: LadderGoal = { precision: 25, budget: 2000 };
+
+export const GoalChange = LadderGoal.partial();
+export type GoalChange = z.infer<typeof GoalChange>;
+
+export const LadderRequest = ConditionsRequest.extend({
+  name: LadderName,
+  bots: z.array(WantedBot).default([]),
+  seats: z.int().min(2).optional().describe('At each table; by default the fewest of the game'),
+  seed: Seed.default(1),
+  ...GoalChange.shape,
+});
+export type LadderRequest = z.infer<typeof LadderRequest>;
+
+export const JoinRequest = z.strictObject({ bots: z.array(WantedBot).min(1) });
+export type JoinRequest = z.infer<typeof JoinRequest>;
+
+const OnLadder = Text.min(1).describe('A name on the ladder, or one version as `NAME@VERSION`');
+
+export const RetireRequest = z.strictObject({ bots: z.array(OnLadder).min(1) });
+export type RetireRequest = z.infer<typeof RetireRequest>;
+
+export const HistoryQuery = z.strictObject({ bot: OnLadder.optional() });
+export type HistoryQuery = z.infer<typeof HistoryQuery>;
+
+/** Every version that ever joined is an entrant. */
+export const LadderSpec = SpecBase.extend({
+  kind: z.literal('ladder'),
+  name: z.string(),
+  goal: LadderGoal,
+});
+export type LadderSpec = z.infer<typeof LadderSpec>;
+
+/** `replaced`: by another version. `aside`: it does not build, or its matches cannot be played. */
+export const MEMBERSHIPS = ['joining', 'active', 'replaced', 'retired', 'aside'] as const;
+export type Membership = (typeof MEMBERSHIPS)[number];
+
+export const ACTIVITIES = [
+  'building',
+  'playing',
+  'queued',
+  'settled',
+  'spent',
+  'no-opponent',
+  'no-worker',
+  'paused',
+  'out',
+] as const;
+export type Activity = (typeof ACTIVITIES)[number];
+
+export const LadderBot = z.object({
+  bot: z.string().describe('This version, as standings and matches call it'),
+  name: z.string().describe('What its versions share'),
+  registered: Entrant.shape.bot,
+  hash: Entrant.shape.hash,
+  seats: Entrant.shape.seats,
+  membership: z.enum(MEMBERSHIPS),
+  activity: z.enum(ACTIVITIES),
+  reason: z.string().describe('Why it is or is not playing, in words'),
+  problem: z.string().nullable().describe('Why it was set aside'),
+  rank: z.int().nullable().describe('Among the active bots of its group'),
+  matches: z.int(),
+  standing: Standing.nullable().describe('Null until it has been rated'),
+  joinedAt: z.iso.datetime(),
+  playedAt: z.iso.datetime().nullable(),
+});
+export type LadderBot = z.infer<typeof LadderBot>;
+
+export const LadderListing = z.object({
+  name: z.string(),
+  evaluation: z.string().describe('Holds its matches'),
+  game: z.string(),
+  status: z.enum(['running', 'resting', 'paused']),
+  matches: z.int(),
+  activeBots: z.int(),
+  createdAt: z.iso.datetime(),
+});
+export type LadderListing = z.infer<typeof LadderListing>;
+
+export const Ladder = LadderListing.extend({
+  seed: Seed,
+  seats: z.int(),
+  conditions: Conditions,
+  goal: LadderGoal,
+  copies: Summary.shape.copies,
+  sideAdvantage: Summary.shape.sideAdvantage,
+  bots: z.array(LadderBot).describe('Every version: by group, then strongest first'),
+});
+export type Ladder = z.infer<typeof Ladder>;
+
+export const LadderRecord = LadderBot.extend({
+  opponents: z.array(
+    Standing.pick({ wins: true, draws: true, losses: true }).extend({ opponent: z.string() }),
+  ),
+});
+export type LadderRecord = z.infer<typeof LadderRecord>;
+
+const PastRating = Standing.pick({
+  bot: true,
+  elo: true,
+  eloLow: true,
+  eloHigh: true,
+  provisional: true,
+  group: true,
+});
+
+export const LadderHistory = z.object({
+  points: z
+    .array(z.object({ at: z.iso.datetime(), matches: z.int(), ratings: z.array(PastRating) }))
+    .describe('Oldest first, each with the bots that were active'),
+});
+export type LadderHistory = z.infer<typeof LadderHistory>;
+
+export const Rebuild = z.object({
+  matches: z.int().describe('In the log'),
+  agrees: z.boolean(),
+  repairedPairings: z.int().describe('Their stored sums were not those of the log, and now are'),
+  differences: z
+    .array(
+      z.object({ bot: z.string(), stored: z.number().nullable(), rebuilt: z.number().nullable() }),
+    )
+    .describe('The Elo of each bot with any figure that differs'),
+});
+export type Rebuild = z.infer<typeof Rebuild>;
+
+export interface LadderApi {
+  create(request: LadderRequest): Promise<Ladder>;
+  list(query: PageQuery): Promise<Page<LadderListing>>;
+  get(name: string): Promise<Ladder>;
+  record(name: string, bot: string): Promise<LadderRecord>;
+  history(name: string, query: HistoryQuery): Promise<LadderHistory>;
+  /** Answers with the versions that were given, in their order. */
+  join(name: string, request: JoinRequest): Promise<{ bots: LadderBot[] }>;
+  retire(name: string, request: RetireRequest): Promise<{ bots: LadderBot[] }>;
+  pause(name: string): Promise<Ladder>;
+  resume(name: string, goal: GoalChange): Promise<Ladder>;
+  rebuild(name: string): Promise<Rebuild>;
+  delete(name: string): Promise<void>;
+}

@@ -1,0 +1,121 @@
+import type { Ladder, LadderBot, LadderRecord, Standing } from '@ludus/contracts';
+import type { PlaceFlags } from '../flags.ts';
+import { commandLine } from '../hints.ts';
+import { readSettings } from '../settings.ts';
+import { asLine, count, counted, print, printJson, table, tell, warn } from '../terminal.ts';
+import { firstFaults } from '../views/faults.ts';
+import { interval, signed } from '../views/numbers.ts';
+
+export interface BoardFlags extends PlaceFlags {
+  readonly all?: boolean;
+}
+
+export const eloCell = (rating: Pick<Standing, 'elo' | 'provisional'> | null | undefined) =>
+  rating ? signed(rating.elo) + (rating.provisional ? '?' : '') : '-';
+
+/** Without a server, nothing plays between commands. */
+function reasonOf({ activity, reason }: LadderBot, flags: PlaceFlags): string {
+  const idle = activity === 'no-worker' || activity === 'paused';
+  return idle && readSettings(flags).server === undefined
+    ? 'waits for "ludus ladder play"'
+    : reason;
+}
+
+function board(bots: readonly LadderBot[], flags: PlaceFlags): string {
+  const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
+  const figures = ['Elo', '95% interval', ...(unit ? [unit] : []), 'Matches', 'Faults'];
+  const rows = bots.map((bot) => {
+    const { rank, standing, matches } = bot;
+    const winnings = standing?.winnings ? signed(standing.winnings.standard.mean) : '-';
+    return [
+      ...[rank ?? '', bot.bot, eloCell(standing)],
+      interval(standing?.eloLow ?? null, standing?.eloHigh ?? null),
+      ...(unit ? [winnings] : []),
+      matches,
+      Object.values(standing?.faults ?? {}).reduce((sum, times) => sum + times, 0),
+      reasonOf(bot, flags),
+    ];
+  });
+  return table(`rl${'r'.repeat(figures.length)}l`, [['#', 'Bot', ...figures, 'Now'], ...rows]);
+}
+
+function boards(bots: readonly LadderBot[], flags: PlaceFlags): string[] {
+  const groups = [...new Set(bots.flatMap(({ standing }) => standing?.group ?? []))];
+  if (groups.length < 2) return bots.length > 0 ? ['', board(bots, flags)] : [];
+  const unrated = bots.filter(({ standing }) => !standing);
+  return [
+    ...groups.flatMap((group, index) => [
+      '',
+      `Group ${index + 1}`,
+      board(
+        bots.filter(({ standing }) => standing?.group === group),
+        flags,
+      ),
+    ]),
+    ...(unrated.length > 0 ? ['', 'Not rated', board(unrated, flags)] : []),
+    'No matches link these groups yet, so only ratings of one group can be compared',
+  ];
+}
+
+const problemLines = ({ bot, problem }: LadderBot) =>
+  problem === null ? [] : ['', asLine(`${bot} was set aside:`), problem];
+
+function footnotes({ bots, sideAdvantage }: Ladder, shown: readonly LadderBot[]): string[] {
+  const hidden = bots.length - shown.length;
+  return [
+    shown.some(({ standing }) => standing?.provisional) &&
+      '? provisional: too few different samples, or the same result in all of them',
+    sideAdvantage === null &&
+      "A side's advantage cannot be told from strength here, so compare only bots that played the same sides",
+    sideAdvantage &&
+      `The first seat is worth ${signed(sideAdvantage.elo)} Elo, which the ratings leave out`,
+    hidden > 0 && `--all adds ${counted(hidden, 'version')} that left`,
+  ].filter((note) => typeof note === 'string');
+}
+
+/** A version that did not build stays in view until another one joins under its name. */
+function isCurrent({ name, membership, joinedAt }: LadderBot, bots: readonly LadderBot[]): boolean {
+  if (membership !== 'aside') return membership === 'active' || membership === 'joining';
+  return !bots.some((other) => other.name === name && other.joinedAt > joinedAt);
+}
+
+export function showLadder(ladder: Ladder, flags: BoardFlags): void {
+  const { name, game, seats, status, matches, evaluation, bots, copies } = ladder;
+  const shown = bots.filter((bot) => flags.all ?? isCurrent(bot, bots));
+  if (flags.json) printJson(ladder);
+  else {
+    print(
+      `${name}: ${game}${seats > 2 ? `, ${seats} seats` : ''}, ${counted(matches, 'match', 'matches')} (${status}), evaluation ${evaluation}`,
+      ...boards(shown, flags),
+      ...footnotes(ladder, shown),
+      ...shown.flatMap(problemLines),
+    );
+    if (shown.length === 0)
+      tell(`To add bots: ${commandLine(flags, 'ladder', 'join', name, 'BOT')}`);
+  }
+  if (copies > 0)
+    warn(
+      `${count(copies)} matches repeat earlier ones move for move, and do not count towards Elo`,
+    );
+}
+
+export function showRecord(record: LadderRecord, flags: PlaceFlags): void {
+  if (flags.json) {
+    printJson(record);
+    return;
+  }
+  const rows = record.opponents.map(({ opponent, wins, draws, losses }) => [
+    opponent,
+    wins,
+    draws,
+    losses,
+  ]);
+  print(
+    board([record], flags),
+    ...(rows.length > 0
+      ? ['', table('lr', [['Against', 'Wins', 'Draws', 'Losses'], ...rows])]
+      : []),
+    ...firstFaults(record.standing ? [record.standing] : [], flags),
+    ...problemLines(record),
+  );
+}

@@ -1,0 +1,146 @@
+import {
+  GoalChange,
+  HistoryQuery,
+  JoinRequest,
+  Ladder,
+  LadderBot,
+  LadderHistory,
+  LadderListing,
+  LadderRecord,
+  LadderRequest,
+  PageQuery,
+  Rebuild,
+  RetireRequest,
+  Text,
+  pageOf,
+  type LadderApi,
+  type LudusApi,
+  type Page,
+} from '@ludus/contracts';
+import {
+  Body,
+  Controller,
+  Delete,
+  Get,
+  HttpCode,
+  Inject,
+  Param,
+  Post,
+  Query,
+} from '@nestjs/common';
+import * as z from 'zod';
+import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
+import { redactLadderBot } from '../access/redaction.ts';
+import { Answers } from '../http/openapi.ts';
+import { API } from '../setup.ts';
+
+const Name = () => Param('name', { schema: Text });
+const Bots = z.object({ bots: z.array(LadderBot) });
+type Bots = z.infer<typeof Bots>;
+
+@Controller('ladders')
+export class LaddersController {
+  private readonly ladders: LadderApi;
+
+  constructor(@Inject(API) api: LudusApi) {
+    this.ladders = api.ladders;
+  }
+
+  @Post()
+  @NeedsToken()
+  @Answers('Creates a ladder', Ladder, 201)
+  create(@Body({ schema: LadderRequest }) request: LadderRequest): Promise<Ladder> {
+    return this.ladders.create(request);
+  }
+
+  @Get()
+  @Public()
+  @Answers('Ladders, by name', pageOf(LadderListing))
+  list(@Query({ schema: PageQuery }) query: PageQuery): Promise<Page<LadderListing>> {
+    return this.ladders.list(query);
+  }
+
+  @Get(':name')
+  @Public()
+  @Answers('The leaderboard, with why each bot is or is not playing', Ladder)
+  async get(@Name() name: string, @Authorized() authorized: boolean): Promise<Ladder> {
+    const ladder = await this.ladders.get(name);
+    return authorized ? ladder : { ...ladder, bots: ladder.bots.map(redactLadderBot) };
+  }
+
+  @Get(':name/bots/:bot')
+  @Public()
+  @Answers('One version of a bot, with its record against each opponent', LadderRecord)
+  async record(
+    @Name() name: string,
+    @Param('bot', { schema: Text }) bot: string,
+    @Authorized() authorized: boolean,
+  ): Promise<LadderRecord> {
+    const record = await this.ladders.record(name, bot);
+    return authorized ? record : redactLadderBot(record);
+  }
+
+  @Get(':name/history')
+  @Public()
+  @Answers('Past ratings, of all bots or of one', LadderHistory)
+  history(
+    @Name() name: string,
+    @Query({ schema: HistoryQuery }) query: HistoryQuery,
+  ): Promise<LadderHistory> {
+    return this.ladders.history(name, query);
+  }
+
+  @Post(':name/join')
+  @NeedsToken()
+  @HttpCode(200)
+  @Answers('Adds bots, or new versions of them, which play once they are built', Bots)
+  join(@Name() name: string, @Body({ schema: JoinRequest }) request: JoinRequest): Promise<Bots> {
+    return this.ladders.join(name, request);
+  }
+
+  @Post(':name/retire')
+  @NeedsToken()
+  @HttpCode(200)
+  @Answers('Takes bots out of play, and keeps their results', Bots)
+  retire(
+    @Name() name: string,
+    @Body({ schema: RetireRequest }) request: RetireRequest,
+  ): Promise<Bots> {
+    return this.ladders.retire(name, request);
+  }
+
+  @Post(':name/pause')
+  @NeedsToken()
+  @HttpCode(200)
+  @Answers('Plays nothing until it is resumed', Ladder)
+  pause(@Name() name: string): Promise<Ladder> {
+    return this.ladders.pause(name);
+  }
+
+  @Post(':name/resume')
+  @NeedsToken()
+  @HttpCode(200)
+  @Answers('Plays on, with a new goal if one is given', Ladder)
+  resume(
+    @Name() name: string,
+    @Body({ schema: GoalChange.default({}) }) goal: GoalChange,
+  ): Promise<Ladder> {
+    return this.ladders.resume(name, goal);
+  }
+
+  @Post(':name/rebuild')
+  @NeedsToken()
+  @HttpCode(200)
+  @Answers('Rates the ladder again from its log of results, and says whether that agrees', Rebuild)
+  rebuild(@Name() name: string): Promise<Rebuild> {
+    return this.ladders.rebuild(name);
+  }
+
+  @Delete(':name')
+  @NeedsToken()
+  @HttpCode(204)
+  @Answers('Deletes a ladder with its results, replays and history', undefined, 204)
+  delete(@Name() name: string): Promise<void> {
+    return this.ladders.delete(name);
+  }
+}
