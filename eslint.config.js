@@ -12,7 +12,7 @@ const SOURCE = ['{libs,services}/*/src/**/*.ts'];
 const TESTS = ['**/*.test.ts'];
 const NEST = ['@nestjs/*'];
 
-const FRUITBOTS_API = `EAST NORTH WEST SOUTH TAKE PASS WIDTH HEIGHT get_board has_item trace
+const FRUITBOTS_API = `PARAMETERS EAST NORTH WEST SOUTH TAKE PASS WIDTH HEIGHT get_board has_item trace
   get_number_of_item_types get_my_x get_my_y get_opponent_x get_opponent_y get_my_item_count
   get_opponent_item_count get_total_item_count`;
 

@@ -21,6 +21,7 @@ import type {
   PublicReplay,
   Regression,
   ResumeRequest,
+  TuneRequest,
   Verdict,
   WorkerInfo,
 } from '@ludus/contracts';
@@ -92,6 +93,10 @@ export class LudusClient implements LudusApi {
 
   compare(body: CompareRequest, idempotencyKey?: string): Promise<Evaluation> {
     return this.start(['evaluations', 'compare'], body, idempotencyKey);
+  }
+
+  tune(body: TuneRequest, idempotencyKey?: string): Promise<Evaluation> {
+    return this.start(['evaluations', 'tune'], body, idempotencyKey);
   }
 
   submitList(

@@ -16,6 +16,7 @@ import type { LadderApi } from './ladders.ts';
 import type { ListRequest } from './match-lists.ts';
 import type { Match, MatchQuery, PublicReplay } from './matches.ts';
 import type { Page, PageQuery } from './paging.ts';
+import type { TuneRequest } from './tuning.ts';
 import { WorkerInfo } from './workers.ts';
 
 export const API_PREFIX = 'api/v1';
@@ -74,6 +75,7 @@ export interface LudusApi {
   submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation>;
   judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation>;
   compare(request: CompareRequest, idempotencyKey?: string): Promise<Evaluation>;
+  tune(request: TuneRequest, idempotencyKey?: string): Promise<Evaluation>;
   /** `ndjson` has a `ListedMatch` on each line. */
   submitList(
     request: ListRequest,

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { PageQuery, Text } from './paging.ts';
+import { Parameter, ParameterText } from './parameters.ts';
 
 export const BUILTIN_PREFIX = 'builtin:';
 export const MAX_NAME_LENGTH = 100;
@@ -65,6 +66,10 @@ export const BotSettings = z.strictObject({
     .max(MAX_NAME_LENGTH)
     .regex(/^\S+$/, 'must be one word, without spaces')
     .optional(),
+  parameters: z
+    .union([ParameterText, z.array(ParameterText)])
+    .optional()
+    .describe("YAML as in bot.yaml, or `NAME=VALUE`. Each is laid over the bot's own"),
 });
 export type BotSettings = z.infer<typeof BotSettings>;
 
@@ -78,6 +83,7 @@ export const Manifest = z.object({
   run: z.string().optional(),
   alias: z.string().optional(),
   seats: z.array(z.int()).optional().describe('Counted from 1; left out if it can take any'),
+  parameters: z.array(Parameter).optional(),
 });
 export type Manifest = z.infer<typeof Manifest>;
 

@@ -50,6 +50,7 @@ export const CompareSpec = SpecBase.extend({
   test: Hypotheses,
   maxMatches: z.int(),
   patience: z.int().optional().describe('It gives up after this many copies in a row'),
+  tuning: z.string().optional().describe('The id of the tuning that it ends'),
 });
 export type CompareSpec = z.infer<typeof CompareSpec>;
 

@@ -19,7 +19,11 @@ export const Fresh = z
 export const BotText = Text.min(1).describe('`builtin:NAME`, or a registered `NAME[@VERSION]`');
 export const WantedBot = z.union([
   BotText,
-  z.strictObject({ bot: BotText, name: BotName.optional() }),
+  z.strictObject({
+    bot: BotText,
+    name: BotName.optional(),
+    parameters: ParameterValues.optional().describe('In place of the values that it declares'),
+  }),
 ]);
 
 export const Entrant = z.object({

@@ -7,6 +7,7 @@ import { LadderSpec } from './ladders.ts';
 import { Fault } from './matches.ts';
 import { Text } from './paging.ts';
 import { Standing, Summary } from './standings.ts';
+import { TuneSpec } from './tuning.ts';
 
 export const EvaluationRequest = ConditionsRequest.extend({
   bots: z
@@ -73,6 +74,7 @@ export const EvaluationSpec = z.discriminatedUnion('kind', [
   JudgeSpec,
   CompareSpec,
   LadderSpec,
+  TuneSpec,
   SpecBase.extend({ kind: z.literal('list') }).describe(
     'Each match has its own seed and options. `seats` is that of the largest table',
   ),

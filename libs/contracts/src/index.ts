@@ -17,4 +17,5 @@ export * from './parameters.ts';
 export * from './quotas.ts';
 export * from './sides.ts';
 export * from './standings.ts';
+export * from './tuning.ts';
 export * from './workers.ts';

@@ -2,6 +2,7 @@ import { FAULT_KINDS } from '@ludus/match';
 import * as z from 'zod';
 import { Comparison } from './comparisons.ts';
 import { Fault } from './matches.ts';
+import { Tuning } from './tuning.ts';
 
 const Record3 = { wins: z.int(), draws: z.int(), losses: z.int() };
 
@@ -69,5 +70,6 @@ export const Summary = z.object({
       "Where some bots play one side only: the first seat's advantage, which the ratings leave out. Null if it cannot be told from strength, and they include it",
     ),
   comparison: Comparison.optional(),
+  tuning: Tuning.optional(),
 });
 export type Summary = z.infer<typeof Summary>;

@@ -17,7 +17,10 @@ export function batchSize(
   if (sampleMs === null) return 1;
   const tailMs = Math.max(LEAST_BATCH_MS, (samplesLeft * sampleMs) / (2 * slots));
   const byTime = Math.round(Math.min(BATCH_MS, tailMs) / sampleMs);
-  return Math.max(1, Math.min(byTime, samplesPlayed * GROWTH, MAX_BATCH_SAMPLES, samplesLeft));
+  return Math.max(
+    1,
+    Math.min(byTime, (samplesPlayed || 1) * GROWTH, MAX_BATCH_SAMPLES, samplesLeft),
+  );
 }
 
 /**

@@ -2,6 +2,7 @@ import {
   BUILTIN_PREFIX,
   BotName,
   InputError,
+  checkOverrides,
   makeBotReference,
   parseBotReference,
   parseInput,
@@ -12,6 +13,7 @@ import {
   type Entrant,
   type EvaluationRequest,
   type Page,
+  type Parameter,
   type Quotas,
 } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
@@ -109,8 +111,13 @@ export class BotRegistry {
   async resolveEntrants(game: BundledGame, bots: readonly Wanted[]): Promise<Entrant[]> {
     const resolved = [];
     for (const wanted of bots) {
-      const { bot, name } = typeof wanted === 'string' ? { bot: wanted, name: undefined } : wanted;
+      const { bot, name, parameters = {} } = typeof wanted === 'string' ? { bot: wanted } : wanted;
       const entrant = await this.resolve(game, bot);
+      if (Object.keys(parameters).length > 0) {
+        const declared = await this.parametersOf(game, entrant);
+        await aboutBot(entrant.name, () => checkOverrides(declared, parameters));
+        entrant.parameters = parameters;
+      }
       resolved.push({
         entrant,
         names: name === undefined ? ([entrant.name, entrant.bot] as const) : ([name] as const),
@@ -121,6 +128,12 @@ export class BotRegistry {
       ...entrant,
       name: names[index] ?? entrant.name,
     }));
+  }
+
+  /** Those that it declares. */
+  async parametersOf(game: BundledGame, { bot }: Entrant): Promise<Parameter[]> {
+    if (bot.startsWith(BUILTIN_PREFIX)) return [];
+    return (await this.find(game, bot)).manifest.parameters ?? [];
   }
 
   private async resolve(game: BundledGame, text: string): Promise<Entrant> {

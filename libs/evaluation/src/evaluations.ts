@@ -13,6 +13,7 @@ import {
   type PageQuery,
   type Quotas,
   type ResumeRequest,
+  type TuneRequest,
 } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import { gameFor } from '@ludus/runners';
@@ -28,6 +29,8 @@ import { takeList } from './lists/intake.ts';
 import { storePlan, type Plan } from './plan.ts';
 import { planRoundRobin } from './round-robin.ts';
 import { refreshSummary } from './summary.ts';
+import { planTuning } from './tune/plan.ts';
+import { closingOf } from './tune/steering.ts';
 
 const stopAtFor = ({ maxTimeMs }: ResumeRequest) =>
   maxTimeMs === undefined ? null : Date.now() + maxTimeMs;
@@ -87,6 +90,10 @@ export class Evaluations {
     );
   }
 
+  async tune(request: TuneRequest, idempotencyKey?: string): Promise<Evaluation> {
+    return this.start(await planTuning(request, this.bots, this.quotas), request, idempotencyKey);
+  }
+
   async judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation> {
     return this.start(await planJudging(request, this.bots, this.quotas), request, idempotencyKey);
   }
@@ -134,6 +141,8 @@ export class Evaluations {
 
   async cancel(id: string): Promise<Evaluation> {
     await halt(this.store, this.queue, id, 'cancelled');
+    const closing = await closingOf(this.store, id);
+    if (closing) await this.cancel(closing.id);
     return this.get(id);
   }
 
@@ -153,6 +162,8 @@ export class Evaluations {
         stopAt: stopAtFor(request),
       });
     });
+    const closing = await closingOf(this.store, id);
+    if (closing) await this.resume(closing.id, request);
     return this.wakeScheduler(id);
   }
 

@@ -1,6 +1,6 @@
 import { InputError, ServiceError, messageOf, type BotCheck, type Job } from '@ludus/contracts';
 import { excerpt, sampleSeed } from '@ludus/match';
-import { GameError, aboutBot, makeReplayFile, type Arena } from '@ludus/runners';
+import { GameError, aboutBot, makeReplayFile, membersOf, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { playListed } from './lists/batches.ts';
@@ -41,15 +41,14 @@ async function checkSeparately(
 
 function rangeOf(job: Job & { kind: 'batch' }) {
   const { bots, seed, firstSample, samples, rotation, pairingMatches } = job;
-  const hashes = bots.map((bot) => bot.hash);
   if (rotation === undefined) {
     const first = firstSample * bots.length;
     const end = Math.min(first + samples * bots.length, pairingMatches ?? Infinity);
-    return { hashes, seed, first, end };
+    return { ...membersOf(bots), seed, first, end };
   }
   // With a seed for each match, the arena leaves the bots in the seats that it is given.
   return {
-    hashes: [...hashes.slice(rotation), ...hashes.slice(0, rotation)],
+    ...membersOf([...bots.slice(rotation), ...bots.slice(0, rotation)]),
     seed: Array.from({ length: samples }, (_, offset) => sampleSeed(seed, firstSample + offset)),
     first: 0,
     end: samples,

@@ -2,10 +2,12 @@ import type { EvaluationSpec } from '@ludus/contracts';
 import { comparing } from './compare/steering.ts';
 import { laddering } from './ladder/steering.ts';
 import type { Steering } from './steering.ts';
+import { tuning } from './tune/steering.ts';
 
 const STEERINGS: { [Kind in EvaluationSpec['kind']]?: Steering<Kind> } = {
   compare: comparing,
   ladder: laddering,
+  tune: tuning,
 };
 
 /** It must be given only evaluations of this spec's kind. */

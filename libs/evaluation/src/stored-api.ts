@@ -35,6 +35,7 @@ export function createStoredApi(
     submit: async (request, key) => evaluations.submit(await games.pinned(request), key),
     judge: async (request, key) => evaluations.judge(await games.pinned(request), key),
     compare: async (request, key) => evaluations.compare(await games.pinned(request), key),
+    tune: async (request, key) => evaluations.tune(await games.pinned(request), key),
     submitList: async (request, ndjson, key) =>
       evaluations.submitList(await games.pinned(request), ndjson, key),
     listEvaluations: (query) => evaluations.list(query),

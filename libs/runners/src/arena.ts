@@ -1,4 +1,10 @@
-import { InputError, ServiceError, type Capability, type Conditions } from '@ludus/contracts';
+import {
+  InputError,
+  ServiceError,
+  type Capability,
+  type Conditions,
+  type Entrant,
+} from '@ludus/contracts';
 import { findGame, type BundledGame, type Conformance } from '@ludus/games';
 import { once, setMaxListeners } from 'node:events';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
@@ -35,6 +41,14 @@ export function gameFor({ game: name, gameHash, rulesVersion }: Conditions): Bun
   throw new ServiceError(
     `this Ludus does not have version ${rulesVersion} of the rules of ${name}`,
   );
+}
+
+/** These bots, as `Arena.play` takes them. */
+export function membersOf(bots: readonly Pick<Entrant, 'hash' | 'parameters'>[]) {
+  return {
+    hashes: bots.map((bot) => bot.hash),
+    parameters: bots.map((bot) => bot.parameters ?? {}),
+  };
 }
 
 /** Plays bots, given by hash, in sandboxes that it owns. Concurrent calls share none of them. */

@@ -1,4 +1,4 @@
-export { Arena, gameFor } from './arena.ts';
+export { Arena, gameFor, membersOf } from './arena.ts';
 export * from './bots/index.ts';
 export { admitIsolates, isolatedVmVersion } from './isolate/support.ts';
 export * from './own-games/index.ts';

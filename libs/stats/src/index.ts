@@ -10,3 +10,4 @@ export { DEFAULT_PRIOR_DRAWS, type Meeting, type Meetings } from './bradley-terr
 export { findSweep, groupsOf, isAdvantageUnbounded } from './groups.ts';
 export { rateIndependent } from './independent.ts';
 export { MAX_TABLES_PER_BOT, Matchmaker, PATIENCE, type Contender } from './matchmaking.ts';
+export { Spsa, type Axis, type Probe, type SpsaState } from './spsa.ts';

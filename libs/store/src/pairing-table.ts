@@ -21,6 +21,8 @@ export type StoredPairing = Omit<Row, 'members' | 'setup'> & {
 export interface NewPairing extends Pick<Row, 'pairing' | 'samples' | 'identity' | 'shift'> {
   readonly members: readonly number[];
   readonly setup?: PairingSetup | undefined;
+  /** Its pace, if that is known beforehand for all that are inserted together. */
+  readonly sampleMs?: number | null | undefined;
 }
 
 export const parseSetup = (text: string | null) => JSON.parse(text ?? '{}') as PairingSetup;
@@ -61,17 +63,20 @@ export class PairingTable {
   }
 
   async insert(evaluation: number, pairings: readonly NewPairing[]): Promise<void> {
-    const rows = pairings.map(({ pairing, members, samples, setup, identity, shift }) => ({
-      evaluation,
-      pairing,
-      members: JSON.stringify(members),
-      samples,
-      nextSample: 0,
-      samplesPlayed: 0,
-      setup: setup ? JSON.stringify(setup) : null,
-      identity,
-      shift,
-    }));
+    const rows = pairings.map(
+      ({ pairing, members, samples, setup, identity, shift, sampleMs }) => ({
+        evaluation,
+        pairing,
+        members: JSON.stringify(members),
+        samples,
+        nextSample: 0,
+        samplesPlayed: 0,
+        ...(sampleMs ? { sampleMs: Math.ceil(sampleMs) } : {}),
+        setup: setup ? JSON.stringify(setup) : null,
+        identity,
+        shift,
+      }),
+    );
     await insertRows(this.db, 'pairings', rows);
     const memberRows = pairings.flatMap(({ members, pairing }) =>
       members.map((entrant, member) => ({ evaluation, entrant, pairing, member })),

@@ -116,9 +116,9 @@ async function find(
 }
 
 function overridesByName(flags: BotFlags, names: readonly string[]): Map<string, BotSettings> {
-  const overrides = new Map<string, BotSettings>();
+  const given = new Map<string, Record<string, string | string[]>>();
   for (const [target, value] of flags.bot ?? []) {
-    const [, name, key] = /^(.+)\.([^.]+)$/s.exec(target) ?? [];
+    const [, name, key] = /^(.+?)\.(parameters\..+|[^.]+)$/is.exec(target) ?? [];
     if (name === undefined || key === undefined)
       throw new InputError(`--bot ${target}=${value} must have the form NAME.KEY=VALUE`);
     if (!names.includes(name)) {
@@ -126,9 +126,12 @@ function overridesByName(flags: BotFlags, names: readonly string[]): Map<string,
         `--bot names "${name}", but the bots given as files or folders are: ${names.join(', ') || 'none'}`,
       );
     }
-    overrides.set(name, { ...overrides.get(name), ...parseSettings({ [key]: value }, '--bot') });
+    const earlier = given.get(name) ?? {};
+    // Of any other setting, the last counts.
+    const adds = key.toLowerCase() === 'parameters';
+    given.set(name, { ...earlier, [key]: adds ? [earlier[key] ?? [], value].flat() : value });
   }
-  return overrides;
+  return new Map([...given].map(([name, fields]) => [name, parseSettings(fields, '--bot')]));
 }
 
 /** Reads and parses what is on disk. It neither stores nor runs anything. */

@@ -15,6 +15,7 @@ import { onInterrupt } from './interrupt.ts';
 import type { LocalArena } from './local-arena.ts';
 import { startLocalCluster } from './local-cluster.ts';
 import { report, type ReportFlags } from './report.ts';
+import { closingOf } from './tune/closing.ts';
 import { ProgressBar } from './views/progress-bar.ts';
 import { StepBar } from './views/step-bar.ts';
 import type { Workspace } from './workspace.ts';
@@ -117,18 +118,18 @@ async function requireRunnable(arena: LocalArena, { spec }: Evaluation): Promise
   }
 }
 
-/** Sees an evaluation to its end and prints it. With an arena, the matches are played here. */
-export async function follow(
+interface Here {
+  readonly arena: LocalArena;
+  readonly slots: number;
+}
+
+async function seeOut(
   workspace: Workspace,
   start: Evaluation,
-  flags: PlayFlags & ReportFlags,
-  here?: { arena: LocalArena; slots: number },
-): Promise<void> {
+  here: Here | undefined,
+  resumable: (reason: string) => Error,
+): Promise<{ evaluation: Evaluation; interrupted: boolean }> {
   const { id } = start;
-  const resumable = (reason: string) =>
-    new ServiceError(
-      `${reason}. The results so far are stored; to carry on: ${commandLine(flags, 'evaluations', 'resume', id)}`,
-    );
   if (here && start.status === 'running') {
     await requireRunnable(here.arena, start).catch(async (error: unknown) => {
       await workspace.api.cancel(id);
@@ -157,8 +158,30 @@ export async function follow(
   if (evaluation.status === 'rejected')
     throw new InputError(evaluation.error ?? 'a bot cannot play');
   if (evaluation.status === 'failed') throw resumable(evaluation.error ?? 'the evaluation failed');
-  const timeIsUp = !follower.interrupted && performance.now() >= (flags.maxTime ?? Infinity);
-  const cutShort = evaluation.status === 'cancelled' && !timeIsUp;
+  return { evaluation, interrupted: follower.interrupted };
+}
+
+/** Sees an evaluation to its end and prints it. With an arena, the matches are played here. */
+export async function follow(
+  workspace: Workspace,
+  start: Evaluation,
+  flags: PlayFlags & ReportFlags,
+  here?: Here,
+): Promise<void> {
+  const resumable = (reason: string) =>
+    new ServiceError(
+      `${reason}. The results so far are stored; to carry on: ${commandLine(flags, 'evaluations', 'resume', start.id)}`,
+    );
+  let last = await seeOut(workspace, start, here, resumable);
+  const { evaluation } = last;
+  const closing = await closingOf(workspace.api, evaluation);
+  if (closing) {
+    last = last.interrupted
+      ? { ...last, evaluation: await workspace.api.cancel(closing.id) }
+      : await seeOut(workspace, closing, here, resumable);
+  }
+  const timeIsUp = !last.interrupted && performance.now() >= (flags.maxTime ?? Infinity);
+  const cutShort = last.evaluation.status === 'cancelled' && !timeIsUp;
   const feedback = cutShort ? undefined : flags.feedback;
   const status = await report(workspace.api, evaluation, { ...flags, feedback });
   process.exitCode = cutShort ? EXIT.interrupted : status;

@@ -1,11 +1,17 @@
-import { ServiceError, type Conditions, type MatchKey } from '@ludus/contracts';
+import {
+  ServiceError,
+  type Conditions,
+  type MatchKey,
+  type ParameterValues,
+} from '@ludus/contracts';
 import { memberInSeat, type Replay } from '@ludus/match';
-import { gameFor, type Arena } from '@ludus/runners';
+import { gameFor, membersOf, type Arena } from '@ludus/runners';
 import type { ShownMatch } from './views/match.ts';
 
 export interface Seated {
   readonly name: string;
   readonly hash: string;
+  readonly parameters?: ParameterValues | undefined;
 }
 
 /** Plays one match, from its evaluation's seed or from a list of its own, and stores nothing. */
@@ -15,10 +21,16 @@ export async function playOne(
   { sample, rotation }: Omit<MatchKey, 'pairing'>,
   bySeat: readonly Seated[],
 ): Promise<ShownMatch & { replay: Replay }> {
-  const hashes: string[] = [];
-  bySeat.forEach(({ hash }, seat) => (hashes[memberInSeat(seat, rotation, bySeat.length)] = hash));
+  const members: Seated[] = [];
+  bySeat.forEach((bot, seat) => (members[memberInSeat(seat, rotation, bySeat.length)] = bot));
   const first = sample * bySeat.length + rotation;
-  const [played] = await arena.play({ conditions, hashes, seed, first, end: first + 1 });
+  const [played] = await arena.play({
+    conditions,
+    ...membersOf(members),
+    seed,
+    first,
+    end: first + 1,
+  });
   if (!played) throw new ServiceError('the sandbox returned no match');
   const seats = played.result.seats.map((result, seat) => ({
     bot: bySeat[seat]?.name ?? '',

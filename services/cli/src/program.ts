@@ -20,6 +20,7 @@ import { addNew } from './new/declare.ts';
 import { addRate } from './rate/declare.ts';
 import { addServeBot } from './serve-bot/declare.ts';
 import { asText } from './terminal.ts';
+import { addTune } from './tune/declare.ts';
 import { VERSION } from './version.ts';
 
 const BY_SIDE = 'also show the standings of each side, in a game of two seats';
@@ -99,6 +100,7 @@ function addPlaying(program: Command): void {
     .action(lazily(() => import('./commands/run.ts'), 'run'));
 
   addCompare(program);
+  addTune(program);
   addJudge(program);
   addLadder(program);
 

@@ -5,6 +5,8 @@ import { commandLine } from './hints.ts';
 import { checkFeedbackFolder } from './judge/feedback.ts';
 import { reportJudging, type JudgingFlags } from './judge/report.ts';
 import { tell } from './terminal.ts';
+import { closingOf } from './tune/closing.ts';
+import { reportTuning } from './tune/report.ts';
 import { showEvaluation, type StandingsFlags } from './views/standings.ts';
 
 export type ReportFlags = StandingsFlags & JudgingFlags;
@@ -17,7 +19,7 @@ export function checkReportFlags(
   if (csv && json) throw new InputError('give --csv or --json, not both');
   if (kind !== 'judge' && (csv ?? feedback !== undefined))
     throw new InputError('--csv and --feedback are for evaluations that "ludus judge" started');
-  if ((kind === 'judge' || kind === 'compare') && bySide)
+  if ((kind === 'judge' || kind === 'compare' || kind === 'tune') && bySide)
     throw new InputError('--by-side is for standings, not verdicts');
   if (feedback !== undefined) checkFeedbackFolder(feedback);
 }
@@ -25,15 +27,18 @@ export function checkReportFlags(
 async function reportByKind(
   api: LudusApi,
   evaluation: Evaluation,
+  closing: Evaluation | undefined,
   flags: ReportFlags,
 ): Promise<number> {
   const {
     spec,
-    summary: { comparison },
+    summary: { comparison, tuning },
   } = evaluation;
   if (spec.kind === 'judge') return reportJudging(api, { ...evaluation, spec }, flags);
   if (spec.kind === 'compare' && comparison)
     return reportComparison(api, { ...evaluation, spec, comparison }, flags);
+  if (spec.kind === 'tune' && tuning)
+    return reportTuning(api, { ...evaluation, spec, tuning }, closing, flags);
   showEvaluation(evaluation, flags);
   return EXIT.done;
 }
@@ -44,10 +49,11 @@ export async function report(
   evaluation: Evaluation,
   flags: ReportFlags,
 ): Promise<number> {
-  const { id, status, error } = evaluation;
-  const exitStatus = await reportByKind(api, evaluation, flags);
+  const closing = await closingOf(api, evaluation);
+  const { status, error } = closing ?? evaluation;
+  const exitStatus = await reportByKind(api, evaluation, closing, flags);
   if (error !== null) tell(`It stopped because ${error}`);
   if (status === 'cancelled' || status === 'failed')
-    tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', id)}`);
+    tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', evaluation.id)}`);
   return exitStatus;
 }

@@ -1,5 +1,5 @@
 import type { Job } from '@ludus/contracts';
-import type { Arena } from '@ludus/runners';
+import { membersOf, type Arena } from '@ludus/runners';
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { isDeepStrictEqual } from 'node:util';
 
@@ -44,13 +44,19 @@ export async function playListed(
   { bots, conditions, runs }: ListedJob,
   signal: AbortSignal,
 ) {
-  const hashes = bots.map((bot) => bot.hash);
+  const members = membersOf(bots);
   const stopAt = performance.now() + MAX_PLAY.ms;
   const played = [];
   let characters = 0;
   for (const { options, seeds } of runs) {
     const run = await arena.play(
-      { conditions: { ...conditions, options }, hashes, seed: seeds, first: 0, end: seeds.length },
+      {
+        conditions: { ...conditions, options },
+        ...members,
+        seed: seeds,
+        first: 0,
+        end: seeds.length,
+      },
       signal,
     );
     played.push(...run);

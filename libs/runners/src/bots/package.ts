@@ -13,6 +13,7 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { canonicalFiles } from './files.ts';
 import { detectManifest } from './manifest.ts';
+import { readParameters } from './parameters.ts';
 import { compileProgram } from './program.ts';
 import { settingsIn } from './settings.ts';
 import { unwrapBot } from './unwrap.ts';
@@ -64,7 +65,11 @@ export async function packBot(
 ): Promise<PackedBot> {
   const { files } = await unwrapBot(given, overrides, quotas);
   if (files.length === 0) throw new InputError('it has no files');
-  const manifest = detectManifest(game, files, { ...(await settingsIn(files)), ...overrides });
+  const own = await settingsIn(files);
+  const manifest = {
+    ...detectManifest(game, files, { ...own, ...overrides }),
+    ...(await readParameters(own.parameters, overrides.parameters)),
+  };
   if (manifest.runner === 'isolate') await compileProgram(game, { manifest, files });
   return seal({ manifest, files });
 }

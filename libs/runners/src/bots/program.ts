@@ -47,7 +47,8 @@ export async function compileProgram(
       parts.push({ path, code: textOf(file) });
     }
   }
-  const program = withHeader({ protocol: manifest.protocol, parts }, transport);
+  const { protocol, parameters } = manifest;
+  const program = withHeader({ protocol, parts, ...(parameters && { parameters }) }, transport);
   checkSyntax(program);
   if (program.header !== undefined) return program;
   // Only loading it shows that it has the function, but the usual slip needs no code to run.

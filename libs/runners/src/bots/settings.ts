@@ -3,15 +3,31 @@ import { textOf } from './text.ts';
 
 const KEYS = Object.keys(BotSettings.shape);
 
+export const isSettingsFile = ({ path }: BotFile) => /^bot\.ya?ml$/i.test(path);
+
+/** `parameters.greed.max` and its value become the YAML that says the same. */
+function parameterTexts(steps: readonly string[], value: unknown): unknown[] {
+  if (steps.length === 0) return [value].flat();
+  // A value in brackets is YAML itself.
+  const leaf = typeof value === 'string' && /^\s*[[{]/.test(value) ? value : JSON.stringify(value);
+  return [steps.reduceRight((text, step) => `{ ${JSON.stringify(step)}: ${text} }`, leaf)];
+}
+
 /** Keys may be in any letter case, and an empty value is as good as none. */
 export function parseSettings(given: object, origin: string): BotSettings {
-  const entries = Object.entries(given).map(([key, value]: [string, unknown]) => {
+  const parameters: unknown[] = [];
+  const entries = Object.entries(given).flatMap(([key, value]: [string, unknown]) => {
     const known = key.trim().toLowerCase();
+    if (known.split('.')[0] === 'parameters') {
+      if (value !== '') parameters.push(...parameterTexts(key.trim().split('.').slice(1), value));
+      return [];
+    }
     if (!KEYS.includes(known)) {
       throw new InputError(`${origin}: "${key}" is not a setting (these are: ${KEYS.join(', ')})`);
     }
-    return [known, value] as const;
+    return [[known, value] as const];
   });
+  if (parameters.length > 0) entries.push(['parameters', parameters]);
   return parseInput(
     BotSettings,
     Object.fromEntries(entries.filter(([, value]) => value !== '')),
@@ -21,7 +37,7 @@ export function parseSettings(given: object, origin: string): BotSettings {
 
 /** What the bot's own `bot.yaml` says, if it has one. */
 export async function settingsIn(files: readonly BotFile[]): Promise<BotSettings> {
-  const file = files.find(({ path }) => /^bot\.ya?ml$/i.test(path));
+  const file = files.find(isSettingsFile);
   if (!file) return {};
   const { default: yaml } = await import('yaml');
   let document: unknown;
@@ -35,5 +51,9 @@ export async function settingsIn(files: readonly BotFile[]): Promise<BotSettings
   if (typeof document !== 'object' || document === null || Array.isArray(document)) {
     throw new InputError(`${file.path} must hold lines of the form "key: value"`);
   }
-  return parseSettings(document, file.path);
+  const entries = Object.entries(document).map(([key, value]: [string, unknown]) => {
+    const isNested = key.trim().toLowerCase() === 'parameters' && typeof value === 'object';
+    return [key, isNested ? JSON.stringify(value) : value] as const;
+  });
+  return parseSettings(Object.fromEntries(entries), file.path);
 }

@@ -1,4 +1,4 @@
-import { ServiceError, type Conditions } from '@ludus/contracts';
+import { ServiceError, type Conditions, type ParameterValues } from '@ludus/contracts';
 import { forIsolate, type Answer, type Protocol, type Seat } from '@ludus/match';
 import { Doubt, protocolOf } from '../match-record.ts';
 import type { Player } from '../table/player.ts';
@@ -30,12 +30,12 @@ export class IsolatePlayer implements Player {
     return this.host.usable;
   }
 
-  sit(seat: Seat, seed: number, careful: boolean): void {
+  sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void {
     const { conditions, program } = this;
     const mode = careful ? 'careful' : 'fast';
     this.next = {
       load: mode === this.mode ? this.next.load : { conditions, program, mode },
-      sit: { seat, seed },
+      sit: { seat, seed, parameters },
     };
     this.mode = mode;
   }

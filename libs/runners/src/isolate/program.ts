@@ -1,3 +1,4 @@
+import type { Parameter } from '@ludus/contracts';
 import { excerpt, type FunctionTransport, type SourceLine } from '@ludus/match';
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { Script } from 'node:vm';
@@ -18,6 +19,7 @@ export interface Program {
   readonly parts: readonly ProgramPart[];
   /** Where the parts are a function's body, its header, on one line. */
   readonly header?: string;
+  readonly parameters?: readonly Parameter[];
 }
 
 const linesOf = (text: string) => text.split(/\r\n|[\n\r\u2028\u2029]/);

@@ -11,7 +11,10 @@ const MAX_BLAMELESS_DEATHS = 3;
 /** A bot that takes longer to start is let through to its matches. */
 const CHECK_MS = 1000;
 
-export type MatchRange = Pick<PlayOrder, 'conditions' | 'programs' | 'seed' | 'first' | 'end'>;
+export type MatchRange = Pick<
+  PlayOrder,
+  'conditions' | 'programs' | 'parameters' | 'seed' | 'first' | 'end'
+>;
 
 /** Plays one match at a time in an isolate host, which it replaces as often as bots end it. */
 export class IsolateSlot {

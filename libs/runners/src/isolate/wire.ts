@@ -8,7 +8,7 @@
 //
 // Each is one line of JSON. A `match` frame is followed by a tab and the replay.
 
-import type { Conditions, MatchResult } from '@ludus/contracts';
+import type { Conditions, MatchResult, ParameterValues } from '@ludus/contracts';
 import type { Conformance } from '@ludus/games';
 import type { Answer, Exchange, Fault, PlayedMatch, Seat } from '@ludus/match';
 import type { GameCode } from '../own-games/evaluate.ts';
@@ -44,6 +44,8 @@ export interface PlayOrder {
   readonly conditions: Conditions;
   /** By member of the pairing. */
   readonly programs: readonly Program[];
+  /** By member, in place of the values that it declares. */
+  readonly parameters?: readonly ParameterValues[] | undefined;
   readonly seed: Seeding;
   /** Numbers of matches; `end` is not played. */
   readonly first: number;
@@ -68,7 +70,13 @@ export interface AskOrder {
   readonly load?:
     { readonly conditions: Conditions; readonly program: Program; readonly mode: Mode } | undefined;
   /** Starts a match. */
-  readonly sit?: { readonly seat: Seat; readonly seed: number } | undefined;
+  readonly sit?:
+    | {
+        readonly seat: Seat;
+        readonly seed: number;
+        readonly parameters?: ParameterValues | undefined;
+      }
+    | undefined;
   /** The answer is the last one's, with the CPU time and log of all. */
   readonly messages: readonly string[];
 }

@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { extract } from 'tar-stream';
 import { canonicalFiles, normalizePath } from '../bots/files.ts';
 import type { BotPackage } from '../bots/package.ts';
+import { isSettingsFile } from '../bots/settings.ts';
 import { LANGUAGE_TABLE, explainFailure, planBuild } from '../languages/index.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { SandboxSettings } from '../sandbox/settings.ts';
@@ -43,6 +44,12 @@ async function filesInTar(tar: Buffer): Promise<BotFile[]> {
   return [...files].map(([path, bytes]) => ({ path, bytes }));
 }
 
+/** A build that cannot read the values is good for all of them, and a bot cannot read stale ones. */
+const withoutValues = (bot: BotPackage): BotPackage =>
+  bot.manifest.parameters
+    ? { ...bot, files: bot.files.filter((file) => !isSettingsFile(file)) }
+    : bot;
+
 const tooLarge = () =>
   new InputError(
     `its build leaves more than ${MAX_BUILT_MB} MB or ${MAX_BUILT_FILES.toLocaleString('en')} files`,
@@ -60,7 +67,7 @@ export class Builder {
   async build(bot: BotPackage, sandbox: Sandbox, signal: AbortSignal): Promise<BuiltBot> {
     const [toolchain, { files, script }] = await Promise.all([
       sandbox.prepare(bot.manifest.language, signal),
-      planBuild(bot),
+      planBuild(withoutValues(bot)),
     ]);
     if (script === undefined) return { bot, sandbox, files, output: '' };
 

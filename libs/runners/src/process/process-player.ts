@@ -1,4 +1,10 @@
-import { processLimits, type Conditions } from '@ludus/contracts';
+import {
+  processLimits,
+  valuesOf,
+  type Conditions,
+  type Manifest,
+  type ParameterValues,
+} from '@ludus/contracts';
 import type { Answer, Protocol, Seat } from '@ludus/match';
 import { hash } from 'node:crypto';
 import { LANGUAGE_TABLE, launchOf, type Launch } from '../languages/index.ts';
@@ -19,6 +25,16 @@ const ONLY_WORDS = { ...LAST_WORDS, cpuMs: 1000 };
 /** A hash, since the match's own seed would give away the cards. */
 const seedFor = (seed: number, seat: Seat) =>
   parseInt(hash('sha256', `${seed} ${seat}`).slice(0, 8), 16) >>> 1;
+
+/** The prefix keeps a parameter from being PATH or LD_PRELOAD. */
+function environmentOf({ parameters }: Manifest, overrides: ParameterValues | undefined) {
+  if (!parameters) return {};
+  const values = valuesOf(parameters, overrides);
+  const variables = Object.entries(values).map(
+    ([name, value]) => [`LUDUS_PARAM_${name.toUpperCase()}`, String(value)] as const,
+  );
+  return { ...Object.fromEntries(variables), LUDUS_PARAMETERS: JSON.stringify(values) };
+}
 
 /** A bot that is a process: a new one for each match, in a cell that stays. */
 export class ProcessPlayer implements Player {
@@ -59,13 +75,15 @@ export class ProcessPlayer implements Player {
     return this.supervisor.usable;
   }
 
-  sit(seat: Seat, seed: number, careful: boolean): void {
+  sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void {
+    const { manifest } = this.built.bot;
     this.careful = careful;
     this.asked = false;
     this.supervisor.start(
       this.launch.command,
       {
-        ...LANGUAGE_TABLE[this.built.bot.manifest.language].environment,
+        ...LANGUAGE_TABLE[manifest.language].environment,
+        ...environmentOf(manifest, parameters),
         LUDUS_SEED: String(seedFor(seed, seat)),
       },
       this.protocol.transport.kind === 'http',

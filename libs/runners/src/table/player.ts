@@ -1,3 +1,4 @@
+import type { ParameterValues } from '@ludus/contracts';
 import type { Answer, Message, Protocol, Seat } from '@ludus/match';
 
 /** One bot in a sandbox of its own, which stays warm from match to match. */
@@ -7,8 +8,11 @@ export interface Player {
   readonly usable: boolean;
   /** Roughly, when it is idle. */
   readonly footprintMb: number;
-  /** In a `careful` match a doubtful fault counts. In any other, `ask` throws a Doubt for it. */
-  sit(seat: Seat, seed: number, careful: boolean): void;
+  /**
+   * In a `careful` match a doubtful fault counts. In any other, `ask` throws a Doubt for it.
+   * `parameters` take the place of the bot's own values, for this match.
+   */
+  sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void;
   /** The answer to the last of these messages. */
   ask(messages: readonly string[], reply: Exclude<Message['reply'], 'none'>): Promise<Answer>;
   /** Delivers the last messages, if the bot still listens, and returns what it then logged. */

@@ -1,7 +1,7 @@
 // Plays matches in which some bot is a process. The match loop runs here, and each bot elsewhere.
 // For a user's game the loop runs in an isolate host, so that the game cannot hang this process.
 
-import type { Conditions } from '@ludus/contracts';
+import type { Conditions, ParameterValues } from '@ludus/contracts';
 import {
   LogTail,
   firstDifference,
@@ -36,6 +36,8 @@ export interface Member {
 export interface TableRange {
   readonly conditions: Conditions;
   readonly members: readonly Member[];
+  /** By member, in place of the values that it declares. */
+  readonly parameters?: readonly ParameterValues[] | undefined;
   readonly seed: Seeding;
   /** Numbers of matches; `end` is not played. */
   readonly first: number;
@@ -63,15 +65,16 @@ function withLastWords(replay: Replay, lastWords: readonly string[], maxLength: 
 }
 
 async function playMatch(
-  { conditions, referee }: TableRange,
-  players: readonly Player[],
-  seed: number,
+  { conditions, referee, parameters }: TableRange,
+  byMember: readonly Player[],
+  { seed, rotation }: { seed: number; rotation: number },
   careful: boolean,
   signal: AbortSignal,
 ): Promise<Attempt> {
   const suspects = new Map<number, string>();
+  const players = bySeat(byMember, rotation);
   const seats = players.map((player, seat) => {
-    player.sit(seat, seed, careful);
+    player.sit(seat, seed, careful, parameters?.[byMember.indexOf(player)]);
     return { player, held: [] as string[], stopped: false };
   });
   // Messages wait for the next prompt. That saves a round trip each, and a bot that fails while
@@ -175,10 +178,10 @@ export class Table {
 
   private async attempt(index: number, careful: boolean): Promise<Attempt> {
     const { members } = this.range;
-    const { seed, rotation } = seedAndRotation(this.range.seed, index, members.length);
-    const seated = bySeat(await this.gather(careful), rotation);
+    const start = seedAndRotation(this.range.seed, index, members.length);
+    const players = await this.gather(careful);
     // Ending the sandboxes looks like the bots' fault.
-    return playMatch(this.range, seated, seed, careful, this.signal).finally(() =>
+    return playMatch(this.range, players, start, careful, this.signal).finally(() =>
       this.signal.throwIfAborted(),
     );
   }

@@ -7,7 +7,7 @@ import { seal, type BotPackage, type PackedBot } from '../bots/package.ts';
 import { textOf } from '../bots/text.ts';
 
 const MAX_URL_LENGTH = 4096;
-const FOR_SOURCE_ONLY = ['language', 'runner', 'files', 'build', 'run'] as const;
+const FOR_SOURCE_ONLY = ['language', 'runner', 'files', 'build', 'run', 'parameters'] as const;
 
 /** Also a mistyped one, which must not be repeated in a message as a file's name would be. */
 export const looksLikeUrl = (text: string) => /^\s*([a-z][\w+-]*:\/\/|https?:[/\\])/i.test(text);

@@ -148,6 +148,7 @@ export async function check(
           Build: manifest.build,
           Run: manifest.run,
           Alias: manifest.alias,
+          Parameters: manifest.parameters?.map(({ name, value }) => `${name}=${value}`).join(', '),
           Plays: manifest.seats && `only as ${sideName(game.rules, seat)}`,
         }).flatMap(([label, text]) => (text === undefined ? [] : [[label, text]])),
         ['One match', `${describeResult(match.seats)}, in ${counted(replay.turns.length, 'turn')}`],

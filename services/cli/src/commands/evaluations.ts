@@ -1,4 +1,10 @@
-import { InputError, allPages, type EvaluationListing, type LudusApi } from '@ludus/contracts';
+import {
+  InputError,
+  allPages,
+  type Evaluation,
+  type EvaluationListing,
+  type LudusApi,
+} from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
 import type { PlaceFlags, PlayFlags } from '../flags.ts';
 import { follow } from '../follow.ts';
@@ -6,6 +12,7 @@ import { checkReportFlags, report, type ReportFlags } from '../report.ts';
 import { withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
 import { count, print, printJson, table, tell, toMinute } from '../terminal.ts';
+import { tuningOf } from '../tune/closing.ts';
 import { checkBySide } from '../views/standings.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -19,6 +26,12 @@ export async function givenOrLatest(api: LudusApi, id: string | undefined): Prom
       `"${found}" is not the id of an evaluation; "ludus evaluations" lists them`,
     );
   return found;
+}
+
+/** A tuning's comparison is newer than the tuning, which is what the user started. */
+async function subjectOf(api: LudusApi, id: string | undefined): Promise<Evaluation> {
+  const evaluation = await api.getEvaluation(await givenOrLatest(api, id));
+  return (id === undefined ? await tuningOf(api, evaluation) : undefined) ?? evaluation;
 }
 
 export function list(flags: PlaceFlags): Promise<void> {
@@ -48,7 +61,7 @@ export function list(flags: PlaceFlags): Promise<void> {
 
 export function show(id: string | undefined, flags: ReportFlags): Promise<void> {
   return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    const evaluation = await api.getEvaluation(await givenOrLatest(api, id));
+    const evaluation = await subjectOf(api, id);
     checkReportFlags(flags, evaluation.spec.kind);
     checkBySide(flags, evaluation.spec.seats);
     await report(api, evaluation, flags);
@@ -60,9 +73,7 @@ export async function resume(
   flags: PlayFlags & ReportFlags,
 ): Promise<void> {
   const settings = readSettings(flags);
-  const { id, spec } = await withWorkspace(settings, 'read', async ({ api }) =>
-    api.getEvaluation(await givenOrLatest(api, given)),
-  );
+  const { id, spec } = await withWorkspace(settings, 'read', ({ api }) => subjectOf(api, given));
   checkReportFlags(flags, spec.kind);
   checkBySide(flags, spec.seats);
   await withWorkspace(settings, 'play', async (workspace) => {
@@ -79,7 +90,7 @@ export async function resume(
 
 export function cancel(id: string | undefined, flags: PlaceFlags): Promise<void> {
   return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    await report(api, await api.cancel(await givenOrLatest(api, id)), flags);
+    await report(api, await api.cancel((await subjectOf(api, id)).id), flags);
   });
 }
 

@@ -13,7 +13,7 @@ import {
 } from '@ludus/contracts';
 import { firstDifference, type LogEntry } from '@ludus/match';
 import { gameFor } from '@ludus/runners';
-import { nameOf, readBotArguments, type GivenBot } from '../bot-arguments.ts';
+import { isLocal, nameOf, readBotArguments, type GivenBot } from '../bot-arguments.ts';
 import { checkBot, contentOf } from '../bot-lookup.ts';
 import { EXIT } from '../exit-status.ts';
 import type { BotFlags, PlaceFlags } from '../flags.ts';
@@ -105,7 +105,11 @@ async function playAgain(
   flags: ReplayFlags,
 ): Promise<void> {
   const { match, game, conditions } = stored;
-  const bySeat = entrantsBySeat(stored).map(({ name, hash }) => ({ name, hash }));
+  const bySeat = entrantsBySeat(stored).map(({ name, hash }, seat) => ({
+    name,
+    hash,
+    parameters: match.seats[seat]?.parameters,
+  }));
   const contents = edited && (await contentOf(api, game, edited));
   const seat = contents ? seatOf(stored, edited, contents.manifest, flags.with ?? '') : -1;
   const replaced = bySeat[seat];
@@ -114,6 +118,9 @@ async function playAgain(
       `in this match "${replaced.name}" played as ${sideName(game.rules, seat)}, which the "seats" of the edited bot rule out`,
     );
   }
+  // Edited code keeps the values that its seat had, unless the command line gives others.
+  if (replaced && edited && isLocal(edited) && edited.upload.settings.parameters)
+    replaced.parameters = undefined;
   const again = await withArena(api, readSettings(flags), async (arena) => {
     if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
     const played = await playOne(

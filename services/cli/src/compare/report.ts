@@ -187,6 +187,7 @@ export async function reportComparison(
   api: LudusApi,
   compared: Compared,
   flags: PlaceFlags,
+  emitJson: (document: ReturnType<typeof documentOf>) => void = printJson,
 ): Promise<number> {
   const { id, game, spec, reused, summary, comparison } = compared;
   const regressions = [];
@@ -194,7 +195,7 @@ export async function reportComparison(
     for await (const page of allPages((query) => api.listRegressions(id, query)))
       regressions.push(...page);
 
-  if (flags.json) printJson(documentOf(compared, regressions, flags));
+  if (flags.json) emitJson(documentOf(compared, regressions, flags));
   else {
     const size =
       counted(comparison.matches, 'match', 'matches') +

@@ -60,7 +60,8 @@ const storable = (text: string, length: number) =>
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
-const targetOf = ([key]: readonly [string, string]) => key.replace(/\.[^.]*$/, '');
+const targetOf = ([key]: readonly [string, string]) =>
+  key.replace(/\.(parameters\..+|[^.]*)$/is, '');
 
 /** Reads and uploads submissions one at a time, and turns what is wrong with one into its result. */
 export class Intake {

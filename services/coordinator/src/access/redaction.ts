@@ -36,7 +36,10 @@ export function redactEvaluation(evaluation: Evaluation): Evaluation {
     ...standing,
     firstFault: standing.firstFault && redactFault(standing.firstFault),
   }));
-  return { ...redactProgress(evaluation), summary: { ...evaluation.summary, standings } };
+  const summary = { ...evaluation.summary, standings };
+  if (summary.tuning?.firstFault)
+    summary.tuning = { ...summary.tuning, firstFault: redactFault(summary.tuning.firstFault) };
+  return { ...redactProgress(evaluation), summary };
 }
 
 export function redactLadderBot<Full extends LadderBot>(bot: Full): Full {

@@ -1,6 +1,7 @@
 import type { Multipart } from '@fastify/multipart';
 import {
   InputError,
+  ParameterText,
   Text,
   messageOf,
   parseInput,
@@ -28,7 +29,8 @@ async function readParts(parts: AsyncIterable<Multipart>, quotas: Quotas) {
       }
       files.push({ path: unescapeName(part.filename), bytes: Buffer.concat(chunks) });
     } else {
-      const value = parseInput(Text, part.value, `the field "${part.fieldname}"`);
+      const schema = /^parameters$/i.test(part.fieldname) ? ParameterText : Text;
+      const value = parseInput(schema, part.value, `the field "${part.fieldname}"`);
       const values = fields.get(part.fieldname) ?? [];
       values.push(value);
       fields.set(part.fieldname, values);

@@ -12,6 +12,7 @@ import {
   Regression,
   ResumeRequest,
   Text,
+  TuneRequest,
   Verdict,
   pageOf,
   parseInput,
@@ -86,6 +87,17 @@ export class EvaluationsController {
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
     return this.api.compare(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+  }
+
+  @Post('tune')
+  @NeedsToken()
+  @Repeatable()
+  @Answers("Starts a search of a bot's parameters, which ends in a comparison", Evaluation, 201)
+  tune(
+    @Body({ schema: TuneRequest }) request: TuneRequest,
+    @Headers('idempotency-key') key?: string,
+  ): Promise<Evaluation> {
+    return this.api.tune(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
   }
 
   @Post(LIST_ROUTE)

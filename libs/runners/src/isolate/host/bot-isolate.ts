@@ -1,4 +1,4 @@
-import type { Conditions } from '@ludus/contracts';
+import { valuesOf, type Conditions, type ParameterValues } from '@ludus/contracts';
 import {
   botStream,
   createRandom,
@@ -35,6 +35,7 @@ interface Compiled {
 interface Sitting {
   readonly seat: Seat;
   readonly seed: number;
+  readonly overrides?: ParameterValues | undefined;
   cpuMs: number;
   /** Made by the first message. */
   scope?: { readonly context: ivm.Context; readonly dispatch: ivm.Reference<Dispatch> };
@@ -65,8 +66,8 @@ export class BotIsolate {
     return this.compiled === undefined;
   }
 
-  sit(seat: Seat, seed: number): void {
-    this.sitting = { seat, seed, cpuMs: 0 };
+  sit(seat: Seat, seed: number, overrides?: ParameterValues): void {
+    this.sitting = { seat, seed, overrides, cpuMs: 0 };
   }
 
   /** The first message of a match loads the bot. */
@@ -148,11 +149,13 @@ export class BotIsolate {
       reference: true,
     }) as ivm.Reference<Dispatch>;
     sitting.scope = { context, dispatch };
+    const { parameters } = this.program;
     dispatch.applySync(undefined, [
       message,
       sitting.seed,
       botStream(sitting.seat),
       this.clock as never,
+      parameters && JSON.stringify(valuesOf(parameters, sitting.overrides)),
     ]);
     // What came before is our work, not the bot's.
     meter.start();

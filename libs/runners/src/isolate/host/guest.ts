@@ -8,7 +8,13 @@ export type Clock = () => number;
  * text, a space, that text and the log. The tags: `r` a reply, `t` thrown (message, a zero byte, stack),
  * `m` a missing entry point. The first call sets the match up; one with no message collects the log.
  */
-export type Dispatch = (message?: string, seed?: number, stream?: number, clock?: Clock) => string;
+export type Dispatch = (
+  message?: string,
+  seed?: number,
+  stream?: number,
+  clock?: Clock,
+  parameters?: string,
+) => string;
 
 /**
  * Runs in each fresh context before the bot does, from its source text, so it may refer to nothing
@@ -119,10 +125,11 @@ export function guest(
     }
   }
 
-  return (message, seed = 0, stream = 0, clock) => {
+  return (message, seed = 0, stream = 0, clock, parameters) => {
     if (message === undefined) return pack('r', '');
     if (clock) {
       prepareGlobals(seed, stream, clock);
+      if (parameters) (globalThis as Record<string, unknown>).PARAMETERS = JSON.parse(parameters);
       handle = adapter(message, { log: write, inspect, missingEntryPoint });
       return '';
     }

@@ -22,7 +22,7 @@ export class LoneBot {
     if (sit) {
       isolate.stand();
       this.fresh = isolate.isFresh;
-      isolate.sit(sit.seat, sit.seed);
+      isolate.sit(sit.seat, sit.seed, sit.parameters);
     }
     let all: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
     for (const message of messages) {

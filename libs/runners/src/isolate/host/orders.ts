@@ -50,7 +50,7 @@ function playOne(
     return member.isolate.ask(message.text, number);
   };
   seated.forEach((member, seat) => {
-    member.isolate.sit(seat, seed);
+    member.isolate.sit(seat, seed, order.parameters?.[members.indexOf(member)]);
   });
   const protocols = seated.map((member) => member.protocol);
   const fresh = seated.map((member) => member.isolate.isFresh);

@@ -1,0 +1,94 @@
+import {
+  isTunable,
+  valuesOf,
+  type Evaluation,
+  type LudusApi,
+  type Parameter,
+  type TuneSpec,
+  type Tuning,
+} from '@ludus/contracts';
+import { reportComparison } from '../compare/report.ts';
+import { EXIT } from '../exit-status.ts';
+import type { PlaceFlags } from '../flags.ts';
+import { commandLine } from '../hints.ts';
+import { asLine, count, counted, print, printJson, warn } from '../terminal.ts';
+import { describeFault } from '../views/faults.ts';
+
+type Tuned = Evaluation & { readonly spec: TuneSpec; readonly tuning: Tuning };
+
+const nameIn = ({ closing }: TuneSpec) => closing.entrants[1]?.name ?? '';
+
+function yamlLine(parameter: Parameter, tuned: number): string {
+  const { name, value, min, max, step, integer } = parameter;
+  const fields = Object.entries({ value: tuned, min, max, step, integer }).flatMap(([key, each]) =>
+    each === undefined ? [] : `${key}: ${String(each)}`,
+  );
+  return `  ${name}: { ${fields.join(', ')} }${isTunable(parameter) ? ` # was ${value}` : ''}`;
+}
+
+function tuningLines({ id, game, spec, played, reused, tuning }: Tuned, flags: PlaceFlags) {
+  const { generations, values, faults, firstFault } = tuning;
+  const name = nameIn(spec);
+  const done = generations === spec.generations;
+  const size =
+    counted(played, 'match', 'matches') + (reused > 0 ? ` (${count(reused)} reused)` : '');
+  const progress = `${done ? '' : `${count(generations)} of `}${counted(spec.generations, 'generation')}`;
+  return [
+    `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, seed ${spec.seed}: ${size} in ${progress}, evaluation ${id}`,
+    '',
+    done
+      ? `Tuned values, for the bot.yaml of ${asLine(name)}`
+      : `The values of ${asLine(name)} so far, which have not been tested`,
+    '',
+    'parameters:',
+    ...spec.parameters.map((each) => yamlLine(each, values[each.name] ?? each.value)),
+    ...(firstFault
+      ? [
+          '',
+          `${counted(faults, 'fault')} while tuning; the first`,
+          ...describeFault(name, firstFault),
+          `  ${commandLine(flags, 'replay', firstFault.match, '--log')}`,
+        ]
+      : []),
+  ];
+}
+
+function documentOf({ id, game, spec, played, reused, status, error, summary, tuning }: Tuned) {
+  const { seed, seats, parameters, conditions, closing } = spec;
+  return {
+    evaluation: id,
+    ...{ game, seed, seats, bot: nameIn(spec), matches: played, reused, status, error },
+    ...tuning,
+    plannedGenerations: spec.generations,
+    start: valuesOf(parameters),
+    parameters,
+    digest: summary.digest,
+    conditions,
+    bots: closing.entrants.slice(1),
+  };
+}
+
+/** Prints a tuning and its closing comparison, and returns the exit status of that. */
+export async function reportTuning(
+  api: LudusApi,
+  tuned: Tuned,
+  closing: Evaluation | undefined,
+  flags: PlaceFlags,
+): Promise<number> {
+  const { spec, tuning } = tuned;
+  if (tuning.generations > 0 && tuning.decisive === 0) {
+    const from = spec.entrants[0]?.runner === 'isolate' ? 'PARAMETERS.name' : 'LUDUS_PARAM_NAME';
+    warn(`no change of values made a difference. Does "${nameIn(spec)}" read them, as ${from}?`);
+  }
+  const emit = (comparison: { verdict: string } | null) => {
+    printJson({ ...documentOf(tuned), verdict: comparison?.verdict ?? 'inconclusive', comparison });
+  };
+  if (!flags.json) print(...tuningLines(tuned, flags));
+  const comparison = closing?.summary.comparison;
+  if (closing?.spec.kind !== 'compare' || !comparison) {
+    if (flags.json) emit(null);
+    return EXIT.undecided;
+  }
+  if (!flags.json) print('', 'Against the starting values, on seeds that the tuning did not play');
+  return reportComparison(api, { ...closing, spec: closing.spec, comparison }, flags, emit);
+}
