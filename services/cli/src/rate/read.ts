@@ -37,6 +37,8 @@ interface Row {
   readonly line: number;
   /** Where it ends, by the parser's count. */
   readonly parserLine: number;
+  /** Up to its end, without the empty ones. */
+  readonly filledLines: number;
 }
 
 function firstRows(head: Buffer, delimiter: string): Row[] {
@@ -49,8 +51,9 @@ function firstRows(head: Buffer, delimiter: string): Row[] {
     // The head may end inside quotes.
     skip_records_with_error: true,
     on_record: (cells, { empty_lines, lines }) => {
-      rows.push({ cells, line: 1 + filledLines + empty_lines, parserLine: lines });
+      const line = 1 + filledLines + empty_lines;
       filledLines += linesOf(cells);
+      rows.push({ cells, line, parserLine: lines, filledLines });
       return null;
     },
   });
@@ -103,19 +106,17 @@ export async function readGames(
   for (const { cells, line } of above)
     if (typeof read(cells) !== 'string') refuse(line, 'it is a result above the header');
 
-  // Only the empty lines are missing from this count.
-  let linesBefore: number | undefined;
+  let { filledLines } = header;
   const parser = parse({
     ...DIALECT,
     delimiter,
-    // The parser is slow at rows of another width than its first, so it does not get the title.
-    from_line: (above.at(-1)?.parserLine ?? 0) + 1,
+    // The parser is slow at rows of another width than its first, which a title or header often has.
+    from_line: header.parserLine + 1,
     max_record_size: MAX_ROW_KB * 1024,
     on_record: (cells, { empty_lines }) => {
-      linesBefore ??= header.line - empty_lines;
-      const line = linesBefore + empty_lines;
+      const line = 1 + filledLines + empty_lines;
       const lines = linesOf(cells);
-      linesBefore += lines;
+      filledLines += lines;
       const game = lines > 1 && cells.some(isRunOn) ? OPEN_QUOTE : read(cells);
       if (typeof game !== 'string') take(game);
       else if (!isBlank(cells) && !isSameHeader(cells, header.cells)) refuse(line, game);
@@ -130,7 +131,7 @@ export async function readGames(
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     refuse(
-      (linesBefore ?? header.line) + parser.info.empty_lines,
+      1 + filledLines + parser.info.empty_lines,
       error.code === 'CSV_MAX_RECORD_SIZE'
         ? `it takes more than ${count(MAX_ROW_KB)} KB, or ${OPEN_QUOTE}; the rest was not read`
         : OPEN_QUOTE,
