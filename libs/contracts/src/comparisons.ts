@@ -90,6 +90,7 @@ export const Comparison = TestProgress.extend({
   nElo: z.number(),
   los: z.number(),
   provisional: z.boolean(),
+  trace: z.array(z.array(z.number())).describe('Matches and LLR, at up to 200 points on the way'),
   opponents: z.array(OpponentChange).optional(),
 });
 export type Comparison = z.infer<typeof Comparison>;

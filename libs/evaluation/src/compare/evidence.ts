@@ -35,9 +35,14 @@ interface State extends TestResult {
   copies: number;
   copiesInARow: number;
   counts: number[];
+  /** Matches and LLR, after every `stride` seeds. */
+  trace: [number, number][];
+  stride: number;
   overall: PairedSums;
   byOpponent: PairedSums[];
 }
+
+const MAX_TRACE_POINTS = 200;
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
@@ -79,7 +84,7 @@ export class Evidence {
       ? (JSON.parse(stored) as State)
       : {
           ...sequentialTest(counts, this.scale, test),
-          ...{ next: 0, matches: 0, copies: 0, copiesInARow: 0, counts },
+          ...{ next: 0, matches: 0, copies: 0, copiesInARow: 0, counts, trace: [], stride: 1 },
           overall: noPairedSums(),
           byOpponent: this.opponents.map(noPairedSums),
         };
@@ -131,10 +136,15 @@ export class Evidence {
     state.counts[cell] = (state.counts[cell] ?? 0) + 1;
     addPaired(state.overall, total.candidate, total.baseline, total.most);
     Object.assign(state, sequentialTest(state.counts, this.scale, this.spec.test));
+    if (state.overall.samples % state.stride === 0)
+      state.trace.push([state.matches, round(state.llr, 3)]);
+    if (state.trace.length < MAX_TRACE_POINTS) return;
+    state.trace = state.trace.filter((_, index) => index % 2 === 1);
+    state.stride *= 2;
   }
 
   describe(): Comparison {
-    const { decision, matches, copies, counts, overall, byOpponent } = this.state;
+    const { decision, matches, copies, counts, overall, byOpponent, trace } = this.state;
     const { score, elo, eloLow, eloHigh, nElo, los, provisional } = leadOf(counts, this.scale);
     const opponents = byOpponent.map((sums, index) => {
       const change = rounded(changeOf(sums, byOpponent.length));
@@ -160,6 +170,7 @@ export class Evidence {
       nElo: round(nElo, 2),
       los,
       copies,
+      trace,
       ...(opponents.length > 0 && { opponents }),
     };
   }

@@ -121,7 +121,7 @@ export function readBotFiles(fileOrFolder: string, quotas: Quotas): BotFile[] {
 export function writeBotFiles(folder: string, files: readonly BotFile[]): void {
   try {
     mkdirSync(folder, { recursive: true });
-    if (readdirSync(folder).length > 0) throw new Error('it is not empty');
+    if (!readdirSync(folder).every(isSkipped)) throw new Error('it is not empty');
     for (const file of files) {
       const target = path.join(folder, normalizePath(file.path));
       mkdirSync(path.dirname(target), { recursive: true });

@@ -8,6 +8,7 @@ import { drawLlr } from './llr-track.ts';
 const LOG_EVERY_MS = 5000;
 /** The bots are checked first, and if one is refused that should be the only message. */
 const SHOW_AFTER_MS = 1500;
+const RATE_AFTER_MS = 1000;
 
 export class ProgressBar {
   private readonly startedAt = performance.now();
@@ -54,7 +55,8 @@ export class ProgressBar {
     const done = test
       ? `${drawLlr(test)}  ${count(played)} matches`
       : `${count(played)}/${count(planned)} matches`;
-    if (!(perMs > 0)) return done;
+    // The first results may have been played before the bar began.
+    if (!(perMs > 0) || (played < planned && elapsedMs < RATE_AFTER_MS)) return done;
     const rate = count(Number((perMs * 1000).toPrecision(3)));
     const time =
       played === planned || test

@@ -30,7 +30,7 @@ export class ProblemFilter implements ExceptionFilter {
       detail = quotaError(this.setup.quotas, 'requestKb').message;
     if (status === 415)
       detail =
-        'send application/json, or multipart/form-data for a bot, or application/x-ndjson for a list of matches';
+        'a bot or game is sent as multipart/form-data, a list of matches as application/x-ndjson, and all else as application/json';
     if (status === 500) {
       this.setup.logger.error({ err, url: reply.request.url }, 'a request failed');
       detail = 'the request failed inside the server, whose log says why';
