@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import { createProjectGraphAsync } from 'nx/src/devkit-exports.js';
 import typescript from 'typescript-eslint';
@@ -8,7 +9,7 @@ import typescript from 'typescript-eslint';
 // Without a cached project graph, the boundary rule is skipped with only a warning.
 await createProjectGraphAsync();
 
-const SOURCE = ['{libs,services}/*/src/**/*.ts'];
+const SOURCE = ['{libs,services}/*/src/**/*.{ts,tsx}'];
 const TESTS = ['**/*.test.ts'];
 const NEST = ['@nestjs/*'];
 
@@ -67,7 +68,13 @@ export default defineConfig(
     },
   },
   {
-    files: ['libs/{contracts,games,match,stats}/src/**/*.ts'],
+    files: ['services/web/src/**/*.{ts,tsx}'],
+    ignores: TESTS,
+    plugins: { 'react-hooks': reactHooks },
+    rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
+  },
+  {
+    files: ['libs/{contracts,games,match,stats}/src/**/*.{ts,tsx}'],
     ignores: TESTS,
     rules: {
       'no-restricted-imports': [

@@ -4,6 +4,7 @@ import * as esbuild from 'esbuild';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
+import { bundleWeb } from './bundle-web.js';
 import { inCheckout } from './checkout.js';
 
 const manifest = JSON.parse(readFileSync(inCheckout('package.json'), 'utf8'));
@@ -86,5 +87,6 @@ await Promise.all([
   }),
   // What a user's game imports.
   esbuild.build({ ...common, banner: {}, entryPoints: ['libs/match/src/define-game.ts'] }),
+  bundleWeb([rawImports]),
 ]).catch(() => process.exit(1));
 writeDeclarations('define-game');

@@ -1,6 +1,7 @@
 // Starts one Redis and one PostgreSQL for the whole run: in Docker if it answers, else from this machine.
 // In CI they must come from Docker.
 
+import which from 'which';
 import { dockerAnswers, postgresContainer, redisContainer } from './containers.ts';
 import { localPostgres, localRedis } from './local.ts';
 
@@ -21,7 +22,14 @@ const SERVERS = [
   },
 ];
 
+const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
+
 export default async function startServers({ provide }) {
+  const [chromium] = BROWSERS.flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
+  if (!chromium && process.env.CI) throw new Error('In CI, the tests of pages need Chromium.');
+  if (!chromium) console.warn('Skipping every test of a page. To run them, install Chromium.');
+  provide('chromium', chromium);
+
   const useDocker = await dockerAnswers();
   const started = [];
   const missing = [];

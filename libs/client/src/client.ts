@@ -56,9 +56,15 @@ export class LudusClient implements LudusApi {
     return this.connection.json(['games'], { method: 'POST', body, patient: true });
   }
 
+  /** The bundled ones too. */
+  async describeGames(): Promise<GameInfo[]> {
+    return (await this.connection.json<Page<GameInfo>>(['games'])).items;
+  }
+
   async listGames(): Promise<GameVersion[]> {
-    const { items } = await this.connection.json<Page<GameInfo>>(['games']);
-    return items.flatMap(({ hash, outline }) => (hash && outline ? { hash, outline } : []));
+    return (await this.describeGames()).flatMap(({ hash, outline }) =>
+      hash && outline ? { hash, outline } : [],
+    );
   }
 
   async findGame(reference: string): Promise<GameVersion> {
@@ -117,6 +123,11 @@ export class LudusClient implements LudusApi {
 
   getProgress(id: string): Promise<EvaluationProgress> {
     return this.connection.json(['evaluations', id, 'progress']);
+  }
+
+  /** The text of its server-sent events. */
+  openEvents(id: string, signal: AbortSignal): Promise<ReadableStream<string>> {
+    return this.connection.text(['evaluations', id, 'events'], signal);
   }
 
   listVerdicts(id: string, query: PageQuery): Promise<Page<Verdict>> {

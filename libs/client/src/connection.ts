@@ -52,9 +52,17 @@ export class Connection {
     return bytes;
   }
 
+  /** A body that stays open until the server ends it or `signal` is aborted. */
+  async text(path: readonly string[], signal: AbortSignal): Promise<ReadableStream<string>> {
+    const response = await this.send(path, {}, signal);
+    if (!response.ok || !response.body) throw this.refusal(response, await response.text());
+    return response.body.pipeThrough(new TextDecoderStream());
+  }
+
   private send(
     path: readonly string[],
     { method, query = {}, body, headers, patient }: Request,
+    signal = AbortSignal.timeout(patient ? PATIENT_TIMEOUT_MS : TIMEOUT_MS),
   ): Promise<Response> {
     const url = new URL(
       [this.server.replace(/\/+$/, ''), API_PREFIX, ...path.map(encodeURIComponent)].join('/'),
@@ -75,7 +83,7 @@ export class Connection {
       body: isJson ? JSON.stringify(body) : (body as RequestInit['body']),
       // To follow a redirect, fetch would keep a copy of the whole stream.
       ...(isStream && { duplex: 'half', redirect: 'error' }),
-      signal: AbortSignal.timeout(patient ? PATIENT_TIMEOUT_MS : TIMEOUT_MS),
+      signal,
     });
   }
 

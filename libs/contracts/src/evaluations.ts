@@ -110,7 +110,10 @@ export const EvaluationProgress = z.object({
 });
 export type EvaluationProgress = z.infer<typeof EvaluationProgress>;
 
-export const EvaluationListing = EvaluationProgress.extend({ bots: z.array(z.string()) });
+export const EvaluationListing = EvaluationProgress.extend({
+  kind: z.enum(EvaluationSpec.options.map(({ shape }) => shape.kind.value)),
+  bots: z.array(z.string()),
+});
 export type EvaluationListing = z.infer<typeof EvaluationListing>;
 
 export const Evaluation = EvaluationProgress.extend({ spec: EvaluationSpec, summary: Summary });

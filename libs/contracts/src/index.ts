@@ -18,4 +18,5 @@ export * from './quotas.ts';
 export * from './sides.ts';
 export * from './standings.ts';
 export * from './tuning.ts';
+export * from './verdict-words.ts';
 export * from './workers.ts';

@@ -113,6 +113,7 @@ export class Evaluations {
     return {
       items: items.map((row) => ({
         ...progressOf(row),
+        kind: row.spec.kind,
         bots: row.spec.entrants.map(({ name }) => name),
       })),
       next,

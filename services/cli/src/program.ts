@@ -115,6 +115,12 @@ function addPlaying(program: Command): void {
     .option('--csv', 'print CSV')
     .action(lazily(() => import('./commands/matches.ts'), 'matches'));
 
+  withPlace(program.command('report'))
+    .description("write an evaluation's results as one page that opens with no server")
+    .argument('[evaluation]', LATEST)
+    .requiredOption('--html <file>', 'where to write it')
+    .action(lazily(() => import('./commands/report.ts'), 'report'));
+
   withPlace(withBotSettings(program.command('replay')))
     .description('show a match, or play it again')
     .argument('<match>', 'its id, from "ludus matches"')

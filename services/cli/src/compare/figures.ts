@@ -1,6 +1,6 @@
 // The words and figures that `compare` and `sprt` share.
 
-import type { Hypotheses, TestProgress } from '@ludus/contracts';
+import { describeLos, inUnit, type Hypotheses, type TestProgress } from '@ludus/contracts';
 import { MIN_SAMPLES, type Lead } from '@ludus/stats';
 import { interval, signed } from '../views/numbers.ts';
 
@@ -12,9 +12,6 @@ const CELLS: Record<number, string> = {
 };
 
 export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
-export const chance = (share: number) => `${Number((100 * share).toPrecision(6))}%`;
-export const inUnit = (elo: number, { model }: Hypotheses) =>
-  `${elo} ${model === 'normalized' ? 'nElo' : 'Elo'}`;
 
 export const PROVISIONAL = `? provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them`;
 
@@ -33,7 +30,7 @@ export function testRows(figures: Figures & TestProgress, test: Hypotheses): str
   const [low, high] = [lowerBound.toFixed(2), upperBound.toFixed(2)];
   return [
     ['nElo', signed(nElo, 1)],
-    ['LOS', los > 0.999 ? 'over 99.9%' : los < 0.001 ? 'under 0.1%' : percent(los)],
+    ['LOS', describeLos(los)],
     [
       'LLR',
       `${llr.toFixed(2)}, with bounds ${low} for ${inUnit(test.elo0, test)} and ${high} for ${inUnit(test.elo1, test)}`,

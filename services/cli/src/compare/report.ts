@@ -1,8 +1,8 @@
 import {
   allPages,
+  describeVerdict,
   type CompareSpec,
-  type Comparison,
-  type Evaluation,
+  type Compared,
   type LudusApi,
   type OpponentChange,
   type Regression,
@@ -14,61 +14,12 @@ import { commandLine } from '../hints.ts';
 import { asLine, count, counted, print, printJson, table, warn } from '../terminal.ts';
 import { firstFaults } from '../views/faults.ts';
 import { interval, signed } from '../views/numbers.ts';
-import {
-  PROVISIONAL,
-  chance,
-  countsRow,
-  describeLead,
-  inUnit,
-  percent,
-  testRows,
-} from './figures.ts';
+import { PROVISIONAL, countsRow, describeLead, percent, testRows } from './figures.ts';
 
 const SHOWN_PER_OPPONENT = 5;
 const STATUS = { stronger: EXIT.done, 'not-stronger': EXIT.no, inconclusive: EXIT.undecided };
 
-type Compared = Evaluation & { readonly spec: CompareSpec; readonly comparison: Comparison };
-
 const namesIn = ({ entrants }: CompareSpec) => entrants.map(({ name }) => asLine(name));
-
-function whyInconclusive({ status, spec, comparison: { matches } }: Compared): string {
-  if (status === 'running')
-    return `It is still running, after ${counted(matches, 'match', 'matches')}`;
-  if (status !== 'finished') return `It stopped after ${counted(matches, 'match', 'matches')}`;
-  return matches < spec.maxMatches
-    ? 'The bots only repeat matches that they have played'
-    : `It reached its limit of ${counted(matches, 'match', 'matches')}`;
-}
-
-function verdictLines(compared: Compared): string[] {
-  const { spec, comparison } = compared;
-  const { test } = spec;
-  const [candidate = '', baseline = ''] = namesIn(spec);
-  const pool = comparison.opponents ? ' against these opponents' : '';
-  const leading = (elo: number) =>
-    elo === 0
-      ? 'that is no stronger'
-      : elo > 0
-        ? `that leads by ${inUnit(elo, test)}`
-        : `that trails by ${inUnit(-elo, test)}`;
-  if (comparison.verdict === 'inconclusive')
-    return [
-      `It is not known whether ${candidate} is stronger than ${baseline}${pool}.`,
-      `${whyInconclusive(compared)}.`,
-    ];
-  if (comparison.verdict === 'stronger') {
-    const claim = test.elo0 < 0 ? `not ${inUnit(-test.elo0, test)} weaker` : 'stronger';
-    return [
-      `${candidate} is ${claim} than ${baseline}${pool}.`,
-      `A bot ${leading(test.elo0)} passes this test at most ${chance(test.alpha)} of the time.`,
-    ];
-  }
-  const weaker = comparison.eloHigh < 0 && !comparison.provisional ? ', and looks weaker' : '';
-  return [
-    `${candidate} is not stronger than ${baseline}${pool}${weaker}.`,
-    `A bot ${leading(test.elo1)} fails this test at most ${chance(test.beta)} of the time.`,
-  ];
-}
 
 function winningsRow({ spec, summary, comparison }: Compared): string[][] {
   const winnings = summary.standings.find(({ bot }) => bot === spec.entrants[0]?.name)?.winnings;
@@ -203,7 +154,7 @@ export async function reportComparison(
     print(
       `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, seed ${spec.seed}: ${size}, evaluation ${id}`,
       '',
-      ...verdictLines(compared),
+      ...describeVerdict(compared).map(asLine),
       ...figureLines(compared),
       ...smallPrint(compared),
       ...(comparison.opponents ? regressionLines(compared, regressions, flags) : []),

@@ -30,15 +30,17 @@ import {
   Post,
   Query,
   Req,
+  Res,
 } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiHeader } from '@nestjs/swagger';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
 import { redactEvaluation, redactProgress, redactVerdict } from '../access/redaction.ts';
 import { Id } from '../http/id-param.ts';
 import { LIST_ROUTE, streamBody } from '../http/ndjson.ts';
 import { Answers, openApiSchema } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
+import { streamProgress } from './event-stream.ts';
 
 const IdempotencyKey = Text.min(1).max(255).optional();
 
@@ -140,6 +142,20 @@ export class EvaluationsController {
   async progress(@Id() id: string, @Authorized() authorized: boolean): Promise<EvaluationProgress> {
     const progress = await this.api.getProgress(id);
     return authorized ? progress : redactProgress(progress);
+  }
+
+  @Get(':id/events')
+  @Public()
+  @Answers('Server-sent `progress` events, until the evaluation stops', 'text/event-stream')
+  async events(
+    @Id() id: string,
+    @Authorized() authorized: boolean,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const stream = await streamProgress(() => this.progress(id, authorized));
+    // The second keeps nginx from holding events back.
+    const headers = { 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
+    await reply.type('text/event-stream').headers(headers).send(stream);
   }
 
   @Get(':id/verdicts')

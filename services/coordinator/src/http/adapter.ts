@@ -4,6 +4,7 @@ import type { FastifyError, FastifyReply } from 'fastify';
 import type { CoordinatorSetup } from '../setup.ts';
 import { acceptNdjson } from './ndjson.ts';
 import { sendProblem } from './problem.ts';
+import { webApp } from './web-app.ts';
 
 /** Room for a bot's name of 100 characters, each percent-encoded. */
 const MAX_PATH_STEP = 1000;
@@ -62,5 +63,6 @@ export function createHttpAdapter({ quotas }: CoordinatorSetup): FastifyAdapter 
   fastify.addHook('onSend', async (_request, reply) => {
     reply.header('x-content-type-options', 'nosniff');
   });
+  void fastify.register(webApp);
   return adapter;
 }

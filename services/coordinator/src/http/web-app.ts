@@ -1,0 +1,22 @@
+import fastifyStatic from '@fastify/static';
+import type { FastifyInstance } from 'fastify';
+import { fileURLToPath } from 'node:url';
+
+declare const LUDUS_BUNDLE_URL: string;
+
+/** The app routes these itself. Any other path is a 404, as a client of the API expects. */
+const SECTIONS = ['evaluations', 'matches', 'ladders', 'bots', 'cluster', 'account'];
+/** Charts bring their own style elements. */
+const POLICY =
+  "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+/** Files alone, which need no token: every figure on a page comes from the API. */
+export async function webApp(fastify: FastifyInstance): Promise<void> {
+  const root = fileURLToPath(new URL('web', LUDUS_BUNDLE_URL));
+  await fastify.register(fastifyStatic, { root, prefix: '/assets/', index: false });
+  fastify.addHook('onSend', async (_request, reply) => {
+    reply.header('content-security-policy', POLICY);
+  });
+  for (const path of ['/', ...SECTIONS.flatMap((section) => [`/${section}`, `/${section}/*`])])
+    fastify.get(path, (_request, reply) => reply.sendFile('index.html'));
+}

@@ -1,0 +1,30 @@
+import { Route, Switch } from 'wouter';
+import { EvaluationPage } from '../evaluations/evaluation-page.tsx';
+import { EvaluationsPage } from '../evaluations/list-page.tsx';
+import { NewEvaluationPage } from '../evaluations/new-page.tsx';
+import { Link } from '../ui/link.tsx';
+import { Card, Page } from '../ui/page.tsx';
+import { Empty } from '../ui/states.tsx';
+import { paths } from './paths.ts';
+
+export function Routes() {
+  return (
+    <Switch>
+      <Route path="/" component={EvaluationsPage} />
+      <Route path="/evaluations" component={EvaluationsPage} />
+      <Route path="/evaluations/new" component={NewEvaluationPage} />
+      <Route path="/evaluations/:id">{({ id }) => <EvaluationPage key={id} id={id} />}</Route>
+
+      <Route>
+        <Page title="Not found">
+          <Card>
+            <Empty
+              title="There is no such page"
+              action={<Link to={paths.evaluations}>See the evaluations</Link>}
+            />
+          </Card>
+        </Page>
+      </Route>
+    </Switch>
+  );
+}

@@ -1,0 +1,117 @@
+import { BUILTIN_PREFIX, makeBotReference, type BotVersion, type GameInfo } from '@ludus/contracts';
+import { paths } from '../app/paths.ts';
+import { visible } from '../ui/format.ts';
+import { Field } from '../ui/forms.tsx';
+import { Link } from '../ui/link.tsx';
+import { Name } from '../ui/marks.tsx';
+
+interface BotsProps {
+  readonly game: GameInfo;
+  /** By name, then by version. */
+  readonly versions: readonly BotVersion[];
+}
+
+const builtinsOf = ({ builtinBots }: GameInfo) =>
+  builtinBots.map(({ name }) => BUILTIN_PREFIX + name);
+
+/** The latest version of each bot, then the built-in ones. */
+function BotChoices({
+  game,
+  versions,
+  name,
+  legend,
+  ticked,
+}: BotsProps & { name: string; legend: string; ticked?: boolean }) {
+  const latest = [...new Map(versions.map((version) => [version.name, version])).values()];
+  const choices = [
+    ...latest.map((version) => ({ label: version.name, value: makeBotReference(version) })),
+    ...builtinsOf(game).map((value) => ({ label: value, value })),
+  ];
+  const tickAll = (button: HTMLElement, checked: boolean) =>
+    button
+      .closest('fieldset')
+      ?.querySelectorAll('input')
+      .forEach((box) => (box.checked = checked));
+  return (
+    <fieldset>
+      <legend>{legend}</legend>
+      <div className="row">
+        {choices.map(({ label, value }) => (
+          <label key={value} className="choice">
+            <input type="checkbox" name={name} value={value} defaultChecked={ticked} />
+            <Name>{label}</Name>
+          </label>
+        ))}
+        {choices.length > 4 &&
+          [true, false].map((checked) => (
+            <button
+              key={String(checked)}
+              type="button"
+              className="button quiet"
+              onClick={({ currentTarget }) => tickAll(currentTarget, checked)}
+            >
+              {checked ? 'All' : 'None'}
+            </button>
+          ))}
+      </div>
+    </fieldset>
+  );
+}
+
+function UploadHint({ game, versions }: BotsProps) {
+  if (versions.length > 0) return null;
+  return (
+    <p className="note">
+      No {game.name} bot has been uploaded yet. <Link to={paths.bots}>Upload one</Link>
+    </p>
+  );
+}
+
+export function TournamentBots(props: BotsProps) {
+  return (
+    <>
+      <BotChoices {...props} name="bots" legend="Bots" ticked={props.versions.length <= 4} />
+      <UploadHint {...props} />
+    </>
+  );
+}
+
+export function ComparisonBots({ preset, ...props }: BotsProps & { preset: string | null }) {
+  const newest = props.versions.toSorted((one, other) =>
+    other.createdAt.localeCompare(one.createdAt),
+  );
+  const all = [...newest.map(makeBotReference), ...builtinsOf(props.game).toReversed()];
+  const chosen =
+    newest.find((version) => [version.name, makeBotReference(version)].includes(preset ?? '')) ??
+    newest[0];
+  const candidate = chosen ? makeBotReference(chosen) : all[0];
+  const before = chosen && makeBotReference({ ...chosen, version: chosen.version - 1 });
+  const baseline = all.find((bot) => bot === before) ?? all.find((bot) => bot !== candidate);
+  const options = all.map((bot) => (
+    <option key={bot} value={bot}>
+      {visible(bot)}
+    </option>
+  ));
+  return (
+    <>
+      <div className="columns">
+        <Field label="Candidate">
+          <select name="candidate" defaultValue={candidate}>
+            {options}
+          </select>
+        </Field>
+        <Field label="Baseline">
+          <select name="baseline" defaultValue={baseline}>
+            {options}
+          </select>
+        </Field>
+      </div>
+      <UploadHint {...props} />
+      <BotChoices
+        {...props}
+        name="against"
+        legend="Opponents, if both should meet these and not each other"
+      />
+    </>
+  );
+}

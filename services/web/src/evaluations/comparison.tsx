@@ -1,0 +1,250 @@
+import {
+  describeLos,
+  describeVerdict,
+  inUnit,
+  type Compared,
+  type OpponentChange,
+  type Page,
+  type Regression,
+} from '@ludus/contracts';
+import { MIN_SAMPLES, perfectBoundOf } from '@ludus/stats';
+import { dot, lineY, ruleY, text } from '@observablehq/plot';
+import { useCallback, useState } from 'react';
+import { paths } from '../app/paths.ts';
+import { Chart } from '../ui/chart.tsx';
+import { count, interval, percent, signed, visible } from '../ui/format.ts';
+import { Link } from '../ui/link.tsx';
+import { Badge, Name } from '../ui/marks.tsx';
+import { Card, Stats } from '../ui/page.tsx';
+import { Table } from '../ui/table.tsx';
+
+const FIRST_REGRESSIONS = 10;
+const TONES = {
+  stronger: 'good',
+  'not-stronger': 'bad',
+  inconclusive: 'plain',
+  better: 'good',
+  worse: 'bad',
+  unclear: 'plain',
+} as const;
+
+function LlrChart({ compared: { comparison, spec } }: { compared: Compared }) {
+  const options = useCallback(
+    (width: number) => {
+      const { trace, matches, llr, lowerBound, upperBound } = comparison;
+      const now = [matches, llr];
+      const bound = (y: number, colour: string, label: string, dy: number) => [
+        ruleY([y], { stroke: colour, strokeDasharray: '5 4' }),
+        text([y], {
+          y: (value: number) => value,
+          text: () => label,
+          frameAnchor: 'left',
+          dx: 4,
+          dy,
+          fill: colour,
+          fontWeight: 550,
+        }),
+      ];
+      return {
+        height: 240,
+        marginTop: 24,
+        marginBottom: 38,
+        x: {
+          label: 'Matches',
+          labelArrow: false,
+          domain: [0, Math.max(matches, 10)],
+          ticks: Math.floor(width / 110),
+          tickSize: 0,
+        },
+        y: {
+          label: null,
+          ticks: [lowerBound, 0, upperBound],
+          tickSize: 0,
+          tickFormat: (y: number) => signed(y, y && 2),
+          insetBottom: 20,
+        },
+        marks: [
+          ruleY([0], { stroke: 'var(--line)' }),
+          bound(
+            upperBound,
+            'var(--good)',
+            `Stronger: a lead of ${inUnit(spec.test.elo1, spec.test)} fits`,
+            -11,
+          ),
+          bound(
+            lowerBound,
+            'var(--bad)',
+            `Not stronger: a lead of ${inUnit(spec.test.elo0, spec.test)} fits`,
+            11,
+          ),
+          lineY([[0, 0], ...trace, now], {
+            x: '0',
+            y: '1',
+            stroke: 'var(--accent)',
+            strokeWidth: 2,
+          }),
+          dot([now], { r: 4.5, fill: 'var(--accent)' }),
+        ],
+      };
+    },
+    [comparison, spec],
+  );
+  return (
+    <Chart label={`The log-likelihood ratio is ${comparison.llr.toFixed(2)}`} options={options} />
+  );
+}
+
+function VerdictCard({ compared }: { compared: Compared }) {
+  const { comparison, test = comparison, status } = compared;
+  const { verdict, elo, eloLow, eloHigh, provisional, counts, opponents, matches } = comparison;
+  const [finding, certainty] = describeVerdict(compared).map(visible);
+  const known = counts.some(Boolean);
+  const bound = opponents ? undefined : perfectBoundOf(counts);
+  const lead =
+    bound === undefined
+      ? { value: signed(elo), note: `95%: ${interval(eloLow, eloHigh)}` }
+      : { value: `${elo > 0 ? '≥' : '≤'} ${signed(bound)}`, note: 'a bound, at 95%' };
+  const notes = [
+    known &&
+      provisional &&
+      `? Provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them.`,
+    verdict !== 'inconclusive' && 'The test stopped at a bound, so the estimates lean towards it.',
+    status === 'finished' &&
+      compared.played > matches &&
+      `Another ${count(compared.played - matches)} matches finished after that, and enter no figure.`,
+  ].filter(Boolean);
+  return (
+    <section className="card verdict" data-tone={TONES[verdict]} aria-label="Verdict">
+      <div>
+        <h2 aria-live="polite">
+          {status === 'running' && verdict === 'inconclusive' ? 'Playing until it knows…' : finding}
+        </h2>
+        <p className="muted">{certainty}</p>
+      </div>
+      {known && (
+        <Stats
+          items={[
+            { label: 'Elo', ...lead, value: lead.value + (provisional ? '?' : '') },
+            {
+              label: 'Score',
+              value: percent(comparison.candidateScore),
+              note: `baseline ${percent(comparison.baselineScore)}`,
+            },
+            { label: 'Likelihood of superiority', value: describeLos(comparison.los) },
+            {
+              label: 'Log-likelihood ratio',
+              value: signed(test.llr, 2),
+              note: `bounds ${interval(test.lowerBound, test.upperBound, 2)}`,
+            },
+          ]}
+        />
+      )}
+      <LlrChart compared={compared} />
+      {notes.length > 0 && <p className="note">{notes.join(' ')}</p>}
+    </section>
+  );
+}
+
+function OpponentsCard({
+  compared: { id, spec },
+  opponents,
+}: {
+  compared: Compared;
+  opponents: readonly OpponentChange[];
+}) {
+  const scoreColumn = (entrant: number, key: 'candidateScore' | 'baselineScore') => {
+    const bot = spec.entrants[entrant]?.name;
+    return {
+      head: entrant === 0 ? 'Candidate' : 'Baseline',
+      className: 'number',
+      cell: (row: OpponentChange) => (
+        <Link to={paths.matches(id, { bot, opponent: row.opponent })}>{percent(row[key])}</Link>
+      ),
+    };
+  };
+  return (
+    <Card title="Against each opponent">
+      <Table
+        label="Change against each opponent"
+        rows={opponents}
+        keyOf={({ opponent }) => opponent}
+        columns={[
+          { head: 'Opponent', className: 'lead', cell: ({ opponent }) => <Name>{opponent}</Name> },
+          scoreColumn(0, 'candidateScore'),
+          scoreColumn(1, 'baselineScore'),
+          {
+            head: 'Elo',
+            className: 'number wide-only',
+            cell: ({ elo, provisional }) => signed(elo) + (provisional ? '?' : ''),
+          },
+          {
+            head: 'Interval',
+            className: 'number muted wide-only',
+            cell: (row) => interval(row.eloLow, row.eloHigh),
+          },
+          {
+            head: 'Change',
+            className: 'number',
+            cell: ({ change }) => <Badge tone={TONES[change]}>{change}</Badge>,
+          },
+        ]}
+      />
+      <p className="note">The intervals are widened to hold all at once 95% of the time.</p>
+    </Card>
+  );
+}
+
+function RegressionsCard({ regressions: { items, next } }: { regressions: Page<Regression> }) {
+  const [all, setAll] = useState(false);
+  return (
+    <Card title="The baseline won, and the candidate lost">
+      {items.length === 0 ? (
+        <p className="muted">There is no such match.</p>
+      ) : (
+        <Table
+          label="Regressions"
+          rows={all ? items : items.slice(0, FIRST_REGRESSIONS)}
+          keyOf={({ match }) => match}
+          columns={[
+            { head: 'Opponent', cell: ({ opponent }) => <Name>{opponent}</Name> },
+            { head: 'Seed', className: 'muted wide-only', cell: ({ seed }) => seed },
+            { head: 'Seat', cell: ({ seat }) => seat },
+            {
+              head: 'Candidate',
+              cell: ({ match }) => <Link to={paths.match(match)}>{match}</Link>,
+            },
+            {
+              head: 'Baseline',
+              cell: ({ baselineMatch }) => (
+                <Link to={paths.match(baselineMatch)}>{baselineMatch}</Link>
+              ),
+            },
+          ]}
+        />
+      )}
+      {!all && items.length > FIRST_REGRESSIONS && (
+        <button className="button" onClick={() => setAll(true)}>
+          Show {next ? 'the first' : 'all'} {count(items.length)}
+        </button>
+      )}
+    </Card>
+  );
+}
+
+export function ComparisonCards({
+  compared,
+  regressions,
+}: {
+  compared: Compared;
+  regressions?: Page<Regression> | undefined;
+}) {
+  const { opponents, matches } = compared.comparison;
+  if (compared.status === 'rejected') return null;
+  return (
+    <>
+      <VerdictCard compared={compared} />
+      {opponents && matches > 0 && <OpponentsCard compared={compared} opponents={opponents} />}
+      {regressions && <RegressionsCard regressions={regressions} />}
+    </>
+  );
+}

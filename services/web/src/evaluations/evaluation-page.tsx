@@ -1,0 +1,89 @@
+import { allPages, unmetNeeds, type Evaluation } from '@ludus/contracts';
+import { useQuery } from '@tanstack/react-query';
+import { useLocation } from 'wouter';
+import { api } from '../api/client.ts';
+import { useAction } from '../api/hooks.ts';
+import { paths } from '../app/paths.ts';
+import { ConfirmButton } from '../ui/forms.tsx';
+import { Link } from '../ui/link.tsx';
+import { Notice } from '../ui/marks.tsx';
+import { Failure, Fetched } from '../ui/states.tsx';
+import { useLiveEvaluation } from './live.ts';
+import { EvaluationView } from './view.tsx';
+
+/** The matches page has the rest. */
+const MOST_REGRESSIONS = 1000;
+
+/** What only some kinds have. It is fetched again whenever the standings have moved. */
+function useDetails({ id, spec, summary, status, unbuilt }: Evaluation) {
+  return useQuery({
+    queryKey: ['details', id, summary.matches, status, unbuilt],
+    placeholderData: (before) => before,
+    gcTime: 0,
+    async queryFn() {
+      const verdicts = [];
+      if (spec.kind === 'judge')
+        for await (const page of allPages((query) => api().listVerdicts(id, query)))
+          verdicts.push(...page);
+      const wanted = summary.comparison?.opponents && status !== 'running';
+      const regressions = wanted
+        ? await api().listRegressions(id, { limit: MOST_REGRESSIONS })
+        : undefined;
+      return { verdicts, regressions };
+    },
+  });
+}
+
+function Live({ evaluation }: { evaluation: Evaluation }) {
+  const { id, status, played } = evaluation;
+  const [, navigate] = useLocation();
+  const details = useDetails(evaluation);
+  const running = status === 'running';
+  const toggle = useAction(() => (running ? api().cancel(id) : api().resume(id, {})));
+  const actions = (
+    <>
+      {played > 0 && (
+        <Link className="button" to={paths.matches(id)}>
+          Matches
+        </Link>
+      )}
+      {status !== 'finished' && status !== 'rejected' && (
+        <button className="button" disabled={toggle.isPending} onClick={() => toggle.mutate()}>
+          {running ? 'Cancel' : 'Resume'}
+        </button>
+      )}
+      <ConfirmButton
+        label="Delete"
+        question="Delete this evaluation?"
+        act={() => api().deleteEvaluation(id)}
+        onDone={() => navigate(paths.evaluations)}
+      >
+        Its results and replays are deleted with it. The bots stay.
+      </ConfirmButton>
+    </>
+  );
+  return (
+    <EvaluationView evaluation={evaluation} {...details.data} actions={actions}>
+      <Failure error={toggle.error ?? details.error} />
+      {running && <WaitingNotice evaluation={evaluation} />}
+    </EvaluationView>
+  );
+}
+
+function WaitingNotice({ evaluation: { spec } }: { evaluation: Evaluation }) {
+  const workers = useQuery({
+    queryKey: ['workers'],
+    queryFn: () => api().listWorkers(),
+    refetchInterval: 5000,
+  });
+  const unmet = workers.data && unmetNeeds(workers.data, spec.entrants);
+  return unmet && <Notice tone="warn">It is waiting, because {unmet}.</Notice>;
+}
+
+export function EvaluationPage({ id }: { id: string }) {
+  return (
+    <Fetched query={useLiveEvaluation(id)}>
+      {(evaluation) => <Live evaluation={evaluation} />}
+    </Fetched>
+  );
+}

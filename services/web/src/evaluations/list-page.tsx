@@ -1,0 +1,74 @@
+import './evaluations.css';
+import type { EvaluationListing } from '@ludus/contracts';
+import { api } from '../api/client.ts';
+import { usePages } from '../api/hooks.ts';
+import { paths } from '../app/paths.ts';
+import { count } from '../ui/format.ts';
+import { Link } from '../ui/link.tsx';
+import { Name, Time } from '../ui/marks.tsx';
+import { Card, Page } from '../ui/page.tsx';
+import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
+import { Table, type Column } from '../ui/table.tsx';
+import { StatusBadge, kindName, titleOf } from './status.tsx';
+
+const REFRESH_MS = 3000;
+
+const COLUMNS: Column<EvaluationListing>[] = [
+  {
+    head: 'Bots',
+    cell: ({ id, kind, bots, game }) => (
+      <>
+        <Link className="lead" to={paths.evaluation(id)}>
+          <Name>{titleOf(kind, bots) || id}</Name>
+        </Link>
+        <div className="note">
+          <Name>{`${kindName(kind)} · ${game}`}</Name>
+        </div>
+      </>
+    ),
+  },
+  { head: 'Status', cell: (row) => <StatusBadge progress={row} /> },
+  {
+    head: 'Matches',
+    className: 'number',
+    cell: ({ played, planned, test }) => (
+      <>
+        {count(played)}
+        {played < planned && !test && <span className="muted wide-only"> of {count(planned)}</span>}
+      </>
+    ),
+  },
+  {
+    head: 'Started',
+    className: 'number muted wide-only',
+    cell: (row) => <Time at={row.createdAt} />,
+  },
+];
+
+export function EvaluationsPage() {
+  const query = usePages(['evaluations'], (page) => api().listEvaluations(page), REFRESH_MS);
+  const start = (
+    <Link className="button primary" to={paths.newEvaluation()}>
+      New evaluation
+    </Link>
+  );
+  return (
+    <Page title="Evaluations" actions={query.data?.length !== 0 && start}>
+      <Card>
+        <Fetched query={query}>
+          {(rows) =>
+            rows.length === 0 ? (
+              <Empty title="Nothing has been played yet" action={start}>
+                Try a tournament between the built-in bots, or{' '}
+                <Link to={paths.bots}>upload a bot</Link> of your own first.
+              </Empty>
+            ) : (
+              <Table label="Evaluations" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />
+            )
+          }
+        </Fetched>
+        <MoreButton query={query} />
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,167 @@
+import type { Standing } from '@ludus/contracts';
+import { MIN_SAMPLES } from '@ludus/stats';
+import { paths, type MatchFilter } from '../app/paths.ts';
+import { count, interval, percent, signed, visible } from '../ui/format.ts';
+import { Link } from '../ui/link.tsx';
+import { Name } from '../ui/marks.tsx';
+import { Card } from '../ui/page.tsx';
+import { Table, type Column } from '../ui/table.tsx';
+
+/** A number of an evaluation's matches, which leads to them. */
+export function MatchCount({
+  id,
+  times,
+  filter,
+}: {
+  id: string;
+  times: number;
+  filter: MatchFilter;
+}) {
+  if (times === 0) return <span className="muted">0</span>;
+  const what = filter.result
+    ? { win: 'wins', draw: 'draws', loss: 'losses' }[filter.result]
+    : 'faults';
+  const label = `${count(times)} ${what} of ${filter.bot ?? 'any bot'}${filter.opponent ? ` against ${filter.opponent}` : ''}`;
+  return (
+    <Link to={paths.matches(id, filter)} aria-label={label}>
+      {count(times)}
+    </Link>
+  );
+}
+
+export function FaultCounts({
+  id,
+  bot,
+  faults,
+}: Pick<Standing, 'bot' | 'faults'> & { id: string }) {
+  const kinds = Object.entries(faults).filter(([, times]) => times > 0);
+  if (kinds.length === 0) return <span className="muted">0</span>;
+  return kinds.map(([fault, times]) => (
+    <Link key={fault} className="badge" data-tone="bad" to={paths.matches(id, { bot, fault })}>
+      {count(times)} {fault}
+    </Link>
+  ));
+}
+
+export function groupsOf(standings: readonly Standing[]): Standing[][] {
+  const groups = new Map<number, Standing[]>();
+  for (const standing of standings)
+    groups.set(standing.group, [...(groups.get(standing.group) ?? []), standing]);
+  return [...groups.values()];
+}
+
+interface StandingsProps {
+  readonly id: string;
+  readonly standings: readonly Standing[];
+  readonly rated: boolean;
+}
+
+function columnsOf({
+  id,
+  standings,
+  rated,
+}: StandingsProps): (Column<Standing> | false | undefined)[] {
+  const unit = standings.find(({ winnings }) => winnings)?.winnings?.unit;
+  const played = ({ wins, draws, losses }: Standing) => wins + draws + losses;
+  const results = [
+    ['Wins', 'wins', 'win'],
+    ['Draws', 'draws', 'draw'],
+    ['Losses', 'losses', 'loss'],
+  ] as const;
+  return [
+    rated && { head: '#', className: 'muted rank', cell: (_, index) => index + 1 },
+    {
+      head: 'Bot',
+      className: 'lead',
+      cell: ({ bot }) => (
+        <Link to={paths.matches(id, { bot })}>
+          <Name>{bot}</Name>
+        </Link>
+      ),
+    },
+    rated && {
+      head: 'Elo',
+      className: 'number lead',
+      cell: (row) => (played(row) === 0 ? '–' : signed(row.elo) + (row.provisional ? '?' : '')),
+    },
+    rated && {
+      head: '95% interval',
+      className: 'number muted wide-only',
+      cell: (row) => (played(row) === 0 ? '–' : interval(row.eloLow, row.eloHigh)),
+    },
+    unit !== undefined && {
+      head: unit,
+      className: 'number',
+      cell: ({ winnings }) =>
+        winnings && (
+          <>
+            {signed(winnings.mean, 2)}{' '}
+            <span className="muted wide-only">({interval(winnings.low, winnings.high, 2)})</span>
+          </>
+        ),
+    },
+    {
+      head: 'Score',
+      className: 'number wide-only',
+      cell: (row) => (played(row) === 0 ? '–' : percent((row.wins + row.draws / 2) / played(row))),
+    },
+    ...results.map(([head, key, result]) => ({
+      head,
+      className: 'number',
+      cell: (row: Standing) => (
+        <MatchCount id={id} times={row[key]} filter={{ bot: row.bot, result }} />
+      ),
+    })),
+    { head: 'Faults', className: 'number faults', cell: (row) => <FaultCounts id={id} {...row} /> },
+  ];
+}
+
+export function StandingsTable(props: StandingsProps) {
+  const { standings, rated } = props;
+  const groups = rated ? groupsOf(standings) : [standings];
+  const notes = [
+    groups.length > 1 && 'No matches link these groups, so their ratings cannot be compared.',
+    rated &&
+      standings.some(({ provisional }) => provisional) &&
+      `? Provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them.`,
+    standings.some(({ places }) => places) &&
+      'A match is a win, draw or loss against each other bot at the table.',
+  ].filter(Boolean);
+  return (
+    <>
+      {groups.map((rows, index) => (
+        <div key={index} className="stack">
+          {groups.length > 1 && <h3>Group {index + 1}</h3>}
+          <Table
+            label="Standings"
+            columns={columnsOf(props)}
+            rows={rows}
+            keyOf={({ bot }) => bot}
+          />
+        </div>
+      ))}
+      {notes.length > 0 && <p className="note">{notes.join(' ')}</p>}
+    </>
+  );
+}
+
+export function FirstFaults({ standings }: { standings: readonly Standing[] }) {
+  const faults = standings.flatMap(({ bot, firstFault }) =>
+    firstFault ? { bot, ...firstFault } : [],
+  );
+  if (faults.length === 0) return null;
+  return (
+    <Card title="First fault of each bot">
+      {faults.map(({ bot, kind, turn, message, source, match }) => (
+        <div key={bot} className="stack fault">
+          <Link to={paths.match(match, turn)}>
+            <Name>{bot}</Name>: {kind} {turn === 0 ? 'at start-up' : `on turn ${turn}`}
+          </Link>
+          <pre>
+            {visible(message + (source ? `\n${source.file}:${source.line}  ${source.text}` : ''))}
+          </pre>
+        </div>
+      ))}
+    </Card>
+  );
+}

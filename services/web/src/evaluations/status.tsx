@@ -1,0 +1,39 @@
+import type { EvaluationProgress, EvaluationSpec, Status } from '@ludus/contracts';
+import { Badge, type Tone } from '../ui/marks.tsx';
+
+const TONES: Record<Status, Tone> = {
+  running: 'accent',
+  finished: 'plain',
+  cancelled: 'warn',
+  failed: 'bad',
+  rejected: 'bad',
+};
+
+const KINDS: Partial<Record<string, string>> = {
+  tournament: 'Tournament',
+  compare: 'Comparison',
+  judge: 'Judging',
+  list: 'List',
+  tune: 'Tuning',
+  ladder: 'Ladder',
+};
+
+export const kindName = (kind: EvaluationSpec['kind']) => KINDS[kind] ?? kind;
+
+/** A finished comparison shows its verdict. */
+export function StatusBadge({ progress: { status, test } }: { progress: EvaluationProgress }) {
+  if (status !== 'finished' || !test) return <Badge tone={TONES[status]}>{status}</Badge>;
+  if (test.llr > test.upperBound) return <Badge tone="good">stronger</Badge>;
+  return test.llr < test.lowerBound ? (
+    <Badge tone="bad">not stronger</Badge>
+  ) : (
+    <Badge tone="warn">inconclusive</Badge>
+  );
+}
+
+export function titleOf(kind: EvaluationSpec['kind'], bots: readonly string[]): string {
+  if (kind === 'compare' || bots.length === 2) return bots.slice(0, 2).join(' vs ');
+  return bots.length > 4
+    ? `${bots.slice(0, 3).join(', ')} and ${bots.length - 3} more`
+    : bots.join(', ');
+}

@@ -1,0 +1,80 @@
+import { useEffect, type ReactNode } from 'react';
+import { Link } from './link.tsx';
+
+interface PageProps {
+  readonly title: string;
+  readonly subtitle?: ReactNode;
+  /** The pages above this one. */
+  readonly crumbs?: readonly { label: string; to: string }[];
+  readonly actions?: ReactNode;
+  readonly children?: ReactNode;
+}
+
+export function Page({ title, subtitle, crumbs, actions, children }: PageProps) {
+  useEffect(() => {
+    document.title = `${title} · Ludus`;
+  }, [title]);
+  return (
+    <>
+      <div className="page-head">
+        <div>
+          {crumbs && (
+            <nav className="crumbs" aria-label="Breadcrumbs">
+              {crumbs.map(({ label, to }) => (
+                <Link key={to} to={to}>
+                  {label}
+                </Link>
+              ))}
+            </nav>
+          )}
+          <h1>{title}</h1>
+          {subtitle && <div className="row muted">{subtitle}</div>}
+        </div>
+        {actions && <div className="row">{actions}</div>}
+      </div>
+      {children}
+    </>
+  );
+}
+
+export function Card({
+  title,
+  aside,
+  children,
+}: {
+  title?: string;
+  aside?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section className="card" aria-label={title}>
+      {(title ?? aside) && (
+        <div className="card-head">
+          {title && <h2>{title}</h2>}
+          {aside}
+        </div>
+      )}
+      {children}
+    </section>
+  );
+}
+
+export function Stats({
+  items,
+}: {
+  items: readonly { label: string; value: ReactNode; note?: ReactNode }[];
+}) {
+  return (
+    <dl className="stats">
+      {items.map(({ label, value, note }) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>
+            {value}
+            {note && <small>{note}</small>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
