@@ -36,6 +36,7 @@ export class Twins {
     let end = first + most;
     for (const twin of this.twins) {
       if ((await this.results(twin, first, 1)).length > 0) {
+        if (!(await this.replayFile(twin, first))) continue;
         const last = await results.edgeOf(twin, 'last', first, first + most);
         return { reusable: true, samples: (last ?? first) + 1 - first };
       }
@@ -51,11 +52,7 @@ export class Twins {
     const size = this.rotations.length;
     for (const twin of this.twins) {
       if ((await this.results(twin, first, 1)).length === 0) continue;
-      const stored = await this.store.results.findReplayFile(twin.evaluation, {
-        ...twin,
-        sample: first,
-        rotation: 0,
-      });
+      const stored = await this.replayFile(twin, first);
       if (!stored) continue;
       const lines = (await splitReplayFile(stored.file)).slice((first - stored.firstSample) * size);
       const results = await this.results(
@@ -76,6 +73,13 @@ export class Twins {
         };
     }
     return undefined;
+  }
+
+  /** A match without its replay is played again, so that a new evaluation can show every match. */
+  private async replayFile(twin: Twin, sample: number) {
+    const key = { ...twin, sample, rotation: 0 };
+    const stored = await this.store.results.findReplayFile(twin.evaluation, key);
+    return stored?.file.length ? stored : undefined;
   }
 
   /** Whole samples without a gap, in this pairing's order. Each keeps the twin's rotation. */
