@@ -30,13 +30,19 @@ import type { LogEntry } from '@ludus/match';
 import { Connection } from './connection.ts';
 import { laddersOver } from './ladders.ts';
 
-function formOf({ game, files, settings, url }: BotUpload): FormData {
+/** A browser's files are blobs, which need not be read into memory. */
+type Upload = Omit<BotUpload, 'files'> & {
+  readonly files: readonly { readonly path: string; readonly bytes: Uint8Array | Blob }[];
+};
+
+function formOf({ game, files, settings, url }: Upload): FormData {
   const form = new FormData();
   for (const [field, values] of Object.entries({ game, ...settings })) {
     for (const value of [values].flat()) form.append(field, value);
   }
   if (url !== undefined) form.append('url', url);
-  for (const { path, bytes } of files) form.append('file', new Blob([new Uint8Array(bytes)]), path);
+  for (const { path, bytes } of files)
+    form.append('file', bytes instanceof Blob ? bytes : new Blob([new Uint8Array(bytes)]), path);
   return form;
 }
 
@@ -73,7 +79,7 @@ export class LudusClient implements LudusApi {
     throw new InputError(`this Ludus lacks the server's bundled game ${reference}; upgrade it`);
   }
 
-  uploadBot(upload: BotUpload): Promise<BotVersion> {
+  uploadBot(upload: Upload): Promise<BotVersion> {
     return this.connection.json(['bots'], { method: 'POST', body: formOf(upload), patient: true });
   }
 

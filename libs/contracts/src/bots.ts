@@ -93,6 +93,14 @@ export interface BotFile {
   readonly bytes: Uint8Array;
 }
 
+const SKIPPED = new Set(['.ludus', '.git', '.DS_Store', '__MACOSX']);
+
+/** Whether a path leads through something that is no part of a bot. */
+export const isSkipped = (file: string) => file.split('/').some((step) => SKIPPED.has(step));
+
+/** Marks a Python virtual environment, which is full of links to its own machine. */
+export const VIRTUAL_ENVIRONMENT_MARK = 'pyvenv.cfg';
+
 export interface BotUpload {
   readonly game: string;
   readonly files: readonly BotFile[];

@@ -1,4 +1,12 @@
-import { InputError, enforceQuota, messageOf, type BotFile, type Quotas } from '@ludus/contracts';
+import {
+  InputError,
+  VIRTUAL_ENVIRONMENT_MARK,
+  enforceQuota,
+  isSkipped,
+  messageOf,
+  type BotFile,
+  type Quotas,
+} from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
 import {
   existsSync,
@@ -15,9 +23,7 @@ import path from 'node:path';
 const MAX_PATH_BYTES = 1024;
 const MAX_NAME_BYTES = 255;
 
-const SKIPPED = new Set(['.ludus', '.git', '.DS_Store', '__MACOSX']);
-
-export const isSkipped = (file: string) => file.split('/').some((step) => SKIPPED.has(step));
+export { isSkipped };
 
 export const withoutExtension = (file: string) => file.replace(/(?<=[^/])(\.tar)?\.[^./]+$/i, '');
 
@@ -79,10 +85,9 @@ function readFolder(root: string, readFile: (file: string) => Uint8Array): BotFi
   const visit = (folder: string) => {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       const file = path.join(folder, entry.name);
-      if (SKIPPED.has(entry.name)) continue;
+      if (isSkipped(entry.name)) continue;
       if (entry.isDirectory()) {
-        // A Python virtual environment is full of links to its own machine.
-        if (!existsSync(path.join(file, 'pyvenv.cfg'))) visit(file);
+        if (!existsSync(path.join(file, VIRTUAL_ENVIRONMENT_MARK))) visit(file);
       } else if (statSync(file, { throwIfNoEntry: false })?.isFile()) {
         // Otherwise a stranger's folder could have any of our files stored and shown as its source.
         if (entry.isSymbolicLink() && !realpathSync(file).startsWith(inside)) {
