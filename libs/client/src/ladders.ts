@@ -9,6 +9,7 @@ export function laddersOver(connection: Connection): LadderApi {
     list: (query) => connection.json(['ladders'], { query }),
     get: (name) => connection.json(['ladders', name], { patient: true }),
     record: (name, bot) => connection.json(['ladders', name, 'bots', bot], { patient: true }),
+    crossTable: (name) => connection.json(['ladders', name, 'cross-table'], { patient: true }),
     history: (name, query) =>
       connection.json(['ladders', name, 'history'], { query, patient: true }),
     join: (name, request) => post([name, 'join'], request),

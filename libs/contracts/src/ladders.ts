@@ -42,7 +42,17 @@ const OnLadder = Text.min(1).describe('A name on the ladder, or one version as `
 export const RetireRequest = z.strictObject({ bots: z.array(OnLadder).min(1) });
 export type RetireRequest = z.infer<typeof RetireRequest>;
 
-export const HistoryQuery = z.strictObject({ bot: OnLadder.optional() });
+export const HistoryQuery = z.strictObject({
+  bot: OnLadder.optional(),
+  top: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .optional()
+    .describe(
+      'Without `bot`: only so many of the strongest active bots, with their other versions',
+    ),
+});
 export type HistoryQuery = z.infer<typeof HistoryQuery>;
 
 /** Every version that ever joined is an entrant. */
@@ -76,6 +86,7 @@ export const LadderBot = z.object({
   registered: Entrant.shape.bot,
   hash: Entrant.shape.hash,
   seats: Entrant.shape.seats,
+  parameters: Entrant.shape.parameters,
   membership: z.enum(MEMBERSHIPS),
   activity: z.enum(ACTIVITIES),
   reason: z.string().describe('Why it is or is not playing, in words'),
@@ -117,6 +128,9 @@ export const LadderRecord = LadderBot.extend({
 });
 export type LadderRecord = z.infer<typeof LadderRecord>;
 
+export const LadderCrossTable = Summary.pick({ crossTable: true });
+export type LadderCrossTable = z.infer<typeof LadderCrossTable>;
+
 const PastRating = Standing.pick({
   bot: true,
   elo: true,
@@ -150,6 +164,8 @@ export interface LadderApi {
   list(query: PageQuery): Promise<Page<LadderListing>>;
   get(name: string): Promise<Ladder>;
   record(name: string, bot: string): Promise<LadderRecord>;
+  /** Between the active bots. */
+  crossTable(name: string): Promise<LadderCrossTable>;
   history(name: string, query: HistoryQuery): Promise<LadderHistory>;
   /** Answers with the versions that were given, in their order. */
   join(name: string, request: JoinRequest): Promise<{ bots: LadderBot[] }>;

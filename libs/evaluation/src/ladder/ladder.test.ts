@@ -105,6 +105,9 @@ describe.each(SIZES)('a ladder on $name', (size) => {
       ratings: [{ bot: 'e600@1', elo: before.bots[0].standing.elo }],
     });
 
+    const leaders = (await api.ladders.history('club', { top: 2 })).points.at(-1).ratings;
+    expect(leaders.map(({ bot }) => bot)).toEqual(['e600@1', 'e300@1']);
+
     const agreed = { matches: before.matches, agrees: true, repairedPairings: 0, differences: [] };
     expect(await api.ladders.rebuild('club')).toEqual(agreed);
     await runSql(
@@ -161,6 +164,27 @@ describe('a ladder', () => {
       'e0@2': 'replaced by e0@1',
       'e100@1': 'retired',
     });
+    expect(await club.api.ladders.crossTable('club')).toEqual({ crossTable: [] });
+  });
+
+  it('takes other values of the parameters for another version', async (context) => {
+    const { expect } = context;
+    const club = await openLadder(context, size, ['e0'], { budget: 4 });
+    await club.join('e50', { parameters: '{ greed: 1 }' });
+    const greedy = (greed) => ({ bot: 'e50', parameters: { greed } });
+    const join = (...bots) => club.api.ladders.join('club', { bots });
+    await expect(join(greedy(2), greedy(3))).rejects.toThrow('give one another name');
+    await join(greedy(2));
+    await club.rested();
+    expect(await club.byBot('membership')).toMatchObject({
+      'e50@1': 'replaced',
+      'e50@1-2': 'active',
+    });
+    const batch = club.jobs.findLast(({ kind }) => kind === 'batch');
+    expect(batch.bots.map(({ parameters }) => parameters)).toEqual([undefined, { greed: 2 }]);
+    expect((await club.api.ladders.crossTable('club')).crossTable).toMatchObject([
+      { bot: 'e0@1', opponent: 'e50@1-2' },
+    ]);
   });
 
   it('rests at its precision, and plays on for a finer one', async (context) => {

@@ -30,7 +30,7 @@ import { refreshSummary } from '../summary.ts';
 import { join, retryFailed, saveMembers } from './membership.ts';
 import { historyOf } from './ratings.ts';
 import { rebuild } from './rebuild.ts';
-import { Roster, isIn, type Member } from './roster.ts';
+import { Roster, isIn, isSameVersion, type Member } from './roster.ts';
 import { describeLadder, listingOf, opponentsOf } from './view.ts';
 
 const rosterOf = (evaluation: StoredEvaluation) => new Roster(evaluation as Steered<'ladder'>);
@@ -97,14 +97,25 @@ export class Ladders implements LadderApi {
     return { ...own, opponents: opponentsOf(own.bot, summary) };
   }
 
-  async history(name: string, { bot }: HistoryQuery) {
-    const { roster } = await this.read(name);
-    const members = bot === undefined ? roster.state.members : roster.called(bot);
+  async crossTable(name: string) {
+    const { roster, summary } = await this.read(name);
+    const active = new Set(roster.active.map((member) => roster.botOf(member).name));
+    return {
+      crossTable: summary.crossTable.filter(
+        ({ bot, opponent }) => active.has(bot) && active.has(opponent),
+      ),
+    };
+  }
+
+  async history(name: string, { bot, top }: HistoryQuery) {
+    const roster = await this.roster(name);
+    const leaders = top === undefined ? roster.state.members : roster.leaders(top);
+    const members = bot === undefined ? leaders : roster.called(bot);
     return historyOf(this.store, roster, members);
   }
 
   async join(name: string, request: JoinRequest) {
-    const { game, gameHash } = (await this.read(name)).roster.spec.conditions;
+    const { game, gameHash } = (await this.roster(name)).spec.conditions;
     const reference = await this.parts.games.pin(gameHash ? `${game}@${gameHash}` : game);
     const bots = await this.resolve(reference, request.bots);
     const members = await this.change(name, (store, roster) => this.admit(store, roster, bots));
@@ -133,6 +144,10 @@ export class Ladders implements LadderApi {
       return evaluation.id;
     });
     await halt(this.store, this.queue, id, 'cancelled');
+    // Whoever pauses it wants its last word. A mere look at a ladder never waits for a refit.
+    const { roster, summary } = await this.read(name);
+    if (summary.matches !== roster.evaluation.played)
+      await refreshSummary(this.store, roster.evaluation);
     return this.get(name);
   }
 
@@ -178,7 +193,7 @@ export class Ladders implements LadderApi {
       const alias = typeof each === 'string' ? undefined : each.name;
       const plain = entrant.bot.startsWith(BUILTIN_PREFIX) ? entrant.bot : entrant.name;
       const name = alias === undefined ? plain : checkBotName(alias);
-      if ((bots.get(name) ?? entrant).hash !== entrant.hash) {
+      if (!isSameVersion(bots.get(name) ?? entrant, entrant)) {
         throw new InputError(
           `two of these bots are called "${name}", and one would replace the other; give one another name`,
         );
@@ -207,14 +222,12 @@ export class Ladders implements LadderApi {
     return id;
   }
 
+  private async roster(name: string): Promise<Roster> {
+    return rosterOf(await requireEvaluation(this.store, await this.idOf(name)));
+  }
+
   private async read(name: string) {
-    const id = await this.idOf(name);
-    let row = await this.store.evaluations.findWithSummary(id);
-    if (row && row.status !== 'running' && row.summary.matches !== row.played && row.stale) {
-      // It has only just been paused, and whoever asks wants its last word.
-      await refreshSummary(this.store, row);
-      row = await this.store.evaluations.findWithSummary(id);
-    }
+    const row = await this.store.evaluations.findWithSummary(await this.idOf(name));
     if (!row) throw noLadder(name);
     return { roster: rosterOf(row), summary: row.summary };
   }

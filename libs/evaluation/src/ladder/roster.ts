@@ -9,6 +9,7 @@ import {
 } from '@ludus/contracts';
 import type { Rating } from '@ludus/stats';
 import type { EvaluationChanges, Store } from '@ludus/store';
+import { isDeepStrictEqual } from 'node:util';
 import type { Steered } from '../steering.ts';
 
 /** What a ladder knows of one entrant. Its matches and rating are copies of what the log gives. */
@@ -44,6 +45,9 @@ interface State {
 export type Rest = 'settled' | 'spent' | 'no-opponent';
 
 export const isIn = ({ membership }: Member) => membership === 'joining' || membership === 'active';
+
+export const isSameVersion = (one: Entrant, other: Entrant) =>
+  one.hash === other.hash && isDeepStrictEqual(one.parameters, other.parameters);
 
 /** A ladder's bots, as one transaction sees and changes them. */
 export class Roster {
@@ -90,10 +94,19 @@ export class Roster {
     );
   }
 
-  /** The same code under the same name is the same member again, with its results. */
+  /** Every version of the strongest active bots. */
+  leaders(count: number): Member[] {
+    const best = this.active
+      .flatMap(({ name, rated }) => (rated ? { name, ...rated } : []))
+      .sort((one, other) => one.group - other.group || other.elo - one.elo);
+    const names = new Set(best.slice(0, count).map(({ name }) => name));
+    return this.state.members.filter(({ name }) => names.has(name));
+  }
+
+  /** The same code and parameters under the same name are the same member again, with its results. */
   enrol(name: string, bot: Entrant): Member {
     const { members } = this.state;
-    const known = members.find((one) => one.name === name && this.botOf(one).hash === bot.hash);
+    const known = members.find((one) => one.name === name && isSameVersion(this.botOf(one), bot));
     if (known) return known;
     const { version } = parseBotReference(bot.bot);
     const labels = tellApart([

@@ -115,11 +115,11 @@ export async function describeLadder(
   const standings = standingsByBot(summary);
 
   const bots = roster.state.members.map((member): LadderBot => {
-    const { name: bot, bot: registered, hash, seats } = roster.botOf(member);
+    const { name: bot, bot: registered, hash, seats, parameters } = roster.botOf(member);
     const { name, membership, matches, joinedAt, playedAt } = member;
     const [activity, reason] = activityOf(scene, member);
     return {
-      ...{ bot, name, registered, hash, seats, membership, activity, reason },
+      ...{ bot, name, registered, hash, seats, parameters, membership, activity, reason },
       problem: membership === 'aside' ? (problems.get(member.entrant) ?? null) : null,
       rank: null,
       matches,

@@ -14,12 +14,11 @@ export const eloCell = (rating: Pick<Standing, 'elo' | 'provisional'> | null | u
   rating ? signed(rating.elo) + (rating.provisional ? '?' : '') : '-';
 
 /** Without a server, nothing plays between commands. */
-function reasonOf({ activity, reason }: LadderBot, flags: PlaceFlags): string {
-  const idle = activity === 'no-worker' || activity === 'paused';
-  return idle && readSettings(flags).server === undefined
-    ? 'waits for "ludus ladder play"'
-    : reason;
-}
+const awaitsCommand = ({ activity }: LadderBot, flags: PlaceFlags) =>
+  (activity === 'no-worker' || activity === 'paused') && readSettings(flags).server === undefined;
+
+const reasonOf = (bot: LadderBot, flags: PlaceFlags) =>
+  awaitsCommand(bot, flags) ? 'waits for "ludus ladder play"' : bot.reason;
 
 function board(bots: readonly LadderBot[], flags: PlaceFlags): string {
   const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
@@ -82,10 +81,11 @@ function isCurrent({ name, membership, joinedAt }: LadderBot, bots: readonly Lad
 export function showLadder(ladder: Ladder, flags: BoardFlags): void {
   const { name, game, seats, status, matches, evaluation, bots, copies } = ladder;
   const shown = bots.filter((bot) => flags.all ?? isCurrent(bot, bots));
+  const idle = status === 'running' && bots.some((bot) => awaitsCommand(bot, flags));
   if (flags.json) printJson(ladder);
   else {
     print(
-      `${name}: ${game}${seats > 2 ? `, ${seats} seats` : ''}, ${counted(matches, 'match', 'matches')} (${status}), evaluation ${evaluation}`,
+      `${name}: ${game}${seats > 2 ? `, ${seats} seats` : ''}, ${counted(matches, 'match', 'matches')} (${idle ? 'waiting' : status}), evaluation ${evaluation}`,
       ...boards(shown, flags),
       ...footnotes(ladder, shown),
       ...shown.flatMap(problemLines),

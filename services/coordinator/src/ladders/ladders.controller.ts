@@ -4,6 +4,7 @@ import {
   JoinRequest,
   Ladder,
   LadderBot,
+  LadderCrossTable,
   LadderHistory,
   LadderListing,
   LadderRecord,
@@ -78,6 +79,13 @@ export class LaddersController {
   ): Promise<LadderRecord> {
     const record = await this.ladders.record(name, bot);
     return authorized ? record : redactLadderBot(record);
+  }
+
+  @Get(':name/cross-table')
+  @Public()
+  @Answers('Wins, draws and losses between the active bots', LadderCrossTable)
+  crossTable(@Name() name: string): Promise<LadderCrossTable> {
+    return this.ladders.crossTable(name);
   }
 
   @Get(':name/history')
