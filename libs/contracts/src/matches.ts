@@ -70,10 +70,26 @@ export const Match = z.object({
 });
 export type Match = z.infer<typeof Match>;
 
+export const RESULT_FILTERS = ['win', 'draw', 'loss'] as const;
+export type ResultFilter = (typeof RESULT_FILTERS)[number];
+
+export const FAULT_FILTERS = ['any', ...FAULT_KINDS] as const;
+export type FaultFilter = (typeof FAULT_FILTERS)[number];
+
 export const MatchQuery = PageQuery.extend({
   cursor: Text.optional().describe('The id of the last match that you have'),
   bot: Text.optional().describe('Only matches that this bot played in'),
   opponent: Text.optional().describe('And this one'),
+  result: z
+    .enum(RESULT_FILTERS)
+    .optional()
+    .describe('`bot` ranked above, level with or below `opponent`, or else some other bot'),
+  fault: z.enum(FAULT_FILTERS).optional().describe('Of `bot`, or else of any bot'),
+  pairing: z.coerce.number().int().min(0).max(999_999_999).optional(),
+  counted: z
+    .stringbool()
+    .optional()
+    .describe('In a comparison, leave out the matches that enter none of its figures'),
   lostBy: Text.optional().describe('Only matches in which this bot ranked below another'),
   faults: z.stringbool().optional().describe('Only matches with a fault'),
   unbroken: z

@@ -70,6 +70,7 @@ export async function storeBatch(
     ...origin,
     evaluation: number,
     pairing,
+    members,
     firstSample,
     firstRotation: rotations[0],
     samples,

@@ -14,6 +14,7 @@ import { toPage, type SeatedResult, type Store, type StoredEvaluation } from '@l
 import { requireEvaluation } from './evaluations.ts';
 import { botsOfPairing } from './lanes.ts';
 import { withLineAndOptions, withLines } from './lists/results.ts';
+import { steeringOf } from './steerings.ts';
 
 function toMatch({ id, spec }: StoredEvaluation, result: SeatedResult): Match {
   const { pairing, sample, rotation, seed, turns, actionHash, worker, attempt } = result;
@@ -49,25 +50,31 @@ function entrantCalled({ id, spec: { entrants } }: StoredEvaluation, name: strin
 export class Matches {
   constructor(private readonly store: Store) {}
 
-  async list(
-    id: string,
-    { cursor, limit, bot, opponent, lostBy, faults, unbroken }: MatchQuery,
-  ): Promise<Page<Match>> {
+  async list(id: string, query: MatchQuery): Promise<Page<Match>> {
+    const { cursor, limit, bot, opponent, result, fault, pairing, lostBy, faults, unbroken } =
+      query;
+    if (result && bot === undefined)
+      throw new InputError(`name the bot whose result is to be a ${result}`);
     const evaluation = await requireEvaluation(this.store, id);
     const after = cursor === undefined ? undefined : parseMatchId(cursor);
     if (cursor !== undefined && after?.evaluation !== id) {
       throw new InputError(`the cursor must be the id of a match of evaluation ${id}`);
     }
+    const entrantOf = (name?: string) =>
+      name === undefined ? undefined : entrantCalled(evaluation, name);
     const results = await this.store.results.list(evaluation.number, {
       after,
       before:
         unbroken && evaluation.status !== 'finished'
           ? await this.firstUnplayed(evaluation)
           : undefined,
-      withEntrants: [bot, opponent].flatMap((name) =>
-        name === undefined ? [] : entrantCalled(evaluation, name),
-      ),
-      lostByEntrant: lostBy === undefined ? undefined : entrantCalled(evaluation, lostBy),
+      pairing,
+      endSample: query.counted ? steeringOf(evaluation.spec)?.endSample?.(evaluation) : undefined,
+      entrant: entrantOf(bot),
+      opponent: entrantOf(opponent),
+      result,
+      fault,
+      lostByEntrant: entrantOf(lostBy),
       withFaults: faults,
       limit: limit + 1,
     });

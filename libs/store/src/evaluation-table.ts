@@ -34,6 +34,7 @@ const DEPENDENT_TABLES = [
   'listLines',
   'listOptions',
   'results',
+  'resultMarks',
   'fingerprints',
   'replays',
 ] as const;

@@ -2,7 +2,9 @@ import type { BotCheck, MatchKey, MatchResult, SeatResult } from '@ludus/contrac
 import { memberInSeat } from '@ludus/match';
 import { sql, type ExpressionBuilder } from 'kysely';
 import { insertRows } from './insert-rows.ts';
-import { pairingsOfEntrant, parseSetup, type StoredPairing } from './pairing-table.ts';
+import { parseSetup, type StoredPairing } from './pairing-table.ts';
+import { addMarks } from './result-marks.ts';
+import { searchResults, type ResultQuery } from './result-search.ts';
 import type { Database, Tables } from './tables.ts';
 
 const SCAN_ROWS = 500;
@@ -19,6 +21,7 @@ export type SeatedResult = StoredResult & Pick<StoredPairing, 'members' | 'setup
 export interface StoredBatch {
   readonly evaluation: number;
   readonly pairing: number;
+  readonly members: readonly number[];
   readonly firstSample: number;
   readonly worker: string;
   readonly attempt: number;
@@ -27,16 +30,6 @@ export interface StoredBatch {
   /** By sample, then by rotation. */
   readonly samples: readonly (readonly MatchResult[])[];
   readonly replayFile: Uint8Array;
-}
-
-export interface ResultQuery {
-  readonly after?: MatchKey | undefined;
-  readonly before?: MatchKey | undefined;
-  readonly only?: MatchKey;
-  readonly withEntrants?: readonly number[];
-  readonly lostByEntrant?: number | undefined;
-  readonly withFaults?: boolean | undefined;
-  readonly limit: number;
 }
 
 function losersOf(seats: readonly SeatResult[], rotation: number): number {
@@ -65,6 +58,7 @@ export class ResultTable {
   async add({
     evaluation,
     pairing,
+    members,
     firstSample,
     firstRotation = 0,
     worker,
@@ -90,6 +84,18 @@ export class ResultTable {
       })),
     );
     await insertRows(this.db, 'results', rows);
+    const played = samples.flatMap((matches, offset) =>
+      matches.map(({ seats }, index) => {
+        return {
+          pairing,
+          sample: firstSample + offset,
+          rotation: firstRotation + index,
+          seats,
+          members,
+        };
+      }),
+    );
+    await addMarks(this.db, evaluation, played);
     await this.db.sql
       .insertInto('replays')
       .values({ evaluation, pairing, firstSample, file: replayFile })
@@ -112,31 +118,24 @@ export class ResultTable {
   }
 
   /** In schedule order, each with the entrants of its pairing. */
-  async list(
+  list(evaluation: number, query: ResultQuery): Promise<SeatedResult[]> {
+    return searchResults(this.db, evaluation, query, (...bounds) =>
+      this.read(evaluation, ...bounds),
+    );
+  }
+
+  private async read(
     evaluation: number,
-    { after, before, only, withEntrants = [], lostByEntrant, withFaults, limit }: ResultQuery,
+    { after, before, only, pairing, endSample, limit }: ResultQuery,
+    samples?: readonly number[],
   ): Promise<SeatedResult[]> {
     let query = this.inOrder(evaluation, after);
     if (before) query = query.where(comparedWith('<', before));
     if (only) query = query.where(comparedWith('=', only));
-    if (withFaults) query = query.where('faulted', '=', 1);
-    for (const entrant of withEntrants) {
-      const its = pairingsOfEntrant(this.db, evaluation, entrant);
-      query = query.where('results.pairing', 'in', its);
-    }
-    if (lostByEntrant !== undefined) {
-      query = query.where((eb) =>
-        eb.exists(
-          eb
-            .selectFrom('pairingMembers as m')
-            .select('member')
-            .where('m.evaluation', '=', evaluation)
-            .where('entrant', '=', lostByEntrant)
-            .whereRef('m.pairing', '=', 'results.pairing')
-            .where(sql<boolean>`(losers >> member) & 1 = 1`),
-        ),
-      );
-    }
+    if (pairing !== undefined) query = query.where('results.pairing', '=', pairing);
+    if (samples) query = query.where('sample', 'in', samples);
+    else query = query.limit(limit);
+    if (endSample !== undefined) query = query.where('sample', '<', endSample);
     const rows = await query
       .innerJoin('pairings', (join) =>
         join
@@ -153,7 +152,6 @@ export class ResultTable {
         'chanceHash',
       ])
       .select(['seats', 'worker', 'attempt', 'members', 'setup'])
-      .limit(limit)
       .execute();
     return rows.map((row) => ({
       ...row,

@@ -49,6 +49,7 @@ const result = (...seats) => ({
 const batch = (evaluation, pairing, sample) => ({
   evaluation,
   pairing,
+  members: [pairing, pairing + 1],
   firstSample: 0,
   worker: "o'neil",
   attempt: 1,

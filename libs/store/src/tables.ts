@@ -115,6 +115,20 @@ export interface Tables {
     attempt: number;
   };
 
+  /** An index of `results`, which result-marks.ts explains. */
+  resultMarks: {
+    evaluation: number;
+    entrant: number;
+    pairing: number;
+    block: number;
+    rival: number;
+    result: string;
+    /** The kind of the entrant's; `other` if only another seat had one; else empty. */
+    fault: string;
+    /** A bit for each sample of the block. */
+    samples: number;
+  };
+
   /** One row for each distinct sample, so that copies are told apart as they arrive. */
   fingerprints: { evaluation: number; pairing: number; fingerprint: string };
 

@@ -1,3 +1,4 @@
+import { FAULT_FILTERS, RESULT_FILTERS } from '@ludus/contracts';
 import { Command, Option } from 'commander';
 import { addCompare } from './compare/declare.ts';
 import { BOT_FORMS, lazily } from './declaring.ts';
@@ -109,6 +110,10 @@ function addPlaying(program: Command): void {
   withPlace(program.command('matches'))
     .description("list an evaluation's matches")
     .argument('[evaluation]', LATEST)
+    .option('--bot <bot>', 'only those that this bot played in')
+    .option('--opponent <bot>', 'and this one')
+    .addOption(new Option('--result <result>', 'of --bot').choices(RESULT_FILTERS))
+    .addOption(new Option('--fault <kind>', 'of --bot, or else of any').choices(FAULT_FILTERS))
     .option('--lost-by <bot>', 'only those that this bot lost')
     .option('--faults', 'only those with a fault')
     .option('--limit <n>', 'at most this many', wholeNumber(1))

@@ -7,6 +7,7 @@ import { addGames } from './0003-games.ts';
 import { addLists } from './0004-lists.ts';
 import { addSteering } from './0005-steering.ts';
 import { addLadders } from './0006-ladders.ts';
+import { addResultMarks } from './0007-result-marks.ts';
 
 /** Append only: users' databases have run the ones that are here. */
 const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promise<void>> = {
@@ -16,6 +17,7 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
   '0004-lists': addLists,
   '0005-steering': addSteering,
   '0006-ladders': addLadders,
+  '0007-result-marks': addResultMarks,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */

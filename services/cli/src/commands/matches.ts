@@ -1,4 +1,10 @@
-import { InputError, allPages, type Evaluation, type Match } from '@ludus/contracts';
+import {
+  InputError,
+  allPages,
+  type Evaluation,
+  type Match,
+  type MatchQuery,
+} from '@ludus/contracts';
 import { makeCsvHeader, makeCsvRows } from '@ludus/evaluation';
 import { findGame } from '@ludus/games';
 import type { PlaceFlags } from '../flags.ts';
@@ -8,9 +14,10 @@ import { describeLine, describeResult } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 import { givenOrLatest } from './evaluations.ts';
 
-interface MatchesFlags extends PlaceFlags {
-  readonly lostBy?: string;
-  readonly faults?: boolean;
+interface MatchesFlags
+  extends
+    PlaceFlags,
+    Pick<MatchQuery, 'bot' | 'opponent' | 'result' | 'fault' | 'lostBy' | 'faults'> {
   readonly limit?: number;
   readonly csv?: boolean;
 }
@@ -66,14 +73,16 @@ function formatFor(evaluation: Evaluation, { json, csv }: MatchesFlags): Format 
 }
 
 export async function matches(id: string | undefined, flags: MatchesFlags): Promise<void> {
-  const { lostBy, faults, limit = Infinity } = flags;
+  const { bot, opponent, result, fault, lostBy, faults, limit = Infinity } = flags;
+  const filter = { bot, opponent, result, fault, lostBy, faults };
+  if (result && bot === undefined) throw new InputError('--result needs --bot, to say whose it is');
   if (flags.csv && flags.json) throw new InputError('give --csv or --json, not both');
   await withWorkspace(readSettings(flags), 'read', async ({ api }) => {
     const evaluation = await api.getEvaluation(await givenOrLatest(api, id));
     const format = formatFor(evaluation, flags);
     let shown = 0;
     for await (const page of allPages((query) =>
-      api.listMatches(evaluation.id, { ...query, lostBy, faults }),
+      api.listMatches(evaluation.id, { ...query, ...filter }),
     )) {
       await write(
         (shown === 0 ? format.opening : '') +
@@ -86,7 +95,7 @@ export async function matches(id: string | undefined, flags: MatchesFlags): Prom
     else if (flags.json ?? flags.csv) await write(format.opening + format.closing);
     else
       tell(
-        `Evaluation ${evaluation.id} has no ${lostBy !== undefined || faults ? 'such ' : ''}matches`,
+        `Evaluation ${evaluation.id} has no ${Object.values(filter).some(Boolean) ? 'such ' : ''}matches`,
       );
   });
 }
