@@ -1,8 +1,8 @@
 // The store, the queue, the scheduler and the result keeper are real. The workers are stand-ins that play nothing.
 
 import { readQuotas } from '@ludus/contracts';
-import { ResultKeeper, Scheduler, createStoredApi } from '@ludus/evaluation';
-import { PRESENCE_MS, laneOf, openQueue } from '@ludus/queue';
+import { OUR_GAMES, ResultKeeper, Scheduler, createStoredApi } from '@ludus/evaluation';
+import { PRESENCE_MS, laneOfWorker, openQueue } from '@ludus/queue';
 import { Store } from '@ludus/store';
 import { vi } from 'vitest';
 import { QUEUES, STORES, recordingLogger } from './backends.ts';
@@ -60,14 +60,18 @@ export async function openCluster({ expect, onTestFinished }, place, schedulers 
   }
   onTestFinished(stop);
 
-  /** `work` turns a job into the reports to send. With none, the worker is there but takes nothing. */
+  /**
+   * `work` turns a job into the reports to send. With none, the worker is there but takes nothing.
+   * With `games: null` it is one of the first release.
+   */
   async function addWorker({
     runners = ['isolate'],
+    games = OUR_GAMES,
     slots = 2,
     work = (job) => [reportOn(job)],
   } = {}) {
-    const info = { name: crypto.randomUUID(), slots, runners };
-    const lane = laneOf(runners);
+    const info = { name: crypto.randomUUID(), slots, runners, ...(games && { games }) };
+    const lane = laneOfWorker(info);
     const jobs = [];
     await queue.announce(info);
     const presence = setInterval(() => queue.announce(info), PRESENCE_MS / 5);

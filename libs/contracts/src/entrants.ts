@@ -34,6 +34,10 @@ export const Entrant = z.object({
   language: z.enum(LANGUAGES).optional().describe('Left out for an isolate or a URL'),
   seats: Manifest.shape.seats,
   parameters: ParameterValues.optional().describe('In place of those that the bot declares'),
+  extended: z
+    .literal(true)
+    .optional()
+    .describe("An isolate that declares parameters, or does not speak its game's first protocol"),
 });
 export type Entrant = z.infer<typeof Entrant>;
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LANGUAGES, type LanguageName, type Runner } from './bots.ts';
+import type { Conditions } from './conditions.ts';
 
 export const SANDBOXES = ['bubblewrap', 'docker', 'none'] as const;
 export type SandboxName = (typeof SANDBOXES)[number];
@@ -16,7 +17,14 @@ export const EVERY_CAPABILITY: readonly Capability[] = [
 export interface Need {
   readonly runner: Runner;
   readonly language?: LanguageName | undefined;
+  /** A basic worker would overlook each of these three, and play the wrong match. */
+  readonly seats?: unknown;
+  readonly parameters?: unknown;
+  readonly extended?: true | undefined;
 }
+
+export const isPlain = ({ seats, parameters, extended }: Need) =>
+  !seats && !parameters && !extended;
 
 export function canRun(capabilities: readonly string[], { runner, language }: Need): boolean {
   if (runner === 'isolate' || runner === 'url') return capabilities.includes(runner);
@@ -28,8 +36,33 @@ export const WorkerInfo = z.object({
   name: z.string(),
   slots: z.int(),
   runners: z.array(z.string()).describe('What it can run: `isolate`, `url`, or `SANDBOX:LANGUAGE`'),
+  games: z
+    .array(z.string())
+    .optional()
+    .describe(
+      "The rules that it has, as `GAME@VERSION`. `own-games@1` stands for all users' games",
+    ),
 });
 export type WorkerInfo = z.infer<typeof WorkerInfo>;
+
+export type Abilities = Pick<WorkerInfo, 'runners' | 'games'>;
+type Rules = Pick<Conditions, 'game' | 'gameHash' | 'rulesVersion'>;
+
+/** A user's game brings its rules along. The number is that of the format that it is packed in. */
+export const OWN_GAMES = 'own-games@1';
+
+export const nameOfRules = ({ game, gameHash, rulesVersion }: Rules) =>
+  gameHash ? OWN_GAMES : `${game}@${rulesVersion}`;
+
+/** A worker of the first release, which knows only round robins of plain Fruitbots isolates. */
+export const isBasic = ({ runners, games }: Abilities) => !games && runners.join() === 'isolate';
+
+export function hasRules(worker: Abilities, rules: Rules): boolean {
+  const name = nameOfRules(rules);
+  if (worker.games) return worker.games.includes(name);
+  // Workers began to list their games while every game was at its first version.
+  return isBasic(worker) ? name === 'fruitbots@1' : name.endsWith('@1');
+}
 
 function describeNeed({ runner, language }: Need): string {
   if (runner === 'isolate') return 'isolates';
@@ -45,10 +78,19 @@ export function distinctNeeds(bots: readonly Need[]): Need[] {
 
 /** Says why no single worker can run all of these bots, as in "no worker can run java bots". */
 export function unmetNeeds(
-  workers: readonly WorkerInfo[],
+  present: readonly WorkerInfo[],
   entrants: readonly Need[],
+  rules?: Rules,
 ): string | undefined {
-  if (workers.length === 0) return 'there are no workers';
+  if (present.length === 0) return 'there are no workers';
+  const knowing = present.filter((worker) => !rules || hasRules(worker, rules));
+  if (rules && knowing.length === 0) {
+    return rules.gameHash
+      ? "no worker can play users' games"
+      : `no worker has version ${rules.rulesVersion} of the rules of ${rules.game}`;
+  }
+  const workers = entrants.every(isPlain) ? knowing : knowing.filter((one) => !isBasic(one));
+  if (workers.length === 0) return 'the workers are too old for it';
   const needs = distinctNeeds(entrants);
   if (workers.some(({ runners }) => needs.every((need) => canRun(runners, need)))) return undefined;
 

@@ -144,7 +144,8 @@ export class BotRegistry {
       return { name, bot: BUILTIN_PREFIX + name, hash, runner: manifest.runner };
     }
     const version = await this.find(game, text);
-    const { runner, language } = version.manifest;
+    const { runner, language, parameters, protocol } = version.manifest;
+    const extended = runner === 'isolate' && (parameters ?? protocol !== game.protocols[0]?.name);
     if (runner === 'url') {
       // The list may have changed since the bot was registered.
       const url = urlIn(unpackBot(await this.readPackage(version.hash)));
@@ -157,6 +158,7 @@ export class BotRegistry {
       runner,
       ...(runner !== 'isolate' && runner !== 'url' && { language }),
       ...(version.manifest.seats && { seats: version.manifest.seats }),
+      ...(extended && { extended: true }),
     };
   }
 }

@@ -1,6 +1,6 @@
 import { conditionsOf, rotationsOf, type Job } from '@ludus/contracts';
 import type { Lease, StoredEvaluation, StoredPairing } from '@ludus/store';
-import { botsOfCheck, botsOfPairing } from './lanes.ts';
+import { botsOfCheck, botsOfPairing, checksSeparately } from './lanes.ts';
 import { ticketOf } from './tickets.ts';
 
 /** A batch of the pairing, or without one a check: of the lease's range of entrants, if it has one. */
@@ -25,9 +25,7 @@ export function jobOf(
     })),
     exposed,
   };
-  if (!pairing && spec.kind === 'ladder') return { ...base, kind: 'check', separately: true };
-  if (!pairing)
-    return { ...base, kind: 'check', ...(judge && { separately: firstSample >= judge.opponents }) };
+  if (!pairing) return { ...base, kind: 'check', separately: checksSeparately(evaluation, lease) };
   const [rotation, another] = rotationsOf(playing);
   return {
     ...base,

@@ -74,6 +74,50 @@ describe.concurrent.each(SIZES)('on $name', ({ available, locate }) => {
     expect(cluster.waiting.at(-1)).toBe(0);
   });
 
+  test('gives no match to a worker with other rules, or without the game', async (context) => {
+    const { expect } = context;
+    const cluster = await open(context);
+    const others = [];
+    for (const games of [['fruitbots@2'], ['uno@1']])
+      others.push(await cluster.addWorker({ games }));
+    const evaluation = await cluster.submit(8);
+    await cluster.afterTick();
+    expect(cluster.warnings).toEqual([
+      { evaluation, reason: 'no worker has version 1 of the rules of fruitbots' },
+    ]);
+    await cluster.addWorker();
+    await cluster.until(evaluation, 'finished');
+    expect(others.flatMap(({ jobs }) => jobs)).toEqual([]);
+  });
+
+  test('gives a worker of the first release only what it plays rightly', async (context) => {
+    const { expect } = context;
+    const { api, submit, until, addWorker, afterTick, warnings } = await open(context);
+    const old = await addWorker({ games: null });
+    expect(old.lane).toBe('isolate');
+    const plain = await submit(8);
+    await until(plain, 'finished');
+
+    const files = [{ path: 'bot.js', bytes: Buffer.from('function make_move() {}') }];
+    for (const [name, settings] of Object.entries({
+      tuned: { parameters: 'greed: { default: 1, min: 0, max: 2 }' },
+      sided: { seats: '1' },
+    }))
+      await api.uploadBot({ game: 'fruitbots', files, settings: { name, ...settings } });
+    await submit(8, { bots: ['tuned', 'builtin:random'] });
+    await submit(8, { bots: ['sided', 'builtin:random'] });
+    await submit(8, { game: 'connect4', bots: ['builtin:random', 'builtin:random'] });
+    const need = { wins: 1, games: 2 };
+    const bots = ['builtin:random'];
+    const judging = await api.judge({ game: 'fruitbots', bots, against: bots, need, seed: 1 });
+    await expect.poll(() => warnings).toHaveLength(4);
+    await afterTick();
+    // Of the judging it may check the opponents, as one that fails does stop the rest.
+    expect(old.jobs.filter(({ ticket }) => ticket.evaluation !== plain)).toMatchObject([
+      { ticket: { evaluation: judging.id }, separately: false },
+    ]);
+  });
+
   test('needs no worker for an entrant that has no pairing', async (context) => {
     const cluster = await open(context);
     await cluster.addWorker({ runners: WITH_C });

@@ -1,12 +1,22 @@
-import { canRun, distinctNeeds, type Entrant, type Need, type WorkerInfo } from '@ludus/contracts';
-import { laneOf } from '@ludus/queue';
+import {
+  canRun,
+  distinctNeeds,
+  hasRules,
+  isBasic,
+  isPlain,
+  type Abilities,
+  type Entrant,
+  type EvaluationSpec,
+  type Need,
+  type WorkerInfo,
+} from '@ludus/contracts';
+import { laneOfWorker } from '@ludus/queue';
 import type { Lease, NewPairing, Store, StoredEvaluation } from '@ludus/store';
 import { fairShare } from './batching.ts';
 
-/** The workers that have one set of capabilities, and so take from one queue. */
-export interface Lane {
+/** The workers that have one set of capabilities and rules, and so take from one queue. */
+export interface Lane extends Abilities {
   readonly name: string;
-  readonly capabilities: readonly string[];
   readonly slots: number;
 }
 
@@ -24,19 +34,31 @@ export interface Demand {
 
 export function lanesOf(workers: readonly WorkerInfo[]): Lane[] {
   const lanes = new Map<string, Lane>();
-  for (const { runners: capabilities, slots } of workers) {
-    const name = laneOf(capabilities);
-    lanes.set(name, { name, capabilities, slots: slots + (lanes.get(name)?.slots ?? 0) });
+  for (const worker of workers) {
+    const name = laneOfWorker(worker);
+    lanes.set(name, { ...worker, name, slots: worker.slots + (lanes.get(name)?.slots ?? 0) });
   }
   return [...lanes.values()];
+}
+
+/** Those that have its rules. A basic worker cannot read a list's jobs. */
+export function fitFor<Some extends Abilities>(
+  some: readonly Some[],
+  spec: EvaluationSpec,
+): Some[] {
+  return some.filter(
+    (one) => hasRules(one, spec.conditions) && !(spec.kind === 'list' && isBasic(one)),
+  );
 }
 
 export function ableToRun<Some extends Lane>(
   lanes: readonly Some[],
   bots: readonly Need[],
 ): Some[] {
-  const needs = distinctNeeds(bots);
-  return lanes.filter(({ capabilities }) => needs.every((need) => canRun(capabilities, need)));
+  const [needs, plain] = [distinctNeeds(bots), bots.every(isPlain)];
+  return lanes.filter(
+    (lane) => (plain || !isBasic(lane)) && needs.every((need) => canRun(lane.runners, need)),
+  );
 }
 
 export function botsOfPairing(
@@ -57,6 +79,18 @@ export function botsOfCheck(
   return spec.entrants.slice(firstSample, samples > 0 ? firstSample + samples : undefined);
 }
 
+/** Whether the check reports on each bot, and lets none stop the rest. */
+export const checksSeparately = ({ spec }: StoredEvaluation, { firstSample }: Lease) =>
+  spec.kind === 'ladder' || (spec.kind === 'judge' && firstSample >= spec.opponents);
+
+/** A basic worker would let one bot that does not build stop the rest. */
+export function needsOfCheck(evaluation: StoredEvaluation, check: Lease): Need[] {
+  const bots = botsOfCheck(evaluation, check);
+  return checksSeparately(evaluation, check)
+    ? bots.map((bot) => ({ ...bot, extended: true }))
+    : bots;
+}
+
 /** Checks go out one at a time and in order, and no batch goes before the last of them. */
 export const nextCheck = (leases: readonly Lease[]) =>
   leases.find(({ pairing }) => pairing === null);
@@ -67,7 +101,7 @@ async function nextJobs(
   leases: readonly Lease[],
 ): Promise<Need[][]> {
   const check = nextCheck(leases);
-  if (check) return check.issued ? [] : [botsOfCheck(evaluation, check)];
+  if (check) return check.issued ? [] : [needsOfCheck(evaluation, check)];
   const unissued = leases.filter(({ issued }) => !issued);
   const numbers = new Set(unissued.flatMap(({ pairing }) => pairing ?? []));
   const pairings = await Promise.all([
@@ -85,7 +119,8 @@ export async function demandOf(
   lanes: readonly Lane[],
 ): Promise<Demand> {
   const { entrants } = evaluation.spec;
-  const anyWillDo = lanes.length > 0 && ableToRun(lanes, entrants).length === lanes.length;
+  const anyWillDo =
+    lanes.length > 0 && !lanes.some(isBasic) && ableToRun(lanes, entrants).length === lanes.length;
   const jobs = anyWillDo ? [entrants] : await nextJobs(store, evaluation, leases);
   return {
     lanes: new Set([

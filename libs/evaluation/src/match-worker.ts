@@ -1,10 +1,25 @@
-import { messageOf, type Capability, type Job, type Logger, type Report } from '@ludus/contracts';
-import { PRESENCE_MS, laneOf, type Queue } from '@ludus/queue';
+import {
+  OWN_GAMES,
+  messageOf,
+  nameOfRules,
+  type Capability,
+  type Job,
+  type Logger,
+  type Report,
+} from '@ludus/contracts';
+import { GAMES } from '@ludus/games';
+import { PRESENCE_MS, laneOfWorker, type Queue } from '@ludus/queue';
 import { type Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { carryOut } from './job-work.ts';
 import { Pump } from './pump.ts';
+
+/** The rules that this build has. */
+export const OUR_GAMES: readonly string[] = [
+  ...GAMES.map(({ rules: { name, rulesVersion } }) => nameOfRules({ game: name, rulesVersion })),
+  OWN_GAMES,
+];
 
 export interface MatchWorkerOptions {
   readonly slots: number;
@@ -30,8 +45,8 @@ export class MatchWorker {
     private readonly options: MatchWorkerOptions,
   ) {
     const runners = [...(options.capabilities ?? ['isolate'])];
-    this.lane = laneOf(runners);
-    const info = { name: this.name, slots: options.slots, runners };
+    const info = { name: this.name, slots: options.slots, runners, games: [...OUR_GAMES] };
+    this.lane = laneOfWorker(info);
     this.presence = new Pump('announcing this worker', PRESENCE_MS / 5, options.logger, () =>
       queue.announce(info),
     );

@@ -3,7 +3,7 @@ import type { Queue } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { halt } from './halt.ts';
 import { jobOf } from './jobs.ts';
-import { demandOf, lanesOf, sharesOf, type Demand, type Share } from './lanes.ts';
+import { demandOf, fitFor, lanesOf, sharesOf, type Demand, type Share } from './lanes.ts';
 import { withListedMatches } from './lists/batches.ts';
 import { Pump } from './pump.ts';
 import { ticketOf } from './tickets.ts';
@@ -69,11 +69,12 @@ export class Scheduler {
     const surveys: Survey[] = [];
     for (const evaluation of running) {
       const leases = await this.store.leases.all(evaluation.number);
-      const demand = await demandOf(this.store, evaluation, leases, lanes);
+      const demand = await demandOf(this.store, evaluation, leases, fitFor(lanes, evaluation.spec));
       surveys.push({ ...demand, evaluation, leases });
     }
     this.reportWaiting(surveys, workers);
-    for (const survey of surveys) await this.tend(survey, sharesOf(lanes, survey, surveys));
+    for (const survey of surveys)
+      await this.tend(survey, sharesOf(fitFor(lanes, survey.evaluation.spec), survey, surveys));
   }
 
   private reportWaiting(surveys: readonly Survey[], workers: readonly WorkerInfo[]): void {
@@ -82,8 +83,11 @@ export class Scheduler {
       const warned = this.warnedOf.has(evaluation.id);
       if (warned || stranded) warnedOf.add(evaluation.id);
       if (warned || !stranded) continue;
+      const reason =
+        unmetNeeds(workers, stranded, evaluation.spec.conditions) ??
+        'the workers are too old for it';
       this.options.logger.warn(
-        { evaluation: evaluation.id, reason: unmetNeeds(workers, stranded) },
+        { evaluation: evaluation.id, reason },
         'an evaluation waits for a worker that can run its bots',
       );
     }

@@ -1,7 +1,7 @@
 import type { Need } from '@ludus/contracts';
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { MAX_BATCH_SAMPLES, batchSize, slotsTaken } from './batching.ts';
-import { ableToRun, botsOfCheck, botsOfPairing, nextCheck, type Share } from './lanes.ts';
+import { ableToRun, botsOfPairing, needsOfCheck, nextCheck, type Share } from './lanes.ts';
 import { Twins } from './reuse/twins.ts';
 import type { Room } from './steering.ts';
 import { steeringOf } from './steerings.ts';
@@ -67,7 +67,7 @@ export class JobWindow {
   }
 
   private async issueCheck(check: Lease): Promise<void> {
-    const share = this.emptiest(ableToRun(this.shares, botsOfCheck(this.evaluation, check)));
+    const share = this.emptiest(ableToRun(this.shares, needsOfCheck(this.evaluation, check)));
     if (!share) return;
     this.take(share, undefined);
     await this.issue(check, share.name);

@@ -8,7 +8,7 @@ export {
   consumerConnection,
   jobQueueName,
 } from './bull-settings.ts';
-export { laneOf } from './lane.ts';
+export { laneOf, laneOfWorker } from './lane.ts';
 export { PRESENCE_MS, type Consumer, type Queue } from './queue.ts';
 
 /** BullMQ is loaded only when there is a Redis to use. */

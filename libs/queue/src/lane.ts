@@ -1,3 +1,4 @@
+import type { Abilities } from '@ludus/contracts';
 import { hash } from 'node:crypto';
 
 /** Workers from before there were other sandboxes know only this one. */
@@ -11,3 +12,6 @@ export function laneOf(capabilities: readonly string[]): string {
   const set = [...new Set(capabilities)].sort().join();
   return set === ISOLATE_LANE ? set : hash('sha256', set).slice(0, 12);
 }
+
+/** Workers with other rules take from another queue, so none is handed a match that it must refuse. */
+export const laneOfWorker = ({ runners, games = [] }: Abilities) => laneOf([...runners, ...games]);

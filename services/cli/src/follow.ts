@@ -85,7 +85,7 @@ class Follower {
     const unmet =
       workers.length === 0
         ? 'the server has no workers'
-        : unmetNeeds(workers, this.start.spec.entrants);
+        : unmetNeeds(workers, this.start.spec.entrants, this.start.spec.conditions);
     if (unmet !== undefined && unmet !== this.unmet)
       (this.bar ?? this.builds).warn(`${unmet}; waiting for one ("ludus worker")`);
     this.unmet = unmet;

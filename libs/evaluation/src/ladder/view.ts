@@ -67,7 +67,7 @@ function activityOf(scene: Scene, member: Member): [Activity, string] {
   if (rest) return [rest, 'no active bot can take the other seat'];
 
   if (status === 'paused') return ['paused', 'the ladder is paused'];
-  const unmet = workers && unmetNeeds(workers, [roster.botOf(member)]);
+  const unmet = workers && unmetNeeds(workers, [roster.botOf(member)], roster.spec.conditions);
   if (unmet !== undefined) return ['no-worker', unmet];
   if (joining) return ['building', 'being built'];
   const runsWith = (other: Member) =>

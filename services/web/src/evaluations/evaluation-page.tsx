@@ -76,7 +76,7 @@ function WaitingNotice({ evaluation: { spec } }: { evaluation: Evaluation }) {
     queryFn: () => api().listWorkers(),
     refetchInterval: 5000,
   });
-  const unmet = workers.data && unmetNeeds(workers.data, spec.entrants);
+  const unmet = workers.data && unmetNeeds(workers.data, spec.entrants, spec.conditions);
   return unmet && <Notice tone="warn">It is waiting, because {unmet}.</Notice>;
 }
 
