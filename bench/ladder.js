@@ -3,10 +3,16 @@
 
 import { build } from 'esbuild';
 import path from 'node:path';
-import { percent, whole } from './report.js';
+import { verdict, whole } from './report.js';
 
-const SPREADS = [100, 200, 400];
-const STUDY = { bots: 50, accuracy: 0.95, runs: 20 };
+const [BOTS, RUNS, AIM] = [50, 40, 0.5];
+const STUDIES = [
+  { spread: 100, accuracy: 0.95 },
+  { spread: 200, accuracy: 0.95 },
+  { spread: 200, accuracy: 0.975 },
+  { spread: 400, accuracy: 0.95 },
+  { spread: 400, accuracy: 0.975 },
+];
 /** The ratings are refitted whenever the matches have grown by this much. */
 const REFIT_GROWTH = 1.1;
 
@@ -99,10 +105,10 @@ function pairAsLadder(pool, until) {
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** Where the mean accuracy of the runs first reaches the mark, between two refits. */
-function matchesNeeded(product, pair, { accuracy, runs, firstSeed = 1, ...field }) {
+function matchesNeeded(product, pair, { accuracy, runs, ...field }) {
   const pools = Array.from(
     { length: runs },
-    (_, run) => new Pool(product, { ...field, seed: firstSeed + run }),
+    (_, run) => new Pool(product, { ...field, seed: run + 1 }),
   );
   for (let before = { matches: 0, reached: 0.5 }; ;) {
     const until = Math.max(before.matches * REFIT_GROWTH, before.matches + 2 * field.bots);
@@ -125,14 +131,14 @@ export async function simulateLadder(study) {
 }
 
 export async function compareMatchmaking() {
-  const { bots, accuracy, runs } = STUDY;
-  console.log(
-    `\nMatches until ${percent(accuracy)} of the pairs of ${bots} bots are in order, over ${runs} runs (aim: a ratio of 0.5)`,
-  );
-  for (const spread of SPREADS) {
-    const { ladder, random, ratio } = await simulateLadder({ ...STUDY, spread });
+  console.log(`\nMatches until ${BOTS} bots are in order, over ${RUNS} seeded runs`);
+  for (const study of STUDIES) {
+    const { ladder, random, ratio } = await simulateLadder({ ...study, bots: BOTS, runs: RUNS });
     console.log(
-      `  spread ${spread} Elo: ladder ${whole(ladder)}, random pairing ${whole(random)}, ratio ${ratio.toFixed(2)}`,
+      `  spread ${study.spread} Elo, ${100 * study.accuracy}% of pairs: ladder ${whole(ladder)}, random pairing ${whole(random)}`,
+    );
+    console.log(
+      `    ratio ${ratio.toFixed(2)}; fewer: ${verdict(ratio < 1)}; the aim of half: ${ratio <= AIM ? 'reached' : 'not reached'}`,
     );
   }
 }

@@ -1,10 +1,11 @@
 // `npm run bench` takes a few minutes. `-- --large` adds the comparison of peak memory, and
-// `-- --only isolates`, `processes` or `ratings` runs one part.
+// `-- --only isolates`, `processes`, `ratings` or `ladder` runs one part.
 
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { here } from './command.js';
 import { compareMemory, compareSpeed } from './isolates.js';
+import { compareMatchmaking } from './ladder.js';
 import { compareSandboxes } from './processes.js';
 import { measureRatings } from './ratings.js';
 
@@ -29,3 +30,4 @@ if (wanted('isolates')) {
 }
 if (wanted('processes')) await compareSandboxes();
 if (wanted('ratings')) await measureRatings();
+if (wanted('ladder')) await compareMatchmaking();

@@ -99,6 +99,15 @@ export const LadderBot = z.object({
 });
 export type LadderBot = z.infer<typeof LadderBot>;
 
+/** A version that did not build stays in view until another one joins under its name. */
+export function isCurrentBot(
+  { name, membership, joinedAt }: LadderBot,
+  bots: readonly LadderBot[],
+): boolean {
+  if (membership !== 'aside') return membership === 'active' || membership === 'joining';
+  return !bots.some((other) => other.name === name && other.joinedAt > joinedAt);
+}
+
 export const LadderListing = z.object({
   name: z.string(),
   evaluation: z.string().describe('Holds its matches'),

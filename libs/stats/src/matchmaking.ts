@@ -11,6 +11,8 @@ export const MAX_TABLES_PER_BOT = 20;
 const [LEAST_SAMPLES, GROWTH] = [2, 1 / 16];
 /** What a bot's rating matters even when its place is certain. A close rival adds about 1. */
 const LEAST_DOUBT = 0.1;
+/** An opponent that has had a quarter of a bot's games is worth half as much as a new one. */
+const VARIETY = 4;
 const EVEN_GAME = LOGITS_PER_ELO ** 2 / 4;
 
 export interface Contender {
@@ -152,7 +154,7 @@ export class Matchmaker {
 
   /** One number cannot describe a bot, so no single opponent should decide its rating. */
   private novelty(bot: number, gamesTogether: number): number {
-    return 1 / (1 + gamesTogether / (this.at(bot).games + 1));
+    return 1 / (1 + (VARIETY * gamesTogether) / (this.at(bot).games + 1));
   }
 
   private worthOfOpponents(bot: number, known: readonly KnownTable[]): number[] {

@@ -1,4 +1,10 @@
-import type { Ladder, LadderBot, LadderRecord, Standing } from '@ludus/contracts';
+import {
+  isCurrentBot,
+  type Ladder,
+  type LadderBot,
+  type LadderRecord,
+  type Standing,
+} from '@ludus/contracts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { readSettings } from '../settings.ts';
@@ -72,15 +78,9 @@ function footnotes({ bots, sideAdvantage }: Ladder, shown: readonly LadderBot[])
   ].filter((note) => typeof note === 'string');
 }
 
-/** A version that did not build stays in view until another one joins under its name. */
-function isCurrent({ name, membership, joinedAt }: LadderBot, bots: readonly LadderBot[]): boolean {
-  if (membership !== 'aside') return membership === 'active' || membership === 'joining';
-  return !bots.some((other) => other.name === name && other.joinedAt > joinedAt);
-}
-
 export function showLadder(ladder: Ladder, flags: BoardFlags): void {
   const { name, game, seats, status, matches, evaluation, bots, copies } = ladder;
-  const shown = bots.filter((bot) => flags.all ?? isCurrent(bot, bots));
+  const shown = bots.filter((bot) => flags.all ?? isCurrentBot(bot, bots));
   const idle = status === 'running' && bots.some((bot) => awaitsCommand(bot, flags));
   if (flags.json) printJson(ladder);
   else {

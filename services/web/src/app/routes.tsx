@@ -2,6 +2,8 @@ import { Route, Switch } from 'wouter';
 import { EvaluationPage } from '../evaluations/evaluation-page.tsx';
 import { EvaluationsPage } from '../evaluations/list-page.tsx';
 import { NewEvaluationPage } from '../evaluations/new-page.tsx';
+import { LadderPage } from '../ladders/ladder-page.tsx';
+import { LaddersPage } from '../ladders/list-page.tsx';
 import { Link } from '../ui/link.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
@@ -14,6 +16,8 @@ export function Routes() {
       <Route path="/evaluations" component={EvaluationsPage} />
       <Route path="/evaluations/new" component={NewEvaluationPage} />
       <Route path="/evaluations/:id">{({ id }) => <EvaluationPage key={id} id={id} />}</Route>
+      <Route path="/ladders" component={LaddersPage} />
+      <Route path="/ladders/:name">{({ name }) => <LadderPage key={name} name={name} />}</Route>
 
       <Route>
         <Page title="Not found">

@@ -1,0 +1,185 @@
+import {
+  BUILTIN_PREFIX,
+  isCurrentBot,
+  parseBotReference,
+  type Ladder,
+  type LadderBot,
+} from '@ludus/contracts';
+import { MIN_SAMPLES } from '@ludus/stats';
+import { useState } from 'react';
+import { api } from '../api/client.ts';
+import { useAction } from '../api/hooks.ts';
+import { paths } from '../app/paths.ts';
+import { FaultCounts, MatchCount } from '../evaluations/standings.tsx';
+import { count, counted, interval, signed } from '../ui/format.ts';
+import { Link } from '../ui/link.tsx';
+import { Name } from '../ui/marks.tsx';
+import { Card } from '../ui/page.tsx';
+import { Empty, Failure } from '../ui/states.tsx';
+import { Table, type Column } from '../ui/table.tsx';
+import { BotActivity } from './status.tsx';
+
+export const RESULTS = [
+  ['Wins', 'wins', 'win'],
+  ['Draws', 'draws', 'draw'],
+  ['Losses', 'losses', 'loss'],
+] as const;
+
+const isBuiltin = ({ registered }: LadderBot) => registered.startsWith(BUILTIN_PREFIX);
+const isIn = ({ membership }: LadderBot) => membership === 'active' || membership === 'joining';
+
+/** A built-in bot has no page, so it leads to its matches. */
+export function BotLink({ ladder, bot }: { ladder: Ladder; bot: LadderBot }) {
+  const to = isBuiltin(bot)
+    ? paths.matches(ladder.evaluation, { bot: bot.bot })
+    : paths.bot(ladder.game, parseBotReference(bot.registered).name);
+  return (
+    <Link to={to}>
+      <Name>{bot.bot}</Name>
+    </Link>
+  );
+}
+
+async function retireOrRejoin({ name: ladder }: Ladder, bot: LadderBot) {
+  if (isIn(bot) || bot.membership === 'aside')
+    return api().ladders.retire(ladder, { bots: [bot.bot] });
+  const { registered, name, parameters } = bot;
+  const wanted = { bot: registered, name: name === registered ? undefined : name, parameters };
+  return api().ladders.join(ladder, { bots: [wanted] });
+}
+
+function figuresOf(ladder: Ladder): (Column<LadderBot> | false)[] {
+  const { evaluation: id, bots } = ladder;
+  const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
+  return [
+    { head: '#', className: 'muted rank', cell: ({ rank }) => rank },
+    { head: 'Bot', className: 'lead', cell: (bot) => <BotLink ladder={ladder} bot={bot} /> },
+    {
+      head: 'Elo',
+      className: 'number lead',
+      cell: ({ standing }) =>
+        standing ? signed(standing.elo) + (standing.provisional ? '?' : '') : '–',
+    },
+    {
+      head: '95% interval',
+      className: 'number muted',
+      cell: ({ standing }) => interval(standing?.eloLow ?? null, standing?.eloHigh ?? null),
+    },
+    unit !== undefined && {
+      head: unit,
+      className: 'number',
+      cell: ({ standing }) => {
+        const winnings = standing?.winnings?.standard;
+        const title = winnings && `95% interval: ${interval(winnings.low, winnings.high)}`;
+        return <span title={title}>{winnings ? signed(winnings.mean) : '–'}</span>;
+      },
+    },
+    {
+      head: 'Matches',
+      className: 'number',
+      cell: ({ bot, matches }) =>
+        matches === 0 ? (
+          <span className="muted">0</span>
+        ) : (
+          <Link to={paths.matches(id, { bot })} aria-label={`${count(matches)} matches of ${bot}`}>
+            {count(matches)}
+          </Link>
+        ),
+    },
+    ...RESULTS.map(([head, key, result]) => ({
+      head,
+      className: 'number wide-only',
+      cell: ({ bot, standing }: LadderBot) => (
+        <MatchCount id={id} times={standing?.[key] ?? 0} filter={{ bot, result }} />
+      ),
+    })),
+    {
+      head: 'Faults',
+      className: 'number faults',
+      cell: ({ standing }) =>
+        standing ? <FaultCounts id={id} {...standing} /> : <span className="muted">0</span>,
+    },
+    { head: 'Now', cell: (bot) => <BotActivity bot={bot} /> },
+  ];
+}
+
+/** Bots without a rating stand apart only where there are several groups. */
+function sectionsOf(bots: readonly LadderBot[]): { title?: string; rows: readonly LadderBot[] }[] {
+  const groups = [...new Set(bots.map(({ standing }) => standing?.group))];
+  if (groups.filter((group) => group !== undefined).length < 2) return [{ rows: bots }];
+  return groups.map((group, index) => ({
+    title: group === undefined ? 'Not rated' : `Group ${index + 1}`,
+    rows: bots.filter(({ standing }) => standing?.group === group),
+  }));
+}
+
+function notesOf({ seats, sideAdvantage, copies }: Ladder, shown: readonly LadderBot[]) {
+  return [
+    sectionsOf(shown).length > 1 &&
+      'No matches link these groups yet, so their ratings cannot be compared.',
+    shown.some(({ standing }) => standing?.provisional) &&
+      `? Provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them.`,
+    seats > 2 && 'A match is a win, draw or loss against each other bot at the table.',
+    sideAdvantage === null &&
+      "A side's advantage cannot be told from strength here, so compare only bots that played the same sides.",
+    sideAdvantage &&
+      `The first seat is worth ${signed(sideAdvantage.elo)} Elo, which the ratings leave out.`,
+    copies > 0 &&
+      `${count(copies)} matches repeat earlier ones move for move, and do not count towards Elo.`,
+  ].filter((note) => typeof note === 'string');
+}
+
+export function Leaderboard({ ladder }: { ladder: Ladder }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const change = useAction((bot: LadderBot) => retireOrRejoin(ladder, bot));
+  const current = ladder.bots.filter((bot) => isCurrentBot(bot, ladder.bots));
+  const shown = showsAll ? ladder.bots : current;
+  const gone = ladder.bots.length - current.length;
+  const notes = notesOf(ladder, shown);
+  const button: Column<LadderBot> = {
+    head: 'Change',
+    className: 'number change',
+    cell(bot) {
+      const verb = isIn(bot) || bot.membership === 'aside' ? 'Retire' : 'Rejoin';
+      return (
+        <button
+          className="button quiet"
+          aria-label={`${verb} ${bot.bot}`}
+          disabled={change.isPending}
+          onClick={() => change.mutate(bot)}
+        >
+          {verb}
+        </button>
+      );
+    },
+  };
+  const aside = gone > 0 && (
+    <label className="row note">
+      <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} />
+      Show {counted(gone, 'version')} that left
+    </label>
+  );
+  return (
+    <Card title="Leaderboard" aside={aside}>
+      <Failure error={change.error} />
+      {shown.length === 0 ? (
+        <Empty title="No bot is on this ladder">
+          It plays as soon as {ladder.seats} have joined.
+        </Empty>
+      ) : (
+        sectionsOf(shown).map(({ title, rows }) => (
+          <div key={title ?? ''} className="stack leaderboard">
+            {title && <h3>{title}</h3>}
+            <Table
+              label={title ?? 'Leaderboard'}
+              columns={[...figuresOf(ladder), button]}
+              rows={rows}
+              keyOf={({ bot }) => bot}
+            />
+          </div>
+        ))
+      )}
+      {notes.length > 0 && <p className="note">{notes.join(' ')}</p>}
+    </Card>
+  );
+}

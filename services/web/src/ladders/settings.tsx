@@ -1,0 +1,74 @@
+import type { Ladder, Rebuild } from '@ludus/contracts';
+import { api } from '../api/client.ts';
+import { useAction } from '../api/hooks.ts';
+import { count, counted, toMoment, visible } from '../ui/format.ts';
+import { submitting, type Answers } from '../ui/forms.tsx';
+import { Notice } from '../ui/marks.tsx';
+import { Failure } from '../ui/states.tsx';
+import { GoalFields, goalOf } from './goal-fields.tsx';
+
+function Conditions({ ladder: { conditions, createdAt, seed } }: { ladder: Ladder }) {
+  const { options, limits, onIllegal, rulesVersion } = conditions;
+  const values = Object.entries(options).map(
+    ([name, value]) => `${name} = ${String(value ?? 'none').slice(0, 40)}`,
+  );
+  const rows = {
+    Created: `${toMoment(createdAt)}, with seed ${seed}`,
+    Rules: `version ${rulesVersion}; ${onIllegal} on an illegal move`,
+    Options: values.join(', ') || 'none',
+    Limits: `${count(limits.moveMs)} ms a move, ${count(limits.memoryMb)} MB`,
+  };
+  return (
+    <dl>
+      {Object.entries(rows).map(([term, text]) => (
+        <div key={term}>
+          <dt>{term}</dt>
+          <dd>{visible(text)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Rebuilt({ result: { matches, agrees, differences } }: { result: Rebuild }) {
+  const outcome = agrees
+    ? 'every figure agrees'
+    : `the stored figures differed, for ${counted(differences.length, 'bot')}, and are replaced`;
+  return (
+    <Notice tone={agrees ? 'good' : 'warn'}>
+      Rated again from {counted(matches, 'match', 'matches')}: {outcome}.
+    </Notice>
+  );
+}
+
+export function LadderSettings({ ladder }: { ladder: Ladder }) {
+  const { name, goal, status } = ladder;
+  const resume = useAction((answers: Answers) => api().ladders.resume(name, goalOf(answers)));
+  const rebuild = useAction(() => api().ladders.rebuild(name));
+  return (
+    <details className="card conditions">
+      <summary>Conditions and goal</summary>
+      <form className="stack" onSubmit={submitting(resume.mutate)}>
+        <Conditions ladder={ladder} />
+        <div className="fields">
+          <GoalFields key={`${goal.precision} ${goal.budget}`} goal={goal} />
+        </div>
+        <div className="row">
+          <button className="button" disabled={resume.isPending}>
+            {status === 'paused' ? 'Set the goal and resume' : 'Set the goal'}
+          </button>
+          <button
+            type="button"
+            className="button"
+            disabled={rebuild.isPending}
+            onClick={() => rebuild.mutate()}
+          >
+            {rebuild.isPending ? 'Rebuilding…' : 'Rebuild the ratings from the log'}
+          </button>
+        </div>
+        <Failure error={resume.error ?? rebuild.error} />
+        {rebuild.data && <Rebuilt result={rebuild.data} />}
+      </form>
+    </details>
+  );
+}
