@@ -1,4 +1,4 @@
-import { BUILTIN_PREFIX, makeBotReference, type Ladder } from '@ludus/contracts';
+import { BUILTIN_PREFIX, isCurrentBot, makeBotReference, type Ladder } from '@ludus/contracts';
 import { api } from '../api/client.ts';
 import { useAction, useGames, useVersions } from '../api/hooks.ts';
 import { DropZone } from '../bots/drop-zone.tsx';
@@ -12,7 +12,7 @@ function useCandidates({ game, bots }: Ladder) {
   const [versions, games] = [useVersions(game), useGames()];
   const latest = new Map(versions.data?.map((version) => [version.name, version]));
   const builtins = games.data?.find(({ name }) => name === game)?.builtinBots ?? [];
-  const present = bots.filter(({ activity }) => activity !== 'out').map((bot) => bot.registered);
+  const present = bots.filter((bot) => isCurrentBot(bot, bots)).map((bot) => bot.registered);
   const candidates = [
     ...[...latest.values()].map(makeBotReference),
     ...builtins.map(({ name }) => BUILTIN_PREFIX + name),

@@ -77,6 +77,9 @@ function Live({ ladder }: { ladder: Ladder }) {
   );
   const actions = (
     <>
+      <a className="button primary" href="#join">
+        Add a bot
+      </a>
       <button className="button" disabled={toggle.isPending} onClick={() => toggle.mutate()}>
         {paused ? 'Resume' : 'Pause'}
       </button>
@@ -100,7 +103,9 @@ function Live({ ladder }: { ladder: Ladder }) {
       <Failure error={toggle.error} />
       <Leaderboard ladder={ladder} />
       <SetAside ladder={ladder} />
-      <JoinCard ladder={ladder} />
+      <div id="join">
+        <JoinCard ladder={ladder} />
+      </div>
       {ladder.bots.some(({ standing }) => standing) && (
         <>
           <HistoryCard ladder={ladder} />

@@ -99,7 +99,7 @@ function figuresOf(ladder: Ladder): (Column<LadderBot> | false)[] {
       cell: ({ standing }) =>
         standing ? <FaultCounts id={id} {...standing} /> : <span className="muted">0</span>,
     },
-    { head: 'Now', cell: (bot) => <BotActivity bot={bot} /> },
+    { head: 'Now', className: 'now', cell: (bot) => <BotActivity bot={bot} /> },
   ];
 }
 

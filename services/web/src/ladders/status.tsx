@@ -13,7 +13,7 @@ const ACTIVITY_TONES: Record<Activity, Tone> = {
   playing: 'accent',
   queued: 'plain',
   settled: 'good',
-  spent: 'plain',
+  spent: 'good',
   'no-opponent': 'warn',
   'no-worker': 'warn',
   paused: 'warn',
@@ -26,11 +26,10 @@ export function LadderStatus({ status }: Pick<LadderListing, 'status'>) {
 
 /** Why a bot is or is not playing. */
 export function BotActivity({ bot: { activity, membership, reason } }: { bot: LadderBot }) {
-  const word = activity === 'out' ? membership : activity.replace('-', ' ');
+  const tone = membership === 'aside' ? 'bad' : ACTIVITY_TONES[activity];
   return (
-    <span className="activity" title={visible(reason)}>
-      <Badge tone={membership === 'aside' ? 'bad' : ACTIVITY_TONES[activity]}>{word}</Badge>
-      <span className="note">{reason !== word && visible(reason)}</span>
+    <span className="activity" data-tone={tone}>
+      {visible(reason)}
     </span>
   );
 }
