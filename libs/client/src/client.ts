@@ -2,6 +2,7 @@ import type {
   BotQuery,
   BotUpload,
   BotVersion,
+  CallerInfo,
   ClusterInfo,
   CompareRequest,
   Evaluation,
@@ -21,6 +22,7 @@ import type {
   PublicReplay,
   Regression,
   ResumeRequest,
+  TokenApi,
   TuneRequest,
   Verdict,
   WorkerInfo,
@@ -34,6 +36,7 @@ import { laddersOver } from './ladders.ts';
 type Upload = Omit<BotUpload, 'files'> & {
   readonly files: readonly { readonly path: string; readonly bytes: Uint8Array | Blob }[];
 };
+import { tokensOver } from './tokens.ts';
 
 function formOf({ game, files, settings, url }: Upload): FormData {
   const form = new FormData();
@@ -49,11 +52,13 @@ function formOf({ game, files, settings, url }: Upload): FormData {
 /** The API of a server, over REST. */
 export class LudusClient implements LudusApi {
   readonly ladders: LadderApi;
+  readonly tokens: TokenApi;
   private readonly connection: Connection;
 
   constructor(server: string, token?: string) {
     this.connection = new Connection(server, token);
     this.ladders = laddersOver(this.connection);
+    this.tokens = tokensOver(this.connection);
   }
 
   addGame(packed: Uint8Array): Promise<GameVersion> {
@@ -170,6 +175,10 @@ export class LudusClient implements LudusApi {
 
   getLogs(id: string): Promise<readonly LogEntry[]> {
     return this.connection.json(['matches', id, 'logs']);
+  }
+
+  getCaller(): Promise<CallerInfo> {
+    return this.connection.json(['me']);
   }
 
   getCluster(): Promise<ClusterInfo> {

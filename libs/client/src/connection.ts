@@ -13,6 +13,8 @@ import {
 const TIMEOUT_MS = 10_000;
 /** For requests that carry a whole bot, or wait for the digest of millions of matches. */
 const PATIENT_TIMEOUT_MS = 300_000;
+const MOST_WAITS = 12;
+const LONGEST_WAIT_S = 60;
 
 export interface Request {
   readonly method?: 'POST' | 'DELETE';
@@ -59,7 +61,24 @@ export class Connection {
     return response.body.pipeThrough(new TextDecoderStream());
   }
 
-  private send(
+  /** A request that came too often was not carried out, so it is sent again. A stream cannot be. */
+  private async send(
+    path: readonly string[],
+    request: Request,
+    signal?: AbortSignal,
+  ): Promise<Response> {
+    const mayRepeat = !request.body || !(Symbol.asyncIterator in request.body);
+    for (let waits = 0; ; waits++) {
+      const response = await this.sendOnce(path, request, signal);
+      if (response.status !== 429 || !mayRepeat || waits === MOST_WAITS) return response;
+      await response.arrayBuffer();
+      // A proxy may give a date, or nothing.
+      const seconds = Math.min(Number(response.headers.get('retry-after')) || 1, LONGEST_WAIT_S);
+      await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+    }
+  }
+
+  private sendOnce(
     path: readonly string[],
     { method, query = {}, body, headers, patient }: Request,
     signal = AbortSignal.timeout(patient ? PATIENT_TIMEOUT_MS : TIMEOUT_MS),

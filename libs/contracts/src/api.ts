@@ -1,5 +1,6 @@
 import type { LogEntry } from '@ludus/match';
 import * as z from 'zod';
+import type { TokenApi } from './access.ts';
 import type { BotQuery, BotUpload, BotVersion } from './bots.ts';
 import type { CompareRequest, Regression } from './comparisons.ts';
 import type {
@@ -47,7 +48,9 @@ export const ClusterInfo = z.object({
   exposed: z.boolean().describe('The server listens beyond loopback'),
   authorized: z
     .boolean()
-    .describe("This request's token, or lack of one, may write and read sources"),
+    .describe(
+      "This request's token, or lack of one, may read every bot's source, as a worker must",
+    ),
 });
 export type ClusterInfo = z.infer<typeof ClusterInfo>;
 
@@ -92,6 +95,7 @@ export interface LudusApi {
   deleteEvaluation(id: string): Promise<void>;
 
   readonly ladders: LadderApi;
+  readonly tokens: TokenApi;
 
   listMatches(evaluation: string, query: MatchQuery): Promise<Page<Match>>;
   getMatch(id: string): Promise<Match>;

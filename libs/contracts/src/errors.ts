@@ -7,6 +7,7 @@ export const REFUSAL_STATUS = {
   'not-found': 404,
   conflict: 409,
   'too-large': 413,
+  'too-often': 429,
 } as const;
 export type Refusal = keyof typeof REFUSAL_STATUS;
 

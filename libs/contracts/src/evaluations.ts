@@ -106,6 +106,7 @@ export const EvaluationProgress = z.object({
     .describe('It falls when a judged bot does not build, or a comparison is decided'),
   test: TestProgress.optional().describe('Of a comparison'),
   unbuilt: z.int().optional().describe("A judging's bots that are still to be built"),
+  owner: z.string().optional().describe('The member who started it; shown to them and to admins'),
   createdAt: z.iso.datetime(),
 });
 export type EvaluationProgress = z.infer<typeof EvaluationProgress>;

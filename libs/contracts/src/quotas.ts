@@ -1,4 +1,6 @@
-import { InputError } from './errors.ts';
+import { InputError, type Refusal } from './errors.ts';
+
+export const RATE_WINDOW_MS = 10_000;
 
 /** What an installation refuses to exceed, each with the setting that changes it. */
 const QUOTA_SETTINGS = {
@@ -11,6 +13,13 @@ const QUOTA_SETTINGS = {
   listMb: ['LUDUS_MAX_LIST_MB', 512],
   requestKb: ['LUDUS_MAX_REQUEST_KB', 1024],
   requestDepth: ['LUDUS_MAX_REQUEST_DEPTH', 32],
+  memberBots: ['LUDUS_MEMBER_BOTS', 20],
+  memberMb: ['LUDUS_MEMBER_STORAGE_MB', 200],
+  memberMatches: ['LUDUS_MEMBER_MATCHES', 200_000],
+  memberRunning: ['LUDUS_MEMBER_RUNNING', 3],
+  memberMemoryMb: ['LUDUS_MEMBER_MEMORY_MB', 2048],
+  memberRequests: ['LUDUS_MEMBER_REQUESTS', 500],
+  visitorRequests: ['LUDUS_VISITOR_REQUESTS', 1000],
 } as const;
 
 export type Quota = keyof typeof QUOTA_SETTINGS;
@@ -37,11 +46,23 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
   listMb: (limit) => `a list may take at most ${limit} MB`,
   requestKb: (limit) => `a JSON request may take at most ${limit} KB`,
   requestDepth: (limit) => `a JSON request may be at most ${limit} levels deep`,
+  memberBots: (limit) => `a member may have at most ${limit} bots; delete one`,
+  memberMb: (limit) => `a member's versions may take at most ${limit} MB; delete a bot`,
+  memberMatches: (limit) =>
+    `a member's evaluations may hold at most ${limit} matches; ask for fewer, or delete an evaluation`,
+  memberRunning: (limit) =>
+    `a member's running evaluations may number at most ${limit}; wait for one, or cancel it`,
+  memberMemoryMb: (limit) => `a member may give a bot at most ${limit} MB of memory and scratch`,
+  memberRequests: (limit) =>
+    `a member may send at most ${limit} requests in ${RATE_WINDOW_MS / 1000} s`,
+  visitorRequests: (limit) =>
+    `without a token, an address may send at most ${limit} requests in ${RATE_WINDOW_MS / 1000} s`,
 };
 
 export function quotaError(quotas: Quotas, quota: Quota): InputError {
   const excess = EXCESS[quota](quotas[quota].toLocaleString('en'));
-  return new InputError(`${excess} (${QUOTA_SETTINGS[quota][0]})`, 'too-large');
+  const refusal: Refusal = quota === 'memberRunning' ? 'conflict' : 'too-large';
+  return new InputError(`${excess} (${QUOTA_SETTINGS[quota][0]})`, refusal);
 }
 
 export function enforceQuota(quotas: Quotas, quota: Quota, amount: number): void {

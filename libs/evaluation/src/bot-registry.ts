@@ -31,6 +31,7 @@ import {
   type PackedBot,
 } from '@ludus/runners';
 import type { Store } from '@ludus/store';
+import type { Member } from './accounts/member.ts';
 import { requireGame } from './games.ts';
 
 type Wanted = EvaluationRequest['bots'][number];
@@ -66,6 +67,7 @@ export class BotRegistry {
     private readonly store: Store,
     private readonly quotas: Quotas,
     private readonly urlHosts = AllowedHosts.ALL,
+    private readonly member?: Member,
   ) {}
 
   async upload({ game: gameName, files, settings, url: text }: BotUpload): Promise<BotVersion> {
@@ -80,6 +82,12 @@ export class BotRegistry {
       await this.urlHosts.refuseEarly(url);
       return packed;
     });
+    const { member } = this;
+    if (member) {
+      return this.store.transaction((store) =>
+        member.addVersion(store, game.rules.name, name, { hash, bytes, manifest }),
+      );
+    }
     await this.store.bots.addPackage(hash, bytes);
     return this.store.bots.addVersion(game.rules.name, name, hash, manifest);
   }

@@ -19,6 +19,7 @@ import type { Queue } from '@ludus/queue';
 import { gameFor } from '@ludus/runners';
 import type { Store, StoredEvaluation } from '@ludus/store';
 import { hash } from 'node:crypto';
+import type { Member } from './accounts/member.ts';
 import { withBuiltins, type BotRegistry } from './bot-registry.ts';
 import { Evidence } from './compare/evidence.ts';
 import { planComparison } from './compare/plan.ts';
@@ -38,8 +39,9 @@ const stopAtFor = ({ maxTimeMs }: ResumeRequest) =>
 function progressOf(row: StoredEvaluation): EvaluationProgress {
   const { id, game, status, error, played, reused, planned, spec, state } = row;
   const createdAt = new Date(row.createdAt).toISOString();
+  const owner = row.owner !== null && { owner: row.owner };
   const test = spec.kind === 'compare' && { test: new Evidence(spec, state).progress };
-  return { id, game, status, error, played, reused, planned, ...test, createdAt };
+  return { id, game, status, error, played, reused, planned, ...test, ...owner, createdAt };
 }
 
 function found<Row>(id: string, row: Row | undefined): Row {
@@ -58,6 +60,7 @@ export class Evaluations {
     private readonly queue: Queue,
     private readonly bots: BotRegistry,
     private readonly quotas: Quotas,
+    private readonly member?: Member,
   ) {}
 
   async submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation> {
@@ -150,13 +153,17 @@ export class Evaluations {
   /** Also takes over one that is marked as running, whose process may have been killed. */
   async resume(id: string, request: ResumeRequest): Promise<Evaluation> {
     await this.queue.workers();
-    await this.store.withEvaluation(id, async (store, { number, status, error, spec }) => {
+    await this.store.withEvaluation(id, async (store, evaluation) => {
+      const { number, status, error, spec, planned, played } = evaluation;
       if (status === 'finished') return;
       if (status === 'rejected')
         throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
       // A user's game is stored with its evaluations, so only a bundled one's rules can be gone.
       if (!spec.conditions.gameHash) gameFor(spec.conditions);
-      if (status !== 'running') await store.leases.recall(number);
+      if (status !== 'running') {
+        await this.member?.makeRoom(store, spec, planned - played);
+        await store.leases.recall(number);
+      }
       await store.evaluations.update(number, {
         status: 'running',
         error: null,
@@ -184,14 +191,20 @@ export class Evaluations {
     await this.queue.workers();
 
     const requestHash = hash('sha256', JSON.stringify(request));
+    const { member } = this;
+    const key = idempotencyKey && member ? member.ownKey(idempotencyKey) : idempotencyKey;
     const submission = {
       stopAt: stopAtFor(request),
-      idempotencyKey: idempotencyKey ?? null,
+      idempotencyKey: key ?? null,
       requestHash,
+      owner: member?.name ?? null,
     };
-    const id = await this.store.transaction((store) => storePlan(store, plan, submission));
+    const id = await this.store.transaction(async (store) => {
+      await member?.makeRoom(store, plan.spec, plan.matches, key);
+      return storePlan(store, plan, submission);
+    });
     if (id !== undefined) return this.wakeScheduler(id);
-    const earlier = await this.store.evaluations.find('idempotencyKey', idempotencyKey ?? '');
+    const earlier = await this.store.evaluations.find('idempotencyKey', key ?? '');
     if (earlier?.requestHash === requestHash) return this.wakeScheduler(earlier.id);
     throw new InputError('this Idempotency-Key was used for another request', 'conflict');
   }

@@ -1,3 +1,5 @@
+export { Member } from './accounts/member.ts';
+export { Tokens } from './accounts/tokens.ts';
 export { checkBotName, requireBuiltin, withBuiltins } from './bot-registry.ts';
 export { describeGame, describeVersion, requireGame, resolveConditions } from './games.ts';
 export { makeCsvHeader, makeCsvRows } from './match-csv.ts';

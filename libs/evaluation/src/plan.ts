@@ -24,6 +24,7 @@ export interface Submission {
   readonly stopAt: number | null;
   readonly idempotencyKey: string | null;
   readonly requestHash: string;
+  readonly owner?: string | null;
 }
 
 /** Within a transaction. Returns the new evaluation's id, or nothing if the idempotency key is taken. */

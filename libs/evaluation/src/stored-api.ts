@@ -2,6 +2,8 @@ import type { LudusApi, Quotas } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import type { AllowedHosts } from '@ludus/runners';
 import type { Store } from '@ludus/store';
+import type { Member } from './accounts/member.ts';
+import { Tokens } from './accounts/tokens.ts';
 import { BotRegistry } from './bot-registry.ts';
 import { listRegressions } from './compare/regressions.ts';
 import { Evaluations } from './evaluations.ts';
@@ -17,10 +19,11 @@ export function createStoredApi(
   queue: Queue,
   quotas: Quotas,
   urlHosts?: AllowedHosts,
+  member?: Member,
 ): LudusApi {
   const games = new GameRegistry(store);
-  const bots = new BotRegistry(store, quotas, urlHosts);
-  const evaluations = new Evaluations(store, queue, bots, quotas);
+  const bots = new BotRegistry(store, quotas, urlHosts, member);
+  const evaluations = new Evaluations(store, queue, bots, quotas, member);
   const matches = new Matches(store);
   return {
     addGame: (packed) => games.add(packed),
@@ -48,6 +51,8 @@ export function createStoredApi(
     deleteEvaluation: (id) => evaluations.delete(id),
 
     ladders: new Ladders(store, queue, { games, bots, evaluations }, quotas),
+
+    tokens: new Tokens(store),
 
     listMatches: (evaluation, query) => matches.list(evaluation, query),
     getMatch: (id) => matches.get(id),

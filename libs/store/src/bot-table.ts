@@ -9,9 +9,14 @@ import {
 import { toPage } from './page.ts';
 import type { Database, Tables } from './tables.ts';
 
-function toVersion({ manifest, createdAt, ...row }: Tables['botVersions']): BotVersion {
+/** Without its owner, whose name is not public. */
+function toVersion(row: Tables['botVersions']): BotVersion {
+  const { game, name, version, hash, manifest, createdAt } = row;
   return {
-    ...row,
+    game,
+    name,
+    version,
+    hash,
     manifest: JSON.parse(manifest) as Manifest,
     createdAt: new Date(createdAt).toISOString(),
   };
@@ -43,6 +48,7 @@ export class BotTable {
     name: string,
     hash: string,
     manifest: Manifest,
+    owner: string | null = null,
   ): Promise<BotVersion> {
     for (;;) {
       const latest = await this.find(game, { name, version: 'latest' });
@@ -54,6 +60,7 @@ export class BotTable {
         version,
         hash,
         manifest: JSON.stringify(manifest),
+        owner,
         createdAt: Date.now(),
       };
       const { numInsertedOrUpdatedRows } = await this.db.sql

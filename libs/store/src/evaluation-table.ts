@@ -22,6 +22,7 @@ const COLUMNS = [
   'state',
   'stopAt',
   'requestHash',
+  'owner',
   'createdAt',
 ] as const;
 const DEPENDENT_TABLES = [
@@ -53,6 +54,7 @@ export type NewEvaluation = Pick<
   'id' | 'spec' | 'planned' | 'stopAt' | 'requestHash'
 > & {
   idempotencyKey: string | null;
+  owner?: string | null;
   summary: Summary;
 };
 

@@ -1,6 +1,7 @@
 import { ServiceError, messageOf, withoutCredentials } from '@ludus/contracts';
 import { CamelCasePlugin, Kysely, sql, type Dialect } from 'kysely';
 import path from 'node:path';
+import { AccountTable } from './account-table.ts';
 import { BotTable } from './bot-table.ts';
 import { EvaluationTable, type StoredEvaluation } from './evaluation-table.ts';
 import { GameTable } from './game-table.ts';
@@ -27,6 +28,7 @@ export function describeStore({ databaseUrl, dataFolder }: StoreLocation): strin
 }
 
 export class Store {
+  readonly accounts: AccountTable;
   readonly games: GameTable;
   readonly bots: BotTable;
   readonly evaluations: EvaluationTable;
@@ -37,6 +39,7 @@ export class Store {
   readonly results: ResultTable;
 
   private constructor(private readonly db: Database) {
+    this.accounts = new AccountTable(db);
     this.games = new GameTable(db);
     this.bots = new BotTable(db);
     this.evaluations = new EvaluationTable(db);

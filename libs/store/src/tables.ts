@@ -1,9 +1,14 @@
-import type { Status } from '@ludus/contracts';
+import type { Role, Status } from '@ludus/contracts';
 import type { Generated, Kysely } from 'kysely';
 
 /** JSON is kept as text, and times as milliseconds since 1970, so both databases hold the same. */
 export interface Tables {
   packages: { hash: string; bytes: Uint8Array };
+
+  /** The key is the name in lower case. */
+  accounts: { key: string; name: string };
+
+  tokens: { id: string; name: string; role: Role; hash: string; createdAt: number };
 
   games: { name: string; hash: string };
 
@@ -13,6 +18,8 @@ export interface Tables {
     version: number;
     hash: string;
     manifest: string;
+    /** The member who uploaded it; null for an admin. */
+    owner: string | null;
     createdAt: number;
   };
 
@@ -35,6 +42,8 @@ export interface Tables {
     stopAt: number | null;
     idempotencyKey: string | null;
     requestHash: string;
+    /** The member who started it; null for an admin. */
+    owner: string | null;
     createdAt: number;
   };
 

@@ -2,6 +2,7 @@ import { createStoredApi } from '@ludus/evaluation';
 import { AllowedHosts } from '@ludus/runners';
 import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD } from '@nestjs/core';
+import { AccessController } from './access/access.controller.ts';
 import { AccessGuard } from './access/access.guard.ts';
 import { BotsController } from './bots/bots.controller.ts';
 import { ClusterController } from './cluster/cluster.controller.ts';
@@ -17,6 +18,7 @@ import { API, SETUP, type CoordinatorSetup } from './setup.ts';
 
 @Module({
   controllers: [
+    AccessController,
     GamesController,
     BotsController,
     EvaluationsController,

@@ -7,6 +7,15 @@ import type { Probes, ServiceLogger } from '@ludus/telemetry';
 export const SETUP = Symbol('coordinator setup');
 export const API = Symbol('LudusApi');
 
+export interface AccessSettings {
+  /** A worker's token that needs no row in the store. */
+  readonly workerToken?: string | undefined;
+  /** Of standings and replays; `public` by default. */
+  readonly reading?: 'public' | 'token' | undefined;
+  /** The addresses and ranges whose X-Forwarded-For is believed. */
+  readonly proxies?: readonly string[];
+}
+
 /** Whoever starts the service owns these, and closes them after it. */
 export interface CoordinatorSetup {
   readonly store: Store;
@@ -19,6 +28,7 @@ export interface CoordinatorSetup {
   /** `host` reaches beyond loopback. */
   readonly exposed: boolean;
   readonly adminToken: string | undefined;
+  readonly access?: AccessSettings;
   readonly version: string;
   readonly probes: Probes;
   readonly logger: ServiceLogger;

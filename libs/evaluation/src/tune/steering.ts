@@ -11,13 +11,13 @@ import { Search } from './search.ts';
 
 function startComparison(
   store: Store,
-  { id, spec: { closing }, stopAt, requestHash }: Steered<'tune'>,
+  { id, spec: { closing }, stopAt, requestHash, owner }: Steered<'tune'>,
   parameters: ParameterValues,
 ): Promise<string | undefined> {
   const entrants = closing.entrants.map((bot, index) => (index ? bot : { ...bot, parameters }));
   const plan = planComparisonOf({ ...closing, entrants }, closing.maxMatches, Infinity);
   const spec = { ...closing, entrants, tuning: id };
-  return storePlan(store, { ...plan, spec }, { stopAt, requestHash, idempotencyKey: null });
+  return storePlan(store, { ...plan, spec }, { stopAt, requestHash, owner, idempotencyKey: null });
 }
 
 /** A pairing of unknown pace would begin with a batch of one sample. */

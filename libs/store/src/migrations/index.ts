@@ -8,6 +8,7 @@ import { addLists } from './0004-lists.ts';
 import { addSteering } from './0005-steering.ts';
 import { addLadders } from './0006-ladders.ts';
 import { addResultMarks } from './0007-result-marks.ts';
+import { addAccounts } from './0008-accounts.ts';
 
 /** Append only: users' databases have run the ones that are here. */
 const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promise<void>> = {
@@ -18,6 +19,7 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
   '0005-steering': addSteering,
   '0006-ladders': addLadders,
   '0007-result-marks': addResultMarks,
+  '0008-accounts': addAccounts,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */

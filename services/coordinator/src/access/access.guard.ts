@@ -1,6 +1,5 @@
-import { InputError, isLoopback } from '@ludus/contracts';
+import { InputError, type CallerInfo } from '@ludus/contracts';
 import {
-  Inject,
   Injectable,
   SetMetadata,
   applyDecorators,
@@ -9,64 +8,60 @@ import {
   type ExecutionContext,
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import { ApiBearerAuth } from '@nestjs/swagger';
+import { ApiBearerAuth, ApiExtension } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { hash, timingSafeEqual } from 'node:crypto';
-import { SETUP, type CoordinatorSetup } from '../setup.ts';
+import { callerOf } from './gate.ts';
 
-const PUBLIC = Symbol('public');
-const authorizedRequests = new WeakSet<FastifyRequest>();
+/** A `reader` is a member, or anyone without a token while reading is public. */
+type Audience = Exclude<CallerInfo['role'], 'admin'> | 'reader';
 
-/** Anyone may call the route. One that does not say so needs the token, so none is open by mistake. */
-export const Public = () => SetMetadata(PUBLIC, true);
+const AUDIENCE = Symbol('audience');
 
-export const NeedsToken = () => applyDecorators(SetMetadata(PUBLIC, false), ApiBearerAuth());
+/** Who may call the route besides admins. One that does not say is theirs alone, so none is open by mistake. */
+export function Allow(...audience: Audience[]) {
+  const needsToken = !audience.includes('reader') && !audience.includes('visitor');
+  return applyDecorators(
+    SetMetadata(AUDIENCE, audience),
+    ApiExtension('x-roles', ['admin', ...audience]),
+    ...(needsToken ? [ApiBearerAuth()] : []),
+  );
+}
 
-/** On a public route, whether the caller may also see what comes from a bot's source. */
-export const Authorized = createParamDecorator((_data: unknown, context: ExecutionContext) =>
-  authorizedRequests.has(context.switchToHttp().getRequest<FastifyRequest>()),
+export const AdminOnly = () => Allow();
+export const NeedsToken = AdminOnly;
+
+/** Standings and replays. What comes from a bot's source must pass through the caller's `Sight`. */
+export const Public = () => Allow('reader');
+
+const callerIn = (context: ExecutionContext) =>
+  callerOf(context.switchToHttp().getRequest<FastifyRequest>());
+
+/** The request's `Caller`. */
+export const Who = createParamDecorator((_data: unknown, context: ExecutionContext) =>
+  callerIn(context),
 );
 
-const isSame = (one: string, other: string) =>
-  timingSafeEqual(hash('sha256', one, 'buffer'), hash('sha256', other, 'buffer'));
-
-/** A page on any site can make a browser send requests to loopback, but cannot choose these two headers. */
-function refuseOtherSites({ headers: { host = '', origin } }: FastifyRequest): void {
-  const own = URL.parse(`http://${host}`);
-  if (
-    !own ||
-    !isLoopback(own.hostname) ||
-    (origin !== undefined && URL.parse(origin)?.host !== own.host)
-  ) {
-    throw new InputError(
-      'without LUDUS_ADMIN_TOKEN, this server answers only at a loopback address, and not to other sites',
-      'forbidden',
-    );
-  }
-}
+/** Whether the caller is an admin. */
+export const Authorized = createParamDecorator(
+  (_data: unknown, context: ExecutionContext) => callerIn(context).isAdmin,
+);
 
 @Injectable()
 export class AccessGuard implements CanActivate {
-  constructor(
-    @Inject(SETUP) private readonly setup: CoordinatorSetup,
-    private readonly reflector: Reflector,
-  ) {}
+  constructor(private readonly reflector: Reflector) {}
 
   canActivate(context: ExecutionContext): boolean {
-    const request = context.switchToHttp().getRequest<FastifyRequest>();
-    const { adminToken } = this.setup;
-    const given = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (adminToken === undefined) refuseOtherSites(request);
-    if (adminToken === undefined || (given !== undefined && isSame(given, adminToken))) {
-      authorizedRequests.add(request);
-    } else if (!this.reflector.get<boolean | undefined>(PUBLIC, context.getHandler())) {
-      throw new InputError(
-        given === undefined
-          ? "this needs the server's token"
-          : "this needs the server's token, and the one given is wrong",
-        'unauthorized',
-      );
-    }
-    return true;
+    const caller = callerIn(context);
+    const { role } = caller;
+    const audience = this.reflector.get<Audience[] | undefined>(AUDIENCE, context.getHandler());
+    if (role === 'admin' || audience?.includes(role)) return true;
+    if (caller.mayRead && audience?.includes('reader')) return true;
+    if (role === 'visitor') throw caller.lackOfToken();
+    throw new InputError(
+      role === 'worker'
+        ? 'a worker token only fetches bots and games'
+        : 'only an admin may do this',
+      'forbidden',
+    );
   }
 }

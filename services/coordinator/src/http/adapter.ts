@@ -1,6 +1,7 @@
 import { InputError, enforceQuota, messageOf, type Quotas } from '@ludus/contracts';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyReply } from 'fastify';
+import { addGate } from '../access/gate.ts';
 import type { CoordinatorSetup } from '../setup.ts';
 import { acceptNdjson } from './ndjson.ts';
 import { sendProblem } from './problem.ts';
@@ -28,11 +29,13 @@ function parseJson(text: string): unknown {
   }
 }
 
-export function createHttpAdapter({ quotas }: CoordinatorSetup): FastifyAdapter {
+export function createHttpAdapter(setup: CoordinatorSetup): FastifyAdapter {
+  const { quotas, access } = setup;
   const adapter = new FastifyAdapter({
     bodyLimit: quotas.requestKb * 1024,
     routerOptions: { maxParamLength: MAX_PATH_STEP },
     forceCloseConnections: true,
+    trustProxy: access?.proxies?.length ? [...access.proxies] : false,
     frameworkErrors: (error: FastifyError, _request: unknown, reply: FastifyReply) => {
       sendProblem(reply, error.statusCode ?? 400, error.message);
     },
@@ -48,6 +51,7 @@ export function createHttpAdapter({ quotas }: CoordinatorSetup): FastifyAdapter 
     },
   });
   const fastify = adapter.getInstance();
+  addGate(fastify, setup);
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser(
     'application/json',

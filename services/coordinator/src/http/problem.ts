@@ -4,7 +4,7 @@ import { STATUS_CODES } from 'node:http';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
-export function sendProblem(reply: FastifyReply, status: number, detail: string): void {
+export function sendProblem(reply: FastifyReply, status: number, detail: string): FastifyReply {
   const problem: Problem = {
     type: 'about:blank',
     title: STATUS_CODES[status] ?? 'Error',
@@ -12,5 +12,5 @@ export function sendProblem(reply: FastifyReply, status: number, detail: string)
     detail,
   };
   if (status === 401) reply.header('www-authenticate', 'Bearer');
-  reply.status(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+  return reply.status(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
 }

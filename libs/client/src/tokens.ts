@@ -1,0 +1,12 @@
+import type { TokenApi } from '@ludus/contracts';
+import type { Connection } from './connection.ts';
+
+export function tokensOver(connection: Connection): TokenApi {
+  return {
+    create: (body) => connection.json(['tokens'], { method: 'POST', body, patient: true }),
+    list: (query) => connection.json(['tokens'], { query }),
+    async revoke(id) {
+      await connection.bytes(['tokens', id], { method: 'DELETE' });
+    },
+  };
+}

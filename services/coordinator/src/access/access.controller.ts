@@ -1,0 +1,61 @@
+import {
+  CallerInfo,
+  NewTokens,
+  PageQuery,
+  TokenInfo,
+  TokenRequest,
+  pageOf,
+  type LudusApi,
+  type Page,
+} from '@ludus/contracts';
+import {
+  Body,
+  Controller,
+  Delete,
+  Get,
+  Header,
+  HttpCode,
+  Inject,
+  Post,
+  Query,
+} from '@nestjs/common';
+import { Id } from '../http/id-param.ts';
+import { Answers } from '../http/openapi.ts';
+import { API } from '../setup.ts';
+import { AdminOnly, Allow, Who } from './access.guard.ts';
+import type { Caller } from './caller.ts';
+
+@Controller()
+export class AccessController {
+  constructor(@Inject(API) private readonly api: LudusApi) {}
+
+  @Get('me')
+  @Allow('member', 'worker', 'visitor')
+  @Answers("Whose token this is, with a member's bots and quotas", CallerInfo)
+  me(@Who() caller: Caller): Promise<CallerInfo> {
+    return caller.describe();
+  }
+
+  @Post('tokens')
+  @AdminOnly()
+  @Header('cache-control', 'no-store')
+  @Answers('Makes a token for each name', NewTokens, 201)
+  create(@Body({ schema: TokenRequest }) request: TokenRequest): Promise<NewTokens> {
+    return this.api.tokens.create(request);
+  }
+
+  @Get('tokens')
+  @AdminOnly()
+  @Answers('The stored tokens by name, without their secrets', pageOf(TokenInfo))
+  list(@Query({ schema: PageQuery }) query: PageQuery): Promise<Page<TokenInfo>> {
+    return this.api.tokens.list(query);
+  }
+
+  @Delete('tokens/:id')
+  @AdminOnly()
+  @HttpCode(204)
+  @Answers("Revokes a token. Its member's bots and evaluations stay", undefined, 204)
+  revoke(@Id() id: string): Promise<void> {
+    return this.api.tokens.revoke(id);
+  }
+}

@@ -1,0 +1,27 @@
+import type { CallerInfo } from '@ludus/contracts';
+import { useQuery } from '@tanstack/react-query';
+import { api } from '../api/client.ts';
+
+const FRESH_MS = 30_000;
+
+export const useCallerInfo = () =>
+  useQuery({ queryKey: ['caller'], queryFn: () => api().getCaller(), staleTime: FRESH_MS });
+
+function rightsOf(info: CallerInfo | undefined) {
+  const isAdmin = info?.role === 'admin';
+  return {
+    info,
+    isAdmin,
+    /** Upload bots and start evaluations. */
+    mayCreate: isAdmin || info?.role === 'member',
+    /** Cancel, resume and delete it. */
+    ownsEvaluation: ({ owner }: { owner?: string | undefined }) =>
+      isAdmin || (owner !== undefined && owner === info?.name),
+    /** Add versions, read its source, enter it in ladders and delete it. */
+    ownsBot: (game: string, name: string) =>
+      isAdmin || (info?.bots.some((bot) => bot.game === game && bot.name === name) ?? false),
+  };
+}
+
+/** What a page may offer: nothing until the server has answered. The server checks again in any case. */
+export const useCaller = () => rightsOf(useCallerInfo().data);
