@@ -1,13 +1,24 @@
 import type { WorkerOptions } from 'bullmq';
+import { isIP } from 'node:net';
 
 export const SHARED_PREFIX = 'ludus';
 export const REPORT_QUEUE = 'results';
 
 export const jobQueueName = (lane: string) => `matches-${lane}`;
 
+/**
+ * Left to itself, ioredis would send "REDISS://" in the clear, and would not name the host that it
+ * wants, by which managed servers choose a certificate.
+ */
+export function redisAddress(text: string) {
+  const { href, protocol, hostname } = new URL(text);
+  const isName = isIP(hostname) === 0 && !hostname.startsWith('[');
+  return { url: href, ...(protocol === 'rediss:' && isName && { tls: { servername: hostname } }) };
+}
+
 /** Consumers block on Redis, and BullMQ requires that they wait out a lost connection. */
 export function consumerConnection(url: string) {
-  return { url, maxRetriesPerRequest: null };
+  return { ...redisAddress(url), maxRetriesPerRequest: null };
 }
 
 /**

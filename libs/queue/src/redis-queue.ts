@@ -23,7 +23,9 @@ import {
   SHARED_PREFIX,
   consumerConnection,
   jobQueueName,
+  redisAddress,
 } from './bull-settings.ts';
+import { checkEviction } from './eviction.ts';
 import { ISOLATE_LANE } from './lane.ts';
 import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue } from './queue.ts';
 
@@ -48,7 +50,9 @@ export class RedisQueue implements Queue {
   ) {
     // While Redis is away, commands fail at once instead of piling up.
     const options = { lazyConnect: true, enableOfflineQueue: false, maxRetriesPerRequest: 0 };
-    this.redis = new Redis(url, {
+    const { url: address, ...security } = redisAddress(url);
+    this.redis = new Redis(address, {
+      ...security,
       ...options,
       connectTimeout: TIMEOUT_MS,
       commandTimeout: TIMEOUT_MS,
@@ -68,6 +72,7 @@ export class RedisQueue implements Queue {
     const queue = new RedisQueue(url, logger, prefix);
     try {
       await queue.redis.connect();
+      checkEviction(await queue.redis.info('memory'), logger);
       await queue.subscriber.connect();
       await queue.subscriber.subscribe(queue.channel);
       await queue.named(REPORT_QUEUE);

@@ -1,5 +1,6 @@
 export { Arena, gameFor, membersOf } from './arena.ts';
 export * from './bots/index.ts';
+export { slotsThatFit } from './capacity.ts';
 export { admitIsolates, isolatedVmVersion } from './isolate/support.ts';
 export * from './own-games/index.ts';
 export { makeReplayFile, parseReplayFile, splitReplayFile } from './replay-file.ts';

@@ -4,6 +4,7 @@ import { Store } from '@ludus/store';
 import { Probes, createLogger, serveProbes, type ServiceLogger } from '@ludus/telemetry';
 import { EXIT } from './exit-status.ts';
 import { onInterrupt } from './interrupt.ts';
+import { patiently } from './patience.ts';
 import type { Settings } from './settings.ts';
 
 export interface Address {
@@ -78,14 +79,21 @@ export class ServiceProcess {
     return { probes: this.probes, logger: this.logger.child({ service }) };
   }
 
+  /** Under Compose or Kubernetes everything starts at once. */
+  waitFor<Value>(reach: () => Promise<Value>, usualMs = 0): Promise<Value> {
+    return patiently(this.settings.waitMs ?? usualMs, this.logger, reach);
+  }
+
   async openQueue(): Promise<Queue> {
-    const queue = this.own(await openQueue(this.settings.redisUrl, this.logger));
+    const queue = this.own(
+      await this.waitFor(() => openQueue(this.settings.redisUrl, this.logger)),
+    );
     this.probes.need('queue', () => queue.workers());
     return queue;
   }
 
   async openStore(): Promise<Store> {
-    const store = this.own(await Store.open(this.settings));
+    const store = this.own(await this.waitFor(() => Store.open(this.settings)));
     this.probes.need('store', () => store.ping());
     return store;
   }

@@ -1,7 +1,6 @@
 import { API_PREFIX, InputError, readQuotas, type Quotas } from '@ludus/contracts';
-import { readSandboxSettings, type SandboxSettings } from '@ludus/runners';
+import { readSandboxSettings, slotsThatFit, type SandboxSettings } from '@ludus/runners';
 import { existsSync, statSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import path from 'node:path';
 
 /** Under the 30 s that Kubernetes waits before it kills a pod. */
@@ -17,6 +16,8 @@ export interface Settings {
   readonly logLevel: string | undefined;
   readonly jobs: number;
   readonly graceMs: number;
+  /** How long a service that starts waits for each thing that it needs. */
+  readonly waitMs: number | undefined;
   readonly quotas: Quotas;
   readonly sandbox: SandboxSettings;
 }
@@ -46,6 +47,13 @@ function token(name: string): string | undefined {
   const text = setting(name);
   if (text === undefined || /^[ -~]+$/.test(text)) return text;
   throw new InputError(`${name} must be printable ASCII, since it travels in an HTTP header`);
+}
+
+function seconds(name: string): number | undefined {
+  const text = setting(name);
+  if (text === undefined) return undefined;
+  if (/^\d{1,6}$/.test(text)) return Number(text) * 1000;
+  throw new InputError(`${name} must be a whole number, not "${text}"`);
 }
 
 function serverUrl(text: string | undefined): string | undefined {
@@ -89,8 +97,9 @@ export function readSettings(flags: {
       'postgresql',
     ]),
     logLevel: setting('LUDUS_LOG_LEVEL')?.toLowerCase(),
-    jobs: flags.jobs ?? availableParallelism(),
+    jobs: flags.jobs ?? slotsThatFit(setting('LUDUS_SLOT_MB')),
     graceMs: flags.grace ?? DEFAULT_GRACE_MS,
+    waitMs: seconds('LUDUS_WAIT_SECONDS'),
     quotas: readQuotas(process.env),
   };
 }

@@ -2,13 +2,19 @@ import { API_PREFIX, InputError, describeIssues } from '@ludus/contracts';
 import { PROBE_PATHS, frameworkLogger } from '@ludus/telemetry';
 import { StandardSchemaValidationPipe, type INestApplication } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
+import type { Server } from 'node:http';
 import { CoordinatorModule } from './coordinator.module.ts';
 import { createHttpAdapter } from './http/adapter.ts';
+import { drainable } from './http/draining.ts';
 import { publishOpenApi } from './http/openapi.ts';
 import type { CoordinatorSetup } from './setup.ts';
 
-export async function startCoordinator(setup: CoordinatorSetup): Promise<INestApplication> {
-  const app = await NestFactory.create(
+/** On closing, it gives the requests under way `drainMs` to end. */
+export async function startCoordinator(
+  setup: CoordinatorSetup,
+  drainMs: number,
+): Promise<{ close(): Promise<void> }> {
+  const app = await NestFactory.create<INestApplication<Server>>(
     CoordinatorModule.register(setup),
     createHttpAdapter(setup),
     {
@@ -24,6 +30,7 @@ export async function startCoordinator(setup: CoordinatorSetup): Promise<INestAp
     }),
   );
   publishOpenApi(app, setup.version);
+  const drain = drainable(app.getHttpServer());
   try {
     await app.listen(setup.port, setup.host);
   } catch (error) {
@@ -31,5 +38,5 @@ export async function startCoordinator(setup: CoordinatorSetup): Promise<INestAp
     throw error;
   }
   setup.logger.info({ url: await app.getUrl() }, 'listening');
-  return app;
+  return { close: () => drain(drainMs).then(() => app.close()) };
 }

@@ -1,9 +1,8 @@
 import { LudusClient } from '@ludus/client';
-import { InputError, ServiceError, type ClusterInfo } from '@ludus/contracts';
+import { InputError, type ClusterInfo } from '@ludus/contracts';
 import { createStoredApi } from '@ludus/evaluation';
 import type { Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { ServiceProcess, requireTokenIfExposed, type Address } from '../service-process.ts';
 import { readSettings, type Settings } from '../settings.ts';
 import { VERSION } from '../version.ts';
@@ -11,6 +10,8 @@ import { VERSION } from '../version.ts';
 const DEFAULT_PORT = 7700;
 /** A worker is often started together with its coordinator. */
 const COORDINATOR_WAIT_MS = 15_000;
+/** Under `serve`, the rest of the grace is its worker's. */
+const SHARED_DRAIN_MS = 2000;
 
 interface ServiceFlags extends Address {
   readonly server?: string;
@@ -39,21 +40,25 @@ async function addCoordinator(
   { running, settings, flags, queue }: Shared,
   store: Store,
   exposed: boolean,
+  drainMs = settings.graceMs,
 ): Promise<void> {
   const { startCoordinator } = await import('@ludus/coordinator');
   const { quotas, adminToken } = settings;
   const address = { host: flags.host, port: flags.port ?? DEFAULT_PORT, exposed };
   running.own(
-    await startCoordinator({
-      ...running.common('coordinator'),
-      ...address,
-      store,
-      queue,
-      quotas,
-      urlHosts: settings.sandbox.urls.hosts,
-      adminToken,
-      version: VERSION,
-    }),
+    await startCoordinator(
+      {
+        ...running.common('coordinator'),
+        ...address,
+        store,
+        queue,
+        quotas,
+        urlHosts: settings.sandbox.urls.hosts,
+        adminToken,
+        version: VERSION,
+      },
+      drainMs,
+    ),
   );
 }
 
@@ -88,17 +93,6 @@ function requireAccess(cluster: ClusterInfo): ClusterInfo {
   throw new InputError("a worker needs the server's token in LUDUS_TOKEN, to fetch bots");
 }
 
-async function waitForCoordinator(client: LudusClient): Promise<ClusterInfo> {
-  for (const giveUpAt = performance.now() + COORDINATOR_WAIT_MS; ;) {
-    try {
-      return await client.getCluster();
-    } catch (error) {
-      if (!(error instanceof ServiceError) || performance.now() > giveUpAt) throw error;
-    }
-    await sleep(250);
-  }
-}
-
 export function serve(flags: ServiceFlags): Promise<void> {
   const settings = readSettings(flags);
   const exposed = requireTokenIfExposed(flags, settings);
@@ -110,7 +104,7 @@ export function serve(flags: ServiceFlags): Promise<void> {
     // They stop in reverse, so the worker's last batches are still stored.
     await addResults(shared, store);
     if (settings.jobs > 0) await addWorker(shared, exposed, (hash) => api.readPackage(hash));
-    await addCoordinator(shared, store, exposed);
+    await addCoordinator(shared, store, exposed, SHARED_DRAIN_MS);
   });
 }
 
@@ -149,7 +143,9 @@ export function worker(flags: ServiceFlags): Promise<void> {
   const client = new LudusClient(settings.server, settings.token);
   return ServiceProcess.run(settings, async (running) => {
     const queue = await running.openQueue();
-    const { exposed } = requireAccess(await waitForCoordinator(client));
+    const { exposed } = requireAccess(
+      await running.waitFor(() => client.getCluster(), COORDINATOR_WAIT_MS),
+    );
     running.probes.need('coordinator', () => client.getCluster().then(requireAccess));
     // First, so that the probes still answer while the worker drains.
     await running.serveProbes(flags);

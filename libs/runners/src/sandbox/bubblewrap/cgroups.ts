@@ -37,7 +37,7 @@ function isWritable(folder: string): boolean {
 }
 
 /** This process's cgroup for a v1 controller, or with '' in the v2 tree. */
-function ownCgroup(proc: string, controller: string): string | undefined {
+export function ownCgroup(proc: string, controller: string): string | undefined {
   const memberships = read(proc, 'cgroup')
     .split('\n')
     .map((line) => /^\d+:([^:]*):(.*)/.exec(line) ?? []);
