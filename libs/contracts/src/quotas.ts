@@ -17,6 +17,7 @@ const QUOTA_SETTINGS = {
   memberMb: ['LUDUS_MEMBER_STORAGE_MB', 200],
   memberMatches: ['LUDUS_MEMBER_MATCHES', 200_000],
   memberRunning: ['LUDUS_MEMBER_RUNNING', 3],
+  memberLadderVersions: ['LUDUS_MEMBER_LADDER_VERSIONS', 30],
   memberMemoryMb: ['LUDUS_MEMBER_MEMORY_MB', 2048],
   memberRequests: ['LUDUS_MEMBER_REQUESTS', 500],
   visitorRequests: ['LUDUS_VISITOR_REQUESTS', 1000],
@@ -52,6 +53,7 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
     `a member's evaluations may hold at most ${limit} matches; ask for fewer, or delete an evaluation`,
   memberRunning: (limit) =>
     `a member's running evaluations may number at most ${limit}; wait for one, or cancel it`,
+  memberLadderVersions: (limit) => `a member may enter at most ${limit} versions in one ladder`,
   memberMemoryMb: (limit) => `a member may give a bot at most ${limit} MB of memory and scratch`,
   memberRequests: (limit) =>
     `a member may send at most ${limit} requests in ${RATE_WINDOW_MS / 1000} s`,

@@ -16,7 +16,12 @@ const CLOSING_MS = 4000;
 const LISTEN_ERRORS = ['EADDRINUSE', 'EADDRNOTAVAIL', 'EACCES', 'ENOTFOUND', 'EAI_AGAIN'];
 
 /** Says whether a server at this address can be reached from other machines, which takes a token. */
-export function requireTokenIfExposed({ host }: Address, { adminToken }: Settings): boolean {
+export function requireTokenIfExposed(
+  { host }: Address,
+  { adminToken, access }: Settings,
+): boolean {
+  if (access.reading === 'token' && adminToken === undefined)
+    throw new InputError('LUDUS_READING=token needs LUDUS_ADMIN_TOKEN, or everyone is an admin');
   if (!isLoopback(host) && adminToken === undefined) {
     throw new InputError(
       `without LUDUS_ADMIN_TOKEN a server listens on loopback only, and not on "${host}"`,

@@ -1,16 +1,24 @@
 import { API_PREFIX, InputError, readQuotas, type Quotas } from '@ludus/contracts';
 import { readSandboxSettings, slotsThatFit, type SandboxSettings } from '@ludus/runners';
 import { existsSync, statSync } from 'node:fs';
+import { isIP } from 'node:net';
 import path from 'node:path';
 
 /** Under the 30 s that Kubernetes waits before it kills a pod. */
 const DEFAULT_GRACE_MS = 25_000;
+
+interface Access {
+  readonly workerToken: string | undefined;
+  readonly reading: 'public' | 'token';
+  readonly proxies: readonly string[];
+}
 
 export interface Settings {
   readonly dataFolder: string;
   readonly server: string | undefined;
   readonly token: string | undefined;
   readonly adminToken: string | undefined;
+  readonly access: Access;
   readonly redisUrl: string | undefined;
   readonly databaseUrl: string | undefined;
   readonly logLevel: string | undefined;
@@ -56,6 +64,25 @@ function seconds(name: string): number | undefined {
   throw new InputError(`${name} must be a whole number, not "${text}"`);
 }
 
+function isAddressOrRange(text: string): boolean {
+  const [, address = '', bits = '1'] = /^([^/]+)(?:\/([1-9]\d{0,2}))?$/.exec(text) ?? [];
+  return isIP(address) > 0 && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
+}
+
+function readAccess(): Access {
+  const workerToken = token('LUDUS_WORKER_TOKEN');
+  if (workerToken !== undefined && workerToken === token('LUDUS_ADMIN_TOKEN'))
+    throw new InputError('LUDUS_WORKER_TOKEN must differ from LUDUS_ADMIN_TOKEN');
+  const reading = setting('LUDUS_READING')?.toLowerCase() ?? 'public';
+  if (reading !== 'public' && reading !== 'token')
+    throw new InputError(`LUDUS_READING must be public or token, not "${reading}"`);
+  const proxies = setting('LUDUS_PROXIES')?.match(/[^\s,;]+/g) ?? [];
+  const bad = proxies.find((proxy) => !isAddressOrRange(proxy));
+  if (bad !== undefined)
+    throw new InputError(`LUDUS_PROXIES lists addresses or ranges like 10.0.0.0/8, not "${bad}"`);
+  return { workerToken, reading, proxies };
+}
+
 function serverUrl(text: string | undefined): string | undefined {
   const server = url('the server', text, ['http', 'https']);
   if (server !== undefined && new URL(server).username + new URL(server).password !== '') {
@@ -91,6 +118,7 @@ export function readSettings(flags: {
     server: serverUrl(nonBlank(flags.server ?? process.env.LUDUS_SERVER)),
     token: token('LUDUS_TOKEN'),
     adminToken: token('LUDUS_ADMIN_TOKEN'),
+    access: readAccess(),
     redisUrl: url('LUDUS_REDIS_URL', setting('LUDUS_REDIS_URL'), ['redis', 'rediss']),
     databaseUrl: url('LUDUS_DATABASE_URL', setting('LUDUS_DATABASE_URL'), [
       'postgres',

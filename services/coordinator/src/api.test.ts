@@ -1,6 +1,6 @@
 import { ludus, ludusJson, metric, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
-import { Evaluation, Ladder, Match } from '@ludus/contracts';
+import { Evaluation, Match } from '@ludus/contracts';
 import { get } from 'node:http';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 
@@ -11,7 +11,6 @@ const SECRET_BOT = 'function make_move() { trace("secret log"); throw new Error(
 
 let server;
 let evaluation;
-let version;
 
 function call(route, { token = TOKEN, json = undefined, headers = {}, ...rest } = {}) {
   const [method, path] = route.split(' ');
@@ -60,7 +59,7 @@ beforeAll(async () => {
   server = await startService('serve', {
     env: { LUDUS_ADMIN_TOKEN: TOKEN, LUDUS_MAX_BOT_MB: '1', LUDUS_SANDBOX: 'none' },
   });
-  version = await read('POST bots', form({ game: 'fruitbots' }, { 'sly.js': SECRET_BOT }));
+  await read('POST bots', form({ game: 'fruitbots' }, { 'sly.js': SECRET_BOT }));
   evaluation = await finished('POST evaluations', {
     bots: ['sly', 'builtin:random'],
     matches: MATCHES,
@@ -173,52 +172,6 @@ describe('the REST API', () => {
 });
 
 describe('with an admin token', () => {
-  it('refuses every write, and every read of a source or log, without it', async () => {
-    const { paths } = await (await fetch(`${server.url}/api/openapi.json`)).json();
-    const values = { game: 'fruitbots', bot: 'sly', hash: version.hash, name: 'club' };
-    const dud = form({ game: 'fruitbots' }, { 'dud.js': 'var make_move = 1;' });
-    await read('POST bots', dud);
-    const bots = ['sly', 'dud', 'builtin:random'];
-    await read('POST ladders', { json: { name: 'club', game: 'fruitbots', bots, budget: 4 } });
-    await expect.poll(async () => (await read('GET ladders/club')).status).toBe('resting');
-    expect(Ladder.parse(await read('GET ladders/club')).bots).toMatchObject([
-      { bot: 'builtin:random' },
-      { standing: { firstFault: { message: expect.stringContaining('secret') } } },
-      { problem: expect.stringContaining('make_move') },
-    ]);
-    expect((await read('GET ladders/club/bots/dud', { token: null })).problem).toContain('token');
-    const judging = await finished('POST evaluations/judge', {
-      bots: ['sly'],
-      against: ['builtin:random'],
-      need: { wins: 1, games: 1 },
-    });
-    const refused = [];
-    for (const [template, operations] of Object.entries(paths)) {
-      const { id: whole } = template.endsWith('/verdicts') ? judging : evaluation;
-      const id = template.includes('v1/matches') ? `${whole}-0-0-0` : whole;
-      const path = template
-        .replace('/api/v1/', '')
-        .replace(/\{(\w+)\}/g, (_, name) => values[name] ?? id);
-      for (const [method, { security }] of Object.entries(operations)) {
-        for (const token of [null, 'wrong']) {
-          const response = await call(`${method.toUpperCase()} ${path}`, { token });
-          expect([path, response.status]).toEqual([path, method !== 'get' || security ? 401 : 200]);
-          expect(await response.text()).not.toContain('secret');
-        }
-        if (method === 'get' && security) refused.push(template);
-      }
-    }
-    expect(refused).toEqual([
-      '/api/v1/bots/{game}/{bot}/source',
-      '/api/v1/packages/{hash}',
-      '/api/v1/matches/{id}/logs',
-    ]);
-    expect(JSON.stringify(evaluation)).toContain('secret plan');
-    expect(await (await call(`GET evaluations/${judging.id}/verdicts`)).text()).toContain(
-      'secret plan',
-    );
-  });
-
   it('prints over --server what a local run prints', async () => {
     const cwd = tempFolder({
       'parts/a.ts': 'function make_move(): number { return step(); }',

@@ -43,7 +43,7 @@ async function addCoordinator(
   drainMs = settings.graceMs,
 ): Promise<void> {
   const { startCoordinator } = await import('@ludus/coordinator');
-  const { quotas, adminToken } = settings;
+  const { quotas, adminToken, access } = settings;
   const address = { host: flags.host, port: flags.port ?? DEFAULT_PORT, exposed };
   running.own(
     await startCoordinator(
@@ -55,6 +55,7 @@ async function addCoordinator(
         quotas,
         urlHosts: settings.sandbox.urls.hosts,
         adminToken,
+        access,
         version: VERSION,
       },
       drainMs,
@@ -90,7 +91,9 @@ async function addWorker(
 
 function requireAccess(cluster: ClusterInfo): ClusterInfo {
   if (cluster.authorized) return cluster;
-  throw new InputError("a worker needs the server's token in LUDUS_TOKEN, to fetch bots");
+  throw new InputError(
+    "a worker needs a worker's or an admin's token in LUDUS_TOKEN, to fetch bots",
+  );
 }
 
 export function serve(flags: ServiceFlags): Promise<void> {

@@ -1,12 +1,11 @@
 import {
-  BUILTIN_PREFIX,
   InputError,
   parseBotReference,
-  parseMatchId,
   type BotVersion,
   type CallerInfo,
   type Entrant,
   type Evaluation,
+  type EvaluationProgress,
   type LudusApi,
 } from '@ludus/contracts';
 import type { Member } from '@ludus/evaluation';
@@ -73,7 +72,6 @@ export class Caller {
     if (!this.member) return () => this.isAdmin;
     const { versions } = await this.ownUploads();
     return ({ bot, hash }) =>
-      bot.startsWith(BUILTIN_PREFIX) ||
       versions.has(keyOf({ game, name: parseBotReference(bot).name, hash }));
   }
 
@@ -103,14 +101,24 @@ export class Caller {
     return this.sightWith(row?.game ?? '', row?.spec.entrants, row?.owner);
   }
 
-  sightOfMatch(id: string): Promise<Sight> {
-    return this.sightOf(parseMatchId(id)?.evaluation ?? '');
+  async sightOfLadder(name: string): Promise<Sight> {
+    const id = this.member && (await this.setup.store.ladders.find(name.trim().toLowerCase()));
+    return this.sightOf(id ?? '');
   }
 
   /** As much of it as the caller may see. */
   async shown(evaluation: Evaluation): Promise<Evaluation> {
     const { game, spec, owner } = evaluation;
     return (await this.sightWith(game, spec.entrants, owner)).evaluation(evaluation);
+  }
+
+  async shownProgress<Full extends EvaluationProgress>(progress: Full): Promise<Full> {
+    const { id, game, status, owner } = progress;
+    // Only a rejection's error is about the bots, and a list would have to read each row's.
+    const sight = await (status === 'rejected'
+      ? this.sightOf(id)
+      : this.sightWith(game, [], owner));
+    return sight.progress(progress);
   }
 
   private async sightWith(game: string, entrants: readonly Entrant[] = [], owner?: string | null) {

@@ -1,14 +1,15 @@
 // Logs, a fault's message and a compiler's words come from a bot's source. Of other people's bots, only
 // the kind of trouble shows.
 
-import type {
-  Evaluation,
-  EvaluationProgress,
-  Fault,
-  LadderBot,
-  Match,
-  PublicReplay,
-  Verdict,
+import {
+  InputError,
+  type Evaluation,
+  type EvaluationProgress,
+  type Fault,
+  type LadderBot,
+  type Match,
+  type PublicReplay,
+  type Verdict,
 } from '@ludus/contracts';
 
 export const WITHHELD = "the details need the token of the bot's owner, or an admin's";
@@ -85,6 +86,11 @@ export class Sight {
         isOwn(substitution) ? substitution : { ...substitution, reason: WITHHELD },
       ),
     };
+  }
+
+  requireSeat({ id, seats }: Match): void {
+    if (!seats.some(({ bot }) => this.sees(bot)))
+      throw new InputError(`none of your bots played in match ${id}`, 'forbidden');
   }
 
   logs<Entry extends { seat: number }>({ seats }: Match, logs: readonly Entry[]): Entry[] {

@@ -13,7 +13,9 @@ import { Controller, Get, Inject, Param, Post, Query, Req, StreamableFile } from
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
-import { NeedsToken, Public } from '../access/access.guard.ts';
+import { Allow, Public, Who } from '../access/access.guard.ts';
+import type { Caller } from '../access/caller.ts';
+import { readPackageAs } from '../access/packages.ts';
 import { Answers, openApiSchema } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 import { readUploadForm } from './upload-form.ts';
@@ -41,12 +43,12 @@ export class BotsController {
   ) {}
 
   @Post('bots')
-  @NeedsToken()
+  @Allow('member')
   @ApiConsumes('multipart/form-data')
   @ApiBody({ schema: openApiSchema(UploadForm) })
   @Answers('Registers a version of a bot, unless its latest one is the same', BotVersion, 201)
-  async upload(@Req() request: FastifyRequest): Promise<BotVersion> {
-    return this.api.uploadBot(await readUploadForm(request, this.setup.quotas));
+  async upload(@Req() request: FastifyRequest, @Who() caller: Caller): Promise<BotVersion> {
+    return caller.api.uploadBot(await readUploadForm(request, this.setup.quotas));
   }
 
   @Get('bots')
@@ -67,15 +69,16 @@ export class BotsController {
   }
 
   @Get('bots/:game/:bot/source')
-  @NeedsToken()
+  @Allow('member')
   @Answers("A version's files", Source)
   async source(
     @Param('game') game: string,
     @Param('bot', { schema: Text }) bot: string,
+    @Who() caller: Caller,
   ): Promise<z.infer<typeof Source>> {
-    const { files } = unpackBot(
-      await this.api.readPackage((await this.api.findBot(game, bot)).hash),
-    );
+    const version = await this.api.findBot(game, bot);
+    await caller.requireVersion(version);
+    const { files } = unpackBot(await this.api.readPackage(version.hash));
     return {
       files: files.map(({ path, bytes }) => ({
         path,
@@ -85,9 +88,12 @@ export class BotsController {
   }
 
   @Get('packages/:hash')
-  @NeedsToken()
+  @Allow('member', 'worker')
   @Answers("A version's content, as workers fetch it", PACKAGE_TYPE)
-  async package(@Param('hash', { schema: Hash }) hash: string): Promise<StreamableFile> {
-    return new StreamableFile(await this.api.readPackage(hash), { type: PACKAGE_TYPE });
+  async package(
+    @Param('hash', { schema: Hash }) hash: string,
+    @Who() caller: Caller,
+  ): Promise<StreamableFile> {
+    return new StreamableFile(await readPackageAs(caller, hash), { type: PACKAGE_TYPE });
   }
 }

@@ -1,6 +1,7 @@
 import { ClusterInfo, type LudusApi } from '@ludus/contracts';
 import { Controller, Get, Inject } from '@nestjs/common';
-import { Authorized, Public } from '../access/access.guard.ts';
+import { Allow, Who } from '../access/access.guard.ts';
+import type { Caller } from '../access/caller.ts';
 import { Answers } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 
@@ -12,9 +13,10 @@ export class ClusterController {
   ) {}
 
   @Get()
-  @Public()
+  @Allow('reader', 'worker')
   @Answers('The workers that are there now', ClusterInfo)
-  async get(@Authorized() authorized: boolean): Promise<ClusterInfo> {
+  async get(@Who() caller: Caller): Promise<ClusterInfo> {
+    const authorized = caller.isAdmin || caller.role === 'worker';
     return { workers: await this.api.listWorkers(), exposed: this.setup.exposed, authorized };
   }
 }

@@ -2,7 +2,7 @@ import { PROBE_PATHS } from '@ludus/telemetry';
 import { Controller, Get, Inject, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Public } from '../access/access.guard.ts';
+import { Allow } from '../access/access.guard.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 
 @Controller()
@@ -11,7 +11,7 @@ export class ProbesController {
   constructor(@Inject(SETUP) private readonly setup: CoordinatorSetup) {}
 
   @Get(PROBE_PATHS)
-  @Public()
+  @Allow('member', 'worker', 'visitor')
   async probe(@Res() reply: FastifyReply): Promise<void> {
     const { status, contentType, body } = await this.setup.probes.answer(
       reply.request.routeOptions.url ?? '',

@@ -4,6 +4,7 @@ import {
   EvaluationListing,
   EvaluationProgress,
   EvaluationRequest,
+  InputError,
   JudgeRequest,
   ListRequest,
   ListedMatch,
@@ -34,8 +35,8 @@ import {
 } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
-import { redactEvaluation, redactProgress, redactVerdict } from '../access/redaction.ts';
+import { Allow, Public, Who } from '../access/access.guard.ts';
+import type { Caller } from '../access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { LIST_ROUTE, streamBody } from '../http/ndjson.ts';
 import { Answers, openApiSchema } from '../http/openapi.ts';
@@ -43,6 +44,8 @@ import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 import { streamProgress } from './event-stream.ts';
 
 const IdempotencyKey = Text.min(1).max(255).optional();
+
+const checked = (key?: string) => parseInput(IdempotencyKey, key, 'Idempotency-Key');
 
 const Repeatable = () =>
   ApiHeader({
@@ -59,62 +62,67 @@ export class EvaluationsController {
   ) {}
 
   @Post()
-  @NeedsToken()
+  @Allow('member')
   @Repeatable()
   @Answers('Starts a round robin', Evaluation, 201)
-  submit(
+  async submit(
+    @Who() caller: Caller,
     @Body({ schema: EvaluationRequest }) request: EvaluationRequest,
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
-    return this.api.submit(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+    return caller.shown(await caller.api.submit(request, checked(key)));
   }
 
   @Post('judge')
-  @NeedsToken()
+  @Allow('member')
   @Repeatable()
   @Answers('Starts a judging: each bot against each opponent, with a pass mark', Evaluation, 201)
-  judge(
+  async judge(
+    @Who() caller: Caller,
     @Body({ schema: JudgeRequest }) request: JudgeRequest,
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
-    return this.api.judge(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+    return caller.shown(await caller.api.judge(request, checked(key)));
   }
 
   @Post('compare')
-  @NeedsToken()
+  @Allow('member')
   @Repeatable()
   @Answers('Starts a comparison, which plays until it has a verdict', Evaluation, 201)
-  compare(
+  async compare(
+    @Who() caller: Caller,
     @Body({ schema: CompareRequest }) request: CompareRequest,
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
-    return this.api.compare(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+    return caller.shown(await caller.api.compare(request, checked(key)));
   }
 
   @Post('tune')
-  @NeedsToken()
+  @Allow('member')
   @Repeatable()
   @Answers("Starts a search of a bot's parameters, which ends in a comparison", Evaluation, 201)
-  tune(
+  async tune(
+    @Who() caller: Caller,
     @Body({ schema: TuneRequest }) request: TuneRequest,
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
-    return this.api.tune(request, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+    return caller.shown(await caller.api.tune(request, checked(key)));
   }
 
   @Post(LIST_ROUTE)
-  @NeedsToken()
+  @Allow('member')
   @Repeatable()
   @ApiConsumes(NDJSON_TYPE)
   @ApiBody({ description: 'One such object on each line', schema: openApiSchema(ListedMatch) })
   @Answers('Starts a list of matches, unless any of its lines is bad', Evaluation, 201)
-  submitList(
+  async submitList(
+    @Who() caller: Caller,
     @Query({ schema: ListRequest }) query: ListRequest,
     @Req() request: FastifyRequest,
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
     const ndjson = streamBody(request, this.setup.quotas);
-    return this.api.submitList(query, ndjson, parseInput(IdempotencyKey, key, 'Idempotency-Key'));
+    return caller.shown(await caller.api.submitList(query, ndjson, checked(key)));
   }
 
   @Get()
@@ -122,37 +130,34 @@ export class EvaluationsController {
   @Answers('Evaluations, newest first', pageOf(EvaluationListing))
   async list(
     @Query({ schema: PageQuery }) query: PageQuery,
-    @Authorized() authorized: boolean,
+    @Who() caller: Caller,
   ): Promise<Page<EvaluationListing>> {
     const page = await this.api.listEvaluations(query);
-    return authorized ? page : { ...page, items: page.items.map(redactProgress) };
+    return {
+      ...page,
+      items: await Promise.all(page.items.map((row) => caller.shownProgress(row))),
+    };
   }
 
   @Get(':id')
   @Public()
   @Answers('An evaluation with its standings so far', Evaluation)
-  async get(@Id() id: string, @Authorized() authorized: boolean): Promise<Evaluation> {
-    const evaluation = await this.api.getEvaluation(id);
-    return authorized ? evaluation : redactEvaluation(evaluation);
+  async get(@Id() id: string, @Who() caller: Caller): Promise<Evaluation> {
+    return caller.shown(await this.api.getEvaluation(id));
   }
 
   @Get(':id/progress')
   @Public()
   @Answers('How far an evaluation is; cheap to ask often', EvaluationProgress)
-  async progress(@Id() id: string, @Authorized() authorized: boolean): Promise<EvaluationProgress> {
-    const progress = await this.api.getProgress(id);
-    return authorized ? progress : redactProgress(progress);
+  async progress(@Id() id: string, @Who() caller: Caller): Promise<EvaluationProgress> {
+    return caller.shownProgress(await this.api.getProgress(id));
   }
 
   @Get(':id/events')
   @Public()
   @Answers('Server-sent `progress` events, until the evaluation stops', 'text/event-stream')
-  async events(
-    @Id() id: string,
-    @Authorized() authorized: boolean,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    const stream = await streamProgress(() => this.progress(id, authorized));
+  async events(@Id() id: string, @Who() caller: Caller, @Res() reply: FastifyReply): Promise<void> {
+    const stream = await streamProgress(() => this.progress(id, caller));
     // The second keeps nginx from holding events back.
     const headers = { 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
     await reply.type('text/event-stream').headers(headers).send(stream);
@@ -164,10 +169,11 @@ export class EvaluationsController {
   async verdicts(
     @Id() id: string,
     @Query({ schema: PageQuery }) query: PageQuery,
-    @Authorized() authorized: boolean,
+    @Who() caller: Caller,
   ): Promise<Page<Verdict>> {
     const page = await this.api.listVerdicts(id, query);
-    return authorized ? page : { ...page, items: page.items.map(redactVerdict) };
+    const sight = await caller.sightOf(id);
+    return { ...page, items: page.items.map((verdict) => sight.verdict(verdict)) };
   }
 
   @Get(':id/regressions')
@@ -184,29 +190,39 @@ export class EvaluationsController {
   }
 
   @Post(':id/cancel')
-  @NeedsToken()
+  @Allow('member')
   @HttpCode(200)
   @Answers('Stops an evaluation and keeps its results', Evaluation)
-  cancel(@Id() id: string): Promise<Evaluation> {
-    return this.api.cancel(id);
+  async cancel(@Id() id: string, @Who() caller: Caller): Promise<Evaluation> {
+    await caller.requireEvaluation(id);
+    return caller.shown(await this.api.cancel(id));
   }
 
   @Post(':id/resume')
-  @NeedsToken()
+  @Allow('member')
   @HttpCode(200)
   @Answers('Plays what a stopped evaluation lacks', Evaluation)
-  resume(
+  async resume(
     @Id() id: string,
     @Body({ schema: ResumeRequest.default({}) }) request: ResumeRequest,
+    @Who() caller: Caller,
   ): Promise<Evaluation> {
-    return this.api.resume(id, request);
+    await caller.requireEvaluation(id);
+    const evaluation = await caller.api.resume(id, request).catch(async (refusal: unknown) => {
+      // It quotes the error, which may be about someone else's bot.
+      const { status, error } = await this.progress(id, caller);
+      if (status !== 'rejected') throw refusal;
+      throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
+    });
+    return caller.shown(evaluation);
   }
 
   @Delete(':id')
-  @NeedsToken()
+  @Allow('member')
   @HttpCode(204)
   @Answers('Deletes an evaluation with its results and replays', undefined, 204)
-  delete(@Id() id: string): Promise<void> {
-    return this.api.deleteEvaluation(id);
+  async delete(@Id() id: string, @Who() caller: Caller): Promise<void> {
+    await caller.requireEvaluation(id);
+    await this.api.deleteEvaluation(id);
   }
 }

@@ -14,7 +14,7 @@ import { Controller, Get, Inject, Param, Post, Req } from '@nestjs/common';
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
-import { NeedsToken, Public } from '../access/access.guard.ts';
+import { AdminOnly, Public } from '../access/access.guard.ts';
 import { Answers, openApiSchema } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 
@@ -44,7 +44,7 @@ export class GamesController {
   }
 
   @Post()
-  @NeedsToken()
+  @AdminOnly()
   @ApiConsumes('multipart/form-data')
   @ApiBody({ schema: openApiSchema(GameForm) })
   @Answers("Adds a version of a user's game, whose code the workers will run", GameVersion, 201)

@@ -30,25 +30,34 @@ import {
   Query,
 } from '@nestjs/common';
 import * as z from 'zod';
-import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
-import { redactLadderBot } from '../access/redaction.ts';
+import { AdminOnly, Allow, Public, Who } from '../access/access.guard.ts';
+import type { Caller } from '../access/caller.ts';
+import { checkJoining, checkRetiring } from '../access/ladder-entries.ts';
 import { Answers } from '../http/openapi.ts';
-import { API } from '../setup.ts';
+import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 
 const Name = () => Param('name', { schema: Text });
 const Bots = z.object({ bots: z.array(LadderBot) });
 type Bots = z.infer<typeof Bots>;
 
+async function shown<Full extends Bots>(caller: Caller, name: string, full: Full): Promise<Full> {
+  const sight = await caller.sightOfLadder(name);
+  return { ...full, bots: full.bots.map((bot) => sight.ladderBot(bot)) };
+}
+
 @Controller('ladders')
 export class LaddersController {
   private readonly ladders: LadderApi;
 
-  constructor(@Inject(API) api: LudusApi) {
+  constructor(
+    @Inject(API) api: LudusApi,
+    @Inject(SETUP) private readonly setup: CoordinatorSetup,
+  ) {
     this.ladders = api.ladders;
   }
 
   @Post()
-  @NeedsToken()
+  @AdminOnly()
   @Answers('Creates a ladder', Ladder, 201)
   create(@Body({ schema: LadderRequest }) request: LadderRequest): Promise<Ladder> {
     return this.ladders.create(request);
@@ -64,9 +73,8 @@ export class LaddersController {
   @Get(':name')
   @Public()
   @Answers('The leaderboard, with why each bot is or is not playing', Ladder)
-  async get(@Name() name: string, @Authorized() authorized: boolean): Promise<Ladder> {
-    const ladder = await this.ladders.get(name);
-    return authorized ? ladder : { ...ladder, bots: ladder.bots.map(redactLadderBot) };
+  async get(@Name() name: string, @Who() caller: Caller): Promise<Ladder> {
+    return shown(caller, name, await this.ladders.get(name));
   }
 
   @Get(':name/bots/:bot')
@@ -75,10 +83,10 @@ export class LaddersController {
   async record(
     @Name() name: string,
     @Param('bot', { schema: Text }) bot: string,
-    @Authorized() authorized: boolean,
+    @Who() caller: Caller,
   ): Promise<LadderRecord> {
     const record = await this.ladders.record(name, bot);
-    return authorized ? record : redactLadderBot(record);
+    return (await caller.sightOfLadder(name)).ladderBot(record);
   }
 
   @Get(':name/cross-table')
@@ -99,26 +107,33 @@ export class LaddersController {
   }
 
   @Post(':name/join')
-  @NeedsToken()
+  @Allow('member')
   @HttpCode(200)
   @Answers('Adds bots, or new versions of them, which play once they are built', Bots)
-  join(@Name() name: string, @Body({ schema: JoinRequest }) request: JoinRequest): Promise<Bots> {
-    return this.ladders.join(name, request);
+  async join(
+    @Name() name: string,
+    @Body({ schema: JoinRequest }) request: JoinRequest,
+    @Who() caller: Caller,
+  ): Promise<Bots> {
+    await checkJoining(caller, name, request, this.setup.quotas);
+    return shown(caller, name, await this.ladders.join(name, request));
   }
 
   @Post(':name/retire')
-  @NeedsToken()
+  @Allow('member')
   @HttpCode(200)
   @Answers('Takes bots out of play, and keeps their results', Bots)
-  retire(
+  async retire(
     @Name() name: string,
     @Body({ schema: RetireRequest }) request: RetireRequest,
+    @Who() caller: Caller,
   ): Promise<Bots> {
-    return this.ladders.retire(name, request);
+    await checkRetiring(caller, name, request);
+    return shown(caller, name, await this.ladders.retire(name, request));
   }
 
   @Post(':name/pause')
-  @NeedsToken()
+  @AdminOnly()
   @HttpCode(200)
   @Answers('Plays nothing until it is resumed', Ladder)
   pause(@Name() name: string): Promise<Ladder> {
@@ -126,7 +141,7 @@ export class LaddersController {
   }
 
   @Post(':name/resume')
-  @NeedsToken()
+  @AdminOnly()
   @HttpCode(200)
   @Answers('Plays on, with a new goal if one is given', Ladder)
   resume(
@@ -137,7 +152,7 @@ export class LaddersController {
   }
 
   @Post(':name/rebuild')
-  @NeedsToken()
+  @AdminOnly()
   @HttpCode(200)
   @Answers('Rates the ladder again from its log of results, and says whether that agrees', Rebuild)
   rebuild(@Name() name: string): Promise<Rebuild> {
@@ -145,7 +160,7 @@ export class LaddersController {
   }
 
   @Delete(':name')
-  @NeedsToken()
+  @AdminOnly()
   @HttpCode(204)
   @Answers('Deletes a ladder with its results, replays and history', undefined, 204)
   delete(@Name() name: string): Promise<void> {

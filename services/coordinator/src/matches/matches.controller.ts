@@ -12,8 +12,8 @@ import { findGame } from '@ludus/games';
 import { Controller, Get, Inject, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
-import { Authorized, NeedsToken, Public } from '../access/access.guard.ts';
-import { redactMatch, redactReplay } from '../access/redaction.ts';
+import { Allow, Public, Who } from '../access/access.guard.ts';
+import type { Caller } from '../access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
@@ -29,10 +29,11 @@ export class MatchesController {
   async list(
     @Id() id: string,
     @Query({ schema: MatchQuery }) query: MatchQuery,
-    @Authorized() authorized: boolean,
+    @Who() caller: Caller,
   ): Promise<Page<Match>> {
     const page = await this.api.listMatches(id, query);
-    return authorized ? page : { ...page, items: page.items.map(redactMatch) };
+    const sight = await caller.sightOf(id);
+    return { ...page, items: page.items.map((match) => sight.match(match)) };
   }
 
   @Get('evaluations/:id/matches.ndjson')
@@ -41,10 +42,11 @@ export class MatchesController {
   async ndjson(
     @Id() id: string,
     @Query({ schema: StreamQuery }) query: StreamQuery,
-    @Authorized() authorized: boolean,
+    @Who() caller: Caller,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const line = (match: Match) => `${JSON.stringify(authorized ? match : redactMatch(match))}\n`;
+    const sight = await caller.sightOf(id);
+    const line = (match: Match) => `${JSON.stringify(sight.match(match))}\n`;
     const stream = await streamMatches(this.api, id, query, '', (matches) =>
       matches.map(line).join(''),
     );
@@ -72,23 +74,26 @@ export class MatchesController {
   @Get('matches/:id')
   @Public()
   @Answers("A match's result", Match)
-  async get(@Id() id: string, @Authorized() authorized: boolean): Promise<Match> {
+  async get(@Id() id: string, @Who() caller: Caller): Promise<Match> {
     const match = await this.api.getMatch(id);
-    return authorized ? match : redactMatch(match);
+    return (await caller.sightOf(match.evaluation)).match(match);
   }
 
   @Get('matches/:id/replay')
   @Public()
   @Answers("A match's actions, CPU times and faults", PublicReplay)
-  async replay(@Id() id: string, @Authorized() authorized: boolean): Promise<PublicReplay> {
-    const replay = await this.api.getReplay(id);
-    return authorized ? replay : redactReplay(replay);
+  async replay(@Id() id: string, @Who() caller: Caller): Promise<PublicReplay> {
+    const match = await this.api.getMatch(id);
+    return (await caller.sightOf(match.evaluation)).replay(match, await this.api.getReplay(id));
   }
 
   @Get('matches/:id/logs')
-  @NeedsToken()
-  @Answers('What the bots logged in a match', z.array(LogEntry))
-  logs(@Id() id: string): ReturnType<LudusApi['getLogs']> {
-    return this.api.getLogs(id);
+  @Allow('member')
+  @Answers('What the bots logged in a match; for a member, their own bots', z.array(LogEntry))
+  async logs(@Id() id: string, @Who() caller: Caller): ReturnType<LudusApi['getLogs']> {
+    const match = await this.api.getMatch(id);
+    const sight = await caller.sightOf(match.evaluation);
+    sight.requireSeat(match);
+    return sight.logs(match, await this.api.getLogs(id));
   }
 }
