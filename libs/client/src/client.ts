@@ -29,6 +29,7 @@ import type {
 } from '@ludus/contracts';
 import { InputError } from '@ludus/contracts';
 import type { LogEntry } from '@ludus/match';
+import { botsOver, type RemoteBots } from './bots.ts';
 import { Connection } from './connection.ts';
 import { laddersOver } from './ladders.ts';
 
@@ -51,12 +52,14 @@ function formOf({ game, files, settings, url }: Upload): FormData {
 
 /** The API of a server, over REST. */
 export class LudusClient implements LudusApi {
+  readonly bots: RemoteBots;
   readonly ladders: LadderApi;
   readonly tokens: TokenApi;
   private readonly connection: Connection;
 
   constructor(server: string, token?: string) {
     this.connection = new Connection(server, token);
+    this.bots = botsOver(this.connection);
     this.ladders = laddersOver(this.connection);
     this.tokens = tokensOver(this.connection);
   }

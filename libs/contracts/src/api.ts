@@ -1,6 +1,7 @@
 import type { LogEntry } from '@ludus/match';
 import * as z from 'zod';
 import type { TokenApi } from './access.ts';
+import type { BotApi } from './bot-records.ts';
 import type { BotQuery, BotUpload, BotVersion } from './bots.ts';
 import type { CompareRequest, Regression } from './comparisons.ts';
 import type {
@@ -74,6 +75,7 @@ export interface LudusApi {
   listBots(query: BotQuery): Promise<Page<BotVersion>>;
   findBot(game: string, reference: string): Promise<BotVersion>;
   readPackage(hash: string): Promise<Uint8Array>;
+  readonly bots: BotApi;
 
   submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation>;
   judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation>;

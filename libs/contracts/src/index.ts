@@ -1,5 +1,6 @@
 export * from './access.ts';
 export * from './api.ts';
+export * from './bot-records.ts';
 export * from './bots.ts';
 export * from './comparisons.ts';
 export * from './conditions.ts';

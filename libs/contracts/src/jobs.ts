@@ -60,6 +60,8 @@ export const Report = z.discriminatedUnion('kind', [
     problem: z.string().nullable(),
     /** By bot, if the job asked for that. */
     checks: z.array(BotCheck).optional(),
+    /** Otherwise: by bot, up to the first with a problem. */
+    builds: z.array(BotCheck).optional(),
   }),
   ReportBase.extend({
     kind: z.literal('played'),

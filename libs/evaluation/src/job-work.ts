@@ -1,21 +1,28 @@
 import { InputError, ServiceError, messageOf, type BotCheck, type Job } from '@ludus/contracts';
 import { excerpt, sampleSeed } from '@ludus/match';
-import { GameError, aboutBot, makeReplayFile, membersOf, type Arena } from '@ludus/runners';
+import { GameError, makeReplayFile, membersOf, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { playListed } from './lists/batches.ts';
 
 const MAX_BUILD_OUTPUT = 64 * 1024;
+const MAX_OUTPUT_OF_ALL = 64 * MAX_BUILD_OUTPUT;
 
 async function check(arena: Arena, { bots, conditions }: Job, signal: AbortSignal) {
-  try {
-    for (const { name, hash } of bots)
-      await aboutBot(name, () => arena.check(conditions, hash, signal));
-    return { kind: 'checked', problem: null } as const;
-  } catch (error) {
-    if (error instanceof InputError) return { kind: 'checked', problem: error.message } as const;
-    throw error;
+  const builds: BotCheck[] = [];
+  const room = Math.min(MAX_BUILD_OUTPUT, Math.floor(MAX_OUTPUT_OF_ALL / bots.length));
+  for (const { name, hash } of bots) {
+    try {
+      const output = await arena.check(conditions, hash, signal);
+      builds.push({ problem: null, buildOutput: excerpt(output, room) });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof GameError))
+        builds.push({ problem: excerpt(error.message, MAX_BUILD_OUTPUT), buildOutput: '' });
+      return { kind: 'checked', problem: `bot "${name}": ${error.message}`, builds } as const;
+    }
   }
+  return { kind: 'checked', problem: null, builds } as const;
 }
 
 async function checkSeparately(

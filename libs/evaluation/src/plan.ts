@@ -34,6 +34,7 @@ export async function storePlan(
   submission: Submission,
 ): Promise<string | undefined> {
   const { spec, samplesPerPairing: samples, checks = [{ first: 0, count: 0 }] } = plan;
+  await store.bots.hold(spec.conditions.game, spec.entrants);
   const id = Array.from({ length: 8 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
   const evaluation = await store.evaluations.add({
     ...submission,

@@ -1,7 +1,8 @@
 import type { Report } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
-import type { Lease, Store, StoredEvaluation } from '@ludus/store';
+import { BUILD_ONLY, type Lease, type Store, type StoredEvaluation } from '@ludus/store';
 import { storeBatch, tallySamples, type Batch } from './batch-store.ts';
+import { keepBuilds } from './bots/builds.ts';
 import { halt, withdraw } from './halt.ts';
 import { storeChecks } from './judging.ts';
 import { Twins } from './reuse/twins.ts';
@@ -99,6 +100,12 @@ async function settleLease(
     return lease.failures + 1 < MAX_FAILURES
       ? { receipt: 'retry' }
       : endWith('failed', report.error);
+  }
+  if (report.kind === 'checked' && lease.pairing === null)
+    await keepBuilds(store, evaluation, lease, report);
+  if (evaluation.requestHash === BUILD_ONLY) {
+    await store.evaluations.delete(evaluation.number);
+    return { receipt: 'stored' };
   }
   if (report.kind === 'checked' && report.problem !== null)
     return endWith('rejected', report.problem);

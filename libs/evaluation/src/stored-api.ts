@@ -5,6 +5,7 @@ import type { Store } from '@ludus/store';
 import type { Member } from './accounts/member.ts';
 import { Tokens } from './accounts/tokens.ts';
 import { BotRegistry } from './bot-registry.ts';
+import { Bots } from './bots/bots.ts';
 import { listRegressions } from './compare/regressions.ts';
 import { Evaluations } from './evaluations.ts';
 import { GameRegistry } from './game-registry.ts';
@@ -34,6 +35,7 @@ export function createStoredApi(
     listBots: (query) => bots.list(query),
     findBot: async (game, reference) => bots.find(requireGame(await games.pin(game)), reference),
     readPackage: (hash) => bots.readPackage(hash),
+    bots: new Bots(store, queue, games, bots),
 
     submit: async (request, key) => evaluations.submit(await games.pinned(request), key),
     judge: async (request, key) => evaluations.judge(await games.pinned(request), key),

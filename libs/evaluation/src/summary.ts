@@ -34,6 +34,10 @@ async function summarizeTallies(store: Store, { id, number, spec }: StoredEvalua
   );
 }
 
+/** A refit from before a bot was deleted would bring its name back. */
+const hasLostEntrants = ({ spec: before }: StoredEvaluation, { spec: now }: StoredEvaluation) =>
+  before.entrants.some(({ name }, entrant) => name !== now.entrants[entrant]?.name);
+
 /**
  * Refits the ratings, and finishes an evaluation whose last result is in. The slow part runs outside
  * any transaction, so the summary stays marked as stale if the evaluation has moved on meanwhile.
@@ -47,6 +51,7 @@ export async function refreshSummary(store: Store, seen: StoredEvaluation): Prom
   const digest = atRest && !openEnded ? await digestOf(store, seen) : null;
 
   await store.withEvaluation(seen.id, async (store, now) => {
+    if (hasLostEntrants(seen, now)) return;
     const current =
       now.played === seen.played && now.planned === seen.planned && now.status === seen.status;
     // A slow refit must not overwrite the last word of a quicker one.

@@ -6,6 +6,12 @@ import { hash } from 'node:crypto';
 /** Winnings per round are kept in millionths, since only whole numbers add up alike in any order. */
 export const WINNINGS_SCALE = 1e6;
 
+interface FirstFault {
+  sample: number;
+  rotation: number;
+  fault: Fault;
+}
+
 export interface MemberTally {
   /** Matches in which it came first alone, came first with others, and did not come first. */
   wins: number;
@@ -14,7 +20,9 @@ export interface MemberTally {
   faults: Record<FaultKind, number>;
   substitutions: number;
   /** The earliest in schedule order, whichever arrived first. */
-  firstFault: { sample: number; rotation: number; fault: Fault } | null;
+  firstFault: FirstFault | null;
+  /** The same for each kind, once there are two. A tally from a release without it may lack some. */
+  firstByKind?: Partial<Record<FaultKind, FirstFault>>;
 }
 
 /** What a pairing of more than two members needs. The grids are by member, then by opponent. */
@@ -106,6 +114,20 @@ function halfPointsAgainst(own: Played, other: Played): number {
   return own === other ? 0 : own.length + timesAbove(own, other) - timesAbove(other, own);
 }
 
+export function firstFaultOf({ firstFault, firstByKind }: MemberTally, kind: FaultKind) {
+  return firstFault?.fault.kind === kind ? firstFault : firstByKind?.[kind];
+}
+
+function noteFault(member: MemberTally, added: FirstFault): void {
+  const earlier = (known: FirstFault | null | undefined) =>
+    known && known.sample <= added.sample ? known : added;
+  const [{ firstFault }, { kind }] = [member, added.fault];
+  if (firstFault && firstFault.fault.kind !== kind)
+    member.firstByKind ??= { [firstFault.fault.kind]: firstFault };
+  if (member.firstByKind) member.firstByKind[kind] = earlier(member.firstByKind[kind]);
+  member.firstFault = earlier(firstFault);
+}
+
 function addRecords(
   tally: Tally,
   sample: number,
@@ -121,8 +143,7 @@ function addRecords(
       member.substitutions += substitutions;
       if (!fault) return;
       member.faults[fault.kind]++;
-      if (!member.firstFault || sample < member.firstFault.sample)
-        member.firstFault = { sample, rotation: firstRotation + rotation, fault };
+      noteFault(member, { sample, rotation: firstRotation + rotation, fault });
     });
   });
 }

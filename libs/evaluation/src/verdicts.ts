@@ -10,9 +10,9 @@ import {
   type Verdict,
 } from '@ludus/contracts';
 import { FAULT_KINDS } from '@ludus/match';
-import type { Store } from '@ludus/store';
+import type { Store, StoredPairing } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
-import { noFaults, parseTally, type MemberTally } from './tally.ts';
+import { noFaults, parseTally } from './tally.ts';
 
 const NO_OPPONENT = 'it can meet no opponent, as they all need the one seat that it can take';
 const UNPLAYED = { wins: 0, draws: 0, losses: 0, faults: noFaults(), firstFault: null };
@@ -27,7 +27,7 @@ function recordOf(
   id: string,
   { entrants, opponents, sets, need }: JudgeSpec,
   bot: string,
-  tallies: ReadonlyMap<number, MemberTally | undefined>,
+  pairings: readonly StoredPairing[],
 ): Pick<Verdict, 'verdict' | 'series' | 'faults' | 'firstFault'> {
   const faults = noFaults();
   let firstFault: Verdict['firstFault'] = null;
@@ -37,9 +37,11 @@ function recordOf(
   for (const { name: opponent, seats } of entrants.slice(0, opponents)) {
     const canMeet = rotationsOf([entrants[entrant] ?? {}, { seats }]).length > 0;
     for (const { label: set } of sets) {
-      const pairing = next++;
-      if (!canMeet) continue;
-      const { wins, draws, losses, ...tally } = tallies.get(pairing) ?? UNPLAYED;
+      // By its place, since a deleted bot leaves gaps in the numbers.
+      const stored = pairings[next++];
+      if (!canMeet || !stored) continue;
+      const { pairing } = stored;
+      const { wins, draws, losses, ...tally } = parseTally(stored.tally).members[0] ?? UNPLAYED;
       const verdict = decide(need, wins, draws + losses);
       series.push({ pairing, opponent, set, wins, draws, losses, verdict });
       for (const kind of FAULT_KINDS) faults[kind] += tally.faults[kind];
@@ -64,10 +66,7 @@ export async function listVerdicts(
   if (spec.kind !== 'judge') return { items: [], next: null };
   if (!/^\d{1,9}$/.test(cursor)) throw new InputError('that is not a cursor of verdicts');
 
-  const pairings = await store.pairings.withResults(number);
-  const tallies = new Map(
-    pairings.map(({ pairing, tally }) => [pairing, parseTally(tally).members[0]]),
-  );
+  const pairings = await store.pairings.all(number);
   const [first, end] = [Number(cursor), Number(cursor) + limit];
   const items: Verdict[] = [];
   for (const bot of spec.submissions.slice(first, end)) {
@@ -75,7 +74,7 @@ export async function listVerdicts(
     const { problem, buildOutput } = check ?? { problem: null, buildOutput: '' };
     const record =
       problem === null
-        ? recordOf(id, spec, bot, tallies)
+        ? recordOf(id, spec, bot, pairings)
         : { verdict: 'fail' as const, series: [], faults: noFaults(), firstFault: null };
     const unmet = record.series.length === 0 ? NO_OPPONENT : null;
     items.push({ bot, ...record, problem: problem ?? unmet, buildOutput });

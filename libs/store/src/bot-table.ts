@@ -3,9 +3,14 @@ import {
   type BotQuery,
   type BotReference,
   type BotVersion,
+  type Entrant,
+  type LatestQuery,
   type Manifest,
   type Page,
+  type PageQuery,
 } from '@ludus/contracts';
+import { sql } from 'kysely';
+import { versionOf, type BotKey } from './entry-table.ts';
 import { toPage } from './page.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -88,6 +93,85 @@ export class BotTable {
             .offset(version === 'previous' ? 1 : 0);
     const row = await query.executeTakeFirst();
     return row && toVersion(row);
+  }
+
+  /** Refuses bots that were deleted after they were looked up, and keeps the rest until the transaction ends. */
+  async hold(game: string, bots: readonly Pick<Entrant, 'bot' | 'hash'>[]): Promise<void> {
+    const wanted = bots
+      .map(({ bot, hash }) => ({ ...versionOf(bot), hash }))
+      .filter(({ version }) => version > 0);
+    if (wanted.length === 0) return;
+    const query = this.db.sql
+      .selectFrom('botVersions')
+      .select(['name', 'hash'])
+      .where('game', '=', game)
+      .where(
+        'name',
+        'in',
+        wanted.map(({ name }) => name),
+      )
+      .where(
+        'hash',
+        'in',
+        wanted.map(({ hash }) => hash),
+      );
+    const rows = await (this.db.engine === 'postgres' ? query.forShare() : query).execute();
+    const held = new Set(rows.map(({ name, hash }) => hash + name));
+    const gone = wanted.find(({ name, hash }) => !held.has(hash + name));
+    if (gone) throw new InputError(`the bot "${gone.name}" has just been deleted`, 'not-found');
+  }
+
+  /** Of each bot, by game and name. */
+  async latest({ game, search, cursor, limit }: LatestQuery): Promise<Page<BotVersion>> {
+    let query = this.db.sql
+      .selectFrom('botVersions')
+      .selectAll()
+      .where('version', '=', (eb) =>
+        eb
+          .selectFrom('botVersions as own')
+          .select((own) => own.fn.max('own.version').as('version'))
+          .whereRef('own.game', '=', 'botVersions.game')
+          .whereRef('own.name', '=', 'botVersions.name'),
+      );
+    if (game !== undefined) query = query.where('game', '=', game);
+    if (search) {
+      // Both databases change the case of a name's ASCII letters alone.
+      const part = search.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+      const pattern = `%${part.replace(/[%_!]/g, '!$&')}%`;
+      query = query.where(sql<boolean>`lower(name) like ${pattern} escape '!'`);
+    }
+    if (cursor !== undefined) {
+      const [, afterGame, afterName] = /^([^/]+)\/(.+)$/s.exec(cursor) ?? [];
+      if (afterGame === undefined || afterName === undefined)
+        throw new InputError('that is not a cursor of bots');
+      query = query.where((eb) =>
+        eb(eb.refTuple('game', 'name'), '>', eb.tuple(afterGame, afterName)),
+      );
+    }
+    const rows = await query
+      .orderBy('game')
+      .orderBy('name')
+      .limit(limit + 1)
+      .execute();
+    return toPage(rows.map(toVersion), limit, (last) => `${last.game}/${last.name}`);
+  }
+
+  /** Newest first. */
+  async versions(
+    { game, name }: BotKey,
+    { cursor = '999999999', limit }: PageQuery,
+  ): Promise<Page<BotVersion>> {
+    if (!/^\d{1,9}$/.test(cursor)) throw new InputError('that is not a cursor of versions');
+    const rows = await this.db.sql
+      .selectFrom('botVersions')
+      .selectAll()
+      .where('game', '=', game)
+      .where('name', '=', name)
+      .where('version', '<', Number(cursor))
+      .orderBy('version', 'desc')
+      .limit(limit + 1)
+      .execute();
+    return toPage(rows.map(toVersion), limit, (last) => String(last.version));
   }
 
   async list({ game, name, cursor, limit }: BotQuery): Promise<Page<BotVersion>> {

@@ -6,6 +6,7 @@ import {
   type Summary,
 } from '@ludus/contracts';
 import type { Selectable } from 'kysely';
+import { BUILD_ONLY, saveEntries } from './entry-table.ts';
 import { toPage } from './page.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -26,6 +27,7 @@ const COLUMNS = [
   'createdAt',
 ] as const;
 const DEPENDENT_TABLES = [
+  'entries',
   'leases',
   'pairings',
   'pairingMembers',
@@ -83,6 +85,8 @@ export class EvaluationTable {
       .onConflict((conflict) => conflict.column('idempotencyKey').doNothing())
       .returning('number')
       .executeTakeFirst();
+    const kind = rest.requestHash === BUILD_ONLY ? BUILD_ONLY : spec.kind;
+    if (row) await saveEntries(this.db, row.number, spec, kind);
     return row?.number;
   }
 
@@ -117,12 +121,13 @@ export class EvaluationTable {
     );
   }
 
-  /** Newest first. */
+  /** Newest first, without those that only have a bot built. */
   async list({ cursor, limit }: PageQuery): Promise<Page<StoredEvaluation>> {
     if (cursor !== undefined && !/^\d{1,9}$/.test(cursor))
       throw new InputError('that is not a cursor of evaluations');
     const query = cursor === undefined ? this.rows : this.rows.where('number', '<', Number(cursor));
     const rows = await query
+      .where('requestHash', '!=', BUILD_ONLY)
       .orderBy('number', 'desc')
       .limit(limit + 1)
       .execute();
@@ -146,6 +151,7 @@ export class EvaluationTable {
       .set({ ...changes, ...(spec && { spec: JSON.stringify(spec) }), stale: 1 })
       .where('number', '=', number)
       .execute();
+    if (spec) await saveEntries(this.db, number, spec);
   }
 
   async saveSummary(number: number, summary: Summary, stale: boolean): Promise<void> {

@@ -1,3 +1,4 @@
+export { BUILD_ONLY, versionOf, type BotKey, type Entry } from './entry-table.ts';
 export type { EvaluationChanges, StoredEvaluation } from './evaluation-table.ts';
 export type { Lease } from './lease-table.ts';
 export type { StoredLine, StoredOptions } from './list-table.ts';

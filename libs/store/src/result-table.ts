@@ -9,7 +9,7 @@ import type { Database, Tables } from './tables.ts';
 
 const SCAN_ROWS = 500;
 /** The files of no pairing are the checks of a judging's submissions, by number. */
-const CHECKS = -1;
+export const CHECKS = -1;
 
 export interface StoredResult extends MatchKey, MatchResult {
   readonly worker: string;

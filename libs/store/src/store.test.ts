@@ -16,7 +16,7 @@ async function open(location) {
 }
 
 async function addEvaluation(store, id, idempotencyKey = null) {
-  const spec = { conditions: { game: 'any' } };
+  const spec = { conditions: { game: 'any' }, entrants: [] };
   const number = await store.evaluations.add({
     id,
     spec,

@@ -23,6 +23,31 @@ export interface Tables {
     createdAt: number;
   };
 
+  /** What a worker said when it last built a version. */
+  botBuilds: {
+    game: string;
+    name: string;
+    version: number;
+    broken: number;
+    checkedAt: number;
+    output: string;
+  };
+
+  /** The spec's entrants again, to be searched by bot. */
+  entries: {
+    evaluation: number;
+    entrant: number;
+    game: string;
+    /** Registered; or `builtin:NAME`, with version 0. */
+    name: string;
+    version: number;
+    /** What the evaluation calls it. */
+    label: string;
+    hash: string;
+    /** The evaluation's. */
+    kind: string;
+  };
+
   evaluations: {
     /** Short, for the tables with a row per match. */
     number: Generated<number>;

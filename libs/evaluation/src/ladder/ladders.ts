@@ -204,6 +204,7 @@ export class Ladders implements LadderApi {
   }
 
   private async admit(store: Store, roster: Roster, bots: readonly Entrant[]): Promise<Member[]> {
+    await store.bots.hold(roster.evaluation.game, bots);
     const members = bots.map((bot) => roster.enrol(bot.name, bot));
     enforceQuota(this.quotas, 'bots', roster.state.members.length);
     for (const member of members) await join(store, roster, member);

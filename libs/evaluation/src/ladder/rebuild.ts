@@ -1,5 +1,5 @@
 import { rotationsIn, type Rebuild, type Summary } from '@ludus/contracts';
-import type { Store, StoredPairing } from '@ludus/store';
+import type { Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { toSamples } from '../batch-store.ts';
@@ -12,9 +12,9 @@ import { rateLadder, standingsByBot } from './ratings.ts';
 const SLICE_SAMPLES = 1000;
 
 /** Reads nothing but the log of results. */
-async function tallyAgain(
+export async function tallyAgain(
   store: Store,
-  { spec }: Pick<Steered<'ladder'>, 'spec'>,
+  { spec }: Pick<StoredEvaluation, 'spec'>,
   pairing: StoredPairing,
 ): Promise<Tally> {
   const rotations = rotationsIn(spec, pairing.members);
@@ -66,7 +66,7 @@ export async function rebuild(
       unchanged &&= now.played === published.matches;
       const [before, text] = [
         parseTally(pairing.tally),
-        JSON.stringify(await tallyAgain(store, evaluation, pairing)),
+        JSON.stringify(await tallyAgain(store, now, pairing)),
       ];
       const after = parseTally(text);
       if (pairing.tally !== null) stored.push({ ...pairing, tally: before });

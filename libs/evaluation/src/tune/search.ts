@@ -98,6 +98,10 @@ export class Search {
     this.state.comparison = comparison;
   }
 
+  forgetFirstFault(): void {
+    this.state.firstFault = null;
+  }
+
   private named(values: readonly number[]): ParameterValues {
     const entries = this.axes.map(({ name }, at) => [name, values[at] ?? 0] as const);
     return valuesOf(this.spec.parameters, Object.fromEntries(entries));

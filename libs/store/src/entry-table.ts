@@ -1,0 +1,105 @@
+import { BUILTIN_PREFIX, parseBotReference, type EvaluationSpec } from '@ludus/contracts';
+import { sql } from 'kysely';
+import { insertRows } from './insert-rows.ts';
+import type { Database, Tables } from './tables.ts';
+
+/** The request hash of an evaluation that only has a bot built, and the kind of its entry. */
+export const BUILD_ONLY = 'build';
+
+export type Entry = Tables['entries'];
+
+/** A registered bot, or one version of it. */
+export interface BotKey {
+  readonly game: string;
+  readonly name: string;
+  readonly version?: number | undefined;
+}
+
+/** A built-in bot has version 0. */
+export function versionOf(bot: string): { name: string; version: number } {
+  if (bot.startsWith(BUILTIN_PREFIX)) return { name: bot, version: 0 };
+  const { name, version } = parseBotReference(bot);
+  return { name, version: typeof version === 'number' ? version : 0 };
+}
+
+export async function saveEntries(
+  db: Database,
+  evaluation: number,
+  spec: EvaluationSpec,
+  kind: string = spec.kind,
+): Promise<void> {
+  const { game } = spec.conditions;
+  await db.sql.deleteFrom('entries').where('evaluation', '=', evaluation).execute();
+  const rows = spec.entrants.map(({ name, bot, hash }, entrant) => {
+    // PostgreSQL's JSON refuses half a surrogate pair, which its text would replace.
+    const label = Buffer.from(name).toString();
+    return { evaluation, entrant, game, ...versionOf(bot), label, hash, kind };
+  });
+  await insertRows(db, 'entries', rows);
+}
+
+/** Finds a bot's evaluations and tallies without reading any spec or result. */
+export class EntryTable {
+  constructor(private readonly db: Database) {}
+
+  /** Newest first, with those that only build it. */
+  evaluationsOf(bot: BotKey) {
+    return this.db.sql
+      .selectFrom('evaluations')
+      .select(['number', 'id', 'reused'])
+      .where('number', 'in', this.of(bot).select('evaluation'))
+      .orderBy('number', 'desc')
+      .execute();
+  }
+
+  /** The newest that come before an evaluation's number. */
+  playedIn(bot: BotKey, before: number, limit: number) {
+    return this.db.sql
+      .selectFrom('evaluations')
+      .select(['number', 'id'])
+      .where('number', 'in', this.of(bot).where('kind', '!=', BUILD_ONLY).select('evaluation'))
+      .where('number', '<', before)
+      .orderBy('number', 'desc')
+      .limit(limit)
+      .execute();
+  }
+
+  entriesOf(bot: BotKey): Promise<Entry[]> {
+    return this.of(bot).selectAll().orderBy('entrant').execute();
+  }
+
+  /** Every entrant of the evaluations that it is in. */
+  companyOf(bot: BotKey) {
+    return this.db.sql
+      .selectFrom('entries')
+      .select(['evaluation', 'entrant', 'name', 'version', 'label'])
+      .where('evaluation', 'in', this.of(bot).select('evaluation'))
+      .execute();
+  }
+
+  /** Its pairings that have results in this range of evaluations: the newest evaluation's first, in schedule order. */
+  async talliesOf(bot: BotKey, [first, last] = [0, 2 ** 31 - 1]) {
+    const own = this.of(bot)
+      .where('evaluation', '>=', first)
+      .where('evaluation', '<=', last)
+      .select(['evaluation', 'entrant']);
+    const its = this.db.sql
+      .selectFrom('pairingMembers')
+      .select(['evaluation', 'pairing'])
+      .where(sql<boolean>`(evaluation, entrant) in ${own}`);
+    const rows = await this.db.sql
+      .selectFrom('pairings')
+      .select(['evaluation', 'pairing', 'members', 'identity', 'tally'])
+      .where(sql<boolean>`(evaluation, pairing) in ${its}`)
+      .where('tally', 'is not', null)
+      .execute();
+    return rows
+      .sort((one, other) => other.evaluation - one.evaluation || one.pairing - other.pairing)
+      .map((row) => ({ ...row, members: JSON.parse(row.members) as number[] }));
+  }
+
+  private of({ game, name, version }: BotKey) {
+    const all = this.db.sql.selectFrom('entries').where('game', '=', game).where('name', '=', name);
+    return version === undefined ? all : all.where('version', '=', version);
+  }
+}
