@@ -187,6 +187,11 @@ describe('a ladder', () => {
     ]);
   });
 
+  it('cuts the last turn down to the budget', async (context) => {
+    const club = await openLadder(context, size, ['e0', 'e50'], { budget: 302, precision: 1 });
+    context.expect((await club.rested()).matches).toBe(302);
+  });
+
   it('rests at its precision, and plays on for a finer one', async (context) => {
     const goal = { precision: 100, budget: 100_000 };
     const club = await openLadder(context, size, ['e0', 'e50'], goal);

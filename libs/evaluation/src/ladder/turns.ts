@@ -115,12 +115,14 @@ class Turns {
     const entrants = members.map(({ entrant }) => entrant);
     const pairing =
       known.find((each) => each.members.join() === entrants.join()) ?? (await this.open(entrants));
-    const most = matchmaker.samplesFor(table);
+    const rotations = rotationsIn(roster.spec, entrants).length;
+    const budgetLeft = Math.max(...members.map((member) => this.budgetLeft(member)));
+    const most = Math.min(matchmaker.samplesFor(table), Math.ceil(budgetLeft / rotations));
     // A new table is as slow as its slowest bot.
     const paceMs = Math.max(...members.map(({ paceMs }) => paceMs ?? Infinity));
     const pace = pairing.sampleMs === null ? { sampleMs: paceMs, samplesPlayed: 1 } : pairing;
     const samples = batchSize(pace, most, 1);
-    const matches = samples * rotationsIn(roster.spec, entrants).length;
+    const matches = samples * rotations;
 
     const end = pairing.samples + samples;
     await store.pairings.update(pairing, { samples: end, nextSample: end });
@@ -132,8 +134,7 @@ class Turns {
     roster.state.turn++;
     for (const [seat, member] of members.entries()) {
       member.lastTurn = roster.state.turn;
-      const ordered = member.matches + (this.underWay.get(member.entrant) ?? 0);
-      if (ordered >= roster.spec.goal.budget) matchmaker.satisfy(table[seat] ?? -1);
+      if (this.budgetLeft(member) <= 0) matchmaker.satisfy(table[seat] ?? -1);
     }
     return matches;
   }
@@ -149,6 +150,10 @@ class Turns {
     const stored = await this.store.pairings.find(evaluation.number, pairing);
     if (!stored) throw new Error(`ladder ${spec.name} has no pairing ${pairing}`);
     return stored;
+  }
+
+  private budgetLeft({ entrant, matches }: Member): number {
+    return this.roster.spec.goal.budget - matches - (this.underWay.get(entrant) ?? 0);
   }
 
   private count({ entrants, matches }: Batch): void {
