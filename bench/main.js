@@ -5,6 +5,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { here } from './command.js';
 import { compareMemory, compareSpeed } from './isolates.js';
+import { measureLadderPages } from './ladder-pages.js';
 import { compareMatchmaking } from './ladder.js';
 import { compareSandboxes } from './processes.js';
 import { measureRatings } from './ratings.js';
@@ -30,4 +31,7 @@ if (wanted('isolates')) {
 }
 if (wanted('processes')) await compareSandboxes();
 if (wanted('ratings')) await measureRatings();
-if (wanted('ladder')) await compareMatchmaking();
+if (wanted('ladder')) {
+  await compareMatchmaking();
+  await measureLadderPages();
+}
