@@ -13,6 +13,7 @@ export async function bundleWeb(plugins) {
       app: source('app/main.tsx'),
       report: source('evaluations/report-main.tsx'),
     },
+    inject: [source('no-eval.ts')],
     outdir: 'dist/web',
     bundle: true,
     minify: true,

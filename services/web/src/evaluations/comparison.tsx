@@ -48,6 +48,7 @@ function LlrChart({ compared: { comparison, spec } }: { compared: Compared }) {
       return {
         height: 240,
         marginTop: 24,
+        marginLeft: 46,
         marginBottom: 38,
         x: {
           label: 'Matches',

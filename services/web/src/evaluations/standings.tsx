@@ -145,7 +145,11 @@ export function StandingsTable(props: StandingsProps) {
   );
 }
 
-export function FirstFaults({ standings }: { standings: readonly Standing[] }) {
+export function FirstFaults({
+  standings,
+}: {
+  standings: readonly Pick<Standing, 'bot' | 'firstFault'>[];
+}) {
   const faults = standings.flatMap(({ bot, firstFault }) =>
     firstFault ? { bot, ...firstFault } : [],
   );

@@ -32,6 +32,8 @@ export function StatusBadge({ progress: { status, test } }: { progress: Evaluati
 }
 
 export function titleOf(kind: EvaluationSpec['kind'], bots: readonly string[]): string {
+  // A tuning's first two entrants are NAME+ and NAME-.
+  if (kind === 'tune') return bots[0]?.slice(0, -1) ?? '';
   if (kind === 'compare' || bots.length === 2) return bots.slice(0, 2).join(' vs ');
   return bots.length > 4
     ? `${bots.slice(0, 3).join(', ')} and ${bots.length - 3} more`

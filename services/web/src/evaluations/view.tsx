@@ -20,6 +20,7 @@ import { EloChart } from './elo-chart.tsx';
 import { JudgingCard } from './judging.tsx';
 import { FirstFaults, StandingsTable } from './standings.tsx';
 import { StatusBadge, kindName, titleOf } from './status.tsx';
+import { TuningCards } from './tuning.tsx';
 
 export interface Report {
   readonly evaluation: Evaluation;
@@ -143,7 +144,11 @@ export function EvaluationView({
       )}
       {compared && <ComparisonCards compared={compared} regressions={regressions} />}
       {spec.kind === 'judge' && <JudgingCard id={id} spec={spec} verdicts={verdicts} />}
-      <Ratings {...report} />
+      {spec.kind === 'tune' && summary.tuning ? (
+        <TuningCards spec={spec} tuning={summary.tuning} />
+      ) : (
+        <Ratings {...report} />
+      )}
       <Conditions {...report} />
     </Page>
   );
