@@ -1,7 +1,17 @@
 import type { ComponentType } from 'react';
+import { Picture as CrissCross } from './criss-cross/picture.tsx';
+import { Picture as Hive } from './hive/picture.tsx';
 import type { PictureProps } from './picture.ts';
+import { Picture as Poker } from './poker/picture.tsx';
+import { Picture as Uno } from './uno/picture.tsx';
 
 export { seatColour, type PictureProps } from './picture.ts';
 
 /** By the game's name. Kept out of the index, so that only a browser loads React. */
-export const PICTURES: Readonly<Record<string, ComponentType<PictureProps<never, never>>>> = {};
+export const PICTURES: Readonly<Record<string, ComponentType<PictureProps<never, never>>>> = {
+  'criss-cross': CrissCross,
+  hive: Hive,
+  poker: Poker,
+  'poker-table': Poker,
+  uno: Uno,
+};

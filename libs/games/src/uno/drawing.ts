@@ -1,14 +1,14 @@
 import { COLOURS, SKIP, isWild, pointsIn, type Card } from './cards.ts';
 import { drawnBy, rules, type Action, type State } from './rules.ts';
 
-const COLOUR_NAMES = { R: 'red', Y: 'yellow', G: 'green', B: 'blue', W: 'wild' };
+export const COLOUR_NAMES = { R: 'red', Y: 'yellow', G: 'green', B: 'blue', W: 'wild' };
 /** From Skip on. */
 const NAMES = ['Skip', 'Reverse', 'Draw Two', 'Wild', 'Wild Draw Four'];
 const SHORT_NAMES = ['skip', 'rev', '+2', '', '+4'];
 const HAND_ORDER = [...COLOURS, 'W'];
 const CARDS_PER_ROW = 14;
 
-function describeCard(card: Card): string {
+export function describeCard(card: Card): string {
   const name = NAMES[card.value - SKIP] ?? card.value;
   const colour = COLOUR_NAMES[card.colour];
   return isWild(card) ? `${name}, ${colour}` : `${colour} ${name}`;
@@ -20,14 +20,11 @@ export function describeAction(action: Action): string {
 
 const shortName = ({ value, colour }: Card) => `${colour}${SHORT_NAMES[value - SKIP] ?? value}`;
 
+export const inHandOrder = (one: Card, other: Card) =>
+  HAND_ORDER.indexOf(one.colour) - HAND_ORDER.indexOf(other.colour) || one.value - other.value;
+
 function handRows(hand: readonly Card[]): string[] {
-  const names = hand
-    .toSorted(
-      (one, other) =>
-        HAND_ORDER.indexOf(one.colour) - HAND_ORDER.indexOf(other.colour) ||
-        one.value - other.value,
-    )
-    .map(shortName);
+  const names = hand.toSorted(inHandOrder).map(shortName);
   return Array.from({ length: Math.max(1, Math.ceil(names.length / CARDS_PER_ROW)) }, (_, row) =>
     names.slice(row * CARDS_PER_ROW, (row + 1) * CARDS_PER_ROW).join(' '),
   );

@@ -1,0 +1,86 @@
+import type { CSSProperties, ReactNode } from 'react';
+import { seatColour } from './picture.ts';
+
+/** Text that never wraps, so that a picture keeps its height whatever it says. */
+export const ONE_LINE: CSSProperties = {
+  minWidth: 0,
+  minHeight: '1.4em',
+  overflow: 'hidden',
+  textOverflow: 'ellipsis',
+  whiteSpace: 'nowrap',
+};
+export const MUTED: CSSProperties = { ...ONE_LINE, color: 'var(--muted)' };
+export const ROW: CSSProperties = { display: 'flex', alignItems: 'center', gap: '0.5em' };
+export const HALVES: CSSProperties = {
+  display: 'grid',
+  gridTemplateColumns: '1fr 1fr',
+  gap: '0.7em',
+};
+
+export const tint = (colour: string, percent: number) =>
+  `color-mix(in srgb, ${colour} ${percent}%, var(--surface))`;
+
+/** Whatever is sized in `em` inside it shrinks on a phone. */
+export function Frame({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <div
+      role="group"
+      aria-label={label}
+      style={{ containerType: 'inline-size', width: '100%', maxWidth: 720, margin: '0 auto' }}
+    >
+      <div
+        style={{
+          display: 'grid',
+          gridTemplateColumns: 'minmax(0, 1fr)',
+          gap: '0.7em',
+          fontSize: 'clamp(11px, 2.4cqw, 14px)',
+          fontVariantNumeric: 'tabular-nums',
+          lineHeight: 1.4,
+        }}
+      >
+        {children}
+      </div>
+    </div>
+  );
+}
+
+export function SeatName({ seat, names }: { seat: number; names: readonly string[] }) {
+  return (
+    <bdi
+      title={names[seat]}
+      style={{ ...ONE_LINE, display: 'block', color: seatColour(seat), fontWeight: 650 }}
+    >
+      {names[seat]}
+    </bdi>
+  );
+}
+
+interface PanelProps {
+  seat: number;
+  isLit: boolean;
+  style?: CSSProperties;
+  children: ReactNode;
+}
+
+/** A box for what one seat has. */
+export function Panel({ seat, isLit, style, children }: PanelProps) {
+  return (
+    <div
+      style={{
+        minWidth: 0,
+        padding: '0.45em 0.7em',
+        borderRadius: '0.7em',
+        border: `1px solid ${isLit ? seatColour(seat) : 'var(--line)'}`,
+        boxShadow: isLit ? `0 0 0 1.5px ${seatColour(seat)}` : undefined,
+        background: isLit ? tint(seatColour(seat), 8) : 'var(--surface)',
+        ...style,
+      }}
+    >
+      {children}
+    </div>
+  );
+}
+
+export function Caption({ children }: { children: ReactNode }) {
+  return <div style={{ ...MUTED, textAlign: 'center' }}>{children}</div>;
+}
