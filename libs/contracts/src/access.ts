@@ -21,12 +21,18 @@ export const TokenRequest = z.strictObject({
   names: z
     .array(AccountName)
     .min(1)
-    .max(MAX_NEW_TOKENS)
+    .max(MAX_NEW_TOKENS, `at most ${MAX_NEW_TOKENS} can be made at a time`)
     .describe('One token for each. A name that is known keeps its bots and evaluations'),
   role: z.enum(ROLES).default('member'),
   replace: z.boolean().optional().describe("Revoke these names' earlier tokens"),
 });
 export type TokenRequest = z.infer<typeof TokenRequest>;
+
+export const ClassList = z.strictObject({
+  text: z.string().describe('A name on each line, or CSV with a header'),
+  column: z.string().optional().describe('The heading of the names, if it is not an ordinary one'),
+});
+export type ClassList = z.infer<typeof ClassList>;
 
 export const TokenInfo = z.object({
   id: z.string(),
@@ -49,6 +55,13 @@ const Use = z.object({ used: z.number(), limit: z.number() });
 export const QuotaUse = z.object({ bots: Use, storedMb: Use, matches: Use, running: Use });
 export type QuotaUse = z.infer<typeof QuotaUse>;
 
+export const QUOTA_LABELS: readonly (readonly [keyof QuotaUse, string])[] = [
+  ['bots', 'Bots'],
+  ['storedMb', 'Stored MB'],
+  ['matches', 'Matches'],
+  ['running', 'Running evaluations'],
+];
+
 export const CallerInfo = z.object({
   role: z.enum([...ROLES, 'visitor']),
   name: z.string().nullable().describe('Null unless the token is a stored one'),
@@ -61,6 +74,8 @@ export type CallerInfo = z.infer<typeof CallerInfo>;
 
 export interface TokenApi {
   create(request: TokenRequest): Promise<NewTokens>;
+  /** Only reads the list, and makes no token. */
+  namesIn(list: ClassList): Promise<{ names: string[] }>;
   list(query: PageQuery): Promise<Page<TokenInfo>>;
   revoke(id: string): Promise<void>;
 }

@@ -1,3 +1,4 @@
+export { readClassList } from './accounts/class-list.ts';
 export { Member } from './accounts/member.ts';
 export { Tokens } from './accounts/tokens.ts';
 export { checkBotName, requireBuiltin, withBuiltins } from './bot-registry.ts';

@@ -21,6 +21,7 @@ import { addNew } from './new/declare.ts';
 import { addRate } from './rate/declare.ts';
 import { addServeBot } from './serve-bot/declare.ts';
 import { asText } from './terminal.ts';
+import { addTokens } from './tokens/declare.ts';
 import { addTune } from './tune/declare.ts';
 import { VERSION } from './version.ts';
 
@@ -250,6 +251,7 @@ export function createProgram(): Command {
   addPlaying(program);
   addEvaluations(program);
   addBots(program);
+  addTokens(program);
   addRate(program);
   addNew(program);
   addServeBot(program);

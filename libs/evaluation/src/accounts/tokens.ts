@@ -1,6 +1,7 @@
 import {
   InputError,
   accountKey,
+  type ClassList,
   type PageQuery,
   type TokenApi,
   type TokenInfo,
@@ -8,6 +9,7 @@ import {
 } from '@ludus/contracts';
 import type { Store } from '@ludus/store';
 import { hash, randomBytes } from 'node:crypto';
+import { readClassList } from './class-list.ts';
 
 const PREFIX = 'ludus_';
 
@@ -41,6 +43,10 @@ export class Tokens implements TokenApi {
       }
       return { tokens };
     });
+  }
+
+  namesIn({ text, column }: ClassList) {
+    return Promise.resolve().then(() => ({ names: readClassList(text, column) }));
   }
 
   list(query: PageQuery) {

@@ -4,3 +4,4 @@ export { aboutBot, nameOfBot, packBot, packBuiltin, unpackBot, type PackedBot } 
 export { parseSettings, settingsIn } from './settings.ts';
 export { readSubmissions, type Submission } from './submissions.ts';
 export { unwrapBot } from './unwrap.ts';
+export { textOf } from './text.ts';

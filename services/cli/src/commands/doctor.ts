@@ -104,9 +104,11 @@ async function tryQueue({ redisUrl }: Settings): Promise<Finding> {
 
 async function tryServer({ server, token }: Settings): Promise<Finding> {
   if (server === undefined) return ok('none; set LUDUS_SERVER or --server to play on one');
-  const { workers, authorized } = await new LudusClient(server, token).getCluster();
+  const client = new LudusClient(server, token);
+  const { workers, authorized } = await client.getCluster();
   const found = `${withoutCredentials(server)}, with ${counted(workers.length, 'worker')}`;
-  if (!authorized)
+  const caller = authorized ? undefined : await client.getCaller().catch(() => undefined);
+  if (!authorized && caller?.role !== 'member')
     return {
       status: 'warning',
       detail: `${found}. To do more than read, put its token in LUDUS_TOKEN`,

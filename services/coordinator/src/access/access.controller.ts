@@ -1,5 +1,6 @@
 import {
   CallerInfo,
+  ClassList,
   NewTokens,
   PageQuery,
   TokenInfo,
@@ -19,11 +20,14 @@ import {
   Post,
   Query,
 } from '@nestjs/common';
+import * as z from 'zod';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 import { AdminOnly, Allow, Who } from './access.guard.ts';
 import type { Caller } from './caller.ts';
+
+const Names = z.object({ names: z.array(z.string()) });
 
 @Controller()
 export class AccessController {
@@ -42,6 +46,14 @@ export class AccessController {
   @Answers('Makes a token for each name', NewTokens, 201)
   create(@Body({ schema: TokenRequest }) request: TokenRequest): Promise<NewTokens> {
     return this.api.tokens.create(request);
+  }
+
+  @Post('tokens/names')
+  @AdminOnly()
+  @HttpCode(200)
+  @Answers('Reads the names in a class list, and makes no token', Names)
+  namesIn(@Body({ schema: ClassList }) list: ClassList): Promise<z.infer<typeof Names>> {
+    return this.api.tokens.namesIn(list);
   }
 
   @Get('tokens')

@@ -1,6 +1,7 @@
 import './layout.css';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
+import { AccountLink } from '../account/account-link.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { paths } from './paths.ts';
 import { ThemeButton } from './theme.tsx';
@@ -44,6 +45,7 @@ export function Layout({ children }: { children: ReactNode }) {
           </nav>
           <div className="tools">
             <ThemeButton />
+            <AccountLink />
           </div>
         </div>
       </header>

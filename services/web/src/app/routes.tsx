@@ -1,4 +1,5 @@
 import { Route, Switch } from 'wouter';
+import { AccountPage } from '../account/account-page.tsx';
 import { EvaluationPage } from '../evaluations/evaluation-page.tsx';
 import { EvaluationsPage } from '../evaluations/list-page.tsx';
 import { NewEvaluationPage } from '../evaluations/new-page.tsx';
@@ -18,6 +19,7 @@ export function Routes() {
       <Route path="/evaluations/:id">{({ id }) => <EvaluationPage key={id} id={id} />}</Route>
       <Route path="/ladders" component={LaddersPage} />
       <Route path="/ladders/:name">{({ name }) => <LadderPage key={name} name={name} />}</Route>
+      <Route path="/account" component={AccountPage} />
 
       <Route>
         <Page title="Not found">

@@ -1,0 +1,114 @@
+import './account.css';
+import { InputError, QUOTA_LABELS, type CallerInfo, type QuotaUse } from '@ludus/contracts';
+import { setToken } from '../api/client.ts';
+import { paths } from '../app/paths.ts';
+import { count } from '../ui/format.ts';
+import { Link } from '../ui/link.tsx';
+import { Badge, Name, Notice } from '../ui/marks.tsx';
+import { Card, Page } from '../ui/page.tsx';
+import { Empty, Fetched } from '../ui/states.tsx';
+import { Table, type Column } from '../ui/table.tsx';
+import { useCallerInfo } from './caller.ts';
+import { NewTokens } from './new-tokens.tsx';
+import { SignIn } from './sign-in.tsx';
+import { TokenList } from './token-list.tsx';
+
+const BOT_COLUMNS: Column<CallerInfo['bots'][number]>[] = [
+  {
+    head: 'Bot',
+    cell: ({ game, name }) => (
+      <Link to={paths.bot(game, name)}>
+        <Name>{name}</Name>
+      </Link>
+    ),
+  },
+  { head: 'Game', className: 'muted', cell: ({ game }) => <Name>{game}</Name> },
+];
+
+function Membership({ quotas, bots }: { quotas: QuotaUse; bots: CallerInfo['bots'] }) {
+  return (
+    <>
+      <Card title="Quotas">
+        <div className="quotas">
+          {QUOTA_LABELS.map(([quota, label]) => {
+            const { used, limit } = quotas[quota];
+            return (
+              <label key={quota}>
+                <span className="row">
+                  {label}
+                  <span className={used < limit ? 'muted' : 'bad'}>
+                    {count(Math.ceil(used * 10) / 10)} of {count(limit)}
+                  </span>
+                </span>
+                <progress value={used} max={limit} />
+              </label>
+            );
+          })}
+        </div>
+        <p className="note">Deleting a bot or an evaluation frees what it took.</p>
+      </Card>
+      <Card title="Your bots">
+        {bots.length === 0 ? (
+          <Empty title="None yet" action={<Link to={paths.bots}>Upload a bot</Link>} />
+        ) : (
+          <Table
+            label="Your bots"
+            columns={BOT_COLUMNS}
+            rows={bots}
+            keyOf={({ game, name }) => `${game}/${name}`}
+          />
+        )}
+      </Card>
+    </>
+  );
+}
+
+function Account({ caller: { name, role, open, quotas, bots } }: { caller: CallerInfo }) {
+  return (
+    <Page
+      title="Account"
+      subtitle={
+        <>
+          {name && <Name>{name}</Name>}
+          <Badge tone="accent">{role}</Badge>
+        </>
+      }
+      actions={!open && <SignOut />}
+    >
+      {open && (
+        <Notice>
+          This server has no LUDUS_ADMIN_TOKEN, so it answers on its own machine only, and everyone
+          there is an admin. Tokens count once it has one.
+        </Notice>
+      )}
+      {quotas && <Membership quotas={quotas} bots={bots} />}
+      {role === 'admin' && (
+        <>
+          <NewTokens />
+          <TokenList />
+        </>
+      )}
+    </Page>
+  );
+}
+
+function SignOut() {
+  return (
+    <button className="button" onClick={() => void setToken(undefined)}>
+      Sign out
+    </button>
+  );
+}
+
+export function AccountPage() {
+  const query = useCallerInfo();
+  const refused = query.error instanceof InputError && query.error.refusal === 'unauthorized';
+  if (!refused && query.data?.role !== 'visitor')
+    return <Fetched query={query}>{(caller) => <Account caller={caller} />}</Fetched>;
+  return (
+    <Page title="Sign in" actions={refused && <SignOut />}>
+      {refused && <Notice tone="warn">The token in this browser no longer works.</Notice>}
+      <SignIn />
+    </Page>
+  );
+}

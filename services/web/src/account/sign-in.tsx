@@ -1,0 +1,47 @@
+import { LudusClient } from '@ludus/client';
+import { InputError } from '@ludus/contracts';
+import { setToken } from '../api/client.ts';
+import { useAction } from '../api/hooks.ts';
+import { Field, submitting } from '../ui/forms.tsx';
+import { Card } from '../ui/page.tsx';
+import { Failure } from '../ui/states.tsx';
+
+const UNKNOWN = 'this server does not know that token; it may have been revoked';
+
+/** The token is kept only once the server has accepted it. */
+async function signIn(token: string): Promise<void> {
+  // Anything else cannot travel in a header.
+  if (!/^[ -~]+$/.test(token)) throw new InputError(UNKNOWN);
+  const caller = await new LudusClient(location.origin, token)
+    .getCaller()
+    .catch((error: unknown) => {
+      throw error instanceof InputError ? new InputError(UNKNOWN) : error;
+    });
+  if (caller.role === 'worker') throw new InputError("that is a worker's token, not a person's");
+  await setToken(token);
+}
+
+export function SignIn() {
+  const action = useAction(signIn);
+  return (
+    <Card>
+      <form
+        className="stack sign-in"
+        onSubmit={submitting((answers) => action.mutate(answers.text('token')?.trim() ?? ''))}
+      >
+        <Field
+          label="Token"
+          hint="Whoever runs this server gives you one. It stays in this browser until you sign out."
+        >
+          <input name="token" type="password" autoComplete="current-password" required />
+        </Field>
+        <Failure error={action.error} />
+        <div className="row">
+          <button className="button primary" disabled={action.isPending}>
+            Sign in
+          </button>
+        </div>
+      </form>
+    </Card>
+  );
+}
