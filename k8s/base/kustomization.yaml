@@ -1,0 +1,16 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - namespace.yaml
+  - secrets.yaml
+  - redis.yaml
+  - postgres.yaml
+  - coordinator.yaml
+  - results.yaml
+  - worker.yaml
+  - network-policies.yaml
+configMapGenerator:
+  # For every service. Its name changes with its content, so a change rolls the pods.
+  - name: ludus-settings
+    namespace: ludus
+    literals: [LUDUS_WAIT_SECONDS=180]

@@ -1,0 +1,139 @@
+// What docs/deploy.md promises of the manifests and the Compose file. `npm run test:deploy` runs them.
+
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { OVERLAYS, combine, hasKustomize, render, workloadsIn } from './deploy/manifests.ts';
+import { allowedConnections } from './deploy/network-policies.ts';
+import { ROOT } from './deploy/programs.ts';
+
+if (!hasKustomize && process.env.CI) throw new Error('In CI, the manifests need Kustomize.');
+if (!hasKustomize) console.warn('Skipping the tests of k8s/. To run them, install kubectl.');
+
+const SECRET_SETTING = /TOKEN|PASSWORD|AUTH$|(REDIS|DATABASE)_URL/;
+const EVERYTHING = 'process workers on a managed cluster';
+const isWorker = (name) => name.endsWith('worker');
+const placeOf = ({ metadata }) => `${metadata.namespace}/${metadata.name}`;
+
+describe.runIf(hasKustomize).each(['base', ...OVERLAYS, EVERYTHING])('%s', (folder) => {
+  let objects;
+  let pods;
+  beforeAll(async () => {
+    objects = await (folder === EVERYTHING
+      ? combine('process-workers', 'managed')
+      : render(folder));
+    pods = workloadsIn(objects).map(({ kind, metadata, spec }) => ({
+      kind,
+      ...metadata,
+      ...spec.template.spec,
+    }));
+  });
+  const ofKind = (wanted) => objects.filter(({ kind }) => kind === wanted);
+
+  it('is restricted, but for process workers, which are alone in their namespace', () => {
+    expect(
+      ofKind('Namespace').find(({ metadata }) => metadata.name === 'ludus').metadata.labels,
+    ).toEqual({
+      'pod-security.kubernetes.io/enforce': 'restricted',
+      'pod-security.kubernetes.io/warn': 'restricted',
+    });
+    for (const pod of pods) {
+      const apart = ['process-worker', 'copy-secrets'].includes(pod.name);
+      expect(pod.namespace).toBe(apart ? 'ludus-processes' : 'ludus');
+      expect(pod.automountServiceAccountToken).toBe(pod.kind === 'Job' ? undefined : false);
+      expect(Object.keys(pod).filter((key) => key.startsWith('host'))).toEqual([]);
+      for (const kind of (pod.volumes ?? []).flatMap(Object.keys))
+        expect(['name', 'emptyDir', 'secret', 'configMap']).toContain(kind);
+      if (pod.name === 'process-worker') continue;
+      expect(pod.securityContext, pod.name).toMatchObject({
+        runAsNonRoot: true,
+        seccompProfile: { type: 'RuntimeDefault' },
+      });
+      for (const { securityContext } of pod.containers)
+        expect(securityContext, pod.name).toEqual({
+          allowPrivilegeEscalation: false,
+          readOnlyRootFilesystem: true,
+          capabilities: { drop: ['ALL'] },
+        });
+    }
+  });
+
+  it('has resources, probes, disruption budgets and time to drain', () => {
+    for (const { kind, name, containers, terminationGracePeriodSeconds } of pods) {
+      const [{ resources, readinessProbe, livenessProbe, name: container }] = containers;
+      expect(
+        resources.requests.cpu && resources.requests.memory && resources.limits.memory,
+        name,
+      ).toBeTruthy();
+      if (isWorker(name)) expect(resources.limits.cpu, name).toBeDefined();
+      if (kind !== 'Job') expect(readinessProbe && livenessProbe, name).toBeDefined();
+      if (container !== 'ludus') continue;
+      expect(terminationGracePeriodSeconds, name).toBeGreaterThan(30);
+      expect(
+        ofKind('PodDisruptionBudget').map(({ spec }) => spec.selector.matchLabels),
+      ).toContainEqual({
+        'app.kubernetes.io/name': name,
+      });
+    }
+  });
+
+  it('holds no password, and gives workers only their own', () => {
+    expect(ofKind('Secret')).toEqual([]);
+    for (const { name, containers } of pods) {
+      const secret = (containers[0].env ?? []).filter((each) => SECRET_SETTING.test(each.name));
+      const sources = secret.map(({ valueFrom }) => valueFrom?.secretKeyRef.name);
+      expect(sources, name).not.toContain(undefined);
+      if (isWorker(name)) expect(sources.toSorted()).toEqual(['ludus-redis', 'ludus-worker']);
+    }
+  });
+
+  it("names only ConfigMaps that it has, in the pod's own namespace", () => {
+    const wanted = pods.flatMap(({ namespace, volumes = [], containers: [{ envFrom = [] }] }) =>
+      [...volumes, ...envFrom]
+        .flatMap((source) => source.configMap ?? source.configMapRef ?? [])
+        .map(({ name }) => `${namespace}/${name}`),
+    );
+    expect(new Set(wanted)).toEqual(new Set(ofKind('ConfigMap').map(placeOf)));
+  });
+});
+
+describe.runIf(hasKustomize)('the network policies', () => {
+  it('allow what the services need of each other, and nothing else', async () => {
+    expect(allowedConnections(await combine('process-workers'))).toEqual({
+      coordinator: ['postgres', 'redis'],
+      results: ['postgres', 'redis'],
+      worker: ['coordinator', 'redis'],
+      'process-worker': ['coordinator', 'redis'],
+    });
+  });
+});
+
+describe('the Compose file', () => {
+  const text = readFileSync(path.join(ROOT, 'docker-compose.yml'), 'utf8');
+  const { services } = parse(text, { merge: true });
+
+  it.each(Object.entries(services))(
+    'confines %s, checks it and keeps it to loopback',
+    (_, service) => {
+      expect(service).toMatchObject({ read_only: true, cap_drop: ['ALL'] });
+      expect(service.privileged).toBeUndefined();
+      expect(service.healthcheck.test).toBeDefined();
+      for (const port of service.ports ?? []) expect(port).toMatch(/^127\.0\.0\.1:/);
+    },
+  );
+
+  it.each(Object.entries(services))('has no default password for %s', (_, { environment = {} }) => {
+    const guessable = Object.entries(environment).filter(
+      ([name, value]) => SECRET_SETTING.test(name) && !/\$\{LUDUS_\w+:\?/.test(value),
+    );
+    expect(guessable).toEqual([]);
+  });
+
+  it.each(Object.keys(services).filter(isWorker))(
+    'keeps the admin and the database from %s',
+    (name) => {
+      expect(JSON.stringify(services[name])).not.toMatch(/ADMIN|DATABASE/i);
+    },
+  );
+});
