@@ -20,10 +20,7 @@ const FELT: CSSProperties = {
 const DISC: CSSProperties = { flex: 'none', borderRadius: '50%', boxSizing: 'border-box' };
 const BUTTON: CSSProperties = {
   ...DISC,
-  position: 'absolute',
-  left: '-0.3em',
   width: '1.4em',
-  boxShadow: '0 0 0 1.5px #8a6a12',
   textAlign: 'center',
   fontWeight: 750,
   color: '#1a1f2b',
@@ -77,23 +74,24 @@ function Place({ hand, player, action, names, isFar, outwards }: PlaceProps) {
         seat={seat}
         isLit={isWinner || seat === hand.actor}
         style={{
-          position: 'relative',
           padding: '0.3em 0.2em',
           textAlign: 'center',
           ...(!isDealtIn && { background: 'var(--sunken)' }),
         }}
       >
         <SeatName seat={seat} names={names} />
-        {seat === hand.button && (
-          <span style={{ ...BUTTON, [isFar ? 'top' : 'bottom']: '-0.9em' }} title="The button">
-            D
-          </span>
-        )}
         <div style={{ ...CENTRED, gap: '0.15em', height: '3.4em', opacity: folded ? 0.3 : 1 }}>
           {isDealtIn && cards.map((card) => <CardFace key={card} card={card} width="2.3em" />)}
         </div>
-        <div style={{ ...ONE_LINE, fontWeight: 650 }} title="Stack">
-          {stack.toLocaleString('en')}
+        <div style={{ ...CENTRED, fontWeight: 650 }}>
+          {seat === hand.button && (
+            <span style={BUTTON} title="The button">
+              D
+            </span>
+          )}
+          <span style={ONE_LINE} title="Stack">
+            {stack.toLocaleString('en')}
+          </span>
         </div>
         <div
           title={words ?? undefined}
