@@ -212,12 +212,18 @@ function RegressionsCard({ regressions: { items, next } }: { regressions: Page<R
             { head: 'Seat', cell: ({ seat }) => seat },
             {
               head: 'Candidate',
-              cell: ({ match }) => <Link to={paths.match(match)}>{match}</Link>,
+              cell: ({ match }) => (
+                <Link to={paths.match(match)}>
+                  lost<span className="wide-only"> {match}</span>
+                </Link>
+              ),
             },
             {
               head: 'Baseline',
               cell: ({ baselineMatch }) => (
-                <Link to={paths.match(baselineMatch)}>{baselineMatch}</Link>
+                <Link to={paths.match(baselineMatch)}>
+                  won<span className="wide-only"> {baselineMatch}</span>
+                </Link>
               ),
             },
           ]}
