@@ -80,9 +80,9 @@ export const PlayedIn = EvaluationListing.pick({
   id: true,
   kind: true,
   status: true,
-  test: true,
   createdAt: true,
 }).extend({
+  test: EvaluationListing.shape.test.describe('Of a comparison in which it is the candidate'),
   ladder: z.string().optional().describe('Its name, if it is one'),
   entries: z.array(Entry.omit({ evaluation: true }).extend(Record3.shape)),
 });

@@ -172,7 +172,9 @@ function addEvaluations(program: Command): void {
 
 function addBots(program: Command): void {
   const load = () => import('./commands/bots.ts');
-  const bots = program.command('bots').description('list, add, check or export registered bots');
+  const bots = program
+    .command('bots')
+    .description('list, add, check, export or delete registered bots');
   withPlace(bots.command('list', { isDefault: true }))
     .description('list every version')
     .argument('[game]')
@@ -194,6 +196,11 @@ function addBots(program: Command): void {
     .argument('<bot>', 'NAME[@VERSION] or builtin:NAME')
     .argument('<folder>', 'new or empty')
     .action(lazily(load, 'exportBot'));
+  withPlace(bots.command('delete'))
+    .description('delete a bot with all its versions and matches, and rate the others again')
+    .argument('<game>')
+    .argument('<name>')
+    .action(lazily(() => import('./commands/delete-bot.ts'), 'deleteBot'));
 }
 
 function addServices(program: Command): void {

@@ -4,6 +4,7 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD } from '@nestjs/core';
 import { AccessController } from './access/access.controller.ts';
 import { AccessGuard } from './access/access.guard.ts';
+import { BotRecordsController } from './bots/bot-records.controller.ts';
 import { BotsController } from './bots/bots.controller.ts';
 import { ClusterController } from './cluster/cluster.controller.ts';
 import { CoordinatorMetrics } from './cluster/coordinator.metrics.ts';
@@ -21,6 +22,7 @@ import { API, SETUP, type CoordinatorSetup } from './setup.ts';
     AccessController,
     GamesController,
     BotsController,
+    BotRecordsController,
     EvaluationsController,
     LaddersController,
     MatchesController,

@@ -189,17 +189,17 @@ export async function playedIn(
     const row = await store.evaluations.find('id', id);
     if (!row) continue;
     const { spec, status, state } = row;
+    const own = entries.filter(({ evaluation }) => evaluation === number);
+    const isCandidate = spec.kind === 'compare' && own[0]?.entrant === 0;
     listings.push({
       ...{ id, kind: spec.kind, status, createdAt: new Date(row.createdAt).toISOString() },
-      ...(spec.kind === 'compare' && { test: new Evidence(spec, state).progress }),
+      ...(isCandidate && { test: new Evidence(spec, state).progress }),
       ...(spec.kind === 'ladder' && { ladder: spec.name }),
-      entries: entries
-        .filter(({ evaluation }) => evaluation === number)
-        .map((entry) => ({
-          bot: entry.label,
-          version: entry.version,
-          ...(records.get(placeOf(entry)) ?? NO_RECORD),
-        })),
+      entries: own.map((entry) => ({
+        bot: entry.label,
+        version: entry.version,
+        ...(records.get(placeOf(entry)) ?? NO_RECORD),
+      })),
     });
   }
   return { items: listings, next };

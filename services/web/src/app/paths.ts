@@ -24,7 +24,8 @@ export const paths = {
   ladders: '/ladders',
   ladder: (name: string) => pathOf(['ladders', name]),
   bots: '/bots',
-  bot: (game: string, name: string) => pathOf(['bots', game], { name }),
+  botsOf: (game: string) => pathOf(['bots'], { game }),
+  bot: (game: string, name: string, version?: number) => pathOf(['bots', game], { name, version }),
   cluster: '/cluster',
   account: '/account',
 };

@@ -1,5 +1,7 @@
 import { Route, Switch } from 'wouter';
 import { AccountPage } from '../account/account-page.tsx';
+import { BotPage } from '../bots/bot-page.tsx';
+import { BotsPage } from '../bots/list-page.tsx';
 import { EvaluationPage } from '../evaluations/evaluation-page.tsx';
 import { EvaluationsPage } from '../evaluations/list-page.tsx';
 import { NewEvaluationPage } from '../evaluations/new-page.tsx';
@@ -20,6 +22,8 @@ export function Routes() {
       <Route path="/ladders" component={LaddersPage} />
       <Route path="/ladders/:name">{({ name }) => <LadderPage key={name} name={name} />}</Route>
       <Route path="/account" component={AccountPage} />
+      <Route path="/bots" component={BotsPage} />
+      <Route path="/bots/:game">{({ game }) => <BotPage game={game} />}</Route>
 
       <Route>
         <Page title="Not found">

@@ -1,12 +1,14 @@
 import './drop-zone.css';
-import type { BotVersion } from '@ludus/contracts';
+import { makeBotReference, type BotVersion } from '@ludus/contracts';
 import { useRef, useState, type DragEvent } from 'react';
 import { api } from '../api/client.ts';
-import { useAction } from '../api/hooks.ts';
+import { useAction, useGames } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { Link } from '../ui/link.tsx';
 import { Name } from '../ui/marks.tsx';
 import { Failure } from '../ui/states.tsx';
+import { BuildBadge } from './build-badge.tsx';
+import { useBuild } from './hooks.ts';
 import { fromDrop, fromPicker, type PickedBot } from './picked-files.ts';
 
 type Pick = () => PickedBot | Promise<PickedBot>;
@@ -46,7 +48,42 @@ function Picker({ kind, disabled, onPick }: PickerProps) {
   );
 }
 
+function Uploaded({ version }: { version: BotVersion }) {
+  const state = useBuild(version).data?.state;
+  const page = paths.bot(version.game, version.name);
+  return (
+    <>
+      <Link to={page}>
+        <Name>{version.name}</Name>
+      </Link>{' '}
+      is uploaded as version {version.version}. {state && <BuildBadge state={state} />}{' '}
+      {state === 'broken' && <Link to={page}>See why</Link>}
+    </>
+  );
+}
+
+/** For files that were dropped before a game was chosen. */
+function GameChoice({ onChoose }: { onChoose: (game: string) => void }) {
+  return (
+    <div className="row" role="group" aria-label="Which game does it play?">
+      <span>Which game does it play?</span>
+      {useGames().data?.map(({ name }, place) => (
+        <button
+          key={name}
+          type="button"
+          className="button"
+          autoFocus={place === 0}
+          onClick={() => onChoose(name)}
+        >
+          {name}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 interface DropZoneProps {
+  /** If it is empty, the user is asked. */
   readonly game: string;
   /** Makes each upload a version of this bot. Otherwise the user may type a name. */
   readonly name?: string;
@@ -54,20 +91,24 @@ interface DropZoneProps {
   readonly onUploaded?: (version: BotVersion) => unknown;
 }
 
-/** Uploads a bot as a file, a folder or an archive. It may stand inside a form, and adds no field to it. */
+/** Uploads a file, a folder or an archive, and has it built. It may stand inside a form, and adds no field to it. */
 export function DropZone({ game, name, onUploaded }: DropZoneProps) {
   const [isOver, setOver] = useState(false);
   const [typed, setTyped] = useState('');
-  const upload = useAction(async (pick: Pick) => {
+  const [held, hold] = useState<{ pick: Pick }>();
+  const upload = useAction(async ({ pick, game }: { pick: Pick; game: string }) => {
+    hold(undefined);
     const { files, name: folder } = await pick();
     const chosen = name ?? (typed.trim() || folder);
     const settings = chosen === undefined ? {} : { name: chosen };
     const version = await api().uploadBot({ game, files, settings });
     setTyped('');
+    await api().bots.check(game, makeBotReference(version));
     await onUploaded?.(version);
     return version;
   });
   const { isPending, data: uploaded } = upload;
+  const take = (pick: Pick) => (game ? upload.mutate({ pick, game }) : hold({ pick }));
 
   const hover = (event: DragEvent) => {
     if (!event.dataTransfer.types.includes('Files')) return;
@@ -78,7 +119,7 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
     if (!event.dataTransfer.types.includes('Files')) return;
     event.preventDefault();
     setOver(false);
-    if (!isPending) upload.mutate(fromDrop(event.dataTransfer));
+    if (!isPending) take(fromDrop(event.dataTransfer));
   };
   return (
     <div className="stack">
@@ -99,14 +140,7 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
           <p className="note" role="status">
             {isPending && 'Uploading…'}
             {!isPending && !uploaded && 'Its language is detected from its files.'}
-            {uploaded && (
-              <>
-                <Link to={paths.bot(uploaded.game, uploaded.name)}>
-                  <Name>{uploaded.name}</Name>
-                </Link>{' '}
-                is uploaded as version {uploaded.version}.
-              </>
-            )}
+            {uploaded && <Uploaded version={uploaded} />}
           </p>
         </div>
         <div className="row">
@@ -119,10 +153,11 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
               onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
             />
           )}
-          <Picker kind="files" disabled={isPending} onPick={upload.mutate} />
-          <Picker kind="a folder" disabled={isPending} onPick={upload.mutate} />
+          <Picker kind="files" disabled={isPending} onPick={take} />
+          <Picker kind="a folder" disabled={isPending} onPick={take} />
         </div>
       </div>
+      {held && <GameChoice onChoose={(chosen) => upload.mutate({ ...held, game: chosen })} />}
       <Failure error={upload.error} />
     </div>
   );

@@ -1,8 +1,9 @@
 import { BUILTIN_PREFIX, makeBotReference, type BotVersion, type GameInfo } from '@ludus/contracts';
-import { paths } from '../app/paths.ts';
+import { useState } from 'react';
+import { useCaller } from '../account/caller.ts';
+import { DropZone } from '../bots/drop-zone.tsx';
 import { visible } from '../ui/format.ts';
 import { Field } from '../ui/forms.tsx';
-import { Link } from '../ui/link.tsx';
 import { Name } from '../ui/marks.tsx';
 
 interface BotsProps {
@@ -21,7 +22,7 @@ function BotChoices({
   name,
   legend,
   ticked,
-}: BotsProps & { name: string; legend: string; ticked?: boolean }) {
+}: BotsProps & { name: string; legend: string; ticked?: (bot: string) => boolean }) {
   const latest = [...new Map(versions.map((version) => [version.name, version])).values()];
   const choices = [
     ...latest.map((version) => ({ label: version.name, value: makeBotReference(version) })),
@@ -38,7 +39,7 @@ function BotChoices({
       <div className="row">
         {choices.map(({ label, value }) => (
           <label key={value} className="choice">
-            <input type="checkbox" name={name} value={value} defaultChecked={ticked} />
+            <input type="checkbox" name={name} value={value} defaultChecked={ticked?.(value)} />
             <Name>{label}</Name>
           </label>
         ))}
@@ -58,31 +59,34 @@ function BotChoices({
   );
 }
 
-function UploadHint({ game, versions }: BotsProps) {
-  if (versions.length > 0) return null;
+function Upload({ game, onUploaded }: { game: GameInfo; onUploaded: (bot: string) => void }) {
+  if (!useCaller().mayCreate) return null;
   return (
-    <p className="note">
-      No {game.name} bot has been uploaded yet. <Link to={paths.bots}>Upload one</Link>
-    </p>
+    <DropZone game={game.name} onUploaded={(version) => onUploaded(makeBotReference(version))} />
   );
 }
 
 export function TournamentBots(props: BotsProps) {
+  const [areFew] = useState(props.versions.length <= 4);
+  const [uploads, setUploads] = useState<readonly string[]>([]);
+  const ticked = (bot: string) => areFew || uploads.includes(bot);
   return (
     <>
-      <BotChoices {...props} name="bots" legend="Bots" ticked={props.versions.length <= 4} />
-      <UploadHint {...props} />
+      <BotChoices {...props} name="bots" legend="Bots" ticked={ticked} />
+      <Upload game={props.game} onUploaded={(bot) => setUploads([...uploads, bot])} />
     </>
   );
 }
 
 export function ComparisonBots({ preset, ...props }: BotsProps & { preset: string | null }) {
+  const [uploaded, setUploaded] = useState<string>();
+  const wanted = uploaded ?? preset ?? '';
   const newest = props.versions.toSorted((one, other) =>
     other.createdAt.localeCompare(one.createdAt),
   );
   const all = [...newest.map(makeBotReference), ...builtinsOf(props.game).toReversed()];
   const chosen =
-    newest.find((version) => [version.name, makeBotReference(version)].includes(preset ?? '')) ??
+    newest.find((version) => [version.name, makeBotReference(version)].includes(wanted)) ??
     newest[0];
   const candidate = chosen ? makeBotReference(chosen) : all[0];
   const before = chosen && makeBotReference({ ...chosen, version: chosen.version - 1 });
@@ -94,7 +98,8 @@ export function ComparisonBots({ preset, ...props }: BotsProps & { preset: strin
   ));
   return (
     <>
-      <div className="columns">
+      {/* The key has an upload choose both anew. */}
+      <div className="columns" key={candidate}>
         <Field label="Candidate">
           <select name="candidate" defaultValue={candidate}>
             {options}
@@ -106,7 +111,7 @@ export function ComparisonBots({ preset, ...props }: BotsProps & { preset: strin
           </select>
         </Field>
       </div>
-      <UploadHint {...props} />
+      <Upload game={props.game} onUploaded={setUploaded} />
       <BotChoices
         {...props}
         name="against"

@@ -1,0 +1,150 @@
+import {
+  BotDeletion,
+  BotRecord,
+  Build,
+  CheckedVersion,
+  LatestQuery,
+  PageQuery,
+  PlayedIn,
+  PlayedInQuery,
+  RecordQuery,
+  Text,
+  makeBotReference,
+  pageOf,
+  type BotVersion,
+  type LudusApi,
+  type Page,
+} from '@ludus/contracts';
+import { makeArchive, unpackBot } from '@ludus/runners';
+import {
+  Controller,
+  Delete,
+  Get,
+  HttpCode,
+  Inject,
+  Param,
+  Post,
+  Query,
+  StreamableFile,
+} from '@nestjs/common';
+import { Allow, Public, Who } from '../access/access.guard.ts';
+import type { Caller } from '../access/caller.ts';
+import { withoutDetails } from '../access/sight.ts';
+import { Answers } from '../http/openapi.ts';
+import { API } from '../setup.ts';
+
+const ARCHIVE_TYPE = 'application/gzip';
+
+const Game = () => Param('game', { schema: Text });
+const Bot = () => Param('bot', { schema: Text });
+
+/** Safe in a header and as a file's name, whatever the bot is called. */
+const folderOf = ({ name, version }: BotVersion) =>
+  `${name.replace(/[^A-Za-z0-9_]+/g, '-').replace(/^-|-$/g, '') || 'bot'}-${version}`;
+
+@Controller('bots')
+export class BotRecordsController {
+  constructor(@Inject(API) private readonly api: LudusApi) {}
+
+  @Get('latest')
+  @Public()
+  @Answers('The latest version of each bot, by game and name', pageOf(CheckedVersion))
+  latest(@Query({ schema: LatestQuery }) query: LatestQuery): Promise<Page<CheckedVersion>> {
+    return this.api.bots.latest(query);
+  }
+
+  @Get(':game/:bot/versions')
+  @Public()
+  @Answers("A bot's versions, newest first, and whether each builds", pageOf(CheckedVersion))
+  versions(
+    @Game() game: string,
+    @Bot() name: string,
+    @Query({ schema: PageQuery }) query: PageQuery,
+  ): Promise<Page<CheckedVersion>> {
+    return this.api.bots.versions(game, name, query);
+  }
+
+  @Get(':game/:bot/record')
+  @Public()
+  @Answers("A bot's results against each opponent, and its faults by kind", BotRecord)
+  async record(
+    @Game() game: string,
+    @Bot() name: string,
+    @Query({ schema: RecordQuery }) query: RecordQuery,
+    @Who() caller: Caller,
+  ): Promise<BotRecord> {
+    const record = await this.api.bots.record(game, name, query);
+    const sees = await caller.insightInto((await this.latestOf(game, name)).game);
+    const faults = record.faults.map(({ first, ...fault }) => {
+      const isOwn = first && sees({ ...first, bot: makeBotReference({ ...first, name }) });
+      return { ...fault, first: first && (isOwn ? first : withoutDetails(first)) };
+    });
+    return { ...record, faults };
+  }
+
+  @Get(':game/:bot/evaluations')
+  @Public()
+  @Answers('The evaluations that a bot is in, newest first', pageOf(PlayedIn))
+  playedIn(
+    @Game() game: string,
+    @Bot() name: string,
+    @Query({ schema: PlayedInQuery }) query: PlayedInQuery,
+  ): Promise<Page<PlayedIn>> {
+    return this.api.bots.playedIn(game, name, query);
+  }
+
+  @Get(':game/:bot/build')
+  @Allow('member')
+  @Answers("What a version's latest build said", Build)
+  async build(@Game() game: string, @Bot() bot: string, @Who() caller: Caller): Promise<Build> {
+    return this.api.bots.build(game, makeBotReference(await this.own(game, bot, caller)));
+  }
+
+  @Post(':game/:bot/build')
+  @Allow('member')
+  @HttpCode(202)
+  @Answers('Has a worker build a version, without playing it', Build, 202)
+  async check(@Game() game: string, @Bot() bot: string, @Who() caller: Caller): Promise<Build> {
+    return this.api.bots.check(game, makeBotReference(await this.own(game, bot, caller)));
+  }
+
+  @Get(':game/:bot/archive')
+  @Allow('member')
+  @Answers("A version's files as a tar.gz", ARCHIVE_TYPE)
+  async archive(
+    @Game() game: string,
+    @Bot() bot: string,
+    @Who() caller: Caller,
+  ): Promise<StreamableFile> {
+    const version = await this.own(game, bot, caller);
+    const { files } = unpackBot(await this.api.readPackage(version.hash));
+    const folder = folderOf(version);
+    return new StreamableFile(await makeArchive(folder, files), {
+      type: ARCHIVE_TYPE,
+      disposition: `attachment; filename="${folder}.tar.gz"`,
+    });
+  }
+
+  @Delete(':game/:bot')
+  @Allow('member')
+  @Answers('Deletes a bot with its versions and matches, and rates the others again', BotDeletion)
+  async delete(
+    @Game() game: string,
+    @Bot() name: string,
+    @Who() caller: Caller,
+  ): Promise<BotDeletion> {
+    await caller.requireBot(await this.latestOf(game, name));
+    return this.api.bots.delete(game, name);
+  }
+
+  private async latestOf(game: string, name: string): Promise<BotVersion> {
+    const { items } = await this.api.bots.versions(game, name, { limit: 1 });
+    return items[0] ?? this.api.findBot(game, makeBotReference({ name, version: 'latest' }));
+  }
+
+  private async own(game: string, reference: string, caller: Caller): Promise<BotVersion> {
+    const version = await this.api.findBot(game, reference);
+    await caller.requireVersion(version);
+    return version;
+  }
+}

@@ -1,0 +1,190 @@
+import './bots.css';
+import { makeBotReference, type CheckedVersion } from '@ludus/contracts';
+import { useQuery } from '@tanstack/react-query';
+import { Redirect, useLocation, useSearchParams } from 'wouter';
+import { useCaller } from '../account/caller.ts';
+import { api } from '../api/client.ts';
+import { usePages } from '../api/hooks.ts';
+import { paths } from '../app/paths.ts';
+import { counted, visible } from '../ui/format.ts';
+import { ConfirmButton } from '../ui/forms.tsx';
+import { Link } from '../ui/link.tsx';
+import { Time } from '../ui/marks.tsx';
+import { Card, Page } from '../ui/page.tsx';
+import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
+import { Table } from '../ui/table.tsx';
+import { BuildBadge } from './build-badge.tsx';
+import { DropZone } from './drop-zone.tsx';
+import { useCheckedVersions } from './hooks.ts';
+import { FaultsCard, OpponentsCard, PlayedInTable } from './record-cards.tsx';
+import { VersionCard } from './version-card.tsx';
+
+const REFRESH_MS = 10_000;
+
+interface Chosen {
+  readonly game: string;
+  readonly name: string;
+  /** Without one, the results are those of all versions. */
+  readonly version: number | undefined;
+}
+
+function Results({ game, name, version }: Chosen) {
+  const record = useQuery({
+    queryKey: ['record', game, name, version],
+    queryFn: () => api().bots.record(game, name, { version }),
+    refetchInterval: REFRESH_MS,
+  });
+  const evaluations = usePages(
+    ['played in', game, name, version],
+    (page) => api().bots.playedIn(game, name, { ...page, version }),
+    REFRESH_MS,
+  );
+  if (evaluations.data?.length === 0) {
+    return (
+      <Card>
+        <Empty title={`${version ? `Version ${version}` : 'It'} has not played yet`}>
+          Its record and its faults will be here once it has been in a comparison, a tournament or a
+          ladder.
+        </Empty>
+      </Card>
+    );
+  }
+  return (
+    <>
+      <Fetched query={record}>
+        {({ matches, opponents, faults }) => (
+          <>
+            <p className="muted results-head">
+              {counted(matches, 'match', 'matches')} of{' '}
+              {version ? `version ${version}` : 'all versions'}
+              {matches > 0 && faults.length === 0 && ', with no fault'}.{' '}
+              {version && <Link to={paths.bot(game, name)}>Show all versions</Link>}
+            </p>
+            {faults.length > 0 && <FaultsCard faults={faults} />}
+            {opponents.length > 0 && <OpponentsCard game={game} opponents={opponents} />}
+          </>
+        )}
+      </Fetched>
+      <Card title="Evaluations">
+        <Fetched query={evaluations}>{(rows) => <PlayedInTable evaluations={rows} />}</Fetched>
+        <MoreButton query={evaluations} />
+      </Card>
+    </>
+  );
+}
+
+function VersionsTable({
+  versions,
+  shown,
+}: {
+  versions: readonly CheckedVersion[];
+  shown: number;
+}) {
+  return (
+    <div className="versions">
+      <Table
+        label="Versions"
+        rows={versions}
+        keyOf={({ version }) => version}
+        columns={[
+          {
+            head: 'Version',
+            cell: ({ game, name, version }) => (
+              <Link to={paths.bot(game, name, version)} aria-current={version === shown}>
+                Version {version}
+              </Link>
+            ),
+          },
+          { head: 'Build', cell: ({ build }) => <BuildBadge state={build} /> },
+          {
+            head: 'Uploaded',
+            className: 'number muted',
+            cell: ({ createdAt }) => <Time at={createdAt} />,
+          },
+        ]}
+      />
+    </div>
+  );
+}
+
+function Actions({ version, isOwn }: { version: CheckedVersion; isOwn: boolean }) {
+  const [, navigate] = useLocation();
+  const { game, name } = version;
+  return (
+    <>
+      {useCaller().mayCreate && (
+        <Link
+          className="button primary"
+          to={paths.newEvaluation({ game, candidate: makeBotReference(version) })}
+        >
+          Compare
+        </Link>
+      )}
+      {isOwn && (
+        <ConfirmButton
+          label="Delete"
+          question="Delete this bot?"
+          act={() => api().bots.delete(game, name)}
+          onDone={() => navigate(paths.bots)}
+        >
+          Every version goes, with its source, its logs and all of its matches. Evaluations and
+          ladders are rated again without it, and its comparisons lose their verdicts.
+        </ConfirmButton>
+      )}
+    </>
+  );
+}
+
+function Bot(chosen: Chosen) {
+  const { game, name, version } = chosen;
+  const [, navigate] = useLocation();
+  const isOwn = useCaller().ownsBot(game, name);
+  const query = useCheckedVersions(['bot', game, name], (page) =>
+    api().bots.versions(game, name, page),
+  );
+  // The cursor is the number above the first that is wanted.
+  const asked = useCheckedVersions(['bot', game, name, version], () =>
+    api().bots.versions(game, name, { cursor: String((version ?? 1e8) + 1), limit: 1 }),
+  );
+  const shown = asked.data?.[0];
+  return (
+    <Page
+      title={visible(name)}
+      crumbs={[
+        { label: 'Bots', to: paths.bots },
+        { label: game, to: paths.botsOf(game) },
+      ]}
+      actions={shown && <Actions version={shown} isOwn={isOwn} />}
+    >
+      <Fetched query={query}>
+        {(versions) => (
+          <>
+            <div className="columns">
+              {shown && <VersionCard key={shown.version} version={shown} isOwn={isOwn} />}
+              <Card title="Versions">
+                <VersionsTable versions={versions} shown={shown?.version ?? 0} />
+                <MoreButton query={query} />
+                {isOwn && (
+                  <DropZone
+                    game={game}
+                    name={name}
+                    onUploaded={() => navigate(paths.bot(game, name), { replace: true })}
+                  />
+                )}
+              </Card>
+            </div>
+            <Results {...chosen} />
+          </>
+        )}
+      </Fetched>
+    </Page>
+  );
+}
+
+export function BotPage({ game }: { game: string }) {
+  const [query] = useSearchParams();
+  const name = query.get('name');
+  const version = Number(/^[1-9]\d{0,7}$/.exec(query.get('version') ?? '')?.[0]) || undefined;
+  if (!name) return <Redirect to={paths.botsOf(game)} replace />;
+  return <Bot key={`${game} ${name}`} game={game} name={name} version={version} />;
+}

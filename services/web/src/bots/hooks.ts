@@ -1,0 +1,31 @@
+import type { BotVersion, CheckedVersion, Page, PageQuery } from '@ludus/contracts';
+import { makeBotReference } from '@ludus/contracts';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { api } from '../api/client.ts';
+import { usePages } from '../api/hooks.ts';
+
+/** While a worker has yet to answer. */
+const BUILD_REFRESH_MS = 1000;
+
+/** A list that is fetched again and again for as long as one of them is being built. */
+export function useCheckedVersions(
+  key: readonly unknown[],
+  fetchPage: (query: PageQuery) => Promise<Page<CheckedVersion>>,
+) {
+  const [wasWaiting, setWaiting] = useState(false);
+  const query = usePages(key, fetchPage, wasWaiting ? BUILD_REFRESH_MS : undefined);
+  const isWaiting = query.data?.some(({ build }) => build === 'waiting') ?? false;
+  if (isWaiting !== wasWaiting) setWaiting(isWaiting);
+  return query;
+}
+
+/** Only a version's owner may ask. */
+export function useBuild(version: BotVersion, enabled = true) {
+  return useQuery({
+    queryKey: ['build', version.game, version.name, version.version, version.hash],
+    queryFn: () => api().bots.build(version.game, makeBotReference(version)),
+    refetchInterval: ({ state }) => state.data?.state === 'waiting' && BUILD_REFRESH_MS,
+    enabled,
+  });
+}

@@ -1,0 +1,143 @@
+import './bots.css';
+import type { CheckedVersion } from '@ludus/contracts';
+import { useEffect, useState } from 'react';
+import { useLocation, useSearchParams } from 'wouter';
+import { useCaller } from '../account/caller.ts';
+import { api } from '../api/client.ts';
+import { useGames } from '../api/hooks.ts';
+import { paths } from '../app/paths.ts';
+import { Field } from '../ui/forms.tsx';
+import { Link } from '../ui/link.tsx';
+import { Badge, Name, Time } from '../ui/marks.tsx';
+import { Card, Page } from '../ui/page.tsx';
+import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
+import { Table } from '../ui/table.tsx';
+import { BuildBadge } from './build-badge.tsx';
+import { DropZone } from './drop-zone.tsx';
+import { useCheckedVersions } from './hooks.ts';
+
+const TYPING_PAUSE_MS = 200;
+
+function BotsOfGame({ game, bots }: { game: string; bots: readonly CheckedVersion[] }) {
+  const { ownsBot, isAdmin } = useCaller();
+  return (
+    <Card title={game}>
+      <div className="bot-list">
+        <Table
+          label={`Bots of ${game}`}
+          rows={bots}
+          keyOf={({ name }) => name}
+          columns={[
+            {
+              head: 'Bot',
+              cell: ({ name }) => (
+                <>
+                  <Link className="lead" to={paths.bot(game, name)}>
+                    <Name>{name}</Name>
+                  </Link>{' '}
+                  {!isAdmin && ownsBot(game, name) && <Badge tone="accent">yours</Badge>}
+                </>
+              ),
+            },
+            {
+              head: 'Language',
+              className: 'wide-only',
+              cell: ({ manifest }) => (manifest.runner === 'url' ? 'a URL' : manifest.language),
+            },
+            { head: 'Build', cell: ({ build }) => <BuildBadge state={build} /> },
+            { head: 'Version', className: 'number', cell: ({ version }) => version },
+            {
+              head: 'Uploaded',
+              className: 'number muted wide-only',
+              cell: ({ createdAt }) => <Time at={createdAt} />,
+            },
+          ]}
+        />
+      </div>
+    </Card>
+  );
+}
+
+function Found({ game, search }: { game: string; search: string }) {
+  const query = useCheckedVersions(['bots', game, search], (page) =>
+    api().bots.latest({ ...page, game: game || undefined, search: search || undefined }),
+  );
+  const none = search ? (
+    <Empty title="No bot has that in its name" />
+  ) : (
+    <Empty title={`No ${game} bot has been uploaded yet`}>
+      Built-in bots can play without that. <code>ludus new</code> writes a bot to start from.
+    </Empty>
+  );
+  return (
+    <>
+      <Fetched query={query}>
+        {(bots) =>
+          bots.length === 0 ? (
+            <Card>{none}</Card>
+          ) : (
+            [...new Set(bots.map((bot) => bot.game))].map((each) => (
+              <BotsOfGame key={each} game={each} bots={bots.filter((bot) => bot.game === each)} />
+            ))
+          )
+        }
+      </Fetched>
+      <MoreButton query={query} />
+    </>
+  );
+}
+
+function Upload({ game }: { game: string }) {
+  const [, navigate] = useLocation();
+  const { info, mayCreate } = useCaller();
+  if (!info) return null;
+  if (!mayCreate) {
+    return (
+      <p className="note">
+        <Link to={paths.account}>Sign in</Link> to upload a bot.
+      </p>
+    );
+  }
+  return <DropZone game={game} onUploaded={(bot) => navigate(paths.bot(bot.game, bot.name))} />;
+}
+
+export function BotsPage() {
+  const [query, setQuery] = useSearchParams();
+  const [game, search] = [query.get('game') ?? '', query.get('search') ?? ''];
+  const games = useGames().data ?? [];
+  const [typed, setTyped] = useState(search);
+  const show = (game: string, search: string) =>
+    setQuery({ ...(game && { game }), ...(search && { search }) }, { replace: true });
+  useEffect(() => {
+    if (typed.trim() === search) return;
+    const timer = setTimeout(() => show(game, typed.trim()), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+  return (
+    <Page title="Bots">
+      <Card>
+        <div className="fields">
+          <Field label="Game">
+            <select value={game} onChange={({ target }) => show(target.value, search)}>
+              <option value="">All games</option>
+              {games.map(({ name }) => (
+                <option key={name}>{name}</option>
+              ))}
+            </select>
+          </Field>
+          <Field label="Search">
+            <input
+              type="search"
+              placeholder="Part of a name"
+              maxLength={100}
+              value={typed}
+              onChange={({ target }) => setTyped(target.value)}
+            />
+          </Field>
+        </div>
+        <Upload game={game} />
+      </Card>
+      <Found game={game} search={search} />
+    </Page>
+  );
+}

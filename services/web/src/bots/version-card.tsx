@@ -1,0 +1,95 @@
+import { makeBotReference, type BotVersion, type CheckedVersion } from '@ludus/contracts';
+import { useMutation } from '@tanstack/react-query';
+import { api } from '../api/client.ts';
+import { useAction } from '../api/hooks.ts';
+import { counted, visible } from '../ui/format.ts';
+import { Time } from '../ui/marks.tsx';
+import { Card } from '../ui/page.tsx';
+import { Failure } from '../ui/states.tsx';
+import { BuildBadge } from './build-badge.tsx';
+import { useBuild } from './hooks.ts';
+import { WaitingNotice } from './waiting-notice.tsx';
+
+const SHOWN_FILES = 12;
+const RELEASE_AFTER_MS = 60_000;
+
+/** A plain link could not carry the token. */
+async function download(version: BotVersion): Promise<void> {
+  const bytes = await api().bots.archive(version.game, makeBotReference(version));
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([new Uint8Array(bytes)], { type: 'application/gzip' }));
+  link.download = `${version.name}-${version.version}.tar.gz`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), RELEASE_AFTER_MS);
+}
+
+function Detected({ version: { manifest, hash } }: { version: BotVersion }) {
+  const { runner, files, seats, parameters } = manifest;
+  const more = files.length - SHOWN_FILES;
+  const listed = files.slice(0, SHOWN_FILES).join(', ');
+  const facts = {
+    Language: runner !== 'url' && manifest.language,
+    Protocol: manifest.protocol,
+    Runner: runner,
+    Files: runner !== 'url' && (more > 0 ? `${listed} and ${counted(more, 'other')}` : listed),
+    Build: manifest.build,
+    Run: manifest.run,
+    Alias: manifest.alias,
+    Seat: seats && `only seat ${seats.join()}`,
+    Parameters: parameters?.map(({ name, value }) => `${name} = ${value}`).join(', '),
+    Hash: hash.slice(0, 12),
+  };
+  return (
+    <dl className="facts">
+      {Object.entries(facts).map(
+        ([label, text]) =>
+          text && (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{visible(text)}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+/** What was detected of one version, and for its owner the source and the build's output. */
+export function VersionCard({ version, isOwn }: { version: CheckedVersion; isOwn: boolean }) {
+  const { data: build, error } = useBuild(version, isOwn);
+  const save = useMutation({ mutationFn: () => download(version) });
+  const check = useAction(() => api().bots.check(version.game, makeBotReference(version)));
+  const state = build?.state ?? version.build;
+  return (
+    <Card title={`Version ${version.version}`} aside={<BuildBadge state={state} />}>
+      {state === 'waiting' && <WaitingNotice version={version} />}
+      {build?.output.trim() && state !== 'waiting' && (
+        <pre role="region" aria-label="Build output" tabIndex={0}>
+          {visible(build.output.trimEnd())}
+        </pre>
+      )}
+      {!isOwn && state === 'broken' && <p className="note">Only its owner and admins see why.</p>}
+      <Detected version={version} />
+      <Failure error={save.error ?? check.error ?? error} />
+      {isOwn && (
+        <div className="row">
+          <button className="button" disabled={save.isPending} onClick={() => save.mutate()}>
+            Download the source
+          </button>
+          <button
+            className="button"
+            disabled={check.isPending || state === 'waiting'}
+            onClick={() => check.mutate()}
+          >
+            {build?.checkedAt ? 'Check again' : 'Build it'}
+          </button>
+          {build?.checkedAt && (
+            <span className="note">
+              Checked <Time at={build.checkedAt} />
+            </span>
+          )}
+        </div>
+      )}
+    </Card>
+  );
+}
