@@ -34,6 +34,11 @@ export async function runSql({ databaseUrl, dataFolder }, text) {
   else new Libsql(sqliteFileIn(dataFolder)).exec(text);
 }
 
+export async function readRows({ databaseUrl, dataFolder }, text) {
+  if (databaseUrl) return queryPostgres(databaseUrl, text);
+  return new Libsql(sqliteFileIn(dataFolder)).prepare(text).all();
+}
+
 export async function freshPostgres() {
   const url = new URL(inject('postgresUrl'));
   const name = `test_${crypto.randomUUID().replaceAll('-', '')}`;
