@@ -1,6 +1,6 @@
 // Stores a resting ladder in which all bots have met, with a full history: `ladder-fill.js LOCATION`.
 // It has sums for a million matches but no results, so a request that needed them would show it.
-// It imports TypeScript, so ladder-pages.js bundles it first.
+// It imports TypeScript, so serving.js bundles it first.
 
 import { LadderRequest, readQuotas } from '../libs/contracts/src/index.ts';
 import { createStoredApi } from '../libs/evaluation/src/index.ts';

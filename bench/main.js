@@ -1,5 +1,5 @@
 // `npm run bench` takes a few minutes. `-- --large` adds the comparison of peak memory, and
-// `-- --only isolates`, `processes`, `ratings` or `ladder` runs one part.
+// `-- --only isolates`, `processes`, `ratings`, `pages` or `ladder` runs one part.
 
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -7,6 +7,7 @@ import { here } from './command.js';
 import { compareMemory, compareSpeed } from './isolates.js';
 import { measureLadderPages } from './ladder-pages.js';
 import { compareMatchmaking } from './ladder.js';
+import { measurePages } from './pages.js';
 import { compareSandboxes } from './processes.js';
 import { measureRatings } from './ratings.js';
 
@@ -31,6 +32,7 @@ if (wanted('isolates')) {
 }
 if (wanted('processes')) await compareSandboxes();
 if (wanted('ratings')) await measureRatings();
+if (wanted('pages')) await measurePages();
 if (wanted('ladder')) {
   await compareMatchmaking();
   await measureLadderPages();
