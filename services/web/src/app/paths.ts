@@ -5,6 +5,10 @@ export interface MatchFilter {
   readonly result?: 'win' | 'draw' | 'loss' | undefined;
   /** A kind of fault, or `any`. */
   readonly fault?: string | undefined;
+  /** In a judging, one series. */
+  readonly pairing?: number | undefined;
+  /** `false` also lists what a comparison played and did not count. */
+  readonly counted?: boolean | undefined;
 }
 
 function pathOf(steps: readonly string[], query: object = {}): string {

@@ -7,6 +7,7 @@ import { EvaluationsPage } from '../evaluations/list-page.tsx';
 import { NewEvaluationPage } from '../evaluations/new-page.tsx';
 import { LadderPage } from '../ladders/ladder-page.tsx';
 import { LaddersPage } from '../ladders/list-page.tsx';
+import { MatchesPage } from '../matches/matches-page.tsx';
 import { Link } from '../ui/link.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
@@ -24,6 +25,7 @@ export function Routes() {
       <Route path="/account" component={AccountPage} />
       <Route path="/bots" component={BotsPage} />
       <Route path="/bots/:game">{({ game }) => <BotPage game={game} />}</Route>
+      <Route path="/evaluations/:id/matches">{({ id }) => <MatchesPage key={id} id={id} />}</Route>
 
       <Route>
         <Page title="Not found">

@@ -32,7 +32,7 @@ function Series({
           key={pairing}
           className="badge"
           data-tone={TONES[verdict]}
-          to={paths.matches(id, { bot, opponent })}
+          to={paths.matches(id, { bot, opponent, pairing: set ? pairing : undefined })}
         >
           <Name>{set ? `${opponent}, ${set}` : opponent}</Name> {wins}/{need.games}
         </Link>

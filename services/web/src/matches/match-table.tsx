@@ -1,0 +1,95 @@
+import type { Match } from '@ludus/contracts';
+import type { CSSProperties } from 'react';
+import { paths } from '../app/paths.ts';
+import { count, visible } from '../ui/format.ts';
+import { Link } from '../ui/link.tsx';
+import { Badge, Name } from '../ui/marks.tsx';
+import { Table } from '../ui/table.tsx';
+import type { Filter } from './filter.ts';
+
+const SEAT_COLOURS = 10;
+
+/** The fault that was asked for, or else the bot's own, or else the first. */
+function turnToShow({ seats }: Match, filter: Filter): number | undefined {
+  const faults = seats.flatMap(({ bot, fault }) => (fault ? { bot, ...fault } : []));
+  const closeness = ({ bot, kind }: (typeof faults)[number]) =>
+    2 * Number(bot === filter.bot) + Number(kind === filter.fault);
+  return faults.sort((one, other) => closeness(other) - closeness(one) || one.turn - other.turn)[0]
+    ?.turn;
+}
+
+function Seats({ match: { id, seats } }: { match: Match }) {
+  const decided = seats.some(({ rank }) => rank > 1);
+  return (
+    <ol className="match-seats">
+      {seats.map(({ bot, rank, score, fault }, seat) => (
+        <li
+          key={seat}
+          data-first={decided && rank === 1}
+          style={{ '--seat': `var(--seat-${seat % SEAT_COLOURS})` } as CSSProperties}
+        >
+          <Name>{bot}</Name>
+          <span className="for-screen-readers">rank {rank}, score</span>
+          <span className="muted">{count(score).replace('-', '−')}</span>
+          {fault && (
+            <Link
+              className="badge"
+              data-tone="bad"
+              title={visible(fault.message)}
+              to={paths.match(id, fault.turn)}
+            >
+              {fault.kind} {fault.turn === 0 ? 'at start-up' : `on turn ${count(fault.turn)}`}
+            </Link>
+          )}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+/** Of the bot that the filter names. With several seats, its best. */
+function Outcome({ match: { seats }, filter }: { match: Match; filter: Filter }) {
+  const best = (isWanted: (bot: string) => boolean) =>
+    Math.min(...seats.filter(({ bot }) => isWanted(bot)).map(({ rank }) => rank));
+  const own = best((bot) => bot === filter.bot);
+  const others = best((bot) => bot !== filter.bot);
+  if (own === Infinity || others === Infinity) return null;
+  if (seats.length > 2) return <Badge tone={own === 1 ? 'good' : 'plain'}>rank {own}</Badge>;
+  if (own === others) return <Badge>drawn</Badge>;
+  return own < others ? <Badge tone="good">won</Badge> : <Badge tone="bad">lost</Badge>;
+}
+
+export function MatchTable({ matches, filter }: { matches: readonly Match[]; filter: Filter }) {
+  return (
+    <div className="match-list">
+      <Table
+        label="Matches"
+        rows={matches}
+        keyOf={({ id }) => id}
+        columns={[
+          {
+            head: 'Replay',
+            cell: (match) => (
+              <Link to={paths.match(match.id, turnToShow(match, filter))} aria-label={match.id}>
+                <span className="wide-only">{match.evaluation}-</span>
+                {match.id.slice(match.evaluation.length + 1)}
+              </Link>
+            ),
+          },
+          filter.bot !== undefined && {
+            head: 'Result',
+            className: 'wide-only',
+            cell: (match) => <Outcome match={match} filter={filter} />,
+          },
+          { head: 'Seats and scores', cell: (match) => <Seats match={match} /> },
+          matches[0]?.line !== undefined && {
+            head: 'Line',
+            className: 'number muted wide-only',
+            cell: ({ line, tag }) => <Name>{[line, tag ?? []].flat().join(' · ')}</Name>,
+          },
+          { head: 'Turns', className: 'number', cell: ({ turns }) => count(turns) },
+        ]}
+      />
+    </div>
+  );
+}
