@@ -25,6 +25,7 @@ import type {
   TokenApi,
   TuneRequest,
   Verdict,
+  WorkerApi,
   WorkerInfo,
 } from '@ludus/contracts';
 import { InputError } from '@ludus/contracts';
@@ -38,6 +39,7 @@ type Upload = Omit<BotUpload, 'files'> & {
   readonly files: readonly { readonly path: string; readonly bytes: Uint8Array | Blob }[];
 };
 import { tokensOver } from './tokens.ts';
+import { workersOver } from './workers.ts';
 
 function formOf({ game, files, settings, url }: Upload): FormData {
   const form = new FormData();
@@ -55,6 +57,7 @@ export class LudusClient implements LudusApi {
   readonly bots: RemoteBots;
   readonly ladders: LadderApi;
   readonly tokens: TokenApi;
+  readonly workers: WorkerApi;
   private readonly connection: Connection;
 
   constructor(server: string, token?: string) {
@@ -62,6 +65,7 @@ export class LudusClient implements LudusApi {
     this.bots = botsOver(this.connection);
     this.ladders = laddersOver(this.connection);
     this.tokens = tokensOver(this.connection);
+    this.workers = workersOver(this.connection);
   }
 
   addGame(packed: Uint8Array): Promise<GameVersion> {

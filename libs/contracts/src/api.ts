@@ -19,6 +19,7 @@ import type { ListRequest } from './match-lists.ts';
 import type { Match, MatchQuery, PublicReplay } from './matches.ts';
 import type { Page, PageQuery } from './paging.ts';
 import type { TuneRequest } from './tuning.ts';
+import type { WorkerApi } from './worker-records.ts';
 import { WorkerInfo } from './workers.ts';
 
 export const API_PREFIX = 'api/v1';
@@ -106,4 +107,5 @@ export interface LudusApi {
 
   /** Fails when the queue cannot be reached. */
   listWorkers(): Promise<WorkerInfo[]>;
+  readonly workers: WorkerApi;
 }

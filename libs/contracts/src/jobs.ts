@@ -14,8 +14,13 @@ const JobBase = z.object({
   conditions: Conditions,
   bots: z.array(Entrant.pick({ name: true, hash: true, parameters: true })),
   exposed: z.boolean().describe('The coordinator listens beyond loopback'),
+  alone: z.literal(true).optional().describe('Its worker plays nothing else meanwhile'),
 });
 
+/** One match for each seed, with the bots seated in their order. */
+const Runs = z.array(z.object({ options: OptionValues, seeds: z.array(Seed) }));
+
+/** A control is a stored sample. It is played first, to show that the worker is sound, and not reported. */
 export const Job = z.discriminatedUnion('kind', [
   JobBase.extend({
     kind: z.literal('check'),
@@ -28,11 +33,12 @@ export const Job = z.discriminatedUnion('kind', [
     samples: z.int(),
     rotation: z.int().optional().describe('The only one played, as a bot keeps to one seat'),
     pairingMatches: z.int().optional().describe("Cuts the pairing's last sample short"),
+    control: z.object({ firstSample: z.int() }).optional(),
   }),
   JobBase.extend({
     kind: z.literal('listed'),
-    /** One match for each seed, with the bots seated in their order. */
-    runs: z.array(z.object({ options: OptionValues, seeds: z.array(Seed) })),
+    runs: Runs,
+    control: z.object({ runs: Runs }).optional(),
   }),
 ]);
 export type Job = z.infer<typeof Job>;
@@ -50,6 +56,14 @@ export type MatchResult = z.infer<typeof MatchResult>;
 /** What came of building a bot. */
 export const BotCheck = z.object({ problem: z.string().nullable(), buildOutput: z.string() });
 export type BotCheck = z.infer<typeof BotCheck>;
+
+/** How far a worker is with a job: waiting to be alone, or playing the job, its control, or the job after that. */
+export const Claim = z.object({
+  worker: Text,
+  stage: z.enum(['waiting', 'play', 'control', 'proven']),
+  steps: z.int().describe('Rises for as long as moves are made'),
+});
+export type Claim = z.infer<typeof Claim>;
 
 const ReportBase = z.object({ ticket: Ticket, worker: Text });
 
@@ -73,7 +87,11 @@ export const Report = z.discriminatedUnion('kind', [
   }),
   /** From the scheduler, in place of a job: another evaluation has the start of the batch. */
   ReportBase.extend({ kind: z.literal('reusable') }),
-  ReportBase.extend({ kind: z.literal('failed'), error: z.string() }),
+  ReportBase.extend({
+    kind: z.literal('failed'),
+    error: z.string(),
+    stage: Claim.shape.stage.optional(),
+  }),
 ]);
 export type Report = z.infer<typeof Report>;
 
@@ -81,5 +99,7 @@ export type Report = z.infer<typeof Report>;
 export const Signal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('changed') }),
   z.object({ kind: z.literal('cancelled'), evaluation: z.string() }),
+  z.object({ kind: z.literal('taken-over'), ticket: Ticket }),
+  z.object({ kind: z.literal('dismissed'), worker: z.string() }),
 ]);
 export type Signal = z.infer<typeof Signal>;

@@ -2,6 +2,7 @@ import { FAULT_KINDS } from '@ludus/match';
 import * as z from 'zod';
 import { Comparison } from './comparisons.ts';
 import { Fault } from './matches.ts';
+import { SetAside } from './set-aside.ts';
 import { Tuning } from './tuning.ts';
 
 const Record3 = { wins: z.int(), draws: z.int(), losses: z.int() };
@@ -71,5 +72,6 @@ export const Summary = z.object({
     ),
   comparison: Comparison.optional(),
   tuning: Tuning.optional(),
+  setAside: z.array(SetAside).optional().describe('Left unplayed until the evaluation is resumed'),
 });
 export type Summary = z.infer<typeof Summary>;

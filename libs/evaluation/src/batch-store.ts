@@ -1,5 +1,6 @@
 import { rotationsIn, type EvaluationSpec, type MatchResult } from '@ludus/contracts';
-import type { Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import type { BatchRecord, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { countedUnder } from './healing/suspects.ts';
 import { addSample, fingerprintOf, parseTally } from './tally.ts';
 
 /** Whole samples of one pairing, in schedule order. */
@@ -8,6 +9,8 @@ export interface Batch {
   readonly replayFile: Uint8Array;
   readonly worker: string;
   readonly attempt: number;
+  /** Of a copy: the evaluation that it was played for, and when. */
+  readonly source?: Pick<BatchRecord, 'origin' | 'playedAt'>;
 }
 
 export type Sample = readonly MatchResult[];
@@ -56,7 +59,7 @@ export async function storeBatch(
   { number, spec }: StoredEvaluation,
   { pairing, members }: StoredPairing,
   range: { readonly firstSample: number; readonly samples: number },
-  { results: all, ...origin }: Batch,
+  { results: all, source, ...origin }: Batch,
 ): Promise<Sample[]> {
   const { firstSample } = range;
   const rotations = rotationsIn(spec, members);
@@ -75,5 +78,24 @@ export async function storeBatch(
     firstRotation: rotations[0],
     samples,
   });
+  const storedAt = Date.now();
+  const counts = {
+    evaluation: number,
+    worker: origin.worker,
+    matches: results.length,
+    faults: results.filter(({ seats }) => seats.some(({ fault }) => fault)).length,
+  };
+  await store.batches.add({
+    ...counts,
+    ...{ pairing, firstSample, samples: samples.length },
+    ...{ origin: source?.origin ?? number, playedAt: source?.playedAt ?? storedAt, storedAt },
+    ...{ bytes: origin.replayFile.length, pruned: 0 },
+  });
+  if (!source)
+    await store.workers.count({
+      ...counts,
+      pairing: countedUnder(spec, pairing),
+      lastAt: storedAt,
+    });
   return samples;
 }

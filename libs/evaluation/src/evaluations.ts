@@ -25,6 +25,7 @@ import { Evidence } from './compare/evidence.ts';
 import { planComparison } from './compare/plan.ts';
 import { requireGame, resolveConditions } from './games.ts';
 import { halt } from './halt.ts';
+import { takeBack } from './healing/set-aside.ts';
 import { planJudging } from './judging.ts';
 import { takeList } from './lists/intake.ts';
 import { storePlan, type Plan } from './plan.ts';
@@ -155,7 +156,7 @@ export class Evaluations {
     await this.queue.workers();
     await this.store.withEvaluation(id, async (store, evaluation) => {
       const { number, status, error, spec, planned, played } = evaluation;
-      if (status === 'finished') return;
+      if (status === 'finished' && evaluation.setAside.length === 0) return;
       if (status === 'rejected')
         throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
       // A user's game is stored with its evaluations, so only a bundled one's rules can be gone.
@@ -164,6 +165,7 @@ export class Evaluations {
         await this.member?.makeRoom(store, spec, planned - played);
         await store.leases.recall(number);
       }
+      await takeBack(store, evaluation);
       await store.evaluations.update(number, {
         status: 'running',
         error: null,

@@ -8,12 +8,14 @@ import { playListed } from './lists/batches.ts';
 const MAX_BUILD_OUTPUT = 64 * 1024;
 const MAX_OUTPUT_OF_ALL = 64 * MAX_BUILD_OUTPUT;
 
-async function check(arena: Arena, { bots, conditions }: Job, signal: AbortSignal) {
+type OnMove = (() => void) | undefined;
+
+async function check(arena: Arena, { bots, conditions }: Job, signal: AbortSignal, onMove: OnMove) {
   const builds: BotCheck[] = [];
   const room = Math.min(MAX_BUILD_OUTPUT, Math.floor(MAX_OUTPUT_OF_ALL / bots.length));
   for (const { name, hash } of bots) {
     try {
-      const output = await arena.check(conditions, hash, signal);
+      const output = await arena.check(conditions, hash, signal).finally(onMove);
       builds.push({ problem: null, buildOutput: excerpt(output, room) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -30,11 +32,12 @@ async function checkSeparately(
   { bots, conditions }: Job,
   signal: AbortSignal,
   atOnce: number,
+  onMove: OnMove,
 ) {
   const checkOne = async ({ name, hash }: Job['bots'][number]): Promise<BotCheck> => {
     signal.throwIfAborted();
     try {
-      const output = await arena.check(conditions, hash, signal);
+      const output = await arena.check(conditions, hash, signal).finally(onMove);
       return { problem: null, buildOutput: excerpt(output, MAX_BUILD_OUTPUT) };
     } catch (error) {
       if (!(error instanceof InputError))
@@ -62,11 +65,16 @@ function rangeOf(job: Job & { kind: 'batch' }) {
   };
 }
 
-async function play(arena: Arena, job: Exclude<Job, { kind: 'check' }>, signal: AbortSignal) {
+async function play(
+  arena: Arena,
+  job: Exclude<Job, { kind: 'check' }>,
+  signal: AbortSignal,
+  onMove: OnMove,
+) {
   const startedAt = performance.now();
   const played = await (job.kind === 'listed'
-    ? playListed(arena, job, signal)
-    : arena.play({ conditions: job.conditions, ...rangeOf(job) }, signal));
+    ? playListed(arena, job, signal, onMove)
+    : arena.play({ conditions: job.conditions, ...rangeOf(job) }, signal, onMove));
   const playMs = performance.now() - startedAt;
   const replays = await makeReplayFile(played.map((match) => match.replay));
   const results = played.map((match) => match.result);
@@ -85,9 +93,10 @@ export function carryOut(
   job: Job,
   signal: AbortSignal,
   buildsAtOnce = availableParallelism(),
+  onMove?: () => void,
 ) {
-  if (job.kind !== 'check') return play(arena, job, signal).catch(rejectBrokenGame);
+  if (job.kind !== 'check') return play(arena, job, signal, onMove).catch(rejectBrokenGame);
   return job.separately
-    ? checkSeparately(arena, job, signal, buildsAtOnce)
-    : check(arena, job, signal);
+    ? checkSeparately(arena, job, signal, buildsAtOnce, onMove)
+    : check(arena, job, signal, onMove);
 }

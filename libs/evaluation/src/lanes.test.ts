@@ -1,4 +1,4 @@
-import { runSql } from '#test/backends.ts';
+import { copyToFirstSchema } from '#test/first-schema.ts';
 import { SIZES, openCluster, reportOn } from '#test/stand-ins.ts';
 import { describe, it } from 'vitest';
 import { planRoundRobin, resolveConditions } from './index.ts';
@@ -199,17 +199,14 @@ describe.concurrent.each(SIZES)('on $name', ({ available, locate }) => {
     const id = await addEvaluation(before, ['isolate', 'isolate'], { samples: 10 });
     await expect.poll(async () => (await before.api.getProgress(id)).played).toBe(6);
     await before.stop();
-    await runSql(
-      place.location,
-      `alter table leases drop column lane; drop table games; drop table list_lines; drop table list_options;
-       alter table evaluations drop column state; alter table evaluations drop column reused;
-       drop index pairings_by_identity; alter table pairings drop column setup;
-       alter table pairings drop column identity; alter table pairings drop column shift;
-       drop table ladders; drop table ladder_problems; drop table ladder_history;
-       delete from ludus_migrations where name > '0001-initial'`,
-    );
+    const old = await locate();
+    await copyToFirstSchema(place.location, old.location);
 
-    const after = await openCluster(context, place);
+    const after = await openCluster(context, old);
+    const batches = await after.store.batches.ofPairings(1, 0);
+    expect(batches).toMatchObject(
+      [0, 1, 2].map((firstSample) => ({ firstSample, samples: 1, matches: 2, worker: 'stand-in' })),
+    );
     const { jobs } = await after.addWorker({ runners: WITH_C });
     expect((await after.until(id, 'finished')).summary.matches).toBe(20);
     expect(jobs.reduce((sum, { samples }) => sum + samples, 0)).toBe(7);

@@ -1,6 +1,5 @@
 import {
   OWN_GAMES,
-  messageOf,
   nameOfRules,
   type Capability,
   type Job,
@@ -12,6 +11,7 @@ import { PRESENCE_MS, laneOfWorker, type Queue } from '@ludus/queue';
 import { type Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
+import { Attempts, type Work } from './healing/attempts.ts';
 import { carryOut } from './job-work.ts';
 import { Pump } from './pump.ts';
 
@@ -26,7 +26,10 @@ export interface MatchWorkerOptions {
   /** What it announces that it can run; only isolates by default. */
   readonly capabilities?: readonly Capability[];
   readonly logger: Logger;
+  readonly heartbeatMs?: number;
   readonly onReport?: (report: Report) => void;
+  /** Its results have been voided, and no more will be stored. It should be given no more jobs. */
+  readonly onDismissed?: () => void;
 }
 
 /** Turns jobs into reports. The matches run in the arena's own processes, off this event loop. */
@@ -35,66 +38,57 @@ export class MatchWorker {
   readonly name = `${hostname()}-${randomBytes(3).toString('hex')}`;
   /** The only lane to take its jobs from. */
   readonly lane: string;
-  private readonly underWay = new Map<AbortController, string>();
+  private readonly attempts: Attempts;
   private readonly presence: Pump;
+  private readonly progress: Pump;
   private readonly unsubscribe: () => void;
 
   constructor(
-    private readonly arena: Arena,
+    arena: Arena,
     private readonly queue: Queue,
-    private readonly options: MatchWorkerOptions,
+    options: MatchWorkerOptions,
   ) {
     const runners = [...(options.capabilities ?? ['isolate'])];
     const info = { name: this.name, slots: options.slots, runners, games: [...OUR_GAMES] };
     this.lane = laneOfWorker(info);
-    this.presence = new Pump('announcing this worker', PRESENCE_MS / 5, options.logger, () =>
-      queue.announce(info),
-    );
+    const work: Work = async (job, signal, onMove) => {
+      await arena.admitIsolates(job.exposed);
+      return carryOut(arena, job, signal, options.slots, onMove);
+    };
+    this.attempts = new Attempts(queue, this.name, work, options.onReport);
+    const every = (name: string, task: () => Promise<void>) =>
+      new Pump(name, options.heartbeatMs ?? PRESENCE_MS / 5, options.logger, task);
+    this.presence = every('announcing this worker', () => queue.announce(info));
+    this.progress = every('telling of progress', () => this.attempts.claims.flush());
     this.unsubscribe = queue.onSignal((signal) => {
       if (signal.kind === 'cancelled') this.abandon(signal.evaluation);
+      if (signal.kind === 'taken-over') this.attempts.giveUp(signal.ticket);
+      if (signal.kind === 'dismissed' && signal.worker === this.name) options.onDismissed?.();
     });
   }
 
   get busySlots(): number {
-    return this.underWay.size;
+    return this.attempts.count;
   }
 
-  async handle(job: Job): Promise<void> {
-    const stop = new AbortController();
-    const sender = { ticket: job.ticket, worker: this.name };
-    let report: Report;
-    this.underWay.set(stop, job.ticket.evaluation);
-    try {
-      await this.arena.admitIsolates(job.exposed);
-      report = {
-        ...sender,
-        ...(await carryOut(this.arena, job, stop.signal, this.options.slots)),
-      };
-    } catch (error) {
-      // With no report, the lease goes out again if it is still wanted.
-      if (stop.signal.aborted) return;
-      report = { ...sender, kind: 'failed', error: messageOf(error) };
-    } finally {
-      this.underWay.delete(stop);
-    }
-    this.options.onReport?.(report);
-    await this.queue.addReport(report);
+  handle(job: Job): Promise<void> {
+    return this.attempts.make(job);
   }
 
   /** Drops the jobs under way: those of one evaluation, or all. */
   abandon(evaluation?: string): void {
-    for (const [stop, id] of this.underWay)
-      if (evaluation === undefined || id === evaluation) stop.abort();
+    this.attempts.abandon((ticket) => ticket.evaluation === (evaluation ?? ticket.evaluation));
   }
 
   async stop(): Promise<void> {
     this.abandon();
     this.unsubscribe();
-    await this.leave();
+    await Promise.all([this.leave(), this.progress.stop()]);
   }
 
   /** No more jobs are sent its way. Those under way carry on. */
   async leave(): Promise<void> {
+    this.attempts.hurry();
     await this.presence.stop();
     // If Redis is away, the entry expires by itself.
     await this.queue.withdraw(this.name).catch(() => undefined);

@@ -1,20 +1,31 @@
-import type { Report } from '@ludus/contracts';
+import type { Report, WorkerInfo } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import { BUILD_ONLY, type Lease, type Store, type StoredEvaluation } from '@ludus/store';
 import { storeBatch, tallySamples, type Batch } from './batch-store.ts';
 import { keepBuilds } from './bots/builds.ts';
 import { halt, withdraw } from './halt.ts';
+import { recalled } from './healing/history.ts';
+import { remedy, type Remedy } from './healing/mishaps.ts';
 import { storeChecks } from './judging.ts';
 import { Twins } from './reuse/twins.ts';
 import { steeringOf } from './steerings.ts';
 
-const MAX_FAILURES = 5;
-const FIRST_RETRY_MS = 250;
 /** One transaction reuses no more than a worker might report. The rest of its lease goes out again. */
 const MAX_REUSED_BYTES = 2 ** 20;
 
-/** `ignored`: the batch is stored already, or its evaluation is not running. `dropped`: a ladder goes on without it. */
-export type Receipt = 'stored' | 'ignored' | 'retry' | 'failed' | 'rejected' | 'dropped';
+/**
+ * `ignored`: the batch is stored already, or its evaluation is not running. `voided`: its worker has been
+ * dismissed. `dropped`: a ladder goes on without it.
+ */
+export type Receipt = 'stored' | 'ignored' | 'voided' | 'rejected' | Remedy['receipt'];
+
+interface Settlement {
+  readonly receipt: Receipt;
+  readonly unwanted?: Lease[];
+  readonly error?: string;
+  /** That were set aside. */
+  readonly matches?: number;
+}
 
 /** Returns the evaluation as it then stands. */
 async function storeResults(
@@ -69,11 +80,14 @@ async function storeResults(
 }
 
 /** Leaves the evaluation with what it has played, and returns the leases that are no longer wanted. */
-async function closeSchedule(store: Store, { number, played }: StoredEvaluation): Promise<Lease[]> {
+export async function closeSchedule(
+  store: Store,
+  { number, played }: StoredEvaluation,
+): Promise<Lease[]> {
   const leases = await store.leases.all(number);
   for (const lease of leases) await store.leases.delete(lease);
   await store.pairings.close(number);
-  await store.evaluations.update(number, { planned: played });
+  await store.evaluations.update(number, { planned: played, setAside: [] });
   return leases;
 }
 
@@ -81,25 +95,29 @@ async function settleLease(
   store: Store,
   evaluation: StoredEvaluation,
   report: Report,
-): Promise<{ receipt: Receipt; unwanted?: Lease[] }> {
+  workers: readonly WorkerInfo[],
+): Promise<Settlement> {
   const lease = await store.leases.find(evaluation.number, report.ticket.lease);
   if (evaluation.status !== 'running' || !lease) return { receipt: 'ignored' };
 
   const steering = steeringOf(evaluation.spec);
-  const endWith = async (receipt: Receipt, error: string): Promise<{ receipt: Receipt }> => {
-    if (!steering?.openEnded) return { receipt };
+  const endWith = async (receipt: Receipt, error: string): Promise<Settlement> => {
+    if (!steering?.openEnded) return { receipt, error };
     await store.leases.delete(lease);
     await steering.openEnded.giveUp(store, evaluation, lease, error);
     return { receipt: 'dropped' };
   };
 
+  const current = lease.issued === 1 && lease.attempt === report.ticket.attempt;
   if (report.kind === 'failed') {
-    if (!lease.issued || lease.attempt !== report.ticket.attempt) return { receipt: 'ignored' };
-    const deadline = Date.now() + FIRST_RETRY_MS * 2 ** lease.failures;
-    await store.leases.save({ ...lease, issued: 0, failures: lease.failures + 1, deadline });
-    return lease.failures + 1 < MAX_FAILURES
-      ? { receipt: 'retry' }
-      : endWith('failed', report.error);
+    const { worker, error, stage = 'play' } = report;
+    const mishap = { worker, error, stage, died: false };
+    return current ? remedy(store, evaluation, lease, mishap, workers) : { receipt: 'ignored' };
+  }
+  const origin = { worker: report.worker, origin: evaluation.number, playedAt: Date.now() };
+  if (report.kind === 'played' && (await store.workers.findVoiding(origin))?.until === null) {
+    if (current) await store.leases.save(recalled(lease));
+    return { receipt: 'voided' };
   }
   if (report.kind === 'checked' && lease.pairing === null)
     await keepBuilds(store, evaluation, lease, report);
@@ -126,19 +144,23 @@ async function settleLease(
  * Stores a report's results exactly once. The lease is the token for that: the first report to find
  * it, from whichever attempt, deletes it in the transaction that stores the results.
  */
-export async function recordReport(store: Store, queue: Queue, report: Report): Promise<Receipt> {
+export async function recordReport(
+  store: Store,
+  queue: Queue,
+  report: Report,
+  onSetAside?: (matches: number) => void,
+): Promise<Receipt> {
   const { evaluation: id } = report.ticket;
-  const { receipt = 'ignored', unwanted } =
-    (await store.withEvaluation(id, (store, evaluation) =>
-      settleLease(store, evaluation, report),
-    )) ?? {};
-  if (receipt === 'failed' && report.kind === 'failed') {
-    await halt(store, queue, id, receipt, `a batch failed ${MAX_FAILURES} times: ${report.error}`);
-  } else if (receipt === 'rejected' && report.kind === 'checked') {
-    await halt(store, queue, id, receipt, report.problem);
-  } else if (receipt === 'stored') {
-    if (unwanted) await withdraw(queue, id, unwanted);
-    await queue.signal({ kind: 'changed' });
-  }
+  // Asked before the transaction, which must not wait for Redis.
+  const workers = report.kind === 'failed' ? await queue.workers() : [];
+  const { receipt, unwanted, error, matches }: Settlement = (await store.withEvaluation(
+    id,
+    (store, evaluation) => settleLease(store, evaluation, report, workers),
+  )) ?? { receipt: 'ignored' };
+  if (receipt === 'failed' || receipt === 'rejected') await halt(store, queue, id, receipt, error);
+  if (receipt === 'voided') await queue.signal({ kind: 'dismissed', worker: report.worker });
+  if (matches) onSetAside?.(matches);
+  if (unwanted) await withdraw(queue, id, unwanted);
+  if (receipt === 'stored') await queue.signal({ kind: 'changed' });
   return receipt;
 }

@@ -1,6 +1,7 @@
 import type { Logger, Report } from '@ludus/contracts';
 import type { Consumer, Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
+import { pruneReplays } from './healing/pruning.ts';
 import { Pump } from './pump.ts';
 import { recordReport, type Receipt } from './recorder.ts';
 import { refreshSummary } from './summary.ts';
@@ -8,17 +9,23 @@ import { refreshSummary } from './summary.ts';
 const REFIT_INTERVAL_MS = 500;
 /** A large pool is refitted less often, so that storing results keeps most of the time. */
 const REST_PER_REFIT = 10;
+const PRUNE_INTERVAL_MS = 5000;
 
 export interface ResultKeeperOptions {
   readonly logger: Logger;
+  /** Without it, no replay is pruned. */
+  readonly replayBudgetBytes?: number | undefined;
   readonly onRecord?: (report: Report, receipt: Receipt) => void;
   readonly onRefit?: (seconds: number) => void;
+  readonly onSetAside?: (matches: number) => void;
+  readonly onPrune?: (bytes: number) => void;
 }
 
 /** Stores the reports that workers send, and keeps each evaluation's ratings current. */
 export class ResultKeeper {
   private readonly consumer: Consumer;
   private readonly pump: Pump;
+  private readonly pruner: Pump;
   private refitAt = 0;
 
   constructor(
@@ -27,8 +34,11 @@ export class ResultKeeper {
     private readonly options: ResultKeeperOptions,
   ) {
     this.pump = new Pump('rating', REFIT_INTERVAL_MS, options.logger, () => this.refit());
+    this.pruner = new Pump('pruning replays', PRUNE_INTERVAL_MS, options.logger, () =>
+      this.prune(),
+    );
     this.consumer = queue.consumeReports(async (report) => {
-      const receipt = await recordReport(store, queue, report);
+      const receipt = await recordReport(store, queue, report, options.onSetAside);
       options.onRecord?.(report, receipt);
       this.pump.wake();
     });
@@ -36,7 +46,13 @@ export class ResultKeeper {
 
   async stop(): Promise<void> {
     await this.consumer.close();
-    await this.pump.stop();
+    await Promise.all([this.pump.stop(), this.pruner.stop()]);
+  }
+
+  private async prune(): Promise<void> {
+    const { replayBudgetBytes, onPrune } = this.options;
+    if (replayBudgetBytes === undefined) return;
+    if ((await pruneReplays(this.store, replayBudgetBytes, onPrune)).more) this.pruner.wake();
   }
 
   private async refit(): Promise<void> {

@@ -1,7 +1,13 @@
 import { unmetNeeds, type Job, type Logger, type Ticket, type WorkerInfo } from '@ludus/contracts';
-import type { Queue } from '@ludus/queue';
+import type { Queue, Trace } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
+import { requireEvaluation } from './evaluations.ts';
 import { halt } from './halt.ts';
+import { recalled } from './healing/history.ts';
+import { remedy, type Remedy } from './healing/mishaps.ts';
+import { review, type Finding } from './healing/review.ts';
+import { whyBlocked } from './healing/set-aside.ts';
+import { withTrial } from './healing/trial.ts';
 import { jobOf } from './jobs.ts';
 import { demandOf, fitFor, lanesOf, sharesOf, type Demand, type Share } from './lanes.ts';
 import { withListedMatches } from './lists/batches.ts';
@@ -11,6 +17,13 @@ import { JobWindow } from './window.ts';
 
 const TICK_MS = 250;
 const LEASE_MS = 3000;
+const STUCK_MS = 30_000;
+
+export type Healing = { readonly ticket: Ticket } & (
+  | { readonly kind: 'takeover'; readonly worker: string | undefined }
+  | { readonly kind: 'split' }
+  | { readonly kind: 'set-aside'; readonly matches: number }
+);
 
 export interface SchedulerOptions {
   readonly logger: Logger;
@@ -19,6 +32,9 @@ export interface SchedulerOptions {
   /** Which running evaluations to drive; all of them by default. */
   readonly drives?: (id: string) => boolean;
   readonly leaseMs?: number;
+  /** How long a job may go without a move, on top of what its move limit allows. */
+  readonly stuckMs?: number | undefined;
+  readonly onHeal?: (healing: Healing) => void;
   readonly onIssue?: (job: Job) => void;
   /** Hears at every tick how many evaluations have a job that no worker can run. */
   readonly onWaiting?: (evaluations: number) => void;
@@ -29,7 +45,8 @@ interface Survey extends Demand {
   readonly leases: readonly Lease[];
 }
 
-const attemptOf = (lease: Lease) => `${lease.id} ${lease.attempt}`;
+/** With the deadline, so that one look is not counted by each of several schedulers. */
+const lookAt = (lease: Lease) => `${lease.id} ${lease.attempt} ${lease.deadline}`;
 
 /**
  * Keeps a bounded window of each running evaluation's batches in the queue, and refills it from what
@@ -73,8 +90,11 @@ export class Scheduler {
       surveys.push({ ...demand, evaluation, leases });
     }
     this.reportWaiting(surveys, workers);
-    for (const survey of surveys)
-      await this.tend(survey, sharesOf(fitFor(lanes, survey.evaluation.spec), survey, surveys));
+    for (const survey of surveys) {
+      const shares = sharesOf(fitFor(lanes, survey.evaluation.spec), survey, surveys);
+      await this.heal(survey, shares, workers);
+      await this.fill(survey.evaluation, shares);
+    }
   }
 
   private reportWaiting(surveys: readonly Survey[], workers: readonly WorkerInfo[]): void {
@@ -95,46 +115,88 @@ export class Scheduler {
     this.options.onWaiting?.(surveys.filter(({ stranded }) => stranded).length);
   }
 
-  /** For each attempt whose deadline has passed, whether the queue still has its job or its report. */
-  private async askAboutExpired(
+  /** What the queue knows of each attempt whose deadline has passed. */
+  private async traceExpired(
     { evaluation, leases }: Survey,
     shares: readonly Share[],
-  ): Promise<Map<string, boolean>> {
+  ): Promise<Map<string, Trace>> {
     const ask = async (lease: Lease) => {
       const ticket = ticketOf(evaluation, lease);
       // In a lane without workers nobody would take the job, or notice that its worker has died.
       if (!shares.some(({ name }) => name === lease.lane))
         await this.queue.removeJobs(lease.lane, [ticket]);
-      return [attemptOf(lease), await this.queue.holds(lease.lane, ticket)] as const;
+      return [lookAt(lease), await this.queue.trace(lease.lane, ticket)] as const;
     };
     const expired = leases.filter(({ issued, deadline }) => issued && deadline <= Date.now());
     return new Map(await Promise.all(expired.map(ask)));
   }
 
-  private async tend(survey: Survey, shares: readonly Share[]): Promise<void> {
+  /** Renews the leases whose deadline has passed, or takes them back. */
+  private async heal(survey: Survey, shares: readonly Share[], workers: readonly WorkerInfo[]) {
+    const { store, queue, options } = this;
+    const { id, spec } = survey.evaluation;
     // Asked before the transaction, which must not wait for Redis.
-    const held = await this.askAboutExpired(survey, shares);
+    const traces = await this.traceExpired(survey, shares);
+    if (traces.size === 0) return;
+    const { leaseMs = LEASE_MS, stuckMs = STUCK_MS } = options;
+    const circumstances = { spec, workers, otherLanes: shares.length > 1, leaseMs, stuckMs };
+    const endings: { finding: Finding; cure?: Remedy | undefined }[] = [];
+    await store.withEvaluation(id, async (store, locked) => {
+      if (locked.status !== 'running') return;
+      for (const before of await store.leases.all(locked.number)) {
+        const trace = before.issued ? traces.get(lookAt(before)) : undefined;
+        if (!trace) continue;
+        const finding = review(before, trace, circumstances);
+        const { kind, lease } = finding;
+        let cure: Remedy | undefined;
+        if (kind === 'alive') await store.leases.save({ ...lease, deadline: this.nextDeadline() });
+        else if (!finding.mishap) await store.leases.save(recalled(lease));
+        else
+          cure = await remedy(
+            store,
+            await requireEvaluation(store, id),
+            lease,
+            finding.mishap,
+            workers,
+          );
+        if (kind !== 'alive') endings.push({ finding, cure });
+      }
+    });
+
+    for (const { finding, cure } of endings) {
+      const { kind, lease, mishap } = finding;
+      const ticket = ticketOf({ id }, lease);
+      if (cure?.receipt === 'failed') await halt(store, queue, id, 'failed', cure.error);
+      if (kind === 'stuck') options.onHeal?.({ kind: 'takeover', ticket, worker: mishap?.worker });
+      if (cure?.receipt === 'split') options.onHeal?.({ kind: 'split', ticket });
+      if (cure?.receipt === 'set-aside')
+        options.onHeal?.({ kind: 'set-aside', ticket, matches: cure.matches });
+      if (kind === 'died') await queue.claim(ticket, undefined);
+      if (kind === 'withdrawn') await queue.removeJobs(lease.lane, [ticket]);
+      if (kind === 'withdrawn' || kind === 'stuck')
+        await queue.signal({ kind: 'taken-over', ticket });
+    }
+  }
+
+  private async fill({ id }: StoredEvaluation, shares: readonly Share[]): Promise<void> {
     const { exposed, onIssue } = this.options;
     const jobs: Job[] = [];
     const reusable: Ticket[] = [];
-    await this.store.withEvaluation(survey.evaluation.id, async (store, locked) => {
-      if (locked.status !== 'running') return;
-      const leases = await store.leases.all(locked.number);
-      for (const lease of leases) {
-        const alive = lease.issued ? held.get(attemptOf(lease)) : undefined;
-        if (alive === undefined) continue;
-        Object.assign(lease, alive ? { deadline: this.nextDeadline() } : { issued: 0 });
-        await store.leases.save(lease);
-      }
+    const blocked = await this.store.withEvaluation(id, async (store, locked) => {
+      const why = whyBlocked(locked);
+      if (locked.status !== 'running' || why !== undefined) return why;
       await new JobWindow(store, locked, shares, async (lease, lane, pairing, reuse) => {
         const attempt = lease.attempt + 1;
         const issued = { ...lease, lane, attempt, issued: 1, deadline: this.nextDeadline() };
         await store.leases.save(issued);
         const job = jobOf(locked, issued, pairing, { lane, exposed });
-        if (reuse) reusable.push(job.ticket);
-        else jobs.push(await withListedMatches(store, locked, issued, job));
-      }).fill(leases);
+        if (reuse) return void reusable.push(job.ticket);
+        const whole = await withListedMatches(store, locked, issued, job);
+        jobs.push(await withTrial(store, locked, issued, pairing, whole));
+      }).fill(await store.leases.all(locked.number));
+      return undefined;
     });
+    if (blocked !== undefined) await halt(this.store, this.queue, id, 'failed', blocked);
 
     // If this fails, the leases run out and are issued again.
     if (jobs.length > 0) await this.queue.addJobs(jobs);

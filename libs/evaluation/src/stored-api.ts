@@ -10,6 +10,7 @@ import { listRegressions } from './compare/regressions.ts';
 import { Evaluations } from './evaluations.ts';
 import { GameRegistry } from './game-registry.ts';
 import { requireGame } from './games.ts';
+import { Workers } from './healing/voiding.ts';
 import { Ladders } from './ladder/ladders.ts';
 import { Matches } from './matches.ts';
 import { listVerdicts } from './verdicts.ts';
@@ -65,5 +66,6 @@ export function createStoredApi(
     getLogs: async (id) => (await matches.replay(id)).logs,
 
     listWorkers: () => queue.workers(),
+    workers: new Workers(store, queue),
   };
 }

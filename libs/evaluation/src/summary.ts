@@ -51,7 +51,7 @@ export async function refreshSummary(store: Store, seen: StoredEvaluation): Prom
   const digest = atRest && !openEnded ? await digestOf(store, seen) : null;
 
   await store.withEvaluation(seen.id, async (store, now) => {
-    if (hasLostEntrants(seen, now)) return;
+    if (hasLostEntrants(seen, now) || now.voided !== seen.voided) return;
     const current =
       now.played === seen.played && now.planned === seen.planned && now.status === seen.status;
     // A slow refit must not overwrite the last word of a quicker one.
@@ -59,6 +59,7 @@ export async function refreshSummary(store: Store, seen: StoredEvaluation): Prom
     if (current && complete)
       await store.evaluations.update(now.number, { status: 'finished', error: null });
     await openEnded?.keep(store, now, summary, seen.played);
-    await store.evaluations.saveSummary(now.number, { ...summary, digest }, !current);
+    const setAside = now.setAside.length > 0 && { setAside: now.setAside };
+    await store.evaluations.saveSummary(now.number, { ...summary, digest, ...setAside }, !current);
   });
 }

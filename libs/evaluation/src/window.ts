@@ -27,22 +27,20 @@ export class JobWindow {
   ) {}
 
   async fill(leases: readonly Lease[]): Promise<void> {
-    const due = leases.filter((lease) => !lease.issued && lease.deadline <= Date.now());
+    const due = new Set(leases.filter((lease) => !lease.issued && lease.deadline <= Date.now()));
     const openEnded = steeringOf(this.evaluation.spec)?.openEnded;
     const check = nextCheck(leases);
     if (check && !openEnded) {
-      if (due.includes(check)) await this.issueCheck(check);
+      if (due.has(check)) await this.issueCheck(check);
       return;
     }
 
     // Batches that wait out a failure count too, or a broken worker would be fed the whole evaluation.
-    for (const lease of leases) {
-      const share = this.shares.find(({ name }) => name === lease.lane);
-      if (share && !due.includes(lease))
-        this.take(share, lease.pairing === null ? undefined : await this.pairingOf(lease));
-    }
-    for (const lease of due)
+    for (const lease of leases) if (!due.has(lease)) await this.countInItsLane(lease);
+    for (const lease of due) {
+      if (!this.emptiest(this.shares)) break;
       await (lease.pairing === null ? this.issueCheck(lease) : this.issueAgain(lease));
+    }
     if (openEnded)
       return openEnded.supply(
         this.store,
@@ -66,8 +64,22 @@ export class JobWindow {
     };
   }
 
+  private async countInItsLane(lease: Lease): Promise<void> {
+    const share = this.shares.find(({ name }) => name === lease.lane);
+    if (share) this.take(share, lease.pairing === null ? undefined : await this.pairingOf(lease));
+  }
+
+  /** What went wrong in one lane goes to another if it can, since all of a lane's workers may be broken. */
+  private shareFor(lease: Lease, able: readonly Share[]): Share | undefined {
+    const others = able.filter(({ name }) => name !== lease.lane);
+    return this.emptiest(others.length > 0 ? others : able);
+  }
+
   private async issueCheck(check: Lease): Promise<void> {
-    const share = this.emptiest(ableToRun(this.shares, needsOfCheck(this.evaluation, check)));
+    const share = this.shareFor(
+      check,
+      ableToRun(this.shares, needsOfCheck(this.evaluation, check)),
+    );
     if (!share) return;
     this.take(share, undefined);
     await this.issue(check, share.name);
@@ -75,8 +87,8 @@ export class JobWindow {
 
   private async issueAgain(lease: Lease): Promise<void> {
     const pairing = await this.pairingOf(lease);
-    const share = this.emptiest(this.ableFor(pairing));
-    if (!share) return;
+    const share = this.shareFor(lease, this.ableFor(pairing));
+    if (!share) return this.countInItsLane(lease);
     const { reusable, samples } = await this.stretchAt(pairing, lease.firstSample, lease.samples);
     // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
     const fitting = Math.min(samples, batchSize(pairing, pairing.samples, 1));

@@ -1,5 +1,5 @@
-import type { Job, Logger, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
-import { jobId, type Consumer, type Depths, type Queue } from './queue.ts';
+import type { Claim, Job, Logger, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
+import { jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
 
 interface Taker<Item> {
   readonly handle: (item: Item) => Promise<void>;
@@ -64,6 +64,7 @@ export class InProcessQueue implements Queue {
   private readonly reports: Lane<Report>;
   private readonly listeners = new Set<(signal: Signal) => void>();
   private readonly present = new Map<string, WorkerInfo>();
+  private readonly claims = new Map<string, Claim>();
 
   constructor(private readonly logger: Logger) {
     this.reports = new Lane(logger);
@@ -79,10 +80,21 @@ export class InProcessQueue implements Queue {
     return Promise.resolve();
   }
 
-  holds(name: string, ticket: Ticket): Promise<boolean> {
-    return Promise.resolve(
-      this.lane(name).holds(jobId(ticket)) || this.reports.holds(jobId(ticket)),
-    );
+  async holds(name: string, ticket: Ticket): Promise<boolean> {
+    return (await this.trace(name, ticket)).state !== 'gone';
+  }
+
+  trace(name: string, ticket: Ticket): Promise<Trace> {
+    const [id, { waiting, active }] = [jobId(ticket), this.lane(name)];
+    const ofJob = waiting.has(id) ? 'waiting' : active.has(id) ? 'active' : 'gone';
+    const state = this.reports.holds(id) ? 'reported' : ofJob;
+    return Promise.resolve({ state, claim: this.claims.get(id) });
+  }
+
+  claim(ticket: Ticket, claim: Claim | undefined): Promise<void> {
+    if (claim) this.claims.set(jobId(ticket), { ...claim });
+    else this.claims.delete(jobId(ticket));
+    return Promise.resolve();
   }
 
   consumeJobs(name: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {

@@ -1,4 +1,4 @@
-import type { Job, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
+import type { Claim, Job, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
 
 export interface Consumer {
   /** Takes nothing more, and waits for what it has taken. */
@@ -11,12 +11,18 @@ export interface Depths {
   readonly reports: number;
 }
 
+/** Where an attempt is. `reported`: its report has yet to be stored. */
+export interface Trace {
+  readonly state: 'waiting' | 'active' | 'reported' | 'gone';
+  readonly claim: Claim | undefined;
+}
+
 /** A worker that has not announced itself for this long is taken to be gone. */
 export const PRESENCE_MS = 10_000;
 
 /**
  * Transport only: anything here may be lost or delivered twice. What a handler fails on is dropped,
- * and the scheduler issues the lease again once `holds` denies knowing it.
+ * and the scheduler issues the lease again once its `trace` is gone.
  */
 export interface Queue {
   /** Each goes to the lane that its `runner` names. */
@@ -25,6 +31,9 @@ export interface Queue {
   removeJobs(lane: string, tickets: readonly Ticket[]): Promise<void>;
   /** Whether the job or its report is still waiting or being handled. */
   holds(lane: string, ticket: Ticket): Promise<boolean>;
+  trace(lane: string, ticket: Ticket): Promise<Trace>;
+  /** It outlasts the job, until it is replaced or, with none, removed. */
+  claim(ticket: Ticket, claim: Claim | undefined): Promise<void>;
   consumeJobs(lane: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer;
 
   addReport(report: Report): Promise<void>;

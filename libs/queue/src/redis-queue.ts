@@ -1,4 +1,5 @@
 import {
+  Claim,
   Job,
   Report,
   ServiceError,
@@ -27,7 +28,7 @@ import {
 } from './bull-settings.ts';
 import { checkEviction } from './eviction.ts';
 import { ISOLATE_LANE } from './lane.ts';
-import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue } from './queue.ts';
+import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
 
 const TIMEOUT_MS = 5000;
 const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
@@ -35,6 +36,8 @@ const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
 const REPORT_RETRIES: JobsOptions = { attempts: 7, backoff: { type: 'exponential', delay: 500 } };
 const REPORT_CONCURRENCY = 4;
 const HELD_STATES = ['waiting', 'active', 'delayed'];
+/** For the claims of dead workers whose evaluations no longer run. */
+const CLAIM_SECONDS = 86_400;
 
 export class RedisQueue implements Queue {
   private readonly queues = new Map<string, BullQueue>();
@@ -104,14 +107,29 @@ export class RedisQueue implements Queue {
     });
   }
 
-  holds(lane: string, ticket: Ticket): Promise<boolean> {
+  async holds(lane: string, ticket: Ticket): Promise<boolean> {
+    return (await this.trace(lane, ticket)).state !== 'gone';
+  }
+
+  trace(lane: string, ticket: Ticket): Promise<Trace> {
     return this.reach(async () => {
-      // In this order, because a worker adds the report before it lets go of the job.
-      for (const name of [jobQueueName(lane), REPORT_QUEUE]) {
-        const queue = await this.named(name);
-        if (HELD_STATES.includes(await queue.getJobState(jobId(ticket)))) return true;
-      }
-      return false;
+      const stateIn = async (name: string) => (await this.named(name)).getJobState(jobId(ticket));
+      // In this order, because a worker adds the report, drops its claim, and then lets go of the job.
+      const job = await stateIn(jobQueueName(lane));
+      const text = await this.redis.get(this.claimKey(ticket));
+      const claim = text === null ? undefined : Claim.safeParse(JSON.parse(text)).data;
+      if (HELD_STATES.includes(await stateIn(REPORT_QUEUE))) return { state: 'reported', claim };
+      if (!HELD_STATES.includes(job)) return { state: 'gone', claim };
+      return { state: job === 'active' ? job : 'waiting', claim };
+    });
+  }
+
+  claim(ticket: Ticket, claim: Claim | undefined): Promise<void> {
+    return this.reach(async () => {
+      const key = this.claimKey(ticket);
+      await (claim
+        ? this.redis.set(key, JSON.stringify(claim), 'EX', CLAIM_SECONDS)
+        : this.redis.del(key));
     });
   }
 
@@ -212,6 +230,10 @@ export class RedisQueue implements Queue {
   /** Every lane that has had a job, since jobs may outstay its workers. */
   private get lanesKey(): string {
     return `${this.prefix}:lanes`;
+  }
+
+  private claimKey(ticket: Ticket): string {
+    return `${this.prefix}:claims:${jobId(ticket)}`;
   }
 
   private get workersKey(): string {

@@ -105,21 +105,24 @@ export class Arena {
     this.call(undefined, adding).catch(() => undefined);
   }
 
+  /** `onMove` is called once the bots are built, and then every so often while they answer. */
   play(
     { hashes, ...range }: Omit<MatchRange, 'programs'> & { hashes: readonly string[] },
     signal?: AbortSignal,
+    onMove?: () => void,
   ): Promise<Played[]> {
     const { conditions } = range;
     return this.call(signal, async (stop) => {
       const prepared = await Promise.all(
         hashes.map(async (hash) => ({ hash, bot: await this.prepare(conditions, hash, stop) })),
       );
+      onMove?.();
       const programs = prepared.map(({ bot }) => bot).filter(isIsolate);
       if (programs.length === hashes.length)
-        return this.withSlot(stop, (slot) => slot.play({ ...range, programs }, stop));
+        return this.withSlot(stop, (slot) => slot.play({ ...range, programs }, stop, onMove));
       const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
       const atTable = (referee?: IsolateSlot) =>
-        new Table(this.players, { ...range, members, referee }, this.onDoubt, stop).play();
+        new Table(this.players, { ...range, members, referee, onMove }, this.onDoubt, stop).play();
       return conditions.gameHash ? this.withSlot(stop, atTable) : atTable();
     });
   }

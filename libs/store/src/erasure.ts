@@ -12,6 +12,9 @@ const BY_PAIRING = [
   'resultMarks',
   'fingerprints',
   'replays',
+  'batches',
+  'workerCounts',
+  'voidedResults',
   'listLines',
   'leases',
   'pairings',
@@ -51,6 +54,12 @@ export class Erasure {
         .executeTakeFirstOrThrow();
       if (table === 'results') matches = Number(numDeletedRows);
     }
+    const bytes = sql<number>`(select coalesce(sum(bytes), 0) from batches where evaluation = ${evaluation})`;
+    await this.db.sql
+      .updateTable('replayUsage')
+      .set({ bytes })
+      .where('evaluation', '=', evaluation)
+      .execute();
     for (const numbering of ENTRANT_NUMBERINGS) await this.closeGaps(evaluation, gone, numbering);
 
     const shifted = this.shifted(sql`cast(m.value as integer)`, gone);

@@ -3,6 +3,7 @@ import {
   type EvaluationSpec,
   type Page,
   type PageQuery,
+  type SetAside,
   type Summary,
 } from '@ludus/contracts';
 import type { Selectable } from 'kysely';
@@ -20,6 +21,8 @@ const COLUMNS = [
   'planned',
   'played',
   'reused',
+  'voided',
+  'setAside',
   'state',
   'stopAt',
   'requestHash',
@@ -40,14 +43,30 @@ const DEPENDENT_TABLES = [
   'resultMarks',
   'fingerprints',
   'replays',
+  'replayUsage',
+  'batches',
+  'workerCounts',
+  'voidedResults',
 ] as const;
 
 type Row = Pick<Selectable<Tables['evaluations']>, (typeof COLUMNS)[number]>;
-export type StoredEvaluation = Omit<Row, 'spec'> & { spec: EvaluationSpec };
+export type StoredEvaluation = Omit<Row, 'spec' | 'setAside'> & {
+  spec: EvaluationSpec;
+  setAside: SetAside[];
+};
 export type EvaluationChanges = Partial<
   Pick<
     StoredEvaluation,
-    'status' | 'error' | 'planned' | 'played' | 'reused' | 'state' | 'stopAt' | 'spec'
+    | 'status'
+    | 'error'
+    | 'planned'
+    | 'played'
+    | 'reused'
+    | 'voided'
+    | 'setAside'
+    | 'state'
+    | 'stopAt'
+    | 'spec'
   >
 >;
 
@@ -63,6 +82,7 @@ export type NewEvaluation = Pick<
 const parseRow = (row: Row): StoredEvaluation => ({
   ...row,
   spec: JSON.parse(row.spec) as EvaluationSpec,
+  setAside: JSON.parse(row.setAside ?? '[]') as SetAside[],
 });
 
 export class EvaluationTable {
@@ -145,10 +165,15 @@ export class EvaluationTable {
   }
 
   /** Marks the summary as stale. */
-  async update(number: number, { spec, ...changes }: EvaluationChanges): Promise<void> {
+  async update(number: number, { spec, setAside, ...changes }: EvaluationChanges): Promise<void> {
     await this.db.sql
       .updateTable('evaluations')
-      .set({ ...changes, ...(spec && { spec: JSON.stringify(spec) }), stale: 1 })
+      .set({
+        ...changes,
+        ...(spec && { spec: JSON.stringify(spec) }),
+        ...(setAside && { setAside: JSON.stringify(setAside) }),
+        stale: 1,
+      })
       .where('number', '=', number)
       .execute();
     if (spec) await saveEntries(this.db, number, spec);

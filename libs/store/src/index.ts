@@ -1,3 +1,4 @@
+export type { BatchRecord } from './batch-table.ts';
 export { BUILD_ONLY, versionOf, type BotKey, type Entry } from './entry-table.ts';
 export type { EvaluationChanges, StoredEvaluation } from './evaluation-table.ts';
 export type { Lease } from './lease-table.ts';
@@ -6,3 +7,4 @@ export { toPage } from './page.ts';
 export type { NewPairing, PairingSetup, StoredPairing } from './pairing-table.ts';
 export type { SeatedResult, StoredResult } from './result-table.ts';
 export { Store, describeStore, sqliteFileIn, type StoreLocation } from './store.ts';
+export type { StoredVoiding, WorkerCount } from './worker-table.ts';

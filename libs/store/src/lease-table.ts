@@ -21,6 +21,7 @@ export class LeaseTable {
       issued: 0,
       deadline: 0,
       lane: '',
+      history: null,
     };
     await this.db.sql.insertInto('leases').values(lease).execute();
     return lease;
@@ -48,7 +49,7 @@ export class LeaseTable {
   async recall(evaluation: number): Promise<void> {
     await this.db.sql
       .updateTable('leases')
-      .set({ issued: 0, deadline: 0, failures: 0 })
+      .set({ issued: 0, deadline: 0, failures: 0, history: null })
       .where('evaluation', '=', evaluation)
       .execute();
   }

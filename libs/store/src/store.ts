@@ -2,6 +2,7 @@ import { ServiceError, messageOf, withoutCredentials } from '@ludus/contracts';
 import { CamelCasePlugin, Kysely, sql, type Dialect } from 'kysely';
 import path from 'node:path';
 import { AccountTable } from './account-table.ts';
+import { BatchTable } from './batch-table.ts';
 import { BotTable } from './bot-table.ts';
 import { BuildTable } from './build-table.ts';
 import { EntryTable } from './entry-table.ts';
@@ -14,7 +15,9 @@ import { ListTable } from './list-table.ts';
 import { migrate } from './migrations/index.ts';
 import { PairingTable } from './pairing-table.ts';
 import { ResultTable } from './result-table.ts';
+import { Rewinding } from './rewinding.ts';
 import type { Database, Engine, Tables } from './tables.ts';
+import { WorkerTable } from './worker-table.ts';
 
 export interface StoreLocation {
   /** PostgreSQL. Without it, the store is an SQLite file in the data folder. */
@@ -43,6 +46,9 @@ export class Store {
   readonly leases: LeaseTable;
   readonly lists: ListTable;
   readonly results: ResultTable;
+  readonly batches: BatchTable;
+  readonly workers: WorkerTable;
+  readonly rewinding: Rewinding;
 
   private constructor(private readonly db: Database) {
     this.accounts = new AccountTable(db);
@@ -57,6 +63,9 @@ export class Store {
     this.leases = new LeaseTable(db);
     this.lists = new ListTable(db);
     this.results = new ResultTable(db);
+    this.batches = new BatchTable(db);
+    this.workers = new WorkerTable(db);
+    this.rewinding = new Rewinding(db);
   }
 
   /** Creates or upgrades the schema. A store in `memory` is empty, and leaves nothing behind. */

@@ -1,8 +1,9 @@
 import type { Role, Status } from '@ludus/contracts';
 import type { Generated, Kysely } from 'kysely';
+import type { HealingTables } from './healing-tables.ts';
 
 /** JSON is kept as text, and times as milliseconds since 1970, so both databases hold the same. */
-export interface Tables {
+export interface Tables extends HealingTables {
   packages: { hash: string; bytes: Uint8Array };
 
   /** The key is the name in lower case. */
@@ -59,6 +60,10 @@ export interface Tables {
     planned: number;
     played: number;
     reused: Generated<number>;
+    /** Results that were taken out, whether or not they have been played again. */
+    voided: Generated<number>;
+    /** A short list, as JSON. */
+    setAside: string | null;
     /** For a kind that steers by its results: small JSON, since it is read at every tick. */
     state: string | null;
     summary: string;
@@ -130,6 +135,8 @@ export interface Tables {
     deadline: number;
     /** The lane of the queue that its job last went to. */
     lane: string;
+    /** JSON, whose meaning is the evaluation library's. */
+    history: string | null;
   };
 
   results: {

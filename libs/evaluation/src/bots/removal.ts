@@ -131,14 +131,14 @@ async function changesOfKind(
           tally: tally.matches > 0 ? JSON.stringify(tally) : null,
         });
       }
-      return { state: null, status: 'finished', error: null };
+      return { state: null, status: 'finished', error: null, setAside: [] };
     case 'tune': {
       await endSchedule(store, number);
       const search = new Search(before, state);
       search.close(null);
       const pairing = parseMatchId(search.describe().firstFault?.match ?? '')?.pairing;
       if (!(await store.pairings.find(number, pairing ?? -1))) search.forgetFirstFault();
-      return { state: search.toText(), status: 'finished', error: null };
+      return { state: search.toText(), status: 'finished', error: null, setAside: [] };
     }
     case 'ladder':
       return takeOffLadder(store, { ...evaluation, spec: before }, departure, played);
@@ -176,6 +176,9 @@ export async function takeOut(
   const changes = await changesOfKind(store, evaluation, spec, departure, played);
   await store.evaluations.update(number, {
     ...withoutError(evaluation, spec.entrants, departure),
+    setAside: evaluation.setAside.filter(
+      ({ bots }) => !bots.some((name) => departure.labels.includes(name)),
+    ),
     ...changes,
     spec,
     played,

@@ -12,13 +12,14 @@ const SLICE_MATCHES = 10_000;
 
 async function firstMissingSample(
   store: Store,
-  number: number,
+  { number, setAside }: Steered<'compare'>,
   pairings: readonly StoredPairing[],
 ) {
   const leases = await store.leases.all(number);
   return Math.min(
     ...pairings.map(({ nextSample }) => nextSample),
     ...leases.map(({ firstSample }) => firstSample),
+    ...setAside.map(({ sample }) => sample),
   );
 }
 
@@ -72,21 +73,27 @@ async function feed(
     );
 }
 
+/** Feeds all that it can, and says if the test is over. */
+export async function feedComparison(
+  store: Store,
+  evaluation: Steered<'compare'>,
+): Promise<'over' | undefined> {
+  const { number, spec, state } = evaluation;
+  const evidence = new Evidence(spec, state);
+  const pairings = await store.pairings.all(number);
+  const end = await firstMissingSample(store, evaluation, pairings);
+  if (evidence.next === end) return undefined;
+  const slice = Math.ceil(SLICE_MATCHES / (pairings.length * spec.seats));
+  while (evidence.next < end && !evidence.isOver)
+    await feed(store, evaluation, pairings, evidence, Math.min(end, evidence.next + slice));
+  await store.evaluations.update(number, { state: evidence.toText() });
+  return evidence.isOver ? 'over' : undefined;
+}
+
 export const comparing: Steering<'compare'> = {
   talliesInOrder: true,
 
-  async advance(store, evaluation) {
-    const { number, spec, state } = evaluation;
-    const evidence = new Evidence(spec, state);
-    const pairings = await store.pairings.all(number);
-    const end = await firstMissingSample(store, number, pairings);
-    if (evidence.next === end) return undefined;
-    const slice = Math.ceil(SLICE_MATCHES / (pairings.length * spec.seats));
-    while (evidence.next < end && !evidence.isOver)
-      await feed(store, evaluation, pairings, evidence, Math.min(end, evidence.next + slice));
-    await store.evaluations.update(number, { state: evidence.toText() });
-    return evidence.isOver ? 'over' : undefined;
-  },
+  advance: feedComparison,
 
   summarize: async (_, { spec, state }, standard) => ({
     ...(await standard()),

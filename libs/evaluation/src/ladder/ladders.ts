@@ -24,6 +24,7 @@ import { requireEvaluation, type Evaluations } from '../evaluations.ts';
 import type { GameRegistry } from '../game-registry.ts';
 import { requireGame, resolveConditions } from '../games.ts';
 import { halt } from '../halt.ts';
+import { takeBack } from '../healing/set-aside.ts';
 import { seatsAt } from '../round-robin.ts';
 import type { Steered } from '../steering.ts';
 import { refreshSummary } from '../summary.ts';
@@ -159,6 +160,7 @@ export class Ladders implements LadderApi {
       if (evaluation.status !== 'running') await store.leases.recall(evaluation.number);
       await retryFailed(store, roster);
       await saveMembers(store, roster);
+      await takeBack(store, await requireEvaluation(store, evaluation.id));
       await store.evaluations.update(evaluation.number, {
         spec: { ...spec, goal: goalAfter(spec.goal, change) },
         status: 'running',

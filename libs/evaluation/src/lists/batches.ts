@@ -43,6 +43,7 @@ export async function playListed(
   arena: Arena,
   { bots, conditions, runs }: ListedJob,
   signal: AbortSignal,
+  onMove?: () => void,
 ) {
   const members = membersOf(bots);
   const stopAt = performance.now() + MAX_PLAY.ms;
@@ -58,6 +59,7 @@ export async function playListed(
         end: seeds.length,
       },
       signal,
+      onMove,
     );
     played.push(...run);
     characters += run.reduce((sum, { replay }) => sum + replay.length, 0);

@@ -68,6 +68,7 @@ export class Twins {
         return {
           worker: origin.worker,
           attempt: origin.attempt,
+          source: stored.source,
           results,
           replayFile: await makeReplayFile(replays),
         };
@@ -75,11 +76,19 @@ export class Twins {
     return undefined;
   }
 
-  /** A match without its replay is played again, so that a new evaluation can show every match. */
+  /**
+   * A match without its replay is played again, so that a new evaluation can show every match.
+   * So is one that is being voided.
+   */
   private async replayFile(twin: Twin, sample: number) {
     const key = { ...twin, sample, rotation: 0 };
     const stored = await this.store.results.findReplayFile(twin.evaluation, key);
-    return stored?.file.length ? stored : undefined;
+    if (!stored?.file.length) return undefined;
+    const source = await this.store.batches.find({ ...twin, firstSample: stored.firstSample });
+    if (!source || (await this.store.workers.findVoiding(source))) return undefined;
+    // Its feedback is to show each bot's log.
+    if (this.evaluation.spec.kind === 'judge' && source.pruned > 0) return undefined;
+    return { ...stored, source };
   }
 
   /** Whole samples without a gap, in this pairing's order. Each keeps the twin's rotation. */

@@ -45,6 +45,7 @@ export type Ending =
 
 interface Running {
   readonly onMatch: (played: Played) => void;
+  readonly onMove: (() => void) | undefined;
   readonly resolve: (ending: Ending) => void;
   readonly reject: (error: Error) => void;
 }
@@ -117,12 +118,12 @@ export class HostProcess {
     return !this.ending;
   }
 
-  run(order: Order, onMatch: Running['onMatch']): Promise<Ending> {
+  run(order: Order, onMatch: Running['onMatch'], onMove?: () => void): Promise<Ending> {
     if (this.gone)
       return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined });
     const game = this.unsentGame(conditionsOf(order));
     return new Promise((resolve, reject) => {
-      this.running = { onMatch, resolve, reject };
+      this.running = { onMatch, onMove, resolve, reject };
       this.child.stdin?.write(`${JSON.stringify({ ...order, game })}\n`);
     });
   }
@@ -204,6 +205,7 @@ export class HostProcess {
   private onNotice(notice: Notice): void {
     this.missedHeartbeats = 0;
     if (this.alarm) return;
+    if (notice.kind === 'alive' && notice.moved) this.running?.onMove?.();
     if (notice.kind === 'call') this.call = notice.call;
     if (notice.kind === 'alarm') this.alarm = notice.cause;
     if (notice.kind === 'stuck')

@@ -28,7 +28,7 @@ export class IsolateSlot {
   }
 
   /** The range's matches in order: all of them, or at least one whole sample. */
-  async play(range: MatchRange, signal?: AbortSignal): Promise<Played[]> {
+  async play(range: MatchRange, signal?: AbortSignal, onMove?: () => void): Promise<Played[]> {
     const played: Played[] = [];
     const stopAt = performance.now() + SLICE_MS;
     let sliceBytes = SLICE_BYTES;
@@ -51,14 +51,14 @@ export class IsolateSlot {
         mode,
         verdicts: [],
       };
-      const ending = await this.run(order, keep, signal);
+      const ending = await this.run(order, keep, signal, onMove);
       if (ending.done) return played;
       this.onDoubt(ending.reason);
       // The call may have had no timeout, and with one it may not need a careful play.
       if (mode === 'fast' && ending.alarm === 'timeout') continue;
       const next = range.first + played.length;
       if (next < range.end)
-        keep(await this.settle({ ...order, first: next, end: next + 1 }, signal));
+        keep(await this.settle({ ...order, first: next, end: next + 1 }, signal, onMove));
     }
   }
 
@@ -104,7 +104,11 @@ export class IsolateSlot {
    * Plays one match again in a fresh host. If a bot brings that host down too, the fault counts, and a
    * further play with that call answered for it lets the rules finish the match.
    */
-  private async settle(order: PlayOrder, signal?: AbortSignal): Promise<Played> {
+  private async settle(
+    order: PlayOrder,
+    signal?: AbortSignal,
+    onMove?: () => void,
+  ): Promise<Played> {
     const verdicts: Verdict[] = [];
     for (let deaths = 0; ;) {
       const played: Played[] = [];
@@ -112,6 +116,7 @@ export class IsolateSlot {
         { ...order, mode: 'careful', verdicts },
         (match) => played.push(match),
         signal,
+        onMove,
       );
       if (played[0]) return played[0];
       if (!ending.done && ending.blame) {
@@ -128,6 +133,7 @@ export class IsolateSlot {
     order: Order,
     onMatch: (played: Played) => void,
     signal?: AbortSignal,
+    onMove?: () => void,
   ): Promise<Ending> {
     signal?.throwIfAborted();
     if (!this.host.usable) {
@@ -138,7 +144,7 @@ export class IsolateSlot {
     const abort = () => void this.host.end('it was cancelled');
     signal?.addEventListener('abort', abort);
     try {
-      const ending = await this.host.run(order, onMatch);
+      const ending = await this.host.run(order, onMatch, onMove);
       signal?.throwIfAborted();
       return ending;
     } finally {

@@ -117,7 +117,8 @@ export type Frame =
   | { readonly kind: 'error'; readonly message: string };
 
 export type Notice =
-  | { readonly kind: 'alive' }
+  /** `moved`: a call into a bot has begun or ended since the last one. */
+  | { readonly kind: 'alive'; readonly moved: boolean }
   | { readonly kind: 'call'; readonly call: Call | null }
   | { readonly kind: 'alarm'; readonly cause: 'timeout' | 'memory' }
   /** A call into a user's game went over a limit. `inside` is an index into GAME_FUNCTIONS. */

@@ -44,6 +44,7 @@ export interface TableRange {
   readonly end: number;
   /** For a user's game. */
   readonly referee?: IsolateSlot | undefined;
+  readonly onMove?: (() => void) | undefined;
 }
 
 interface Attempt {
@@ -65,7 +66,7 @@ function withLastWords(replay: Replay, lastWords: readonly string[], maxLength: 
 }
 
 async function playMatch(
-  { conditions, referee, parameters }: TableRange,
+  { conditions, referee, parameters, onMove }: TableRange,
   byMember: readonly Player[],
   { seed, rotation }: { seed: number; rotation: number },
   careful: boolean,
@@ -86,6 +87,7 @@ async function playMatch(
     if (message.reply === 'none') return SILENCE;
     const noted = (answer: Answer) => {
       seat.stopped = answer.fault !== undefined;
+      onMove?.();
       return answer;
     };
     return seat.player.ask(seat.held.splice(0), message.reply).then(noted, (error: unknown) => {

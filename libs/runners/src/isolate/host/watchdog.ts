@@ -63,7 +63,7 @@ function findStuckGame(): Notice | undefined {
 }
 
 parentPort?.postMessage('watching');
-let beatAt = 0;
+let [beatAt, callsAtBeat] = [0, 0];
 for (;;) {
   const busy = read(GAUGE.busy);
   Atomics.wait(gauge, GAUGE.busy, busy, busy ? POLL_MS : HEARTBEAT_MS);
@@ -75,6 +75,8 @@ for (;;) {
   }
   if (performance.now() - beatAt >= HEARTBEAT_MS) {
     beatAt = performance.now();
-    tellParent({ kind: 'alive' });
+    const calls = read(GAUGE.calls);
+    tellParent({ kind: 'alive', moved: calls !== callsAtBeat });
+    callsAtBeat = calls;
   }
 }

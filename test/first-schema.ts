@@ -1,0 +1,36 @@
+import { Kysely, Migrator } from 'kysely';
+import { createInitialTables } from '../libs/store/src/migrations/0001-initial.ts';
+import { postgresDialect } from '../libs/store/src/postgres.ts';
+import { sqliteDialect } from '../libs/store/src/sqlite.ts';
+import { sqliteFileIn } from '../libs/store/src/store.ts';
+
+const connect = async ({ databaseUrl, dataFolder }) =>
+  new Kysely({
+    dialect: databaseUrl
+      ? postgresDialect(databaseUrl)
+      : await sqliteDialect(sqliteFileIn(dataFolder)),
+  });
+
+/** Fills an empty database with what the first release would have stored of one evaluation. */
+export async function copyToFirstSchema(from, to) {
+  const [source, target] = [await connect(from), await connect(to)];
+  const up = (db) => createInitialTables(db, to.databaseUrl ? 'postgres' : 'sqlite');
+  await new Migrator({
+    db: target,
+    provider: { getMigrations: async () => ({ '0001-initial': { up } }) },
+    migrationTableName: 'ludus_migrations',
+    migrationLockTableName: 'ludus_migration_lock',
+  }).migrateToLatest();
+  for (const { name, columns } of await target.introspection.getTables()) {
+    if (name.startsWith('ludus_') || name === 'bot_versions') continue;
+    const given = columns.map((column) => column.name).filter((column) => column !== 'number');
+    for (const row of await source.selectFrom(name).select(given).execute()) {
+      const cells = Object.entries(row).map(([column, cell]) => [
+        column,
+        cell instanceof ArrayBuffer ? Buffer.from(cell) : cell,
+      ]);
+      await target.insertInto(name).values(Object.fromEntries(cells)).execute();
+    }
+  }
+  await Promise.all([source.destroy(), target.destroy()]);
+}
