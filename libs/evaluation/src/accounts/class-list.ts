@@ -37,7 +37,7 @@ function rowsOf(text: string, delimiter: string, to?: number): Row[] {
     skip_records_with_error: to !== undefined,
     on_record(record, { lines }) {
       const row = { cells: record.map(textIn), line: lines };
-      if (!/^[,;\t|]*$|^# /.test(row.cells.join(''))) rows.push(row);
+      if (!/^[,;\t|]*$|^# |^```/.test(row.cells.join(''))) rows.push(row);
       return null;
     },
   });
@@ -97,7 +97,7 @@ function findNames(text: string, column: string | undefined): Row[] {
   }
   return rowsOf(text, NO_SEPARATOR).map(({ cells, line }) => ({
     line,
-    cells: cells.map((cell) => textIn(cell.replace(/^[,;\t|]+|[,;\t|]{1,100}$/g, ''))),
+    cells: cells.map((cell) => textIn(cell.replace(/^[,;\t|]+|(?<![,;\t|])[,;\t|]+$/g, ''))),
   }));
 }
 
