@@ -28,7 +28,6 @@ export function Allow(...audience: Audience[]) {
 }
 
 export const AdminOnly = () => Allow();
-export const NeedsToken = AdminOnly;
 
 /** Standings and replays. What comes from a bot's source must pass through the caller's `Sight`. */
 export const Public = () => Allow('reader');
@@ -39,11 +38,6 @@ const callerIn = (context: ExecutionContext) =>
 /** The request's `Caller`. */
 export const Who = createParamDecorator((_data: unknown, context: ExecutionContext) =>
   callerIn(context),
-);
-
-/** Whether the caller is an admin. */
-export const Authorized = createParamDecorator(
-  (_data: unknown, context: ExecutionContext) => callerIn(context).isAdmin,
 );
 
 @Injectable()

@@ -1,6 +1,7 @@
 import { allPages, unmetNeeds, type Evaluation } from '@ludus/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
+import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
@@ -38,6 +39,7 @@ function Live({ evaluation }: { evaluation: Evaluation }) {
   const { id, status, played } = evaluation;
   const [, navigate] = useLocation();
   const details = useDetails(evaluation);
+  const isOwn = useCaller().ownsEvaluation(evaluation);
   const running = status === 'running';
   const toggle = useAction(() => (running ? api().cancel(id) : api().resume(id, {})));
   const actions = (
@@ -47,19 +49,21 @@ function Live({ evaluation }: { evaluation: Evaluation }) {
           Matches
         </Link>
       )}
-      {status !== 'finished' && status !== 'rejected' && (
+      {isOwn && status !== 'finished' && status !== 'rejected' && (
         <button className="button" disabled={toggle.isPending} onClick={() => toggle.mutate()}>
           {running ? 'Cancel' : 'Resume'}
         </button>
       )}
-      <ConfirmButton
-        label="Delete"
-        question="Delete this evaluation?"
-        act={() => api().deleteEvaluation(id)}
-        onDone={() => navigate(paths.evaluations)}
-      >
-        Its results and replays are deleted with it. The bots stay.
-      </ConfirmButton>
+      {isOwn && (
+        <ConfirmButton
+          label="Delete"
+          question="Delete this evaluation?"
+          act={() => api().deleteEvaluation(id)}
+          onDone={() => navigate(paths.evaluations)}
+        >
+          Its results and replays are deleted with it. The bots stay.
+        </ConfirmButton>
+      )}
     </>
   );
   return (

@@ -1,5 +1,6 @@
 import './evaluations.css';
 import type { EvaluationListing } from '@ludus/contracts';
+import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
@@ -47,7 +48,7 @@ const COLUMNS: Column<EvaluationListing>[] = [
 
 export function EvaluationsPage() {
   const query = usePages(['evaluations'], (page) => api().listEvaluations(page), REFRESH_MS);
-  const start = (
+  const start = useCaller().mayCreate && (
     <Link className="button primary" to={paths.newEvaluation()}>
       New evaluation
     </Link>

@@ -7,6 +7,7 @@ import {
 } from '@ludus/contracts';
 import { useState } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
+import { SignInNotice } from '../account/sign-in-notice.tsx';
 import { api } from '../api/client.ts';
 import { useAction, useGames, useVersions } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
@@ -112,6 +113,7 @@ function Form({ games, first }: { games: readonly GameInfo[]; first: GameInfo })
   );
   return (
     <form className="stack evaluation-form" onSubmit={submitting(action.mutate)}>
+      <SignInNotice to="start an evaluation" />
       <fieldset className="stack">
         <legend>Kind</legend>
         <div className="row">

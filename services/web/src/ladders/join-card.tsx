@@ -1,4 +1,6 @@
 import { BUILTIN_PREFIX, isCurrentBot, makeBotReference, type Ladder } from '@ludus/contracts';
+import { useCaller } from '../account/caller.ts';
+import { SignInNotice } from '../account/sign-in-notice.tsx';
 import { api } from '../api/client.ts';
 import { useAction, useGames, useVersions } from '../api/hooks.ts';
 import { DropZone } from '../bots/drop-zone.tsx';
@@ -7,15 +9,17 @@ import { submitting } from '../ui/forms.tsx';
 import { Card } from '../ui/page.tsx';
 import { Failure } from '../ui/states.tsx';
 
-/** The latest version of each bot, and the built-in ones, unless they are on the ladder. */
+/** The latest version of each bot that the caller may enter, unless they are on the ladder. */
 function useCandidates({ game, bots }: Ladder) {
   const [versions, games] = [useVersions(game), useGames()];
-  const latest = new Map(versions.data?.map((version) => [version.name, version]));
+  const { isAdmin, ownsBot } = useCaller();
+  const own = versions.data?.filter(({ name }) => ownsBot(game, name));
+  const latest = new Map(own?.map((version) => [version.name, version]));
   const builtins = games.data?.find(({ name }) => name === game)?.builtinBots ?? [];
   const present = bots.filter((bot) => isCurrentBot(bot, bots)).map((bot) => bot.registered);
   const candidates = [
     ...[...latest.values()].map(makeBotReference),
-    ...builtins.map(({ name }) => BUILTIN_PREFIX + name),
+    ...(isAdmin ? builtins : []).map(({ name }) => BUILTIN_PREFIX + name),
   ].filter((bot) => !present.includes(bot));
   return { candidates, error: versions.error ?? games.error };
 }
@@ -24,6 +28,7 @@ export function JoinCard({ ladder }: { ladder: Ladder }) {
   const { candidates, error } = useCandidates(ladder);
   const join = (bots: string[]) => api().ladders.join(ladder.name, { bots });
   const action = useAction(join);
+  if (!useCaller().mayCreate) return <SignInNotice to="enter a bot" />;
   return (
     <Card title="Join">
       <DropZone game={ladder.game} onUploaded={(version) => join([makeBotReference(version)])} />

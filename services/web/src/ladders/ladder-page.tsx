@@ -2,6 +2,7 @@ import './ladders.css';
 import { isCurrentBot, type Ladder } from '@ludus/contracts';
 import { useMemo } from 'react';
 import { useLocation } from 'wouter';
+import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
@@ -61,6 +62,7 @@ function Ratings({ ladder }: { ladder: Ladder }) {
 function Live({ ladder }: { ladder: Ladder }) {
   const { name, game, seats, status, matches, activeBots, evaluation } = ladder;
   const [, navigate] = useLocation();
+  const { isAdmin, mayCreate } = useCaller();
   const paused = status === 'paused';
   const toggle = useAction(() =>
     paused ? api().ladders.resume(name, {}) : api().ladders.pause(name),
@@ -77,20 +79,26 @@ function Live({ ladder }: { ladder: Ladder }) {
   );
   const actions = (
     <>
-      <a className="button primary" href="#join">
-        Add a bot
-      </a>
-      <button className="button" disabled={toggle.isPending} onClick={() => toggle.mutate()}>
-        {paused ? 'Resume' : 'Pause'}
-      </button>
-      <ConfirmButton
-        label="Delete"
-        question="Delete this ladder?"
-        act={() => api().ladders.delete(name)}
-        onDone={() => navigate(paths.ladders)}
-      >
-        Its results, replays and history are deleted with it. The bots stay.
-      </ConfirmButton>
+      {mayCreate && (
+        <a className="button primary" href="#join">
+          Add a bot
+        </a>
+      )}
+      {isAdmin && (
+        <>
+          <button className="button" disabled={toggle.isPending} onClick={() => toggle.mutate()}>
+            {paused ? 'Resume' : 'Pause'}
+          </button>
+          <ConfirmButton
+            label="Delete"
+            question="Delete this ladder?"
+            act={() => api().ladders.delete(name)}
+            onDone={() => navigate(paths.ladders)}
+          >
+            Its results, replays and history are deleted with it. The bots stay.
+          </ConfirmButton>
+        </>
+      )}
     </>
   );
   return (

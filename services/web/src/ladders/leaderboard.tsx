@@ -7,6 +7,7 @@ import {
 } from '@ludus/contracts';
 import { MIN_SAMPLES } from '@ludus/stats';
 import { useState } from 'react';
+import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
@@ -132,6 +133,9 @@ function notesOf({ seats, sideAdvantage, copies }: Ladder, shown: readonly Ladde
 export function Leaderboard({ ladder }: { ladder: Ladder }) {
   const [showsAll, setShowsAll] = useState(false);
   const change = useAction((bot: LadderBot) => retireOrRejoin(ladder, bot));
+  const { ownsBot } = useCaller();
+  const isOwn = ({ registered }: LadderBot) =>
+    ownsBot(ladder.game, parseBotReference(registered).name);
   const current = ladder.bots.filter((bot) => isCurrentBot(bot, ladder.bots));
   const shown = showsAll ? ladder.bots : current;
   const gone = ladder.bots.length - current.length;
@@ -140,6 +144,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
     head: 'Change',
     className: 'number change',
     cell(bot) {
+      if (!isOwn(bot)) return null;
       const verb = isIn(bot) || bot.membership === 'aside' ? 'Retire' : 'Rejoin';
       return (
         <button
@@ -172,7 +177,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
             {title && <h3>{title}</h3>}
             <Table
               label={title ?? 'Leaderboard'}
-              columns={[...figuresOf(ladder), button]}
+              columns={[...figuresOf(ladder), shown.some(isOwn) && button]}
               rows={rows}
               keyOf={({ bot }) => bot}
             />

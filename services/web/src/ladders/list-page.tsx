@@ -1,5 +1,6 @@
 import type { LadderListing } from '@ludus/contracts';
 import { useState } from 'react';
+import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useGames, usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
@@ -56,7 +57,7 @@ export function LaddersPage() {
   const query = usePages(['ladders'], (page) => api().ladders.list(page), REFRESH_MS);
   const [isCreating, setCreating] = useState(false);
   const isEmpty = query.data?.length === 0;
-  const start = !isCreating && (
+  const start = useCaller().isAdmin && !isCreating && (
     <button className="button primary" onClick={() => setCreating(true)}>
       New ladder
     </button>

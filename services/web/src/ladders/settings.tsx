@@ -1,4 +1,5 @@
 import type { Ladder, Rebuild } from '@ludus/contracts';
+import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { count, counted, toMoment, visible } from '../ui/format.ts';
@@ -43,6 +44,7 @@ function Rebuilt({ result: { matches, agrees, differences } }: { result: Rebuild
 
 export function LadderSettings({ ladder }: { ladder: Ladder }) {
   const { name, goal, status } = ladder;
+  const { isAdmin } = useCaller();
   const resume = useAction((answers: Answers) => api().ladders.resume(name, goalOf(answers)));
   const rebuild = useAction(() => api().ladders.rebuild(name));
   return (
@@ -50,22 +52,24 @@ export function LadderSettings({ ladder }: { ladder: Ladder }) {
       <summary>Conditions and goal</summary>
       <form className="stack" onSubmit={submitting(resume.mutate)}>
         <Conditions ladder={ladder} />
-        <div className="fields">
+        <fieldset className="fields" disabled={!isAdmin}>
           <GoalFields key={`${goal.precision} ${goal.budget}`} goal={goal} />
-        </div>
-        <div className="row">
-          <button className="button" disabled={resume.isPending}>
-            {status === 'paused' ? 'Set the goal and resume' : 'Set the goal'}
-          </button>
-          <button
-            type="button"
-            className="button"
-            disabled={rebuild.isPending}
-            onClick={() => rebuild.mutate()}
-          >
-            {rebuild.isPending ? 'Rebuilding…' : 'Rebuild the ratings from the log'}
-          </button>
-        </div>
+        </fieldset>
+        {isAdmin && (
+          <div className="row">
+            <button className="button" disabled={resume.isPending}>
+              {status === 'paused' ? 'Set the goal and resume' : 'Set the goal'}
+            </button>
+            <button
+              type="button"
+              className="button"
+              disabled={rebuild.isPending}
+              onClick={() => rebuild.mutate()}
+            >
+              {rebuild.isPending ? 'Rebuilding…' : 'Rebuild the ratings from the log'}
+            </button>
+          </div>
+        )}
         <Failure error={resume.error ?? rebuild.error} />
         {rebuild.data && <Rebuilt result={rebuild.data} />}
       </form>
