@@ -11,6 +11,8 @@ const REQUESTS = [
   'ladders/large/history?bot=bot-7',
   'ladders/large/bots/bot-7',
   'bots?game=fruitbots',
+  'bots/fruitbots/bot-7/record',
+  'bots/fruitbots/bot-7/evaluations',
 ];
 
 async function measureOn(location) {

@@ -20,6 +20,13 @@ function requestsOf({ tournament, duel, comparison, judging, waiting, played }) 
     ['tokens', `tokens?limit=${PAGE}`],
     ['the cluster', 'cluster?activity=true'],
 
+    ['one row a bot', `bots/latest?limit=${PAGE}`, PAGE],
+    ['a search of bots', `bots/latest?limit=${PAGE}&search=T-19`, 11],
+    ["a bot's versions", `bots/fruitbots/bot-1/versions?limit=${PAGE}`, 1],
+    ['its build', 'bots/fruitbots/bot-1/build'],
+    ['its record and faults', 'bots/fruitbots/bot-1/record'],
+    ['its evaluations', `bots/fruitbots/bot-1/evaluations?limit=${PAGE}`, 4],
+
     ['standings and cross-table of 200', `evaluations/${tournament}`],
     ['standings of the duel', `evaluations/${duel}`],
     ['the first event of a stream', `evaluations/${waiting}/events`],
