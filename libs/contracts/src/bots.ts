@@ -115,6 +115,7 @@ export const BotVersion = z.object({
   version: z.int(),
   hash: Hash,
   manifest: Manifest,
+  owner: z.string().optional().describe('In a list, for an admin: the member whose name this is'),
   createdAt: z.iso.datetime(),
 });
 export type BotVersion = z.infer<typeof BotVersion>;

@@ -213,19 +213,23 @@ describe('with no admin token', () => {
     const env = { LUDUS_SANDBOX: 'none' };
     const open = await startService('serve', { env });
     expect(open.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
-    const statusWith = (headers) =>
+    const statusWith = (path, headers) =>
       new Promise((resolve) =>
-        get(`${open.url}/api/v1/bots`, { headers }, (response) =>
+        get(`${open.url}/${path}`, { headers }, (response) =>
           resolve(response.resume().statusCode),
         ),
       );
-    const statuses = [
+    const senders = [
       {},
       { origin: open.url },
       { origin: 'https://example.org' },
       { host: 'example.org' },
-    ].map(statusWith);
-    expect(await Promise.all(statuses)).toEqual([200, 200, 403, 403]);
+      { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'script' },
+    ];
+    for (const path of ['api/v1/bots', '', 'assets/icon.svg', 'api/docs', 'api/openapi.json']) {
+      const statuses = await Promise.all(senders.map((headers) => statusWith(path, headers)));
+      expect([path, ...statuses]).toEqual([path, 200, 200, 403, 403, 403]);
+    }
     expect(await ludus(`serve --port ${new URL(open.url).port}`, { env })).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('EADDRINUSE'),

@@ -158,6 +158,8 @@ describe('a member', () => {
     const id = await played('cy', 'POST evaluations', { bots, matches: 2 });
     expect(await ok('cy', `GET evaluations/${id}`)).toMatchObject({ reused: 2, owner: 'cy' });
     expect(await ok('ada', `GET evaluations/${id}`)).not.toHaveProperty('owner');
+    expect((await ok('admin', 'GET bots?name=copy')).items[0].owner).toBe('cy');
+    expect((await ok('ada', 'GET bots?name=copy')).items[0]).not.toHaveProperty('owner');
     const { text } = await call('cy', `GET matches/${id}-0-0-1/logs`);
     expect([text.includes('bo-secret'), text.includes('ada-secret')]).toEqual([true, false]);
     expect((await call('cy', `GET matches/${duel}-0-0-0/logs`)).status).toBe(403);

@@ -88,6 +88,17 @@ export class Caller {
       throw forbidden(`"${name}" is not your bot`);
   }
 
+  /** Members' names are for admins alone. */
+  async withOwners(versions: BotVersion[]): Promise<BotVersion[]> {
+    if (!this.isAdmin || versions.length === 0) return versions;
+    const rows = await this.setup.store.accounts.ownersOf(versions.map(({ name }) => name));
+    const owners = new Map(rows.map(({ game, name, owner }) => [`${game} ${name}`, owner]));
+    return versions.map((version) => ({
+      ...version,
+      owner: owners.get(`${version.game} ${version.name}`) ?? undefined,
+    }));
+  }
+
   async requireEvaluation(id: string): Promise<void> {
     if (this.isAdmin) return;
     const { owner } = await this.api.getProgress(id);

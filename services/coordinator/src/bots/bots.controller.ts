@@ -54,8 +54,12 @@ export class BotsController {
   @Get('bots')
   @Public()
   @Answers('Versions of registered bots', pageOf(BotVersion))
-  list(@Query({ schema: BotQuery }) query: BotQuery): Promise<Page<BotVersion>> {
-    return this.api.listBots(query);
+  async list(
+    @Query({ schema: BotQuery }) query: BotQuery,
+    @Who() caller: Caller,
+  ): Promise<Page<BotVersion>> {
+    const page = await this.api.listBots(query);
+    return { ...page, items: await caller.withOwners(page.items) };
   }
 
   @Get('bots/:game/:bot')
