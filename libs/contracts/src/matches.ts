@@ -117,4 +117,5 @@ export const PublicReplay = z.object({
     }),
   ),
   substitutions: z.array(z.object({ seat: z.int(), turn: z.int(), reason: z.string() })),
+  logsDropped: z.literal(true).optional().describe('Its logs were removed to save space'),
 });

@@ -94,6 +94,8 @@ export class Matches {
     const index =
       (result.sample - (stored?.firstSample ?? 0)) * rotations.length +
       rotations.indexOf(result.rotation);
+    if (stored?.file.length === 0)
+      throw new InputError(`the replay of match ${id} was removed to save space`, 'not-found');
     const replay = stored && (await parseReplayFile(stored.file, index));
     if (!replay) throw new InputError(`match ${id} has no stored replay`, 'not-found');
     return replay;

@@ -60,8 +60,16 @@ export function createStoredApi(
     listMatches: (evaluation, query) => matches.list(evaluation, query),
     getMatch: (id) => matches.get(id),
     async getReplay(id) {
-      const { format, turns, cpuMicros, faults, substitutions } = await matches.replay(id);
-      return { format, turns, cpuMicros, faults, substitutions };
+      const { format, turns, cpuMicros, faults, substitutions, logsDropped } =
+        await matches.replay(id);
+      return {
+        format,
+        turns,
+        cpuMicros,
+        faults,
+        substitutions,
+        ...(logsDropped && { logsDropped }),
+      };
     },
     getLogs: async (id) => (await matches.replay(id)).logs,
 

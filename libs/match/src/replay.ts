@@ -25,6 +25,8 @@ export interface Replay {
     readonly turn: number;
     readonly reason: string;
   }[];
+  /** It had logs, which were removed to save space. */
+  readonly logsDropped?: true | undefined;
   readonly logs: readonly LogEntry[];
 }
 

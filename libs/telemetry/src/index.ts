@@ -1,2 +1,3 @@
+export { healingCounters } from './healing-counters.ts';
 export { createLogger, frameworkLogger, type ServiceLogger } from './logs.ts';
 export { PROBE_PATHS, Probes, serveProbes } from './probes.ts';

@@ -161,13 +161,13 @@ async function seeOut(
   return { evaluation, interrupted: follower.interrupted };
 }
 
-/** Sees an evaluation to its end and prints it. With an arena, the matches are played here. */
-export async function follow(
+/** Sees an evaluation to its end. `last` is a tuning's closing comparison, and else the evaluation. */
+export async function playOut(
   workspace: Workspace,
   start: Evaluation,
-  flags: PlayFlags & ReportFlags,
+  flags: PlayFlags,
   here?: Here,
-): Promise<void> {
+) {
   const resumable = (reason: string) =>
     new ServiceError(
       `${reason}. The results so far are stored; to carry on: ${commandLine(flags, 'evaluations', 'resume', start.id)}`,
@@ -180,8 +180,19 @@ export async function follow(
       ? { ...last, evaluation: await workspace.api.cancel(closing.id) }
       : await seeOut(workspace, closing, here, resumable);
   }
-  const timeIsUp = !last.interrupted && performance.now() >= (flags.maxTime ?? Infinity);
-  const cutShort = last.evaluation.status === 'cancelled' && !timeIsUp;
+  return { evaluation, last: last.evaluation, interrupted: last.interrupted };
+}
+
+/** Sees an evaluation to its end and prints it. With an arena, the matches are played here. */
+export async function follow(
+  workspace: Workspace,
+  start: Evaluation,
+  flags: PlayFlags & ReportFlags,
+  here?: Here,
+): Promise<void> {
+  const { evaluation, last, interrupted } = await playOut(workspace, start, flags, here);
+  const timeIsUp = !interrupted && performance.now() >= (flags.maxTime ?? Infinity);
+  const cutShort = last.status === 'cancelled' && !timeIsUp;
   const feedback = cutShort ? undefined : flags.feedback;
   const status = await report(workspace.api, evaluation, { ...flags, feedback });
   process.exitCode = cutShort ? EXIT.interrupted : status;

@@ -6,7 +6,7 @@ import type { LocalParts } from './workspace.ts';
 
 /** The work of all three services for one evaluation, without NestJS. Returns a function that stops it. */
 export function startLocalCluster(
-  { store, queue, logger }: LocalParts,
+  { store, queue, logger, replayBudgetBytes }: LocalParts,
   arena: Arena,
   { evaluation, slots, onChange }: { evaluation: string; slots: number; onChange?: () => void },
 ): () => Promise<void> {
@@ -15,7 +15,7 @@ export function startLocalCluster(
   // No other worker will come, so it takes every job: one that it cannot run fails, and says why.
   const worker = new MatchWorker(arena, queue, { slots, logger, capabilities: EVERY_CAPABILITY });
   const consumer = queue.consumeJobs(worker.lane, slots, (job) => worker.handle(job));
-  const keeper = new ResultKeeper(store, queue, { logger, onRefit: onChange });
+  const keeper = new ResultKeeper(store, queue, { logger, replayBudgetBytes, onRefit: onChange });
   const scheduler = new Scheduler(store, queue, {
     logger,
     exposed: false,

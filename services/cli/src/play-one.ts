@@ -20,7 +20,7 @@ export async function playOne(
   { conditions, seed }: { conditions: Conditions; seed: number | [number] },
   { sample, rotation }: Omit<MatchKey, 'pairing'>,
   bySeat: readonly Seated[],
-): Promise<ShownMatch & { replay: Replay }> {
+): Promise<ShownMatch & { replay: Replay; actionHash: string }> {
   const members: Seated[] = [];
   bySeat.forEach((bot, seat) => (members[memberInSeat(seat, rotation, bySeat.length)] = bot));
   const first = sample * bySeat.length + rotation;
@@ -41,5 +41,6 @@ export async function playOne(
     conditions,
     match: { seed: played.result.seed, seats },
     replay: JSON.parse(played.replay) as Replay,
+    actionHash: played.result.actionHash,
   };
 }

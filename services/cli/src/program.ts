@@ -24,6 +24,7 @@ import { asText } from './terminal.ts';
 import { addTokens } from './tokens/declare.ts';
 import { addTune } from './tune/declare.ts';
 import { VERSION } from './version.ts';
+import { addWorkers } from './workers/declare.ts';
 
 const BY_SIDE = 'also show the standings of each side, in a game of two seats';
 const LATEST = 'its id (default: the latest)';
@@ -259,6 +260,7 @@ export function createProgram(): Command {
   addEvaluations(program);
   addBots(program);
   addTokens(program);
+  addWorkers(program);
   addRate(program);
   addNew(program);
   addServeBot(program);

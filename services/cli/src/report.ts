@@ -1,10 +1,10 @@
-import { InputError, type Evaluation, type LudusApi } from '@ludus/contracts';
+import { InputError, describeSetAside, type Evaluation, type LudusApi } from '@ludus/contracts';
 import { reportComparison } from './compare/report.ts';
 import { EXIT } from './exit-status.ts';
 import { commandLine } from './hints.ts';
 import { checkFeedbackFolder } from './judge/feedback.ts';
 import { reportJudging, type JudgingFlags } from './judge/report.ts';
-import { tell } from './terminal.ts';
+import { asLine, tell, warn } from './terminal.ts';
 import { closingOf } from './tune/closing.ts';
 import { reportTuning } from './tune/report.ts';
 import { showEvaluation, type StandingsFlags } from './views/standings.ts';
@@ -52,8 +52,10 @@ export async function report(
   const closing = await closingOf(api, evaluation);
   const { status, error } = closing ?? evaluation;
   const exitStatus = await reportByKind(api, evaluation, closing, flags);
+  const { setAside = [] } = (closing ?? evaluation).summary;
+  for (const entry of setAside) warn(asLine(`set aside ${describeSetAside(entry)}`));
   if (error !== null) tell(`It stopped because ${error}`);
-  if (status === 'cancelled' || status === 'failed')
+  if (status === 'cancelled' || status === 'failed' || setAside.length > 0)
     tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', evaluation.id)}`);
   return exitStatus;
 }

@@ -6,6 +6,7 @@ import path from 'node:path';
 
 /** Under the 30 s that Kubernetes waits before it kills a pod. */
 const DEFAULT_GRACE_MS = 25_000;
+const DEFAULT_REPLAY_MB = 10_240;
 
 interface Access {
   readonly workerToken: string | undefined;
@@ -26,6 +27,8 @@ export interface Settings {
   readonly graceMs: number;
   /** How long a service that starts waits for each thing that it needs. */
   readonly waitMs: number | undefined;
+  readonly stuckMs: number | undefined;
+  readonly replayBudgetBytes: number;
   readonly quotas: Quotas;
   readonly sandbox: SandboxSettings;
 }
@@ -62,6 +65,12 @@ function seconds(name: string): number | undefined {
   if (text === undefined) return undefined;
   if (/^\d{1,6}$/.test(text)) return Number(text) * 1000;
   throw new InputError(`${name} must be a whole number, not "${text}"`);
+}
+
+function megabytes(name: string, standard: number): number {
+  const text = setting(name) ?? String(standard);
+  if (/^\d{1,9}$/.test(text)) return Number(text) * 2 ** 20;
+  throw new InputError(`${name} must be a whole number of megabytes, not "${text}"`);
 }
 
 function isAddressOrRange(text: string): boolean {
@@ -128,6 +137,8 @@ export function readSettings(flags: {
     jobs: flags.jobs ?? slotsThatFit(setting('LUDUS_SLOT_MB')),
     graceMs: flags.grace ?? DEFAULT_GRACE_MS,
     waitMs: seconds('LUDUS_WAIT_SECONDS'),
+    stuckMs: seconds('LUDUS_STUCK_SECONDS'),
+    replayBudgetBytes: megabytes('LUDUS_REPLAY_BUDGET_MB', DEFAULT_REPLAY_MB),
     quotas: readQuotas(process.env),
   };
 }

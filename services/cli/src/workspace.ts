@@ -15,6 +15,8 @@ export interface LocalParts {
   readonly logger: Logger;
   /** Aborted by the first error in work that nobody awaits. A service would log it and try again. */
   readonly failure: AbortSignal;
+  /** None in PostgreSQL, which may be a cluster's and have a larger one. */
+  readonly replayBudgetBytes?: number | undefined;
 }
 
 /** Where a command's bots and evaluations are: on a server, or in a store that it opens itself. */
@@ -61,7 +63,13 @@ export async function withWorkspace<Value>(
     store = await Store.open(absent ? 'memory' : settings);
     return await begin({
       api: createStoredApi(store, queue, quotas),
-      local: { store, queue, logger, failure },
+      local: {
+        store,
+        queue,
+        logger,
+        failure,
+        replayBudgetBytes: databaseUrl ? undefined : settings.replayBudgetBytes,
+      },
     });
   } finally {
     await queue.close();

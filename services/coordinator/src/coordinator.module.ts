@@ -8,8 +8,10 @@ import { BotRecordsController } from './bots/bot-records.controller.ts';
 import { BotsController } from './bots/bots.controller.ts';
 import { ClusterController } from './cluster/cluster.controller.ts';
 import { CoordinatorMetrics } from './cluster/coordinator.metrics.ts';
+import { HealingMetrics } from './cluster/healing.metrics.ts';
 import { ProbesController } from './cluster/probes.controller.ts';
 import { SchedulerService } from './cluster/scheduler.service.ts';
+import { WorkersController } from './cluster/workers.controller.ts';
 import { EvaluationsController } from './evaluations/evaluations.controller.ts';
 import { GamesController } from './games/games.controller.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
@@ -27,10 +29,12 @@ import { API, SETUP, type CoordinatorSetup } from './setup.ts';
     LaddersController,
     MatchesController,
     ClusterController,
+    WorkersController,
     ProbesController,
   ],
   providers: [
     CoordinatorMetrics,
+    HealingMetrics,
     SchedulerService,
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_FILTER, useClass: ProblemFilter },

@@ -29,6 +29,8 @@ export interface CoordinatorSetup {
   readonly exposed: boolean;
   readonly adminToken: string | undefined;
   readonly access?: AccessSettings;
+  /** How long a job may go without a move, on top of what its move limit allows. */
+  readonly stuckMs?: number | undefined;
   readonly version: string;
   readonly probes: Probes;
   readonly logger: ServiceLogger;

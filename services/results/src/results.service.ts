@@ -18,16 +18,25 @@ export class ResultsService implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    const { store, queue, logger } = this.setup;
+    const { store, queue, logger, replayBudgetBytes } = this.setup;
     this.keeper = new ResultKeeper(store, queue, {
       logger,
+      replayBudgetBytes,
       onRecord: (report, receipt) => {
         this.metrics.countReport(report, receipt);
         if (receipt === 'failed' || receipt === 'rejected') {
           logger.warn({ ...report.ticket, status: receipt }, 'an evaluation cannot go on');
         } else if (receipt === 'dropped') {
           logger.warn({ ...report.ticket }, 'a ladder has given up a job');
+        } else if (receipt === 'set-aside') {
+          logger.warn({ ...report.ticket }, 'set aside a match that fails on sound workers');
         }
+      },
+      onSetAside: (matches) => {
+        this.metrics.healing.setAside.inc(matches);
+      },
+      onPrune: (bytes) => {
+        this.metrics.prunedBytes.inc(bytes);
       },
       onRefit: (seconds) => {
         this.metrics.refitSeconds.observe(seconds);

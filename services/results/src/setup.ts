@@ -8,6 +8,8 @@ export const SETUP = Symbol('results setup');
 export interface ResultsSetup {
   readonly store: Store;
   readonly queue: Queue;
+  /** Without it, no replay is pruned. */
+  readonly replayBudgetBytes?: number;
   readonly probes: Probes;
   readonly logger: ServiceLogger;
 }

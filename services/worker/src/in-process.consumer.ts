@@ -13,6 +13,7 @@ export class InProcessConsumer implements OnModuleDestroy {
     private readonly player: PlayService,
   ) {
     this.consumer = queue.consumeJobs(player.lane, slots, (job) => player.play(job));
+    player.onDismissal(() => this.consumer.close());
   }
 
   onModuleDestroy(): Promise<void> {

@@ -27,6 +27,7 @@ export function laneProcessor(queueName: string, concurrency: number): Type {
     }
 
     onApplicationBootstrap(): void {
+      this.player.onDismissal(() => this.worker.close());
       this.worker.run().catch((err: unknown) => {
         this.setup.logger.error({ err }, 'this worker has stopped taking jobs; restart it');
       });

@@ -25,6 +25,7 @@ function openArena({ readPackage, sandbox, logger }: WorkerSetup, metrics: Worke
 /** Plays the jobs that either consumer takes. */
 export class PlayService {
   private readonly worker: MatchWorker;
+  private stopTaking: (() => Promise<void>) | undefined;
 
   private constructor(
     private readonly setup: WorkerSetup,
@@ -37,6 +38,7 @@ export class PlayService {
       slots,
       logger,
       capabilities,
+      onDismissed: () => void this.dismiss(),
       onReport: (report) => {
         metrics.countReport(report);
         if (report.kind === 'failed')
@@ -77,6 +79,25 @@ export class PlayService {
     } finally {
       this.metrics.busySlots.dec();
     }
+  }
+
+  /** The consumer says how to make it take no more jobs. */
+  onDismissal(stopTaking: () => Promise<void>): void {
+    this.stopTaking = stopTaking;
+  }
+
+  /** The process stays, since one that is restarted by itself would carry on under a new name. */
+  private async dismiss(): Promise<void> {
+    const { stopTaking } = this;
+    if (!stopTaking) return;
+    this.stopTaking = undefined;
+    this.setup.logger.error(
+      { worker: this.worker.name },
+      "this worker's results were voided, and it takes no more jobs; mend it, then restart it",
+    );
+    const stopping = Promise.allSettled([stopTaking(), this.worker.leave()]);
+    this.worker.abandon();
+    await stopping;
   }
 
   /** `stopTaking` resolves when the jobs under way have ended. Those that outlast the grace go to another worker. */

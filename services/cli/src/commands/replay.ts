@@ -9,6 +9,7 @@ import {
   type EvaluationSpec,
   type LudusApi,
   type Match,
+  type PublicReplay,
   type Sided,
 } from '@ludus/contracts';
 import { firstDifference, type LogEntry } from '@ludus/match';
@@ -20,11 +21,14 @@ import type { BotFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
 import { nameGameAt } from '../own-games/game-argument.ts';
 import { isStrangersGame, recallGame } from '../own-games/named.ts';
+import { commandLine } from '../hints.ts';
 import { playOne } from '../play-one.ts';
+import { LOGS_DROPPED, REPLAY_REMOVED, findReplay } from '../pruned.ts';
 import { readSettings } from '../settings.ts';
 import { print, printJson, shellWord, tell } from '../terminal.ts';
 import { describeDifference, isSameMatch } from '../views/difference.ts';
-import { describeLine, matchLines, type ShownMatch } from '../views/match.ts';
+import { describeFault } from '../views/faults.ts';
+import { describeLine, describeResult, matchLines, type ShownMatch } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 
 interface ReplayFlags extends PlaceFlags, BotFlags {
@@ -35,7 +39,8 @@ interface ReplayFlags extends PlaceFlags, BotFlags {
   readonly with?: string;
 }
 
-interface Stored extends ShownMatch {
+interface Stored extends Omit<ShownMatch, 'replay'> {
+  readonly replay: PublicReplay | undefined;
   readonly match: Match;
   readonly spec: EvaluationSpec;
 }
@@ -44,7 +49,7 @@ async function readMatch(api: LudusApi, id: string): Promise<Stored> {
   const match = await api.getMatch(id);
   const [{ spec }, replay] = await Promise.all([
     api.getEvaluation(match.evaluation),
-    api.getReplay(id),
+    findReplay(api, id),
   ]);
   const conditions = {
     ...conditionsOf(spec, match.pairing),
@@ -79,19 +84,29 @@ function seatOf(stored: Stored, bot: GivenBot, { seats }: Sided, argument: strin
 
 function printMatch(shown: ShownMatch, logs: readonly LogEntry[], flags: ReplayFlags): void {
   for (const line of matchLines(shown, flags.log ? logs : [], flags.boards ?? false)) print(line);
-  if (flags.log && logs.length === 0) tell('The bots logged nothing');
+  if (flags.log && logs.length === 0 && !shown.replay.logsDropped) tell('The bots logged nothing');
 }
 
 async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<void> {
   const { match, conditions, replay, spec } = stored;
-  const logs = flags.log ? await api.getLogs(match.id) : undefined;
+  const logs = flags.log && replay ? await api.getLogs(match.id) : undefined;
   if (flags.json) {
-    printJson({ match, conditions, replay, logs });
+    printJson({ match, conditions, replay: replay ?? null, logs });
     return;
   }
   const set = optionSetOf(spec, match.pairing)?.label;
   print(`${conditions.game}${set ? ` with ${set}` : ''}, match ${match.id}${describeLine(match)}`);
-  printMatch(stored, logs ?? [], flags);
+  const remedy = `To play it again: ${commandLine(flags, 'replay', match.id, '--verify', '--log')}`;
+  if (!replay) {
+    const faults = match.seats.flatMap(({ bot, fault }) =>
+      fault ? describeFault(bot, fault) : [],
+    );
+    print('', describeResult(match.seats), ...faults);
+    tell(`${REPLAY_REMOVED}. ${remedy}`);
+    return;
+  }
+  printMatch({ ...stored, replay }, logs ?? [], flags);
+  if (flags.log && replay.logsDropped) tell(`${LOGS_DROPPED}. ${remedy}`);
   if (isStrangersGame(api, conditions))
     tell(
       "The server's code is not run here. To see positions, add --game with a copy of this version",
@@ -118,23 +133,25 @@ async function playAgain(
       `in this match "${replaced.name}" played as ${sideName(game.rules, seat)}, which the "seats" of the edited bot rule out`,
     );
   }
+  const original = bySeat.map((bot) => ({ ...bot }));
   // Edited code keeps the values that its seat had, unless the command line gives others.
   if (replaced && edited && isLocal(edited) && edited.upload.settings.parameters)
     replaced.parameters = undefined;
-  const again = await withArena(api, readSettings(flags), async (arena) => {
+  const { again, earlier } = await withArena(api, readSettings(flags), async (arena) => {
     if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
-    const played = await playOne(
-      arena,
-      { conditions, seed: [match.seed] },
-      { sample: 0, rotation: 0 },
-      bySeat,
-    );
+    const play = (bots: typeof bySeat) =>
+      playOne(arena, { conditions, seed: [match.seed] }, { sample: 0, rotation: 0 }, bots);
+    const again = await play(bySeat);
     arena.warnOfRisk();
-    return played;
+    if (stored.replay) return { again, earlier: stored.replay };
+    // The moves are gone, but their hash says whether the same bots have made them again.
+    const repeat = edited ? await play(original) : again;
+    return { again, earlier: repeat.actionHash === match.actionHash ? repeat.replay : undefined };
   });
 
-  const turn = firstDifference(stored.replay.turns, again.replay.turns);
-  const same = isSameMatch(stored, again);
+  const before = { ...stored, replay: earlier ?? again.replay };
+  const turn = firstDifference(before.replay.turns, again.replay.turns);
+  const same = isSameMatch(before, again) && (!!earlier || again.actionHash === match.actionHash);
   if (flags.verify && !same) process.exitCode = EXIT.no;
   if (flags.json) {
     const { logs, ...replay } = again.replay;
@@ -149,8 +166,9 @@ async function playAgain(
   const verdict = same ? 'played again, it is the same in every move' : 'played again, it differs';
   print(
     `Match ${match.id}${edited ? '' : same ? ' verifies' : ' does not verify'}: ${verdict}`,
-    ...describeDifference(stored, again, turn),
+    ...describeDifference(before, again, turn),
   );
+  if (!same && !earlier) tell(`${REPLAY_REMOVED}, so the first move that differs is not known`);
   if (!same && !edited)
     tell('A bot that reads the clock, or comes near a limit, can play differently each time');
 }

@@ -56,6 +56,7 @@ async function addCoordinator(
         urlHosts: settings.sandbox.urls.hosts,
         adminToken,
         access,
+        stuckMs: settings.stuckMs,
         version: VERSION,
       },
       drainMs,
@@ -63,9 +64,12 @@ async function addCoordinator(
   );
 }
 
-async function addResults({ running, queue }: Shared, store: Store): Promise<void> {
+async function addResults({ running, settings, queue }: Shared, store: Store): Promise<void> {
   const { startResults } = await import('@ludus/results');
-  running.own(await startResults({ ...running.common('results'), store, queue }));
+  const { replayBudgetBytes } = settings;
+  running.own(
+    await startResults({ ...running.common('results'), store, queue, replayBudgetBytes }),
+  );
 }
 
 async function addWorker(

@@ -127,6 +127,7 @@ function documentOf(compared: Compared, regressions: readonly Regression[], flag
     ...test,
     ...{ maxMatches, played, reused, status, error },
     digest: summary.digest,
+    setAside: summary.setAside,
     standings: summary.standings,
     conditions,
     bots: entrants,

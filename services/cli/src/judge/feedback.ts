@@ -16,9 +16,10 @@ import { gameFor } from '@ludus/runners';
 import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { recallGame } from '../own-games/named.ts';
+import { LOGS_DROPPED, REPLAY_REMOVED, findReplay } from '../pruned.ts';
 import { asLine, asText, table } from '../terminal.ts';
 import { describeFault } from '../views/faults.ts';
-import { matchLines } from '../views/match.ts';
+import { describeResult, matchLines } from '../views/match.ts';
 import { StepBar } from '../views/step-bar.ts';
 import { against, describePassMark, reasonOf, type Judging } from '../views/verdicts.ts';
 
@@ -127,16 +128,25 @@ class StudentFolder {
     });
     if (!match) return;
     const own = match.seats.findIndex((_, seat) => memberInSeat(seat, rotation, spec.seats) === 0);
-    const [replay, logs] = await Promise.all([this.api.getReplay(id), this.api.getLogs(id)]);
+    const number = String(game + 1).padStart(String(spec.need.games).length, '0');
+    const file = `games/${seriesFolder}/${number}-${resultFor(own, match)}.txt`;
+    const title = asLine(`Game ${game + 1} against ${against(series)}, match ${id}`);
+    const replay = await findReplay(this.api, id);
+    if (!replay) {
+      this.writeFile(file, [title, '', REPLAY_REMOVED, '', describeResult(match.seats)]);
+      const fault = match.seats[own]?.fault;
+      if (fault) this.faults.push(...describeFault(file, fault));
+      return;
+    }
+    const logs = await this.api.getLogs(id);
     const conditions = conditionsOf(spec, series.pairing);
     await recallGame(this.api, conditions);
     const shown = { game: gameFor(conditions), conditions, match, replay: seenFrom(own, replay) };
     const ownLogs = logs.filter(({ seat }) => seat === own);
 
-    const number = String(game + 1).padStart(String(spec.need.games).length, '0');
-    const file = `games/${seriesFolder}/${number}-${resultFor(own, match)}.txt`;
     this.writeFile(file, [
-      asLine(`Game ${game + 1} against ${against(series)}, match ${id}`),
+      title,
+      ...(replay.logsDropped ? [LOGS_DROPPED] : []),
       ...matchLines(shown, ownLogs, false),
     ]);
     for (const fault of replay.faults) {

@@ -63,6 +63,7 @@ function documentOf({ id, game, spec, played, reused, status, error, summary, tu
     start: valuesOf(parameters),
     parameters,
     digest: summary.digest,
+    setAside: summary.setAside,
     conditions,
     bots: closing.entrants.slice(1),
   };

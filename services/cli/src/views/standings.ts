@@ -233,6 +233,7 @@ function documentOf({ id, game, spec, status, error, reused, planned, summary }:
     matches,
     reused,
     digest,
+    setAside: summary.setAside,
     standings,
     crossTable,
     unrated: summary.unrated,

@@ -144,6 +144,7 @@ export function verdictDocument(judging: Judging) {
     reused,
     planned,
     digest: summary.digest,
+    setAside: summary.setAside,
     ...totalsOf(verdicts),
     verdicts: verdicts.map((verdict) => ({ ...verdict, reason: reasonOf(spec, verdict) })),
     opponents: opponentsOf(spec),

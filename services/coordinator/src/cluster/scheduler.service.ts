@@ -7,6 +7,13 @@ import {
 } from '@nestjs/common';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 import { CoordinatorMetrics } from './coordinator.metrics.ts';
+import { HealingMetrics } from './healing.metrics.ts';
+
+const HEALINGS = {
+  takeover: 'took over a job that made no progress',
+  split: 'split a batch that keeps going wrong',
+  'set-aside': 'set aside a match that takes down its workers',
+};
 
 @Injectable()
 export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy {
@@ -15,13 +22,20 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
   constructor(
     @Inject(SETUP) private readonly setup: CoordinatorSetup,
     private readonly metrics: CoordinatorMetrics,
+    private readonly healing: HealingMetrics,
   ) {}
 
   onApplicationBootstrap(): void {
-    const { store, queue, logger, exposed } = this.setup;
+    const { store, queue, logger, exposed, stuckMs } = this.setup;
     this.scheduler = new Scheduler(store, queue, {
       logger,
       exposed,
+      stuckMs,
+      onHeal: (healing) => {
+        const { kind, ticket, ...more } = healing;
+        this.healing.count(healing);
+        logger.warn({ ...ticket, ...more }, HEALINGS[kind]);
+      },
       onIssue: (job) => {
         this.metrics.countJob(job);
         if (job.ticket.attempt > 1) logger.info(job.ticket, 'issued a job again');

@@ -49,7 +49,7 @@ function Live({ evaluation }: { evaluation: Evaluation }) {
           Matches
         </Link>
       )}
-      {isOwn && status !== 'finished' && status !== 'rejected' && (
+      {isOwn && (status !== 'finished' || evaluation.summary.setAside) && status !== 'rejected' && (
         <button className="button" disabled={toggle.isPending} onClick={() => toggle.mutate()}>
           {running ? 'Cancel' : 'Resume'}
         </button>

@@ -18,6 +18,7 @@ import { ComparisonCards } from './comparison.tsx';
 import { CrossTable } from './cross-table.tsx';
 import { EloChart } from './elo-chart.tsx';
 import { JudgingCard } from './judging.tsx';
+import { SetAsideNotice } from './set-aside.tsx';
 import { FirstFaults, StandingsTable } from './standings.tsx';
 import { StatusBadge, kindName, titleOf } from './status.tsx';
 import { TuningCards } from './tuning.tsx';
@@ -135,6 +136,7 @@ export function EvaluationView({
     >
       {children}
       {error !== null && <Notice tone="bad">It stopped because {visible(error)}</Notice>}
+      {summary.setAside && <SetAsideNotice entries={summary.setAside} />}
       <Progress {...report} />
       {summary.copies > 0 && (
         <Notice tone="warn">

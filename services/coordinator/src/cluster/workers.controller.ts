@@ -1,0 +1,40 @@
+import { VoidRequest, Voiding, WorkerRecords, type LudusApi } from '@ludus/contracts';
+import { Body, Controller, Get, HttpCode, Inject, Post } from '@nestjs/common';
+import { AdminOnly } from '../access/access.guard.ts';
+import { Id } from '../http/id-param.ts';
+import { Answers } from '../http/openapi.ts';
+import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
+import { HealingMetrics } from './healing.metrics.ts';
+
+@Controller('workers')
+export class WorkersController {
+  constructor(
+    @Inject(API) private readonly api: LudusApi,
+    @Inject(SETUP) private readonly setup: CoordinatorSetup,
+    private readonly metrics: HealingMetrics,
+  ) {}
+
+  @Get()
+  @AdminOnly()
+  @Answers("The last day's workers, with their faults beside the others'", WorkerRecords)
+  list(): Promise<WorkerRecords> {
+    return this.api.workers.list();
+  }
+
+  @Post(':id/void')
+  @AdminOnly()
+  @HttpCode(200)
+  @Answers('Voids the results of the worker of this name, and has them played again', Voiding)
+  async void(
+    @Id() name: string,
+    @Body({ schema: VoidRequest.default({}) }) request: VoidRequest,
+  ): Promise<Voiding> {
+    const voiding = await this.api.workers.void(name, request);
+    this.metrics.voided.inc(voiding.matches);
+    this.setup.logger.warn(
+      { worker: name, ...request, matches: voiding.matches },
+      'voided results',
+    );
+    return voiding;
+  }
+}
