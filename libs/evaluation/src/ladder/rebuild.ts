@@ -56,14 +56,14 @@ export async function rebuild(
 ): Promise<Rebuild> {
   const [stored, rebuilt]: [TalliedPairing[], TalliedPairing[]] = [[], []];
   let repairedPairings = 0;
-  let unchanged = true;
+  let lastPlayed = evaluation.played;
   for (const { pairing: number, members } of await store.pairings.all(evaluation.number)) {
     // A bot that has joined since is not in the spec at hand.
     if (members.some((entrant) => entrant >= evaluation.spec.entrants.length)) continue;
     await store.withEvaluation(evaluation.id, async (store, now) => {
       const pairing = await store.pairings.find(now.number, number);
       if (!pairing) return;
-      unchanged &&= now.played === published.matches;
+      lastPlayed = now.played;
       const [before, text] = [
         parseTally(pairing.tally),
         JSON.stringify(await tallyAgain(store, now, pairing)),
@@ -79,7 +79,8 @@ export async function rebuild(
     await nextTurn();
   }
   const summary = rateLadder(evaluation, rebuilt);
-  const comparable = unchanged && published.standings.length === summary.standings.length;
+  const comparable =
+    lastPlayed === published.matches && published.standings.length === summary.standings.length;
   const differences = differencesOf(
     comparable ? published : rateLadder(evaluation, stored),
     summary,

@@ -172,7 +172,8 @@ describe('a member', () => {
     for (const bot of ['adas', 'builtin:random', { bot: 'bos', name: 'adas' }])
       expect(await ask('bo', 'join', bot)).toBe(403);
     for (const bot of ['adas', 'adas@1']) expect(await ask('bo', 'retire', bot)).toBe(403);
-    expect(await ask('ada', 'join', 'dud@1')).toBe(413);
+    for (const bot of ['dud@1', { bot: 'adas', parameters: { greed: 2 } }])
+      expect(await ask('ada', 'join', bot)).toBe(413);
     expect((await call('ada', `POST evaluations/${ladder}/cancel`)).status).toBe(403);
     await ok('ada', 'POST ladders/club/retire', { bots: ['dud'] });
     const { bots } = Ladder.parse(await ok('nobody', 'GET ladders/club'));

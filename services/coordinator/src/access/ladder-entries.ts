@@ -9,6 +9,7 @@ import {
   type Quotas,
   type RetireRequest,
 } from '@ludus/contracts';
+import { isDeepStrictEqual } from 'node:util';
 import { forbidden, type Caller } from './caller.ts';
 
 async function readLadder(caller: Caller, name: string) {
@@ -31,7 +32,11 @@ export async function checkJoining(
   const { pinned, bots, isOwn } = await readLadder(caller, ladder);
   let entries = bots.filter(isOwn).length;
   for (const wanted of request.bots) {
-    const { bot, name: alias } = typeof wanted === 'string' ? { bot: wanted } : wanted;
+    const {
+      bot,
+      name: alias,
+      parameters = {},
+    } = typeof wanted === 'string' ? { bot: wanted } : wanted;
     if (bot.startsWith(BUILTIN_PREFIX)) throw forbidden('only an admin enters a built-in bot');
     const version = await caller.api.findBot(pinned, bot);
     const { name, hash } = version;
@@ -41,8 +46,9 @@ export async function checkJoining(
     const namesakes = bots.filter((other) => other.name === name);
     if (!namesakes.every(isOwn))
       throw forbidden(`on this ladder, "${name}" is the name of someone else's bot`);
-    if (!namesakes.some((other) => other.hash === hash))
-      enforceQuota(quotas, 'memberLadderVersions', ++entries);
+    const isSame = (other: LadderBot) =>
+      other.hash === hash && isDeepStrictEqual(other.parameters ?? {}, parameters);
+    if (!namesakes.some(isSame)) enforceQuota(quotas, 'memberLadderVersions', ++entries);
   }
 }
 
