@@ -18,6 +18,16 @@ const DUEL_SAMPLES = 450_000;
 const game = 'fruitbots';
 const random = createRandom(1, 0);
 
+const logger = {
+  info() {},
+  warn() {},
+  // The product would try again for ever.
+  error({ err }) {
+    console.error(err);
+    process.exit(1);
+  },
+};
+
 const seat = (rank, kind) => ({
   rank,
   score: 3 - rank,
@@ -53,13 +63,12 @@ function resultsOf(names, firstSample, samples) {
 async function withStandIn({ store, queue }, work) {
   const worker = { name: 'stand-in', slots: 2, runners: ['isolate'], games: [`${game}@1`] };
   await queue.announce(worker);
-  const logger = { ...console, info() {} };
   const scheduler = new Scheduler(store, queue, { logger, exposed: false });
   const keeper = new ResultKeeper(store, queue, { logger });
   const consumer = queue.consumeJobs(laneOfWorker(worker), worker.slots, (job) => {
     const sender = { ticket: job.ticket, worker: worker.name };
     if (job.kind === 'check') {
-      const checks = job.bots.map(() => ({ problem: null, buildOutput: '' }));
+      const checks = job.separately ? job.bots.map(() => ({ problem: null, buildOutput: '' })) : [];
       return queue.addReport({ ...sender, kind: 'checked', problem: null, checks });
     }
     const names = job.bots.map(({ name }) => name);
@@ -94,7 +103,7 @@ async function playAtOnce(store, evaluation) {
 
 async function fill(location) {
   const store = await Store.open(location);
-  const queue = await openQueue(undefined, console);
+  const queue = await openQueue(undefined, logger);
   const api = createStoredApi(store, queue, readQuotas({}));
   const bots = Array.from({ length: BOTS }, (_, bot) => `bot-${bot}`);
   for (const name of bots) {
