@@ -21,20 +21,24 @@ x-ludus: &ludus
   image: ${LUDUS_SERVICES_IMAGE:-ludus:local}
   # The coordinator builds it for all.
   pull_policy: never
+  # Any other LUDUS_* settings, for every service.
+  env_file: [{ path: settings.env, required: false }]
   # Ludus takes at most 29 s to drain.
   stop_grace_period: 35s
   healthcheck:
     <<: *often
+    # The image has no curl, and starting Node each time would take CPU time from the bots.
     test:
       - CMD
-      - node
-      - --eval
-      - fetch('http://127.0.0.1:7700/readyz').then(({ ok }) => process.exit(ok ? 0: 1))
+      - bash
+      - -c
+      - |
+        exec 3<>/dev/tcp/127.0.0.1/7700 && printf 'GET /readyz HTTP/1.0\r\n\r\n' >&3 &&
+          grep -q '^HTTP/1.1 200' <&3
 
 x-settings: &settings
   LUDUS_REDIS_URL: redis://:${LUDUS_REDIS_PASSWORD:?run deploy/up}@redis:6379
   LUDUS_WAIT_SECONDS: '120'
-  LUDUS_LOG_LEVEL: ${LUDUS_LOG_LEVEL:-}
 
 x-database: &database
   LUDUS_DATABASE_URL: postgres://ludus:${LUDUS_DATABASE_PASSWORD:?run deploy/up}@postgres:5432/ludus
@@ -43,7 +47,6 @@ x-worker-settings: &worker-settings
   <<: *settings
   LUDUS_SERVER: http://coordinator:7700
   LUDUS_TOKEN: ${LUDUS_WORKER_TOKEN:?run deploy/up}
-  LUDUS_URL_HOSTS: ${LUDUS_URL_HOSTS:-}
 
 x-worker: &worker
   <<: *ludus
@@ -107,7 +110,6 @@ services:
       <<: [*settings, *database]
       LUDUS_ADMIN_TOKEN: ${LUDUS_ADMIN_TOKEN:?run deploy/up}
       LUDUS_WORKER_TOKEN: ${LUDUS_WORKER_TOKEN:?run deploy/up}
-      LUDUS_URL_HOSTS: ${LUDUS_URL_HOSTS:-}
     # Lists of matches wait here while they are checked.
     tmpfs: [/tmp]
     ports: ['127.0.0.1:${LUDUS_PORT:-7700}:7700']

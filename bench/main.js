@@ -1,5 +1,5 @@
 // `npm run bench` takes a few minutes. `-- --large` adds the comparison of peak memory, and
-// `-- --only isolates`, `processes`, `ratings`, `pages` or `ladder` runs one part.
+// `-- --only isolates`, `processes`, `ratings`, `pages`, `viewer` or `ladder` runs one part.
 
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -10,6 +10,7 @@ import { compareMatchmaking } from './ladder.js';
 import { measurePages } from './pages.js';
 import { compareSandboxes } from './processes.js';
 import { measureRatings } from './ratings.js';
+import { measureScrubbing } from './scrubbing.js';
 
 const { values: flags } = parseArgs({
   options: { large: { type: 'boolean' }, only: { type: 'string' } },
@@ -33,6 +34,7 @@ if (wanted('isolates')) {
 if (wanted('processes')) await compareSandboxes();
 if (wanted('ratings')) await measureRatings();
 if (wanted('pages')) await measurePages();
+if (wanted('viewer')) await measureScrubbing();
 if (wanted('ladder')) {
   await compareMatchmaking();
   await measureLadderPages();

@@ -17,12 +17,6 @@ function requestsOf({ tournament, duel, comparison, judging, waiting, played }) 
     ['games', 'games'],
     ['evaluations', `evaluations?limit=${PAGE}`, 6],
     ["a game's bots", 'bots?game=fruitbots&limit=1000', 200],
-    ['the latest of each bot', `bots/latest?limit=${PAGE}`, PAGE],
-    ['a search of bots', `bots/latest?limit=${PAGE}&search=199`, 1],
-    ["a bot's versions", `bots/fruitbots/bot-1/versions?limit=${PAGE}`, 1],
-    ['its build', 'bots/fruitbots/bot-1@1/build'],
-    ['its record', 'bots/fruitbots/bot-1/record'],
-    ['its evaluations', `bots/fruitbots/bot-1/evaluations?limit=${PAGE}`],
     ['tokens', `tokens?limit=${PAGE}`],
     ['the cluster', 'cluster?activity=true'],
 

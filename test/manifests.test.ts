@@ -118,7 +118,9 @@ describe('the Compose file', () => {
     (_, service) => {
       expect(service).toMatchObject({ read_only: true, cap_drop: ['ALL'] });
       expect(service.privileged).toBeUndefined();
-      expect(service.healthcheck.test).toBeDefined();
+      expect(new Set(service.healthcheck.test.map((word) => typeof word))).toEqual(
+        new Set(['string']),
+      );
       for (const port of service.ports ?? []) expect(port).toMatch(/^127\.0\.0\.1:/);
     },
   );

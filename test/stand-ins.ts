@@ -34,17 +34,19 @@ export function reportOn({ kind, ticket, firstSample, samples }, played = sample
 }
 
 /** Starts without workers, and stops after the test whose context it is given. */
-export async function openCluster({ expect, onTestFinished }, place, schedulers = 1) {
+export async function openCluster({ expect, onTestFinished }, place, schedulers = 1, more = {}) {
   const logger = recordingLogger();
   const store = await Store.open(place.location);
   const queue = await openQueue(place.redisUrl, logger);
   const api = createStoredApi(store, queue, readQuotas({}));
-  const seen = { issued: [], receipts: [], waiting: [], warnings: logger.warnings };
+  const seen = { issued: [], receipts: [], waiting: [], healed: [], warnings: logger.warnings };
   const options = {
     logger,
     exposed: false,
     leaseMs: 100,
     onIssue: (job) => seen.issued.push(job),
+    onHeal: ({ kind }) => seen.healed.push(kind),
+    ...more,
     onWaiting: (evaluations) => seen.waiting.push(evaluations),
   };
   const onRecord = (_report, receipt) => seen.receipts.push(receipt);
@@ -105,5 +107,19 @@ export async function openCluster({ expect, onTestFinished }, place, schedulers 
     const wake = () => queue.signal({ kind: 'changed' });
     await vi.waitUntil(() => wake().then(() => seen.waiting.length >= ticks), 90_000);
   }
-  return { ...seen, api, store, queue, addScheduler, addWorker, submit, until, afterTick, stop };
+  /** Has a part stopped before the rest. */
+  const own = (part) => parts.unshift(part);
+  return {
+    ...seen,
+    own,
+    api,
+    store,
+    queue,
+    addScheduler,
+    addWorker,
+    submit,
+    until,
+    afterTick,
+    stop,
+  };
 }

@@ -13,7 +13,14 @@ const IMAGES = [
   'ludus:local',
   'ludus-toolchains:local',
 ];
-const WAIT = { timeout: 600_000, interval: 1000 };
+/** Not --privileged, which also asks for rights that a confined root may lack, and for every device. */
+const RIGHTS = [
+  ...['SYS_ADMIN', 'NET_ADMIN', 'SYS_PTRACE', 'SYS_NICE'].map((name) => `--cap-add=${name}`),
+  ...['seccomp', 'apparmor', 'systempaths'].map((name) => `--security-opt=${name}=unconfined`),
+  // A privileged pod's own rule may be no wider than the node's.
+  '--device-cgroup-rule=a *:* rwm',
+];
+const WAIT = { timeout: 600_000, interval: 3000 };
 const folder = path.join(inject('scratch'), 'cluster');
 
 export const kubectl = (words, input = undefined) =>
@@ -51,6 +58,15 @@ const volume = (name) => ({
   },
 });
 
+/** Fails at once if the node has ended. */
+function untilItWorks(attempt) {
+  async function requireNode() {
+    if ((await run(`docker inspect --format {{.State.Running}} ${NODE}`)) === 'true') return false;
+    throw new Error(await run(['sh', '-c', `docker logs ${NODE} 2>&1`]));
+  }
+  return vi.waitUntil(() => attempt().then(() => true, requireNode), WAIT);
+}
+
 /** Returns the node's address. */
 export async function startCluster() {
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
@@ -69,17 +85,16 @@ export async function startCluster() {
     `${inject('checkout')}/test/deploy/node:/node:ro`,
   ];
   await run([
-    ...`docker run --detach --name ${NODE} --privileged --cgroupns private --tmpfs /run:exec`.split(
-      ' ',
-    ),
+    ...`docker run --detach --name ${NODE} --cgroupns private --tmpfs /run:exec`.split(' '),
+    ...RIGHTS,
     ...volumes.map((each) => `--volume=${each}`),
     'stand-in/machine:local',
     '/node',
   ]);
-  await vi.waitFor(() => run(`docker exec ${NODE} ctr version`), WAIT);
+  await untilItWorks(() => run(`docker exec ${NODE} ctr version`));
   const load = `docker exec --interactive ${NODE} ctr --namespace k8s.io images import -`;
   await run(['bash', '-o', 'pipefail', '-c', `docker save ${IMAGES.join(' ')} | ${load}`]);
-  await vi.waitFor(() => kubectl('wait node --all --for condition=Ready'), WAIT);
+  await untilItWorks(() => kubectl('wait node --all --for condition=Ready'));
   await apply(['a', 'b', 'c', 'd'].map(volume));
   return run(`docker exec ${NODE} hostname -i`);
 }

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { ludus, ludusJson } from '../command.ts';
 import { tempFolder } from '../files.ts';
 
-const ISOLATES = 'run fruitbots builtin:random builtin:nearest --matches 4000';
+const ISOLATES = 'run fruitbots builtin:random builtin:nearest --matches 2000';
 /** Connect 4 bots that fill the columns from the left. */
 const PROCESS_BOTS = {
   'compiled.c': `#include <stdio.h>

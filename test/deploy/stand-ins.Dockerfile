@@ -22,7 +22,7 @@ RUN groupadd -g 999 postgres && useradd -u 999 -g 999 -d /var/lib/postgresql pos
  && apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends -o Dpkg::Options::=--force-confold \
       redis-server postgresql prometheus busybox-static tini \
-      containerd runc containernetworking-plugins etcd-server iptables iproute2 conntrack \
+      containerd runc containernetworking-plugins etcd-server iptables iproute2 conntrack mount \
  && ln -s /usr/lib/postgresql/*/bin/* /usr/local/bin \
  && ln -s /bin/busybox /usr/local/bin/wget \
  && rm -r /debs

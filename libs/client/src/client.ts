@@ -4,6 +4,7 @@ import type {
   BotVersion,
   CallerInfo,
   ClusterInfo,
+  ClusterQuery,
   CompareRequest,
   Evaluation,
   EvaluationListing,
@@ -17,8 +18,10 @@ import type {
   LudusApi,
   Match,
   MatchQuery,
+  OwnGameScript,
   Page,
   PageQuery,
+  PlayedRepeat,
   PublicReplay,
   Regression,
   ResumeRequest,
@@ -33,13 +36,14 @@ import type { LogEntry } from '@ludus/match';
 import { botsOver, type RemoteBots } from './bots.ts';
 import { Connection } from './connection.ts';
 import { laddersOver } from './ladders.ts';
+import { playAgainOver } from './repeats.ts';
+import { tokensOver } from './tokens.ts';
+import { workersOver } from './workers.ts';
 
 /** A browser's files are blobs, which need not be read into memory. */
 type Upload = Omit<BotUpload, 'files'> & {
   readonly files: readonly { readonly path: string; readonly bytes: Uint8Array | Blob }[];
 };
-import { tokensOver } from './tokens.ts';
-import { workersOver } from './workers.ts';
 
 function formOf({ game, files, settings, url }: Upload): FormData {
   const form = new FormData();
@@ -89,6 +93,10 @@ export class LudusClient implements LudusApi {
     const { hash, outline } = await this.connection.json<GameInfo>(['games', reference]);
     if (hash && outline) return { hash, outline };
     throw new InputError(`this Ludus lacks the server's bundled game ${reference}; upgrade it`);
+  }
+
+  readGameScript(reference: string): Promise<OwnGameScript> {
+    return this.connection.json(['games', reference, 'script'], { patient: true });
   }
 
   uploadBot(upload: Upload): Promise<BotVersion> {
@@ -172,6 +180,11 @@ export class LudusClient implements LudusApi {
     return this.connection.json(['evaluations', evaluation, 'matches'], { query, patient: true });
   }
 
+  readMatchesCsv(evaluation: string, query: Omit<MatchQuery, 'limit'>): Promise<Uint8Array> {
+    const path = ['evaluations', evaluation, 'matches.csv'];
+    return this.connection.bytes(path, { query, patient: true });
+  }
+
   getMatch(id: string): Promise<Match> {
     return this.connection.json(['matches', id]);
   }
@@ -184,12 +197,16 @@ export class LudusClient implements LudusApi {
     return this.connection.json(['matches', id, 'logs']);
   }
 
+  playAgain(id: string, fromTurn: number, signal?: AbortSignal): Promise<PlayedRepeat> {
+    return playAgainOver(this.connection, id, fromTurn, signal);
+  }
+
   getCaller(): Promise<CallerInfo> {
     return this.connection.json(['me']);
   }
 
-  getCluster(): Promise<ClusterInfo> {
-    return this.connection.json(['cluster']);
+  getCluster(query: ClusterQuery = {}): Promise<ClusterInfo> {
+    return this.connection.json(['cluster'], { query });
   }
 
   async listWorkers(): Promise<WorkerInfo[]> {

@@ -15,6 +15,8 @@ it('waits when it is told to, and sends the whole request again', async ({ onTes
 
   const client = new LudusClient(`http://127.0.0.1:${server.address().port}`);
   const files = [{ path: 'bot.js', bytes: Buffer.from('the source') }];
-  expect(await client.uploadBot({ game: 'fruitbots', files, settings: {} })).toEqual({ version: 1 });
+  expect(await client.uploadBot({ game: 'fruitbots', files, settings: {} })).toEqual({
+    version: 1,
+  });
   expect(bodies).toEqual(new Array(3).fill(expect.stringContaining('the source')));
 });

@@ -2,6 +2,7 @@ import type { LogEntry } from '@ludus/match';
 import * as z from 'zod';
 import type { TokenApi } from './access.ts';
 import type { BotApi } from './bot-records.ts';
+import { ClusterActivity } from './activity.ts';
 import type { BotQuery, BotUpload, BotVersion } from './bots.ts';
 import type { CompareRequest, Regression } from './comparisons.ts';
 import type {
@@ -13,7 +14,7 @@ import type {
   ResumeRequest,
   Verdict,
 } from './evaluations.ts';
-import { GameOutline, type GameVersion } from './games.ts';
+import { GameOutline, type GameVersion, type OwnGameScript } from './games.ts';
 import type { LadderApi } from './ladders.ts';
 import type { ListRequest } from './match-lists.ts';
 import type { Match, MatchQuery, PublicReplay } from './matches.ts';
@@ -47,6 +48,7 @@ export type GameInfo = z.infer<typeof GameInfo>;
 
 export const ClusterInfo = z.object({
   workers: z.array(WorkerInfo),
+  activity: ClusterActivity.optional(),
   exposed: z.boolean().describe('The server listens beyond loopback'),
   authorized: z
     .boolean()
@@ -67,10 +69,11 @@ export type Problem = z.infer<typeof Problem>;
 
 /** Everything that the command line asks, of a local store or of a server alike. */
 export interface LudusApi {
-  /** These three are about users' own games. */
+  /** These four are about users' own games. */
   addGame(packed: Uint8Array): Promise<GameVersion>;
   listGames(): Promise<GameVersion[]>;
   findGame(reference: string): Promise<GameVersion>;
+  readGameScript(reference: string): Promise<OwnGameScript>;
 
   uploadBot(upload: BotUpload): Promise<BotVersion>;
   listBots(query: BotQuery): Promise<Page<BotVersion>>;

@@ -21,6 +21,14 @@ export class InputError extends Error {
   }
 }
 
+/** For a promise's `catch`: these refusals are no failure here, and give nothing. */
+export const nothingIf =
+  (...refusals: Refusal[]) =>
+  (error: unknown) => {
+    if (error instanceof InputError && refusals.includes(error.refusal)) return undefined;
+    throw error;
+  };
+
 /** Ludus or a service that it needs has failed. Exit status 4, or HTTP 503. */
 export class ServiceError extends Error {}
 

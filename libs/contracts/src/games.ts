@@ -73,3 +73,8 @@ export type GameOutline = z.infer<typeof GameOutline>;
 /** One version of a user's game. */
 export const GameVersion = z.object({ hash: Hash, outline: GameOutline });
 export type GameVersion = z.infer<typeof GameVersion>;
+
+export const OwnGameScript = GameVersion.extend({
+  code: z.string().describe('A CommonJS module that requires nothing but `ludus`'),
+});
+export type OwnGameScript = z.infer<typeof OwnGameScript>;

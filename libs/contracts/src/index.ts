@@ -1,4 +1,5 @@
 export * from './access.ts';
+export * from './activity.ts';
 export * from './api.ts';
 export * from './bot-records.ts';
 export * from './bots.ts';
@@ -17,6 +18,7 @@ export * from './matches.ts';
 export * from './paging.ts';
 export * from './parameters.ts';
 export * from './quotas.ts';
+export * from './repeats.ts';
 export * from './set-aside.ts';
 export * from './sides.ts';
 export * from './standings.ts';

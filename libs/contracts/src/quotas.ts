@@ -21,6 +21,8 @@ const QUOTA_SETTINGS = {
   memberMemoryMb: ['LUDUS_MEMBER_MEMORY_MB', 2048],
   memberRequests: ['LUDUS_MEMBER_REQUESTS', 500],
   visitorRequests: ['LUDUS_VISITOR_REQUESTS', 1000],
+  repeatsAtOnce: ['LUDUS_REPEATS_AT_ONCE', 3],
+  repeatsAnHour: ['LUDUS_REPEATS_AN_HOUR', 60],
 } as const;
 
 export type Quota = keyof typeof QUOTA_SETTINGS;
@@ -59,12 +61,19 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
     `a member may send at most ${limit} requests in ${RATE_WINDOW_MS / 1000} s`,
   visitorRequests: (limit) =>
     `without a token, an address may send at most ${limit} requests in ${RATE_WINDOW_MS / 1000} s`,
+  repeatsAtOnce: (limit) => `a caller may have at most ${limit} matches being played again`,
+  repeatsAnHour: (limit) => `a caller may have at most ${limit} matches played again in an hour`,
+};
+
+const REFUSALS: Partial<Record<Quota, Refusal>> = {
+  memberRunning: 'conflict',
+  repeatsAtOnce: 'too-often',
+  repeatsAnHour: 'too-often',
 };
 
 export function quotaError(quotas: Quotas, quota: Quota): InputError {
   const excess = EXCESS[quota](quotas[quota].toLocaleString('en'));
-  const refusal: Refusal = quota === 'memberRunning' ? 'conflict' : 'too-large';
-  return new InputError(`${excess} (${QUOTA_SETTINGS[quota][0]})`, refusal);
+  return new InputError(`${excess} (${QUOTA_SETTINGS[quota][0]})`, REFUSALS[quota] ?? 'too-large');
 }
 
 export function enforceQuota(quotas: Quotas, quota: Quota, amount: number): void {

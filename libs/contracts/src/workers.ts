@@ -35,6 +35,7 @@ export function canRun(capabilities: readonly string[], { runner, language }: Ne
 export const WorkerInfo = z.object({
   name: z.string(),
   slots: z.int(),
+  busy: z.int().optional().describe('Slots in use, up to two seconds ago'),
   runners: z.array(z.string()).describe('What it can run: `isolate`, `url`, or `SANDBOX:LANGUAGE`'),
   games: z
     .array(z.string())

@@ -45,6 +45,12 @@ function progressOf(row: StoredEvaluation): EvaluationProgress {
   return { id, game, status, error, played, reused, planned, ...test, ...owner, createdAt };
 }
 
+export const listingOf = (row: StoredEvaluation): EvaluationListing => ({
+  ...progressOf(row),
+  kind: row.spec.kind,
+  bots: row.spec.entrants.map(({ name }) => name),
+});
+
 function found<Row>(id: string, row: Row | undefined): Row {
   if (row === undefined) throw new InputError(`there is no evaluation "${id}"`, 'not-found');
   return row;
@@ -114,14 +120,7 @@ export class Evaluations {
 
   async list(query: PageQuery): Promise<Page<EvaluationListing>> {
     const { items, next } = await this.store.evaluations.list(query);
-    return {
-      items: items.map((row) => ({
-        ...progressOf(row),
-        kind: row.spec.kind,
-        bots: row.spec.entrants.map(({ name }) => name),
-      })),
-      next,
-    };
+    return { items: items.map(listingOf), next };
   }
 
   async get(id: string): Promise<Evaluation> {

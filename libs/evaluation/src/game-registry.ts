@@ -1,4 +1,4 @@
-import { Hash, InputError, type GameVersion } from '@ludus/contracts';
+import { Hash, InputError, type GameVersion, type OwnGameScript } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
 import { admitGame, knowGame, unpackGame } from '@ludus/runners';
 import type { Store } from '@ludus/store';
@@ -36,6 +36,14 @@ export class GameRegistry {
       reference,
       latest.map((game) => game.name),
     );
+  }
+
+  /** Without its source map, which holds the files as they were written. */
+  async readScript(reference: string): Promise<OwnGameScript> {
+    const version = await this.find(reference);
+    const bytes = await this.store.bots.readPackage(version.hash);
+    if (!bytes) throw unknownGame(reference);
+    return { ...version, code: unpackGame(bytes).script.code };
   }
 
   /** A name for one version of the game, which `requireGame` knows from now on. */

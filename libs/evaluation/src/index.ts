@@ -1,3 +1,4 @@
+export { describeActivity } from './activity.ts';
 export { readClassList } from './accounts/class-list.ts';
 export { Member } from './accounts/member.ts';
 export { Tokens } from './accounts/tokens.ts';
@@ -6,6 +7,7 @@ export { describeGame, describeVersion, requireGame, resolveConditions } from '.
 export { readWorkerRecords } from './healing/suspects.ts';
 export { makeCsvHeader, makeCsvRows } from './match-csv.ts';
 export { MatchWorker, OUR_GAMES } from './match-worker.ts';
+export { Repeats } from './repeats.ts';
 export { ResultKeeper } from './result-keeper.ts';
 export { DEFAULT_MATCHES_PER_PAIRING, planRoundRobin, seatsAt } from './round-robin.ts';
 export { Scheduler, type Healing } from './scheduler.ts';

@@ -44,7 +44,7 @@ export function lanesOf(workers: readonly WorkerInfo[]): Lane[] {
 /** Those that have its rules. A basic worker cannot read a list's jobs. */
 export function fitFor<Some extends Abilities>(
   some: readonly Some[],
-  spec: EvaluationSpec,
+  spec: Pick<EvaluationSpec, 'kind' | 'conditions'>,
 ): Some[] {
   return some.filter(
     (one) => hasRules(one, spec.conditions) && !(spec.kind === 'list' && isBasic(one)),

@@ -58,7 +58,9 @@ export class MatchWorker {
     this.attempts = new Attempts(queue, this.name, work, options.onReport);
     const every = (name: string, task: () => Promise<void>) =>
       new Pump(name, options.heartbeatMs ?? PRESENCE_MS / 5, options.logger, task);
-    this.presence = every('announcing this worker', () => queue.announce(info));
+    this.presence = every('announcing this worker', () =>
+      queue.announce({ ...info, busy: this.busySlots }),
+    );
     this.progress = every('telling of progress', () => this.attempts.claims.flush());
     this.unsubscribe = queue.onSignal((signal) => {
       if (signal.kind === 'cancelled') this.abandon(signal.evaluation);

@@ -1,6 +1,7 @@
 import {
   InputError,
   makeMatchId,
+  nothingIf,
   parseMatchId,
   rotationsIn,
   type Match,
@@ -99,6 +100,11 @@ export class Matches {
     const replay = stored && (await parseReplayFile(stored.file, index));
     if (!replay) throw new InputError(`match ${id} has no stored replay`, 'not-found');
     return replay;
+  }
+
+  /** Of a match that exists. Nothing if its replay was removed to stay within the budget. */
+  findReplay(id: string): Promise<Replay | undefined> {
+    return this.replay(id).catch(nothingIf('not-found'));
   }
 
   /** Batches finish out of order, and a cursor that had passed this match would never return to it. */

@@ -7,6 +7,7 @@ import { halt, withdraw } from './halt.ts';
 import { recalled } from './healing/history.ts';
 import { remedy, type Remedy } from './healing/mishaps.ts';
 import { storeChecks } from './judging.ts';
+import { isRepeat, recordRepeat } from './repeats.ts';
 import { Twins } from './reuse/twins.ts';
 import { steeringOf } from './steerings.ts';
 
@@ -15,9 +16,9 @@ const MAX_REUSED_BYTES = 2 ** 20;
 
 /**
  * `ignored`: the batch is stored already, or its evaluation is not running. `voided`: its worker has been
- * dismissed. `dropped`: a ladder goes on without it.
+ * dismissed. `dropped`: a ladder goes on without it. `repeated`: a stored match, played again for its logs.
  */
-export type Receipt = 'stored' | 'ignored' | 'voided' | 'rejected' | Remedy['receipt'];
+export type Receipt = 'stored' | 'ignored' | 'voided' | 'rejected' | 'repeated' | Remedy['receipt'];
 
 interface Settlement {
   readonly receipt: Receipt;
@@ -150,6 +151,7 @@ export async function recordReport(
   report: Report,
   onSetAside?: (matches: number) => void,
 ): Promise<Receipt> {
+  if (isRepeat(report.ticket)) return recordRepeat(store, report).then(() => 'repeated');
   const { evaluation: id } = report.ticket;
   // Asked before the transaction, which must not wait for Redis.
   const workers = report.kind === 'failed' ? await queue.workers() : [];

@@ -41,6 +41,9 @@ export class ResultKeeper {
       const receipt = await recordReport(store, queue, report, options.onSetAside);
       options.onRecord?.(report, receipt);
       this.pump.wake();
+      // The results are safe by now, and a gap in a chart is no reason to try again.
+      if (receipt === 'stored' && report.kind === 'played')
+        await queue.throughput.add(report.results.length).catch(() => undefined);
     });
   }
 

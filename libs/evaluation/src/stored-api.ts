@@ -31,6 +31,7 @@ export function createStoredApi(
     addGame: (packed) => games.add(packed),
     listGames: () => games.list(),
     findGame: (reference) => games.find(reference),
+    readGameScript: (reference) => games.readScript(reference),
 
     uploadBot: async (upload) => bots.upload(await games.pinned(upload)),
     listBots: (query) => bots.list(query),

@@ -13,7 +13,8 @@ export { checkConformance, seatCountsOf, type Conformance } from './conformance/
 export type { OnePly, Problem, Serving } from './serving.ts';
 export * as fillerParts from './filler/index.ts';
 export { BrokenRules, completeGame, type CallWatcher } from './own/complete.ts';
-export { OWN_PROTOCOLS, outlinedGame } from './own/outline.ts';
+export { OWN_PROTOCOLS, describeAsJson, outlinedGame } from './own/outline.ts';
+export { SCRIPT_PARAMETERS, runScript } from './own/script.ts';
 
 export const GAMES: readonly BundledGame[] = [
   fruitbots,

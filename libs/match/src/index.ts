@@ -10,3 +10,4 @@ export * from './options.ts';
 export * from './protocol.ts';
 export * from './random.ts';
 export * from './replay.ts';
+export * from './timeline.ts';

@@ -1,6 +1,6 @@
 import { excerpt, type Fault } from './fault.ts';
 import type { Announcement, AnyAction, Game, IllegalPolicy, Outcome, Seat, Turn } from './game.ts';
-import { LogTail } from './log-tail.ts';
+import { keepLog, type LogLimits } from './log-tail.ts';
 import type { OptionValues } from './options.ts';
 import type { Conversation, Message, Protocol } from './protocol.ts';
 import {
@@ -12,7 +12,7 @@ import {
 } from './random.ts';
 import { REPLAY_FORMAT, type Replay } from './replay.ts';
 
-export interface MatchSetup {
+export interface MatchSetup extends LogLimits {
   readonly game: Game;
   readonly options: OptionValues;
   readonly seed: number;
@@ -20,7 +20,6 @@ export interface MatchSetup {
   readonly protocols: readonly Protocol[];
   readonly aliases?: readonly (string | undefined)[];
   readonly onIllegal: IllegalPolicy;
-  readonly maxLogLength: number;
 }
 
 /** The loop's only request of its driver: carry this message to that seat's bot. */
@@ -50,7 +49,7 @@ interface Player {
   readonly seat: Seat;
   readonly conversation: Conversation;
   readonly legalActions: () => readonly AnyAction[] | undefined;
-  readonly log: LogTail;
+  readonly log: ReturnType<typeof keepLog>;
   readonly cpuMicros: number[];
   stoppedBy: Fault | undefined;
 }
@@ -88,7 +87,7 @@ class Match {
       seat,
       conversation: protocol.converse({ seat, seats, options, alias: setup.aliases?.[seat] }),
       legalActions: () => game.legalActions?.(this.state, seat),
-      log: new LogTail(seat, setup.maxLogLength),
+      log: keepLog(seat, setup),
       cpuMicros: [],
       stoppedBy: undefined,
     }));

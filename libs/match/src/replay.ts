@@ -1,7 +1,7 @@
 import type { TimedFault } from './fault.ts';
 import type { Game, Seat, Turn } from './game.ts';
 import type { OptionValues } from './options.ts';
-import { CHANCE_STREAM, createRandom } from './random.ts';
+import { CHANCE_STREAM, createRandom, type Random } from './random.ts';
 
 export const REPLAY_FORMAT = 1;
 
@@ -30,6 +30,20 @@ export interface Replay {
   readonly logs: readonly LogEntry[];
 }
 
+/** Brings a state up to `turn` from the one before. Returns how many faults have then gone into it. */
+export function applyTurn(
+  game: Game,
+  { state, turn, faults }: { state: unknown; turn: number; faults: number },
+  replay: Pick<Replay, 'turns' | 'faults'>,
+  chance: Random,
+): number {
+  for (let fault = replay.faults[faults]; fault?.turn === turn; fault = replay.faults[++faults])
+    game.applyFault(state, fault.seat, fault, chance);
+  const actions = replay.turns[turn - 1];
+  if (actions?.some((action) => action !== null)) game.apply(state, actions, chance);
+  return faults;
+}
+
 /** Yields one state object, changed in place: at the start, then after each turn. */
 export function* positions(
   game: Game,
@@ -38,16 +52,8 @@ export function* positions(
 ): Generator<{ turn: number; state: unknown }> {
   const chance = createRandom(match.seed, CHANCE_STREAM);
   const state = game.setup(match.seats, match.options, chance);
-  for (let turn = 0, applied = 0; turn <= replay.turns.length; turn++) {
-    for (
-      let fault = replay.faults[applied];
-      fault?.turn === turn;
-      fault = replay.faults[++applied]
-    ) {
-      game.applyFault(state, fault.seat, fault, chance);
-    }
-    const actions = replay.turns[turn - 1];
-    if (actions?.some((action) => action !== null)) game.apply(state, actions, chance);
+  for (let turn = 0, faults = 0; turn <= replay.turns.length; turn++) {
+    faults = applyTurn(game, { state, turn, faults }, replay, chance);
     yield { turn, state };
   }
 }

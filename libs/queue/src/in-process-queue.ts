@@ -1,5 +1,6 @@
 import type { Claim, Job, Logger, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
 import { jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
+import { InProcessThroughput } from './throughput.ts';
 
 interface Taker<Item> {
   readonly handle: (item: Item) => Promise<void>;
@@ -60,6 +61,7 @@ class Lane<Item extends { ticket: Ticket }> {
 }
 
 export class InProcessQueue implements Queue {
+  readonly throughput = new InProcessThroughput();
   private readonly jobLanes = new Map<string, Lane<Job>>();
   private readonly reports: Lane<Report>;
   private readonly listeners = new Set<(signal: Signal) => void>();

@@ -1,4 +1,5 @@
 import type { Claim, Job, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
+import type { Throughput } from './throughput.ts';
 
 export interface Consumer {
   /** Takes nothing more, and waits for what it has taken. */
@@ -46,6 +47,8 @@ export interface Queue {
   announce(worker: WorkerInfo): Promise<void>;
   withdraw(workerName: string): Promise<void>;
   workers(): Promise<WorkerInfo[]>;
+
+  readonly throughput: Throughput;
 
   /** Of all lanes together. */
   depths(): Promise<Depths>;

@@ -29,6 +29,7 @@ import {
 import { checkEviction } from './eviction.ts';
 import { ISOLATE_LANE } from './lane.ts';
 import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
+import { RedisThroughput } from './throughput.ts';
 
 const TIMEOUT_MS = 5000;
 const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
@@ -40,6 +41,7 @@ const HELD_STATES = ['waiting', 'active', 'delayed'];
 const CLAIM_SECONDS = 86_400;
 
 export class RedisQueue implements Queue {
+  readonly throughput: RedisThroughput;
   private readonly queues = new Map<string, BullQueue>();
   private readonly listeners = new Set<(signal: Signal) => void>();
   private readonly redis: Redis;
@@ -61,6 +63,9 @@ export class RedisQueue implements Queue {
       commandTimeout: TIMEOUT_MS,
     });
     this.subscriber = this.redis.duplicate();
+    this.throughput = new RedisThroughput(this.redis, `${prefix}:throughput`, (work) =>
+      this.reach(work),
+    );
     // Whoever sends the next command reports it.
     for (const client of [this.redis, this.subscriber])
       client.on('error', (error) => (this.lastError = error));
@@ -215,7 +220,7 @@ export class RedisQueue implements Queue {
     const queues = [...this.queues.values()];
     if (this.prefix !== SHARED_PREFIX)
       await Promise.allSettled([
-        this.redis.del(this.lanesKey),
+        this.redis.del(this.throughput.key, this.lanesKey),
         ...queues.map((queue) => queue.obliterate({ force: true })),
       ]);
     await Promise.all(queues.map((queue) => queue.close()));

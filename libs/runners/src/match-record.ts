@@ -79,6 +79,7 @@ export function setupOf(
     protocols,
     onIllegal,
     maxLogLength: limits.logKb * 1024,
+    logsFromTurn: conditions.logsFromTurn,
   };
 }
 

@@ -12,6 +12,7 @@ const BY_PAIRING = [
   'resultMarks',
   'fingerprints',
   'replays',
+  'repeats',
   'batches',
   'workerCounts',
   'voidedResults',

@@ -43,6 +43,7 @@ const DEPENDENT_TABLES = [
   'resultMarks',
   'fingerprints',
   'replays',
+  'repeats',
   'replayUsage',
   'batches',
   'workerCounts',

@@ -8,3 +8,4 @@ export type { NewPairing, PairingSetup, StoredPairing } from './pairing-table.ts
 export type { SeatedResult, StoredResult } from './result-table.ts';
 export { Store, describeStore, sqliteFileIn, type StoreLocation } from './store.ts';
 export type { StoredVoiding, WorkerCount } from './worker-table.ts';
+export type { StoredRepeat } from './repeat-table.ts';

@@ -14,6 +14,7 @@ import { LeaseTable } from './lease-table.ts';
 import { ListTable } from './list-table.ts';
 import { migrate } from './migrations/index.ts';
 import { PairingTable } from './pairing-table.ts';
+import { RepeatTable } from './repeat-table.ts';
 import { ResultTable } from './result-table.ts';
 import { Rewinding } from './rewinding.ts';
 import type { Database, Engine, Tables } from './tables.ts';
@@ -45,6 +46,7 @@ export class Store {
   readonly ladders: LadderTable;
   readonly leases: LeaseTable;
   readonly lists: ListTable;
+  readonly repeats: RepeatTable;
   readonly results: ResultTable;
   readonly batches: BatchTable;
   readonly workers: WorkerTable;
@@ -62,6 +64,7 @@ export class Store {
     this.ladders = new LadderTable(db);
     this.leases = new LeaseTable(db);
     this.lists = new ListTable(db);
+    this.repeats = new RepeatTable(db);
     this.results = new ResultTable(db);
     this.batches = new BatchTable(db);
     this.workers = new WorkerTable(db);

@@ -173,6 +173,21 @@ export interface Tables extends HealingTables {
   /** One row for each distinct sample, so that copies are told apart as they arrive. */
   fingerprints: { evaluation: number; pairing: number; fingerprint: string };
 
+  repeats: {
+    id: string;
+    evaluation: number;
+    pairing: number;
+    matchId: string;
+    fromTurn: number;
+    caller: string;
+    lane: string;
+    requestedAt: number;
+    status: 'waiting' | 'played' | 'failed' | 'dropped';
+    /** Its result as JSON, or why it failed. */
+    outcome: string;
+    file: Uint8Array | null;
+  };
+
   /** One row for each stored batch. */
   replays: { evaluation: number; pairing: number; firstSample: number; file: Uint8Array };
 }

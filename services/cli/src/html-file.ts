@@ -5,13 +5,15 @@ declare const LUDUS_BUNDLE_URL: string;
 
 /** It can reach nothing outside itself. */
 const POLICY =
-  "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
+  "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; worker-src blob:; img-src data:";
+
+export const readBundled = (name: string) =>
+  readFileSync(new URL(`web/${name}`, LUDUS_BUNDLE_URL), 'utf8');
 
 /** Writes one of the web app's self-contained pages, with the data that it shows. */
 export function writeHtmlFile(file: string, page: 'report' | 'replay', data: unknown): void {
   // The bundler has made sure that neither holds its own end tag.
-  const bundled = (extension: string) =>
-    readFileSync(new URL(`web/${page}.${extension}`, LUDUS_BUNDLE_URL), 'utf8');
+  const bundled = (extension: string) => readBundled(`${page}.${extension}`);
   const html = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -135,6 +135,7 @@ function addPlaying(program: Command): void {
     .addOption(sandboxOption())
     .option('--game <path>', 'your own copy of a game that was added to the server')
     .option('--boards', 'draw the position after every turn')
+    .option('--html <file>', 'write it as one page; with --log, dropped logs are recovered')
     .option('--verify', 'play it again and compare')
     .option(
       '--with <bot>',

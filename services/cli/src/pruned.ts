@@ -1,11 +1,8 @@
-import { InputError, type LudusApi, type PublicReplay } from '@ludus/contracts';
+import { nothingIf, type LudusApi, type PublicReplay } from '@ludus/contracts';
 
 /** Of a match that exists. Nothing if its replay was removed to stay within the budget. */
 export function findReplay(api: LudusApi, id: string): Promise<PublicReplay | undefined> {
-  return api.getReplay(id).catch((error: unknown) => {
-    if (error instanceof InputError && error.refusal === 'not-found') return undefined;
-    throw error;
-  });
+  return api.getReplay(id).catch(nothingIf('not-found'));
 }
 
 export const REPLAY_REMOVED = 'Its moves and logs were removed to save space';

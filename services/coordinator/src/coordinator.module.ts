@@ -17,6 +17,7 @@ import { GamesController } from './games/games.controller.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
 import { LaddersController } from './ladders/ladders.controller.ts';
 import { MatchesController } from './matches/matches.controller.ts';
+import { RepeatsController } from './matches/repeats.controller.ts';
 import { API, SETUP, type CoordinatorSetup } from './setup.ts';
 
 @Module({
@@ -28,6 +29,7 @@ import { API, SETUP, type CoordinatorSetup } from './setup.ts';
     EvaluationsController,
     LaddersController,
     MatchesController,
+    RepeatsController,
     ClusterController,
     WorkersController,
     ProbesController,

@@ -27,8 +27,8 @@ export type View = Pick<State, 'height' | 'columns' | 'lastMove'>;
 /** Heard by a seat whose move was refused. */
 export type Event = 'invalid';
 
-const LINE_LENGTH = 4;
-const DIRECTIONS = [
+export const LINE_LENGTH = 4;
+export const DIRECTIONS = [
   [1, 0],
   [0, 1],
   [1, 1],

@@ -1,7 +1,7 @@
 import { fruitAt } from './board.ts';
 import { MOVES, type Move, type State } from './rules.ts';
 
-const FRUIT_NAMES = ['apple', 'banana', 'cherry', 'melon', 'orange'];
+export const FRUIT_NAMES = ['apple', 'banana', 'cherry', 'melon', 'orange'];
 
 export function describeAction(move: Move): string {
   return Object.entries(MOVES).find(([, value]) => value === move)?.[0] ?? String(move);

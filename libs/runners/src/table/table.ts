@@ -3,7 +3,8 @@
 
 import type { Conditions, ParameterValues } from '@ludus/contracts';
 import {
-  LogTail,
+  keepLog,
+  type LogLimits,
   firstDifference,
   playAsync,
   type Answer,
@@ -54,13 +55,13 @@ interface Attempt {
   readonly doubt: { readonly reason: string; readonly turn: number } | undefined;
 }
 
-function withLastWords(replay: Replay, lastWords: readonly string[], maxLength: number): Replay {
+function withLastWords(replay: Replay, lastWords: readonly string[], limits: LogLimits): Replay {
   if (!lastWords.some(Boolean)) return replay;
   const logs = lastWords.flatMap((words, seat) => {
-    const tail = new LogTail(seat, maxLength);
-    for (const entry of replay.logs) if (entry.seat === seat) tail.add(entry.turn, entry.text);
-    if (words) tail.add(replay.turns.length, words);
-    return tail.entries;
+    const log = keepLog(seat, limits);
+    for (const entry of replay.logs) if (entry.seat === seat) log.add(entry.turn, entry.text);
+    if (words) log.add(replay.turns.length, words);
+    return log.entries;
   });
   return { ...replay, logs };
 }
@@ -114,7 +115,7 @@ async function playMatch(
   return {
     played: {
       result: resultOf(played, seed),
-      replay: JSON.stringify(withLastWords(played.replay, lastWords, setup.maxLogLength)),
+      replay: JSON.stringify(withLastWords(played.replay, lastWords, setup)),
     },
     turns,
     doubt: doubted && { reason, turn: doubted.turn },

@@ -11,6 +11,7 @@ import { addResultMarks } from './0007-result-marks.ts';
 import { addAccounts } from './0008-accounts.ts';
 import { addBotEntries } from './0009-bot-entries.ts';
 import { addHealing } from './0010-healing.ts';
+import { addRepeats } from './0011-repeats.ts';
 
 /** Append only: users' databases have run the ones that are here. */
 const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promise<void>> = {
@@ -24,6 +25,7 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
   '0008-accounts': addAccounts,
   '0009-bot-entries': addBotEntries,
   '0010-healing': addHealing,
+  '0011-repeats': addRepeats,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */

@@ -1,30 +1,27 @@
 import {
   InputError,
   canSit,
-  conditionsOf,
   optionSetOf,
   parseBotReference,
   parseMatchId,
   sideName,
-  type EvaluationSpec,
   type LudusApi,
-  type Match,
-  type PublicReplay,
   type Sided,
 } from '@ludus/contracts';
 import { firstDifference, type LogEntry } from '@ludus/match';
-import { gameFor } from '@ludus/runners';
 import { isLocal, nameOf, readBotArguments, type GivenBot } from '../bot-arguments.ts';
 import { checkBot, contentOf } from '../bot-lookup.ts';
 import { EXIT } from '../exit-status.ts';
 import type { BotFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
 import { nameGameAt } from '../own-games/game-argument.ts';
-import { isStrangersGame, recallGame } from '../own-games/named.ts';
+import { isStrangersGame } from '../own-games/named.ts';
 import { commandLine } from '../hints.ts';
 import { playOne } from '../play-one.ts';
-import { LOGS_DROPPED, REPLAY_REMOVED, findReplay } from '../pruned.ts';
+import { LOGS_DROPPED, REPLAY_REMOVED } from '../pruned.ts';
+import { writeReplayPage } from '../replay-page.ts';
 import { readSettings } from '../settings.ts';
+import { botsBySeat, entrantsBySeat, readMatch, type Stored } from '../stored-match.ts';
 import { print, printJson, shellWord, tell } from '../terminal.ts';
 import { describeDifference, isSameMatch } from '../views/difference.ts';
 import { describeFault } from '../views/faults.ts';
@@ -37,30 +34,7 @@ interface ReplayFlags extends PlaceFlags, BotFlags {
   readonly boards?: boolean;
   readonly verify?: boolean;
   readonly with?: string;
-}
-
-interface Stored extends Omit<ShownMatch, 'replay'> {
-  readonly replay: PublicReplay | undefined;
-  readonly match: Match;
-  readonly spec: EvaluationSpec;
-}
-
-async function readMatch(api: LudusApi, id: string): Promise<Stored> {
-  const match = await api.getMatch(id);
-  const [{ spec }, replay] = await Promise.all([
-    api.getEvaluation(match.evaluation),
-    findReplay(api, id),
-  ]);
-  const conditions = {
-    ...conditionsOf(spec, match.pairing),
-    ...(match.options && { options: match.options }),
-  };
-  await recallGame(api, conditions);
-  return { game: gameFor(conditions), conditions, match, replay, spec };
-}
-
-function entrantsBySeat({ match, spec }: Stored) {
-  return match.seats.flatMap(({ bot }) => spec.entrants.filter(({ name }) => name === bot));
+  readonly html?: string;
 }
 
 /** By the name in the standings, else by the registered one, which may have a folder before it. */
@@ -120,11 +94,7 @@ async function playAgain(
   flags: ReplayFlags,
 ): Promise<void> {
   const { match, game, conditions } = stored;
-  const bySeat = entrantsBySeat(stored).map(({ name, hash }, seat) => ({
-    name,
-    hash,
-    parameters: match.seats[seat]?.parameters,
-  }));
+  const bySeat = botsBySeat(stored);
   const contents = edited && (await contentOf(api, game, edited));
   const seat = contents ? seatOf(stored, edited, contents.manifest, flags.with ?? '') : -1;
   const replaced = bySeat[seat];
@@ -177,9 +147,19 @@ export async function replay(id: string, flags: ReplayFlags): Promise<void> {
   const settings = readSettings(flags);
   if (!parseMatchId(id))
     throw new InputError(`"${id}" is not the id of a match; "ludus matches" lists them`);
+  if (flags.html !== undefined && (flags.verify || flags.with !== undefined))
+    throw new InputError(
+      '--html shows the stored match, so it goes with neither --verify nor --with',
+    );
   if (flags.game !== undefined) await nameGameAt(flags.game);
   await withWorkspace(settings, 'read', async ({ api }) => {
     const stored = await readMatch(api, id);
+    if (flags.html !== undefined) {
+      await writeReplayPage(api, settings, stored, flags.html, flags.log ?? false);
+      if (flags.json) printJson({ match: id, html: flags.html });
+      else print(`Wrote the replay of match ${id} to ${flags.html}`);
+      return;
+    }
     const [edited] = await readBotArguments(
       stored.game,
       flags.with === undefined ? [] : [flags.with],

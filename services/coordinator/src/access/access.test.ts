@@ -17,7 +17,7 @@ const AUDIENCES = [
   [/^GET me$/, ['nobody', 'worker', ...MEMBERS]],
   [/^GET cluster$/, ['worker', ...READERS]],
   [/^GET packages\/{hash}$/, ['worker', 'ada']],
-  [/^GET games(\/{game})?$/, READERS],
+  [/^GET games(\/{game}(\/script)?)?$/, READERS],
   [/^GET bots(\/{game}\/{bot})?$/, READERS],
   [/^GET bots\/(latest|{game}\/{bot}\/(versions|record|evaluations))$/, READERS],
   [/^GET bots\/{game}\/{bot}\/(source|archive|build)$/, ['ada']],
@@ -28,7 +28,8 @@ const AUDIENCES = [
   [/^GET evaluations\/{id}\/matches(\.csv|\.ndjson)?$/, READERS],
   [/^(POST evaluations\/{id}\/(cancel|resume)|DELETE evaluations\/{id})$/, ['ada']],
   [/^GET matches\/{id}(\/replay)?$/, READERS],
-  [/^GET matches\/{id}\/logs$/, ['ada', 'bo']],
+  [/^(GET matches\/{id}\/logs|POST matches\/{id}\/repeat)$/, ['ada', 'bo']],
+  [/^GET matches\/{id}\/repeat$/, READERS],
   [/^GET ladders(\/{name}(\/(bots\/{bot}|cross-table|history))?)?$/, READERS],
   [/^POST ladders\/{name}\/(join|retire)$/, MEMBERS],
 ];
@@ -73,6 +74,8 @@ beforeAll(async () => {
   await ok('ada', 'POST bots', botForm('dud', 'var make_move = 1;'));
   await ok('bo', 'POST bots', botForm('bos', sourceOf('bo')));
   duel = await played('ada', 'POST evaluations', { bots: ['adas', 'bos'], matches: 2 });
+  await ok('ada', `POST matches/${duel}-0-0-0/repeat`);
+  await until(`GET matches/${duel}-0-0-0/repeat`, 'played');
   const need = { wins: 1, games: 1 };
   const judge = { bots: ['adas', 'dud'], against: ['bos'], need };
   judging = await played('bo', 'POST evaluations/judge', judge);
@@ -101,7 +104,9 @@ describe('every route of the OpenAPI document', () => {
         const aim = isSpared ? fill(route, 'none', 'none').replace('club', 'none') : fill(route);
         const { status } = await call(who, aim);
         const refusal = ['nobody', 'wrong'].includes(who) ? 401 : 403;
-        const allowed = route.startsWith('GET') ? [200] : [200, 202, 400, 404];
+        // Fruitbots is bundled, and has no script.
+        const found = route.endsWith('/script') ? 404 : 200;
+        const allowed = route.startsWith('GET') ? [found] : [200, 202, 400, 404];
         expect(isAllowed ? allowed : [refusal], `${who}: ${route}`).toContain(status);
       }
     }
@@ -123,7 +128,11 @@ describe('every route of the OpenAPI document', () => {
     }
     const [adas, duds, bos] = seen.admin;
     expect(adas).toEqual(
-      expect.arrayContaining([`GET matches/${duel}-0-0-0/logs`, 'GET ladders/club']),
+      expect.arrayContaining([
+        `GET matches/${duel}-0-0-0/logs`,
+        `GET matches/${duel}-0-0-0/repeat`,
+        'GET ladders/club',
+      ]),
     );
     expect(duds).toEqual(
       expect.arrayContaining([

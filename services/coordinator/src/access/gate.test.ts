@@ -56,7 +56,12 @@ describe('the rate limit', () => {
     expect(await statusesOf('nobody', from('192.0.2.2'))).toEqual([...within, 429]);
 
     // Only the last address is the proxy's word.
-    const { headers, json } = await call('nobody', 'GET me', undefined, from('192.0.2.9, 192.0.2.2'));
+    const { headers, json } = await call(
+      'nobody',
+      'GET me',
+      undefined,
+      from('192.0.2.9, 192.0.2.2'),
+    );
     expect(json).toMatchObject({ status: 429, detail: expect.stringContaining('LUDUS_VISITOR') });
     expect(Number(headers.get('retry-after'))).toBeGreaterThanOrEqual(1);
   });

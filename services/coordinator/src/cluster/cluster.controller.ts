@@ -1,5 +1,6 @@
-import { ClusterInfo, type LudusApi } from '@ludus/contracts';
-import { Controller, Get, Inject } from '@nestjs/common';
+import { ClusterInfo, ClusterQuery, type LudusApi } from '@ludus/contracts';
+import { describeActivity } from '@ludus/evaluation';
+import { Controller, Get, Inject, Query } from '@nestjs/common';
 import { Allow, Who } from '../access/access.guard.ts';
 import type { Caller } from '../access/caller.ts';
 import { Answers } from '../http/openapi.ts';
@@ -14,9 +15,17 @@ export class ClusterController {
 
   @Get()
   @Allow('reader', 'worker')
-  @Answers('The workers that are there now', ClusterInfo)
-  async get(@Who() caller: Caller): Promise<ClusterInfo> {
+  @Answers('The workers that are there now, and on request what they are doing', ClusterInfo)
+  async get(
+    @Query({ schema: ClusterQuery }) query: ClusterQuery,
+    @Who() caller: Caller,
+  ): Promise<ClusterInfo> {
     const authorized = caller.isAdmin || caller.role === 'worker';
-    return { workers: await this.api.listWorkers(), exposed: this.setup.exposed, authorized };
+    const { store, queue, exposed } = this.setup;
+    const workers = await this.api.listWorkers();
+    // A worker's token reads no evaluations.
+    const wanted = query.activity && caller.role !== 'worker';
+    const activity = wanted ? await describeActivity(store, queue, workers) : undefined;
+    return { workers, exposed, authorized, activity };
   }
 }

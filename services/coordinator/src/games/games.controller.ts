@@ -3,6 +3,7 @@ import {
   GameVersion,
   InputError,
   MAX_GAME_MB,
+  OwnGameScript,
   Text,
   pageOf,
   type LudusApi,
@@ -61,5 +62,12 @@ export class GamesController {
   async get(@Param('game', { schema: Text }) game: string): Promise<GameInfo> {
     const bundled = GAMES.find(({ rules }) => rules.name === game.toLowerCase());
     return bundled ? describeGame(bundled) : describeVersion(await this.api.findGame(game));
+  }
+
+  @Get(':game/script')
+  @Public()
+  @Answers("A user's game as one script, from which a viewer recomputes positions", OwnGameScript)
+  script(@Param('game', { schema: Text }) game: string): Promise<OwnGameScript> {
+    return this.api.readGameScript(game);
   }
 }

@@ -9,13 +9,19 @@ const SECTIONS = ['evaluations', 'matches', 'ladders', 'bots', 'cluster', 'accou
 /** Charts bring their own style elements. */
 const POLICY =
   "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+/** The frame that runs a user's game has no origin, however it is opened, and no network. */
+const REFEREE_POLICY =
+  "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; worker-src blob:; frame-ancestors 'self'";
 
 /** Files alone, which need no token: every figure on a page comes from the API. */
 export async function webApp(fastify: FastifyInstance): Promise<void> {
   const root = fileURLToPath(new URL('web', LUDUS_BUNDLE_URL));
   await fastify.register(fastifyStatic, { root, prefix: '/assets/', index: false });
-  fastify.addHook('onSend', async (_request, reply) => {
-    reply.header('content-security-policy', POLICY);
+  fastify.addHook('onSend', async ({ url }, reply) => {
+    reply.header(
+      'content-security-policy',
+      url === '/assets/referee.html' ? REFEREE_POLICY : POLICY,
+    );
   });
   for (const path of ['/', ...SECTIONS.flatMap((section) => [`/${section}`, `/${section}/*`])])
     fastify.get(path, (_request, reply) => reply.sendFile('index.html'));

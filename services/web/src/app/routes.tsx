@@ -2,12 +2,14 @@ import { Route, Switch } from 'wouter';
 import { AccountPage } from '../account/account-page.tsx';
 import { BotPage } from '../bots/bot-page.tsx';
 import { BotsPage } from '../bots/list-page.tsx';
+import { ClusterPage } from '../cluster/cluster-page.tsx';
 import { EvaluationPage } from '../evaluations/evaluation-page.tsx';
 import { EvaluationsPage } from '../evaluations/list-page.tsx';
 import { NewEvaluationPage } from '../evaluations/new-page.tsx';
 import { LadderPage } from '../ladders/ladder-page.tsx';
 import { LaddersPage } from '../ladders/list-page.tsx';
 import { MatchesPage } from '../matches/matches-page.tsx';
+import { MatchPage } from '../replay/match-page.tsx';
 import { Link } from '../ui/link.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
@@ -26,7 +28,8 @@ export function Routes() {
       <Route path="/bots" component={BotsPage} />
       <Route path="/bots/:game">{({ game }) => <BotPage game={game} />}</Route>
       <Route path="/evaluations/:id/matches">{({ id }) => <MatchesPage key={id} id={id} />}</Route>
-
+      <Route path="/matches/:id">{({ id }) => <MatchPage key={id} id={id} />}</Route>
+      <Route path="/cluster" component={ClusterPage} />
       <Route>
         <Page title="Not found">
           <Card>

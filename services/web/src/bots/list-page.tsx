@@ -65,7 +65,7 @@ function Found({ game, search }: { game: string; search: string }) {
   const none = search ? (
     <Empty title="No bot has that in its name" />
   ) : (
-    <Empty title={`No ${game} bot has been uploaded yet`}>
+    <Empty title={`No ${game && `${game} `}bot has been uploaded yet`}>
       Built-in bots can play without that. <code>ludus new</code> writes a bot to start from.
     </Empty>
   );

@@ -147,7 +147,7 @@ function FaultsOfKind({ faults: { kind, count: total, parts, first } }: { faults
               visible(`\n${first.source.file}:${first.source.line}: ${first.source.text}`)}
           </pre>
           <Link to={paths.match(first.match, first.turn)}>
-            Replay the first {kind}, {first.turn === 0 ? 'at start-up' : `in turn ${first.turn}`}
+            Replay the first, {first.turn === 0 ? 'at start-up' : `in turn ${first.turn}`}
           </Link>
         </>
       )}

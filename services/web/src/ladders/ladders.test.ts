@@ -10,7 +10,7 @@ it.runIf(hasBrowser)(
     const { expect } = context;
     const { url } = await startService('serve --jobs 1');
     const page = await openPage(context, `${url}/ladders`);
-  const press = (name) => page.getByRole('button', { name, exact: true }).click();
+    const press = (name) => page.getByRole('button', { name, exact: true }).click();
 
     await press('New ladder');
     await page.getByLabel('Name', { exact: true }).fill('Club');

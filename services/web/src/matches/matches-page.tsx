@@ -1,6 +1,6 @@
 import './matches.css';
 import type { Evaluation } from '@ludus/contracts';
-import { useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import { useSearch } from 'wouter/use-browser-location';
 import { api } from '../api/client.ts';
@@ -14,6 +14,15 @@ import { Empty, Failure, Fetched, MoreButton } from '../ui/states.tsx';
 import { FilterControls } from './filter-controls.tsx';
 import { parseFilter, type Filter } from './filter.ts';
 import { MatchTable } from './match-table.tsx';
+
+/** A plain link could not send the token. */
+async function download(id: string, query: Filter): Promise<void> {
+  const csv = await api().readMatchesCsv(id, { ...query, unbroken: false });
+  const href = URL.createObjectURL(new Blob([new Uint8Array(csv)], { type: 'text/csv' }));
+  Object.assign(document.createElement('a'), { href, download: `${id}-matches.csv` }).click();
+  // Some browsers read it only after the user has chosen a folder.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 /** Why a count that led here may be larger than the list. */
 function caveatOf({ spec }: Evaluation, { bot, opponent, result, fault }: Filter) {
@@ -32,6 +41,7 @@ export function MatchesPage({ id }: { id: string }) {
   const matches = usePages(['matches', id, query], (page) =>
     api().listMatches(id, { ...query, ...page }),
   );
+  const csv = useMutation({ mutationFn: () => download(id, query) });
 
   const evaluation = about.data;
   const names = evaluation?.spec.entrants.map(({ name }) => name) ?? [];
@@ -47,14 +57,23 @@ export function MatchesPage({ id }: { id: string }) {
         { label: title || id, to: paths.evaluation(id) },
       ]}
       actions={
-        running && (
-          <button className="button" onClick={() => void matches.refetch()}>
-            Refresh
+        <>
+          {running && (
+            <button className="button" onClick={() => void matches.refetch()}>
+              Refresh
+            </button>
+          )}
+          <button
+            className="button"
+            disabled={csv.isPending || !matches.data?.length}
+            onClick={() => csv.mutate()}
+          >
+            {csv.isPending ? 'Downloading…' : 'Download CSV'}
           </button>
-        )
+        </>
       }
     >
-      <Failure error={matches.error ? null : about.error} />
+      <Failure error={csv.error ?? (matches.error ? null : about.error)} />
       {evaluation && (
         <Card>
           <FilterControls

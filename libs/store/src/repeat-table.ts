@@ -1,0 +1,83 @@
+import type { Database, Tables } from './tables.ts';
+
+export type StoredRepeat = Omit<Tables['repeats'], 'file'>;
+
+const COLUMNS = [
+  'id',
+  'evaluation',
+  'pairing',
+  'matchId',
+  'fromTurn',
+  'caller',
+  'lane',
+  'requestedAt',
+  'status',
+  'outcome',
+] as const;
+
+/** Matches that are played again for their logs or replay. None is a result, and none is kept for long. */
+export class RepeatTable {
+  constructor(private readonly db: Database) {}
+
+  async add(repeat: StoredRepeat): Promise<void> {
+    await this.db.sql
+      .insertInto('repeats')
+      .values({ ...repeat, file: null })
+      .execute();
+  }
+
+  latest(matchId: string, fromTurn: number): Promise<StoredRepeat | undefined> {
+    return this.rows
+      .where('matchId', '=', matchId)
+      .where('fromTurn', '=', fromTurn)
+      .orderBy('requestedAt', 'desc')
+      .executeTakeFirst();
+  }
+
+  askedBy(caller: string): Promise<StoredRepeat[]> {
+    return this.rows.where('caller', '=', caller).execute();
+  }
+
+  async readFile(id: string): Promise<Uint8Array | undefined> {
+    const row = await this.db.sql
+      .selectFrom('repeats')
+      .select('file')
+      .where('id', '=', id)
+      .executeTakeFirst();
+    return row?.file ? new Uint8Array(row.file) : undefined;
+  }
+
+  /** Does nothing to one that is settled already. */
+  async settle(id: string, ending: Pick<Tables['repeats'], 'status' | 'outcome' | 'file'>) {
+    await this.db.sql
+      .updateTable('repeats')
+      .set(ending)
+      .where('id', '=', id)
+      .where('status', '=', 'waiting')
+      .execute();
+  }
+
+  /** The others keep their rows, which still count against their callers. */
+  async keepNewestFiles(files: number): Promise<void> {
+    const newest = this.db.sql
+      .selectFrom('repeats')
+      .select('id')
+      .where('status', '=', 'played')
+      .orderBy('requestedAt', 'desc')
+      .limit(files);
+    await this.db.sql
+      .updateTable('repeats')
+      .set({ status: 'dropped', outcome: '', file: null })
+      .where('status', '=', 'played')
+      .where('id', 'not in', newest)
+      .execute();
+  }
+
+  async deleteBefore(time: number): Promise<void> {
+    await this.db.sql.deleteFrom('repeats').where('requestedAt', '<', time).execute();
+  }
+
+  private get rows() {
+    return this.db.sql.selectFrom('repeats').select(COLUMNS);
+  }
+}

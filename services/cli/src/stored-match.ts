@@ -1,0 +1,43 @@
+import {
+  conditionsOf,
+  type EvaluationSpec,
+  type LudusApi,
+  type Match,
+  type PublicReplay,
+} from '@ludus/contracts';
+import { gameFor } from '@ludus/runners';
+import { recallGame } from './own-games/named.ts';
+import { findReplay } from './pruned.ts';
+import type { ShownMatch } from './views/match.ts';
+
+export interface Stored extends Omit<ShownMatch, 'replay'> {
+  readonly replay: PublicReplay | undefined;
+  readonly match: Match;
+  readonly spec: EvaluationSpec;
+}
+
+export async function readMatch(api: LudusApi, id: string): Promise<Stored> {
+  const match = await api.getMatch(id);
+  const [{ spec }, replay] = await Promise.all([
+    api.getEvaluation(match.evaluation),
+    findReplay(api, id),
+  ]);
+  const conditions = {
+    ...conditionsOf(spec, match.pairing),
+    ...(match.options && { options: match.options }),
+  };
+  await recallGame(api, conditions);
+  return { game: gameFor(conditions), conditions, match, replay, spec };
+}
+
+export function entrantsBySeat({ match, spec }: Stored) {
+  return match.seats.flatMap(({ bot }) => spec.entrants.filter(({ name }) => name === bot));
+}
+
+export function botsBySeat(stored: Stored) {
+  return entrantsBySeat(stored).map(({ name, hash }, seat) => ({
+    name,
+    hash,
+    parameters: stored.match.seats[seat]?.parameters,
+  }));
+}

@@ -1,0 +1,46 @@
+import { findGame, type BundledGame } from '@ludus/games';
+import { PICTURES, type PictureProps } from '@ludus/games/pictures';
+import { Timeline } from '@ludus/match';
+import { memo, useMemo, type ComponentType } from 'react';
+import { visible } from '../ui/format.ts';
+import { setupOf, type Story, type Telling } from './story.ts';
+
+export interface Staged extends Telling {
+  readonly game: BundledGame;
+  readonly timeline: Timeline;
+}
+
+/** Plays a bundled game's match through once. Nothing, if its rules are not the ones that are here. */
+export function stage(story: Story): Staged | undefined {
+  const { conditions, replay } = story;
+  const game = findGame(conditions.game, conditions.gameHash);
+  if (game?.rules.rulesVersion !== conditions.rulesVersion) return undefined;
+  const deals: number[] = [];
+  let round: number | undefined;
+  const timeline = new Timeline(game.rules, setupOf(story), replay, (state, turn) => {
+    const now = game.roundOf?.(state);
+    if (now !== round) deals.push(turn);
+    round = now;
+  });
+  const describe = (turn: number, seat: number) => {
+    const action = replay.turns[turn - 1]?.[seat] ?? null;
+    return action === null ? undefined : game.describeAction(action);
+  };
+  return { game, timeline, deals, describe };
+}
+
+interface StageProps {
+  readonly story: Story;
+  readonly staged: Staged;
+  readonly turn: number;
+}
+
+export const BundledStage = memo(function BundledStage({ story, staged, turn }: StageProps) {
+  const { game, timeline } = staged;
+  const names = useMemo(() => story.match.seats.map(({ bot }) => visible(bot)), [story]);
+  const position = timeline.at(turn);
+  const Picture = PICTURES[game.rules.name] as
+    ComponentType<PictureProps<unknown, unknown>> | undefined;
+  if (!Picture) return <pre>{game.drawText(position.state).join('\n')}</pre>;
+  return <Picture {...position} actions={story.replay.turns[turn - 1] ?? []} names={names} />;
+});

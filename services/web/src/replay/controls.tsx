@@ -1,0 +1,130 @@
+import { useMemo } from 'react';
+import { count } from '../ui/format.ts';
+import { SPEEDS, neighbour, type Playback } from './playback.ts';
+import type { Incident } from './story.ts';
+
+const ICONS = {
+  start: 'M3 3h2v10H3zM13 3v10L5.5 8z',
+  back: 'M10.5 2.5L5 8l5.5 5.5 1.4-1.4L7.8 8l4.1-4.1z',
+  play: 'M4.5 2.5v11l9-5.5z',
+  pause: 'M4 3h3v10H4zM9 3h3v10H9z',
+  forward: 'M5.5 2.5L11 8l-5.5 5.5-1.4-1.4L8.2 8 4.1 3.9z',
+  end: 'M11 3h2v10h-2zM3 3v10l7.5-5z',
+};
+/** Marks closer than this share of the scrubber are drawn as one. */
+const MARK_PLACES = 200;
+
+interface IconButtonProps {
+  readonly icon: keyof typeof ICONS;
+  readonly label: string;
+  readonly keys: string;
+  readonly onClick: () => void;
+  readonly primary?: boolean;
+}
+
+function IconButton({ icon, label, keys, onClick, primary }: IconButtonProps) {
+  return (
+    <button
+      className={primary ? 'button icon primary' : 'button icon'}
+      aria-label={label}
+      title={`${label} (${keys})`}
+      onClick={onClick}
+    >
+      <svg width="16" height="16" viewBox="0 0 16 16" aria-hidden>
+        <path d={ICONS[icon]} fill="currentColor" />
+      </svg>
+    </button>
+  );
+}
+
+interface ControlsProps {
+  readonly playback: Playback;
+  readonly deals: readonly number[];
+  readonly troubles: readonly Incident[];
+}
+
+function Scrubber({ playback: { turn, last, goTo }, troubles }: ControlsProps) {
+  const marks = useMemo(() => {
+    const byPlace = new Map<number, Incident>();
+    for (const trouble of troubles) {
+      const place = Math.round((MARK_PLACES * trouble.turn) / Math.max(last, 1));
+      const held = byPlace.get(place);
+      if (!held || (held.tone !== 'bad' && trouble.tone === 'bad')) byPlace.set(place, trouble);
+    }
+    // The list of faults does the same for the keyboard.
+    return [...byPlace].map(([place, { turn, tone, title }]) => (
+      <i
+        key={place}
+        data-tone={tone}
+        title={`Turn ${count(turn)}: ${title}`}
+        style={{ left: `${(100 * turn) / Math.max(last, 1)}%` }}
+        onClick={() => goTo(turn)}
+      />
+    ));
+  }, [troubles, last, goTo]);
+  return (
+    <div className="scrubber">
+      <div className="marks" aria-hidden>
+        {marks}
+      </div>
+      <input
+        type="range"
+        aria-label="Turn"
+        min={0}
+        max={last}
+        value={turn}
+        onChange={({ target }) => goTo(target.valueAsNumber)}
+      />
+    </div>
+  );
+}
+
+function Deals({ playback: { turn, goTo }, deals }: ControlsProps) {
+  const jump = (direction: -1 | 1) => () => goTo(neighbour(deals, turn, direction) ?? turn);
+  return (
+    <div className="cluster">
+      <IconButton icon="back" label="Previous deal" keys="[" onClick={jump(-1)} />
+      <span className="counter">
+        Deal {count(deals.findLastIndex((start) => start <= turn) + 1)} of {count(deals.length)}
+      </span>
+      <IconButton icon="forward" label="Next deal" keys="]" onClick={jump(1)} />
+    </div>
+  );
+}
+
+export function Controls(props: ControlsProps) {
+  const { turn, last, playing, speed, setSpeed, goTo, step, toggle } = props.playback;
+  return (
+    <div className="controls" role="group" aria-label="Playback">
+      <div className="cluster">
+        <IconButton icon="start" label="Start" keys="Home" onClick={() => goTo(0)} />
+        <IconButton icon="back" label="Previous turn" keys="←" onClick={() => step(-1)} />
+        <IconButton
+          primary
+          icon={playing ? 'pause' : 'play'}
+          label={playing ? 'Pause' : 'Play'}
+          keys="Space"
+          onClick={toggle}
+        />
+        <IconButton icon="forward" label="Next turn" keys="→" onClick={() => step(1)} />
+        <IconButton icon="end" label="End" keys="End" onClick={() => goTo(last)} />
+      </div>
+      <select
+        aria-label="Speed"
+        value={speed}
+        onChange={({ target }) => setSpeed(Number(target.value))}
+      >
+        {SPEEDS.map((each) => (
+          <option key={each} value={each}>
+            {each} / s
+          </option>
+        ))}
+      </select>
+      <span className="counter turn-counter">
+        Turn {count(turn)} of {count(last)}
+      </span>
+      {props.deals.length > 1 && <Deals {...props} />}
+      <Scrubber {...props} />
+    </div>
+  );
+}

@@ -1,0 +1,143 @@
+import { MatchLogs, type Match, type PlayedRepeat } from '@ludus/contracts';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMemo, useState } from 'react';
+import { api } from '../api/client.ts';
+import { paths } from '../app/paths.ts';
+import { Link } from '../ui/link.tsx';
+import { Card, Page } from '../ui/page.tsx';
+import { Empty, Failure, Fetched, Loading } from '../ui/states.tsx';
+import { fetchMatch, fetchSeatings, storyOf, type StoredMatch } from './fetching.ts';
+import type { Story } from './story.ts';
+import { Viewer } from './viewer.tsx';
+
+/** A match does not change, and a long one is too large to keep once it is left. */
+const ONCE = { staleTime: Infinity, gcTime: 0 };
+
+function crumbsOf({ match: { evaluation }, spec }: StoredMatch) {
+  return [
+    spec.kind === 'ladder'
+      ? { label: `Ladder ${spec.name}`, to: paths.ladder(spec.name) }
+      : { label: `Evaluation ${evaluation}`, to: paths.evaluation(evaluation) },
+    { label: 'Matches', to: paths.matches(evaluation) },
+  ];
+}
+
+function OtherSeating({ match }: { match: Match }) {
+  const { data: others = [] } = useQuery({
+    queryKey: ['seatings', match.id],
+    queryFn: () => fetchSeatings(match),
+  });
+  const next = others.find(({ rotation }) => rotation > match.rotation) ?? others[0];
+  return (
+    next && (
+      <Link className="button" to={paths.match(next.id)} title="The same seed, in other seats">
+        {others.length === 1 ? 'Other seating' : 'Next seating'}
+      </Link>
+    )
+  );
+}
+
+interface WatchProps {
+  readonly stored: StoredMatch;
+  readonly story: Story;
+  /** The one that stands in for a replay that was removed. */
+  readonly repeat?: PlayedRepeat;
+}
+
+function Watch({ stored, story, repeat }: WatchProps) {
+  const { match, own } = stored;
+  const [repeats, setRepeats] = useState(repeat ? [repeat] : []);
+  const again = useMutation({
+    mutationFn: (fromTurn: number) => api().playAgain(match.id, fromTurn),
+    onSuccess: (played) => setRepeats((earlier) => [...earlier, played]),
+  });
+  const logs = useMemo(
+    () =>
+      new MatchLogs({
+        replay: story.replay,
+        stored: !stored.replay || stored.replay.logsDropped ? null : (stored.logs ?? []),
+        logKb: stored.conditions.limits.logKb,
+        repeats,
+      }),
+    [stored, story, repeats],
+  );
+
+  function aboutLogs(turn: number) {
+    if (!stored.logs) {
+      return (
+        <p className="note">
+          A bot's log is for its owner and admins. <Link to={paths.account}>Sign in</Link>
+        </p>
+      );
+    }
+    if (!logs.lacks(turn)) return null;
+    // Most logs fit into one repeat, so the first starts at the beginning.
+    const fromTurn = repeats.length === 0 ? 0 : turn;
+    return (
+      <>
+        <p className="note">Logs of this turn were dropped to save space.</p>
+        <Failure error={again.error} />
+        {turn < (logs.partsAt ?? Infinity) && (
+          <button
+            className="button"
+            disabled={again.isPending}
+            onClick={() => again.mutate(fromTurn)}
+          >
+            {again.isPending ? 'A worker is playing it…' : 'Play it again for the logs'}
+          </button>
+        )}
+      </>
+    );
+  }
+
+  return (
+    <Viewer
+      story={story}
+      own={own}
+      logs={logs}
+      aboutLogs={aboutLogs}
+      repeated={repeat}
+      command={`ludus replay ${match.id} --server ${location.origin}`}
+      crumbs={crumbsOf(stored)}
+      actions={<OtherSeating match={match} />}
+    />
+  );
+}
+
+function Pruned({ stored }: { stored: StoredMatch }) {
+  const { id } = stored.match;
+  const { data, error, isFetching, refetch } = useQuery({
+    ...ONCE,
+    queryKey: ['repeat', id],
+    retry: false,
+    refetchOnWindowFocus: false,
+    async queryFn({ signal }) {
+      const repeat = await api().playAgain(id, 0, signal);
+      return { repeat, story: storyOf(stored, repeat) };
+    },
+  });
+  if (data) return <Watch stored={stored} {...data} />;
+  return (
+    <Page title={`Match ${id}`} crumbs={crumbsOf(stored)}>
+      <Card>
+        <Empty title="Its replay was removed to save space">
+          {isFetching ? 'A worker is playing the match again.' : 'It could not be played again.'}
+        </Empty>
+        {isFetching ? <Loading /> : <Failure error={error} retry={refetch} />}
+      </Card>
+    </Page>
+  );
+}
+
+function Stored({ stored }: { stored: StoredMatch }) {
+  const story = useMemo(() => {
+    const { match, conditions, replay } = stored;
+    return replay && { match, conditions, replay };
+  }, [stored]);
+  return story ? <Watch stored={stored} story={story} /> : <Pruned stored={stored} />;
+}
+
+export function MatchPage({ id }: { id: string }) {
+  const query = useQuery({ ...ONCE, queryKey: ['match', id], queryFn: () => fetchMatch(id) });
+  return <Fetched query={query}>{(stored) => <Stored stored={stored} />}</Fetched>;
+}

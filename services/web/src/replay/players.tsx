@@ -1,0 +1,43 @@
+import type { Match } from '@ludus/contracts';
+import { seatColour } from '@ludus/games/pictures';
+import { count, visible } from '../ui/format.ts';
+import { Badge, Name } from '../ui/marks.tsx';
+import { FAULT_TITLES, cpuTime, type Story } from './story.ts';
+
+export function Player({ match, seat }: { match: Match; seat: number }) {
+  return (
+    <span className="player">
+      <i style={{ background: seatColour(seat) }} />
+      <Name>{match.seats[seat]?.bot ?? ''}</Name>
+    </span>
+  );
+}
+
+function Standing({ seats, rank }: { seats: Match['seats']; rank: number }) {
+  if (seats.every((other) => other.rank === rank)) return <Badge>draw</Badge>;
+  if (rank === 1) return <Badge tone="good">won</Badge>;
+  return <Badge>{seats.length === 2 ? 'lost' : `rank ${rank}`}</Badge>;
+}
+
+export function Players({ match, replay }: Story) {
+  return (
+    <ul className="players" aria-label="Players">
+      {match.seats.map(({ rank, score, fault, parameters = {} }, seat) => (
+        <li key={seat} style={{ borderTopColor: seatColour(seat) }}>
+          <div className="spread">
+            <Player match={match} seat={seat} />
+            <strong title="Final score">{count(score).replace('-', '−')}</strong>
+          </div>
+          <div className="row note">
+            <Standing seats={match.seats} rank={rank} />
+            {fault && <Badge tone="bad">{FAULT_TITLES[fault.kind]}</Badge>}
+            {cpuTime(replay.cpuMicros[seat]?.reduce((sum, each) => sum + each, 0) ?? 0)} of CPU
+            {Object.entries(parameters).map(([name, value]) => (
+              <code key={name}>{visible(`${name}=${String(value)}`)}</code>
+            ))}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

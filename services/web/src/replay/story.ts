@@ -1,0 +1,63 @@
+import type { Conditions, Match, PublicReplay } from '@ludus/contracts';
+import type { Seat } from '@ludus/match';
+
+/** A match, with all that is needed to recompute its positions. */
+export interface Story {
+  readonly match: Match;
+  readonly conditions: Conditions;
+  readonly replay: PublicReplay;
+}
+
+/** What only the game's own code can say of a match. */
+export interface Telling {
+  /** A seat's action in words. Turns count from 1. */
+  readonly describe: (turn: number, seat: Seat) => string | undefined;
+  /** In a match of many deals, the turn after which each lies on the table. */
+  readonly deals: readonly number[];
+}
+
+export interface Incident {
+  readonly seat: Seat;
+  readonly turn: number;
+  readonly tone: 'bad' | 'warn' | 'plain';
+  readonly title: string;
+  readonly detail: string;
+  readonly source?: { readonly file: string; readonly line: number; readonly text: string };
+}
+
+export const FAULT_TITLES = {
+  timeout: 'out of time',
+  memory: 'out of memory',
+  crash: 'crashed',
+  illegal: 'illegal move',
+};
+
+export const setupOf = ({ match, conditions }: Story) => ({
+  seats: match.seats.length,
+  options: conditions.options,
+  seed: match.seed,
+});
+
+/** Faults and substitutions, in the order of their turns. */
+export function incidentsOf({ faults, substitutions }: PublicReplay): Incident[] {
+  return [
+    ...faults.map(({ seat, turn, kind, message, source, excused }): Incident => ({
+      seat,
+      turn,
+      tone: excused ? 'plain' : 'bad',
+      title: excused ? 'finished, which is no fault' : FAULT_TITLES[kind],
+      detail: message,
+      source,
+    })),
+    ...substitutions.map(({ seat, turn, reason }): Incident => ({
+      seat,
+      turn,
+      tone: 'warn',
+      title: 'move substituted',
+      detail: reason,
+    })),
+  ].sort((one, other) => one.turn - other.turn);
+}
+
+export const cpuTime = (micros: number) =>
+  micros < 1e6 ? `${(micros / 1e3).toFixed(2)} ms` : `${(micros / 1e6).toFixed(2)} s`;

@@ -1,0 +1,141 @@
+// What happened in the turn on show, and in those around it.
+
+import type { LogEntry } from '@ludus/match';
+import { useState, type ReactNode } from 'react';
+import { count, visible } from '../ui/format.ts';
+import { Notice } from '../ui/marks.tsx';
+import { Card } from '../ui/page.tsx';
+import type { Playback } from './playback.ts';
+import { Player } from './players.tsx';
+import { cpuTime, type Incident, type Story, type Telling } from './story.ts';
+
+const NEARBY = 7;
+const TROUBLES_AT_ONCE = 10;
+
+interface TurnProps {
+  readonly story: Story;
+  readonly playback: Playback;
+  readonly describe: Telling['describe'];
+  readonly incidentsAt: (turn: number) => readonly Incident[];
+  readonly logsAt: (turn: number) => readonly LogEntry[];
+}
+
+function IncidentNotice({ tone, title, detail, source }: Incident) {
+  return (
+    <Notice tone={tone}>
+      <span>
+        <strong className="sentence">{title}</strong>
+        {visible(detail)}
+      </span>
+      {source && <code>{visible(`${source.file}:${source.line}  ${source.text}`)}</code>}
+    </Notice>
+  );
+}
+
+/** The seats that acted or failed in a turn, or with `listeners` did anything at all. */
+function deedsAt(props: TurnProps, turn: number, listeners: boolean) {
+  const { match, replay } = props.story;
+  const [incidents, logs] = [props.incidentsAt(turn), props.logsAt(turn)];
+  return match.seats
+    .map((_, seat) => ({
+      seat,
+      words: turn === 0 ? 'starts' : props.describe(turn, seat),
+      micros: replay.cpuMicros[seat]?.[turn] ?? 0,
+      incidents: incidents.filter((incident) => incident.seat === seat),
+      log: logs.flatMap((entry) => (entry.seat === seat ? entry.text : [])).join(''),
+    }))
+    .filter(
+      ({ words, incidents, micros, log }) =>
+        words !== undefined || incidents.length > 0 || (listeners && (micros > 0 || log !== '')),
+    );
+}
+
+export function TurnCard({ children, ...props }: TurnProps & { children: ReactNode }) {
+  const { story, playback } = props;
+  const { turn, playing } = playback;
+  return (
+    <section className="card" aria-label="This turn">
+      <h2 aria-live={playing ? 'off' : 'polite'}>{turn === 0 ? 'Start' : `Turn ${count(turn)}`}</h2>
+      {deedsAt(props, turn, true).map(({ seat, words, micros, incidents, log }) => (
+        <div className="deed" key={seat}>
+          <div className="spread">
+            <Player match={story.match} seat={seat} />
+            <span className="note" title="CPU time">
+              {cpuTime(micros)}
+            </span>
+          </div>
+          {words !== undefined && <p>{visible(words)}</p>}
+          {incidents.map((incident, index) => (
+            <IncidentNotice key={index} {...incident} />
+          ))}
+          {log && (
+            <pre className="log" tabIndex={0} aria-label="Log">
+              {visible(log)}
+            </pre>
+          )}
+        </div>
+      ))}
+      {children}
+    </section>
+  );
+}
+
+export function NearbyTurns(props: TurnProps) {
+  const { turn, last, goTo } = props.playback;
+  const first = Math.max(0, Math.min(turn - (NEARBY >> 1), last + 1 - NEARBY));
+  const turns = Array.from({ length: Math.min(NEARBY, last + 1) }, (_, index) => first + index);
+  return (
+    <Card title="Moves">
+      <div className="moves">
+        {turns.map((each) => (
+          <button key={each} aria-current={each === turn} onClick={() => goTo(each)}>
+            <span className="muted">{count(each)}</span>
+            <span>
+              {each === 0 && 'Start'}
+              {(each === 0 ? [] : deedsAt(props, each, false)).map(
+                ({ seat, words, micros, incidents: [incident] }) => (
+                  <span className="move" key={seat}>
+                    <Player match={props.story.match} seat={seat} />
+                    <span data-tone={incident?.tone}>
+                      {visible(words ?? incident?.title ?? '')}
+                    </span>
+                    <span className="muted">{cpuTime(micros)}</span>
+                  </span>
+                ),
+              )}
+            </span>
+          </button>
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+export function Troubles({ story, playback, troubles }: TurnProps & { troubles: Incident[] }) {
+  const [shown, setShown] = useState(TROUBLES_AT_ONCE);
+  if (troubles.length === 0) return null;
+  return (
+    <Card title="Faults and substitutions">
+      <div className="moves">
+        {troubles.slice(0, shown).map(({ turn, seat, tone, title }, index) => (
+          <button
+            key={index}
+            aria-current={turn === playback.turn}
+            onClick={() => playback.goTo(turn)}
+          >
+            <span className="muted">{count(turn)}</span>
+            <span className="move">
+              <Player match={story.match} seat={seat} />
+              <span data-tone={tone}>{title}</span>
+            </span>
+          </button>
+        ))}
+      </div>
+      {shown < troubles.length && (
+        <button className="button" onClick={() => setShown(shown * 4)}>
+          Show more of the {count(troubles.length)}
+        </button>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,141 @@
+// The one shell of every game's replay, in the app and in a self-contained file. It fetches nothing.
+
+import './replay.css';
+import { groupByTurn, type MatchLogs } from '@ludus/contracts';
+import { describeAsJson } from '@ludus/games';
+import { useMemo, type ReactNode } from 'react';
+import { counted, visible } from '../ui/format.ts';
+import { Notice } from '../ui/marks.tsx';
+import { Card, Page } from '../ui/page.tsx';
+import { BundledStage, stage } from './bundled-stage.tsx';
+import { Controls } from './controls.tsx';
+import { Copyable } from './copy.tsx';
+import { OwnStage, useReferee, type OwnGame } from './own/stage.tsx';
+import { linkTo, useKeys, usePlayback } from './playback.ts';
+import { Players } from './players.tsx';
+import { incidentsOf, type Story } from './story.ts';
+import { NearbyTurns, Troubles, TurnCard } from './turn.tsx';
+
+const NO_DEALS: readonly number[] = [];
+
+interface ViewerProps {
+  readonly story: Story;
+  readonly own?: OwnGame | undefined;
+  readonly logs: MatchLogs;
+  /** Why a turn's logs are not all there, or how to get them. */
+  readonly aboutLogs: (turn: number) => ReactNode;
+  readonly command: string;
+  /** Where the stored replay was gone, whether this one is the same match. */
+  readonly repeated?: { readonly same: boolean } | undefined;
+  readonly crumbs?: readonly { label: string; to: string }[];
+  readonly actions?: ReactNode;
+}
+
+function factsOf({ match, conditions, replay }: Story): string {
+  const { seed, line, tag = null } = match;
+  const facts = [
+    conditions.game,
+    ...Object.entries(conditions.options).flatMap(([name, value]) => {
+      if (value === null || value === false) return [];
+      if (value === true) return name;
+      return String(value).includes('\n') ? `${name} from a file` : `${name} ${String(value)}`;
+    }),
+    `seed ${seed}`,
+    counted(replay.turns.length, 'turn'),
+    ...(line === undefined ? [] : [`line ${line}${tag === null ? '' : `: ${tag}`}`]),
+  ];
+  return visible(facts.join(' · '));
+}
+
+function Repeated({ same }: { same: boolean }) {
+  return (
+    <Notice tone={same ? 'plain' : 'warn'}>
+      The replay was removed to save space, so the match was played again.{' '}
+      {same
+        ? 'Its moves and result are the same; the CPU times are those of the repeat.'
+        : 'It came out differently: what you see is not the match that was counted.'}
+    </Notice>
+  );
+}
+
+export function Viewer(props: ViewerProps) {
+  const { story, own, logs, aboutLogs, command, repeated, crumbs, actions } = props;
+  const { match, conditions, replay } = story;
+  const playback = usePlayback(replay.turns.length);
+  const { turn } = playback;
+  const staged = useMemo(() => stage(story), [story]);
+  const opened = useReferee(story, own);
+  const deals = staged?.deals ?? NO_DEALS;
+  const { incidentsAt, troubles, troubleTurns, players } = useMemo(() => {
+    const incidents = incidentsOf(story.replay);
+    const troubles = incidents.filter(({ tone }) => tone !== 'plain');
+    return {
+      incidentsAt: groupByTurn(incidents),
+      troubles,
+      troubleTurns: troubles.map((trouble) => trouble.turn),
+      players: <Players {...story} />,
+    };
+  }, [story]);
+  useKeys(playback, deals, troubleTurns);
+
+  const describe = (at: number, seat: number) => {
+    const action = replay.turns[at - 1]?.[seat] ?? null;
+    if (action === null) return undefined;
+    return staged?.describe(at, seat) ?? opened.words?.[at - 1]?.[seat] ?? describeAsJson(action);
+  };
+  const turnProps = { story, playback, describe, incidentsAt, logsAt: logs.at };
+  const names = match.seats.map(({ bot }) => visible(bot));
+  return (
+    <Page
+      title={names.length === 2 ? names.join(' vs ') : `A match of ${names.length} seats`}
+      subtitle={factsOf(story)}
+      crumbs={crumbs}
+      actions={actions}
+    >
+      {repeated && <Repeated {...repeated} />}
+      {logs.partsAt !== undefined && (
+        <Notice tone="warn">
+          Played again, the match differs from turn {logs.partsAt} on, so only the logs before it
+          were recovered. A bot that reads the clock, or comes near a limit, can do that.
+        </Notice>
+      )}
+      {players}
+      <div className="viewer">
+        <Card>
+          <Controls playback={playback} deals={deals} troubles={troubles} />
+          <div className="stage">
+            {staged && <BundledStage story={story} staged={staged} turn={turn} />}
+            {own && <OwnStage opened={opened} turn={turn} />}
+            {!staged && !own && (
+              <Notice tone="warn">
+                Only the moves can be shown: this page lacks version {conditions.rulesVersion} of
+                the rules of {conditions.game}.
+              </Notice>
+            )}
+          </div>
+          <p className="note wide-only">
+            <kbd>←</kbd> <kbd>→</kbd> step, with <kbd>Shift</kbd> by ten · <kbd>Space</kbd> plays ·{' '}
+            <kbd>Home</kbd> <kbd>End</kbd>
+            {troubles.length > 0 && (
+              <>
+                {' '}
+                · <kbd>f</kbd> next fault
+              </>
+            )}
+          </p>
+        </Card>
+        <div className="stack beside">
+          <TurnCard {...turnProps}>{aboutLogs(turn)}</TurnCard>
+          <NearbyTurns {...turnProps} />
+        </div>
+        <div className="stack">
+          <Troubles {...turnProps} troubles={troubles} />
+          <Card title="Link and command">
+            <Copyable label="the link to this turn" text={linkTo(turn)} />
+            <Copyable label="the command" text={command} />
+          </Card>
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,137 @@
+// Real workers, whose arena is a stand-in: it makes each result up from the seed, and can be told to
+// hang, fail or die. To the queue, a worker that dies leaves all as a killed process would.
+
+import { Hypotheses, LadderRequest } from '@ludus/contracts';
+import { MatchWorker } from '@ludus/evaluation';
+import { createRandom, memberInSeat } from '@ludus/match';
+import { seedAndRotation } from '../libs/runners/src/seeding.ts';
+import { recordingLogger } from './backends.ts';
+import { botFiles } from './files.ts';
+import { openCluster } from './stand-ins.ts';
+
+export const never = () => new Promise(() => {});
+const TIMEOUT = { kind: 'timeout', message: 'too slow', turn: 1 };
+
+/** The first member is the stronger, and more so with a higher `x`. With `faulty` it forfeits. */
+function matchOf({ hashes, parameters }, { seed, rotation }, faulty) {
+  const luck = createRandom(seed, rotation);
+  const members = hashes.map((_, seat) => memberInSeat(seat, rotation, hashes.length));
+  const failing = (member) => faulty && member === 0;
+  const scores = members.map((member) =>
+    failing(member) ? -1 : luck() + (member === 0 ? 0.4 : 0) + (parameters[member].x ?? 0) / 4,
+  );
+  const seats = scores.map((score, seat) => ({
+    rank: 1 + scores.filter((other) => other > score).length,
+    score,
+    fault: failing(members[seat]) ? TIMEOUT : null,
+    substitutions: 0,
+  }));
+  const faults = seats.flatMap(({ fault }, seat) => (fault ? { ...fault, seat } : []));
+  const text = Array.from({ length: 40 }, luck).join();
+  const replay = { format: 1, turns: [[seed]], cpuMicros: [], faults, substitutions: [] };
+  return {
+    result: { seed, turns: 1, actionHash: seed.toString(16), chanceHash: '0', seats },
+    replay: JSON.stringify({ ...replay, logs: [{ seat: 0, turn: 1, text }] }),
+  };
+}
+
+/**
+ * `before` is awaited ahead of each match, with its `seed`, `onMove`, and the worker's `die` and `quit`.
+ * It returns 'fault' to have the match forfeited. A worker that has died or quit is replaced.
+ */
+function addMortal(cluster, options) {
+  const { slots = 2, capabilities, before = () => undefined } = options;
+  const { queue } = cluster;
+  let [dead, ended, onDeath] = [false, undefined, undefined];
+  const death = new Promise((resolve) => (onDeath = resolve));
+  const link = new Proxy(queue, {
+    get:
+      (_, method) =>
+      (...args) =>
+        dead ? Promise.resolve([]) : queue[method](...args),
+  });
+  const stop = () =>
+    (ended ??= Promise.all([consumer.close(), worker.stop()]).then(() =>
+      queue.withdraw(worker.name),
+    ));
+  const quit = () => {
+    if (!ended) void stop().then(() => cluster.open && addMortal(cluster, options));
+    return never();
+  };
+  const die = () => {
+    if (!dead) cluster.deaths.push(worker.name);
+    dead = true;
+    onDeath();
+    return quit();
+  };
+  const arena = {
+    admitIsolates: async () => undefined,
+    check: async () => '',
+    async play(range, _signal, onMove) {
+      const played = [];
+      for (let index = range.first; index < range.end; index++) {
+        const start = seedAndRotation(range.seed, index, range.hashes.length);
+        const outcome = await before({ ...start, onMove, die, quit });
+        played.push(matchOf(range, start, outcome === 'fault'));
+      }
+      return played;
+    },
+  };
+  const worker = new MatchWorker(arena, link, {
+    ...{ slots, capabilities, logger: recordingLogger(), heartbeatMs: 40 },
+    onDismissed: () => void stop(),
+  });
+  const consumer = queue.consumeJobs(worker.lane, slots, (job) =>
+    Promise.race([worker.handle(job), death]),
+  );
+  cluster.own({ stop: () => ((cluster.open = false), stop()) });
+  return { name: worker.name, stop };
+}
+
+const BOTS = ['builtin:random', 'builtin:nearest'];
+const BASE = { game: 'fruitbots', seed: 1, moveMs: 1 };
+
+/** Each starts a small evaluation, and returns its id. */
+export const KINDS = {
+  tournament: async (api, more) =>
+    (await api.submit({ ...BASE, bots: BOTS, matches: 120, ...more })).id,
+  async judging(api, more) {
+    const need = { wins: 10, games: 41 };
+    return (await api.judge({ ...BASE, bots: [BOTS[0]], against: [BOTS[1]], need, ...more })).id;
+  },
+  async list(api, more) {
+    const lines = Array.from({ length: 40 }, (_, seed) => JSON.stringify({ bots: BOTS, seed }));
+    const request = { game: BASE.game, moveMs: 1, ...more };
+    return (await api.submitList(request, [Buffer.from(lines.join('\n'))])).id;
+  },
+  async comparison(api, more) {
+    const [candidate, baseline] = BOTS;
+    const test = Hypotheses.parse({ elo0: 0, elo1: 30 });
+    return (await api.compare({ ...BASE, candidate, baseline, test, ...more })).id;
+  },
+  async tuning(api, more) {
+    const yaml = 'parameters: { x: [1, 0, 10] }';
+    const files = botFiles({ 'bot.js': 'function make_move() {}', 'bot.yaml': yaml });
+    await api.uploadBot({ game: BASE.game, files, settings: { name: 'mine' } });
+    const test = Hypotheses.parse({ elo0: 0, elo1: 100 });
+    return (await api.tune({ ...BASE, bot: 'mine', matches: 48, test, ...more })).id;
+  },
+  async ladder(api) {
+    const name = `club-${crypto.randomUUID().slice(0, 8)}`;
+    const request = { ...BASE, name, bots: BOTS, budget: 60, precision: 1 };
+    return (await api.ladders.create(LadderRequest.parse(request))).evaluation;
+  },
+};
+
+/** A job is stuck after four looks without a move. */
+export async function openMortalCluster(context, size) {
+  const place = await size.locate();
+  const opened = await openCluster(context, place, 1, { stuckMs: 300 });
+  const cluster = { ...opened, ...place, deaths: [], open: true, expect: context.expect };
+  return {
+    ...cluster,
+    addMortal: (options = {}) => addMortal(cluster, options),
+    start: (kind, more) => KINDS[kind](opened.api, more),
+    summaryOf: async (id) => (await opened.until(id, 'finished')).summary,
+  };
+}
