@@ -75,7 +75,7 @@ describe.runIf(hasBrowser)('the web app', () => {
 
     await printed('report --html report.html');
     await printed(`replay ${match} --html replay.html`);
-    const { url } = await startService('serve --jobs 0', { cwd });
+    const { url } = await startService('serve --jobs 1', { cwd });
     const fileUrl = (file) => pathToFileURL(path.join(cwd, file)).href;
     for (const address of [
       fileUrl('report.html'),

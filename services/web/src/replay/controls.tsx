@@ -83,11 +83,11 @@ function Deals({ playback: { turn, goTo }, deals }: ControlsProps) {
   const jump = (direction: -1 | 1) => () => goTo(neighbour(deals, turn, direction) ?? turn);
   return (
     <div className="cluster">
-      <IconButton icon="back" label="Previous deal" keys="[" onClick={jump(-1)} />
+      <IconButton icon="back" label="Previous round" keys="[" onClick={jump(-1)} />
       <span className="counter">
-        Deal {count(deals.findLastIndex((start) => start <= turn) + 1)} of {count(deals.length)}
+        Round {count(deals.findLastIndex((start) => start <= turn) + 1)} of {count(deals.length)}
       </span>
-      <IconButton icon="forward" label="Next deal" keys="]" onClick={jump(1)} />
+      <IconButton icon="forward" label="Next round" keys="]" onClick={jump(1)} />
     </div>
   );
 }

@@ -51,8 +51,10 @@ describe.runIf(hasBrowser)('the replay viewer', () => {
   });
 
   it("shows a user's game without a drawing as JSON, on a server and in a file", async (context) => {
-    const source = readFileSync(path.join(EXAMPLE, 'game.ts'), 'utf8');
-    const game = tempFolder({ 'game.ts': source.replace('drawText', 'unused') });
+    const game = tempFolder({
+      'drawn.ts': readFileSync(path.join(EXAMPLE, 'game.ts'), 'utf8'),
+      'game.ts': "import game from './drawn.ts'; export default { ...game, drawText: undefined };",
+    });
     const id = await play(`${game} ${EXAMPLE}/bots/rock.js ${EXAMPLE}/bots/copycat.js`);
     const served = await openPage(context, `${url}/matches/${id}`);
     for (const page of [served, await openFile(context, `replay ${id}`)]) {
