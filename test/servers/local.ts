@@ -26,9 +26,21 @@ async function startUntil(ready, program, args, options = {}) {
     child.stderr.on('data', hear);
     closed.then(() => reject(new Error(`${program} did not start:\n${output}`)), reject);
   });
-  return async () => {
-    child.kill('SIGINT');
+  return async (signal) => {
+    child.kill(signal);
     await closed;
+  };
+}
+
+/** `crash` ends it without warning, and starts it again. */
+async function keepRunning(crashSignal, ...command) {
+  let end = await startUntil(...command);
+  return {
+    stop: () => end('SIGINT'),
+    async crash() {
+      await end(crashSignal);
+      end = await startUntil(...command);
+    },
   };
 }
 
@@ -39,7 +51,7 @@ export async function localRedis() {
   const args = ['--port', String(port), '--bind', '127.0.0.1', ...REDIS_FLAGS];
   return {
     url: `redis://127.0.0.1:${port}`,
-    stop: await startUntil('Ready to accept connections', program, args),
+    ...(await keepRunning('SIGKILL', 'Ready to accept connections', program, args)),
   };
 }
 
@@ -67,9 +79,17 @@ export async function localPostgres() {
   const port = await freePort();
   const postgres = path.join(path.dirname(realpathSync(initdb)), 'postgres');
   const args = ['-D', folder, '-h', '127.0.0.1', '-p', String(port), '-k', '', '-F'];
-  const stop = await startUntil('ready to accept connections', postgres, args, options);
+  // SIGQUIT leaves it to recover from its log, as SIGKILL would, and also ends its other processes.
+  const { stop, crash } = await keepRunning(
+    'SIGQUIT',
+    'ready to accept connections',
+    postgres,
+    args,
+    options,
+  );
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    crash,
     stop: () => stop().then(() => rmSync(folder, { recursive: true })),
   };
 }

@@ -19,6 +19,11 @@ class ImmediateDriver extends SqliteDriver {
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw('begin immediate'));
   }
+
+  /** After some errors, such as a full disk, SQLite has rolled back already. Its complaint would hide the cause. */
+  override rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+    return super.rollbackTransaction(connection).catch(() => undefined);
+  }
 }
 
 /** SQLite does roll schema changes back, and the write lock keeps two migrators apart. */
@@ -50,7 +55,11 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
 
   const close = () => {
     // libsql really closes only once its statements are collected, which would leave results in the log file.
-    database.exec('pragma wal_checkpoint(passive)');
+    try {
+      database.exec('pragma wal_checkpoint(passive)');
+    } catch {
+      // On a full disk they stay there, where the next start finds them.
+    }
     database.close();
   };
   const config = { database: { prepare: (sql) => database.prepare(sql), close } as SqliteDatabase };

@@ -1,0 +1,196 @@
+// Breaks every part of a cluster, in a seeded order, while it plays. `npm run test:chaos` runs the long
+// form, and LUDUS_TEST_SEED chooses another order.
+
+import { createRandom } from '@ludus/match';
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import which from 'which';
+import { readRows, withRedis } from './backends.ts';
+import { ludusJson, start, startService } from './command.ts';
+import { tempFolder } from './files.ts';
+import { cuttableLink } from './ports.ts';
+import { localPostgres, localRedis } from './servers/local.ts';
+
+const DEEP = Boolean(process.env.LUDUS_TEST_DEEP);
+const SEED = Number(process.env.LUDUS_TEST_SEED ?? 1);
+const [MATCHES, ROUNDS] = DEEP ? [100_000, 3] : [1500, 1];
+const PATIENCE = { timeout: DEEP ? 1_800_000 : 170_000, interval: 100 };
+const BOTS = ['builtin:random', 'builtin:nearest'];
+const RUN = `run fruitbots ${BOTS.join(' ')} --matches ${MATCHES}`;
+
+let alone;
+const undisturbed = async () => (await (alone ??= ludusJson(RUN))).digest;
+
+/** Servers of its own, which the services reach through proxies. */
+async function openCluster() {
+  const [redis, postgres] = await Promise.all([localRedis(), localPostgres()]);
+  const [toRedis, toPostgres] = await Promise.all([redis.url, postgres.url].map(cuttableLink));
+  const env = {
+    LUDUS_SANDBOX: 'none',
+    LUDUS_REDIS_URL: toRedis.url,
+    LUDUS_DATABASE_URL: toPostgres.url,
+  };
+  const started = [];
+  onTestFinished(async () => {
+    await Promise.all(started.map((service) => service.stop('SIGKILL')));
+    for (const link of [toRedis, toPostgres]) link.cut();
+    await Promise.all([redis.stop(), postgres.stop()]);
+  });
+  const launch = async (command) => {
+    const service = await startService(command, { env });
+    started.push(service);
+    return service;
+  };
+  let [coordinator, results] = await Promise.all(['coordinator', 'results'].map(launch));
+  const { url } = coordinator;
+  const addWorker = () => launch(`worker --jobs 1 --server ${url}`);
+  const workers = await Promise.all([addWorker(), addWorker()]);
+  const frozen = [];
+
+  const cutting = (link) => async () => {
+    link.cut();
+    await sleep(1500);
+    await link.mend();
+  };
+  const faults = {
+    async 'kill a worker'() {
+      await workers.shift().stop('SIGKILL');
+      workers.push(await addWorker());
+    },
+    // The one before wakes up and reports what others have long since played. The last never does.
+    async 'freeze a worker'() {
+      for (const { pid } of frozen.splice(0)) process.kill(pid, 'SIGCONT');
+      frozen.push(workers.shift());
+      process.kill(frozen[0].pid, 'SIGSTOP');
+      workers.push(await addWorker());
+    },
+    async 'kill the coordinator'() {
+      await coordinator.stop('SIGKILL');
+      coordinator = await launch(`coordinator --port ${new URL(url).port}`);
+    },
+    async 'kill the results service'() {
+      await results.stop('SIGKILL');
+      results = await launch('results');
+    },
+    'restart Redis': redis.crash,
+    'flush Redis': () => withRedis(redis.url, (client) => client.flushall()),
+    'restart PostgreSQL': postgres.crash,
+    'cut the way to Redis': cutting(toRedis),
+    'cut the way to PostgreSQL': cutting(toPostgres),
+  };
+
+  async function ask(route, body = undefined, key = '') {
+    const headers = { 'content-type': 'application/json', 'idempotency-key': key };
+    const request = body && { method: 'POST', body: JSON.stringify(body), headers };
+    const attempt = async () => {
+      const response = await fetch(`${url}/api/v1/${route}`, request);
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    };
+    return vi.waitFor(attempt, PATIENCE);
+  }
+  async function countResults() {
+    const client = new pg.Client(postgres.url);
+    await client.connect();
+    const { rows } = await client.query('select count(*) from results').finally(() => client.end());
+    return Number(rows[0].count);
+  }
+  return { faults, ask, countResults };
+}
+
+const hasServers = which.sync('redis-server', { nothrow: true }) !== null;
+
+it.runIf(hasServers || process.env.CI)(
+  'ends by itself with the digest of an undisturbed run, whatever fails',
+  { timeout: 2 * PATIENCE.timeout },
+  async () => {
+    const digest = await undisturbed();
+    const { faults, ask, countResults } = await openCluster();
+    const random = createRandom(SEED, 0);
+    const plan = Array.from({ length: ROUNDS }, () => Object.keys(faults))
+      .flat()
+      .map((name) => [random(), name])
+      .sort(([one], [other]) => one - other)
+      .map(([, name]) => name);
+
+    const ids = [];
+    const request = { game: 'fruitbots', bots: BOTS, matches: MATCHES, fresh: true };
+    const submit = async () => ids.push((await ask('evaluations', request, `#${ids.length}`)).id);
+    /** Every fault must meet matches under way, so a short evaluation is followed by another. */
+    async function isPlaying(share) {
+      const { status, played } = await ask(`evaluations/${ids.at(-1)}/progress`);
+      expect(['running', 'finished']).toContain(status);
+      if (status === 'running' && (DEEP || played < MATCHES / 2)) return played > share * MATCHES;
+      await submit();
+      return false;
+    }
+    await submit();
+    for (const [step, name] of plan.entries()) {
+      await vi.waitUntil(() => isPlaying(DEEP ? (0.8 * step) / plan.length : 0), PATIENCE);
+      if (DEEP) console.log(name);
+      await faults[name]();
+    }
+
+    for (const id of ids) {
+      const hasEnded = async () => (await ask(`evaluations/${id}/progress`)).status !== 'running';
+      await vi.waitUntil(hasEnded, PATIENCE);
+      expect(await ask(`evaluations/${id}`), plan.join(', ')).toMatchObject({
+        status: 'finished',
+        played: MATCHES,
+        summary: { digest, matches: MATCHES },
+      });
+    }
+    expect(await countResults()).toBe(ids.length * MATCHES);
+    if (DEEP) expect(ids).toHaveLength(1);
+  },
+);
+
+describe('a local run resumes to the same digest', { timeout: 2 * PATIENCE.timeout }, () => {
+  const resume = (cwd) => ludusJson('evaluations resume', { cwd });
+
+  it.runIf(DEEP)('after SIGKILL, again and again', async () => {
+    const cwd = tempFolder();
+    const played = async () =>
+      (
+        await readRows({ dataFolder: path.join(cwd, '.ludus') }, 'select played from evaluations')
+      )[0];
+    for (const [kills, command] of [RUN, 'evaluations resume', 'evaluations resume'].entries()) {
+      const run = start(command, { cwd });
+      const isDue = async () =>
+        expect((await played()).played).toBeGreaterThan((kills + 1) * 0.2 * MATCHES);
+      await vi.waitFor(isDue, { ...PATIENCE, interval: 1000 });
+      await run.stop('SIGKILL');
+    }
+    expect(await resume(cwd)).toMatchObject({ matches: MATCHES, digest: await undisturbed() });
+  });
+
+  // The small disk is mounted in a namespace of its own.
+  const NAMESPACE = ['--map-root-user', '--mount'];
+  const canMount = spawnSync('unshare', [...NAMESPACE, 'true']).status === 0;
+
+  it.runIf(canMount || process.env.CI)('after the disk has filled', async () => {
+    const cwd = tempFolder();
+    const script = `mkdir disk && mount -t tmpfs -o size=${DEEP ? 20 : 2}m none disk
+      "$@" --data disk; status=$?; cp -r disk .ludus; exit $status`;
+    const ludus = [process.execPath, path.resolve('bin/ludus.js'), ...RUN.split(' ')];
+    const { status, stderr } = spawnSync(
+      'unshare',
+      [...NAMESPACE, 'sh', '-c', script, 'sh', ...ludus],
+      {
+        cwd,
+        env: { PATH: process.env.PATH, LUDUS_SANDBOX: 'none' },
+        encoding: 'utf8',
+      },
+    );
+    expect([status, stderr]).toEqual([
+      4,
+      expect.stringMatching(/disk is full.*evaluations resume/),
+    ]);
+    const { matches } = await ludusJson('evaluations show', { cwd });
+    expect(matches).toBeGreaterThan(0);
+    expect(await resume(cwd)).toMatchObject({ matches: MATCHES, digest: await undisturbed() });
+  });
+});
