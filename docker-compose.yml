@@ -163,10 +163,44 @@ services:
     networks:
       work: { aliases: [worker] }
 
+  prometheus:
+    <<: *confined
+    image: ${LUDUS_PROMETHEUS_IMAGE:-prom/prometheus:v3.5.0}
+    command: [--config.file=/etc/ludus/prometheus.yml, --storage.tsdb.path=/prometheus]
+    volumes: ['./deploy/prometheus:/etc/ludus:ro', 'prometheus:/prometheus']
+    ports: ['127.0.0.1:${LUDUS_PROMETHEUS_PORT:-9090}:9090']
+    networks: [work, monitoring]
+    healthcheck:
+      <<: *often
+      test: [CMD, wget, -q, -O, /dev/null, 'http://127.0.0.1:9090/-/ready']
+
+  grafana:
+    <<: *confined
+    image: ${LUDUS_GRAFANA_IMAGE:-grafana/grafana:12.1.1}
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${LUDUS_GRAFANA_PASSWORD:?run deploy/up}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/cluster.json
+      GF_ANALYTICS_REPORTING_ENABLED: 'false'
+      GF_PLUGINS_PREINSTALL_DISABLED: 'true'
+    volumes:
+      - ./deploy/grafana/provisioning/datasources:/etc/grafana/provisioning/datasources:ro
+      - ./deploy/grafana/provisioning/dashboards:/etc/grafana/provisioning/dashboards:ro
+      - ./deploy/grafana/dashboards:/etc/grafana/dashboards:ro
+      - grafana:/var/lib/grafana
+    tmpfs: [/tmp]
+    ports: ['127.0.0.1:${LUDUS_GRAFANA_PORT:-3000}:3000']
+    networks: [monitoring]
+    healthcheck:
+      <<: *often
+      test: [CMD, wget, -q, -O, /dev/null, 'http://127.0.0.1:3000/api/health']
+
 networks:
   work:
+  monitoring:
   # Workers have no way to the database.
   database: { internal: true }
 
 volumes:
   postgres:
+  prometheus:
+  grafana:

@@ -100,11 +100,13 @@ describe.runIf(hasKustomize).each(['base', ...OVERLAYS, EVERYTHING])('%s', (fold
 
 describe.runIf(hasKustomize)('the network policies', () => {
   it('allow what the services need of each other, and nothing else', async () => {
-    expect(allowedConnections(await combine('process-workers'))).toEqual({
+    expect(allowedConnections(await combine('monitoring', 'process-workers'))).toEqual({
       coordinator: ['postgres', 'redis'],
       results: ['postgres', 'redis'],
       worker: ['coordinator', 'redis'],
       'process-worker': ['coordinator', 'redis'],
+      prometheus: ['coordinator', 'process-worker', 'results', 'worker'],
+      grafana: ['prometheus'],
     });
   });
 });

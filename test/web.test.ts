@@ -81,7 +81,7 @@ describe.runIf(hasBrowser)('the web app', () => {
       fileUrl('report.html'),
       `${fileUrl('replay.html')}?turn=1`,
       `${url}/evaluations/${evaluation}`,
-      `${url}/evaluations/${evaluation}/matches`,
+      `${url}/bots/fruitbots?${new URLSearchParams({ name })}`,
       `${url}/matches/${match}?turn=1`,
     ]) {
       const page = await openPage(context, address);

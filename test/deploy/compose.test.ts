@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { afterAll, beforeEach, expect, inject, it } from 'vitest';
+import { askPrometheus } from '../prometheus.ts';
 import { BASES } from './build-images.ts';
 import { clusterOf, expectProcessesToPlay, expectUndisturbed, slotsOf } from './evaluations.ts';
 import { run } from './programs.ts';
@@ -33,11 +34,16 @@ it('does not start without secrets', async () => {
 
 it('starts with one command, with secrets that only their owner can read', async () => {
   // There is nothing to stand in for Grafana.
-  const output = await run('deploy/up --scale worker=2 results worker', { cwd, env });
+  const output = await run('deploy/up --scale worker=2 results worker prometheus', { cwd, env });
   expect(output).toContain('Ludus is at http://127.0.0.1:7700');
   expect(statSync(path.join(cwd, '.env')).mode & 0o777).toBe(0o600);
   expect(new Set(Object.values(secrets())).size).toBe(5);
   await expect.poll(() => slotsOf(client())).toHaveLength(2);
+});
+
+it('has Prometheus scrape every replica', async () => {
+  const scraped = () => askPrometheus('http://127.0.0.1:9090', 'sort(sum by (job) (up))');
+  await expect.poll(scraped).toEqual([1, 1, 2]);
 });
 
 it('gives workers neither the admin token nor the database', async () => {

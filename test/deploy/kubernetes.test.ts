@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { askPrometheus } from '../prometheus.ts';
 import { apply, get, kubectl, startCluster, stopCluster } from './cluster.ts';
 import { expectProcessesToPlay, expectUndisturbed, slotsOf } from './evaluations.ts';
 import { OVERLAYS, combine, render, workloadsIn } from './manifests.ts';
@@ -100,6 +101,16 @@ describe('the base', () => {
       await expect.poll(async () => (await names()).filter((pod) => old.includes(pod))).toEqual([]);
     };
     await expectUndisturbed(client, scale(3), roll('coordinator'), scale(1), roll('results'));
+  });
+});
+
+describe('the monitoring overlay', () => {
+  it('has Prometheus scrape every replica, and load the rules', async () => {
+    await apply(forThisNode(await render('overlays/monitoring')));
+    await kubectl('expose service prometheus --name figures --type NodePort');
+    const url = `http://${node}:${(await get('service figures')).spec.ports[0].nodePort}`;
+    await expect.poll(() => askPrometheus(url, 'sort(sum by (job) (up))')).toEqual([1, 2, 2]);
+    expect(await (await fetch(`${url}/api/v1/rules`)).text()).toContain('LudusWorkerSuspect');
   });
 });
 

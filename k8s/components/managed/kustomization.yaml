@@ -7,7 +7,10 @@ resources:
   - pod-monitor.yaml
   - network-policies.yaml
 patches:
-  - path: no-servers.yaml
+  # By target, since several deletions in one file crash the Kustomize of kubectl 1.32.
+  - target: { kind: Deployment|StatefulSet|Service|NetworkPolicy, name: redis|postgres }
+    patch: |
+      { $patch: delete, apiVersion: v1, kind: Any, metadata: { name: any } }
   - path: tls.yaml
     target: { kind: Deployment, labelSelector: app.kubernetes.io/component=ludus }
   - target: { kind: Job, name: make-secrets }

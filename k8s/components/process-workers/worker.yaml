@@ -70,3 +70,14 @@ spec:
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels: { app.kubernetes.io/name: process-worker }
+---
+# How Prometheus finds them.
+apiVersion: v1
+kind: Service
+metadata:
+  name: process-worker
+  namespace: ludus-processes
+spec:
+  clusterIP: None
+  publishNotReadyAddresses: true
+  selector: { app.kubernetes.io/name: process-worker }

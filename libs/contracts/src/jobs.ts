@@ -84,6 +84,7 @@ export const Report = z.discriminatedUnion('kind', [
     /** A replay file, in base64. */
     replays: z.string(),
     playMs: z.number(),
+    endedAt: z.number().optional(),
   }),
   /** From the scheduler, in place of a job: another evaluation has the start of the batch. */
   ReportBase.extend({ kind: z.literal('reusable') }),

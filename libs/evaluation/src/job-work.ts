@@ -78,7 +78,8 @@ async function play(
   const playMs = performance.now() - startedAt;
   const replays = await makeReplayFile(played.map((match) => match.replay));
   const results = played.map((match) => match.result);
-  return { kind: 'played', results, replays: replays.toString('base64'), playMs } as const;
+  const timing = { playMs, endedAt: Date.now() };
+  return { kind: 'played', results, replays: replays.toString('base64'), ...timing } as const;
 }
 
 /** Reported as a failed check is, since that ends the evaluation with no retry. */

@@ -14,7 +14,7 @@ import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support
 import { launchOf } from './languages/index.ts';
 import { Doubt, type Played } from './match-record.ts';
 import { fetchGame } from './own-games/package.ts';
-import { PreparedBots, isIsolate, isUrl, type PreparedBot } from './prepared-bots.ts';
+import { PreparedBots, isIsolate, isUrl, type OnBuild, type PreparedBot } from './prepared-bots.ts';
 import { ProcessPlayer } from './process/process-player.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
@@ -30,6 +30,9 @@ export interface ArenaOptions {
   readonly sandbox?: SandboxSettings;
   /** A match is being played again, because the cause of a fault was in doubt. */
   readonly onDoubt?: (reason: string) => void;
+  /** A process has been built, or has failed to build. */
+  readonly onBuild?: OnBuild;
+  readonly onPlayed?: (conditions: Conditions, played: readonly Played[], ms: number) => void;
   /** Something slow has begun, such as fetching an image. */
   readonly onNotice?: (message: string) => void;
 }
@@ -72,6 +75,7 @@ export class Arena {
       this.sandboxes,
       this.settings,
       this.closing.signal,
+      options.onBuild,
     );
     // One for each build under way.
     setMaxListeners(0, this.closing.signal);
@@ -117,13 +121,10 @@ export class Arena {
         hashes.map(async (hash) => ({ hash, bot: await this.prepare(conditions, hash, stop) })),
       );
       onMove?.();
-      const programs = prepared.map(({ bot }) => bot).filter(isIsolate);
-      if (programs.length === hashes.length)
-        return this.withSlot(stop, (slot) => slot.play({ ...range, programs }, stop, onMove));
-      const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
-      const atTable = (referee?: IsolateSlot) =>
-        new Table(this.players, { ...range, members, referee, onMove }, this.onDoubt, stop).play();
-      return conditions.gameHash ? this.withSlot(stop, atTable) : atTable();
+      const startedAt = performance.now();
+      const played = await this.playPrepared(prepared, range, stop, onMove);
+      this.options.onPlayed?.(conditions, played, performance.now() - startedAt);
+      return played;
     });
   }
 
@@ -210,6 +211,22 @@ export class Arena {
       Promise.reject(stop.reason as Error),
     );
     return Promise.race([this.bots.get(conditions, hash), stopped]).finally(() => done.abort());
+  }
+
+  private playPrepared(
+    prepared: readonly { hash: string; bot: PreparedBot }[],
+    range: Omit<MatchRange, 'programs'>,
+    stop: AbortSignal,
+    onMove: (() => void) | undefined,
+  ): Promise<Played[]> {
+    const { conditions } = range;
+    const programs = prepared.map(({ bot }) => bot).filter(isIsolate);
+    if (programs.length === prepared.length)
+      return this.withSlot(stop, (slot) => slot.play({ ...range, programs }, stop, onMove));
+    const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
+    const atTable = (referee?: IsolateSlot) =>
+      new Table(this.players, { ...range, members, referee, onMove }, this.onDoubt, stop).play();
+    return conditions.gameHash ? this.withSlot(stop, atTable) : atTable();
   }
 
   private memberOf(conditions: Conditions, hash: string, bot: PreparedBot): Member {

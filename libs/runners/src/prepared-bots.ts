@@ -15,6 +15,8 @@ const CACHE_BYTES = 384 * 2 ** 20;
 /** Ready to play: an isolate's script, a process's built files, or a URL. */
 export type PreparedBot = Program | BuiltBot | UrlBot;
 
+export type OnBuild = (language: string, ms: number) => void;
+
 export const isIsolate = (bot: PreparedBot): bot is Program => 'parts' in bot;
 export const isUrl = (bot: PreparedBot): bot is UrlBot => 'url' in bot;
 
@@ -42,6 +44,7 @@ export class PreparedBots {
     private readonly sandboxes: Sandboxes,
     private readonly settings: SandboxSettings,
     private readonly closing: AbortSignal,
+    private readonly onBuild?: OnBuild,
   ) {}
 
   async get(conditions: Conditions, hash: string): Promise<PreparedBot> {
@@ -76,7 +79,10 @@ export class PreparedBots {
           this.sandboxes.choose(bot.manifest),
           import('./process/builder.ts'),
         ]);
-        prepared = await new Builder(this.settings).build(bot, sandbox, this.closing);
+        const startedAt = performance.now();
+        prepared = await new Builder(this.settings)
+          .build(bot, sandbox, this.closing)
+          .finally(() => this.onBuild?.(bot.manifest.language, performance.now() - startedAt));
       }
       this.kept.set(hash, prepared);
       return prepared;

@@ -1,11 +1,12 @@
 import { frameworkLogger } from '@ludus/telemetry';
 import { Module, type INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
+import { LadderMetrics } from './ladder.metrics.ts';
 import { ResultsMetrics } from './results.metrics.ts';
 import { ResultsService } from './results.service.ts';
 import { SETUP, type ResultsSetup } from './setup.ts';
 
-@Module({ providers: [ResultsMetrics, ResultsService] })
+@Module({ providers: [LadderMetrics, ResultsMetrics, ResultsService] })
 class ResultsModule {}
 
 export function startResults(setup: ResultsSetup): Promise<INestApplicationContext> {

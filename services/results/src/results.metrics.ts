@@ -1,7 +1,8 @@
 import type { Report } from '@ludus/contracts';
+import { FAULT_KINDS } from '@ludus/match';
 import { healingCounters } from '@ludus/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
-import { Counter, Gauge, Histogram } from 'prom-client';
+import { Counter, Gauge, Histogram, exponentialBuckets } from 'prom-client';
 import { SETUP, type ResultsSetup } from './setup.ts';
 
 @Injectable()
@@ -10,6 +11,7 @@ export class ResultsMetrics {
   readonly prunedBytes: Counter;
   readonly healing: ReturnType<typeof healingCounters>;
   private readonly reports: Counter<'receipt'>;
+  private readonly lagSeconds: Histogram;
   private readonly matches: Counter;
   private readonly faults: Counter<'kind'>;
 
@@ -30,6 +32,15 @@ export class ResultsMetrics {
       name: 'ludus_bot_faults_total',
       help: 'Faults of bots in stored results',
       labelNames: ['kind'],
+      registers,
+    });
+    // Prometheus sees no increase in a series' first value.
+    for (const kind of FAULT_KINDS) this.faults.inc({ kind }, 0);
+    for (const receipt of ['stored', 'retry', 'failed']) this.reports.inc({ receipt }, 0);
+    this.lagSeconds = new Histogram({
+      name: 'ludus_result_lag_seconds',
+      help: "From a batch's end, by its worker's clock, until it is stored",
+      buckets: exponentialBuckets(0.01, 3, 9),
       registers,
     });
     this.healing = healingCounters(probes.registry);
@@ -55,6 +66,7 @@ export class ResultsMetrics {
     if (receipt === 'split') this.healing.splits.inc();
     if (receipt !== 'stored' || report.kind !== 'played') return;
     this.matches.inc(report.results.length);
+    if (report.endedAt) this.lagSeconds.observe(Math.max(0, Date.now() - report.endedAt) / 1000);
     for (const { fault } of report.results.flatMap((result) => result.seats)) {
       if (fault) this.faults.inc({ kind: fault.kind });
     }

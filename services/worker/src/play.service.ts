@@ -15,6 +15,8 @@ function openArena({ readPackage, sandbox, logger }: WorkerSetup, metrics: Worke
     onNotice: (message) => {
       logger.info({}, message);
     },
+    onBuild: (language, ms) => metrics.buildSeconds.observe({ language }, ms / 1000),
+    onPlayed: (...batch) => metrics.timeMatches(...batch),
     onDoubt: (reason) => {
       metrics.repeats.inc();
       logger.debug({ reason }, 'playing a match again in a fresh host');

@@ -1,10 +1,14 @@
-import type { Report } from '@ludus/contracts';
-import { Counter, Gauge, Histogram } from 'prom-client';
+import type { Conditions, Report } from '@ludus/contracts';
+import type { Replay } from '@ludus/match';
+import { Counter, Gauge, Histogram, exponentialBuckets } from 'prom-client';
 import type { WorkerSetup } from './setup.ts';
 
 export class WorkerMetrics {
   readonly busySlots: Gauge;
   readonly repeats: Counter;
+  readonly buildSeconds: Histogram<'language'>;
+  private readonly matchSeconds: Histogram<'game'>;
+  private readonly moveSeconds: Histogram<'game'>;
   private readonly jobs: Counter<'outcome'>;
   private readonly matches: Counter;
   private readonly batchSeconds: Histogram;
@@ -41,6 +45,43 @@ export class WorkerMetrics {
       name: 'ludus_batch_seconds',
       help: 'Time taken to play a batch',
       registers,
+    });
+    this.matchSeconds = new Histogram({
+      name: 'ludus_match_seconds',
+      help: 'Time taken by a match, as the mean of its batch',
+      labelNames: ['game'],
+      buckets: exponentialBuckets(0.0005, 3, 13),
+      registers,
+    });
+    this.moveSeconds = new Histogram({
+      name: 'ludus_move_seconds',
+      help: "A bot's CPU time for a move, in the first match of each batch",
+      labelNames: ['game'],
+      buckets: exponentialBuckets(0.00001, 3, 14),
+      registers,
+    });
+    this.buildSeconds = new Histogram({
+      name: 'ludus_build_seconds',
+      help: 'Time taken to build a process, or to read its build from the cache',
+      labelNames: ['language'],
+      buckets: exponentialBuckets(0.03, 3, 9),
+      registers,
+    });
+  }
+
+  timeMatches({ game, gameHash }: Conditions, played: readonly { replay: string }[], ms: number) {
+    // Users name their own games, and labels must stay few.
+    const labels = { game: gameHash ? 'own' : game };
+    for (let left = played.length; left > 0; left--)
+      this.matchSeconds.observe(labels, ms / 1000 / played.length);
+    // Parsing every replay would take a good part of the time that playing them did.
+    if (!played[0]) return;
+    const { turns, cpuMicros } = JSON.parse(played[0].replay) as Replay;
+    cpuMicros.forEach((byTurn, seat) => {
+      byTurn.forEach((micros, turn) => {
+        if ((turns[turn - 1]?.[seat] ?? null) !== null)
+          this.moveSeconds.observe(labels, micros / 1e6);
+      });
     });
   }
 

@@ -18,7 +18,7 @@ import {
 } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import { gameFor } from '@ludus/runners';
-import type { Store, StoredEvaluation } from '@ludus/store';
+import type { Store } from '@ludus/store';
 import { checkBotName, type BotRegistry } from '../bot-registry.ts';
 import { requireEvaluation, type Evaluations } from '../evaluations.ts';
 import type { GameRegistry } from '../game-registry.ts';
@@ -26,15 +26,12 @@ import { requireGame, resolveConditions } from '../games.ts';
 import { halt } from '../halt.ts';
 import { takeBack } from '../healing/set-aside.ts';
 import { seatsAt } from '../round-robin.ts';
-import type { Steered } from '../steering.ts';
 import { refreshSummary } from '../summary.ts';
 import { join, retryFailed, saveMembers } from './membership.ts';
 import { historyOf } from './ratings.ts';
 import { rebuild } from './rebuild.ts';
-import { Roster, isIn, isSameVersion, type Member } from './roster.ts';
+import { isIn, isSameVersion, rosterOf, type Member, type Roster } from './roster.ts';
 import { describeLadder, listingOf, opponentsOf } from './view.ts';
-
-const rosterOf = (evaluation: StoredEvaluation) => new Roster(evaluation as Steered<'ladder'>);
 
 const goalAfter = (goal: LadderGoal, { precision, budget }: GoalChange): LadderGoal => ({
   precision: precision ?? goal.precision,

@@ -8,7 +8,7 @@ import {
   type Membership,
 } from '@ludus/contracts';
 import type { Rating } from '@ludus/stats';
-import type { EvaluationChanges, Store } from '@ludus/store';
+import type { EvaluationChanges, Store, StoredEvaluation } from '@ludus/store';
 import { isDeepStrictEqual } from 'node:util';
 import type { Steered } from '../steering.ts';
 
@@ -156,3 +156,6 @@ export class Roster {
     });
   }
 }
+
+export const rosterOf = (evaluation: StoredEvaluation) =>
+  new Roster(evaluation as Steered<'ladder'>);

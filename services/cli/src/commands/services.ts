@@ -64,11 +64,21 @@ async function addCoordinator(
   );
 }
 
-async function addResults({ running, settings, queue }: Shared, store: Store): Promise<void> {
+async function addResults(
+  { running, settings, queue }: Shared,
+  store: Store,
+  hidesRatings = false,
+): Promise<void> {
   const { startResults } = await import('@ludus/results');
   const { replayBudgetBytes } = settings;
   running.own(
-    await startResults({ ...running.common('results'), store, queue, replayBudgetBytes }),
+    await startResults({
+      ...running.common('results'),
+      store,
+      queue,
+      replayBudgetBytes,
+      hidesRatings,
+    }),
   );
 }
 
@@ -109,7 +119,7 @@ export function serve(flags: ServiceFlags): Promise<void> {
     const store = await running.openStore();
     const api = createStoredApi(store, shared.queue, settings.quotas);
     // They stop in reverse, so the worker's last batches are still stored.
-    await addResults(shared, store);
+    await addResults(shared, store, settings.access.reading === 'token');
     if (settings.jobs > 0) await addWorker(shared, exposed, (hash) => api.readPackage(hash));
     await addCoordinator(shared, store, exposed, SHARED_DRAIN_MS);
   });

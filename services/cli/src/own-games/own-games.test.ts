@@ -68,7 +68,7 @@ describe("a user's own game", () => {
     const pack = (members) => readGame(path.join(exampleWith(members), 'game.js'));
     const sound = await pack('drawText: () => ["the code ran"]');
     const broken = await pack('outcome: () => "first"');
-    await expect(new LudusClient(url).addGame(sound.bytes)).rejects.toThrow("server's token");
+    await expect(new LudusClient(url).addGame(sound.bytes)).rejects.toThrow('needs a token');
 
     async function evaluate(game) {
       const bots = ['builtin:random', 'builtin:random'];

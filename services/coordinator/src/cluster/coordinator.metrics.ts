@@ -1,4 +1,6 @@
 import type { Job } from '@ludus/contracts';
+import { measureBacklog } from '@ludus/evaluation';
+import { measuring } from '@ludus/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
@@ -15,47 +17,17 @@ export class CoordinatorMetrics {
     { httpAdapter }: HttpAdapterHost,
   ) {
     const registers = [probes.registry];
-    // While Redis or the database is away its figures are unknown, and the rest must still be served.
-    const measure = (name: string, help: string, read: () => Promise<number>) =>
-      new Gauge({
-        name,
-        help,
-        registers,
-        async collect() {
-          this.set(await read().catch(() => NaN));
-        },
-      });
-    measure(
-      'ludus_evaluations_running',
-      'Evaluations under way',
-      async () => (await store.evaluations.running()).length,
-    );
-    measure('ludus_matches_unplayed', 'Matches that running evaluations still lack', async () =>
-      (await store.evaluations.running()).reduce(
-        (sum, { planned, played }) => sum + planned - played,
-        0,
-      ),
-    );
-    measure(
-      'ludus_jobs_waiting',
-      'Jobs that no worker has taken yet',
-      async () => (await queue.depths()).waitingJobs,
-    );
-    measure(
-      'ludus_jobs_active',
-      'Jobs that workers are playing',
-      async () => (await queue.depths()).activeJobs,
-    );
-    measure(
-      'ludus_reports_waiting',
-      'Reports that are not stored yet',
-      async () => (await queue.depths()).reports,
-    );
-    measure(
-      'ludus_workers',
-      'Workers that have announced themselves lately',
-      async () => (await queue.workers()).length,
-    );
+    const backlog = measuring(probes.registry, () => measureBacklog(store));
+    backlog('ludus_evaluations_running', 'Evaluations under way', (all) => all.evaluations);
+    backlog('ludus_matches_unplayed', 'Matches that they still lack', (all) => all.matches);
+    backlog('ludus_backlog_seconds', 'What those would take on one slot', (all) => all.seconds);
+    backlog('ludus_backlog_age_seconds', 'Since the oldest began', (all) => all.ageSeconds);
+    const depths = measuring(probes.registry, () => queue.depths());
+    depths('ludus_jobs_waiting', 'Jobs that no worker has taken yet', (all) => all.waitingJobs);
+    depths('ludus_jobs_active', 'Jobs that workers are playing', (all) => all.activeJobs);
+    depths('ludus_reports_waiting', 'Reports that are not stored yet', (all) => all.reports);
+    const workers = measuring(probes.registry, () => queue.workers());
+    workers('ludus_workers', 'Workers that have announced themselves lately', (all) => all.length);
 
     this.waiting = new Gauge({
       name: 'ludus_evaluations_waiting',
@@ -68,6 +40,7 @@ export class CoordinatorMetrics {
       labelNames: ['attempt'],
       registers,
     });
+    for (const attempt of ['first', 'again']) this.issued.inc({ attempt }, 0);
     const requests = new Histogram({
       name: 'ludus_http_request_seconds',
       help: 'Time taken to answer a request',

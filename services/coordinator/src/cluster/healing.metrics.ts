@@ -1,7 +1,7 @@
 import { readWorkerRecords, type Healing } from '@ludus/evaluation';
-import { healingCounters } from '@ludus/telemetry';
+import { healingCounters, measuring } from '@ludus/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
-import { Counter, Gauge } from 'prom-client';
+import { Counter } from 'prom-client';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 
 @Injectable()
@@ -12,21 +12,13 @@ export class HealingMetrics {
 
   constructor(@Inject(SETUP) { probes, store }: CoordinatorSetup) {
     const registers = [probes.registry];
-    const measure = (name: string, help: string, read: () => Promise<number>) =>
-      new Gauge({
-        name,
-        help,
-        registers,
-        async collect() {
-          this.set(await read().catch(() => NaN));
-        },
-      });
-    measure(
+    measuring(probes.registry, () => readWorkerRecords(store))(
       'ludus_workers_suspect',
       'Workers whose fault rate stands out; "ludus workers" names them',
-      async () => (await readWorkerRecords(store)).filter(({ suspect }) => suspect).length,
+      (records) => records.filter(({ suspect }) => suspect).length,
     );
-    measure('ludus_replay_bytes', 'Stored replays and logs', () => store.batches.replayBytes());
+    const replays = measuring(probes.registry, () => store.batches.replayBytes());
+    replays('ludus_replay_bytes', 'Stored replays and logs', (bytes) => bytes);
     this.takeovers = new Counter({
       name: 'ludus_takeovers_total',
       help: 'Jobs taken from a worker that made no progress',

@@ -13,6 +13,8 @@ it.runIf(hasBrowser)(
     const { expect } = context;
     const { url } = await startService('serve --jobs 1');
     const page = await openPage(context, `${url}/bots`);
+    // From the start, since Playwright begins to catch choosers only a moment after it is asked to.
+    page.on('filechooser', () => undefined);
     const press = (name) => page.getByRole('button', { name, exact: true }).click();
 
     const zone = page.getByRole('group', { name: 'Upload a bot' });

@@ -1,0 +1,32 @@
+import { Gauge, type Registry } from 'prom-client';
+
+type Sample = readonly [labels: Record<string, string>, value: number];
+
+/** Makes gauges whose values come from one `read` at each scrape. */
+export function measuring<Reading>(registry: Registry, read: () => Promise<Reading>) {
+  let reading: Promise<Reading | undefined> | undefined;
+  // While Redis or the database is away its figures are unknown, and the rest must still be served.
+  const shared = () =>
+    (reading ??= read()
+      .catch(() => undefined)
+      .finally(() => (reading = undefined)));
+  return (
+    name: string,
+    help: string,
+    pick: (reading: Reading) => number | readonly Sample[],
+    labelNames: readonly string[] = [],
+  ) =>
+    new Gauge({
+      name,
+      help,
+      labelNames,
+      registers: [registry],
+      async collect() {
+        const found = await shared();
+        const value = found === undefined ? NaN : pick(found);
+        this.reset();
+        if (typeof value !== 'number') for (const sample of value) this.set(...sample);
+        else if (labelNames.length === 0) this.set(value);
+      },
+    });
+}
