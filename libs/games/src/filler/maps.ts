@@ -44,13 +44,14 @@ export function parseMap(text: string): { readonly map: string } | MapProblem {
     .split(/\r\n?|\n/)
     .map((line, index) => ({ number: index + 1, cells: line.trimEnd() }))
     .filter(({ cells }) => cells !== '');
-  if (lines.length > 0 && lines.every(({ cells }) => SEPARATED_ROW.test(cells))) {
-    return { problem: 'the map has separators between its cells; write each row without them' };
-  }
   // Bots count bytes and split at spaces, so a wall must be one visible ASCII character.
   const rows = lines.map(({ cells }) =>
     cells.replace(/[ox]/g, (letter) => letter.toUpperCase()).replace(/[^!-~]/gu, '#'),
   );
+  const isSeparated = (row: string, index: number) =>
+    [row, lines[index]?.cells ?? ''].some((spelling) => SEPARATED_ROW.test(spelling));
+  if (rows.length > 0 && rows.every(isSeparated))
+    return { problem: 'the map has separators between its cells; write each row without them' };
   const [height, width] = [rows.length, rows[0]?.length ?? 0];
   const odd = rows.findIndex((row) => row.length !== width);
   if (odd >= 0) {
