@@ -46,6 +46,8 @@ x-database: &database
 x-worker-settings: &worker-settings
   <<: *settings
   LUDUS_SERVER: http://coordinator:7700
+  # Two bots of 512 MB, with the margin that an isolate host allows them.
+  LUDUS_SLOT_MB: '1792'
   LUDUS_TOKEN: ${LUDUS_WORKER_TOKEN:?run deploy/up}
 
 x-worker: &worker
@@ -129,8 +131,9 @@ services:
   # Plays isolates. Its slots follow from the two limits.
   worker:
     <<: *worker
+    scale: ${LUDUS_WORKERS:-1}
     cpus: ${LUDUS_WORKER_CPUS:-2}
-    mem_limit: ${LUDUS_WORKER_MEMORY:-1536m}
+    mem_limit: ${LUDUS_WORKER_MEMORY:-4g}
     tmpfs: [/tmp, '/data:uid=1000,gid=1000']
 
   # Also plays bots that are processes, each inside bubblewrap.
@@ -147,7 +150,6 @@ services:
     environment:
       <<: *worker-settings
       LUDUS_SANDBOX: bubblewrap
-      LUDUS_SLOT_MB: '1280'
     # Docker's seccomp filter forbids new namespaces, AppArmor forbids mounts, and a masked /proc
     # forbids mounting a fresh one. Each bot gets Ludus's own filter.
     security_opt:

@@ -55,6 +55,24 @@ async function openCluster() {
     await sleep(1500);
     await link.mend();
   };
+  /** Stops a second replica at a moment when it holds a lock, and leaves it so. */
+  const freezing = (command) => async () => {
+    const { pid } = await launch(command);
+    const stuck =
+      "pg_stat_activity where state = 'idle in transaction' and backend_xid is not null and now() - state_change between '0.2s' and '1s'";
+    async function isCaught() {
+      process.kill(pid, 'SIGSTOP');
+      await sleep(250);
+      return (await count(stuck)) > 0 || !process.kill(pid, 'SIGCONT');
+    }
+    await vi.waitUntil(isCaught, { ...PATIENCE, interval: 20 });
+  };
+  // Each of these is waited out for a quarter or half of a minute.
+  const slowFaults = {
+    'freeze a coordinator': freezing('coordinator'),
+    'freeze a results service': freezing('results'),
+    'silence Redis': toRedis.silence,
+  };
   const faults = {
     async 'kill a worker'() {
       await workers.shift().stop('SIGKILL');
@@ -92,13 +110,13 @@ async function openCluster() {
     };
     return vi.waitFor(attempt, PATIENCE);
   }
-  async function countResults() {
+  async function count(rows) {
     const client = new pg.Client(postgres.url);
     await client.connect();
-    const { rows } = await client.query('select count(*) from results').finally(() => client.end());
-    return Number(rows[0].count);
+    const answer = await client.query(`select count(*) from ${rows}`).finally(() => client.end());
+    return Number(answer.rows[0].count);
   }
-  return { faults, ask, countResults };
+  return { faults, slowFaults, ask, count };
 }
 
 const hasServers = which.sync('redis-server', { nothrow: true }) !== null;
@@ -108,10 +126,11 @@ it.runIf(hasServers || process.env.CI)(
   { timeout: 2 * PATIENCE.timeout },
   async () => {
     const digest = await undisturbed();
-    const { faults, ask, countResults } = await openCluster();
+    const { faults, slowFaults, ask, count } = await openCluster();
     const random = createRandom(SEED, 0);
     const plan = Array.from({ length: ROUNDS }, () => Object.keys(faults))
       .flat()
+      .concat(DEEP ? Object.keys(slowFaults) : [])
       .map((name) => [random(), name])
       .sort(([one], [other]) => one - other)
       .map(([, name]) => name);
@@ -131,7 +150,7 @@ it.runIf(hasServers || process.env.CI)(
     for (const [step, name] of plan.entries()) {
       await vi.waitUntil(() => isPlaying(DEEP ? (0.8 * step) / plan.length : 0), PATIENCE);
       if (DEEP) console.log(name);
-      await faults[name]();
+      await { ...faults, ...slowFaults }[name]();
     }
 
     for (const id of ids) {
@@ -143,7 +162,7 @@ it.runIf(hasServers || process.env.CI)(
         summary: { digest, matches: MATCHES },
       });
     }
-    expect(await countResults()).toBe(ids.length * MATCHES);
+    expect(await count('results')).toBe(ids.length * MATCHES);
     if (DEEP) expect(ids).toHaveLength(1);
   },
 );

@@ -31,6 +31,10 @@ export async function cuttableLink(target) {
     server.close();
     for (const socket of sockets) socket.destroy();
   };
+  /** The connections so far stay open, and carry nothing more. */
+  const silence = () => {
+    for (const socket of sockets) socket.unpipe();
+  };
   await mend();
-  return { url: url.href, cut, mend };
+  return { url: url.href, cut, mend, silence };
 }

@@ -75,8 +75,8 @@ tests:
 
   - interval: 1m
     input_series:
-      - { series: 'ludus_jobs_waiting', values: 1x30 }
-      - { series: 'ludus_jobs_active', values: 2x30 }
+      - { series: 'ludus_matches_unplayed', values: 100x30 }
+      - { series: 'ludus_evaluations_waiting', values: 0x30 }
       - { series: 'ludus_reports_total{receipt="stored"}', values: 0+60x5 300x25 }
     alert_rule_test:
       - { alertname: LudusNoProgress, eval_time: 9m }
@@ -85,8 +85,8 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations:
-              summary: 'Jobs are out, but no report has come for a quarter of an hour.'
-              action: "Read a worker's log. If one match really takes this long, lengthen this rule."
+              summary: 'Matches are due, but no report has come for a quarter of an hour.'
+              action: 'Read the logs of the coordinator and a worker. If one match really takes this long, lengthen this rule.'
 
   - interval: 1m
     input_series:
@@ -134,7 +134,7 @@ tests:
 
   - interval: 1m
     input_series:
-      - { series: 'ludus_reports_total{receipt="failed"}', values: 0x9 1x20 }
+      - { series: 'ludus_evaluations_failed', values: 3x9 4x20 }
     alert_rule_test:
       - { alertname: LudusEvaluationFailed, eval_time: 9m }
       - alertname: LudusEvaluationFailed

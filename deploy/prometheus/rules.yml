@@ -44,12 +44,12 @@ groups:
           action: 'The cluster page says what it lacks. Start such a worker, or cancel it.'
 
       - alert: LudusNoProgress
-        expr: max(ludus_jobs_waiting + ludus_jobs_active) > 0 unless sum(increase(ludus_reports_total[10m])) > 0
+        expr: max(ludus_matches_unplayed) > 0 unless sum(increase(ludus_reports_total[10m])) > 0 unless max(ludus_evaluations_waiting) > 0
         for: 5m
         labels: { severity: critical }
         annotations:
-          summary: 'Jobs are out, but no report has come for a quarter of an hour.'
-          action: "Read a worker's log. If one match really takes this long, lengthen this rule."
+          summary: 'Matches are due, but no report has come for a quarter of an hour.'
+          action: 'Read the logs of the coordinator and a worker. If one match really takes this long, lengthen this rule.'
 
       - alert: LudusBacklogLong
         expr: max(ludus_backlog_seconds) / sum(ludus_worker_slots) > 3600
@@ -76,7 +76,7 @@ groups:
           action: 'Look for workers that restart, run out of memory or log failed jobs.'
 
       - alert: LudusEvaluationFailed
-        expr: sum(increase(ludus_reports_total{receipt="failed"}[30m])) > 0
+        expr: max(ludus_evaluations_failed) > min(min_over_time(ludus_evaluations_failed[30m]))
         labels: { severity: warning }
         annotations:
           summary: 'An evaluation has failed, since workers kept failing on a batch.'

@@ -50,8 +50,9 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 2
             failureThreshold: 300
+          # Not /readyz: an outage of Redis would take every replica away, and the standings with them.
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            httpGet: { path: /healthz, port: http }
             periodSeconds: 5
             timeoutSeconds: 4
           livenessProbe:

@@ -13,4 +13,5 @@ configMapGenerator:
   # For every service. Its name changes with its content, so a change rolls the pods.
   - name: ludus-settings
     namespace: ludus
-    literals: [LUDUS_WAIT_SECONDS=180]
+    # A slot holds two bots of 512 MB, with the margin that an isolate host allows them.
+    literals: [LUDUS_WAIT_SECONDS=180, LUDUS_SLOT_MB=1792]

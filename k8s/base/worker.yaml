@@ -50,7 +50,7 @@ spec:
           # The limits make two slots. Bots are charged their own CPU time, so sharing a core is fair.
           resources:
             requests: { cpu: '1', memory: 512Mi }
-            limits: { cpu: '2', memory: 1536Mi }
+            limits: { cpu: '2', memory: 4Gi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

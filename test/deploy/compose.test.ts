@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { afterAll, beforeEach, expect, inject, it } from 'vitest';
+import { ludusJson } from '../command.ts';
 import { askPrometheus } from '../prometheus.ts';
 import { BASES } from './build-images.ts';
 import { clusterOf, expectProcessesToPlay, expectUndisturbed, slotsOf } from './evaluations.ts';
@@ -80,6 +81,18 @@ it('builds and plays processes on the image with the toolchains', async () => {
     .poll(runners)
     .toEqual(expect.arrayContaining(languages.map((name) => `bubblewrap:${name}`)));
   await expectProcessesToPlay(client(), ['python', 'java']);
+});
+
+it('restores a backup as docs/operations.md says', async () => {
+  const manual = readFileSync(path.join(cwd, 'docs', 'operations.md'), 'utf8');
+  const [backup, restore] = /```sh\n(.*?)```/s.exec(manual)[1].split('\n\n');
+  const evaluations = () => clusterOf(client(), 'evaluations');
+  const before = await evaluations();
+  await run(['sh', '-ec', backup], { cwd, env });
+  await ludusJson('run fruitbots --matches 6', { env: client() });
+  await run(['sh', '-ec', restore], { cwd, env });
+  await expect.poll(evaluations).toEqual(before);
+  expect((await ludusJson('run fruitbots --matches 6', { env: client() })).matches).toBe(6);
 });
 
 it('keeps its secrets and results when it is taken down and started again', async () => {

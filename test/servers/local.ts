@@ -26,20 +26,18 @@ async function startUntil(ready, program, args, options = {}) {
     child.stderr.on('data', hear);
     closed.then(() => reject(new Error(`${program} did not start:\n${output}`)), reject);
   });
-  return async (signal) => {
-    child.kill(signal);
-    await closed;
-  };
+  return { pid: child.pid, end: (signal) => child.kill(signal) && closed };
 }
 
 /** `crash` ends it without warning, and starts it again. */
 async function keepRunning(crashSignal, ...command) {
-  let end = await startUntil(...command);
+  let server = await startUntil(...command);
   return {
-    stop: () => end('SIGINT'),
+    pid: server.pid,
+    stop: async () => void (await server.end('SIGINT')),
     async crash() {
-      await end(crashSignal);
-      end = await startUntil(...command);
+      await server.end(crashSignal);
+      server = await startUntil(...command);
     },
   };
 }
@@ -55,7 +53,8 @@ export async function localRedis() {
   };
 }
 
-export async function localPostgres() {
+/** Unless it is `durable`, it never waits for the disk. */
+export async function localPostgres({ durable = false } = {}) {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
   const initdb = find(
     'initdb',
@@ -78,9 +77,19 @@ export async function localPostgres() {
 
   const port = await freePort();
   const postgres = path.join(path.dirname(realpathSync(initdb)), 'postgres');
-  const args = ['-D', folder, '-h', '127.0.0.1', '-p', String(port), '-k', '', '-F'];
+  const args = [
+    '-D',
+    folder,
+    '-h',
+    '127.0.0.1',
+    '-p',
+    String(port),
+    '-k',
+    '',
+    ...(durable ? [] : ['-F']),
+  ];
   // SIGQUIT leaves it to recover from its log, as SIGKILL would, and also ends its other processes.
-  const { stop, crash } = await keepRunning(
+  const { stop, ...more } = await keepRunning(
     'SIGQUIT',
     'ready to accept connections',
     postgres,
@@ -89,7 +98,7 @@ export async function localPostgres() {
   );
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
-    crash,
+    ...more,
     stop: () => stop().then(() => rmSync(folder, { recursive: true })),
   };
 }

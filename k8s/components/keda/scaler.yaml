@@ -18,7 +18,8 @@ spec:
       metadata:
         serverAddress: http://prometheus.ludus.svc:9090
         # Every coordinator reports the whole backlog, with what is not yet queued.
-        query: max(ludus_backlog_seconds)
+        # The comparison drops NaN, which stands for a database that is away.
+        query: max(ludus_backlog_seconds >= 0)
         # Seconds of play for each worker: a minute on its two slots.
         threshold: '120'
         # No answer is an error, which keeps the workers, and not an empty backlog.

@@ -10,4 +10,4 @@ configMapGenerator:
   - name: ludus-settings
     namespace: ludus-processes
     # A slot holds two bots of 512 MB, and what runs them.
-    literals: [LUDUS_WAIT_SECONDS=180, LUDUS_SANDBOX=bubblewrap, LUDUS_SLOT_MB=1280]
+    literals: [LUDUS_WAIT_SECONDS=180, LUDUS_SANDBOX=bubblewrap, LUDUS_SLOT_MB=1792]

@@ -16,9 +16,18 @@ export function redisAddress(text: string) {
   return { url: href, ...(protocol === 'rediss:' && isName && { tls: { servername: hostname } }) };
 }
 
+/** Without these, ioredis stays for ever with a server that has gone silent, or is no longer the primary. */
+export const RECONNECTING = {
+  // Longer than the 10 s for which BullMQ blocks at most.
+  socketTimeout: 15_000,
+  reconnectOnError: ({ message }: Error) => /READONLY|UNBLOCKED/.test(message),
+  // BullMQ's own would leave workers idle for up to 20 s after an outage.
+  retryStrategy: (attempt: number) => Math.min(100 * attempt, 2000),
+};
+
 /** Consumers block on Redis, and BullMQ requires that they wait out a lost connection. */
 export function consumerConnection(url: string) {
-  return { ...redisAddress(url), maxRetriesPerRequest: null };
+  return { ...redisAddress(url), ...RECONNECTING, maxRetriesPerRequest: null };
 }
 
 /**

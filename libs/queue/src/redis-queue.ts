@@ -20,6 +20,7 @@ import {
 import { Redis } from 'ioredis';
 import {
   JOB_CONSUMER_OPTIONS,
+  RECONNECTING,
   REPORT_QUEUE,
   SHARED_PREFIX,
   consumerConnection,
@@ -46,6 +47,10 @@ export class RedisQueue implements Queue {
   private readonly listeners = new Set<(signal: Signal) => void>();
   private readonly redis: Redis;
   private readonly subscriber: Redis;
+  /** A subscriber sends nothing, and so would not notice that its server is gone. */
+  private readonly pulse = setInterval(() => {
+    this.subscriber.ping().catch(() => undefined);
+  }, PRESENCE_MS).unref();
   private lastError: unknown;
 
   private constructor(
@@ -59,6 +64,7 @@ export class RedisQueue implements Queue {
     this.redis = new Redis(address, {
       ...security,
       ...options,
+      ...RECONNECTING,
       connectTimeout: TIMEOUT_MS,
       commandTimeout: TIMEOUT_MS,
     });
@@ -299,6 +305,7 @@ export class RedisQueue implements Queue {
   }
 
   private disconnect(): void {
+    clearInterval(this.pulse);
     this.redis.disconnect();
     this.subscriber.disconnect();
   }

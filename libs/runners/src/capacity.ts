@@ -8,7 +8,7 @@ import { ownCgroup } from './sandbox/bubblewrap/cgroups.ts';
 
 /** For the process that hands out the matches. */
 const RESERVED_MB = 256;
-/** An isolate host, and two bots at their default limit with the host's margin. */
+/** An isolate host and two bots of 128 MB. A limit of 512 MB is seldom used up, and deployments allow for it. */
 const SLOT_MB = 512;
 
 export interface Capacity {

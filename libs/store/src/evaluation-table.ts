@@ -161,6 +161,15 @@ export class EvaluationTable {
     );
   }
 
+  async countFailed(): Promise<number> {
+    const { count } = await this.db.sql
+      .selectFrom('evaluations')
+      .select((eb) => eb.fn.countAll<number>().as('count'))
+      .where('status', '=', 'failed')
+      .executeTakeFirstOrThrow();
+    return count;
+  }
+
   async stale(): Promise<StoredEvaluation[]> {
     return (await this.rows.where('stale', '=', 1).execute()).map(parseRow);
   }

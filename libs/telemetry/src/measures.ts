@@ -1,4 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Gauge, type Registry } from 'prom-client';
+
+/** Well within the 10 s that Prometheus waits. */
+const PATIENCE_MS = 5000;
 
 type Sample = readonly [labels: Record<string, string>, value: number];
 
@@ -22,7 +26,7 @@ export function measuring<Reading>(registry: Registry, read: () => Promise<Readi
       labelNames,
       registers: [registry],
       async collect() {
-        const found = await shared();
+        const found = await Promise.race([shared(), sleep(PATIENCE_MS, undefined, { ref: false })]);
         const value = found === undefined ? NaN : pick(found);
         this.reset();
         if (typeof value !== 'number') for (const sample of value) this.set(...sample);

@@ -36,7 +36,7 @@ export class ResultsMetrics {
     });
     // Prometheus sees no increase in a series' first value.
     for (const kind of FAULT_KINDS) this.faults.inc({ kind }, 0);
-    for (const receipt of ['stored', 'retry', 'failed']) this.reports.inc({ receipt }, 0);
+    this.reports.inc({ receipt: 'stored' }, 0);
     this.lagSeconds = new Histogram({
       name: 'ludus_result_lag_seconds',
       help: "From a batch's end, by its worker's clock, until it is stored",

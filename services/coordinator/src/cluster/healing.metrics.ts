@@ -17,6 +17,8 @@ export class HealingMetrics {
       'Workers whose fault rate stands out; "ludus workers" names them',
       (records) => records.filter(({ suspect }) => suspect).length,
     );
+    const failed = measuring(probes.registry, () => store.evaluations.countFailed());
+    failed('ludus_evaluations_failed', 'Failed, and not yet resumed or deleted', (count) => count);
     const replays = measuring(probes.registry, () => store.batches.replayBytes());
     replays('ludus_replay_bytes', 'Stored replays and logs', (bytes) => bytes);
     this.takeovers = new Counter({
