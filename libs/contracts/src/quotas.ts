@@ -61,14 +61,16 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
     `a member may send at most ${limit} requests in ${RATE_WINDOW_MS / 1000} s`,
   visitorRequests: (limit) =>
     `without a token, an address may send at most ${limit} requests in ${RATE_WINDOW_MS / 1000} s`,
-  repeatsAtOnce: (limit) => `a caller may have at most ${limit} matches being played again`,
-  repeatsAnHour: (limit) => `a caller may have at most ${limit} matches played again in an hour`,
+  repeatsAtOnce: (limit) =>
+    `a member, or all who have no token, may have at most ${limit} matches being played again`,
+  repeatsAnHour: (limit) =>
+    `a member, or all who have no token, may have at most ${limit} matches played again in an hour`,
 };
 
 const REFUSALS: Partial<Record<Quota, Refusal>> = {
   memberRunning: 'conflict',
-  repeatsAtOnce: 'too-often',
-  repeatsAnHour: 'too-often',
+  repeatsAtOnce: 'conflict',
+  repeatsAnHour: 'conflict',
 };
 
 export function quotaError(quotas: Quotas, quota: Quota): InputError {

@@ -14,6 +14,9 @@ export function asCompared(evaluation: Evaluation): Compared | undefined {
 export const inUnit = (elo: number, { model }: Hypotheses) =>
   `${elo} ${model === 'normalized' ? 'nElo' : 'Elo'}`;
 
+/** Samples that all have one result have no variance, and so no interval, nElo or LOS worth showing. */
+export const hasSpread = (counts: readonly number[]) => counts.filter(Boolean).length > 1;
+
 export const describeLos = (los: number) =>
   los > 0.999 ? 'over 99.9%' : los < 0.001 ? 'under 0.1%' : `${(100 * los).toFixed(1)}%`;
 

@@ -78,7 +78,7 @@ export class Repeats {
       throw new InputError(`the match cannot be played again now: ${why}`, 'conflict');
     }
     const repeat: StoredRepeat = {
-      ...{ id: randomUUID(), evaluation: number, pairing: match.pairing, fromTurn },
+      ...{ id: randomUUID(), evaluation: number, fromTurn },
       ...{ matchId: match.id, caller: caller ?? '', lane: lane.name },
       ...{ requestedAt: Date.now(), status: 'waiting', outcome: '' },
     };

@@ -3,6 +3,7 @@
 
 import { sql, type RawBuilder } from 'kysely';
 import type { BotKey } from './entry-table.ts';
+import { RepeatTable } from './repeat-table.ts';
 import { CHECKS } from './result-table.ts';
 import type { Database } from './tables.ts';
 
@@ -12,7 +13,6 @@ const BY_PAIRING = [
   'resultMarks',
   'fingerprints',
   'replays',
-  'repeats',
   'batches',
   'workerCounts',
   'voidedResults',
@@ -55,6 +55,7 @@ export class Erasure {
         .executeTakeFirstOrThrow();
       if (table === 'results') matches = Number(numDeletedRows);
     }
+    await new RepeatTable(this.db).dropFilesOf(evaluation);
     const bytes = sql<number>`(select coalesce(sum(bytes), 0) from batches where evaluation = ${evaluation})`;
     await this.db.sql
       .updateTable('replayUsage')
@@ -106,6 +107,12 @@ export class Erasure {
       await unused.execute();
     }
     return versions.length;
+  }
+
+  /** After the transactions. SQLite's log still has the pages as they were. */
+  async purgeLog(): Promise<void> {
+    if (this.db.engine === 'sqlite')
+      await sql`pragma wal_checkpoint(truncate)`.execute(this.db.sql);
   }
 
   /** Deletes the rows of those that are gone, and lowers the higher numbers. */

@@ -9,6 +9,7 @@ import {
 import type { Selectable } from 'kysely';
 import { BUILD_ONLY, saveEntries } from './entry-table.ts';
 import { toPage } from './page.ts';
+import { RepeatTable } from './repeat-table.ts';
 import type { Database, Tables } from './tables.ts';
 
 const COLUMNS = [
@@ -43,7 +44,6 @@ const DEPENDENT_TABLES = [
   'resultMarks',
   'fingerprints',
   'replays',
-  'repeats',
   'replayUsage',
   'batches',
   'workerCounts',
@@ -198,6 +198,7 @@ export class EvaluationTable {
   }
 
   async delete(number: number): Promise<void> {
+    await new RepeatTable(this.db).dropFilesOf(number);
     for (const table of DEPENDENT_TABLES)
       await this.db.sql.deleteFrom(table).where('evaluation', '=', number).execute();
     await this.db.sql.deleteFrom('evaluations').where('number', '=', number).execute();

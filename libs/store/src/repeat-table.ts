@@ -5,7 +5,6 @@ export type StoredRepeat = Omit<Tables['repeats'], 'file'>;
 const COLUMNS = [
   'id',
   'evaluation',
-  'pairing',
   'matchId',
   'fromTurn',
   'caller',
@@ -57,7 +56,6 @@ export class RepeatTable {
       .execute();
   }
 
-  /** The others keep their rows, which still count against their callers. */
   async keepNewestFiles(files: number): Promise<void> {
     const newest = this.db.sql
       .selectFrom('repeats')
@@ -65,16 +63,20 @@ export class RepeatTable {
       .where('status', '=', 'played')
       .orderBy('requestedAt', 'desc')
       .limit(files);
-    await this.db.sql
-      .updateTable('repeats')
-      .set({ status: 'dropped', outcome: '', file: null })
-      .where('status', '=', 'played')
-      .where('id', 'not in', newest)
-      .execute();
+    await this.dropping.where('status', '=', 'played').where('id', 'not in', newest).execute();
+  }
+
+  async dropFilesOf(evaluation: number): Promise<void> {
+    await this.dropping.where('evaluation', '=', evaluation).execute();
   }
 
   async deleteBefore(time: number): Promise<void> {
     await this.db.sql.deleteFrom('repeats').where('requestedAt', '<', time).execute();
+  }
+
+  /** The rows stay, and still count against their callers. */
+  private get dropping() {
+    return this.db.sql.updateTable('repeats').set({ status: 'dropped', outcome: '', file: null });
   }
 
   private get rows() {

@@ -52,6 +52,8 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
   await useWriteAheadLog(database);
   // A power cut may lose the last batches whole. Their leases come back with them, so they are played again.
   database.exec('pragma synchronous = normal');
+  // Or a deleted bot's source would stay in the file's free pages.
+  database.exec('pragma secure_delete = on');
 
   const close = () => {
     // libsql really closes only once its statements are collected, which would leave results in the log file.

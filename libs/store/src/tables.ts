@@ -176,7 +176,6 @@ export interface Tables extends HealingTables {
   repeats: {
     id: string;
     evaluation: number;
-    pairing: number;
     matchId: string;
     fromTurn: number;
     caller: string;

@@ -1,30 +1,8 @@
-import { LudusClient } from '@ludus/client';
-import {
-  MatchLogs,
-  conditionsOfRepeat,
-  nothingIf,
-  toPlayedRepeat,
-  type LudusApi,
-  type PlayedRepeat,
-} from '@ludus/contracts';
+import { MatchLogs, nothingIf, type LudusApi } from '@ludus/contracts';
 import { readBundled, writeHtmlFile } from './html-file.ts';
-import { withArena } from './local-arena.ts';
-import { playOne } from './play-one.ts';
+import { repeatMatch } from './repeat.ts';
 import type { Settings } from './settings.ts';
-import { botsBySeat, type Stored } from './stored-match.ts';
-
-/** On a server by one of its workers, since another's bot may not be fetched. */
-async function playAgain(api: LudusApi, settings: Settings, stored: Stored): Promise<PlayedRepeat> {
-  const { match } = stored;
-  if (api instanceof LudusClient) return api.playAgain(match.id, 0);
-  const conditions = conditionsOfRepeat(stored.conditions, 0);
-  const first = { sample: 0, rotation: 0 };
-  const again = await withArena(api, settings, (arena) =>
-    playOne(arena, { conditions, seed: [match.seed] }, first, botsBySeat(stored)),
-  );
-  const result = { actionHash: again.actionHash, seats: [...again.match.seats] };
-  return toPlayedRepeat(stored, 0, result, again.replay);
-}
+import type { Stored } from './stored-match.ts';
 
 /** The page has the stored logs that the caller may see. With `wholeLogs`, those that were dropped too. */
 export async function writeReplayPage(
@@ -41,7 +19,7 @@ export async function writeReplayPage(
   const sources = { stored: kept && !replay.logsDropped ? kept : null, repeats: [] };
   const lacksLogs = kept && new MatchLogs({ ...sources, replay, logKb: limits.logKb }).hasGaps;
   const repeat =
-    !replay || (wholeLogs && lacksLogs) ? await playAgain(api, settings, stored) : undefined;
+    !replay || (wholeLogs && lacksLogs) ? await repeatMatch(api, settings, stored) : undefined;
   const standIn = replay ? undefined : repeat;
   writeHtmlFile(file, 'replay', {
     story: {

@@ -46,6 +46,7 @@ export async function deleteBot(store: Store, queue: Queue, bot: BotKey): Promis
       const evaluation = await store.evaluations.find('id', id);
       if (evaluation) await refreshSummary(store, evaluation);
     }
+    await store.erasure.purgeLog();
     // The change is stored, and the scheduler's next tick finds it in any case.
     await queue.signal({ kind: 'changed' }).catch(() => undefined);
     return {

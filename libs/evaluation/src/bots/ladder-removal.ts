@@ -4,34 +4,24 @@ import type { Steered } from '../steering.ts';
 import { parseTally } from '../tally.ts';
 import { WORKERS_FAILED, type Departure } from './departure.ts';
 
-/**
- * Results have no times, so past ratings cannot be fitted again: the others' stay as they were. A point
- * is placed by the matches played until then, and is moved in proportion to those that are left.
- */
-async function takeOutOfHistory(
-  store: Store,
-  { number: evaluation, played: before }: Steered<'ladder'>,
-  departure: Departure,
-  played: number,
-): Promise<void> {
-  // Oldest first, so that none is moved onto one that has yet to move.
+/** Results have no times, so past ratings cannot be fitted again. Those that the bot had a part in go. */
+async function takeOutOfHistory(store: Store, evaluation: number, departure: Departure) {
+  let hasJoined = false;
   for (const point of await store.ladders.history(evaluation)) {
-    await store.ladders.deletePoint(evaluation, point.matches);
-    const matches = Math.floor((point.matches * played) / before);
-    const ratings = (JSON.parse(point.ratings) as [entrant: number, ...number[]][])
-      .filter(([entrant]) => !departure.has(entrant))
-      .map(([entrant, ...rating]) => [departure.placeOf(entrant), ...rating]);
-    if (matches > 0 && ratings.length > 0)
-      await store.ladders.savePoint({ ...point, matches, ratings: JSON.stringify(ratings) });
+    const past = JSON.parse(point.ratings) as [entrant: number, ...number[]][];
+    hasJoined ||= past.some(([entrant]) => departure.has(entrant));
+    const ratings = past.map(([entrant, ...rating]) => [departure.placeOf(entrant), ...rating]);
+    await (hasJoined
+      ? store.ladders.deletePoint(evaluation, point.matches)
+      : store.ladders.savePoint({ ...point, ratings: JSON.stringify(ratings) }));
   }
 }
 
-/** Its pairings are gone already, and `played` matches are left. */
+/** Its pairings are gone already. */
 export async function takeOffLadder(
   store: Store,
   evaluation: Steered<'ladder'>,
   departure: Departure,
-  played: number,
 ): Promise<EvaluationChanges> {
   const { number, status } = evaluation;
   const { state } = new Roster(evaluation);
@@ -48,7 +38,7 @@ export async function takeOffLadder(
     if (isFromWorkers && departure.labels.some((label) => problem.includes(label)))
       await store.ladders.setProblem(number, entrant, WORKERS_FAILED);
   }
-  await takeOutOfHistory(store, evaluation, departure, played);
+  await takeOutOfHistory(store, number, departure);
   return {
     state: JSON.stringify({ ...state, members, rated: 0 }),
     // The others may now be short of its goal.

@@ -141,7 +141,7 @@ async function changesOfKind(
       return { state: search.toText(), status: 'finished', error: null, setAside: [] };
     }
     case 'ladder':
-      return takeOffLadder(store, { ...evaluation, spec: before }, departure, played);
+      return takeOffLadder(store, { ...evaluation, spec: before }, departure);
     default:
       return {};
   }

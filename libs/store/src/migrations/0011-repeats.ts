@@ -8,7 +8,6 @@ export async function addRepeats(db: Kysely<unknown>, engine: Engine): Promise<v
     .createTable('repeats')
     .addColumn('id', 'text', (column) => column.primaryKey())
     .addColumn('evaluation', 'integer', required)
-    .addColumn('pairing', 'integer', required)
     .addColumn('match_id', 'text', required)
     .addColumn('from_turn', 'integer', required)
     .addColumn('caller', 'text', required)

@@ -16,16 +16,15 @@ import type { BotFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
 import { nameGameAt } from '../own-games/game-argument.ts';
 import { isStrangersGame } from '../own-games/named.ts';
-import { commandLine } from '../hints.ts';
 import { playOne } from '../play-one.ts';
 import { LOGS_DROPPED, REPLAY_REMOVED } from '../pruned.ts';
+import { repeatMatch } from '../repeat.ts';
 import { writeReplayPage } from '../replay-page.ts';
 import { readSettings } from '../settings.ts';
 import { botsBySeat, entrantsBySeat, readMatch, type Stored } from '../stored-match.ts';
-import { print, printJson, shellWord, tell } from '../terminal.ts';
+import { print, printJson, shellWord, tell, warn } from '../terminal.ts';
 import { describeDifference, isSameMatch } from '../views/difference.ts';
-import { describeFault } from '../views/faults.ts';
-import { describeLine, describeResult, matchLines, type ShownMatch } from '../views/match.ts';
+import { describeLine, matchLines, type ShownMatch } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 
 interface ReplayFlags extends PlaceFlags, BotFlags {
@@ -58,7 +57,7 @@ function seatOf(stored: Stored, bot: GivenBot, { seats }: Sided, argument: strin
 
 function printMatch(shown: ShownMatch, logs: readonly LogEntry[], flags: ReplayFlags): void {
   for (const line of matchLines(shown, flags.log ? logs : [], flags.boards ?? false)) print(line);
-  if (flags.log && logs.length === 0 && !shown.replay.logsDropped) tell('The bots logged nothing');
+  if (flags.log && logs.length === 0) tell('The bots logged nothing');
 }
 
 async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<void> {
@@ -70,17 +69,15 @@ async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<
   }
   const set = optionSetOf(spec, match.pairing)?.label;
   print(`${conditions.game}${set ? ` with ${set}` : ''}, match ${match.id}${describeLine(match)}`);
-  const remedy = `To play it again: ${commandLine(flags, 'replay', match.id, '--verify', '--log')}`;
-  if (!replay) {
-    const faults = match.seats.flatMap(({ bot, fault }) =>
-      fault ? describeFault(bot, fault) : [],
-    );
-    print('', describeResult(match.seats), ...faults);
-    tell(`${REPLAY_REMOVED}. ${remedy}`);
-    return;
+  if (replay && !(flags.log && replay.logsDropped)) {
+    printMatch({ ...stored, replay }, logs ?? [], flags);
+  } else {
+    tell(`${replay ? LOGS_DROPPED : REPLAY_REMOVED}, so it is played again`);
+    const again = await repeatMatch(api, readSettings(flags), stored);
+    const shown = { ...stored, match: { ...match, seats: again.seats }, replay: again.replay };
+    printMatch(shown, again.logs, flags);
+    if (!again.same) warn('it came out differently: this is not the match that was counted');
   }
-  printMatch({ ...stored, replay }, logs ?? [], flags);
-  if (flags.log && replay.logsDropped) tell(`${LOGS_DROPPED}. ${remedy}`);
   if (isStrangersGame(api, conditions))
     tell(
       "The server's code is not run here. To see positions, add --game with a copy of this version",

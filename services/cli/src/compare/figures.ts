@@ -1,6 +1,12 @@
 // The words and figures that `compare` and `sprt` share.
 
-import { describeLos, inUnit, type Hypotheses, type TestProgress } from '@ludus/contracts';
+import {
+  describeLos,
+  hasSpread,
+  inUnit,
+  type Hypotheses,
+  type TestProgress,
+} from '@ludus/contracts';
 import { MIN_SAMPLES, type Lead } from '@ludus/stats';
 import { interval, signed } from '../views/numbers.ts';
 
@@ -18,19 +24,25 @@ export const PROVISIONAL = `? provisional: fewer than ${MIN_SAMPLES} different s
 /** A perfect score has no Elo, so it gets the bound that so many samples in a row put on it. */
 export function describeLead(
   { elo, eloLow, eloHigh, provisional }: Figures,
+  counts: readonly number[],
   perfectBound?: number,
 ): string {
   if (perfectBound !== undefined)
     return `${elo > 0 ? 'at least' : 'at most'} ${signed(perfectBound)}? (95%), from ${elo > 0 ? 'a perfect score' : 'no points at all'}`;
+  if (!hasSpread(counts)) return `${signed(elo, 1)}? (95%: -)`;
   return `${signed(elo, 1)}${provisional ? '?' : ''} (95%: ${interval(eloLow, eloHigh, 1)})`;
 }
 
-export function testRows(figures: Figures & TestProgress, test: Hypotheses): string[][] {
+export function testRows(
+  figures: Figures & TestProgress,
+  counts: readonly number[],
+  test: Hypotheses,
+): string[][] {
   const { los, nElo, llr, lowerBound, upperBound } = figures;
   const [low, high] = [lowerBound.toFixed(2), upperBound.toFixed(2)];
   return [
-    ['nElo', signed(nElo, 1)],
-    ['LOS', describeLos(los)],
+    ['nElo', hasSpread(counts) ? signed(nElo, 1) : '-'],
+    ['LOS', hasSpread(counts) ? describeLos(los) : '-'],
     [
       'LLR',
       `${llr.toFixed(2)}, with bounds ${low} for ${inUnit(test.elo0, test)} and ${high} for ${inUnit(test.elo1, test)}`,

@@ -37,10 +37,10 @@ function figureLines(compared: Compared): string[] {
   const { counts, opponents, candidateScore, baselineScore } = comparison;
   if (counts.every((samples) => samples === 0)) return [];
   const rows = [
-    ['Elo', describeLead(comparison, opponents ? undefined : perfectBoundOf(counts))],
+    ['Elo', describeLead(comparison, counts, opponents ? undefined : perfectBoundOf(counts))],
     ['Score', `${percent(candidateScore)} to ${percent(baselineScore)}`],
     ...winningsRow(compared),
-    ...testRows(comparison, spec.test),
+    ...testRows(comparison, counts, spec.test),
     ...(opponents ? [] : countsRow(counts)),
   ];
   return ['', table('l', rows), ...(opponents ? opponentLines(spec, opponents) : [])];

@@ -55,9 +55,9 @@ export function sprt(
     }[figures.decision],
     '',
     table('l', [
-      ['Elo', describeLead(figures, perfectBoundOf(counts))],
+      ['Elo', describeLead(figures, counts, perfectBoundOf(counts))],
       ['Score', percent(figures.score)],
-      ...testRows(figures, test),
+      ...testRows(figures, counts, test),
       ...countsRow(counts),
     ]),
     ...(figures.provisional ? [PROVISIONAL] : []),

@@ -31,5 +31,7 @@ export async function readPackageAs(caller: Caller, hash: string): Promise<Uint8
   if (caller.isAdmin || caller.role === 'worker') return bytes;
   if ((await caller.hasUploaded(hash)) || isGame(bytes) || (await isBuiltin(caller, hash)))
     return bytes;
-  throw forbidden("this is the source of someone else's bot");
+  throw forbidden(
+    "this is the source of someone else's bot, which only the server's workers may play",
+  );
 }

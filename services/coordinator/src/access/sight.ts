@@ -38,16 +38,19 @@ export class Sight {
     return {
       ...progress,
       owner: this.ownsEvaluation ? owner : undefined,
-      error: status === 'rejected' ? this.rejection(error ?? '') : error,
+      error: status === 'rejected' ? this.rejection(error ?? '') : error && this.mishap(error),
     };
   }
 
   evaluation(evaluation: Evaluation): Evaluation {
     if (this.bots === 'all') return evaluation;
-    const { standings, tuning } = evaluation.summary;
+    const { standings, tuning, setAside } = evaluation.summary;
     const summary = {
       ...evaluation.summary,
       standings: standings.map((standing) => this.firstFault(standing.bot, standing)),
+      ...(setAside && {
+        setAside: setAside.map((entry) => ({ ...entry, reason: this.mishap(entry.reason) })),
+      }),
       ...(tuning && { tuning: this.firstFault(evaluation.spec.entrants[0]?.name, tuning) }),
     };
     return { ...this.progress(evaluation), summary };
@@ -103,6 +106,11 @@ export class Sight {
   ): Full {
     if (!record.firstFault || this.sees(bot)) return record;
     return { ...record, firstFault: withoutDetails(record.firstFault) };
+  }
+
+  /** A worker's own words, which may name its files or quote a bot's output. */
+  private mishap(words: string): string {
+    return this.ownsEvaluation ? words : "workers failed on it; its owner's token shows how";
   }
 
   /** The error starts with its bot's name. One name may be made to look like the start of another. */

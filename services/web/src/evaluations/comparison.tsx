@@ -1,6 +1,7 @@
 import {
   describeLos,
   describeVerdict,
+  hasSpread,
   inUnit,
   type Compared,
   type OpponentChange,
@@ -103,7 +104,10 @@ function VerdictCard({ compared }: { compared: Compared }) {
   const bound = opponents ? undefined : perfectBoundOf(counts);
   const lead =
     bound === undefined
-      ? { value: signed(elo), note: `95%: ${interval(eloLow, eloHigh)}` }
+      ? {
+          value: signed(elo),
+          note: hasSpread(counts) ? `95%: ${interval(eloLow, eloHigh)}` : 'no interval yet',
+        }
       : { value: `${elo > 0 ? '≥' : '≤'} ${signed(bound)}`, note: 'a bound, at 95%' };
   const notes = [
     known &&
@@ -131,7 +135,10 @@ function VerdictCard({ compared }: { compared: Compared }) {
               value: percent(comparison.candidateScore),
               note: `baseline ${percent(comparison.baselineScore)}`,
             },
-            { label: 'Likelihood of superiority', value: describeLos(comparison.los) },
+            {
+              label: 'Likelihood of superiority',
+              value: hasSpread(counts) ? describeLos(comparison.los) : '–',
+            },
             {
               label: 'Log-likelihood ratio',
               value: signed(test.llr, 2),

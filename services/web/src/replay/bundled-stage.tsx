@@ -3,7 +3,7 @@ import { PICTURES, type PictureProps } from '@ludus/games/pictures';
 import { Timeline } from '@ludus/match';
 import { memo, useMemo, type ComponentType } from 'react';
 import { visible } from '../ui/format.ts';
-import { setupOf, type Story, type Telling } from './story.ts';
+import { seatNames, setupOf, type Story, type Telling } from './story.ts';
 
 export interface Staged extends Telling {
   readonly game: BundledGame;
@@ -37,7 +37,7 @@ interface StageProps {
 
 export const BundledStage = memo(function BundledStage({ story, staged, turn }: StageProps) {
   const { game, timeline } = staged;
-  const names = useMemo(() => story.match.seats.map(({ bot }) => visible(bot)), [story]);
+  const names = useMemo(() => seatNames(story.match).map(visible), [story]);
   const position = timeline.at(turn);
   const Picture = PICTURES[game.rules.name] as
     ComponentType<PictureProps<unknown, unknown>> | undefined;

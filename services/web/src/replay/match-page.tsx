@@ -1,6 +1,7 @@
 import { MatchLogs, type Match, type PlayedRepeat } from '@ludus/contracts';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
+import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { paths } from '../app/paths.ts';
 import { Link } from '../ui/link.tsx';
@@ -46,6 +47,7 @@ interface WatchProps {
 
 function Watch({ stored, story, repeat }: WatchProps) {
   const { match, own } = stored;
+  const role = useCaller().info?.role;
   const [repeats, setRepeats] = useState(repeat ? [repeat] : []);
   const again = useMutation({
     mutationFn: (fromTurn: number) => api().playAgain(match.id, fromTurn),
@@ -66,7 +68,8 @@ function Watch({ stored, story, repeat }: WatchProps) {
     if (!stored.logs) {
       return (
         <p className="note">
-          A bot's log is for its owner and admins. <Link to={paths.account}>Sign in</Link>
+          A bot's log is for its owner and admins.{' '}
+          {role === 'visitor' && <Link to={paths.account}>Sign in</Link>}
         </p>
       );
     }

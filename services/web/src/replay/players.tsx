@@ -2,13 +2,13 @@ import type { Match } from '@ludus/contracts';
 import { seatColour } from '@ludus/games/pictures';
 import { count, visible } from '../ui/format.ts';
 import { Badge, Name } from '../ui/marks.tsx';
-import { FAULT_TITLES, cpuTime, type Story } from './story.ts';
+import { FAULT_TITLES, cpuTime, seatNames, type Story } from './story.ts';
 
 export function Player({ match, seat }: { match: Match; seat: number }) {
   return (
     <span className="player">
       <i style={{ background: seatColour(seat) }} />
-      <Name>{match.seats[seat]?.bot ?? ''}</Name>
+      <Name>{seatNames(match)[seat] ?? ''}</Name>
     </span>
   );
 }

@@ -86,6 +86,7 @@ describe.runIf(hasBrowser)('the replay viewer', () => {
   it('plays a match again whose replay was removed', async (context) => {
     const id = await play('fruitbots chatty.js builtin:nearest');
     await runSql({ dataFolder: path.join(cwd, '.ludus') }, "update replays set file = x''");
+    context.expect((await ludus(`replay ${id} --log --server ${url}`)).stdout).toContain('said 1.');
     const served = await openPage(context, `${url}/matches/${id}`);
     for (const page of [served, await openFile(context, `replay ${id}`)]) {
       await page.getByText('Its moves and result are the same').waitFor();

@@ -32,6 +32,12 @@ export const FAULT_TITLES = {
   illegal: 'illegal move',
 };
 
+/** A bot that has several seats is told apart by their numbers. */
+export const seatNames = ({ seats }: Match) =>
+  seats.map(({ bot }, seat) =>
+    seats.filter((other) => other.bot === bot).length > 1 ? `${bot} (${seat + 1})` : bot,
+  );
+
 export const setupOf = ({ match, conditions }: Story) => ({
   seats: match.seats.length,
   options: conditions.options,
