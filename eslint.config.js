@@ -89,14 +89,18 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-unused-vars': ['error', { varsIgnorePattern: '^onLine$' }] },
   },
   {
-    files: ['libs/games/src/criss-cross/bots/*.js', 'bench/bots/bidder.js'],
+    files: ['libs/games/src/criss-cross/bots/*.js'],
     languageOptions: {
       parserOptions: { ecmaFeatures: { globalReturn: true } },
       globals: { tileGroupLetter: 'readonly' },
     },
   },
   {
-    files: ['libs/games/src/fruitbots/bots/*.js', 'examples/fruitbots/**/*.js', 'bench/bots/*.js'],
+    files: [
+      'libs/games/src/fruitbots/bots/*.js',
+      'examples/fruitbots/**/*.js',
+      'bench/bots/{idler,wanderer}.js',
+    ],
     languageOptions: {
       sourceType: 'script',
       globals: Object.fromEntries(FRUITBOTS_API.split(/\s+/).map((name) => [name, 'readonly'])),

@@ -3,17 +3,14 @@
 
 import ivm from 'isolated-vm';
 import { readFileSync } from 'node:fs';
-import path from 'node:path';
 
 /** For each game, a script around the bot's source whose value is the function to call. */
 const SCRIPTS = {
   fruitbots: (source) => `${source}\n;make_move`,
   'rock-paper-scissors': (source) => `${source.replace(/^export /gm, '')}\n;act`,
-  'criss-cross': (source) =>
-    `(function (tileGroupLetter) {\n${source}\n}).bind({ tileGroups: { A: [0, 1, 2, 3, 4, 5, 6] } }, 'A')`,
 };
 
-const scriptOf = SCRIPTS[path.basename(process.argv[2])];
+const scriptOf = SCRIPTS[process.argv[2]];
 const [matches, calls] = process.argv.slice(3, 5).map(Number);
 const bots = process.argv.slice(5).map((file) => {
   const isolate = new ivm.Isolate({ memoryLimit: 128 });

@@ -1,41 +1,66 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { measure } from './measure.js';
+import { createInterface } from 'node:readline';
+import { CORES, measure } from './measure.js';
 
 export const here = (...steps) => path.join(import.meta.dirname, ...steps);
-export const ludus = (...args) =>
-  measure(process.execPath, [here('..', 'bin', 'ludus.js'), ...args]);
+const LUDUS = here('..', 'bin', 'ludus.js');
+export const ludusWith = (options, ...args) => measure(process.execPath, [LUDUS, ...args], options);
+export const ludus = (...args) => ludusWith({}, ...args);
 
 // The user's own server or store would be measured, and written to.
 for (const name of Object.keys(process.env))
   if (/^LUDUS_(?!IMAGE|CGROUP)/.test(name)) delete process.env[name];
 
-/** The whole command, from start-up to stored results and standings. */
-export async function runLudus(game, bots, matches, jobs) {
-  const data = mkdtempSync(path.join(tmpdir(), 'ludus-bench-'));
+export async function withFolder(work) {
+  const folder = mkdtempSync(path.join(tmpdir(), 'ludus-bench-'));
   try {
-    const measured = await ludus(
-      'run',
-      game,
-      ...bots,
-      '--matches',
-      matches,
-      '--jobs',
-      jobs,
-      '--data',
-      data,
-      '--json',
-    );
-    const rows = (await ludus('matches', '--csv', '--data', data)).stdout
-      .trim()
-      .split('\n')
-      .slice(1);
-    if (rows.length !== matches)
-      throw new Error(`${rows.length} of ${matches} matches were stored`);
-    const turns = rows.reduce((sum, row) => sum + Number(row.split(',')[2]), 0) / matches;
-    return { ...measured, turns };
+    return await work(folder);
   } finally {
-    rmSync(data, { recursive: true });
+    rmSync(folder, { recursive: true });
   }
+}
+
+/** The whole command, from start-up to stored results and standings, with a job for each core. */
+export function runLudus(words, matches, { cores = CORES, server, ...options } = {}) {
+  return withFolder(async (data) => {
+    const place = server ? ['--server', server] : ['--data', data];
+    const how = server ? ['--fresh'] : ['--jobs', cores.length];
+    const command = ['run', ...words, '--matches', matches, ...place, ...how, '--json'];
+    const measured = await ludusWith({ cores, ...options }, ...command);
+    const { matches: stored, standings } = JSON.parse(measured.stdout);
+    if (stored !== matches) throw new Error(`${stored} of ${matches} matches were stored`);
+    if (standings.some(({ faults }) => Object.values(faults).some(Boolean)))
+      throw new Error(`a bot had a fault in: ${words.join(' ')}`);
+    return measured;
+  });
+}
+
+/** The mean length of a match. */
+export function turnsOf(words, matches) {
+  return withFolder(async (data) => {
+    await ludus('run', ...words, '--matches', matches, '--data', data);
+    const { stdout } = await ludus('matches', '--csv', '--data', data);
+    const rows = stdout.trim().split('\n').slice(1);
+    return rows.reduce((sum, row) => sum + Number(row.split(',')[2]), 0) / rows.length;
+  });
+}
+
+/** Starts one of the services, and waits until it listens. */
+export async function startService(words, env) {
+  const child = spawn(process.execPath, [LUDUS, ...words, '--port', '0'], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const ended = once(child, 'exit');
+  for await (const line of createInterface(child.stdout)) {
+    const { msg, url } = JSON.parse(line);
+    if (msg !== 'listening') continue;
+    setImmediate(() => child.stdout.resume());
+    return { url, pid: child.pid, stop: () => child.kill() && ended };
+  }
+  throw new Error(`ludus ${words[0]} did not start`);
 }

@@ -1,72 +1,55 @@
-import { here, runLudus } from './command.js';
-import { measure } from './measure.js';
-import { percent, verdict, whole } from './report.js';
+import { here, runLudus, turnsOf } from './command.js';
+import { CORES, measure } from './measure.js';
+import { atLeast, times, whole } from './report.js';
+import { IDLING, LONG_DUEL, SHORT_DUEL, WANDERING } from './workloads.js';
 
-const MATCHES = 20_000;
-/** For the mean length of a match, and the rate with two jobs. */
-const TRIAL_MATCHES = 6000;
-const MANY_MATCHES = 200_000;
-const MATCHES_PER_BARE_RUN = 4000;
-const LEAST_SHARE = 0.5;
-const MOST_GROWTH = 1.2;
+const MATCHES_PER_BARE_RUN = 2000;
+const [ONE, OTHER] = CORES.map((core) => ({ cores: [core] }));
+
+function runBareLoop({ game, bots }, calls, flags, place) {
+  const args = [here('bare-loop.js'), game, MATCHES_PER_BARE_RUN, calls, ...bots];
+  return measure(process.execPath, ['--no-node-snapshot', ...flags, ...args], place);
+}
 
 /** Its CPU-seconds per match, with or without V8's helper threads, whichever is the cheaper. */
-async function runBareLoopUntil(ended, game, bots, calls) {
+async function runBareLoopUntil(ended, workload, calls) {
   let done = false;
   const finish = () => (done = true);
   ended.then(finish, finish);
-  const variants = [[], ['--single-threaded']].map((flags) => ({
-    flags,
-    cpuSeconds: 0,
-    matches: 0,
-  }));
+  const variants = [[], ['--single-threaded']].map((flags) => ({ flags, seconds: 0, matches: 0 }));
   for (let run = 0; !done || run < variants.length; run++) {
     const variant = variants[run % variants.length];
-    const args = [
-      '--no-node-snapshot',
-      ...variant.flags,
-      here('bare-loop.js'),
-      game,
-      MATCHES_PER_BARE_RUN,
-      calls,
-      ...bots,
-    ];
-    variant.cpuSeconds += (await measure(process.execPath, args)).cpuSeconds;
+    variant.seconds += (await runBareLoop(workload, calls, variant.flags, OTHER)).cpuSeconds;
     variant.matches += MATCHES_PER_BARE_RUN;
   }
-  return Math.min(...variants.map(({ cpuSeconds, matches }) => cpuSeconds / matches));
+  return Math.min(...variants.map(({ seconds, matches }) => seconds / matches));
 }
 
-export async function compareSpeed(title, game, bots) {
-  const { turns, wallSeconds } = await runLudus(game, bots, TRIAL_MATCHES, 2);
-  // Side by side, since a shared machine's speed changes by the minute. One call starts the bot.
-  // A host inside bubblewrap is no child of the command, and its CPU time would go uncounted.
-  const running = runLudus(game, [...bots, '--sandbox', 'none'], MATCHES, 1);
-  const bareSeconds = await runBareLoopUntil(running, game, bots, turns + 1);
-  const ownSeconds = (await running).cpuSeconds / MATCHES;
-  const share = bareSeconds / ownSeconds;
-  if (share > 1) throw new Error('the CPU time of the isolate host was not counted');
-  console.log(`\n${title}: ${whole(MATCHES)} matches of ${whole(turns)} turns`);
-  console.log(
-    `  ludus run  ${whole(1 / ownSeconds)} matches per CPU-second; ${whole(TRIAL_MATCHES / wallSeconds)} a second with two jobs`,
-  );
-  console.log(`  bare loop  ${whole(1 / bareSeconds)} matches per CPU-second`);
-  console.log(
-    `  ${percent(share)} of the bare loop; target ${percent(LEAST_SHARE)}: ${verdict(share >= LEAST_SHARE)}`,
-  );
+export async function compareWithBareLoop() {
+  for (const workload of [SHORT_DUEL, LONG_DUEL, IDLING, WANDERING]) {
+    const { title, words, matches, rounds } = workload;
+    const turns = rounds ?? (await turnsOf(words, 400));
+    // Side by side, since a shared machine's speed changes by the minute. One call starts the bot.
+    const running = runLudus(words, matches, ONE);
+    const bare = 1 / (await runBareLoopUntil(running, workload, turns + 1));
+    const own = matches / (await running).cpuSeconds;
+    console.log(`\n${title}: ${whole(matches)} matches of ${whole(turns)} turns`);
+    console.log(`  ${whole(own)} matches per CPU-second; the bare loop ${whole(bare)}`);
+    atLeast('of the bare loop', own / bare, 0.8);
+  }
 }
 
-export async function compareMemory(bots) {
-  const [few, many] = [
-    await runLudus('fruitbots', bots, MATCHES, 2),
-    await runLudus('fruitbots', bots, MANY_MATCHES, 2),
-  ];
-  const growth = many.peakMb / few.peakMb;
-  console.log('\nPeak resident memory of all processes together');
-  console.log(
-    `  ${whole(few.peakMb)} MB at ${whole(MATCHES)} matches, ${whole(many.peakMb)} MB at ${whole(MANY_MATCHES)}`,
-  );
-  console.log(
-    `  ${percent(growth)}; target at most ${percent(MOST_GROWTH)}: ${verdict(growth <= MOST_GROWTH)}`,
-  );
+export async function compareJobs() {
+  const { title, words, matches, rounds } = SHORT_DUEL;
+  const one = matches / (await runLudus(words, matches, ONE)).wallSeconds;
+  const two = (2 * matches) / (await runLudus(words, 2 * matches)).wallSeconds;
+  console.log(`\n${title}: ${whole(one)} matches a second on one core, ${whole(two)} on two`);
+  atLeast('as many', two / one, 1.8, times);
+
+  // What the machine itself gives, since its cores may share a cache or a real core.
+  const bare = async (place) =>
+    1 / (await runBareLoop(SHORT_DUEL, rounds + 1, ['--single-threaded'], place)).wallSeconds;
+  const alone = await bare(ONE);
+  const [first, second] = await Promise.all([ONE, OTHER].map(bare));
+  console.log(`  two bare loops play ${times((first + second) / alone)} as many as one`);
 }

@@ -17,7 +17,7 @@ const REQUESTS = [
 
 async function measureOn(location) {
   await fill('ladder-fill.js', location);
-  await withServer(location, 1, async (api) => {
+  await withServer(location, async (api) => {
     const { activeBots, matches } = await (await fetch(`${api}/ladders/large`)).json();
     console.log(
       `  ${activeBots} bots, ${whole(matches)} matches; the median of ${REPEATS} requests`,

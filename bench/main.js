@@ -1,41 +1,44 @@
-// `npm run bench` takes a few minutes. `-- --large` adds the comparison of peak memory, and
-// `-- --only isolates`, `processes`, `ratings`, `pages`, `viewer` or `ladder` runs one part.
+// docs/performance.md has the figures and their method.
 
-import { availableParallelism, cpus } from 'node:os';
+import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { here } from './command.js';
-import { compareMemory, compareSpeed } from './isolates.js';
+import { measureCluster } from './cluster.js';
+import { compareSizes } from './growth.js';
+import { compareJobs, compareWithBareLoop } from './isolates.js';
 import { measureLadderPages } from './ladder-pages.js';
 import { compareMatchmaking } from './ladder.js';
+import { CORES } from './measure.js';
 import { measurePages } from './pages.js';
-import { compareSandboxes } from './processes.js';
+import { compareWithPeers } from './peers.js';
+import { compareSandboxes, measureFiller } from './processes.js';
 import { measureRatings } from './ratings.js';
 import { measureScrubbing } from './scrubbing.js';
+import { measureStartUp } from './start-up.js';
+
+/** Each: what it runs, and the flag that it waits for. */
+const PARTS = {
+  start: [measureStartUp],
+  isolates: [compareWithBareLoop],
+  jobs: [compareJobs],
+  cluster: [measureCluster],
+  processes: [compareSandboxes],
+  filler: [measureFiller],
+  ratings: [measureRatings],
+  ladder: [compareMatchmaking],
+  viewer: [measureScrubbing],
+  pages: [() => measurePages().then(measureLadderPages), 'large'],
+  growth: [compareSizes, 'large'],
+  peers: [compareWithPeers, 'peers'],
+};
 
 const { values: flags } = parseArgs({
-  options: { large: { type: 'boolean' }, only: { type: 'string' } },
+  options: { large: { type: 'boolean' }, peers: { type: 'boolean' }, only: { type: 'string' } },
 });
-const [wanderer, idler, bidder] = ['wanderer.js', 'idler.js', 'bidder.js'].map((file) =>
-  here('bots', file),
-);
-console.log(
-  `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`,
-);
-const wanted = (part) => (flags.only ?? part) === part;
-if (wanted('isolates')) {
-  await compareSpeed('Fruitbots, two bots that always pass', 'fruitbots', [idler, idler]);
-  await compareSpeed('Fruitbots, two bots that move at random', 'fruitbots', [wanderer, wanderer]);
-  await compareSpeed('Criss-Cross, two bots that bid at random', 'criss-cross', [bidder, bidder]);
-  const example = here('..', 'examples', 'rock-paper-scissors');
-  const rock = `${example}/bots/rock.js`;
-  await compareSpeed("A user's own game, rock-paper-scissors", example, [rock, rock]);
-  if (flags.large) await compareMemory([wanderer, wanderer]);
-}
-if (wanted('processes')) await compareSandboxes();
-if (wanted('ratings')) await measureRatings();
-if (wanted('pages')) await measurePages();
-if (wanted('viewer')) await measureScrubbing();
-if (wanted('ladder')) {
-  await compareMatchmaking();
-  await measureLadderPages();
-}
+const names = Object.keys(PARTS);
+const wanted =
+  flags.only?.split(',') ?? names.filter((name) => flags[PARTS[name][1]] ?? !PARTS[name][1]);
+if (wanted.some((name) => !names.includes(name))) throw new Error(`--only takes: ${names.join()}`);
+if (CORES.length < 2) throw new Error('the benchmarks need two cores');
+
+console.log(`Node ${process.versions.node}, 2 cores of ${cpus()[0]?.model}`);
+for (const name of wanted) await PARTS[name][0]();

@@ -73,7 +73,7 @@ async function measureOn(location) {
   const filled = await fill('pages-fill.js', location);
   const ids = { ...JSON.parse(filled.stdout), played: JSON.parse(stdout).evaluation };
 
-  await withServer(location, 0, async (api) => {
+  await withServer(location, async (api) => {
     const { items } = await (await fetch(`${api}/evaluations`)).json();
     const stored = items.reduce((sum, { played }) => sum + played, 0);
     console.log(

@@ -1,8 +1,7 @@
 import { buildSync } from 'esbuild';
-import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { here } from './command.js';
+import { here, withFolder } from './command.js';
 import { measure } from './measure.js';
 import { verdict, whole } from './report.js';
 
@@ -81,12 +80,8 @@ async function measureRate(folder) {
   }
 }
 
-export async function measureRatings() {
-  const folder = mkdtempSync(path.join(tmpdir(), 'ludus-bench-'));
-  try {
+export const measureRatings = () =>
+  withFolder(async (folder) => {
     await measureRefits(folder);
     await measureRate(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
+  });

@@ -1,12 +1,10 @@
 // How long the replay viewer takes to draw a turn of a long Filler match that is dragged back and forth.
 
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
-import { ludus } from './command.js';
+import { ludus, withFolder } from './command.js';
 import { verdict, whole } from './report.js';
 
 const LEAST_TURNS = 2000;
@@ -34,11 +32,12 @@ async function timeJumps(jumps) {
   return times.sort((one, other) => one - other);
 }
 
-export async function measureScrubbing() {
+export const measureScrubbing = () => withFolder(measureIn);
+
+async function measureIn(folder) {
   console.log('\nScrubbing through a Filler replay on the largest map');
   const executablePath = spawnSync('which', ['chromium'], { encoding: 'utf8' }).stdout.trim();
   if (!executablePath) return console.log('  Chromium is not installed here, so it is left out');
-  const folder = mkdtempSync(path.join(tmpdir(), 'ludus-bench-'));
   const [data, file] = [['--data', folder], path.join(folder, 'replay.html')];
   const browser = await chromium.launch({ executablePath });
   try {
@@ -58,6 +57,5 @@ export async function measureScrubbing() {
     );
   } finally {
     await browser.close();
-    rmSync(folder, { recursive: true });
   }
 }

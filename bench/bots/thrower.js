@@ -1,0 +1,3 @@
+export function act() {
+  return ['rock', 'paper', 'scissors'][Math.floor(Math.random() * 3)];
+}
