@@ -12,24 +12,22 @@ export default defineGame({
     rounds: { kind: 'integer', min: 1, max: 1000, default: 3, summary: 'rounds in a match' },
   },
 
-  // Bots see all of this as their `view`. `history` has each round's hands, by seat.
-  setup: (_seats, { rounds }) => ({ rounds, history: [] as Hand[][] }),
+  // Bots get all of this as their `view` in every turn, so keep it small: they can remember the rest.
+  setup: (_seats, { rounds }) => ({ rounds, played: 0, wins: [0, 0], last: [] as Hand[] }),
   toAct: () => [0, 1],
   legalActions: () => HANDS,
 
-  apply(state, hands) {
-    state.history.push(hands as Hand[]);
+  apply(state, turn) {
+    const hands = turn as Hand[];
+    for (const seat of [0, 1]) if (BEATS[hands[seat]] === hands[1 - seat]) state.wins[seat]++;
+    state.last = hands;
+    state.played++;
   },
 
-  outcome({ rounds, history }) {
-    if (history.length < rounds) return undefined;
-    const wins = (seat: number) =>
-      history.filter((hands) => BEATS[hands[seat]] === hands[1 - seat]).length;
-    return rankByScore([wins(0), wins(1)]);
-  },
+  outcome: ({ rounds, played, wins }) => (played < rounds ? undefined : rankByScore(wins)),
 
-  drawText: ({ rounds, history }) => [
-    `${history.length} of ${rounds} rounds played`,
-    ...history.map(([first, second]) => `A ${first.padEnd(8)}  B ${second}`),
+  drawText: ({ rounds, played, wins, last }) => [
+    `${played} of ${rounds} rounds played`,
+    ...last.map((hand, seat) => `${'AB'[seat]} showed ${hand}, and has won ${wins[seat]}`),
   ],
 });
