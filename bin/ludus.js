@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import './compile-cache.js';
 import { requireSupportedNode } from './node-version.js';
 
 requireSupportedNode();

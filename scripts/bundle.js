@@ -74,7 +74,8 @@ function writeDeclarations(entry) {
   }
 }
 
-rmSync(inCheckout('dist'), { recursive: true, force: true });
+for (const stale of ['dist', 'node_modules/.cache/ludus'])
+  rmSync(inCheckout(stale), { recursive: true, force: true });
 await Promise.all([
   // Split, so that a command loads only what it uses: `ludus run` never loads NestJS.
   esbuild.build({ ...common, splitting: true, entryPoints: { ludus: 'services/cli/src/main.ts' } }),

@@ -1,3 +1,4 @@
+import '../bin/compile-cache.js';
 import { requireSupportedNode } from '../bin/node-version.js';
 
 requireSupportedNode();

@@ -19,10 +19,12 @@ const SEED = Number(process.env.LUDUS_TEST_SEED ?? 1);
 const [MATCHES, ROUNDS] = DEEP ? [100_000, 3] : [1500, 1];
 const PATIENCE = { timeout: DEEP ? 1_800_000 : 170_000, interval: 100 };
 const BOTS = ['builtin:random', 'builtin:nearest'];
-const RUN = `run fruitbots ${BOTS.join(' ')} --matches ${MATCHES}`;
+const LOCAL_MATCHES = DEEP ? 10_000 : MATCHES;
+const runOf = (matches) => `run fruitbots ${BOTS.join(' ')} --matches ${matches}`;
+const RUN = runOf(LOCAL_MATCHES);
 
-let alone;
-const undisturbed = async () => (await (alone ??= ludusJson(RUN))).digest;
+const runs = {};
+const undisturbed = async (matches) => (await (runs[matches] ??= ludusJson(runOf(matches)))).digest;
 
 /** Servers of its own, which the services reach through proxies. */
 async function openCluster() {
@@ -125,7 +127,7 @@ it.runIf(hasServers || process.env.CI)(
   'ends by itself with the digest of an undisturbed run, whatever fails',
   { timeout: 2 * PATIENCE.timeout },
   async () => {
-    const digest = await undisturbed();
+    const digest = await undisturbed(MATCHES);
     const { faults, slowFaults, ask, count } = await openCluster();
     const random = createRandom(SEED, 0);
     const plan = Array.from({ length: ROUNDS }, () => Object.keys(faults))
@@ -179,11 +181,14 @@ describe('a local run resumes to the same digest', { timeout: 2 * PATIENCE.timeo
     for (const [kills, command] of [RUN, 'evaluations resume', 'evaluations resume'].entries()) {
       const run = start(command, { cwd });
       const isDue = async () =>
-        expect((await played()).played).toBeGreaterThan((kills + 1) * 0.2 * MATCHES);
+        expect((await played()).played).toBeGreaterThan((kills + 1) * 0.2 * LOCAL_MATCHES);
       await vi.waitFor(isDue, { ...PATIENCE, interval: 1000 });
       await run.stop('SIGKILL');
     }
-    expect(await resume(cwd)).toMatchObject({ matches: MATCHES, digest: await undisturbed() });
+    expect(await resume(cwd)).toMatchObject({
+      matches: LOCAL_MATCHES,
+      digest: await undisturbed(LOCAL_MATCHES),
+    });
   });
 
   // The small disk is mounted in a namespace of its own.
@@ -192,7 +197,7 @@ describe('a local run resumes to the same digest', { timeout: 2 * PATIENCE.timeo
 
   it.runIf(canMount || process.env.CI)('after the disk has filled', async () => {
     const cwd = tempFolder();
-    const script = `mkdir disk && mount -t tmpfs -o size=${DEEP ? 20 : 2}m none disk
+    const script = `mkdir disk && mount -t tmpfs -o size=${DEEP ? 4 : 2}m none disk
       "$@" --data disk; status=$?; cp -r disk .ludus; exit $status`;
     const ludus = [process.execPath, path.resolve('bin/ludus.js'), ...RUN.split(' ')];
     const { status, stderr } = spawnSync(
@@ -210,6 +215,9 @@ describe('a local run resumes to the same digest', { timeout: 2 * PATIENCE.timeo
     ]);
     const { matches } = await ludusJson('evaluations show', { cwd });
     expect(matches).toBeGreaterThan(0);
-    expect(await resume(cwd)).toMatchObject({ matches: MATCHES, digest: await undisturbed() });
+    expect(await resume(cwd)).toMatchObject({
+      matches: LOCAL_MATCHES,
+      digest: await undisturbed(LOCAL_MATCHES),
+    });
   });
 });

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { machine } from 'node:os';
 import path from 'node:path';
 import type { Writable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
 import { inPlace, jail, type Bind } from '../sandbox/bubblewrap/jail.ts';
@@ -77,10 +78,9 @@ function hostFiles(): Bind[] {
 }
 
 /** Puts isolate hosts inside bubblewrap, if a trial shows that this works here. */
-export async function findLauncher(choice: SandboxChoice): Promise<HostLauncher> {
-  if (choice === 'none') return plainLauncher('--sandbox is none');
+async function confiningLauncher(withSpare: boolean): Promise<HostLauncher> {
   if (process.platform !== 'linux') return plainLauncher('bubblewrap runs only on Linux');
-  const bwrap = await which('bwrap', { nothrow: true });
+  const bwrap = which.sync('bwrap', { nothrow: true });
   if (bwrap === null) return plainLauncher('bubblewrap is not installed');
   const filter = syscallsOf(machine())?.filter;
   if (!filter) return plainLauncher(`there is no seccomp filter for ${machine()}`);
@@ -102,6 +102,8 @@ export async function findLauncher(choice: SandboxChoice): Promise<HostLauncher>
     return jailed.child;
   };
   const script = path.join(HOME, HOST);
+  const startHost = () => start([process.execPath, ...NODE_FLAGS, script]);
+  const spares = withSpare ? [startHost().on('error', () => undefined)] : [];
   const trial = start([
     'sh',
     '-c',
@@ -117,5 +119,21 @@ export async function findLauncher(choice: SandboxChoice): Promise<HostLauncher>
   ).close();
   if (trial.exitCode !== 0)
     return plainLauncher(complaint.trim() || 'bubblewrap does not work here');
-  return { unconfined: undefined, launch: () => start([process.execPath, ...NODE_FLAGS, script]) };
+  const isAlive = (host: ChildProcess) => (host.exitCode ?? host.signalCode) === null;
+  return { unconfined: undefined, launch: () => spares.splice(0).find(isAlive) ?? startHost() };
+}
+
+let early: Promise<HostLauncher> | undefined;
+
+/** A host takes as long to start as the command to load, so the two can share that time. It ends with this process. */
+export async function startHostEarly(): Promise<void> {
+  early = confiningLauncher(true);
+  early.catch(() => undefined);
+  // Bubblewrap waits for the end of its arguments, which only a turn of the event loop sends.
+  await nextTurn();
+}
+
+export function findLauncher(choice: SandboxChoice): Promise<HostLauncher> {
+  if (choice === 'none') return Promise.resolve(plainLauncher('--sandbox is none'));
+  return early ?? confiningLauncher(false);
 }

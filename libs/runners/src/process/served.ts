@@ -3,7 +3,6 @@
 
 import type { Conditions } from '@ludus/contracts';
 import { excerpt, type Answer } from '@ludus/match';
-import { request } from 'node:http';
 import { Duplex } from 'node:stream';
 import type { BotPackage } from '../bots/package.ts';
 import { textOf } from '../bots/text.ts';
@@ -13,6 +12,7 @@ import { shallowest } from '../languages/sources.ts';
 import { memoryFault } from '../match-record.ts';
 import type { Heard } from '../sandbox/supervisor.ts';
 import { JSON_HEADERS, faultOfError, readResponse } from '../url/http-exchange.ts';
+import { nodeHttp } from '../url/node-http.ts';
 import { causeIn, ranOutOfMemory } from './faults.ts';
 import SERVE_FLASK from './serve-flask.py?raw';
 
@@ -53,7 +53,9 @@ export async function readRelayed(
   recording.push(output);
   recording.push(null);
   const { reply, fault } = await readResponse(
-    request({ method: 'POST', createConnection: () => recording }).end(),
+    nodeHttp()
+      .request({ method: 'POST', createConnection: () => recording })
+      .end(),
     conditions,
   ).catch((error: unknown) => ({ reply: '', fault: faultOfError(error) }));
   if (fault?.kind !== 'crash') return { reply, cpuMs, log, fault };

@@ -2,9 +2,10 @@
 
 import { messageOf, withoutCredentials, type Conditions } from '@ludus/contracts';
 import { excerpt, type Answer, type Fault } from '@ludus/match';
-import { STATUS_CODES, type ClientRequest, type IncomingMessage } from 'node:http';
+import type { ClientRequest, IncomingMessage } from 'node:http';
 import { textOf } from '../bots/text.ts';
 import { longReplyFault } from '../match-record.ts';
+import { nodeHttp } from './node-http.ts';
 
 export const JSON_HEADERS = {
   'Content-Type': 'application/json',
@@ -49,7 +50,7 @@ export function faultOfError(error: unknown): Fault {
 
 function faultOfStatus({ statusCode = 0, headers: { location } }: IncomingMessage) {
   if (statusCode >= 200 && statusCode < 300) return undefined;
-  const answered = `answered ${statusCode} ${STATUS_CODES[statusCode] ?? ''}`.trim();
+  const answered = `answered ${statusCode} ${nodeHttp().STATUS_CODES[statusCode] ?? ''}`.trim();
   if (location === undefined || statusCode >= 400) return crash(answered);
   // It may repeat the query, which may hold a key.
   const target = URL.canParse(location)

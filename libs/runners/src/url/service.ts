@@ -10,7 +10,7 @@ import {
 } from '@ludus/contracts';
 import { excerpt, type Answer } from '@ludus/match';
 import { once } from 'node:events';
-import http, { type ClientRequest } from 'node:http';
+import type { Agent, ClientRequest } from 'node:http';
 import net from 'node:net';
 import { unescape } from 'node:querystring';
 import { setImmediate as afterInput, setTimeout as sleep } from 'node:timers/promises';
@@ -25,6 +25,7 @@ import {
   readResponse,
   type Received,
 } from './http-exchange.ts';
+import { nodeHttp } from './node-http.ts';
 import { Turnstile } from './turnstile.ts';
 
 const CONNECT_MS = 5000;
@@ -75,7 +76,7 @@ export function serviceKey(url: URL): string {
 /** One host and port, shared by all the bots and matches of an arena that call it. */
 export class Service {
   private readonly turnstile: Turnstile;
-  private agent: http.Agent | undefined;
+  private agent: Agent | undefined;
   /** It has outlasted an overtime, and has not been on time since. */
   private hangs = false;
   private closed = false;
@@ -113,7 +114,7 @@ export class Service {
     const { conditions, careful, signal } = post;
     const { moveMs } = conditions.limits;
     // Loaded late, since most commands have no use for TLS.
-    const { Agent } = post.url.protocol === 'https:' ? await import('node:https') : http;
+    const { Agent } = post.url.protocol === 'https:' ? await import('node:https') : nodeHttp();
     const agent = (this.agent ??= new Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS }));
     const leave = await this.turnstile.enter(signal);
     const flight: Flight = { responding: false, dropped: false };
@@ -166,11 +167,11 @@ export class Service {
     this.hangs = !(await within(OVERTIME_LIMITS * moveMs, ended));
   }
 
-  private async send(post: Post, agent: http.Agent, flight: Flight): Promise<Received> {
+  private async send(post: Post, agent: Agent, flight: Flight): Promise<Received> {
     const { url, body, conditions } = post;
     const credentials = `${unescape(url.username)}:${unescape(url.password)}`;
     try {
-      flight.request = http.request({
+      flight.request = nodeHttp().request({
         ...this.settings.hosts.socketOptions(endpointOf(url)),
         protocol: url.protocol,
         path: url.pathname + url.search,
