@@ -193,3 +193,15 @@ it.concurrent('ludus doctor tries each part, and names the one that fails', asyn
     stdout: expect.stringMatching(/^store +failed +cannot open SQLite/m),
   });
 });
+
+it("leaves nothing of a deleted bot in the store's files", async ({ expect }) => {
+  const cwd = tempFolder({ 'gone.js': 'function make_move() { throw "a secret plan"; }' });
+  const holdsIt = () =>
+    ['ludus.db', 'ludus.db-wal']
+      .map((name) => path.join(cwd, '.ludus', name))
+      .some((file) => existsSync(file) && readFileSync(file).includes('a secret plan'));
+  await ludusJson('run fruitbots gone.js --matches 60', { cwd });
+  expect(holdsIt()).toBe(true);
+  await ludusJson('bots delete fruitbots gone', { cwd });
+  expect(holdsIt()).toBe(false);
+});

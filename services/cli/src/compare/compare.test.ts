@@ -86,6 +86,10 @@ describe.concurrent('ludus compare', () => {
     expect(await countsOf('uno --seats 3')).toEqual([0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0]);
   });
 
+  it('claims no interval for samples that all have one result', async ({ expect }) => {
+    expect((await ludus('sprt 0 0 2 0 0')).stdout).toMatch(/\(95%: -\)\n.*\nnElo +-\nLOS +-\n/);
+  });
+
   it.for([
     [`${STRONGER} --elo0 200`, 'elo0 must be less than elo1'],
     [`${STRONGER} --alpha 0.6 --beta 0.4`, 'add up to less than 1'],

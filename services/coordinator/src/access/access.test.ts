@@ -64,6 +64,7 @@ beforeAll(async () => {
     LUDUS_MEMBER_REQUESTS: '100000',
     LUDUS_VISITOR_REQUESTS: '100000',
     LUDUS_MEMBER_LADDER_VERSIONS: '2',
+    LUDUS_REPEATS_AN_HOUR: '1',
   });
   ({ call } = room);
   const { tokens } = await ok('admin', 'POST tokens', { names: MEMBERS });
@@ -110,6 +111,12 @@ describe('every route of the OpenAPI document', () => {
         expect(isAllowed ? allowed : [refusal], `${who}: ${route}`).toContain(status);
       }
     }
+  });
+
+  it('gives a repeat that it has for nothing, and counts a new one against its caller', async () => {
+    expect((await ok('ada', `POST matches/${duel}-0-0-0/repeat`)).status).toBe('played');
+    const { status, json } = await call('ada', `POST matches/${duel}-0-0-1/repeat`);
+    expect([status, json.detail]).toEqual([409, expect.stringContaining('LUDUS_REPEATS_AN_HOUR')]);
   });
 
   it("shows what comes from a bot's source to its owner and admins alone", async () => {
