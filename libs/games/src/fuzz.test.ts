@@ -139,7 +139,9 @@ describe('mangled text', { timeout: 180_000 + 1000 * SECONDS }, () => {
         return;
       }
       const { position, problem } = parseRequest(request);
-      const moves = position && game.rules.legalActions({ ...state, position }, position.ply % 2);
+      const moves =
+        position &&
+        game.rules.legalActions({ ...state, position, maxPlies: Infinity }, position.ply % 2);
       expect((problem ?? moves).length).toBeGreaterThan(0);
     });
   });

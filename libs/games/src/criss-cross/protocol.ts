@@ -31,7 +31,8 @@ function read(reply: string): Reading<Action> {
   const gold = space > 0 ? Number(reply.slice(0, space)) : NaN;
   if (Number.isNaN(gold)) return { unreadable: `makeBid() returned ${reply.replace(/^!/, '')}` };
   const id = reply.slice(space + 1);
-  return { action: { gold: Math.min(gold, INFINITE_BID), tile: INDEX_OF.has(id) ? id : null } };
+  // Adding 0 turns -0, which JSON would change, into 0.
+  return { action: { gold: Math.min(gold, INFINITE_BID) + 0, tile: INDEX_OF.has(id) ? id : null } };
 }
 
 export const protocol: Protocol<View, Action, Options, never> = {
