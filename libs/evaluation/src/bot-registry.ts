@@ -153,7 +153,7 @@ export class BotRegistry {
     }
     const version = await this.find(game, text);
     const { runner, language, parameters, protocol } = version.manifest;
-    const extended = runner === 'isolate' && (parameters ?? protocol !== game.protocols[0]?.name);
+    const extended = runner === 'isolate' && (parameters ?? protocol !== game.protocols[0].name);
     if (runner === 'url') {
       // The list may have changed since the bot was registered.
       const url = urlIn(unpackBot(await this.readPackage(version.hash)));

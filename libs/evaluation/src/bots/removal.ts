@@ -110,7 +110,6 @@ async function changesOfKind(
   evaluation: StoredEvaluation,
   spec: EvaluationSpec,
   departure: Departure,
-  played: number,
 ): Promise<EvaluationChanges> {
   const { number, spec: before, state } = evaluation;
   switch (before.kind) {
@@ -173,7 +172,7 @@ export async function takeOut(
   }
 
   await renewChecks(store, leases, departure);
-  const changes = await changesOfKind(store, evaluation, spec, departure, played);
+  const changes = await changesOfKind(store, evaluation, spec, departure);
   await store.evaluations.update(number, {
     ...withoutError(evaluation, spec.entrants, departure),
     setAside: evaluation.setAside.filter(

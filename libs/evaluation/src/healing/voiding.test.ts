@@ -107,8 +107,7 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     const cluster = await openMortalCluster(context, size);
     const { api, queue, expect } = cluster;
     const first = cluster.addMortal();
-    let played = 0;
-    const faulty = cluster.addMortal({ before: () => (played++, 'fault') });
+    const faulty = cluster.addMortal({ before: () => 'fault' });
     const id = await cluster.start('tournament', { matches: 1_000_000 });
     await expect
       .poll(async () => (await api.workers.list()).workers)

@@ -19,8 +19,8 @@ export async function fetchMatch(id: string) {
     api().getReplay(id).catch(nothingIf('not-found')),
     api()
       .getLogs(id)
-      .catch(nothingIf('unauthorized', 'forbidden'))
-      .catch((error: unknown) => nothingIf('not-found')(error) ?? []),
+      .catch(nothingIf('not-found'))
+      .then((entries) => entries ?? [], nothingIf('unauthorized', 'forbidden')),
   ]);
   const planned = conditionsOf(spec, match.pairing);
   const conditions = { ...planned, options: match.options ?? planned.options };
