@@ -39,23 +39,25 @@ class Lane<Item extends { ticket: Ticket }> {
   }
 
   private handOut(): void {
-    for (const taker of this.takers) {
-      for (const [id, item] of this.waiting) {
-        if (taker.working.size === taker.concurrency) break;
-        this.waiting.delete(id);
-        this.active.add(id);
-        const work = Promise.resolve(item)
-          .then(taker.handle)
-          .catch((err: unknown) => {
-            this.logger.error({ err, job: id }, 'a job failed');
-          })
-          .finally(() => {
-            this.active.delete(id);
-            taker.working.delete(work);
-            this.handOut();
-          });
-        taker.working.add(work);
-      }
+    for (const [id, item] of this.waiting) {
+      const taker = [...this.takers].find((each) => each.working.size < each.concurrency);
+      if (!taker) return;
+      // They take turns, as on Redis, or a broken one would get the same job every time.
+      this.takers.delete(taker);
+      this.takers.add(taker);
+      this.waiting.delete(id);
+      this.active.add(id);
+      const work = Promise.resolve(item)
+        .then(taker.handle)
+        .catch((err: unknown) => {
+          this.logger.error({ err, job: id }, 'a job failed');
+        })
+        .finally(() => {
+          this.active.delete(id);
+          taker.working.delete(work);
+          this.handOut();
+        });
+      taker.working.add(work);
     }
   }
 }

@@ -17,8 +17,8 @@ function undisturbed(context, kind) {
   }));
 }
 
-// They mostly wait for the scheduler's ticks.
-vi.setConfig({ maxConcurrency: 30 });
+// They share one event loop, and SQLite holds it. With more, connections to PostgreSQL time out.
+vi.setConfig({ maxConcurrency: 3 });
 
 describe.concurrent('a match that kills its workers', () => {
   const cases = Object.keys(KINDS).map((kind, index) => [kind, SIZES[index % 2]]);
