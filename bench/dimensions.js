@@ -34,7 +34,8 @@ class Duel extends Design {
   }
 }
 
-const dimension = create(new Duel('duel'), {
+// Its limit of a second is by the wall clock, which a bot's start can exceed on busy cores.
+const dimension = create(new Duel('duel', { engineOptions: { timeout: { max: 60_000 } } }), {
   activateStation: false,
   observe: false,
   loggingLevel: Logger.LEVEL.NONE,

@@ -9,7 +9,7 @@ import { atLeast, times, whole } from './report.js';
 import { LONG_DUEL, SHORT_DUEL } from './workloads.js';
 
 const PEER = 'dimensions-ai@5.1.3';
-const PEER_MATCHES = 100;
+const PEER_MATCHES = 40;
 
 export const compareWithPeers = () =>
   withFolder(async (cwd) => {

@@ -137,28 +137,27 @@ export class ResultTable {
     else query = query.limit(limit);
     if (endSample !== undefined) query = query.where('sample', '<', endSample);
     const rows = await query
-      .innerJoin('pairings', (join) =>
-        join
-          .onRef('pairings.evaluation', '=', 'results.evaluation')
-          .onRef('pairings.pairing', '=', 'results.pairing'),
-      )
-      .select([
-        'results.pairing',
-        'sample',
-        'rotation',
-        'seed',
-        'turns',
-        'actionHash',
-        'chanceHash',
-      ])
-      .select(['seats', 'worker', 'attempt', 'members', 'setup'])
+      .select(['pairing', 'sample', 'rotation', 'seed', 'turns', 'actionHash', 'chanceHash'])
+      .select(['seats', 'worker', 'attempt'])
       .execute();
-    return rows.map((row) => ({
-      ...row,
-      seats: JSON.parse(row.seats) as SeatResult[],
-      members: JSON.parse(row.members) as number[],
-      setup: parseSetup(row.setup),
-    }));
+    if (rows.length === 0) return [];
+    // Apart, since for a join PostgreSQL may sort all of an evaluation's results to give one page.
+    const pairings = await this.db.sql
+      .selectFrom('pairings')
+      .select(['pairing', 'members', 'setup'])
+      .where('evaluation', '=', evaluation)
+      .where('pairing', 'in', [...new Set(rows.map((row) => row.pairing))])
+      .execute();
+    const seatings = new Map(
+      pairings.map((row) => [
+        row.pairing,
+        { members: JSON.parse(row.members) as number[], setup: parseSetup(row.setup) },
+      ]),
+    );
+    return rows.flatMap((row) => {
+      const seating = seatings.get(row.pairing);
+      return seating ? { ...row, ...seating, seats: JSON.parse(row.seats) as SeatResult[] } : [];
+    });
   }
 
   /** What is stored of a pairing's samples from `first` up to `end`, in order. */
