@@ -68,9 +68,10 @@ export async function listVerdicts(
 
   const pairings = await store.pairings.all(number);
   const [first, end] = [Number(cursor), Number(cursor) + limit];
+  const checks = await store.results.findChecks(number, first, end);
   const items: Verdict[] = [];
   for (const bot of spec.submissions.slice(first, end)) {
-    const check = await store.results.findCheck(number, first + items.length);
+    const check = checks.get(first + items.length);
     const { problem, buildOutput } = check ?? { problem: null, buildOutput: '' };
     const record =
       problem === null

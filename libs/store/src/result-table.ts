@@ -240,11 +240,18 @@ export class ResultTable {
       .execute();
   }
 
-  async findCheck(evaluation: number, submission: number): Promise<BotCheck | undefined> {
-    const key = { pairing: CHECKS, sample: submission, rotation: 0 };
-    const row = await this.findReplayFile(evaluation, key);
-    if (row?.firstSample !== submission) return undefined;
-    return JSON.parse(new TextDecoder().decode(row.file)) as BotCheck;
+  /** By submission, from `first` up to `end`. */
+  async findChecks(evaluation: number, first: number, end: number): Promise<Map<number, BotCheck>> {
+    const rows = await this.db.sql
+      .selectFrom('replays')
+      .select(['firstSample', 'file'])
+      .where('evaluation', '=', evaluation)
+      .where('pairing', '=', CHECKS)
+      .where('firstSample', '>=', first)
+      .where('firstSample', '<', end)
+      .execute();
+    const parse = (file: Uint8Array) => JSON.parse(new TextDecoder().decode(file)) as BotCheck;
+    return new Map(rows.map(({ firstSample, file }) => [firstSample, parse(file)]));
   }
 
   private inOrder(evaluation: number, after: MatchKey | undefined) {

@@ -71,7 +71,10 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     const { api, store, play, pruneTo, stateOf, expect } = await open(context, size);
     const judging = await play('judging');
     await pruneTo(0);
-    expect(await store.results.findCheck(1, 0)).toEqual({ problem: null, buildOutput: '' });
+    expect((await store.results.findChecks(1, 0, 1)).get(0)).toEqual({
+      problem: null,
+      buildOutput: '',
+    });
     const again = await play('judging');
     const [before, after] = [await api.getEvaluation(judging), await api.getEvaluation(again)];
     expect([after.reused, after.summary.digest]).toEqual([0, before.summary.digest]);
