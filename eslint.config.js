@@ -89,7 +89,7 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-unused-vars': ['error', { varsIgnorePattern: '^onLine$' }] },
   },
   {
-    files: ['libs/games/src/criss-cross/bots/*.js'],
+    files: ['libs/games/src/criss-cross/bots/*.js', 'bench/bots/bidder.js'],
     languageOptions: {
       parserOptions: { ecmaFeatures: { globalReturn: true } },
       globals: { tileGroupLetter: 'readonly' },

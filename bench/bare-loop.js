@@ -8,6 +8,8 @@ import { readFileSync } from 'node:fs';
 const SCRIPTS = {
   fruitbots: (source) => `${source}\n;make_move`,
   'rock-paper-scissors': (source) => `${source.replace(/^export /gm, '')}\n;act`,
+  'criss-cross': (source) =>
+    `(function (tileGroupLetter) {\n${source}\n}).bind({ tileGroups: { A: [0, 1, 2, 3, 4, 5, 6] } }, 'A')`,
 };
 
 const scriptOf = SCRIPTS[process.argv[2]];

@@ -1,7 +1,7 @@
 import { here, runLudus, turnsOf } from './command.js';
 import { CORES, measure } from './measure.js';
 import { atLeast, times, whole } from './report.js';
-import { IDLING, LONG_DUEL, SHORT_DUEL, WANDERING } from './workloads.js';
+import { BIDDING, IDLING, LONG_DUEL, SHORT_DUEL, WANDERING } from './workloads.js';
 
 const MATCHES_PER_BARE_RUN = 2000;
 const [ONE, OTHER] = CORES.map((core) => ({ cores: [core] }));
@@ -26,8 +26,8 @@ async function runBareLoopUntil(ended, workload, calls) {
 }
 
 export async function compareWithBareLoop() {
-  for (const workload of [SHORT_DUEL, LONG_DUEL, IDLING, WANDERING]) {
-    const { title, words, matches, rounds } = workload;
+  for (const workload of [SHORT_DUEL, LONG_DUEL, IDLING, WANDERING, BIDDING]) {
+    const { title, words, matches, rounds, leastShare = 0.8 } = workload;
     const turns = rounds ?? (await turnsOf(words, 400));
     // Side by side, since a shared machine's speed changes by the minute. One call starts the bot.
     const running = runLudus(words, matches, ONE);
@@ -35,7 +35,7 @@ export async function compareWithBareLoop() {
     const own = matches / (await running).cpuSeconds;
     console.log(`\n${title}: ${whole(matches)} matches of ${whole(turns)} turns`);
     console.log(`  ${whole(own)} matches per CPU-second; the bare loop ${whole(bare)}`);
-    atLeast('of the bare loop', own / bare, 0.8);
+    atLeast('of the bare loop', own / bare, leastShare);
   }
 }
 

@@ -30,3 +30,7 @@ export const WANDERING = bundled(
   'wanderer.js',
   3000,
 );
+export const BIDDING = {
+  ...bundled('Criss-Cross, bots that bid at random', 'criss-cross', 'bidder.js', 4000),
+  leastShare: 0.5,
+};

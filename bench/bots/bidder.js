@@ -1,0 +1,6 @@
+// Reads only its group, so the bare loop can run the very same body with one fixed group.
+const group = this.tileGroups[tileGroupLetter];
+return {
+  gold: 1 + Math.floor(Math.random() * 12),
+  desiredTile: group[Math.floor(Math.random() * group.length)],
+};
