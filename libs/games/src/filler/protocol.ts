@@ -1,26 +1,45 @@
-import { askLines, excerpt, tellLines, type Protocol } from '@ludus/match';
+import { excerpt, tellLines, type Protocol } from '@ludus/match';
 import { paint } from './board.ts';
 import { EMPTY, MAX_SIDE, letterOf } from './maps.ts';
-import type { Piece } from './pieces.ts';
+import type { Piece, Size } from './pieces.ts';
 import type { Action, Options, View } from './rules.ts';
 
 const RULER = '0123456789'.repeat(MAX_SIDE / 10);
 
-/** Gives a board's lines. It remembers them, since a turn changes few of a large board's rows. */
-export function boardWriter(lowercase: boolean): (view: View) => string[] {
-  const known: string[] = [];
-  const labelled: string[] = [];
+const LABEL_DIGITS = 3;
+
+function boardText({ height, width }: Size, rows: readonly string[]): string {
+  const labelled = rows.map((row, index) => `${String(index).padStart(LABEL_DIGITS, '0')} ${row}`);
+  return [`Plateau ${height} ${width}:`, `    ${RULER.slice(0, width)}`, ...labelled, ''].join('\n');
+}
+
+/** Patches its last text, since a turn changes few of a large board's rows. */
+function boardTextWriter(lowercase: boolean): (view: View) => string {
+  let known: readonly string[] | undefined;
+  let text = '';
   return ({ board, latest }) => {
-    const rows = [...board.rows];
+    const rows = board.rows.slice();
     if (lowercase && latest) paint(rows, latest.cells, letterOf(latest.seat).toLowerCase());
-    rows.forEach((row, index) => {
-      if (row === known[index]) return;
-      known[index] = row;
-      labelled[index] = [String(index).padStart(3, '0'), row].join(' ');
-    });
-    const ruler = `    ${RULER.slice(0, board.width)}`;
-    return [`Plateau ${board.height} ${board.width}:`, ruler, ...labelled];
+    if (known) {
+      const lineLength = LABEL_DIGITS + board.width + 2;
+      let [patched, taken] = ['', 0];
+      for (let index = 0; index < rows.length; index++) {
+        if (rows[index] === known[index]) continue;
+        const start = text.length - (rows.length - index) * lineLength + LABEL_DIGITS + 1;
+        patched += `${text.slice(taken, start)}${rows[index]}`;
+        taken = start + board.width;
+      }
+      text = patched + text.slice(taken);
+    } else text = boardText(board, rows);
+    known = rows;
+    return text;
   };
+}
+
+/** Gives the lines of one match's boards. */
+export function boardWriter(lowercase: boolean): (view: View) => string[] {
+  const textOf = boardTextWriter(lowercase);
+  return (view) => textOf(view).split('\n').slice(0, -1);
 }
 
 export function pieceLines({ height, width, cells }: Piece): string[] {
@@ -50,11 +69,11 @@ export const protocol: Protocol<View, Action, Options, never> = {
   transport: { kind: 'lines' },
 
   converse({ seat, options, alias = './bot.filler' }) {
-    const boardLines = boardWriter(options.lowercase);
+    const textOf = boardTextWriter(options.lowercase);
     return {
       open: () => [tellLines(`$$$ exec p${seat + 1} : [${alias}]`)],
 
-      prompt: (view) => askLines(...boardLines(view), ...pieceLines(view.piece)),
+      prompt: (view) => ({ text: `${textOf(view)}${pieceLines(view.piece).join('\n')}\n`, reply: 'one' }),
 
       read(reply) {
         const words = answerWords(reply);

@@ -1,12 +1,13 @@
 # Runs one bot at a time in a cell, meters it, and wipes the cell after each match; supervisor.ts is
 # the other end. It is Perl because every Debian or Ubuntu image, and macOS, can run that as it is.
 #
-# An order is "KIND LENGTH NUMBERS...\n" and LENGTH bytes.
+# An order is "LENGTH KIND NUMBERS...\n" and a text. LENGTH counts all of its bytes.
 # An answer is "STATUS CPU_MICROS WAIT_STATUS REPLY_LENGTH LOG_LENGTH\n", the reply and the log.
 use strict;
 use Fcntl;
 use POSIX ();
 
+my $LENGTH_DIGITS = 10;
 my $TICK_MS = 20;
 # What a bot computes between its turns is charged to its next one. Stopping it only spares it that
 # charge while a slow opponent thinks, so quick games do without the signals.
@@ -200,7 +201,7 @@ sub wipe {
 
 # ---- Talking to the bot
 
-sub bits { my $bits = ''; vec($bits, fileno $_, 1) = 1 for grep { $_ } @_; return $bits }
+sub bits { my $bits = ''; vec($bits, fileno $_[0], 1) = 1; return $bits }
 
 # Moves what bytes it can, waiting at most this long for the first.
 sub pump {
@@ -211,7 +212,9 @@ sub pump {
   }
   $unsent = '' if !$stdin;
   undef $stdin if $hang_up && !length $unsent;
-  my ($readable, $writable) = (bits(\*STDIN, $stdout, $stderr), bits(length $unsent ? $stdin : ()));
+  my ($readable, $writable) = ("\1", length $unsent ? bits($stdin) : undef);
+  vec($readable, fileno $stdout, 1) = 1 if $stdout;
+  vec($readable, fileno $stderr, 1) = 1 if $stderr;
   return 0 if select($readable, $writable, undef, $timeout) <= 0;
   # No order comes while one is under way, so this is the end of our stdin.
   quit() if vec($readable, 0, 1);
@@ -234,7 +237,7 @@ sub attend {
   signal_all('CONT') if $frozen;
   $frozen = 0;
   if (%relay) { begin_request($text) } else { $unsent .= $text }
-  my ($searched, $spent_before, $stuck_ticks, $ticked_at) = (0, 0, 0, (POSIX::times())[0]);
+  my ($searched, $spent_before, $stuck_ticks, $ticked_at) = (0, 0, 0);
   while (1) {
     if ($until eq 'line') {
       while ((my $end = 1 + index $heard, "\n", $searched) > 0) {
@@ -250,10 +253,9 @@ sub attend {
       reap(POSIX::WNOHANG());
       if (defined $wait_status) { pump(0); return 'ended' }
     }
-    pump($stdout || %relay ? $TICK_MS / 1000 : 0.001, $until eq 'all' || $until eq 'last');
 
     my $now = (POSIX::times())[0];
-    next if ($now - $ticked_at) * 1000 < $TICK_MS * $clock_ticks;
+    next if ($now - ($ticked_at //= $now)) * 1000 < $TICK_MS * $clock_ticks;
     $ticked_at = $now;
     reap(POSIX::WNOHANG());
     my ($spent, $hoarding, $busy, @threads) = measure(1);
@@ -272,6 +274,8 @@ sub attend {
     }
     return 'asleep' if $idle && ($idle_ms -= $TICK_MS) < 0;
     return 'overdue' if ($wall_ms -= $TICK_MS) < 0;
+  } continue {
+    pump($stdout || %relay ? $TICK_MS / 1000 : 0.001, $until eq 'all' || $until eq 'last');
   }
 }
 
@@ -317,7 +321,8 @@ sub configure {
 }
 
 sub next_order {
-  until ($orders =~ /\A(\w+) (\d+)(.*)\n/ && length $orders >= $+[0] + $2) {
+  # No pattern looks at an order, since each match would copy all its text.
+  until (length $orders >= $LENGTH_DIGITS && length $orders >= substr $orders, 0, $LENGTH_DIGITS) {
     my $timeout = $FREEZE_AFTER_S;
     while ($leader && !$frozen && !select(my $readable = "\1", undef, undef, $timeout)) {
       # Only if it runs, since being stopped breaks off some waits, such as epoll's.
@@ -327,8 +332,9 @@ sub next_order {
     }
     sysread(STDIN, $orders, 65536, length $orders) or quit();
   }
-  $orders =~ s/\A(\w+) (\d+)(.*)\n//;
-  return ("$1", substr($orders, 0, $2, ''), split ' ', $3);
+  my $head = substr $orders, 0, 1 + index($orders, "\n"), '';
+  my ($length, $kind, @numbers) = split ' ', $head;
+  return ($kind, substr($orders, 0, $length - length $head, ''), @numbers);
 }
 
 $SIG{PIPE} = 'IGNORE';
@@ -338,7 +344,7 @@ while (1) {
   my ($kind, $text, @numbers) = next_order();
   if ($kind eq 'configure') { configure($text); answer('ready', 0, '') }
   elsif ($kind eq 'start') { start($text, @numbers) }
-  elsif ($kind =~ /^(line|response|all)$/) { ask($kind, $text, @numbers) }
+  elsif ($kind eq 'line' || $kind eq 'response' || $kind eq 'all') { ask($kind, $text, @numbers) }
   else {
     attend('last', $text, @numbers) if $kind eq 'last';
     answer(wipe() ? 'wiped' : 'dirty', 0, '');

@@ -1,4 +1,5 @@
 import { ServiceError, type BotFile, type LanguageName } from '@ludus/contracts';
+import { OrderQueue } from './order-queue.ts';
 import RELAY from './relay.pl?raw';
 import { BOT_FOLDER, SCRATCH_FOLDER, type Cell, type CellEnding, type Sandbox } from './sandbox.ts';
 import { syscallsOf } from './seccomp.ts';
@@ -10,6 +11,8 @@ const RLIMIT = { data: 2, core: 4, processes: 6, openFiles: 7 };
 const MAX_OPEN_FILES = 1024;
 /** Runtimes map far more than they touch, so this only stops what is too quick for the supervisor's watch. */
 const DATA_SLACK_MB = 1024;
+const LINE_FEED = 10;
+const ANSWER_HEAD = /^(\w+) (-?\d+) (-?\d+) (\d+) (\d+)\n/;
 const PULSE_MS = 1000;
 /** Beyond an order's own backstop. After it, the supervisor is taken for lost. */
 const PATIENCE_MS = 60_000;
@@ -67,7 +70,7 @@ export class Supervisor {
   private chunks: Buffer[] = [];
   private received = 0;
   private expected = 0;
-  private unsent = '';
+  private readonly orders = new OrderQueue();
   private listener: ((heard: Heard) => void) | undefined;
   private patienceMs = 0;
   private lost = false;
@@ -106,7 +109,7 @@ export class Supervisor {
       problem = `there is no seccomp filter for ${machine}`;
     } else {
       const seccomp = syscalls?.filter.toString('hex') ?? '';
-      supervisor.queue('configure', supervisor.settings(spec, { ...syscalls?.numbers, seccomp }));
+      supervisor.orders.add('configure', supervisor.settings(spec, { ...syscalls?.numbers, seccomp }));
       if ((await supervisor.listen(0)).status === 'ready') return supervisor;
     }
     const { complaint } = await supervisor.close();
@@ -134,7 +137,7 @@ export class Supervisor {
       ...environment,
     };
     const pairs = Object.entries(all).map(([name, value]) => `${name}=${value}`);
-    this.queue('start', [...pairs, '', ...command].join('\0'), serves ? ' 1' : '');
+    this.orders.add(serves ? 'start 1' : 'start', [...pairs, '', ...command].join('\0'));
   }
 
   /** Writes to the bot, and waits for one `line`, for lines up to a closing one, for a server's `response`, for `all` its output and its exit, or for its `last` words. The last ends with a wipe. */
@@ -145,18 +148,18 @@ export class Supervisor {
   ): Promise<Heard> {
     // For one that is neither idle nor seen to use CPU time. No load on the machine comes near it.
     const wallMs = 10_000 + 50 * cpuMs;
-    const [kind, closing] = typeof until === 'string' ? [until, ''] : ['line', until.untilLine];
-    this.queue(
-      kind,
-      text,
-      ` ${cpuMs} ${idleMs} ${wallMs} ${maxBytes} ${Buffer.from(closing).toString('hex')}`,
-    );
+    const numbers = `${cpuMs} ${idleMs} ${wallMs} ${maxBytes}`;
+    const head =
+      typeof until === 'string'
+        ? `${until} ${numbers}`
+        : `line ${numbers} ${Buffer.from(until.untilLine).toString('hex')}`;
+    this.orders.add(head, text);
     return this.listen(wallMs);
   }
 
   /** Ends the bot's processes and removes its files. */
   wipe(): Promise<Heard> {
-    this.queue('wipe', '');
+    this.orders.add('wipe', '');
     return this.listen(0);
   }
 
@@ -193,14 +196,10 @@ export class Supervisor {
       .join('\0');
   }
 
-  private queue(kind: string, text: string, numbers = ''): void {
-    this.unsent += `${kind} ${Buffer.byteLength(text)}${numbers}\n${text}`;
-  }
-
   private listen(wallMs: number): Promise<Heard> {
     if (this.lost) return Promise.resolve(LOST);
-    if (this.unsent) this.cell.input.write(this.unsent);
-    this.unsent = '';
+    const orders = this.orders.take();
+    if (orders.length > 0) this.cell.input.write(orders);
     this.patienceMs = 2 * wallMs + PATIENCE_MS;
     return new Promise((resolve) => (this.listener = resolve));
   }
@@ -209,23 +208,23 @@ export class Supervisor {
     this.chunks.push(chunk);
     if ((this.received += chunk.length) < this.expected) return;
     const bytes = this.chunks.length > 1 ? Buffer.concat(this.chunks) : chunk;
-    const start = bytes.indexOf('\n') + 1;
+    const start = bytes.indexOf(LINE_FEED) + 1;
     if (start === 0) return;
-    const [status, ...numbers] = bytes.toString('latin1', 0, start - 1).split(' ');
-    const [micros = 0, waitStatus = 0, outputLength = NaN, logLength = NaN] = numbers.map(Number);
-    this.expected = start + outputLength + logLength;
+    const head = ANSWER_HEAD.exec(bytes.toString('latin1', 0, start));
+    const logStart = start + Number(head?.[4]);
+    this.expected = logStart + Number(head?.[5]);
     if (this.received < this.expected) return;
-    if (this.received !== this.expected) {
+    if (!head || this.received !== this.expected) {
       void this.close();
       return;
     }
     [this.chunks, this.received, this.expected] = [[], 0, 0];
     this.tell({
-      status: status as Heard['status'],
-      cpuMs: micros / 1000,
-      waitStatus,
-      output: bytes.subarray(start, start + outputLength),
-      log: bytes.toString('utf8', start + outputLength),
+      status: head[1] as Heard['status'],
+      cpuMs: Number(head[2]) / 1000,
+      waitStatus: Number(head[3]),
+      output: bytes.subarray(start, logStart),
+      log: bytes.toString('utf8', logStart),
     });
   }
 
