@@ -3,11 +3,22 @@
 import type { AnyAction } from './game.ts';
 import { readJsonAction } from './json-action.ts';
 import type { OptionValues } from './options.ts';
-import type { Adapter, Protocol } from './protocol.ts';
+import type { Adapter, Conversation, Protocol } from './protocol.ts';
 
+type Place = Parameters<Protocol['converse']>[0];
 type Act = (turn: unknown) => unknown;
 
-/** A turn is parsed inside the isolate, so that a bot gets objects of its own realm. */
+interface PlainTurn {
+  readonly seat: number;
+  readonly seats: number;
+  readonly options: OptionValues;
+  readonly legal: readonly AnyAction[];
+}
+
+/**
+ * A turn is parsed inside the isolate, so that a bot gets objects of its own realm. A message that
+ * starts with a space is only a view: the rest is as in the last whole turn.
+ */
 const adapter: Adapter = (_firstMessage, { inspect, missingEntryPoint }) => {
   const { parse, stringify } = JSON;
   const commonJs: { exports: { act?: unknown } | null } = { exports: {} };
@@ -22,11 +33,24 @@ const adapter: Adapter = (_firstMessage, { inspect, missingEntryPoint }) => {
     return found as Act;
   }
 
+  let lastWhole = '';
+  let usual: PlainTurn | undefined;
+  function turnIn(message: string): unknown {
+    if (message[0] !== ' ') {
+      lastWhole = message;
+      usual = undefined;
+      return parse(message);
+    }
+    const { seat, seats, options, legal } = (usual ??= parse(lastWhole) as PlainTurn);
+    const view: unknown = parse(message);
+    return { seat, seats, options: { ...options }, view, legal: [...legal], events: [] };
+  }
+
   let act: Act | undefined;
   return (message) => {
     act ??= findAct();
     if (message === '') return '';
-    const action = act(parse(message));
+    const action = act(turnIn(message));
     if (action instanceof Promise)
       throw new TypeError('act returned a promise, and must return the action itself');
     try {
@@ -55,41 +79,57 @@ function withoutFiles(options: OptionValues): OptionValues {
   );
 }
 
+/** Below this, what a bare view saves does not pay for its first use. */
+const REPEATS_BEFORE_BARE_VIEWS = 4;
+
+const isPlain = (action: AnyAction) => typeof action !== 'object';
+const member = (name: string, json: string | undefined) => (json ? `,"${name}":${json}` : '');
+
+function converse({ seat, seats, options }: Place, sendsBareViews: boolean): Conversation {
+  const headWith = (shown: OptionValues) =>
+    JSON.stringify({ seat, seats, options: shown }).slice(0, -1);
+  const laterHead = headWith(withoutFiles(options));
+  let head = headWith(options);
+  let legal: readonly AnyAction[] | undefined;
+  let repeated: readonly AnyAction[] = [];
+  let repeats = 0;
+  // As text at once: an event may be a part of the state, which later holds secrets.
+  const events: string[] = [];
+  const hear = (event: unknown) => {
+    events.push(JSON.stringify(event ?? null));
+    return [];
+  };
+
+  /** Whether only the view has changed for some turns. */
+  function isUsual(): boolean {
+    const same = (action: AnyAction, index: number) =>
+      action === repeated[index] && isPlain(action);
+    if (events.length === 0 && legal?.length === repeated.length && legal.every(same))
+      return ++repeats > REPEATS_BEFORE_BARE_VIEWS;
+    [repeated, repeats] = [legal?.slice() ?? [], 0];
+    return false;
+  }
+
+  return {
+    open: (view) => splitOpening(view).opening.flatMap(hear),
+    hear,
+    prompt(view, legalActions) {
+      legal = legalActions?.();
+      const shown = JSON.stringify(splitOpening(view).rest) as string | undefined;
+      if (sendsBareViews && isUsual() && shown) return { text: ` ${shown}`, reply: 'one' };
+      const rest = member('view', shown) + member('legal', JSON.stringify(legal));
+      const text = `${head}${rest},"events":[${events.splice(0).join()}]}\n`;
+      head = laterHead;
+      return { text, reply: 'one' };
+    },
+    read: (reply) => readJsonAction(reply, legal ?? []),
+  };
+}
+
 /** The protocol that every game has. */
 export const jsonProtocol: Protocol = {
   name: 'json',
   summary: 'a line of JSON each way for each turn, or in an isolate a function act(turn)',
   transport: { kind: 'lines', inIsolate: { kind: 'function', adapter, entryPoints: ['act'] } },
-
-  converse({ seat, seats, options }) {
-    const laterOptions = withoutFiles(options);
-    let isFirst = true;
-    let legal: readonly AnyAction[] | undefined;
-    // As text at once: an event may be a part of the state, which later holds secrets.
-    const events: string[] = [];
-    const hear = (event: unknown) => {
-      events.push(JSON.stringify(event ?? null));
-      return [];
-    };
-    return {
-      open: (view) => splitOpening(view).opening.flatMap(hear),
-      hear,
-      prompt(view, legalActions) {
-        legal = legalActions?.();
-        const turn = JSON.stringify({
-          seat,
-          seats,
-          options: isFirst ? options : laterOptions,
-          view: splitOpening(view).rest,
-          legal,
-        });
-        isFirst = false;
-        return {
-          text: `${turn.slice(0, -1)},"events":[${events.splice(0).join()}]}\n`,
-          reply: 'one',
-        };
-      },
-      read: (reply) => readJsonAction(reply, legal ?? []),
-    };
-  },
+  converse: (place) => converse(place, place.inIsolate ?? false),
 };

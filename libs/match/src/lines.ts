@@ -41,7 +41,7 @@ export function forIsolate(
       entryPoints: ['onLine'],
     },
     converse(place) {
-      const conversation = protocol.converse(place);
+      const conversation = protocol.converse({ ...place, inIsolate: true });
       return { ...conversation, open: (view) => [empty, empty, ...conversation.open(view)] };
     },
   };

@@ -68,5 +68,7 @@ export interface Protocol<
     options: Options;
     /** What the bot is called to its face: by default `./` and the file that is run. */
     alias?: string | undefined;
+    /** The messages go to the adapter of the transport's `inIsolate`. */
+    inIsolate?: boolean;
   }): Conversation<View, Action, Event>;
 }
