@@ -83,11 +83,15 @@ export function setupOf(
   };
 }
 
-export function resultOf({ outcome, replay, chance }: PlayedMatch, seed: number): MatchResult {
+export function resultOf(
+  { outcome, replay, chance }: PlayedMatch,
+  seed: number,
+  turnsText = JSON.stringify(replay.turns),
+): MatchResult {
   return {
     seed,
     turns: replay.turns.length,
-    actionHash: shortHash(JSON.stringify(replay.turns)),
+    actionHash: shortHash(turnsText),
     chanceHash: shortHash(chance),
     seats: outcome.map(({ rank, score, rounds }, seat) => {
       const first = replay.faults.find((fault) => fault.seat === seat && !fault.excused);
@@ -101,5 +105,15 @@ export function resultOf({ outcome, replay, chance }: PlayedMatch, seed: number)
         substitutions: replay.substitutions.filter((entry) => entry.seat === seat).length,
       };
     }),
+  };
+}
+
+/** The turns are most of a replay, so one text of them serves for it and for their hash. */
+export function recordOf(match: PlayedMatch, seed: number): Played {
+  const { format, turns, ...rest } = match.replay;
+  const turnsText = JSON.stringify(turns);
+  return {
+    result: resultOf(match, seed, turnsText),
+    replay: `{"format":${format},"turns":${turnsText},${JSON.stringify(rest).slice(1)}`,
   };
 }

@@ -66,35 +66,32 @@ export class ResultTable {
     samples,
     replayFile,
   }: StoredBatch): Promise<void> {
-    const rows = samples.flatMap((matches, offset) =>
-      matches.map(({ seed, turns, actionHash, chanceHash, seats }, index) => ({
-        evaluation,
+    const played = samples.flatMap((matches, offset) =>
+      matches.map((result, index) => ({
         pairing,
         sample: firstSample + offset,
         rotation: firstRotation + index,
-        seed,
-        turns,
-        actionHash,
-        chanceHash,
-        seats: JSON.stringify(seats),
-        losers: losersOf(seats, firstRotation + index),
-        faulted: Number(seats.some(({ fault }) => fault !== null)),
-        worker,
-        attempt,
+        members,
+        seats: result.seats,
+        result,
       })),
     );
+    const rows = played.map(({ sample, rotation, seats, result }) => ({
+      evaluation,
+      pairing,
+      sample,
+      rotation,
+      seed: result.seed,
+      turns: result.turns,
+      actionHash: result.actionHash,
+      chanceHash: result.chanceHash,
+      seats: JSON.stringify(seats),
+      losers: losersOf(seats, rotation),
+      faulted: Number(seats.some(({ fault }) => fault !== null)),
+      worker,
+      attempt,
+    }));
     await insertRows(this.db, 'results', rows);
-    const played = samples.flatMap((matches, offset) =>
-      matches.map(({ seats }, index) => {
-        return {
-          pairing,
-          sample: firstSample + offset,
-          rotation: firstRotation + index,
-          seats,
-          members,
-        };
-      }),
-    );
     await addMarks(this.db, evaluation, played);
     await this.db.sql
       .insertInto('replays')

@@ -10,7 +10,9 @@ const LABEL_DIGITS = 3;
 
 function boardText({ height, width }: Size, rows: readonly string[]): string {
   const labelled = rows.map((row, index) => `${String(index).padStart(LABEL_DIGITS, '0')} ${row}`);
-  return [`Plateau ${height} ${width}:`, `    ${RULER.slice(0, width)}`, ...labelled, ''].join('\n');
+  return [`Plateau ${height} ${width}:`, `    ${RULER.slice(0, width)}`, ...labelled, ''].join(
+    '\n',
+  );
 }
 
 /** Patches its last text, since a turn changes few of a large board's rows. */
@@ -73,7 +75,10 @@ export const protocol: Protocol<View, Action, Options, never> = {
     return {
       open: () => [tellLines(`$$$ exec p${seat + 1} : [${alias}]`)],
 
-      prompt: (view) => ({ text: `${textOf(view)}${pieceLines(view.piece).join('\n')}\n`, reply: 'one' }),
+      prompt: (view) => ({
+        text: `${textOf(view)}${pieceLines(view.piece).join('\n')}\n`,
+        reply: 'one',
+      }),
 
       read(reply) {
         const words = answerWords(reply);

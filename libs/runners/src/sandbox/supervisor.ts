@@ -109,7 +109,10 @@ export class Supervisor {
       problem = `there is no seccomp filter for ${machine}`;
     } else {
       const seccomp = syscalls?.filter.toString('hex') ?? '';
-      supervisor.orders.add('configure', supervisor.settings(spec, { ...syscalls?.numbers, seccomp }));
+      supervisor.orders.add(
+        'configure',
+        supervisor.settings(spec, { ...syscalls?.numbers, seccomp }),
+      );
       if ((await supervisor.listen(0)).status === 'ready') return supervisor;
     }
     const { complaint } = await supervisor.close();

@@ -18,7 +18,7 @@ import {
   SLICE_MS,
   Suspicion,
   bySeat,
-  resultOf,
+  recordOf,
   setupOf,
   type Played,
 } from '../match-record.ts';
@@ -113,10 +113,7 @@ async function playMatch(
   const [suspect, reason = ''] = [...suspects][0] ?? [];
   const doubted = faults.findLast(({ seat }) => seat === suspect);
   return {
-    played: {
-      result: resultOf(played, seed),
-      replay: JSON.stringify(withLastWords(played.replay, lastWords, setup)),
-    },
+    played: recordOf({ ...played, replay: withLastWords(played.replay, lastWords, setup) }, seed),
     turns,
     doubt: doubted && { reason, turn: doubted.turn },
   };

@@ -8,7 +8,7 @@ import {
   type PlayedMatch,
   type Protocol,
 } from '@ludus/match';
-import { bySeat, gameOf, protocolOf, resultOf, setupOf, type Played } from '../../match-record.ts';
+import { bySeat, gameOf, protocolOf, recordOf, setupOf, type Played } from '../../match-record.ts';
 import { seedAndRotation } from '../../seeding.ts';
 import type { Program } from '../program.ts';
 import type { CheckOrder, PlayOrder } from '../wire.ts';
@@ -79,10 +79,9 @@ export function* playMatches(
       )
         return;
       onMatch(seed);
-      const played = playOne(order, members, seed, rotation);
-      const replay = JSON.stringify(played.replay);
-      bytes += replay.length;
-      yield { result: resultOf(played, seed), replay };
+      const played = recordOf(playOne(order, members, seed, rotation), seed);
+      bytes += played.replay.length;
+      yield played;
     }
   } finally {
     for (const member of members) member.isolate.dispose();
