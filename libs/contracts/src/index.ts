@@ -16,6 +16,7 @@ export * from './loopback.ts';
 export * from './match-lists.ts';
 export * from './matches.ts';
 export * from './paging.ts';
+export * from './parameter-values.ts';
 export * from './parameters.ts';
 export * from './quotas.ts';
 export * from './repeats.ts';

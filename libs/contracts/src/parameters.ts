@@ -21,15 +21,6 @@ export const Parameter = z.object({
 });
 export type Parameter = z.infer<typeof Parameter>;
 
-/** Only what is declared gets a value, so nothing else can reach a bot's environment. */
-export function valuesOf(
-  declared: readonly Parameter[],
-  overrides: ParameterValues = {},
-): ParameterValues {
-  const given = new Map(Object.entries(overrides));
-  return Object.fromEntries(declared.map(({ name, value }) => [name, given.get(name) ?? value]));
-}
-
 export function checkValue({ name, value, min, max, integer }: Parameter): void {
   if (value < (min ?? -Infinity) || value > (max ?? Infinity)) {
     throw new InputError(

@@ -21,19 +21,21 @@ function rangesOf(...ranges: string[]): BlockList {
 }
 
 const LOOPBACK = ['127.0.0.0/8', '::1'];
-const GLOBAL_IPV6 = rangesOf('2000::/3');
-const NOT_PUBLIC = rangesOf(
+const NOT_PUBLIC = [
   ...LOOPBACK,
   ...['0.0.0.0/8', '10.0.0.0/8', '100.64.0.0/10', '169.254.0.0/16', '172.16.0.0/12'],
   ...['192.0.0.0/24', '192.168.0.0/16', '198.18.0.0/15', '224.0.0.0/3'],
   // Teredo and 6to4, which carry any IPv4 address.
   ...['2001::/32', '2002::/16'],
-);
+];
+/** Made at first need, since Node's first look at an IPv6 address would slow every command's start. */
+let known: { globalIpv6: BlockList; notPublic: BlockList } | undefined;
 
 function isPublic(address: string): boolean {
+  known ??= { globalIpv6: rangesOf('2000::/3'), notPublic: rangesOf(...NOT_PUBLIC) };
   const family = familyOf(address);
-  const isGlobal = family === 'ipv4' || GLOBAL_IPV6.check(address, family);
-  return isGlobal && !NOT_PUBLIC.check(address, family);
+  const isGlobal = family === 'ipv4' || known.globalIpv6.check(address, family);
+  return isGlobal && !known.notPublic.check(address, family);
 }
 
 export interface Endpoint {
