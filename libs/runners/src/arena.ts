@@ -8,8 +8,8 @@ import {
 import { findGame, type BundledGame, type Conformance } from '@ludus/games';
 import { once, setMaxListeners } from 'node:events';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
-import { findLauncher, type HostLauncher } from './isolate/launcher.ts';
-import { IsolateSlot, type MatchRange } from './isolate/slot.ts';
+import { SlotPool } from './isolate/slot-pool.ts';
+import type { IsolateSlot, MatchRange } from './isolate/slot.ts';
 import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
 import { launchOf } from './languages/index.ts';
 import { Doubt, type Played } from './match-record.ts';
@@ -59,17 +59,18 @@ export class Arena {
   private readonly settings: SandboxSettings;
   readonly sandboxes: Sandboxes;
   private readonly bots: PreparedBots;
+  /** The conditions of an isolate's last check, which its evaluation asks for again. */
+  private readonly passedUnder = new WeakMap<PreparedBot, string>();
   private readonly players = new PlayerPool();
   private readonly services = new Map<string, Service>();
-  private readonly slots: IsolateSlot[] = [];
-  private readonly idle: IsolateSlot[] = [];
+  private readonly slots: SlotPool;
   private readonly calls = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
-  private launching: Promise<HostLauncher> | undefined;
 
   constructor(private readonly options: ArenaOptions) {
     this.settings = options.sandbox ?? readSandboxSettings(process.env);
     this.sandboxes = new Sandboxes(this.settings, options.onNotice);
+    this.slots = new SlotPool(this.settings.choice, this.onDoubt);
     this.bots = new PreparedBots(
       options.readPackage,
       this.sandboxes,
@@ -90,7 +91,7 @@ export class Arena {
 
   /** Why isolate hosts run outside bubblewrap, if they do. */
   async whyUnconfined(): Promise<string | undefined> {
-    return (await this.launcher()).unconfined;
+    return (await this.slots.launcher()).unconfined;
   }
 
   /** Throws if isolates may not run here, and returns a warning if they run at some risk. */
@@ -102,11 +103,7 @@ export class Arena {
 
   /** Starts an isolate host ahead of need, while the caller does something else. */
   warmUp(): void {
-    const adding = async (stop: AbortSignal) => {
-      const launcher = await this.launcher();
-      if (!stop.aborted) this.idle.push(this.addSlot(launcher));
-    };
-    this.call(undefined, adding).catch(() => undefined);
+    this.call(undefined, (stop) => this.slots.addIdle(stop)).catch(() => undefined);
   }
 
   /** `onMove` is called once the bots are built, and then every so often while they answer. */
@@ -140,8 +137,11 @@ export class Arena {
         launchOf(bot.bot, bot.files, conditions.limits);
         return bot.output;
       }
-      const problem = await this.withSlot(stop, (slot) => slot.check(conditions, bot, stop));
+      const key = JSON.stringify(conditions);
+      if (this.passedUnder.get(bot) === key) return '';
+      const problem = await this.slots.lend(stop, (slot) => slot.check(conditions, bot, stop));
       if (problem) throw new InputError(problem);
+      this.passedUnder.set(bot, key);
       return '';
     });
   }
@@ -180,22 +180,18 @@ export class Arena {
   conform(conditions: Conditions): Promise<Conformance[]> {
     return this.call(undefined, async (stop) => {
       await fetchGame(conditions, this.options.readPackage);
-      return this.withSlot(stop, (slot) => slot.conform(conditions, stop));
+      return this.slots.lend(stop, (slot) => slot.conform(conditions, stop));
     });
   }
 
   async close(): Promise<void> {
     this.closing.abort();
     await Promise.allSettled([...this.calls, this.bots.settled()]);
-    await Promise.all([this.players.close(), ...this.slots.map((slot) => slot.close())]);
+    await Promise.all([this.players.close(), this.slots.close()]);
     for (const service of this.services.values()) service.close();
   }
 
   private readonly onDoubt = (reason: string) => this.options.onDoubt?.(reason);
-
-  private launcher(): Promise<HostLauncher> {
-    return (this.launching ??= findLauncher(this.settings.choice));
-  }
 
   /** A build goes on for whoever else wants it, when this caller stops waiting. */
   private async prepare(
@@ -222,18 +218,18 @@ export class Arena {
     const { conditions } = range;
     const programs = prepared.map(({ bot }) => bot).filter(isIsolate);
     if (programs.length === prepared.length)
-      return this.withSlot(stop, (slot) => slot.play({ ...range, programs }, stop, onMove));
+      return this.slots.lend(stop, (slot) => slot.play({ ...range, programs }, stop, onMove));
     const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
     const atTable = (referee?: IsolateSlot) =>
       new Table(this.players, { ...range, members, referee, onMove }, this.onDoubt, stop).play();
-    return conditions.gameHash ? this.withSlot(stop, atTable) : atTable();
+    return conditions.gameHash ? this.slots.lend(stop, atTable) : atTable();
   }
 
   private memberOf(conditions: Conditions, hash: string, bot: PreparedBot): Member {
     return {
       key: `${hash} ${conditions.game} ${JSON.stringify(conditions.limits)}`,
       open: async () => {
-        if (isIsolate(bot)) return new IsolatePlayer(await this.launcher(), conditions, bot);
+        if (isIsolate(bot)) return new IsolatePlayer(await this.slots.launcher(), conditions, bot);
         if (isUrl(bot)) return new UrlPlayer(this.serviceAt(bot.url), conditions, bot);
         return ProcessPlayer.open(conditions, bot);
       },
@@ -257,25 +253,5 @@ export class Arena {
     const working = work(stop);
     this.calls.add(working);
     return working.finally(() => this.calls.delete(working));
-  }
-
-  private addSlot(launcher: HostLauncher): IsolateSlot {
-    const slot = new IsolateSlot(launcher, this.onDoubt);
-    this.slots.push(slot);
-    return slot;
-  }
-
-  private async withSlot<Value>(
-    stop: AbortSignal,
-    work: (slot: IsolateSlot) => Promise<Value>,
-  ): Promise<Value> {
-    const launcher = await this.launcher();
-    stop.throwIfAborted();
-    const slot = this.idle.pop() ?? this.addSlot(launcher);
-    try {
-      return await work(slot);
-    } finally {
-      this.idle.push(slot);
-    }
   }
 }
