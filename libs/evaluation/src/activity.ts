@@ -1,8 +1,8 @@
-import { RATE_SECONDS, unmetNeeds, type ClusterActivity, type WorkerInfo } from '@ludus/contracts';
+import { RATE_SECONDS, type ClusterActivity, type WorkerInfo } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
 import { listingOf } from './evaluations.ts';
-import { demandOf, fitFor, lanesOf } from './lanes.ts';
+import { demandOf, fitFor, lanesOf, whyWaiting } from './lanes.ts';
 
 const MOST_EVALUATIONS = 100;
 
@@ -24,12 +24,11 @@ export async function describeActivity(
   for (const evaluation of running.slice(0, MOST_EVALUATIONS)) {
     const { number, spec } = evaluation;
     const leases = await store.leases.all(number);
-    const { stranded } = await demandOf(store, evaluation, leases, fitFor(lanes, spec));
-    const unmet = unmetNeeds(workers, stranded ?? [], spec.conditions);
+    const demand = await demandOf(store, evaluation, leases, fitFor(lanes, spec));
     evaluations.push({
       ...listingOf(evaluation),
       jobs: leases.filter(({ issued }) => issued).length,
-      waiting: unmet ?? (stranded ? 'the workers are too old for it' : null),
+      waiting: whyWaiting(workers, spec, demand) ?? null,
     });
   }
   const matchesPerSecond = history.at(-1) ?? 0;

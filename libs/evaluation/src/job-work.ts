@@ -1,53 +1,11 @@
-import { InputError, ServiceError, messageOf, type BotCheck, type Job } from '@ludus/contracts';
-import { excerpt, sampleSeed } from '@ludus/match';
+import type { Job } from '@ludus/contracts';
+import { sampleSeed } from '@ludus/match';
 import { GameError, makeReplayFile, membersOf, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
-import pLimit from 'p-limit';
+import { checkSeparately, checkTogether } from './job-checks.ts';
 import { playListed } from './lists/batches.ts';
 
-const MAX_BUILD_OUTPUT = 64 * 1024;
-const MAX_OUTPUT_OF_ALL = 64 * MAX_BUILD_OUTPUT;
-
 type OnMove = (() => void) | undefined;
-
-async function check(arena: Arena, { bots, conditions }: Job, signal: AbortSignal, onMove: OnMove) {
-  const builds: BotCheck[] = [];
-  const room = Math.min(MAX_BUILD_OUTPUT, Math.floor(MAX_OUTPUT_OF_ALL / bots.length));
-  for (const { name, hash } of bots) {
-    try {
-      const output = await arena.check(conditions, hash, signal).finally(onMove);
-      builds.push({ problem: null, buildOutput: excerpt(output, room) });
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      if (!(error instanceof GameError))
-        builds.push({ problem: excerpt(error.message, MAX_BUILD_OUTPUT), buildOutput: '' });
-      return { kind: 'checked', problem: `bot "${name}": ${error.message}`, builds } as const;
-    }
-  }
-  return { kind: 'checked', problem: null, builds } as const;
-}
-
-async function checkSeparately(
-  arena: Arena,
-  { bots, conditions }: Job,
-  signal: AbortSignal,
-  atOnce: number,
-  onMove: OnMove,
-) {
-  const checkOne = async ({ name, hash }: Job['bots'][number]): Promise<BotCheck> => {
-    signal.throwIfAborted();
-    try {
-      const output = await arena.check(conditions, hash, signal).finally(onMove);
-      return { problem: null, buildOutput: excerpt(output, MAX_BUILD_OUTPUT) };
-    } catch (error) {
-      if (!(error instanceof InputError))
-        throw new ServiceError(`cannot build "${name}": ${messageOf(error)}`, { cause: error });
-      return { problem: excerpt(error.message, MAX_BUILD_OUTPUT), buildOutput: '' };
-    }
-  };
-  const checks = await pLimit(atOnce).map(bots, checkOne);
-  return { kind: 'checked', problem: null, checks } as const;
-}
 
 function rangeOf(job: Job & { kind: 'batch' }) {
   const { bots, seed, firstSample, samples, rotation, pairingMatches } = job;
@@ -97,7 +55,8 @@ export function carryOut(
   onMove?: () => void,
 ) {
   if (job.kind !== 'check') return play(arena, job, signal, onMove).catch(rejectBrokenGame);
+  const build = (hash: string) => arena.check(job.conditions, hash, signal).finally(onMove);
   return job.separately
-    ? checkSeparately(arena, job, signal, buildsAtOnce, onMove)
-    : check(arena, job, signal, onMove);
+    ? checkSeparately(job, build, signal, buildsAtOnce)
+    : checkTogether(job, build);
 }

@@ -4,6 +4,7 @@ import {
   hasRules,
   isBasic,
   isPlain,
+  unmetNeeds,
   type Abilities,
   type Entrant,
   type EvaluationSpec,
@@ -129,6 +130,16 @@ export async function demandOf(
     ]),
     stranded: jobs.find((bots) => ableToRun(lanes, bots).length === 0),
   };
+}
+
+/** For people, if a job of the evaluation has no worker that can run it. */
+export function whyWaiting(
+  workers: readonly WorkerInfo[],
+  { conditions }: EvaluationSpec,
+  { stranded }: Demand,
+): string | undefined {
+  const unmet = unmetNeeds(workers, stranded ?? [], conditions);
+  return unmet ?? (stranded && 'the workers are too old for it');
 }
 
 /** Each lane is split evenly between the evaluations that can use it. */

@@ -1,4 +1,4 @@
-import { unmetNeeds, type Job, type Logger, type Ticket, type WorkerInfo } from '@ludus/contracts';
+import type { Job, Logger, Ticket, WorkerInfo } from '@ludus/contracts';
 import type { Queue, Trace } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
@@ -9,7 +9,15 @@ import { review, type Finding } from './healing/review.ts';
 import { whyBlocked } from './healing/set-aside.ts';
 import { withTrial } from './healing/trial.ts';
 import { jobOf } from './jobs.ts';
-import { demandOf, fitFor, lanesOf, sharesOf, type Demand, type Share } from './lanes.ts';
+import {
+  demandOf,
+  fitFor,
+  lanesOf,
+  sharesOf,
+  whyWaiting,
+  type Demand,
+  type Share,
+} from './lanes.ts';
 import { withListedMatches } from './lists/batches.ts';
 import { Pump } from './pump.ts';
 import { ticketOf } from './tickets.ts';
@@ -99,15 +107,13 @@ export class Scheduler {
 
   private reportWaiting(surveys: readonly Survey[], workers: readonly WorkerInfo[]): void {
     const warnedOf = new Set<string>();
-    for (const { evaluation, stranded } of surveys) {
+    for (const survey of surveys) {
+      const { evaluation, stranded } = survey;
       const warned = this.warnedOf.has(evaluation.id);
       if (warned || stranded) warnedOf.add(evaluation.id);
       if (warned || !stranded) continue;
-      const reason =
-        unmetNeeds(workers, stranded, evaluation.spec.conditions) ??
-        'the workers are too old for it';
       this.options.logger.warn(
-        { evaluation: evaluation.id, reason },
+        { evaluation: evaluation.id, reason: whyWaiting(workers, evaluation.spec, survey) },
         'an evaluation waits for a worker that can run its bots',
       );
     }
