@@ -5,7 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useCallback } from 'react';
 import { api } from '../api/client.ts';
 import { paths } from '../app/paths.ts';
-import { kindName, titleOf } from '../evaluations/status.tsx';
+import { BOTS_COLUMN } from '../evaluations/bots-column.tsx';
 import { Chart } from '../ui/chart.tsx';
 import { count, counted, visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
@@ -72,19 +72,7 @@ function Load({ activity, workers }: { activity: ClusterActivity; workers: Worke
 }
 
 const EVALUATION_COLUMNS: Column<ClusterActivity['evaluations'][number]>[] = [
-  {
-    head: 'Bots',
-    cell: ({ id, kind, bots, game }) => (
-      <>
-        <Link className="lead" to={paths.evaluation(id)}>
-          <Name>{titleOf(kind, bots) || id}</Name>
-        </Link>
-        <div className="note">
-          <Name>{`${kindName(kind)} · ${game}`}</Name>
-        </div>
-      </>
-    ),
-  },
+  BOTS_COLUMN,
   {
     head: 'State',
     className: 'wrapping',

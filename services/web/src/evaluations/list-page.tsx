@@ -6,28 +6,17 @@ import { usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { count } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
-import { Name, Time } from '../ui/marks.tsx';
+import { Time } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
-import { StatusBadge, kindName, titleOf } from './status.tsx';
+import { BOTS_COLUMN } from './bots-column.tsx';
+import { StatusBadge } from './status.tsx';
 
 const REFRESH_MS = 3000;
 
 const COLUMNS: Column<EvaluationListing>[] = [
-  {
-    head: 'Bots',
-    cell: ({ id, kind, bots, game }) => (
-      <>
-        <Link className="lead" to={paths.evaluation(id)}>
-          <Name>{titleOf(kind, bots) || id}</Name>
-        </Link>
-        <div className="note">
-          <Name>{`${kindName(kind)} · ${game}`}</Name>
-        </div>
-      </>
-    ),
-  },
+  BOTS_COLUMN,
   { head: 'Status', cell: (row) => <StatusBadge progress={row} /> },
   {
     head: 'Matches',

@@ -1,0 +1,21 @@
+import type { EvaluationListing } from '@ludus/contracts';
+import { paths } from '../app/paths.ts';
+import { Link } from '../ui/link.tsx';
+import { Name } from '../ui/marks.tsx';
+import type { Column } from '../ui/table.tsx';
+import { kindName, titleOf } from './status.tsx';
+
+/** Names an evaluation in a table, and leads to its page. */
+export const BOTS_COLUMN: Column<EvaluationListing> = {
+  head: 'Bots',
+  cell: ({ id, kind, bots, game }) => (
+    <>
+      <Link className="lead" to={paths.evaluation(id)}>
+        <Name>{titleOf(kind, bots) || id}</Name>
+      </Link>
+      <div className="note">
+        <Name>{`${kindName(kind)} · ${game}`}</Name>
+      </div>
+    </>
+  ),
+};
