@@ -11,16 +11,23 @@ const connect = async ({ databaseUrl, dataFolder }) =>
       : await sqliteDialect(sqliteFileIn(dataFolder)),
   });
 
-/** Fills an empty database with what the first release would have stored of one evaluation. */
-export async function copyToFirstSchema(from, to) {
-  const [source, target] = [await connect(from), await connect(to)];
-  const up = (db) => createInitialTables(db, to.databaseUrl ? 'postgres' : 'sqlite');
+/** Gives an empty database the first release's tables. */
+export async function createFirstSchema(location) {
+  const db = await connect(location);
+  const up = (db) => createInitialTables(db, location.databaseUrl ? 'postgres' : 'sqlite');
   await new Migrator({
-    db: target,
+    db,
     provider: { getMigrations: async () => ({ '0001-initial': { up } }) },
     migrationTableName: 'ludus_migrations',
     migrationLockTableName: 'ludus_migration_lock',
   }).migrateToLatest();
+  await db.destroy();
+}
+
+/** Fills an empty database with what the first release would have stored of one evaluation. */
+export async function copyToFirstSchema(from, to) {
+  await createFirstSchema(to);
+  const [source, target] = [await connect(from), await connect(to)];
   for (const { name, columns } of await target.introspection.getTables()) {
     if (name.startsWith('ludus_') || name === 'bot_versions') continue;
     const given = columns.map((column) => column.name).filter((column) => column !== 'number');

@@ -13,7 +13,7 @@ export async function freePort() {
 /** A way to a server that a test can cut and mend, as if the server had gone away. */
 export async function cuttableLink(target) {
   const url = new URL(target);
-  const { hostname, port } = url;
+  let { hostname, port } = url;
   const sockets = new Set();
   const server = createServer((near) => {
     const far = connect(Number(port), hostname);
@@ -35,6 +35,10 @@ export async function cuttableLink(target) {
   const silence = () => {
     for (const socket of sockets) socket.unpipe();
   };
+  /** Only for later connections, as when a name comes to mean another server. */
+  const redirect = (other) => {
+    ({ hostname, port } = new URL(other));
+  };
   await mend();
-  return { url: url.href, cut, mend, silence };
+  return { url: url.href, cut, mend, silence, redirect };
 }

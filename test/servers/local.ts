@@ -46,10 +46,14 @@ export async function localRedis() {
   const program = find('redis-server');
   if (!program) return undefined;
   const port = await freePort();
-  const args = ['--port', String(port), '--bind', '127.0.0.1', ...REDIS_FLAGS];
+  // Even with saving off, a replica writes a dump, and the next server in that folder would load it.
+  const folder = mkdtempSync(path.join(tmpdir(), 'ludus-redis-'));
+  const args = ['--port', String(port), '--bind', '127.0.0.1', '--dir', folder, ...REDIS_FLAGS];
+  const server = await keepRunning('SIGKILL', 'Ready to accept connections', program, args);
   return {
+    ...server,
     url: `redis://127.0.0.1:${port}`,
-    ...(await keepRunning('SIGKILL', 'Ready to accept connections', program, args)),
+    stop: () => server.stop().then(() => rmSync(folder, { recursive: true, force: true })),
   };
 }
 

@@ -1,5 +1,6 @@
 import { QUEUES, freshRedis, hasRedis, recordingLogger, withRedis } from '#test/backends.ts';
 import { cuttableLink, freePort } from '#test/ports.ts';
+import { localRedis } from '#test/servers/local.ts';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { laneOf, openQueue } from './index.ts';
 
@@ -142,6 +143,24 @@ describe.runIf(hasRedis)('Redis alone', () => {
     await link.mend();
     await expect.poll(() => queue.holds('isolate', ticket('a'))).toBe(false);
     link.cut();
+  });
+
+  it('follows its address to a new primary once its server is a replica', async (context) => {
+    const [old, promoted] = [await localRedis(), await localRedis()];
+    context.skip(!old && !process.env.CI, 'redis-server is not installed');
+    const link = await cuttableLink(old.url);
+    onTestFinished(() => Promise.all([link.cut(), old.stop(), promoted.stop()]));
+    const queue = await open(link.url);
+    const taken = [];
+    const consumer = queue.consumeJobs('isolate', 1, async (each) => void taken.push(each));
+    await queue.addJobs([job('a')]);
+    await expect.poll(() => taken).toEqual([job('a')]);
+
+    link.redirect(promoted.url);
+    await withRedis(old.url, (redis) => redis.replicaof('127.0.0.1', new URL(promoted.url).port));
+    await expect.poll(() => queue.addJobs([job('b')]).then(() => 'added', String)).toBe('added');
+    await expect.poll(() => taken).toEqual([job('a'), job('b')]);
+    await consumer.close();
   });
 
   it('keeps nothing of a private queue that was closed', async () => {

@@ -1,10 +1,7 @@
 import { STORES, runSql } from '#test/backends.ts';
-import { Kysely, Migrator } from 'kysely';
+import { createFirstSchema } from '#test/first-schema.ts';
 import { describe, expect, it } from 'vitest';
-import { createInitialTables } from './migrations/0001-initial.ts';
-import { postgresDialect } from './postgres.ts';
-import { sqliteDialect } from './sqlite.ts';
-import { Store, sqliteFileIn } from './store.ts';
+import { Store } from './store.ts';
 
 const seats = (...ranks) =>
   JSON.stringify(
@@ -24,20 +21,7 @@ const FIRST_RELEASE = `
 describe.each(STORES)('$name', ({ available, locate }) => {
   it.runIf(available)('finds results that the first release stored', async (context) => {
     const location = await locate();
-    const { databaseUrl, dataFolder } = location;
-    const db = new Kysely({
-      dialect: databaseUrl
-        ? postgresDialect(databaseUrl)
-        : await sqliteDialect(sqliteFileIn(dataFolder)),
-    });
-    const up = (db) => createInitialTables(db, databaseUrl ? 'postgres' : 'sqlite');
-    await new Migrator({
-      db,
-      provider: { getMigrations: async () => ({ '0001-initial': { up } }) },
-      migrationTableName: 'ludus_migrations',
-      migrationLockTableName: 'ludus_migration_lock',
-    }).migrateToLatest();
-    await db.destroy();
+    await createFirstSchema(location);
     await runSql(location, FIRST_RELEASE);
 
     const store = await Store.open(location);

@@ -1,11 +1,8 @@
 import { STORES, runSql } from '#test/backends.ts';
+import { createFirstSchema } from '#test/first-schema.ts';
 import { allPages } from '@ludus/contracts';
-import { Kysely, Migrator } from 'kysely';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { createInitialTables } from './migrations/0001-initial.ts';
-import { postgresDialect } from './postgres.ts';
-import { sqliteDialect } from './sqlite.ts';
-import { Store, sqliteFileIn } from './store.ts';
+import { Store } from './store.ts';
 
 const manifest = { language: 'javascript', protocol: 'any', runner: 'isolate', files: ['a.js'] };
 
@@ -158,20 +155,7 @@ describe.each(STORES)('$name', ({ available, locate }) => {
 
   test('finds the leases of the first schema in the lane for isolates', async () => {
     const location = await locate();
-    const { databaseUrl, dataFolder } = location;
-    const db = new Kysely({
-      dialect: databaseUrl
-        ? postgresDialect(databaseUrl)
-        : await sqliteDialect(sqliteFileIn(dataFolder)),
-    });
-    const up = (db) => createInitialTables(db, databaseUrl ? 'postgres' : 'sqlite');
-    await new Migrator({
-      db,
-      provider: { getMigrations: async () => ({ '0001-initial': { up } }) },
-      migrationTableName: 'ludus_migrations',
-      migrationLockTableName: 'ludus_migration_lock',
-    }).migrateToLatest();
-    await db.destroy();
+    await createFirstSchema(location);
     await runSql(location, "insert into leases values (1, 'a', 0, 8, 4, 2, 0, 1, 5000)");
     expect(await (await open(location)).leases.all(1)).toMatchObject([
       { id: 'a', firstSample: 8, samples: 4, attempt: 2, issued: 1, lane: 'isolate' },

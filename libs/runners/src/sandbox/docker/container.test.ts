@@ -20,7 +20,7 @@ const BASE = readSandboxSettings(process.env).images.c ?? LANGUAGE_TABLE.c.image
 const LIMITS = { files: [], memoryMb: 32, threads: 4, scratchMb: 1 };
 const works = await sandboxWorks({ LUDUS_SANDBOX: 'docker' });
 
-describe.each(works ? ['a Docker engine'] : [])('%s', () => {
+describe.runIf(works)('a Docker engine', () => {
   let engine;
   let base;
   const made = [];
