@@ -23,7 +23,8 @@ const NODE_FLAGS = [
   // So that the process's CPU time is the bot's: see cpu-meter.ts.
   '--single-threaded',
   // Left alone, the host's young generation grows to over 100 MB, which would pass for a bot's memory.
-  '--max-semi-space-size=1',
+  '--min-semi-space-size=2',
+  '--max-semi-space-size=2',
   // Makes a context sooner. A bot that exploits the fixed hash seed only wastes its own time.
   '--no-rehash-snapshot',
   // No isolate lives long enough to gain by it.
