@@ -4,6 +4,7 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD } from '@nestjs/core';
 import { AccessController } from './access/access.controller.ts';
 import { AccessGuard } from './access/access.guard.ts';
+import { BotFilesController } from './bots/bot-files.controller.ts';
 import { BotRecordsController } from './bots/bot-records.controller.ts';
 import { BotsController } from './bots/bots.controller.ts';
 import { ClusterController } from './cluster/cluster.controller.ts';
@@ -25,6 +26,7 @@ import { API, SETUP, type CoordinatorSetup } from './setup.ts';
     AccessController,
     GamesController,
     BotsController,
+    BotFilesController,
     BotRecordsController,
     EvaluationsController,
     LaddersController,

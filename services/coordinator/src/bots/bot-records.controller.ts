@@ -15,32 +15,15 @@ import {
   type LudusApi,
   type Page,
 } from '@ludus/contracts';
-import { makeArchive, unpackBot } from '@ludus/runners';
-import {
-  Controller,
-  Delete,
-  Get,
-  HttpCode,
-  Inject,
-  Param,
-  Post,
-  Query,
-  StreamableFile,
-} from '@nestjs/common';
+import { Controller, Delete, Get, HttpCode, Inject, Param, Post, Query } from '@nestjs/common';
 import { Allow, Public, Who } from '../access/access.guard.ts';
 import type { Caller } from '../access/caller.ts';
 import { withoutDetails } from '../access/sight.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 
-const ARCHIVE_TYPE = 'application/gzip';
-
 const Game = () => Param('game', { schema: Text });
 const Bot = () => Param('bot', { schema: Text });
-
-/** Safe in a header and as a file's name, whatever the bot is called. */
-const folderOf = ({ name, version }: BotVersion) =>
-  `${name.replace(/[^A-Za-z0-9_]+/g, '-').replace(/^-|-$/g, '') || 'bot'}-${version}`;
 
 @Controller('bots')
 export class BotRecordsController {
@@ -106,23 +89,6 @@ export class BotRecordsController {
   @Answers('Has a worker build a version, without playing it', Build, 202)
   async check(@Game() game: string, @Bot() bot: string, @Who() caller: Caller): Promise<Build> {
     return this.api.bots.check(game, makeBotReference(await this.own(game, bot, caller)));
-  }
-
-  @Get(':game/:bot/archive')
-  @Allow('member')
-  @Answers("A version's files as a tar.gz", ARCHIVE_TYPE)
-  async archive(
-    @Game() game: string,
-    @Bot() bot: string,
-    @Who() caller: Caller,
-  ): Promise<StreamableFile> {
-    const version = await this.own(game, bot, caller);
-    const { files } = unpackBot(await this.api.readPackage(version.hash));
-    const folder = folderOf(version);
-    return new StreamableFile(await makeArchive(folder, files), {
-      type: ARCHIVE_TYPE,
-      disposition: `attachment; filename="${folder}.tar.gz"`,
-    });
   }
 
   @Delete(':game/:bot')
