@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { ConditionsRequest } from './conditions.ts';
-import { Fresh, MaxTimeMs, Seed, SpecBase, WantedBot } from './entrants.ts';
+import { Fresh, MaxTimeMs, SpecBase, WantedBot } from './entrants.ts';
+import { WantedSeed } from './seeds.ts';
 
 export const ELO_MODELS = ['normalized', 'logistic'] as const;
 export const EloBound = z.number().min(-1000).max(1000);
@@ -35,7 +36,7 @@ export const CompareRequest = ConditionsRequest.extend({
     .optional()
     .describe('Rounded up to whole samples. By default, about eight times what the test needs'),
   seats: z.int().min(2).optional().describe('At each table; by default the fewest'),
-  seed: Seed.default(1),
+  seed: WantedSeed,
   maxTimeMs: MaxTimeMs.optional(),
   fresh: Fresh.optional(),
 });

@@ -48,6 +48,7 @@ export const Conditions = z.object({
   options: OptionValues,
   onIllegal: z.enum(ILLEGAL_POLICIES),
   limits: Limits,
+  keyed: z.literal(true).optional().describe("A bot's randomness is a hash of the match's seed"),
   logsFromTurn: z.int().optional().describe('Only for a match that is played again for its logs'),
 });
 export type Conditions = z.infer<typeof Conditions>;

@@ -5,8 +5,8 @@ import { BotName, Hash, LANGUAGES, Manifest, RUNNERS } from './bots.ts';
 import { Conditions } from './conditions.ts';
 import { Text } from './paging.ts';
 import { ParameterValues } from './parameters.ts';
+import { Seeds } from './seeds.ts';
 
-export const Seed = z.int().min(0);
 export const MaxTimeMs = z
   .int()
   .min(1)
@@ -41,8 +41,7 @@ export const Entrant = z.object({
 });
 export type Entrant = z.infer<typeof Entrant>;
 
-export const SpecBase = z.object({
-  seed: Seed,
+export const SpecBase = Seeds.extend({
   conditions: Conditions,
   entrants: z.array(Entrant),
   seats: z.int(),

@@ -2,10 +2,11 @@ import * as z from 'zod';
 import { BotName } from './bots.ts';
 import { CompareSpec, TestProgress } from './comparisons.ts';
 import { ConditionsRequest, OptionValues, type Conditions } from './conditions.ts';
-import { Fresh, MaxTimeMs, Seed, SpecBase, WantedBot } from './entrants.ts';
+import { Fresh, MaxTimeMs, SpecBase, WantedBot } from './entrants.ts';
 import { LadderSpec } from './ladders.ts';
 import { Fault } from './matches.ts';
 import { Text } from './paging.ts';
+import { WantedSeed } from './seeds.ts';
 import { Standing, Summary } from './standings.ts';
 import { TuneSpec } from './tuning.ts';
 
@@ -20,7 +21,7 @@ export const EvaluationRequest = ConditionsRequest.extend({
     .optional()
     .describe('In all; rounded up to whole samples for every pairing'),
   seats: z.int().min(2).optional().describe('At each table, in a game that leaves it open'),
-  seed: Seed.default(1),
+  seed: WantedSeed,
   maxTimeMs: MaxTimeMs.optional(),
   fresh: Fresh.optional(),
 });
@@ -50,7 +51,7 @@ export const JudgeRequest = ConditionsRequest.extend({
     .max(MAX_OPTION_SETS)
     .optional()
     .describe('Each is laid over `options`, and must be passed by itself'),
-  seed: Seed.default(1),
+  seed: WantedSeed,
   maxTimeMs: MaxTimeMs.optional(),
   fresh: Fresh.optional(),
 });
@@ -85,9 +86,15 @@ export function optionSetOf(spec: EvaluationSpec, pairing: number) {
   return spec.kind === 'judge' ? spec.sets[pairing % spec.sets.length] : undefined;
 }
 
+export function isKeyed(spec: EvaluationSpec, pairing: number): boolean {
+  const first = spec.kind === 'ladder' ? spec.firstKeyedPairing : undefined;
+  return spec.seedRule === 'keyed' && pairing >= (first ?? 0);
+}
+
 /** What a pairing's matches are played under. */
 export function conditionsOf(spec: EvaluationSpec, pairing: number): Conditions {
-  return { ...spec.conditions, options: (optionSetOf(spec, pairing) ?? spec.conditions).options };
+  const { options } = optionSetOf(spec, pairing) ?? spec.conditions;
+  return { ...spec.conditions, options, ...(isKeyed(spec, pairing) && { keyed: true }) };
 }
 
 /** `rejected`: a bot cannot play at all, or a user's game is broken. `failed`: Ludus could not go on, and it can be resumed. */

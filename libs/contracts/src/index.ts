@@ -20,6 +20,7 @@ export * from './parameter-values.ts';
 export * from './parameters.ts';
 export * from './quotas.ts';
 export * from './repeats.ts';
+export * from './seeds.ts';
 export * from './set-aside.ts';
 export * from './sides.ts';
 export * from './standings.ts';

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { Conditions, OptionValues } from './conditions.ts';
-import { Entrant, Seed } from './entrants.ts';
+import { Entrant } from './entrants.ts';
 import { SeatResult } from './matches.ts';
 import { Text } from './paging.ts';
+import { Seed, SeedSecret } from './seeds.ts';
 
 /** One attempt at one lease. A job and the report on it carry the same ticket. */
 export const Ticket = z.object({ evaluation: Text, lease: Text, attempt: z.int() });
@@ -28,7 +29,7 @@ export const Job = z.discriminatedUnion('kind', [
   }),
   JobBase.extend({
     kind: z.literal('batch'),
-    seed: Seed,
+    seed: z.union([Seed, SeedSecret]),
     firstSample: z.int(),
     samples: z.int(),
     rotation: z.int().optional().describe('The only one played, as a bot keeps to one seat'),

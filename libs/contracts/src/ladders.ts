@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { Conditions, ConditionsRequest } from './conditions.ts';
-import { Entrant, Seed, SpecBase, WantedBot } from './entrants.ts';
+import { Entrant, SpecBase, WantedBot } from './entrants.ts';
 import { Text, type Page, type PageQuery } from './paging.ts';
+import { Seeds, WantedSeed } from './seeds.ts';
 import { Standing, Summary } from './standings.ts';
 
 export const LadderName = z
@@ -29,7 +30,7 @@ export const LadderRequest = ConditionsRequest.extend({
   name: LadderName,
   bots: z.array(WantedBot).default([]),
   seats: z.int().min(2).optional().describe('At each table; by default the fewest of the game'),
-  seed: Seed.default(1),
+  seed: WantedSeed,
   ...GoalChange.shape,
 });
 export type LadderRequest = z.infer<typeof LadderRequest>;
@@ -60,6 +61,7 @@ export const LadderSpec = SpecBase.extend({
   kind: z.literal('ladder'),
   name: z.string(),
   goal: LadderGoal,
+  firstKeyedPairing: z.int().optional().describe('Those before it were played from seed 1'),
 });
 export type LadderSpec = z.infer<typeof LadderSpec>;
 
@@ -120,7 +122,7 @@ export const LadderListing = z.object({
 export type LadderListing = z.infer<typeof LadderListing>;
 
 export const Ladder = LadderListing.extend({
-  seed: Seed,
+  ...Seeds.shape,
   seats: z.int(),
   conditions: Conditions,
   goal: LadderGoal,

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { ConditionsRequest, Limits, OptionValues } from './conditions.ts';
-import { Fresh, Seed } from './entrants.ts';
+import { Fresh } from './entrants.ts';
 import { ResumeRequest } from './evaluations.ts';
 import { Tag } from './matches.ts';
 import { Text } from './paging.ts';
+import { Seed } from './seeds.ts';
 
 export const NDJSON_TYPE = 'application/x-ndjson';
 
@@ -21,7 +22,9 @@ export type ListedMatch = z.infer<typeof ListedMatch>;
 const NUMBERS = {
   ...Limits.partial().shape,
   ...ResumeRequest.shape,
-  seed: Seed.optional().describe('For the lines that have none; 1 by default'),
+  seed: Seed.optional().describe(
+    'For the lines that have none. By default 1, or keyed in a game with secrets',
+  ),
 };
 
 const fromQuery = (value: unknown) => (typeof value === 'string' && value ? Number(value) : value);

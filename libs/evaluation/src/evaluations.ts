@@ -30,6 +30,7 @@ import { planJudging } from './judging.ts';
 import { takeList } from './lists/intake.ts';
 import { storePlan, type Plan } from './plan.ts';
 import { planRoundRobin } from './round-robin.ts';
+import { chooseSeeds, hasMembersBots } from './seeds.ts';
 import { refreshSummary } from './summary.ts';
 import { planTuning } from './tune/plan.ts';
 import { closingOf } from './tune/steering.ts';
@@ -81,9 +82,10 @@ export class Evaluations {
       wanted: request.seats,
       entrants,
     });
+    const graded = !this.member && (await hasMembersBots(this.store, game.rules.name, entrants));
     const spec: EvaluationSpec = {
       kind: 'tournament',
-      seed: request.seed,
+      ...chooseSeeds(request.seed, game, { graded }),
       conditions,
       entrants,
       seats: plan.seats,

@@ -1,6 +1,5 @@
 import type { Job } from '@ludus/contracts';
-import { sampleSeed } from '@ludus/match';
-import { GameError, makeReplayFile, membersOf, type Arena } from '@ludus/runners';
+import { GameError, makeReplayFile, membersOf, seedOfSample, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
 import { checkSeparately, checkTogether } from './job-checks.ts';
 import { playListed } from './lists/batches.ts';
@@ -17,7 +16,7 @@ function rangeOf(job: Job & { kind: 'batch' }) {
   // With a seed for each match, the arena leaves the bots in the seats that it is given.
   return {
     ...membersOf([...bots.slice(rotation), ...bots.slice(0, rotation)]),
-    seed: Array.from({ length: samples }, (_, offset) => sampleSeed(seed, firstSample + offset)),
+    seed: Array.from({ length: samples }, (_, offset) => seedOfSample(seed, firstSample + offset)),
     first: 0,
     end: samples,
   };

@@ -1,6 +1,7 @@
 import { conditionsOf, rotationsOf, type Job } from '@ludus/contracts';
 import type { Lease, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { botsOfCheck, botsOfPairing, checksSeparately } from './lanes.ts';
+import { seedOfPairing } from './seeds.ts';
 import { ticketOf } from './tickets.ts';
 
 /** A batch of the pairing, or without one a check: of the lease's range of entrants, if it has one. */
@@ -30,7 +31,7 @@ export function jobOf(
   return {
     ...base,
     kind: 'batch',
-    seed: pairing.setup.seed ?? spec.seed,
+    seed: seedOfPairing(spec, pairing),
     firstSample,
     samples,
     ...(another === undefined ? { rotation } : judge && { pairingMatches: judge.need.games }),

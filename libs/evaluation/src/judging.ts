@@ -12,6 +12,7 @@ import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import type { BotRegistry } from './bot-registry.ts';
 import { requireGame, resolveConditions } from './games.ts';
 import type { Plan } from './plan.ts';
+import { chooseSeeds } from './seeds.ts';
 
 const SEATS = 2;
 /** Few enough for progress to show and an interruption to cost little, and enough to fill the cores. */
@@ -57,7 +58,8 @@ export async function planJudging(
   quotas: Quotas,
 ): Promise<Plan> {
   const { bots, against, need, seed, fresh } = request;
-  const { name, seats } = requireGame(request.game).rules;
+  const game = requireGame(request.game);
+  const { name, seats } = game.rules;
   if (seats.min > SEATS)
     throw new InputError(`a judging seats two bots, and ${name} needs ${seats.min}`);
   const sets = resolveSets(request);
@@ -95,7 +97,7 @@ export async function planJudging(
   return {
     spec: {
       kind: 'judge',
-      seed,
+      ...chooseSeeds(seed, game, { graded: true }),
       conditions,
       entrants,
       seats: SEATS,
@@ -109,10 +111,10 @@ export async function planJudging(
     samplesPerPairing: samples,
     matches: playable * need.games,
     checks,
-    async storeMore(store, evaluation) {
+    async storeMore(store, { number }) {
       for (const [submission, bot] of bots.entries()) {
         if (isUnread(bot))
-          await store.results.addCheck(evaluation, submission, {
+          await store.results.addCheck(number, submission, {
             problem: bot.problem,
             buildOutput: '',
           });

@@ -27,7 +27,7 @@ async function addEvaluation(
   await store.transaction(async (store) => {
     const evaluation = await store.evaluations.add({
       id,
-      spec: { kind: 'tournament', seed: 1, conditions, entrants, seats: 2 },
+      spec: { kind: 'tournament', seed: 1, seedRule: 'standard', conditions, entrants, seats: 2 },
       planned: members.length * samples * 2,
       stopAt: null,
       idempotencyKey: null,

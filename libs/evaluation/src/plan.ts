@@ -1,11 +1,14 @@
 import type { EvaluationSpec, Summary } from '@ludus/contracts';
-import type { Store } from '@ludus/store';
+import type { Store, StoredEvaluation } from '@ludus/store';
 import { randomInt } from 'node:crypto';
-import { identify } from './reuse/identity.ts';
+import { identify, type PlannedPairing } from './reuse/identity.ts';
 import type { RoundRobin } from './round-robin.ts';
+import { withSecrets } from './seeds.ts';
 
 /** No vowels, so that no id spells a word. */
 const ID_ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
+
+export type Planned = Pick<StoredEvaluation, 'number' | 'id' | 'spec' | 'owner'>;
 
 /** Everything that is stored when an evaluation starts. */
 export interface Plan extends Pick<RoundRobin, 'pairings' | 'matches'> {
@@ -17,7 +20,7 @@ export interface Plan extends Pick<RoundRobin, 'pairings' | 'matches'> {
   /** What its kind adds to the summary of no matches. */
   readonly summary?: Partial<Summary>;
   /** Stores what only this kind has, in the same transaction. */
-  storeMore?(store: Store, evaluation: number, id: string): Promise<void>;
+  storeMore?(store: Store, evaluation: Planned): Promise<void>;
 }
 
 export interface Submission {
@@ -25,6 +28,15 @@ export interface Submission {
   readonly idempotencyKey: string | null;
   readonly requestHash: string;
   readonly owner?: string | null;
+}
+
+export async function addPairings(
+  store: Store,
+  evaluation: Planned,
+  pairings: readonly PlannedPairing[],
+): Promise<void> {
+  const seeded = await withSecrets(store, evaluation, pairings);
+  await store.pairings.insert(evaluation.number, identify(evaluation.spec, seeded));
 }
 
 /** Within a transaction. Returns the new evaluation's id, or nothing if the idempotency key is taken. */
@@ -56,8 +68,9 @@ export async function storePlan(
     members,
     samples: typeof samples === 'number' ? samples : (samples[pairing] ?? 0),
   }));
-  await store.pairings.insert(evaluation, identify(spec, pairings));
-  await plan.storeMore?.(store, evaluation, id);
+  const stored = { number: evaluation, id, spec, owner: submission.owner ?? null };
+  await addPairings(store, stored, pairings);
+  await plan.storeMore?.(store, stored);
   for (const { first, count } of checks)
     await store.leases.add({ evaluation, pairing: null, firstSample: first, samples: count });
   return id;

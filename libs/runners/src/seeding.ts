@@ -1,14 +1,29 @@
-import { sampleSeed } from '@ludus/match';
+import type { Conditions } from '@ludus/contracts';
+import { sampleSeed, type Seat } from '@ludus/match';
+import { hash } from 'node:crypto';
 
 /**
- * An evaluation's seed, under which matches are numbered `sample * seats + rotation`. Or a seed for
+ * A pairing's seed or secret, under which matches are numbered `sample * seats + rotation`. Or a seed for
  * each match, and then the members always sit in their own order.
  */
-export type Seeding = number | readonly number[];
+export type Seeding = number | string | readonly number[];
+
+/** 48 bits, like every match's seed, so that a spreadsheet keeps all of its digits. */
+const hashedSeed = (text: string) => hash('sha256', text, 'buffer').readUIntBE(0, 6);
+
+/** From a secret it is a hash, so the seeds that have been shown tell nothing of the rest. */
+export function seedOfSample(seed: number | string, sample: number): number {
+  return typeof seed === 'number' ? sampleSeed(seed, sample) : hashedSeed(`${seed} ${sample}`);
+}
+
+/** The state of `Math.random` can be worked out from its output, and must not be the one that deals. */
+export function seedOfIsolate({ keyed }: Conditions, seed: number, seat: Seat): number {
+  return keyed ? hashedSeed(`isolate ${seed} ${seat}`) : seed;
+}
 
 export function seedAndRotation(seeding: Seeding, match: number, seats: number) {
-  if (typeof seeding === 'number')
-    return { seed: sampleSeed(seeding, Math.floor(match / seats)), rotation: match % seats };
+  if (typeof seeding !== 'object')
+    return { seed: seedOfSample(seeding, Math.floor(match / seats)), rotation: match % seats };
   const seed = seeding[match];
   if (seed === undefined) throw new Error(`there is no seed for match ${match}`);
   return { seed, rotation: 0 };

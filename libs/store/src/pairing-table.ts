@@ -7,7 +7,8 @@ type Row = Tables['pairings'];
 
 /** Where a pairing departs from its evaluation's spec. */
 export interface PairingSetup {
-  readonly seed?: number;
+  /** Or a secret, which only jobs may carry. */
+  readonly seed?: number | string;
   /** By member. */
   readonly parameters?: readonly ParameterValues[];
 }

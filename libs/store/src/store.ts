@@ -9,6 +9,7 @@ import { EntryTable } from './entry-table.ts';
 import { Erasure } from './erasure.ts';
 import { EvaluationTable, type StoredEvaluation } from './evaluation-table.ts';
 import { GameTable } from './game-table.ts';
+import { KeyTable } from './key-table.ts';
 import { LadderTable } from './ladder-table.ts';
 import { LeaseTable } from './lease-table.ts';
 import { ListTable } from './list-table.ts';
@@ -43,6 +44,7 @@ export class Store {
   readonly erasure: Erasure;
   readonly evaluations: EvaluationTable;
   readonly pairings: PairingTable;
+  readonly keys: KeyTable;
   readonly ladders: LadderTable;
   readonly leases: LeaseTable;
   readonly lists: ListTable;
@@ -61,6 +63,7 @@ export class Store {
     this.erasure = new Erasure(db);
     this.evaluations = new EvaluationTable(db);
     this.pairings = new PairingTable(db);
+    this.keys = new KeyTable(db);
     this.ladders = new LadderTable(db);
     this.leases = new LeaseTable(db);
     this.lists = new ListTable(db);

@@ -6,6 +6,11 @@ import type { HealingTables } from './healing-tables.ts';
 export interface Tables extends HealingTables {
   packages: { hash: string; bytes: Uint8Array };
 
+  keys: { name: 'seeds'; value: string };
+
+  /** Evaluations whose stored figures were summed by an earlier rule. */
+  recounts: { evaluation: number };
+
   /** The key is the name in lower case. */
   accounts: { key: string; name: string };
 

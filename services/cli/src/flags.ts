@@ -26,7 +26,7 @@ export interface BotFlags {
 export interface ConditionFlags extends Partial<Limits> {
   readonly set?: readonly (readonly [string, string])[];
   readonly onIllegal?: IllegalPolicy;
-  readonly seed: number;
+  readonly seed?: number;
 }
 
 /** Only plain decimals: `Number` alone would read "" as 0 and "0x10" as 16. */
@@ -115,7 +115,7 @@ export function withBotSettings(command: Command): Command {
 export function withConditions(command: Command): Command {
   const { shape } = Limits;
   return command
-    .option('--seed <n>', 'decides the boards and every Math.random', numberIn(Seed), 1)
+    .option('--seed <n>', 'play the boards and every Math.random of this seed', numberIn(Seed))
     .addOption(setOption())
     .option('--move-ms <n>', "CPU time for one move (default: the game's)", numberIn(shape.moveMs))
     .option('--memory-mb <n>', "memory for one bot (default: the game's)", numberIn(shape.memoryMb))

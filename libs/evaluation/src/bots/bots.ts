@@ -1,6 +1,7 @@
 import {
   BUILTIN_PREFIX,
   InputError,
+  STANDARD_SEED,
   makeBotReference,
   parseBotReference,
   type BotApi,
@@ -51,7 +52,8 @@ export class Bots implements BotApi {
     const version = await this.registry.find(game, reference);
     const spec: EvaluationSpec = {
       kind: 'tournament',
-      seed: 1,
+      seed: STANDARD_SEED,
+      seedRule: 'standard',
       conditions: resolveConditions({ game: pinned }),
       entrants: await this.registry.resolveEntrants(game, [makeBotReference(version)]),
       seats: game.rules.seats.min,

@@ -44,8 +44,8 @@ function specWithout(spec: EvaluationSpec, departure: Departure): EvaluationSpec
     }
     case 'compare': {
       // The verdict rested on every match, but each of the others is still a fair one.
-      const { seed, conditions, seats, fresh } = spec;
-      return { kind: 'tournament', seed, conditions, entrants, seats, fresh };
+      const { seed, seedRule, conditions, seats, fresh } = spec;
+      return { kind: 'tournament', seed, seedRule, conditions, entrants, seats, fresh };
     }
     case 'tune': {
       const closing = { ...spec.closing, entrants: departure.without(spec.closing.entrants) };

@@ -15,6 +15,7 @@ import type { BotRegistry } from '../bot-registry.ts';
 import { requireGame, resolveConditions } from '../games.ts';
 import type { Plan } from '../plan.ts';
 import { seatsAt } from '../round-robin.ts';
+import { chooseSeeds } from '../seeds.ts';
 import { Evidence } from './evidence.ts';
 
 /** So many mean lengths that hardly a test ends for want of matches. */
@@ -103,7 +104,8 @@ export async function planComparison(
   enforceQuota(quotas, 'bots', 2 + against.length);
   const baseline = request.baseline ?? (await versionBefore(game, request, registry));
   const entrants = await registry.resolveEntrants(game, [candidate, baseline, ...against]);
-  const base = { seed, conditions, entrants, seats, test, fresh };
+  const seeds = chooseSeeds(seed, game, { candidate: entrants[0] });
+  const base = { ...seeds, conditions, entrants, seats, test, fresh };
   const plan = planComparisonOf(base, request.maxMatches, quotas.matches);
   enforceQuota(quotas, 'matches', plan.matches);
   return plan;

@@ -1,8 +1,10 @@
 import { describeSetAside, makeMatchId, rotationsIn, type SetAside } from '@ludus/contracts';
-import { excerpt, sampleSeed } from '@ludus/match';
+import { excerpt } from '@ludus/match';
+import { seedOfSample } from '@ludus/runners';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { matchesLeft } from '../batch-store.ts';
 import { botsOfPairing } from '../lanes.ts';
+import { seedOfPairing } from '../seeds.ts';
 import { steeringOf } from '../steerings.ts';
 
 /** Each costs several workers their lives. */
@@ -20,7 +22,7 @@ async function describe(
   const { id, spec } = evaluation;
   const stored = await store.pairings.find(evaluation.number, number ?? -1);
   if (!stored) throw new Error(`evaluation ${id} has no pairing ${String(number)}`);
-  const { pairing, members, setup } = stored;
+  const { pairing, members } = stored;
   const rotations = rotationsIn(spec, members);
   const [listed] = await store.lists.find(evaluation.number, pairing, [sample]);
   return {
@@ -30,7 +32,7 @@ async function describe(
       .slice(0, matchesLeft(spec, sample, rotations.length))
       .map((rotation) => makeMatchId(id, { pairing, sample, rotation })),
     bots: botsOfPairing(evaluation, stored).map(({ name }) => name),
-    seed: listed?.seed ?? sampleSeed(setup.seed ?? spec.seed, sample),
+    seed: listed?.seed ?? seedOfSample(seedOfPairing(spec, stored), sample),
     ...(listed && { line: listed.line }),
   };
 }

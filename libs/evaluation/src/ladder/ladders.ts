@@ -25,7 +25,9 @@ import type { GameRegistry } from '../game-registry.ts';
 import { requireGame, resolveConditions } from '../games.ts';
 import { halt } from '../halt.ts';
 import { takeBack } from '../healing/set-aside.ts';
+import type { Planned } from '../plan.ts';
 import { seatsAt } from '../round-robin.ts';
+import { chooseSeeds } from '../seeds.ts';
 import { refreshSummary } from '../summary.ts';
 import { join, retryFailed, saveMembers } from './membership.ts';
 import { historyOf } from './ratings.ts';
@@ -52,17 +54,18 @@ export class Ladders implements LadderApi {
   async create(given: LadderRequest): Promise<Ladder> {
     const request = await this.parts.games.pinned(given);
     const { name, seed, seats: wanted } = request;
+    const game = requireGame(request.game);
     const spec: LadderSpec = {
       kind: 'ladder',
       name,
-      seed,
+      ...chooseSeeds(seed, game, { graded: true }),
       conditions: resolveConditions(request),
       entrants: [],
-      seats: seatsAt({ allowed: requireGame(request.game).rules.seats, wanted }, 2),
+      seats: seatsAt({ allowed: game.rules.seats, wanted }, 2),
       goal: goalAfter(DEFAULT_LADDER_GOAL, request),
     };
     const bots = await this.resolve(request.game, request.bots);
-    const storeMore = async (store: Store, number: number, id: string) => {
+    const storeMore = async (store: Store, { number, id }: Planned) => {
       if (!(await store.ladders.add(name, number)))
         throw new InputError(`there is a ladder "${name}" already`, 'conflict');
       await this.admit(store, rosterOf(await requireEvaluation(store, id)), bots);

@@ -1,10 +1,11 @@
 // A ladder plans no rounds. Whenever a slot is free, the matchmaker picks one table for it.
 
-import { rotationsIn } from '@ludus/contracts';
+import { STANDARD_SEED, rotationsIn } from '@ludus/contracts';
 import { createRandom, sampleSeed } from '@ludus/match';
 import { Matchmaker, type Contender } from '@ludus/stats';
 import type { Lease, Store, StoredPairing } from '@ludus/store';
 import { batchSize } from '../batching.ts';
+import { withSecrets } from '../seeds.ts';
 import type { Room } from '../steering.ts';
 import { parseTally } from '../tally.ts';
 import { contentsOf } from './membership.ts';
@@ -68,7 +69,8 @@ class Turns {
         needy: roster.restOf(member, active, underWay) === undefined,
       };
     });
-    this.matchmaker = new Matchmaker(contenders, spec.seats, createRandom(spec.seed, -state.turn));
+    const random = createRandom(spec.seed ?? STANDARD_SEED, -state.turn);
+    this.matchmaker = new Matchmaker(contenders, spec.seats, random);
   }
 
   /** Slow bots get half the slots, or all if the others have nothing to play. Returns the matches ordered. */
@@ -113,8 +115,10 @@ class Turns {
     const { store, roster, matchmaker } = this;
     const members = this.membersAt(table);
     const entrants = members.map(({ entrant }) => entrant);
-    const pairing =
-      known.find((each) => each.members.join() === entrants.join()) ?? (await this.open(entrants));
+    const { firstKeyedPairing = 0 } = roster.spec;
+    const goesOn = ({ pairing, members }: StoredPairing) =>
+      pairing >= firstKeyedPairing && members.join() === entrants.join();
+    const pairing = known.find(goesOn) ?? (await this.open(entrants));
     const rotations = rotationsIn(roster.spec, entrants).length;
     const budgetLeft = Math.max(...members.map((member) => this.budgetLeft(member)));
     const most = Math.min(matchmaker.samplesFor(table), Math.ceil(budgetLeft / rotations));
@@ -143,10 +147,12 @@ class Turns {
   private async open(members: readonly number[]): Promise<StoredPairing> {
     const { state, spec, evaluation } = this.roster;
     const pairing = state.pairings++;
-    const setup = { seed: sampleSeed(spec.seed, pairing) };
-    await this.store.pairings.insert(evaluation.number, [
-      { pairing, members, samples: 0, setup, identity: null, shift: 0 },
-    ]);
+    const setup = spec.seed === null ? {} : { seed: sampleSeed(spec.seed, pairing) };
+    const table = { pairing, members, samples: 0, setup, identity: null, shift: 0 };
+    await this.store.pairings.insert(
+      evaluation.number,
+      await withSecrets(this.store, evaluation, [table]),
+    );
     const stored = await this.store.pairings.find(evaluation.number, pairing);
     if (!stored) throw new Error(`ladder ${spec.name} has no pairing ${pairing}`);
     return stored;

@@ -134,9 +134,19 @@ export async function describeLadder(
     bot.rank = (ranked.get(bot.standing.group) ?? 0) + 1;
     ranked.set(bot.standing.group, bot.rank);
   }
-  const { seed, seats, conditions, goal } = roster.spec;
+  const { seed, seedRule, seats, conditions, goal } = roster.spec;
   const { copies, sideAdvantage } = summary;
-  return { ...listingOf(roster), seed, seats, conditions, goal, copies, sideAdvantage, bots };
+  return {
+    ...listingOf(roster),
+    seed,
+    seedRule,
+    seats,
+    conditions,
+    goal,
+    copies,
+    sideAdvantage,
+    bots,
+  };
 }
 
 /** In the order of the standings. */

@@ -3,6 +3,7 @@
 
 import {
   InputError,
+  STANDARD_SEED,
   enforceQuota,
   type Evaluation,
   type ListRequest,
@@ -10,11 +11,13 @@ import {
   type Quotas,
 } from '@ludus/contracts';
 import { sampleSeed } from '@ludus/match';
+import { seedOfSample } from '@ludus/runners';
 import type { StoredLine, StoredOptions } from '@ludus/store';
 import { createHash } from 'node:crypto';
 import type { BotRegistry } from '../bot-registry.ts';
 import { requireGame, resolveConditions } from '../games.ts';
 import type { Plan } from '../plan.ts';
+import { chooseSeeds, withSecrets, type Table } from '../seeds.ts';
 import { readList } from './lines.ts';
 import { Seatings, type Seating } from './seatings.ts';
 import { Spool } from './spool.ts';
@@ -81,16 +84,25 @@ export async function takeList(
   { registry, quotas }: { registry: BotRegistry; quotas: Quotas },
   start: (plan: Plan, linesHash: string) => Promise<Evaluation>,
 ): Promise<Evaluation> {
-  const { seed = 1, fresh } = request;
+  const { seed = STANDARD_SEED, fresh } = request;
+  const game = requireGame(request.game);
+  const usual = chooseSeeds(request.seed, game);
   const conditions = resolveConditions(request);
-  const seatings = new Seatings(requireGame(request.game), registry, quotas);
+  const seatings = new Seatings(game, registry, quotas);
   const spool = await Spool.open<Slice>();
   try {
     const slicer = new Slicer(request, spool);
     const linesHash = createHash('sha256');
-    let matches = 0;
+    let [matches, seeded] = [0, 0];
     await readList(body, quotas, async (match, line) => {
       enforceQuota(quotas, 'matches', ++matches);
+      if (match.seed !== undefined) seeded++;
+      // A bot's randomness follows one rule in all of an evaluation's matches.
+      if (usual.seedRule === 'keyed' && seeded > 0 && seeded < matches) {
+        throw new InputError(
+          `${game.rules.name} has secrets, so give a "seed" on every line, on none, or in the query for the lines without one`,
+        );
+      }
       linesHash.update(JSON.stringify([line, match]));
       const seating = await seatings.of(match.bots);
       await slicer.add(
@@ -108,14 +120,20 @@ export async function takeList(
 
     const { all, entrants } = seatings;
     const seats = all.reduce((most, { members }) => Math.max(most, members.length), 0);
+    const seeds = seeded > 0 ? chooseSeeds(seed, game) : usual;
     const plan: Plan = {
-      spec: { kind: 'list', seed, conditions, entrants, seats, fresh },
+      spec: { kind: 'list', ...seeds, conditions, entrants, seats, fresh },
       pairings: all.map(({ members }) => members),
       samplesPerPairing: all.map(({ samples }) => samples),
       matches,
       async storeMore(store, evaluation) {
+        const pairings = await withSecrets<Table>(store, evaluation, all);
+        const keyed = (line: StoredLine) => {
+          const secret = pairings[line.pairing]?.setup?.seed;
+          return secret === undefined ? line : { ...line, seed: seedOfSample(secret, line.sample) };
+        };
         for await (const { lines, optionSets } of spool.values())
-          await store.lists.add(evaluation, lines, optionSets);
+          await store.lists.add(evaluation.number, lines.map(keyed), optionSets);
       },
     };
     return await start(plan, linesHash.digest('hex'));

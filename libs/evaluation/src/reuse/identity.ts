@@ -5,6 +5,7 @@ import { conditionsOf, type Conditions, type EvaluationSpec } from '@ludus/contr
 import type { NewPairing } from '@ludus/store';
 import { hash } from 'node:crypto';
 import { botsOfPairing } from '../lanes.ts';
+import { contentOf, seedOfPairing } from '../seeds.ts';
 
 export type PlannedPairing = Omit<NewPairing, 'identity' | 'shift'>;
 
@@ -34,14 +35,12 @@ export function identify(spec: EvaluationSpec, pairings: readonly PlannedPairing
     const conditions = conditionsOf(spec, planned.pairing);
     const setting = hashed.get(conditions.options) ?? digestOf(JSON.stringify(conditions));
     hashed.set(conditions.options, setting);
-    const members = bots.map(
-      ({ hash, parameters = {} }) => hash + JSON.stringify(Object.entries(parameters).sort()),
-    );
+    const members = bots.map(contentOf);
     // A list has seats and seeds of its own, which are compared line by line.
     const [seeding, { shift, text }] =
       spec.kind === 'list'
         ? ['list', { shift: 0, text: members.join() }]
-        : [planned.setup?.seed ?? spec.seed, firstTurnOf(members)];
+        : [seedOfPairing(spec, planned), firstTurnOf(members)];
     const identity = digestOf(`${setting} ${seeding} ${text}`);
     if (taken.has(identity)) return { ...planned, ...NEVER_REUSED };
     taken.add(identity);

@@ -173,7 +173,13 @@ test('a bot behind a URL has no identity, and parameters are part of one', ({ ex
     { hash: 'b', runner: 'isolate', parameters: { depth: 2 } },
     { hash: 'c', runner: 'url' },
   ];
-  const spec = { kind: 'tournament', seed: 1, conditions: { options: {} }, entrants };
+  const spec = {
+    kind: 'tournament',
+    seed: 1,
+    seedRule: 'standard',
+    conditions: { options: {} },
+    entrants,
+  };
   const pairings = [1, 2, 3].map((other, pairing) => ({
     pairing,
     members: [0, other],

@@ -13,9 +13,9 @@ import {
 import type { BotRegistry } from '../bot-registry.ts';
 import { planComparisonOf } from '../compare/plan.ts';
 import { requireGame, resolveConditions } from '../games.ts';
-import type { Plan } from '../plan.ts';
-import { identify } from '../reuse/identity.ts';
+import { addPairings, type Plan } from '../plan.ts';
 import { seatsAt } from '../round-robin.ts';
+import { chooseSeeds } from '../seeds.ts';
 import { Search, matchesOfProbes } from './search.ts';
 
 /** A job for a single quick sample costs more than its matches. Fewer probes would hide some parameters. */
@@ -62,7 +62,7 @@ export async function planTuning(
   const start = valuesOf(declared, bot.parameters);
   const parameters = declared.map((each) => ({ ...each, value: start[each.name] ?? each.value }));
 
-  const base = { seed, conditions, seats, fresh };
+  const base = { ...chooseSeeds(seed, game), conditions, seats, fresh };
   // Planned now, so that what it would refuse is refused before any match.
   const closing = planComparisonOf(
     { ...base, test, entrants: twice(bot, ['-tuned', ''], opponents) },
@@ -87,7 +87,6 @@ export async function planTuning(
     summary: { tuning: search.describe() },
     pairings: [],
     samplesPerPairing: spec.samples,
-    storeMore: (store, evaluation) =>
-      store.pairings.insert(evaluation, identify(spec, search.pairings())),
+    storeMore: (store, evaluation) => addPairings(store, evaluation, search.pairings()),
   };
 }

@@ -1,6 +1,7 @@
 // What a tuning plays next, and what it makes of a generation's results. No I/O.
 
 import {
+  STANDARD_SEED,
   isTunable,
   makeMatchId,
   rotationsIn,
@@ -17,7 +18,7 @@ import { toSamples } from '../batch-store.ts';
 import type { PlannedPairing } from '../reuse/identity.ts';
 import { firstMembersPoints } from '../tally.ts';
 
-/** No sample has these numbers, so the closing comparison, on the seed itself, meets no match of the tuning. */
+/** No sample has these numbers, so a closing comparison on the same seed meets no match of the tuning. */
 const STREAMS = { matches: -1, probes: -2 };
 
 type Shape = Pick<TuneSpec, 'entrants' | 'seats'>;
@@ -109,11 +110,12 @@ export class Search {
 
   private probes() {
     const { spec } = this;
+    const root = spec.seed ?? STANDARD_SEED;
     return Array.from({ length: spec.probes }, (_, offset) => {
       const probe = this.generations * spec.probes + offset;
-      const random = createRandom(sampleSeed(spec.seed, STREAMS.probes), probe);
+      const random = createRandom(sampleSeed(root, STREAMS.probes), probe);
       const { signs, plus, minus } = this.spsa.probe(this.state.spsa, random);
-      const seed = sampleSeed(sampleSeed(spec.seed, STREAMS.matches), probe);
+      const seed = sampleSeed(sampleSeed(root, STREAMS.matches), probe);
       const sides = [this.named(plus), this.named(minus)];
       const pairings = tablesOf(spec, probe).map((members, index, { length }) => ({
         pairing: probe * length + index,

@@ -4,8 +4,8 @@
 import type { ParameterValues } from '@ludus/contracts';
 import type { Store, StoredEvaluation, StoredResult } from '@ludus/store';
 import { planComparisonOf } from '../compare/plan.ts';
-import { storePlan } from '../plan.ts';
-import { identify } from '../reuse/identity.ts';
+import { addPairings, storePlan } from '../plan.ts';
+import { seedsOfCandidate } from '../seeds.ts';
 import type { Steered, Steering } from '../steering.ts';
 import { Search } from './search.ts';
 
@@ -15,21 +15,24 @@ function startComparison(
   parameters: ParameterValues,
 ): Promise<string | undefined> {
   const entrants = closing.entrants.map((bot, index) => (index ? bot : { ...bot, parameters }));
-  const plan = planComparisonOf({ ...closing, entrants }, closing.maxMatches, Infinity);
-  const spec = { ...closing, entrants, tuning: id };
+  const [tuned] = entrants;
+  const seeds = closing.seedRule === 'standard' && tuned && seedsOfCandidate(tuned);
+  const spec = { ...closing, ...seeds, entrants, tuning: id };
+  const plan = planComparisonOf(spec, closing.maxMatches, Infinity);
   return storePlan(store, { ...plan, spec }, { stopAt, requestHash, owner, idempotencyKey: null });
 }
 
 /** A pairing of unknown pace would begin with a batch of one sample. */
 async function addGeneration(
   store: Store,
-  { number, spec }: Steered<'tune'>,
+  evaluation: Steered<'tune'>,
   search: Search,
 ): Promise<void> {
-  const pairings = identify(spec, search.pairings());
-  const last = await store.pairings.find(number, (pairings[0]?.pairing ?? 0) - 1);
-  await store.pairings.insert(
-    number,
+  const pairings = search.pairings();
+  const last = await store.pairings.find(evaluation.number, (pairings[0]?.pairing ?? 0) - 1);
+  await addPairings(
+    store,
+    evaluation,
     pairings.map((pairing) => ({ ...pairing, sampleMs: last?.sampleMs })),
   );
 }

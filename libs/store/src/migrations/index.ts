@@ -12,6 +12,7 @@ import { addAccounts } from './0008-accounts.ts';
 import { addBotEntries } from './0009-bot-entries.ts';
 import { addHealing } from './0010-healing.ts';
 import { addRepeats } from './0011-repeats.ts';
+import { addSeedRules } from './0012-seeds-and-copies.ts';
 
 /** Append only: users' databases have run the ones that are here. */
 const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promise<void>> = {
@@ -26,6 +27,7 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
   '0009-bot-entries': addBotEntries,
   '0010-healing': addHealing,
   '0011-repeats': addRepeats,
+  '0012-seeds-and-copies': addSeedRules,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */

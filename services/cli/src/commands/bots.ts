@@ -1,6 +1,7 @@
 import {
   BUILTIN_PREFIX,
   InputError,
+  STANDARD_SEED,
   allPages,
   canSit,
   makeBotReference,
@@ -108,7 +109,7 @@ export async function check(
       };
       const played = await playOne(
         arena,
-        { conditions, seed: flags.seed },
+        { conditions, seed: flags.seed ?? STANDARD_SEED },
         { sample: 0, rotation: 0 },
         new Array<typeof partner>(game.rules.seats.min - 1)
           .fill(partner)

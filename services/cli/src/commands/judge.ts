@@ -10,10 +10,7 @@ import { conditionsInSets } from '../judge/option-sets.ts';
 import { checkReportFlags, type ReportFlags } from '../report.ts';
 import { withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
-import { warn } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
-
-const LEAST_SECRET_SEED = 2 ** 32;
 
 interface JudgeFlags extends PlayFlags, BotFlags, ConditionFlags, ReportFlags {
   readonly against: readonly string[];
@@ -46,10 +43,6 @@ export async function judge(
       const entrants = await intake.upload(api, { bots, classes, opponents });
       const evaluation = await api.judge({ ...request, ...entrants, need, seed, fresh, maxTimeMs });
       warnOfGuessedOrder(opponents);
-      if (game.rules.redeal && seed < LEAST_SECRET_SEED)
-        warn(
-          'a bot can guess so small a seed, and with it all that is hidden; give a long, secret --seed',
-        );
       return evaluation;
     };
     if (!workspace.local) return follow(workspace, await submit(), flags);

@@ -1,5 +1,6 @@
 import {
   allPages,
+  describeSeeds,
   describeVerdict,
   type CompareSpec,
   type Compared,
@@ -109,11 +110,12 @@ function regressionLines(
 
 function documentOf(compared: Compared, regressions: readonly Regression[], flags: PlaceFlags) {
   const { id, game, spec, status, error, played, reused, summary, comparison } = compared;
-  const { seed, seats, test, maxMatches, conditions, entrants } = spec;
+  const { seed, seedRule, seats, test, maxMatches, conditions, entrants } = spec;
   return {
     evaluation: id,
     game,
     seed,
+    seedRule,
     seats,
     candidate: entrants[0]?.name,
     baseline: entrants[1]?.name,
@@ -153,7 +155,7 @@ export async function reportComparison(
       counted(comparison.matches, 'match', 'matches') +
       (reused > 0 ? ` (${count(Math.min(reused, comparison.matches))} reused)` : '');
     print(
-      `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, seed ${spec.seed}: ${size}, evaluation ${id}`,
+      `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
       '',
       ...describeVerdict(compared).map(asLine),
       ...figureLines(compared),

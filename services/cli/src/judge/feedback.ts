@@ -168,7 +168,7 @@ class StudentFolder {
     return [
       asLine(`${bot}: ${verdict}${reason && ` (${reason})`}`),
       '',
-      `${game}, seed ${spec.seed}, evaluation ${id}`,
+      `${game}, evaluation ${id}`,
       describePassMark(spec),
       ...(rows.length > 0
         ? ['', table('lrrrl', [['Against', 'Wins', 'Draws', 'Losses', 'Verdict'], ...rows])]

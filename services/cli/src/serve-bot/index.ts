@@ -1,4 +1,4 @@
-import { InputError, isLoopback, messageOf } from '@ludus/contracts';
+import { InputError, STANDARD_SEED, isLoopback, messageOf } from '@ludus/contracts';
 import { requireGame, resolveConditions } from '@ludus/evaluation';
 import { packBuiltin } from '@ludus/runners';
 import type { AddressInfo } from 'node:net';
@@ -69,7 +69,7 @@ export async function serveBot(
           hash,
           isBuiltin,
           conditions,
-          seed: flags.seed,
+          seed: flags.seed ?? STANDARD_SEED,
         }),
         jobs: settings.jobs,
         report: (message) => tell(asLine(message)),

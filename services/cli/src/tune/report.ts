@@ -1,4 +1,5 @@
 import {
+  describeSeeds,
   isTunable,
   valuesOf,
   type Evaluation,
@@ -34,7 +35,7 @@ function tuningLines({ id, game, spec, played, reused, tuning }: Tuned, flags: P
     counted(played, 'match', 'matches') + (reused > 0 ? ` (${count(reused)} reused)` : '');
   const progress = `${done ? '' : `${count(generations)} of `}${counted(spec.generations, 'generation')}`;
   return [
-    `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, seed ${spec.seed}: ${size} in ${progress}, evaluation ${id}`,
+    `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, ${describeSeeds(spec)}: ${size} in ${progress}, evaluation ${id}`,
     '',
     done
       ? `Tuned values, for the bot.yaml of ${asLine(name)}`
@@ -54,10 +55,10 @@ function tuningLines({ id, game, spec, played, reused, tuning }: Tuned, flags: P
 }
 
 function documentOf({ id, game, spec, played, reused, status, error, summary, tuning }: Tuned) {
-  const { seed, seats, parameters, conditions, closing } = spec;
+  const { seed, seedRule, seats, parameters, conditions, closing } = spec;
   return {
     evaluation: id,
-    ...{ game, seed, seats, bot: nameIn(spec), matches: played, reused, status, error },
+    ...{ game, seed, seedRule, seats, bot: nameIn(spec), matches: played, reused, status, error },
     ...tuning,
     plannedGenerations: spec.generations,
     start: valuesOf(parameters),

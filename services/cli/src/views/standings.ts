@@ -1,5 +1,6 @@
 import {
   InputError,
+  describeSeeds,
   type Evaluation,
   type SideStanding,
   type Standing,
@@ -207,7 +208,7 @@ function printText(evaluation: Evaluation, flags: StandingsFlags): void {
       ? counted(played, 'match', 'matches')
       : `${count(summary.matches)} of ${count(planned)} matches (${status})`;
   const seats = spec.seats > 2 ? `, ${spec.seats} seats` : '';
-  const origin = spec.kind === 'list' ? 'a list' : `seed ${spec.seed}`;
+  const origin = spec.kind === 'list' ? 'a list' : describeSeeds(spec);
   print(
     `${game}${seats}, ${origin}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
   );
@@ -229,6 +230,7 @@ function documentOf({ id, game, spec, status, error, reused, planned, summary }:
     evaluation: id,
     game,
     seed: spec.seed,
+    seedRule: spec.seedRule,
     seats: spec.seats,
     matches,
     reused,

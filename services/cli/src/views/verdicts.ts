@@ -1,4 +1,10 @@
-import type { Evaluation, JudgeSpec, Series, Verdict } from '@ludus/contracts';
+import {
+  describeSeeds,
+  type Evaluation,
+  type JudgeSpec,
+  type Series,
+  type Verdict,
+} from '@ludus/contracts';
 import { makeCsv } from '@ludus/evaluation';
 import { FAULT_KINDS, excerpt } from '@ludus/match';
 import type { PlaceFlags } from '../flags.ts';
@@ -96,7 +102,7 @@ export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
   const labels = spec.sets.map(({ label }) => asLine(label)).join(', ');
   const loser = verdicts.find(({ verdict, series }) => verdict === 'fail' && series.length > 0);
   return [
-    `${game}, seed ${spec.seed}: ${size}, evaluation ${id}`,
+    `${game}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
     describePassMark(spec),
     '',
     verdictTable(judging),
@@ -137,6 +143,7 @@ export function verdictDocument(judging: Judging) {
     evaluation: id,
     game,
     seed: spec.seed,
+    seedRule: spec.seedRule,
     status,
     error,
     need: spec.need,

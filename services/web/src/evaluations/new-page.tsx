@@ -29,7 +29,7 @@ async function start(kind: Kind, game: GameInfo, answers: Answers): Promise<Eval
   const common = {
     game: game.name,
     options: Object.fromEntries(options),
-    seed: answers.number('seed') ?? 1,
+    seed: answers.number('seed'),
     seats: answers.number('seats'),
     moveMs: answers.number('moveMs'),
     fresh: answers.text('fresh') !== undefined,
@@ -76,7 +76,7 @@ function Settings({ kind, game }: { kind: Kind; game: GameInfo }) {
             />
           </Field>
           <Field label="Seed">
-            <input name="seed" type="number" min="0" placeholder="1" />
+            <input name="seed" type="number" min="0" placeholder="automatic" />
           </Field>
           <Field label="CPU time for a move" hint="In milliseconds">
             <input name="moveMs" type="number" min="1" placeholder={String(game.defaults.moveMs)} />

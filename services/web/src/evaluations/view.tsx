@@ -3,6 +3,7 @@
 import './evaluations.css';
 import {
   asCompared,
+  describeSeeds,
   type Evaluation,
   type Page as Paged,
   type Regression,
@@ -112,7 +113,7 @@ export function EvaluationView({
     kindName(spec.kind),
     game,
     spec.seats > 2 && `${spec.seats} seats`,
-    spec.kind !== 'list' && `seed ${spec.seed}`,
+    spec.kind !== 'list' && describeSeeds(spec),
     counted(played, 'match', 'matches') + (reused > 0 ? ` (${count(reused)} reused)` : ''),
   ];
   return (

@@ -24,7 +24,7 @@ async function create(game: GameInfo, answers: Answers) {
     game: game.name,
     bots: builtins.map(({ name }) => BUILTIN_PREFIX + name),
     options: Object.fromEntries(options),
-    seed: answers.number('seed') ?? 1,
+    seed: answers.number('seed'),
     seats: answers.number('seats'),
     moveMs: answers.number('moveMs'),
     ...goalOf(answers),
@@ -39,7 +39,7 @@ function Settings({ game: { seats, defaults, options } }: { game: GameInfo }) {
       <div className="fields">
         <GoalFields goal={DEFAULT_LADDER_GOAL} />
         <Field label="Seed">
-          <input name="seed" type="number" min="0" placeholder="1" />
+          <input name="seed" type="number" min="0" placeholder="automatic" />
         </Field>
         <Field label="CPU time for a move" hint="In milliseconds">
           <input name="moveMs" type="number" min="1" placeholder={String(defaults.moveMs)} />

@@ -1,4 +1,4 @@
-import type { Ladder, Rebuild } from '@ludus/contracts';
+import { describeSeeds, type Ladder, type Rebuild } from '@ludus/contracts';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
@@ -8,13 +8,14 @@ import { Notice } from '../ui/marks.tsx';
 import { Failure } from '../ui/states.tsx';
 import { GoalFields, goalOf } from './goal-fields.tsx';
 
-function Conditions({ ladder: { conditions, createdAt, seed } }: { ladder: Ladder }) {
+function Conditions({ ladder }: { ladder: Ladder }) {
+  const { conditions, createdAt } = ladder;
   const { options, limits, onIllegal, rulesVersion } = conditions;
   const values = Object.entries(options).map(
     ([name, value]) => `${name} = ${String(value ?? 'none').slice(0, 40)}`,
   );
   const rows = {
-    Created: `${toMoment(createdAt)}, with seed ${seed}`,
+    Created: `${toMoment(createdAt)}, with ${describeSeeds(ladder)}`,
     Rules: `version ${rulesVersion}; ${onIllegal} on an illegal move`,
     Options: values.join(', ') || 'none',
     Limits: `${count(limits.moveMs)} ms a move, ${count(limits.memoryMb)} MB`,

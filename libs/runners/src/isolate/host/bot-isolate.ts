@@ -10,6 +10,7 @@ import {
 } from '@ludus/match';
 import ivm from 'isolated-vm';
 import { Doubt, longReplyFault, memoryFault, timeoutFault } from '../../match-record.ts';
+import { seedOfIsolate } from '../../seeding.ts';
 import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '../program.ts';
 import { CpuMeter } from './cpu-meter.ts';
 import type { Guard } from './guard.ts';
@@ -152,7 +153,7 @@ export class BotIsolate {
     const { parameters } = this.program;
     dispatch.applySync(undefined, [
       message,
-      sitting.seed,
+      seedOfIsolate(this.conditions, sitting.seed, sitting.seat),
       botStream(sitting.seat),
       this.clock as never,
       parameters && JSON.stringify(valuesOf(parameters, sitting.overrides)),
