@@ -23,7 +23,9 @@ export const MAX_OPPONENTS = 100;
 
 export const CompareRequest = ConditionsRequest.extend({
   candidate: WantedBot,
-  baseline: WantedBot.optional().describe("By default, the version before the candidate's"),
+  baseline: WantedBot.optional().describe(
+    "By default, the candidate's newest earlier version that is not rejected",
+  ),
   against: z
     .array(WantedBot)
     .max(MAX_OPPONENTS)
@@ -50,12 +52,24 @@ export const CompareSpec = SpecBase.extend({
   kind: z.literal('compare'),
   test: Hypotheses,
   maxMatches: z.int(),
-  patience: z.int().optional().describe('It gives up after this many copies in a row'),
+  patience: z
+    .int()
+    .optional()
+    .describe('With too few different samples, it gives up after this many copies in a row'),
+  rejected: z
+    .array(z.object({ version: z.int(), evaluation: z.string() }))
+    .optional()
+    .describe(
+      'Where no baseline was named: the newer versions that these comparisons had rejected',
+    ),
   tuning: z.string().optional().describe('The id of the tuning that it ends'),
 });
 export type CompareSpec = z.infer<typeof CompareSpec>;
 
+const Finding = z.enum(['stronger', 'not-stronger', 'inconclusive']);
+
 export const TestProgress = z.object({
+  verdict: Finding.describe('`inconclusive` while it runs'),
   llr: z.number(),
   lowerBound: z.number(),
   upperBound: z.number(),
@@ -70,7 +84,8 @@ const Scores = {
 
 export const OpponentChange = z.object({
   opponent: z.string(),
-  samples: z.int().describe('Seeds, without copies'),
+  samples: z.int().describe('Seeds'),
+  distinct: z.int().describe('Those in which either version played something new'),
   ...Scores,
   ...Lead,
   change: z
@@ -82,9 +97,10 @@ export type OpponentChange = z.infer<typeof OpponentChange>;
 
 /** Of the unbroken run of samples from the first, as far as the test went. */
 export const Comparison = TestProgress.extend({
-  verdict: z.enum(['stronger', 'not-stronger', 'inconclusive']),
+  overturned: Finding.optional().describe('What was stored, before copies were counted'),
   matches: z.int(),
-  copies: z.int().describe('Matches among these that are no evidence'),
+  copies: z.int().describe('Matches among these that repeat an earlier sample. They count too'),
+  distinct: z.int().describe('Samples that are no copies'),
   counts: z.array(z.int()).describe('Samples, from the worst for the candidate to the best'),
   ...Scores,
   ...Lead,

@@ -121,6 +121,7 @@ export type EvaluationProgress = z.infer<typeof EvaluationProgress>;
 export const EvaluationListing = EvaluationProgress.extend({
   kind: z.enum(EvaluationSpec.options.map(({ shape }) => shape.kind.value)),
   bots: z.array(z.string()),
+  ladder: z.string().optional().describe('The name of the ladder whose matches it holds'),
 });
 export type EvaluationListing = z.infer<typeof EvaluationListing>;
 

@@ -19,6 +19,7 @@ export * from './paging.ts';
 export * from './parameter-values.ts';
 export * from './parameters.ts';
 export * from './quotas.ts';
+export * from './rating-words.ts';
 export * from './repeats.ts';
 export * from './seeds.ts';
 export * from './set-aside.ts';

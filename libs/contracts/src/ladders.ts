@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Conditions, ConditionsRequest } from './conditions.ts';
 import { Entrant, SpecBase, WantedBot } from './entrants.ts';
 import { Text, type Page, type PageQuery } from './paging.ts';
+import { BOUNDS } from './rating-words.ts';
 import { Seeds, WantedSeed } from './seeds.ts';
 import { Standing, Summary } from './standings.ts';
 
@@ -149,6 +150,8 @@ const PastRating = Standing.pick({
   eloHigh: true,
   provisional: true,
   group: true,
+}).extend({
+  bound: z.enum(BOUNDS).optional().describe('Of a perfect or zero score: the only end that holds'),
 });
 
 export const LadderHistory = z.object({

@@ -26,10 +26,19 @@ export const Standing = z.object({
   eloHigh: z.number(),
   provisional: z
     .boolean()
-    .describe('Rated on too few samples or seeds, or with the same result in all of them'),
+    .describe('Rated on too few different samples or seeds, or with the same result in all'),
+  distinct: z.int().describe('Its rated samples, without those that copy another'),
   group: z
     .int()
     .describe('Bots in different groups have no matches between them, even by way of others'),
+  aheadOf: z
+    .object({
+      bot: z.string(),
+      los: z.number().describe('The likelihood that this bot is the stronger'),
+      provisional: z.boolean().describe('Either rating is'),
+    })
+    .nullable()
+    .describe('The next bot of its group; on a ladder, the next active one'),
   ...Record3,
   places: z
     .object({ seats: z.int(), firsts: z.int().describe('Alone or shared') })
@@ -56,7 +65,7 @@ export type SideStanding = z.infer<typeof SideStanding>;
 /** What the results so far mean. It can be rebuilt from them, in any order. */
 export const Summary = z.object({
   matches: z.int(),
-  copies: z.int().describe('Matches that repeat an earlier sample exactly, and are not rated'),
+  copies: z.int().describe('Matches that repeat an earlier sample exactly. They are rated too'),
   digest: z.string().nullable().describe('Null while the evaluation runs'),
   standings: z.array(Standing),
   unrated: z.literal(true).optional().describe('These matches support no ratings: every Elo is 0'),

@@ -22,10 +22,14 @@ export const describeLos = (los: number) =>
 
 const chance = (share: number) => `${Number((100 * share).toPrecision(6))}%`;
 
-function whyInconclusive({ status, spec, comparison: { matches } }: Compared): string {
+function whyInconclusive({ status, spec, comparison }: Compared): string {
+  const { matches, distinct, llr, upperBound } = comparison;
   const played = `${matches.toLocaleString('en')} ${matches === 1 ? 'match' : 'matches'}`;
   if (status === 'running') return `It is still running, after ${played}.`;
   if (status !== 'finished') return `It stopped after ${played}.`;
+  if (comparison.overturned) return `Its ${played} do not decide it.`;
+  if (llr > upperBound)
+    return `It leads, but ${distinct} different ${distinct === 1 ? 'sample is' : 'samples are'} too few to tell. Deterministic bots need a board that varies with the seed.`;
   return matches < spec.maxMatches
     ? 'The bots only repeat matches that they have played.'
     : `It reached its limit of ${played}.`;
@@ -57,3 +61,27 @@ export function describeVerdict(compared: Compared): [string, string] {
     `${botWith(test.elo1)} fails this test at most ${chance(test.beta)} of the time.`,
   ];
 }
+
+/** Why the baseline is the one that it is, and what became of an earlier verdict. */
+export function explainVerdict({ spec: { rejected, entrants }, comparison }: Compared): string[] {
+  const notes = [];
+  if (rejected) {
+    const why = rejected.map(({ version, evaluation }) => `version ${version} in ${evaluation}`);
+    notes.push(
+      `The baseline is ${entrants[1]?.name ?? ''}, the newest earlier version that was not rejected.` +
+        (why.length > 0 ? ` Found not stronger: ${why.join(', ')}.` : ''),
+    );
+  }
+  if (comparison.overturned) {
+    notes.push(
+      `Overturned: it was stored as "${comparison.overturned}", which the count of all its samples does not bear out.`,
+    );
+  }
+  return notes;
+}
+
+/** The different samples behind each of its figures. */
+export const samplesOf = ({ opponents, distinct }: Comparison) =>
+  opponents?.map(({ opponent, distinct }) => ({ bot: opponent, distinct })) ?? [
+    { bot: '', distinct },
+  ];

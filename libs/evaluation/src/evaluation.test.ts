@@ -118,7 +118,7 @@ describe.concurrent.each(SIZES)('on $name', ({ available, locate }) => {
     expect(await until(id, 'finished')).toMatchObject({ played: 20, error: null });
   });
 
-  test('counts copies as results but not as evidence', async (context) => {
+  test('counts copies like any sample, and says how few were different', async (context) => {
     const copied = (report) => ({
       ...report,
       results: report.results?.map((result) => ({
@@ -129,6 +129,8 @@ describe.concurrent.each(SIZES)('on $name', ({ available, locate }) => {
     const { submit, until, expect } = await cluster(context, (job) => [copied(reportOn(job))]);
     const { summary } = await until(await submit(400), 'finished');
     expect(summary).toMatchObject({ matches: 400, copies: 396 });
-    expect(summary.standings[0]).toMatchObject({ wins: 300, elo: 0, provisional: true });
+    expect(summary.standings[0]).toMatchObject({ wins: 300, distinct: 2, provisional: true });
+    // A score of 75% is a lead of 191, less a little for the prior.
+    expect(summary.standings[0].elo - summary.standings[1].elo).toBeCloseTo(190.3, 0);
   });
 });

@@ -50,6 +50,7 @@ export const listingOf = (row: StoredEvaluation): EvaluationListing => ({
   ...progressOf(row),
   kind: row.spec.kind,
   bots: row.spec.entrants.map(({ name }) => name),
+  ...(row.spec.kind === 'ladder' && { ladder: row.spec.name }),
 });
 
 function found<Row>(id: string, row: Row | undefined): Row {
@@ -96,7 +97,7 @@ export class Evaluations {
 
   async compare(request: CompareRequest, idempotencyKey?: string): Promise<Evaluation> {
     return this.start(
-      await planComparison(request, this.bots, this.quotas),
+      await planComparison(request, this.store, this.bots, this.quotas),
       request,
       idempotencyKey,
     );
@@ -179,7 +180,18 @@ export class Evaluations {
   }
 
   async delete(id: string): Promise<void> {
-    await requireEvaluation(this.store, id);
+    const { spec } = await requireEvaluation(this.store, id);
+    if (spec.kind === 'ladder') {
+      throw new InputError(
+        `evaluation ${id} holds all results of the ladder "${spec.name}", and goes only with it: see /ladders/${spec.name}, or "ludus ladder delete ${spec.name}"`,
+        'conflict',
+      );
+    }
+    await this.discard(id);
+  }
+
+  /** Of any kind, with its results and replays. */
+  async discard(id: string): Promise<void> {
     await halt(this.store, this.queue, id, 'cancelled');
     await this.store.withEvaluation(id, (store, { number }) => store.evaluations.delete(number));
   }

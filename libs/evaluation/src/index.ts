@@ -9,6 +9,7 @@ export { readWorkerRecords } from './healing/suspects.ts';
 export { readLeaders } from './ladder/leaders.ts';
 export { makeCsvHeader, makeCsvRows } from './match-csv.ts';
 export { MatchWorker, OUR_GAMES } from './match-worker.ts';
+export { openStore } from './recount.ts';
 export { Repeats } from './repeats.ts';
 export { ResultKeeper } from './result-keeper.ts';
 export { DEFAULT_MATCHES_PER_PAIRING, planRoundRobin, seatsAt } from './round-robin.ts';

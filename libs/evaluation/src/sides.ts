@@ -1,9 +1,10 @@
 // What two-seat tallies say once the seats are told apart.
 
 import { sideName, type Summary } from '@ludus/contracts';
-import { rateSeated, type Rating, type SeatedSamples } from '@ludus/stats';
+import { MIN_SAMPLES, rateSeated, type Ranked, type SeatedSamples } from '@ludus/stats';
+import { rounded } from './rounding.ts';
 import type { Contest, TalliedPairing } from './standings.ts';
-import { halfPointsIn } from './tally.ts';
+import { distinctIn, halfPointsIn } from './tally.ts';
 
 /** Each bot is two players in this fit, which makes it eight times as slow as the ordinary one. */
 export const MAX_BOTS_RATED_BY_SIDE = 200;
@@ -38,14 +39,19 @@ export function hasSingles(pairings: readonly TalliedPairing[]): boolean {
   );
 }
 
-export function rateWithAdvantage(bots: number, pairings: readonly TalliedPairing[]) {
-  return rateSeated(bots, ratedSamplesOf(pairings));
+export function rateWithAdvantage(
+  bots: number,
+  pairings: readonly TalliedPairing[],
+  ranked?: Ranked,
+) {
+  return rateSeated(bots, ratedSamplesOf(pairings), ranked);
 }
 
 interface Player {
   readonly index: number;
   readonly entrant: number;
   readonly seat: number;
+  distinct: number;
   readonly record: { wins: number; draws: number; losses: number };
 }
 
@@ -54,14 +60,14 @@ export function sidesOf(
   names: readonly string[],
   pairings: readonly TalliedPairing[],
   { seats, rules }: Contest,
-  shown: (rating: Rating) => Rating,
 ): Summary['sides'] {
   if (seats !== 2 || pairings.some(({ tally }) => !tally.sides)) return undefined;
   const players = new Map<number, Player>();
   const playerOf = (entrant: number, seat: number) => {
     const known = players.get(2 * entrant + seat);
     if (known) return known;
-    const player = { index: players.size, entrant, seat, record: { wins: 0, draws: 0, losses: 0 } };
+    const record = { wins: 0, draws: 0, losses: 0 };
+    const player = { index: players.size, entrant, seat, distinct: 0, record };
     players.set(2 * entrant + seat, player);
     return player;
   };
@@ -71,13 +77,18 @@ export function sidesOf(
     else record.draws += count;
   };
   for (const { members, tally } of pairings) {
+    const seated = new Set<Player>();
     tally.sides?.played.forEach((count, cell) => {
       if (count === 0) return;
       for (const { member, firstPoints } of GAMES_BY_CELL[cell] ?? []) {
-        addResult(playerOf(members[member] ?? 0, 0), firstPoints, count);
-        addResult(playerOf(members[1 - member] ?? 0, 1), 1 - firstPoints, count);
+        const first = playerOf(members[member] ?? 0, 0);
+        const second = playerOf(members[1 - member] ?? 0, 1);
+        addResult(first, firstPoints, count);
+        addResult(second, 1 - firstPoints, count);
+        seated.add(first).add(second);
       }
     });
+    for (const player of seated) player.distinct += distinctIn(tally);
   }
 
   const apart = ({ count, games }: SeatedSamples) => ({
@@ -91,21 +102,33 @@ export function sidesOf(
   const ratings =
     players.size === 0 || names.length > MAX_BOTS_RATED_BY_SIDE
       ? []
-      : rateSeated(players.size, ratedSamplesOf(pairings).map(apart)).ratings.map(shown);
+      : rateSeated(players.size, ratedSamplesOf(pairings).map(apart)).ratings;
+  const ratingOf = ({ index, distinct }: Player) => {
+    const rating = ratings[index];
+    if (!rating) return undefined;
+    const { elo, eloLow, eloHigh, group } = rounded(rating);
+    return {
+      elo,
+      eloLow,
+      eloHigh,
+      provisional: rating.provisional || distinct < MIN_SAMPLES,
+      group,
+    };
+  };
 
   const scoreOf = ({ wins, draws, losses }: Player['record']) =>
     (wins + draws / 2) / (wins + draws + losses);
-  const strengthOf = ({ index, record }: Player) => ratings[index]?.elo ?? scoreOf(record);
+  const strengthOf = (player: Player) => ratingOf(player)?.elo ?? scoreOf(player.record);
   const ranked = [...players.values()].sort((one, other) => strengthOf(other) - strengthOf(one));
   return [0, 1].map((seat) => ({
     seat: seat + 1,
     side: sideName(rules ?? {}, seat),
     standings: ranked
       .filter((player) => player.seat === seat)
-      .map(({ index, entrant, record }) => ({
-        bot: names[entrant] ?? '',
-        ...ratings[index],
-        ...record,
+      .map((player) => ({
+        bot: names[player.entrant] ?? '',
+        ...ratingOf(player),
+        ...player.record,
       })),
   }));
 }

@@ -47,7 +47,61 @@ function summaryOf(bots, tables, rules?) {
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const always = (scores) => scores.map(() => scores);
 
+describe('copies', () => {
+  it('change no figure, at any table, and only make few different samples provisional', () => {
+    const scores = (seats) => fc.array(fc.nat(2), { minLength: seats, maxLength: seats });
+    const samplesAt = (seats) =>
+      fc.array(fc.tuple(scores(seats), fc.boolean()), { minLength: 1, maxLength: 80, size: 'max' });
+    const cases = fc
+      .constantFrom([2], [3], [2, HEADS_UP], [3, TABLE])
+      .chain(([seats, rules]) => fc.tuple(fc.constant(rules), samplesAt(seats)));
+    fc.assert(
+      fc.property(cases, ([rules, samples]) => {
+        const members = [...samples[0][0].keys()];
+        const standingsWith = (copying) => {
+          const tally = parseTally(null);
+          samples.forEach(([own, isCopy], sample) => {
+            const matches = members.map((rotation) => matchOf(own, rotation, rules && 1));
+            addSample(tally, sample, matches, copying && isCopy && sample > 0);
+          });
+          return summaryOf(members.length, [[members, tally]], rules).standings;
+        };
+        const distinct = samples.filter(([, isCopy], sample) => !isCopy || sample === 0).length;
+        expect(standingsWith(true)).toMatchObject(
+          standingsWith(false).map(({ elo, eloLow, eloHigh, winnings, provisional }) => ({
+            ...{ elo, eloLow, eloHigh, distinct, ...(winnings && { winnings }) },
+            provisional: provisional || distinct < 30,
+          })),
+        );
+      }),
+    );
+  });
+});
+
 describe('two seats', () => {
+  it('says how sure each step of the order is, however wide a perfect score makes the intervals', () => {
+    const sweep = tallyOf(times(50, () => always([1, 0])));
+    // 64 to 36, in pairs that are as spread as those of independent games.
+    const close = tallyOf([
+      ...times(20, () => always([1, 0])),
+      ...times(24, () => [
+        [1, 0],
+        [0, 1],
+      ]),
+      ...times(6, () => always([0, 1])),
+    ]);
+    const [a, b, c] = summaryOf(3, [
+      [[0, 1], sweep],
+      [[0, 2], sweep],
+      [[1, 2], close],
+    ]).standings;
+    expect(b.eloLow).toBeLessThan(c.eloHigh);
+    // The score's standard error is 0.047, and 0.14 is three of them.
+    expect(b.aheadOf).toEqual({ bot: 'c', los: expect.closeTo(0.9975, 2), provisional: false });
+    expect(a.aheadOf).toEqual({ bot: 'b', los: expect.closeTo(1, 4), provisional: true });
+    expect(c.aheadOf).toBeNull();
+  });
+
   it('resumes a tally of the first release, to the figures of that release', () => {
     const member = (wins, losses) =>
       `{"wins":${wins},"draws":20,"losses":${losses},"faults":{"timeout":0,"memory":0,"crash":0,"illegal":0},"substitutions":0,"firstFault":null}`;
@@ -116,7 +170,8 @@ describe('larger tables', () => {
       return [members, tally];
     });
     const [one, other] = summaryOf(3, tables).standings;
-    expect(other).toEqual({ ...one, bot: 'b' });
+    expect(other).toEqual({ ...one, bot: 'b', aheadOf: null });
+    expect(one.aheadOf).toMatchObject({ bot: 'b', los: 0.5 });
     const [before, after] = summaryOf(3, tables.slice(0, 1)).standings;
     expect(before.wins).not.toBe(after.wins);
   });

@@ -1,9 +1,17 @@
 import { makeMatchId, type Standing, type Summary } from '@ludus/contracts';
 import { FAULT_KINDS, type Game, type OptionValues } from '@ludus/match';
-import { meansOf, ratePool, rateTables, type Advantage, type Rating } from '@ludus/stats';
+import {
+  MIN_SAMPLES,
+  meansOf,
+  ratePool,
+  rateTables,
+  type Advantage,
+  type Ranked,
+  type RankedRating,
+} from '@ludus/stats';
 import { round, rounded } from './rounding.ts';
 import { hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
-import { WINNINGS_SCALE, noFaults, recordAgainst, type Tally } from './tally.ts';
+import { WINNINGS_SCALE, distinctIn, noFaults, recordAgainst, type Tally } from './tally.ts';
 
 export interface TalliedPairing {
   readonly pairing: number;
@@ -17,19 +25,21 @@ export interface Contest {
   readonly rules?:
     (Pick<Game, 'seats' | 'winnings'> & { readonly sides?: readonly string[] }) | undefined;
   readonly options: OptionValues;
+  /** By default, every entrant. */
+  readonly ranked?: Ranked;
 }
 
 /** There is an advantage to speak of only where some bots met in one seating alone. */
 function rate(
   bots: number,
   pairings: readonly TalliedPairing[],
-  { seats, rules }: Contest,
-): { ratings: Rating[]; advantage?: Advantage | null } {
+  { seats, rules, ranked }: Contest,
+): { ratings: RankedRating[]; advantage?: Advantage | null } {
   if (seats > 2) {
     const tables = pairings.flatMap(({ members, tally: { table } }) =>
       table ? [{ ...table, members, gamesPerSample: seats }] : [],
     );
-    return { ratings: rateTables(bots, tables) };
+    return { ratings: rateTables(bots, tables, ranked) };
   }
   // Heads-up, good cards win each match. Only the sum over both seatings says who played them better.
   if (rules?.winnings && rules.seats.max === 2) {
@@ -43,9 +53,12 @@ function rate(
       ];
       return [{ members, moments, halfPoints, gamesPerSample: 1 }];
     });
-    return { ratings: rateTables(bots, duels), ...(hasSingles(pairings) && { advantage: null }) };
+    return {
+      ratings: rateTables(bots, duels, ranked),
+      ...(hasSingles(pairings) && { advantage: null }),
+    };
   }
-  if (hasSingles(pairings)) return rateWithAdvantage(bots, pairings);
+  if (hasSingles(pairings)) return rateWithAdvantage(bots, pairings, ranked);
   const ratings = ratePool(
     bots,
     pairings.map(({ members, tally }) => ({
@@ -53,6 +66,7 @@ function rate(
       second: members[1] ?? 0,
       counts: tally.counts,
     })),
+    ranked,
   );
   return { ratings };
 }
@@ -86,6 +100,15 @@ function winningsOf(
       standard: measured(standard.unit, standard.perUnit),
     };
   });
+}
+
+function distinctSamplesOf(bots: number, pairings: readonly TalliedPairing[]): number[] {
+  const distinct = new Array<number>(bots).fill(0);
+  for (const { members, tally } of pairings) {
+    const samples = distinctIn(tally);
+    for (const entrant of new Set(members)) distinct[entrant] = (distinct[entrant] ?? 0) + samples;
+  }
+  return distinct;
 }
 
 type Record3 = Pick<Standing, 'wins' | 'draws' | 'losses'>;
@@ -127,9 +150,13 @@ export function summarize(
 ): Omit<Summary, 'digest'> {
   const winnings = winningsOf(names.length, pairings, contest);
   const { ratings, advantage } = rate(names.length, pairings, contest);
+  const distinct = distinctSamplesOf(names.length, pairings);
+  // Copies count in every figure, and limit only what may be claimed for it.
+  const isProvisional = (entrant: number) =>
+    ratings[entrant]?.provisional !== false || (distinct[entrant] ?? 0) < MIN_SAMPLES;
   const standings = ratings
     .map(rounded)
-    .map(({ elo, eloLow, eloHigh, provisional, group }, entrant): Standing => ({
+    .map(({ elo, eloLow, eloHigh, group, lead }, entrant): Standing => ({
       bot: names[entrant] ?? '',
       elo,
       eloLow,
@@ -141,7 +168,13 @@ export function summarize(
       ...(contest.seats > 2 && { places: { seats: 0, firsts: 0 } }),
       faults: noFaults(),
       substitutions: 0,
-      provisional,
+      provisional: isProvisional(entrant),
+      distinct: distinct[entrant] ?? 0,
+      aheadOf: lead && {
+        bot: names[lead.next] ?? '',
+        los: round(lead.los, 6),
+        provisional: isProvisional(entrant) || isProvisional(lead.next),
+      },
       group,
       firstFault: null,
     }));
@@ -169,7 +202,7 @@ export function summarize(
     });
   }
   standings.sort((one, other) => one.group - other.group || other.elo - one.elo);
-  const sides = sidesOf(names, pairings, contest, rounded);
+  const sides = sidesOf(names, pairings, contest);
   return {
     ...summary,
     ...(sides && { sides }),

@@ -42,13 +42,17 @@ const hasLostEntrants = ({ spec: before }: StoredEvaluation, { spec: now }: Stor
  * Refits the ratings, and finishes an evaluation whose last result is in. The slow part runs outside
  * any transaction, so the summary stays marked as stale if the evaluation has moved on meanwhile.
  */
-export async function refreshSummary(store: Store, seen: StoredEvaluation): Promise<void> {
+export async function refreshSummary(
+  store: Store,
+  seen: StoredEvaluation,
+  knownDigest: string | null = null,
+): Promise<void> {
   const openEnded = steeringOf(seen.spec)?.openEnded;
   const complete = !openEnded && seen.played === seen.planned;
   const atRest = complete || seen.status !== 'running';
   const standard = () => summarizeTallies(store, seen);
   const summary = await (steeringOf(seen.spec)?.summarize(store, seen, standard) ?? standard());
-  const digest = atRest && !openEnded ? await digestOf(store, seen) : null;
+  const digest = atRest && !openEnded ? (knownDigest ?? (await digestOf(store, seen))) : null;
 
   await store.withEvaluation(seen.id, async (store, now) => {
     if (hasLostEntrants(seen, now) || now.voided !== seen.voided) return;

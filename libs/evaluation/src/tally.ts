@@ -29,7 +29,7 @@ export interface MemberTally {
 interface TableTally {
   /** Matches in which the member ranked above the opponent. */
   above: number[][];
-  /** In distinct samples: 2 for each such match, and 1 for a tie. */
+  /** In whole samples: 2 for each such match, and 1 for a tie. */
   halfPoints: number[][];
   /** Of each member's half points against all the others. */
   moments: Moments;
@@ -45,7 +45,7 @@ interface WinningsTally {
 /** With two members: samples by cell, which says how each rotation went. */
 interface SideTally {
   played: number[];
-  /** The whole and distinct ones. */
+  /** The whole ones. */
   rated: number[];
 }
 
@@ -58,9 +58,9 @@ export const halfPointsIn = (cell: number) =>
 /** One pairing's results, summed. Adding samples in any order gives the same tally. */
 export interface Tally {
   matches: number;
-  /** Matches in samples that repeat another one exactly. */
+  /** Matches in samples that repeat another one exactly. They count like any other. */
   copies: number;
-  /** With two members: distinct samples of two matches, by the half points that the first member took. */
+  /** With two members: samples of two matches, by the half points that the first member took. */
   counts: number[];
   members: MemberTally[];
   /** Missing from a tally that was begun by a release without it. */
@@ -83,7 +83,7 @@ export function parseTally(text: string | null): Tally {
   return { matches: 0, copies: 0, counts: [0, 0, 0, 0, 0], members: [newMember(), newMember()] };
 }
 
-/** Equal for samples with the same start, chance draws and actions: a copy is no further evidence. */
+/** Equal for samples with the same start, chance draws and actions. */
 export function fingerprintOf(sample: readonly MatchResult[]): string {
   return hash('sha256', sample.map((match) => match.chanceHash + match.actionHash).join()).slice(
     0,
@@ -177,14 +177,14 @@ export function firstMembersPoints(
   return sum(others.map((other) => halfPointsAgainst(own, other)));
 }
 
-function addWinnings(tally: Tally, sample: number, members: readonly Played[], isCopy: boolean) {
+function addWinnings(tally: Tally, sample: number, members: readonly Played[]) {
   const perRound = members.map(winningsPerRound);
   const winnings = (tally.winnings ??= { perRound: noMoments() });
-  addToMoments(winnings.perRound, sample, perRound, isCopy);
+  addToMoments(winnings.perRound, sample, perRound);
   if (members.length > 2) return;
   const [first = 0, second = 0] = perRound;
   const sign = Math.sign(first - second);
-  addToMoments((winnings.signs ??= noMoments()), sample, [1 + sign, 1 - sign], isCopy);
+  addToMoments((winnings.signs ??= noMoments()), sample, [1 + sign, 1 - sign]);
 }
 
 function cellOf([own = [], other = []]: readonly Played[], firstRotation: number): number {
@@ -228,16 +228,23 @@ export function addSample(
   if (matches.length < (rotations ?? tally.members).length) return;
 
   if (isCopy) tally.copies += matches.length;
-  if (first[0]?.rounds !== undefined) addWinnings(tally, sample, members, isCopy);
+  if (first[0]?.rounds !== undefined) addWinnings(tally, sample, members);
   const { table } = tally;
   if (table) {
     const totals = addToGrid([], members, halfPointsAgainst).map(sum);
-    addToMoments(table.moments, sample, totals, isCopy);
-    if (!isCopy) table.halfPoints = addToGrid(table.halfPoints, members, halfPointsAgainst);
-  } else if (!isCopy) {
+    addToMoments(table.moments, sample, totals);
+    table.halfPoints = addToGrid(table.halfPoints, members, halfPointsAgainst);
+  } else {
     countIn(tally.sides?.rated, cell);
     if (matches.length === 2) countIn(tally.counts, halfPointsAgainst(first, second));
   }
+}
+
+/** The rated samples that copy no other. */
+export function distinctIn({ copies, counts, sides, table, members }: Tally): number {
+  if (table) return table.moments.samples - copies / members.length;
+  const pairs = sum(counts);
+  return pairs > 0 ? pairs - copies / 2 : Math.max(0, sum(sides?.rated ?? []) - copies);
 }
 
 /** How one member ranked against another, over all matches. */

@@ -6,6 +6,6 @@ export * from './own-games/index.ts';
 export { makeReplayFile, parseReplayFile, splitReplayFile } from './replay-file.ts';
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
-export { seedOfSample } from './seeding.ts';
+export { seedOfIsolate, seedOfSample } from './seeding.ts';
 export { AllowedHosts } from './url/allowed-hosts.ts';
 export { looksLikeUrl, namesOfUrl, packUrl, parseBotUrl, urlIn } from './url/url-package.ts';

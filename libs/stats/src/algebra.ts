@@ -64,27 +64,52 @@ export function invert(rows: Rows): void {
   }
 }
 
-/** For each column `c` of `rows`, cᵀ·symmetric·c. */
-export function quadraticForms(symmetric: Matrix, rows: Rows): number[] {
-  const forms = new Float64Array(rows[0]?.length ?? 0);
-  const [weights, product] = [new Float64Array(rows.length), forms.slice()];
+/** Two columns, which stand for the first less the second. */
+export type Difference = readonly [number, number];
+
+/** Adds one entry times the other for each column, and after those for each difference. */
+function addProducts(
+  sums: Float64Array,
+  one: Float64Array,
+  other: Float64Array,
+  differences: readonly Difference[],
+): void {
+  for (let column = 0; column < one.length; column++)
+    addAt(sums, column, (one[column] ?? 0) * (other[column] ?? 0));
+  differences.forEach(([first, second], index) => {
+    const gapIn = (row: Float64Array) => (row[first] ?? 0) - (row[second] ?? 0);
+    addAt(sums, one.length + index, gapIn(one) * gapIn(other));
+  });
+}
+
+/** For each column `c` of `rows`, and then each difference, cᵀ·symmetric·c. */
+export function quadraticForms(
+  symmetric: Matrix,
+  rows: Rows,
+  differences: readonly Difference[] = [],
+): number[] {
+  const [weights, product] = [new Float64Array(rows.length), (rows[0] ?? NO_ROW).slice()];
+  const forms = new Float64Array(product.length + differences.length);
   rows.forEach((row, index) => {
     for (let other = 0; other <= index; other++)
       weights[other] = (other < index ? 2 : 1) * symmetric.get(index, other);
     addRows(product.fill(0), rows, weights);
-    for (let column = 0; column < row.length; column++)
-      addAt(forms, column, (row[column] ?? 0) * (product[column] ?? 0));
+    addProducts(forms, row, product, differences);
   });
   return [...forms];
 }
 
 /** The same for the sum of these vectors' outer products, which need not be formed. */
-export function squaredProducts(vectors: Rows, rows: Rows): number[] {
-  const squares = new Float64Array(rows[0]?.length ?? 0);
+export function squaredProducts(
+  vectors: Rows,
+  rows: Rows,
+  differences: readonly Difference[] = [],
+): number[] {
+  const product = (rows[0] ?? NO_ROW).slice();
+  const squares = new Float64Array(product.length + differences.length);
   for (const vector of vectors) {
-    const product = new Float64Array(squares.length);
-    addRows(product, rows, vector);
-    product.forEach((value, column) => addAt(squares, column, value ** 2));
+    addRows(product.fill(0), rows, vector);
+    addProducts(squares, product, product, differences);
   }
   return [...squares];
 }

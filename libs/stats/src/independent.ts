@@ -3,7 +3,8 @@
 import { fitBradleyTerry, type Meetings } from './bradley-terry.ts';
 import { Z_95 } from './elo.ts';
 import { groupsOf, isConfounded } from './groups.ts';
-import { variancesAboutMean, type Rating } from './pool.ts';
+import { varianceOfGap, variancesAboutMean, type Rating } from './pool.ts';
+import { losOf } from './quantile.ts';
 import type { Advantage } from './sides.ts';
 
 export interface IndependentOptions {
@@ -27,12 +28,11 @@ export function rateIndependent(
   players: number,
   meetings: Meetings,
   { priorDraws, withAdvantage, anchors }: IndependentOptions,
-): { ratings: Omit<Rating, 'provisional'>[]; advantage: Advantage | null } {
+) {
   const fitted = withAdvantage && !isConfounded(players, meetings);
   const fit = fitBradleyTerry(players, meetings, priorDraws, fitted);
   const { covariance } = fit;
   const eloOf = (unknown: number) => fit.ratings[unknown] ?? 0;
-  const varianceOf = (unknown: number) => covariance.get(unknown, unknown);
 
   const ratings = new Array<Omit<Rating, 'provisional'>>(players);
   groupsOf(players, meetings).forEach((members, group) => {
@@ -44,13 +44,16 @@ export function rateIndependent(
     const variances =
       anchor === undefined
         ? variancesAboutMean(covariance, members)
-        : members.map(
-            (player) =>
-              varianceOf(player) + varianceOf(anchor) - 2 * covariance.get(player, anchor),
-          );
+        : members.map((player) => varianceOfGap(covariance, player, anchor));
     members.forEach((player, index) => {
       ratings[player] = { ...estimate(eloOf(player) - zero, variances[index] ?? 0), group };
     });
   });
-  return { ratings, advantage: fitted ? estimate(eloOf(players), varianceOf(players)) : null };
+  return {
+    ratings,
+    advantage: fitted ? estimate(eloOf(players), covariance.get(players, players)) : null,
+    /** That one is stronger than another of its group. */
+    los: (one: number, other: number) =>
+      losOf(eloOf(one) - eloOf(other), Math.sqrt(varianceOfGap(covariance, one, other))),
+  };
 }

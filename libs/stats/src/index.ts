@@ -1,6 +1,13 @@
 export { meansOf, type Mean } from './means.ts';
 export { addToMoments, noMoments, type Moments } from './moments.ts';
-export { MIN_SAMPLES, ratePool, type PairedResults, type Rating } from './pool.ts';
+export {
+  MIN_SAMPLES,
+  ratePool,
+  type PairedResults,
+  type Ranked,
+  type RankedRating,
+  type Rating,
+} from './pool.ts';
 export { rateSeated, type Advantage, type SeatedSamples } from './sides.ts';
 export { MIN_SEEDS, rateTables, type TableResults } from './tables.ts';
 export { addPaired, changeOf, noPairedSums, type PairedSums } from './change.ts';

@@ -10,10 +10,7 @@ export interface Moments {
   sums: string[];
   /** For every two members, the sum of one's value times the other's. */
   products: string[][];
-  /**
-   * By the remainder of the sample's number, so that a seed is in the same block in every pairing.
-   * Copies are in here: which of two equal samples is the copy depends on which arrived first.
-   */
+  /** By the remainder of the sample's number, so that a seed is in the same block in every pairing. */
   blocks: Record<number, { samples: number; sums: string[] }>;
 }
 
@@ -24,17 +21,11 @@ export function noMoments(): Moments {
 const plus = (sums: readonly string[] | undefined, values: readonly bigint[], factor = 1n) =>
   values.map((value, member) => String(BigInt(sums?.[member] ?? 0) + factor * value));
 
-export function addToMoments(
-  moments: Moments,
-  sample: number,
-  byMember: readonly number[],
-  isCopy: boolean,
-): void {
+export function addToMoments(moments: Moments, sample: number, byMember: readonly number[]): void {
   const values = byMember.map(BigInt);
   const block = (moments.blocks[sample % BLOCKS] ??= { samples: 0, sums: [] });
   block.samples++;
   block.sums = plus(block.sums, values);
-  if (isCopy) return;
   moments.samples++;
   moments.sums = plus(moments.sums, values);
   moments.products = values.map((value, member) => plus(moments.products[member], values, value));

@@ -1,8 +1,16 @@
 import { Matrix } from 'ml-matrix';
-import { addAt, quadraticForms, squaredProducts, zeroRows, type Rows } from './algebra.ts';
+import {
+  addAt,
+  quadraticForms,
+  squaredProducts,
+  zeroRows,
+  type Difference,
+  type Rows,
+} from './algebra.ts';
 import { addTo, fitBradleyTerry, type Meeting } from './bradley-terry.ts';
 import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
 import { groupsOf } from './groups.ts';
+import { losOf } from './quantile.ts';
 
 /** With fewer, the spread between samples says too little about itself. */
 export const MIN_SAMPLES = 30;
@@ -26,6 +34,11 @@ export interface Rating {
   readonly provisional: boolean;
   /** Players are in one group if a chain of games links them. Groups cannot be compared. */
   readonly group: number;
+}
+
+export interface RankedRating extends Rating {
+  /** The likelihood that it is stronger than the next ranked player of its group. */
+  readonly lead: { readonly next: number; readonly los: number } | null;
 }
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
@@ -84,11 +97,19 @@ function provisionalPlayers(players: number, results: readonly PairedResults[]):
 /** A covariance matrix, or the vectors whose outer products add up to it. */
 export type Covariance = Matrix | Rows;
 
-/** Turns the spread of the gradient into the variance of each rating less its group's mean. */
+/**
+ * Turns the spread of the gradient into the variance of each rating less its group's mean, and after
+ * those into that of each gap between neighbours.
+ */
 type Sandwich = (spread: Covariance) => number[];
 
-function sandwichOf(covariance: Matrix, groups: readonly (readonly number[])[]): Sandwich {
-  const centred = zeroRows(covariance.rows);
+function sandwichOf(
+  covariance: Matrix,
+  players: number,
+  groups: readonly (readonly number[])[],
+  gaps: readonly Difference[],
+): Sandwich {
+  const centred = zeroRows(covariance.rows, players);
   centred.forEach((row, unknown) => {
     for (const members of groups) {
       const total = members.reduce((all, player) => all + covariance.get(unknown, player), 0);
@@ -98,31 +119,72 @@ function sandwichOf(covariance: Matrix, groups: readonly (readonly number[])[]):
   });
   return (spread) =>
     spread instanceof Matrix
-      ? quadraticForms(spread, centred).map((variance) => Math.max(0, variance))
-      : squaredProducts(spread, centred);
+      ? quadraticForms(spread, centred, gaps).map((variance) => Math.max(0, variance))
+      : squaredProducts(spread, centred, gaps);
 }
 
 /** Margins are half of a 95% interval. */
 interface Errors {
   readonly provisional: readonly boolean[];
-  margins(sandwich: Sandwich, ratings: readonly number[]): number[];
-  /** In a group with a provisional player. `plain` takes all games as independent. */
+  variances(sandwich: Sandwich, ratings: readonly number[]): number[];
+  /** Of a figure about these players. By default, the normal distribution's. */
+  margin?(variance: number, players: readonly number[]): number;
+  /** Where a provisional player has a part in it. `plain` takes all games as independent. */
   provisionalMargin(plain: number, margin: number): number;
 }
+
+/** Whether a player has a place in the ranking. One that has none still counts in the fit. */
+export type Ranked = (player: number) => boolean;
+
+/** Each ranked member with the next. Those that are level to two places stay in their order, as in standings. */
+function neighboursIn(members: readonly number[], elos: ReadonlyMap<number, number>): Difference[] {
+  const shown = (player: number) => Math.round(100 * (elos.get(player) ?? 0));
+  const order = members.toSorted((one, other) => shown(other) - shown(one) || one - other);
+  return order.slice(1).map((next, place) => [order[place] ?? next, next]);
+}
+
+export const varianceOfGap = (covariance: Matrix, one: number, other: number) =>
+  Math.max(
+    0,
+    covariance.get(one, one) + covariance.get(other, other) - 2 * covariance.get(one, other),
+  );
 
 export function rateMeetings(
   meetings: readonly Meeting[],
   errors: Errors,
+  ranked: Ranked = () => true,
   { ratings, covariance } = fitBradleyTerry(errors.provisional.length, meetings),
-): Rating[] {
+): RankedRating[] {
   const { provisional } = errors;
   const players = provisional.length;
   const groups = groupsOf(players, meetings);
-  const margins = errors.margins(sandwichOf(covariance, groups), ratings);
+  const elos = new Map(
+    groups.flatMap((members) => {
+      const mean = sum(members.map((player) => ratings[player] ?? 0)) / members.length;
+      return members.map((player) => [player, (ratings[player] ?? 0) - mean] as const);
+    }),
+  );
+  const gaps = groups.flatMap((members) => neighboursIn(members.filter(ranked), elos));
+  const variances = errors.variances(sandwichOf(covariance, players, groups, gaps), ratings);
+  const marginAt = (index: number, about: readonly number[], plainVariance?: number) => {
+    const variance = variances[index] ?? 0;
+    const own = errors.margin?.(variance, about) ?? Z_95 * Math.sqrt(variance);
+    if (plainVariance === undefined) return own;
+    return errors.provisionalMargin(Z_95 * Math.sqrt(plainVariance), own);
+  };
 
-  const rated = new Array<Rating>(players);
+  const leads = new Map(
+    gaps.map((gap, index) => {
+      const [player, next] = gap;
+      const doubtful = gap.some((each) => provisional[each]);
+      const plain = doubtful ? varianceOfGap(covariance, player, next) : undefined;
+      const lead = (ratings[player] ?? 0) - (ratings[next] ?? 0);
+      return [player, { next, los: losOf(lead, marginAt(players + index, gap, plain) / Z_95) }];
+    }),
+  );
+
+  const rated = new Array<RankedRating>(players);
   groups.forEach((members, group) => {
-    const mean = sum(members.map((player) => ratings[player] ?? 0)) / members.length;
     // The sandwich collapses on a perfect score, and the mean carries that to the whole group.
     const doubtful = members.some((player) => provisional[player]);
     const plainVariances =
@@ -130,15 +192,15 @@ export function rateMeetings(
         ? members.map((player) => covariance.get(player, player))
         : variancesAboutMean(covariance, members);
     members.forEach((player, index) => {
-      const elo = (ratings[player] ?? 0) - mean;
-      const [plain, own] = [Z_95 * Math.sqrt(plainVariances[index] ?? 0), margins[player] ?? 0];
-      const margin = doubtful ? errors.provisionalMargin(plain, own) : own;
+      const elo = elos.get(player) ?? 0;
+      const margin = marginAt(player, [player], doubtful ? plainVariances[index] : undefined);
       rated[player] = {
         elo,
         eloLow: elo - margin,
         eloHigh: elo + margin,
         provisional: provisional[player] ?? true,
         group,
+        lead: leads.get(player) ?? null,
       };
     });
   });
@@ -146,14 +208,16 @@ export function rateMeetings(
 }
 
 /** Bradley-Terry ratings with 95% intervals, by player. The order of the results does not matter. */
-export function ratePool(players: number, all: readonly PairedResults[]): Rating[] {
+export function ratePool(
+  players: number,
+  all: readonly PairedResults[],
+  ranked?: Ranked,
+): RankedRating[] {
   const results = all.filter(({ counts }) => sum(counts) > 0);
-  return rateMeetings(results.map(meetingOf), {
+  const errors: Errors = {
     provisional: provisionalPlayers(players, results),
-    margins: (sandwich, ratings) =>
-      sandwich(spreadBetweenSamples(ratings, results)).map(
-        (variance) => Z_95 * Math.sqrt(variance),
-      ),
+    variances: (sandwich, ratings) => sandwich(spreadBetweenSamples(ratings, results)),
     provisionalMargin: (plain) => plain,
-  });
+  };
+  return rateMeetings(results.map(meetingOf), errors, ranked);
 }

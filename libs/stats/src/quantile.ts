@@ -13,3 +13,8 @@ export function marginOf(variance: number, seeds: number): number {
 export function jointMarginOf(variance: number, seeds: number, intervals: number): number {
   return jStat.studentt.inv(1 - 0.025 / intervals, seeds - 1) * Math.sqrt(variance);
 }
+
+/** The likelihood of superiority: that a lead which was measured with this standard error is above 0. */
+export function losOf(lead: number, standardError: number): number {
+  return standardError > 0 ? jStat.normal.cdf(lead, 0, standardError) : (1 + Math.sign(lead)) / 2;
+}

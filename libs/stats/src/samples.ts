@@ -1,8 +1,8 @@
 // One bot against another: samples counted by their score, from worst to best.
 
-import jStat from 'jstat';
 import { Z_95, eloOf } from './elo.ts';
 import { MIN_SAMPLES } from './pool.ts';
+import { losOf } from './quantile.ts';
 
 export const NORMALIZED_ELO_UNIT = 800 / Math.LN10;
 
@@ -56,18 +56,21 @@ export interface Lead {
 /** These figures assume a length that was fixed in advance. */
 export function leadOf(given: readonly number[], { values, games }: Scale): Lead {
   const { total, shares } = regularized(given);
-  const { mean: score, variance } = momentsOf(shares, values);
+  const { mean, variance } = momentsOf(shares, values);
   const standardError = Math.sqrt(variance / total);
+  // The filling of empty cells serves the variance and what rests on it. The score is that of the samples alone.
+  const samples = given.reduce((sum, count) => sum + count, 0);
+  const score = samples > 0 ? momentsOf(given, values).mean / samples : mean;
   return {
     score,
     variance,
     standardError,
     elo: eloOf(score),
-    eloLow: eloOf(score - Z_95 * standardError),
-    eloHigh: eloOf(score + Z_95 * standardError),
-    los: jStat.normal.cdf(score, 0.5, standardError),
-    nElo: (NORMALIZED_ELO_UNIT * (score - 0.5)) / Math.sqrt(games * variance),
-    provisional: total < MIN_SAMPLES || given.filter(Boolean).length < 2,
+    eloLow: eloOf(mean - Z_95 * standardError),
+    eloHigh: eloOf(mean + Z_95 * standardError),
+    los: losOf(mean - 0.5, standardError),
+    nElo: (NORMALIZED_ELO_UNIT * (mean - 0.5)) / Math.sqrt(games * variance),
+    provisional: samples < MIN_SAMPLES || given.filter(Boolean).length < 2,
   };
 }
 

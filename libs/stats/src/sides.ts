@@ -5,7 +5,7 @@ import { quadraticForms } from './algebra.ts';
 import { DEFAULT_PRIOR_DRAWS, addTo, fitBradleyTerry, type Meeting } from './bradley-terry.ts';
 import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
 import { isConfounded } from './groups.ts';
-import { MIN_SAMPLES, rateMeetings, type Rating } from './pool.ts';
+import { MIN_SAMPLES, rateMeetings, type Ranked, type RankedRating, type Rating } from './pool.ts';
 
 /** `first` had the first seat. */
 export type SeatedGame = Omit<Meeting, 'games'>;
@@ -96,7 +96,8 @@ function spreadOf(players: number, ratings: readonly number[], all: readonly Sea
 export function rateSeated(
   players: number,
   samples: readonly SeatedSamples[],
-): { ratings: Rating[]; advantage: Advantage | null } {
+  ranked?: Ranked,
+): { ratings: RankedRating[]; advantage: Advantage | null } {
   const all = samples.filter(({ count }) => count > 0);
   const meetings = meetingsOf(players, all);
   const fit = fitBradleyTerry(
@@ -111,9 +112,10 @@ export function rateSeated(
     meetings,
     {
       provisional,
-      margins: (sandwich) => sandwich(spread).map((variance) => Z_95 * Math.sqrt(variance)),
+      variances: (sandwich) => sandwich(spread),
       provisionalMargin: (plain) => plain,
     },
+    ranked,
     fit,
   );
 

@@ -24,7 +24,7 @@ interface Spread {
 type Weight = (own: number, seats: number) => number;
 
 export interface Evidence {
-  /** Over all of the player's pairings, without copies. */
+  /** Over all of the player's pairings. */
   samples: number;
   /** Every pairing plays the same seeds, so this is the most samples in any one of them. */
   seeds: number;

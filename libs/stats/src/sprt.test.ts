@@ -52,9 +52,23 @@ test.each(FISHTEST)('agrees with fishtest: %s', (_, counts, settings, decision, 
   };
   expect(found.decision).toBe(decision);
   FIGURES.forEach((name, index) => {
+    // Fishtest's score includes the filling of empty cells.
+    if (counts.includes(0) && (name === 'score' || name === 'elo')) return;
     const tolerance = 1e-5 * Math.max(1, Math.abs(expected[index]));
     expect(Math.abs(found[name] - expected[index]), name).toBeLessThanOrEqual(tolerance);
   });
+});
+
+test.each([
+  [[0, 0, 0, 1, 0], 0.75, 190.8485],
+  [[1, 0, 0, 0, 0], 0, -1199.8262],
+  [[18, 0, 47, 0, 35], 0.585, 59.6431],
+  [[0, 20, 10], 2 / 3, 120.412],
+  [[0, 0, 0, 0, 0], 0.5, 0],
+])('the score and Elo of %j come from the counts alone', (counts, score, elo) => {
+  const found = leadOf(counts, scaleOf(counts.length, counts.length === 5 ? 2 : 1));
+  expect(found.score).toBeCloseTo(score, 12);
+  expect(found.elo).toBeCloseTo(elo, 3);
 });
 
 test('any counts and hypotheses give a finite LLR, which the other side sees mirrored', () => {

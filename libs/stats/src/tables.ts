@@ -1,6 +1,6 @@
 import type { Meeting } from './bradley-terry.ts';
 import { LOGITS_PER_ELO } from './elo.ts';
-import { MIN_SAMPLES, rateMeetings, type Rating } from './pool.ts';
+import { MIN_SAMPLES, rateMeetings, type Ranked, type RankedRating } from './pool.ts';
 import { marginOf } from './quantile.ts';
 import { evidenceOf, variancesBySeed, type Series } from './spread.ts';
 
@@ -34,20 +34,27 @@ function meetingsOf(tables: readonly TableResults[]): Meeting[] {
 }
 
 /** Bradley-Terry ratings from games of any number of seats, each split into its pairs. */
-export function rateTables(players: number, all: readonly TableResults[]): Rating[] {
+export function rateTables(
+  players: number,
+  all: readonly TableResults[],
+  ranked?: Ranked,
+): RankedRating[] {
   const tables = all.filter(({ moments }) => moments.samples > 0);
   const evidence = evidenceOf(players, tables);
   // Two seats of one player take a constant from each other, which adds nothing to the spread.
   const slopeOf = (_own: number, seats: number) => (LOGITS_PER_ELO * weightAt(seats)) / 2;
-  return rateMeetings(meetingsOf(tables), {
-    provisional: evidence.map(
-      ({ samples, seeds, varies }) => samples < MIN_SAMPLES || seeds < MIN_SEEDS || !varies,
-    ),
-    margins: (sandwich) =>
-      variancesBySeed(players, tables, slopeOf, sandwich).map((variance, player) =>
-        marginOf(variance, evidence[player]?.seeds ?? 0),
+  return rateMeetings(
+    meetingsOf(tables),
+    {
+      provisional: evidence.map(
+        ({ samples, seeds, varies }) => samples < MIN_SAMPLES || seeds < MIN_SEEDS || !varies,
       ),
-    // One seed may make hundreds of matches here, so taking them as independent can be far too bold.
-    provisionalMargin: Math.max,
-  });
+      variances: (sandwich) => variancesBySeed(players, tables, slopeOf, sandwich),
+      margin: (variance, about) =>
+        marginOf(variance, Math.min(...about.map((player) => evidence[player]?.seeds ?? 0))),
+      // One seed may make hundreds of matches here, so taking them as independent can be far too bold.
+      provisionalMargin: Math.max,
+    },
+    ranked,
+  );
 }

@@ -64,6 +64,24 @@ export class EntryTable {
       .execute();
   }
 
+  /** The ids of one owner's comparisons that have this content of the bot as their candidate, newest first. */
+  async comparisonsOf(
+    { game, name, hash }: BotKey & { hash: string },
+    owner: string | null,
+  ): Promise<string[]> {
+    const own = this.of({ game, name }).where((eb) =>
+      eb.and({ kind: 'compare', entrant: 0, hash }),
+    );
+    const rows = await this.db.sql
+      .selectFrom('evaluations')
+      .select('id')
+      .where('number', 'in', own.select('evaluation'))
+      .where('owner', owner === null ? 'is' : '=', owner)
+      .orderBy('number', 'desc')
+      .execute();
+    return rows.map(({ id }) => id);
+  }
+
   entriesOf(bot: BotKey): Promise<Entry[]> {
     return this.of(bot).selectAll().orderBy('entrant').execute();
   }

@@ -123,7 +123,7 @@ export class PairingTable {
   }
 
   /** Those of other evaluations that have results under this one's identity: the fullest, then the newest. */
-  async twinsOf({ evaluation, identity }: StoredPairing, limit: number) {
+  async twinsOf({ evaluation, identity }: StoredPairing, owner: string | null, limit: number) {
     if (identity === null) return [];
     return (
       this.db.sql
@@ -133,6 +133,14 @@ export class PairingTable {
         // A literal, or the partial index would not be used.
         .where(sql<boolean>`samples_played > 0`)
         .where('evaluation', '!=', evaluation)
+        .where(({ exists, selectFrom }) =>
+          exists(
+            selectFrom('evaluations')
+              .select('number')
+              .whereRef('number', '=', 'pairings.evaluation')
+              .where((eb) => eb('owner', 'is', null).or('owner', '=', owner)),
+          ),
+        )
         .orderBy('samplesPlayed', 'desc')
         .orderBy('evaluation', 'desc')
         .limit(limit)

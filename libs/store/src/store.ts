@@ -15,6 +15,7 @@ import { LeaseTable } from './lease-table.ts';
 import { ListTable } from './list-table.ts';
 import { migrate } from './migrations/index.ts';
 import { PairingTable } from './pairing-table.ts';
+import { RecountTable } from './recount-table.ts';
 import { RepeatTable } from './repeat-table.ts';
 import { ResultTable } from './result-table.ts';
 import { Rewinding } from './rewinding.ts';
@@ -48,6 +49,7 @@ export class Store {
   readonly ladders: LadderTable;
   readonly leases: LeaseTable;
   readonly lists: ListTable;
+  readonly recounts: RecountTable;
   readonly repeats: RepeatTable;
   readonly results: ResultTable;
   readonly batches: BatchTable;
@@ -67,6 +69,7 @@ export class Store {
     this.ladders = new LadderTable(db);
     this.leases = new LeaseTable(db);
     this.lists = new ListTable(db);
+    this.recounts = new RecountTable(db);
     this.repeats = new RepeatTable(db);
     this.results = new ResultTable(db);
     this.batches = new BatchTable(db);

@@ -8,7 +8,6 @@ export interface Tables extends HealingTables {
 
   keys: { name: 'seeds'; value: string };
 
-  /** Evaluations whose stored figures were summed by an earlier rule. */
   recounts: { evaluation: number };
 
   /** The key is the name in lower case. */

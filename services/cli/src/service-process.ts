@@ -1,6 +1,7 @@
 import { InputError, isLoopback, messageOf } from '@ludus/contracts';
+import { openStore } from '@ludus/evaluation';
 import { openQueue, type Queue } from '@ludus/queue';
-import { Store } from '@ludus/store';
+import type { Store } from '@ludus/store';
 import { Probes, createLogger, serveProbes, type ServiceLogger } from '@ludus/telemetry';
 import { EXIT } from './exit-status.ts';
 import { onInterrupt } from './interrupt.ts';
@@ -98,7 +99,7 @@ export class ServiceProcess {
   }
 
   async openStore(): Promise<Store> {
-    const store = this.own(await this.waitFor(() => Store.open(this.settings)));
+    const store = this.own(await this.waitFor(() => openStore(this.settings)));
     this.probes.need('store', () => store.ping());
     return store;
   }

@@ -1,8 +1,8 @@
 import { LudusClient } from '@ludus/client';
 import { ServiceError, messageOf, type Logger, type LudusApi } from '@ludus/contracts';
-import { createStoredApi } from '@ludus/evaluation';
+import { createStoredApi, openStore } from '@ludus/evaluation';
 import { openQueue, type Queue } from '@ludus/queue';
-import { Store, sqliteFileIn } from '@ludus/store';
+import { sqliteFileIn, type Store } from '@ludus/store';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { storeNamedGame } from './own-games/named.ts';
@@ -60,7 +60,7 @@ export async function withWorkspace<Value>(
   try {
     const absent =
       purpose === 'read' && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
-    store = await Store.open(absent ? 'memory' : settings);
+    store = await openStore(absent ? 'memory' : settings);
     return await begin({
       api: createStoredApi(store, queue, quotas),
       local: {

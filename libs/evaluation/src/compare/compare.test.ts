@@ -58,7 +58,7 @@ describe.concurrent.each(SIZES.filter(({ available }) => available))('on $name',
     expect((await cluster.api.resume(id, {})).summary).toEqual(late.summary);
   });
 
-  test('copies are no evidence, and a test that gets nothing else gives up', async (context) => {
+  test('copies alone never make a bot stronger, and a test that gets nothing else gives up', async (context) => {
     const { expect } = context;
     const cluster = await openCluster(context, await locate());
     await cluster.addWorker({
@@ -79,10 +79,45 @@ describe.concurrent.each(SIZES.filter(({ available }) => available))('on $name',
         verdict: 'inconclusive',
         matches,
         copies: matches - 2,
-        counts: [0, 0, 0, 0, 1],
+        distinct: 1,
+        counts: [0, 0, 0, 0, matches / 2],
         provisional: true,
       });
       expect(summary.standings[0].wins).toBe(matches);
+      expect(summary.comparison.llr).toBeGreaterThan(summary.comparison.upperBound);
+    }
+  });
+
+  test('the upper bound counts from the thirtieth different sample on', async (context) => {
+    const cluster = await openCluster(context, await locate());
+    await cluster.addWorker({
+      work: editing((result, _job, sample, rotation) => {
+        letWin(result, rotation, 0);
+        result.actionHash = Math.floor(sample / 10).toString(16);
+      }),
+    });
+    const { summary } = await cluster.until((await cluster.api.compare(request())).id, 'finished');
+    context
+      .expect(summary.comparison)
+      .toMatchObject({ verdict: 'stronger', distinct: 30, matches: 2 * 291 });
+  });
+
+  test('one loss, repeated, ends the test however long that takes', async (context) => {
+    const { expect } = context;
+    const cluster = await openCluster(context, await locate());
+    await cluster.addWorker({
+      work: editing((result, { bots }, _sample, rotation) => {
+        letWin(result, rotation, bots[0].name === 'planner' ? 1 : 0);
+        result.actionHash = '0';
+      }),
+    });
+    for (const against of [[], ['builtin:random']]) {
+      const { id } = await cluster.api.compare(
+        request({ against, test: Hypotheses.parse({ elo1: 2 }) }),
+      );
+      const { comparison } = (await cluster.until(id, 'finished')).summary;
+      expect(comparison).toMatchObject({ verdict: 'not-stronger', distinct: 1, candidateScore: 0 });
+      expect(comparison.matches).toBeGreaterThan(402);
     }
   });
 

@@ -8,6 +8,7 @@ import {
 } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
 import {
+  MIN_SAMPLES,
   addPaired,
   changeOf,
   leadOf,
@@ -34,6 +35,10 @@ interface State extends TestResult {
   matches: number;
   copies: number;
   copiesInARow: number;
+  /** Seeds on which something new was played: in all, and in each duel. */
+  distinct: number;
+  distinctByDuel: number[];
+  overturned?: Comparison['verdict'];
   counts: number[];
   /** Matches and LLR, after every `stride` seeds. */
   trace: [number, number][];
@@ -43,6 +48,7 @@ interface State extends TestResult {
 }
 
 const MAX_TRACE_POINTS = 200;
+const VERDICTS = { H1: 'stronger', H0: 'not-stronger', continue: 'inconclusive' } as const;
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
@@ -85,6 +91,8 @@ export class Evidence {
       : {
           ...sequentialTest(counts, this.scale, test),
           ...{ next: 0, matches: 0, copies: 0, copiesInARow: 0, counts, trace: [], stride: 1 },
+          distinct: 0,
+          distinctByDuel: this.shapes.map(() => 0),
           overall: noPairedSums(),
           byOpponent: this.opponents.map(noPairedSums),
         };
@@ -94,15 +102,32 @@ export class Evidence {
     return this.state.next;
   }
 
-  /** The first crossing of a bound is final. */
+  get verdict(): Comparison['verdict'] {
+    return VERDICTS[this.state.decision];
+  }
+
+  /** Whether it was stored with every sample counted. */
+  get countsCopies(): boolean {
+    return Object.hasOwn(this.state, 'distinct');
+  }
+
+  /** The first crossing of a bound is final. Mere copies can still show that a candidate which trails is not stronger. */
   get isOver(): boolean {
-    const { decision, copiesInARow } = this.state;
-    return decision !== 'continue' || copiesInARow >= (this.spec.patience ?? Infinity);
+    const { decision, copiesInARow, distinct, overall } = this.state;
+    if (decision !== 'continue') return true;
+    const baseline = this.opponents.length > 0 ? overall.baseline : overall.most / 2;
+    const canEnd = distinct >= MIN_SAMPLES || overall.candidate < baseline;
+    return !canEnd && copiesInARow >= (this.spec.patience ?? Infinity);
+  }
+
+  /** Marks a stored verdict that these samples do not bear out. */
+  replace(stored: Comparison['verdict']): void {
+    if (stored !== this.verdict) this.state.overturned = stored;
   }
 
   get progress(): TestProgress {
     const { llr, lowerBound, upperBound } = this.state;
-    return { llr, lowerBound, upperBound };
+    return { verdict: this.verdict, llr, lowerBound, upperBound };
   }
 
   toText(): string {
@@ -116,8 +141,9 @@ export class Evidence {
       const matches = sum(samples.map(({ length }) => length));
       state.matches += matches;
       if (isCopy) state.copies += matches;
+      else state.distinctByDuel[index] = (state.distinctByDuel[index] ?? 0) + 1;
       const shape = this.shapes[index];
-      if (isCopy || !shape) return;
+      if (!shape) return;
       const [candidate = 0, baseline = 0] = samples.map((sample) =>
         firstMembersPoints(sample, shape.rotations[0] ?? 0, this.bySign),
       );
@@ -128,14 +154,18 @@ export class Evidence {
       total.most += shape.most;
     });
     state.next++;
-    state.copiesInARow = total.most === 0 ? state.copiesInARow + 1 : 0;
-    if (total.most === 0) return;
+    const isCopy = duels.every((duel) => duel.isCopy);
+    state.copiesInARow = isCopy ? state.copiesInARow + 1 : 0;
+    if (!isCopy) state.distinct++;
 
     const middle = this.opponents.length > 0 ? (state.counts.length - 1) / 2 : 0;
     const cell = middle + total.candidate - total.baseline;
     state.counts[cell] = (state.counts[cell] ?? 0) + 1;
     addPaired(state.overall, total.candidate, total.baseline, total.most);
-    Object.assign(state, sequentialTest(state.counts, this.scale, this.spec.test));
+    const result = sequentialTest(state.counts, this.scale, this.spec.test);
+    // A few games that happen to suit the candidate, played over and over, do not make it stronger.
+    const unproven = result.decision === 'H1' && state.distinct < MIN_SAMPLES;
+    Object.assign(state, result, unproven && { decision: 'continue' });
     if (state.overall.samples % state.stride === 0)
       state.trace.push([state.matches, round(state.llr, 3)]);
     if (state.trace.length < MAX_TRACE_POINTS) return;
@@ -144,32 +174,37 @@ export class Evidence {
   }
 
   describe(): Comparison {
-    const { decision, matches, copies, counts, overall, byOpponent, trace } = this.state;
+    const { matches, copies, distinct, overturned, counts, overall, byOpponent, trace } =
+      this.state;
     const { score, elo, eloLow, eloHigh, nElo, los, provisional } = leadOf(counts, this.scale);
     const opponents = byOpponent.map((sums, index) => {
       const change = rounded(changeOf(sums, byOpponent.length));
+      const own = this.state.distinctByDuel[index] ?? 0;
+      const scarce = own < MIN_SAMPLES;
       return {
         opponent: this.opponents[index]?.name ?? '',
         samples: sums.samples,
+        distinct: own,
         ...change,
-        change: change.eloLow > 0 ? 'better' : change.eloHigh < 0 ? 'worse' : 'unclear',
+        provisional: change.provisional || scarce,
+        change: change.eloLow > 0 && !scarce ? 'better' : change.eloHigh < 0 ? 'worse' : 'unclear',
       } as const;
     });
+    const lead =
+      opponents.length > 0
+        ? changeOf(overall, 1)
+        : { elo, eloLow, eloHigh, candidateScore: score, baselineScore: 1 - score, provisional };
     return {
-      verdict: ({ H1: 'stronger', H0: 'not-stronger', continue: 'inconclusive' } as const)[
-        decision
-      ],
+      ...this.progress,
+      ...(overturned && { overturned }),
       matches,
       counts,
-      ...this.progress,
-      ...rounded(
-        opponents.length > 0
-          ? changeOf(overall, 1)
-          : { elo, eloLow, eloHigh, candidateScore: score, baselineScore: 1 - score, provisional },
-      ),
+      ...rounded(lead),
+      provisional: lead.provisional || distinct < MIN_SAMPLES,
       nElo: round(nElo, 2),
       los,
       copies,
+      distinct,
       trace,
       ...(opponents.length > 0 && { opponents }),
     };

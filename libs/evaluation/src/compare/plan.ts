@@ -1,21 +1,20 @@
 import {
-  BUILTIN_PREFIX,
   InputError,
   enforceQuota,
-  parseBotReference,
   rotationsIn,
   type CompareRequest,
   type CompareSpec,
   type Entrant,
   type Quotas,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
 import { longestMeanLength } from '@ludus/stats';
+import type { Store } from '@ludus/store';
 import type { BotRegistry } from '../bot-registry.ts';
 import { requireGame, resolveConditions } from '../games.ts';
 import type { Plan } from '../plan.ts';
 import { seatsAt } from '../round-robin.ts';
 import { chooseSeeds } from '../seeds.ts';
+import { chooseBaseline } from './baseline.ts';
 import { Evidence } from './evidence.ts';
 
 /** So many mean lengths that hardly a test ends for want of matches. */
@@ -25,18 +24,6 @@ const COST_OF_OPPONENTS = 4;
 /** A test between far-apart hypotheses takes longer than the formula for near ones says. */
 const LEAST_SAMPLES = 500;
 const PATIENCE = 200;
-
-async function versionBefore(
-  game: BundledGame,
-  { candidate }: CompareRequest,
-  registry: BotRegistry,
-) {
-  const text = typeof candidate === 'string' ? candidate : candidate.bot;
-  const version = text.startsWith(BUILTIN_PREFIX) ? 1 : (await registry.find(game, text)).version;
-  const { name } = parseBotReference(text);
-  if (version > 1) return { bot: `${name}@${version - 1}`, name: `${name}@${version - 1}` };
-  throw new InputError(`"${name}" has no earlier version to be compared with; name a baseline`);
-}
 
 function checkSides(entrants: readonly Entrant[], pairings: readonly (readonly number[])[]): void {
   const [candidate, baseline, ...opponents] = entrants;
@@ -94,6 +81,7 @@ export function planComparisonOf(
 
 export async function planComparison(
   request: CompareRequest,
+  store: Store,
   registry: BotRegistry,
   quotas: Quotas,
 ): Promise<Plan> {
@@ -102,10 +90,13 @@ export async function planComparison(
   const conditions = resolveConditions(request);
   const seats = seatsAt({ allowed: game.rules.seats, wanted: request.seats }, 2);
   enforceQuota(quotas, 'bots', 2 + against.length);
-  const baseline = request.baseline ?? (await versionBefore(game, request, registry));
+  const reference = typeof candidate === 'string' ? candidate : candidate.bot;
+  const { baseline, rejected } = request.baseline
+    ? { baseline: request.baseline, rejected: undefined }
+    : await chooseBaseline(store, registry, game, reference);
   const entrants = await registry.resolveEntrants(game, [candidate, baseline, ...against]);
   const seeds = chooseSeeds(seed, game, { candidate: entrants[0] });
-  const base = { ...seeds, conditions, entrants, seats, test, fresh };
+  const base = { ...seeds, conditions, entrants, seats, test, fresh, rejected };
   const plan = planComparisonOf(base, request.maxMatches, quotas.matches);
   enforceQuota(quotas, 'matches', plan.matches);
   return plan;

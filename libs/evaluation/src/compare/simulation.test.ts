@@ -16,26 +16,33 @@ const DEEP = Boolean(process.env.LUDUS_TEST_DEEP);
 const LOGITS_PER_ELO = Math.LN10 / 400;
 
 /** Ranks by strength plus Gumbel noise, which is the Elo model between any two seats. */
-function playMatch({ bots }, elos, seed, rotation, drawShare) {
+function playMatch({ bots }, { elos, drawShare = 0, alikeShare = 0 }, seed, rotation) {
   const seated = bots.map((_, seat) => bots[memberInSeat(seat, rotation, bots.length)].name);
+  // On such a board the same bot wins from every seat, and the candidate's losses are all alike.
+  const fated = createRandom(seed, -2)() < alikeShare;
   const random = createRandom(
     seed,
     [...bots[0].name, ...bots[1].name].reduce(
       (sum, letter) => sum * 31 + letter.charCodeAt(0),
-      rotation,
+      fated ? 0 : rotation,
     ) % 1e9,
   );
-  const forms = seated.map((name) => LOGITS_PER_ELO * elos[name] - Math.log(-Math.log(random())));
+  const noise = bots.map(() => -Math.log(-Math.log(random())));
+  const forms = seated.map(
+    (name, seat) =>
+      LOGITS_PER_ELO * elos[name] + noise[fated ? memberInSeat(seat, rotation, bots.length) : seat],
+  );
   // A drawish board is so in every rotation and pairing, which ties a seed's matches together.
   const drawn = createRandom(seed, -1)() < drawShare;
   const ranks = forms.map((own) => (drawn ? 1 : 1 + forms.filter((other) => other > own).length));
   const seats = ranks.map((rank) => ({ rank, score: 0, fault: null, substitutions: 0 }));
   const own = ranks[seated.indexOf(bots[0].name)];
-  const result = { seed, turns: 1, actionHash: '0', chanceHash: seed.toString(16), seats };
+  const chanceHash = fated && own > 1 ? '0' : seed.toString(16);
+  const result = { seed, turns: 1, actionHash: '0', chanceHash, seats };
   return { result, halfPoints: drawn ? 1 : own === 1 ? 2 : 0 };
 }
 
-async function openSimulation({ elos, slots, winMs, drawShare = 0, ...request }) {
+async function openSimulation({ elos, slots, winMs, drawShare, alikeShare, ...request }) {
   const store = await Store.open('memory');
   onTestFinished(() => store.close());
   let [waiting, playing, now] = [[], [], 0];
@@ -61,7 +68,12 @@ async function openSimulation({ elos, slots, winMs, drawShare = 0, ...request })
       return { endsAt: now, played: [], report: { ...sender, kind: 'checked', problem: null } };
     const played = Array.from({ length: job.samples }, (_, offset) =>
       job.bots.map((_, rotation) =>
-        playMatch(job, elos, sampleSeed(job.seed, job.firstSample + offset), rotation, drawShare),
+        playMatch(
+          job,
+          { elos, drawShare, alikeShare },
+          sampleSeed(job.seed, job.firstSample + offset),
+          rotation,
+        ),
       ),
     );
     const playMs = played.flat().reduce((sum, { halfPoints }) => sum + winMs * (3 - halfPoints), 0);
@@ -130,6 +142,7 @@ const TWO = { slots: 8, winMs: 10 };
 const EQUAL = { candidate: 0, baseline: 0 };
 const POOL = { weak: -100, even: 0, strong: 150 };
 const LOGISTIC = { model: 'logistic', elo1: DEEP ? 35 : 100 };
+const COPYING = { test: LOGISTIC, alikeShare: 0.8 };
 const NORMALIZED = { elo1: 20 };
 /** Without draws, a lead of one Elo is one of normalized Elo, to within a few per cent. */
 const leading = ({ elo1 }) => ({ candidate: elo1, baseline: 0 });
@@ -138,9 +151,11 @@ const [SOME, MANY] = [400, DEEP ? 1000 : 25];
 const firstOf = (count, cases) => (DEEP ? cases : cases.slice(0, count));
 
 test.each(
-  firstOf(2, [
+  firstOf(4, [
     ['equal, logistic', MANY, 'stronger', { elos: EQUAL, test: LOGISTIC }],
     ['leading, logistic', MANY, 'not-stronger', { elos: leading(LOGISTIC), test: LOGISTIC }],
+    ['equal, most losses copies', MANY, 'stronger', { elos: EQUAL, ...COPYING }],
+    ['leading, most losses copies', MANY, 'not-stronger', { elos: leading(LOGISTIC), ...COPYING }],
     ['equal, with draws', SOME, 'stronger', { elos: EQUAL, test: NORMALIZED, drawShare: 0.4 }],
     ['leading, normalized', SOME, 'not-stronger', { elos: leading(NORMALIZED), test: NORMALIZED }],
     ['equal, four seats', SOME, 'stronger', { elos: EQUAL, test: LOGISTIC, seats: 4 }],
@@ -155,7 +170,10 @@ test.each(
   'wrong verdicts stay within alpha and beta: %s',
   { timeout: 3e6 },
   async (name, runs, wrong, setting) => {
-    const { shareOf, matches } = await simulate(runs, { ...TWO, ...setting });
+    const { results, shareOf, matches } = await simulate(runs, { ...TWO, ...setting });
+    const copies = results.reduce((sum, each) => sum + each.copies, 0) / runs;
+    // At most half of the matches are lost.
+    expect(copies > matches / 4).toBe(setting.alikeShare !== undefined);
     const share = shareOf(({ verdict }) => verdict === wrong);
     show(name, runs, Math.round(matches), share);
     expect(share).toBeLessThanOrEqual(0.05 + samplingError(0.05, runs));

@@ -23,14 +23,15 @@ async function firstMissingSample(
   );
 }
 
-/** Feeds the samples up to `end`, or until the test is over. */
-async function feed(
-  store: Store,
-  evaluation: Steered<'compare'>,
-  pairings: readonly StoredPairing[],
-  evidence: Evidence,
-  end: number,
-): Promise<void> {
+interface Feed {
+  readonly evaluation: Steered<'compare'>;
+  readonly pairings: readonly StoredPairing[];
+  readonly evidence: Evidence;
+  stops(): boolean;
+}
+
+async function feedSlice(store: Store, feed: Feed, end: number): Promise<void> {
+  const { evaluation, pairings, evidence } = feed;
   const first = evidence.next;
   const byPairing: Sample[][] = [];
   for (const pairing of pairings) {
@@ -55,7 +56,7 @@ async function feed(
     });
   }
   for (const offset of offsets) {
-    if (evidence.isOver) break;
+    if (feed.stops()) break;
     evidence.add(
       duels.map(({ bySeed, copies }) => ({
         samples: bySeed[offset] ?? [],
@@ -73,6 +74,14 @@ async function feed(
     );
 }
 
+/** Feeds the samples before `end`, unless it stops sooner. */
+async function feedUpTo(store: Store, feed: Feed, end: number): Promise<void> {
+  const { evaluation, pairings, evidence } = feed;
+  const slice = Math.ceil(SLICE_MATCHES / (pairings.length * evaluation.spec.seats));
+  while (evidence.next < end && !feed.stops())
+    await feedSlice(store, feed, Math.min(end, evidence.next + slice));
+}
+
 /** Feeds all that it can, and says if the test is over. */
 export async function feedComparison(
   store: Store,
@@ -83,11 +92,25 @@ export async function feedComparison(
   const pairings = await store.pairings.all(number);
   const end = await firstMissingSample(store, evaluation, pairings);
   if (evidence.next === end) return undefined;
-  const slice = Math.ceil(SLICE_MATCHES / (pairings.length * spec.seats));
-  while (evidence.next < end && !evidence.isOver)
-    await feed(store, evaluation, pairings, evidence, Math.min(end, evidence.next + slice));
+  await feedUpTo(store, { evaluation, pairings, evidence, stops: () => evidence.isOver }, end);
   await store.evaluations.update(number, { state: evidence.toText() });
   return evidence.isOver ? 'over' : undefined;
+}
+
+/** Counts again the samples that it had read when copies were left out. They are the same ones, so its digest stands. */
+export async function recountComparison(
+  store: Store,
+  evaluation: Steered<'compare'>,
+): Promise<'over' | undefined> {
+  const { number, spec, state, played, planned } = evaluation;
+  const stored = new Evidence(spec, state);
+  if (stored.countsCopies) return undefined;
+  await store.rewinding.forgetTallies(number);
+  const [evidence, pairings] = [new Evidence(spec, null), await store.pairings.all(number)];
+  await feedUpTo(store, { evaluation, pairings, evidence, stops: () => false }, stored.next);
+  if (played === planned) evidence.replace(stored.verdict);
+  await store.evaluations.update(number, { state: evidence.toText() });
+  return played < planned && evidence.isOver ? 'over' : undefined;
 }
 
 export const comparing: Steering<'compare'> = {

@@ -1,11 +1,12 @@
 // The store, the queue, the scheduler and the result keeper are real. The workers are stand-ins: a bot's
 // name says how strong it is, or what is wrong with it.
 
+import { seedOfSample } from '@ludus/runners';
 import { runSql } from '#test/backends.ts';
 import { botFiles } from '#test/files.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
 import { Ladder, LadderRequest } from '@ludus/contracts';
-import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
+import { createRandom, memberInSeat } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
 import { MAX_HISTORY_POINTS, leastMissed } from './ratings.ts';
 
@@ -37,7 +38,7 @@ function play(job) {
   if (has('jinx')) return [{ ...base, kind: 'checked', problem: 'the game threw' }];
   const results = Array.from({ length: samples }, (_, offset) =>
     (rotation === undefined ? [...bots.keys()] : [rotation]).map((each) =>
-      matchOf(job, sampleSeed(job.seed, firstSample + offset), each),
+      matchOf(job, seedOfSample(job.seed, firstSample + offset), each),
     ),
   ).flat();
   return [{ ...base, kind: 'played', results, replays: '', playMs: samples }];

@@ -182,7 +182,7 @@ export class Ladders implements LadderApi {
   }
 
   async delete(name: string): Promise<void> {
-    await this.parts.evaluations.delete(await this.idOf(name));
+    await this.parts.evaluations.discard(await this.idOf(name));
   }
 
   /** Each with the name that its versions share. */

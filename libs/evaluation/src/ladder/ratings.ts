@@ -1,14 +1,28 @@
-import type { LadderHistory, Standing, Summary } from '@ludus/contracts';
+import {
+  boundOf,
+  type Bound,
+  type LadderHistory,
+  type Standing,
+  type Summary,
+} from '@ludus/contracts';
 import { findGame } from '@ludus/games';
 import type { Moments } from '@ludus/stats';
 import type { Store } from '@ludus/store';
 import { summarize, type TalliedPairing } from '../standings.ts';
 import type { Steered } from '../steering.ts';
-import type { Member, Roster } from './roster.ts';
+import { Roster, type Member } from './roster.ts';
 
 export const MAX_HISTORY_POINTS = 200;
 
-type Past = [entrant: number, elo: number, low: number, high: number, shaky: 0 | 1, group: number];
+type Past = [
+  entrant: number,
+  elo: number,
+  low: number,
+  high: number,
+  shaky: 0 | 1,
+  group: number,
+  bound?: Bound,
+];
 
 /** The blocks measure the luck that pairings share, and a ladder's share none. */
 const unblocked = (moments: Moments): Moments => ({ ...moments, blocks: {} });
@@ -26,14 +40,17 @@ function withOwnSeeds(pairing: TalliedPairing): TalliedPairing {
 
 /** From the sums of each pairing, so the number of matches makes no difference to the work. */
 export function rateLadder(
-  { id, spec: { entrants, seats, conditions } }: Steered<'ladder'>,
+  evaluation: Steered<'ladder'>,
   pairings: readonly TalliedPairing[],
 ): Omit<Summary, 'digest'> {
+  const { entrants, seats, conditions } = evaluation.spec;
+  const active = new Set(new Roster(evaluation).active.map(({ entrant }) => entrant));
+  const ranked = (entrant: number) => active.has(entrant);
   return summarize(
-    id,
+    evaluation.id,
     entrants.map(({ name }) => name),
     pairings.map(withOwnSeeds),
-    { seats, rules: findGame(conditions.game)?.rules, options: conditions.options },
+    { seats, rules: findGame(conditions.game)?.rules, options: conditions.options, ranked },
   );
 }
 
@@ -54,13 +71,25 @@ export function leastMissed(milestones: readonly number[]): number | undefined {
   return costs.sort((one, other) => one.cost - other.cost)[0]?.matches;
 }
 
-async function addToHistory(store: Store, roster: Roster, matches: number): Promise<void> {
+function pastOf(entrant: number, standing: Standing): Past {
+  const { elo, eloLow, eloHigh, provisional, group } = standing;
+  const past: Past = [entrant, elo, eloLow, eloHigh, provisional ? 1 : 0, group];
+  const bound = boundOf(standing);
+  if (bound) past.push(bound);
+  return past;
+}
+
+async function addToHistory(
+  store: Store,
+  roster: Roster,
+  standings: ReadonlyMap<string, Standing>,
+  matches: number,
+): Promise<void> {
   const evaluation = roster.evaluation.number;
-  const past = roster.active.flatMap(({ entrant, rated }): Past[] =>
-    rated
-      ? [[entrant, rated.elo, rated.eloLow, rated.eloHigh, rated.provisional ? 1 : 0, rated.group]]
-      : [],
-  );
+  const past = roster.active.flatMap((member) => {
+    const standing = standings.get(roster.botOf(member).name);
+    return standing ? [pastOf(member.entrant, standing)] : [];
+  });
   await store.ladders.savePoint({
     evaluation,
     matches,
@@ -93,7 +122,7 @@ export async function keepRatings(
       member.rated = null;
     }
   }
-  if (played > state.rated) await addToHistory(store, roster, summary.matches);
+  if (played > state.rated) await addToHistory(store, roster, standings, summary.matches);
   state.rated = played;
   await roster.save(store);
 }
@@ -108,11 +137,11 @@ export async function historyOf(
     at: new Date(point.at).toISOString(),
     matches: point.matches,
     ratings: (JSON.parse(point.ratings) as Past[]).flatMap(
-      ([entrant, elo, eloLow, eloHigh, shaky, group]) => {
+      ([entrant, elo, eloLow, eloHigh, shaky, group, bound]) => {
         const bot = labels.get(entrant);
         return bot === undefined
           ? []
-          : { bot, elo, eloLow, eloHigh, provisional: shaky === 1, group };
+          : { bot, elo, eloLow, eloHigh, provisional: shaky === 1, group, bound };
       },
     ),
   }));

@@ -1,4 +1,4 @@
-import { rotationsIn, type Rebuild, type Summary } from '@ludus/contracts';
+import { rotationsIn, type Rebuild, type Standing, type Summary } from '@ludus/contracts';
 import type { Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -34,10 +34,13 @@ export async function tallyAgain(
 
 type Figures = Pick<Summary, 'standings'>;
 
+/** Who is next changes with the ladder's members, and is no matter of the log. */
+const textOf = (standing?: Standing) => JSON.stringify({ ...standing, aheadOf: null });
+
 function differencesOf(stored: Figures, rebuilt: Figures): Rebuild['differences'] {
   const [before, after] = [standingsByBot(stored), standingsByBot(rebuilt)];
   return [...new Set([...before.keys(), ...after.keys()])]
-    .filter((bot) => JSON.stringify(before.get(bot)) !== JSON.stringify(after.get(bot)))
+    .filter((bot) => textOf(before.get(bot)) !== textOf(after.get(bot)))
     .map((bot) => ({
       bot,
       stored: before.get(bot)?.elo ?? null,

@@ -3,10 +3,10 @@ import { noMoments } from '@ludus/stats';
 import { summarize, type Contest, type TalliedPairing } from '../standings.ts';
 
 function withRecordsOnly(pairing: TalliedPairing): TalliedPairing {
-  const { matches, copies, members, table, sides } = pairing.tally;
+  const { matches, members, table, sides } = pairing.tally;
   const tally = {
     matches,
-    copies,
+    copies: 0,
     members,
     counts: [],
     ...(table && { table: { above: table.above, halfPoints: [], moments: noMoments() } }),
@@ -37,8 +37,9 @@ export function summarizeList(
     pairings.map((pairing) => (isEvidence(pairing) ? pairing : withRecordsOnly(pairing))),
     contest,
   );
-  if (rated) return summary;
-  const { matches, copies, standings, crossTable } = summary;
+  const copies = pairings.reduce((sum, { tally }) => sum + tally.copies, 0);
+  if (rated) return { ...summary, copies };
+  const { matches, standings, crossTable } = summary;
   standings.sort((one, other) => scoreOf(other) - scoreOf(one));
   return { matches, copies, standings, crossTable, unrated: true };
 }

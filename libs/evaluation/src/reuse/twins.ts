@@ -1,5 +1,6 @@
 // Twins are pairings of other evaluations with the same identity. Their results and replays are copied,
-// so that deleting one evaluation takes nothing from another.
+// so that deleting one evaluation takes nothing from another. Only those of the same owner or an admin
+// count, as a member could delete each result of a bot with randomness of its own until a good one is left.
 
 import { rotationsIn } from '@ludus/contracts';
 import { makeReplayFile, splitReplayFile } from '@ludus/runners';
@@ -26,7 +27,8 @@ export class Twins {
   }
 
   static async of(store: Store, evaluation: StoredEvaluation, pairing: StoredPairing) {
-    const twins = evaluation.spec.fresh ? [] : await store.pairings.twinsOf(pairing, MAX_TWINS);
+    const { spec, owner } = evaluation;
+    const twins = spec.fresh ? [] : await store.pairings.twinsOf(pairing, owner, MAX_TWINS);
     return new Twins(store, evaluation, pairing, twins);
   }
 

@@ -39,14 +39,16 @@ export function list(flags: PlaceFlags): Promise<void> {
     const evaluations: EvaluationListing[] = [];
     for await (const page of allPages((query) => api.listEvaluations(query)))
       evaluations.push(...page);
-    const rows = evaluations.map(({ id, createdAt, game, status, played, planned, bots }) => [
-      id,
-      toMinute(createdAt),
-      game,
-      status,
-      `${count(played)}/${count(planned)}`,
-      excerpt(bots.join(', '), 60),
-    ]);
+    const rows = evaluations.map(
+      ({ id, createdAt, game, status, played, planned, bots, ladder }) => [
+        id,
+        toMinute(createdAt),
+        game,
+        status,
+        `${count(played)}/${count(planned)}`,
+        excerpt((ladder ? `ladder ${ladder}: ` : '') + bots.join(', '), 60),
+      ],
+    );
     if (flags.json) printJson({ evaluations });
     else if (rows.length === 0) tell(NONE_YET);
     else

@@ -1,6 +1,8 @@
 import { freshPostgres, freshRedis, hasPostgres, hasRedis } from '#test/backends.ts';
 import { ludus, ludusJson, startService } from '#test/command.ts';
 import { tempFolder, writeFiles } from '#test/files.ts';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { describe, it } from 'vitest';
 
 const QUICK = '--elo1 150';
@@ -60,20 +62,47 @@ describe.concurrent('ludus compare', () => {
     expect(seats.find(({ bot }) => bot === 'mine').rank).toBe(2);
   });
 
-  it('warns of copies, and is inconclusive at its limit', async ({ expect }) => {
-    const { status, stdout, stderr } = await ludus(
-      'compare fruitbots builtin:planner builtin:nearest --set board=7 --max-matches 9 --json',
+  it('passes over a version that was rejected, and asks about one that comes back', async ({
+    expect,
+  }) => {
+    const cwd = tempFolder();
+    await ludus('bots export fruitbots builtin:nearest mine', { cwd });
+    const good = readFileSync(path.join(cwd, 'mine/nearest.js'), 'utf8');
+    const compareAs = (source, rest = '') => {
+      writeFiles(cwd, { 'mine/nearest.js': source });
+      return ludus(`compare fruitbots mine ${rest}${QUICK}`, { cwd });
+    };
+    await compareAs(good);
+    const rejection = JSON.parse((await compareAs(NORTH, '--json ')).stdout);
+    expect(rejection).toMatchObject({ verdict: 'not-stronger', baseline: 'mine@1', rejected: [] });
+
+    const undone = await compareAs(`${good}\n// as before`);
+    expect(undone.status).toBe(1);
+    expect(undone.stdout).toContain(
+      `The baseline is mine@1, the newest earlier version that was not rejected. Found not stronger: version 2 in ${rejection.evaluation}.`,
     );
-    expect(JSON.parse(stdout)).toMatchObject({
+    expect(await compareAs(good)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/mine@4 has the same content as mine@1.*name a baseline/),
+    });
+    expect((await compareAs(good, 'mine@2 ')).status).toBe(0);
+  });
+
+  it('says how few samples were different, and is inconclusive at its limit', async ({
+    expect,
+  }) => {
+    const cwd = tempFolder();
+    const command =
+      'compare fruitbots builtin:planner builtin:nearest --set board=7 --max-matches 9';
+    const { status, stdout } = await ludus(command, { cwd });
+    expect([status, stdout]).toEqual([3, expect.stringContaining('Different samples: 1\n')]);
+    expect(JSON.parse((await ludus(`${command} --json`, { cwd })).stdout)).toMatchObject({
       verdict: 'inconclusive',
       matches: 10,
       copies: 8,
+      distinct: 1,
       provisional: true,
     });
-    expect([status, stderr]).toEqual([
-      3,
-      expect.stringContaining('8 of the 10 matches are copies'),
-    ]);
   });
 
   it('scores poker by the sign of a deal, and a table by its pairs', async ({ expect }) => {
@@ -88,6 +117,14 @@ describe.concurrent('ludus compare', () => {
 
   it('claims no interval for samples that all have one result', async ({ expect }) => {
     expect((await ludus('sprt 0 0 2 0 0')).stdout).toMatch(/\(95%: -\)\n.*\nnElo +-\nLOS +-\n/);
+  });
+
+  it.for([
+    ['0 0 0 1 0', /Elo +\+190\.8\?.*\nScore +75\.0%/],
+    ['1 0 0 0 0', /Score +0\.0%/],
+    ['0 0 1 0 0', /LLR +0\.00,/],
+  ])('prints the true figures of the counts %s', async ([counts, figures], { expect }) => {
+    expect((await ludus(`sprt ${counts}`)).stdout).toMatch(figures);
   });
 
   it.for([

@@ -1,14 +1,8 @@
 // The words and figures that `compare` and `sprt` share.
 
-import {
-  describeLos,
-  hasSpread,
-  inUnit,
-  type Hypotheses,
-  type TestProgress,
-} from '@ludus/contracts';
-import { MIN_SAMPLES, type Lead } from '@ludus/stats';
-import { interval, signed } from '../views/numbers.ts';
+import { describeBound, describeLos, hasSpread, inUnit, type Hypotheses } from '@ludus/contracts';
+import { MIN_SAMPLES, type Lead, type TestResult } from '@ludus/stats';
+import { fixed, interval, signed } from '../views/numbers.ts';
 
 type Figures = Pick<Lead, 'elo' | 'eloLow' | 'eloHigh' | 'los' | 'nElo' | 'provisional'>;
 
@@ -28,13 +22,13 @@ export function describeLead(
   perfectBound?: number,
 ): string {
   if (perfectBound !== undefined)
-    return `${elo > 0 ? 'at least' : 'at most'} ${signed(perfectBound)}? (95%), from ${elo > 0 ? 'a perfect score' : 'no points at all'}`;
+    return `${describeBound(elo > 0 ? 'lower' : 'upper', perfectBound, signed)}? (95%), from ${elo > 0 ? 'a perfect score' : 'no points at all'}`;
   if (!hasSpread(counts)) return `${signed(elo, 1)}? (95%: -)`;
   return `${signed(elo, 1)}${provisional ? '?' : ''} (95%: ${interval(eloLow, eloHigh, 1)})`;
 }
 
 export function testRows(
-  figures: Figures & TestProgress,
+  figures: Figures & Omit<TestResult, 'decision'>,
   counts: readonly number[],
   test: Hypotheses,
 ): string[][] {
@@ -45,7 +39,7 @@ export function testRows(
     ['LOS', hasSpread(counts) ? describeLos(los) : '-'],
     [
       'LLR',
-      `${llr.toFixed(2)}, with bounds ${low} for ${inUnit(test.elo0, test)} and ${high} for ${inUnit(test.elo1, test)}`,
+      `${fixed(llr, 2)}, with bounds ${low} for ${inUnit(test.elo0, test)} and ${high} for ${inUnit(test.elo1, test)}`,
     ],
   ];
 }

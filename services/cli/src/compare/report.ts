@@ -1,18 +1,22 @@
 import {
   allPages,
+  describeElo,
+  describeScarcity,
   describeSeeds,
   describeVerdict,
+  explainVerdict,
+  samplesOf,
   type CompareSpec,
   type Compared,
   type LudusApi,
   type OpponentChange,
   type Regression,
 } from '@ludus/contracts';
-import { perfectBoundOf } from '@ludus/stats';
+import { MIN_SAMPLES, perfectBoundOf } from '@ludus/stats';
 import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
-import { asLine, count, counted, print, printJson, table, warn } from '../terminal.ts';
+import { asLine, count, counted, print, printJson, table } from '../terminal.ts';
 import { firstFaults } from '../views/faults.ts';
 import { interval, signed } from '../views/numbers.ts';
 import { PROVISIONAL, countsRow, describeLead, percent, testRows } from './figures.ts';
@@ -53,7 +57,7 @@ function opponentLines(spec: CompareSpec, opponents: readonly OpponentChange[]):
     each.opponent,
     percent(each.candidateScore),
     percent(each.baselineScore),
-    signed(each.elo) + (each.provisional ? '?' : ''),
+    describeElo(each, signed),
     interval(each.eloLow, each.eloHigh),
     each.change,
   ]);
@@ -66,13 +70,13 @@ function opponentLines(spec: CompareSpec, opponents: readonly OpponentChange[]):
   ];
 }
 
-function smallPrint({
-  comparison: { verdict, provisional, opponents = [], matches },
-}: Compared): string[] {
+function smallPrint({ comparison }: Compared): string[] {
+  const { verdict, provisional, opponents = [], matches } = comparison;
   return [
     ...(matches > 0 && (provisional || opponents.some((each) => each.provisional))
       ? [PROVISIONAL]
       : []),
+    ...describeScarcity(samplesOf(comparison), MIN_SAMPLES).map(asLine),
     ...(verdict === 'inconclusive'
       ? []
       : ['The test stopped at a bound, so these estimates lean towards it']),
@@ -110,7 +114,7 @@ function regressionLines(
 
 function documentOf(compared: Compared, regressions: readonly Regression[], flags: PlaceFlags) {
   const { id, game, spec, status, error, played, reused, summary, comparison } = compared;
-  const { seed, seedRule, seats, test, maxMatches, conditions, entrants } = spec;
+  const { seed, seedRule, seats, test, maxMatches, conditions, entrants, rejected } = spec;
   return {
     evaluation: id,
     game,
@@ -119,6 +123,7 @@ function documentOf(compared: Compared, regressions: readonly Regression[], flag
     seats,
     candidate: entrants[0]?.name,
     baseline: entrants[1]?.name,
+    rejected,
     ...comparison,
     ...(comparison.opponents && {
       regressions: regressions.map((each) => ({
@@ -157,16 +162,11 @@ export async function reportComparison(
     print(
       `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
       '',
-      ...describeVerdict(compared).map(asLine),
+      ...[...describeVerdict(compared), ...explainVerdict(compared)].map(asLine),
       ...figureLines(compared),
       ...smallPrint(compared),
       ...(comparison.opponents ? regressionLines(compared, regressions, flags) : []),
       ...firstFaults(summary.standings, flags),
-    );
-  }
-  if (comparison.copies > 0) {
-    warn(
-      `${count(comparison.copies)} of the ${count(comparison.matches)} matches are copies: they repeat earlier ones move for move, and are not counted as evidence. Deterministic bots need a board or opening that varies with the seed`,
     );
   }
   return STATUS[comparison.verdict];

@@ -1,6 +1,6 @@
-import type { LadderHistory } from '@ludus/contracts';
+import { describeInterval, type LadderHistory } from '@ludus/contracts';
 import { print, table, toMinute } from '../terminal.ts';
-import { interval } from '../views/numbers.ts';
+import { signed } from '../views/numbers.ts';
 import { eloCell } from './views.ts';
 
 /** More would not fit a terminal. The JSON has every point. */
@@ -31,7 +31,7 @@ function everyPoint(points: Points): string {
   const rows = points.flatMap(({ at, matches, ratings }) =>
     ratings.map((rating) => [
       ...[toMinute(at), matches, rating.bot],
-      ...[eloCell(rating), interval(rating.eloLow, rating.eloHigh)],
+      ...[eloCell(rating), describeInterval(rating, signed)],
     ]),
   );
   return table('lrlr', [['Time (UTC)', "Ladder's matches", 'Bot', 'Elo', '95% interval'], ...rows]);

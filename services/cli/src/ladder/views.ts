@@ -1,23 +1,30 @@
 import {
+  AHEAD_HEAD,
+  describeAhead,
+  describeElo,
+  describeInterval,
+  describeScarcity,
   isCurrentBot,
   type Ladder,
   type LadderBot,
   type LadderRecord,
   type Standing,
 } from '@ludus/contracts';
+import { MIN_SAMPLES } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { readSettings } from '../settings.ts';
-import { asLine, count, counted, print, printJson, table, tell, warn } from '../terminal.ts';
+import { asLine, counted, print, printJson, table, tell } from '../terminal.ts';
 import { firstFaults } from '../views/faults.ts';
-import { interval, signed } from '../views/numbers.ts';
+import { signed } from '../views/numbers.ts';
+import { RATING_HEADS, ratingNotes } from '../views/standings.ts';
 
 export interface BoardFlags extends PlaceFlags {
   readonly all?: boolean;
 }
 
 export const eloCell = (rating: Pick<Standing, 'elo' | 'provisional'> | null | undefined) =>
-  rating ? signed(rating.elo) + (rating.provisional ? '?' : '') : '-';
+  rating ? describeElo(rating, signed) : '-';
 
 /** Without a server, nothing plays between commands. */
 const awaitsCommand = ({ activity }: LadderBot, flags: PlaceFlags) =>
@@ -28,13 +35,13 @@ const reasonOf = (bot: LadderBot, flags: PlaceFlags) =>
 
 function board(bots: readonly LadderBot[], flags: PlaceFlags): string {
   const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
-  const figures = ['Elo', '95% interval', ...(unit ? [unit] : []), 'Matches', 'Faults'];
+  const figures = [...RATING_HEADS, AHEAD_HEAD, ...(unit ? [unit] : []), 'Matches', 'Faults'];
   const rows = bots.map((bot) => {
     const { rank, standing, matches } = bot;
     const winnings = standing?.winnings ? signed(standing.winnings.standard.mean) : '-';
     return [
       ...[rank ?? '', bot.bot, eloCell(standing)],
-      interval(standing?.eloLow ?? null, standing?.eloHigh ?? null),
+      ...(standing ? [describeInterval(standing, signed), describeAhead(standing)] : ['-', '']),
       ...(unit ? [winnings] : []),
       matches,
       Object.values(standing?.faults ?? {}).reduce((sum, times) => sum + times, 0),
@@ -67,9 +74,10 @@ const problemLines = ({ bot, problem }: LadderBot) =>
 
 function footnotes({ bots, sideAdvantage }: Ladder, shown: readonly LadderBot[]): string[] {
   const hidden = bots.length - shown.length;
+  const standings = shown.flatMap(({ standing }) => standing ?? []);
   return [
-    shown.some(({ standing }) => standing?.provisional) &&
-      '? provisional: too few different samples, or the same result in all of them',
+    ...ratingNotes(standings, `${MIN_SAMPLES} different samples`),
+    ...describeScarcity(standings, MIN_SAMPLES).map(asLine),
     sideAdvantage === null &&
       "A side's advantage cannot be told from strength here, so compare only bots that played the same sides",
     sideAdvantage &&
@@ -79,7 +87,7 @@ function footnotes({ bots, sideAdvantage }: Ladder, shown: readonly LadderBot[])
 }
 
 export function showLadder(ladder: Ladder, flags: BoardFlags): void {
-  const { name, game, seats, status, matches, evaluation, bots, copies } = ladder;
+  const { name, game, seats, status, matches, evaluation, bots } = ladder;
   const shown = bots.filter((bot) => flags.all ?? isCurrentBot(bot, bots));
   const idle = status === 'running' && bots.some((bot) => awaitsCommand(bot, flags));
   if (flags.json) printJson(ladder);
@@ -93,10 +101,6 @@ export function showLadder(ladder: Ladder, flags: BoardFlags): void {
     if (shown.length === 0)
       tell(`To add bots: ${commandLine(flags, 'ladder', 'join', name, 'BOT')}`);
   }
-  if (copies > 0)
-    warn(
-      `${count(copies)} matches repeat earlier ones move for move, and do not count towards Elo`,
-    );
 }
 
 export function showRecord(record: LadderRecord, flags: PlaceFlags): void {

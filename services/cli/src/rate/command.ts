@@ -1,4 +1,4 @@
-import { InputError, readQuotas } from '@ludus/contracts';
+import { AHEAD_HEAD, InputError, describeAhead, readQuotas } from '@ludus/contracts';
 import { MIN_SAMPLES } from '@ludus/stats';
 import { createReadStream } from 'node:fs';
 import { CAUSES } from '../option-file.ts';
@@ -46,10 +46,15 @@ function printText({ matches, standings, sideAdvantage }: Rated, board: Scoreboa
   print(
     `${counted(matches, 'match', 'matches')} of ${counted(standings.length, 'bot')}`,
     '',
-    ...rankedTables(standings, 'r', [...RATING_HEADS, 'Wins', 'Draws', 'Losses'], (standing) => [
-      ...ratingCells(standing),
-      ...[standing.wins, standing.draws, standing.losses],
-    ]),
+    ...rankedTables(
+      standings,
+      'r',
+      [...RATING_HEADS, AHEAD_HEAD, 'Wins', 'Draws', 'Losses'],
+      (standing) => [
+        ...[...ratingCells(standing), describeAhead(standing)],
+        ...[standing.wins, standing.draws, standing.losses],
+      ],
+    ),
     ...ratingNotes(standings, `${MIN_SAMPLES} matches`),
   );
   if (sideAdvantage) {

@@ -79,7 +79,7 @@ export function standingsOf(board: Scoreboard, flags: FitFlags) {
   if (priorDraws === 0) checkFinite(board, withAdvantage);
   const bots = [...board.bots.values()];
   const options = { priorDraws, withAdvantage, anchors };
-  const { ratings, advantage } = rateIndependent(bots.length, board, options);
+  const { ratings, advantage, los } = rateIndependent(bots.length, board, options);
 
   const ranked = ratings
     .flatMap((rating, index) => {
@@ -87,13 +87,23 @@ export function standingsOf(board: Scoreboard, flags: FitFlags) {
       if (!record) return [];
       const games = record.wins + record.draws + record.losses;
       const provisional = games < MIN_SAMPLES || Object.values(record).includes(games);
-      return { bot: name, ...rounded(rating), ...record, provisional, group: rating.group };
+      return { index, bot: name, ...rounded(rating), ...record, provisional, group: rating.group };
     })
     .sort((one, other) => other.elo - one.elo || (one.bot < other.bot ? -1 : 1));
   const standings = [...new Set(ranked.map(({ group }) => group))]
     .map((number) => ranked.filter(({ group }) => group === number))
     .sort((one, other) => other.length - one.length)
-    .flatMap((members, group) => members.map((standing) => ({ ...standing, group })));
+    .flatMap((members, group) =>
+      members.map(({ index, ...standing }, place) => {
+        const next = members[place + 1];
+        const aheadOf = next && {
+          bot: next.bot,
+          los: Number(los(index, next.index).toFixed(6)),
+          provisional: standing.provisional || next.provisional,
+        };
+        return { ...standing, group, aheadOf: aheadOf ?? null };
+      }),
+    );
   return {
     matches: board.games,
     priorDraws,

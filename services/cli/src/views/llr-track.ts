@@ -1,4 +1,5 @@
 import type { TestProgress } from '@ludus/contracts';
+import { fixed } from './numbers.ts';
 
 const WIDTH = 25;
 
@@ -11,5 +12,5 @@ export function drawLlr({ llr, lowerBound, upperBound }: TestProgress): string {
   const track = new Array<string>(WIDTH).fill('·');
   track[placeOf(0)] = '|';
   track[placeOf(llr)] = '●';
-  return `${lowerBound.toFixed(2)} [${track.join('')}] ${upperBound.toFixed(2)}  LLR ${llr.toFixed(2)}`;
+  return `${lowerBound.toFixed(2)} [${track.join('')}] ${upperBound.toFixed(2)}  LLR ${fixed(llr, 2)}`;
 }

@@ -1,5 +1,12 @@
 import {
+  AHEAD_HEAD,
+  AHEAD_NOTE,
   InputError,
+  boundOf,
+  describeAhead,
+  describeElo,
+  describeInterval,
+  describeScarcity,
   describeSeeds,
   type Evaluation,
   type SideStanding,
@@ -31,32 +38,28 @@ export type Rated = SideStanding;
 
 const matchesOf = ({ wins, draws, losses }: Rated) => wins + draws + losses;
 
-/** Only the prior keeps the rating of such a score finite, so its interval has one end. */
-const isBound = (standing: Rated) =>
-  matchesOf(standing) > 0 && [standing.wins, standing.losses].includes(matchesOf(standing));
-
 export const RATING_HEADS = ['Elo', '95% interval'];
 
 export function ratingCells(standing: Rated): string[] {
-  const { elo, eloLow = 0, eloHigh = 0, provisional, wins } = standing;
+  const { elo, eloLow = 0, eloHigh = 0, provisional = false } = standing;
   if (elo === undefined || matchesOf(standing) === 0) return ['-', '-'];
-  if (!isBound(standing))
-    return [signed(elo) + (provisional ? '?' : ''), interval(eloLow, eloHigh)];
   return [
-    `${signed(elo)}?`,
-    wins > 0 ? `at least ${signed(eloLow)}` : `at most ${signed(eloHigh)}`,
+    describeElo({ elo, provisional }, signed),
+    describeInterval({ ...standing, eloLow, eloHigh }, signed),
   ];
 }
 
 /** `tooFew` is what makes a rating provisional, as in "30 games". */
-export function ratingNotes(standings: readonly Rated[], tooFew: string): string[] {
-  const bounded = standings.some(isBound);
+export function ratingNotes(
+  standings: readonly (Rated & Pick<Standing, 'aheadOf'>)[],
+  tooFew: string,
+): string[] {
   return [
-    ...(bounded || standings.some(({ provisional }) => provisional)
-      ? [`? provisional: fewer than ${tooFew}, or the same result in all of them`]
-      : []),
-    ...(bounded ? ['A perfect or zero score bounds a rating on one side only'] : []),
-  ];
+    standings.some(({ aheadOf }) => aheadOf) && AHEAD_NOTE,
+    standings.some(boundOf) && 'A perfect or zero score bounds a rating on one side only',
+    standings.some(({ provisional }) => provisional) &&
+      `? provisional: fewer than ${tooFew}, or the same result in all of them`,
+  ].filter((note) => typeof note === 'string');
 }
 
 /**
@@ -101,7 +104,7 @@ const firstsCell = ({ places }: Standing) =>
 function standingsTables({ standings, unrated }: Summary, seats: number): string[] {
   const units = standings.find(({ winnings }) => winnings)?.winnings;
   const figures = [
-    ...(unrated ? [] : RATING_HEADS),
+    ...(unrated ? [] : [...RATING_HEADS, AHEAD_HEAD]),
     ...(units ? [units.unit, '95% interval', units.standard.unit] : []),
     ...(seats > 2 ? ['First'] : []),
     ...['Wins', 'Draws', 'Losses'],
@@ -111,7 +114,7 @@ function standingsTables({ standings, unrated }: Summary, seats: number): string
     `${'r'.repeat(figures.length)}l`,
     [...figures, 'Faults'],
     (standing) => [
-      ...(unrated ? [] : ratingCells(standing)),
+      ...(unrated ? [] : [...ratingCells(standing), describeAhead(standing)]),
       ...(units ? winningsCells(standing) : []),
       ...(seats > 2 ? [firstsCell(standing)] : []),
       ...[standing.wins, standing.draws, standing.losses, faultsOf(standing)],
@@ -127,6 +130,7 @@ function footnotes({ standings, unrated }: Summary, seats: number): string[] {
         standings,
         `${MIN_SAMPLES} different samples${bySeed ? ` or ${MIN_SEEDS} seeds` : ''}`,
       );
+  notes.push(...describeScarcity(standings, MIN_SAMPLES).map(asLine));
   if (seats > 2)
     notes.push('A match is a win, draw or loss against each other bot at the table, by rank');
   return notes;
@@ -255,11 +259,6 @@ export function showEvaluation(evaluation: Evaluation, flags: StandingsFlags): v
   if (flags.json) printJson(documentOf(evaluation));
   else printText(evaluation, flags);
 
-  if (summary.copies > 0) {
-    warn(
-      `${count(summary.copies)} matches repeat earlier ones move for move. They count as wins, draws and losses, but not towards Elo`,
-    );
-  }
   if (
     summary.matches > 0 &&
     !summary.unrated &&

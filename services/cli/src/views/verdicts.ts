@@ -93,7 +93,7 @@ function problemLines({ bot, problem }: Verdict): string[] {
 }
 
 export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
-  const { id, game, spec, status, played, planned, verdicts } = judging;
+  const { id, game, spec, status, played, reused, planned, verdicts } = judging;
   const size =
     status === 'finished'
       ? counted(played, 'match', 'matches')
@@ -102,7 +102,7 @@ export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
   const labels = spec.sets.map(({ label }) => asLine(label)).join(', ');
   const loser = verdicts.find(({ verdict, series }) => verdict === 'fail' && series.length > 0);
   return [
-    `${game}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
+    `${game}, ${describeSeeds(spec)}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
     describePassMark(spec),
     '',
     verdictTable(judging),

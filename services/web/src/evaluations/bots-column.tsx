@@ -8,10 +8,10 @@ import { kindName, titleOf } from './status.tsx';
 /** Names an evaluation in a table, and leads to its page. */
 export const BOTS_COLUMN: Column<EvaluationListing> = {
   head: 'Bots',
-  cell: ({ id, kind, bots, game }) => (
+  cell: ({ id, kind, bots, game, ladder }) => (
     <>
-      <Link className="lead" to={paths.evaluation(id)}>
-        <Name>{titleOf(kind, bots) || id}</Name>
+      <Link className="lead" to={ladder ? paths.ladder(ladder) : paths.evaluation(id)}>
+        <Name>{ladder ?? (titleOf(kind, bots) || id)}</Name>
       </Link>
       <div className="note">
         <Name>{`${kindName(kind)} · ${game}`}</Name>

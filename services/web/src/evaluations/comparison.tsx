@@ -1,14 +1,18 @@
 import {
+  describeBound,
+  describeElo,
   describeLos,
   describeVerdict,
+  explainVerdict,
   hasSpread,
   inUnit,
+  samplesOf,
   type Compared,
   type OpponentChange,
   type Page,
   type Regression,
 } from '@ludus/contracts';
-import { MIN_SAMPLES, perfectBoundOf } from '@ludus/stats';
+import { perfectBoundOf } from '@ludus/stats';
 import { dot, lineY, ruleY, text } from '@observablehq/plot';
 import { useCallback, useState } from 'react';
 import { paths } from '../app/paths.ts';
@@ -18,6 +22,7 @@ import { Link } from '../ui/link.tsx';
 import { Badge, Name } from '../ui/marks.tsx';
 import { Card, Stats } from '../ui/page.tsx';
 import { Table } from '../ui/table.tsx';
+import { PROVISIONAL, scarcityNotes } from './standings.tsx';
 
 const FIRST_REGRESSIONS = 10;
 const TONES = {
@@ -92,7 +97,7 @@ function LlrChart({ compared: { comparison, spec } }: { compared: Compared }) {
     [comparison, spec],
   );
   return (
-    <Chart label={`The log-likelihood ratio is ${comparison.llr.toFixed(2)}`} options={options} />
+    <Chart label={`The log-likelihood ratio is ${signed(comparison.llr, 2)}`} options={options} />
   );
 }
 
@@ -108,11 +113,13 @@ function VerdictCard({ compared }: { compared: Compared }) {
           value: signed(elo),
           note: hasSpread(counts) ? `95%: ${interval(eloLow, eloHigh)}` : 'no interval yet',
         }
-      : { value: `${elo > 0 ? '≥' : '≤'} ${signed(bound)}`, note: 'a bound, at 95%' };
+      : {
+          value: describeBound(elo > 0 ? 'lower' : 'upper', bound, signed),
+          note: 'a bound, at 95%',
+        };
   const notes = [
-    known &&
-      provisional &&
-      `? Provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them.`,
+    known && provisional && PROVISIONAL,
+    ...scarcityNotes(samplesOf(comparison)),
     verdict !== 'inconclusive' && 'The test stopped at a bound, so the estimates lean towards it.',
     status === 'finished' &&
       compared.played > matches &&
@@ -124,7 +131,7 @@ function VerdictCard({ compared }: { compared: Compared }) {
         <h2 aria-live="polite">
           {status === 'running' && verdict === 'inconclusive' ? 'Playing until it knows…' : finding}
         </h2>
-        <p className="muted">{certainty}</p>
+        <p className="muted">{[certainty, ...explainVerdict(compared).map(visible)].join(' ')}</p>
       </div>
       {known && (
         <Stats
@@ -183,7 +190,7 @@ function OpponentsCard({
           {
             head: 'Elo',
             className: 'number wide-only',
-            cell: ({ elo, provisional }) => signed(elo) + (provisional ? '?' : ''),
+            cell: (row) => describeElo(row, signed),
           },
           {
             head: 'Interval',

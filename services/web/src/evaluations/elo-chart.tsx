@@ -1,24 +1,23 @@
-import type { Standing } from '@ludus/contracts';
+import { boundOf, describeElo, describeInterval, type Standing } from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
-import { axisY, dot, gridX, ruleX, ruleY } from '@observablehq/plot';
+import { axisY, dot, gridX, link, ruleX, ruleY } from '@observablehq/plot';
 import { useCallback } from 'react';
 import { Chart } from '../ui/chart.tsx';
-import { interval, signed, visible } from '../ui/format.ts';
+import { signed, visible } from '../ui/format.ts';
 
 /** More bots are drawn close together, and named when pointed at. */
 const MOST_NAMED = 40;
 
-type Rated = Pick<Standing, 'bot' | 'elo' | 'eloLow' | 'eloHigh' | 'provisional' | 'group'>;
-
-export function EloChart({ standings }: { standings: readonly Rated[] }) {
+export function EloChart({ standings }: { standings: readonly Standing[] }) {
   const options = useCallback(
     (width: number) => {
       const named = standings.length <= MOST_NAMED;
       const labelOf = (bot: string) => excerpt(visible(bot), width < 500 ? 12 : 22);
-      const colour = ({ group }: Rated) =>
+      const colour = ({ group }: Standing) =>
         group === 0 ? 'var(--accent)' : `var(--seat-${group % 10})`;
-      const title = ({ bot, elo, eloLow, eloHigh }: Rated) =>
-        `${visible(bot)}\n${signed(elo)} (${interval(eloLow, eloHigh)})`;
+      const title = (row: Standing) =>
+        `${visible(row.bot)}\n${describeElo(row, signed)} (${describeInterval(row, signed)})`;
+      const openEnd = (row: Standing) => (boundOf(row) === 'lower' ? row.eloHigh : row.eloLow);
       return {
         height: named ? 40 + standings.length * (standings.length > 8 ? 24 : 42) : 520,
         marginTop: 0,
@@ -48,19 +47,27 @@ export function EloChart({ standings }: { standings: readonly Rated[] }) {
             : null,
           ruleY(standings, {
             y: 'bot',
-            x1: 'eloLow',
-            x2: 'eloHigh',
+            x1: (row: Standing) => (boundOf(row) === 'upper' ? row.elo : row.eloLow),
+            x2: (row: Standing) => (boundOf(row) === 'lower' ? row.elo : row.eloHigh),
             stroke: colour,
             strokeOpacity: 0.35,
             strokeWidth: named ? 8 : 1.5,
             strokeLinecap: 'round',
+          }),
+          link(standings.filter(boundOf), {
+            y: 'bot',
+            x1: 'elo',
+            x2: openEnd,
+            stroke: colour,
+            strokeDasharray: '3 3',
+            markerEnd: 'arrow',
           }),
           dot(standings, {
             y: 'bot',
             x: 'elo',
             r: named ? 4.5 : 1.5,
             stroke: colour,
-            fill: (row: Rated) => (row.provisional ? 'var(--surface)' : colour(row)),
+            fill: (row: Standing) => (row.provisional ? 'var(--surface)' : colour(row)),
             title,
             tip: true,
           }),

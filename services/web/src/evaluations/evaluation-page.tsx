@@ -36,7 +36,7 @@ function useDetails({ id, spec, summary, status, unbuilt }: Evaluation) {
 }
 
 function Live({ evaluation }: { evaluation: Evaluation }) {
-  const { id, status, played } = evaluation;
+  const { id, spec, status, played } = evaluation;
   const [, navigate] = useLocation();
   const details = useDetails(evaluation);
   const isOwn = useCaller().ownsEvaluation(evaluation);
@@ -54,7 +54,12 @@ function Live({ evaluation }: { evaluation: Evaluation }) {
           {running ? 'Cancel' : 'Resume'}
         </button>
       )}
-      {isOwn && (
+      {spec.kind === 'ladder' && (
+        <Link className="button" to={paths.ladder(spec.name)}>
+          Go to the ladder {spec.name}
+        </Link>
+      )}
+      {isOwn && spec.kind !== 'ladder' && (
         <ConfirmButton
           label="Delete"
           question="Delete this evaluation?"

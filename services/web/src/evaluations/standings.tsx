@@ -1,4 +1,12 @@
-import type { Standing } from '@ludus/contracts';
+import {
+  AHEAD_HEAD,
+  AHEAD_NOTE,
+  describeAhead,
+  describeElo,
+  describeInterval,
+  describeScarcity,
+  type Standing,
+} from '@ludus/contracts';
 import { MIN_SAMPLES } from '@ludus/stats';
 import { paths, type MatchFilter } from '../app/paths.ts';
 import { count, interval, percent, signed, visible } from '../ui/format.ts';
@@ -82,13 +90,14 @@ function columnsOf({
     rated && {
       head: 'Elo',
       className: 'number lead',
-      cell: (row) => (played(row) === 0 ? '–' : signed(row.elo) + (row.provisional ? '?' : '')),
+      cell: (row) => (played(row) === 0 ? '–' : describeElo(row, signed)),
     },
     rated && {
       head: '95% interval',
       className: 'number muted wide-only',
-      cell: (row) => (played(row) === 0 ? '–' : interval(row.eloLow, row.eloHigh)),
+      cell: (row) => (played(row) === 0 ? '–' : describeInterval(row, signed)),
     },
+    rated && { head: AHEAD_HEAD, className: 'number wide-only', cell: describeAhead },
     unit !== undefined && {
       head: unit,
       className: 'number',
@@ -116,14 +125,25 @@ function columnsOf({
   ];
 }
 
+export const PROVISIONAL = `? Provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them.`;
+
+export const scarcityNotes = (standings: Parameters<typeof describeScarcity>[0]) =>
+  describeScarcity(standings, MIN_SAMPLES).map((note) => `${visible(note)}.`);
+
+export function ratingNotes(standings: readonly Standing[]): string[] {
+  return [
+    ...(standings.some(({ aheadOf }) => aheadOf) ? [`${AHEAD_NOTE}.`] : []),
+    ...(standings.some(({ provisional }) => provisional) ? [PROVISIONAL] : []),
+    ...scarcityNotes(standings),
+  ];
+}
+
 export function StandingsTable(props: StandingsProps) {
   const { standings, rated } = props;
   const groups = rated ? groupsOf(standings) : [standings];
   const notes = [
     groups.length > 1 && 'No matches link these groups, so their ratings cannot be compared.',
-    rated &&
-      standings.some(({ provisional }) => provisional) &&
-      `? Provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them.`,
+    ...(rated ? ratingNotes(standings) : []),
     standings.some(({ places }) => places) &&
       'A match is a win, draw or loss against each other bot at the table.',
   ].filter(Boolean);

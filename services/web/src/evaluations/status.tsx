@@ -9,6 +9,8 @@ const TONES: Record<Status, Tone> = {
   rejected: 'bad',
 };
 
+const VERDICT_TONES = { stronger: 'good', 'not-stronger': 'bad', inconclusive: 'warn' } as const;
+
 const KINDS: Partial<Record<string, string>> = {
   tournament: 'Tournament',
   compare: 'Comparison',
@@ -23,12 +25,7 @@ export const kindName = (kind: EvaluationSpec['kind']) => KINDS[kind] ?? kind;
 /** A finished comparison shows its verdict. */
 export function StatusBadge({ progress: { status, test } }: { progress: EvaluationProgress }) {
   if (status !== 'finished' || !test) return <Badge tone={TONES[status]}>{status}</Badge>;
-  if (test.llr > test.upperBound) return <Badge tone="good">stronger</Badge>;
-  return test.llr < test.lowerBound ? (
-    <Badge tone="bad">not stronger</Badge>
-  ) : (
-    <Badge tone="warn">inconclusive</Badge>
-  );
+  return <Badge tone={VERDICT_TONES[test.verdict]}>{test.verdict.replace('-', ' ')}</Badge>;
 }
 
 export function titleOf(kind: EvaluationSpec['kind'], bots: readonly string[]): string {

@@ -139,12 +139,6 @@ export function EvaluationView({
       {error !== null && <Notice tone="bad">It stopped because {visible(error)}</Notice>}
       {summary.setAside && <SetAsideNotice entries={summary.setAside} />}
       <Progress {...report} />
-      {summary.copies > 0 && (
-        <Notice tone="warn">
-          {counted(summary.copies, 'match repeats', 'matches repeat')} earlier ones move for move,
-          and are not counted as evidence.
-        </Notice>
-      )}
       {compared && <ComparisonCards compared={compared} regressions={regressions} />}
       {spec.kind === 'judge' && <JudgingCard id={id} spec={spec} verdicts={verdicts} />}
       {spec.kind === 'tune' && summary.tuning ? (

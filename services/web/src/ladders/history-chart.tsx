@@ -1,8 +1,8 @@
-import type { LadderHistory } from '@ludus/contracts';
+import { describeElo, describeInterval, type LadderHistory } from '@ludus/contracts';
 import { areaY, dot, gridY, line, pointer, tip } from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
 import { Chart } from '../ui/chart.tsx';
-import { count, interval, signed, toMoment, visible } from '../ui/format.ts';
+import { count, signed, toMoment, visible } from '../ui/format.ts';
 import { Name } from '../ui/marks.tsx';
 
 interface HistoryChartProps {
@@ -32,7 +32,7 @@ export function HistoryChart({ history, names, withIntervals }: HistoryChartProp
       const title = (row: (typeof rows)[number]) =>
         [
           visible(row.bot),
-          `${signed(row.elo)}${row.provisional ? '?' : ''} (${interval(row.eloLow, row.eloHigh)})`,
+          `${describeElo(row, signed)} (${describeInterval(row, signed)})`,
           `after ${count(row.matches)} matches, ${toMoment(row.at)}`,
         ].join('\n');
       const band = { x: 'matches', y1: 'eloLow', y2: 'eloHigh', z: 'bot', fill: 'colour' };

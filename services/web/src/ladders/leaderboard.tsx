@@ -1,17 +1,20 @@
 import {
+  AHEAD_HEAD,
   BUILTIN_PREFIX,
+  describeAhead,
+  describeElo,
+  describeInterval,
   isCurrentBot,
   parseBotReference,
   type Ladder,
   type LadderBot,
 } from '@ludus/contracts';
-import { MIN_SAMPLES } from '@ludus/stats';
 import { useState } from 'react';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { FaultCounts, MatchCount } from '../evaluations/standings.tsx';
+import { FaultCounts, MatchCount, ratingNotes } from '../evaluations/standings.tsx';
 import { count, counted, interval, signed } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Name } from '../ui/marks.tsx';
@@ -58,13 +61,17 @@ function figuresOf(ladder: Ladder): (Column<LadderBot> | false)[] {
     {
       head: 'Elo',
       className: 'number lead',
-      cell: ({ standing }) =>
-        standing ? signed(standing.elo) + (standing.provisional ? '?' : '') : '–',
+      cell: ({ standing }) => (standing ? describeElo(standing, signed) : '–'),
     },
     {
       head: '95% interval',
       className: 'number muted',
-      cell: ({ standing }) => interval(standing?.eloLow ?? null, standing?.eloHigh ?? null),
+      cell: ({ standing }) => (standing ? describeInterval(standing, signed) : '–'),
+    },
+    {
+      head: AHEAD_HEAD,
+      className: 'number wide-only',
+      cell: ({ standing }) => standing && describeAhead(standing),
     },
     unit !== undefined && {
       head: unit,
@@ -114,19 +121,16 @@ function sectionsOf(bots: readonly LadderBot[]): { title?: string; rows: readonl
   }));
 }
 
-function notesOf({ seats, sideAdvantage, copies }: Ladder, shown: readonly LadderBot[]) {
+function notesOf({ seats, sideAdvantage }: Ladder, shown: readonly LadderBot[]) {
   return [
     sectionsOf(shown).length > 1 &&
       'No matches link these groups yet, so their ratings cannot be compared.',
-    shown.some(({ standing }) => standing?.provisional) &&
-      `? Provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them.`,
+    ...ratingNotes(shown.flatMap(({ standing }) => standing ?? [])),
     seats > 2 && 'A match is a win, draw or loss against each other bot at the table.',
     sideAdvantage === null &&
       "A side's advantage cannot be told from strength here, so compare only bots that played the same sides.",
     sideAdvantage &&
       `The first seat is worth ${signed(sideAdvantage.elo)} Elo, which the ratings leave out.`,
-    copies > 0 &&
-      `${count(copies)} matches repeat earlier ones move for move, and do not count towards Elo.`,
   ].filter((note) => typeof note === 'string');
 }
 

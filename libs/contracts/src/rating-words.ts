@@ -1,0 +1,58 @@
+// A rating in words, for the terminal and the web alike. Each writes a signed number in its own way.
+
+import type { Standing } from './standings.ts';
+import { describeLos } from './verdict-words.ts';
+
+type Signed = (value: number) => string;
+type Results = Pick<Standing, 'wins' | 'draws' | 'losses'>;
+
+export const BOUNDS = ['lower', 'upper'] as const;
+export type Bound = (typeof BOUNDS)[number];
+
+/** Only the prior keeps the rating of a perfect or zero score finite, so one end of its interval means nothing. */
+export function boundOf({ wins, draws, losses }: Results): Bound | undefined {
+  if (draws > 0 || wins > 0 === losses > 0) return undefined;
+  return wins > 0 ? 'lower' : 'upper';
+}
+
+export const describeBound = (bound: Bound, elo: number, signed: Signed) =>
+  `${bound === 'lower' ? 'at least' : 'at most'} ${signed(elo)}`;
+
+export const describeElo = (rating: Pick<Standing, 'elo' | 'provisional'>, signed: Signed) =>
+  signed(rating.elo) + (rating.provisional ? '?' : '');
+
+/** A past rating has kept its bound in place of its results. */
+export function describeInterval(
+  rating: Pick<Standing, 'eloLow' | 'eloHigh'> & (Results | { bound?: Bound | undefined }),
+  signed: Signed,
+): string {
+  const { eloLow, eloHigh } = rating;
+  const bound = 'wins' in rating ? boundOf(rating) : rating.bound;
+  if (bound) return describeBound(bound, bound === 'lower' ? eloLow : eloHigh, signed);
+  return `${signed(eloLow)} to ${signed(eloHigh)}`;
+}
+
+export const AHEAD_HEAD = 'Over next';
+export const AHEAD_NOTE = 'Over next: how sure it is that the bot is stronger than the one below';
+
+export const describeAhead = ({ aheadOf }: Pick<Standing, 'aheadOf'>) =>
+  aheadOf ? describeLos(aheadOf.los) + (aheadOf.provisional ? '?' : '') : '';
+
+const NAMED = 5;
+
+/** Says how many different samples there were, for those that have fewer than `least`. */
+export function describeScarcity(
+  standings: readonly Pick<Standing, 'bot' | 'distinct'>[],
+  least: number,
+): string[] {
+  const scarce = standings.filter(({ distinct }) => distinct > 0 && distinct < least);
+  const [first] = scarce;
+  if (!first) return [];
+  const alike =
+    scarce.length === standings.length && scarce.every((one) => one.distinct === first.distinct);
+  const counts = alike
+    ? [standings.length > 1 ? `${first.distinct} for each` : String(first.distinct)]
+    : scarce.slice(0, NAMED).map(({ bot, distinct }) => `${distinct} for ${bot}`);
+  if (!alike && scarce.length > NAMED) counts.push(`too few for ${scarce.length - NAMED} more`);
+  return [`Different samples: ${counts.join(', ')}`];
+}

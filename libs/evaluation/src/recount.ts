@@ -1,0 +1,56 @@
+// Up to schema 0011, copies were left out of every figure. The log has all samples, so what such a store
+// holds is counted again when it is first opened. Each step may be repeated, by this process or another.
+
+import { Store, type StoreLocation, type StoredEvaluation } from '@ludus/store';
+import { recountComparison } from './compare/steering.ts';
+import { tallyAgain } from './ladder/rebuild.ts';
+import { Roster } from './ladder/roster.ts';
+import { closeSchedule } from './recorder.ts';
+import { refreshSummary } from './summary.ts';
+import { parseTally } from './tally.ts';
+
+async function recountTallies(store: Store, evaluation: StoredEvaluation): Promise<void> {
+  for (const pairing of await store.pairings.all(evaluation.number)) {
+    if (parseTally(pairing.tally).copies === 0) continue;
+    const tally = JSON.stringify(await tallyAgain(store, evaluation, pairing));
+    await store.pairings.update(pairing, { tally });
+  }
+}
+
+async function recount(store: Store, evaluation: StoredEvaluation): Promise<void> {
+  const { spec } = evaluation;
+  if (spec.kind === 'compare') {
+    const end = await recountComparison(store, { ...evaluation, spec });
+    if (end === 'over') await closeSchedule(store, evaluation);
+    return;
+  }
+  await recountTallies(store, evaluation);
+  if (spec.kind !== 'ladder') return;
+  // So that the refit replaces the last point of its history.
+  const roster = new Roster({ ...evaluation, spec });
+  roster.state.rated = 0;
+  await roster.save(store);
+}
+
+async function recountAll(store: Store): Promise<void> {
+  for (const id of await store.recounts.due()) {
+    await store.withEvaluation(id, recount);
+    const row = await store.evaluations.findWithSummary(id);
+    if (!row) continue;
+    const digest = row.stale ? null : row.summary.digest;
+    if (row.played > 0 || row.spec.kind === 'compare') await refreshSummary(store, row, digest);
+    await store.recounts.settle(row.number);
+  }
+}
+
+/** With its schema and its figures brought up to date. */
+export async function openStore(location: StoreLocation | 'memory'): Promise<Store> {
+  const store = await Store.open(location);
+  try {
+    await recountAll(store);
+    return store;
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
