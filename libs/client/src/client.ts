@@ -45,9 +45,9 @@ type Upload = Omit<BotUpload, 'files'> & {
   readonly files: readonly { readonly path: string; readonly bytes: Uint8Array | Blob }[];
 };
 
-function formOf({ game, files, settings, url }: Upload): FormData {
+function formOf({ game, files, settings, url, updateBotOf = [] }: Upload): FormData {
   const form = new FormData();
-  for (const [field, values] of Object.entries({ game, ...settings })) {
+  for (const [field, values] of Object.entries({ game, ...settings, updateBotOf })) {
     for (const value of [values].flat()) form.append(field, value);
   }
   if (url !== undefined) form.append('url', url);

@@ -1,6 +1,8 @@
 import {
   API_PREFIX,
   InputError,
+  MembersBot,
+  MembersBotError,
   NDJSON_TYPE,
   Problem,
   REFUSAL_STATUS,
@@ -110,7 +112,10 @@ export class Connection {
     if (!headers.get('content-type')?.startsWith('application/problem+json')) {
       return this.failure(`it answered ${status}, and not as a Ludus server would`);
     }
-    const { detail } = Problem.parse(JSON.parse(text));
+    const { detail, membersBot } = Problem.extend({ membersBot: MembersBot.optional() }).parse(
+      JSON.parse(text),
+    );
+    if (membersBot) return new MembersBotError(membersBot);
     if (status >= 500) return this.failure(detail);
     const refusal = (Object.keys(REFUSAL_STATUS) as Refusal[]).find(
       (name) => REFUSAL_STATUS[name] === status,

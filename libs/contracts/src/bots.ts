@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { InputError } from './errors.ts';
 import { PageQuery, Text } from './paging.ts';
 import { Parameter, ParameterText } from './parameters.ts';
 
@@ -101,12 +102,37 @@ export const isSkipped = (file: string) => file.split('/').some((step) => SKIPPE
 /** Marks a Python virtual environment, which is full of links to its own machine. */
 export const VIRTUAL_ENVIRONMENT_MARK = 'pyvenv.cfg';
 
+export const UpdateBotOf = z
+  .array(Text.min(1))
+  .describe('For an admin: the members whose bots this is meant to change');
+
+export const MembersBot = z.object({
+  name: z.string(),
+  member: z.string(),
+  place: z.enum(['registry', 'ladder']),
+});
+export type MembersBot = z.infer<typeof MembersBot>;
+
+/** An admin's bot would take the place of a member's, and nothing says that this is meant. */
+export class MembersBotError extends InputError {
+  constructor(
+    readonly membersBot: MembersBot,
+    advice = 'give yours another name, or name that member in "updateBotOf"',
+  ) {
+    const { name, member, place } = membersBot;
+    const thing = place === 'ladder' ? 'entry on this ladder' : 'bot';
+    super(`"${name}" is the name of ${member}'s ${thing}; ${advice}`, 'conflict');
+  }
+}
+
 export interface BotUpload {
   readonly game: string;
   readonly files: readonly BotFile[];
   readonly settings: BotSettings;
   /** Of a bot that is already a service, and so has no files. */
   readonly url?: string | undefined;
+  /** For an admin: the members to whose bot it may be added as a version. */
+  readonly updateBotOf?: readonly string[] | undefined;
 }
 
 export const BotVersion = z.object({

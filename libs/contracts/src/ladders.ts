@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { UpdateBotOf } from './bots.ts';
 import { Conditions, ConditionsRequest } from './conditions.ts';
 import { Entrant, SpecBase, WantedBot } from './entrants.ts';
 import { Text, type Page, type PageQuery } from './paging.ts';
@@ -36,7 +37,10 @@ export const LadderRequest = ConditionsRequest.extend({
 });
 export type LadderRequest = z.infer<typeof LadderRequest>;
 
-export const JoinRequest = z.strictObject({ bots: z.array(WantedBot).min(1) });
+export const JoinRequest = z.strictObject({
+  bots: z.array(WantedBot).min(1),
+  updateBotOf: UpdateBotOf.optional(),
+});
 export type JoinRequest = z.infer<typeof JoinRequest>;
 
 const OnLadder = Text.min(1).describe('A name on the ladder, or one version as `NAME@VERSION`');

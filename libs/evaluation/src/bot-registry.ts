@@ -31,6 +31,7 @@ import {
   type PackedBot,
 } from '@ludus/runners';
 import type { Store } from '@ludus/store';
+import { refuseMembersName } from './accounts/consent.ts';
 import type { Member } from './accounts/member.ts';
 import { requireGame } from './games.ts';
 
@@ -70,7 +71,8 @@ export class BotRegistry {
     private readonly member?: Member,
   ) {}
 
-  async upload({ game: gameName, files, settings, url: text }: BotUpload): Promise<BotVersion> {
+  async upload(upload: BotUpload): Promise<BotVersion> {
+    const { game: gameName, files, settings, url: text, updateBotOf } = upload;
     const game = requireGame(gameName);
     const url = text === undefined ? undefined : parseBotUrl(text);
     const name = checkBotName(
@@ -88,8 +90,13 @@ export class BotRegistry {
         member.addVersion(store, game.rules.name, name, { hash, bytes, manifest }),
       );
     }
-    await this.store.bots.addPackage(hash, bytes);
-    return this.store.bots.addVersion(game.rules.name, name, hash, manifest);
+    return this.store.transaction(async (store) => {
+      await store.bots.addPackage(hash, bytes);
+      const version = await store.bots.addVersion(game.rules.name, name, hash, manifest);
+      // Only now, since the insertion has waited for any member who was taking the name.
+      await refuseMembersName(store, game.rules.name, name, updateBotOf);
+      return version;
+    });
   }
 
   list(query: BotQuery): Promise<Page<BotVersion>> {

@@ -33,6 +33,8 @@ import type { BotFlags } from './flags.ts';
 /** A bot from this machine's disk or behind a URL, parsed but not yet stored. */
 export interface LocalBot {
   readonly name: string;
+  /** Its path or URL, as it was typed. */
+  readonly text: string;
   readonly upload: BotUpload;
   readonly packed: PackedBot;
   /** Nothing says in which order its several files go. */
@@ -50,6 +52,7 @@ export type GivenBot = LocalBot | StoredBot;
 export const isLocal = (bot: GivenBot): bot is LocalBot => 'packed' in bot;
 
 interface Found {
+  readonly text: string;
   readonly location: string;
   /** Still wrapped, since overrides may speak of these paths. */
   readonly given: BotFile[];
@@ -92,7 +95,7 @@ async function find(
   if (looksLikeUrl(text)) {
     const url = parseBotUrl(text);
     const names = name === undefined ? namesOfUrl(url) : ([name] as const);
-    return { location: url.href, given: [], own: {}, url, names };
+    return { text, location: url.href, given: [], own: {}, url, names };
   }
   if (!existsSync(text)) {
     if (
@@ -107,7 +110,7 @@ async function find(
   const given = readBotFiles(text, quotas);
   const found = await aboutBot(name ?? text, async () => {
     const { files } = await unwrapBot(given, {}, quotas);
-    return { location, given, own: await settingsIn(files) };
+    return { text, location, given, own: await settingsIn(files) };
   });
   const { own } = found;
   if (name !== undefined) return { ...found, names: [name] };
@@ -164,12 +167,14 @@ export async function readBotArguments(
     );
     packed.set(identity(found), {
       name,
+      text: found.text,
       packed: bot,
       upload: {
         game: game.rules.name,
         files: url ? [] : bot.files,
         settings: { ...settings, name },
         url: url?.href,
+        updateBotOf: flags.updateBotOf,
       },
       orderGuessed:
         bot.manifest.runner === 'isolate' &&

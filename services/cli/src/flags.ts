@@ -20,6 +20,7 @@ export interface PlayFlags extends PlaceFlags {
 }
 
 export interface BotFlags {
+  readonly updateBotOf?: string[] | undefined;
   readonly bot?: readonly (readonly [string, string])[];
 }
 
@@ -109,6 +110,15 @@ export function withBotSettings(command: Command): Command {
     '--bot <name.key=value>',
     "override a setting of a bot's bot.yaml; repeatable",
     assignment('NAME.KEY=VALUE'),
+  );
+}
+
+/** For a command that registers the bots which it is given. */
+export function withUploads(command: Command): Command {
+  return withBotSettings(command).option(
+    '--update-bot-of <member>',
+    "as an admin, let a bot replace this member's of the same name; repeatable",
+    (member: string, earlier: string[] = []) => [...earlier, member],
   );
 }
 

@@ -14,6 +14,7 @@ import {
   withConditions,
   withPlace,
   withPlay,
+  withUploads,
 } from './flags.ts';
 import { DEFAULT_PASS_MARK, parsePassMark } from './judge/pass-mark.ts';
 import { addLadder } from './ladder/declare.ts';
@@ -55,7 +56,7 @@ function addJudge(program: Command): void {
       'after',
       '\nWith a list, as in --set map=map00,map01, a bot must pass with each value.',
     );
-  withPlay(withConditions(withBotSettings(withVerdicts(judge))))
+  withPlay(withConditions(withUploads(withVerdicts(judge))))
     .addOption(freshOption())
     .action(lazily(() => import('./commands/judge.ts'), 'judge'));
 }
@@ -83,7 +84,7 @@ function addGames(program: Command): void {
 function addPlaying(program: Command): void {
   withPlay(
     withConditions(
-      withBotSettings(
+      withUploads(
         program
           .command('run')
           .option('--matches <n>', 'in all (default: 200 for each pairing)', wholeNumber(1)),
@@ -181,7 +182,7 @@ function addBots(program: Command): void {
     .description('list every version')
     .argument('[game]')
     .action(lazily(load, 'list'));
-  withPlace(withBotSettings(bots.command('add')))
+  withPlace(withUploads(bots.command('add')))
     .description('register bots without playing them')
     .argument('<game>')
     .argument('<bots...>', 'files or folders')

@@ -1,12 +1,33 @@
 import {
   BUILTIN_PREFIX,
+  MembersBotError,
   makeBotReference,
+  type BotVersion,
   type EvaluationRequest,
   type LudusApi,
 } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
-import { isLocal, type GivenBot } from './bot-arguments.ts';
+import { isLocal, type GivenBot, type LocalBot } from './bot-arguments.ts';
 import { findRegistered } from './bot-lookup.ts';
+
+const shellWord = (word: string) =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** For a promise's `catch`: puts the advice about a member's bot in the command's terms. `text` names ours. */
+export const adviseOnName =
+  (text: string) =>
+  (error: unknown): never => {
+    if (!(error instanceof MembersBotError)) throw error;
+    const { member } = error.membersBot;
+    throw new MembersBotError(
+      error.membersBot,
+      `give yours another name, as in ${shellWord(`mine=${text}`)}. To replace ${member}'s, add --update-bot-of ${shellWord(member)}`,
+    );
+  };
+
+export function uploadBot(api: LudusApi, { upload, text }: LocalBot): Promise<BotVersion> {
+  return api.uploadBot(upload).catch(adviseOnName(text));
+}
 
 /** Uploads come first, so that `NAME@previous` is the version before the one that this run brings. */
 export async function register(
@@ -16,7 +37,7 @@ export async function register(
 ): Promise<EvaluationRequest['bots']> {
   const uploaded = new Map<GivenBot, string>();
   for (const bot of bots.filter(isLocal))
-    uploaded.set(bot, makeBotReference(await api.uploadBot(bot.upload)));
+    uploaded.set(bot, makeBotReference(await uploadBot(api, bot)));
   const entrants = [];
   for (const bot of bots) {
     if (isLocal(bot)) entrants.push({ bot: uploaded.get(bot) ?? '', name: bot.name });

@@ -19,6 +19,7 @@ import {
 import type { Queue } from '@ludus/queue';
 import { gameFor } from '@ludus/runners';
 import type { Store } from '@ludus/store';
+import { refuseMembersEntry } from '../accounts/consent.ts';
 import { checkBotName, type BotRegistry } from '../bot-registry.ts';
 import { requireEvaluation, type Evaluations } from '../evaluations.ts';
 import type { GameRegistry } from '../game-registry.ts';
@@ -119,7 +120,10 @@ export class Ladders implements LadderApi {
     const { game, gameHash } = (await this.roster(name)).spec.conditions;
     const reference = await this.parts.games.pin(gameHash ? `${game}@${gameHash}` : game);
     const bots = await this.resolve(reference, request.bots);
-    const members = await this.change(name, (store, roster) => this.admit(store, roster, bots));
+    const members = await this.change(name, async (store, roster) => {
+      for (const bot of bots) await refuseMembersEntry(store, roster, bot, request.updateBotOf);
+      return this.admit(store, roster, bots);
+    });
     const { ladder, roster } = await this.describe(name);
     return this.pick(ladder, roster, members);
   }

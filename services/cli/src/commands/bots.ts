@@ -17,6 +17,7 @@ import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
 import { playOne } from '../play-one.ts';
+import { uploadBot } from '../register.ts';
 import { readSettings } from '../settings.ts';
 import { counted, print, printJson, table, tell, toMinute } from '../terminal.ts';
 import { describeFault } from '../views/faults.ts';
@@ -64,7 +65,7 @@ export async function add(
   });
   await withWorkspace(settings, 'write', async ({ api }) => {
     const versions = [];
-    for (const bot of bots) versions.push(await api.uploadBot(bot.upload));
+    for (const bot of bots) versions.push(await uploadBot(api, bot));
     warnOfGuessedOrder(bots);
     showVersions(versions, flags);
   });

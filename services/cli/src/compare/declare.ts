@@ -5,10 +5,10 @@ import {
   freshOption,
   numberIn,
   wholeNumber,
-  withBotSettings,
   withConditions,
   withJson,
   withPlay,
+  withUploads,
 } from '../flags.ts';
 
 export function withHypotheses(command: Command): Command {
@@ -55,7 +55,7 @@ export function addCompare(program: Command): void {
       wholeNumber(2),
     )
     .addHelpText('after', '\nExit status: 0 stronger, 1 not stronger, 3 inconclusive.');
-  withPlay(withConditions(withBotSettings(withHypotheses(compare))))
+  withPlay(withConditions(withUploads(withHypotheses(compare))))
     .addOption(freshOption())
     .action(lazily(() => import('./command.ts'), 'compare'));
 

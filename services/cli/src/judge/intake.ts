@@ -2,10 +2,12 @@ import {
   BotName,
   InputError,
   MAX_NAME_LENGTH,
+  MembersBotError,
   makeBotReference,
   parseInput,
   tellApart,
   type BotFile,
+  type BotUpload,
   type JudgeRequest,
   type LanguageName,
   type LudusApi,
@@ -25,7 +27,7 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { readBotArguments, type GivenBot } from '../bot-arguments.ts';
 import type { BotFlags } from '../flags.ts';
-import { register } from '../register.ts';
+import { adviseOnName, register } from '../register.ts';
 import { warn } from '../terminal.ts';
 import { StepBar } from '../views/step-bar.ts';
 
@@ -63,6 +65,19 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 const targetOf = ([key]: readonly [string, string]) =>
   key.replace(/\.(parameters\..+|[^.]*)$/is, '');
 
+/** Steps past any name that a member has taken, as to `submissions/2/NAME`. */
+async function uploadSubmission(api: LudusApi, upload: BotUpload, student: string) {
+  for (let number = 1; ; number++) {
+    const prefix = number === 1 ? CLASS_PREFIX : `${CLASS_PREFIX}${number}/`;
+    const name = prefix + storable(student, MAX_NAME_LENGTH - prefix.length);
+    try {
+      return await api.uploadBot({ ...upload, settings: { ...upload.settings, name } });
+    } catch (error) {
+      if (!(error instanceof MembersBotError)) throw error;
+    }
+  }
+}
+
 /** Reads and uploads submissions one at a time, and turns what is wrong with one into its result. */
 export class Intake {
   private readonly unusedOverrides: Set<NonNullable<BotFlags['bot']>[number]>;
@@ -71,7 +86,7 @@ export class Intake {
 
   constructor(
     private readonly game: BundledGame,
-    flags: BotFlags,
+    private readonly flags: BotFlags,
     private readonly quotas: Quotas,
     /** Of this machine, unless a server's workers will play. */
     private readonly sandboxes: Sandboxes | undefined,
@@ -83,7 +98,7 @@ export class Intake {
   readOpponents(against: readonly string[]): Promise<GivenBot[]> {
     const names = tellApart(against.flatMap((text) => onDisk(text) ?? []).map((bot) => bot.names));
     const bot = names.flatMap((name) => this.takeOverrides(name));
-    return readBotArguments(this.game, against, { bot }, this.quotas);
+    return readBotArguments(this.game, against, { ...this.flags, bot }, this.quotas);
   }
 
   /** Opponents are pinned after the bots that are named, which `NAME@previous` may refer to. */
@@ -116,7 +131,9 @@ export class Intake {
     const uploaded: Submitted[] = [];
     for (const [index, { location }] of local.entries()) {
       const read = () => readBotFiles(location, this.quotas);
-      uploaded.push(await this.uploadOne(api, names[index] ?? '', '', read));
+      uploaded.push(
+        await this.uploadOne(api, names[index] ?? '', '', read).catch(adviseOnName(location)),
+      );
     }
     const pinned = await register(api, this.game, stored);
     return found.flatMap((bot) => (bot ? uploaded : pinned).shift() ?? []);
@@ -159,7 +176,10 @@ export class Intake {
       if (manifest.runner === 'bubblewrap' || manifest.runner === 'docker')
         settings.runner ??= 'process';
       if (manifest.runner !== 'isolate') await this.requireToolchain(name, manifest.language);
-      const version = await api.uploadBot({ game: this.game.rules.name, files, settings });
+      const upload = { game: this.game.rules.name, files, settings };
+      const version = await (prefix === CLASS_PREFIX
+        ? uploadSubmission(api, upload, name)
+        : api.uploadBot({ ...upload, updateBotOf: this.flags.updateBotOf }));
       return { bot: makeBotReference(version), name };
     } catch (error) {
       // A wrong token, say, is no fault of the student's.

@@ -5,10 +5,10 @@ import {
   numberIn,
   sandboxOption,
   wholeNumber,
-  withBotSettings,
   withConditions,
   withPlace,
   withPlay,
+  withUploads,
 } from '../flags.ts';
 
 function withGoal(command: Command): Command {
@@ -35,7 +35,7 @@ export function addLadder(program: Command): void {
   const about = (name: string, description: string) =>
     ladder.command(name).description(description).argument('<ladder>', 'its name');
 
-  withPlace(withConditions(withBotSettings(withGoal(about('create', 'create a ladder')))))
+  withPlace(withConditions(withUploads(withGoal(about('create', 'create a ladder')))))
     .argument('<game>', 'see "ludus games"')
     .argument('[bots...]', `each is ${BOT_FORMS}`)
     .option(
@@ -52,7 +52,7 @@ export function addLadder(program: Command): void {
     .argument('[bot]', 'NAME[@VERSION]')
     .option('--all', 'also the versions that were replaced or retired')
     .action(lazily(load, 'show'));
-  withPlace(withBotSettings(about('join', 'add bots, or new versions of those that have joined')))
+  withPlace(withUploads(about('join', 'add bots, or new versions of those that have joined')))
     .argument('<bots...>', `each is ${BOT_FORMS}`)
     .addOption(sandboxOption())
     .action(lazily(joining, 'join'));

@@ -16,7 +16,7 @@ import type { BotFlags, ConditionFlags, PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { checkLocalBots } from '../launch.ts';
 import { withArena } from '../local-arena.ts';
-import { register } from '../register.ts';
+import { adviseOnName, register } from '../register.ts';
 import { readSettings, type Settings } from '../settings.ts';
 import { asLine, print, printJson, tell } from '../terminal.ts';
 import { StepBar } from '../views/step-bar.ts';
@@ -119,7 +119,9 @@ export async function join(
     );
     const bots = await readBotArguments(game, texts, flags, settings.quotas);
     await refuseBroken(workspace, settings, conditions, bots);
-    const answer = await api.ladders.join(name, { bots: await register(api, game, bots) });
+    const answer = await api.ladders
+      .join(name, { bots: await register(api, game, bots), updateBotOf: flags.updateBotOf })
+      .catch(adviseOnName('BOT'));
     warnOfGuessedOrder(bots);
     const joined = local ? answer.bots : await untilBuilt(api, name, answer.bots);
     if (flags.json) printJson({ bots: joined });

@@ -2,7 +2,7 @@ import { DEFAULT_TUNING_MATCHES } from '@ludus/contracts';
 import type { Command } from 'commander';
 import { withHypotheses } from '../compare/declare.ts';
 import { BOT_FORMS, lazily } from '../declaring.ts';
-import { freshOption, wholeNumber, withBotSettings, withConditions, withPlay } from '../flags.ts';
+import { freshOption, wholeNumber, withConditions, withPlay, withUploads } from '../flags.ts';
 
 export function addTune(program: Command): void {
   const tune = program
@@ -22,7 +22,7 @@ export function addTune(program: Command): void {
       'after',
       '\nExit status: 0 the tuned values are stronger, 1 they are not, 3 inconclusive.',
     );
-  withPlay(withConditions(withBotSettings(withHypotheses(tune))))
+  withPlay(withConditions(withUploads(withHypotheses(tune))))
     .addOption(freshOption())
     .action(lazily(() => import('./command.ts'), 'tune'));
 }

@@ -1,4 +1,4 @@
-import { BotSettings, BotVersion, Hash, Text, type LudusApi } from '@ludus/contracts';
+import { BotSettings, BotVersion, Hash, Text, UpdateBotOf, type LudusApi } from '@ludus/contracts';
 import { makeArchive, unpackBot } from '@ludus/runners';
 import { Controller, Get, Inject, Param, Post, Req, StreamableFile } from '@nestjs/common';
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';
@@ -17,6 +17,7 @@ const PACKAGE_TYPE = 'application/vnd.msgpack';
 const UploadForm = BotSettings.extend({
   game: z.string(),
   url: z.string().optional().describe('In place of files, for a bot that is already a service'),
+  updateBotOf: UpdateBotOf.optional(),
   file: z
     .array(z.file())
     .optional()

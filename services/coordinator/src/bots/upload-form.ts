@@ -52,17 +52,20 @@ export async function readUploadForm(request: FastifyRequest, quotas: Quotas): P
       ? error
       : new InputError(`the form cannot be read: ${messageOf(error)}`);
   });
+  const updateBotOf = fields.get('updateBotOf');
+  fields.delete('updateBotOf');
   const { game, url, ...others } = Object.fromEntries(
     [...fields].map(([name, values]) => [name, values.length > 1 ? values : values[0]]),
   );
   if (typeof game !== 'string') throw new InputError('the form needs one field "game"');
   const settings = parseSettings(others, 'the form');
   if (url !== undefined && url !== '') {
-    if (typeof url === 'string' && files.length === 0) return { game, files, settings, url };
+    if (typeof url === 'string' && files.length === 0)
+      return { game, files, settings, url, updateBotOf };
     throw new InputError('the form may have files or one field "url", and no more');
   }
   if (files.length === 0) throw new InputError('the form has no file');
   const bot = await unwrapBot(files, settings, quotas);
   const name = settings.name ?? (await settingsIn(bot.files)).name ?? bot.name;
-  return { game, files: bot.files, settings: { ...settings, name } };
+  return { game, files: bot.files, settings: { ...settings, name }, updateBotOf };
 }

@@ -1,4 +1,4 @@
-import { Problem } from '@ludus/contracts';
+import { MembersBot, Problem } from '@ludus/contracts';
 import { applyDecorators, type INestApplication } from '@nestjs/common';
 import { ApiOperation, ApiResponse, DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import * as z from 'zod';
@@ -28,7 +28,11 @@ export function publishOpenApi(app: INestApplication, version: string): void {
     .addGlobalResponse({
       status: 'default',
       description: 'A problem',
-      content: { [PROBLEM_TYPE]: { schema: openApiSchema(Problem) } },
+      content: {
+        [PROBLEM_TYPE]: {
+          schema: openApiSchema(Problem.extend({ membersBot: MembersBot.optional() })),
+        },
+      },
     })
     .build();
   // The bundler may number a class, and clients that are generated from this must not depend on that.

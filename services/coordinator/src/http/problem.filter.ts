@@ -1,4 +1,11 @@
-import { InputError, REFUSAL_STATUS, ServiceError, messageOf, quotaError } from '@ludus/contracts';
+import {
+  InputError,
+  MembersBotError,
+  REFUSAL_STATUS,
+  ServiceError,
+  messageOf,
+  quotaError,
+} from '@ludus/contracts';
 import {
   Catch,
   HttpException,
@@ -38,6 +45,7 @@ export class ProblemFilter implements ExceptionFilter {
         [status, detail] = [503, 'the database cannot be reached'];
       });
     }
-    sendProblem(reply, status, detail);
+    const more = err instanceof MembersBotError ? { membersBot: err.membersBot } : undefined;
+    sendProblem(reply, status, detail, more);
   }
 }

@@ -1,10 +1,15 @@
-import type { Problem } from '@ludus/contracts';
+import type { MembersBot, Problem } from '@ludus/contracts';
 import type { FastifyReply } from 'fastify';
 import { STATUS_CODES } from 'node:http';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
-export function sendProblem(reply: FastifyReply, status: number, detail: string): FastifyReply {
+export function sendProblem(
+  reply: FastifyReply,
+  status: number,
+  detail: string,
+  more?: { membersBot: MembersBot },
+): FastifyReply {
   const problem: Problem = {
     type: 'about:blank',
     title: STATUS_CODES[status] ?? 'Error',
@@ -12,5 +17,8 @@ export function sendProblem(reply: FastifyReply, status: number, detail: string)
     detail,
   };
   if (status === 401) reply.header('www-authenticate', 'Bearer');
-  return reply.status(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+  return reply
+    .status(status)
+    .type(PROBLEM_TYPE)
+    .send(JSON.stringify({ ...problem, ...more }));
 }

@@ -1,11 +1,11 @@
 import './drop-zone.css';
-import { makeBotReference, type BotVersion } from '@ludus/contracts';
+import { MembersBotError, makeBotReference, type BotVersion } from '@ludus/contracts';
 import { useRef, useState, type DragEvent } from 'react';
 import { api } from '../api/client.ts';
 import { useAction, useGames } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { Link } from '../ui/link.tsx';
-import { Name } from '../ui/marks.tsx';
+import { Name, Notice } from '../ui/marks.tsx';
 import { Failure } from '../ui/states.tsx';
 import { BuildBadge } from './build-badge.tsx';
 import { useBuild } from './hooks.ts';
@@ -82,6 +82,59 @@ function GameChoice({ onChoose }: { onChoose: (game: string) => void }) {
   );
 }
 
+interface MembersBotChoiceProps {
+  readonly error: MembersBotError;
+  /** Uploads the same files again: under this name, or else as the member's next version. */
+  readonly onChoose: (change: { name: string } | { updateBotOf: string[] }) => void;
+}
+
+/** For an admin whose upload has the name of a member's bot. */
+function MembersBotChoice({ error, onChoose }: MembersBotChoiceProps) {
+  const { name, member } = error.membersBot;
+  const [typed, setTyped] = useState('');
+  const rename = () => typed.trim() && onChoose({ name: typed.trim() });
+  return (
+    <Notice tone="warn">
+      <div className="stack">
+        <p>
+          Nothing was uploaded: <Name>{name}</Name> is the name of <Name>{member}</Name>’s bot.
+        </p>
+        <div className="row">
+          <input
+            aria-label="Another name"
+            placeholder="Another name"
+            autoFocus
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter') return;
+              event.preventDefault();
+              rename();
+            }}
+          />
+          <button type="button" className="button" aria-disabled={!typed.trim()} onClick={rename}>
+            Upload under that name
+          </button>
+          <button
+            type="button"
+            className="button"
+            onClick={() => onChoose({ updateBotOf: [member] })}
+          >
+            Make it the member’s next version
+          </button>
+        </div>
+      </div>
+    </Notice>
+  );
+}
+
+interface Attempt {
+  readonly pick: Pick;
+  readonly game: string;
+  readonly name?: string;
+  readonly updateBotOf?: string[];
+}
+
 interface DropZoneProps {
   /** If it is empty, the user is asked. */
   readonly game: string;
@@ -96,18 +149,18 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
   const [isOver, setOver] = useState(false);
   const [typed, setTyped] = useState('');
   const [held, hold] = useState<{ pick: Pick }>();
-  const upload = useAction(async ({ pick, game }: { pick: Pick; game: string }) => {
+  const upload = useAction(async ({ pick, game, name: other, updateBotOf }: Attempt) => {
     hold(undefined);
     const { files, name: folder } = await pick();
-    const chosen = name ?? (typed.trim() || folder);
+    const chosen = other ?? name ?? (typed.trim() || folder);
     const settings = chosen === undefined ? {} : { name: chosen };
-    const version = await api().uploadBot({ game, files, settings });
+    const version = await api().uploadBot({ game, files, settings, updateBotOf });
     setTyped('');
     await api().bots.check(game, makeBotReference(version));
     await onUploaded?.(version);
     return version;
   });
-  const { isPending, data: uploaded } = upload;
+  const { isPending, data: uploaded, error, variables: attempt } = upload;
   const take = (pick: Pick) => (game ? upload.mutate({ pick, game }) : hold({ pick }));
 
   const hover = (event: DragEvent) => {
@@ -158,7 +211,14 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
         </div>
       </div>
       {held && <GameChoice onChoose={(chosen) => upload.mutate({ ...held, game: chosen })} />}
-      <Failure error={upload.error} />
+      {attempt && error instanceof MembersBotError && error.membersBot.place === 'registry' ? (
+        <MembersBotChoice
+          error={error}
+          onChoose={(change) => upload.mutate({ ...attempt, ...change })}
+        />
+      ) : (
+        <Failure error={error} />
+      )}
     </div>
   );
 }
