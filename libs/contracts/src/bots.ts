@@ -74,12 +74,15 @@ export const BotSettings = z.strictObject({
 });
 export type BotSettings = z.infer<typeof BotSettings>;
 
-/** How a bot is run: its settings, with what they leave out detected from its files. */
+/**
+ * How a bot is run: its settings, with what they leave out detected from its files. All but its owner and
+ * admins get only the language, protocol, runner and seats.
+ */
 export const Manifest = z.object({
   language: z.enum(LANGUAGES),
   protocol: z.string(),
   runner: z.enum(RUNNERS),
-  files: z.array(z.string()),
+  files: z.array(z.string()).describe('Empty for all but its owner and admins'),
   build: z.string().optional(),
   run: z.string().optional(),
   alias: z.string().optional(),

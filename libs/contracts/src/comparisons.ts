@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { ConditionsRequest } from './conditions.ts';
 import { Fresh, MaxTimeMs, SpecBase, WantedBot } from './entrants.ts';
+import { Match } from './matches.ts';
 import { WantedSeed } from './seeds.ts';
 
 export const ELO_MODELS = ['normalized', 'logistic'] as const;
@@ -115,7 +116,7 @@ export type Comparison = z.infer<typeof Comparison>;
 /** With the same opponent, seed and seat, the baseline won and the candidate lost. */
 export const Regression = z.object({
   opponent: z.string(),
-  seed: z.int(),
+  seed: Match.shape.seed,
   seat: z.int().describe('Counted from 1'),
   match: z.string().describe("The candidate's"),
   baselineMatch: z.string(),

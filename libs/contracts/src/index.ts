@@ -27,5 +27,6 @@ export * from './sides.ts';
 export * from './standings.ts';
 export * from './tuning.ts';
 export * from './verdict-words.ts';
+export * from './withheld-seeds.ts';
 export * from './worker-records.ts';
 export * from './workers.ts';

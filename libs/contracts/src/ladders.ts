@@ -98,6 +98,7 @@ export const LadderBot = z.object({
   activity: z.enum(ACTIVITIES),
   reason: z.string().describe('Why it is or is not playing, in words'),
   problem: z.string().nullable().describe('Why it was set aside'),
+  strikes: z.int().describe('Its jobs on which workers have failed'),
   rank: z.int().nullable().describe('Among the active bots of its group'),
   matches: z.int(),
   standing: Standing.nullable().describe('Null until it has been rated'),

@@ -53,7 +53,12 @@ export const Match = z.object({
   pairing: z.int(),
   sample: z.int(),
   rotation: z.int(),
-  seed: z.int(),
+  seed: z
+    .int()
+    .nullable()
+    .describe(
+      'Where its evaluation was given a seed, null for all but its owner and admins until it has ended',
+    ),
   turns: z.int(),
   actionHash: z.string(),
   worker: z.string(),
@@ -61,7 +66,9 @@ export const Match = z.object({
   seats: z.array(
     SeatResult.extend({
       bot: z.string(),
-      parameters: ParameterValues.optional().describe('In place of those that the bot declares'),
+      parameters: ParameterValues.optional().describe(
+        "In place of those that the bot declares; for the bot's owner and admins",
+      ),
     }),
   ),
   line: z.int().optional().describe('In a list: the number of its line, from 1'),

@@ -4,7 +4,7 @@ import { firstDifference, type LogEntry as Entry, type Replay } from '@ludus/mat
 import * as z from 'zod';
 import type { Conditions } from './conditions.ts';
 import type { MatchResult } from './jobs.ts';
-import { LogEntry, PublicReplay, SeatResult, type Match } from './matches.ts';
+import { LogEntry, Match, PublicReplay, type SeatResult } from './matches.ts';
 
 export const REPEAT_LOG_KB = 1024;
 
@@ -27,7 +27,7 @@ const PlayedRepeat = z.object({
     .int()
     .nullable()
     .describe('The first turn whose moves differ; null also where the stored replay is gone'),
-  seats: z.array(SeatResult.extend({ bot: z.string() })),
+  seats: Match.shape.seats,
   replay: PublicReplay,
   logs: z.array(LogEntry),
 });

@@ -31,7 +31,9 @@ export type TuneRequest = z.infer<typeof TuneRequest>;
  */
 export const TuneSpec = SpecBase.extend({
   kind: z.literal('tune'),
-  parameters: z.array(Parameter).describe('With their starting values'),
+  parameters: z
+    .array(Parameter)
+    .describe("With their starting values. Empty for all but the bot's owner and admins"),
   generations: z.int(),
   probes: z.int().describe('In each generation'),
   samples: z.int().describe('In each pairing'),
@@ -42,7 +44,7 @@ export type TuneSpec = z.infer<typeof TuneSpec>;
 /** Of the generations that are complete. */
 export const Tuning = z.object({
   generations: z.int(),
-  values: ParameterValues,
+  values: ParameterValues.describe("Empty for all but the bot's owner and admins"),
   decisive: z.int().describe('Probes in which one set of values did better than the other'),
   faults: z.int().describe('Of the tuned bot'),
   firstFault: Fault.extend({ match: z.string() }).nullable(),

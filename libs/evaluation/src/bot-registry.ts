@@ -145,10 +145,22 @@ export class BotRegistry {
     }));
   }
 
-  /** Those that it declares. */
+  /** Those that it declares. Setting or tuning them would tell a member those of another's bot. */
   async parametersOf(game: BundledGame, { bot }: Entrant): Promise<Parameter[]> {
     if (bot.startsWith(BUILTIN_PREFIX)) return [];
-    return (await this.find(game, bot)).manifest.parameters ?? [];
+    const version = await this.find(game, bot);
+    if (await this.isOthers(version))
+      throw new InputError(
+        `${bot} is not your bot, so you cannot set or tune its parameters`,
+        'forbidden',
+      );
+    return version.manifest.parameters ?? [];
+  }
+
+  private async isOthers({ game, name, hash }: BotVersion): Promise<boolean> {
+    if (!this.member) return false;
+    const uploads = await this.store.accounts.uploadsOf(this.member.name);
+    return !uploads.some((own) => own.game === game && own.name === name && own.hash === hash);
   }
 
   private async resolve(game: BundledGame, text: string): Promise<Entrant> {
@@ -164,7 +176,12 @@ export class BotRegistry {
     if (runner === 'url') {
       // The list may have changed since the bot was registered.
       const url = urlIn(unpackBot(await this.readPackage(version.hash)));
-      await aboutBot(version.name, () => this.urlHosts.refuseEarly(url));
+      await aboutBot(version.name, () =>
+        this.urlHosts.refuseEarly(url).catch(async (refusal: unknown) => {
+          if (!(await this.isOthers(version))) throw refusal;
+          throw new InputError('its host is not in LUDUS_URL_HOSTS');
+        }),
+      );
     }
     return {
       name: version.name,

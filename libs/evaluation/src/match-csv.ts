@@ -20,7 +20,7 @@ export function makeCsvRows(
 ): string {
   const rows = matches.map(({ id, seed, turns, seats, line, tag }) => [
     id,
-    seed,
+    seed ?? '',
     turns,
     ...seats.flatMap(({ bot, rank, score, fault }) => [bot, rank, score, fault?.kind]),
     ...new Array<string>(Math.max(0, headerSeats - seats.length) * SEAT_COLUMNS.length).fill(''),

@@ -7,6 +7,7 @@ import {
   conditionsOf,
   conditionsOfRepeat,
   enforceQuota,
+  requireSeed,
   toPlayedRepeat,
   unmetNeeds,
   type Match,
@@ -91,7 +92,7 @@ export class Repeats {
         conditions,
         bots: bots.map(({ name, hash, parameters }) => ({ name, hash, parameters })),
         exposed: this.exposed,
-        runs: [{ options: match.options ?? conditions.options, seeds: [match.seed] }],
+        runs: [{ options: match.options ?? conditions.options, seeds: [requireSeed(match, spec)] }],
       },
     ]);
     return { status: 'waiting' };

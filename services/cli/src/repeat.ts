@@ -1,6 +1,7 @@
 import { LudusClient } from '@ludus/client';
 import {
   conditionsOfRepeat,
+  requireSeed,
   toPlayedRepeat,
   type LudusApi,
   type PlayedRepeat,
@@ -21,7 +22,12 @@ export async function repeatMatch(
   const conditions = conditionsOfRepeat(stored.conditions, 0);
   const first = { sample: 0, rotation: 0 };
   const again = await withArena(api, settings, (arena) =>
-    playOne(arena, { conditions, seed: [match.seed] }, first, botsBySeat(stored)),
+    playOne(
+      arena,
+      { conditions, seed: [requireSeed(match, stored.spec)] },
+      first,
+      botsBySeat(stored),
+    ),
   );
   const result = { actionHash: again.actionHash, seats: [...again.match.seats] };
   return toPlayedRepeat(stored, 0, result, again.replay);

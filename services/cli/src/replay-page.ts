@@ -27,6 +27,7 @@ export async function writeReplayPage(
       conditions,
       replay: replay ?? standIn?.replay,
     },
+    kind: stored.spec.kind,
     repeated: standIn && { same: standIn.same },
     logs: (kept ?? repeat) && { ...sources, repeats: repeat ? [repeat] : [] },
     own: gameHash && {

@@ -116,11 +116,12 @@ export async function describeLadder(
 
   const bots = roster.state.members.map((member): LadderBot => {
     const { name: bot, bot: registered, hash, seats, parameters } = roster.botOf(member);
-    const { name, membership, matches, joinedAt, playedAt } = member;
+    const { name, membership, strikes, matches, joinedAt, playedAt } = member;
     const [activity, reason] = activityOf(scene, member);
     return {
       ...{ bot, name, registered, hash, seats, parameters, membership, activity, reason },
       problem: membership === 'aside' ? (problems.get(member.entrant) ?? null) : null,
+      strikes,
       rank: null,
       matches,
       standing: standings.get(bot) ?? null,

@@ -4,7 +4,9 @@ import {
   optionSetOf,
   parseBotReference,
   parseMatchId,
+  requireSeed,
   sideName,
+  whySeedIsWithheld,
   type LudusApi,
   type Sided,
 } from '@ludus/contracts';
@@ -78,7 +80,9 @@ async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<
     printMatch(shown, again.logs, flags);
     if (!again.same) warn('it came out differently: this is not the match that was counted');
   }
-  if (isStrangersGame(api, conditions))
+  if (match.seed === null)
+    tell(`Positions cannot be drawn without the seed: ${whySeedIsWithheld(spec)}`);
+  else if (isStrangersGame(api, conditions))
     tell(
       "The server's code is not run here. To see positions, add --game with a copy of this version",
     );
@@ -91,6 +95,7 @@ async function playAgain(
   flags: ReplayFlags,
 ): Promise<void> {
   const { match, game, conditions } = stored;
+  const seed = requireSeed(match, stored.spec);
   const bySeat = botsBySeat(stored);
   const contents = edited && (await contentOf(api, game, edited));
   const seat = contents ? seatOf(stored, edited, contents.manifest, flags.with ?? '') : -1;
@@ -107,7 +112,7 @@ async function playAgain(
   const { again, earlier } = await withArena(api, readSettings(flags), async (arena) => {
     if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
     const play = (bots: typeof bySeat) =>
-      playOne(arena, { conditions, seed: [match.seed] }, { sample: 0, rotation: 0 }, bots);
+      playOne(arena, { conditions, seed: [seed] }, { sample: 0, rotation: 0 }, bots);
     const again = await play(bySeat);
     arena.warnOfRisk();
     if (stored.replay) return { again, earlier: stored.replay };

@@ -96,7 +96,7 @@ function regressionLines(
       .slice(0, SHOWN_PER_OPPONENT)
       .map(({ seed, seat, match }) => [
         name,
-        String(seed),
+        String(seed ?? '-'),
         seat,
         commandLine(flags, 'replay', match),
       ]),

@@ -1,9 +1,10 @@
 import {
   InputError,
   conditionsOf,
+  hasEnded,
   makeMatchId,
-  rotationsOf,
   messageOf,
+  rotationsOf,
   tellApart,
   type LudusApi,
   type Match,
@@ -26,6 +27,8 @@ import { against, describePassMark, reasonOf, type Judging } from '../views/verd
 /** In characters of up to four bytes, within the 255 bytes that a file's name may take. */
 const NAME_LENGTH = 55;
 const WITHHELD = "the opponent's own business";
+const NO_POSITIONS =
+  'Positions are left out, as the judging has not ended and others may still get these deals';
 
 function inFolder<Value>(folder: string, work: () => Value): Value {
   try {
@@ -81,6 +84,10 @@ function seenFrom(own: number, replay: PublicReplay): PublicReplay {
     ),
   };
 }
+
+/** With a given seed, everyone is judged on the same boards and deals. */
+const withholdsSeeds = ({ spec, status, summary: { setAside } }: Judging) =>
+  spec.seedRule === 'given' && !hasEnded({ spec, status, setAside });
 
 function resultFor(own: number, { seats }: Match): string {
   const lead = (seats[1 - own]?.rank ?? 0) - (seats[own]?.rank ?? 0);
@@ -141,12 +148,19 @@ class StudentFolder {
     const logs = await this.api.getLogs(id);
     const conditions = conditionsOf(spec, series.pairing);
     await recallGame(this.api, conditions);
-    const shown = { game: gameFor(conditions), conditions, match, replay: seenFrom(own, replay) };
+    const seed = withholdsSeeds(this.judging) ? null : match.seed;
+    const shown = {
+      game: gameFor(conditions),
+      conditions,
+      match: { seed, seats: match.seats },
+      replay: seenFrom(own, replay),
+    };
     const ownLogs = logs.filter(({ seat }) => seat === own);
 
     this.writeFile(file, [
       title,
       ...(replay.logsDropped ? [LOGS_DROPPED] : []),
+      ...(seed === null ? [NO_POSITIONS] : []),
       ...matchLines(shown, ownLogs, false),
     ]);
     for (const fault of replay.faults) {

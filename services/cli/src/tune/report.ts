@@ -37,12 +37,16 @@ function tuningLines({ id, game, spec, played, reused, tuning }: Tuned, flags: P
   return [
     `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, ${describeSeeds(spec)}: ${size} in ${progress}, evaluation ${id}`,
     '',
-    done
-      ? `Tuned values, for the bot.yaml of ${asLine(name)}`
-      : `The values of ${asLine(name)} so far, which have not been tested`,
-    '',
-    'parameters:',
-    ...spec.parameters.map((each) => yamlLine(each, values[each.name] ?? each.value)),
+    ...(spec.parameters.length === 0
+      ? [`The values of ${asLine(name)} are for its owner and admins`]
+      : [
+          done
+            ? `Tuned values, for the bot.yaml of ${asLine(name)}`
+            : `The values of ${asLine(name)} so far, which have not been tested`,
+          '',
+          'parameters:',
+          ...spec.parameters.map((each) => yamlLine(each, values[each.name] ?? each.value)),
+        ]),
     ...(firstFault
       ? [
           '',

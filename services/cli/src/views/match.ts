@@ -38,12 +38,14 @@ export function describeAction({ game }: ShownMatch, turn: Turn | undefined, sea
   return action === null ? '-' : game.describeAction(action);
 }
 
-function positionsOf({ game, conditions, match, replay }: ShownMatch) {
-  return positions(
-    game.rules,
-    { seats: match.seats.length, options: conditions.options, seed: match.seed },
-    replay,
-  );
+/** None without the seed. */
+function positionsOf({
+  game,
+  conditions: { options },
+  match: { seats, seed },
+  replay,
+}: ShownMatch) {
+  return seed === null ? [] : positions(game.rules, { seats: seats.length, options, seed }, replay);
 }
 
 export function drawAfter(shown: ShownMatch, wanted: number): string[] {
@@ -147,7 +149,7 @@ function ending({ match: { seats }, replay }: ShownMatch): string[] {
   return [after, table('rllrl', [['#', 'Seat', 'Bot', 'Score', 'Fault'], ...rows])];
 }
 
-/** The start, every turn with its CPU time, log and faults, the end, and the result. */
+/** The start, every turn with its CPU time, log and faults, the end, and the result. Without the seed, no position. */
 export function* matchLines(
   shown: ShownMatch,
   logs: readonly LogEntry[],
@@ -158,6 +160,13 @@ export function* matchLines(
   let layout: Layout | undefined;
   let lastRound: number | undefined;
   yield match.seats.map(({ bot }, seat) => `${seatLetter(seat)} = ${asLine(bot)}`).join(', ');
+  if (match.seed === null) {
+    const layout = oneByOne(shown);
+    yield '';
+    for (let turn = 0; turn <= replay.turns.length; turn++)
+      yield* [...layout(turn), ...remarksOn(turn)];
+    yield '';
+  }
   for (const { turn, state } of positionsOf(shown)) {
     layout ??= (game.rules.toAct(state).length > 1 ? sideBySide : oneByOne)(shown);
     const round = game.roundOf?.(state);

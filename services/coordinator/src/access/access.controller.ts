@@ -25,6 +25,8 @@ import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 import { AdminOnly, Allow, Who } from './access.guard.ts';
+import { showCaller, showNewTokens, showToken } from './answers/accounts.ts';
+import { showPage } from './answers/builder.ts';
 import type { Caller } from './caller.ts';
 
 const Names = z.object({ names: z.array(z.string()) });
@@ -36,16 +38,19 @@ export class AccessController {
   @Get('me')
   @Allow('member', 'worker', 'visitor')
   @Answers("Whose token this is, with a member's bots and quotas", CallerInfo)
-  me(@Who() caller: Caller): Promise<CallerInfo> {
-    return caller.describe();
+  async me(@Who() caller: Caller): Promise<CallerInfo> {
+    return showCaller(await caller.describe(), await caller.visibility());
   }
 
   @Post('tokens')
   @AdminOnly()
   @Header('cache-control', 'no-store')
   @Answers('Makes a token for each name', NewTokens, 201)
-  create(@Body({ schema: TokenRequest }) request: TokenRequest): Promise<NewTokens> {
-    return this.api.tokens.create(request);
+  async create(
+    @Body({ schema: TokenRequest }) request: TokenRequest,
+    @Who() caller: Caller,
+  ): Promise<NewTokens> {
+    return showNewTokens(await this.api.tokens.create(request), await caller.visibility());
   }
 
   @Post('tokens/names')
@@ -59,8 +64,11 @@ export class AccessController {
   @Get('tokens')
   @AdminOnly()
   @Answers('The stored tokens by name, without their secrets', pageOf(TokenInfo))
-  list(@Query({ schema: PageQuery }) query: PageQuery): Promise<Page<TokenInfo>> {
-    return this.api.tokens.list(query);
+  async list(
+    @Query({ schema: PageQuery }) query: PageQuery,
+    @Who() caller: Caller,
+  ): Promise<Page<TokenInfo>> {
+    return showPage(await this.api.tokens.list(query), showToken, await caller.visibility());
   }
 
   @Delete('tokens/:id')

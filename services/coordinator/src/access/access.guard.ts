@@ -29,7 +29,7 @@ export function Allow(...audience: Audience[]) {
 
 export const AdminOnly = () => Allow();
 
-/** Standings and replays. What comes from a bot's source must pass through the caller's `Sight`. */
+/** Standings and replays. The answer must come from a builder, with the caller's `Visibility`. */
 export const Public = () => Allow('reader');
 
 const callerIn = (context: ExecutionContext) =>

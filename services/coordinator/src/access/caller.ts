@@ -1,16 +1,15 @@
 import {
   InputError,
-  parseBotReference,
+  hasEnded,
   type BotVersion,
   type CallerInfo,
-  type Entrant,
-  type Evaluation,
   type EvaluationProgress,
   type LudusApi,
+  type Match,
 } from '@ludus/contracts';
-import type { Member } from '@ludus/evaluation';
+import { closingOf, type Member } from '@ludus/evaluation';
 import type { CoordinatorSetup } from '../setup.ts';
-import { Sight } from './sight.ts';
+import { Visibility, type Subject, type VersionKey } from './visibility.ts';
 
 export interface Identity {
   readonly role: CallerInfo['role'];
@@ -20,8 +19,12 @@ export interface Identity {
 
 export const forbidden = (message: string) => new InputError(message, 'forbidden');
 
-const keyOf = ({ game, name, hash }: Pick<BotVersion, 'game' | 'name' | 'hash'>) =>
-  `${hash} ${game} ${name}`;
+export function requireSeat({ id, seats }: Match, visibility: Visibility): void {
+  if (!seats.some(({ bot }) => visibility.seesBot(bot)))
+    throw forbidden(`none of your bots played in match ${id}`);
+}
+
+const keyOf = ({ game, name, hash }: VersionKey) => `${hash} ${game} ${name}`;
 
 /** Whoever sent one request, and what is theirs. The guard has checked the role already. */
 export class Caller {
@@ -64,17 +67,6 @@ export class Caller {
     return (await this.ownUploads()).hashes.has(hash);
   }
 
-  /**
-   * Which of a game's bots the caller may look into. Both name and content must be the caller's: another
-   * member may upload the same files, or take the name of a bot that was deleted.
-   */
-  async insightInto(game: string): Promise<(bot: Pick<Entrant, 'bot' | 'hash'>) => boolean> {
-    if (!this.member) return () => this.isAdmin;
-    const { versions } = await this.ownUploads();
-    return ({ bot, hash }) =>
-      versions.has(keyOf({ game, name: parseBotReference(bot).name, hash }));
-  }
-
   async requireVersion(version: BotVersion): Promise<void> {
     if (this.isAdmin || (await this.ownUploads()).versions.has(keyOf(version))) return;
     throw forbidden(`${version.name}@${version.version} is not your bot`);
@@ -88,7 +80,7 @@ export class Caller {
       throw forbidden(`"${name}" is not your bot`);
   }
 
-  /** Members' names are for admins alone. */
+  /** Only an admin's answer has them, so no one else's costs the query. */
   async withOwners(versions: BotVersion[]): Promise<BotVersion[]> {
     if (!this.isAdmin || versions.length === 0) return versions;
     const rows = await this.setup.store.accounts.ownersOf(versions.map(({ name }) => name));
@@ -106,37 +98,33 @@ export class Caller {
       throw forbidden(`evaluation ${id} is not yours`);
   }
 
+  /** Of bots, and of what is no evaluation's own. */
+  async visibility(subject?: Subject): Promise<Visibility> {
+    const { versions } = await this.ownUploads();
+    const hasUploaded = (version: VersionKey) => versions.has(keyOf(version));
+    const name = this.member?.name;
+    return new Visibility({ isAdmin: this.isAdmin, name, hasUploaded }, subject);
+  }
+
   /** Of an evaluation, by its id. */
-  async sightOf(id: string): Promise<Sight> {
-    const row = this.member && (await this.setup.store.evaluations.find('id', id));
-    return this.sightWith(row?.game ?? '', row?.spec.entrants, row?.owner);
+  async visibilityOf(id: string): Promise<Visibility> {
+    const { store } = this.setup;
+    const row = this.isAdmin ? undefined : await store.evaluations.find('id', id);
+    if (!row) return this.visibility();
+    // A tuning's closing comparison goes on from the same seed.
+    const closing = row.spec.kind === 'tune' ? await closingOf(store, id) : undefined;
+    const { spec, owner } = row;
+    return this.visibility({ spec, owner, hasEnded: hasEnded(row) && hasEnded(closing ?? row) });
   }
 
-  async sightOfLadder(name: string): Promise<Sight> {
-    const id = this.member && (await this.setup.store.ladders.find(name.trim().toLowerCase()));
-    return this.sightOf(id ?? '');
+  async visibilityOfLadder(name: string): Promise<Visibility> {
+    const id = await this.setup.store.ladders.find(name.trim().toLowerCase());
+    return id === undefined ? this.visibility() : this.visibilityOf(id);
   }
 
-  /** As much of it as the caller may see. */
-  async shown(evaluation: Evaluation): Promise<Evaluation> {
-    const { game, spec, owner } = evaluation;
-    return (await this.sightWith(game, spec.entrants, owner)).evaluation(evaluation);
-  }
-
-  async shownProgress<Full extends EvaluationProgress>(progress: Full): Promise<Full> {
-    const { id, game, status, owner } = progress;
-    // Only a rejection's error is about the bots, and a list would have to read each row's.
-    const sight = await (status === 'rejected'
-      ? this.sightOf(id)
-      : this.sightWith(game, [], owner));
-    return sight.progress(progress);
-  }
-
-  private async sightWith(game: string, entrants: readonly Entrant[] = [], owner?: string | null) {
-    if (this.isAdmin) return Sight.ALL;
-    if (!this.member) return Sight.NONE;
-    const sees = await this.insightInto(game);
-    return new Sight(new Map(entrants.map((bot) => [bot.name, sees(bot)])), owner === this.name);
+  /** Only its error is about its bots, so a poll or a list need not read every evaluation's. */
+  visibilityOfProgress({ id, error }: EvaluationProgress): Promise<Visibility> {
+    return error === null ? this.visibility() : this.visibilityOf(id);
   }
 
   private ownUploads() {

@@ -17,8 +17,15 @@ import {
 } from '@ludus/contracts';
 import { Controller, Delete, Get, HttpCode, Inject, Param, Post, Query } from '@nestjs/common';
 import { Allow, Public, Who } from '../access/access.guard.ts';
+import {
+  showBotDeletion,
+  showBotRecord,
+  showBuild,
+  showCheckedVersion,
+  showPlayedIn,
+} from '../access/answers/bots.ts';
+import { showPage } from '../access/answers/builder.ts';
 import type { Caller } from '../access/caller.ts';
-import { withoutDetails } from '../access/sight.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 
@@ -32,19 +39,28 @@ export class BotRecordsController {
   @Get('latest')
   @Public()
   @Answers('The latest version of each bot, by game and name', pageOf(CheckedVersion))
-  latest(@Query({ schema: LatestQuery }) query: LatestQuery): Promise<Page<CheckedVersion>> {
-    return this.api.bots.latest(query);
+  async latest(
+    @Query({ schema: LatestQuery }) query: LatestQuery,
+    @Who() caller: Caller,
+  ): Promise<Page<CheckedVersion>> {
+    return showPage(
+      await this.api.bots.latest(query),
+      showCheckedVersion,
+      await caller.visibility(),
+    );
   }
 
   @Get(':game/:bot/versions')
   @Public()
   @Answers("A bot's versions, newest first, and whether each builds", pageOf(CheckedVersion))
-  versions(
+  async versions(
     @Game() game: string,
     @Bot() name: string,
     @Query({ schema: PageQuery }) query: PageQuery,
+    @Who() caller: Caller,
   ): Promise<Page<CheckedVersion>> {
-    return this.api.bots.versions(game, name, query);
+    const page = await this.api.bots.versions(game, name, query);
+    return showPage(page, showCheckedVersion, await caller.visibility());
   }
 
   @Get(':game/:bot/record')
@@ -57,30 +73,30 @@ export class BotRecordsController {
     @Who() caller: Caller,
   ): Promise<BotRecord> {
     const record = await this.api.bots.record(game, name, query);
-    const sees = await caller.insightInto((await this.latestOf(game, name)).game);
-    const faults = record.faults.map(({ first, ...fault }) => {
-      const isOwn = first && sees({ ...first, bot: makeBotReference({ ...first, name }) });
-      return { ...fault, first: first && (isOwn ? first : withoutDetails(first)) };
-    });
-    return { ...record, faults };
+    const latest = await this.latestOf(game, name);
+    const visibility = await caller.visibility();
+    return showBotRecord(record, { visibility, game: latest.game, name });
   }
 
   @Get(':game/:bot/evaluations')
   @Public()
   @Answers('The evaluations that a bot is in, newest first', pageOf(PlayedIn))
-  playedIn(
+  async playedIn(
     @Game() game: string,
     @Bot() name: string,
     @Query({ schema: PlayedInQuery }) query: PlayedInQuery,
+    @Who() caller: Caller,
   ): Promise<Page<PlayedIn>> {
-    return this.api.bots.playedIn(game, name, query);
+    const page = await this.api.bots.playedIn(game, name, query);
+    return showPage(page, showPlayedIn, await caller.visibility());
   }
 
   @Get(':game/:bot/build')
   @Allow('member')
   @Answers("What a version's latest build said", Build)
   async build(@Game() game: string, @Bot() bot: string, @Who() caller: Caller): Promise<Build> {
-    return this.api.bots.build(game, makeBotReference(await this.own(game, bot, caller)));
+    const reference = makeBotReference(await this.own(game, bot, caller));
+    return showBuild(await this.api.bots.build(game, reference), await caller.visibility());
   }
 
   @Post(':game/:bot/build')
@@ -88,7 +104,8 @@ export class BotRecordsController {
   @HttpCode(202)
   @Answers('Has a worker build a version, without playing it', Build, 202)
   async check(@Game() game: string, @Bot() bot: string, @Who() caller: Caller): Promise<Build> {
-    return this.api.bots.check(game, makeBotReference(await this.own(game, bot, caller)));
+    const reference = makeBotReference(await this.own(game, bot, caller));
+    return showBuild(await caller.api.bots.check(game, reference), await caller.visibility());
   }
 
   @Delete(':game/:bot')
@@ -100,7 +117,7 @@ export class BotRecordsController {
     @Who() caller: Caller,
   ): Promise<BotDeletion> {
     await caller.requireBot(await this.latestOf(game, name));
-    return this.api.bots.delete(game, name);
+    return showBotDeletion(await this.api.bots.delete(game, name), await caller.visibility());
   }
 
   private async latestOf(game: string, name: string): Promise<BotVersion> {

@@ -1,6 +1,8 @@
 import { BotQuery, BotVersion, Text, pageOf, type LudusApi, type Page } from '@ludus/contracts';
 import { Controller, Get, Inject, Param, Query } from '@nestjs/common';
 import { Public, Who } from '../access/access.guard.ts';
+import { showVersion } from '../access/answers/bots.ts';
+import { showPage } from '../access/answers/builder.ts';
 import type { Caller } from '../access/caller.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
@@ -16,17 +18,19 @@ export class BotsController {
     @Query({ schema: BotQuery }) query: BotQuery,
     @Who() caller: Caller,
   ): Promise<Page<BotVersion>> {
-    const page = await this.api.listBots(query);
-    return { ...page, items: await caller.withOwners(page.items) };
+    const { items, next } = await this.api.listBots(query);
+    const page = { items: await caller.withOwners(items), next };
+    return showPage(page, showVersion, await caller.visibility());
   }
 
   @Get('bots/:game/:bot')
   @Public()
   @Answers('The version that NAME, NAME@NUMBER or NAME@previous stands for', BotVersion)
-  find(
+  async find(
     @Param('game') game: string,
     @Param('bot', { schema: Text }) bot: string,
+    @Who() caller: Caller,
   ): Promise<BotVersion> {
-    return this.api.findBot(game, bot);
+    return showVersion(await this.api.findBot(game, bot), await caller.visibility());
   }
 }

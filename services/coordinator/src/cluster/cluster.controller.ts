@@ -2,6 +2,7 @@ import { ClusterInfo, ClusterQuery, type LudusApi } from '@ludus/contracts';
 import { describeActivity } from '@ludus/evaluation';
 import { Controller, Get, Inject, Query } from '@nestjs/common';
 import { Allow, Who } from '../access/access.guard.ts';
+import { showCluster } from '../access/answers/cluster.ts';
 import type { Caller } from '../access/caller.ts';
 import { Answers } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
@@ -26,6 +27,6 @@ export class ClusterController {
     // A worker's token reads no evaluations.
     const wanted = query.activity && caller.role !== 'worker';
     const activity = wanted ? await describeActivity(store, queue, workers) : undefined;
-    return { workers, exposed, authorized, activity };
+    return showCluster({ workers, exposed, authorized, activity }, await caller.visibility());
   }
 }

@@ -1,6 +1,8 @@
 import { VoidRequest, Voiding, WorkerRecords, type LudusApi } from '@ludus/contracts';
 import { Body, Controller, Get, HttpCode, Inject, Post } from '@nestjs/common';
-import { AdminOnly } from '../access/access.guard.ts';
+import { AdminOnly, Who } from '../access/access.guard.ts';
+import { showVoiding, showWorkerRecords } from '../access/answers/cluster.ts';
+import type { Caller } from '../access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
@@ -17,8 +19,8 @@ export class WorkersController {
   @Get()
   @AdminOnly()
   @Answers("The last day's workers, with their faults beside the others'", WorkerRecords)
-  list(): Promise<WorkerRecords> {
-    return this.api.workers.list();
+  async list(@Who() caller: Caller): Promise<WorkerRecords> {
+    return showWorkerRecords(await this.api.workers.list(), await caller.visibility());
   }
 
   @Post(':id/void')
@@ -28,6 +30,7 @@ export class WorkersController {
   async void(
     @Id() name: string,
     @Body({ schema: VoidRequest.default({}) }) request: VoidRequest,
+    @Who() caller: Caller,
   ): Promise<Voiding> {
     const voiding = await this.api.workers.void(name, request);
     this.metrics.voided.inc(voiding.matches);
@@ -35,6 +38,6 @@ export class WorkersController {
       { worker: name, ...request, matches: voiding.matches },
       'voided results',
     );
-    return voiding;
+    return showVoiding(voiding, await caller.visibility());
   }
 }

@@ -36,6 +36,14 @@ import {
 import { ApiBody, ApiConsumes, ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Allow, Public, Who } from '../access/access.guard.ts';
+import { showPage } from '../access/answers/builder.ts';
+import {
+  showEvaluation,
+  showListing,
+  showProgress,
+  showRegression,
+  showVerdict,
+} from '../access/answers/evaluations.ts';
 import type { Caller } from '../access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { LIST_ROUTE, streamBody } from '../http/ndjson.ts';
@@ -54,6 +62,9 @@ const Repeatable = () =>
     description: 'A repeat with this key answers with the same evaluation',
   });
 
+const shown = async (caller: Caller, evaluation: Evaluation) =>
+  showEvaluation(evaluation, await caller.visibilityOf(evaluation.id));
+
 @Controller('evaluations')
 export class EvaluationsController {
   constructor(
@@ -70,7 +81,7 @@ export class EvaluationsController {
     @Body({ schema: EvaluationRequest }) request: EvaluationRequest,
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
-    return caller.shown(await caller.api.submit(request, checked(key)));
+    return shown(caller, await caller.api.submit(request, checked(key)));
   }
 
   @Post('judge')
@@ -82,7 +93,7 @@ export class EvaluationsController {
     @Body({ schema: JudgeRequest }) request: JudgeRequest,
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
-    return caller.shown(await caller.api.judge(request, checked(key)));
+    return shown(caller, await caller.api.judge(request, checked(key)));
   }
 
   @Post('compare')
@@ -94,7 +105,7 @@ export class EvaluationsController {
     @Body({ schema: CompareRequest }) request: CompareRequest,
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
-    return caller.shown(await caller.api.compare(request, checked(key)));
+    return shown(caller, await caller.api.compare(request, checked(key)));
   }
 
   @Post('tune')
@@ -106,7 +117,7 @@ export class EvaluationsController {
     @Body({ schema: TuneRequest }) request: TuneRequest,
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
-    return caller.shown(await caller.api.tune(request, checked(key)));
+    return shown(caller, await caller.api.tune(request, checked(key)));
   }
 
   @Post(LIST_ROUTE)
@@ -122,7 +133,7 @@ export class EvaluationsController {
     @Headers('idempotency-key') key?: string,
   ): Promise<Evaluation> {
     const ndjson = streamBody(request, this.setup.quotas);
-    return caller.shown(await caller.api.submitList(query, ndjson, checked(key)));
+    return shown(caller, await caller.api.submitList(query, ndjson, checked(key)));
   }
 
   @Get()
@@ -132,25 +143,25 @@ export class EvaluationsController {
     @Query({ schema: PageQuery }) query: PageQuery,
     @Who() caller: Caller,
   ): Promise<Page<EvaluationListing>> {
-    const page = await this.api.listEvaluations(query);
-    return {
-      ...page,
-      items: await Promise.all(page.items.map((row) => caller.shownProgress(row))),
-    };
+    const { items, next } = await this.api.listEvaluations(query);
+    const show = async (row: EvaluationListing) =>
+      showListing(row, await caller.visibilityOfProgress(row));
+    return { items: await Promise.all(items.map(show)), next };
   }
 
   @Get(':id')
   @Public()
   @Answers('An evaluation with its standings so far', Evaluation)
   async get(@Id() id: string, @Who() caller: Caller): Promise<Evaluation> {
-    return caller.shown(await this.api.getEvaluation(id));
+    return shown(caller, await this.api.getEvaluation(id));
   }
 
   @Get(':id/progress')
   @Public()
   @Answers('How far an evaluation is; cheap to ask often', EvaluationProgress)
   async progress(@Id() id: string, @Who() caller: Caller): Promise<EvaluationProgress> {
-    return caller.shownProgress(await this.api.getProgress(id));
+    const progress = await this.api.getProgress(id);
+    return showProgress(progress, await caller.visibilityOfProgress(progress));
   }
 
   @Get(':id/events')
@@ -172,8 +183,7 @@ export class EvaluationsController {
     @Who() caller: Caller,
   ): Promise<Page<Verdict>> {
     const page = await this.api.listVerdicts(id, query);
-    const sight = await caller.sightOf(id);
-    return { ...page, items: page.items.map((verdict) => sight.verdict(verdict)) };
+    return showPage(page, showVerdict, await caller.visibilityOf(id));
   }
 
   @Get(':id/regressions')
@@ -182,11 +192,13 @@ export class EvaluationsController {
     'In a comparison with opponents, what the baseline won and the candidate lost',
     pageOf(Regression),
   )
-  regressions(
+  async regressions(
     @Id() id: string,
     @Query({ schema: PageQuery }) query: PageQuery,
+    @Who() caller: Caller,
   ): Promise<Page<Regression>> {
-    return this.api.listRegressions(id, query);
+    const page = await this.api.listRegressions(id, query);
+    return showPage(page, showRegression, await caller.visibilityOf(id));
   }
 
   @Post(':id/cancel')
@@ -195,7 +207,7 @@ export class EvaluationsController {
   @Answers('Stops an evaluation and keeps its results', Evaluation)
   async cancel(@Id() id: string, @Who() caller: Caller): Promise<Evaluation> {
     await caller.requireEvaluation(id);
-    return caller.shown(await this.api.cancel(id));
+    return shown(caller, await this.api.cancel(id));
   }
 
   @Post(':id/resume')
@@ -214,7 +226,7 @@ export class EvaluationsController {
       if (status !== 'rejected') throw refusal;
       throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
     });
-    return caller.shown(evaluation);
+    return shown(caller, evaluation);
   }
 
   @Delete(':id')

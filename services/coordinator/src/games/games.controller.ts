@@ -15,7 +15,10 @@ import { Controller, Get, Inject, Param, Post, Req } from '@nestjs/common';
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
-import { AdminOnly, Public } from '../access/access.guard.ts';
+import { AdminOnly, Public, Who } from '../access/access.guard.ts';
+import { showPage } from '../access/answers/builder.ts';
+import { showGame, showGameScript, showGameVersion } from '../access/answers/games.ts';
+import type { Caller } from '../access/caller.ts';
 import { Answers, openApiSchema } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 
@@ -39,9 +42,10 @@ export class GamesController {
   @Get()
   @Public()
   @Answers('The bundled games, then those that were added', pageOf(GameInfo))
-  async list(): Promise<Page<GameInfo>> {
+  async list(@Who() caller: Caller): Promise<Page<GameInfo>> {
     const added = await this.api.listGames();
-    return { items: [...GAMES.map(describeGame), ...added.map(describeVersion)], next: null };
+    const items = [...GAMES.map(describeGame), ...added.map(describeVersion)];
+    return showPage({ items, next: null }, showGame, await caller.visibility());
   }
 
   @Post()
@@ -49,8 +53,9 @@ export class GamesController {
   @ApiConsumes('multipart/form-data')
   @ApiBody({ schema: openApiSchema(GameForm) })
   @Answers("Adds a version of a user's game, whose code the workers will run", GameVersion, 201)
-  async add(@Req() request: FastifyRequest): Promise<GameVersion> {
-    return this.api.addGame(await readGameForm(request));
+  async add(@Req() request: FastifyRequest, @Who() caller: Caller): Promise<GameVersion> {
+    const version = await this.api.addGame(await readGameForm(request));
+    return showGameVersion(version, await caller.visibility());
   }
 
   @Get(':game')
@@ -59,15 +64,22 @@ export class GamesController {
     "A game's options, protocols and built-in bots; for a user's, by NAME or NAME@HASH",
     GameInfo,
   )
-  async get(@Param('game', { schema: Text }) game: string): Promise<GameInfo> {
+  async get(
+    @Param('game', { schema: Text }) game: string,
+    @Who() caller: Caller,
+  ): Promise<GameInfo> {
     const bundled = GAMES.find(({ rules }) => rules.name === game.toLowerCase());
-    return bundled ? describeGame(bundled) : describeVersion(await this.api.findGame(game));
+    const info = bundled ? describeGame(bundled) : describeVersion(await this.api.findGame(game));
+    return showGame(info, await caller.visibility());
   }
 
   @Get(':game/script')
   @Public()
   @Answers("A user's game as one script, from which a viewer recomputes positions", OwnGameScript)
-  script(@Param('game', { schema: Text }) game: string): Promise<OwnGameScript> {
-    return this.api.readGameScript(game);
+  async script(
+    @Param('game', { schema: Text }) game: string,
+    @Who() caller: Caller,
+  ): Promise<OwnGameScript> {
+    return showGameScript(await this.api.readGameScript(game), await caller.visibility());
   }
 }

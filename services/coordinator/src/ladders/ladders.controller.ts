@@ -31,6 +31,16 @@ import {
 } from '@nestjs/common';
 import * as z from 'zod';
 import { AdminOnly, Allow, Public, Who } from '../access/access.guard.ts';
+import { showPage } from '../access/answers/builder.ts';
+import {
+  showHistory,
+  showLadder,
+  showLadderBots,
+  showLadderCrossTable,
+  showLadderListing,
+  showLadderRecord,
+  showRebuild,
+} from '../access/answers/ladders.ts';
 import type { Caller } from '../access/caller.ts';
 import { checkJoining, checkRetiring } from '../access/ladder-entries.ts';
 import { Answers } from '../http/openapi.ts';
@@ -40,10 +50,8 @@ const Name = () => Param('name', { schema: Text });
 const Bots = z.object({ bots: z.array(LadderBot) });
 type Bots = z.infer<typeof Bots>;
 
-async function shown<Full extends Bots>(caller: Caller, name: string, full: Full): Promise<Full> {
-  const sight = await caller.sightOfLadder(name);
-  return { ...full, bots: full.bots.map((bot) => sight.ladderBot(bot)) };
-}
+const shown = async (caller: Caller, ladder: Ladder) =>
+  showLadder(ladder, await caller.visibilityOf(ladder.evaluation));
 
 @Controller('ladders')
 export class LaddersController {
@@ -59,22 +67,28 @@ export class LaddersController {
   @Post()
   @AdminOnly()
   @Answers('Creates a ladder', Ladder, 201)
-  create(@Body({ schema: LadderRequest }) request: LadderRequest): Promise<Ladder> {
-    return this.ladders.create(request);
+  async create(
+    @Body({ schema: LadderRequest }) request: LadderRequest,
+    @Who() caller: Caller,
+  ): Promise<Ladder> {
+    return shown(caller, await this.ladders.create(request));
   }
 
   @Get()
   @Public()
   @Answers('Ladders, by name', pageOf(LadderListing))
-  list(@Query({ schema: PageQuery }) query: PageQuery): Promise<Page<LadderListing>> {
-    return this.ladders.list(query);
+  async list(
+    @Query({ schema: PageQuery }) query: PageQuery,
+    @Who() caller: Caller,
+  ): Promise<Page<LadderListing>> {
+    return showPage(await this.ladders.list(query), showLadderListing, await caller.visibility());
   }
 
   @Get(':name')
   @Public()
   @Answers('The leaderboard, with why each bot is or is not playing', Ladder)
   async get(@Name() name: string, @Who() caller: Caller): Promise<Ladder> {
-    return shown(caller, name, await this.ladders.get(name));
+    return shown(caller, await this.ladders.get(name));
   }
 
   @Get(':name/bots/:bot')
@@ -86,24 +100,27 @@ export class LaddersController {
     @Who() caller: Caller,
   ): Promise<LadderRecord> {
     const record = await this.ladders.record(name, bot);
-    return (await caller.sightOfLadder(name)).ladderBot(record);
+    return showLadderRecord(record, await caller.visibilityOfLadder(name));
   }
 
   @Get(':name/cross-table')
   @Public()
   @Answers('Wins, draws and losses between the active bots', LadderCrossTable)
-  crossTable(@Name() name: string): Promise<LadderCrossTable> {
-    return this.ladders.crossTable(name);
+  async crossTable(@Name() name: string, @Who() caller: Caller): Promise<LadderCrossTable> {
+    const table = await this.ladders.crossTable(name);
+    return showLadderCrossTable(table, await caller.visibilityOfLadder(name));
   }
 
   @Get(':name/history')
   @Public()
   @Answers('Past ratings, of all bots or of one', LadderHistory)
-  history(
+  async history(
     @Name() name: string,
     @Query({ schema: HistoryQuery }) query: HistoryQuery,
+    @Who() caller: Caller,
   ): Promise<LadderHistory> {
-    return this.ladders.history(name, query);
+    const history = await this.ladders.history(name, query);
+    return showHistory(history, await caller.visibilityOfLadder(name));
   }
 
   @Post(':name/join')
@@ -116,7 +133,8 @@ export class LaddersController {
     @Who() caller: Caller,
   ): Promise<Bots> {
     await checkJoining(caller, name, request, this.setup.quotas);
-    return shown(caller, name, await this.ladders.join(name, request));
+    const joined = await caller.api.ladders.join(name, request);
+    return showLadderBots(joined, await caller.visibilityOfLadder(name));
   }
 
   @Post(':name/retire')
@@ -129,34 +147,36 @@ export class LaddersController {
     @Who() caller: Caller,
   ): Promise<Bots> {
     await checkRetiring(caller, name, request);
-    return shown(caller, name, await this.ladders.retire(name, request));
+    const retired = await this.ladders.retire(name, request);
+    return showLadderBots(retired, await caller.visibilityOfLadder(name));
   }
 
   @Post(':name/pause')
   @AdminOnly()
   @HttpCode(200)
   @Answers('Plays nothing until it is resumed', Ladder)
-  pause(@Name() name: string): Promise<Ladder> {
-    return this.ladders.pause(name);
+  async pause(@Name() name: string, @Who() caller: Caller): Promise<Ladder> {
+    return shown(caller, await this.ladders.pause(name));
   }
 
   @Post(':name/resume')
   @AdminOnly()
   @HttpCode(200)
   @Answers('Plays on, with a new goal if one is given', Ladder)
-  resume(
+  async resume(
     @Name() name: string,
     @Body({ schema: GoalChange.default({}) }) goal: GoalChange,
+    @Who() caller: Caller,
   ): Promise<Ladder> {
-    return this.ladders.resume(name, goal);
+    return shown(caller, await this.ladders.resume(name, goal));
   }
 
   @Post(':name/rebuild')
   @AdminOnly()
   @HttpCode(200)
   @Answers('Rates the ladder again from its log of results, and says whether that agrees', Rebuild)
-  rebuild(@Name() name: string): Promise<Rebuild> {
-    return this.ladders.rebuild(name);
+  async rebuild(@Name() name: string, @Who() caller: Caller): Promise<Rebuild> {
+    return showRebuild(await this.ladders.rebuild(name), await caller.visibility());
   }
 
   @Delete(':name')

@@ -13,7 +13,9 @@ import { Controller, Get, Inject, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
 import { Allow, Public, Who } from '../access/access.guard.ts';
-import type { Caller } from '../access/caller.ts';
+import { showPage } from '../access/answers/builder.ts';
+import { showLogs, showMatch, showReplay } from '../access/answers/matches.ts';
+import { requireSeat, type Caller } from '../access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
@@ -32,8 +34,7 @@ export class MatchesController {
     @Who() caller: Caller,
   ): Promise<Page<Match>> {
     const page = await this.api.listMatches(id, query);
-    const sight = await caller.sightOf(id);
-    return { ...page, items: page.items.map((match) => sight.match(match)) };
+    return showPage(page, showMatch, await caller.visibilityOf(id));
   }
 
   @Get('evaluations/:id/matches.ndjson')
@@ -45,8 +46,8 @@ export class MatchesController {
     @Who() caller: Caller,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const sight = await caller.sightOf(id);
-    const line = (match: Match) => `${JSON.stringify(sight.match(match))}\n`;
+    const visibility = await caller.visibilityOf(id);
+    const line = (match: Match) => `${JSON.stringify(showMatch(match, visibility))}\n`;
     const stream = await streamMatches(this.api, id, query, '', (matches) =>
       matches.map(line).join(''),
     );
@@ -59,14 +60,20 @@ export class MatchesController {
   async csv(
     @Id() id: string,
     @Query({ schema: StreamQuery }) query: StreamQuery,
+    @Who() caller: Caller,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const { spec } = await this.api.getEvaluation(id);
+    const visibility = await caller.visibilityOf(id);
     const withRounds = findGame(spec.conditions.game)?.rules.winnings !== undefined;
     const header =
       query.cursor === undefined ? makeCsvHeader(spec.seats, withRounds, spec.kind === 'list') : '';
     const stream = await streamMatches(this.api, id, query, header, (page) =>
-      makeCsvRows(page, withRounds, spec.seats),
+      makeCsvRows(
+        page.map((match) => showMatch(match, visibility)),
+        withRounds,
+        spec.seats,
+      ),
     );
     await reply.type('text/csv; charset=utf-8').send(stream);
   }
@@ -76,7 +83,7 @@ export class MatchesController {
   @Answers("A match's result", Match)
   async get(@Id() id: string, @Who() caller: Caller): Promise<Match> {
     const match = await this.api.getMatch(id);
-    return (await caller.sightOf(match.evaluation)).match(match);
+    return showMatch(match, await caller.visibilityOf(match.evaluation));
   }
 
   @Get('matches/:id/replay')
@@ -84,7 +91,8 @@ export class MatchesController {
   @Answers("A match's actions, CPU times and faults", PublicReplay)
   async replay(@Id() id: string, @Who() caller: Caller): Promise<PublicReplay> {
     const match = await this.api.getMatch(id);
-    return (await caller.sightOf(match.evaluation)).replay(match, await this.api.getReplay(id));
+    const visibility = await caller.visibilityOf(match.evaluation);
+    return showReplay(await this.api.getReplay(id), { visibility, match });
   }
 
   @Get('matches/:id/logs')
@@ -92,8 +100,8 @@ export class MatchesController {
   @Answers('What the bots logged in a match; for a member, their own bots', z.array(LogEntry))
   async logs(@Id() id: string, @Who() caller: Caller): ReturnType<LudusApi['getLogs']> {
     const match = await this.api.getMatch(id);
-    const sight = await caller.sightOf(match.evaluation);
-    sight.requireSeat(match);
-    return sight.logs(match, await this.api.getLogs(id));
+    const visibility = await caller.visibilityOf(match.evaluation);
+    requireSeat(match, visibility);
+    return showLogs(await this.api.getLogs(id), { visibility, match });
   }
 }

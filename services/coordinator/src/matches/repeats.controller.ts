@@ -1,32 +1,15 @@
-import {
-  InputError,
-  Repeat,
-  RepeatQuery,
-  nothingIf,
-  type LudusApi,
-  type Match,
-} from '@ludus/contracts';
+import { InputError, Repeat, RepeatQuery, nothingIf, type LudusApi } from '@ludus/contracts';
 import { Repeats } from '@ludus/evaluation';
 import { Controller, Get, HttpCode, Inject, Post, Query } from '@nestjs/common';
 import { Public, Who } from '../access/access.guard.ts';
-import type { Caller } from '../access/caller.ts';
+import { showRepeat } from '../access/answers/matches.ts';
+import { requireSeat, type Caller } from '../access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 
 /** No member's name has a line break. */
 const VISITORS = '\nvisitors';
-
-async function shown(caller: Caller, match: Match, repeat: Repeat): Promise<Repeat> {
-  if (repeat.status !== 'played') return repeat;
-  const sight = await caller.sightOf(match.evaluation);
-  return {
-    ...repeat,
-    seats: sight.match({ ...match, seats: repeat.seats }).seats,
-    replay: sight.replay(match, repeat.replay),
-    logs: sight.logs(match, repeat.logs),
-  };
-}
 
 @Controller('matches/:id/repeat')
 export class RepeatsController {
@@ -49,13 +32,14 @@ export class RepeatsController {
     @Who() caller: Caller,
   ): Promise<Repeat> {
     const match = await this.api.getMatch(id);
+    const visibility = await caller.visibilityOf(match.evaluation);
     // Whoever may see no log gains nothing from a repeat, unless the replay itself is gone.
     if (fromTurn > 0 || (await this.api.getReplay(id).catch(nothingIf('not-found')))) {
       if (caller.role === 'visitor') throw caller.lackOfToken();
-      (await caller.sightOf(match.evaluation)).requireSeat(match);
+      requireSeat(match, visibility);
     }
     const account = caller.isAdmin ? undefined : (caller.name ?? VISITORS);
-    return shown(caller, match, await this.repeats.request(match, fromTurn, account));
+    return showRepeat(await this.repeats.request(match, fromTurn, account), { visibility, match });
   }
 
   @Get()
@@ -69,6 +53,6 @@ export class RepeatsController {
     const match = await this.api.getMatch(id);
     const repeat = await this.repeats.look(match, fromTurn);
     if (!repeat) throw new InputError(`match ${id} has not been played again lately`, 'not-found');
-    return shown(caller, match, repeat);
+    return showRepeat(repeat, { visibility: await caller.visibilityOf(match.evaluation), match });
   }
 }

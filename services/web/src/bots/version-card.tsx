@@ -70,6 +70,9 @@ export function VersionCard({ version, isOwn }: { version: CheckedVersion; isOwn
       )}
       {!isOwn && state === 'broken' && <p className="note">Only its owner and admins see why.</p>}
       <Detected version={version} />
+      {!isOwn && (
+        <p className="note">Its files, commands and parameters are for its owner and admins.</p>
+      )}
       <Failure error={save.error ?? check.error ?? error} />
       {isOwn && (
         <div className="row">

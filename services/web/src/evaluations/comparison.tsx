@@ -222,7 +222,7 @@ function RegressionsCard({ regressions: { items, next } }: { regressions: Page<R
           keyOf={({ match }) => match}
           columns={[
             { head: 'Opponent', cell: ({ opponent }) => <Name>{opponent}</Name> },
-            { head: 'Seed', className: 'muted wide-only', cell: ({ seed }) => seed },
+            { head: 'Seed', className: 'muted wide-only', cell: ({ seed }) => seed ?? '–' },
             { head: 'Seat', cell: ({ seat }) => seat },
             {
               head: 'Candidate',

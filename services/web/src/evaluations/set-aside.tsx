@@ -1,4 +1,4 @@
-import type { SetAside } from '@ludus/contracts';
+import { describePlace, type SetAside } from '@ludus/contracts';
 import { counted, visible } from '../ui/format.ts';
 import { Notice } from '../ui/marks.tsx';
 
@@ -9,10 +9,9 @@ export function SetAsideNotice({ entries }: { entries: readonly SetAside[] }) {
       {counted(length, 'match was', 'matches were')} set aside, and no figure includes{' '}
       {length === 1 ? 'it' : 'them'}. Resume to try again.
       <ul>
-        {entries.map(({ pairing, sample, bots, seed, line, reason }) => (
-          <li key={`${pairing} ${sample}`}>
-            {bots.map(visible).join(' v ')}, {line === undefined ? `seed ${seed}` : `line ${line}`}:{' '}
-            {visible(reason)}
+        {entries.map((entry) => (
+          <li key={`${entry.pairing} ${entry.sample}`}>
+            {entry.bots.map(visible).join(' v ')}, {describePlace(entry)}: {visible(entry.reason)}
           </li>
         ))}
       </ul>

@@ -16,25 +16,29 @@ export function TuningCards({ spec, tuning }: { spec: TuneSpec; tuning: Tuning }
   return (
     <>
       <Card title={done ? 'Tuned values' : 'Values so far'} aside={verdict}>
-        <Table
-          label="Parameters"
-          rows={spec.parameters.filter(isTunable)}
-          keyOf={({ name }) => name}
-          columns={[
-            { head: 'Parameter', className: 'lead', cell: ({ name }) => <Name>{name}</Name> },
-            {
-              head: 'Range',
-              className: 'number muted',
-              cell: ({ min, max }) => `${min} to ${max}`,
-            },
-            { head: 'Start', className: 'number', cell: ({ value }) => value },
-            {
-              head: done ? 'Tuned' : 'Now',
-              className: 'number lead',
-              cell: ({ name, value }) => values[name] ?? value,
-            },
-          ]}
-        />
+        {spec.parameters.length === 0 ? (
+          <p>A bot's parameters are for its owner and admins.</p>
+        ) : (
+          <Table
+            label="Parameters"
+            rows={spec.parameters.filter(isTunable)}
+            keyOf={({ name }) => name}
+            columns={[
+              { head: 'Parameter', className: 'lead', cell: ({ name }) => <Name>{name}</Name> },
+              {
+                head: 'Range',
+                className: 'number muted',
+                cell: ({ min, max }) => `${min} to ${max}`,
+              },
+              { head: 'Start', className: 'number', cell: ({ value }) => value },
+              {
+                head: done ? 'Tuned' : 'Now',
+                className: 'number lead',
+                cell: ({ name, value }) => values[name] ?? value,
+              },
+            ]}
+          />
+        )}
         <p className="note">
           After {done || `${count(generations)} of `}
           {counted(spec.generations, 'generation')}.

@@ -7,7 +7,8 @@ import { seatNames, setupOf, type Story, type Telling } from './story.ts';
 
 export interface Staged extends Telling {
   readonly game: BundledGame;
-  readonly timeline: Timeline;
+  /** Nothing without the match's seed. */
+  readonly timeline: Timeline | undefined;
 }
 
 /** Plays a bundled game's match through once. Nothing, if its rules are not the ones that are here. */
@@ -17,11 +18,14 @@ export function stage(story: Story): Staged | undefined {
   if (game?.rules.rulesVersion !== conditions.rulesVersion) return undefined;
   const deals: number[] = [];
   let round: number | undefined;
-  const timeline = new Timeline(game.rules, setupOf(story), replay, (state, turn) => {
-    const now = game.roundOf?.(state);
-    if (now !== round) deals.push(turn);
-    round = now;
-  });
+  const setup = setupOf(story);
+  const timeline =
+    setup &&
+    new Timeline(game.rules, setup, replay, (state, turn) => {
+      const now = game.roundOf?.(state);
+      if (now !== round) deals.push(turn);
+      round = now;
+    });
   const describe = (turn: number, seat: number) => {
     const action = replay.turns[turn - 1]?.[seat] ?? null;
     return action === null ? undefined : game.describeAction(action);
@@ -38,6 +42,7 @@ interface StageProps {
 export const BundledStage = memo(function BundledStage({ story, staged, turn }: StageProps) {
   const { game, timeline } = staged;
   const names = useMemo(() => seatNames(story.match).map(visible), [story]);
+  if (!timeline) return null;
   const position = timeline.at(turn);
   const Picture = PICTURES[game.rules.name] as
     ComponentType<PictureProps<unknown, unknown>> | undefined;

@@ -96,6 +96,7 @@ function Watch({ stored, story, repeat }: WatchProps) {
   return (
     <Viewer
       story={story}
+      kind={stored.spec.kind}
       own={own}
       logs={logs}
       aboutLogs={aboutLogs}

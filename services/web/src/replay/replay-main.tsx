@@ -1,6 +1,6 @@
 // The script of `ludus replay --html`.
 
-import { MatchLogs, type LogSources } from '@ludus/contracts';
+import { MatchLogs, type EvaluationSpec, type LogSources } from '@ludus/contracts';
 import { embedded, showStandalone } from '../ui/standalone.tsx';
 import type { OwnGame } from './own/stage.tsx';
 import type { Story } from './story.ts';
@@ -8,6 +8,7 @@ import { Viewer } from './viewer.tsx';
 
 interface ReplayFile {
   readonly story: Story;
+  readonly kind: EvaluationSpec['kind'];
   readonly own?: OwnGame;
   readonly repeated?: { readonly same: boolean };
   /** Left out of a file without logs. */

@@ -38,11 +38,9 @@ export const seatNames = ({ seats }: Match) =>
     seats.filter((other) => other.bot === bot).length > 1 ? `${bot} (${seat + 1})` : bot,
   );
 
-export const setupOf = ({ match, conditions }: Story) => ({
-  seats: match.seats.length,
-  options: conditions.options,
-  seed: match.seed,
-});
+/** Nothing while its seed is withheld. */
+export const setupOf = ({ match: { seats, seed }, conditions: { options } }: Story) =>
+  seed === null ? undefined : { seats: seats.length, options, seed };
 
 /** Faults and substitutions, in the order of their turns. */
 export function incidentsOf({ faults, substitutions }: PublicReplay): Incident[] {

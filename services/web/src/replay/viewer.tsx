@@ -1,7 +1,12 @@
 // The one shell of every game's replay, in the app and in a self-contained file. It fetches nothing.
 
 import './replay.css';
-import { groupByTurn, type MatchLogs } from '@ludus/contracts';
+import {
+  groupByTurn,
+  whySeedIsWithheld,
+  type EvaluationSpec,
+  type MatchLogs,
+} from '@ludus/contracts';
 import { describeAsJson } from '@ludus/games';
 import { useMemo, type ReactNode } from 'react';
 import { counted, visible } from '../ui/format.ts';
@@ -20,6 +25,8 @@ const NO_DEALS: readonly number[] = [];
 
 interface ViewerProps {
   readonly story: Story;
+  /** Of the match's evaluation. */
+  readonly kind: EvaluationSpec['kind'];
   readonly own?: OwnGame | undefined;
   readonly logs: MatchLogs;
   /** Why a turn's logs are not all there, or how to get them. */
@@ -40,7 +47,7 @@ function factsOf({ match, conditions, replay }: Story): string {
       if (value === true) return name;
       return String(value).includes('\n') ? `${name} from a file` : `${name} ${String(value)}`;
     }),
-    `seed ${seed}`,
+    ...(seed === null ? [] : [`seed ${seed}`]),
     counted(replay.turns.length, 'turn'),
     ...(line === undefined ? [] : [`line ${line}${tag === null ? '' : `: ${tag}`}`]),
   ];
@@ -59,7 +66,7 @@ function Repeated({ same }: { same: boolean }) {
 }
 
 export function Viewer(props: ViewerProps) {
-  const { story, own, logs, aboutLogs, command, repeated, crumbs, actions } = props;
+  const { story, kind, own, logs, aboutLogs, command, repeated, crumbs, actions } = props;
   const { match, conditions, replay } = story;
   const playback = usePlayback(replay.turns.length);
   const { turn } = playback;
@@ -105,7 +112,13 @@ export function Viewer(props: ViewerProps) {
           <Controls playback={playback} deals={deals} troubles={troubles} />
           <div className="stage">
             {staged && <BundledStage story={story} staged={staged} turn={turn} />}
-            {own && <OwnStage opened={opened} turn={turn} />}
+            {own && match.seed !== null && <OwnStage opened={opened} turn={turn} />}
+            {match.seed === null && (
+              <Notice tone="plain">
+                Only the moves can be shown, as a position needs the match's seed:{' '}
+                {whySeedIsWithheld({ kind })}.
+              </Notice>
+            )}
             {!staged && !own && (
               <Notice tone="warn">
                 Only the moves can be shown: this page lacks version {conditions.rulesVersion} of

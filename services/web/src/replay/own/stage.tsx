@@ -28,11 +28,12 @@ const textOf = (value: unknown) =>
 export function useReferee(story: Story, own: OwnGame | undefined): Opened {
   const [opened, setOpened] = useState<Opened>({});
   useEffect(() => {
-    if (!own) return;
+    const setup = setupOf(story);
+    if (!own || !setup) return;
     const referee = new Referee(own.code, own.frame);
     const { replay } = story;
     let wanted = true;
-    referee.ask({ outline: own.outline, setup: setupOf(story), replay }, OPEN_SECONDS).then(
+    referee.ask({ outline: own.outline, setup, replay }, OPEN_SECONDS).then(
       (answer) => {
         const words = replay.turns.map((actions, index) =>
           actions.map((_, seat) => textOf(listOf(listOf(answer)[index])[seat])),

@@ -1,0 +1,32 @@
+// A match's seed gives away the seed that its evaluation was given, and with it the matches to come.
+
+import { InputError } from './errors.ts';
+import type { EvaluationSpec, Status } from './evaluations.ts';
+import type { Match } from './matches.ts';
+
+interface Stage {
+  readonly spec: Pick<EvaluationSpec, 'kind'>;
+  readonly status: Status;
+  readonly setAside?: readonly unknown[] | undefined;
+}
+
+/** Whether it can play no more. One that was stopped, or has samples set aside, can be resumed. */
+export function hasEnded({ spec, status, setAside = [] }: Stage): boolean {
+  if (spec.kind === 'ladder') return false;
+  return status === 'rejected' || (status === 'finished' && setAside.length === 0);
+}
+
+export function whySeedIsWithheld({ kind }: Stage['spec']): string {
+  return kind === 'ladder'
+    ? "its ladder was given a seed, and only admins see the seeds of such a ladder's matches"
+    : "its evaluation was given a seed, and until it has ended only its owner and admins see its matches' seeds";
+}
+
+/** For playing a match again. */
+export function requireSeed({ id, seed }: Pick<Match, 'id' | 'seed'>, spec: Stage['spec']): number {
+  if (seed !== null) return seed;
+  throw new InputError(
+    `match ${id} cannot be played here without its seed: ${whySeedIsWithheld(spec)}`,
+    'forbidden',
+  );
+}

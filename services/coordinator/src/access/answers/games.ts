@@ -1,0 +1,61 @@
+import type { GameInfo, GameOutline, GameVersion, OwnGameScript } from '@ludus/contracts';
+import { SHOWN, builder, listOf, type Rules } from './builder.ts';
+
+type Option = GameOutline['options'][string];
+type OptionOf<Kind> = Extract<Option, { kind: Kind }>;
+
+const OPTION = { kind: SHOWN, summary: SHOWN, default: SHOWN } as const;
+const showInteger = builder<OptionOf<'integer'>>({ ...OPTION, min: SHOWN, max: SHOWN });
+const showChoice = builder<OptionOf<'choice'>>({ ...OPTION, choices: SHOWN });
+const showBoolean = builder<OptionOf<'boolean'>>(OPTION);
+
+function showOption(option: Option, view: unknown): Option {
+  switch (option.kind) {
+    case 'integer':
+      return showInteger(option, view);
+    case 'choice':
+      return showChoice(option, view);
+    case 'boolean':
+      return showBoolean(option, view);
+  }
+}
+
+const FACTS = {
+  name: SHOWN,
+  summary: SHOWN,
+  rulesVersion: SHOWN,
+  seats: builder<GameInfo['seats']>({ min: SHOWN, max: SHOWN }),
+} as const;
+
+const DEFAULTS = { moveMs: SHOWN, memoryMb: SHOWN, onIllegal: SHOWN } as const;
+
+const showOutline = builder<GameOutline>({
+  ...FACTS,
+  defaults: builder<GameOutline['defaults']>(DEFAULTS),
+  limits: builder<GameOutline['limits']>({ turns: SHOWN, callMs: SHOWN }),
+  options: (options, view) =>
+    Object.fromEntries(
+      Object.entries(options).map(([name, option]) => [name, showOption(option, view)]),
+    ),
+});
+
+const NAMED = { name: SHOWN, summary: SHOWN } as const;
+
+export const showGame = builder<GameInfo>({
+  ...FACTS,
+  hash: SHOWN,
+  defaults: builder<GameInfo['defaults']>(DEFAULTS),
+  options: listOf(
+    builder<GameInfo['options'][number]>({ ...NAMED, values: SHOWN, default: SHOWN }),
+  ),
+  protocols: listOf(builder<GameInfo['protocols'][number]>(NAMED)),
+  builtinBots: listOf(builder<GameInfo['builtinBots'][number]>(NAMED)),
+  outline: showOutline,
+});
+
+const VERSION: Rules<GameVersion> = { hash: SHOWN, outline: showOutline };
+
+export const showGameVersion = builder<GameVersion>(VERSION);
+
+/** A game's code is public, since every viewer recomputes positions with it. */
+export const showGameScript = builder<OwnGameScript>({ ...VERSION, code: SHOWN });

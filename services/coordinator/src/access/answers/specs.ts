@@ -1,0 +1,122 @@
+import type {
+  CompareSpec,
+  Conditions,
+  Entrant,
+  EvaluationSpec,
+  Hypotheses,
+  JudgeSpec,
+  LadderGoal,
+  LadderSpec,
+  Limits,
+  PassMark,
+  Seeds,
+  TuneSpec,
+} from '@ludus/contracts';
+import type { Visibility } from '../visibility.ts';
+import { showParameters } from './bots.ts';
+import { SHOWN, builder, listOf, type Rules } from './builder.ts';
+
+type SpecOf<Kind> = Extract<EvaluationSpec, { kind: Kind }>;
+
+export const SEEDS: Rules<Seeds, Visibility> = {
+  seed: (seed, { ownsEvaluation }) => (ownsEvaluation ? seed : null),
+  seedRule: SHOWN,
+};
+
+export const showConditions = builder<Conditions>({
+  game: SHOWN,
+  gameHash: SHOWN,
+  rulesVersion: SHOWN,
+  options: SHOWN,
+  onIllegal: SHOWN,
+  keyed: SHOWN,
+  logsFromTurn: SHOWN,
+  limits: builder<Limits>({
+    moveMs: SHOWN,
+    memoryMb: SHOWN,
+    clockScale: SHOWN,
+    logKb: SHOWN,
+    replyKb: SHOWN,
+    firstMoveMs: SHOWN,
+    threads: SHOWN,
+    scratchMb: SHOWN,
+  }),
+});
+
+export const showGoal = builder<LadderGoal>({ precision: SHOWN, budget: SHOWN });
+
+const showEntrant = builder<Entrant, Visibility>({
+  name: SHOWN,
+  bot: SHOWN,
+  hash: SHOWN,
+  runner: SHOWN,
+  language: SHOWN,
+  seats: SHOWN,
+  parameters: (values, visibility, entrant) =>
+    visibility.seesEntrant(entrant) ? values : undefined,
+  extended: (extended, visibility, entrant) =>
+    visibility.seesEntrant(entrant) ? extended : undefined,
+});
+
+const EVERY_KIND = {
+  ...SEEDS,
+  kind: SHOWN,
+  seats: SHOWN,
+  fresh: SHOWN,
+  conditions: showConditions,
+  entrants: listOf(showEntrant),
+} as const;
+
+const showTournament = builder<SpecOf<'tournament'>, Visibility>(EVERY_KIND);
+
+const showList = builder<SpecOf<'list'>, Visibility>(EVERY_KIND);
+
+const showJudging = builder<JudgeSpec, Visibility>({
+  ...EVERY_KIND,
+  opponents: SHOWN,
+  submissions: SHOWN,
+  sets: listOf(builder<JudgeSpec['sets'][number]>({ label: SHOWN, options: SHOWN })),
+  need: builder<PassMark>({ wins: SHOWN, games: SHOWN }),
+});
+
+const showComparison = builder<CompareSpec, Visibility>({
+  ...EVERY_KIND,
+  maxMatches: SHOWN,
+  patience: SHOWN,
+  tuning: SHOWN,
+  test: builder<Hypotheses>({ elo0: SHOWN, elo1: SHOWN, model: SHOWN, alpha: SHOWN, beta: SHOWN }),
+});
+
+const showLadder = builder<LadderSpec, Visibility>({
+  ...EVERY_KIND,
+  name: SHOWN,
+  firstKeyedPairing: SHOWN,
+  goal: showGoal,
+});
+
+const showTuning = builder<TuneSpec, Visibility>({
+  ...EVERY_KIND,
+  generations: SHOWN,
+  probes: SHOWN,
+  samples: SHOWN,
+  parameters: (parameters, visibility) =>
+    visibility.seesTunedBot ? showParameters(parameters, visibility) : [],
+  closing: showComparison,
+});
+
+export function showSpec(spec: EvaluationSpec, visibility: Visibility): EvaluationSpec {
+  switch (spec.kind) {
+    case 'tournament':
+      return showTournament(spec, visibility);
+    case 'list':
+      return showList(spec, visibility);
+    case 'judge':
+      return showJudging(spec, visibility);
+    case 'compare':
+      return showComparison(spec, visibility);
+    case 'ladder':
+      return showLadder(spec, visibility);
+    case 'tune':
+      return showTuning(spec, visibility);
+  }
+}

@@ -1,0 +1,106 @@
+import type {
+  Comparison,
+  OpponentChange,
+  SetAside,
+  SideStanding,
+  Standing,
+  Summary,
+  TestProgress,
+  Tuning,
+} from '@ludus/contracts';
+import type { Visibility } from '../visibility.ts';
+import { SHOWN, builder, listOf, type Rules } from './builder.ts';
+import { showFaultCounts, showFirstFault, showWorkersWords } from './faults.ts';
+
+export const RESULTS = { wins: SHOWN, draws: SHOWN, losses: SHOWN } as const;
+export const ELO = { elo: SHOWN, eloLow: SHOWN, eloHigh: SHOWN } as const;
+
+type Winnings = NonNullable<Standing['winnings']>;
+
+const ESTIMATE: Rules<Winnings['standard']> = { unit: SHOWN, mean: SHOWN, low: SHOWN, high: SHOWN };
+
+export const showStanding = builder<Standing, Visibility>({
+  ...ELO,
+  ...RESULTS,
+  bot: SHOWN,
+  provisional: SHOWN,
+  group: SHOWN,
+  substitutions: SHOWN,
+  places: builder<NonNullable<Standing['places']>>({ seats: SHOWN, firsts: SHOWN }),
+  winnings: builder<Winnings>({
+    ...ESTIMATE,
+    samples: SHOWN,
+    standard: builder<Winnings['standard']>(ESTIMATE),
+  }),
+  faults: showFaultCounts,
+  firstFault: (fault, visibility, { bot }) => showFirstFault(fault, visibility.seesBot(bot)),
+});
+
+export const showCrossTable = listOf(
+  builder<Summary['crossTable'][number]>({ ...RESULTS, bot: SHOWN, opponent: SHOWN }),
+);
+
+const showSide = builder<NonNullable<Summary['sides']>[number]>({
+  seat: SHOWN,
+  side: SHOWN,
+  standings: listOf(
+    builder<SideStanding>({ ...ELO, ...RESULTS, bot: SHOWN, provisional: SHOWN, group: SHOWN }),
+  ),
+});
+
+export const showSideAdvantage = builder<NonNullable<Summary['sideAdvantage']>>(ELO);
+
+const TEST_PROGRESS: Rules<TestProgress> = { llr: SHOWN, lowerBound: SHOWN, upperBound: SHOWN };
+
+export const showTestProgress = builder<TestProgress>(TEST_PROGRESS);
+
+const LEAD = { ...ELO, candidateScore: SHOWN, baselineScore: SHOWN, provisional: SHOWN } as const;
+
+const showComparison = builder<Comparison>({
+  ...TEST_PROGRESS,
+  ...LEAD,
+  verdict: SHOWN,
+  matches: SHOWN,
+  copies: SHOWN,
+  counts: SHOWN,
+  nElo: SHOWN,
+  los: SHOWN,
+  trace: SHOWN,
+  opponents: listOf(
+    builder<OpponentChange>({ ...LEAD, opponent: SHOWN, samples: SHOWN, change: SHOWN }),
+  ),
+});
+
+const showTuning = builder<Tuning, Visibility>({
+  generations: SHOWN,
+  decisive: SHOWN,
+  faults: SHOWN,
+  comparison: SHOWN,
+  values: (values, { seesTunedBot }) => (seesTunedBot ? values : {}),
+  firstFault: (fault, { seesTunedBot }) => showFirstFault(fault, seesTunedBot),
+});
+
+const showSetAside = builder<SetAside, Visibility>({
+  pairing: SHOWN,
+  sample: SHOWN,
+  matches: SHOWN,
+  bots: SHOWN,
+  line: SHOWN,
+  // Its matches are still to be played.
+  seed: (seed, { ownsEvaluation }) => (ownsEvaluation ? seed : null),
+  reason: showWorkersWords,
+});
+
+export const showSummary = builder<Summary, Visibility>({
+  matches: SHOWN,
+  copies: SHOWN,
+  digest: SHOWN,
+  unrated: SHOWN,
+  standings: listOf(showStanding),
+  crossTable: showCrossTable,
+  sides: listOf(showSide),
+  sideAdvantage: showSideAdvantage,
+  comparison: showComparison,
+  tuning: showTuning,
+  setAside: listOf(showSetAside),
+});
