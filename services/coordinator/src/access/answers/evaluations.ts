@@ -40,6 +40,7 @@ export const LISTING: Rules<EvaluationListing, Visibility> = {
   ...PROGRESS,
   kind: SHOWN,
   bots: SHOWN,
+  ladder: SHOWN,
 };
 
 export const showListing = builder<EvaluationListing, Visibility>(LISTING);

@@ -73,7 +73,13 @@ const showPoint = builder<Point>({
   at: SHOWN,
   matches: SHOWN,
   ratings: listOf(
-    builder<Point['ratings'][number]>({ ...ELO, bot: SHOWN, provisional: SHOWN, group: SHOWN }),
+    builder<Point['ratings'][number]>({
+      ...ELO,
+      bot: SHOWN,
+      provisional: SHOWN,
+      bound: SHOWN,
+      group: SHOWN,
+    }),
   ),
 });
 

@@ -83,6 +83,9 @@ const showComparison = builder<CompareSpec, Visibility>({
   ...EVERY_KIND,
   maxMatches: SHOWN,
   patience: SHOWN,
+  rejected: listOf(
+    builder<NonNullable<CompareSpec['rejected']>[number]>({ version: SHOWN, evaluation: SHOWN }),
+  ),
   tuning: SHOWN,
   test: builder<Hypotheses>({ elo0: SHOWN, elo1: SHOWN, model: SHOWN, alpha: SHOWN, beta: SHOWN }),
 });

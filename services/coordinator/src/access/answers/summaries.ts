@@ -25,6 +25,12 @@ export const showStanding = builder<Standing, Visibility>({
   bot: SHOWN,
   provisional: SHOWN,
   group: SHOWN,
+  distinct: SHOWN,
+  aheadOf: builder<NonNullable<Standing['aheadOf']>>({
+    bot: SHOWN,
+    los: SHOWN,
+    provisional: SHOWN,
+  }),
   substitutions: SHOWN,
   places: builder<NonNullable<Standing['places']>>({ seats: SHOWN, firsts: SHOWN }),
   winnings: builder<Winnings>({
@@ -50,16 +56,27 @@ const showSide = builder<NonNullable<Summary['sides']>[number]>({
 
 export const showSideAdvantage = builder<NonNullable<Summary['sideAdvantage']>>(ELO);
 
-const TEST_PROGRESS: Rules<TestProgress> = { llr: SHOWN, lowerBound: SHOWN, upperBound: SHOWN };
+const TEST_PROGRESS: Rules<TestProgress> = {
+  verdict: SHOWN,
+  llr: SHOWN,
+  lowerBound: SHOWN,
+  upperBound: SHOWN,
+};
 
 export const showTestProgress = builder<TestProgress>(TEST_PROGRESS);
 
-const LEAD = { ...ELO, candidateScore: SHOWN, baselineScore: SHOWN, provisional: SHOWN } as const;
+const LEAD = {
+  ...ELO,
+  candidateScore: SHOWN,
+  baselineScore: SHOWN,
+  provisional: SHOWN,
+  distinct: SHOWN,
+} as const;
 
 const showComparison = builder<Comparison>({
   ...TEST_PROGRESS,
   ...LEAD,
-  verdict: SHOWN,
+  overturned: SHOWN,
   matches: SHOWN,
   copies: SHOWN,
   counts: SHOWN,
