@@ -42,7 +42,10 @@ export function addCompare(program: Command): void {
     .description('play until it can say whether the candidate is stronger')
     .argument('<game>', 'see "ludus games"')
     .argument('<candidate>', BOT_FORMS)
-    .argument('[baseline]', "in the same forms (default: the candidate's previous version)")
+    .argument(
+      '[baseline]',
+      'in the same forms (default: its newest earlier version that is not rejected)',
+    )
     .option('--against <bots...>', 'both meet these opponents, and not each other')
     .option(
       '--max-matches <n>',

@@ -89,8 +89,8 @@ export function ComparisonBots({ preset, ...props }: BotsProps & { preset: strin
     newest.find((version) => [version.name, makeBotReference(version)].includes(wanted)) ??
     newest[0];
   const candidate = chosen ? makeBotReference(chosen) : all[0];
-  const before = chosen && makeBotReference({ ...chosen, version: chosen.version - 1 });
-  const baseline = all.find((bot) => bot === before) ?? all.find((bot) => bot !== candidate);
+  // Which earlier version it is, only the server knows.
+  const baseline = chosen && chosen.version > 1 ? '' : all.find((bot) => bot !== candidate);
   const options = all.map((bot) => (
     <option key={bot} value={bot}>
       {visible(bot)}
@@ -107,6 +107,7 @@ export function ComparisonBots({ preset, ...props }: BotsProps & { preset: strin
         </Field>
         <Field label="Baseline">
           <select name="baseline" defaultValue={baseline}>
+            <option value="">Its last version that was not rejected</option>
             {options}
           </select>
         </Field>

@@ -37,7 +37,10 @@ it.runIf(hasBrowser)(
     expect(await losses.getAttribute('href')).toMatch(
       /\/matches\?bot=%3Ci%3Eidle%401&result=loss$/,
     );
-    expect(await own.innerText()).toMatch(/^2\s+<i>idle@1\s+−\d+\?.*budget of 4 matches/s);
+    expect(await own.innerText()).toMatch(
+      /^2\s+<i>idle@1\s+−\d+\?\s+at most [+−]\d+\s.*budget of 4 matches/s,
+    );
+    expect(await rowOf('builtin:nearest').innerText()).toMatch(/at least [+−]\d+\s+[\d.]+%\?/);
     await page.getByRole('img', { name: 'How the Elo of <i>idle, builtin:nearest' }).waitFor();
     await page.getByRole('link', { name: 'builtin:nearest against <i>idle@1: 4 won' }).waitFor();
 
@@ -46,5 +49,21 @@ it.runIf(hasBrowser)(
     await press('Rejoin <i>idle@1');
     await own.getByRole('button', { name: 'Retire' }).waitFor();
     expect(await losses.count()).toBe(1);
+
+    // Its matches are an evaluation's, which goes only with the ladder.
+    const { evaluation } = await (await fetch(`${url}/api/v1/ladders/club`)).json();
+    const refusal = await fetch(`${url}/api/v1/evaluations/${evaluation}`, { method: 'DELETE' });
+    expect([refusal.status, await refusal.text()]).toEqual([
+      409,
+      expect.stringContaining('/ladders/club'),
+    ]);
+    await page.goto(url);
+    await page.getByRole('link', { name: 'club', exact: true }).waitFor();
+    await page.goto(`${url}/evaluations/${evaluation}`);
+    const toLadder = page.getByRole('link', { name: 'Go to the ladder club' });
+    await toLadder.waitFor();
+    expect(await page.getByRole('button', { name: 'Delete' }).count()).toBe(0);
+    await toLadder.click();
+    await losses.waitFor();
   },
 );
