@@ -1,6 +1,7 @@
 import { sqliteFileIn } from '@ludus/store';
 import { Redis } from 'ioredis';
 import Libsql from 'libsql';
+import { gunzipSync } from 'node:zlib';
 import pg from 'pg';
 import { afterAll, inject } from 'vitest';
 import { tempFolder } from './files.ts';
@@ -37,6 +38,27 @@ export async function runSql({ databaseUrl, dataFolder }, text) {
 export async function readRows({ databaseUrl, dataFolder }, text) {
   if (databaseUrl) return queryPostgres(databaseUrl, text);
   return new Libsql(sqliteFileIn(dataFolder)).prepare(text).all();
+}
+
+/** The tables that hold this text anywhere, even in a gzipped file. */
+export async function tablesWith(location, text) {
+  const textOf = (cell) => {
+    if (typeof cell !== 'object' || cell === null) return String(cell);
+    const bytes = Buffer.from(cell);
+    return (bytes[0] === 0x1f ? gunzipSync(bytes) : bytes).toString();
+  };
+  const tables = await readRows(
+    location,
+    location.databaseUrl
+      ? "select tablename as name from pg_tables where schemaname = 'public'"
+      : "select name from sqlite_master where type = 'table'",
+  );
+  const found = [];
+  for (const { name } of tables) {
+    const rows = await readRows(location, `select * from ${name}`);
+    if (rows.flatMap(Object.values).some((cell) => textOf(cell).includes(text))) found.push(name);
+  }
+  return found.sort();
 }
 
 export async function freshPostgres() {

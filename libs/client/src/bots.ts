@@ -1,4 +1,4 @@
-import type { BotApi } from '@ludus/contracts';
+import { MAX_HASHES_ASKED, type BotApi, type ErasedPackages } from '@ludus/contracts';
 import type { Connection } from './connection.ts';
 
 export interface RemoteBots extends BotApi {
@@ -18,5 +18,16 @@ export function botsOver(connection: Connection): RemoteBots {
     archive: (game, bot) => connection.bytes(['bots', game, bot, 'archive'], { patient: true }),
     delete: (game, name) =>
       connection.json(['bots', game, name], { method: 'DELETE', patient: true }),
+    async erasedAmong(hashes) {
+      const erased = [];
+      for (let first = 0; first < hashes.length; first += MAX_HASHES_ASKED) {
+        const body = { hashes: hashes.slice(first, first + MAX_HASHES_ASKED) };
+        const path = ['packages', 'erased'];
+        erased.push(
+          ...(await connection.json<ErasedPackages>(path, { method: 'POST', body })).hashes,
+        );
+      }
+      return erased;
+    },
   };
 }

@@ -46,7 +46,7 @@ const Entry = z.object({
 });
 
 export const OpponentRecord = Record3.extend({
-  name: z.string().describe('Registered, or `builtin:NAME`'),
+  name: z.string().describe('Registered, `builtin:NAME` or `deleted:NUMBER`'),
   parts: z
     .array(
       Entry.extend(Record3.shape).extend({
@@ -90,11 +90,20 @@ export type PlayedIn = z.infer<typeof PlayedIn>;
 
 export const BotDeletion = z.object({
   versions: z.int(),
-  matches: z.int(),
-  changedEvaluations: z.array(z.string()).describe('They go on without it'),
-  deletedEvaluations: z.array(z.string()).describe('Nothing was left of them'),
+  matches: z.int().describe('Their results stay'),
+  anonymousName: z.string().describe('What it is called in them, once it is erased'),
+  waitingFor: z
+    .array(EvaluationListing.pick({ id: true, kind: true, status: true }))
+    .describe('It is erased when these no longer need it. With none, it is erased already'),
+  changedEvaluations: z.array(z.string()).describe('Those in which it takes the anonymous name'),
+  deletedEvaluations: z.array(z.string()).describe('Always empty'),
 });
 export type BotDeletion = z.infer<typeof BotDeletion>;
+
+export const MAX_HASHES_ASKED = 1000;
+
+export const ErasedPackages = z.strictObject({ hashes: z.array(Hash).max(MAX_HASHES_ASKED) });
+export type ErasedPackages = z.infer<typeof ErasedPackages>;
 
 /** `name` is a bot's name as it stands, and `reference` is `NAME[@VERSION]`. */
 export interface BotApi {
@@ -109,4 +118,6 @@ export interface BotApi {
   /** Newest first. */
   playedIn(game: string, name: string, query: PlayedInQuery): Promise<Page<PlayedIn>>;
   delete(game: string, name: string): Promise<BotDeletion>;
+  /** Those of these packages that were erased with their bots. */
+  erasedAmong(hashes: readonly string[]): Promise<string[]>;
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { looksAnonymous } from './deleted-bots.ts';
 import { InputError } from './errors.ts';
 import { PageQuery, Text } from './paging.ts';
 import { Parameter, ParameterText } from './parameters.ts';
@@ -6,7 +7,12 @@ import { Parameter, ParameterText } from './parameters.ts';
 export const BUILTIN_PREFIX = 'builtin:';
 export const MAX_NAME_LENGTH = 100;
 
-export const BotName = Text.min(1).max(MAX_NAME_LENGTH);
+export const BotName = Text.min(1)
+  .max(MAX_NAME_LENGTH)
+  .refine(
+    (name) => !looksAnonymous(name),
+    'cannot start with "deleted:", as deleted bots are called so',
+  );
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 export const LANGUAGES = [
@@ -146,6 +152,7 @@ export const BotVersion = z.object({
   manifest: Manifest,
   owner: z.string().optional().describe('In a list, for an admin: the member whose name this is'),
   createdAt: z.iso.datetime(),
+  deleted: z.literal(true).optional().describe('Its bot is deleted, and waits to be erased'),
 });
 export type BotVersion = z.infer<typeof BotVersion>;
 

@@ -28,7 +28,7 @@ export const WantedBot = z.union([
 
 export const Entrant = z.object({
   name: z.string(),
-  bot: z.string().describe('`builtin:NAME` or `NAME@VERSION`'),
+  bot: z.string().describe('`builtin:NAME`, `NAME@VERSION` or `deleted:NUMBER`'),
   hash: Hash,
   runner: z.enum(RUNNERS),
   language: z.enum(LANGUAGES).optional().describe('Left out for an isolate or a URL'),

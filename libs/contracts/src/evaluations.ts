@@ -142,6 +142,7 @@ export type Series = z.infer<typeof Series>;
 
 export const Verdict = z.object({
   bot: z.string(),
+  owner: z.string().optional().describe('For an admin: the member whose bot it is, or was'),
   verdict: Decision,
   problem: z.string().nullable().describe('Why it cannot play at all'),
   buildOutput: z.string().describe('Of a build that succeeded'),

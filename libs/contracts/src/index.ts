@@ -5,6 +5,7 @@ export * from './bot-records.ts';
 export * from './bots.ts';
 export * from './comparisons.ts';
 export * from './conditions.ts';
+export * from './deleted-bots.ts';
 export * from './entrants.ts';
 export * from './errors.ts';
 export * from './evaluations.ts';

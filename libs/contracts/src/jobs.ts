@@ -100,6 +100,7 @@ export type Report = z.infer<typeof Report>;
 /** Broadcast to every service. Each is only a hint to look at SQL sooner, and may be lost. */
 export const Signal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('changed') }),
+  z.object({ kind: z.literal('erased') }),
   z.object({ kind: z.literal('cancelled'), evaluation: z.string() }),
   z.object({ kind: z.literal('taken-over'), ticket: Ticket }),
   z.object({ kind: z.literal('dismissed'), worker: z.string() }),

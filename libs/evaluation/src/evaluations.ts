@@ -21,6 +21,7 @@ import type { Store, StoredEvaluation } from '@ludus/store';
 import { hash } from 'node:crypto';
 import type { Member } from './accounts/member.ts';
 import { withBuiltins, type BotRegistry } from './bot-registry.ts';
+import { dropUnplayable } from './bots/unplayable.ts';
 import { Evidence } from './compare/evidence.ts';
 import { planComparison } from './compare/plan.ts';
 import { requireGame, resolveConditions } from './games.ts';
@@ -168,6 +169,11 @@ export class Evaluations {
         await store.leases.recall(number);
       }
       await takeBack(store, evaluation);
+      if (!(await dropUnplayable(store, await requireEvaluation(store, id))))
+        throw new InputError(
+          `evaluation ${id} cannot go on, as a bot in it was deleted`,
+          'conflict',
+        );
       await store.evaluations.update(number, {
         status: 'running',
         error: null,

@@ -4,6 +4,8 @@ export { Member } from './accounts/member.ts';
 export { Tokens } from './accounts/tokens.ts';
 export { measureBacklog } from './backlog.ts';
 export { checkBotName, requireBuiltin, withBuiltins } from './bot-registry.ts';
+export { BuildSweeper } from './bots/build-sweeper.ts';
+export { finishDeletions } from './bots/deletion.ts';
 export { describeGame, describeVersion, requireGame, resolveConditions } from './games.ts';
 export { readWorkerRecords } from './healing/suspects.ts';
 export { readLeaders } from './ladder/leaders.ts';

@@ -46,7 +46,9 @@ export async function storePlan(
   submission: Submission,
 ): Promise<string | undefined> {
   const { spec, samplesPerPairing: samples, checks = [{ first: 0, count: 0 }] } = plan;
-  await store.bots.hold(spec.conditions.game, spec.entrants);
+  // A bot that was deleted during a tuning is kept for its closing comparison too.
+  const isClosing = spec.kind === 'compare' && spec.tuning !== undefined;
+  if (!isClosing) await store.bots.hold(spec.conditions.game, spec.entrants);
   const id = Array.from({ length: 8 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join('');
   const evaluation = await store.evaluations.add({
     ...submission,

@@ -10,6 +10,7 @@ import {
   requireSeed,
   toPlayedRepeat,
   unmetNeeds,
+  whyUnrepeatable,
   type Match,
   type Quotas,
   type Repeat,
@@ -72,6 +73,8 @@ export class Repeats {
     const bots = match.seats.flatMap(({ bot, parameters }) =>
       spec.entrants.flatMap((entrant) => (entrant.name === bot ? { ...entrant, parameters } : [])),
     );
+    const gone = whyUnrepeatable(bots);
+    if (gone) throw new InputError(`the match cannot be played again: ${gone}`, 'conflict');
     const workers = await this.queue.workers();
     const [lane] = ableToRun(fitFor(lanesOf(workers), { kind: 'list', conditions }), bots);
     if (!lane) {

@@ -1,6 +1,7 @@
 import type { Logger, Report } from '@ludus/contracts';
 import type { Consumer, Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
+import { finishDeletions } from './bots/deletion.ts';
 import { pruneReplays } from './healing/pruning.ts';
 import { Pump } from './pump.ts';
 import { recordReport, type Receipt } from './recorder.ts';
@@ -10,6 +11,7 @@ const REFIT_INTERVAL_MS = 500;
 /** A large pool is refitted less often, so that storing results keeps most of the time. */
 const REST_PER_REFIT = 10;
 const PRUNE_INTERVAL_MS = 5000;
+const ERASE_INTERVAL_MS = 5000;
 
 export interface ResultKeeperOptions {
   readonly logger: Logger;
@@ -21,11 +23,13 @@ export interface ResultKeeperOptions {
   readonly onPrune?: (bytes: number) => void;
 }
 
-/** Stores the reports that workers send, and keeps each evaluation's ratings current. */
+/** Stores the reports that workers send, keeps each evaluation's ratings current, and erases deleted bots that had to wait. */
 export class ResultKeeper {
   private readonly consumer: Consumer;
   private readonly pump: Pump;
   private readonly pruner: Pump;
+  private readonly eraser: Pump;
+  private readonly stopping = new AbortController();
   private refitAt = 0;
 
   constructor(
@@ -36,6 +40,9 @@ export class ResultKeeper {
     this.pump = new Pump('rating', REFIT_INTERVAL_MS, options.logger, () => this.refit());
     this.pruner = new Pump('pruning replays', PRUNE_INTERVAL_MS, options.logger, () =>
       this.prune(),
+    );
+    this.eraser = new Pump('erasing deleted bots', ERASE_INTERVAL_MS, options.logger, () =>
+      finishDeletions(store, queue, this.stopping.signal),
     );
     this.consumer = queue.consumeReports(async (report) => {
       const receipt = await recordReport(store, queue, report, options.onSetAside);
@@ -48,8 +55,9 @@ export class ResultKeeper {
   }
 
   async stop(): Promise<void> {
+    this.stopping.abort();
     await this.consumer.close();
-    await Promise.all([this.pump.stop(), this.pruner.stop()]);
+    await Promise.all([this.pump.stop(), this.pruner.stop(), this.eraser.stop()]);
   }
 
   private async prune(): Promise<void> {

@@ -2,6 +2,7 @@ import { findGame } from '@ludus/games';
 import type { Store, StoredEvaluation } from '@ludus/store';
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { deletedIn } from './bots/unplayable.ts';
 import { summarizeList } from './lists/summary.ts';
 import { summarize } from './standings.ts';
 import { steeringOf } from './steerings.ts';
@@ -34,10 +35,6 @@ async function summarizeTallies(store: Store, { id, number, spec }: StoredEvalua
   );
 }
 
-/** A refit from before a bot was deleted would bring its name back. */
-const hasLostEntrants = ({ spec: before }: StoredEvaluation, { spec: now }: StoredEvaluation) =>
-  before.entrants.some(({ name }, entrant) => name !== now.entrants[entrant]?.name);
-
 /**
  * Refits the ratings, and finishes an evaluation whose last result is in. The slow part runs outside
  * any transaction, so the summary stays marked as stale if the evaluation has moved on meanwhile.
@@ -55,7 +52,8 @@ export async function refreshSummary(
   const digest = atRest && !openEnded ? (knownDigest ?? (await digestOf(store, seen))) : null;
 
   await store.withEvaluation(seen.id, async (store, now) => {
-    if (hasLostEntrants(seen, now) || now.voided !== seen.voided) return;
+    // What has been voided or erased since must not come back.
+    if (now.voided !== seen.voided || deletedIn(now).size !== deletedIn(seen).size) return;
     const current =
       now.played === seen.played && now.planned === seen.planned && now.status === seen.status;
     // A slow refit must not overwrite the last word of a quicker one.

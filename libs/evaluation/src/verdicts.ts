@@ -10,7 +10,7 @@ import {
   type Verdict,
 } from '@ludus/contracts';
 import { FAULT_KINDS } from '@ludus/match';
-import type { Store, StoredPairing } from '@ludus/store';
+import { versionOf, type Store, type StoredPairing } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
 import { noFaults, parseTally } from './tally.ts';
 
@@ -37,7 +37,7 @@ function recordOf(
   for (const { name: opponent, seats } of entrants.slice(0, opponents)) {
     const canMeet = rotationsOf([entrants[entrant] ?? {}, { seats }]).length > 0;
     for (const { label: set } of sets) {
-      // By its place, since a deleted bot leaves gaps in the numbers.
+      // By its place, since earlier releases left gaps in the numbers.
       const stored = pairings[next++];
       if (!canMeet || !stored) continue;
       const { pairing } = stored;
@@ -56,6 +56,17 @@ function recordOf(
   return { verdict: worst ?? (series.length > 0 ? 'pass' : 'fail'), series, faults, firstFault };
 }
 
+/** The members behind these submissions, by label. A deleted bot's is still known. */
+async function ownersOf(store: Store, spec: JudgeSpec, submissions: readonly string[]) {
+  const { game } = spec.conditions;
+  const judged = spec.entrants.filter(({ name }) => submissions.includes(name));
+  if (judged.length === 0) return new Map<string, undefined>();
+  const owners = await store.deletions.owners(game);
+  for (const bot of await store.accounts.ownersOf(judged.map(({ bot }) => versionOf(bot).name)))
+    if (bot.game === game && bot.owner !== null) owners.set(bot.name, bot.owner);
+  return new Map(judged.map(({ name, bot }) => [name, owners.get(versionOf(bot).name)]));
+}
+
 /** Only a judging has any. The cursor is the number of submissions that went before. */
 export async function listVerdicts(
   store: Store,
@@ -69,8 +80,10 @@ export async function listVerdicts(
   const pairings = await store.pairings.all(number);
   const [first, end] = [Number(cursor), Number(cursor) + limit];
   const checks = await store.results.findChecks(number, first, end);
+  const submissions = spec.submissions.slice(first, end);
+  const owners = await ownersOf(store, spec, submissions);
   const items: Verdict[] = [];
-  for (const bot of spec.submissions.slice(first, end)) {
+  for (const bot of submissions) {
     const check = checks.get(first + items.length);
     const { problem, buildOutput } = check ?? { problem: null, buildOutput: '' };
     const record =
@@ -78,7 +91,8 @@ export async function listVerdicts(
         ? recordOf(id, spec, bot, pairings)
         : { verdict: 'fail' as const, series: [], faults: noFaults(), firstFault: null };
     const unmet = record.series.length === 0 ? NO_OPPONENT : null;
-    items.push({ bot, ...record, problem: problem ?? unmet, buildOutput });
+    const owner = owners.get(bot);
+    items.push({ bot, ...(owner && { owner }), ...record, problem: problem ?? unmet, buildOutput });
   }
   return { items, next: end < spec.submissions.length ? String(end) : null };
 }

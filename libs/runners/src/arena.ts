@@ -15,6 +15,7 @@ import { launchOf } from './languages/index.ts';
 import { Doubt, type Played } from './match-record.ts';
 import { fetchGame } from './own-games/package.ts';
 import { PreparedBots, isIsolate, isUrl, type OnBuild, type PreparedBot } from './prepared-bots.ts';
+import type { FindErased } from './process/build-cache.ts';
 import { ProcessPlayer } from './process/process-player.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
@@ -182,6 +183,12 @@ export class Arena {
       await fetchGame(conditions, this.options.readPackage);
       return this.slots.lend(stop, (slot) => slot.conform(conditions, stop));
     });
+  }
+
+  /** Lets go of deleted bots' packages, builds and warm sandboxes. */
+  async discardErased(findErased: FindErased): Promise<void> {
+    const erased = await this.bots.discardErased(findErased);
+    this.players.discardIdle((key) => erased.some((hash) => key.startsWith(hash)));
   }
 
   async close(): Promise<void> {

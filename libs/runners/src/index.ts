@@ -3,6 +3,7 @@ export * from './bots/index.ts';
 export { slotsThatFit } from './capacity.ts';
 export { admitIsolates, isolatedVmVersion } from './isolate/support.ts';
 export * from './own-games/index.ts';
+export { BuildCache, type FindErased } from './process/build-cache.ts';
 export { makeReplayFile, parseReplayFile, splitReplayFile } from './replay-file.ts';
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';

@@ -4,6 +4,7 @@ import { hashPackage, unpackBot } from './bots/package.ts';
 import { compileProgram } from './bots/program.ts';
 import type { Program } from './isolate/program.ts';
 import { gameOf } from './match-record.ts';
+import { BuildCache, type FindErased } from './process/build-cache.ts';
 import type { BuiltBot } from './process/builder.ts';
 import type { Sandboxes } from './sandbox/sandboxes.ts';
 import type { SandboxSettings } from './sandbox/settings.ts';
@@ -58,6 +59,14 @@ export class PreparedBots {
     return work;
   }
 
+  /** From memory and from disk. Returns the hashes of those that were in memory. */
+  async discardErased(findErased: FindErased): Promise<readonly string[]> {
+    const erased = this.kept.size > 0 ? await findErased([...this.kept.keys()]) : [];
+    for (const hash of erased) this.kept.delete(hash);
+    await new BuildCache(this.settings.buildFolder).discardErased(findErased);
+    return erased;
+  }
+
   /** Resolves when no build is left running, which after `closing` is soon. */
   async settled(): Promise<void> {
     await Promise.allSettled(this.underWay.values());
@@ -81,7 +90,7 @@ export class PreparedBots {
         ]);
         const startedAt = performance.now();
         prepared = await new Builder(this.settings)
-          .build(bot, sandbox, this.closing)
+          .build(hash, bot, sandbox, this.closing)
           .finally(() => this.onBuild?.(bot.manifest.language, performance.now() - startedAt));
       }
       this.kept.set(hash, prepared);

@@ -16,7 +16,7 @@ import type { Database, Tables } from './tables.ts';
 
 /** Without its owner, whose name is not public. */
 function toVersion(row: Tables['botVersions']): BotVersion {
-  const { game, name, version, hash, manifest, createdAt } = row;
+  const { game, name, version, hash, manifest, createdAt, deletion } = row;
   return {
     game,
     name,
@@ -24,8 +24,15 @@ function toVersion(row: Tables['botVersions']): BotVersion {
     hash,
     manifest: JSON.parse(manifest) as Manifest,
     createdAt: new Date(createdAt).toISOString(),
+    ...(deletion !== null && { deleted: true }),
   };
 }
+
+const waitsToBeErased = (name: string) =>
+  new InputError(
+    `the bot "${name}" is deleted. Its name is free once it is erased, which waits for unfinished evaluations`,
+    'conflict',
+  );
 
 export class BotTable {
   constructor(private readonly db: Database) {}
@@ -67,6 +74,7 @@ export class BotTable {
         manifest: JSON.stringify(manifest),
         owner,
         createdAt: Date.now(),
+        deletion: null,
       };
       const { numInsertedOrUpdatedRows } = await this.db.sql
         .insertInto('botVersions')
@@ -78,6 +86,7 @@ export class BotTable {
     }
   }
 
+  /** Refuses a bot that waits to be erased, so that nothing new is done with it or its name. */
   async find(game: string, { name, version }: BotReference): Promise<BotVersion | undefined> {
     const versions = this.db.sql
       .selectFrom('botVersions')
@@ -92,7 +101,18 @@ export class BotTable {
             .limit(1)
             .offset(version === 'previous' ? 1 : 0);
     const row = await query.executeTakeFirst();
+    if (row && row.deletion !== null) throw waitsToBeErased(name);
     return row && toVersion(row);
+  }
+
+  async countVersions({ game, name }: BotKey): Promise<number> {
+    const { count } = await this.db.sql
+      .selectFrom('botVersions')
+      .select((eb) => eb.fn.countAll<number>().as('count'))
+      .where('game', '=', game)
+      .where('name', '=', name)
+      .executeTakeFirstOrThrow();
+    return count;
   }
 
   /** Refuses bots that were deleted after they were looked up, and keeps the rest until the transaction ends. */
@@ -104,6 +124,7 @@ export class BotTable {
     const query = this.db.sql
       .selectFrom('botVersions')
       .select(['name', 'hash'])
+      .where('deletion', 'is', null)
       .where('game', '=', game)
       .where(
         'name',
@@ -126,6 +147,7 @@ export class BotTable {
     let query = this.db.sql
       .selectFrom('botVersions')
       .selectAll()
+      .where('deletion', 'is', null)
       .where('version', '=', (eb) =>
         eb
           .selectFrom('botVersions as own')
@@ -175,7 +197,7 @@ export class BotTable {
   }
 
   async list({ game, name, cursor, limit }: BotQuery): Promise<Page<BotVersion>> {
-    let query = this.db.sql.selectFrom('botVersions').selectAll();
+    let query = this.db.sql.selectFrom('botVersions').selectAll().where('deletion', 'is', null);
     if (game !== undefined) query = query.where('game', '=', game);
     if (name !== undefined) query = query.where('name', '=', name);
     if (cursor !== undefined) {

@@ -1,5 +1,6 @@
 import { BUILTIN_PREFIX, parseBotReference, type EvaluationSpec } from '@ludus/contracts';
 import { sql } from 'kysely';
+import { identityAsPlayed } from './erasure.ts';
 import { insertRows } from './insert-rows.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -15,7 +16,16 @@ export interface BotKey {
   readonly version?: number | undefined;
 }
 
-/** A built-in bot has version 0. */
+export interface UnfinishedEvaluation extends Pick<
+  Tables['evaluations'],
+  'id' | 'status' | 'owner'
+> {
+  readonly kind: EvaluationSpec['kind'];
+  /** Of its latest batch. */
+  readonly lastStoredAt: number | null;
+}
+
+/** A built-in or deleted bot has version 0. */
 export function versionOf(bot: string): { name: string; version: number } {
   if (bot.startsWith(BUILTIN_PREFIX)) return { name: bot, version: 0 };
   const { name, version } = parseBotReference(bot);
@@ -49,6 +59,36 @@ export class EntryTable {
       .select(['number', 'id', 'reused'])
       .where('number', 'in', this.of(bot).select('evaluation'))
       .orderBy('number', 'desc')
+      .execute();
+  }
+
+  /**
+   * Its ladders, and its other evaluations that have matches left and can be resumed. In one query, as a tuning
+   * that ends begins a comparison.
+   */
+  unfinishedWith({ game, name }: BotKey): Promise<UnfinishedEvaluation[]> {
+    return this.db.sql
+      .selectFrom('evaluations')
+      .innerJoin('entries', 'entries.evaluation', 'evaluations.number')
+      .select(['number', 'id', 'kind', 'status', 'owner'])
+      .select((eb) =>
+        eb
+          .selectFrom('batches')
+          .select((batches) => batches.fn.max('storedAt').as('at'))
+          .whereRef('batches.evaluation', '=', 'number')
+          .where('entries.kind', '!=', 'ladder')
+          .as('lastStoredAt'),
+      )
+      .distinct()
+      .where('entries.game', '=', game)
+      .where('name', '=', name)
+      .where('kind', '!=', BUILD_ONLY)
+      .where('status', '!=', 'rejected')
+      .where((eb) =>
+        eb('status', '!=', 'finished').or('kind', '=', 'ladder').or('setAside', '!=', '[]'),
+      )
+      .orderBy('number')
+      .$narrowType<{ kind: EvaluationSpec['kind'] }>()
       .execute();
   }
 
@@ -113,7 +153,11 @@ export class EntryTable {
       .execute();
     return rows
       .sort((one, other) => other.evaluation - one.evaluation || one.pairing - other.pairing)
-      .map((row) => ({ ...row, members: JSON.parse(row.members) as number[] }));
+      .map((row) => ({
+        ...row,
+        members: JSON.parse(row.members) as number[],
+        identity: row.identity && identityAsPlayed(row.identity),
+      }));
   }
 
   private of({ game, name, version }: BotKey) {

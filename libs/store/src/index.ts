@@ -1,5 +1,12 @@
 export type { BatchRecord } from './batch-table.ts';
-export { BUILD_ONLY, versionOf, type BotKey, type Entry } from './entry-table.ts';
+export type { Deletion } from './deletion-table.ts';
+export {
+  BUILD_ONLY,
+  versionOf,
+  type BotKey,
+  type Entry,
+  type UnfinishedEvaluation,
+} from './entry-table.ts';
 export type { EvaluationChanges, StoredEvaluation } from './evaluation-table.ts';
 export type { Lease } from './lease-table.ts';
 export type { StoredLine, StoredOptions } from './list-table.ts';

@@ -37,6 +37,10 @@ export class RepeatTable {
     return this.rows.where('caller', '=', caller).execute();
   }
 
+  of(evaluation: number): Promise<StoredRepeat[]> {
+    return this.rows.where('evaluation', '=', evaluation).execute();
+  }
+
   async readFile(id: string): Promise<Uint8Array | undefined> {
     const row = await this.db.sql
       .selectFrom('repeats')
@@ -64,6 +68,10 @@ export class RepeatTable {
       .orderBy('requestedAt', 'desc')
       .limit(files);
     await this.dropping.where('status', '=', 'played').where('id', 'not in', newest).execute();
+  }
+
+  async dropFile(id: string): Promise<void> {
+    await this.dropping.where('id', '=', id).execute();
   }
 
   async dropFilesOf(evaluation: number): Promise<void> {

@@ -9,7 +9,7 @@ import type { Database, Tables } from './tables.ts';
 
 const SCAN_ROWS = 500;
 /** The files of no pairing are the checks of a judging's submissions, by number. */
-export const CHECKS = -1;
+const CHECKS = -1;
 
 export interface StoredResult extends MatchKey, MatchResult {
   readonly worker: string;
@@ -234,6 +234,14 @@ export class ResultTable {
     await this.db.sql
       .insertInto('replays')
       .values({ evaluation, pairing: CHECKS, firstSample: submission, file })
+      .execute();
+  }
+
+  async replaceCheck(evaluation: number, submission: number, check: BotCheck): Promise<void> {
+    await this.db.sql
+      .updateTable('replays')
+      .set({ file: Buffer.from(JSON.stringify(check)) })
+      .where((eb) => eb.and({ evaluation, pairing: CHECKS, firstSample: submission }))
       .execute();
   }
 

@@ -1,9 +1,10 @@
 import type { Role, Status } from '@ludus/contracts';
 import type { Generated, Kysely } from 'kysely';
+import type { DeletionTables } from './deletion-table.ts';
 import type { HealingTables } from './healing-tables.ts';
 
 /** JSON is kept as text, and times as milliseconds since 1970, so both databases hold the same. */
-export interface Tables extends HealingTables {
+export interface Tables extends DeletionTables, HealingTables {
   packages: { hash: string; bytes: Uint8Array };
 
   keys: { name: 'seeds'; value: string };
@@ -26,6 +27,8 @@ export interface Tables extends HealingTables {
     /** The member who uploaded it; null for an admin. */
     owner: string | null;
     createdAt: number;
+    /** Set while its bot waits to be erased. */
+    deletion: number | null;
   };
 
   /** What a worker said when it last built a version. */
@@ -43,7 +46,7 @@ export interface Tables extends HealingTables {
     evaluation: number;
     entrant: number;
     game: string;
-    /** Registered; or `builtin:NAME`, with version 0. */
+    /** Registered; or `builtin:NAME` or `deleted:NUMBER`, with version 0. */
     name: string;
     version: number;
     /** What the evaluation calls it. */

@@ -200,7 +200,7 @@ function addBots(program: Command): void {
     .argument('<folder>', 'new or empty')
     .action(lazily(load, 'exportBot'));
   withPlace(bots.command('delete'))
-    .description('delete a bot with all its versions and matches, and rate the others again')
+    .description("erase a bot's source, logs, builds and name; its results stay")
     .argument('<game>')
     .argument('<name>')
     .action(lazily(() => import('./commands/delete-bot.ts'), 'deleteBot'));

@@ -9,7 +9,7 @@ import {
 import { withArena } from './local-arena.ts';
 import { playOne } from './play-one.ts';
 import type { Settings } from './settings.ts';
-import { botsBySeat, type Stored } from './stored-match.ts';
+import { botsBySeat, requireSources, type Stored } from './stored-match.ts';
 
 /** On a server by one of its workers, since another's bot may not be fetched. */
 export async function repeatMatch(
@@ -18,6 +18,7 @@ export async function repeatMatch(
   stored: Stored,
 ): Promise<PlayedRepeat> {
   const { match } = stored;
+  requireSources(stored);
   if (api instanceof LudusClient) return api.playAgain(match.id, 0);
   const conditions = conditionsOfRepeat(stored.conditions, 0);
   const first = { sample: 0, rotation: 0 };

@@ -1,5 +1,7 @@
 import {
+  InputError,
   conditionsOf,
+  whyUnrepeatable,
   type EvaluationSpec,
   type LudusApi,
   type Match,
@@ -32,6 +34,13 @@ export async function readMatch(api: LudusApi, id: string): Promise<Stored> {
 
 export function entrantsBySeat({ match, spec }: Stored) {
   return match.seats.flatMap(({ bot }) => spec.entrants.filter(({ name }) => name === bot));
+}
+
+/** Refuses if a deleted bot would have to play. Other code may take the seat that is `replaced`. */
+export function requireSources(stored: Stored, replaced?: number): void {
+  const gone = whyUnrepeatable(entrantsBySeat(stored).filter((_, seat) => seat !== replaced));
+  if (gone)
+    throw new InputError(`match ${stored.match.id} cannot be played again: ${gone}`, 'conflict');
 }
 
 export function botsBySeat(stored: Stored) {

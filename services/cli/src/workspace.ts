@@ -1,7 +1,8 @@
 import { LudusClient } from '@ludus/client';
 import { ServiceError, messageOf, type Logger, type LudusApi } from '@ludus/contracts';
-import { createStoredApi, openStore } from '@ludus/evaluation';
+import { createStoredApi, finishDeletions, openStore } from '@ludus/evaluation';
 import { openQueue, type Queue } from '@ludus/queue';
+import { BuildCache } from '@ludus/runners';
 import { sqliteFileIn, type Store } from '@ludus/store';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
@@ -37,6 +38,15 @@ function failFast(): Pick<LocalParts, 'logger' | 'failure'> {
   return { logger: { info: ignore, warn: ignore, error }, failure: failure.signal };
 }
 
+/** With no service to do it, each command erases the deleted bots that no longer have to wait. */
+async function eraseDeletedBots(store: Store, queue: Queue, { sandbox }: Settings): Promise<void> {
+  await finishDeletions(store, queue);
+  if (!(await store.deletions.hasErasedPackages())) return;
+  await new BuildCache(sandbox.buildFolder).discardErased((hashes) =>
+    store.deletions.erasedAmong(hashes),
+  );
+}
+
 export async function withWorkspace<Value>(
   settings: Settings,
   purpose: Purpose,
@@ -61,7 +71,7 @@ export async function withWorkspace<Value>(
     const absent =
       purpose === 'read' && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
     store = await openStore(absent ? 'memory' : settings);
-    return await begin({
+    const value = await begin({
       api: createStoredApi(store, queue, quotas),
       local: {
         store,
@@ -71,6 +81,8 @@ export async function withWorkspace<Value>(
         replayBudgetBytes: databaseUrl ? undefined : settings.replayBudgetBytes,
       },
     });
+    await eraseDeletedBots(store, queue, settings);
+    return value;
   } finally {
     await queue.close();
     await store?.close();

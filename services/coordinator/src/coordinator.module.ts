@@ -7,6 +7,7 @@ import { AccessGuard } from './access/access.guard.ts';
 import { BotFilesController } from './bots/bot-files.controller.ts';
 import { BotRecordsController } from './bots/bot-records.controller.ts';
 import { BotsController } from './bots/bots.controller.ts';
+import { ErasedPackagesController } from './bots/erased-packages.controller.ts';
 import { ClusterController } from './cluster/cluster.controller.ts';
 import { CoordinatorMetrics } from './cluster/coordinator.metrics.ts';
 import { HealingMetrics } from './cluster/healing.metrics.ts';
@@ -28,6 +29,7 @@ import { API, SETUP, type CoordinatorSetup } from './setup.ts';
     BotsController,
     BotFilesController,
     BotRecordsController,
+    ErasedPackagesController,
     EvaluationsController,
     LaddersController,
     MatchesController,

@@ -1,5 +1,5 @@
 import { ServiceError, messageOf, type Capability, type Job } from '@ludus/contracts';
-import { MatchWorker } from '@ludus/evaluation';
+import { BuildSweeper, MatchWorker } from '@ludus/evaluation';
 import { Arena } from '@ludus/runners';
 import type { WorkerSetup } from './setup.ts';
 import { WorkerMetrics } from './worker.metrics.ts';
@@ -27,6 +27,7 @@ function openArena({ readPackage, sandbox, logger }: WorkerSetup, metrics: Worke
 /** Plays the jobs that either consumer takes. */
 export class PlayService {
   private readonly worker: MatchWorker;
+  private readonly sweeper: BuildSweeper;
   private stopTaking: (() => Promise<void>) | undefined;
 
   private constructor(
@@ -36,6 +37,7 @@ export class PlayService {
     capabilities: readonly Capability[],
   ) {
     const { queue, slots, logger } = setup;
+    this.sweeper = new BuildSweeper(arena, queue, setup.findErased, { logger });
     this.worker = new MatchWorker(arena, queue, {
       slots,
       logger,
@@ -115,7 +117,7 @@ export class PlayService {
     }, graceMs);
     await Promise.all([stopTaking(), this.worker.leave()]);
     clearTimeout(grace);
-    await this.worker.stop();
+    await Promise.all([this.worker.stop(), this.sweeper.stop()]);
     await this.arena.close();
   }
 }

@@ -1,5 +1,5 @@
 import type { Queue } from '@ludus/queue';
-import type { SandboxSettings } from '@ludus/runners';
+import type { FindErased, SandboxSettings } from '@ludus/runners';
 import type { Probes, ServiceLogger } from '@ludus/telemetry';
 
 export const SETUP = Symbol('worker setup');
@@ -10,6 +10,7 @@ export interface WorkerSetup {
   /** Without it, the queue is this process's own. */
   readonly redisUrl: string | undefined;
   readonly readPackage: (hash: string) => Promise<Uint8Array>;
+  readonly findErased: FindErased;
   readonly slots: number;
   readonly sandbox?: SandboxSettings;
   /** Its bots arrive through a server that listens beyond loopback. */

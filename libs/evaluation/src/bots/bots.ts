@@ -14,6 +14,7 @@ import {
 } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import { BUILD_ONLY, type BotKey, type Store } from '@ludus/store';
+import type { Member } from '../accounts/member.ts';
 import type { BotRegistry } from '../bot-registry.ts';
 import type { GameRegistry } from '../game-registry.ts';
 import { requireGame, resolveConditions } from '../games.ts';
@@ -29,6 +30,7 @@ export class Bots implements BotApi {
     private readonly queue: Queue,
     private readonly games: GameRegistry,
     private readonly registry: BotRegistry,
+    private readonly member?: Member,
   ) {}
 
   async latest(query: LatestQuery) {
@@ -85,13 +87,25 @@ export class Bots implements BotApi {
   }
 
   async delete(game: string, name: string) {
-    return deleteBot(this.store, this.queue, await this.named(game, name));
+    return deleteBot(
+      this.store,
+      this.queue,
+      await this.named(game, name),
+      this.member?.name ?? null,
+    );
+  }
+
+  erasedAmong(hashes: readonly string[]) {
+    return this.store.deletions.erasedAmong(hashes);
   }
 
   private async named(gameName: string, name: string, version?: number): Promise<BotKey> {
     const game = requireGame(await this.games.pin(gameName));
     if (name.startsWith(BUILTIN_PREFIX))
       throw new InputError(`${name} comes with the game, and is not a registered bot`);
+    const key = { game: game.rules.name, name, version };
+    // Its page stays until it is erased.
+    if (await this.store.deletions.find(key)) return key;
     try {
       const reference = makeBotReference({ name, version: version ?? 'latest' });
       return { game: (await this.registry.find(game, reference)).game, name, version };

@@ -131,6 +131,11 @@ class RecordSum {
   }
 }
 
+/** In all its evaluations, where a reused match counts in each. */
+export async function countMatches(store: Store, bot: BotKey): Promise<number> {
+  return matchesIn(await pairingsOf(store, bot));
+}
+
 export async function recordOf(store: Store, bot: BotKey): Promise<BotRecord> {
   const all = await pairingsOf(store, bot);
   const entries = await store.entries.entriesOf(bot);

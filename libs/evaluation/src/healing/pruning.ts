@@ -53,6 +53,8 @@ async function pruneBatch(store: Store, id: string, batch: BatchRecord): Promise
     const now = await store.batches.find(batch);
     // Another results service has got there first, or it was voided and played again.
     if (now?.pruned !== batch.pruned || now.storedAt !== batch.storedAt) return 0;
+    // A deleted bot's words have been erased from it, and this file still has them.
+    if (now.bytes !== batch.bytes) return 0;
     await store.batches.prune(now, removed ? STEPS.length : batch.pruned + 1, file);
     return now.bytes - (file?.length ?? now.bytes);
   });

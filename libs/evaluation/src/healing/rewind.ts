@@ -113,7 +113,7 @@ async function rewindTuning(
 ) {
   const { id, number, spec, setAside } = evaluation;
   const { comparison } = new Search(spec, evaluation.state).describe();
-  // The deletion of a bot has cut it short, and it cannot go on.
+  // An earlier release took an opponent out of it, so its search cannot be followed again.
   if (evaluation.status === 'finished' && comparison === null)
     return store.evaluations.update(number, { planned: evaluation.played });
   const search = new Search(spec, null);

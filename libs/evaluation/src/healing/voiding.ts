@@ -6,6 +6,7 @@ import type { Queue } from '@ludus/queue';
 import type { Store, StoredVoiding } from '@ludus/store';
 import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { goOnWithoutDeleted } from '../bots/unplayable.ts';
 import { requireEvaluation } from '../evaluations.ts';
 import { halt } from '../halt.ts';
 import { closeSchedule } from '../recorder.ts';
@@ -27,6 +28,7 @@ async function mend(store: Store, id: string, voiding: StoredVoiding): Promise<n
       await closeSchedule(store, now);
     else if (now.status === 'finished')
       await store.evaluations.update(now.number, { status: 'running', stopAt: null });
+    await goOnWithoutDeleted(store, await requireEvaluation(store, id));
     return now.voided - before.voided;
   });
   return matches ?? 0;

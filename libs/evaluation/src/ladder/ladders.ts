@@ -21,6 +21,7 @@ import { gameFor } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import { refuseMembersEntry } from '../accounts/consent.ts';
 import { checkBotName, type BotRegistry } from '../bot-registry.ts';
+import { dropUnplayable } from '../bots/unplayable.ts';
 import { requireEvaluation, type Evaluations } from '../evaluations.ts';
 import type { GameRegistry } from '../game-registry.ts';
 import { requireGame, resolveConditions } from '../games.ts';
@@ -165,6 +166,7 @@ export class Ladders implements LadderApi {
       await retryFailed(store, roster);
       await saveMembers(store, roster);
       await takeBack(store, await requireEvaluation(store, evaluation.id));
+      await dropUnplayable(store, await requireEvaluation(store, evaluation.id));
       await store.evaluations.update(evaluation.number, {
         spec: { ...spec, goal: goalAfter(spec.goal, change) },
         status: 'running',

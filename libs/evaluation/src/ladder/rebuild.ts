@@ -12,7 +12,7 @@ import { rateLadder, standingsByBot } from './ratings.ts';
 const SLICE_SAMPLES = 1000;
 
 /** Reads nothing but the log of results. */
-export async function tallyAgain(
+async function tallyAgain(
   store: Store,
   { spec }: Pick<StoredEvaluation, 'spec'>,
   pairing: StoredPairing,

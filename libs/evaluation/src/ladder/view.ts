@@ -1,6 +1,7 @@
 // A ladder as its users see it: the standings, and why each bot is or is not playing.
 
 import {
+  isDeleted,
   unmetNeeds,
   type Activity,
   type Ladder,
@@ -43,7 +44,9 @@ interface Scene {
   readonly workers: readonly WorkerInfo[] | undefined;
 }
 
-function whyOut({ roster }: Scene, { name, membership, strikes }: Member): string {
+function whyOut({ roster }: Scene, member: Member): string {
+  const { name, membership, strikes } = member;
+  if (isDeleted(roster.botOf(member))) return 'deleted';
   if (membership === 'retired') return 'retired';
   if (membership === 'aside')
     return `set aside: ${strikes > 0 ? 'workers kept failing on it' : 'it does not build or start'}`;

@@ -6,6 +6,7 @@ import {
   makeMatchId,
   rotationsIn,
   valuesOf,
+  type Fault,
   type ParameterValues,
   type TuneSpec,
   type Tuning,
@@ -99,8 +100,10 @@ export class Search {
     this.state.comparison = comparison;
   }
 
-  forgetFirstFault(): void {
-    this.state.firstFault = null;
+  /** The tuned bot is deleted, and its values and words go with it. */
+  erase(withoutWords: <Full extends Fault>(fault: Full) => Full): void {
+    this.state.spsa = { generations: this.generations, point: [], estimate: [] };
+    this.state.firstFault &&= withoutWords(this.state.firstFault);
   }
 
   private named(values: readonly number[]): ParameterValues {

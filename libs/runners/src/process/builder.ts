@@ -64,7 +64,12 @@ export class Builder {
   }
 
   /** Throws an InputError for a bot that does not build. */
-  async build(bot: BotPackage, sandbox: Sandbox, signal: AbortSignal): Promise<BuiltBot> {
+  async build(
+    hash: string,
+    bot: BotPackage,
+    sandbox: Sandbox,
+    signal: AbortSignal,
+  ): Promise<BuiltBot> {
     const [toolchain, { files, script }] = await Promise.all([
       sandbox.prepare(bot.manifest.language, signal),
       planBuild(withoutValues(bot)),
@@ -74,7 +79,7 @@ export class Builder {
     const digest = createHash('sha256').update(JSON.stringify([sandbox.name, toolchain, script]));
     for (const { path, bytes } of files) digest.update(`${bytes.length} ${path}\0`).update(bytes);
     const key = digest.digest('hex');
-    let build = await this.cache.read(key);
+    let build = await this.cache.read(key, hash);
     if (!build) {
       const attempt = () => this.run(bot, sandbox, files, script, signal);
       const first = await attempt();
@@ -82,7 +87,7 @@ export class Builder {
         bot,
         ['memory', 'lost'].includes(first.status) ? await attempt() : first,
       );
-      await this.cache.write(key, build);
+      await this.cache.write(key, hash, build);
     }
     return { ...build, bot, sandbox };
   }

@@ -41,6 +41,14 @@ export class PlayerPool {
     this.closing.add(closed);
   }
 
+  discardIdle(isUnwanted: (key: string) => boolean): void {
+    for (const [player, key] of [...this.idle.entries()]) {
+      if (!isUnwanted(key)) continue;
+      this.idle.delete(player);
+      this.discard(player);
+    }
+  }
+
   async close(): Promise<void> {
     for (const player of this.alive) this.discard(player);
     this.idle.clear();

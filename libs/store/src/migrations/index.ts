@@ -13,6 +13,7 @@ import { addBotEntries } from './0009-bot-entries.ts';
 import { addHealing } from './0010-healing.ts';
 import { addRepeats } from './0011-repeats.ts';
 import { addSeedRules } from './0012-seeds-and-copies.ts';
+import { addDeletions } from './0013-deletions.ts';
 
 /** Append only: users' databases have run the ones that are here. */
 const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promise<void>> = {
@@ -28,6 +29,7 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
   '0010-healing': addHealing,
   '0011-repeats': addRepeats,
   '0012-seeds-and-copies': addSeedRules,
+  '0013-deletions': addDeletions,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */

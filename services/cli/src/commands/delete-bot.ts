@@ -1,25 +1,37 @@
+import type { BotDeletion } from '@ludus/contracts';
 import { requireGame } from '@ludus/evaluation';
+import { BuildCache } from '@ludus/runners';
 import type { PlaceFlags } from '../flags.ts';
 import { readSettings } from '../settings.ts';
-import { counted, print, printJson } from '../terminal.ts';
+import { asLine, counted, print, printJson } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
+
+function describeDeletion(name: string, deletion: BotDeletion): string[] {
+  const { versions, matches, anonymousName, waitingFor } = deletion;
+  const bot = `${asLine(name)}, with ${counted(versions, 'version')}`;
+  const stay = (verb: string) =>
+    matches > 0
+      ? [`The results of ${counted(matches, 'match', 'matches')} ${verb}, as ${anonymousName}`]
+      : [];
+  if (waitingFor.length === 0) return [`Deleted and erased ${bot}`, ...stay('stay')];
+  return [
+    `Deleted ${bot}. It is hidden and locked, and is erased once these no longer need it:`,
+    ...waitingFor.map(({ id, kind, status }) => `  ${id}  ${kind}, ${status}`),
+    ...stay('will stay'),
+  ];
+}
 
 export function deleteBot(gameName: string, name: string, flags: PlaceFlags): Promise<void> {
   const game = requireGame(gameName).rules.name;
+  const settings = readSettings(flags);
   // For `read`, a folder without a store is not given one.
-  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
+  return withWorkspace(settings, 'read', async ({ api }) => {
     const deletion = await api.bots.delete(game, name);
-    if (flags.json) {
-      printJson({ bot: name, ...deletion });
-      return;
-    }
-    const { versions, matches, changedEvaluations, deletedEvaluations } = deletion;
-    const listed = (label: string, ids: readonly string[]) =>
-      ids.length > 0 ? [`${label}: ${ids.join(', ')}`] : [];
-    print(
-      `Deleted ${name}, with ${counted(versions, 'version')} and ${counted(matches, 'match', 'matches')}`,
-      ...listed('Rated again without it', changedEvaluations),
-      ...listed('Deleted, as nothing was left of them', deletedEvaluations),
+    // Even a server's bot may have been built here, to verify a match.
+    await new BuildCache(settings.sandbox.buildFolder).discardErased((hashes) =>
+      api.bots.erasedAmong(hashes),
     );
+    if (flags.json) printJson({ bot: name, ...deletion });
+    else print(...describeDeletion(name, deletion));
   });
 }

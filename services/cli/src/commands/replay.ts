@@ -23,7 +23,13 @@ import { LOGS_DROPPED, REPLAY_REMOVED } from '../pruned.ts';
 import { repeatMatch } from '../repeat.ts';
 import { writeReplayPage } from '../replay-page.ts';
 import { readSettings } from '../settings.ts';
-import { botsBySeat, entrantsBySeat, readMatch, type Stored } from '../stored-match.ts';
+import {
+  botsBySeat,
+  entrantsBySeat,
+  readMatch,
+  requireSources,
+  type Stored,
+} from '../stored-match.ts';
 import { print, printJson, shellWord, tell, warn } from '../terminal.ts';
 import { describeDifference, isSameMatch } from '../views/difference.ts';
 import { describeLine, matchLines, type ShownMatch } from '../views/match.ts';
@@ -99,6 +105,8 @@ async function playAgain(
   const bySeat = botsBySeat(stored);
   const contents = edited && (await contentOf(api, game, edited));
   const seat = contents ? seatOf(stored, edited, contents.manifest, flags.with ?? '') : -1;
+  // Without the stored moves, the original bots play too.
+  requireSources(stored, stored.replay && seat);
   const replaced = bySeat[seat];
   if (replaced && contents && !canSit(contents.manifest, seat)) {
     throw new InputError(

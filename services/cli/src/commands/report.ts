@@ -19,9 +19,11 @@ export function report(
   return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
     const id = await givenOrLatest(api, given);
     const evaluation = await api.getEvaluation(id);
+    const verdicts = await whole((query) => api.listVerdicts(id, query));
     writeHtmlFile(flags.html, 'report', {
       evaluation,
-      verdicts: await whole((query) => api.listVerdicts(id, query)),
+      // The page is made to be handed round, and members' names are for admins alone.
+      verdicts: verdicts.map((verdict) => ({ ...verdict, owner: undefined })),
       regressions: evaluation.summary.comparison?.opponents && {
         items: await whole((query) => api.listRegressions(id, query)),
         next: null,

@@ -1,5 +1,5 @@
 import { LudusClient } from '@ludus/client';
-import { InputError, type ClusterInfo } from '@ludus/contracts';
+import { InputError, type ClusterInfo, type LudusApi } from '@ludus/contracts';
 import { createStoredApi } from '@ludus/evaluation';
 import type { Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
@@ -85,7 +85,7 @@ async function addResults(
 async function addWorker(
   { running, settings, queue }: Shared,
   exposed: boolean,
-  readPackage: (hash: string) => Promise<Uint8Array>,
+  api: Pick<LudusApi, 'readPackage' | 'bots'>,
 ): Promise<void> {
   const { startWorker } = await import('@ludus/worker');
   const { redisUrl, jobs: slots, sandbox } = settings;
@@ -97,7 +97,8 @@ async function addWorker(
       slots,
       sandbox,
       exposed,
-      readPackage,
+      readPackage: (hash) => api.readPackage(hash),
+      findErased: (hashes) => api.bots.erasedAmong(hashes),
       graceMs: settings.graceMs,
     }),
   );
@@ -120,7 +121,7 @@ export function serve(flags: ServiceFlags): Promise<void> {
     const api = createStoredApi(store, shared.queue, settings.quotas);
     // They stop in reverse, so the worker's last batches are still stored.
     await addResults(shared, store, settings.access.reading === 'token');
-    if (settings.jobs > 0) await addWorker(shared, exposed, (hash) => api.readPackage(hash));
+    if (settings.jobs > 0) await addWorker(shared, exposed, api);
     await addCoordinator(shared, store, exposed, SHARED_DRAIN_MS);
   });
 }
@@ -166,8 +167,6 @@ export function worker(flags: ServiceFlags): Promise<void> {
     running.probes.need('coordinator', () => client.getCluster().then(requireAccess));
     // First, so that the probes still answer while the worker drains.
     await running.serveProbes(flags);
-    await addWorker({ running, settings, flags, queue }, exposed, (hash) =>
-      client.readPackage(hash),
-    );
+    await addWorker({ running, settings, flags, queue }, exposed, client);
   });
 }

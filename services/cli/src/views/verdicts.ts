@@ -58,6 +58,10 @@ export function reasonOf({ need }: JudgeSpec, { problem, series, faults }: Verdi
 const opponentsOf = ({ entrants, opponents }: JudgeSpec) =>
   entrants.slice(0, opponents).map(({ name }) => name);
 
+/** The cells of a column that is there only if some bot's owner is known, as it may be to an admin. */
+const ifOwned = (verdicts: readonly Verdict[], cell = '') =>
+  verdicts.some(({ owner }) => owner !== undefined) ? [cell] : [];
+
 function totalsOf(verdicts: readonly Verdict[]) {
   const those = (wanted: string) => verdicts.filter(({ verdict }) => verdict === wanted).length;
   return { passed: those('pass'), failed: those('fail'), undecided: those('undecided') };
@@ -68,6 +72,7 @@ function verdictTable({ spec, verdicts }: Judging): string {
   const width = String(spec.need.games).length;
   const rows = verdicts.map((verdict) => [
     verdict.bot,
+    ...ifOwned(verdicts, verdict.owner),
     verdict.verdict,
     ...opponents.map((name) =>
       verdict.series
@@ -77,7 +82,10 @@ function verdictTable({ spec, verdicts }: Judging): string {
     ),
     excerpt(reasonOf(spec, verdict), REASON_LENGTH),
   ]);
-  return table('l', [['Bot', 'Verdict', ...opponents, 'Reason'], ...rows]);
+  return table('l', [
+    ['Bot', ...ifOwned(verdicts, 'Owner'), 'Verdict', ...opponents, 'Reason'],
+    ...rows,
+  ]);
 }
 
 function problemLines({ bot, problem }: Verdict): string[] {
@@ -132,9 +140,13 @@ export function verdictCsv({ spec, verdicts }: Judging): string {
     ),
     ...FAULT_KINDS.map((kind) => verdict.faults[kind]),
     excerpt(reasonOf(spec, verdict)),
+    ...ifOwned(verdicts, verdict.owner),
   ]);
   const titles = columns.map((column) => `wins against ${against(column)}`);
-  return makeCsv([['bot', 'verdict', ...titles, ...FAULT_KINDS, 'reason'], ...rows]);
+  return makeCsv([
+    ['bot', 'verdict', ...titles, ...FAULT_KINDS, 'reason', ...ifOwned(verdicts, 'owner')],
+    ...rows,
+  ]);
 }
 
 export function verdictDocument(judging: Judging) {

@@ -17,6 +17,7 @@ const AUDIENCES = [
   [/^GET me$/, ['nobody', 'worker', ...MEMBERS]],
   [/^GET cluster$/, ['worker', ...READERS]],
   [/^GET packages\/{hash}$/, ['worker', 'ada']],
+  [/^POST packages\/erased$/, ['worker', ...MEMBERS]],
   [/^GET games(\/{game}(\/script)?)?$/, READERS],
   [/^GET bots(\/{game}\/{bot})?$/, READERS],
   [/^GET bots\/(latest|{game}\/{bot}\/(versions|record|evaluations))$/, READERS],

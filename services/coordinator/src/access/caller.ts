@@ -91,6 +91,12 @@ export class Caller {
     }));
   }
 
+  /** By their anonymous names. */
+  async ownDeletedBots(game: string): Promise<Set<string>> {
+    const owners = await this.setup.store.deletions.owners(game);
+    return new Set([...owners].flatMap(([bot, owner]) => (owner === this.name ? bot : [])));
+  }
+
   async requireEvaluation(id: string): Promise<void> {
     if (this.isAdmin) return;
     const { owner } = await this.api.getProgress(id);

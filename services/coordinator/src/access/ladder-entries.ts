@@ -18,7 +18,7 @@ async function readLadder(caller: Caller, name: string) {
   const names = new Set(own.map((bot) => bot.name));
   const isOwn = ({ registered }: LadderBot) => names.has(parseBotReference(registered).name);
   const pinned = conditions.gameHash ? `${game}@${conditions.gameHash}` : game;
-  return { pinned, bots, isOwn };
+  return { game, pinned, bots, isOwn };
 }
 
 export async function checkJoining(
@@ -29,8 +29,10 @@ export async function checkJoining(
 ): Promise<void> {
   if (caller.isAdmin) return;
   enforceQuota(quotas, 'memberLadderVersions', request.bots.length);
-  const { pinned, bots, isOwn } = await readLadder(caller, ladder);
-  let entries = bots.filter(isOwn).length;
+  const { game, pinned, bots, isOwn } = await readLadder(caller, ladder);
+  // A deleted bot's versions stay on the ladder, and so still count.
+  const wasOwn = await caller.ownDeletedBots(game);
+  let entries = bots.filter((bot) => isOwn(bot) || wasOwn.has(bot.registered)).length;
   for (const wanted of request.bots) {
     const {
       bot,

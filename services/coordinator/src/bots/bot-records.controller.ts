@@ -110,14 +110,14 @@ export class BotRecordsController {
 
   @Delete(':game/:bot')
   @Allow('member')
-  @Answers('Deletes a bot with its versions and matches, and rates the others again', BotDeletion)
+  @Answers("Erases a bot's source, logs, builds and name. Its results stay", BotDeletion)
   async delete(
     @Game() game: string,
     @Bot() name: string,
     @Who() caller: Caller,
   ): Promise<BotDeletion> {
     await caller.requireBot(await this.latestOf(game, name));
-    return showBotDeletion(await this.api.bots.delete(game, name), await caller.visibility());
+    return showBotDeletion(await caller.api.bots.delete(game, name), await caller.visibility());
   }
 
   private async latestOf(game: string, name: string): Promise<BotVersion> {

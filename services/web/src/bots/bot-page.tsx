@@ -1,6 +1,7 @@
 import './bots.css';
-import { makeBotReference, type CheckedVersion } from '@ludus/contracts';
+import { makeBotReference, type BotDeletion, type CheckedVersion } from '@ludus/contracts';
 import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
@@ -9,7 +10,7 @@ import { paths } from '../app/paths.ts';
 import { counted, visible } from '../ui/format.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Link } from '../ui/link.tsx';
-import { Time } from '../ui/marks.tsx';
+import { Notice, Time } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
@@ -107,8 +108,30 @@ function VersionsTable({
   );
 }
 
-function Actions({ version, isOwn }: { version: CheckedVersion; isOwn: boolean }) {
-  const [, navigate] = useLocation();
+/** Only the one who has just deleted it is told which evaluations it waits for. */
+function DeletedNotice({ waitingFor }: Pick<BotDeletion, 'waitingFor'>) {
+  return (
+    <Notice tone="warn">
+      This bot is deleted. It is hidden and locked, and is erased once unfinished evaluations no
+      longer need it
+      {waitingFor.map(({ id }, index) => (
+        <span key={id}>
+          {index === 0 ? ': ' : ', '}
+          <Link to={paths.evaluation(id)}>{id}</Link>
+        </span>
+      ))}
+      .
+    </Notice>
+  );
+}
+
+interface ActionsProps {
+  readonly version: CheckedVersion;
+  readonly isOwn: boolean;
+  readonly onDeleted: (deletion: BotDeletion) => void;
+}
+
+function Actions({ version, isOwn, onDeleted }: ActionsProps) {
   const { game, name } = version;
   return (
     <>
@@ -124,11 +147,10 @@ function Actions({ version, isOwn }: { version: CheckedVersion; isOwn: boolean }
         <ConfirmButton
           label="Delete"
           question="Delete this bot?"
-          act={() => api().bots.delete(game, name)}
-          onDone={() => navigate(paths.bots)}
+          act={() => api().bots.delete(game, name).then(onDeleted)}
         >
-          Every version goes, with its source, its logs and all of its matches. Evaluations and
-          ladders are rated again without it, and its comparisons lose their verdicts.
+          Every version is erased, with its source, logs, builds and name. Its results and moves
+          stay under an anonymous name, and no rating or mark changes.
         </ConfirmButton>
       )}
     </>
@@ -147,6 +169,12 @@ function Bot(chosen: Chosen) {
     api().bots.versions(game, name, { cursor: String((version ?? 1e8) + 1), limit: 1 }),
   );
   const shown = asked.data?.[0];
+  const [waitingFor, setWaitingFor] = useState<BotDeletion['waitingFor']>([]);
+  const isDeleted = waitingFor.length > 0 || shown?.deleted === true;
+  const onDeleted = (deletion: BotDeletion) => {
+    if (deletion.waitingFor.length === 0) navigate(paths.bots);
+    else setWaitingFor(deletion.waitingFor);
+  };
   return (
     <Page
       title={visible(name)}
@@ -154,17 +182,22 @@ function Bot(chosen: Chosen) {
         { label: 'Bots', to: paths.bots },
         { label: game, to: paths.botsOf(game) },
       ]}
-      actions={shown && <Actions version={shown} isOwn={isOwn} />}
+      actions={
+        shown && !isDeleted && <Actions version={shown} isOwn={isOwn} onDeleted={onDeleted} />
+      }
     >
+      {isDeleted && <DeletedNotice waitingFor={waitingFor} />}
       <Fetched query={query}>
         {(versions) => (
           <>
             <div className="columns">
-              {shown && <VersionCard key={shown.version} version={shown} isOwn={isOwn} />}
+              {shown && !isDeleted && (
+                <VersionCard key={shown.version} version={shown} isOwn={isOwn} />
+              )}
               <Card title="Versions">
                 <VersionsTable versions={versions} shown={shown?.version ?? 0} />
                 <MoreButton query={query} />
-                {isOwn && (
+                {isOwn && !isDeleted && (
                   <DropZone
                     game={game}
                     name={name}

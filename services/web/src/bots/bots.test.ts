@@ -62,7 +62,7 @@ it.runIf(hasBrowser)(
     await page.locator('input[type=file]').first().setInputFiles(other);
     await expect.poll(() => page.getByLabel('Candidate').inputValue()).toBe('other@1');
     expect((await ludus(`bots delete fruitbots other --server ${url}`)).stdout).toBe(
-      'Deleted other, with 1 version and 0 matches\n',
+      'Deleted and erased other, with 1 version\n',
     );
 
     await page.goBack();

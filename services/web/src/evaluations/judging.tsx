@@ -8,6 +8,8 @@ import { Table } from '../ui/table.tsx';
 
 const TONES = { pass: 'good', fail: 'bad', undecided: 'plain' } as const;
 
+const OWNER_COLUMN = { head: 'Owner', cell: ({ owner }: Verdict) => owner && <Name>{owner}</Name> };
+
 function Series({
   id,
   need,
@@ -67,6 +69,7 @@ export function JudgingCard({
         keyOf={({ bot }) => bot}
         columns={[
           { head: 'Bot', className: 'lead', cell: ({ bot }) => <Name>{bot}</Name> },
+          ...(verdicts.some(({ owner }) => owner !== undefined) ? [OWNER_COLUMN] : []),
           {
             head: 'Verdict',
             cell: ({ verdict }) => <Badge tone={TONES[verdict]}>{verdict}</Badge>,

@@ -4,6 +4,7 @@ import {
   describeAhead,
   describeElo,
   describeInterval,
+  isAnonymous,
   isCurrentBot,
   parseBotReference,
   type Ladder,
@@ -32,11 +33,12 @@ export const RESULTS = [
 const isBuiltin = ({ registered }: LadderBot) => registered.startsWith(BUILTIN_PREFIX);
 const isIn = ({ membership }: LadderBot) => membership === 'active' || membership === 'joining';
 
-/** A built-in bot has no page, so it leads to its matches. */
+/** A built-in or deleted bot has no page, so it leads to its matches. */
 export function BotLink({ ladder, bot }: { ladder: Ladder; bot: LadderBot }) {
-  const to = isBuiltin(bot)
-    ? paths.matches(ladder.evaluation, { bot: bot.bot })
-    : paths.bot(ladder.game, parseBotReference(bot.registered).name);
+  const to =
+    isBuiltin(bot) || isAnonymous(bot.registered)
+      ? paths.matches(ladder.evaluation, { bot: bot.bot })
+      : paths.bot(ladder.game, parseBotReference(bot.registered).name);
   return (
     <Link to={to}>
       <Name>{bot.bot}</Name>
@@ -148,7 +150,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
     head: 'Change',
     className: 'number change',
     cell(bot) {
-      if (!isOwn(bot)) return null;
+      if (!isOwn(bot) || isAnonymous(bot.registered)) return null;
       const verb = isIn(bot) || bot.membership === 'aside' ? 'Retire' : 'Rejoin';
       return (
         <button

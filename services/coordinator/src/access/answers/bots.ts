@@ -47,6 +47,7 @@ const VERSION: Rules<BotVersion, Visibility> = {
   version: SHOWN,
   hash: SHOWN,
   createdAt: SHOWN,
+  deleted: SHOWN,
   manifest: (manifest, visibility, version) =>
     showManifest(manifest, visibility.seesVersion(version)),
   owner: (owner, { isAdmin }) => (isAdmin ? owner : undefined),
@@ -113,6 +114,10 @@ export const showPlayedIn = builder<PlayedIn>({
 export const showBotDeletion = builder<BotDeletion>({
   versions: SHOWN,
   matches: SHOWN,
+  anonymousName: SHOWN,
+  waitingFor: listOf(
+    builder<BotDeletion['waitingFor'][number]>({ id: SHOWN, kind: SHOWN, status: SHOWN }),
+  ),
   changedEvaluations: SHOWN,
   deletedEvaluations: SHOWN,
 });

@@ -56,6 +56,7 @@ const aboutSubmission = (text: string, visibility: Visibility, { bot }: Verdict)
 
 export const showVerdict = builder<Verdict, Visibility>({
   bot: SHOWN,
+  owner: (owner, { isAdmin }) => (isAdmin ? owner : undefined),
   verdict: SHOWN,
   series: listOf(
     builder<Series>({ ...RESULTS, pairing: SHOWN, opponent: SHOWN, set: SHOWN, verdict: SHOWN }),

@@ -1,0 +1,154 @@
+import { anonymousName } from '@ludus/contracts';
+import type { Generated, Selectable } from 'kysely';
+import type { BotKey } from './entry-table.ts';
+import type { Database } from './tables.ts';
+
+export interface DeletionTables {
+  /** One row for each bot that waits to be erased, or has left results behind. */
+  deletions: {
+    /** It makes the bot's anonymous name, and is never used twice. */
+    number: Generated<number>;
+    game: string;
+    /** Null once the bot is erased. */
+    name: string | null;
+    /** The member whose bot it was, and the one who deleted it; null for an admin. */
+    owner: string | null;
+    deleter: string | null;
+    requestedAt: number;
+  };
+
+  /** So that a worker can learn which of its builds to discard, however long it was away. */
+  erasedPackages: { hash: string };
+}
+
+/** Of a bot that is not yet erased. */
+export type Deletion = Selectable<DeletionTables['deletions']> & { name: string };
+
+/** Within both databases' limits on a statement's parameters. */
+const HASHES_PER_QUERY = 1000;
+
+export class DeletionTable {
+  constructor(private readonly db: Database) {}
+
+  /**
+   * Within a transaction. Marks the bot's versions, unless that was done before. Nothing if there is no such
+   * bot. On PostgreSQL it waits for any transaction in which `BotTable.hold` has found one of them.
+   */
+  async open({ game, name }: BotKey, deleter: string | null): Promise<Deletion | undefined> {
+    const versions = this.db.sql
+      .selectFrom('botVersions')
+      .select('owner')
+      .where('game', '=', game)
+      .where('name', '=', name)
+      .orderBy('version');
+    const rows = await (this.db.engine === 'postgres' ? versions.forUpdate() : versions).execute();
+    const earlier = await this.find({ game, name });
+    if (earlier || rows.length === 0) return earlier;
+
+    const owner = rows.find((row) => row.owner !== null)?.owner ?? null;
+    const deletion = await this.add({ game, name, owner, deleter, requestedAt: Date.now() });
+    await this.db.sql
+      .updateTable('botVersions')
+      .set({ deletion: deletion.number })
+      .where('game', '=', game)
+      .where('name', '=', name)
+      .execute();
+    return deletion;
+  }
+
+  find({ game, name }: BotKey): Promise<Deletion | undefined> {
+    return this.unerased.where('game', '=', game).where('name', '=', name).executeTakeFirst();
+  }
+
+  /** Oldest first. */
+  pending(): Promise<Deletion[]> {
+    return this.unerased.orderBy('number').execute();
+  }
+
+  /**
+   * Within a transaction, until whose end the answer holds. Several processes may work on one deletion, and
+   * once the first has ended it, its name may be a new bot's.
+   */
+  async isPending({ number }: Deletion): Promise<boolean> {
+    const query = this.unerased.where('number', '=', number);
+    const row = await (this.db.engine === 'postgres' ? query.forShare() : query).executeTakeFirst();
+    return row !== undefined;
+  }
+
+  /** Within a transaction. Forgets the name, and says whether it was still known. */
+  async close({ number, game }: Deletion): Promise<boolean> {
+    const { numUpdatedRows } = await this.db.sql
+      .updateTable('deletions')
+      .set({ name: null, deleter: null })
+      .where('number', '=', number)
+      .where('name', 'is not', null)
+      .executeTakeFirstOrThrow();
+    if (!(await this.isInUse('entries', game, anonymousName(number)))) await this.drop(number);
+    return numUpdatedRows > 0n;
+  }
+
+  /** The members behind a game's anonymous names. */
+  async owners(game: string): Promise<Map<string, string>> {
+    const rows = await this.db.sql
+      .selectFrom('deletions')
+      .select(['number', 'owner'])
+      .where('game', '=', game)
+      .where('owner', 'is not', null)
+      .$narrowType<{ owner: string }>()
+      .execute();
+    return new Map(rows.map(({ number, owner }) => [anonymousName(number), owner]));
+  }
+
+  async hasErasedPackages(): Promise<boolean> {
+    const query = this.db.sql.selectFrom('erasedPackages').select('hash').limit(1);
+    return (await query.executeTakeFirst()) !== undefined;
+  }
+
+  /** Those of these packages that were erased, and have not been uploaded again. */
+  async erasedAmong(hashes: readonly string[]): Promise<string[]> {
+    const erased = [];
+    for (let first = 0; first < hashes.length; first += HASHES_PER_QUERY) {
+      const some = hashes.slice(first, first + HASHES_PER_QUERY);
+      const kept = this.db.sql.selectFrom('packages').select('hash').where('hash', 'in', some);
+      const rows = await this.db.sql
+        .selectFrom('erasedPackages')
+        .select('hash')
+        .where('hash', 'in', some)
+        .where('hash', 'not in', kept)
+        .execute();
+      erased.push(...rows.map(({ hash }) => hash));
+    }
+    return erased;
+  }
+
+  /** A number is passed over if a bot took its anonymous name before such names were refused. */
+  private async add(row: Omit<Deletion, 'number'>): Promise<Deletion> {
+    for (;;) {
+      const { number } = await this.db.sql
+        .insertInto('deletions')
+        .values(row)
+        .returning('number')
+        .executeTakeFirstOrThrow();
+      if (!(await this.isInUse('botVersions', row.game, anonymousName(number))))
+        return { ...row, number };
+      await this.drop(number);
+    }
+  }
+
+  private async isInUse(table: 'entries' | 'botVersions', game: string, name: string) {
+    const query = this.db.sql.selectFrom(table).select('name').where('game', '=', game);
+    return (await query.where('name', '=', name).limit(1).executeTakeFirst()) !== undefined;
+  }
+
+  private async drop(number: number): Promise<void> {
+    await this.db.sql.deleteFrom('deletions').where('number', '=', number).execute();
+  }
+
+  private get unerased() {
+    return this.db.sql
+      .selectFrom('deletions')
+      .selectAll()
+      .where('name', 'is not', null)
+      .$narrowType<{ name: string }>();
+  }
+}
