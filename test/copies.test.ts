@@ -14,7 +14,13 @@ export function act({ legal }) {
     return legal[Math.floor(legal.length / 2)];
   }`;
 
-const folderWith = (share) => tempFolder({ 'flaky.js': crashing(share), 'random.js': RANDOM });
+const folderWith = (share) =>
+  tempFolder({
+    'flaky.js': crashing(share),
+    'random.js': RANDOM,
+    'low.js': 'export const act = ({ legal }) => legal[0];',
+    'high.js': 'export const act = ({ legal }) => legal.at(-1);',
+  });
 const scoreOf = ({ wins, draws, losses }) => (wins + draws / 2) / (wins + draws + losses);
 const scoreAt = (lead) => 1 / (1 + 10 ** (-lead / 400));
 
@@ -46,10 +52,11 @@ describe.concurrent('copies count', () => {
     expect(Math.abs(scoreAt(lead) - scoreOf(first.standing))).toBeLessThan(0.005);
   });
 
-  it.for(['', ' --against builtin:random'])(
-    'a bot that mostly crashes is not stronger%s',
-    async (against, { expect }) => {
-      const command = `compare connect4 flaky.js random.js --set size=7x6 --json${against}`;
+  // Against an opponent, a seed is a copy only if both versions repeat themselves.
+  it.for(['random.js', 'low.js --against high.js'])(
+    'a bot that mostly crashes is not stronger than %s',
+    async (rest, { expect }) => {
+      const command = `compare connect4 flaky.js ${rest} --set size=7x6 --json`;
       const { status, stdout } = await ludus(command, { cwd: folderWith(0.7) });
       const { verdict, candidateScore, copies, standings } = JSON.parse(stdout);
       expect([status, verdict, copies > 0]).toEqual([1, 'not-stronger', true]);

@@ -120,9 +120,10 @@ export class Evidence {
     return !canEnd && copiesInARow >= (this.spec.patience ?? Infinity);
   }
 
-  /** Marks a stored verdict that these samples do not bear out. */
-  replace(stored: Comparison['verdict']): void {
-    if (stored !== this.verdict) this.state.overturned = stored;
+  /** Marks a stored verdict that these samples do not bear out. Without copies, the counts are the ones that gave it. */
+  replace(stored: Evidence): void {
+    if (this.state.copies === 0) this.state.decision = stored.state.decision;
+    else if (stored.verdict !== this.verdict) this.state.overturned = stored.verdict;
   }
 
   get progress(): TestProgress {

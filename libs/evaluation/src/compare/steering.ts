@@ -108,7 +108,7 @@ export async function recountComparison(
   await store.rewinding.forgetTallies(number);
   const [evidence, pairings] = [new Evidence(spec, null), await store.pairings.all(number)];
   await feedUpTo(store, { evaluation, pairings, evidence, stops: () => false }, stored.next);
-  if (played === planned) evidence.replace(stored.verdict);
+  if (played === planned) evidence.replace(stored);
   await store.evaluations.update(number, { state: evidence.toText() });
   return played < planned && evidence.isOver ? 'over' : undefined;
 }

@@ -12,7 +12,7 @@ import { rateLadder, standingsByBot } from './ratings.ts';
 const SLICE_SAMPLES = 1000;
 
 /** Reads nothing but the log of results. */
-async function tallyAgain(
+export async function tallyAgain(
   store: Store,
   { spec }: Pick<StoredEvaluation, 'spec'>,
   pairing: StoredPairing,
