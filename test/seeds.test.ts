@@ -97,7 +97,7 @@ describe('on a server', () => {
         for (const match of await matchesOf('admin', id)) {
           const seat = match.seats.findIndex(({ bot }) => ['sharp', 'sharp@2'].includes(bot));
           if (seat < 0) continue;
-          const { items: logs } = await ok('admin', `GET matches/${match.id}/logs`);
+          const logs = await ok('admin', `GET matches/${match.id}/logs`);
           const { seed, draw } = JSON.parse(logs.find((entry) => entry.seat === seat).text);
           insights.push([seed === match.seed, draw === firstDraw(match.seed, seat)]);
         }
