@@ -125,6 +125,7 @@ services:
     command: [results, --host, 0.0.0.0, --port, '7700']
     environment:
       <<: [*settings, *database]
+      LUDUS_METRICS_TOKEN: ${LUDUS_METRICS_TOKEN:?run deploy/up}
     networks: [work, database]
     depends_on: *servers
 
@@ -168,7 +169,15 @@ services:
   prometheus:
     <<: *confined
     image: ${LUDUS_PROMETHEUS_IMAGE:-prom/prometheus:v3.5.0}
-    command: [--config.file=/etc/ludus/prometheus.yml, --storage.tsdb.path=/prometheus]
+    # Prometheus takes no token from its environment, and Compose writes no secret into a read-only container.
+    entrypoint: [sh, -c]
+    command:
+      - |
+        printf %s "$$LUDUS_METRICS_TOKEN" >/etc/ludus-metrics/token &&
+          exec prometheus --config.file=/etc/ludus/prometheus.yml --storage.tsdb.path=/prometheus
+    environment:
+      LUDUS_METRICS_TOKEN: ${LUDUS_METRICS_TOKEN:?run deploy/up}
+    tmpfs: ['/etc/ludus-metrics:mode=1777']
     volumes: ['./deploy/prometheus:/etc/ludus:ro', 'prometheus:/prometheus']
     ports: ['127.0.0.1:${LUDUS_PROMETHEUS_PORT:-9090}:9090']
     networks: [work, monitoring]

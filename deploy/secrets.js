@@ -18,6 +18,7 @@ const [NOT_FOUND, CONFLICT] = [404, 409];
 const CONTENTS = {
   'ludus-admin': (token) => ({ token }),
   'ludus-worker': (token) => ({ token }),
+  'ludus-metrics': (token) => ({ token }),
   'ludus-grafana': (password) => ({ password }),
   'ludus-redis': (password) => ({ password, url: `redis://:${password}@redis.${HERE}.svc:6379` }),
   'ludus-database': (password) => ({

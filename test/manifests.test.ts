@@ -12,6 +12,9 @@ if (!hasKustomize && process.env.CI) throw new Error('In CI, the manifests need 
 if (!hasKustomize) console.warn('Skipping the tests of k8s/. To run them, install kubectl.');
 
 const SECRET_SETTING = /TOKEN|PASSWORD|AUTH$|(REDIS|DATABASE)_URL/;
+const TOKEN_FILE = parse(
+  readFileSync(path.join(ROOT, 'deploy/prometheus/prometheus.yml'), 'utf8'),
+).scrape_configs.find(({ job_name }) => job_name === 'results').authorization.credentials_file;
 const EVERYTHING = 'process workers on a managed cluster';
 const isWorker = (name) => name.endsWith('worker');
 const placeOf = ({ metadata }) => `${metadata.namespace}/${metadata.name}`;
@@ -111,6 +114,23 @@ describe.runIf(hasKustomize)('the network policies', () => {
   });
 });
 
+it.runIf(hasKustomize)(
+  "gives Prometheus the results services' token, where its job looks",
+  async () => {
+    const pods = workloadsIn(await combine('monitoring'));
+    const podOf = (name) => pods.find(({ metadata }) => metadata.name === name).spec.template.spec;
+    const { valueFrom } = podOf('results').containers[0].env.find(
+      ({ name }) => name === 'LUDUS_METRICS_TOKEN',
+    );
+    const { name: secretName, key } = valueFrom.secretKeyRef;
+    const { volumes, containers } = podOf('prometheus');
+    const volume = volumes.find(({ secret }) => secret?.secretName === secretName);
+    const { mountPath } = containers[0].volumeMounts.find(({ name }) => name === volume.name);
+    expect(`${mountPath}/${key}`).toBe(TOKEN_FILE);
+    expect(podOf('make-secrets').containers[0].args).toContain(secretName);
+  },
+);
+
 describe('the Compose file', () => {
   const text = readFileSync(path.join(ROOT, 'docker-compose.yml'), 'utf8');
   const { services } = parse(text, { merge: true });
@@ -132,6 +152,15 @@ describe('the Compose file', () => {
       ([name, value]) => SECRET_SETTING.test(name) && !/\$\{LUDUS_\w+:\?/.test(value),
     );
     expect(guessable).toEqual([]);
+  });
+
+  it("gives Prometheus the results service's token, where its job looks", () => {
+    const { prometheus, results } = services;
+    expect(prometheus.environment.LUDUS_METRICS_TOKEN).toBe(
+      results.environment.LUDUS_METRICS_TOKEN,
+    );
+    expect(prometheus.command[0]).toContain(`"$$LUDUS_METRICS_TOKEN" >${TOKEN_FILE} `);
+    expect(prometheus.tmpfs[0].split(':')[0]).toBe(path.dirname(TOKEN_FILE));
   });
 
   it.each(Object.keys(services).filter(isWorker))(

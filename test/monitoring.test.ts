@@ -8,6 +8,7 @@ import which from 'which';
 import { parse } from 'yaml';
 import { cluster } from '../deploy/grafana/src/cluster.ts';
 import { ratings } from '../deploy/grafana/src/ratings.ts';
+import { freshRedis, hasRedis } from './backends.ts';
 import { ludusJson, start, startService } from './command.ts';
 import { tempFolder } from './files.ts';
 import { freePort } from './ports.ts';
@@ -22,6 +23,17 @@ const read = (file) => parse(readFileSync(path.join(FOLDER, file), 'utf8'));
 const [{ rules }] = read('rules.yml').groups;
 const DASHBOARDS = { cluster: cluster.build(), ratings: ratings.build() };
 
+const PRIVATE = {
+  LUDUS_READING: 'token',
+  LUDUS_ADMIN_TOKEN: 'the-admin',
+  LUDUS_METRICS_TOKEN: 'the-scraper',
+};
+
+async function scrape({ url }, token) {
+  const headers = token ? { authorization: `Bearer ${token}` } : {};
+  return (await fetch(`${url}/metrics`, { headers })).text();
+}
+
 function promtool(words, input = undefined) {
   const ended = spawnSync('promtool', words.split(' '), { cwd: FOLDER, input, encoding: 'utf8' });
   expect(ended.status, ended.stdout + ended.stderr).toBe(0);
@@ -33,9 +45,42 @@ it.each(Object.keys(DASHBOARDS))('has the %s dashboard as it is generated', asyn
   );
 });
 
+it.runIf(hasRedis)('names ladders and bots only to a token, where reading needs one', async () => {
+  const cwd = tempFolder({ 'hidden.js': 'function make_move() { return EAST; }' });
+  const env = { LUDUS_SANDBOX: 'none', LUDUS_REDIS_URL: await freshRedis() };
+  const server = await startService('serve --jobs 0', { cwd, env: { ...env, ...PRIVATE } });
+  const admin = { ...env, LUDUS_SERVER: server.url, LUDUS_TOKEN: PRIVATE.LUDUS_ADMIN_TOKEN };
+  const [worker, results, open] = await Promise.all([
+    startService('worker --jobs 1', { env: admin }),
+    startService('results', { cwd, env: { ...env, ...PRIVATE, LUDUS_ADMIN_TOKEN: '' } }),
+    startService('results', { cwd, env }),
+  ]);
+  await ludusJson('ladder create hidden fruitbots hidden.js builtin:random --budget 4', {
+    cwd,
+    env: admin,
+  });
+  const rating = 'ludus_ladder_elo{ladder="hidden",bot="hidden"}';
+  await expect.poll(() => scrape(open)).toContain(rating);
+
+  for (const service of [server, results, worker]) {
+    for (const token of [undefined, 'wrong']) {
+      const metrics = await scrape(service, token);
+      expect(metrics).toContain('ludus_process_');
+      expect(metrics).not.toContain('hidden');
+    }
+  }
+  for (const service of [server, results])
+    expect(await scrape(service, PRIVATE.LUDUS_METRICS_TOKEN)).toContain(rating);
+  expect(await scrape(server, PRIVATE.LUDUS_ADMIN_TOKEN)).toContain(rating);
+  const headers = { authorization: `Bearer ${PRIVATE.LUDUS_METRICS_TOKEN}` };
+  expect((await fetch(`${server.url}/api/v1/ladders`, { headers })).status).toBe(401);
+});
+
 describe.runIf(hasPrometheus)('Prometheus', () => {
   it('takes the configuration, and fires each alert when its test says', () => {
-    promtool('check config prometheus.yml');
+    // The file with its token is there only in a deployment.
+    promtool('check config --syntax-only prometheus.yml');
+    promtool('check rules rules.yml');
     promtool('test rules rules.test.yml');
     const tested = read('rules.test.yml').tests.map((test) => test.alert_rule_test[1].alertname);
     expect(tested).toEqual(rules.map(({ alert }) => alert));
@@ -43,15 +88,22 @@ describe.runIf(hasPrometheus)('Prometheus', () => {
   });
 
   it('has data for every panel and every alert after scraping a run', async () => {
-    const server = await startService('serve --jobs 2', { env: { LUDUS_SANDBOX: 'none' } });
+    const server = await startService('serve --jobs 2', {
+      env: { ...PRIVATE, LUDUS_SANDBOX: 'none' },
+    });
     const config = {
       global: { scrape_interval: '1s' },
       scrape_configs: [
-        { job_name: 'all', static_configs: [{ targets: [new URL(server.url).host] }] },
+        {
+          job_name: 'all',
+          authorization: { credentials_file: 'token' },
+          static_configs: [{ targets: [new URL(server.url).host] }],
+        },
       ],
     };
     const cwd = tempFolder({
       'prometheus.yml': JSON.stringify(config),
+      token: PRIVATE.LUDUS_METRICS_TOKEN,
       'first.js': "process.stdin.on('data', () => console.log(1));",
     });
     const address = `127.0.0.1:${await freePort()}`;
@@ -67,7 +119,10 @@ describe.runIf(hasPrometheus)('Prometheus', () => {
     onTestFinished(() => child.kill('SIGKILL'));
     const ask = (query) => askPrometheus(`http://${address}`, query);
 
-    const options = { cwd, env: { LUDUS_SERVER: server.url } };
+    const options = {
+      cwd,
+      env: { LUDUS_SERVER: server.url, LUDUS_TOKEN: PRIVATE.LUDUS_ADMIN_TOKEN },
+    };
     await ludusJson('run connect4 first.js builtin:random --matches 2', options);
     await expect.poll(() => ask('up == 1').catch(() => [])).toHaveLength(1);
     await ludusJson(
@@ -90,7 +145,7 @@ describe.runIf(hasPrometheus)('Prometheus', () => {
     // A million matches of over 0.1 ms and under a second each, nearly none of them queued.
     await expect.poll(() => ask('100 < ludus_backlog_seconds < 1e6')).toHaveLength(1);
     expect(await ask('ludus_ladder_elo{ladder="club"} > 0')).toHaveLength(1);
-    const metrics = await (await fetch(`${server.url}/metrics`)).text();
+    const metrics = await scrape(server, PRIVATE.LUDUS_METRICS_TOKEN);
     promtool('check metrics', metrics.replace(/^.*ludus_nodejs_.*\n/gm, ''));
   });
 });

@@ -38,6 +38,8 @@ spec:
               valueFrom: { secretKeyRef: { name: ludus-redis, key: url } }
             - name: LUDUS_DATABASE_URL
               valueFrom: { secretKeyRef: { name: ludus-database, key: url } }
+            - name: LUDUS_METRICS_TOKEN
+              valueFrom: { secretKeyRef: { name: ludus-metrics, key: token } }
           ports: [{ name: http, containerPort: 7700 }]
           # Ten minutes, for the servers to come up and the schema to be upgraded.
           startupProbe:

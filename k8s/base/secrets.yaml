@@ -23,7 +23,16 @@ spec:
         - name: secrets
           image: ludus:local
           command: [node, /opt/ludus/deploy/secrets.js]
-          args: [make, ludus-admin, ludus-worker, ludus-redis, ludus-database, ludus-grafana]
+          args:
+            [
+              make,
+              ludus-admin,
+              ludus-worker,
+              ludus-metrics,
+              ludus-redis,
+              ludus-database,
+              ludus-grafana,
+            ]
           env:
             - name: NODE_EXTRA_CA_CERTS
               value: /var/run/secrets/kubernetes.io/serviceaccount/ca.crt

@@ -38,7 +38,7 @@ it('starts with one command, with secrets that only their owner can read', async
   const output = await run('deploy/up --scale worker=2 results worker prometheus', { cwd, env });
   expect(output).toContain('Ludus is at http://127.0.0.1:7700');
   expect(statSync(path.join(cwd, '.env')).mode & 0o777).toBe(0o600);
-  expect(new Set(Object.values(secrets())).size).toBe(5);
+  expect(new Set(Object.values(secrets())).size).toBe(6);
   await expect.poll(() => slotsOf(client())).toHaveLength(2);
 });
 

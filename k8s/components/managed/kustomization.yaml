@@ -17,7 +17,7 @@ patches:
     patch: |
       - op: replace
         path: /spec/template/spec/containers/0/args
-        value: [make, ludus-admin, ludus-worker, ludus-grafana]
+        value: [make, ludus-admin, ludus-worker, ludus-metrics, ludus-grafana]
   # The next two apply only beside process-workers.
   - target: { kind: Job, name: copy-secrets }
     patch: |

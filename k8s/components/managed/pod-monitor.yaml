@@ -9,7 +9,7 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [coordinator, results, worker, process-worker]
+        values: [coordinator, worker, process-worker]
   podMetricsEndpoints:
     - port: http
       interval: 15s
@@ -18,3 +18,19 @@ spec:
         - sourceLabels: [__meta_kubernetes_pod_label_app_kubernetes_io_name]
           regex: (?:process-)?(.+)
           targetLabel: job
+---
+# Apart, so that no worker is sent the token. With LUDUS_READING=token, the ladders' ratings need it.
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: ludus-results
+  namespace: ludus
+spec:
+  selector:
+    matchLabels: { app.kubernetes.io/name: results }
+  jobLabel: app.kubernetes.io/name
+  podMetricsEndpoints:
+    - port: http
+      interval: 15s
+      authorization:
+        credentials: { name: ludus-metrics, key: token }

@@ -43,9 +43,11 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: config, mountPath: /etc/ludus }
+            - { name: token, mountPath: /etc/ludus-metrics, readOnly: true }
             - { name: data, mountPath: /prometheus }
       volumes:
         - { name: config, configMap: { name: prometheus } }
+        - { name: token, secret: { secretName: ludus-metrics } }
   volumeClaimTemplates:
     - metadata: { name: data }
       spec:

@@ -1,4 +1,5 @@
 import { messageOf } from '@ludus/contracts';
+import { hash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -20,13 +21,30 @@ const json = (status: number, body: object) => ({
   body: JSON.stringify(body),
 });
 
+/** Who may read the metrics that name ladders and bots: anyone, or whoever has one of these tokens. */
+export type Readers = 'public' | readonly string[];
+
+const digestOf = (token: string) => hash('sha256', token, 'buffer');
+
+function isAmong(readers: Readers, authorization = ''): boolean {
+  if (readers === 'public') return true;
+  const given = /^Bearer +(.+)$/i.exec(authorization)?.[1];
+  return (
+    given !== undefined &&
+    readers.some((token) => timingSafeEqual(digestOf(given), digestOf(token)))
+  );
+}
+
 /** The metrics, health and readiness of one process, whichever services run in it. */
 export class Probes {
+  /** For anyone. No label here may hold a name that a user chose. */
   readonly registry = new Registry();
+  /** For its readers alone. */
+  readonly standings = new Registry();
   private readonly needs = new Map<string, () => Promise<unknown>>();
   private stopping = false;
 
-  constructor() {
+  constructor(private readonly readers: Readers) {
     collectDefaultMetrics({ register: this.registry, prefix: 'ludus_' });
   }
 
@@ -39,15 +57,15 @@ export class Probes {
     this.stopping = true;
   }
 
-  async answer(path: string): Promise<ProbeAnswer> {
+  async answer(path: string, authorization: string | undefined): Promise<ProbeAnswer> {
     if (path === '/healthz') return json(200, { status: 'ok' });
     if (path === '/readyz') return this.readiness();
     if (path !== '/metrics') return json(404, { routes: PROBE_PATHS });
-    return {
-      status: 200,
-      contentType: this.registry.contentType,
-      body: await this.registry.metrics(),
-    };
+    const { registry, standings, readers } = this;
+    const shown = isAmong(readers, authorization)
+      ? Registry.merge([registry, standings])
+      : registry;
+    return { status: 200, contentType: registry.contentType, body: await shown.metrics() };
   }
 
   private async readiness(): Promise<ProbeAnswer> {
@@ -73,7 +91,7 @@ export async function serveProbes(
 ): Promise<{ server: Server; address: AddressInfo }> {
   const server = createServer((request, response) => {
     void probes
-      .answer(request.url?.split('?')[0] ?? '')
+      .answer(request.url?.split('?')[0] ?? '', request.headers.authorization)
       .catch((error: unknown) => json(500, { error: messageOf(error) }))
       .then(({ status, contentType, body }) =>
         response.writeHead(status, { 'content-type': contentType }).end(body),

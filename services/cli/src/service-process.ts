@@ -33,11 +33,14 @@ export function requireTokenIfExposed(
 
 /** One process that runs services: it owns what they share, and closes all in reverse order. */
 export class ServiceProcess {
-  readonly probes = new Probes();
+  readonly probes: Probes;
   readonly logger: ServiceLogger;
   private readonly owned: { close(): unknown }[] = [];
 
   private constructor(private readonly settings: Settings) {
+    const { access, adminToken } = settings;
+    const tokens = [access.metricsToken, adminToken].filter((token) => token !== undefined);
+    this.probes = new Probes(access.reading === 'public' ? 'public' : tokens);
     this.logger = createLogger(settings.logLevel);
   }
 

@@ -10,6 +10,7 @@ const DEFAULT_REPLAY_MB = 10_240;
 
 interface Access {
   readonly workerToken: string | undefined;
+  readonly metricsToken: string | undefined;
   readonly reading: 'public' | 'token';
   readonly proxies: readonly string[];
 }
@@ -89,7 +90,7 @@ function readAccess(): Access {
   const bad = proxies.find((proxy) => !isAddressOrRange(proxy));
   if (bad !== undefined)
     throw new InputError(`LUDUS_PROXIES lists addresses or ranges like 10.0.0.0/8, not "${bad}"`);
-  return { workerToken, reading, proxies };
+  return { workerToken, metricsToken: token('LUDUS_METRICS_TOKEN'), reading, proxies };
 }
 
 function serverUrl(text: string | undefined): string | undefined {

@@ -10,9 +10,8 @@ type Ladder = Awaited<ReturnType<typeof readLeaders>>[number];
 
 @Injectable()
 export class LadderMetrics {
-  constructor(@Inject(SETUP) { probes, store, hidesRatings }: ResultsSetup) {
-    if (hidesRatings) return;
-    const measure = measuring(probes.registry, () => readLeaders(store, MOST));
+  constructor(@Inject(SETUP) { probes, store }: ResultsSetup) {
+    const measure = measuring(probes.standings, () => readLeaders(store, MOST));
     const byLadder = (name: string, help: string, pick: (ladder: Ladder) => number) =>
       measure(name, help, (all) => all.map((each) => [{ ladder: each.name }, pick(each)]), [
         'ladder',

@@ -10,8 +10,6 @@ export interface ResultsSetup {
   readonly queue: Queue;
   /** Without it, no replay is pruned. */
   readonly replayBudgetBytes?: number;
-  /** Its metrics share a port with an API whose standings need a token. */
-  readonly hidesRatings?: boolean;
   readonly probes: Probes;
   readonly logger: ServiceLogger;
 }

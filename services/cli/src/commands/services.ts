@@ -64,11 +64,7 @@ async function addCoordinator(
   );
 }
 
-async function addResults(
-  { running, settings, queue }: Shared,
-  store: Store,
-  hidesRatings = false,
-): Promise<void> {
+async function addResults({ running, settings, queue }: Shared, store: Store): Promise<void> {
   const { startResults } = await import('@ludus/results');
   const { replayBudgetBytes } = settings;
   running.own(
@@ -77,7 +73,6 @@ async function addResults(
       store,
       queue,
       replayBudgetBytes,
-      hidesRatings,
     }),
   );
 }
@@ -120,7 +115,7 @@ export function serve(flags: ServiceFlags): Promise<void> {
     const store = await running.openStore();
     const api = createStoredApi(store, shared.queue, settings.quotas);
     // They stop in reverse, so the worker's last batches are still stored.
-    await addResults(shared, store, settings.access.reading === 'token');
+    await addResults(shared, store);
     if (settings.jobs > 0) await addWorker(shared, exposed, api);
     await addCoordinator(shared, store, exposed, SHARED_DRAIN_MS);
   });

@@ -15,6 +15,7 @@ export class ProbesController {
   async probe(@Res() reply: FastifyReply): Promise<void> {
     const { status, contentType, body } = await this.setup.probes.answer(
       reply.request.routeOptions.url ?? '',
+      reply.request.headers.authorization,
     );
     await reply.status(status).type(contentType).send(body);
   }
