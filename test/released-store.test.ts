@@ -21,6 +21,9 @@ const byBot = (rows, keys) => Object.fromEntries(rows.map((row) => [row.bot, pic
 /** The release left copies out of its ratings and verdicts, so those figures are not kept. */
 const hasCopies = ({ summary }) => summary.copies > 0;
 
+/** A ladder plays on, so one that had the guessable default seed goes over to keyed seeds. */
+const ladderSeedNow = (seed) => (seed === 1 ? null : seed);
+
 /** At most about ten, evenly spread, unless the run is deep. */
 function someOf(matches) {
   const step = process.env.LUDUS_TEST_DEEP ? 1 : Math.ceil(matches.length / 10);
@@ -57,7 +60,10 @@ describe.each(AVAILABLE)("the release's $name store", (engine) => {
     for (const [label, { evaluation }] of evaluations)
       expect
         .soft(facts(await admin.get(`evaluations/${evaluation.id}`)), label)
-        .toEqual(facts(evaluation));
+        .toEqual({
+          ...facts(evaluation),
+          ...(evaluation.spec.kind === 'ladder' && { seed: ladderSeedNow(evaluation.spec.seed) }),
+        });
   });
 
   test('keeps the ratings and verdicts of evaluations without copies', async () => {
@@ -110,7 +116,10 @@ describe.each(AVAILABLE)("the release's $name store", (engine) => {
         ...pick(each, 'evaluation status matches activeBots seed goal'),
         bots: byBot(each.bots, 'registered hash membership matches joinedAt playedAt'),
       });
-      expect(facts(await admin.get(`ladders/${name}`))).toEqual(facts(ladder));
+      expect(facts(await admin.get(`ladders/${name}`))).toEqual({
+        ...facts(ladder),
+        seed: ladderSeedNow(ladder.seed),
+      });
 
       // A refit may add a point.
       const { points } = await admin.get(`ladders/${name}/history`);
