@@ -9,12 +9,16 @@ import { closeSchedule } from './recorder.ts';
 import { refreshSummary } from './summary.ts';
 import { parseTally } from './tally.ts';
 
-async function recountTallies(store: Store, evaluation: StoredEvaluation): Promise<void> {
+/** Says whether any had copies. */
+async function recountTallies(store: Store, evaluation: StoredEvaluation): Promise<boolean> {
+  let hadCopies = false;
   for (const pairing of await store.pairings.all(evaluation.number)) {
     if (parseTally(pairing.tally).copies === 0) continue;
     const tally = JSON.stringify(await tallyAgain(store, evaluation, pairing));
     await store.pairings.update(pairing, { tally });
+    hadCopies = true;
   }
+  return hadCopies;
 }
 
 async function recount(store: Store, evaluation: StoredEvaluation): Promise<void> {
@@ -24,8 +28,8 @@ async function recount(store: Store, evaluation: StoredEvaluation): Promise<void
     if (end === 'over') await closeSchedule(store, evaluation);
     return;
   }
-  await recountTallies(store, evaluation);
-  if (spec.kind !== 'ladder') return;
+  const hadCopies = await recountTallies(store, evaluation);
+  if (spec.kind !== 'ladder' || !hadCopies) return;
   // So that the refit replaces the last point of its history.
   const roster = new Roster({ ...evaluation, spec });
   roster.state.rated = 0;
