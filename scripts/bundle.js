@@ -81,6 +81,15 @@ await Promise.all([
   esbuild.build({ ...common, splitting: true, entryPoints: { ludus: 'services/cli/src/main.ts' } }),
   esbuild.build({
     ...common,
+    splitting: true,
+    entryPoints: {
+      packer: 'services/coordinator/src/bots/packer-main.ts',
+      'packer-watchdog': 'services/coordinator/src/bots/packer-watchdog.ts',
+    },
+    chunkNames: 'packer-[hash]',
+  }),
+  esbuild.build({
+    ...common,
     entryPoints: {
       'isolate-host': 'libs/runners/src/isolate/host/main.ts',
       'isolate-watchdog': 'libs/runners/src/isolate/host/watchdog.ts',

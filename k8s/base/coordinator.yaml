@@ -70,7 +70,7 @@ spec:
             readOnlyRootFilesystem: true
             capabilities: { drop: [ALL] }
           volumeMounts: [{ name: tmp, mountPath: /tmp }]
-      # Lists of matches wait here while they are checked.
+      # Uploads and lists of matches wait here while they are checked.
       volumes: [{ name: tmp, emptyDir: { sizeLimit: 4Gi } }]
 ---
 apiVersion: v1

@@ -103,6 +103,18 @@ export interface BotFile {
   readonly bytes: Uint8Array;
 }
 
+/** A package's bytes, wherever they are. One may take a hundred megabytes, so a service reads it in pieces. */
+export interface PackageBytes {
+  readonly size: number;
+  /** From `start` up to, but not including, `end`. */
+  read(start: number, end: number): Promise<Uint8Array>;
+}
+
+export const inMemory = (bytes: Uint8Array): PackageBytes => ({
+  size: bytes.length,
+  read: (start, end) => Promise.resolve(bytes.subarray(start, end)),
+});
+
 const SKIPPED = new Set(['.ludus', '.git', '.DS_Store', '__MACOSX']);
 
 /** Whether a path leads through something that is no part of a bot. */

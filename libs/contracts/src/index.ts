@@ -11,6 +11,7 @@ export * from './errors.ts';
 export * from './evaluations.ts';
 export * from './games.ts';
 export * from './jobs.ts';
+export * from './json-shape.ts';
 export * from './ladders.ts';
 export * from './logger.ts';
 export * from './loopback.ts';

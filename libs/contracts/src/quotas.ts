@@ -6,12 +6,18 @@ export const RATE_WINDOW_MS = 10_000;
 const QUOTA_SETTINGS = {
   botMb: ['LUDUS_MAX_BOT_MB', 100],
   botFiles: ['LUDUS_MAX_BOT_FILES', 20_000],
+  manifestKb: ['LUDUS_MAX_MANIFEST_KB', 1024],
+  packingMb: ['LUDUS_MAX_PACKING_MB', 512],
+  packingSeconds: ['LUDUS_MAX_PACKING_SECONDS', 30],
   matches: ['LUDUS_MAX_MATCHES', 10_000_000],
   bots: ['LUDUS_MAX_BOTS', 1000],
   listLines: ['LUDUS_MAX_LIST_LINES', 1_000_000],
   listLineKb: ['LUDUS_MAX_LIST_LINE_KB', 1024],
   listMb: ['LUDUS_MAX_LIST_MB', 512],
   requestKb: ['LUDUS_MAX_REQUEST_KB', 1024],
+  requestValues: ['LUDUS_MAX_REQUEST_VALUES', 50_000],
+  openRequestsMb: ['LUDUS_OPEN_REQUESTS_MB', 128],
+  eventStreams: ['LUDUS_EVENT_STREAMS', 1000],
   requestDepth: ['LUDUS_MAX_REQUEST_DEPTH', 32],
   memberBots: ['LUDUS_MEMBER_BOTS', 20],
   memberMb: ['LUDUS_MEMBER_STORAGE_MB', 200],
@@ -42,12 +48,21 @@ export function readQuotas(environment: Readonly<Record<string, string | undefin
 const EXCESS: Record<Quota, (limit: string) => string> = {
   botMb: (limit) => `a bot's files may take at most ${limit} MB`,
   botFiles: (limit) => `a bot may have at most ${limit} files`,
+  manifestKb: (limit) =>
+    `a bot's settings and the list of its sources may take at most ${limit} KB`,
+  packingMb: (limit) => `unpacking and parsing a bot may take at most ${limit} MB of memory`,
+  packingSeconds: (limit) => `unpacking and parsing a bot may take at most ${limit} s of CPU time`,
   matches: (limit) => `an evaluation may have at most ${limit} matches`,
   bots: (limit) => `an evaluation may have at most ${limit} bots`,
   listLines: (limit) => `a list may have at most ${limit} lines`,
   listLineKb: (limit) => `a line of a list may take at most ${limit} KB`,
   listMb: (limit) => `a list may take at most ${limit} MB`,
   requestKb: (limit) => `a JSON request may take at most ${limit} KB`,
+  requestValues: (limit) => `a JSON request may hold at most ${limit} values`,
+  openRequestsMb: (limit) =>
+    `a member or an address may take a quarter of the ${limit} MB for open requests; let some end`,
+  eventStreams: (limit) =>
+    `a member or an address may have a tenth of the ${limit} open event streams; close some`,
   requestDepth: (limit) => `a JSON request may be at most ${limit} levels deep`,
   memberBots: (limit) => `a member may have at most ${limit} bots; delete one`,
   memberMb: (limit) => `a member's versions may take at most ${limit} MB; delete a bot`,
@@ -68,6 +83,8 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
 };
 
 const REFUSALS: Partial<Record<Quota, Refusal>> = {
+  openRequestsMb: 'too-often',
+  eventStreams: 'too-often',
   memberRunning: 'conflict',
   repeatsAtOnce: 'conflict',
   repeatsAnHour: 'conflict',

@@ -1,17 +1,18 @@
 import {
   BUILTIN_PREFIX,
-  BotName,
   InputError,
   checkOverrides,
+  inMemory,
   makeBotReference,
   parseBotReference,
-  parseInput,
   tellApart,
   type BotQuery,
   type BotUpload,
   type BotVersion,
   type Entrant,
   type EvaluationRequest,
+  type Manifest,
+  type PackageBytes,
   type Page,
   type Parameter,
   type Quotas,
@@ -19,14 +20,12 @@ import {
 import type { BundledGame } from '@ludus/games';
 import {
   AllowedHosts,
-  namesOfUrl,
-  packUrl,
   parseBotUrl,
   unpackBot,
   urlIn,
   aboutBot,
-  nameOfBot,
-  packBot,
+  checkBotName,
+  packUpload,
   packBuiltin,
   type PackedBot,
 } from '@ludus/runners';
@@ -45,11 +44,14 @@ export function requireBuiltin(game: BundledGame, reference: string): PackedBot 
   throw new InputError(`${game.rules.name} has no ${reference} (it has: ${names})`, 'not-found');
 }
 
-export function checkBotName(name: string | undefined): string {
-  if (name === undefined) throw new InputError('a bot of several files needs a "name"');
-  if (name.startsWith(BUILTIN_PREFIX))
-    throw new InputError(`a bot's name cannot start with "${BUILTIN_PREFIX}"`);
-  return parseInput(BotName, name, "a bot's name");
+export { checkBotName };
+
+/** A bot that is ready to be stored. */
+export interface NewVersion extends Pick<BotUpload, 'game' | 'url' | 'updateBotOf'> {
+  readonly name: string;
+  readonly hash: string;
+  readonly manifest: Manifest;
+  readonly content: PackageBytes;
 }
 
 /** The given bots, joined by the built-in ones if there are too few to play each other. */
@@ -72,29 +74,24 @@ export class BotRegistry {
   ) {}
 
   async upload(upload: BotUpload): Promise<BotVersion> {
-    const { game: gameName, files, settings, url: text, updateBotOf } = upload;
-    const game = requireGame(gameName);
-    const url = text === undefined ? undefined : parseBotUrl(text);
-    const name = checkBotName(
-      url ? (settings.name ?? namesOfUrl(url)[0]) : await nameOfBot(files, settings),
+    const { name, hash, manifest, bytes } = await packUpload(
+      requireGame(upload.game),
+      upload,
+      this.quotas,
     );
-    const { hash, bytes, manifest } = await aboutBot(name, async () => {
-      if (!url) return packBot(game, files, settings, this.quotas);
-      const packed = packUrl(game, url, settings);
-      await this.urlHosts.refuseEarly(url);
-      return packed;
-    });
-    const { member } = this;
-    if (member) {
-      return this.store.transaction((store) =>
-        member.addVersion(store, game.rules.name, name, { hash, bytes, manifest }),
-      );
-    }
+    return this.add({ ...upload, name, hash, manifest, content: inMemory(bytes) });
+  }
+
+  async add(bot: NewVersion): Promise<BotVersion> {
+    const { name, hash, manifest, url } = bot;
+    const game = requireGame(bot.game).rules.name;
+    if (url !== undefined) await aboutBot(name, () => this.urlHosts.refuseEarly(parseBotUrl(url)));
     return this.store.transaction(async (store) => {
-      await store.bots.addPackage(hash, bytes);
-      const version = await store.bots.addVersion(game.rules.name, name, hash, manifest);
+      if (this.member) return this.member.addVersion(store, game, name, bot);
+      await store.packages.add(hash, bot.content);
+      const version = await store.bots.addVersion(game, name, hash, manifest);
       // Only now, since the insertion has waited for any member who was taking the name.
-      await refuseMembersName(store, game.rules.name, name, updateBotOf);
+      await refuseMembersName(store, game, name, bot.updateBotOf);
       return version;
     });
   }
@@ -116,10 +113,15 @@ export class BotRegistry {
     );
   }
 
+  async openPackage(hash: string): Promise<PackageBytes> {
+    const content = await this.store.packages.open(hash);
+    if (!content) throw new InputError(`no bot has the hash ${hash}`, 'not-found');
+    return content;
+  }
+
   async readPackage(hash: string): Promise<Uint8Array> {
-    const bytes = await this.store.bots.readPackage(hash);
-    if (!bytes) throw new InputError(`no bot has the hash ${hash}`, 'not-found');
-    return bytes;
+    const content = await this.openPackage(hash);
+    return content.read(0, content.size);
   }
 
   /** Pins each bot to its content, and gives each a name of its own. */
@@ -167,7 +169,7 @@ export class BotRegistry {
     if (text.startsWith(BUILTIN_PREFIX)) {
       // Stored like any bot, so that its matches verify after a release has changed it.
       const { name, hash, bytes, manifest } = requireBuiltin(game, text);
-      await this.store.bots.addPackage(hash, bytes);
+      await this.store.packages.add(hash, inMemory(bytes));
       return { name, bot: BUILTIN_PREFIX + name, hash, runner: manifest.runner };
     }
     const version = await this.find(game, text);

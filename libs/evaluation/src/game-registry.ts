@@ -1,4 +1,11 @@
-import { Hash, InputError, type GameVersion, type OwnGameScript } from '@ludus/contracts';
+import {
+  Hash,
+  InputError,
+  MAX_GAME_MB,
+  inMemory,
+  type GameVersion,
+  type OwnGameScript,
+} from '@ludus/contracts';
 import { findGame } from '@ludus/games';
 import { admitGame, knowGame, unpackGame } from '@ludus/runners';
 import type { Store } from '@ludus/store';
@@ -13,7 +20,7 @@ export class GameRegistry {
   /** It becomes the version that the game's name stands for. */
   async add(bytes: Uint8Array): Promise<GameVersion> {
     const { hash, outline } = admitGame(bytes);
-    await this.store.bots.addPackage(hash, bytes);
+    await this.store.packages.add(hash, inMemory(bytes));
     await this.store.games.setLatest(outline.name, hash);
     return { hash, outline };
   }
@@ -41,7 +48,7 @@ export class GameRegistry {
   /** Without its source map, which holds the files as they were written. */
   async readScript(reference: string): Promise<OwnGameScript> {
     const version = await this.find(reference);
-    const bytes = await this.store.bots.readPackage(version.hash);
+    const bytes = await this.readPackage(version.hash);
     if (!bytes) throw unknownGame(reference);
     return { ...version, code: unpackGame(bytes).script.code };
   }
@@ -56,8 +63,15 @@ export class GameRegistry {
     return { ...request, game: await this.pin(request.game) };
   }
 
+  /** Anyone may name any hash, and a bot's package may be ten times as large as a game's. */
+  private async readPackage(hash: string): Promise<Uint8Array | undefined> {
+    const content = await this.store.packages.open(hash);
+    if (!content || content.size > MAX_GAME_MB * 2 ** 20) return undefined;
+    return content.read(0, content.size);
+  }
+
   private async read(hash: string): Promise<GameVersion | undefined> {
-    const bytes = this.versions.has(hash) ? undefined : await this.store.bots.readPackage(hash);
+    const bytes = this.versions.has(hash) ? undefined : await this.readPackage(hash);
     try {
       if (bytes) this.versions.set(hash, { hash, outline: unpackGame(bytes).outline });
     } catch (error) {

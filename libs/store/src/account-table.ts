@@ -88,7 +88,7 @@ export class AccountTable {
     const rows = await this.db.sql
       .selectFrom('botVersions')
       .innerJoin('packages', 'packages.hash', 'botVersions.hash')
-      .select(['game', 'name', sql<number | string>`sum(length(packages.bytes))`.as('bytes')])
+      .select(['game', 'name', sql<number | string>`sum(packages.size)`.as('bytes')])
       .where('owner', '=', owner)
       .groupBy(['game', 'name'])
       .orderBy('game')

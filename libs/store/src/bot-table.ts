@@ -11,7 +11,7 @@ import {
 } from '@ludus/contracts';
 import { sql } from 'kysely';
 import { versionOf, type BotKey } from './entry-table.ts';
-import { toPage } from './page.ts';
+import { loadPage } from './page.ts';
 import type { Database, Tables } from './tables.ts';
 
 /** Without its owner, whose name is not public. */
@@ -36,23 +36,6 @@ const waitsToBeErased = (name: string) =>
 
 export class BotTable {
   constructor(private readonly db: Database) {}
-
-  async addPackage(hash: string, bytes: Uint8Array): Promise<void> {
-    await this.db.sql
-      .insertInto('packages')
-      .values({ hash, bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
-
-  async readPackage(hash: string): Promise<Uint8Array | undefined> {
-    const row = await this.db.sql
-      .selectFrom('packages')
-      .select('bytes')
-      .where('hash', '=', hash)
-      .executeTakeFirst();
-    return row && new Uint8Array(row.bytes);
-  }
 
   /** Content that is already the latest version makes no new one. */
   async addVersion(
@@ -170,12 +153,8 @@ export class BotTable {
         eb(eb.refTuple('game', 'name'), '>', eb.tuple(afterGame, afterName)),
       );
     }
-    const rows = await query
-      .orderBy('game')
-      .orderBy('name')
-      .limit(limit + 1)
-      .execute();
-    return toPage(rows.map(toVersion), limit, (last) => `${last.game}/${last.name}`);
+    const sorted = query.orderBy('game').orderBy('name');
+    return loadPage(sorted, 'manifest', limit, toVersion, (last) => `${last.game}/${last.name}`);
   }
 
   /** Newest first. */
@@ -184,16 +163,14 @@ export class BotTable {
     { cursor = '999999999', limit }: PageQuery,
   ): Promise<Page<BotVersion>> {
     if (!/^\d{1,9}$/.test(cursor)) throw new InputError('that is not a cursor of versions');
-    const rows = await this.db.sql
+    const sorted = this.db.sql
       .selectFrom('botVersions')
       .selectAll()
       .where('game', '=', game)
       .where('name', '=', name)
       .where('version', '<', Number(cursor))
-      .orderBy('version', 'desc')
-      .limit(limit + 1)
-      .execute();
-    return toPage(rows.map(toVersion), limit, (last) => String(last.version));
+      .orderBy('version', 'desc');
+    return loadPage(sorted, 'manifest', limit, toVersion, (last) => String(last.version));
   }
 
   async list({ game, name, cursor, limit }: BotQuery): Promise<Page<BotVersion>> {
@@ -213,15 +190,12 @@ export class BotTable {
         ),
       );
     }
-    const rows = await query
-      .orderBy('game')
-      .orderBy('name')
-      .orderBy('version')
-      .limit(limit + 1)
-      .execute();
-    return toPage(
-      rows.map(toVersion),
+    const sorted = query.orderBy('game').orderBy('name').orderBy('version');
+    return loadPage(
+      sorted,
+      'manifest',
       limit,
+      toVersion,
       (last) => `${last.game}/${last.name}@${last.version}`,
     );
   }

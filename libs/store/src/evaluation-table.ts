@@ -8,7 +8,7 @@ import {
 } from '@ludus/contracts';
 import type { Selectable } from 'kysely';
 import { BUILD_ONLY, saveEntries } from './entry-table.ts';
-import { toPage } from './page.ts';
+import { loadPage } from './page.ts';
 import { RepeatTable } from './repeat-table.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -147,12 +147,8 @@ export class EvaluationTable {
     if (cursor !== undefined && !/^\d{1,9}$/.test(cursor))
       throw new InputError('that is not a cursor of evaluations');
     const query = cursor === undefined ? this.rows : this.rows.where('number', '<', Number(cursor));
-    const rows = await query
-      .where('requestHash', '!=', BUILD_ONLY)
-      .orderBy('number', 'desc')
-      .limit(limit + 1)
-      .execute();
-    return toPage(rows.map(parseRow), limit, (last) => String(last.number));
+    const sorted = query.where('requestHash', '!=', BUILD_ONLY).orderBy('number', 'desc');
+    return loadPage(sorted, 'spec', limit, parseRow, (last) => String(last.number));
   }
 
   async running(): Promise<StoredEvaluation[]> {

@@ -54,6 +54,8 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
   database.exec('pragma synchronous = normal');
   // Or a deleted bot's source would stay in the file's free pages.
   database.exec('pragma secure_delete = on');
+  // A package's parts go with it. This is libsql's default, but not SQLite's.
+  database.exec('pragma foreign_keys = on');
 
   const close = () => {
     // libsql really closes only once its statements are collected, which would leave results in the log file.

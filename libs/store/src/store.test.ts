@@ -1,6 +1,6 @@
 import { STORES, runSql } from '#test/backends.ts';
 import { createFirstSchema } from '#test/first-schema.ts';
-import { allPages } from '@ludus/contracts';
+import { allPages, inMemory } from '@ludus/contracts';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Store } from './store.ts';
 
@@ -60,7 +60,7 @@ describe.each(STORES)('$name', ({ available, locate }) => {
   test('numbers versions without gaps, even when uploads race', async () => {
     const store = await open(await locate());
     const hashes = ['a', 'b', 'c', 'd', 'e'];
-    for (const hash of hashes) await store.bots.addPackage(hash, Buffer.from(hash));
+    for (const hash of hashes) await store.packages.add(hash, inMemory(Buffer.from(hash)));
     const added = await Promise.all(
       hashes.map((hash) => store.bots.addVersion('any', 'bot', hash, manifest)),
     );
@@ -73,7 +73,7 @@ describe.each(STORES)('$name', ({ available, locate }) => {
   test('pages through any names in the order of their code points', async () => {
     const store = await open(await locate());
     const names = ["'; drop table packages; --", 'Zed', 'a/b@1', 'alpha', 'é🍒'];
-    await store.bots.addPackage('h', Buffer.from('h'));
+    await store.packages.add('h', inMemory(Buffer.from('h')));
     for (const name of names.toReversed()) await store.bots.addVersion('any', name, 'h', manifest);
     const listed = [];
     for await (const page of allPages((query) => store.bots.list({ ...query, limit: 1 })))

@@ -15,6 +15,7 @@ import { LadderTable } from './ladder-table.ts';
 import { LeaseTable } from './lease-table.ts';
 import { ListTable } from './list-table.ts';
 import { migrate } from './migrations/index.ts';
+import { PackageTable } from './package-table.ts';
 import { PairingTable } from './pairing-table.ts';
 import { RecountTable } from './recount-table.ts';
 import { RepeatTable } from './repeat-table.ts';
@@ -46,6 +47,7 @@ export class Store {
   readonly entries: EntryTable;
   readonly erasure: Erasure;
   readonly evaluations: EvaluationTable;
+  readonly packages: PackageTable;
   readonly pairings: PairingTable;
   readonly keys: KeyTable;
   readonly ladders: LadderTable;
@@ -67,6 +69,7 @@ export class Store {
     this.entries = new EntryTable(db);
     this.erasure = new Erasure(db);
     this.evaluations = new EvaluationTable(db);
+    this.packages = new PackageTable(db);
     this.pairings = new PairingTable(db);
     this.keys = new KeyTable(db);
     this.ladders = new LadderTable(db);

@@ -5,7 +5,8 @@ import type { HealingTables } from './healing-tables.ts';
 
 /** JSON is kept as text, and times as milliseconds since 1970, so both databases hold the same. */
 export interface Tables extends DeletionTables, HealingTables {
-  packages: { hash: string; bytes: Uint8Array };
+  packages: { hash: string; size: number; bytes: Uint8Array };
+  packageParts: { hash: string; part: number; bytes: Uint8Array };
 
   keys: { name: 'seeds'; value: string };
 

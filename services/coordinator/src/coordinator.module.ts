@@ -1,13 +1,14 @@
 import { createStoredApi } from '@ludus/evaluation';
 import { AllowedHosts } from '@ludus/runners';
 import { Module, type DynamicModule } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD } from '@nestjs/core';
+import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { AccessController } from './access/access.controller.ts';
 import { AccessGuard } from './access/access.guard.ts';
 import { BotFilesController } from './bots/bot-files.controller.ts';
 import { BotRecordsController } from './bots/bot-records.controller.ts';
 import { BotsController } from './bots/bots.controller.ts';
 import { ErasedPackagesController } from './bots/erased-packages.controller.ts';
+import { UploadsService } from './bots/uploads.service.ts';
 import { ClusterController } from './cluster/cluster.controller.ts';
 import { CoordinatorMetrics } from './cluster/coordinator.metrics.ts';
 import { HealingMetrics } from './cluster/healing.metrics.ts';
@@ -15,8 +16,10 @@ import { ProbesController } from './cluster/probes.controller.ts';
 import { SchedulerService } from './cluster/scheduler.service.ts';
 import { WorkersController } from './cluster/workers.controller.ts';
 import { EvaluationsController } from './evaluations/evaluations.controller.ts';
+import { EventStreams } from './evaluations/event-stream.ts';
 import { GamesController } from './games/games.controller.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
+import { TurnsInterceptor } from './http/turns.interceptor.ts';
 import { LaddersController } from './ladders/ladders.controller.ts';
 import { MatchesController } from './matches/matches.controller.ts';
 import { RepeatsController } from './matches/repeats.controller.ts';
@@ -42,7 +45,10 @@ import { API, SETUP, type CoordinatorSetup } from './setup.ts';
     CoordinatorMetrics,
     HealingMetrics,
     SchedulerService,
+    UploadsService,
+    EventStreams,
     { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_INTERCEPTOR, useClass: TurnsInterceptor },
     { provide: APP_FILTER, useClass: ProblemFilter },
   ],
 })

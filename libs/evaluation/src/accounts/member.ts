@@ -3,10 +3,10 @@ import {
   enforceQuota,
   type BotVersion,
   type EvaluationSpec,
+  type PackageBytes,
   type QuotaUse,
   type Quotas,
 } from '@ludus/contracts';
-import type { PackedBot } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 
 const megabytesOf = (bots: readonly { bytes: number }[]) =>
@@ -28,7 +28,7 @@ export class Member {
     store: Store,
     game: string,
     name: string,
-    bot: Omit<PackedBot, 'files'>,
+    bot: Pick<BotVersion, 'hash' | 'manifest'> & { content: PackageBytes },
   ): Promise<BotVersion> {
     await store.accounts.lock(this.name);
     const before = await store.accounts.botsOf(this.name);
@@ -41,9 +41,9 @@ export class Member {
     if (latest && isNew) throw taken;
     if (latest?.hash === bot.hash) return latest;
     if (isNew) enforceQuota(this.quotas, 'memberBots', before.length + 1);
-    enforceQuota(this.quotas, 'memberMb', megabytesOf([...before, { bytes: bot.bytes.length }]));
+    enforceQuota(this.quotas, 'memberMb', megabytesOf([...before, { bytes: bot.content.size }]));
 
-    await store.bots.addPackage(bot.hash, bot.bytes);
+    await store.packages.add(bot.hash, bot.content);
     const version = await store.bots.addVersion(game, name, bot.hash, bot.manifest, this.name);
     // Someone else may have taken the name since it was looked up.
     if (isNew) {

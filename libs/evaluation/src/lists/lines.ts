@@ -3,6 +3,7 @@ import {
   ListedMatch,
   describeIssues,
   enforceQuota,
+  enforceShape,
   messageOf,
   type Quotas,
 } from '@ludus/contracts';
@@ -11,7 +12,7 @@ const NEWLINE = 0x0a;
 /** Fatal, as a tag must come back as it was sent. It also drops a byte order mark. */
 const decoder = new TextDecoder('utf-8', { fatal: true });
 
-function parseLine(bytes: Uint8Array): ListedMatch | undefined {
+function parseLine(bytes: Uint8Array, quotas: Quotas): ListedMatch | undefined {
   let document: unknown;
   try {
     const text = decoder.decode(bytes);
@@ -22,6 +23,7 @@ function parseLine(bytes: Uint8Array): ListedMatch | undefined {
     const reason = messageOf(error).replace(/ \(line \d+ column \d+\)$/, '');
     throw new InputError(`each line must be one JSON object, in UTF-8 (${reason})`);
   }
+  enforceShape(document, quotas);
   const parsed = ListedMatch.safeParse(document);
   if (!parsed.success) throw new InputError(describeIssues(parsed.error.issues));
   return parsed.data;
@@ -42,7 +44,7 @@ export async function readList(
     pieces.push(piece);
   };
   const endLine = async () => {
-    const match = parseLine(Buffer.concat(pieces));
+    const match = parseLine(Buffer.concat(pieces), quotas);
     if (match) await take(match, line);
     [line, lineBytes, pieces] = [line + 1, 0, []];
   };

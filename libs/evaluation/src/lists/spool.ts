@@ -9,17 +9,22 @@ function failure(error: unknown): never {
   throw new ServiceError(message, { cause: error });
 }
 
-/** Keeps JSON values on disk, in a file without a name, of which even a killed process leaves nothing. */
+/** It has no name, so even a killed process leaves nothing of it. Every write is at its end. */
+export async function openTemporaryFile(): Promise<FileHandle> {
+  const name = path.join(tmpdir(), `ludus-${randomUUID()}`);
+  const file = await open(name, 'ax+', 0o600);
+  await unlink(name);
+  return file;
+}
+
+/** Keeps JSON values on disk. */
 export class Spool<Value> {
   private readonly sizes: number[] = [];
 
   private constructor(private readonly file: FileHandle) {}
 
   static async open<Value>(): Promise<Spool<Value>> {
-    const name = path.join(tmpdir(), `ludus-${randomUUID()}`);
-    const file = await open(name, 'ax+', 0o600).catch(failure);
-    await unlink(name);
-    return new Spool(file);
+    return new Spool(await openTemporaryFile().catch(failure));
   }
 
   async add(value: Value): Promise<void> {

@@ -7,7 +7,7 @@ import { buffer } from 'node:stream/consumers';
 import { crc32, deflateRawSync, gzipSync } from 'node:zlib';
 import tar from 'tar-stream';
 import { describe, expect, it } from 'vitest';
-import { nameOfBot, packBot, readSubmissions } from './index.ts';
+import { packBot, packUpload, readSubmissions } from './index.ts';
 
 const LINK = Symbol('a link');
 const SMALL = readQuotas({ LUDUS_MAX_BOT_MB: '1', LUDUS_MAX_BOT_FILES: '3' });
@@ -72,7 +72,8 @@ describe.each(FORMATS)('a %s archive', (ending, archiveOf) => {
     for (const files of [flat, wrapped]) {
       const given = { [file]: await archiveOf(files) };
       expect((await pack(given)).hash).toBe(hash);
-      expect(await nameOfBot(botFiles(given), {})).toBe('team');
+      const upload = { files: botFiles(given), settings: {} };
+      expect((await packUpload(fruitbots, upload, readQuotas({}))).name).toBe('team');
     }
   });
 

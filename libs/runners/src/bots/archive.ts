@@ -4,7 +4,6 @@ import { InputError, messageOf, quotaError, type Quotas } from '@ludus/contracts
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { Readable, pipeline, type Writable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { crc32, createGunzip } from 'node:zlib';
 
 export interface Archive {
@@ -49,6 +48,17 @@ export function isArchive(name: string, head: Uint8Array): boolean {
   return ARCHIVE_ENDING.test(name) || (formatOf(head) !== undefined && !/\.jar$/i.test(name));
 }
 
+/** Without the second copy that joining the chunks would make. Both readers hold an entry to its `size`. */
+async function collect(chunks: AsyncIterable<Uint8Array>, size: number): Promise<Uint8Array> {
+  const bytes = Buffer.alloc(size);
+  let filled = 0;
+  for await (const chunk of chunks) {
+    bytes.set(chunk, filled);
+    filled += chunk.length;
+  }
+  return bytes.subarray(0, filled);
+}
+
 const UTF8_FLAG = 0x800;
 const ZIP_LINK_MODE = 0o12;
 
@@ -74,7 +84,7 @@ async function* zipEntries({ content }: Archive): AsyncIterable<ArchiveEntry> {
       size: entry.uncompressedSize,
       async read() {
         if (entry.isEncrypted()) throw new Error('it needs a password');
-        const bytes = await buffer(await zip.openReadStreamPromise(entry));
+        const bytes = await collect(await zip.openReadStreamPromise(entry), entry.uncompressedSize);
         if (crc32(bytes) !== entry.crc32) throw new Error('it is damaged (its checksum is wrong)');
         return bytes;
       },
@@ -120,7 +130,7 @@ async function* tarEntries(
       path: name.replaceAll('\\', '/'),
       kind: TAR_KINDS[type] ?? 'device',
       size,
-      read: () => buffer(entry as AsyncIterable<Uint8Array>),
+      read: () => collect(entry as AsyncIterable<Uint8Array>, size),
     };
     entry.resume();
   }

@@ -1,17 +1,21 @@
-import type { BotFile } from '@ludus/contracts';
-import { Readable, pipeline } from 'node:stream';
+import { Readable, pipeline, type Writable } from 'node:stream';
+import { pipeline as pour } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import type { StreamedFile } from './package-reader.ts';
 
-/** A tar.gz of one folder, which gives the same bot when it is uploaded. */
-export async function makeArchive(folder: string, files: readonly BotFile[]): Promise<Readable> {
+/** A tar.gz of one folder, which gives the same bot when it is uploaded. It is made as it is read. */
+export async function makeArchive(
+  folder: string,
+  files: AsyncIterable<StreamedFile>,
+): Promise<Readable> {
   const { default: tar } = await import('tar-stream');
   const pack = tar.pack();
-  for (const { path, bytes } of files)
-    pack.entry(
-      { name: `${folder}/${path}` },
-      Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
-    );
-  pack.finalize();
+  const fill = async () => {
+    for await (const { path, size, pieces } of files)
+      await pour(pieces, pack.entry({ name: `${folder}/${path}`, size }) as unknown as Writable);
+    pack.finalize();
+  };
+  fill().catch((error: unknown) => pack.destroy(error as Error));
   // An error reaches the reader through the stream that is returned.
-  return pipeline(Readable.from(pack), createGzip(), () => undefined);
+  return pipeline(Readable.from(pack, { objectMode: false }), createGzip(), () => undefined);
 }

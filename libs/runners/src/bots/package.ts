@@ -19,6 +19,7 @@ import { settingsIn } from './settings.ts';
 import { unwrapBot } from './unwrap.ts';
 
 const PACKAGE_FORMAT = 1;
+const FILE_HEADER_BYTES = 32;
 
 /** The content of one version of a bot. */
 export interface BotPackage {
@@ -42,18 +43,14 @@ export function hashPackage(bytes: Uint8Array): string {
 }
 
 export function seal({ manifest, files }: BotPackage): PackedBot {
-  const bytes = encode({ format: PACKAGE_FORMAT, manifest, files }, { sortKeys: true });
+  // With too little room, the encoder would copy everything into a buffer of twice the size.
+  const initialBufferSize = files.reduce(
+    (sum, { path, bytes }) => sum + bytes.length + Buffer.byteLength(path) + FILE_HEADER_BYTES,
+    Buffer.byteLength(JSON.stringify(manifest)) + 1024,
+  );
+  const content = { format: PACKAGE_FORMAT, manifest, files };
+  const bytes = encode(content, { sortKeys: true, initialBufferSize });
   return { manifest, files, bytes, hash: hashPackage(bytes) };
-}
-
-/** The name that the settings give, or else that of a lone file, archive or wrapping folder. */
-export async function nameOfBot(
-  given: readonly BotFile[],
-  overrides: BotSettings,
-): Promise<string | undefined> {
-  if (overrides.name !== undefined) return overrides.name;
-  const { files, name } = await unwrapBot(given, overrides, readQuotas({}));
-  return (await settingsIn(files)).name ?? name;
 }
 
 /** Refuses a bot that is not recognised, or an isolate's that does not parse. None of its code runs. */

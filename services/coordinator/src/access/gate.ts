@@ -31,6 +31,16 @@ function isFromOtherSite({ headers }: FastifyRequest): boolean {
   );
 }
 
+/** Admins and workers are the operator's own, and no share of the server binds them. */
+export const isTrusted = (request: FastifyRequest) =>
+  ['admin', 'worker'].includes(callerOf(request).role);
+
+/** Whose share a request counts towards. A class shares an address, so a member is counted by name. */
+export function accountOf(request: FastifyRequest): string {
+  const { role, name = '' } = callerOf(request);
+  return role === 'visitor' ? normalizeIP(request.ip) : `${role} ${name}`;
+}
+
 const rateQuotaOf = (request: FastifyRequest) =>
   callerOf(request).role === 'member' ? 'memberRequests' : 'visitorRequests';
 
@@ -41,14 +51,9 @@ export function addGate(fastify: FastifyInstance, setup: CoordinatorSetup): void
     count = fastify.createRateLimit({
       timeWindow: RATE_WINDOW_MS,
       max: (request) => setup.quotas[rateQuotaOf(request)],
-      // A class shares an address, so a member is counted by name.
-      keyGenerator(request) {
-        const { role, name } = callerOf(request);
-        return role === 'member' ? `member ${name ?? ''}` : normalizeIP(request.ip);
-      },
+      keyGenerator: accountOf,
       allowList: (request) =>
-        ['admin', 'worker'].includes(callerOf(request).role) ||
-        !request.routeOptions.url?.startsWith(`/${API_PREFIX}/`),
+        isTrusted(request) || !request.routeOptions.url?.startsWith(`/${API_PREFIX}/`),
     });
   });
 

@@ -1,3 +1,4 @@
+import { MAX_GAME_MB, type PackageBytes } from '@ludus/contracts';
 import { GAMES, outlinedGame, type BundledGame } from '@ludus/games';
 import { packBuiltin, unpackGame } from '@ludus/runners';
 import { forbidden, type Caller } from './caller.ts';
@@ -7,7 +8,9 @@ const builtinsOf = (game: BundledGame) =>
 
 let bundled: Set<string> | undefined;
 
-function isGame(bytes: Uint8Array): boolean {
+async function isGame(content: PackageBytes): Promise<boolean> {
+  if (content.size > MAX_GAME_MB * 2 ** 20) return false;
+  const bytes = await content.read(0, content.size);
   try {
     return Boolean(unpackGame(bytes));
   } catch {
@@ -26,11 +29,13 @@ async function isBuiltin({ api }: Caller, hash: string): Promise<boolean> {
  * Hashes are public, so knowing one proves nothing. A member gets what they have uploaded themselves,
  * and what belongs to no one: games and their built-in bots.
  */
-export async function readPackageAs(caller: Caller, hash: string): Promise<Uint8Array> {
-  const bytes = await caller.api.readPackage(hash);
-  if (caller.isAdmin || caller.role === 'worker') return bytes;
-  if ((await caller.hasUploaded(hash)) || isGame(bytes) || (await isBuiltin(caller, hash)))
-    return bytes;
+export async function requirePackage(
+  caller: Caller,
+  hash: string,
+  content: PackageBytes,
+): Promise<void> {
+  if (caller.isAdmin || caller.role === 'worker' || (await caller.hasUploaded(hash))) return;
+  if ((await isBuiltin(caller, hash)) || (await isGame(content))) return;
   throw forbidden(
     "this is the source of someone else's bot, which only the server's workers may play",
   );

@@ -1,15 +1,33 @@
-import { BotSettings, BotVersion, Hash, Text, UpdateBotOf, type LudusApi } from '@ludus/contracts';
-import { makeArchive, unpackBot } from '@ludus/runners';
+import {
+  BotSettings,
+  BotVersion,
+  Hash,
+  Text,
+  UpdateBotOf,
+  type LudusApi,
+  type PackageBytes,
+} from '@ludus/contracts';
+import { BotRegistry } from '@ludus/evaluation';
+import { filesOf, makeArchive, piecesOf, type StreamedFile } from '@ludus/runners';
 import { Controller, Get, Inject, Param, Post, Req, StreamableFile } from '@nestjs/common';
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
+import { Readable } from 'node:stream';
 import * as z from 'zod';
 import { Allow, Who } from '../access/access.guard.ts';
 import type { Caller } from '../access/caller.ts';
-import { readPackageAs } from '../access/packages.ts';
+import { accountOf, isTrusted } from '../access/gate.ts';
+import { requirePackage } from '../access/packages.ts';
+import { endOf, onEnd } from '../http/connections.ts';
+import { FairQueue } from '../http/fair-queue.ts';
 import { Answers, openApiSchema } from '../http/openapi.ts';
+import { TakesOwnTurns } from '../http/turns.interceptor.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
-import { readUploadForm } from './upload-form.ts';
+import { UploadsService } from './uploads.service.ts';
+
+/** Of all who share a worker's or an admin's token. Each takes about a megabyte. */
+const TRUSTED_DOWNLOADS = 64;
+const STALLED_MS = 60_000;
 
 const ARCHIVE_TYPE = 'application/gzip';
 const PACKAGE_TYPE = 'application/vnd.msgpack';
@@ -32,21 +50,43 @@ const Source = z.object({ files: z.array(z.object({ path: z.string(), base64: z.
 const folderOf = ({ name, version }: BotVersion) =>
   `${name.replace(/[^A-Za-z0-9_]+/g, '-').replace(/^-|-$/g, '') || 'bot'}-${version}`;
 
-/** The routes that carry a bot's bytes. */
+async function* sourceOf(files: AsyncIterable<StreamedFile>): AsyncGenerator<string> {
+  yield '{"files":[';
+  let comma = '';
+  for await (const { path, pieces } of files) {
+    yield `${comma}{"path":${JSON.stringify(path)},"base64":"`;
+    for await (const piece of pieces) yield Buffer.from(piece).toString('base64');
+    yield '"}';
+    comma = ',';
+  }
+  yield ']}';
+}
+
+const streamOf = (chunks: AsyncIterable<Uint8Array | string>) =>
+  Readable.from(chunks, { objectMode: false });
+
+/** The routes that carry a bot's bytes. None of them holds a whole bot. */
 @Controller()
 export class BotFilesController {
+  private readonly registry: BotRegistry;
+  private readonly downloads = new FairQueue({ total: Infinity, each: TRUSTED_DOWNLOADS });
+
   constructor(
     @Inject(API) private readonly api: LudusApi,
-    @Inject(SETUP) private readonly setup: CoordinatorSetup,
-  ) {}
+    @Inject(SETUP) { store, quotas }: CoordinatorSetup,
+    private readonly uploads: UploadsService,
+  ) {
+    this.registry = new BotRegistry(store, quotas);
+  }
 
   @Post('bots')
   @Allow('member')
   @ApiConsumes('multipart/form-data')
   @ApiBody({ schema: openApiSchema(UploadForm) })
   @Answers('Registers a version of a bot, unless its latest one is the same', BotVersion, 201)
-  async upload(@Req() request: FastifyRequest, @Who() caller: Caller): Promise<BotVersion> {
-    return caller.api.uploadBot(await readUploadForm(request, this.setup.quotas));
+  @TakesOwnTurns()
+  upload(@Req() request: FastifyRequest): Promise<BotVersion> {
+    return this.uploads.take(request);
   }
 
   @Get('bots/:game/:bot/archive')
@@ -56,10 +96,11 @@ export class BotFilesController {
     @Param('game', { schema: Text }) game: string,
     @Param('bot', { schema: Text }) bot: string,
     @Who() caller: Caller,
+    @Req() request: FastifyRequest,
   ): Promise<StreamableFile> {
     const version = await this.api.findBot(game, bot);
     await caller.requireVersion(version);
-    const { files } = unpackBot(await this.api.readPackage(version.hash));
+    const files = filesOf(await this.open(version.hash, request));
     const folder = folderOf(version);
     return new StreamableFile(await makeArchive(folder, files), {
       type: ARCHIVE_TYPE,
@@ -74,16 +115,14 @@ export class BotFilesController {
     @Param('game') game: string,
     @Param('bot', { schema: Text }) bot: string,
     @Who() caller: Caller,
-  ): Promise<z.infer<typeof Source>> {
+    @Req() request: FastifyRequest,
+  ): Promise<StreamableFile> {
     const version = await this.api.findBot(game, bot);
     await caller.requireVersion(version);
-    const { files } = unpackBot(await this.api.readPackage(version.hash));
-    return {
-      files: files.map(({ path, bytes }) => ({
-        path,
-        base64: Buffer.from(bytes).toString('base64'),
-      })),
-    };
+    const files = filesOf(await this.open(version.hash, request));
+    return new StreamableFile(streamOf(sourceOf(files)), {
+      type: 'application/json; charset=utf-8',
+    });
   }
 
   @Get('packages/:hash')
@@ -92,7 +131,22 @@ export class BotFilesController {
   async package(
     @Param('hash', { schema: Hash }) hash: string,
     @Who() caller: Caller,
+    @Req() request: FastifyRequest,
   ): Promise<StreamableFile> {
-    return new StreamableFile(await readPackageAs(caller, hash), { type: PACKAGE_TYPE });
+    const content = await this.open(hash, request);
+    await requirePackage(caller, hash, content);
+    return new StreamableFile(streamOf(piecesOf(content)), {
+      type: PACKAGE_TYPE,
+      length: content.size,
+    });
+  }
+
+  /** A member's downloads count among their open requests. Workers must not be refused, so theirs wait. */
+  private async open(hash: string, request: FastifyRequest): Promise<PackageBytes> {
+    const { raw } = request;
+    if (isTrusted(request))
+      onEnd(raw, (await this.downloads.take(accountOf(request), endOf(raw))).release);
+    if (!endOf(raw).aborted) raw.socket.setTimeout(STALLED_MS);
+    return this.registry.openPackage(hash);
   }
 }

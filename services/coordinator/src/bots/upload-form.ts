@@ -1,8 +1,9 @@
-import type { Multipart } from '@fastify/multipart';
+import { Busboy } from '@fastify/busboy';
 import {
   InputError,
   ParameterText,
   Text,
+  enforceQuota,
   messageOf,
   parseInput,
   type BotFile,
@@ -10,30 +11,61 @@ import {
   type Quotas,
 } from '@ludus/contracts';
 import { FileBudget, parseSettings, settingsIn, unwrapBot } from '@ludus/runners';
-import type { FastifyRequest } from 'fastify';
+import { on } from 'node:events';
+import { pipeline, type Readable } from 'node:stream';
+
+const MAX_FIELD_BYTES = 64 * 1024;
+
+export interface Form {
+  readonly contentType: string;
+  readonly size: number;
+  readonly body: Readable;
+}
+
+type Part = { name: string; value: string } | { filename: string; file: Readable };
 
 /** The three characters that a form escapes in a file's name. */
 const unescapeName = (name: string) => name.replace(/%(22|0D|0A)/g, decodeURIComponent);
 
-async function readParts(parts: AsyncIterable<Multipart>, quotas: Quotas) {
+function partsOf({ contentType, body }: Form): AsyncIterable<[Part]> {
+  const parser = new Busboy({
+    headers: { 'content-type': contentType },
+    preservePath: true,
+    limits: { fieldSize: MAX_FIELD_BYTES },
+  });
+  // The parser reports each failure of a file as its own too.
+  const ignore = () => undefined;
+  parser.on('field', (name, value) => parser.emit('part', { name, value }));
+  parser.on('file', (_name, file, filename) =>
+    parser.emit('part', { filename, file: file.on('error', ignore) }),
+  );
+  pipeline(body, parser, ignore);
+  return on(parser, 'part', { close: ['finish'] }) as AsyncIterable<[Part]>;
+}
+
+async function readParts(form: Form, quotas: Quotas) {
   const budget = new FileBudget(quotas);
   const files: BotFile[] = [];
   const fields = new Map<string, string[]>();
-  for await (const part of parts) {
-    if (part.type === 'file') {
+  // The files lie in it one after another, so that none has to be joined from its chunks.
+  const memory = Buffer.alloc(form.size);
+  let [filled, fieldBytes] = [0, 0];
+  for await (const [part] of partsOf(form)) {
+    if ('file' in part) {
       budget.addFile();
-      const chunks = [];
+      const start = filled;
       for await (const chunk of part.file as AsyncIterable<Buffer>) {
         budget.addBytes(chunk.length);
-        chunks.push(chunk);
+        filled += chunk.copy(memory, filled);
       }
-      files.push({ path: unescapeName(part.filename), bytes: Buffer.concat(chunks) });
+      files.push({ path: unescapeName(part.filename), bytes: memory.subarray(start, filled) });
     } else {
-      const schema = /^parameters$/i.test(part.fieldname) ? ParameterText : Text;
-      const value = parseInput(schema, part.value, `the field "${part.fieldname}"`);
-      const values = fields.get(part.fieldname) ?? [];
-      values.push(value);
-      fields.set(part.fieldname, values);
+      const { name, value } = part;
+      enforceQuota(quotas, 'manifestKb', (fieldBytes += name.length + value.length + 1) / 1024);
+      const schema = /^parameters$/i.test(name) ? ParameterText : Text;
+      const values = fields.get(name) ?? [];
+      values.push(parseInput(schema, value, `the field "${name}"`));
+      fields.set(name, values);
     }
   }
   return { files, fields };
@@ -43,11 +75,8 @@ async function readParts(parts: AsyncIterable<Multipart>, quotas: Quotas) {
  * Each file part is one of the bot's files, under its path, or else a lone archive. The other
  * parts are the game and the settings.
  */
-export async function readUploadForm(request: FastifyRequest, quotas: Quotas): Promise<BotUpload> {
-  if (!request.isMultipart()) throw new InputError('send the bot as multipart/form-data');
-  const { files, fields } = await readParts(request.parts(), quotas).catch((error: unknown) => {
-    // The rest is discarded, or the client would be stuck sending it.
-    request.raw.unpipe().resume();
+export async function readUploadForm(form: Form, quotas: Quotas): Promise<BotUpload> {
+  const { files, fields } = await readParts(form, quotas).catch((error: unknown) => {
     throw error instanceof InputError
       ? error
       : new InputError(`the form cannot be read: ${messageOf(error)}`);
@@ -58,14 +87,14 @@ export async function readUploadForm(request: FastifyRequest, quotas: Quotas): P
     [...fields].map(([name, values]) => [name, values.length > 1 ? values : values[0]]),
   );
   if (typeof game !== 'string') throw new InputError('the form needs one field "game"');
-  const settings = parseSettings(others, 'the form');
+  const upload = { game, files, settings: parseSettings(others, 'the form'), updateBotOf };
   if (url !== undefined && url !== '') {
-    if (typeof url === 'string' && files.length === 0)
-      return { game, files, settings, url, updateBotOf };
+    if (typeof url === 'string' && files.length === 0) return { ...upload, url };
     throw new InputError('the form may have files or one field "url", and no more');
   }
   if (files.length === 0) throw new InputError('the form has no file');
+  const { settings } = upload;
   const bot = await unwrapBot(files, settings, quotas);
   const name = settings.name ?? (await settingsIn(bot.files)).name ?? bot.name;
-  return { game, files: bot.files, settings: { ...settings, name }, updateBotOf };
+  return { ...upload, files: bot.files, settings: { ...settings, name } };
 }

@@ -49,7 +49,7 @@ import { Id } from '../http/id-param.ts';
 import { LIST_ROUTE, streamBody } from '../http/ndjson.ts';
 import { Answers, openApiSchema } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
-import { streamProgress } from './event-stream.ts';
+import { EventStreams } from './event-stream.ts';
 
 const IdempotencyKey = Text.min(1).max(255).optional();
 
@@ -70,6 +70,7 @@ export class EvaluationsController {
   constructor(
     @Inject(API) private readonly api: LudusApi,
     @Inject(SETUP) private readonly setup: CoordinatorSetup,
+    private readonly streams: EventStreams,
   ) {}
 
   @Post()
@@ -167,8 +168,15 @@ export class EvaluationsController {
   @Get(':id/events')
   @Public()
   @Answers('Server-sent `progress` events, until the evaluation stops', 'text/event-stream')
-  async events(@Id() id: string, @Who() caller: Caller, @Res() reply: FastifyReply): Promise<void> {
-    const stream = await streamProgress(() => this.progress(id, caller));
+  async events(
+    @Id() id: string,
+    @Who() caller: Caller,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const stream = await this.streams.open(id, request, async (progress) =>
+      showProgress(progress, await caller.visibilityOfProgress(progress)),
+    );
     // The second keeps nginx from holding events back.
     const headers = { 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
     await reply.type('text/event-stream').headers(headers).send(stream);

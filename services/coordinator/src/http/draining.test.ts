@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
+import { trackConnections } from './connections.ts';
 import { drainable } from './draining.ts';
 
 /** A server with one request under way, which the test answers. */
 async function busyServer() {
   const server = createServer();
+  trackConnections(server);
   const drain = drainable(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.closeAllConnections());

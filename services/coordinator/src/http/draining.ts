@@ -1,6 +1,7 @@
 import type { Server, ServerResponse } from 'node:http';
 import { Server as Listener } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { onEnd } from './connections.ts';
 
 const POLL_MS = 25;
 
@@ -10,9 +11,9 @@ const isStreaming = (response: ServerResponse) => response.headersSent && !respo
 /** Returns a function that stops listening, and gives the requests under way some time to end. */
 export function drainable(server: Server): (graceMs: number) => Promise<void> {
   const open = new Set<ServerResponse>();
-  server.on('request', (_request, response) => {
+  server.on('request', (request, response) => {
     open.add(response);
-    response.once('close', () => open.delete(response));
+    onEnd(request, () => open.delete(response));
   });
   return async (graceMs) => {
     // HTTP's own close would also cut the answers that are written but not yet sent.

@@ -1,8 +1,11 @@
-import { InputError, NDJSON_TYPE, enforceQuota, type Quotas } from '@ludus/contracts';
+import { NDJSON_TYPE, enforceQuota, type Quotas } from '@ludus/contracts';
 import { UnsupportedMediaTypeException } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { readBody } from './body.ts';
+import { LIST_ROUTE, isListRoute, turnOf } from './turns.interceptor.ts';
 
-export const LIST_ROUTE = 'list';
+export { LIST_ROUTE };
+
 const TYPES = [NDJSON_TYPE, 'application/ndjson', 'application/jsonl'];
 
 /** Leaves an NDJSON body unread for the one route that takes it, which takes nothing else. */
@@ -10,7 +13,7 @@ export function acceptNdjson(fastify: Pick<FastifyInstance, 'addContentTypeParse
   fastify.addContentTypeParser(TYPES, () => Promise.resolve(undefined));
   fastify.addHook('onRequest', ({ method, headers, routeOptions: { url } }, _reply, done) => {
     const type = headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
-    const fits = TYPES.includes(type) === url?.endsWith(`/evaluations/${LIST_ROUTE}`);
+    const fits = TYPES.includes(type) === isListRoute(url);
     // Fastify itself refuses a body that has no type.
     done(
       method === 'POST' && url && type && !fits ? new UnsupportedMediaTypeException() : undefined,
@@ -18,18 +21,7 @@ export function acceptNdjson(fastify: Pick<FastifyInstance, 'addContentTypeParse
   });
 }
 
-export function streamBody({ raw, headers }: FastifyRequest, quotas: Quotas) {
-  enforceQuota(quotas, 'listMb', Number(headers['content-length'] ?? 0) / 2 ** 20);
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    try {
-      // The connection must outlive a refusal, to carry it.
-      yield* raw.iterator({ destroyOnReturn: false });
-    } catch {
-      throw new InputError('the upload broke off');
-    } finally {
-      // Some clients read no answer until they have sent everything.
-      raw.resume();
-    }
-  }
-  return chunks();
+export function streamBody(request: FastifyRequest, quotas: Quotas): AsyncIterable<Uint8Array> {
+  enforceQuota(quotas, 'listMb', Number(request.headers['content-length'] ?? 0) / 2 ** 20);
+  return readBody(request.raw, turnOf(request));
 }

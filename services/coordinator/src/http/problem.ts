@@ -3,6 +3,7 @@ import type { FastifyReply } from 'fastify';
 import { STATUS_CODES } from 'node:http';
 
 export const PROBLEM_TYPE = 'application/problem+json';
+const RETRY_SECONDS = 2;
 
 export function sendProblem(
   reply: FastifyReply,
@@ -17,6 +18,7 @@ export function sendProblem(
     detail,
   };
   if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 429 && !reply.hasHeader('retry-after')) reply.header('retry-after', RETRY_SECONDS);
   return reply
     .status(status)
     .type(PROBLEM_TYPE)

@@ -1,0 +1,82 @@
+import { API_PREFIX } from '@ludus/contracts';
+import {
+  Inject,
+  Injectable,
+  SetMetadata,
+  type CallHandler,
+  type ExecutionContext,
+  type NestInterceptor,
+} from '@nestjs/common';
+import { HttpAdapterHost, Reflector } from '@nestjs/core';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { defer, finalize, type Observable } from 'rxjs';
+import { accountOf, isTrusted } from '../access/gate.ts';
+import { SETUP, type CoordinatorSetup } from '../setup.ts';
+import { parseJson } from './body.ts';
+import { endOf } from './connections.ts';
+import { FairQueue, type Turn } from './fair-queue.ts';
+
+export const LIST_ROUTE = 'list';
+export const isListRoute = (url = '') => url.endsWith(`/evaluations/${LIST_ROUTE}`);
+
+/** Each of these inflates a batch's replays, or parses the records between every two of an evaluation's bots. */
+const HEAVY_ROUTE = /\/(matches\/:id\/(replay|logs|repeat)|evaluations\/:id(\/matches\.csv)?)$/;
+
+/** A list takes a few times its length in memory, up to what one slice and the most seatings take. */
+const LIST_COPIES = 8;
+const MOST_LIST_MB = 48;
+
+const OWN_TURNS = Symbol('own turns');
+
+/** For a route that waits in queues of its own, or for its client. */
+export const TakesOwnTurns = () => SetMetadata(OWN_TURNS, true);
+
+const turns = new WeakMap<FastifyRequest, Turn>();
+export const turnOf = (request: FastifyRequest) => turns.get(request);
+
+/** Members' and visitors' requests are worked on a few at a time, from the parsing of the body to the answer. */
+@Injectable()
+export class TurnsInterceptor implements NestInterceptor {
+  private readonly usual = new FairQueue({ total: 16, each: 2 });
+  private readonly heavy = new FairQueue({ total: 2, each: 1 });
+  private readonly lists = new FairQueue({ total: 2.5 * MOST_LIST_MB, each: MOST_LIST_MB });
+
+  constructor(
+    @Inject(SETUP) private readonly setup: CoordinatorSetup,
+    private readonly reflector: Reflector,
+    { httpAdapter }: HttpAdapterHost,
+  ) {
+    // A route that sends a stream itself returns only when its client has read it all.
+    httpAdapter.getInstance<FastifyInstance>().addHook('onSend', async (request) => {
+      turnOf(request)?.release();
+      return Promise.resolve();
+    });
+  }
+
+  async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
+    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    const hasOwn = this.reflector.get<true | undefined>(OWN_TURNS, context.getHandler());
+    const turn = hasOwn ? undefined : await this.take(request);
+    if (turn) turns.set(request, turn);
+    // Not when the connection closes: the work goes on, and a client could start any amount of it.
+    return defer(() => {
+      if (request.body instanceof Uint8Array)
+        request.body = parseJson(request.body, this.setup.quotas);
+      return next.handle();
+    }).pipe(finalize(() => turn?.release()));
+  }
+
+  private take(request: FastifyRequest): Promise<Turn> | undefined {
+    const { url = '' } = request.routeOptions;
+    if (isTrusted(request) || !url.startsWith(`/${API_PREFIX}/`)) return undefined;
+    const [account, ended] = [accountOf(request), endOf(request.raw)];
+    if (!isListRoute(url))
+      return (HEAVY_ROUTE.test(url) ? this.heavy : this.usual).take(account, ended);
+    const megabytes = Number(request.headers['content-length'] ?? Infinity) / 2 ** 20;
+    return this.lists.take(
+      account,
+      ended,
+      Math.min(MOST_LIST_MB, Math.ceil(1 + LIST_COPIES * megabytes)),
+    );
+  }
+}
