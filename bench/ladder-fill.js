@@ -28,7 +28,7 @@ function tallyOf([first, second]) {
       }));
       return { rotation, seats };
     });
-    addSample(tally, sample, matches, false, [0, 1]);
+    addSample(tally, sample, matches, undefined, [0, 1]);
   }
   return JSON.stringify(tally);
 }

@@ -61,6 +61,14 @@ describe.each(STORES.filter(({ available }) => available))(
       expect(comparison.candidateScore).toBeCloseTo(scoreOf(standings.at(-1)), 9);
     });
 
+    test("gives a poker bot's chips over all its hands", async () => {
+      const matches = await admin.getAll(`evaluations/${released.ids.poker}/matches`);
+      const [{ bot, winnings }] = (await now('poker')).standings;
+      const seats = matches.flatMap(({ seats }) => seats.filter((seat) => seat.bot === bot));
+      const total = (key) => seats.reduce((sum, seat) => sum + seat[key], 0);
+      expect(winnings.mean).toBeCloseTo(total('score') / total('rounds'), 3);
+    });
+
     test('marks no verdict that holds', async () => {
       expect((await now('comparison')).comparison).not.toHaveProperty('overturned');
     });

@@ -58,17 +58,15 @@ describe.each(AVAILABLE)("the release's $name store", (engine) => {
       tuning: summary.tuning && pick(summary.tuning, 'values generations comparison'),
     });
     for (const [label, { evaluation }] of evaluations)
-      expect
-        .soft(facts(await admin.get(`evaluations/${evaluation.id}`)), label)
-        .toEqual({
-          ...facts(evaluation),
-          ...(evaluation.spec.kind === 'ladder' && { seed: ladderSeedNow(evaluation.spec.seed) }),
-        });
+      expect.soft(facts(await admin.get(`evaluations/${evaluation.id}`)), label).toEqual({
+        ...facts(evaluation),
+        ...(evaluation.spec.kind === 'ladder' && { seed: ladderSeedNow(evaluation.spec.seed) }),
+      });
   });
 
   test('keeps the ratings and verdicts of evaluations without copies', async () => {
     const figures = ({ summary: { standings, comparison } }) => ({
-      ratings: standings.map(({ bot, elo, winnings }) => [bot, elo, winnings?.mean]),
+      ratings: standings.map(({ bot, elo, winnings }) => [bot, elo, winnings?.samples]),
       comparison: comparison && pick(comparison, 'verdict matches counts'),
     });
     for (const [label, { evaluation }] of evaluations)

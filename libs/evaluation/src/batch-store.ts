@@ -1,7 +1,7 @@
 import { rotationsIn, type EvaluationSpec, type MatchResult } from '@ludus/contracts';
 import type { BatchRecord, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { countedUnder } from './healing/suspects.ts';
-import { addSample, fingerprintOf, parseTally } from './tally.ts';
+import { addSample, entryFingerprintOf, fingerprintOf, parseTally } from './tally.ts';
 
 /** Whole samples of one pairing, in schedule order. */
 export interface Batch {
@@ -30,8 +30,9 @@ export async function findCopies(
   store: Store,
   { evaluation, pairing }: Pick<StoredPairing, 'evaluation' | 'pairing'>,
   samples: readonly Sample[],
+  identify = fingerprintOf,
 ): Promise<boolean[]> {
-  const fingerprints = samples.map(fingerprintOf);
+  const fingerprints = samples.map(identify);
   const unseen = await store.results.addFingerprints(evaluation, pairing, fingerprints);
   return fingerprints.map((fingerprint) => !unseen.delete(fingerprint));
 }
@@ -44,13 +45,36 @@ export async function tallySamples(
   samples: readonly Sample[],
 ): Promise<void> {
   const copies = await findCopies(store, pairing, samples);
+  const repeats =
+    spec.kind === 'list' ? await findCopies(store, pairing, samples, entryFingerprintOf) : [];
   const rotations = rotationsIn(spec, pairing.members);
   const tally = parseTally(pairing.tally);
   samples.forEach((matches, index) => {
-    addSample(tally, firstSample + index, matches, copies[index] ?? false, rotations);
+    const likeness = repeats[index] ? 'repeat' : copies[index] ? 'copy' : undefined;
+    addSample(tally, firstSample + index, matches, likeness, rotations);
   });
   pairing.tally = JSON.stringify(tally);
   await store.pairings.update(pairing, { tally: pairing.tally });
+}
+
+/** Within a transaction. Sums a pairing afresh from the batches that the log has of it. */
+export async function tallyAfresh(
+  store: Store,
+  evaluation: StoredEvaluation,
+  pairing: StoredPairing,
+): Promise<void> {
+  await store.rewinding.forgetTallies(evaluation.number, pairing.pairing);
+  pairing.tally = null;
+  const { length } = rotationsIn(evaluation.spec, pairing.members);
+  const batches = await store.batches.ofPairings(
+    evaluation.number,
+    pairing.pairing,
+    pairing.pairing + 1,
+  );
+  for (const { firstSample, samples } of batches) {
+    const results = await store.results.range(pairing, firstSample, firstSample + samples);
+    await tallySamples(store, evaluation, pairing, firstSample, toSamples(results, length));
+  }
 }
 
 /** Appends a batch to the log of results, and returns its samples. */

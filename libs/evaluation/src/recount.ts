@@ -1,9 +1,9 @@
-// Up to schema 0011, copies were left out of every figure. The log has all samples, so what such a store
+// Up to schema 0011, copies were left out of every figure, and winnings were a mean of rates. The log has all samples, so what such a store
 // holds is counted again when it is first opened. Each step may be repeated, by this process or another.
 
 import { Store, type StoreLocation, type StoredEvaluation } from '@ludus/store';
+import { tallyAfresh } from './batch-store.ts';
 import { recountComparison } from './compare/steering.ts';
-import { tallyAgain } from './ladder/rebuild.ts';
 import { Roster } from './ladder/roster.ts';
 import { closeSchedule } from './recorder.ts';
 import { refreshSummary } from './summary.ts';
@@ -13,10 +13,9 @@ import { parseTally } from './tally.ts';
 async function recountTallies(store: Store, evaluation: StoredEvaluation): Promise<boolean> {
   let hadCopies = false;
   for (const pairing of await store.pairings.all(evaluation.number)) {
-    if (parseTally(pairing.tally).copies === 0) continue;
-    const tally = JSON.stringify(await tallyAgain(store, evaluation, pairing));
-    await store.pairings.update(pairing, { tally });
-    hadCopies = true;
+    const { copies, winnings } = parseTally(pairing.tally);
+    if (copies > 0 || winnings) await tallyAfresh(store, evaluation, pairing);
+    hadCopies ||= copies > 0;
   }
   return hadCopies;
 }

@@ -30,7 +30,7 @@ function simulate(entrants, samples, firstWins, random = () => 0) {
           })),
         };
       });
-      addSample(tally, sample, matches, false, rotations);
+      addSample(tally, sample, matches, undefined, rotations);
     }
     return { pairing, members, tally };
   });
@@ -106,7 +106,7 @@ describe('the standings', () => {
     const [{ tally }] = pairings;
     delete tally.sides;
     const match = { seats: [1, 2].map((rank) => ({ rank, fault: null, substitutions: 0 })) };
-    addSample(tally, 1, [match, match], false);
+    addSample(tally, 1, [match, match]);
     expect(summary()).toMatchObject({ matches: 4 });
     expect(summary()).not.toHaveProperty('sides');
   });

@@ -26,7 +26,7 @@ function matchOf(scores, rotation, rounds?) {
 function tallyOf(samples, rounds?, tally = parseTally(null)) {
   samples.forEach((rotations, sample) => {
     const matches = rotations.map((scores, rotation) => matchOf(scores, rotation, rounds));
-    addSample(tally, sample, matches, false);
+    addSample(tally, sample, matches);
   });
   return tally;
 }
@@ -62,7 +62,7 @@ describe('copies', () => {
           const tally = parseTally(null);
           samples.forEach(([own, isCopy], sample) => {
             const matches = members.map((rotation) => matchOf(own, rotation, rules && 1));
-            addSample(tally, sample, matches, copying && isCopy && sample > 0);
+            addSample(tally, sample, matches, copying && isCopy && sample > 0 ? 'copy' : undefined);
           });
           return summaryOf(members.length, [[members, tally]], rules).standings;
         };
@@ -165,7 +165,7 @@ describe('larger tables', () => {
             })),
           };
         });
-        addSample(tally, seed, matches, false);
+        addSample(tally, seed, matches);
       }
       return [members, tally];
     });
@@ -185,7 +185,7 @@ describe('larger tables', () => {
     const textAfter = (order) => {
       const [tally, seen] = [parseTally(null), new Set()];
       for (const sample of order) {
-        addSample(tally, sample, samples[sample], seen.has(sample % 140));
+        addSample(tally, sample, samples[sample], seen.has(sample % 140) ? 'copy' : undefined);
         seen.add(sample % 140);
       }
       return JSON.stringify(tally);
@@ -261,11 +261,35 @@ describe('winnings', () => {
     expect(duel(gains)[0].winnings).toMatchObject({ mean: 1, low: null, high: null });
   });
 
-  it("divides a sample's chips by all of its hands, and survives a match of none", () => {
+  it('divides all chips by all hands, and survives a match of none', () => {
     const tally = parseTally(null);
-    addSample(tally, 0, [matchOf([1000, -1000], 0, 10), matchOf([-100, 100], 1, 90)], false);
-    addSample(tally, 1, [matchOf([0, 0], 0, 0), matchOf([0, 0], 1, 0)], false);
-    expect(summaryOf(2, [[[0, 1], tally]], HEADS_UP).standings[0].winnings.mean).toBe(4.5);
+    addSample(tally, 0, [matchOf([1000, -1000], 0, 10), matchOf([-100, 100], 1, 90)]);
+    addSample(tally, 1, [matchOf([0, 0], 0, 0), matchOf([0, 0], 1, 0)]);
+    expect(summaryOf(2, [[[0, 1], tally]], HEADS_UP).standings[0].winnings.mean).toBeCloseTo(
+      900 / 101,
+      4,
+    );
+  });
+
+  it('shows a winner as a winner, although its losses are the short samples', () => {
+    const random = createRandom(1, 0);
+    // It loses 100 in two hands, or wins 600 in 200: 390 in 140.6 on average.
+    const truth = (0.7 * 600 - 0.3 * 100) / (0.7 * 200 + 0.3 * 2);
+    const trials = times(300, () => {
+      const tally = parseTally(null);
+      for (let sample = 0; sample < 100; sample++) {
+        const [chips, hands] = random() < 0.3 ? [-50, 1] : [300, 100];
+        addSample(
+          tally,
+          sample,
+          times(2, (rotation) => matchOf([chips, -chips], rotation, hands)),
+        );
+      }
+      return summaryOf(2, [[[0, 1], tally]], HEADS_UP).standings[0].winnings;
+    });
+    expect(trials.every(({ low }) => low > 0)).toBe(true);
+    const covered = trials.filter(({ low, high }) => low <= truth && truth <= high).length;
+    expect(covered / 300).toBeCloseTo(0.95, 1);
   });
 
   it('rates heads-up by the sign of each sample, and a table by ranks', () => {

@@ -2,16 +2,16 @@ import { makeMatchId, type Standing, type Summary } from '@ludus/contracts';
 import { FAULT_KINDS, type Game, type OptionValues } from '@ludus/match';
 import {
   MIN_SAMPLES,
-  meansOf,
   ratePool,
   rateTables,
+  ratesOf,
   type Advantage,
   type Ranked,
   type RankedRating,
 } from '@ludus/stats';
 import { round, rounded } from './rounding.ts';
 import { hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
-import { WINNINGS_SCALE, distinctIn, noFaults, recordAgainst, type Tally } from './tally.ts';
+import { distinctIn, noFaults, recordAgainst, type Tally } from './tally.ts';
 
 export interface TalliedPairing {
   readonly pairing: number;
@@ -80,13 +80,13 @@ function winningsOf(
   if (!measure) return [];
   const standard = measure.standard(options);
   const series = pairings.flatMap(({ members, tally: { winnings } }) =>
-    winnings ? [{ members, moments: winnings.perRound }] : [],
+    winnings ? [{ members, moments: winnings.totals }] : [],
   );
-  return meansOf(bots, series).map((found) => {
+  return ratesOf(bots, series).map((found) => {
     if (!found) return undefined;
     const { samples, mean, margin } = found;
     const measured = (unit: string, perUnit: number) => {
-      const convert = (value: number) => round((value * perUnit) / WINNINGS_SCALE, 4);
+      const convert = (value: number) => round(value * perUnit, 4);
       return {
         unit: `${unit}/${measure.round}`,
         mean: convert(mean),
@@ -182,7 +182,7 @@ export function summarize(
   const summary = { matches: 0, copies: 0, standings, crossTable: crossTableOf(names, pairings) };
   for (const { pairing, members, tally } of pairings) {
     summary.matches += tally.matches;
-    summary.copies += tally.copies;
+    summary.copies += tally.copies + (tally.repeats ?? 0);
     tally.members.forEach(({ wins, draws, faults, substitutions, firstFault }, member) => {
       const standing = standings[members[member] ?? -1];
       if (!standing) throw new Error(`pairing ${pairing} has an unknown entrant`);

@@ -3,9 +3,6 @@ import { FAULT_KINDS, memberInSeat, type FaultKind } from '@ludus/match';
 import { addToMoments, noMoments, type Moments } from '@ludus/stats';
 import { hash } from 'node:crypto';
 
-/** Winnings per round are kept in millionths, since only whole numbers add up alike in any order. */
-export const WINNINGS_SCALE = 1e6;
-
 interface FirstFault {
   sample: number;
   rotation: number;
@@ -37,7 +34,8 @@ interface TableTally {
 
 /** What a game with winnings needs. */
 interface WinningsTally {
-  perRound: Moments;
+  /** Each member's net winnings in a sample, and then each one's rounds. */
+  totals: Moments;
   /** With two members: 2 for winning more than the other over a sample, and 1 for the same. */
   signs?: Moments;
 }
@@ -60,6 +58,8 @@ export interface Tally {
   matches: number;
   /** Matches in samples that repeat another one exactly. They count like any other. */
   copies: number;
+  /** In a list: matches that are another's over again, seed and all. They are not rated, and are no copies. */
+  repeats?: number;
   /** With two members: samples of two matches, by the half points that the first member took. */
   counts: number[];
   members: MemberTally[];
@@ -90,6 +90,14 @@ export function fingerprintOf(sample: readonly MatchResult[]): string {
     16,
   );
 }
+
+/** A list chooses its seeds, so the same match of one seed is one sample however often it is listed. */
+export function entryFingerprintOf(sample: readonly MatchResult[]): string {
+  return `${sample[0]?.seed ?? ''} ${fingerprintOf(sample)}`;
+}
+
+/** What a sample has in common with an earlier one of its pairing: its moves, or in a list its seed too. */
+export type Likeness = 'copy' | 'repeat' | undefined;
 
 /** One member's results in a sample, by rotation. */
 type Played = readonly SeatResult[];
@@ -158,13 +166,10 @@ function addToGrid(
   );
 }
 
-function winningsPerRound(own: Played): number {
-  // A forfeit before the first round is spread over one.
-  const played = Math.max(1, sum(own.map(({ rounds }) => rounds ?? 0)));
-  const mean = (WINNINGS_SCALE * sum(own.map(({ score }) => score))) / played;
-  // Halves round away from 0, so that what one member wins is what the other loses.
-  return Math.sign(mean) * Math.round(Math.abs(mean));
-}
+const winningsOf = (own: Played) => sum(own.map(({ score }) => score));
+
+/** A forfeit before the first round takes one. */
+const roundsOf = (own: Played) => Math.max(1, sum(own.map(({ rounds }) => rounds ?? 0)));
 
 /** In half points: against every other member in every match, or for the sign of its winnings. */
 export function firstMembersPoints(
@@ -173,16 +178,16 @@ export function firstMembersPoints(
   bySign: boolean,
 ): number {
   const [own = [], ...others] = byMember(sample, firstRotation);
-  if (bySign) return 1 + Math.sign(winningsPerRound(own) - winningsPerRound(others[0] ?? []));
+  if (bySign) return 1 + Math.sign(winningsOf(own) - winningsOf(others[0] ?? []));
   return sum(others.map((other) => halfPointsAgainst(own, other)));
 }
 
 function addWinnings(tally: Tally, sample: number, members: readonly Played[]) {
-  const perRound = members.map(winningsPerRound);
-  const winnings = (tally.winnings ??= { perRound: noMoments() });
-  addToMoments(winnings.perRound, sample, perRound);
+  const amounts = members.map(winningsOf);
+  const winnings = (tally.winnings ??= { totals: noMoments() });
+  addToMoments(winnings.totals, sample, [...amounts, ...members.map(roundsOf)]);
   if (members.length > 2) return;
-  const [first = 0, second = 0] = perRound;
+  const [first = 0, second = 0] = amounts;
   const sign = Math.sign(first - second);
   addToMoments((winnings.signs ??= noMoments()), sample, [1 + sign, 1 - sign]);
 }
@@ -207,7 +212,7 @@ export function addSample(
   tally: Tally,
   sample: number,
   matches: readonly MatchResult[],
-  isCopy: boolean,
+  likeness?: Likeness,
   rotations?: readonly number[],
 ): void {
   const firstRotation = rotations?.[0] ?? 0;
@@ -227,7 +232,11 @@ export function addSample(
   }
   if (matches.length < (rotations ?? tally.members).length) return;
 
-  if (isCopy) tally.copies += matches.length;
+  if (likeness === 'repeat') {
+    tally.repeats = (tally.repeats ?? 0) + matches.length;
+    return;
+  }
+  if (likeness === 'copy') tally.copies += matches.length;
   if (first[0]?.rounds !== undefined) addWinnings(tally, sample, members);
   const { table } = tally;
   if (table) {

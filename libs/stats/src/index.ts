@@ -1,4 +1,4 @@
-export { meansOf, type Mean } from './means.ts';
+export { ratesOf } from './rates.ts';
 export { addToMoments, noMoments, type Moments } from './moments.ts';
 export {
   MIN_SAMPLES,

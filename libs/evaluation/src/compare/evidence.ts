@@ -122,7 +122,7 @@ export class Evidence {
 
   /** Marks a stored verdict that these samples do not bear out. Without copies, the counts are the ones that gave it. */
   replace(stored: Evidence): void {
-    if (this.state.copies === 0) this.state.decision = stored.state.decision;
+    if (this.state.copies === 0) Object.assign(this.state, { decision: stored.state.decision });
     else if (stored.verdict !== this.verdict) this.state.overturned = stored.verdict;
   }
 

@@ -8,7 +8,7 @@ import type {
   StoredPairing,
   StoredResult,
 } from '@ludus/store';
-import { tallySamples, toSamples } from '../batch-store.ts';
+import { tallyAfresh } from '../batch-store.ts';
 import { contentsOf } from '../ladder/membership.ts';
 import { Roster } from '../ladder/roster.ts';
 import type { Steered } from '../steering.ts';
@@ -57,7 +57,7 @@ async function leaseGaps(store: Store, pairing: StoredPairing, taken: Range[], e
   }
 }
 
-/** Puts what these pairings lack back under leases, and returns each with the batches that it keeps. */
+/** Puts what these pairings lack back under leases, and returns them. */
 async function reschedule(store: Store, { number, setAside }: StoredEvaluation, wanted: number[]) {
   const leases = await store.leases.all(number);
   const rescheduled = [];
@@ -71,21 +71,14 @@ async function reschedule(store: Store, { number, setAside }: StoredEvaluation, 
       ...setAside.map(({ pairing, sample }) => ({ pairing, firstSample: sample, samples: 1 })),
     ].filter((range) => range.pairing === each);
     await leaseGaps(store, pairing, [...kept, ...elsewhere], pairing.nextSample);
-    rescheduled.push({ pairing, kept });
+    rescheduled.push(pairing);
   }
   return rescheduled;
 }
 
 async function rewindTallies(store: Store, evaluation: StoredEvaluation, pairings: number[]) {
-  for (const { pairing, kept } of await reschedule(store, evaluation, pairings)) {
-    await store.rewinding.forgetTallies(evaluation.number, pairing.pairing);
-    pairing.tally = null;
-    const { length } = rotationsIn(evaluation.spec, pairing.members);
-    for (const { firstSample, samples } of kept) {
-      const results = await store.results.range(pairing, firstSample, firstSample + samples);
-      await tallySamples(store, evaluation, pairing, firstSample, toSamples(results, length));
-    }
-  }
+  for (const pairing of await reschedule(store, evaluation, pairings))
+    await tallyAfresh(store, evaluation, pairing);
 }
 
 /** Its verdict may change, so its whole schedule opens again. The caller feeds it what it still has. */

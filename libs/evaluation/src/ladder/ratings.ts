@@ -32,8 +32,8 @@ function withOwnSeeds(pairing: TalliedPairing): TalliedPairing {
   const tally = { ...pairing.tally };
   if (table) tally.table = { ...table, moments: unblocked(table.moments) };
   if (winnings) {
-    const { perRound, signs } = winnings;
-    tally.winnings = { perRound: unblocked(perRound), ...(signs && { signs: unblocked(signs) }) };
+    const { totals, signs } = winnings;
+    tally.winnings = { totals: unblocked(totals), ...(signs && { signs: unblocked(signs) }) };
   }
   return { ...pairing, tally };
 }

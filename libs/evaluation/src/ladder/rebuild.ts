@@ -12,7 +12,7 @@ import { rateLadder, standingsByBot } from './ratings.ts';
 const SLICE_SAMPLES = 1000;
 
 /** Reads nothing but the log of results. */
-export async function tallyAgain(
+async function tallyAgain(
   store: Store,
   { spec }: Pick<StoredEvaluation, 'spec'>,
   pairing: StoredPairing,
@@ -25,7 +25,7 @@ export async function tallyAgain(
     toSamples(results, rotations.length).forEach((matches, index) => {
       const fingerprint = fingerprintOf(matches);
       const sample = results[index * rotations.length]?.sample ?? 0;
-      addSample(tally, sample, matches, seen.has(fingerprint), rotations);
+      addSample(tally, sample, matches, seen.has(fingerprint) ? 'copy' : undefined, rotations);
       seen.add(fingerprint);
     });
   }

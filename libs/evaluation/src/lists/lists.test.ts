@@ -68,6 +68,23 @@ async function open(context, { locate }) {
 }
 
 describe.each(SIZES)('a list on $name', (size) => {
+  it.runIf(size.available)(
+    'takes no more evidence from lines that are given again',
+    async (context) => {
+      const { expect, play, startWorker } = await open(context, size);
+      await startWorker();
+      const lines = times(40, (seed) => ({ ...GOOD, seed }));
+      const summaryOf = async (all) => (await play(inPieces(textOf(all)))).summary;
+      const [once, tenfold] = [
+        await summaryOf(lines),
+        await summaryOf(times(10, () => lines).flat()),
+      ];
+      const { elo, eloLow, distinct, wins } = once.standings[0];
+      expect(tenfold.standings[0]).toMatchObject({ elo, eloLow, distinct, wins: 10 * wins });
+      expect([distinct, tenfold.copies]).toEqual([40, 360]);
+    },
+  );
+
   it.runIf(size.available)('plays each line once, as written, in batches', async (context) => {
     const { expect, api, store, issued, play, startWorker } = await open(context, size);
     await startWorker();
