@@ -39,6 +39,18 @@ describe("an admin's bot with the name of a member's", () => {
     await call('ada', 'POST ladders/club/join', { bots: ['bot'] });
   });
 
+  it("has a record that no other member's matches enter", async () => {
+    tokens.cy = (await call('admin', 'POST tokens', { names: ['cy'] })).json.tokens[0].token;
+    await adaUploads('recorded');
+    const recorded = [];
+    for (const [seed, who] of ['cy', 'ada', 'admin'].entries()) {
+      const command = `run fruitbots recorded builtin:random --matches 2 --seed ${seed}`;
+      await ludusJson(command, { env: { ...env, LUDUS_TOKEN: tokens[who] } });
+      recorded.push((await call('nobody', 'GET bots/fruitbots/recorded/record')).json.matches);
+    }
+    expect(recorded).toEqual([0, 2, 4]);
+  });
+
   it('is refused unless the upload names that member', async () => {
     await adaUploads('rest');
     const upload = (fields) => call('admin', 'POST bots', botForm('rest', botBy('admin'), fields));

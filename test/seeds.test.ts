@@ -1,5 +1,7 @@
 import { botStream, createRandom, sampleSeed } from '@ludus/match';
 import { seedOfIsolate } from '@ludus/runners';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { botForm, openClassroom } from './classroom.ts';
 import { ludusJson } from './command.ts';
@@ -203,6 +205,17 @@ describe.concurrent('on a laptop', () => {
       compared.digest,
     );
     expect((await compare('builtin:planner builtin:random')).seed).not.toBe(compared.seed);
+  });
+
+  it('a report does not pass on the seed that was given', async ({ expect }) => {
+    const cwd = tempFolder();
+    const seed = '918273645546372';
+    await ludusJson(`run connect4 builtin:random builtin:random --matches 2 --seed ${seed}`, {
+      cwd,
+    });
+    await ludusJson('report --html report.html', { cwd });
+    const page = readFileSync(path.join(cwd, 'report.html'), 'utf8');
+    expect([page.includes('builtin:random'), page.includes(seed)]).toEqual([true, false]);
   });
 
   it('each store deals its own cards, the same each time, and they verify', async ({ expect }) => {

@@ -97,6 +97,11 @@ export class AccountTable {
     return rows.map((row) => ({ ...row, bytes: Number(row.bytes) }));
   }
 
+  /** Null if only admins have uploaded to its name. */
+  async ownerOf({ game, name }: { game: string; name: string }): Promise<string | null> {
+    return (await this.ownersOf([name])).find((bot) => bot.game === game)?.owner ?? null;
+  }
+
   /** The members behind these names. A name that only admins have uploaded to has none. */
   ownersOf(names: readonly string[]) {
     return this.db.sql

@@ -34,13 +34,14 @@ export class BatchTable {
       .execute();
   }
 
-  /** Of those that have been through so many steps of pruning. */
-  oldest(pruned: number, storedBefore: number, limit: number) {
+  /** Of one owner's that have been through so many steps of pruning. */
+  oldest(owner: string | null, pruned: number, storedBefore: number, limit: number) {
     return this.db.sql
       .selectFrom('batches')
       .innerJoin('evaluations', 'evaluations.number', 'batches.evaluation')
       .selectAll('batches')
       .select('evaluations.id as evaluationId')
+      .where('owner', owner === null ? 'is' : '=', owner)
       .where('pruned', '=', pruned)
       .where('storedAt', '<', storedBefore)
       .orderBy('storedAt')
@@ -83,6 +84,18 @@ export class BatchTable {
       .select(sql<number>`cast(coalesce(sum(bytes), 0) as bigint)`.as('total'))
       .executeTakeFirstOrThrow();
     return total;
+  }
+
+  /** Those with replays, and first the one whose take most room. All admins are one, which is null. */
+  async ownersByBytes(): Promise<(string | null)[]> {
+    const rows = await this.db.sql
+      .selectFrom('replayUsage')
+      .innerJoin('evaluations', 'number', 'evaluation')
+      .select('owner')
+      .groupBy('owner')
+      .orderBy(sql`sum(bytes)`, 'desc')
+      .execute();
+    return rows.map(({ owner }) => owner);
   }
 
   private async countBytes(evaluation: number, bytes: number): Promise<void> {

@@ -56,7 +56,7 @@ export class EntryTable {
   evaluationsOf(bot: BotKey) {
     return this.db.sql
       .selectFrom('evaluations')
-      .select(['number', 'id', 'reused'])
+      .select(['number', 'id', 'reused', 'owner'])
       .where('number', 'in', this.of(bot).select('evaluation'))
       .orderBy('number', 'desc')
       .execute();

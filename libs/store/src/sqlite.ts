@@ -8,7 +8,7 @@ import {
   type SqliteDatabase,
 } from 'kysely';
 import Libsql from 'libsql';
-import { mkdirSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -46,8 +46,17 @@ async function useWriteAheadLog(database: Libsql.Database): Promise<void> {
   }
 }
 
+/** It holds others' source and the key of the seeds. SQLite gives its other files the mode of this one. */
+function makePrivate(file: string): void {
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  // Closing a file that this process has open would drop SQLite's locks on it.
+  if (!existsSync(file)) writeFileSync(file, '', { flag: 'a', mode: 0o600 });
+  const { mode, uid } = statSync(file);
+  if (uid === process.getuid?.() && mode & 0o007) chmodSync(file, mode & 0o770);
+}
+
 export async function sqliteDialect(file: string): Promise<Dialect> {
-  mkdirSync(path.dirname(file), { recursive: true });
+  if (file !== ':memory:') makePrivate(file);
   const database = new Libsql(file, { timeout: BUSY_TIMEOUT_MS });
   await useWriteAheadLog(database);
   // A power cut may lose the last batches whole. Their leases come back with them, so they are played again.

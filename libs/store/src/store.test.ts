@@ -1,8 +1,11 @@
 import { STORES, runSql } from '#test/backends.ts';
+import { tempFolder } from '#test/files.ts';
 import { createFirstSchema } from '#test/first-schema.ts';
 import { allPages, inMemory } from '@ludus/contracts';
+import { chmodSync, statSync } from 'node:fs';
+import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Store } from './store.ts';
+import { Store, sqliteFileIn } from './store.ts';
 
 const manifest = { language: 'javascript', protocol: 'any', runner: 'isolate', files: ['a.js'] };
 
@@ -174,4 +177,14 @@ describe.each(STORES)('$name', ({ available, locate }) => {
     await runSql(location, upgrade);
     await expect(Store.open(location)).rejects.toThrow('written by a newer Ludus');
   });
+});
+
+it('keeps an SQLite store from other users, also one that was open to them', async () => {
+  const dataFolder = path.join(tempFolder(), '.ludus');
+  const modeOf = (file) => statSync(path.join(dataFolder, file)).mode & 0o777;
+  await addEvaluation(await open({ dataFolder }), 'one');
+  expect(['.', 'ludus.db', 'ludus.db-wal'].map(modeOf)).toEqual([0o700, 0o600, 0o600]);
+  chmodSync(sqliteFileIn(dataFolder), 0o644);
+  await open({ dataFolder });
+  expect(modeOf('ludus.db')).toBe(0o640);
 });

@@ -224,11 +224,12 @@ describe('with no admin token', () => {
       { origin: open.url },
       { origin: 'https://example.org' },
       { host: 'example.org' },
+      { 'x-forwarded-for': '203.0.113.7' },
       { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'script' },
     ];
     for (const path of ['api/v1/bots', '', 'assets/icon.svg', 'api/docs', 'api/openapi.json']) {
       const statuses = await Promise.all(senders.map((headers) => statusWith(path, headers)));
-      expect([path, ...statuses]).toEqual([path, 200, 200, 403, 403, 403]);
+      expect([path, ...statuses]).toEqual([path, 200, 200, 403, 403, 403, 403]);
     }
     expect(await ludus(`serve --port ${new URL(open.url).port}`, { env })).toMatchObject({
       status: 2,

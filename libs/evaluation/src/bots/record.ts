@@ -136,13 +136,17 @@ export async function countMatches(store: Store, bot: BotKey): Promise<number> {
   return matchesIn(await pairingsOf(store, bot));
 }
 
+/** From its owner's evaluations and admins'. Another member could make it lose, with a limit that it cannot meet. */
 export async function recordOf(store: Store, bot: BotKey): Promise<BotRecord> {
-  const all = await pairingsOf(store, bot);
+  const owner = await store.accounts.ownerOf(bot);
   const entries = await store.entries.entriesOf(bot);
   const [own, company] = [byPlace(entries), byPlace(await store.entries.companyOf(bot))];
   const evaluations = new Map(
-    (await store.entries.evaluationsOf(bot)).map((row) => [row.number, row]),
+    (await store.entries.evaluationsOf(bot))
+      .filter((row) => row.owner === null || row.owner === owner)
+      .map((row) => [row.number, row]),
   );
+  const all = (await pairingsOf(store, bot)).filter((each) => evaluations.has(each.evaluation));
   const lists = new Set(entries.flatMap((each) => (each.kind === 'list' ? each.evaluation : [])));
   const pairings = withoutRepeats(
     all,

@@ -19,8 +19,7 @@ async function findRejection(
   version: BotVersion,
   earlier: readonly BotVersion[],
 ): Promise<string | undefined> {
-  const owners = await store.accounts.ownersOf([version.name]);
-  const owner = owners.find(({ game }) => game === version.game)?.owner ?? null;
+  const owner = await store.accounts.ownerOf(version);
   for (const id of await store.entries.comparisonsOf(version, owner)) {
     const { spec, state = null } = (await store.evaluations.find('id', id)) ?? {};
     if (spec?.kind !== 'compare') continue;

@@ -67,6 +67,15 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     expect([await stateOf(old), await stateOf(recent)]).toEqual(['gone', 'all 1']);
   });
 
+  test('takes from the owner who holds most', async (context) => {
+    const { play, pruneTo, stateOf, location, expect } = await open(context, size);
+    const small = await play('tournament', { matches: 2 });
+    const large = await play('tournament', { matches: 200, seed: 2 });
+    await runSql(location, `update evaluations set owner = 'ada' where id = '${large}'`);
+    await pruneTo((await pruneTo(Infinity)) - 1);
+    expect([await stateOf(small), await stateOf(large)]).toEqual(['all 1', 'moves 0']);
+  });
+
   test('keeps build output, plays again what is gone, and counts no deleted evaluation', async (context) => {
     const { api, store, play, pruneTo, stateOf, expect } = await open(context, size);
     const judging = await play('judging');

@@ -61,6 +61,21 @@ async function pruneBatch(store: Store, id: string, batch: BatchRecord): Promise
   return freed ?? 0;
 }
 
+/** Those of the owner who holds most, so that nobody's replays push out another's. */
+async function nextToPrune(store: Store, now: number) {
+  const passes = [
+    ...[0, 1].map((step) => ({ step, before: now - RECENT_MS })),
+    ...STEPS.map((_, step) => ({ step, before: now + 1 })),
+  ];
+  for (const owner of await store.batches.ownersByBytes()) {
+    for (const { step, before } of passes) {
+      const page = await store.batches.oldest(owner, step, before, PAGE);
+      if (page.length > 0) return page;
+    }
+  }
+  return [];
+}
+
 /**
  * Works for up to a second to bring the replays within the budget, and says if there is more to do.
  * A judging's build output is no batch, and so is neither counted nor touched.
@@ -71,25 +86,17 @@ export async function pruneReplays(
   onFreed?: (bytes: number) => void,
 ): Promise<{ more: boolean }> {
   const [now, stopAt] = [Date.now(), performance.now() + ROUND_MS];
-  const passes = [
-    ...[0, 1].map((step) => ({ step, before: now - RECENT_MS })),
-    ...STEPS.map((_, step) => ({ step, before: now + 1 })),
-  ];
-  for (const { step, before } of passes) {
-    for (;;) {
-      let excess = (await store.batches.replayBytes()) - budgetBytes;
-      if (excess <= 0) return { more: false };
-      const page = await store.batches.oldest(step, before, PAGE);
-      if (page.length === 0) break;
-      for (const { evaluationId, ...batch } of page) {
-        if (performance.now() > stopAt) return { more: true };
-        const freed = await pruneBatch(store, evaluationId, batch);
-        if (freed > 0) onFreed?.(freed);
-        if ((excess -= freed) <= 0) break;
-        // SQLite answers without yielding, and a server has other things to do.
-        await nextTurn();
-      }
+  for (;;) {
+    let excess = (await store.batches.replayBytes()) - budgetBytes;
+    const page = excess > 0 ? await nextToPrune(store, now) : [];
+    if (page.length === 0) return { more: false };
+    for (const { evaluationId, ...batch } of page) {
+      if (performance.now() > stopAt) return { more: true };
+      const freed = await pruneBatch(store, evaluationId, batch);
+      if (freed > 0) onFreed?.(freed);
+      if ((excess -= freed) <= 0) break;
+      // SQLite answers without yielding, and a server has other things to do.
+      await nextTurn();
     }
   }
-  return { more: false };
 }

@@ -1,4 +1,4 @@
-import { allPages, type Page, type PageQuery } from '@ludus/contracts';
+import { allPages, type Page, type PageQuery, type Seeds } from '@ludus/contracts';
 import type { PlaceFlags } from '../flags.ts';
 import { writeHtmlFile } from '../html-file.ts';
 import { readSettings } from '../settings.ts';
@@ -12,6 +12,15 @@ async function whole<Item>(fetchPage: (query: PageQuery) => Promise<Page<Item>>)
   return items;
 }
 
+/** The page is made to be passed on, so it holds neither members' names nor a seed that its owner chose. */
+function toHandRound(report: object, { seedRule }: Seeds): object {
+  const withhold = (key: string, value: unknown) => {
+    if (key === 'owner' && typeof value === 'string') return undefined;
+    return key === 'seed' && seedRule === 'given' ? null : value;
+  };
+  return JSON.parse(JSON.stringify(report, withhold)) as object;
+}
+
 export function report(
   given: string | undefined,
   flags: PlaceFlags & { html: string },
@@ -20,15 +29,15 @@ export function report(
     const id = await givenOrLatest(api, given);
     const evaluation = await api.getEvaluation(id);
     const verdicts = await whole((query) => api.listVerdicts(id, query));
-    writeHtmlFile(flags.html, 'report', {
+    const data = {
       evaluation,
-      // The page is made to be handed round, and members' names are for admins alone.
-      verdicts: verdicts.map((verdict) => ({ ...verdict, owner: undefined })),
+      verdicts,
       regressions: evaluation.summary.comparison?.opponents && {
         items: await whole((query) => api.listRegressions(id, query)),
         next: null,
       },
-    });
+    };
+    writeHtmlFile(flags.html, 'report', toHandRound(data, evaluation.spec));
     if (flags.json) printJson({ evaluation: id, html: flags.html });
     else print(`Wrote the report on evaluation ${id} to ${flags.html}`);
   });

@@ -9,7 +9,7 @@ import type { Caller } from './caller.ts';
 import { Callers } from './callers.ts';
 
 const OTHER_SITES =
-  'without LUDUS_ADMIN_TOKEN, this server answers only at a loopback address, and not to other sites';
+  'without LUDUS_ADMIN_TOKEN, this server answers only at a loopback address, and not to other sites or through a proxy';
 
 const known = new WeakMap<FastifyRequest, Caller>();
 
@@ -44,6 +44,10 @@ export function accountOf(request: FastifyRequest): string {
 const rateQuotaOf = (request: FastifyRequest) =>
   callerOf(request).role === 'member' ? 'memberRequests' : 'visitorRequests';
 
+/** A proxy on this machine would make an admin of everyone who reaches it. */
+const isProxied = ({ headers }: FastifyRequest) =>
+  (headers.forwarded ?? headers['x-forwarded-for']) !== undefined;
+
 export function addGate(fastify: FastifyInstance, setup: CoordinatorSetup): void {
   const callers = new Callers(setup);
   let count: ReturnType<FastifyInstance['createRateLimit']> | undefined;
@@ -58,7 +62,7 @@ export function addGate(fastify: FastifyInstance, setup: CoordinatorSetup): void
   });
 
   fastify.addHook('onRequest', async (request, reply) => {
-    if (setup.adminToken === undefined && isFromOtherSite(request))
+    if (setup.adminToken === undefined && (isFromOtherSite(request) || isProxied(request)))
       return sendProblem(reply, 403, OTHER_SITES);
     known.set(request, await callers.identify(request.headers.authorization));
     const rate = await count?.(request);
