@@ -11,7 +11,7 @@ import {
 } from '@ludus/stats';
 import { round, rounded } from './rounding.ts';
 import { hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
-import { distinctIn, noFaults, recordAgainst, type Tally } from './tally.ts';
+import { WINNINGS_SCALE, distinctIn, noFaults, recordAgainst, type Tally } from './tally.ts';
 
 export interface TalliedPairing {
   readonly pairing: number;
@@ -86,7 +86,7 @@ function winningsOf(
     if (!found) return undefined;
     const { samples, mean, margin } = found;
     const measured = (unit: string, perUnit: number) => {
-      const convert = (value: number) => round(value * perUnit, 4);
+      const convert = (value: number) => round((value * perUnit) / WINNINGS_SCALE, 4);
       return {
         unit: `${unit}/${measure.round}`,
         mean: convert(mean),

@@ -3,6 +3,9 @@ import { FAULT_KINDS, memberInSeat, type FaultKind } from '@ludus/match';
 import { addToMoments, noMoments, type Moments } from '@ludus/stats';
 import { hash } from 'node:crypto';
 
+/** Winnings are kept in millionths, since only whole numbers add up alike in any order. */
+export const WINNINGS_SCALE = 1e6;
+
 interface FirstFault {
   sample: number;
   rotation: number;
@@ -166,7 +169,11 @@ function addToGrid(
   );
 }
 
-const winningsOf = (own: Played) => sum(own.map(({ score }) => score));
+function winningsOf(own: Played): number {
+  const total = WINNINGS_SCALE * sum(own.map(({ score }) => score));
+  // Halves round away from 0, so that what one member wins is what the other loses.
+  return Math.sign(total) * Math.round(Math.abs(total));
+}
 
 /** A forfeit before the first round takes one. */
 const roundsOf = (own: Played) => Math.max(1, sum(own.map(({ rounds }) => rounds ?? 0)));
