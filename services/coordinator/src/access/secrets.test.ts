@@ -57,7 +57,7 @@ async function walk(who, isWanted = () => true) {
     if (aims.length === 0) continue;
     for (const aim of [...aims, ...flags.map((flag) => `${aims[0]}?${flag}=true`)]) {
       const { status, text } = await read(who, aim);
-      expect(status, `${who}: ${aim}`).toBeLessThan(500);
+      expect([200, 400, 401, 403, 404], `${who}: ${aim}`).toContain(status);
       if (status === 200) answered.add(route);
       const numbers = new Set(text.match(/\d+/g));
       const holds = (value) =>
