@@ -1,6 +1,6 @@
 import { hasRedis } from '#test/backends.ts';
 import { hasBrowser, openPage } from '#test/browser.ts';
-import { callerOf } from '#test/classroom.ts';
+import { botForm, callerOf } from '#test/classroom.ts';
 import { ludus, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { ADMINS_PARAMETER, BOT_HOST, BOT_SECRETS, plantSecrets } from '#test/planted.ts';
@@ -178,6 +178,14 @@ describe.runIf(hasRedis)('planted secrets', () => {
       protocol: expect.any(String),
       runner: 'process',
       files: [],
+    });
+  });
+
+  it("are in the answer to their owner's upload", async () => {
+    const form = botForm('fresh', 'function make_move() {}', { parameters: 'greed=2' });
+    expect((await room.ok('ada', 'POST bots', form)).manifest).toMatchObject({
+      files: ['bot.js'],
+      parameters: [{ name: 'greed', value: 2 }],
     });
   });
 
