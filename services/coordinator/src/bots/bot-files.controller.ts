@@ -15,6 +15,7 @@ import type { FastifyRequest } from 'fastify';
 import { Readable } from 'node:stream';
 import * as z from 'zod';
 import { Allow, Who } from '../access/access.guard.ts';
+import { showVersion } from '../access/answers/bots.ts';
 import type { Caller } from '../access/caller.ts';
 import { accountOf, isTrusted } from '../access/gate.ts';
 import { requirePackage } from '../access/packages.ts';
@@ -85,8 +86,8 @@ export class BotFilesController {
   @ApiBody({ schema: openApiSchema(UploadForm) })
   @Answers('Registers a version of a bot, unless its latest one is the same', BotVersion, 201)
   @TakesOwnTurns()
-  upload(@Req() request: FastifyRequest): Promise<BotVersion> {
-    return this.uploads.take(request);
+  async upload(@Req() request: FastifyRequest, @Who() caller: Caller): Promise<BotVersion> {
+    return showVersion(await this.uploads.take(request), await caller.visibility());
   }
 
   @Get('bots/:game/:bot/archive')
