@@ -7,6 +7,7 @@ import { homedir, hostname, tmpdir } from 'node:os';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import pg from 'pg';
+import { fillAndDelete } from './after-deletion.js';
 import { User } from './checkout.js';
 import { dumpPostgres, dumpSqlite } from './dumps.js';
 import { fillStore } from './fill-store.js';
@@ -73,6 +74,12 @@ const PARTS = {
       await server.end();
     }
   },
+
+  deletion: () =>
+    asUser(async (user) => {
+      save('after-deletion.json.gz', await fillAndDelete(user));
+      save('after-deletion.sql.gz', dumpSqlite(path.join(user.dataFolder, 'ludus.db')));
+    }),
 
   async seeded() {
     const outcomes = {};

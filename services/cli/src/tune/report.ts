@@ -1,5 +1,6 @@
 import {
   describeSeeds,
+  isDeleted,
   isTunable,
   valuesOf,
   type Evaluation,
@@ -38,7 +39,9 @@ function tuningLines({ id, game, spec, played, reused, tuning }: Tuned, flags: P
     `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, ${describeSeeds(spec)}: ${size} in ${progress}, evaluation ${id}`,
     '',
     ...(spec.parameters.length === 0
-      ? [`The values of ${asLine(name)} are for its owner and admins`]
+      ? [
+          `The values of ${asLine(name)} ${spec.entrants.slice(0, 1).some(isDeleted) ? 'were erased with it' : 'are for its owner and admins'}`,
+        ]
       : [
           done
             ? `Tuned values, for the bot.yaml of ${asLine(name)}`

@@ -112,15 +112,17 @@ function VersionsTable({
 function DeletedNotice({ waitingFor }: Pick<BotDeletion, 'waitingFor'>) {
   return (
     <Notice tone="warn">
-      This bot is deleted. It is hidden and locked, and is erased once unfinished evaluations no
-      longer need it
-      {waitingFor.map(({ id }, index) => (
-        <span key={id}>
-          {index === 0 ? ': ' : ', '}
-          <Link to={paths.evaluation(id)}>{id}</Link>
-        </span>
-      ))}
-      .
+      <p>
+        This bot is deleted. It is hidden and locked, and is erased once unfinished evaluations no
+        longer need it
+        {waitingFor.map(({ id }, index) => (
+          <span key={id}>
+            {index === 0 ? ': ' : ', '}
+            <Link to={paths.evaluation(id)}>{id}</Link>
+          </span>
+        ))}
+        .
+      </p>
     </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import { isTunable, type TuneSpec, type Tuning } from '@ludus/contracts';
+import { isDeleted, isTunable, type TuneSpec, type Tuning } from '@ludus/contracts';
 import { paths } from '../app/paths.ts';
 import { count, counted } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
@@ -17,7 +17,11 @@ export function TuningCards({ spec, tuning }: { spec: TuneSpec; tuning: Tuning }
     <>
       <Card title={done ? 'Tuned values' : 'Values so far'} aside={verdict}>
         {spec.parameters.length === 0 ? (
-          <p>A bot's parameters are for its owner and admins.</p>
+          <p>
+            {spec.entrants.slice(0, 1).some(isDeleted)
+              ? 'They were erased with the bot.'
+              : "A bot's parameters are for its owner and admins."}
+          </p>
         ) : (
           <Table
             label="Parameters"
