@@ -17,7 +17,11 @@ async function readAll(api, id) {
   const matches = [];
   for await (const page of allPages((query) => api.listMatches(id, query))) matches.push(...page);
   const { items: verdicts } = await api.listVerdicts(id, { limit: 100 });
-  return { evaluation: await api.getEvaluation(id), matches, verdicts };
+  const evaluation = await api.getEvaluation(id);
+  // A ladder's order is among the bots in play, and so moves up when one leaves.
+  if (evaluation.spec.kind === 'ladder')
+    for (const standing of evaluation.summary.standings) standing.aheadOf = null;
+  return { evaluation, matches, verdicts };
 }
 
 /** With the bots' names made alike, and without the spec, whose entrants lose their content. */
@@ -77,8 +81,7 @@ it('opens the evaluations that the release took a bot out of, and deletes anothe
   // Its tuning cannot be played again, so it keeps the values that it found.
   const { evaluation, matches } = before.find((each) => each.evaluation.spec.kind === 'tune');
   await api.workers.void(matches[0].worker, { evaluation: evaluation.id });
-  expect(await api.getEvaluation(evaluation.id)).toMatchObject({
-    status: 'finished',
-    summary: { tuning: evaluation.summary.tuning },
-  });
+  const { played, planned } = await api.getProgress(evaluation.id);
+  expect([played < evaluation.played, planned]).toEqual([true, played]);
+  expect((await api.cancel(evaluation.id)).summary.tuning).toEqual(evaluation.summary.tuning);
 });

@@ -66,7 +66,7 @@ export class DeletionTable {
   }
 
   /**
-   * Within a transaction, until whose end the answer holds. Several processes may work on one deletion, and
+   * In a transaction, the answer holds until its end. Several processes may work on one deletion, and
    * once the first has ended it, its name may be a new bot's.
    */
   async isPending({ number }: Deletion): Promise<boolean> {

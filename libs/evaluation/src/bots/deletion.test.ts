@@ -1,4 +1,4 @@
-import { runSql } from '#test/backends.ts';
+import { recordingLogger, runSql } from '#test/backends.ts';
 import { openWithBots as open, play } from '#test/named-bots.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
 import {
@@ -10,9 +10,11 @@ import {
   TuneRequest,
   readQuotas,
 } from '@ludus/contracts';
+import { openQueue } from '@ludus/queue';
+import { Store } from '@ludus/store';
 import { gzipSync } from 'node:zlib';
 import { describe, it } from 'vitest';
-import { finishDeletions } from '../index.ts';
+import { createStoredApi, finishDeletions } from '../index.ts';
 import { Repeats } from '../repeats.ts';
 import { refreshSummary } from '../summary.ts';
 
@@ -33,9 +35,14 @@ function figuresOf(value) {
   return JSON.parse(text);
 }
 
+/** A ladder's order is among the bots in play, and so moves up when one leaves. */
+const unranked = (standing) => standing && { ...standing, aheadOf: null };
+
 /** All that can be read of an evaluation, but for its spec. */
 async function readAll({ api, matches: list }, id) {
   const { spec, ...evaluation } = Evaluation.parse(await api.getEvaluation(id));
+  if (spec.kind === 'ladder')
+    evaluation.summary.standings = evaluation.summary.standings.map(unranked);
   const matches = await list(id);
   const replays = [];
   for (const match of matches)
@@ -128,7 +135,7 @@ describe.each(SIZES)('on $name', (size) => {
     const readLadder = async () => ({
       history: await api.ladders.history('club', {}),
       bots: (await api.ladders.get('club')).bots.map(({ bot, matches, standing }) => ({
-        ...{ bot, matches, standing },
+        ...{ bot, matches, standing: unranked(standing) },
       })),
     });
     const totalsOf = ({ matches, opponents }) => [
@@ -196,6 +203,46 @@ describe.each(SIZES)('on $name', (size) => {
       'out deleted',
       'out deleted',
     ]);
+  });
+
+  test('is finished by whoever comes next, if it is cut short or asked for twice', async (context) => {
+    const { expect } = context;
+    const c = await open(context, size, ['a', DOOMED]);
+    await c.upload('twin', DOOMED);
+    await c.addWorker({ work: play, slots: 4 });
+    const ids = [];
+    for (const seed of [1, 2, 3]) ids.push((await c.run(['a', DOOMED], 8, { seed })).id);
+    const before = await Promise.all(ids.map((id) => readAll(c, id)));
+    await c.stop();
+
+    const stores = [await Store.open(c.place.location), await Store.open(c.place.location)];
+    const queue = await openQueue(undefined, recordingLogger());
+    context.onTestFinished(() => Promise.all([queue, ...stores].map((part) => part.close())));
+    const [store] = stores;
+    for (const name of [DOOMED, 'twin'])
+      await store.transaction((store) => store.deletions.open({ game: c.game, name }, null));
+    // It stops once the name is out of every evaluation, and the logs are not.
+    let steps = 0;
+    const signal = {
+      get aborted() {
+        return steps > ids.length;
+      },
+      throwIfAborted() {
+        if (++steps > ids.length) throw new Error('stopped');
+      },
+    };
+    await finishDeletions(store, queue, signal);
+    expect(await c.holding(DOOMED)).toEqual(expect.arrayContaining(['packages', 'replays']));
+    expect(await c.holding(DOOMED)).not.toContain('entries');
+
+    // Two connections to SQLite in one process would wait for each other.
+    const rivals = c.place.location.databaseUrl ? stores : [store, store];
+    await Promise.all(rivals.map((each) => finishDeletions(each, queue)));
+    expect(await c.holding(DOOMED)).toEqual([]);
+    const api = createStoredApi(store, queue, readQuotas({}));
+    const matches = async (id) => (await api.listMatches(id, PAGE)).items;
+    const after = await Promise.all(ids.map((id) => readAll({ api, matches }, id)));
+    expect(figuresOf(after)).toEqual(figuresOf(before));
   });
 
   test('lets no bot take or imitate an anonymous name', async (context) => {

@@ -11,6 +11,7 @@ import {
   type Store,
   type StoredEvaluation,
 } from '@ludus/store';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { requireEvaluation } from '../evaluations.ts';
 import { ticketOf } from '../tickets.ts';
 import { eraseFromSums, isVersionOf, renameBot } from './anonymize.ts';
@@ -22,6 +23,20 @@ import { findWaitedFor } from './waiting.ts';
 type Step = (store: Store, evaluation: StoredEvaluation) => Promise<Lease[]>;
 
 class EnteredMeanwhile extends Error {}
+
+/** By deletion. However often it is asked for, a process goes through a bot's matches once. */
+const turns = new WeakMap<Store, Map<number, LimitFunction>>();
+
+async function inTurn<Value>(store: Store, { number }: Deletion, work: () => Promise<Value>) {
+  const limits = turns.get(store) ?? new Map<number, LimitFunction>();
+  const limit = limits.get(number) ?? pLimit(1);
+  turns.set(store, limits.set(number, limit));
+  return limit(() =>
+    work().finally(() => {
+      if (limit.pendingCount === 0) limits.delete(number);
+    }),
+  );
+}
 
 /** Carries out one deletion. */
 class Eraser {
@@ -36,8 +51,17 @@ class Eraser {
     this.anonymous = { game: deletion.game, name: anonymousName(deletion.number) };
   }
 
+  /** Returns the evaluations that it waits for. With none, the bot is erased. */
+  run(): Promise<BotDeletion['waitingFor']> {
+    return inTurn(this.store, this.deletion, async () => {
+      if (!(await this.store.deletions.isPending(this.deletion))) return [];
+      await this.leaveLadders();
+      return this.erase();
+    });
+  }
+
   /** It leaves ladders at once, even if the rest must wait. */
-  async leaveLadders(): Promise<void> {
+  private async leaveLadders(): Promise<void> {
     const { store, deletion } = this;
     for (const { id, kind } of await store.entries.unfinishedWith(deletion)) {
       if (kind !== 'ladder') continue;
@@ -50,8 +74,7 @@ class Eraser {
     }
   }
 
-  /** Returns the evaluations that it waits for. With none, the bot is erased. */
-  async erase(): Promise<BotDeletion['waitingFor']> {
+  private async erase(): Promise<BotDeletion['waitingFor']> {
     const { store, queue, deletion } = this;
     for (;;) {
       const waitedFor = await findWaitedFor(store, deletion);
@@ -141,9 +164,7 @@ export async function deleteBot(
   });
   if (!opened) throw new InputError(`the bot "${bot.name}" has just been deleted`, 'not-found');
   const { deletion, versions } = opened;
-  const eraser = new Eraser(store, queue, deletion);
-  await eraser.leaveLadders();
-  const waitingFor = await eraser.erase();
+  const waitingFor = await new Eraser(store, queue, deletion).run();
 
   const anonymous = anonymousName(deletion.number);
   const now = waitingFor.length > 0 ? bot : { game: bot.game, name: anonymous };
@@ -166,10 +187,8 @@ export async function finishDeletions(
 ): Promise<void> {
   const failures: unknown[] = [];
   for (const deletion of await store.deletions.pending()) {
-    const eraser = new Eraser(store, queue, deletion, signal);
     try {
-      await eraser.leaveLadders();
-      await eraser.erase();
+      await new Eraser(store, queue, deletion, signal).run();
     } catch (error) {
       if (signal?.aborted) return;
       failures.push(error);
