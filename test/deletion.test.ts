@@ -122,7 +122,7 @@ describe.concurrent('a deleted bot', () => {
       });
       expect((await one('ada', `GET bots/${game}/${NAME}/versions`)).items[0].deleted).toBe(true);
       expect(await tablesWith({ databaseUrl }, `${PLANTED}log`)).toContain('replays');
-      await startWorker(present);
+      const workers = [await startWorker(present)];
       await until(`GET evaluations/${id}`, 'finished');
       await expect.poll(() => tablesWith({ databaseUrl }, PLANTED), { interval: 500 }).toEqual([]);
       const isRid = (folder) =>
@@ -131,7 +131,7 @@ describe.concurrent('a deleted bot', () => {
           .toEqual([1, 0]);
       await isRid(present);
       expect(filesWith(away, PLANTED)).toHaveLength(1);
-      await startWorker(away);
+      workers.push(await startWorker(away));
       await isRid(away);
 
       expect(JSON.stringify(await two('bo', 'GET ladders/club/history'))).toBe(
@@ -153,11 +153,19 @@ describe.concurrent('a deleted bot', () => {
         text: expect.stringContaining('LUDUS_MEMBER_LADDER_VERSIONS'),
       });
 
+      // With no worker this runs for ever, and so would its streams.
+      await Promise.all(workers.map((worker) => worker.stop()));
+      const idle = await one('ada', 'POST evaluations', { game, bots: [NAME, 'bos'], matches: 2 });
+      const headers = { authorization: `Bearer ${tokens.ada}` };
+      const streams = await Promise.all(
+        servers.map(({ url }) => fetch(`${url}/api/v1/evaluations/${idle.id}/events`, { headers })),
+      );
       const statuses = () =>
         Promise.all(calls.map(async (call) => (await call('ada', 'GET me')).status));
       expect(await statuses()).toEqual([200, 200]);
       await two('admin', `DELETE tokens/${made[0].id}`);
       expect(await statuses()).toEqual([401, 401]);
+      for (const stream of streams) expect(await stream.text()).toContain('"status":"running"');
     },
   );
 });

@@ -19,6 +19,9 @@ export interface DeletionTables {
 
   /** So that a worker can learn which of its builds to discard, however long it was away. */
   erasedPackages: { hash: string };
+
+  /** One row, for SQLite: how many bots were erased, and how many of them before its file was last rewritten. */
+  vacuums: { wanted: number; done: number; notBefore: number };
 }
 
 /** Of a bot that is not yet erased. */

@@ -1,4 +1,4 @@
-import { recordingLogger, runSql } from '#test/backends.ts';
+import { readRows, recordingLogger, runSql } from '#test/backends.ts';
 import { openWithBots as open, play } from '#test/named-bots.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
 import {
@@ -11,7 +11,8 @@ import {
   readQuotas,
 } from '@ludus/contracts';
 import { openQueue } from '@ludus/queue';
-import { Store } from '@ludus/store';
+import { Store, sqliteFileIn } from '@ludus/store';
+import { spawnSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
 import { describe, it } from 'vitest';
 import { createStoredApi, finishDeletions } from '../index.ts';
@@ -75,6 +76,31 @@ async function addSlowWorker(c, holds) {
 }
 
 const isLaterBatch = (job) => job.kind === 'listed' || job.firstSample > 0;
+
+it("leaves no copy of a row in the unused parts of SQLite's pages", async (context) => {
+  const { expect } = context;
+  const c = await open(context, SIZES[0], ['a', 'b']);
+  const ada = await c.member('Ada');
+  await c.upload(DOOMED, DOOMED, ada);
+  await c.addWorker({ work: play, slots: 4 });
+  await c.run(['a', DOOMED, 'b'], 6000);
+  const file = sqliteFileIn(c.place.location.dataFolder);
+  // In another process, since closing the file here would release this one's locks on it.
+  const holdsIt = () => spawnSync('grep', ['-q', DOOMED, file, `${file}-wal`]).status === 0;
+  expect(holdsIt()).toBe(true);
+  await ada.bots.delete(c.game, DOOMED);
+  expect(holdsIt()).toBe(false);
+
+  // The next member's has to wait, and is not forgotten.
+  await runSql(c.place.location, `update vacuums set not_before = ${Date.now() + 600_000}`);
+  await c.upload(DOOMED, DOOMED, ada);
+  await ada.bots.delete(c.game, DOOMED);
+  const isDue = async () => (await readRows(c.place.location, 'select * from vacuums'))[0].done < 2;
+  expect(await isDue()).toBe(true);
+  await runSql(c.place.location, 'update vacuums set not_before = 0');
+  await finishDeletions(c.store, c.queue);
+  await expect.poll(async () => [await isDue(), holdsIt()]).toEqual([false, false]);
+});
 
 describe.each(SIZES)('on $name', (size) => {
   const test = it.runIf(size.available);

@@ -85,9 +85,9 @@ class Eraser {
       await this.eraseMatches();
       if (await this.dropVersions()) break;
     }
-    await store.erasure.purgeLog();
     // Workers also ask by themselves, and the scheduler's next tick finds every change.
     await queue.signal({ kind: 'erased' }).catch(() => undefined);
+    await store.erasure.overwrite({ atOnce: deletion.deleter === null });
     return [];
   }
 
@@ -194,5 +194,6 @@ export async function finishDeletions(
       failures.push(error);
     }
   }
+  await store.erasure.overwrite();
   if (failures.length > 0) throw failures[0];
 }

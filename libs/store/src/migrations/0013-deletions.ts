@@ -1,4 +1,4 @@
-import type { Kysely } from 'kysely';
+import { sql, type Kysely } from 'kysely';
 import type { Engine } from '../tables.ts';
 
 export async function addDeletions(db: Kysely<unknown>, engine: Engine): Promise<void> {
@@ -24,4 +24,12 @@ export async function addDeletions(db: Kysely<unknown>, engine: Engine): Promise
     .createTable('erased_packages')
     .addColumn('hash', 'text', (column) => column.primaryKey())
     .execute();
+
+  await db.schema
+    .createTable('vacuums')
+    .addColumn('wanted', 'integer', (column) => column.notNull())
+    .addColumn('done', 'integer', (column) => column.notNull())
+    .addColumn('not_before', 'bigint', (column) => column.notNull())
+    .execute();
+  await sql`insert into vacuums values (0, 0, 0)`.execute(db);
 }
