@@ -15,7 +15,7 @@ const QUOTA_SETTINGS = {
   listLineKb: ['LUDUS_MAX_LIST_LINE_KB', 1024],
   listMb: ['LUDUS_MAX_LIST_MB', 512],
   requestKb: ['LUDUS_MAX_REQUEST_KB', 1024],
-  requestValues: ['LUDUS_MAX_REQUEST_VALUES', 50_000],
+  requestValues: ['LUDUS_MAX_REQUEST_VALUES', 20_000],
   openRequestsMb: ['LUDUS_OPEN_REQUESTS_MB', 128],
   eventStreams: ['LUDUS_EVENT_STREAMS', 1000],
   requestDepth: ['LUDUS_MAX_REQUEST_DEPTH', 32],

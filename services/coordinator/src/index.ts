@@ -3,17 +3,22 @@ import { PROBE_PATHS, frameworkLogger } from '@ludus/telemetry';
 import { StandardSchemaValidationPipe, type INestApplication } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { Server } from 'node:http';
+import { setFlagsFromString } from 'node:v8';
 import { CoordinatorModule } from './coordinator.module.ts';
 import { createHttpAdapter } from './http/adapter.ts';
 import { drainable } from './http/draining.ts';
 import { publishOpenApi } from './http/openapi.ts';
 import type { CoordinatorSetup } from './setup.ts';
 
+/** Left to itself, V8 lets garbage pile up to three times what is in use before it collects. */
+const HEAP_GROWTH_PERCENT = 50;
+
 /** On closing, it gives the requests under way `drainMs` to end. */
 export async function startCoordinator(
   setup: CoordinatorSetup,
   drainMs: number,
 ): Promise<{ close(): Promise<void> }> {
+  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
   const app = await NestFactory.create<INestApplication<Server>>(
     CoordinatorModule.register(setup),
     createHttpAdapter(setup),

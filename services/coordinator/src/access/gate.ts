@@ -38,7 +38,9 @@ export const isTrusted = (request: FastifyRequest) =>
 /** Whose share a request counts towards. A class shares an address, so a member is counted by name. */
 export function accountOf(request: FastifyRequest): string {
   const { role, name = '' } = callerOf(request);
-  return role === 'visitor' ? normalizeIP(request.ip) : `${role} ${name}`;
+  if (role !== 'visitor') return `${role} ${name}`;
+  // A connection that has closed has no address.
+  return request.socket.remoteAddress === undefined ? role : normalizeIP(request.ip);
 }
 
 const rateQuotaOf = (request: FastifyRequest) =>

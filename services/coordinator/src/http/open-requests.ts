@@ -42,6 +42,8 @@ export function countOpenRequests(fastify: FastifyInstance, quotas: Quotas): voi
   });
 
   fastify.addHook('onSend', async (request, reply, payload) => {
+    // For HEAD, Fastify would read a stream to its end after the answer has gone.
+    if (payload instanceof Readable) onEnd(request.raw, () => payload.destroy());
     const holding = holdings.get(request);
     if (!holding) return payload;
     if (payload instanceof Readable) {

@@ -1,4 +1,3 @@
-import { API_PREFIX } from '@ludus/contracts';
 import {
   Inject,
   Injectable,
@@ -19,8 +18,14 @@ import { FairQueue, type Turn } from './fair-queue.ts';
 export const LIST_ROUTE = 'list';
 export const isListRoute = (url = '') => url.endsWith(`/evaluations/${LIST_ROUTE}`);
 
-/** Each of these inflates a batch's replays, or parses the records between every two of an evaluation's bots. */
-const HEAVY_ROUTE = /\/(matches\/:id\/(replay|logs|repeat)|evaluations\/:id(\/matches\.csv)?)$/;
+/** Each of these inflates a batch's replays, or loads what may be a hundred thousand pairings' records. */
+const HEAVY_ROUTES = [
+  /\/matches\/:id\/(replay|logs|repeat)$/,
+  /\/evaluations\/:id(\/matches\.csv)?$/,
+  /\/bots\/:game\/:bot\/(record|evaluations)$/,
+];
+
+const HEALTH_ROUTES = ['/healthz', '/readyz'];
 
 /** A list takes a few times its length in memory, up to what one slice and the most seatings take. */
 const LIST_COPIES = 8;
@@ -68,10 +73,10 @@ export class TurnsInterceptor implements NestInterceptor {
 
   private take(request: FastifyRequest): Promise<Turn> | undefined {
     const { url = '' } = request.routeOptions;
-    if (isTrusted(request) || !url.startsWith(`/${API_PREFIX}/`)) return undefined;
+    if (isTrusted(request) || HEALTH_ROUTES.includes(url)) return undefined;
     const [account, ended] = [accountOf(request), endOf(request.raw)];
-    if (!isListRoute(url))
-      return (HEAVY_ROUTE.test(url) ? this.heavy : this.usual).take(account, ended);
+    const isHeavy = HEAVY_ROUTES.some((route) => route.test(url));
+    if (!isListRoute(url)) return (isHeavy ? this.heavy : this.usual).take(account, ended);
     const megabytes = Number(request.headers['content-length'] ?? Infinity) / 2 ** 20;
     return this.lists.take(
       account,
