@@ -34,9 +34,12 @@ describe.for(STORES.filter(({ available }) => available && isLinux))(
       { timeout: 1_200_000 },
       async (count) => {
         let answered = 0;
-        const uploads = times(count, () =>
-          server.call('ada', 'POST bots', zipForm('large', zip)).finally(() => answered++),
-        );
+        // On a slow machine, the last of a hundred are told to come again.
+        const upload = async () => {
+          const answer = await server.call('ada', 'POST bots', zipForm('large', zip));
+          return answer.status === 429 ? upload() : answer;
+        };
+        const uploads = times(count, () => upload().finally(() => answered++));
         await vi.waitUntil(() => answered > 0, WAIT);
         const other = await server.call('bo', 'POST bots', botForm('small', IDLER));
         const answeredBefore = answered;

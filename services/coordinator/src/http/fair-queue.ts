@@ -1,3 +1,11 @@
+import { InputError } from '@ludus/contracts';
+
+/** Clients give up after five minutes of silence, but send a request again that is refused before then. */
+const LONGEST_WAIT_MS = 200_000;
+
+const tooBusy = () =>
+  new InputError('this request has waited long for its turn; send it again', 'too-often');
+
 export interface Turn {
   /** Whether anyone is waiting for room that this turn takes. */
   readonly isWanted: () => boolean;
@@ -38,17 +46,24 @@ export class FairQueue {
         dueAt: performance.now(),
       };
       this.accounts.set(caller, account);
-      const leave = () => {
+      const stopWaiting = () => {
+        clearTimeout(timer);
+        signal.removeEventListener('abort', onAbort);
+      };
+      const leave = (reason: Error) => {
+        stopWaiting();
         account.waiters.splice(account.waiters.indexOf(waiter), 1);
-        reject(signal.reason as Error);
+        reject(reason);
         this.dispatch();
       };
       const admit = () => {
-        signal.removeEventListener('abort', leave);
+        stopWaiting();
         resolve(this.begin(account, weight));
       };
       const waiter = { weight, admit };
-      signal.addEventListener('abort', leave);
+      const onAbort = () => leave(signal.reason as Error);
+      const timer = setTimeout(() => leave(tooBusy()), LONGEST_WAIT_MS);
+      signal.addEventListener('abort', onAbort);
       account.waiters.push(waiter);
       this.dispatch();
     });

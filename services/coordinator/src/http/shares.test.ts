@@ -25,6 +25,17 @@ describe('a fair queue', () => {
     expect(order).toEqual(['slow', 'ada', 'bo', 'ada', 'slow', 'slow']);
   });
 
+  it('refuses a request before its client would give up waiting', async () => {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const queue = new FairQueue({ total: 1, each: 1 });
+    const turn = await queue.take('ada', signal);
+    const waiting = queue.take('bo', signal);
+    vi.advanceTimersByTime(290_000);
+    await expect(waiting).rejects.toMatchObject({ refusal: 'too-often' });
+    expect(turn.isWanted()).toBe(false);
+  });
+
   it('keeps to both limits, and forgets whoever has stopped waiting', async () => {
     const queue = new FairQueue({ total: 10, each: 6 });
     const [ada, bo] = [await queue.take('ada', signal, 6), await queue.take('bo', signal, 3)];
