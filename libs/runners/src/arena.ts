@@ -7,6 +7,7 @@ import {
 } from '@ludus/contracts';
 import { findGame, type BundledGame, type Conformance } from '@ludus/games';
 import { once, setMaxListeners } from 'node:events';
+import { requireRoomForIsolates } from './isolate/control.ts';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
 import { SlotPool } from './isolate/slot-pool.ts';
 import type { IsolateSlot, MatchRange } from './isolate/slot.ts';
@@ -96,10 +97,13 @@ export class Arena {
   }
 
   /** Throws if isolates may not run here, and returns a warning if they run at some risk. */
-  async admitIsolates(exposed: boolean): Promise<string | undefined> {
+  async admitIsolates(forStrangers: boolean): Promise<string | undefined> {
+    // So that a server or a judging does not begin. Each bot's own limit is checked when it plays.
+    if (this.settings.strict) requireRoomForIsolates(0, 1);
     const version = isolatedVmVersion();
     const matters = version !== undefined && knownEscape(version) !== undefined;
-    return admitIsolates(exposed, version, matters && (await this.whyUnconfined()) === undefined);
+    const unconfined = matters ? await this.whyUnconfined() : undefined;
+    return admitIsolates(forStrangers && this.settings.choice !== 'none', version, unconfined);
   }
 
   /** Starts an isolate host ahead of need, while the caller does something else. */
@@ -138,6 +142,7 @@ export class Arena {
         launchOf(bot.bot, bot.files, conditions.limits);
         return bot.output;
       }
+      requireRoomForIsolates(conditions.limits.memoryMb, 1);
       const key = JSON.stringify(conditions);
       if (this.passedUnder.get(bot) === key) return '';
       const problem = await this.slots.lend(stop, (slot) => slot.check(conditions, bot, stop));
@@ -181,6 +186,7 @@ export class Arena {
   conform(conditions: Conditions): Promise<Conformance[]> {
     return this.call(undefined, async (stop) => {
       await fetchGame(conditions, this.options.readPackage);
+      requireRoomForIsolates(0, 1);
       return this.slots.lend(stop, (slot) => slot.conform(conditions, stop));
     });
   }
@@ -224,9 +230,11 @@ export class Arena {
   ): Promise<Played[]> {
     const { conditions } = range;
     const programs = prepared.map(({ bot }) => bot).filter(isIsolate);
+    if (programs.length > 0) requireRoomForIsolates(conditions.limits.memoryMb, programs.length);
     if (programs.length === prepared.length)
       return this.slots.lend(stop, (slot) => slot.play({ ...range, programs }, stop, onMove));
     const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
+    if (conditions.gameHash) requireRoomForIsolates(0, 1);
     const atTable = (referee?: IsolateSlot) =>
       new Table(this.players, { ...range, members, referee, onMove }, this.onDoubt, stop).play();
     return conditions.gameHash ? this.slots.lend(stop, atTable) : atTable();

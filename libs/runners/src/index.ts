@@ -1,7 +1,7 @@
 export { Arena, gameFor, membersOf } from './arena.ts';
 export * from './bots/index.ts';
 export { slotsThatFit } from './capacity.ts';
-export { admitIsolates, isolatedVmVersion } from './isolate/support.ts';
+export { isolatedVmVersion } from './isolate/support.ts';
 export * from './own-games/index.ts';
 export { BuildCache, type FindErased } from './process/build-cache.ts';
 export { makeReplayFile, parseReplayFile, splitReplayFile } from './replay-file.ts';

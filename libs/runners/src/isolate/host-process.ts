@@ -215,14 +215,20 @@ export class HostProcess {
   private onClose(how: string): void {
     this.ending = this.gone = true;
     const running = this.takeRunning();
-    if (!this.ready && CRASH_SIGNALS.concat('status 1').includes(how)) {
-      const words = /^\w*Error\b.*/m.exec(this.stderr)?.[0] ?? this.stderr.trim();
+    const hung = this.missedHeartbeats > MISSED_HEARTBEATS;
+    if (!this.ready && (hung || CRASH_SIGNALS.concat('status 1').includes(how))) {
+      const said = /^\w*Error\b.*/m.exec(this.stderr)?.[0] ?? this.stderr.trim();
+      // Node aborts or hangs without a word when it cannot start a thread.
+      const words = said || 'the machine may be short of threads or memory';
       running?.reject(
-        new ServiceError(`the isolate host cannot start (${how}): ${words}. Try "ludus doctor"`),
+        new ServiceError(
+          `the isolate host cannot start (${hung ? 'it hung' : how}): ${words}. Try "ludus doctor"`,
+        ),
       );
       return;
     }
     let cause = this.alarm;
+    // V8's words only name the fault. Whether it is the bot's is for a control to show.
     if (CRASH_SIGNALS.includes(how))
       cause ??= /out of memory|OOM|invalid (table )?size/i.test(this.stderr) ? 'memory' : 'crash';
     running?.resolve({

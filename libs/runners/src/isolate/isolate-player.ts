@@ -2,6 +2,7 @@ import { ServiceError, type Conditions, type ParameterValues } from '@ludus/cont
 import { forIsolate, type Answer, type Protocol, type Seat } from '@ludus/match';
 import { Doubt, protocolOf } from '../match-record.ts';
 import type { Player } from '../table/player.ts';
+import { runControl } from './control.ts';
 import { HostProcess, faultOf } from './host-process.ts';
 import type { HostLauncher } from './launcher.ts';
 import type { Program } from './program.ts';
@@ -17,7 +18,7 @@ export class IsolatePlayer implements Player {
   private next: Pick<AskOrder, 'load' | 'sit'> = {};
 
   constructor(
-    launcher: HostLauncher,
+    private readonly launcher: HostLauncher,
     private readonly conditions: Conditions,
     private readonly program: Program,
   ) {
@@ -42,12 +43,17 @@ export class IsolatePlayer implements Player {
 
   async ask(messages: readonly string[]): Promise<Answer> {
     const ending = await this.send(messages);
-    if (ending.done && ending.answer) return ending.answer;
+    if (ending.done && ending.answer) {
+      if (ending.answer.fault?.kind === 'memory')
+        await runControl(this.launcher, this.conditions, 1);
+      return ending.answer;
+    }
     const { reason, blame } = ending.done
       ? { reason: 'it sent no answer', blame: undefined }
       : ending;
     if (this.mode !== 'careful') throw new Doubt(reason);
     if (!blame) throw new ServiceError(`an isolate host was lost twice in one match: ${reason}`);
+    if (blame.cause !== 'timeout') await runControl(this.launcher, this.conditions, 1);
     const cpuMs = blame.cause === 'timeout' ? this.conditions.limits.moveMs : 0;
     return { reply: '', cpuMs, log: '', fault: faultOf(blame.cause, this.conditions) };
   }

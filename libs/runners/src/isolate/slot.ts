@@ -2,6 +2,7 @@ import { ServiceError, type Conditions } from '@ludus/contracts';
 import type { Conformance } from '@ludus/games';
 import type { Answer, Exchange, PlayedMatch } from '@ludus/match';
 import { Doubt, SLICE_BYTES, SLICE_MS, type Played } from '../match-record.ts';
+import { runControl } from './control.ts';
 import { HostProcess, faultOf, type Ending } from './host-process.ts';
 import type { HostLauncher } from './launcher.ts';
 import type { Program } from './program.ts';
@@ -101,8 +102,8 @@ export class IsolateSlot {
   }
 
   /**
-   * Plays one match again in a fresh host. If a bot brings that host down too, the fault counts, and a
-   * further play with that call answered for it lets the rules finish the match.
+   * Plays one match again in a fresh host. If a bot brings that host down too, a further play with that
+   * call answered for it lets the rules finish the match. The fault counts if the machine is sound.
    */
   private async settle(
     order: PlayOrder,
@@ -118,7 +119,13 @@ export class IsolateSlot {
         signal,
         onMove,
       );
-      if (played[0]) return played[0];
+      const [match] = played;
+      if (match) {
+        const faults = [...verdicts, ...match.result.seats].map(({ fault }) => fault?.kind);
+        if (faults.includes('memory') || faults.includes('crash'))
+          await runControl(this.launcher, order.conditions, order.programs.length);
+        return match;
+      }
       if (!ending.done && ending.blame) {
         const { seat, number, cause } = ending.blame;
         verdicts.push({ seat, number, fault: faultOf(cause, order.conditions) });

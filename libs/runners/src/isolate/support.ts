@@ -19,24 +19,23 @@ export function knownEscape(version: string): string | undefined {
 }
 
 /**
- * Throws if isolates may not run here, and returns a warning if they run at some risk. `exposed` says
- * that bots arrive through a server which listens beyond loopback, and `confined` that an escape would
- * end inside bubblewrap.
+ * Throws if isolates may not run here, and returns a warning if they run at some risk. `forStrangers`
+ * says that nobody has vouched for the bots, and `unconfined` why an escape would not end inside bubblewrap.
  */
 export function admitIsolates(
-  exposed: boolean,
-  version = isolatedVmVersion(),
-  confined = false,
+  forStrangers: boolean,
+  version: string | undefined,
+  unconfined: string | undefined,
 ): string | undefined {
   if (version === undefined) {
     throw new ServiceError(
       'isolated-vm is not installed. Where it has no binary it needs python3, make and a C++ compiler; install them, then Ludus again',
     );
   }
-  const escape = confined ? undefined : knownEscape(version);
-  if (escape && exposed) {
+  const escape = unconfined === undefined ? undefined : knownEscape(version);
+  if (escape && forStrangers) {
     throw new ServiceError(
-      `${escape}, so it runs no bots for a server that listens beyond loopback; ${UPGRADE}`,
+      `${escape}, so outside bubblewrap (${unconfined ?? ''}) it runs no bots that may be strangers'; ${UPGRADE}. Bots that you trust can run with --sandbox none`,
     );
   }
   return escape && `${escape}. Run only bots that you trust, or ${UPGRADE}`;

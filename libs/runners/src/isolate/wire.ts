@@ -20,6 +20,9 @@ export const NOTICE_FD = 4;
 export const SECCOMP_FD = 5;
 export const HEARTBEAT_MS = 500;
 
+/** Beyond its heap, an isolate needs room for its young generation and for compiled code. */
+export const allowanceMbOf = (memoryMb: number) => memoryMb * 1.5 + 48;
+
 /** A seat's n-th message in a match. */
 export interface Call {
   readonly seat: Seat;
@@ -98,7 +101,16 @@ export interface ConformOrder {
   readonly conditions: Conditions;
 }
 
-export type Order = (PlayOrder | CheckOrder | AskOrder | RefereeOrder | ConformOrder) & {
+/** Takes what so many bots may, and gives it back. */
+export interface ControlOrder {
+  readonly kind: 'control';
+  readonly memoryMb: number;
+  readonly seats: number;
+}
+
+export type Order = (
+  PlayOrder | CheckOrder | AskOrder | RefereeOrder | ConformOrder | ControlOrder
+) & {
   /** With the first order that needs it. */
   readonly game?: GameCode | undefined;
 };

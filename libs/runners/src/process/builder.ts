@@ -6,14 +6,19 @@ import { canonicalFiles, normalizePath } from '../bots/files.ts';
 import type { BotPackage } from '../bots/package.ts';
 import { isSettingsFile } from '../bots/settings.ts';
 import { LANGUAGE_TABLE, explainFailure, planBuild } from '../languages/index.ts';
+import type { MachineError } from '../machine-limits.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { SandboxSettings } from '../sandbox/settings.ts';
 import { Supervisor, type Heard } from '../sandbox/supervisor.ts';
 import { BuildCache, type Build } from './build-cache.ts';
+import { runControl } from './control.ts';
+import { isDoubtful, isMeasured, machineFailureIn } from './faults.ts';
 
 const MAX_BUILT_MB = 256;
 const MAX_BUILT_FILES = 40_000;
 const BUILD_THREADS = 512;
+/** Enough for any compiler. A machine that lacks the rest must still be able to refuse a syntax error. */
+const CONTROL_THREADS = 64;
 const IDLE_MS = 30_000;
 const OUTPUT_KB = 64;
 
@@ -28,6 +33,13 @@ export interface BuiltBot extends Build {
   readonly bot: BotPackage;
   readonly sandbox: Sandbox;
 }
+
+interface Attempt extends Heard {
+  readonly failure: MachineError | undefined;
+}
+
+const succeeded = ({ status, waitStatus }: Heard) => status === 'ended' && waitStatus === 0;
+const isStalled = ({ status }: Heard) => status === 'asleep' || status === 'overdue';
 
 async function filesInTar(tar: Buffer): Promise<BotFile[]> {
   const files = new Map<string, Uint8Array>();
@@ -63,7 +75,7 @@ export class Builder {
     this.cache = new BuildCache(settings.buildFolder);
   }
 
-  /** Throws an InputError for a bot that does not build. */
+  /** Throws an InputError for a bot that does not build, and a ServiceError if the machine may be why. */
   async build(
     hash: string,
     bot: BotPackage,
@@ -82,32 +94,38 @@ export class Builder {
     let build = await this.cache.read(key, hash);
     if (!build) {
       const attempt = () => this.run(bot, sandbox, files, script, signal);
-      const first = await attempt();
-      build = await this.conclude(
-        bot,
-        ['memory', 'lost'].includes(first.status) ? await attempt() : first,
-      );
+      let last = await attempt();
+      // Waiting out a build's idle time or backstop a second time would prove little.
+      if (last.failure ?? (!succeeded(last) && isDoubtful(last) && !isStalled(last)))
+        last = await attempt();
+      if (last.failure) throw last.failure;
+      if (!succeeded(last) && !isMeasured(last)) {
+        const spec = { ...this.limitsOf(bot), threads: CONTROL_THREADS };
+        await runControl(sandbox, spec, true);
+      }
+      build = await this.conclude(bot, last);
       await this.cache.write(key, hash, build);
     }
     return { ...build, bot, sandbox };
   }
 
+  private limitsOf({ manifest: { language } }: BotPackage) {
+    const { cpuSeconds, memoryMb } = this.settings.build;
+    const scratchMb = Math.ceil(memoryMb / 2);
+    return { language, cpuSeconds, memoryMb, scratchMb, threads: BUILD_THREADS, logKb: OUTPUT_KB };
+  }
+
   private async run(
-    { manifest: { language } }: BotPackage,
+    bot: BotPackage,
     sandbox: Sandbox,
     files: readonly BotFile[],
     script: string,
     signal: AbortSignal,
-  ): Promise<Heard> {
-    const { cpuSeconds, memoryMb } = this.settings.build;
-    const limits = {
-      memoryMb,
-      scratchMb: Math.ceil(memoryMb / 2),
-      threads: BUILD_THREADS,
-      logKb: OUTPUT_KB,
-    };
+  ): Promise<Attempt> {
+    const limits = this.limitsOf(bot);
+    const { language, cpuSeconds } = limits;
     signal.throwIfAborted();
-    const supervisor = await Supervisor.open(sandbox, { ...limits, language, files, mirror: [] });
+    const supervisor = await Supervisor.open(sandbox, { ...limits, files, mirror: [] });
     const abort = () => void supervisor.close();
     signal.addEventListener('abort', abort);
     try {
@@ -122,7 +140,8 @@ export class Builder {
         maxBytes: MAX_BUILT_MB * 2 ** 20,
       });
       signal.throwIfAborted();
-      return heard;
+      const ending = heard.status === 'lost' ? await supervisor.close() : undefined;
+      return { ...heard, failure: machineFailureIn(heard, ending) };
     } finally {
       signal.removeEventListener('abort', abort);
       await supervisor.close();
@@ -138,12 +157,11 @@ export class Builder {
       new InputError(`its build ${why}${log.trim() && `:\n${log.trimEnd().slice(-2000)}`}`);
     if (status === 'cpu')
       throw stopped(`used more than ${cpuSeconds} s of CPU time (LUDUS_BUILD_SECONDS)`);
-    if (status === 'memory')
+    if (status === 'memory' || status === 'lost')
       throw stopped(`used more than ${memoryMb} MB of memory (LUDUS_BUILD_MB)`);
     if (status === 'asleep') throw stopped(`did nothing for ${IDLE_MS / 1000} s`);
     if (status === 'overdue') throw stopped('did not end');
     if (status === 'long') throw tooLarge();
-    if (status === 'lost') throw stopped('brought its sandbox down twice');
     if (waitStatus !== 0) throw new InputError(explainFailure(bot, log));
     const files = await filesInTar(output).catch((error: unknown) => {
       throw error instanceof InputError ? error : stopped('left nothing that can be read');

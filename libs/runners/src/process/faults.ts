@@ -1,5 +1,6 @@
 import type { Conditions } from '@ludus/contracts';
 import { excerpt, type Fault } from '@ludus/match';
+import { MachineError } from '../machine-limits.ts';
 import { longReplyFault, memoryFault, timeoutFault } from '../match-record.ts';
 import type { CellEnding } from '../sandbox/sandbox.ts';
 import type { Budget, Heard } from '../sandbox/supervisor.ts';
@@ -16,7 +17,9 @@ const SIGNALS: Readonly<Partial<Record<number, string>>> = {
 /** What runtimes say when they stop at a limit of their own, before the sandbox's. */
 const OUT_OF_MEMORY =
   /OutOfMemoryError: (Java heap|GC)|^MemoryError|std::bad_alloc|heap out of memory|runtime: out of memory|^memory allocation of \d+ bytes failed/m;
-const PORT_TAKEN = /address already in use/i;
+/** A bot can print these too, so they only earn it a repeat, from which it gains nothing. */
+const SHORTAGE =
+  /address already in use|temporarily unavailable|cannot (allocate memory|fork)|too many open files|no space left|(start new|create (new )?(native|OS)) thread/i;
 
 const signalOf = (waitStatus: number) => (waitStatus < 0 ? 0 : waitStatus & 0x7f);
 
@@ -38,16 +41,43 @@ export function causeIn(log: string): string {
   return lastError === undefined ? '' : `: ${lastError.trim()}`;
 }
 
-export const ranOutOfMemory = (log: string) => OUT_OF_MEMORY.test(log);
+export const soundsShort = (log: string) => SHORTAGE.test(log) || OUT_OF_MEMORY.test(log);
+
+/** Its own words only name a failure. They are not what makes it the bot's. */
+export function statedMemoryFault(log: string, { limits }: Conditions): Fault | undefined {
+  if (!OUT_OF_MEMORY.test(log)) return undefined;
+  return {
+    kind: 'memory',
+    message: `failed, saying that it was out of its ${limits.memoryMb} MB of memory`,
+  };
+}
+
+/** The supervisor has seen it go over a limit, which no shortage of the machine's brings about. */
+export const isMeasured = ({ status }: Heard) => ['cpu', 'memory', 'long'].includes(status);
 
 /** Whether the machine, or an earlier match in this cell, could be the cause. */
 export function isDoubtful({ status, waitStatus, log }: Heard): boolean {
   return (
     ['asleep', 'overdue', 'memory', 'lost'].includes(status) ||
-    (status === 'ended' && (signalOf(waitStatus) === SIGKILL || PORT_TAKEN.test(log)))
+    (status === 'ended' && (signalOf(waitStatus) === SIGKILL || soundsShort(log)))
   );
 }
 
+/** A bot has no way to end its supervisor, but by filling the cell's memory. `ending` is of a lost cell. */
+export function machineFailureIn(
+  { status }: Heard,
+  ending: CellEnding | undefined,
+): MachineError | undefined {
+  if (status === 'starved')
+    return new MachineError(
+      'this machine ran out of memory, and killed a process that was within its limit. Lower --jobs, or free some memory',
+    );
+  if (!ending || ending.outOfMemory) return undefined;
+  const why = ending.complaint.trim() || 'it was ended from outside, or stopped answering';
+  return new MachineError(`a sandbox was lost: ${why}`);
+}
+
+/** Only for what is no failure of the machine's. */
 export function faultIn(
   { status, waitStatus, output, log }: Heard,
   budget: Budget,
@@ -72,13 +102,8 @@ export function faultIn(
     const hint = inLines ? '; does it flush its output?' : '';
     return { kind: 'timeout', message: what + (halfLine || hint) };
   }
-  if (status === 'memory' || ranOutOfMemory(log)) return memoryFault(conditions);
+  if (status === 'memory' || status === 'lost') return memoryFault(conditions);
   const because = waitStatus === 0 ? '' : causeIn(log);
-  return { kind: 'crash', message: excerpt(`${describeExit(waitStatus)}${halfLine}${because}`) };
-}
-
-export function lostCellFault({ outOfMemory }: CellEnding, conditions: Conditions): Fault {
-  return outOfMemory
-    ? memoryFault(conditions)
-    : { kind: 'crash', message: 'brought its sandbox down' };
+  const message = excerpt(`${describeExit(waitStatus)}${halfLine}${because}`);
+  return statedMemoryFault(log, conditions) ?? { kind: 'crash', message };
 }

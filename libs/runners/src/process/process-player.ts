@@ -14,13 +14,16 @@ import { Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';
 import type { Player } from '../table/player.ts';
 import { askInTurn } from '../url/http-exchange.ts';
 import type { BuiltBot } from './builder.ts';
-import { faultIn, isDoubtful, lostCellFault } from './faults.ts';
+import { runControl, type ControlSpec } from './control.ts';
+import { faultIn, isDoubtful, isMeasured, machineFailureIn, soundsShort } from './faults.ts';
 import { FRAMING_BYTES, launchServer, readRelayed, requestTo } from './served.ts';
 
 /** For a bot to log the result and exit. Some loop for ever once their input has ended. */
 const LAST_WORDS = { cpuMs: 60, idleMs: 60, maxBytes: 0 };
 /** The same for a bot that had no turn, and is only now starting. */
 const ONLY_WORDS = { ...LAST_WORDS, cpuMs: 1000 };
+/** Longer than any bundled game's match. */
+const MOST_MOVES = 1000;
 
 /** A hash, since the match's own seed would give away the cards. */
 const seedFor = (seed: number, seat: Seat) =>
@@ -43,12 +46,15 @@ export class ProcessPlayer implements Player {
   readonly footprintMb = 15;
   private careful = false;
   private asked = false;
+  /** The match is over, and its result stands whatever the bot or the machine does now. */
+  private leaving = false;
 
   private constructor(
     private readonly supervisor: Supervisor,
     private readonly conditions: Conditions,
     private readonly built: BuiltBot,
     private readonly launch: Launch,
+    private readonly spec: ControlSpec,
   ) {
     this.protocol = protocolOf(conditions, built.bot.manifest.protocol);
     this.alias = launch.alias;
@@ -67,8 +73,9 @@ export class ProcessPlayer implements Player {
       files,
       mirror: planMirror(files),
       serves,
+      cpuSeconds: (processLimits(limits).firstMoveMs + MOST_MOVES * limits.moveMs) / 1000,
     };
-    return new ProcessPlayer(await Supervisor.open(sandbox, spec), conditions, built, launch);
+    return new ProcessPlayer(await Supervisor.open(sandbox, spec), conditions, built, launch, spec);
   }
 
   get usable(): boolean {
@@ -78,7 +85,7 @@ export class ProcessPlayer implements Player {
   sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void {
     const { manifest } = this.built.bot;
     this.careful = careful;
-    this.asked = false;
+    this.asked = this.leaving = false;
     this.supervisor.start(
       this.launch.command,
       {
@@ -108,8 +115,7 @@ export class ProcessPlayer implements Player {
   async leave(messages: readonly string[] | undefined): Promise<string> {
     if (messages === undefined) return '';
     if (this.protocol.transport.kind === 'http') {
-      // The result stands whatever it does now, so nothing is in doubt.
-      this.careful = true;
+      this.leaving = true;
       const { log, fault } = await this.ask(messages, 'one');
       return fault ? log : log + (await this.finish(this.supervisor.wipe()));
     }
@@ -134,23 +140,27 @@ export class ProcessPlayer implements Player {
     const heard = await this.supervisor.ask('response', requestTo(path, body), budget);
     if (heard.status !== 'reply') return this.fail(heard, budget);
     const answer = await readRelayed(heard, this.conditions);
-    if (answer.fault) await this.finish(this.supervisor.wipe());
-    return answer;
+    if (!answer.fault) return answer;
+    await this.finish(this.supervisor.wipe());
+    return this.blame(answer, heard, soundsShort(heard.log));
   }
 
   private async fail(heard: Heard, budget: Budget): Promise<Answer> {
-    const { conditions } = this;
-    const fault =
-      heard.status === 'lost'
-        ? lostCellFault(await this.supervisor.close(), conditions)
-        : faultIn(heard, budget, conditions, this.protocol.transport.kind === 'lines');
-    const doubtful = !this.careful && isDoubtful(heard);
-    if (doubtful && heard.status === 'lost' && fault.kind !== 'memory')
-      throw new Doubt(`a process ${fault.message}`);
+    const ending = heard.status === 'lost' ? await this.supervisor.close() : undefined;
     // At once, since it may still be using all that it can get.
     await this.finish(this.supervisor.wipe());
+    const failure = machineFailureIn(heard, ending);
+    if (failure && !this.leaving) throw this.careful ? failure : new Doubt(failure.message);
+    const fault = faultIn(heard, budget, this.conditions, this.protocol.transport.kind === 'lines');
     const answer = { reply: '', cpuMs: heard.cpuMs, log: heard.log, fault };
-    if (doubtful) throw new Suspicion(answer);
+    return this.blame(answer, heard, isDoubtful(heard));
+  }
+
+  /** Lets a fault stand, once the machine has been shown to be sound. */
+  private async blame(answer: Answer, heard: Heard, doubtful: boolean): Promise<Answer> {
+    if (this.leaving) return answer;
+    if (!isMeasured(heard)) await runControl(this.built.sandbox, this.spec, doubtful);
+    if (doubtful && !this.careful) throw new Suspicion(answer);
     return answer;
   }
 

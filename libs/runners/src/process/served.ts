@@ -9,11 +9,10 @@ import { textOf } from '../bots/text.ts';
 import { mainOf } from '../languages/built.ts';
 import type { Launch } from '../languages/index.ts';
 import { shallowest } from '../languages/sources.ts';
-import { memoryFault } from '../match-record.ts';
 import type { Heard } from '../sandbox/supervisor.ts';
 import { JSON_HEADERS, faultOfError, readResponse } from '../url/http-exchange.ts';
 import { nodeHttp } from '../url/node-http.ts';
-import { causeIn, ranOutOfMemory } from './faults.ts';
+import { causeIn, statedMemoryFault } from './faults.ts';
 import SERVE_FLASK from './serve-flask.py?raw';
 
 /** Room for a response's headers and the sizes of its chunks, beyond the limit on its body. */
@@ -60,8 +59,9 @@ export async function readRelayed(
   ).catch((error: unknown) => ({ reply: '', fault: faultOfError(error) }));
   if (fault?.kind !== 'crash') return { reply, cpuMs, log, fault };
   // A framework turns an exception into a status, and leaves the reason in the log.
-  const explained = ranOutOfMemory(log)
-    ? memoryFault(conditions)
-    : { ...fault, message: excerpt(fault.message + causeIn(log)) };
+  const explained = statedMemoryFault(log, conditions) ?? {
+    ...fault,
+    message: excerpt(fault.message + causeIn(log)),
+  };
   return { reply, cpuMs, log, fault: explained };
 }

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 import { LANGUAGE_TABLE } from '../languages/index.ts';
+import type { Lack } from './sandbox.ts';
 
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 /** Never a whole prefix, which may be a home folder or a project. */
@@ -26,9 +27,10 @@ export function partsOf(prefix: string, more: readonly string[] = []): string[] 
   return [...USUAL_PARTS, ...more].map((part) => path.join(prefix, part)).filter(existsSync);
 }
 
-async function findToolchain(language: LanguageName): Promise<HostToolchain | { problem: string }> {
+async function findToolchain(language: LanguageName): Promise<HostToolchain | Lack> {
   const { programs, locate, parts, debianPackages } = LANGUAGE_TABLE[language].toolchain;
-  const lacking = (what: string) => ({
+  const lacking = (what: string, broken = false) => ({
+    broken,
     problem: `${what} (on Debian or Ubuntu: apt install ${debianPackages})`,
   });
   const prefixes: string[] = [];
@@ -47,6 +49,7 @@ async function findToolchain(language: LanguageName): Promise<HostToolchain | { 
       } catch (error) {
         return lacking(
           `${program} does not run: ${messageOf(error).trim().split('\n').at(-1) ?? ''}`,
+          true,
         );
       }
     }
@@ -68,9 +71,9 @@ async function findToolchain(language: LanguageName): Promise<HostToolchain | { 
 export class HostToolchains {
   private readonly found = new Map<LanguageName, ReturnType<typeof findToolchain>>();
 
-  async lacks(language: LanguageName): Promise<string | undefined> {
+  async lacks(language: LanguageName): Promise<Lack | undefined> {
     const found = await this.find(language);
-    return 'problem' in found ? found.problem : undefined;
+    return 'problem' in found ? found : undefined;
   }
 
   async get(language: LanguageName): Promise<HostToolchain> {

@@ -16,6 +16,7 @@ export async function findNone(): Promise<Found> {
   return {
     name: 'none',
     description: 'CPU time and memory are watched, but bots can do all that you can',
+    gap: undefined,
     lacks: (language) => toolchains.lacks(language),
     prepare: async (language) => (await toolchains.get(language)).stamp,
 

@@ -40,17 +40,27 @@ export interface Cell {
 }
 
 export interface CellEnding {
+  /** At its own limit, and not because the machine had too little. */
   readonly outOfMemory: boolean;
   /** The start of what the sandbox or the supervisor wrote to stderr. */
   readonly complaint: string;
+}
+
+export interface Lack {
+  /** With how to get it. */
+  readonly problem: string;
+  /** It is there and fails, so the machine was meant to have the language. */
+  readonly broken: boolean;
 }
 
 export interface Sandbox {
   readonly name: SandboxName;
   /** Its version and the limits in force, for `ludus doctor`. */
   readonly description: string;
-  /** What this machine lacks for the language and how to get it, if anything. Quick: it fetches nothing. */
-  lacks(language: LanguageName): Promise<string | undefined>;
+  /** A limit that a bot could evade here, and what to do about it. */
+  readonly gap: string | undefined;
+  /** What this machine lacks for the language, if anything. Quick: it fetches nothing. */
+  lacks(language: LanguageName): Promise<Lack | undefined>;
   /** Fetches the language's toolchain if need be. The result changes when the toolchain does. */
   prepare(language: LanguageName, signal: AbortSignal): Promise<string>;
   /** Only after `prepare`. Throws a ServiceError. */

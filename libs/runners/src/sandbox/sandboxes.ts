@@ -6,7 +6,7 @@ import {
   type Manifest,
   type SandboxName,
 } from '@ludus/contracts';
-import type { Found, Sandbox } from './sandbox.ts';
+import type { Found, Lack, Sandbox } from './sandbox.ts';
 import type { SandboxSettings } from './settings.ts';
 
 export interface SandboxReport {
@@ -14,6 +14,8 @@ export interface SandboxReport {
   readonly works: boolean;
   /** The limits in force, or else what to install. */
   readonly detail: string;
+  /** A limit that it cannot hold here, so that judgings and servers do not use it. */
+  readonly gap?: string | undefined;
   readonly languages: readonly {
     readonly language: LanguageName;
     readonly lacks: string | undefined;
@@ -23,6 +25,7 @@ export interface SandboxReport {
 /** The sandboxes that the settings allow, each looked for once and only when it is needed. */
 export class Sandboxes {
   private readonly found = new Map<SandboxName, Promise<Found>>();
+  private readonly refusals: string[] = [];
   /** `none` is never fallen back on. */
   private readonly allowed: readonly SandboxName[];
 
@@ -42,9 +45,9 @@ export class Sandboxes {
         problems.push(found.problem);
         continue;
       }
-      const lacks = await found.lacks(language);
-      if (lacks === undefined) return found;
-      problems.push(`${name}: ${lacks}`);
+      const lack = await found.lacks(language);
+      if (lack === undefined) return found;
+      problems.push(`${name}: ${lack.problem}`);
     }
     if (problems.length === 0)
       throw new ServiceError(
@@ -57,17 +60,22 @@ export class Sandboxes {
     );
   }
 
-  /** What to install for a language, where a sandbox works but none has that language. */
+  /**
+   * What to install for a language, where a sandbox works but none has that language. Throws a
+   * ServiceError if one has it, and it fails.
+   */
   async lacksOnly(language: LanguageName): Promise<string | undefined> {
-    let first: string | undefined;
+    const lacks: Lack[] = [];
     for (const name of this.allowed) {
       const found = await this.find(name);
       if ('problem' in found) continue;
-      const lacks = await found.lacks(language);
-      if (lacks === undefined) return undefined;
-      first ??= lacks;
+      const lack = await found.lacks(language);
+      if (lack === undefined) return undefined;
+      lacks.push(lack);
     }
-    return first;
+    const broken = lacks.find((lack) => lack.broken);
+    if (broken) throw new ServiceError(`this machine cannot build ${language}: ${broken.problem}`);
+    return lacks[0]?.problem;
   }
 
   report(): Promise<SandboxReport[]> {
@@ -76,15 +84,23 @@ export class Sandboxes {
         const found = await this.find(name);
         if ('problem' in found) return { name, works: false, detail: found.problem, languages: [] };
         const languages = await Promise.all(
-          LANGUAGES.map(async (language) => ({ language, lacks: await found.lacks(language) })),
+          LANGUAGES.map(async (language) => ({
+            language,
+            lacks: (await found.lacks(language))?.problem,
+          })),
         );
-        return { name, works: true, detail: found.description, languages };
+        return { name, works: true, detail: found.description, gap: found.gap, languages };
       }),
     );
   }
 
+  /** Throws a ServiceError if there are sandboxes, and the settings are too strict for them all. */
   async capabilities(): Promise<Capability[]> {
-    return (await this.report()).flatMap(({ name, languages }) =>
+    const reports = await this.report();
+    const [refusal] = this.refusals;
+    if (refusal !== undefined && !reports.some(({ works }) => works))
+      throw new ServiceError(refusal);
+    return reports.flatMap(({ name, languages }) =>
       languages
         .filter(({ lacks }) => lacks === undefined)
         .map(({ language }) => `${name}:${language}` as const),
@@ -92,9 +108,17 @@ export class Sandboxes {
   }
 
   private find(name: SandboxName): Promise<Found> {
-    const found = this.found.get(name) ?? this.search(name);
+    const found = this.found.get(name) ?? this.search(name).then((each) => this.admit(each));
     this.found.set(name, found);
     return found;
+  }
+
+  private admit(found: Found): Found {
+    if ('problem' in found || found.gap === undefined) return found;
+    if (!this.settings.strict) return found;
+    const problem = `judgings and servers do not play in ${found.name} here: ${found.gap}`;
+    this.refusals.push(problem);
+    return { problem };
   }
 
   private async search(name: SandboxName): Promise<Found> {

@@ -1,16 +1,28 @@
-import { constants } from 'node:os';
-
 /** As `uname -m` has them. The pairs of numbers below are in this order. */
 const MACHINES = ['x86_64', 'aarch64'];
 const AUDIT_ARCH = [0xc000003e, 0xc00000b7] as const;
 
 type Numbers = readonly [number, number];
 
-const CALLS = {
+/** The supervisor makes these by number. */
+const SUPERVISOR_CALLS = {
   clock_gettime: [228, 113],
-  clone: [56, 220],
+  kcmp: [312, 272],
   prctl: [157, 167],
   prlimit: [302, 261],
+  ptrace: [101, 117],
+  signalfd: [289, 74],
+  statfs: [137, 43],
+  waitid: [247, 95],
+} as const;
+
+const CALLS = {
+  ...SUPERVISOR_CALLS,
+  clone: [56, 220],
+  close_range: [436, 436],
+  fcntl: [72, 25],
+  mmap: [9, 222],
+  setsockopt: [54, 208],
   socket: [41, 198],
 } as const;
 
@@ -24,7 +36,7 @@ const ABSENT: Readonly<Record<string, Numbers>> = {
   pivot_root: [155, 41],
   process_vm_readv: [310, 270],
   process_vm_writev: [311, 271],
-  ptrace: [101, 117],
+  ptrace: CALLS.ptrace,
   setns: [308, 268],
   syslog: [103, 116],
   umount2: [166, 39],
@@ -52,6 +64,24 @@ const ABSENT: Readonly<Record<string, Numbers>> = {
   memfd_create: [319, 279],
 };
 
+/** For a traced bot, these too. */
+const ABSENT_IF_TRACED: Readonly<Record<string, Numbers>> = {
+  // A filter of the bot's own could take calls away from the tracer.
+  seccomp: [317, 277],
+  // Queues that memory.pl cannot see. Arm64 has only the newer call for inotify.
+  fanotify_init: [300, 262],
+  inotify_init: [253, 26],
+  inotify_init1: [294, 26],
+};
+
+/** These let a small buffer hold on to many pages. They fail as for a file that does not support them, and callers then copy. */
+const ZERO_COPY: Readonly<Record<string, Numbers>> = {
+  sendfile: [40, 71],
+  splice: [275, 76],
+  tee: [276, 77],
+  vmsplice: [278, 75],
+};
+
 /** From here the numbers are alike on every machine. They include io_uring, and clone3, whose flags a filter cannot read. */
 const FIRST_RECENT = 424;
 const RECENT_ALLOWED = {
@@ -65,61 +95,110 @@ const RECENT_ALLOWED = {
 const NEW_NAMESPACE_FLAGS = 0x7e020000;
 /** Not all families stop at a network namespace: vsock does not. */
 const SOCKET_FAMILIES = { unix: 1, inet: 2, inet6: 10, netlink: 16 };
+const CLONE = { files: 0x400, thread: 0x10000, untraced: 0x800000 };
+const MAP = { shared: 0x1, hugetlb: 0x40000 };
+const SOL_SOCKET = 1;
+const BUFFER_OPTIONS = { send: 7, receive: 8 };
+const CLOSE_RANGE_UNSHARE = 2;
+const F_SETPIPE_SZ = 1031;
+const PR_SET_DUMPABLE = 4;
+/** Linux's own numbers, of which a Mac that drives Docker has some otherwise. */
+const ERRNO = { EPERM: 1, EINVAL: 22, ENOSYS: 38 };
 
 /** Classic BPF: an operation, how many to skip if true and if false, and a constant. */
 type Instruction = readonly [number, number, number, number];
 const FIELD = { number: 0, arch: 4, firstArgument: 16 };
 const load = (field: number): Instruction => [0x20, 0, 0, field];
-const ALLOW: Instruction = [0x06, 0, 0, 0x7fff0000];
-const fail = (errno: number): Instruction => [0x06, 0, 0, 0x50000 | errno];
+/** Its lower half, counted from 0. */
+const loadArgument = (index: number) => load(FIELD.firstArgument + 8 * index);
+const give = (action: number): Instruction => [0x06, 0, 0, action];
+const fail = (errno: number) => give(0x50000 | errno);
+const [ALLOW, TRACE] = [give(0x7fff0000), give(0x7ff00000)];
+const [MISSING, DENIED, IGNORED] = [fail(ERRNO.ENOSYS), fail(ERRNO.EPERM), fail(0)];
 const [EQUALS, AT_LEAST, SHARES_BITS] = [0x15, 0x35, 0x45];
 
 function when(test: number, value: number, ...body: Instruction[]): Instruction[] {
   return [[test, 0, body.length, value], ...body];
 }
 
-export interface Syscalls {
-  /** A `sock_filter` array. */
-  readonly filter: Buffer;
-  /** Those that the supervisor makes by number. */
-  readonly numbers: Readonly<Record<'clock_gettime' | 'prctl' | 'prlimit', number>>;
+function unless(test: number, value: number, ...body: Instruction[]): Instruction[] {
+  return [[test, body.length, 0, value], ...body];
 }
 
-export function syscallsOf(machine: string): Syscalls | undefined {
-  if (!MACHINES.includes(machine)) return undefined;
-  const own = (pair: Numbers) => pair[machine === MACHINES[0] ? 0 : 1];
-  // Linux's own number, which a Mac that drives Docker has otherwise.
-  const absent = fail(38);
-  const denied = fail(constants.errno.EPERM);
-  const allowAny = (values: Record<string, number>) =>
-    Object.values(values).flatMap((value) => when(EQUALS, value, ALLOW));
-  const byArgument = (call: Numbers, ...body: Instruction[]) =>
-    when(EQUALS, own(call), load(FIELD.firstArgument), ...body);
+const whenAny = (values: Record<string, number>, action: Instruction) =>
+  Object.values(values).flatMap((value) => when(EQUALS, value, action));
 
-  const program = [
-    load(FIELD.arch),
-    [EQUALS, 1, 0, own(AUDIT_ARCH)] as const,
-    absent,
-    load(FIELD.number),
-    ...when(AT_LEAST, FIRST_RECENT, ...allowAny(RECENT_ALLOWED), absent),
-    ...Object.values(ABSENT).flatMap((call) => when(EQUALS, own(call), absent)),
-    ...byArgument(CALLS.clone, ...when(SHARES_BITS, NEW_NAMESPACE_FLAGS, denied), ALLOW),
-    ...byArgument(CALLS.prlimit, ...allowAny({ itself: 0 }), denied),
-    ...byArgument(CALLS.socket, ...allowAny(SOCKET_FAMILIES), denied),
-    ALLOW,
-  ];
+function assemble(program: readonly Instruction[]): Buffer {
   const filter = Buffer.alloc(program.length * 8);
   program.forEach(([operation, ifTrue, ifFalse, constant], index) => {
     filter.writeUInt16LE(operation, index * 8);
     filter.set([ifTrue, ifFalse], index * 8 + 2);
     filter.writeUInt32LE(constant, index * 8 + 4);
   });
+  return filter;
+}
+
+export interface Syscalls {
+  /** A `sock_filter` array. */
+  readonly filter: Buffer;
+  /** The same for a bot that the supervisor traces, with what keeps it in the tracer's sight. */
+  readonly tracedFilter: Buffer;
+  /** Those that the supervisor makes by number. */
+  readonly numbers: Readonly<Record<string, number>>;
+}
+
+export function syscallsOf(machine: string): Syscalls | undefined {
+  if (!MACHINES.includes(machine)) return undefined;
+  const own = (pair: Numbers) => pair[machine === MACHINES[0] ? 0 : 1];
+  const numbersOf = (calls: Readonly<Record<string, Numbers>>) =>
+    Object.fromEntries(Object.entries(calls).map(([name, pair]) => [name, own(pair)]));
+  /** A call that the body does not decide goes on to the next rule. */
+  const byArgument = (call: Numbers, index: number, ...body: Instruction[]) =>
+    when(EQUALS, own(call), loadArgument(index), ...body, load(FIELD.number));
+
+  const opening = [
+    load(FIELD.arch),
+    ...unless(EQUALS, own(AUDIT_ARCH), MISSING),
+    load(FIELD.number),
+  ];
+  const confining = [
+    ...when(AT_LEAST, FIRST_RECENT, ...whenAny(RECENT_ALLOWED, ALLOW), MISSING),
+    ...whenAny(numbersOf(ABSENT), MISSING),
+    ...byArgument(CALLS.clone, 0, ...when(SHARES_BITS, NEW_NAMESPACE_FLAGS, DENIED)),
+    // Only its own limits.
+    ...byArgument(CALLS.prlimit, 0, ...unless(EQUALS, 0, DENIED)),
+    ...byArgument(CALLS.socket, 0, ...whenAny(SOCKET_FAMILIES, ALLOW), DENIED),
+    ALLOW,
+  ];
+  const tracing = [
+    ...whenAny(numbersOf(ABSENT_IF_TRACED), MISSING),
+    ...whenAny(numbersOf(ZERO_COPY), fail(ERRNO.EINVAL)),
+    ...byArgument(
+      CALLS.clone,
+      0,
+      ...when(SHARES_BITS, CLONE.untraced, DENIED),
+      // Open files are counted by process, so no thread may have its own.
+      ...when(SHARES_BITS, CLONE.thread, ...unless(SHARES_BITS, CLONE.files, DENIED)),
+    ),
+    ...byArgument(CALLS.close_range, 2, ...when(SHARES_BITS, CLOSE_RANGE_UNSHARE, MISSING)),
+    ...byArgument(
+      CALLS.mmap,
+      3,
+      ...when(SHARES_BITS, MAP.hugetlb, DENIED),
+      ...when(SHARES_BITS, MAP.shared, TRACE),
+    ),
+    // Buffers keep the size at which they are counted, and /proc stays open to the supervisor.
+    ...byArgument(CALLS.fcntl, 1, ...when(EQUALS, F_SETPIPE_SZ, DENIED)),
+    ...byArgument(
+      CALLS.setsockopt,
+      1,
+      ...when(EQUALS, SOL_SOCKET, loadArgument(2), ...whenAny(BUFFER_OPTIONS, IGNORED)),
+    ),
+    ...byArgument(CALLS.prctl, 0, ...when(EQUALS, PR_SET_DUMPABLE, IGNORED)),
+  ];
   return {
-    filter,
-    numbers: {
-      clock_gettime: own(CALLS.clock_gettime),
-      prctl: own(CALLS.prctl),
-      prlimit: own(CALLS.prlimit),
-    },
+    filter: assemble([...opening, ...confining]),
+    tracedFilter: assemble([...opening, ...tracing, ...confining]),
+    numbers: numbersOf(SUPERVISOR_CALLS),
   };
 }

@@ -15,6 +15,8 @@ export interface SandboxSettings {
   /** Where builds are kept between runs. */
   readonly buildFolder?: string | undefined;
   readonly urls: UrlSettings;
+  /** For a judging or a server: a sandbox that cannot hold every limit is not used. */
+  readonly strict?: boolean;
 }
 
 export const imageSetting = (language: LanguageName) => `LUDUS_IMAGE_${language.toUpperCase()}`;

@@ -15,13 +15,18 @@ my $FREEZE_AFTER_S = 0.005;
 my $STUCK_TICKS = 10;
 my $MAX_WIPED_FILES = 25_000;
 my $MAX_WIPED_DEPTH = 64;
+my $PEAK_SLACK_BYTES = 2**20;
+my %PRCTL = (dumpable => 4, seccomp => 22, no_new_privs => 38);
 
 my $confined = $$ == 1;
 my $has_proc = -e '/proc/self/stat';
 my $clock_ticks = POSIX::sysconf(POSIX::_SC_CLK_TCK());
 my $page_bytes = POSIX::sysconf(POSIX::_SC_PAGESIZE());
-my (%setting, @wiped, @mirrored, @rlimits, $cpu_counter, $cpu_divisor, $oom_counter);
-my ($leader, $wait_status, $frozen, $stdin, $stdout, $stderr, $cpu_mark, $cpu_seen, $oom_mark, %foreign);
+my (%setting, @wiped, @mirrored, @rlimits, $cpu_counter, $cpu_divisor, $oom_counter, $peak_counter);
+my ($leader, $wait_status, $frozen, $stdin, $stdout, $stderr, $cpu_mark, $cpu_seen, %foreign);
+my ($oom_mark, $limit_mark, $saw_sigkill);
+# Undefined unless the bot is traced, for which see tracer.pl.
+my $tracee_events;
 my ($orders, $unsent, $heard, $log) = ('') x 4;
 # Empty unless the bot is a server, for which see relay.pl.
 my %relay;
@@ -65,27 +70,37 @@ sub survey_by_ps {
   return ($micros, $bytes, $busy);
 }
 
-# The CPU time and memory of the bot's processes, whether any thread wants to run, and all the threads.
-sub survey {
+sub bot_processes {
+  my @pids = grep { /^\d/ && $_ != $$ && !$foreign{$_} } entries('/proc');
+  return $confined ? @pids : grep { !($foreign{$_} = (stat_fields("/proc/$_"))[2] != $leader) } @pids;
+}
+
+# With neither a cgroup nor tracing. A child that nobody waits for takes its time with it.
+sub sampled_cpu_micros {
   my ($tries_left) = @_;
-  my ($micros, $bytes, $busy, @threads) = (reaped_cpu_micros(), 0, 0);
-  for my $pid (grep { /^\d/ && $_ != $$ && !$foreign{$_} } entries('/proc')) {
+  my $micros = reaped_cpu_micros();
+  for my $pid (bot_processes()) {
     my @stat = stat_fields("/proc/$pid");
     # Its time has just moved to its parent, whom we may have read already.
-    return survey($tries_left - 1) if !@stat && $tries_left;
-    next if !@stat || ($foreign{$pid} = !$confined && $stat[2] != $leader);
+    return sampled_cpu_micros($tries_left - 1) if !@stat && $tries_left;
+    next if !@stat;
     $micros += process_cpu_micros($pid) // ($stat[11] + $stat[12]) * 1e6 / $clock_ticks;
     $micros += ($stat[13] + $stat[14]) * 1e6 / $clock_ticks;
-    my (undef, $resident, $shared) = split ' ', slurp("/proc/$pid/statm");
-    $bytes += ($resident - $shared) * $page_bytes;
-    push @threads, map { "/proc/$pid/task/$_" } entries("/proc/$pid/task");
   }
+  return $micros;
+}
+
+# Whether any of the bot's threads wants to run, and all of them.
+sub activity {
+  my @threads = map { my $tasks = "/proc/$_/task"; map { "$tasks/$_" } entries($tasks) } bot_processes();
   for (@threads) {
     my ($state) = stat_fields($_);
     # A wait for the disk is the machine's doing, but a parent waits in the same state after vfork.
-    last if $busy = $state eq 'R' || $state eq 'D' && slurp("$_/wchan") !~ /fork|clone/;
+    return (1, @threads)
+      if $state eq 'R' || $state eq 'D' && slurp("$_/wchan") !~ /fork|clone/
+      || $state eq 't' && waits_for_tracer(/(\d+)$/);
   }
-  return ($micros, $bytes, $busy, @threads);
+  return (0, @threads);
 }
 
 # Each thread reads a pipe or waits for a child, so nothing will happen until we write again.
@@ -98,20 +113,33 @@ sub counted_cpu_micros {
   return $1 / $cpu_divisor - $own;
 }
 
-sub oom_kills { return $oom_counter && reread($oom_counter) =~ /^oom_kill (\d+)/m ? $1 : 0 }
+# By any OOM killer: in the cell if it has a cgroup, and else on the whole machine.
+sub oom_kills { return ($oom_counter ? reread($oom_counter) : slurp('/proc/vmstat')) =~ /^oom_kill (\d+)/m ? $1 : 0 }
 
-# As `survey`, but the CPU time is that since the last answer, and the memory only whether it is too much.
+sub times_at_limit { return $oom_counter && reread($oom_counter) =~ /^oom (\d+)/m ? $1 : 0 }
+
+# `memory` if a process was killed at the cell's own limit, and `starved` if the machine ran out first.
+sub oom_verdict {
+  return undef if !$oom_counter && !$saw_sigkill || oom_kills() == $oom_mark;
+  my $at_limit =
+    $peak_counter ? reread($peak_counter) > $setting{cell_bytes} - $PEAK_SLACK_BYTES : times_at_limit() > $limit_mark;
+  return $at_limit ? 'memory' : 'starved';
+}
+
+# The CPU time since the last answer, whether the memory is too much, and if asked for the `activity`.
 sub measure {
   my ($thorough) = @_;
-  my ($micros, $bytes, @activity) = (0, 0);
-  if ($thorough || !$cpu_counter || $setting{memory_bytes}) {
-    ($micros, $bytes, @activity) = $has_proc ? survey(3) : survey_by_ps();
+  my ($micros, $hoarding, @activity);
+  if ($has_proc) {
+    $micros = defined $tracee_events ? traced_cpu_micros() : $cpu_counter ? counted_cpu_micros() : sampled_cpu_micros(3);
+    ($hoarding, @activity) = (scalar check_memory($micros), $thorough ? activity() : ());
+  } else {
+    ($micros, my $bytes, @activity) = survey_by_ps();
+    $hoarding = $bytes > $setting{memory_bytes};
   }
-  $micros = counted_cpu_micros() if $cpu_counter;
-  # Without a counter, a child that nobody waits for takes its time with it. That is no refund.
+  # Time that sampling has lost sight of is no refund.
   $cpu_mark -= $cpu_seen - $micros if !$cpu_counter && $micros < $cpu_seen;
   $cpu_seen = $micros;
-  my $hoarding = $setting{memory_bytes} && $bytes > $setting{memory_bytes};
   return ($micros > $cpu_mark ? $micros - $cpu_mark : 0, $hoarding, @activity);
 }
 
@@ -120,8 +148,25 @@ sub measure {
 # Outside a PID namespace, -1 would mean every process of the user.
 sub signal_all { kill $_[0], $confined ? -1 : -$leader }
 
+sub note_exit {
+  my ($pid, $status) = @_;
+  $wait_status //= $status if $pid == $leader;
+  # A shell reports its child's SIGKILL as 137.
+  $saw_sigkill = 1 if $status == 9 || $status == 137 << 8;
+}
+
 sub reap {
-  while ((my $pid = waitpid(-1, $_[0])) > 0) { $wait_status = $? if $pid == $leader }
+  return serve_tracees($_[0]) if defined $tracee_events;
+  while ((my $pid = waitpid(-1, $_[0])) > 0) { note_exit($pid, $?) }
+}
+
+sub prctl { return syscall($setting{prctl} + 0, $PRCTL{ $_[0] }, $_[1], $_[2] // 0, 0, 0) == 0 }
+
+sub set_dumpable { prctl('dumpable', $_[0]) or die "cannot hide the supervisor: $!\n" }
+
+sub install_filter {
+  my $filter = pack 'H*', $_[0];
+  return prctl('no_new_privs', 1) && prctl('seccomp', 2, pack 'S x![P] P', length($filter) / 8, $filter);
 }
 
 sub quit { signal_all('KILL') if $leader; POSIX::_exit(0) }
@@ -133,7 +178,7 @@ sub become_bot {
   $SIG{PIPE} = 'DEFAULT';
   if ($confined) {
     # Dumpable again, to be allowed to put itself before us in the eyes of the OOM killer.
-    syscall($setting{prctl} + 0, 4, 1, 0, 0, 0);
+    set_dumpable(1);
     if (open(my $score, '>', '/proc/self/oom_score_adj')) { syswrite $score, '1000' }
     for (@rlimits) {
       my ($resource, $most) = split;
@@ -142,7 +187,9 @@ sub become_bot {
     }
   }
   while ((my $word = shift @words) ne '') { my ($name, $value) = split /=/, $word, 2; $ENV{$name} = $value }
-  chdir($ENV{PWD} = $work) and exec { $words[0] } @words;
+  # A tracer cannot live under the bot's filter, so here the bot has none to inherit.
+  my $filtered = !defined $tracee_events || install_filter($setting{seccomp_traced});
+  $filtered && chdir($ENV{PWD} = $work) and exec { $words[0] } @words;
   POSIX::write(2, my $complaint = "error: cannot run $words[0]: $!\n", 300);
   POSIX::_exit(127);
 }
@@ -166,9 +213,12 @@ sub start {
     %relay = (port => free_port(), stdin => $stdin);
     ($words, $pipes[1], $stdin, $stdout) = ("PORT=$relay{port}\0$words", $pipes[2]);
   }
-  $cpu_mark = $cpu_seen = $cpu_counter ? counted_cpu_micros() : $has_proc ? reaped_cpu_micros() : 0;
-  ($oom_mark, $wait_status, $frozen, $unsent, $heard, %foreign) = (oom_kills(), undef, 0, '', '');
-  $leader = fork() // die "cannot fork: $!\n";
+  my $traces = defined $tracee_events;
+  $cpu_mark = $cpu_seen = $traces || !$has_proc ? 0 : $cpu_counter ? counted_cpu_micros() : reaped_cpu_micros();
+  ($oom_mark, $limit_mark, $saw_sigkill) = (oom_kills(), times_at_limit(), 0);
+  ($wait_status, $frozen, $unsent, $heard, %foreign) = (undef, 0, '', '');
+  forget_memory($cpu_mark);
+  $leader = ($traces ? fork_traced() : fork()) // die "cannot start a process: $!\n";
   become_bot($work, \@pipes, split /\0/, $words, -1) if $leader == 0;
   setpgrp($leader, $leader);
 }
@@ -187,8 +237,9 @@ sub remove_within {
 # Says whether the cell is as good as new. If not, it is thrown away.
 sub wipe {
   signal_all('KILL');
+  undef $leader;
   reap(0);
-  ($leader, $stdin, $stdout, $stderr, %relay) = ();
+  ($stdin, $stdout, $stderr, %relay) = ();
   my $files_left = $MAX_WIPED_FILES;
   for my $folder (grep { -d } @wiped) {
     chmod 01777, $folder;
@@ -203,6 +254,11 @@ sub wipe {
 
 sub bits { my $bits = ''; vec($bits, fileno $_[0], 1) = 1; return $bits }
 
+# Our stdin, and the events of tracees.
+sub always_heeded { my $bits = "\1"; vec($bits, $tracee_events, 1) = 1 if defined $tracee_events; return $bits }
+
+sub heed_tracees { serve_tracees(POSIX::WNOHANG()) if defined $tracee_events && vec($_[0], $tracee_events, 1) }
+
 # Moves what bytes it can, waiting at most this long for the first.
 sub pump {
   my ($timeout, $hang_up) = @_;
@@ -212,12 +268,13 @@ sub pump {
   }
   $unsent = '' if !$stdin;
   undef $stdin if $hang_up && !length $unsent;
-  my ($readable, $writable) = ("\1", length $unsent ? bits($stdin) : undef);
+  my ($readable, $writable) = (always_heeded(), length $unsent ? bits($stdin) : undef);
   vec($readable, fileno $stdout, 1) = 1 if $stdout;
   vec($readable, fileno $stderr, 1) = 1 if $stderr;
   return 0 if select($readable, $writable, undef, $timeout) <= 0;
   # No order comes while one is under way, so this is the end of our stdin.
   quit() if vec($readable, 0, 1);
+  heed_tracees($readable);
   if ($stderr && vec($readable, fileno $stderr, 1)) {
     sysread($stderr, $log, 65536, length $log) or undef $stderr;
     substr($log, 0, length($log) - $setting{log_bytes}, '') if length $log > $setting{log_bytes};
@@ -237,7 +294,7 @@ sub attend {
   signal_all('CONT') if $frozen;
   $frozen = 0;
   if (%relay) { begin_request($text) } else { $unsent .= $text }
-  my ($searched, $spent_before, $stuck_ticks, $ticked_at) = (0, 0, 0);
+  my ($searched, $spent_before, $stuck_ticks, $ticked_at, $own_micros) = (0, 0, 0);
   while (1) {
     if ($until eq 'line') {
       while ((my $end = 1 + index $heard, "\n", $searched) > 0) {
@@ -273,7 +330,11 @@ sub attend {
       find_server($idle) if !$relay{sent};
     }
     return 'asleep' if $idle && ($idle_ms -= $TICK_MS) < 0;
-    return 'overdue' if ($wall_ms -= $TICK_MS) < 0;
+    # Our own work counts too, or a bot that is slow to measure could outlast Ludus's patience with us.
+    my $own = process_cpu_micros(0);
+    $wall_ms -= most($TICK_MS, ($own - ($own_micros // $own)) / 1000);
+    $own_micros = $own;
+    return 'overdue' if $wall_ms < 0;
   } continue {
     pump($stdout || %relay ? $TICK_MS / 1000 : 0.001, $until eq 'all' || $until eq 'last');
   }
@@ -297,11 +358,14 @@ sub ask {
   $status = 'deaf' if %relay && !$relay{sent} && $status =~ /asleep|stuck/;
   ($stdin, $stdout) = () if %relay;
   $status = 'cpu' if $spent > $cpu_ms * 1000;
-  $status = 'memory' if $hoarding || $status ne 'reply' && oom_kills() > $oom_mark;
+  my $oom = $status ne 'reply' && oom_verdict();
+  $status = $oom if $oom eq 'memory' || $oom && $status ne 'cpu';
+  $status = 'memory' if $hoarding;
   my $reply = $status eq 'reply' ? substr($heard, 0, $length, '') : substr($heard, 0, 100);
   answer($status, $spent, $until eq 'all' && $status eq 'ended' ? $heard : $reply);
 }
 
+# Returns why the limits cannot be held, if they cannot.
 sub configure {
   for (split /\0/, $_[0]) {
     my ($name, $value) = split /=/, $_, 2;
@@ -312,24 +376,34 @@ sub configure {
   ($cpu_counter, my $path) = first_readable('cpuacct/cpuacct.usage', 'cpu.stat');
   $cpu_divisor = $path eq 'cpu.stat' ? 1 : 1000;
   ($oom_counter) = first_readable('memory/memory.oom_control', 'memory.events');
+  ($peak_counter) = first_readable(map { "memory/memory.${_}max_usage_in_bytes" } 'memsw.', '');
   # The bot is the same user, and could otherwise open our memory and our pipes through /proc.
-  my $filter = pack 'H*', $setting{seccomp};
-  my $program = pack 'S x![P] P', length($filter) / 8, $filter;
-  my ($prctl, $DUMPABLE, $NO_NEW_PRIVS, $SECCOMP) = ($setting{prctl} + 0, 4, 38, 22);
-  syscall($prctl, $DUMPABLE, 0, 0, 0, 0) == 0 && syscall($prctl, $NO_NEW_PRIVS, 1, 0, 0, 0) == 0
-    && syscall($prctl, $SECCOMP, 2, $program, 0, 0) == 0 or die "cannot install the seccomp filter: $!\n";
+  set_dumpable(0);
+  my $gap = $cpu_counter && !$setting{watches_memory} ? undef : begin_tracing();
+  defined $tracee_events || install_filter($setting{seccomp}) or die "cannot install the seccomp filter: $!\n";
+  return $gap;
+}
+
+# Between turns, until Ludus has more to say.
+sub await_input {
+  my ($timeout, $looked_at) = ($FREEZE_AFTER_S, (POSIX::times())[0]);
+  while ($leader && (!$frozen || defined $tracee_events)) {
+    my $ready = select(my $readable = always_heeded(), undef, undef, $frozen ? undef : $timeout);
+    return if $ready > 0 && vec($readable, 0, 1);
+    heed_tracees($readable) if $ready > 0;
+    my $now = (POSIX::times())[0];
+    next if $frozen || $ready > 0 && ($now - $looked_at) * 1000 < $TICK_MS * $clock_ticks;
+    # Only if it runs, since being stopped breaks off some waits, such as epoll's.
+    ($frozen) = $has_proc ? activity() : 1;
+    signal_all('STOP') if $frozen;
+    ($timeout, $looked_at) = ($TICK_MS / 1000, $now);
+  }
 }
 
 sub next_order {
   # No pattern looks at an order, since each match would copy all its text.
   until (length $orders >= $LENGTH_DIGITS && length $orders >= substr $orders, 0, $LENGTH_DIGITS) {
-    my $timeout = $FREEZE_AFTER_S;
-    while ($leader && !$frozen && !select(my $readable = "\1", undef, undef, $timeout)) {
-      # Only if it runs, since being stopped breaks off some waits, such as epoll's.
-      (undef, undef, $frozen) = $has_proc ? survey(0) : (0, 0, 1);
-      signal_all('STOP') if $frozen;
-      $timeout = $TICK_MS / 1000;
-    }
+    await_input();
     sysread(STDIN, $orders, 65536, length $orders) or quit();
   }
   my $head = substr $orders, 0, 1 + index($orders, "\n"), '';
@@ -337,16 +411,18 @@ sub next_order {
   return ($kind, substr($orders, 0, $length - length $head, ''), @numbers);
 }
 
-$SIG{PIPE} = 'IGNORE';
-$0 = 'ludus-supervisor';
-answer('hello', 0, join ' ', (POSIX::uname())[0, 4]);
-while (1) {
-  my ($kind, $text, @numbers) = next_order();
-  if ($kind eq 'configure') { configure($text); answer('ready', 0, '') }
-  elsif ($kind eq 'start') { start($text, @numbers) }
-  elsif ($kind eq 'line' || $kind eq 'response' || $kind eq 'all') { ask($kind, $text, @numbers) }
-  else {
-    attend('last', $text, @numbers) if $kind eq 'last';
-    answer(wipe() ? 'wiped' : 'dirty', 0, '');
+sub supervise {
+  $SIG{PIPE} = 'IGNORE';
+  $0 = 'ludus-supervisor';
+  answer('hello', 0, join ' ', (POSIX::uname())[0, 4], slurp('/proc/self/limits'));
+  while (1) {
+    my ($kind, $text, @numbers) = next_order();
+    if ($kind eq 'configure') { answer('ready', 0, configure($text) // '') }
+    elsif ($kind eq 'start') { start($text, @numbers) }
+    elsif ($kind eq 'line' || $kind eq 'response' || $kind eq 'all') { ask($kind, $text, @numbers) }
+    else {
+      attend('last', $text, @numbers) if $kind eq 'last';
+      answer(wipe() ? 'wiped' : 'dirty', 0, '');
+    }
   }
 }

@@ -1,10 +1,14 @@
 import { ServiceError, type BotFile, type LanguageName } from '@ludus/contracts';
+import { MachineError, requireInherited } from '../machine-limits.ts';
+import MEMORY from './memory.pl?raw';
 import { OrderQueue } from './order-queue.ts';
 import RELAY from './relay.pl?raw';
 import { BOT_FOLDER, SCRATCH_FOLDER, type Cell, type CellEnding, type Sandbox } from './sandbox.ts';
 import { syscallsOf } from './seccomp.ts';
-import SOURCE from './supervisor.pl?raw';
+import SUPERVISOR from './supervisor.pl?raw';
+import TRACER from './tracer.pl?raw';
 
+const SOURCE = `${SUPERVISOR}${TRACER}${MEMORY}${RELAY}supervise();`;
 /** The supervisor's own share of a cell, with room for bubblewrap's processes. */
 const OWN = { memoryMb: 8, threads: 3 };
 const RLIMIT = { data: 2, core: 4, processes: 6, openFiles: 7 };
@@ -26,7 +30,11 @@ export interface SupervisorSpec {
   readonly threads: number;
   readonly scratchMb: number;
   readonly logKb: number;
+  /** The most that one process is likely to need in all. Each order has a budget of its own. */
+  readonly cpuSeconds: number;
   readonly serves?: boolean;
+  /** It stands in for a cell whose inherited rlimits were enough, and must ask for no more. */
+  readonly isControl?: boolean;
 }
 
 export interface Budget {
@@ -37,7 +45,10 @@ export interface Budget {
 }
 
 export interface Heard {
-  /** `lost`: the cell itself has ended. `deaf`: a server does nothing, and listens on no port. */
+  /**
+   * `lost`: the cell itself has ended. `deaf`: a server does nothing, and listens on no port.
+   * `starved`: the machine ran out of memory and killed a process that was within its limit.
+   */
   readonly status:
     | 'hello'
     | 'ready'
@@ -49,6 +60,7 @@ export interface Heard {
     | 'stuck'
     | 'deaf'
     | 'memory'
+    | 'starved'
     | 'long'
     | 'wiped'
     | 'dirty'
@@ -61,7 +73,18 @@ export interface Heard {
   readonly log: string;
 }
 
+const dataMbOf = ({ memoryMb }: SupervisorSpec) => 2 * memoryMb + DATA_SLACK_MB;
+
 const LOST: Heard = { status: 'lost', cpuMs: 0, waitStatus: -1, output: Buffer.alloc(0), log: '' };
+
+/** A cell has no cgroup for some limit, and its supervisor cannot make up for that. */
+export class UnheldLimits extends ServiceError {
+  constructor(readonly reason: string) {
+    super(
+      `the limits on CPU time and memory cannot be held: there is no cgroup for them, and ${reason}`,
+    );
+  }
+}
 
 /** Ludus's end of one cell; supervisor.pl is the other, and has the format. One order at a time. */
 export class Supervisor {
@@ -98,26 +121,18 @@ export class Supervisor {
         threads: threads + OWN.threads,
         scratchMb,
         serves: spec.serves,
-        command: ['perl', '-e', SOURCE + RELAY],
+        command: ['perl', '-e', SOURCE],
       }),
     );
-    const hello = await supervisor.listen(0);
-    const [system, machine = ''] = hello.output.toString().split(' ');
-    const syscalls = system === 'Linux' ? syscallsOf(machine) : undefined;
-    let problem: string | undefined;
-    if (hello.status === 'hello' && !syscalls && sandbox.name !== 'none') {
-      problem = `there is no seccomp filter for ${machine}`;
-    } else {
-      const seccomp = syscalls?.filter.toString('hex') ?? '';
-      supervisor.orders.add(
-        'configure',
-        supervisor.settings(spec, { ...syscalls?.numbers, seccomp }),
-      );
-      if ((await supervisor.listen(0)).status === 'ready') return supervisor;
+    try {
+      if (await supervisor.configure(sandbox, spec)) return supervisor;
+    } catch (error) {
+      await supervisor.close();
+      throw error;
     }
     const { complaint } = await supervisor.close();
     throw new ServiceError(
-      `${sandbox.name} cannot start a sandbox: ${problem ?? (complaint.trim() || 'it ended at once')}`,
+      `${sandbox.name} cannot start a sandbox: ${complaint.trim() || 'it ended at once'}`,
     );
   }
 
@@ -171,6 +186,36 @@ export class Supervisor {
     return this.cell.close();
   }
 
+  /** Says whether the cell is still there. */
+  private async configure(sandbox: Sandbox, spec: SupervisorSpec): Promise<boolean> {
+    const hello = await this.listen(0);
+    if (hello.status !== 'hello') return false;
+    const greeting = hello.output.toString();
+    const [system, machine = ''] = greeting.split(' ');
+    const syscalls = system === 'Linux' ? syscallsOf(machine) : undefined;
+    if (!syscalls && sandbox.name !== 'none')
+      throw new MachineError(`there is no seccomp filter for ${machine}`);
+    if (!spec.isControl)
+      requireInherited(greeting, {
+        dataMb: dataMbOf(spec),
+        fileMb: spec.scratchMb,
+        cpuSeconds: spec.cpuSeconds,
+        openFiles: MAX_OPEN_FILES,
+      });
+    this.orders.add(
+      'configure',
+      this.settings(spec, {
+        ...syscalls?.numbers,
+        seccomp: syscalls?.filter.toString('hex') ?? '',
+        seccomp_traced: syscalls?.tracedFilter.toString('hex') ?? '',
+      }),
+    );
+    const { status, output: gap } = await this.listen(0);
+    // No cell is weaker than its sandbox has owned up to.
+    if (gap.length > 0 && sandbox.gap === undefined) throw new UnheldLimits(gap.toString());
+    return status === 'ready';
+  }
+
   private settings(spec: SupervisorSpec, syscalls: Record<string, string | number>): string {
     const { folders, unlimited = [] } = this.cell;
     const watchesMemory = unlimited.includes('memory');
@@ -181,7 +226,7 @@ export class Supervisor {
       rlimit: [
         `${RLIMIT.core} 0`,
         `${RLIMIT.openFiles} ${MAX_OPEN_FILES}`,
-        ...(watchesMemory ? [`${RLIMIT.data} ${(2 * spec.memoryMb + DATA_SLACK_MB) * mb}`] : []),
+        ...(watchesMemory ? [`${RLIMIT.data} ${dataMbOf(spec) * mb}`] : []),
         ...(unlimited.includes('threads') ? [`${RLIMIT.processes} ${spec.threads + 1}`] : []),
       ],
     };
@@ -191,7 +236,9 @@ export class Supervisor {
         bot: this.botFolder,
         scratch: this.scratch,
         log_bytes: spec.logKb * 1024,
-        memory_bytes: watchesMemory ? spec.memoryMb * mb : 0,
+        memory_bytes: spec.memoryMb * mb,
+        cell_bytes: (spec.memoryMb + OWN.memoryMb) * mb,
+        watches_memory: Number(watchesMemory),
       }),
       ...Object.entries(lists).flatMap(([name, values]) => values.map((value) => [name, value])),
     ]

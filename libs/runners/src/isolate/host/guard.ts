@@ -1,7 +1,7 @@
 import type { Limits } from '@ludus/contracts';
 import type { Seat } from '@ludus/match';
 import { writeFileSync } from 'node:fs';
-import { GAUGE, NOTICE_FD, type Call, type Mode, type Notice } from '../wire.ts';
+import { GAUGE, NOTICE_FD, allowanceMbOf, type Call, type Mode, type Notice } from '../wire.ts';
 
 /**
  * isolated-vm keeps a call's timer until it runs out, which for quick bots comes to hundreds of MB.
@@ -33,7 +33,6 @@ export class Guard {
   readonly wallTimeoutMs: number;
   readonly careful: boolean;
   private timedCallsLeft: number;
-  /** Beyond its heap, an isolate needs room for its young generation and for compiled code. */
   private readonly allowanceMb: number;
   private readonly grownMb = new Map<Seat, number>();
   private rssBeforeMb = 0;
@@ -46,7 +45,7 @@ export class Guard {
     this.careful = mode === 'careful';
     this.timedCallsLeft = { fast: TIMED_CALLS_WHEN_FAST, eager: Infinity, careful: 0 }[mode];
     this.wallTimeoutMs = this.careful ? 0 : Math.ceil(moveMs * 1.2) + 20;
-    this.allowanceMb = memoryMb * 1.5 + 48;
+    this.allowanceMb = allowanceMbOf(memoryMb);
     gauge[GAUGE.callCpuMs] = Math.max(moveMs, this.wallTimeoutMs) + 100;
     gauge[GAUGE.rssCeilingMb] = rssMb() + this.allowanceMb;
     setBusy(gauge, true);

@@ -16,7 +16,7 @@ import {
 } from '../wire.ts';
 import { Guard, rssMb } from './guard.ts';
 import { LoneBot } from './lone-bot.ts';
-import { checkProgram, playMatches } from './orders.ts';
+import { checkProgram, playMatches, takeAllowances } from './orders.ts';
 import { OwnGames } from './own-game.ts';
 
 /** Waking the parent for every quick match would cost a tenth of the match. */
@@ -70,6 +70,10 @@ async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
     if (order.kind === 'referee') return ownGames.referee(order);
     if (order.kind === 'conform')
       return { kind: 'conformance', reports: ownGames.conform(order.conditions) };
+    if (order.kind === 'control') {
+      takeAllowances(order);
+      return { kind: 'done', rssMb: rssMb() };
+    }
     if (order.kind !== 'ask') return await playOrCheck(order, gauge);
     if (order.load) {
       loneBot?.dispose();

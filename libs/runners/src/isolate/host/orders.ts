@@ -8,10 +8,11 @@ import {
   type PlayedMatch,
   type Protocol,
 } from '@ludus/match';
+import ivm from 'isolated-vm';
 import { bySeat, gameOf, protocolOf, recordOf, setupOf, type Played } from '../../match-record.ts';
 import { seedAndRotation } from '../../seeding.ts';
 import type { Program } from '../program.ts';
-import type { CheckOrder, PlayOrder } from '../wire.ts';
+import { allowanceMbOf, type CheckOrder, type ControlOrder, type PlayOrder } from '../wire.ts';
 import { BotIsolate } from './bot-isolate.ts';
 import type { Guard } from './guard.ts';
 
@@ -118,4 +119,16 @@ export function checkProgram(
   } finally {
     isolate.dispose();
   }
+}
+
+/** The memory is allocated and never touched, which would only provoke the OOM killer. */
+export function takeAllowances({ memoryMb, seats }: ControlOrder): void {
+  const pieceMb = 64;
+  const pieces = Math.ceil((seats * allowanceMbOf(memoryMb)) / pieceMb);
+  const held = Array.from({ length: pieces }, () => new ArrayBuffer(pieceMb * 2 ** 20));
+  const isolates = Array.from({ length: seats }, () => new ivm.Isolate({ memoryLimit: memoryMb }));
+  // A timeout needs a thread, as a bot's call does.
+  for (const isolate of isolates) isolate.createContextSync().evalSync('0', { timeout: 600_000 });
+  for (const isolate of isolates) isolate.dispose();
+  held.length = 0;
 }

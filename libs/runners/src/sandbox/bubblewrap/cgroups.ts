@@ -22,6 +22,10 @@ const COUNTERS = {
   cpu: { 1: 'cpuacct/cpuacct.usage', 2: 'cpu.stat' },
   memory: { 1: 'memory/memory.oom_control', 2: 'memory.events' },
 };
+/** Version 1 counts no times at the limit, so its peak must show them. The first that is there. */
+const PEAKS = ['memory/memory.memsw.max_usage_in_bytes', 'memory/memory.max_usage_in_bytes'];
+/** As in supervisor.pl. */
+const PEAK_SLACK_BYTES = 2 ** 20;
 const REMOVE_TRIES = 200;
 
 const read = (...steps: string[]) =>
@@ -93,20 +97,26 @@ export async function sweepCgroups(layout: CgroupLayout): Promise<void> {
 
 /** One cell's cgroup, in each hierarchy that the layout uses. */
 export class Cgroup {
+  /** Set by `create`. A cgroup that cannot limit swap holds memory only on a machine that has none. */
+  holdsMemory = false;
   private readonly name = ownName();
+  private limitBytes = 0;
 
   constructor(private readonly layout: CgroupLayout) {}
 
   get counters(): Bind[] {
-    return (['cpu', 'memory'] as const).flatMap((job) => {
-      const place = this.layout[job];
-      if (!place) return [];
-      const counter = COUNTERS[job][place.version];
-      return {
-        source: this.file(place.folder, path.basename(counter)),
-        target: `/sys/fs/cgroup/${counter}`,
-      };
-    });
+    const { cpu, memory } = this.layout;
+    return [
+      ...(cpu ? [this.counter(cpu, COUNTERS.cpu[cpu.version])] : []),
+      ...(memory ? [this.counter(memory, COUNTERS.memory[memory.version])] : []),
+      ...(this.peak ? [this.peak] : []),
+    ];
+  }
+
+  private get peak(): Bind | undefined {
+    const { memory } = this.layout;
+    if (memory?.version !== 1) return undefined;
+    return PEAKS.map((name) => this.counter(memory, name)).find(({ source }) => existsSync(source));
   }
 
   create({ memoryMb, threads }: { memoryMb: number; threads: number }): void {
@@ -114,15 +124,16 @@ export class Cgroup {
     for (const folder of foldersOf(this.layout)) mkdirSync(this.file(folder, '.'), { mode: 0o755 });
     if (pids) writeFileSync(this.file(pids.folder, 'pids.max'), String(threads));
     if (!memory) return;
-    const bytes = String(memoryMb * 2 ** 20);
+    const bytes = String((this.limitBytes = memoryMb * 2 ** 20));
     const [limit, swap, swapLimit] =
       memory.version === 2
         ? ['memory.max', 'memory.swap.max', '0']
         : ['memory.limit_in_bytes', 'memory.memsw.limit_in_bytes', bytes];
     writeFileSync(this.file(memory.folder, limit), bytes);
     // Only a kernel that accounts for swap has the file.
-    if (existsSync(this.file(memory.folder, swap)))
-      writeFileSync(this.file(memory.folder, swap), swapLimit);
+    const limitsSwap = existsSync(this.file(memory.folder, swap));
+    if (limitsSwap) writeFileSync(this.file(memory.folder, swap), swapLimit);
+    this.holdsMemory = limitsSwap || !/^\//m.test(read('/proc/swaps'));
   }
 
   /** Not synchronous: the kernel takes some milliseconds over it. */
@@ -134,8 +145,14 @@ export class Cgroup {
     );
   }
 
+  /** At its own limit. The count of kills includes those for which the whole machine had too little. */
   ranOutOfMemory(): boolean {
-    return this.counters.some(({ source }) => /^oom_kill [1-9]/m.test(read(source)));
+    const { peak } = this;
+    const events = this.counters.map(({ source }) => read(source)).join('');
+    const atLimit = peak
+      ? Number(read(peak.source)) > this.limitBytes - PEAK_SLACK_BYTES
+      : /^oom [1-9]/m.test(events);
+    return atLimit && /^oom_kill [1-9]/m.test(events);
   }
 
   /** What is still busy after that is left to a later sweep. */
@@ -144,6 +161,10 @@ export class Cgroup {
       for (let tries = 0; tries < REMOVE_TRIES && existsSync(folder); tries++)
         await rmdir(folder).catch(() => sleep(10));
     }
+  }
+
+  private counter({ folder }: Place, name: string): Bind {
+    return { source: this.file(folder, path.basename(name)), target: `/sys/fs/cgroup/${name}` };
   }
 
   private file(folder: string, name: string): string {

@@ -1,8 +1,10 @@
 import { ServiceError, messageOf } from '@ludus/contracts';
 import { execFile } from 'node:child_process';
 import { chmod, chown, writeFile } from 'node:fs/promises';
+import { release } from 'node:os';
 import { promisify } from 'node:util';
 import which from 'which';
+import { MachineError } from '../../machine-limits.ts';
 import { makeCellFolder, removeFolder, sweepCellFolders } from '../cell-folder.ts';
 import { cellOf } from '../child-cell.ts';
 import { HostToolchains } from '../host-toolchains.ts';
@@ -13,15 +15,20 @@ import {
   type Cell,
   type CellSpec,
   type Found,
+  type Lack,
   type Sandbox,
 } from '../sandbox.ts';
 import type { SandboxSettings } from '../settings.ts';
-import { Supervisor } from '../supervisor.ts';
+import { Supervisor, UnheldLimits } from '../supervisor.ts';
 import { Cgroup, findCgroups, sweepCgroups, type CgroupLayout } from './cgroups.ts';
 import { inPlace, isRoot, jail } from './jail.ts';
 
 const SHARED_MEMORY_MB = 8;
 const HOSTS = '127.0.0.1 localhost ludus\n';
+const GET_CGROUPS =
+  'Give Ludus cgroups (run it as root, or name a delegated one in LUDUS_CGROUP), or use Docker';
+const SHORTAGE =
+  /EAGAIN|E[MN]FILE|ENOMEM|ENOSPC|temporarily unavailable|Too many open|allocate memory/;
 const TRIAL = {
   language: 'executable',
   files: [],
@@ -30,6 +37,7 @@ const TRIAL = {
   threads: 8,
   scratchMb: 1,
   logKb: 0,
+  cpuSeconds: 0,
 } as const;
 
 const tmpfs = (folder: string, mb: number) => [
@@ -41,26 +49,39 @@ const tmpfs = (folder: string, mb: number) => [
   folder,
 ];
 
-function describeLimits({ cpu, memory, pids }: CgroupLayout): string {
+function describeLimits({ cpu, memory, pids }: CgroupLayout, traces: boolean): string {
   const by = (place: CgroupLayout['cpu'], otherwise: string) =>
     place ? `cgroup v${place.version}` : otherwise;
-  return `namespaces, seccomp; CPU time by ${by(cpu, '/proc, which a bot can evade')}, memory by ${by(memory, 'rlimit and /proc')}, threads by ${by(pids, 'rlimit')}`;
+  const watch = traces ? 'ptrace and /proc' : '/proc, which a bot can evade';
+  return `namespaces, seccomp; CPU time by ${by(cpu, watch)}, memory by ${by(memory, watch)}, threads by ${by(pids, 'rlimit')}`;
+}
+
+/** Before Linux 5.14 the rlimit counts all of the user's processes, in every sandbox and outside. */
+function gapInThreads({ pids }: CgroupLayout): string | undefined {
+  const [major = 0, minor = 0] = release().split('.').map(Number);
+  return pids || major * 1000 + minor >= 5014
+    ? undefined
+    : 'the limit on threads cannot be held: there is no cgroup for it, and an rlimit needs Linux 5.14';
 }
 
 class Bubblewrap implements Sandbox {
   readonly name = 'bubblewrap';
   readonly description: string;
+  readonly gap: string | undefined;
   private readonly toolchains = new HostToolchains();
 
   constructor(
     private readonly bwrap: string,
     version: string,
     private readonly layout: CgroupLayout,
+    unheld?: UnheldLimits,
   ) {
-    this.description = `${version}: ${describeLimits(layout)}`;
+    const gap = unheld?.message ?? gapInThreads(layout);
+    this.gap = gap && `${gap}. ${GET_CGROUPS}`;
+    this.description = `${version}: ${describeLimits(layout, unheld === undefined)}`;
   }
 
-  lacks(language: CellSpec['language']): Promise<string | undefined> {
+  lacks(language: CellSpec['language']): Promise<Lack | undefined> {
     return this.toolchains.lacks(language);
   }
 
@@ -107,18 +128,19 @@ class Bubblewrap implements Sandbox {
       await (cell ? cell.close() : cleanUp());
       throw new ServiceError(`bubblewrap cannot start a sandbox: ${messageOf(error)}`);
     }
-    const { memory, pids } = this.layout;
     return {
       ...cell,
       unlimited: [
-        ...(memory ? [] : (['memory'] as const)),
-        ...(pids ? [] : (['threads'] as const)),
+        ...(cgroup.holdsMemory ? [] : (['memory'] as const)),
+        ...(this.layout.pids ? [] : (['threads'] as const)),
       ],
     };
   }
 }
 
 function adviceOn(complaint: string): string {
+  if (SHORTAGE.test(complaint))
+    return 'The machine is short of processes, open files, memory or disk';
   if (/execvp perl/.test(complaint)) return 'Install perl';
   if (/Unknown option/.test(complaint)) return 'Install version 0.8 or later';
   return 'It needs user namespaces, which a container, AppArmor or a sysctl may forbid';
@@ -143,10 +165,17 @@ export async function findBubblewrap({ cgroup }: SandboxSettings): Promise<Found
       sweepCellFolders(),
       sweepCgroups(layout),
     ]);
-    const sandbox = new Bubblewrap(bwrap, stdout.trim(), layout);
-    await (await Supervisor.open(sandbox, TRIAL)).close();
-    return sandbox;
+    const tryOut = async (unheld?: UnheldLimits) => {
+      const sandbox = new Bubblewrap(bwrap, stdout.trim(), layout, unheld);
+      await (await Supervisor.open(sandbox, TRIAL)).close();
+      return sandbox;
+    };
+    return await tryOut().catch((error: unknown) => {
+      if (error instanceof UnheldLimits) return tryOut(error);
+      throw error;
+    });
   } catch (error) {
+    if (error instanceof MachineError) return { problem: error.message };
     const complaint = messageOf(error);
     const advice = /\/cgroup/.test(complaint)
       ? 'LUDUS_CGROUP=off does without cgroups'

@@ -131,7 +131,10 @@ describe.runIf(works)('a Docker engine', () => {
     const { image, containers } = await imageWith('ENV PATH=/nowhere');
     const sandbox = new DockerSandbox(engine, { c: BASE, rust: BASE, cpp: image.id }, console.warn);
     expect(await sandbox.lacks('c')).toBeUndefined();
-    expect(await sandbox.lacks('rust')).toContain('it has no rustc. LUDUS_IMAGE_RUST');
+    expect(await sandbox.lacks('rust')).toEqual({
+      problem: expect.stringContaining('it has no rustc. LUDUS_IMAGE_RUST'),
+      broken: false,
+    });
     await expect(sandbox.prepare('cpp', NEVER)).rejects.toThrow(/no perl.*LUDUS_IMAGE_CPP/);
     expect(await containers()).toEqual([]);
   });

@@ -170,7 +170,7 @@ function cellOn(engine: Engine, container: Docker.Container, socket: Duplex): Ce
     input: socket,
     output,
     // Never `threads`: that rlimit counts the user's processes in all containers together.
-    unlimited: engine.info.MemoryLimit ? [] : ['memory'],
+    unlimited: engine.info.MemoryLimit && engine.info.SwapLimit ? [] : ['memory'],
     close: () => (ending ??= end()),
   };
 }

@@ -129,7 +129,10 @@ it('says which limits the engine lacks, and asks for none of them', async () => 
   );
   const rootless = { ...INFO, CgroupDriver: 'none', MemoryLimit: false, PidsLimit: false };
   const { mock, sandbox, notices } = await mockSandbox(rootless);
-  expect(sandbox.description).toMatch(/by \/proc, .*no memory limit.*threads NOT limited/);
+  expect(sandbox.description).toMatch(
+    /by ptrace and \/proc, .*no memory limit.*threads NOT limited/,
+  );
+  expect(sandbox.gap).toContain('no pids limit');
 
   mock.has = true;
   await sandbox.prepare('c', NEVER);
@@ -184,7 +187,10 @@ describe('pulling', () => {
 
   it('refuses a setting that is not the name of an image', async () => {
     const { sandbox } = await mockSandbox(INFO, { c: 'my image', go: 'a/../../info' });
-    expect(await sandbox.lacks('c')).toContain('not the name of an image. LUDUS_IMAGE_C');
+    expect(await sandbox.lacks('c')).toEqual({
+      problem: expect.stringContaining('not the name of an image. LUDUS_IMAGE_C'),
+      broken: true,
+    });
     await expect(sandbox.prepare('go', NEVER)).rejects.toThrow('not the name of an image');
   });
 });

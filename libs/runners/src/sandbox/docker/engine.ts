@@ -47,10 +47,10 @@ export const secondsAt = ({ SystemTime }: Engine['info']) => Date.parse(SystemTi
 
 export function describeEngine({ info }: Engine): string {
   const cgroup = `cgroup v${info.CgroupVersion}`;
-  const memory = info.SwapLimit ? cgroup : `${cgroup} (swap is not limited)`;
+  const memory = info.SwapLimit ? cgroup : `${cgroup}, and its swap by ptrace and /proc`;
   const limits = [
-    `CPU time by ${info.CgroupDriver === 'none' ? '/proc' : cgroup}`,
-    `memory by ${info.MemoryLimit ? memory : 'rlimit and /proc (the engine has no memory limit)'}`,
+    `CPU time by ${info.CgroupDriver === 'none' ? 'ptrace and /proc' : cgroup}`,
+    `memory by ${info.MemoryLimit ? memory : 'ptrace and /proc (the engine has no memory limit)'}`,
     info.PidsLimit ? `threads by ${cgroup}` : 'threads NOT limited (the engine has no pids limit)',
   ];
   return `Docker ${info.ServerVersion}: namespaces, seccomp; ${limits.join(', ')}`;

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { LANGUAGE_TABLE } from '../../languages/index.ts';
 import type { Image } from '../../languages/language.ts';
-import type { Cell, CellSpec, Found, Sandbox } from '../sandbox.ts';
+import type { Cell, CellSpec, Found, Lack, Sandbox } from '../sandbox.ts';
 import { imageSetting, type SandboxSettings } from '../settings.ts';
 import { openContainer, sweepContainers, type CellImage } from './container.ts';
 import { listEndpoints, type Endpoint } from './endpoints.ts';
@@ -15,7 +15,9 @@ const LIST_PROGRAMS =
   'for my $name (@ARGV) { print "$name\\n" if grep { -x "$_/$name" } split /:/, $ENV{PATH} }';
 
 const NO_PIDS_LIMIT =
-  'This Docker engine has no pids limit, so a bot that forks without end can stall the machine.';
+  'the engine has no pids limit, so a bot that forks without end can stall the machine. Use one with cgroups: as root, or rootless on cgroup v2';
+
+class MissingProgram extends Error {}
 
 const programsFor = (language: LanguageName) => [
   'perl',
@@ -25,6 +27,7 @@ const programsFor = (language: LanguageName) => [
 export class DockerSandbox implements Sandbox {
   readonly name = 'docker';
   readonly description: string;
+  readonly gap: string | undefined;
   private readonly images: Images;
   /** By id, so that a run keeps its toolchain when a tag moves. */
   private readonly prepared = new Map<LanguageName, CellImage>();
@@ -36,10 +39,11 @@ export class DockerSandbox implements Sandbox {
     private readonly onNotice: (message: string) => void,
   ) {
     this.description = describeEngine(engine);
+    this.gap = engine.info.PidsLimit ? undefined : NO_PIDS_LIMIT;
     this.images = new Images(engine.docker, onNotice);
   }
 
-  async lacks(language: LanguageName): Promise<string | undefined> {
+  async lacks(language: LanguageName): Promise<Lack | undefined> {
     const replacement = this.replacements[language];
     if (replacement === undefined || this.prepared.has(language)) return undefined;
     try {
@@ -47,7 +51,7 @@ export class DockerSandbox implements Sandbox {
       if (image) await this.checkPrograms(language, image);
       return undefined;
     } catch (error) {
-      return this.explain(language, error);
+      return { problem: this.explain(language, error), broken: !(error instanceof MissingProgram) };
     }
   }
 
@@ -57,7 +61,7 @@ export class DockerSandbox implements Sandbox {
       if (!image) {
         image = await this.images.get(this.imageFor(language), signal);
         if (this.replacements[language] !== undefined) await this.checkPrograms(language, image);
-        if (this.prepared.size === 0 && !this.engine.info.PidsLimit) this.onNotice(NO_PIDS_LIMIT);
+        if (this.prepared.size === 0 && this.gap) this.onNotice(`Docker: ${this.gap}.`);
         this.prepared.set(language, image);
       }
       return image.id;
@@ -112,7 +116,7 @@ export class DockerSandbox implements Sandbox {
     const missing = programsFor(language).filter((program) => !present.includes(program));
     if (missing.includes('perl'))
       throw new Error('it has no perl, which supervises the bot (add the package perl-base)');
-    if (missing.length > 0) throw new Error(`it has no ${missing.join(' and no ')}`);
+    if (missing.length > 0) throw new MissingProgram(`it has no ${missing.join(' and no ')}`);
   }
 
   private async listPrograms(image: CellImage): Promise<string[]> {

@@ -1,0 +1,36 @@
+import { IDLER, fruitbots, pack } from '#test/arena.ts';
+import { resolveConditions } from '@ludus/evaluation';
+import { execFileSync } from 'node:child_process';
+import { expect, it, onTestFinished } from 'vitest';
+import { unpackBot } from '../bots/package.ts';
+import { compileProgram } from '../bots/program.ts';
+import { findLauncher } from './launcher.ts';
+import { IsolateSlot } from './slot.ts';
+
+/** Stands for a machine that refuses memory for a reason which Ludus's own limits do not show. */
+async function slotWithData(mb) {
+  const plain = await findLauncher('none');
+  const launch = () => {
+    const host = plain.launch();
+    execFileSync('prlimit', [`--pid=${host.pid}`, `--data=${mb * 2 ** 20}`]);
+    return host;
+  };
+  const slot = new IsolateSlot({ ...plain, launch }, () => undefined);
+  onTestFinished(() => slot.close());
+  return slot;
+}
+
+it.runIf(process.platform === 'linux').each([
+  ['a buffer', 'new Uint8Array(6e8)'],
+  ['its heap', 'Array.from({ length: 600 }, () => new Array(1e5).fill(0.5))'],
+])('blames no bot to which the machine refuses %s within its limit', async (_what, taking) => {
+  const bots = [`function new_game() { globalThis.kept = ${taking}; } ${IDLER}`, IDLER];
+  const programs = await Promise.all(
+    bots.map(async (bot) => compileProgram(fruitbots, unpackBot((await pack(bot)).bytes))),
+  );
+  const conditions = resolveConditions({ game: 'fruitbots', memoryMb: 1024, moveMs: 20_000 });
+  const slot = await slotWithData(400);
+  await expect(slot.play({ conditions, programs, seed: 1, first: 0, end: 1 })).rejects.toThrow(
+    'this machine cannot give an isolate its 1024 MB',
+  );
+});
