@@ -14,7 +14,7 @@ const JobBase = z.object({
   runner: z.string().describe('The lane of the queue that it waits in'),
   conditions: Conditions,
   bots: z.array(Entrant.pick({ name: true, hash: true, parameters: true })),
-  exposed: z.boolean().describe('The coordinator listens beyond loopback'),
+  exposed: z.boolean().describe('It is a judging, or the coordinator listens beyond loopback'),
   alone: z.literal(true).optional().describe('Its worker plays nothing else meanwhile'),
 });
 

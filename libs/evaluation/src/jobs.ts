@@ -24,7 +24,7 @@ export function jobOf(
       hash,
       ...(parameters && { parameters }),
     })),
-    exposed,
+    exposed: exposed || judge !== undefined,
   };
   if (!pairing) return { ...base, kind: 'check', separately: checksSeparately(evaluation, lease) };
   const [rotation, another] = rotationsOf(playing);

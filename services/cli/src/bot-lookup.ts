@@ -48,6 +48,7 @@ export async function checkBot(
   bot: GivenBot,
   content: PackedBot,
 ): Promise<string> {
+  if (!isLocal(bot)) await arena.admitStored();
   const hash = arena.admit(content);
   await aboutBot(nameOf(bot), () => arena.check(conditions, hash));
   return hash;

@@ -1,4 +1,5 @@
-import type { Conditions, LudusApi } from '@ludus/contracts';
+import { LudusClient } from '@ludus/client';
+import type { Conditions, EvaluationSpec, LudusApi } from '@ludus/contracts';
 import { AllowedHosts, Arena, type PackedBot, type SandboxSettings } from '@ludus/runners';
 import { refuseUnconfined } from './own-games/named.ts';
 import { tell, warn } from './terminal.ts';
@@ -10,13 +11,14 @@ export class LocalArena extends Arena {
 
   constructor(
     private readonly stored: Pick<LudusApi, 'readPackage'>,
-    sandbox: SandboxSettings,
+    private readonly sandbox: SandboxSettings,
   ) {
     const given = new Map<string, Uint8Array>();
     super({
       sandbox: { ...sandbox, urls: { ...sandbox.urls, hosts: AllowedHosts.ALL } },
       onNotice: tell,
-      readPackage: async (hash) => given.get(hash) ?? stored.readPackage(hash),
+      readPackage: async (hash) =>
+        given.get(hash) ?? this.admitStored().then(() => stored.readPackage(hash)),
     });
     this.given = given;
   }
@@ -37,13 +39,26 @@ export class LocalArena extends Arena {
   }
 
   async assessRisk(): Promise<void> {
-    this.risk = await this.admitIsolates(false);
+    this.risk = await this.admitIsolates(this.sandbox.strict ?? false);
   }
 
   /** Called once the input has been accepted, so that a refusal stays the only message. */
   warnOfRisk(): void {
     if (this.risk) warn(this.risk);
   }
+
+  /** Throws if what is stored may not run here. A server's bots and games may be anybody's. */
+  async admitStored(): Promise<void> {
+    if (this.stored instanceof LudusClient) await this.admitIsolates(true);
+  }
+}
+
+/** A judging runs strangers' code for marks, so every limit and wall must hold. */
+export function settingsFor(
+  kinds: readonly EvaluationSpec['kind'][],
+  { sandbox }: { readonly sandbox: SandboxSettings },
+): { readonly sandbox: SandboxSettings } {
+  return { sandbox: { ...sandbox, strict: kinds.includes('judge') } };
 }
 
 export async function withArena<Value>(

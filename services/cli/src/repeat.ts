@@ -6,7 +6,7 @@ import {
   type LudusApi,
   type PlayedRepeat,
 } from '@ludus/contracts';
-import { withArena } from './local-arena.ts';
+import { settingsFor, withArena } from './local-arena.ts';
 import { playOne } from './play-one.ts';
 import type { Settings } from './settings.ts';
 import { botsBySeat, requireSources, type Stored } from './stored-match.ts';
@@ -22,7 +22,7 @@ export async function repeatMatch(
   if (api instanceof LudusClient) return api.playAgain(match.id, 0);
   const conditions = conditionsOfRepeat(stored.conditions, 0);
   const first = { sample: 0, rotation: 0 };
-  const again = await withArena(api, settings, (arena) =>
+  const again = await withArena(api, settingsFor([stored.spec.kind], settings), (arena) =>
     playOne(
       arena,
       { conditions, seed: [requireSeed(match, stored.spec)] },

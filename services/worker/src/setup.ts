@@ -13,7 +13,7 @@ export interface WorkerSetup {
   readonly findErased: FindErased;
   readonly slots: number;
   readonly sandbox?: SandboxSettings;
-  /** Its bots arrive through a server that listens beyond loopback. */
+  /** Its bots may be strangers': they arrive through a server that has tokens. */
   readonly exposed?: boolean;
   /** How long batches under way may take to finish, once the worker is told to stop. */
   readonly graceMs: number;

@@ -1,6 +1,6 @@
 // Reads zip and tar archives entry by entry. Nothing is ever unpacked onto a disk.
 
-import { InputError, messageOf, quotaError, type Quotas } from '@ludus/contracts';
+import { InputError, ServiceError, messageOf, quotaError, type Quotas } from '@ludus/contracts';
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { Readable, pipeline, type Writable } from 'node:stream';
@@ -136,13 +136,17 @@ async function* tarEntries(
   }
 }
 
-function unreadable(what: string, error: unknown): InputError {
-  return error instanceof InputError
-    ? error
-    : new InputError(`cannot read ${what}: ${messageOf(error)}`);
+/** A student does not fail because the machine could not read their file. */
+export function unreadable(what: string, error: unknown): InputError | ServiceError {
+  if (error instanceof InputError || error instanceof ServiceError) return error;
+  const message = `cannot read ${what}: ${messageOf(error)}`;
+  const { code = '' } = error as NodeJS.ErrnoException;
+  return ['EMFILE', 'ENFILE', 'ENOMEM', 'EIO'].includes(code)
+    ? new ServiceError(message)
+    : new InputError(message);
 }
 
-/** Throws only InputErrors. The archive may hold up to `bots` bots. */
+/** Throws only InputErrors, unless the machine fails. The archive may hold up to `bots` bots. */
 export async function* entriesOf(
   archive: Archive,
   quotas: Quotas,

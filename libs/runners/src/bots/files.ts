@@ -18,6 +18,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
+import { unreadable } from './archive.ts';
 
 // What the file systems of Linux and macOS both take.
 const MAX_PATH_BYTES = 1024;
@@ -116,8 +117,7 @@ export function readBotFiles(fileOrFolder: string, quotas: Quotas): BotFile[] {
     if (stats.isFile())
       return [{ path: path.basename(fileOrFolder), bytes: readFile(fileOrFolder) }];
   } catch (error) {
-    if (error instanceof InputError) throw error;
-    throw new InputError(`cannot read ${fileOrFolder}: ${messageOf(error)}`);
+    throw unreadable(fileOrFolder, error);
   }
   throw new InputError(`${fileOrFolder} is neither a file nor a folder`);
 }

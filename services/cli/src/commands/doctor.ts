@@ -43,7 +43,14 @@ async function tryIsolates(settings: Settings): Promise<Finding> {
   );
   const fault = match.seats.find((seat) => seat.fault)?.fault;
   if (fault) throw new ServiceError(`a built-in bot failed in a trial match: ${fault.message}`);
-  if (risk) return { status: 'warning', detail: risk };
+  if (risk)
+    return {
+      status: 'warning',
+      detail:
+        settings.sandbox.choice === 'none'
+          ? risk
+          : `${risk}. Judgings, and servers that have tokens, refuse to play`,
+    };
   const where =
     unconfined === undefined ? 'inside bubblewrap' : `outside bubblewrap (${unconfined})`;
   return ok(
@@ -58,8 +65,10 @@ function sandboxChecks(
 ): (Finding & { name: string })[] {
   const working = reports.filter(({ works }) => works);
   const unusable = sandbox.choice !== 'auto' ? 'failed' : working.length > 0 ? 'absent' : 'warning';
-  const ownChecks = reports.map(
-    ({ name, works, detail }) => ({ name, status: works ? 'ok' : unusable, detail }) as const,
+  const ownChecks = reports.map(({ name, works, detail, gap }): Finding & { name: string } =>
+    gap === undefined
+      ? { name, status: works ? 'ok' : unusable, detail }
+      : { name, status: 'warning', detail: `${detail}. Judgings and servers refuse it, as ${gap}` },
   );
   if (working.length === 0) return ownChecks;
   const languageChecks = LANGUAGES.flatMap((language) => {

@@ -9,7 +9,7 @@ import { excerpt } from '@ludus/match';
 import type { PlaceFlags, PlayFlags } from '../flags.ts';
 import { follow } from '../follow.ts';
 import { checkReportFlags, report, type ReportFlags } from '../report.ts';
-import { withArena } from '../local-arena.ts';
+import { settingsFor, withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
 import { count, print, printJson, table, tell, toMinute } from '../terminal.ts';
 import { tuningOf } from '../tune/closing.ts';
@@ -82,7 +82,7 @@ export async function resume(
     const { api, local } = workspace;
     const restart = () => api.resume(id, { maxTimeMs: flags.maxTime });
     if (!local) return follow(workspace, await restart(), flags);
-    return withArena(api, settings, async (arena) => {
+    return withArena(api, settingsFor([spec.kind], settings), async (arena) => {
       const evaluation = await restart();
       arena.warnOfRisk();
       await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });

@@ -8,7 +8,7 @@ import { follow } from '../follow.ts';
 import { Intake } from '../judge/intake.ts';
 import { conditionsInSets } from '../judge/option-sets.ts';
 import { checkReportFlags, type ReportFlags } from '../report.ts';
-import { withArena } from '../local-arena.ts';
+import { settingsFor, withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -33,7 +33,8 @@ export async function judge(
   }
   const { request, conditions } = conditionsInSets(gameName, flags);
   checkReportFlags(flags, 'judge');
-  const sandboxes = settings.server === undefined ? new Sandboxes(settings.sandbox) : undefined;
+  const here = settingsFor(['judge'], settings);
+  const sandboxes = settings.server === undefined ? new Sandboxes(here.sandbox) : undefined;
   const intake = new Intake(game, flags, settings.quotas, sandboxes);
   const opponents = await intake.readOpponents(flags.against);
 
@@ -47,7 +48,7 @@ export async function judge(
     };
     if (!workspace.local) return follow(workspace, await submit(), flags);
 
-    return withArena(api, settings, async (arena) => {
+    return withArena(api, here, async (arena) => {
       for (const opponent of new Set(opponents.filter(isLocal)))
         await checkBot(arena, conditions, opponent, opponent.packed);
       const evaluation = await submit();

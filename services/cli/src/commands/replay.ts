@@ -15,7 +15,7 @@ import { isLocal, nameOf, readBotArguments, type GivenBot } from '../bot-argumen
 import { checkBot, contentOf } from '../bot-lookup.ts';
 import { EXIT } from '../exit-status.ts';
 import type { BotFlags, PlaceFlags } from '../flags.ts';
-import { withArena } from '../local-arena.ts';
+import { settingsFor, withArena } from '../local-arena.ts';
 import { nameGameAt } from '../own-games/game-argument.ts';
 import { isStrangersGame } from '../own-games/named.ts';
 import { playOne } from '../play-one.ts';
@@ -117,7 +117,8 @@ async function playAgain(
   // Edited code keeps the values that its seat had, unless the command line gives others.
   if (replaced && edited && isLocal(edited) && edited.upload.settings.parameters)
     replaced.parameters = undefined;
-  const { again, earlier } = await withArena(api, readSettings(flags), async (arena) => {
+  const here = settingsFor([stored.spec.kind], readSettings(flags));
+  const { again, earlier } = await withArena(api, here, async (arena) => {
     if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
     const play = (bots: typeof bySeat) =>
       playOne(arena, { conditions, seed: [seed] }, { sample: 0, rotation: 0 }, bots);

@@ -90,8 +90,9 @@ async function addWorker(
       queue,
       redisUrl,
       slots,
-      sandbox,
-      exposed,
+      sandbox: { ...sandbox, strict: true },
+      // Tokens are for strangers, whom a proxy can bring to loopback too.
+      exposed: exposed || (settings.adminToken ?? settings.token) !== undefined,
       readPackage: (hash) => api.readPackage(hash),
       findErased: (hashes) => api.bots.erasedAmong(hashes),
       graceMs: settings.graceMs,

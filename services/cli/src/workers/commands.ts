@@ -4,7 +4,7 @@ import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags, PlayFlags } from '../flags.ts';
 import { playOut } from '../follow.ts';
 import { commandLine } from '../hints.ts';
-import { withArena } from '../local-arena.ts';
+import { settingsFor, withArena } from '../local-arena.ts';
 import { readSettings, type Settings } from '../settings.ts';
 import { asLine, count, counted, print, printJson, table, tell, toMinute } from '../terminal.ts';
 import { withWorkspace, type Workspace } from '../workspace.ts';
@@ -37,9 +37,17 @@ export function list(flags: PlaceFlags): Promise<void> {
 }
 
 /** With no server, nobody else would. It brings the statuses in `voiding` up to date. */
-function playAgain(workspace: Workspace, settings: Settings, flags: VoidFlags, voiding: Voiding) {
+async function playAgain(
+  workspace: Workspace,
+  settings: Settings,
+  flags: VoidFlags,
+  voiding: Voiding,
+) {
   const { api } = workspace;
-  return withArena(api, settings, async (arena) => {
+  const kinds = await Promise.all(
+    voiding.evaluations.map(async ({ id }) => (await api.getEvaluation(id)).spec.kind),
+  );
+  return withArena(api, settingsFor(kinds, settings), async (arena) => {
     for (const entry of voiding.evaluations) {
       const start = await api.getEvaluation(entry.id);
       if (start.status !== 'running') continue;
