@@ -36,11 +36,11 @@ function matchOf({ hashes, parameters }, { seed, rotation }, faulty) {
 }
 
 /**
- * `before` is awaited ahead of each match, with its `seed`, `onMove`, and the worker's `die` and `quit`.
+ * `before` is awaited ahead of each match, with its `seed`, `hashes`, `signal` and `onMove`, and the worker's `die` and `quit`.
  * It returns 'fault' to have the match forfeited. A worker that has died or quit is replaced.
  */
 function addMortal(cluster, options) {
-  const { slots = 2, capabilities, before = () => undefined } = options;
+  const { slots = 2, capabilities, before = () => undefined, check = async () => '' } = options;
   const { queue } = cluster;
   let [dead, ended, onDeath] = [false, undefined, undefined];
   const death = new Promise((resolve) => (onDeath = resolve));
@@ -66,12 +66,12 @@ function addMortal(cluster, options) {
   };
   const arena = {
     admitIsolates: async () => undefined,
-    check: async () => '',
-    async play(range, _signal, onMove) {
+    check,
+    async play(range, signal, onMove) {
       const played = [];
       for (let index = range.first; index < range.end; index++) {
         const start = seedAndRotation(range.seed, index, range.hashes.length);
-        const outcome = await before({ ...start, onMove, die, quit });
+        const outcome = await before({ ...start, hashes: range.hashes, signal, onMove, die, quit });
         played.push(matchOf(range, start, outcome === 'fault'));
       }
       return played;
@@ -124,9 +124,9 @@ export const KINDS = {
 };
 
 /** A job is stuck after four looks without a move. */
-export async function openMortalCluster(context, size) {
+export async function openMortalCluster(context, size, schedulers = 1, more = {}) {
   const place = await size.locate();
-  const opened = await openCluster(context, place, 1, { stuckMs: 300 });
+  const opened = await openCluster(context, place, schedulers, { stuckMs: 300, ...more });
   const cluster = { ...opened, ...place, deaths: [], open: true, expect: context.expect };
   return {
     ...cluster,

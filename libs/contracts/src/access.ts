@@ -52,14 +52,21 @@ export type NewTokens = z.infer<typeof NewTokens>;
 
 const Use = z.object({ used: z.number(), limit: z.number() });
 
-export const QuotaUse = z.object({ bots: Use, storedMb: Use, matches: Use, running: Use });
+export const QuotaUse = z.object({
+  bots: Use,
+  storedMb: Use,
+  matches: Use,
+  running: Use.describe('Evaluations and builds'),
+  slotSeconds: Use.describe('Time in slots, by the clock. The limit is renewed evenly over a day'),
+});
 export type QuotaUse = z.infer<typeof QuotaUse>;
 
 export const QUOTA_LABELS: readonly (readonly [keyof QuotaUse, string])[] = [
   ['bots', 'Bots'],
   ['storedMb', 'Stored MB'],
   ['matches', 'Matches'],
-  ['running', 'Running evaluations'],
+  ['running', 'Running evaluations and builds'],
+  ['slotSeconds', 'Seconds in slots'],
 ];
 
 export const CallerInfo = z.object({

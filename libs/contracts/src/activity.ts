@@ -22,7 +22,6 @@ export const ClusterActivity = z.object({
     .array(
       EvaluationListing.extend({
         jobs: z.int().describe('In the queue or with a worker'),
-        waiting: z.string().nullable().describe('Why no worker can take its next job'),
       }),
     )
     .describe('The oldest 100 of them'),

@@ -113,13 +113,14 @@ export const EvaluationProgress = z.object({
     .describe('It falls when a judged bot does not build, or a comparison is decided'),
   test: TestProgress.optional().describe('Of a comparison'),
   unbuilt: z.int().optional().describe("A judging's bots that are still to be built"),
+  waiting: z.string().nullable().describe('Why none of its matches is being played just now'),
   owner: z.string().optional().describe('The member who started it; shown to them and to admins'),
   createdAt: z.iso.datetime(),
 });
 export type EvaluationProgress = z.infer<typeof EvaluationProgress>;
 
 export const EvaluationListing = EvaluationProgress.extend({
-  kind: z.enum(EvaluationSpec.options.map(({ shape }) => shape.kind.value)),
+  kind: z.enum([...EvaluationSpec.options.map(({ shape }) => shape.kind.value), 'build']),
   bots: z.array(z.string()),
   ladder: z.string().optional().describe('The name of the ladder whose matches it holds'),
 });

@@ -16,6 +16,11 @@ const JobBase = z.object({
   bots: z.array(Entrant.pick({ name: true, hash: true, parameters: true })),
   exposed: z.boolean().describe('It is a judging, or the coordinator listens beyond loopback'),
   alone: z.literal(true).optional().describe('Its worker plays nothing else meanwhile'),
+  slots: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("What a member's job takes of its worker, also to build"),
 });
 
 /** One match for each seed, with the bots seated in their order. */
@@ -102,6 +107,7 @@ export const Signal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('changed') }),
   z.object({ kind: z.literal('erased') }),
   z.object({ kind: z.literal('cancelled'), evaluation: z.string() }),
+  z.object({ kind: z.literal('withdrawn'), tickets: z.array(Ticket) }),
   z.object({ kind: z.literal('taken-over'), ticket: Ticket }),
   z.object({ kind: z.literal('dismissed'), worker: z.string() }),
 ]);

@@ -25,6 +25,14 @@ const QUOTA_SETTINGS = {
   memberRunning: ['LUDUS_MEMBER_RUNNING', 3],
   memberLadderVersions: ['LUDUS_MEMBER_LADDER_VERSIONS', 30],
   memberMemoryMb: ['LUDUS_MEMBER_MEMORY_MB', 2048],
+  memberSlotSeconds: ['LUDUS_MEMBER_SLOT_SECONDS', 43_200],
+  memberMoveMs: ['LUDUS_MEMBER_MOVE_MS', 60_000],
+  memberFirstMoveMs: ['LUDUS_MEMBER_FIRST_MOVE_MS', 60_000],
+  memberThreads: ['LUDUS_MEMBER_THREADS', 256],
+  memberLogKb: ['LUDUS_MEMBER_LOG_KB', 256],
+  memberReplyKb: ['LUDUS_MEMBER_REPLY_KB', 2048],
+  memberMatchLength: ['LUDUS_MEMBER_MATCH_LENGTH', 2000],
+  memberOptionKb: ['LUDUS_MEMBER_OPTION_KB', 32],
   memberRequests: ['LUDUS_MEMBER_REQUESTS', 500],
   visitorRequests: ['LUDUS_VISITOR_REQUESTS', 1000],
   repeatsAtOnce: ['LUDUS_REPEATS_AT_ONCE', 3],
@@ -69,9 +77,18 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
   memberMatches: (limit) =>
     `a member's evaluations may hold at most ${limit} matches; ask for fewer, or delete an evaluation`,
   memberRunning: (limit) =>
-    `a member's running evaluations may number at most ${limit}; wait for one, or cancel it`,
+    `a member's running evaluations and builds may number at most ${limit}; wait for one, or cancel it`,
   memberLadderVersions: (limit) => `a member may enter at most ${limit} versions in one ladder`,
   memberMemoryMb: (limit) => `a member may give a bot at most ${limit} MB of memory and scratch`,
+  memberSlotSeconds: (limit) =>
+    `a member, or all who have no token, may hold slots for at most ${limit} s a day; wait, since used time renews through the day`,
+  memberMoveMs: (limit) => `a member may give a bot at most ${limit} ms for a move`,
+  memberFirstMoveMs: (limit) => `a member may give a bot at most ${limit} ms for its first move`,
+  memberThreads: (limit) => `a member may give a bot at most ${limit} threads`,
+  memberLogKb: (limit) => `a member may keep at most ${limit} KB of a bot's log for each match`,
+  memberReplyKb: (limit) => `a member may allow a bot's reply at most ${limit} KB`,
+  memberMatchLength: (limit) => `a member's match may have at most ${limit} plies or hands`,
+  memberOptionKb: (limit) => `a member's option, such as a map, may take at most ${limit} KB`,
   memberRequests: (limit) =>
     `a member may send at most ${limit} requests in ${RATE_WINDOW_MS / 1000} s`,
   visitorRequests: (limit) =>
@@ -86,15 +103,31 @@ const REFUSALS: Partial<Record<Quota, Refusal>> = {
   openRequestsMb: 'too-often',
   eventStreams: 'too-often',
   memberRunning: 'conflict',
+  memberSlotSeconds: 'conflict',
   repeatsAtOnce: 'conflict',
   repeatsAnHour: 'conflict',
 };
 
+export const settingOf = (quota: Quota) => QUOTA_SETTINGS[quota][0];
+
 export function quotaError(quotas: Quotas, quota: Quota): InputError {
   const excess = EXCESS[quota](quotas[quota].toLocaleString('en'));
-  return new InputError(`${excess} (${QUOTA_SETTINGS[quota][0]})`, REFUSALS[quota] ?? 'too-large');
+  return new InputError(`${excess} (${settingOf(quota)})`, REFUSALS[quota] ?? 'too-large');
 }
 
 export function enforceQuota(quotas: Quotas, quota: Quota, amount: number): void {
   if (amount > quotas[quota]) throw quotaError(quotas, quota);
+}
+
+/** The time for which an owner has held slots, less what had been renewed by `at`. */
+export interface SlotTime {
+  readonly usedMs: number;
+  readonly at: number;
+}
+
+/** The slot time that is renewed in each unit of time: the whole quota in a day. */
+export const slotRenewal = ({ memberSlotSeconds }: Quotas) => memberSlotSeconds / 86_400;
+
+export function slotSecondsUsed({ usedMs, at }: SlotTime, quotas: Quotas, now = Date.now()) {
+  return Math.max(0, usedMs - Math.max(0, now - at) * slotRenewal(quotas)) / 1000;
 }

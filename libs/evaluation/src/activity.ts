@@ -28,7 +28,7 @@ export async function describeActivity(
     evaluations.push({
       ...listingOf(evaluation),
       jobs: leases.filter(({ issued }) => issued).length,
-      waiting: whyWaiting(workers, spec, demand) ?? null,
+      waiting: whyWaiting(workers, spec, demand) ?? evaluation.waiting,
     });
   }
   const matchesPerSecond = history.at(-1) ?? 0;

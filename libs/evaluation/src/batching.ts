@@ -31,8 +31,3 @@ export function batchSize(
 export function slotsTaken({ sampleMs }: Pace, alone: boolean): number {
   return alone || (sampleMs !== null && sampleMs <= 2 * BATCH_MS) ? 0.5 : 1;
 }
-
-/** Slots that each running evaluation may fill. */
-export function fairShare(slots: number, evaluations: number): number {
-  return Math.max(1, Math.ceil(slots / evaluations));
-}

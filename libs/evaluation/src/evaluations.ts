@@ -17,7 +17,7 @@ import {
 } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import { gameFor } from '@ludus/runners';
-import type { Store, StoredEvaluation } from '@ludus/store';
+import { BUILD_ONLY, type Store, type StoredEvaluation } from '@ludus/store';
 import { hash } from 'node:crypto';
 import type { Member } from './accounts/member.ts';
 import { withBuiltins, type BotRegistry } from './bot-registry.ts';
@@ -44,12 +44,14 @@ function progressOf(row: StoredEvaluation): EvaluationProgress {
   const createdAt = new Date(row.createdAt).toISOString();
   const owner = row.owner !== null && { owner: row.owner };
   const test = spec.kind === 'compare' && { test: new Evidence(spec, state).progress };
-  return { id, game, status, error, played, reused, planned, ...test, ...owner, createdAt };
+  const waiting = status === 'running' ? row.waiting : null;
+  const counts = { played, reused, planned };
+  return { id, game, status, error, ...counts, ...test, waiting, ...owner, createdAt };
 }
 
 export const listingOf = (row: StoredEvaluation): EvaluationListing => ({
   ...progressOf(row),
-  kind: row.spec.kind,
+  kind: row.requestHash === BUILD_ONLY ? 'build' : row.spec.kind,
   bots: row.spec.entrants.map(({ name }) => name),
   ...(row.spec.kind === 'ladder' && { ladder: row.spec.name }),
 });
@@ -117,7 +119,8 @@ export class Evaluations {
     ndjson: AsyncIterable<Uint8Array>,
     idempotencyKey?: string,
   ): Promise<Evaluation> {
-    return takeList(request, ndjson, { registry: this.bots, quotas: this.quotas }, (plan, lines) =>
+    const { bots: registry, quotas, member } = this;
+    return takeList(request, ndjson, { registry, quotas, member }, (plan, lines) =>
       this.start(plan, { ...request, lines }, idempotencyKey),
     );
   }

@@ -13,12 +13,13 @@ import {
 } from '@ludus/contracts';
 import { laneOfWorker } from '@ludus/queue';
 import type { Lease, NewPairing, Store, StoredEvaluation } from '@ludus/store';
-import { fairShare } from './batching.ts';
 
 /** The workers that have one set of capabilities and rules, and so take from one queue. */
 export interface Lane extends Abilities {
   readonly name: string;
   readonly slots: number;
+  /** The slots of its largest worker. */
+  readonly widest: number;
 }
 
 /** The part of a lane that one evaluation may fill. */
@@ -37,7 +38,9 @@ export function lanesOf(workers: readonly WorkerInfo[]): Lane[] {
   const lanes = new Map<string, Lane>();
   for (const worker of workers) {
     const name = laneOfWorker(worker);
-    lanes.set(name, { ...worker, name, slots: worker.slots + (lanes.get(name)?.slots ?? 0) });
+    const { slots, widest } = lanes.get(name) ?? { slots: 0, widest: 0 };
+    const sizes = { slots: slots + worker.slots, widest: Math.max(widest, worker.slots) };
+    lanes.set(name, { ...worker, name, ...sizes });
   }
   return [...lanes.values()];
 }
@@ -52,7 +55,7 @@ export function fitFor<Some extends Abilities>(
   );
 }
 
-export function ableToRun<Some extends Lane>(
+export function ableToRun<Some extends Abilities>(
   lanes: readonly Some[],
   bots: readonly Need[],
 ): Some[] {
@@ -140,12 +143,4 @@ export function whyWaiting(
 ): string | undefined {
   const unmet = unmetNeeds(workers, stranded ?? [], conditions);
   return unmet ?? (stranded && 'the workers are too old for it');
-}
-
-/** Each lane is split evenly between the evaluations that can use it. */
-export function sharesOf(lanes: readonly Lane[], own: Demand, all: readonly Demand[]): Share[] {
-  return lanes.map((lane) => {
-    const rivals = all.filter((other) => other !== own && other.lanes.has(lane.name)).length;
-    return { ...lane, slots: fairShare(lane.slots, rivals + 1), alone: rivals === 0 };
-  });
 }

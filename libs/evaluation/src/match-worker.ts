@@ -5,9 +5,10 @@ import {
   type Job,
   type Logger,
   type Report,
+  type Ticket,
 } from '@ludus/contracts';
 import { GAMES } from '@ludus/games';
-import { PRESENCE_MS, laneOfWorker, type Queue } from '@ludus/queue';
+import { PRESENCE_MS, jobId, laneOfWorker, type Queue } from '@ludus/queue';
 import { type Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
@@ -53,24 +54,30 @@ export class MatchWorker {
     this.lane = laneOfWorker(info);
     const work: Work = async (job, signal, onMove) => {
       await arena.admitIsolates(job.exposed);
-      return carryOut(arena, job, signal, options.slots, onMove);
+      return carryOut(arena, job, signal, job.slots ?? options.slots, onMove);
     };
-    this.attempts = new Attempts(queue, this.name, work, options.onReport);
+    this.attempts = new Attempts(queue, this.name, options.slots, work, options.onReport);
     const every = (name: string, task: () => Promise<void>) =>
       new Pump(name, options.heartbeatMs ?? PRESENCE_MS / 5, options.logger, task);
-    this.presence = every('announcing this worker', () =>
-      queue.announce({ ...info, busy: this.busySlots }),
-    );
+    let before = new Set<Ticket>();
+    this.presence = every('announcing this worker', () => {
+      const { tickets } = this.attempts;
+      // A quick job is over before anyone could ask for it to be dropped.
+      const lasting = tickets.filter((ticket) => before.has(ticket));
+      before = new Set(tickets);
+      return queue.announce({ ...info, busy: tickets.length }, lasting);
+    });
     this.progress = every('telling of progress', () => this.attempts.claims.flush());
     this.unsubscribe = queue.onSignal((signal) => {
       if (signal.kind === 'cancelled') this.abandon(signal.evaluation);
+      if (signal.kind === 'withdrawn') this.drop(signal.tickets);
       if (signal.kind === 'taken-over') this.attempts.giveUp(signal.ticket);
       if (signal.kind === 'dismissed' && signal.worker === this.name) options.onDismissed?.();
     });
   }
 
   get busySlots(): number {
-    return this.attempts.count;
+    return this.attempts.tickets.length;
   }
 
   handle(job: Job): Promise<void> {
@@ -94,5 +101,10 @@ export class MatchWorker {
     await this.presence.stop();
     // If Redis is away, the entry expires by itself.
     await this.queue.withdraw(this.name).catch(() => undefined);
+  }
+
+  private drop(tickets: readonly Ticket[]): void {
+    const ids = new Set(tickets.map(jobId));
+    this.attempts.abandon((ticket) => ids.has(jobId(ticket)));
   }
 }

@@ -1,5 +1,5 @@
-// A worker plays one stored match again, for the logs or the replay that were not kept. The job has no lease:
-// one that is lost is said to have failed, and its caller may ask again.
+// A worker plays one stored match again, for the logs or the replay that were not kept. The scheduler issues
+// the job, which has no lease: one that is lost is said to have failed, and its caller may ask again.
 
 import {
   InputError,
@@ -21,20 +21,24 @@ import type { Queue } from '@ludus/queue';
 import { parseReplayFile } from '@ludus/runners';
 import type { Store, StoredRepeat } from '@ludus/store';
 import { randomUUID } from 'node:crypto';
+import { enforceSlotTime } from './accounts/member.ts';
 import { requireEvaluation } from './evaluations.ts';
 import { ableToRun, fitFor, lanesOf } from './lanes.ts';
 import { Matches } from './matches.ts';
+import { ADMINS, widthOf } from './sharing/bids.ts';
 
 const HOUR_MS = 3_600_000;
-/** Its row is written before its job is queued. */
-const QUEUEING_MS = 5000;
 const KEPT_FILES = 50;
 /** Stands in a ticket for the evaluation, whose ids have no underscore. */
-const REPEATS = '_repeat';
+export const REPEATS = '_repeat';
 
 export const isRepeat = ({ evaluation }: Ticket) => evaluation === REPEATS;
-const ticketOf = ({ id }: StoredRepeat): Ticket => ({ evaluation: REPEATS, lease: id, attempt: 1 });
-const failure = (outcome: string) => ({ status: 'failed', outcome, file: null }) as const;
+export const ticketOfRepeat = ({ id, attempt }: StoredRepeat): Ticket => ({
+  evaluation: REPEATS,
+  lease: id,
+  attempt,
+});
+export const failure = (outcome: string) => ({ status: 'failed', outcome, file: null }) as const;
 
 export async function recordRepeat(store: Store, report: Report): Promise<void> {
   const id = report.ticket.lease;
@@ -49,6 +53,18 @@ export async function recordRepeat(store: Store, report: Report): Promise<void> 
   await store.repeats.settle(id, failure(`on the worker ${report.worker}, ${why}`));
 }
 
+export async function loadRepeatedMatch(store: Store, match: Match, fromTurn: number) {
+  const evaluation = await requireEvaluation(store, match.evaluation);
+  const { spec } = evaluation;
+  const conditions = conditionsOfRepeat(conditionsOf(spec, match.pairing), fromTurn);
+  const bots = match.seats.flatMap(({ bot, parameters }) =>
+    spec.entrants.flatMap((entrant) => (entrant.name === bot ? { ...entrant, parameters } : [])),
+  );
+  const gone = whyUnrepeatable(bots);
+  if (gone) throw new InputError(`the match cannot be played again: ${gone}`, 'conflict');
+  return { evaluation, conditions, bots, seed: requireSeed(match, spec) };
+}
+
 export class Repeats {
   private readonly matches: Matches;
 
@@ -56,7 +72,6 @@ export class Repeats {
     private readonly store: Store,
     private readonly queue: Queue,
     private readonly quotas: Quotas,
-    private readonly exposed: boolean,
   ) {
     this.matches = new Matches(store);
   }
@@ -68,45 +83,29 @@ export class Repeats {
     if (earlier && earlier.status !== 'failed') return earlier;
     if (caller !== undefined) await this.enforceQuotas(caller);
 
-    const { number, spec } = await requireEvaluation(this.store, match.evaluation);
-    const conditions = conditionsOfRepeat(conditionsOf(spec, match.pairing), fromTurn);
-    const bots = match.seats.flatMap(({ bot, parameters }) =>
-      spec.entrants.flatMap((entrant) => (entrant.name === bot ? { ...entrant, parameters } : [])),
-    );
-    const gone = whyUnrepeatable(bots);
-    if (gone) throw new InputError(`the match cannot be played again: ${gone}`, 'conflict');
+    const { evaluation, conditions, bots } = await loadRepeatedMatch(this.store, match, fromTurn);
     const workers = await this.queue.workers();
     const [lane] = ableToRun(fitFor(lanesOf(workers), { kind: 'list', conditions }), bots);
     if (!lane) {
       const why = unmetNeeds(workers, bots, conditions) ?? 'no worker can play it';
       throw new InputError(`the match cannot be played again now: ${why}`, 'conflict');
     }
-    const repeat: StoredRepeat = {
-      ...{ id: randomUUID(), evaluation: number, fromTurn },
-      ...{ matchId: match.id, caller: caller ?? '', lane: lane.name },
+    await this.store.repeats.add({
+      ...{ id: randomUUID(), evaluation: evaluation.number, fromTurn },
+      ...{ matchId: match.id, caller: caller ?? ADMINS, lane: lane.name },
       ...{ requestedAt: Date.now(), status: 'waiting', outcome: '' },
-    };
-    await this.store.repeats.add(repeat);
-    await this.queue.addJobs([
-      {
-        kind: 'listed',
-        ticket: ticketOf(repeat),
-        runner: lane.name,
-        conditions,
-        bots: bots.map(({ name, hash, parameters }) => ({ name, hash, parameters })),
-        exposed: this.exposed,
-        runs: [{ options: match.options ?? conditions.options, seeds: [requireSeed(match, spec)] }],
-      },
-    ]);
+      ...{ attempt: 0, issued: 0, issuedAt: 0, deadline: 0, history: null },
+      slots: widthOf(caller ?? ADMINS, conditions),
+    });
+    // It is stored, and the scheduler's next tick finds it in any case.
+    await this.queue.signal({ kind: 'changed' }).catch(() => undefined);
     return { status: 'waiting' };
   }
 
   /** Nothing if none was asked for, or it is no longer kept. */
   async look(match: Match, fromTurn: number): Promise<Repeat | undefined> {
     const { repeats } = this.store;
-    const found = await repeats.latest(match.id, fromTurn);
-    if (found) await this.settleIfLost(found);
-    const repeat = found?.status === 'waiting' ? await repeats.latest(match.id, fromTurn) : found;
+    const repeat = await repeats.latest(match.id, fromTurn);
     if (repeat?.status === 'waiting') return { status: 'waiting' };
     if (repeat?.status === 'failed') return { status: 'failed', error: repeat.outcome };
     const file = repeat && (await repeats.readFile(repeat.id));
@@ -117,19 +116,10 @@ export class Repeats {
   }
 
   private async enforceQuotas(caller: string): Promise<void> {
-    for (const repeat of await this.store.repeats.askedBy(caller)) await this.settleIfLost(repeat);
     const asked = await this.store.repeats.askedBy(caller);
     const waiting = asked.filter(({ status }) => status === 'waiting');
     enforceQuota(this.quotas, 'repeatsAtOnce', waiting.length + 1);
     enforceQuota(this.quotas, 'repeatsAnHour', asked.length + 1);
-  }
-
-  private async settleIfLost(repeat: StoredRepeat): Promise<void> {
-    if (repeat.status !== 'waiting' || Date.now() - repeat.requestedAt < QUEUEING_MS) return;
-    const { queue, store } = this;
-    if (!lanesOf(await queue.workers()).some(({ name }) => name === repeat.lane))
-      await queue.removeJobs(repeat.lane, [ticketOf(repeat)]);
-    if (!(await queue.holds(repeat.lane, ticketOf(repeat))))
-      await store.repeats.settle(repeat.id, failure('its job was lost with a worker; try again'));
+    await enforceSlotTime(this.store, this.quotas, caller);
   }
 }

@@ -1,31 +1,34 @@
-import type { Job, Logger, Ticket, WorkerInfo } from '@ludus/contracts';
+import type { Job, Logger, Quotas, Ticket, WorkerInfo } from '@ludus/contracts';
 import type { Queue, Trace } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
 import { halt } from './halt.ts';
-import { recalled } from './healing/history.ts';
+import { isSuspect, recalled } from './healing/history.ts';
 import { remedy, type Remedy } from './healing/mishaps.ts';
 import { review, type Finding } from './healing/review.ts';
 import { whyBlocked } from './healing/set-aside.ts';
 import { withTrial } from './healing/trial.ts';
 import { jobOf } from './jobs.ts';
-import {
-  demandOf,
-  fitFor,
-  lanesOf,
-  sharesOf,
-  whyWaiting,
-  type Demand,
-  type Share,
-} from './lanes.ts';
+import { fitFor, lanesOf, whyWaiting, type Share } from './lanes.ts';
 import { withListedMatches } from './lists/batches.ts';
 import { Pump } from './pump.ts';
+import { allot, shareOf, type Allotment } from './sharing/allotment.ts';
+import { ADMINS, widthOf, type Bid } from './sharing/bids.ts';
+import { recallsIn } from './sharing/giving-way.ts';
+import { Meter } from './sharing/meter.ts';
+import { carryOutRecalls, dropStrays, withdrawJobs } from './sharing/recalls.ts';
+import { RepeatJobs } from './sharing/repeat-jobs.ts';
+import { loadSurvey, type Survey } from './sharing/survey.ts';
+import { WaitingReasons } from './sharing/waiting.ts';
+import { steeringOf } from './steerings.ts';
 import { ticketOf } from './tickets.ts';
 import { JobWindow } from './window.ts';
 
 const TICK_MS = 250;
 const LEASE_MS = 3000;
 const STUCK_MS = 30_000;
+/** Between two looks for jobs that workers hold and nobody wants. */
+const STRAYS_MS = 1000;
 
 export type Healing = { readonly ticket: Ticket } & (
   | { readonly kind: 'takeover'; readonly worker: string | undefined }
@@ -37,7 +40,9 @@ export interface SchedulerOptions {
   readonly logger: Logger;
   /** The server that accepts bots listens beyond loopback. */
   readonly exposed: boolean;
-  /** Which running evaluations to drive; all of them by default. */
+  /** Without them, members' slot time is neither counted nor limited. */
+  readonly quotas?: Quotas;
+  /** Which running evaluations to drive, on workers of their own. By default, all work on all workers. */
   readonly drives?: (id: string) => boolean;
   readonly leaseMs?: number;
   /** How long a job may go without a move, on top of what its move limit allows. */
@@ -46,11 +51,6 @@ export interface SchedulerOptions {
   readonly onIssue?: (job: Job) => void;
   /** Hears at every tick how many evaluations have a job that no worker can run. */
   readonly onWaiting?: (evaluations: number) => void;
-}
-
-interface Survey extends Demand {
-  readonly evaluation: StoredEvaluation;
-  readonly leases: readonly Lease[];
 }
 
 /** With the deadline, so that one look is not counted by each of several schedulers. */
@@ -62,6 +62,10 @@ const lookAt = (lease: Lease) => `${lease.id} ${lease.attempt} ${lease.deadline}
  */
 export class Scheduler {
   private warnedOf = new Set<string>();
+  private straysAt = 0;
+  private readonly meter: Meter;
+  private readonly reasons: WaitingReasons;
+  private readonly repeats: RepeatJobs;
   private readonly pump: Pump;
   private readonly unsubscribe: () => void;
 
@@ -70,6 +74,9 @@ export class Scheduler {
     private readonly queue: Queue,
     private readonly options: SchedulerOptions,
   ) {
+    this.meter = new Meter(store, options.quotas);
+    this.reasons = new WaitingReasons(store);
+    this.repeats = new RepeatJobs(store, queue, options.exposed, () => this.nextDeadline());
     this.pump = new Pump('scheduling', TICK_MS, options.logger, () => this.tick());
     this.unsubscribe = queue.onSignal(() => {
       this.pump.wake();
@@ -82,6 +89,43 @@ export class Scheduler {
   }
 
   private async tick(): Promise<void> {
+    const { store, queue, meter } = this;
+    const drivesAll = this.options.drives === undefined;
+    const held = drivesAll ? await this.heldJobs() : [];
+    const running = await this.running();
+    const repeats = drivesAll ? await this.repeats.loadBids() : [];
+    const count = running.length + repeats.length;
+    const workers = count > 0 ? await queue.workers() : [];
+    const lanes = lanesOf(workers);
+    const surveys: Survey[] = [];
+    for (const evaluation of running)
+      surveys.push(await loadSurvey(store, evaluation, lanes, count > 1));
+    this.reportWaiting(surveys, workers);
+
+    const bids = [...surveys, ...surveys.flatMap(({ builds }) => builds), ...repeats].map(
+      ({ bid }) => bid,
+    );
+    await dropStrays(queue, held, bids);
+    const members = [...new Set(bids.map(({ owner }) => owner))].filter((one) => one !== ADMINS);
+    const metered = drivesAll && (bids.length > 1 || members.length > 0);
+    const stepping = metered && (await meter.refresh(members));
+    const now = Date.now();
+    const allotments = lanes.map((lane) => allot(lane, bids, meter.leads, meter.spent));
+    if (stepping) await meter.step(allotments, now);
+    if (drivesAll) await this.reasons.update(surveys, { workers, allotments, spent: meter.spent });
+    await this.giveWay(allotments, bids, now);
+
+    const sharesOf = (bid: Bid) => allotments.map((allotment) => shareOf(allotment, bid, now));
+    for (const repeat of repeats) await this.repeats.fill(repeat, sharesOf(repeat.bid));
+    for (const survey of surveys) {
+      const fitting = (bid: Bid) => fitFor(sharesOf(bid), survey.evaluation.spec);
+      await this.heal(survey, fitting(survey.bid), workers);
+      await this.fill(survey, fitting);
+    }
+  }
+
+  /** Those that it drives, once it has stopped any whose time is up. */
+  private async running(): Promise<StoredEvaluation[]> {
     const running: StoredEvaluation[] = [];
     for (const evaluation of await this.store.evaluations.running()) {
       const { id, stopAt } = evaluation;
@@ -89,20 +133,22 @@ export class Scheduler {
       if (stopAt === null || Date.now() < stopAt) running.push(evaluation);
       else await halt(this.store, this.queue, id, 'cancelled');
     }
-    const workers = running.length > 0 ? await this.queue.workers() : [];
-    const lanes = lanesOf(workers);
-    const surveys: Survey[] = [];
-    for (const evaluation of running) {
-      const leases = await this.store.leases.all(evaluation.number);
-      const demand = await demandOf(this.store, evaluation, leases, fitFor(lanes, evaluation.spec));
-      surveys.push({ ...demand, evaluation, leases });
-    }
-    this.reportWaiting(surveys, workers);
-    for (const survey of surveys) {
-      const shares = sharesOf(fitFor(lanes, survey.evaluation.spec), survey, surveys);
-      await this.heal(survey, shares, workers);
-      await this.fill(survey.evaluation, shares);
-    }
+    return running;
+  }
+
+  /** Most ticks leave this out. An outage of Redis is reported by those that have work for it. */
+  private async heldJobs(): Promise<Ticket[]> {
+    if (performance.now() < this.straysAt) return [];
+    this.straysAt = performance.now() + STRAYS_MS;
+    return this.queue.heldJobs().catch(() => []);
+  }
+
+  private giveWay(allotments: readonly Allotment[], bids: readonly Bid[], now: number) {
+    const overdrawn = bids.filter(({ owner }) => this.meter.overdrawn.has(owner));
+    return carryOutRecalls(this.store, this.queue, [
+      ...allotments.flatMap((allotment) => recallsIn(allotment, now)),
+      ...overdrawn.flatMap(({ jobs }) => jobs.map((job) => ({ job }))),
+    ]);
   }
 
   private reportWaiting(surveys: readonly Survey[], workers: readonly WorkerInfo[]): void {
@@ -178,28 +224,44 @@ export class Scheduler {
       if (cure?.receipt === 'set-aside')
         options.onHeal?.({ kind: 'set-aside', ticket, matches: cure.matches });
       if (kind === 'died') await queue.claim(ticket, undefined);
+      if (kind === 'died' && isSuspect(lease) && mishap?.stage !== 'control')
+        await this.meter.chargeDeath(survey.bid.owner);
       if (kind === 'withdrawn') await queue.removeJobs(lease.lane, [ticket]);
       if (kind === 'withdrawn' || kind === 'stuck')
         await queue.signal({ kind: 'taken-over', ticket });
     }
   }
 
-  private async fill({ id }: StoredEvaluation, shares: readonly Share[]): Promise<void> {
+  private async fill(survey: Survey, sharesOf: (bid: Bid) => Share[]): Promise<void> {
     const { exposed, onIssue } = this.options;
+    const { id, spec } = survey.evaluation;
     const jobs: Job[] = [];
     const reusable: Ticket[] = [];
     const blocked = await this.store.withEvaluation(id, async (store, locked) => {
       const why = whyBlocked(locked);
       if (locked.status !== 'running' || why !== undefined) return why;
-      await new JobWindow(store, locked, shares, async (lease, lane, pairing, reuse) => {
-        const attempt = lease.attempt + 1;
-        const issued = { ...lease, lane, attempt, issued: 1, deadline: this.nextDeadline() };
-        await store.leases.save(issued);
-        const job = jobOf(locked, issued, pairing, { lane, exposed });
-        if (reuse) return void reusable.push(job.ticket);
-        const whole = await withListedMatches(store, locked, issued, job);
-        jobs.push(await withTrial(store, locked, issued, pairing, whole));
-      }).fill(await store.leases.all(locked.number));
+      const windowOf = (bid: Bid) =>
+        new JobWindow(store, locked, sharesOf(bid), async (lease, lane, pairing, reuse) => {
+          const times = { issuedAt: Date.now(), deadline: this.nextDeadline() };
+          const issued = { ...lease, lane, attempt: lease.attempt + 1, issued: 1, ...times };
+          await store.leases.save(issued);
+          const job = jobOf(locked, issued, pairing, { lane, exposed });
+          if (reuse) return void reusable.push(job.ticket);
+          const slots = widthOf(locked.owner ?? ADMINS, spec.conditions);
+          const whole = await withListedMatches(store, locked, issued, job);
+          const sized = bid.owner === ADMINS ? whole : { ...whole, slots };
+          jobs.push(await withTrial(store, locked, issued, pairing, sized));
+        });
+      const leases = await store.leases.all(locked.number);
+      const among = (known: readonly Lease[]) => (lease: Lease) =>
+        known.some(({ id }) => id === lease.id);
+      for (const build of survey.builds)
+        await windowOf(build.bid).fillWithChecks(leases.filter(among(build.leases)));
+      // Whose a ladder's newest check is will be known at the next tick.
+      const own = steeringOf(spec)?.openEnded
+        ? leases.filter((lease) => lease.pairing !== null || among(survey.ownChecks)(lease))
+        : leases;
+      await windowOf(survey.bid).fill(own, survey.bid.hostsMembers);
       return undefined;
     });
     if (blocked !== undefined) await halt(this.store, this.queue, id, 'failed', blocked);
@@ -209,6 +271,16 @@ export class Scheduler {
     for (const ticket of reusable)
       await this.queue.addReport({ kind: 'reusable', ticket, worker: 'scheduler' });
     for (const job of jobs) onIssue?.(job);
+    if (jobs.length > 0 && survey.bid.owner !== ADMINS) await this.withdrawIfStopped(id, jobs);
+  }
+
+  /** A member who cancels just as jobs are queued would leave them there, on nobody's account. */
+  private async withdrawIfStopped(id: string, jobs: readonly Job[]): Promise<void> {
+    if (await this.store.evaluations.isRunning(id)) return;
+    await withdrawJobs(
+      this.queue,
+      jobs.map(({ runner, ticket }) => ({ lane: runner, ticket })),
+    );
   }
 
   private nextDeadline(): number {

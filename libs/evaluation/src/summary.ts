@@ -1,5 +1,5 @@
 import { findGame } from '@ludus/games';
-import type { Store, StoredEvaluation } from '@ludus/store';
+import { BUILD_ONLY, type Store, type StoredEvaluation } from '@ludus/store';
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { deletedIn } from './bots/unplayable.ts';
@@ -45,7 +45,7 @@ export async function refreshSummary(
   knownDigest: string | null = null,
 ): Promise<void> {
   const openEnded = steeringOf(seen.spec)?.openEnded;
-  const complete = !openEnded && seen.played === seen.planned;
+  const complete = !openEnded && seen.played === seen.planned && seen.requestHash !== BUILD_ONLY;
   const atRest = complete || seen.status !== 'running';
   const standard = () => summarizeTallies(store, seen);
   const summary = await (steeringOf(seen.spec)?.summarize(store, seen, standard) ?? standard());

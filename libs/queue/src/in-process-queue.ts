@@ -68,6 +68,7 @@ export class InProcessQueue implements Queue {
   private readonly reports: Lane<Report>;
   private readonly listeners = new Set<(signal: Signal) => void>();
   private readonly present = new Map<string, WorkerInfo>();
+  private readonly held = new Map<string, readonly Ticket[]>();
   private readonly claims = new Map<string, Claim>();
 
   constructor(private readonly logger: Logger) {
@@ -124,18 +125,24 @@ export class InProcessQueue implements Queue {
     return () => this.listeners.delete(listener);
   }
 
-  announce(worker: WorkerInfo): Promise<void> {
+  announce(worker: WorkerInfo, held: readonly Ticket[] = []): Promise<void> {
+    this.held.set(worker.name, held);
     this.present.set(worker.name, worker);
     return Promise.resolve();
   }
 
   withdraw(workerName: string): Promise<void> {
     this.present.delete(workerName);
+    this.held.delete(workerName);
     return Promise.resolve();
   }
 
   workers(): Promise<WorkerInfo[]> {
     return Promise.resolve([...this.present.values()]);
+  }
+
+  heldJobs(): Promise<Ticket[]> {
+    return Promise.resolve([...this.held.values()].flat());
   }
 
   depths(): Promise<Depths> {

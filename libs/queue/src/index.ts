@@ -9,7 +9,7 @@ export {
   jobQueueName,
 } from './bull-settings.ts';
 export { laneOf, laneOfWorker } from './lane.ts';
-export { PRESENCE_MS, type Consumer, type Queue, type Trace } from './queue.ts';
+export { PRESENCE_MS, jobId, type Consumer, type Queue, type Trace } from './queue.ts';
 
 /** BullMQ is loaded only when there is a Redis to use. */
 export async function openQueue(

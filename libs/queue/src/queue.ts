@@ -44,9 +44,11 @@ export interface Queue {
   /** Returns a function that ends the subscription. */
   onSignal(listener: (signal: Signal) => void): () => void;
 
-  announce(worker: WorkerInfo): Promise<void>;
+  announce(worker: WorkerInfo, held?: readonly Ticket[]): Promise<void>;
   withdraw(workerName: string): Promise<void>;
   workers(): Promise<WorkerInfo[]>;
+  /** The lasting jobs that workers named when they last announced themselves. */
+  heldJobs(): Promise<Ticket[]>;
 
   readonly throughput: Throughput;
 

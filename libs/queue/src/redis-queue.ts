@@ -4,11 +4,11 @@ import {
   Report,
   ServiceError,
   Signal,
+  Ticket,
   WorkerInfo,
   messageOf,
   withoutCredentials,
   type Logger,
-  type Ticket,
 } from '@ludus/contracts';
 import {
   Queue as BullQueue,
@@ -181,17 +181,30 @@ export class RedisQueue implements Queue {
     return () => this.listeners.delete(listener);
   }
 
-  announce(worker: WorkerInfo): Promise<void> {
+  announce(worker: WorkerInfo, held: readonly Ticket[] = []): Promise<void> {
     return this.reach(async () => {
       const entry = JSON.stringify({ ...worker, seenAt: await this.now() });
-      await this.redis.hset(this.workersKey, worker.name, entry);
+      await Promise.all([
+        this.redis.hset(this.workersKey, worker.name, entry),
+        // Apart from the workers, which are read far more often.
+        this.redis.hset(this.heldKey, worker.name, JSON.stringify(held)),
+      ]);
     });
   }
 
   withdraw(workerName: string): Promise<void> {
     return this.reach(async () => {
-      await this.redis.hdel(this.workersKey, workerName);
+      const keys = [this.workersKey, this.heldKey];
+      await Promise.all(keys.map((key) => this.redis.hdel(key, workerName)));
     });
+  }
+
+  heldJobs(): Promise<Ticket[]> {
+    return this.reach(async () =>
+      (await this.redis.hvals(this.heldKey)).flatMap((text) =>
+        Ticket.array().parse(JSON.parse(text)),
+      ),
+    );
   }
 
   workers(): Promise<WorkerInfo[]> {
@@ -249,6 +262,10 @@ export class RedisQueue implements Queue {
 
   private get workersKey(): string {
     return `${this.prefix}:workers`;
+  }
+
+  private get heldKey(): string {
+    return `${this.prefix}:held`;
   }
 
   /** Redis's own clock, since those of the workers may differ. */

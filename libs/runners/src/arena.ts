@@ -6,7 +6,7 @@ import {
   type Entrant,
 } from '@ludus/contracts';
 import { findGame, type BundledGame, type Conformance } from '@ludus/games';
-import { once, setMaxListeners } from 'node:events';
+import { setMaxListeners } from 'node:events';
 import { requireRoomForIsolates } from './isolate/control.ts';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
 import { SlotPool } from './isolate/slot-pool.ts';
@@ -77,11 +77,8 @@ export class Arena {
       options.readPackage,
       this.sandboxes,
       this.settings,
-      this.closing.signal,
       options.onBuild,
     );
-    // One for each build under way.
-    setMaxListeners(0, this.closing.signal);
   }
 
   /** What it can run. */
@@ -206,7 +203,6 @@ export class Arena {
 
   private readonly onDoubt = (reason: string) => this.options.onDoubt?.(reason);
 
-  /** A build goes on for whoever else wants it, when this caller stops waiting. */
   private async prepare(
     conditions: Conditions,
     hash: string,
@@ -215,11 +211,7 @@ export class Arena {
     await fetchGame(conditions, this.options.readPackage);
     stop.throwIfAborted();
     gameFor(conditions);
-    const done = new AbortController();
-    const stopped = once(stop, 'abort', { signal: done.signal }).then(() =>
-      Promise.reject(stop.reason as Error),
-    );
-    return Promise.race([this.bots.get(conditions, hash), stopped]).finally(() => done.abort());
+    return this.bots.get(conditions, hash, stop);
   }
 
   private playPrepared(

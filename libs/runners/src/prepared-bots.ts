@@ -1,5 +1,6 @@
 import { InputError, ServiceError, type Conditions } from '@ludus/contracts';
 import { LRUCache } from 'lru-cache';
+import { once } from 'node:events';
 import { hashPackage, unpackBot } from './bots/package.ts';
 import { compileProgram } from './bots/program.ts';
 import type { Program } from './isolate/program.ts';
@@ -32,9 +33,16 @@ function sizeOf(bot: PreparedBot | InputError): number {
   return [...bot.files, ...bot.bot.files].reduce((sum, { bytes }) => sum + bytes.length, 1);
 }
 
+interface Preparation {
+  readonly work: Promise<PreparedBot>;
+  readonly stop: AbortController;
+  callers: number;
+}
+
 /** Fetches and builds each version once, however many ask at a time. A failure to build is kept too. */
 export class PreparedBots {
-  private readonly underWay = new Map<string, Promise<PreparedBot>>();
+  private readonly underWay = new Map<string, Preparation>();
+  private readonly unsettled = new Set<Promise<unknown>>();
   private readonly kept = new LRUCache<string, PreparedBot | InputError>({
     maxSize: CACHE_BYTES,
     sizeCalculation: sizeOf,
@@ -44,19 +52,29 @@ export class PreparedBots {
     private readonly readPackage: (hash: string) => Promise<Uint8Array>,
     private readonly sandboxes: Sandboxes,
     private readonly settings: SandboxSettings,
-    private readonly closing: AbortSignal,
     private readonly onBuild?: OnBuild,
   ) {}
 
-  async get(conditions: Conditions, hash: string): Promise<PreparedBot> {
+  /** A build ends when all who asked for it have stopped, or it would go on outside any slot. */
+  async get(conditions: Conditions, hash: string, signal: AbortSignal): Promise<PreparedBot> {
     const kept = this.kept.get(hash);
     if (kept instanceof InputError) throw kept;
     if (kept) return kept;
-    const work =
-      this.underWay.get(hash) ??
-      this.prepare(conditions, hash).finally(() => this.underWay.delete(hash));
-    this.underWay.set(hash, work);
-    return work;
+    signal.throwIfAborted();
+    const shared = this.underWay.get(hash) ?? this.begin(conditions, hash);
+    this.underWay.set(hash, shared);
+    shared.callers++;
+    const done = new AbortController();
+    const stopped = once(signal, 'abort', done).then(() => Promise.reject(signal.reason as Error));
+    try {
+      return await Promise.race([shared.work, stopped]);
+    } finally {
+      done.abort();
+      if (--shared.callers === 0) {
+        this.underWay.delete(hash);
+        if (signal.aborted) shared.stop.abort();
+      }
+    }
   }
 
   /** From memory and from disk. Returns the hashes of those that were in memory. */
@@ -67,12 +85,25 @@ export class PreparedBots {
     return erased;
   }
 
-  /** Resolves when no build is left running, which after `closing` is soon. */
+  /** Resolves when no build is left running, which is soon once nobody waits for one. */
   async settled(): Promise<void> {
-    await Promise.allSettled(this.underWay.values());
+    await Promise.allSettled(this.unsettled);
   }
 
-  private async prepare(conditions: Conditions, hash: string): Promise<PreparedBot> {
+  private begin(conditions: Conditions, hash: string): Preparation {
+    const stop = new AbortController();
+    const work = this.prepare(conditions, hash, stop.signal).finally(() =>
+      this.unsettled.delete(work),
+    );
+    this.unsettled.add(work);
+    return { work, stop, callers: 0 };
+  }
+
+  private async prepare(
+    conditions: Conditions,
+    hash: string,
+    stop: AbortSignal,
+  ): Promise<PreparedBot> {
     const bytes = await this.readPackage(hash);
     if (hashPackage(bytes) !== hash)
       throw new ServiceError(`the bot with hash ${hash} arrived damaged`);
@@ -90,7 +121,7 @@ export class PreparedBots {
         ]);
         const startedAt = performance.now();
         prepared = await new Builder(this.settings)
-          .build(hash, bot, sandbox, this.closing)
+          .build(hash, bot, sandbox, stop)
           .finally(() => this.onBuild?.(bot.manifest.language, performance.now() - startedAt));
       }
       this.kept.set(hash, prepared);

@@ -19,6 +19,7 @@ const COLUMNS = [
   'spec',
   'status',
   'error',
+  'waiting',
   'planned',
   'played',
   'reused',
@@ -142,12 +143,14 @@ export class EvaluationTable {
     );
   }
 
-  /** Newest first, without those that only have a bot built. */
+  /** Newest first, with those that only have a bot built while they run. */
   async list({ cursor, limit }: PageQuery): Promise<Page<StoredEvaluation>> {
     if (cursor !== undefined && !/^\d{1,9}$/.test(cursor))
       throw new InputError('that is not a cursor of evaluations');
     const query = cursor === undefined ? this.rows : this.rows.where('number', '<', Number(cursor));
-    const sorted = query.where('requestHash', '!=', BUILD_ONLY).orderBy('number', 'desc');
+    const sorted = query
+      .where((eb) => eb('requestHash', '!=', BUILD_ONLY).or('status', '=', 'running'))
+      .orderBy('number', 'desc');
     return loadPage(sorted, 'spec', limit, parseRow, (last) => String(last.number));
   }
 
@@ -155,6 +158,11 @@ export class EvaluationTable {
     return (await this.rows.where('status', '=', 'running').orderBy('number').execute()).map(
       parseRow,
     );
+  }
+
+  async isRunning(id: string): Promise<boolean> {
+    const query = this.db.sql.selectFrom('evaluations').select('status').where('id', '=', id);
+    return (await query.executeTakeFirst())?.status === 'running';
   }
 
   async countFailed(): Promise<number> {
@@ -183,6 +191,11 @@ export class EvaluationTable {
       .where('number', '=', number)
       .execute();
     if (spec) await saveEntries(this.db, number, spec);
+  }
+
+  async saveWaiting(number: number, waiting: string | null): Promise<void> {
+    const query = this.db.sql.updateTable('evaluations').set({ waiting });
+    await query.where('number', '=', number).execute();
   }
 
   async saveSummary(number: number, summary: Summary, stale: boolean): Promise<void> {

@@ -19,6 +19,7 @@ export class LeaseTable {
       attempt: 0,
       failures: 0,
       issued: 0,
+      issuedAt: 0,
       deadline: 0,
       lane: '',
       history: null,

@@ -91,8 +91,17 @@ export class PairingTable {
   }
 
   /** The one that is furthest behind, so that standings are fair whenever the evaluation stops. */
-  async nextToPlay(evaluation: number): Promise<StoredPairing | undefined> {
-    const row = await this.rows(evaluation)
+  async nextToPlay(
+    evaluation: number,
+    quick?: { except: readonly number[]; mostSampleMs: number },
+  ): Promise<StoredPairing | undefined> {
+    let rows = this.rows(evaluation);
+    if (quick)
+      rows = rows.where((eb) =>
+        eb('sampleMs', 'is', null).or('sampleMs', '<=', quick.mostSampleMs),
+      );
+    if (quick?.except.length) rows = rows.where('pairing', 'not in', quick.except);
+    const row = await rows
       .whereRef('nextSample', '<', 'samples')
       .orderBy('nextSample')
       .orderBy('pairing')

@@ -12,6 +12,12 @@ const COLUMNS = [
   'requestedAt',
   'status',
   'outcome',
+  'slots',
+  'attempt',
+  'issued',
+  'issuedAt',
+  'deadline',
+  'history',
 ] as const;
 
 /** Matches that are played again for their logs or replay. None is a result, and none is kept for long. */
@@ -31,6 +37,28 @@ export class RepeatTable {
       .where('fromTurn', '=', fromTurn)
       .orderBy('requestedAt', 'desc')
       .executeTakeFirst();
+  }
+
+  find(id: string): Promise<StoredRepeat | undefined> {
+    return this.rows.where('id', '=', id).executeTakeFirst();
+  }
+
+  /** Oldest first. */
+  waiting(): Promise<StoredRepeat[]> {
+    return this.rows.where('status', '=', 'waiting').orderBy('requestedAt').execute();
+  }
+
+  /** Says whether its job was still as `seen`, since another scheduler may have moved it on. */
+  async change(seen: StoredRepeat, changes: Partial<Tables['repeats']>): Promise<boolean> {
+    const { numUpdatedRows } = await this.db.sql
+      .updateTable('repeats')
+      .set(changes)
+      .where('id', '=', seen.id)
+      .where('status', '=', 'waiting')
+      .where('attempt', '=', seen.attempt)
+      .where('issued', '=', seen.issued)
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0n;
   }
 
   askedBy(caller: string): Promise<StoredRepeat[]> {
@@ -79,7 +107,8 @@ export class RepeatTable {
   }
 
   async deleteBefore(time: number): Promise<void> {
-    await this.db.sql.deleteFrom('repeats').where('requestedAt', '<', time).execute();
+    const old = this.db.sql.deleteFrom('repeats').where('requestedAt', '<', time);
+    await old.where('status', '!=', 'waiting').execute();
   }
 
   /** The rows stay, and still count against their callers. */

@@ -21,6 +21,7 @@ import { RecountTable } from './recount-table.ts';
 import { RepeatTable } from './repeat-table.ts';
 import { ResultTable } from './result-table.ts';
 import { Rewinding } from './rewinding.ts';
+import { SlotTimeTable } from './slot-time-table.ts';
 import type { Database, Engine, Tables } from './tables.ts';
 import { WorkerTable } from './worker-table.ts';
 
@@ -57,6 +58,7 @@ export class Store {
   readonly repeats: RepeatTable;
   readonly results: ResultTable;
   readonly batches: BatchTable;
+  readonly slotTime: SlotTimeTable;
   readonly workers: WorkerTable;
   readonly rewinding: Rewinding;
 
@@ -79,6 +81,7 @@ export class Store {
     this.repeats = new RepeatTable(db);
     this.results = new ResultTable(db);
     this.batches = new BatchTable(db);
+    this.slotTime = new SlotTimeTable(db);
     this.workers = new WorkerTable(db);
     this.rewinding = new Rewinding(db);
   }

@@ -2,9 +2,10 @@ import type { Role, Status } from '@ludus/contracts';
 import type { Generated, Kysely } from 'kysely';
 import type { DeletionTables } from './deletion-table.ts';
 import type { HealingTables } from './healing-tables.ts';
+import type { SlotTimeTables } from './slot-time-table.ts';
 
 /** JSON is kept as text, and times as milliseconds since 1970, so both databases hold the same. */
-export interface Tables extends DeletionTables, HealingTables {
+export interface Tables extends DeletionTables, HealingTables, SlotTimeTables {
   packages: { hash: string; size: number; bytes: Uint8Array };
   packageParts: { hash: string; part: number; bytes: Uint8Array };
 
@@ -65,6 +66,8 @@ export interface Tables extends DeletionTables, HealingTables {
     spec: string;
     status: Status;
     error: string | null;
+    /** Why none of its matches is being played, as a scheduler last found. */
+    waiting: string | null;
     planned: number;
     played: number;
     reused: Generated<number>;
@@ -139,6 +142,7 @@ export interface Tables extends DeletionTables, HealingTables {
     failures: number;
     /** 1 while its job should be in the queue. */
     issued: number;
+    issuedAt: number;
     /** When to look whether an issued job still exists; when an unissued one may go out. */
     deadline: number;
     /** The lane of the queue that its job last went to. */
@@ -181,13 +185,16 @@ export interface Tables extends DeletionTables, HealingTables {
   /** One row for each distinct sample, so that copies are told apart as they arrive. */
   fingerprints: { evaluation: number; pairing: number; fingerprint: string };
 
-  repeats: {
+  /** Its job is issued as a lease's is. */
+  repeats: Pick<Tables['leases'], 'attempt' | 'issued' | 'issuedAt' | 'deadline' | 'history'> & {
     id: string;
     evaluation: number;
     matchId: string;
     fromTurn: number;
     caller: string;
     lane: string;
+    /** That its job takes. */
+    slots: number;
     requestedAt: number;
     status: 'waiting' | 'played' | 'failed' | 'dropped';
     /** Its result as JSON, or why it failed. */

@@ -33,6 +33,7 @@ class Follower {
   private bar: ProgressBar | undefined;
   private heardAt = performance.now();
   private checkedAt = performance.now();
+  private readonly reasons = new Set<string>();
   private unmet: string | undefined;
 
   constructor(
@@ -80,6 +81,13 @@ class Follower {
     this.bar?.update(progress);
   }
 
+  /** Once for each reason, since a share of the slots comes and goes. */
+  private sayWhy({ waiting }: EvaluationProgress): void {
+    if (!waiting || this.reasons.has(waiting)) return;
+    this.reasons.add(waiting);
+    if (this.unmet === undefined) (this.bar ?? this.builds).warn(`waiting, because ${waiting}`);
+  }
+
   private async warnOfWorkers(api: LudusApi): Promise<void> {
     const workers = await api.listWorkers();
     const unmet =
@@ -94,12 +102,14 @@ class Follower {
   /** Nothing while the server or its queue is away for a short time. */
   private async askServer(api: LudusApi): Promise<EvaluationProgress | undefined> {
     try {
-      if (performance.now() - this.checkedAt > WORKER_CHECK_MS) {
+      const progress = await api.getProgress(this.start.id);
+      const isNews = progress.waiting && !this.reasons.has(progress.waiting);
+      if (isNews || performance.now() - this.checkedAt > WORKER_CHECK_MS) {
         await this.warnOfWorkers(api);
         this.checkedAt = performance.now();
       }
-      const progress = await api.getProgress(this.start.id);
       this.heardAt = performance.now();
+      this.sayWhy(progress);
       return progress;
     } catch (error) {
       if (error instanceof InputError || performance.now() - this.heardAt > OUTAGE_MS) throw error;

@@ -1,16 +1,30 @@
 import {
   InputError,
   enforceQuota,
+  quotaError,
+  slotSecondsUsed,
   type BotVersion,
+  type Conditions,
   type EvaluationSpec,
   type PackageBytes,
   type QuotaUse,
   type Quotas,
 } from '@ludus/contracts';
 import type { Store } from '@ludus/store';
+import { enforceCaps, enforceOptionCaps } from './caps.ts';
 
 const megabytesOf = (bots: readonly { bytes: number }[]) =>
   bots.reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20;
+
+async function loadSlotSeconds(store: Store, quotas: Quotas, owner: string): Promise<number> {
+  const [use] = await store.slotTime.of([owner]);
+  return use ? slotSecondsUsed(use, quotas) : 0;
+}
+
+export async function enforceSlotTime(store: Store, quotas: Quotas, owner: string): Promise<void> {
+  if ((await loadSlotSeconds(store, quotas, owner)) >= quotas.memberSlotSeconds)
+    throw quotaError(quotas, 'memberSlotSeconds');
+}
 
 /** One member, on whose account bots and evaluations are stored. Each method is given its transaction. */
 export class Member {
@@ -54,7 +68,7 @@ export class Member {
     return version;
   }
 
-  /** Refuses unless there is room for one more running evaluation, with so many unplayed matches. */
+  /** Refuses unless there is room for one more running evaluation or build, with so many unplayed matches. */
   async makeRoom(
     store: Store,
     spec: EvaluationSpec,
@@ -64,12 +78,19 @@ export class Member {
     await store.accounts.lock(this.name);
     // A repeated request starts nothing.
     if (key !== undefined && (await store.evaluations.find('idempotencyKey', key))) return;
-    const { memoryMb, scratchMb = 0 } = spec.conditions.limits;
-    enforceQuota(this.quotas, 'memberMemoryMb', memoryMb + scratchMb);
+    enforceCaps(this.quotas, spec.conditions);
+    for (const { options } of spec.kind === 'judge' ? spec.sets : [])
+      this.checkOptions({ ...spec.conditions, options });
     const { running, matches } = await store.accounts.evaluationsOf(this.name);
     const closing = spec.kind === 'tune' ? spec.closing.maxMatches : 0;
     enforceQuota(this.quotas, 'memberMatches', matches + unplayed + closing);
     enforceQuota(this.quotas, 'memberRunning', running + 1);
+    await enforceSlotTime(store, this.quotas, this.name);
+  }
+
+  /** For options that only some of an evaluation's matches have. */
+  checkOptions(conditions: Conditions): void {
+    enforceOptionCaps(this.quotas, conditions);
   }
 
   async describe(store: Store) {
@@ -80,6 +101,10 @@ export class Member {
       storedMb: { used: megabytesOf(bots), limit: this.quotas.memberMb },
       matches: { used: matches, limit: this.quotas.memberMatches },
       running: { used: running, limit: this.quotas.memberRunning },
+      slotSeconds: {
+        used: await loadSlotSeconds(store, this.quotas, this.name),
+        limit: this.quotas.memberSlotSeconds,
+      },
     };
     return { bots: bots.map(({ game, name }) => ({ game, name })), quotas };
   }

@@ -73,7 +73,9 @@ describe.each(SIZES)('on $name', (size) => {
     await bots.check(c.game, 'broken');
     await bots.check(c.game, 'broken');
     expect(await states()).toEqual(['Fine% unchecked', 'Fine_1 unchecked', 'broken waiting']);
-    expect((await c.api.listEvaluations(PAGE)).items).toEqual([]);
+    expect((await c.api.listEvaluations(PAGE)).items).toMatchObject([
+      { kind: 'build', bots: ['broken'] },
+    ]);
 
     const { jobs } = await c.addWorker({ work: play });
     await expect

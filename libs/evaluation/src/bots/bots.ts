@@ -60,9 +60,12 @@ export class Bots implements BotApi {
       entrants: await this.registry.resolveEntrants(game, [makeBotReference(version)]),
       seats: game.rules.seats.min,
     };
+    const { member } = this;
     await this.store.transaction(async (store) => {
+      if (member) await store.accounts.lock(member.name);
       const earlier = await checksOf(store, version);
       if (earlier.some(({ status }) => status === 'running')) return;
+      await member?.makeRoom(store, spec, 0);
       for (const { id } of earlier) {
         const failed = await store.evaluations.lock(id);
         if (failed) await store.evaluations.delete(failed.number);
@@ -70,7 +73,12 @@ export class Bots implements BotApi {
       await storePlan(
         store,
         { spec, pairings: [], samplesPerPairing: 0, matches: 0 },
-        { stopAt: null, idempotencyKey: null, requestHash: BUILD_ONLY },
+        {
+          stopAt: null,
+          idempotencyKey: null,
+          requestHash: BUILD_ONLY,
+          owner: member?.name ?? null,
+        },
       );
     });
     // The check is stored, and the scheduler's next tick finds it in any case.

@@ -1,6 +1,6 @@
 // Every evaluation begins with a check of its bots, and each version keeps what its last check said.
-// A check that a user asks for is an evaluation of one bot and no matches. No list shows it, and it is
-// deleted when its report comes.
+// A check that a user asks for is an evaluation of one bot and no matches. It is listed and counted
+// like any other while it runs, and is deleted when its report comes.
 
 import type { BotVersion, Build, BuildState, CheckedVersion, Report } from '@ludus/contracts';
 import { versionOf, type Lease, type Store, type StoredEvaluation } from '@ludus/store';

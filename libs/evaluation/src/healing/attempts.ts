@@ -25,26 +25,28 @@ function orAbort<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Valu
 export class Attempts {
   readonly claims: Claims;
   private readonly underWay = new Map<AbortController, Ticket>();
-  private readonly gate = new Gate();
+  private readonly gate: Gate;
   private readonly leaving = new AbortController();
   private failuresInARow = 0;
 
   constructor(
     private readonly queue: Queue,
     private readonly worker: string,
+    slots: number,
     private readonly work: Work,
     private readonly onReport?: (report: Report) => void,
   ) {
     this.claims = new Claims(queue, worker);
+    this.gate = new Gate(slots);
   }
 
-  get count(): number {
-    return this.underWay.size;
+  get tickets(): Ticket[] {
+    return [...this.underWay.values()];
   }
 
   async make(job: Job): Promise<void> {
     const stop = new AbortController();
-    const { turn, leave } = this.gate.enter(job.alone ?? false);
+    const { turn, leave } = this.gate.enter(job.alone ? Infinity : (job.slots ?? 1));
     let body: Body | undefined;
     this.underWay.set(stop, job.ticket);
     try {

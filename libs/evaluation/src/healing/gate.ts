@@ -1,20 +1,37 @@
-/** Lets jobs through in the order of arrival: any number together, or one alone. */
+interface Entry {
+  readonly width: number;
+  /** Until it has been let in. */
+  admit: (() => void) | undefined;
+}
+
+/** Lets jobs through in the order of arrival. One that takes several of the slots waits until they are free. */
 export class Gate {
-  /** The jobs that have yet to leave, and whether each wants to be alone. */
-  private readonly inside = new Map<Promise<void>, boolean>();
+  private readonly entries = new Set<Entry>();
+
+  constructor(private readonly slots: number) {}
 
   /** A job may begin once `turn` resolves, or at once without one. It must `leave`, begun or not. */
-  enter(alone: boolean): { turn: Promise<unknown> | undefined; leave: () => void } {
-    const ahead = [...this.inside].flatMap(([left, itsAlone]) => (alone || itsAlone ? [left] : []));
-    let open = (): void => undefined;
-    const left = new Promise<void>((resolve) => (open = resolve));
-    this.inside.set(left, alone);
+  enter(width: number): { turn: Promise<unknown> | undefined; leave: () => void } {
+    const entry: Entry = { width: Math.min(width, this.slots), admit: undefined };
+    const turn = new Promise<void>((resolve) => (entry.admit = resolve));
+    this.entries.add(entry);
+    this.admit();
     return {
-      turn: ahead.length > 0 ? Promise.all(ahead) : undefined,
+      turn: entry.admit ? turn : undefined,
       leave: () => {
-        this.inside.delete(left);
-        open();
+        this.entries.delete(entry);
+        this.admit();
       },
     };
+  }
+
+  private admit(): void {
+    let taken = 0;
+    for (const entry of this.entries) {
+      taken += entry.width;
+      if (taken > this.slots) return;
+      entry.admit?.();
+      entry.admit = undefined;
+    }
   }
 }

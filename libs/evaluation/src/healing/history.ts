@@ -1,3 +1,4 @@
+import type { Trace } from '@ludus/queue';
 import type { Lease } from '@ludus/store';
 
 /** What has befallen a lease. Resuming its evaluation clears it. */
@@ -5,29 +6,59 @@ export interface History {
   /** What the last look at its job saw, and for how long looks have seen the same. */
   seen: string;
   quietMs: number;
+  /** Where that look found it. `held`: its worker lets it wait until there is room. */
+  place: 'unseen' | 'queued' | 'held' | 'playing' | 'reported';
+  worker: string | undefined;
+  /** When a look last found that it had not begun. */
+  waitedAt: number;
   takeovers: number;
   /** Attempts that died with their worker, got stuck or failed, for whatever cause. */
   losses: number;
   /** The evidence that its one sample is the cause. */
   strikes: number;
   failedOn: string[];
+  /** One for each attempt that left its slot to a rival, which is no loss. */
+  gaveWayTo: string[];
+  /** A long job of its own evaluation gives way to it. */
+  urgent: boolean;
 }
+
+/** A lease, or a match that is played again. */
+export type Attempted = Pick<
+  Lease,
+  'attempt' | 'issued' | 'issuedAt' | 'deadline' | 'lane' | 'history'
+>;
 
 /** One loss is everyday. After two, the batch is split and its parts are played alone. */
 const SUSPECT_LOSSES = 2;
 
-export function historyOf({ history }: Lease): History {
-  if (history !== null) return JSON.parse(history) as History;
-  return { seen: '', quietMs: 0, takeovers: 0, losses: 0, strikes: 0, failedOn: [] };
+const UNSEEN = { seen: '', quietMs: 0, place: 'unseen', worker: undefined, urgent: false } as const;
+const BLANK: History = {
+  ...{ ...UNSEEN, waitedAt: 0 },
+  ...{ takeovers: 0, losses: 0, strikes: 0, failedOn: [], gaveWayTo: [] },
+};
+
+export function historyOf({ history }: Attempted): Readonly<History> {
+  return history === null ? BLANK : { ...BLANK, ...(JSON.parse(history) as Partial<History>) };
 }
 
-export function withHistory(lease: Lease, changes: Partial<History>): Lease {
-  return { ...lease, history: JSON.stringify({ ...historyOf(lease), ...changes }) };
+export function withHistory<Row extends Attempted>(row: Row, changes: Partial<History>): Row {
+  return { ...row, history: JSON.stringify({ ...historyOf(row), ...changes }) };
 }
 
-export const isSuspect = (lease: Lease) => historyOf(lease).losses >= SUSPECT_LOSSES;
+export const isSuspect = (row: Attempted) => historyOf(row).losses >= SUSPECT_LOSSES;
 
 /** To be issued again, no sooner than `deadline`. */
-export function recalled(lease: Lease, deadline = 0): Lease {
-  return withHistory({ ...lease, issued: 0, deadline }, { seen: '', quietMs: 0 });
+export function recalled<Row extends Attempted>(row: Row, deadline = 0): Row {
+  return withHistory({ ...row, issued: 0, deadline }, UNSEEN);
+}
+
+/** With a note of where its job is. */
+export function lookedAt<Row extends Attempted>(row: Row, { state, claim }: Trace): Row {
+  const worker = claim?.worker;
+  if (state === 'reported') return withHistory(row, { place: 'reported', worker });
+  if (state !== 'waiting' && claim?.stage !== 'waiting')
+    return withHistory(row, { place: 'playing', worker });
+  const place = state === 'waiting' ? 'queued' : 'held';
+  return withHistory(row, { place, worker, waitedAt: Date.now() });
 }

@@ -3,7 +3,7 @@
 import type { EvaluationSpec, WorkerInfo } from '@ludus/contracts';
 import type { Trace } from '@ludus/queue';
 import type { Lease } from '@ludus/store';
-import { historyOf, isSuspect, withHistory } from './history.ts';
+import { historyOf, isSuspect, lookedAt, withHistory } from './history.ts';
 import type { Mishap } from './mishaps.ts';
 
 /** A move's limit is in CPU time, and a busy machine takes longer. */
@@ -59,7 +59,7 @@ function reviewGone(lease: Lease, { claim }: Trace): Finding {
 export function review(lease: Lease, trace: Trace, circumstances: Circumstances): Finding {
   const { state, claim } = trace;
   const { workers, otherLanes, leaseMs } = circumstances;
-  if (state === 'reported') return { kind: 'alive', lease };
+  if (state === 'reported') return { kind: 'alive', lease: lookedAt(lease, trace) };
   // A worker may lose a job's lock and live. Only a suspect's loss can count, so the rest need not wait.
   const survives = isSuspect(lease) && workers.some(({ name }) => name === claim?.worker);
   if (state === 'gone' && !survives) return reviewGone(lease, trace);
@@ -69,7 +69,7 @@ export function review(lease: Lease, trace: Trace, circumstances: Circumstances)
   const quietMs = seen === history.seen ? history.quietMs + leaseMs : 0;
   const patience = patienceMs(lease, trace, circumstances);
   if (quietMs < patience || (state === 'waiting' && !otherLanes))
-    return { kind: 'alive', lease: withHistory(lease, { seen, quietMs }) };
+    return { kind: 'alive', lease: withHistory(lookedAt(lease, trace), { seen, quietMs }) };
   // All of its lane's workers may be stuck.
   if (state === 'waiting' || claim?.stage === 'waiting') return { kind: 'withdrawn', lease };
 

@@ -14,6 +14,7 @@ import { sampleSeed } from '@ludus/match';
 import { seedOfSample } from '@ludus/runners';
 import type { StoredLine, StoredOptions } from '@ludus/store';
 import { createHash } from 'node:crypto';
+import type { Member } from '../accounts/member.ts';
 import type { BotRegistry } from '../bot-registry.ts';
 import { requireGame, resolveConditions } from '../games.ts';
 import type { Plan } from '../plan.ts';
@@ -42,6 +43,7 @@ class Slicer {
   constructor(
     private readonly request: ListRequest,
     private readonly spool: Spool<Slice>,
+    private readonly member: Member | undefined,
   ) {}
 
   async add(line: Omit<Waiting, 'optionSet'>, options: ListedMatch['options']): Promise<void> {
@@ -69,7 +71,9 @@ class Slicer {
     const text = JSON.stringify(given ?? {});
     const known = this.setsByText.get(text);
     if (known !== undefined) return known;
-    const options = JSON.stringify(resolveConditions({ ...this.request, options: given }).options);
+    const conditions = resolveConditions({ ...this.request, options: given });
+    this.member?.checkOptions(conditions);
+    const options = JSON.stringify(conditions.options);
     this.optionSets.push({ optionSet: line, options });
     this.setsByText.set(text, line);
     this.characters += text.length + options.length;
@@ -81,7 +85,11 @@ class Slicer {
 export async function takeList(
   request: ListRequest,
   body: AsyncIterable<Uint8Array>,
-  { registry, quotas }: { registry: BotRegistry; quotas: Quotas },
+  {
+    registry,
+    quotas,
+    member,
+  }: { registry: BotRegistry; quotas: Quotas; member: Member | undefined },
   start: (plan: Plan, linesHash: string) => Promise<Evaluation>,
 ): Promise<Evaluation> {
   const { seed = STANDARD_SEED, fresh } = request;
@@ -91,7 +99,7 @@ export async function takeList(
   const seatings = new Seatings(game, registry, quotas);
   const spool = await Spool.open<Slice>();
   try {
-    const slicer = new Slicer(request, spool);
+    const slicer = new Slicer(request, spool, member);
     const linesHash = createHash('sha256');
     let [matches, seeded] = [0, 0];
     await readList(body, quotas, async (match, line) => {

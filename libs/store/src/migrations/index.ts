@@ -14,6 +14,7 @@ import { addHealing } from './0010-healing.ts';
 import { addRepeats } from './0011-repeats.ts';
 import { addSeedRules } from './0012-seeds-and-copies.ts';
 import { addDeletions } from './0013-deletions.ts';
+import { addSharing } from './0014-sharing.ts';
 import { addPackageParts } from './0015-package-parts.ts';
 
 /** Append only: users' databases have run the ones that are here. */
@@ -31,6 +32,7 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
   '0011-repeats': addRepeats,
   '0012-seeds-and-copies': addSeedRules,
   '0013-deletions': addDeletions,
+  '0014-sharing': addSharing,
   '0015-package-parts': addPackageParts,
 };
 

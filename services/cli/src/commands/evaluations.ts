@@ -18,8 +18,17 @@ import { withWorkspace } from '../workspace.ts';
 
 const NONE_YET = 'there are no evaluations here yet; "ludus run" starts one';
 
+/** A build has nothing to show. */
+async function latestId(api: LudusApi): Promise<string | undefined> {
+  for await (const page of allPages((query) => api.listEvaluations({ ...query, limit: 10 }))) {
+    const latest = page.find(({ kind }) => kind !== 'build');
+    if (latest) return latest.id;
+  }
+  return undefined;
+}
+
 export async function givenOrLatest(api: LudusApi, id: string | undefined): Promise<string> {
-  const found = id?.trim().toLowerCase() ?? (await api.listEvaluations({ limit: 1 })).items[0]?.id;
+  const found = id?.trim().toLowerCase() ?? (await latestId(api));
   if (found === undefined) throw new InputError(NONE_YET);
   if (!/^[0-9a-z]+$/.test(found))
     throw new InputError(
@@ -40,12 +49,12 @@ export function list(flags: PlaceFlags): Promise<void> {
     for await (const page of allPages((query) => api.listEvaluations(query)))
       evaluations.push(...page);
     const rows = evaluations.map(
-      ({ id, createdAt, game, status, played, planned, bots, ladder }) => [
+      ({ id, createdAt, game, status, played, planned, bots, ladder, kind, waiting }) => [
         id,
         toMinute(createdAt),
         game,
-        status,
-        `${count(played)}/${count(planned)}`,
+        waiting ? 'waiting' : status,
+        kind === 'build' ? 'build' : `${count(played)}/${count(planned)}`,
         excerpt((ladder ? `ladder ${ladder}: ` : '') + bots.join(', '), 60),
       ],
     );

@@ -26,10 +26,11 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
   ) {}
 
   onApplicationBootstrap(): void {
-    const { store, queue, logger, exposed, stuckMs } = this.setup;
+    const { store, queue, logger, exposed, quotas, stuckMs } = this.setup;
     this.scheduler = new Scheduler(store, queue, {
       logger,
       exposed,
+      quotas,
       stuckMs,
       onHeal: (healing) => {
         const { kind, ticket, ...more } = healing;

@@ -17,9 +17,9 @@ export class RepeatsController {
 
   constructor(
     @Inject(API) private readonly api: LudusApi,
-    @Inject(SETUP) { store, queue, quotas, exposed }: CoordinatorSetup,
+    @Inject(SETUP) { store, queue, quotas }: CoordinatorSetup,
   ) {
-    this.repeats = new Repeats(store, queue, quotas, exposed);
+    this.repeats = new Repeats(store, queue, quotas);
   }
 
   @Post()

@@ -45,7 +45,10 @@ function Membership({ quotas, bots }: { quotas: QuotaUse; bots: CallerInfo['bots
             );
           })}
         </div>
-        <p className="note">Deleting a bot or an evaluation frees what it took.</p>
+        <p className="note">
+          Deleting a bot or an evaluation frees what it took, except time in slots. That is renewed
+          evenly over a day.
+        </p>
       </Card>
       <Card title="Your bots">
         {bots.length === 0 ? (

@@ -1,5 +1,5 @@
 import './drop-zone.css';
-import { MembersBotError, makeBotReference, type BotVersion } from '@ludus/contracts';
+import { MembersBotError, makeBotReference, nothingIf, type BotVersion } from '@ludus/contracts';
 import { useRef, useState, type DragEvent } from 'react';
 import { api } from '../api/client.ts';
 import { useAction, useGames } from '../api/hooks.ts';
@@ -156,7 +156,8 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
     const settings = chosen === undefined ? {} : { name: chosen };
     const version = await api().uploadBot({ game, files, settings, updateBotOf });
     setTyped('');
-    await api().bots.check(game, makeBotReference(version));
+    // With no room for another build, it is stored all the same, and built when it first plays.
+    await api().bots.check(game, makeBotReference(version)).catch(nothingIf('conflict'));
     await onUploaded?.(version);
     return version;
   });

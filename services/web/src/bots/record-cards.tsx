@@ -188,7 +188,15 @@ const ENTRY_COLUMNS: Column<EntryRow>[] = [
     cell: (row) =>
       !row.ladder && (
         <StatusBadge
-          progress={{ ...row, game: '', error: null, played: 0, reused: 0, planned: 0 }}
+          progress={{
+            ...row,
+            game: '',
+            error: null,
+            waiting: null,
+            played: 0,
+            reused: 0,
+            planned: 0,
+          }}
         />
       ),
   },

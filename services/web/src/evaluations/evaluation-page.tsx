@@ -1,4 +1,4 @@
-import { allPages, unmetNeeds, type Evaluation } from '@ludus/contracts';
+import { allPages, type Evaluation } from '@ludus/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import { useCaller } from '../account/caller.ts';
@@ -74,19 +74,11 @@ function Live({ evaluation }: { evaluation: Evaluation }) {
   return (
     <EvaluationView evaluation={evaluation} {...details.data} actions={actions}>
       <Failure error={toggle.error ?? details.error} />
-      {running && <WaitingNotice evaluation={evaluation} />}
+      {evaluation.waiting && (
+        <Notice tone="warn">It is waiting, because {evaluation.waiting}.</Notice>
+      )}
     </EvaluationView>
   );
-}
-
-function WaitingNotice({ evaluation: { spec } }: { evaluation: Evaluation }) {
-  const workers = useQuery({
-    queryKey: ['workers'],
-    queryFn: () => api().listWorkers(),
-    refetchInterval: 5000,
-  });
-  const unmet = workers.data && unmetNeeds(workers.data, spec.entrants, spec.conditions);
-  return unmet && <Notice tone="warn">It is waiting, because {unmet}.</Notice>;
 }
 
 export function EvaluationPage({ id }: { id: string }) {

@@ -2,22 +2,46 @@ import './evaluations.css';
 import type { EvaluationListing } from '@ludus/contracts';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
-import { usePages } from '../api/hooks.ts';
+import { useAction, usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { count } from '../ui/format.ts';
+import { count, visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Time } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
-import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
+import { Empty, Failure, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
 import { BOTS_COLUMN } from './bots-column.tsx';
 import { StatusBadge } from './status.tsx';
 
 const REFRESH_MS = 3000;
 
+/** A build has no page to cancel it on. */
+function CancelBuild({ build }: { build: EvaluationListing }) {
+  const cancel = useAction(() => api().cancel(build.id));
+  if (!useCaller().ownsEvaluation(build)) return null;
+  return (
+    <>
+      <button className="button" disabled={cancel.isPending} onClick={() => cancel.mutate()}>
+        Cancel
+      </button>
+      <Failure error={cancel.error} />
+    </>
+  );
+}
+
 const COLUMNS: Column<EvaluationListing>[] = [
   BOTS_COLUMN,
-  { head: 'Status', cell: (row) => <StatusBadge progress={row} /> },
+  {
+    head: 'Status',
+    className: 'wrapping',
+    cell: (row) => (
+      <div className="row">
+        <StatusBadge progress={row} />
+        {row.waiting && <span className="note">{visible(row.waiting)}</span>}
+        {row.kind === 'build' && <CancelBuild build={row} />}
+      </div>
+    ),
+  },
   {
     head: 'Matches',
     className: 'number',

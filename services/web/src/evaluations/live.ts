@@ -50,5 +50,9 @@ export function useLiveEvaluation(id: string) {
   }, [id, running]);
   const { data, error, refetch } = query;
   const newer = running && progress?.status === 'running' && progress.played >= (data?.played ?? 0);
-  return { data: data && newer ? { ...data, ...progress } : data, error, refetch };
+  return {
+    data: data && newer ? { ...data, ...progress } : data,
+    error,
+    refetch,
+  };
 }

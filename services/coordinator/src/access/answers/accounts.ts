@@ -16,6 +16,7 @@ export const showCaller = builder<CallerInfo>({
     storedMb: showUse,
     matches: showUse,
     running: showUse,
+    slotSeconds: showUse,
   }),
 });
 

@@ -21,7 +21,6 @@ const showActivity = builder<ClusterActivity, Visibility>({
     builder<ClusterActivity['evaluations'][number], Visibility>({
       ...LISTING,
       jobs: SHOWN,
-      waiting: SHOWN,
     }),
   ),
 });

@@ -27,6 +27,7 @@ const PROGRESS: Rules<EvaluationProgress, Visibility> = {
   reused: SHOWN,
   planned: SHOWN,
   unbuilt: SHOWN,
+  waiting: SHOWN,
   createdAt: SHOWN,
   test: showTestProgress,
   owner: (owner, visibility) => (visibility.seesMember(owner) ? owner : undefined),

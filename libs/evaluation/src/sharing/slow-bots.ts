@@ -1,0 +1,41 @@
+// A ladder or a judging is an admin's, but its pace is set by members' bots. When slow ones have all of its
+// slots, it orders only matches of the others, and those are urgent: a long job gives way to them.
+
+import type { Need } from '@ludus/contracts';
+import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { rosterOf } from '../ladder/roster.ts';
+import { FIRST_TURN_MS } from './bids.ts';
+
+/** The next pairing of a judging that is not known to be slow. */
+export function nextQuickPairing(
+  store: Store,
+  { number }: StoredEvaluation,
+  slow: readonly Lease[],
+): Promise<StoredPairing | undefined> {
+  const except = [...new Set(slow.flatMap(({ pairing }) => pairing ?? []))];
+  return store.pairings.nextToPlay(number, { except, mostSampleMs: FIRST_TURN_MS });
+}
+
+/**
+ * Says whether a table of a ladder's bots is known to be slow. `tables` are those of its slow jobs. A bot
+ * that has never finished a match is not blamed for one of them, since its opponent may be the slow one.
+ */
+export function slowOnLadder(
+  evaluation: StoredEvaluation,
+  tables: readonly StoredPairing[],
+): (bots: readonly Need[]) => boolean {
+  const roster = rosterOf(evaluation);
+  const untried = [...new Set(tables)]
+    .map(({ members }) => members.map((entrant) => roster.member(entrant)))
+    .map((members) => members.filter(({ paceMs }) => paceMs === null))
+    .filter(({ length }) => length > 0);
+  const slow = roster.active.filter(
+    (member) =>
+      (member.paceMs ?? 0) > FIRST_TURN_MS ||
+      untried.filter((members) => members.includes(member)).length > 1,
+  );
+  const culprits = [...untried, ...slow.map((member) => [member])].map((members) =>
+    members.map((member): Need => roster.botOf(member)),
+  );
+  return (bots) => culprits.some((together) => together.every((bot) => bots.includes(bot)));
+}
