@@ -51,6 +51,18 @@ describe("an admin's bot with the name of a member's", () => {
     expect(recorded).toEqual([0, 2, 4]);
   });
 
+  it("does not make the member's evaluation the admin's latest", async () => {
+    const [admins, adas] = [{ env }, { env: { ...env, LUDUS_TOKEN: tokens.ada } }];
+    const run = async (place) =>
+      (await ludusJson('run fruitbots builtin:random builtin:random --matches 2', place))
+        .evaluation;
+    const latest = async (place) => (await ludusJson('evaluations show', place)).evaluation;
+    const [first, second] = [await run(admins), await run(adas)];
+    expect(await latest(admins)).toBe(first);
+    await run(admins);
+    expect(await latest(adas)).toBe(second);
+  });
+
   it('is refused unless the upload names that member', async () => {
     await adaUploads('rest');
     const upload = (fields) => call('admin', 'POST bots', botForm('rest', botBy('admin'), fields));

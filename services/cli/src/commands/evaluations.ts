@@ -1,3 +1,4 @@
+import { LudusClient } from '@ludus/client';
 import {
   InputError,
   allPages,
@@ -17,11 +18,15 @@ import { checkBySide } from '../views/standings.ts';
 import { withWorkspace } from '../workspace.ts';
 
 const NONE_YET = 'there are no evaluations here yet; "ludus run" starts one';
+const NONE_OWN =
+  'there are no evaluations here yet that are yours; name one, or start one with "ludus run"';
 
-/** A build has nothing to show. */
+/** The caller's own, or a bare `cancel` could stop someone else's. A build has nothing to show. */
 async function latestId(api: LudusApi): Promise<string | undefined> {
+  const caller = api instanceof LudusClient ? await api.getCaller() : undefined;
+  const member = caller?.role === 'member' ? caller.name : undefined;
   for await (const page of allPages((query) => api.listEvaluations({ ...query, limit: 10 }))) {
-    const latest = page.find(({ kind }) => kind !== 'build');
+    const latest = page.find(({ kind, owner }) => kind !== 'build' && owner === member);
     if (latest) return latest.id;
   }
   return undefined;
@@ -29,7 +34,7 @@ async function latestId(api: LudusApi): Promise<string | undefined> {
 
 export async function givenOrLatest(api: LudusApi, id: string | undefined): Promise<string> {
   const found = id?.trim().toLowerCase() ?? (await latestId(api));
-  if (found === undefined) throw new InputError(NONE_YET);
+  if (found === undefined) throw new InputError(NONE_OWN);
   if (!/^[0-9a-z]+$/.test(found))
     throw new InputError(
       `"${found}" is not the id of an evaluation; "ludus evaluations" lists them`,
