@@ -36,7 +36,7 @@ import { refreshSummary } from './summary.ts';
 import { planTuning } from './tune/plan.ts';
 import { closingOf } from './tune/steering.ts';
 
-const stopAtFor = ({ maxTimeMs }: ResumeRequest) =>
+const cancelAtFor = ({ maxTimeMs }: ResumeRequest) =>
   maxTimeMs === undefined ? null : Date.now() + maxTimeMs;
 
 function progressOf(row: StoredEvaluation): EvaluationProgress {
@@ -180,7 +180,7 @@ export class Evaluations {
       await store.evaluations.update(number, {
         status: 'running',
         error: null,
-        stopAt: stopAtFor(request),
+        cancelAt: cancelAtFor(request),
       });
     });
     const closing = await closingOf(this.store, id);
@@ -218,7 +218,7 @@ export class Evaluations {
     const { member } = this;
     const key = idempotencyKey && member ? member.ownKey(idempotencyKey) : idempotencyKey;
     const submission = {
-      stopAt: stopAtFor(request),
+      cancelAt: cancelAtFor(request),
       idempotencyKey: key ?? null,
       requestHash,
       owner: member?.name ?? null,

@@ -29,7 +29,7 @@ async function addEvaluation(
       id,
       spec: { kind: 'tournament', seed: 1, seedRule: 'standard', conditions, entrants, seats: 2 },
       planned: members.length * samples * 2,
-      stopAt: null,
+      cancelAt: null,
       idempotencyKey: null,
       requestHash: '',
       summary: { matches: 0, copies: 0, digest: null, standings: [], crossTable: [] },

@@ -24,7 +24,7 @@ export interface Plan extends Pick<RoundRobin, 'pairings' | 'matches'> {
 }
 
 export interface Submission {
-  readonly stopAt: number | null;
+  readonly cancelAt: number | null;
   readonly idempotencyKey: string | null;
   readonly requestHash: string;
   readonly owner?: string | null;

@@ -128,9 +128,9 @@ export class Scheduler {
   private async running(): Promise<StoredEvaluation[]> {
     const running: StoredEvaluation[] = [];
     for (const evaluation of await this.store.evaluations.running()) {
-      const { id, stopAt } = evaluation;
+      const { id, cancelAt } = evaluation;
       if (this.options.drives?.(id) === false) continue;
-      if (stopAt === null || Date.now() < stopAt) running.push(evaluation);
+      if (cancelAt === null || Date.now() < cancelAt) running.push(evaluation);
       else await halt(this.store, this.queue, id, 'cancelled');
     }
     return running;

@@ -26,7 +26,7 @@ const COLUMNS = [
   'voided',
   'setAside',
   'state',
-  'stopAt',
+  'cancelAt',
   'requestHash',
   'owner',
   'createdAt',
@@ -67,14 +67,14 @@ export type EvaluationChanges = Partial<
     | 'voided'
     | 'setAside'
     | 'state'
-    | 'stopAt'
+    | 'cancelAt'
     | 'spec'
   >
 >;
 
 export type NewEvaluation = Pick<
   StoredEvaluation,
-  'id' | 'spec' | 'planned' | 'stopAt' | 'requestHash'
+  'id' | 'spec' | 'planned' | 'cancelAt' | 'requestHash'
 > & {
   idempotencyKey: string | null;
   owner?: string | null;

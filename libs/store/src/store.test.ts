@@ -21,7 +21,7 @@ async function addEvaluation(store, id, idempotencyKey = null) {
     id,
     spec,
     planned: 4,
-    stopAt: null,
+    cancelAt: null,
     idempotencyKey,
     requestHash: '',
     summary: {},

@@ -80,7 +80,7 @@ export interface Tables extends DeletionTables, HealingTables, SlotTimeTables {
     summary: string;
     /** 1 when results or a change of status have outdated the summary. */
     stale: number;
-    stopAt: number | null;
+    cancelAt: number | null;
     idempotencyKey: string | null;
     requestHash: string;
     /** The member who started it; null for an admin. */

@@ -74,7 +74,7 @@ export class Bots implements BotApi {
         store,
         { spec, pairings: [], samplesPerPairing: 0, matches: 0 },
         {
-          stopAt: null,
+          cancelAt: null,
           idempotencyKey: null,
           requestHash: BUILD_ONLY,
           owner: member?.name ?? null,

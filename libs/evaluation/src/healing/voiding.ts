@@ -27,7 +27,7 @@ async function mend(store: Store, id: string, voiding: StoredVoiding): Promise<n
     if (spec.kind === 'compare' && (await feedComparison(store, { ...now, spec })) === 'over')
       await closeSchedule(store, now);
     else if (now.status === 'finished')
-      await store.evaluations.update(now.number, { status: 'running', stopAt: null });
+      await store.evaluations.update(now.number, { status: 'running', cancelAt: null });
     await goOnWithoutDeleted(store, await requireEvaluation(store, id));
     return now.voided - before.voided;
   });

@@ -171,7 +171,7 @@ export class Ladders implements LadderApi {
         spec: { ...spec, goal: goalAfter(spec.goal, change) },
         status: 'running',
         error: null,
-        stopAt: null,
+        cancelAt: null,
       });
     });
     return this.get(name);

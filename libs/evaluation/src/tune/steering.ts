@@ -11,7 +11,7 @@ import { Search } from './search.ts';
 
 function startComparison(
   store: Store,
-  { id, spec: { closing }, stopAt, requestHash, owner }: Steered<'tune'>,
+  { id, spec: { closing }, cancelAt, requestHash, owner }: Steered<'tune'>,
   parameters: ParameterValues,
 ): Promise<string | undefined> {
   const entrants = closing.entrants.map((bot, index) => (index ? bot : { ...bot, parameters }));
@@ -19,7 +19,11 @@ function startComparison(
   const seeds = closing.seedRule === 'standard' && tuned && seedsOfCandidate(tuned);
   const spec = { ...closing, ...seeds, entrants, tuning: id };
   const plan = planComparisonOf(spec, closing.maxMatches, Infinity);
-  return storePlan(store, { ...plan, spec }, { stopAt, requestHash, owner, idempotencyKey: null });
+  return storePlan(
+    store,
+    { ...plan, spec },
+    { cancelAt, requestHash, owner, idempotencyKey: null },
+  );
 }
 
 /** A pairing of unknown pace would begin with a batch of one sample. */

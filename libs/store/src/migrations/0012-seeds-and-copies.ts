@@ -27,6 +27,9 @@ function keyedFromNow(spec: Spec, state: string | null) {
 
 export async function addSeedRules(untyped: Kysely<unknown>): Promise<void> {
   const db = untyped as Kysely<Tables>;
+  // Every query of evaluations names this column. So a service that still runs from before this schema
+  // fails, where it would go on to store figures by the old rules.
+  await db.schema.alterTable('evaluations').renameColumn('stop_at', 'cancel_at').execute();
   await db.schema
     .createTable('keys')
     .addColumn('name', 'text', (column) => column.primaryKey())
