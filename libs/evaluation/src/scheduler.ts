@@ -3,7 +3,7 @@ import type { Queue, Trace } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
 import { halt } from './halt.ts';
-import { isSuspect, recalled } from './healing/history.ts';
+import { historyOf, isSuspect, recalled } from './healing/history.ts';
 import { remedy, type Remedy } from './healing/mishaps.ts';
 import { review, type Finding } from './healing/review.ts';
 import { whyBlocked } from './healing/set-aside.ts';
@@ -13,7 +13,7 @@ import { fitFor, lanesOf, whyWaiting, type Share } from './lanes.ts';
 import { withListedMatches } from './lists/batches.ts';
 import { Pump } from './pump.ts';
 import { allot, shareOf, type Allotment } from './sharing/allotment.ts';
-import { ADMINS, widthOf, type Bid } from './sharing/bids.ts';
+import { ADMINS, widthIn, widthOf, type Bid } from './sharing/bids.ts';
 import { recallsIn } from './sharing/giving-way.ts';
 import { Meter } from './sharing/meter.ts';
 import { carryOutRecalls, dropStrays, withdrawJobs } from './sharing/recalls.ts';
@@ -241,13 +241,15 @@ export class Scheduler {
       const why = whyBlocked(locked);
       if (locked.status !== 'running' || why !== undefined) return why;
       const windowOf = (bid: Bid) =>
-        new JobWindow(store, locked, sharesOf(bid), async (lease, lane, pairing, reuse) => {
+        new JobWindow(store, locked, sharesOf(bid), async (lease, share, pairing, reuse) => {
+          const lane = share.name;
           const times = { issuedAt: Date.now(), deadline: this.nextDeadline() };
           const issued = { ...lease, lane, attempt: lease.attempt + 1, issued: 1, ...times };
           await store.leases.save(issued);
           const job = jobOf(locked, issued, pairing, { lane, exposed });
           if (reuse) return void reusable.push(job.ticket);
-          const slots = widthOf(locked.owner ?? ADMINS, spec.conditions);
+          const width = widthOf(locked.owner ?? ADMINS, spec.conditions);
+          const slots = widthIn(share, { width, gaveWayTo: historyOf(lease).gaveWayTo });
           const whole = await withListedMatches(store, locked, issued, job);
           const sized = bid.owner === ADMINS ? whole : { ...whole, slots };
           jobs.push(await withTrial(store, locked, issued, pairing, sized));

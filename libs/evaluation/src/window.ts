@@ -10,12 +10,7 @@ import type { Room } from './steering.ts';
 import { steeringOf } from './steerings.ts';
 
 /** Sends a lease's job to a lane, or has it filled from stored results. A check has no pairing. */
-type Issue = (
-  lease: Lease,
-  lane: string,
-  pairing?: StoredPairing,
-  reuse?: boolean,
-) => Promise<void>;
+type Issue = (lease: Lease, lane: Share, pairing?: StoredPairing, reuse?: boolean) => Promise<void>;
 
 const isDue = ({ issued, deadline }: Lease) => !issued && deadline <= Date.now();
 
@@ -78,7 +73,10 @@ export class JobWindow {
   private async reissue(leases: readonly Lease[], due: ReadonlySet<Lease>): Promise<void> {
     // Batches that wait out a failure count too, or a broken worker would be fed the whole evaluation.
     for (const lease of leases) if (!due.has(lease)) await this.countInItsLane(lease);
-    for (const lease of leases.filter((each) => due.has(each))) {
+    const ready = leases.filter((lease) => due.has(lease));
+    const turns = (lease: Lease) => historyOf(lease).gaveWayTo.length;
+    if (this.crowded) ready.sort((one, other) => turns(one) - turns(other));
+    for (const lease of ready) {
       if (!this.emptiest(this.shares)) break;
       await (lease.pairing === null ? this.issueCheck(lease) : this.issueAgain(lease));
     }
@@ -97,7 +95,7 @@ export class JobWindow {
     const tables = [];
     for (const lease of this.crowded ? this.slow : [])
       if (lease.pairing !== null) tables.push(await this.pairingOf(lease));
-    const isBarred = this.crowded ? slowOnLadder(this.evaluation, tables) : undefined;
+    const isBarred = this.crowded ? slowOnLadder(this.evaluation, this.slow, tables) : undefined;
     const slotFor = (bots: readonly Need[]) => this.emptiest(ableToRun(this.shares, bots));
     return {
       // A ladder takes any new bot to be slow, and would keep it out of a room that slow jobs have filled.
@@ -184,8 +182,8 @@ export class JobWindow {
 
   private send(lease: Lease, share: Share, pairing?: StoredPairing, reuse = false): Promise<void> {
     this.take(share, lease, pairing);
-    const urgent = this.crowded && !this.slow.includes(lease);
-    return this.issue(urgent ? withHistory(lease, { urgent }) : lease, share.name, pairing, reuse);
+    const urgent = this.crowded;
+    return this.issue(urgent ? withHistory(lease, { urgent }) : lease, share, pairing, reuse);
   }
 
   private async stretchAt(pairing: StoredPairing, first: number, most: number) {

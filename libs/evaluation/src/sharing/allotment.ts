@@ -1,7 +1,7 @@
 // Who holds each lane's slots, and who should. No I/O.
 
 import type { Lane, Share } from '../lanes.ts';
-import { isLong, widthOfAll, type Bid, type OutJob } from './bids.ts';
+import { isLong, widthIn, widthOfAll, type Bid, type OutJob } from './bids.ts';
 import { HEAD_START_MS, divide, fadedLead, leadsAfter, type Contender } from './division.ts';
 
 /** By `Part.leadKey`. One that is missing has the whole head start. */
@@ -58,7 +58,7 @@ export function allot(
     if (!wants) continue;
     const jobs = bid.jobs
       .filter((job) => job.lane === lane.name && job.place !== 'reported')
-      .map((job) => ({ ...job, bid, width: Math.min(job.width, lane.widest) }));
+      .map((job) => ({ ...job, bid, width: widthIn(lane, job) }));
     const own = { ...contender([bid.owner, bid.key], spent.has(bid.owner) ? 0 : wants, jobs), bid };
     byOwner.set(bid.owner, [...(byOwner.get(bid.owner) ?? []), own]);
   }

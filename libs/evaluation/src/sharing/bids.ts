@@ -8,6 +8,8 @@ export const ADMINS = '';
 
 /** A job that has played for this long is a long one. A batch is meant to take a second. */
 export const FIRST_TURN_MS = 4000;
+/** Within a ladder or a judging, a slow job gives way only to work that is this many times as quick. */
+export const QUICKER = 4;
 /** The most memory and scratch space that a bundled game gives a bot by default. */
 const BOT_MB_PER_SLOT = 512 + 64;
 
@@ -37,6 +39,18 @@ export interface Bid {
 export function widthOf(owner: string, { limits }: Conditions): number {
   const { memoryMb, scratchMb = 0 } = limits;
   return owner === ADMINS ? 1 : Math.max(1, Math.round((memoryMb + scratchMb) / BOT_MB_PER_SLOT));
+}
+
+/**
+ * No job takes more than a worker. One that has given way takes half of one, unless it must be played
+ * alone: its turns grow, and on a single worker everyone else would wait them out.
+ */
+export function widthIn(
+  { widest }: { widest: number },
+  { width, gaveWayTo }: Pick<OutJob, 'width' | 'gaveWayTo'>,
+): number {
+  const halved = gaveWayTo.length > 0 && width !== Infinity;
+  return Math.min(width, halved ? Math.max(1, widest >> 1) : widest);
 }
 
 export const widthOfAll = (jobs: readonly Pick<OutJob, 'width'>[]) =>

@@ -5,7 +5,7 @@
 // only for seconds, and every match gets a turn that is long enough in the end.
 
 import type { Allotment, LaneJob } from './allotment.ts';
-import { FIRST_TURN_MS, isLong, widthOfAll, type OutJob } from './bids.ts';
+import { FIRST_TURN_MS, QUICKER, isLong, widthOfAll, type OutJob } from './bids.ts';
 
 /** Quick batches free a slot sooner than this. */
 const PATIENCE_MS = 1500;
@@ -88,7 +88,8 @@ class Holders {
     if (!taker.urgent || !job || !own.every((each) => isLong(each, this.now))) return undefined;
     const rival = taker.bid.key;
     const pauseMs = own.length > 1 ? FIRST_TURN_MS : turnMs(job, taker, rival);
-    return this.now - job.since >= pauseMs ? { job, rival, pauseMs } : undefined;
+    const turn = taker.gaveWayTo.length > 0 ? QUICKER * turnMs(job, taker, rival) : pauseMs;
+    return this.now - job.since >= turn ? { job, rival, pauseMs } : undefined;
   }
 
   private overShare(

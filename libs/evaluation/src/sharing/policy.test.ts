@@ -104,6 +104,13 @@ describe('giving way', () => {
     expect(recalled(3, [ladder(false), other])).toEqual([]);
   });
 
+  it('gives a job of a judging that was cut short another turn, beside one that never ends', () => {
+    const again = queued('slow', { urgent: true, gaveWayTo: [''] });
+    const after = (ageMs) =>
+      recalled(1, [bidOf('', [jobOf('sleeper', ageMs), again], { hostsMembers: true })]);
+    expect([after(31_000), after(32_000)]).toEqual([[], ['sleeper']]);
+  });
+
   it('clears a worker that holds a job back for one that is played alone', () => {
     const lane = { ...laneOf(8), widest: 2 };
     const held = jobOf('held', 3000, { place: 'held' });

@@ -3,11 +3,11 @@
 import { InputError, type Job, type Ticket } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import type { Store, StoredRepeat } from '@ludus/store';
-import { lookedAt } from '../healing/history.ts';
+import { historyOf, lookedAt } from '../healing/history.ts';
 import type { Share } from '../lanes.ts';
 import { Matches } from '../matches.ts';
 import { REPEATS, failure, loadRepeatedMatch, ticketOfRepeat } from '../repeats.ts';
-import { ADMINS, outJobOf, wantsOf, widthOfAll, type Bid } from './bids.ts';
+import { ADMINS, outJobOf, wantsOf, widthIn, widthOfAll, type Bid } from './bids.ts';
 
 /** Every report wakes the scheduler, and there is seldom a repeat to find. */
 const QUIET_MS = 200;
@@ -50,11 +50,13 @@ export class RepeatJobs {
     const takenIn = (lane: string) => widthOfAll(bid.jobs.filter((job) => job.lane === lane));
     const free = new Map(shares.map(({ name, slots }) => [name, slots - takenIn(name)]));
     for (const repeat of repeats.filter(({ deadline }) => deadline <= Date.now())) {
-      const room = free.get(repeat.lane);
-      if (room === undefined || repeat.issued) await this.lookAt(repeat, room !== undefined);
+      const share = shares.find(({ name }) => name === repeat.lane);
+      const room = free.get(repeat.lane) ?? 0;
+      if (!share || repeat.issued) await this.lookAt(repeat, share !== undefined);
       else if (room > 0) {
         free.set(repeat.lane, room - repeat.slots);
-        await this.issue(repeat);
+        const { gaveWayTo } = historyOf(repeat);
+        await this.issue({ ...repeat, slots: widthIn(share, { width: repeat.slots, gaveWayTo }) });
       }
     }
   }

@@ -11,7 +11,7 @@ const game = 'fruitbots';
 const BUILTINS = ['builtin:random', 'builtin:nearest'];
 
 // They mostly wait for turns to end.
-vi.setConfig({ maxConcurrency: 16 });
+vi.setConfig({ maxConcurrency: 8 });
 
 /** Two schedulers and one worker. A bot's matches take the time that `upload` is given. */
 async function openClass(context, size, { slots = 1, settings = {}, check } = {}) {
@@ -52,7 +52,7 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
   const test = it.runIf(size.available);
 
   test("takes the only slot from a member's sleepers, and plays their samples later", async (context) => {
-    const { expect, ada, bob, api, paces, ...cluster } = await openClass(context, size);
+    const { expect, ada, bob, paces, ...cluster } = await openClass(context, size);
     const hash = await ada.upload('sleeper', Infinity);
     const ids = [await ada.run('sleeper', 20), await ada.run('sleeper', 20)];
     await cluster.untilPlaying(1);
@@ -155,6 +155,14 @@ describe.concurrent('sharing', () => {
     const batches = cluster.issued.filter((job) => job.kind === 'batch');
     expect(batches).toMatchObject([{ slots: 4, ticket: { evaluation: id } }]);
     await cluster.until(await bob.run(BUILTINS[1], 2), 'finished');
+
+    // From then on it leaves room, and need not be cut short again.
+    await cluster.untilPlaying(1);
+    await cluster.until(await bob.run(BUILTINS[1], 2), 'finished');
+    const its = cluster.issued.filter(
+      (job) => job.kind === 'batch' && job.ticket.evaluation === id,
+    );
+    expect(its.at(-1)).toMatchObject({ slots: 2, ticket: { attempt: 2 } });
   });
 
   it("marks the others in an admin's judging while a member's bot sleeps", async (context) => {
@@ -165,6 +173,21 @@ describe.concurrent('sharing', () => {
     const { id } = await api.judge({ game, bots, against: [BUILTINS[0]], need });
     await expect.poll(async () => (await api.getProgress(id)).played).toBe(40);
   });
+
+  it.runIf(process.env.LUDUS_TEST_DEEP)(
+    'marks a slow bot beside one that never ends',
+    async (context) => {
+      const { expect, ada, bob, api } = await openClass(context, SMALL);
+      await Promise.all([
+        ada.upload('a-sleeper', Infinity),
+        bob.upload('slow', 2500),
+        bob.upload('swift'),
+      ]);
+      const [need, bots] = [{ wins: 1, games: 2 }, ['a-sleeper', 'slow', 'swift']];
+      const { id } = await api.judge({ game, bots, against: [BUILTINS[0]], need });
+      await expect.poll(async () => (await api.getProgress(id)).played).toBe(4);
+    },
+  );
 
   it("rates a newcomer on an admin's ladder while a member's bot sleeps", async (context) => {
     const { expect, ada, bob, api, ...cluster } = await openClass(context, SMALL);
