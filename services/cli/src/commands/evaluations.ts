@@ -12,7 +12,7 @@ import { follow } from '../follow.ts';
 import { checkReportFlags, report, type ReportFlags } from '../report.ts';
 import { settingsFor, withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
-import { count, print, printJson, table, tell, toMinute } from '../terminal.ts';
+import { count, asLine, print, printJson, table, tell, toMinute } from '../terminal.ts';
 import { tuningOf } from '../tune/closing.ts';
 import { checkBySide } from '../views/standings.ts';
 import { withWorkspace } from '../workspace.ts';
@@ -106,7 +106,12 @@ export async function resume(
 
 export function cancel(id: string | undefined, flags: PlaceFlags): Promise<void> {
   return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    await report(api, await api.cancel((await subjectOf(api, id)).id), flags);
+    const evaluation = await api.cancel((await subjectOf(api, id)).id);
+    const { kind, entrants } = evaluation.spec;
+    // Only a build is a tournament of no matches.
+    if (kind === 'tournament' && evaluation.planned === 0 && !flags.json)
+      print(`Cancelled the build of ${asLine(entrants[0]?.bot ?? evaluation.id)}`);
+    else await report(api, evaluation, flags);
   });
 }
 
