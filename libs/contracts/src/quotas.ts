@@ -23,6 +23,8 @@ const QUOTA_SETTINGS = {
   memberMb: ['LUDUS_MEMBER_STORAGE_MB', 200],
   memberMatches: ['LUDUS_MEMBER_MATCHES', 200_000],
   memberRunning: ['LUDUS_MEMBER_RUNNING', 3],
+  memberEvaluations: ['LUDUS_MEMBER_EVALUATIONS', 1000],
+  memberEntrants: ['LUDUS_MEMBER_ENTRANTS', 100],
   memberLadderVersions: ['LUDUS_MEMBER_LADDER_VERSIONS', 30],
   memberMemoryMb: ['LUDUS_MEMBER_MEMORY_MB', 2048],
   memberSlotSeconds: ['LUDUS_MEMBER_SLOT_SECONDS', 43_200],
@@ -78,6 +80,8 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
     `a member's evaluations may hold at most ${limit} matches; ask for fewer, or delete an evaluation`,
   memberRunning: (limit) =>
     `a member's running evaluations and builds may number at most ${limit}; wait for one, or cancel it`,
+  memberEvaluations: (limit) => `a member may keep at most ${limit} evaluations; delete one`,
+  memberEntrants: (limit) => `a member's evaluation may have at most ${limit} bots`,
   memberLadderVersions: (limit) => `a member may enter at most ${limit} versions in one ladder`,
   memberMemoryMb: (limit) => `a member may give a bot at most ${limit} MB of memory and scratch`,
   memberSlotSeconds: (limit) =>

@@ -114,16 +114,21 @@ export class AccountTable {
   }
 
   /** An evaluation counts with all that it plans while it runs, and later with what it has played. */
-  async evaluationsOf(owner: string): Promise<{ running: number; matches: number }> {
+  async evaluationsOf(owner: string) {
     const sumOf = (running: string, stopped: string) =>
       sql<number | string | null>`sum(case when status = 'running'
         then ${sql.raw(running)} else ${sql.raw(stopped)} end)`;
     const row = await this.db.sql
       .selectFrom('evaluations')
       .select([sumOf('1', '0').as('running'), sumOf('planned', 'played').as('matches')])
+      .select(sumOf('1', '1').as('stored'))
       .where('owner', '=', owner)
       .executeTakeFirstOrThrow();
-    return { running: Number(row.running), matches: Number(row.matches) };
+    return {
+      running: Number(row.running),
+      matches: Number(row.matches),
+      stored: Number(row.stored),
+    };
   }
 
   private get tokens() {

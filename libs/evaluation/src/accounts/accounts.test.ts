@@ -12,6 +12,8 @@ const QUOTAS = readQuotas({
   LUDUS_MEMBER_STORAGE_MB: '1',
   LUDUS_MEMBER_MATCHES: '100',
   LUDUS_MEMBER_RUNNING: '2',
+  LUDUS_MEMBER_EVALUATIONS: '6',
+  LUDUS_MEMBER_ENTRANTS: '3',
 });
 
 const upload = (api, name, comment = '') =>
@@ -62,6 +64,14 @@ for (const { name, available, locate } of STORES) {
       expect(listed).toEqual([again.id, bo.id]);
       await tokens.revoke(bo.id);
       expect(await tokens.find(bo.token)).toBeUndefined();
+    });
+
+    it('bounds the size and the number of evaluations, even of those that play nothing', async () => {
+      const api = await join('hoarder');
+      const bots = new Array(4).fill('builtin:random');
+      await expect(submit(api, 12, undefined, { bots })).rejects.toThrow('LUDUS_MEMBER_ENTRANTS');
+      for (let count = 0; count < 6; count++) await api.cancel((await submit(api, 2)).id);
+      await expect(submit(api, 2)).rejects.toThrow('LUDUS_MEMBER_EVALUATIONS');
     });
 
     it('gives a name to one of those who ask for it at once, until it is deleted', async () => {

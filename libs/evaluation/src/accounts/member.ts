@@ -81,7 +81,10 @@ export class Member {
     enforceCaps(this.quotas, spec.conditions);
     for (const { options } of spec.kind === 'judge' ? spec.sets : [])
       this.checkOptions({ ...spec.conditions, options });
-    const { running, matches } = await store.accounts.evaluationsOf(this.name);
+    // Standings grow with the square of the bots, and a coordinator holds them whole for each reader.
+    enforceQuota(this.quotas, 'memberEntrants', spec.entrants.length);
+    const { running, matches, stored } = await store.accounts.evaluationsOf(this.name);
+    enforceQuota(this.quotas, 'memberEvaluations', stored + 1);
     const closing = spec.kind === 'tune' ? spec.closing.maxMatches : 0;
     enforceQuota(this.quotas, 'memberMatches', matches + unplayed + closing);
     enforceQuota(this.quotas, 'memberRunning', running + 1);

@@ -172,6 +172,7 @@ describe('a member', () => {
       { bot: 'adas', name: 'copy' },
       { bot: 'copy', name: 'adas' },
     ];
+    await played('admin', 'POST evaluations', { bots: ['adas', 'bos'], matches: 2, seed: 1 });
     const id = await played('cy', 'POST evaluations', { bots, matches: 2 });
     expect(await ok('cy', `GET evaluations/${id}`)).toMatchObject({ reused: 2, owner: 'cy' });
     expect(await ok('ada', `GET evaluations/${id}`)).not.toHaveProperty('owner');
