@@ -21,13 +21,15 @@ export interface Build {
 /** Says which of these packages were erased with their bots. */
 export type FindErased = (hashes: string[]) => Promise<readonly string[]>;
 
-/** Nothing, for a folder that is not there. */
-function namesIn(folder: string): Promise<string[]> {
-  return readdir(folder).catch((error: unknown) => {
+/** The names of keys or packages. All else in the folder may be a user's, as under `--data .`, and is left alone. */
+async function hashesIn(folder: string): Promise<string[]> {
+  try {
+    return (await readdir(folder)).filter(isHash);
+  } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' || code === 'ENOTDIR') return [];
     throw error;
-  });
+  }
 }
 
 /** Builds kept between runs. All can be made again, so a folder that fails is as good as an empty one. */
@@ -70,9 +72,9 @@ export class BuildCache {
     const { folder } = this;
     if (folder === undefined) return;
     const builds = new Map<string, string[]>();
-    for (const key of await namesIn(folder)) {
+    for (const key of await hashesIn(folder)) {
       const own = path.join(folder, key);
-      builds.set(own, (await namesIn(own)).filter(isHash));
+      builds.set(own, await hashesIn(own));
     }
     const hashes = [...new Set([...builds.values()].flat())];
     const erased = new Set(hashes.length > 0 ? await findErased(hashes) : []);
@@ -87,7 +89,7 @@ export class BuildCache {
 /** The least recently used go first. */
 async function prune(folder: string): Promise<void> {
   const builds = [];
-  for (const key of await readdir(folder)) {
+  for (const key of await hashesIn(folder)) {
     const own = path.join(folder, key);
     const stats = await stat(path.join(own, BUILD_FILE)).catch(() => stat(own));
     builds.push({ own, stats });
