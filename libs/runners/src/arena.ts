@@ -236,7 +236,8 @@ export class Arena {
     return {
       key: `${hash} ${conditions.game} ${JSON.stringify(conditions.limits)}`,
       open: async () => {
-        if (isIsolate(bot)) return new IsolatePlayer(await this.slots.launcher(), conditions, bot);
+        if (isIsolate(bot))
+          return new IsolatePlayer(await this.slots.launcher(), conditions, bot, this.onDoubt);
         if (isUrl(bot)) return new UrlPlayer(this.serviceAt(bot.url), conditions, bot);
         return ProcessPlayer.open(conditions, bot);
       },

@@ -14,10 +14,13 @@ import {
   HEARTBEAT_MS,
   NOTICE_FD,
   type Call,
+  type FirstPlay,
   type Frame,
   type Notice,
   type Order,
+  type Recorded,
   type Step,
+  type Timing,
 } from './wire.ts';
 
 const MISSED_HEARTBEATS = 30;
@@ -33,6 +36,7 @@ export type Ending =
       readonly done: true;
       readonly problem?: string | undefined;
       readonly answer?: Answer;
+      readonly timings?: readonly Timing[];
       readonly step?: Step;
       readonly reports?: Conformance[];
     }
@@ -41,7 +45,13 @@ export type Ending =
       readonly reason: string;
       readonly alarm: Cause | undefined;
       readonly blame?: Call & { readonly cause: Cause };
+      /** If a bot could have brought this end about: what it would be charged with, if anything. */
+      readonly suspicion?: { readonly cause: Cause | undefined; readonly fault: Fault | undefined };
+      /** Of the match under way, as far as it was announced. */
+      readonly firstPlay?: FirstPlay | undefined;
     };
+
+export type Lost = Extract<Ending, { done: false }>;
 
 interface Running {
   readonly onMatch: (played: Played) => void;
@@ -53,6 +63,11 @@ interface Running {
 export function faultOf(cause: Cause, conditions: Conditions): Fault {
   if (cause === 'crash') return { kind: 'crash', message: 'it crashed the JavaScript engine' };
   return cause === 'memory' ? memoryFault(conditions) : timeoutFault(conditions.limits.moveMs);
+}
+
+/** What the bot whose call was under way is charged with, unless a repeat clears it. */
+export function suspectedFault({ suspicion }: Lost, conditions: Conditions): Fault | undefined {
+  return suspicion?.fault ?? (suspicion?.cause && faultOf(suspicion.cause, conditions));
 }
 
 /** Bubblewrap reports a signal as a shell does. */
@@ -81,6 +96,8 @@ export class HostProcess {
   private call: Call | null = null;
   private alarm: Cause | undefined;
   private reason: string | undefined;
+  private doubt: { readonly fault?: Fault | undefined } | undefined;
+  private firstPlay: (FirstPlay & { readonly calls: Recorded[] }) | undefined;
   private readonly gamesSent = new Set<string>();
   private gameName = '';
 
@@ -119,8 +136,10 @@ export class HostProcess {
   }
 
   run(order: Order, onMatch: Running['onMatch'], onMove?: () => void): Promise<Ending> {
+    const firstPlay = order.kind === 'play' ? order.firstPlay : undefined;
     if (this.gone)
-      return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined });
+      return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined, firstPlay });
+    this.firstPlay = firstPlay && { ...firstPlay, calls: [...firstPlay.calls] };
     const game = this.unsentGame(conditionsOf(order));
     return new Promise((resolve, reject) => {
       this.running = { onMatch, onMove, resolve, reject };
@@ -176,7 +195,16 @@ export class HostProcess {
       case 'ready':
         this.ready = true;
         break;
+      case 'calls': {
+        const { calls = [], next, fault } = this.firstPlay ?? {};
+        calls.length = frame.from;
+        for (const call of frame.calls) calls.push(call);
+        const stillInDoubt = next?.seat === frame.next.seat && next.number === frame.next.number;
+        this.firstPlay = { calls, next: frame.next, fault: stillInDoubt ? fault : undefined };
+        break;
+      }
       case 'match':
+        this.firstPlay = undefined;
         this.running?.onMatch({ result: frame.result, replay: attachment });
         break;
       case 'done':
@@ -184,8 +212,6 @@ export class HostProcess {
         this.takeRunning()?.resolve({ done: true, problem: frame.problem });
         break;
       case 'answer':
-        this.takeRunning()?.resolve({ done: true, answer: frame.answer });
-        break;
       case 'step':
       case 'conformance':
         this.takeRunning()?.resolve({ ...frame, done: true });
@@ -194,6 +220,7 @@ export class HostProcess {
         this.blameGame(frame.problem, frame.seed);
         break;
       case 'doubt':
+        this.doubt = frame;
         void this.end(frame.reason);
         break;
       case 'error':
@@ -235,6 +262,8 @@ export class HostProcess {
       done: false,
       alarm: this.alarm,
       reason: this.reason ?? (this.alarm ? `a ${this.alarm} alarm` : `it ended with ${how}`),
+      firstPlay: this.firstPlay,
+      ...((cause ?? this.doubt) && { suspicion: { cause, fault: this.doubt?.fault } }),
       ...(cause && this.call && { blame: { ...this.call, cause } }),
     });
   }

@@ -3,10 +3,10 @@ import type { Conformance } from '@ludus/games';
 import type { Answer, Exchange, PlayedMatch } from '@ludus/match';
 import { Doubt, SLICE_BYTES, SLICE_MS, type Played } from '../match-record.ts';
 import { runControl } from './control.ts';
-import { HostProcess, faultOf, type Ending } from './host-process.ts';
+import { HostProcess, faultOf, suspectedFault, type Ending, type Lost } from './host-process.ts';
 import type { HostLauncher } from './launcher.ts';
 import type { Program } from './program.ts';
-import type { Order, PlayOrder, RefereeOrder, Verdict } from './wire.ts';
+import type { FirstPlay, Order, PlayOrder, RefereeOrder, Verdict } from './wire.ts';
 
 const MAX_BLAMELESS_DEATHS = 3;
 /** A bot that takes longer to start is let through to its matches. */
@@ -16,6 +16,16 @@ export type MatchRange = Pick<
   PlayOrder,
   'conditions' | 'programs' | 'parameters' | 'seed' | 'first' | 'end'
 >;
+
+/** Those that were playing when a bot cost a host, and its match had not been announced. */
+const watched = new WeakSet<Program>();
+
+/** What a repeat must follow. After a loss that no bot can bring about, the match may start anew. */
+function firstPlayOf(lost: Lost, conditions: Conditions): FirstPlay | undefined {
+  const { firstPlay, suspicion } = lost;
+  if (!firstPlay || firstPlay.fault) return firstPlay;
+  return suspicion && { ...firstPlay, fault: suspectedFault(lost, conditions) };
+}
 
 /** Plays one match at a time in an isolate host, which it replaces as often as bots end it. */
 export class IsolateSlot {
@@ -33,14 +43,16 @@ export class IsolateSlot {
     const played: Played[] = [];
     const stopAt = performance.now() + SLICE_MS;
     let sliceBytes = SLICE_BYTES;
+    let firstPlay: FirstPlay | undefined;
     const keep = (match: Played) => {
+      firstPlay = undefined;
       played.push(match);
       sliceBytes -= match.replay.length;
     };
     for (let mode: 'fast' | 'eager' = 'fast'; ; mode = 'eager') {
       const sliceMs = stopAt - performance.now();
       const first = range.first + played.length;
-      const spent = played.length > 0 && (sliceMs <= 0 || sliceBytes <= 0);
+      const spent = played.length > 0 && !firstPlay && (sliceMs <= 0 || sliceBytes <= 0);
       if (first === range.end || (spent && first % range.programs.length === 0)) return played;
 
       const order: PlayOrder = {
@@ -51,15 +63,22 @@ export class IsolateSlot {
         sliceBytes,
         mode,
         verdicts: [],
+        firstPlay,
+        watched: range.programs.every((program) => watched.has(program)),
       };
       const ending = await this.run(order, keep, signal, onMove);
       if (ending.done) return played;
       this.onDoubt(ending.reason);
+      firstPlay = firstPlayOf(ending, range.conditions);
+      if (ending.suspicion && !firstPlay)
+        for (const program of range.programs) watched.add(program);
       // The call may have had no timeout, and with one it may not need a careful play.
       if (mode === 'fast' && ending.alarm === 'timeout') continue;
       const next = range.first + played.length;
       if (next < range.end)
-        keep(await this.settle({ ...order, first: next, end: next + 1 }, signal, onMove));
+        keep(
+          await this.settle({ ...order, first: next, end: next + 1, firstPlay }, signal, onMove),
+        );
     }
   }
 
@@ -111,10 +130,10 @@ export class IsolateSlot {
     onMove?: () => void,
   ): Promise<Played> {
     const verdicts: Verdict[] = [];
-    for (let deaths = 0; ;) {
+    for (let deaths = 0, { firstPlay } = order; ;) {
       const played: Played[] = [];
       const ending = await this.run(
-        { ...order, mode: 'careful', verdicts },
+        { ...order, mode: 'careful', verdicts, firstPlay },
         (match) => played.push(match),
         signal,
         onMove,
@@ -128,6 +147,7 @@ export class IsolateSlot {
       }
       if (!ending.done && ending.blame) {
         const { seat, number, cause } = ending.blame;
+        firstPlay = firstPlayOf(ending, order.conditions);
         verdicts.push({ seat, number, fault: faultOf(cause, order.conditions) });
       } else if (++deaths === MAX_BLAMELESS_DEATHS) {
         const reason = ending.done ? 'it sent no result' : ending.reason;

@@ -34,11 +34,37 @@ export interface Verdict extends Call {
   readonly fault: Fault;
 }
 
+/** What a repeat of a call needs in order to go the same way. */
+export interface Timing {
+  readonly cpuMs: number;
+  /** What the bot read from its clock, if it looked. */
+  readonly clock?: string | undefined;
+}
+
+export type TimedAnswer = Answer & Timing;
+
+export interface Recorded extends Timing {
+  readonly reply: string;
+  /** In place of the reply, once a seat's have grown too long. */
+  readonly digest?: string;
+  readonly fault?: Fault;
+  /** Only with a fault, since the other calls are made again. */
+  readonly log?: string;
+}
+
+/** A match up to the call at which it was broken off. */
+export interface FirstPlay {
+  readonly calls: readonly Recorded[];
+  readonly next: Call;
+  /** That call's, which stands unless its bot repeats its replies. A busy machine leaves none. */
+  readonly fault?: Fault | undefined;
+}
+
 /**
  * - `fast`: results are sent in bundles, and a doubtful fault ends the order.
  * - `eager`: the same, but each result is sent at once, so a death points at one match, and every
  *   call has a timeout, so a loop is stopped with its source line.
- * - `careful`: the repeat that counts. Each call is announced, and memory is measured by seat.
+ * - `careful`: a repeat whose faults count. Each call is announced, and memory is measured by seat.
  */
 export type Mode = 'fast' | 'eager' | 'careful';
 
@@ -58,6 +84,10 @@ export interface PlayOrder {
   readonly sliceBytes: number;
   readonly mode: Mode;
   readonly verdicts: readonly Verdict[];
+  /** Of the order's first match, which then follows it. */
+  readonly firstPlay?: FirstPlay | undefined;
+  /** Every match's record is sent call by call, also in fast mode. */
+  readonly watched: boolean;
 }
 
 export interface CheckOrder {
@@ -82,6 +112,8 @@ export interface AskOrder {
     | undefined;
   /** The answer is the last one's, with the CPU time and log of all. */
   readonly messages: readonly string[];
+  /** By message, if the bot has answered these before. */
+  readonly again?: readonly Timing[] | undefined;
 }
 
 /** For a user's game whose bots are elsewhere: runs the match loop up to its next exchange. */
@@ -121,11 +153,18 @@ export type Frame =
   | { readonly kind: 'ready' }
   | { readonly kind: 'match'; readonly result: MatchResult }
   | { readonly kind: 'done'; readonly rssMb: number; readonly problem?: string | undefined }
-  | { readonly kind: 'answer'; readonly answer: Answer }
+  /** The match's record from an index on, and the call that is about to be made. */
+  | {
+      readonly kind: 'calls';
+      readonly from: number;
+      readonly calls: readonly Recorded[];
+      readonly next: Call;
+    }
+  | { readonly kind: 'answer'; readonly answer: Answer; readonly timings: readonly Timing[] }
   | { readonly kind: 'step'; readonly step: Step }
   | { readonly kind: 'conformance'; readonly reports: Conformance[] }
   | { readonly kind: 'broken'; readonly problem: string; readonly seed: number }
-  | { readonly kind: 'doubt'; readonly reason: string }
+  | { readonly kind: 'doubt'; readonly reason: string; readonly fault?: Fault | undefined }
   | { readonly kind: 'error'; readonly message: string };
 
 export type Notice =

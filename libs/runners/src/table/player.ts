@@ -13,8 +13,12 @@ export interface Player {
    * `parameters` take the place of the bot's own values, for this match.
    */
   sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void;
-  /** The answer to the last of these messages. */
-  ask(messages: readonly string[], reply: Exclude<Message['reply'], 'none'>): Promise<Answer>;
+  /** The answer to the last of these messages. `onMove` is for one that must first go over earlier moves again. */
+  ask(
+    messages: readonly string[],
+    reply: Exclude<Message['reply'], 'none'>,
+    onMove?: () => void,
+  ): Promise<Answer>;
   /** Delivers the last messages, if the bot still listens, and returns what it then logged. */
   leave(messages: readonly string[] | undefined): Promise<string>;
   close(): Promise<unknown>;

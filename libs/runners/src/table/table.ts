@@ -91,11 +91,13 @@ async function playMatch(
       onMove?.();
       return answer;
     };
-    return seat.player.ask(seat.held.splice(0), message.reply).then(noted, (error: unknown) => {
-      if (!(error instanceof Suspicion)) throw error;
-      suspects.set(index, error.message);
-      return noted(error.answer);
-    });
+    return seat.player
+      .ask(seat.held.splice(0), message.reply, onMove)
+      .then(noted, (error: unknown) => {
+        if (!(error instanceof Suspicion)) throw error;
+        suspects.set(index, error.message);
+        return noted(error.answer);
+      });
   };
   const setup = setupOf(
     conditions,

@@ -12,8 +12,10 @@ import ivm from 'isolated-vm';
 import { Doubt, longReplyFault, memoryFault, timeoutFault } from '../../match-record.ts';
 import { seedOfIsolate } from '../../seeding.ts';
 import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '../program.ts';
+import type { TimedAnswer, Timing } from '../wire.ts';
+import { BotClock } from './bot-clock.ts';
 import { CpuMeter } from './cpu-meter.ts';
-import type { Guard } from './guard.ts';
+import { REPEAT_SLACK, type Guard } from './guard.ts';
 import { guest, type Dispatch } from './guest.ts';
 
 /** Every match starts at the same instant, so that a bot which only prints the date stays reproducible. */
@@ -37,10 +39,25 @@ interface Sitting {
   readonly seat: Seat;
   readonly seed: number;
   readonly overrides?: ParameterValues | undefined;
+  /** In an isolate with no earlier match's garbage to collect. */
+  readonly fresh: boolean;
   cpuMs: number;
   /** Made by the first message. */
   scope?: { readonly context: ivm.Context; readonly dispatch: ivm.Reference<Dispatch> };
 }
+
+/** A fault that may be down to earlier matches, or to another bot in the host. */
+export class DoubtfulFault extends Doubt {
+  constructor(
+    reason: string,
+    readonly seat: Seat,
+    readonly fault: Fault,
+  ) {
+    super(reason);
+  }
+}
+
+export class UsedIsolateTimeout extends DoubtfulFault {}
 
 const meter = new CpuMeter();
 
@@ -49,10 +66,11 @@ export class BotIsolate {
   /** Set once the bot has turned out to lack the function that its protocol calls. */
   missingEntryPoint: string | undefined;
   private compiled: Compiled | undefined;
-  private sitting: Sitting = { seat: 0, seed: 0, cpuMs: 0 };
+  private sitting: Sitting = { seat: 0, seed: 0, fresh: true, cpuMs: 0 };
+  private readonly botClock = new BotClock();
   private readonly clock = new ivm.Callback(() => {
     const cpuMs = this.sitting.cpuMs + meter.elapsedMs();
-    return EPOCH_MS + Math.floor(cpuMs * this.conditions.limits.clockScale);
+    return EPOCH_MS + this.botClock.read(Math.floor(cpuMs * this.conditions.limits.clockScale));
   });
 
   constructor(
@@ -62,21 +80,26 @@ export class BotIsolate {
     private readonly guard: Guard,
   ) {}
 
-  /** The next match would be its isolate's first, with no earlier one's garbage to collect. */
-  get isFresh(): boolean {
-    return this.compiled === undefined;
-  }
-
   sit(seat: Seat, seed: number, overrides?: ParameterValues): void {
-    this.sitting = { seat, seed, overrides, cpuMs: 0 };
+    this.sitting = { seat, seed, overrides, fresh: this.compiled === undefined, cpuMs: 0 };
   }
 
-  /** The first message of a match loads the bot. */
-  ask(message: string, callNumber: number): Answer {
+  /** The first message of a match loads the bot. `again` is the timing of the call that this one repeats. */
+  ask(message: string, callNumber: number, again?: Timing): TimedAnswer {
+    const { seat, fresh } = this.sitting;
+    this.botClock.begin(again?.clock);
+    const answer = this.call(message, callNumber, again);
+    if (answer.fault?.kind === 'timeout' && !fresh)
+      throw new UsedIsolateTimeout('a used isolate timed out', seat, answer.fault);
+    const clock = this.botClock.readings;
+    return clock === undefined ? answer : { ...answer, clock };
+  }
+
+  private call(message: string, callNumber: number, again: Timing | undefined): Answer {
     const { sitting, guard } = this;
     let packed: unknown;
     let thrown: { error: unknown } | undefined;
-    guard.enter(sitting.seat, callNumber);
+    guard.enter(sitting.seat, callNumber, again !== undefined);
     meter.start();
     try {
       if (sitting.scope)
@@ -86,7 +109,7 @@ export class BotIsolate {
       thrown = { error };
     }
     const cpuMs = meter.elapsedMs();
-    sitting.cpuMs += cpuMs;
+    sitting.cpuMs += again?.cpuMs ?? cpuMs;
     const answer = thrown ? this.answerThrown(thrown.error, cpuMs) : this.unpack(packed, cpuMs);
     const brief = !thrown && cpuMs < HEAP_CHECK_AFTER_MS;
     const withinMemory =
@@ -97,10 +120,12 @@ export class BotIsolate {
     if (thrown || !withinMemory) this.dispose();
 
     if (!withinMemory) {
-      if (!guard.careful) throw new Doubt('an isolate ran out of memory');
-      return { ...answer, fault: { ...answer.fault, ...memoryFault(this.conditions) } };
+      const fault = { ...answer.fault, ...memoryFault(this.conditions) };
+      if (!guard.careful)
+        throw new DoubtfulFault('an isolate ran out of memory', sitting.seat, fault);
+      return { ...answer, fault };
     }
-    if (cpuMs > this.conditions.limits.moveMs) {
+    if (cpuMs > this.conditions.limits.moveMs + REPEAT_SLACK * (again?.cpuMs ?? 0)) {
       this.dispose();
       return answer.fault?.kind === 'timeout'
         ? answer

@@ -9,6 +9,9 @@ import { GAUGE, NOTICE_FD, allowanceMbOf, type Call, type Mode, type Notice } fr
  */
 const TIMED_CALLS_WHEN_FAST = 2000;
 
+/** A repeated call was in time once. It does the same work again, however long that takes now, within reason. */
+export const REPEAT_SLACK = 2;
+
 /** Only this thread writes the gauge's count, so a plain store will do. */
 let calls = 0;
 
@@ -33,6 +36,8 @@ export class Guard {
   readonly wallTimeoutMs: number;
   readonly careful: boolean;
   private timedCallsLeft: number;
+  private readonly callCpuMs: number;
+  private repeating = false;
   private readonly allowanceMb: number;
   private readonly grownMb = new Map<Seat, number>();
   private rssBeforeMb = 0;
@@ -46,17 +51,20 @@ export class Guard {
     this.timedCallsLeft = { fast: TIMED_CALLS_WHEN_FAST, eager: Infinity, careful: 0 }[mode];
     this.wallTimeoutMs = this.careful ? 0 : Math.ceil(moveMs * 1.2) + 20;
     this.allowanceMb = allowanceMbOf(memoryMb);
-    gauge[GAUGE.callCpuMs] = Math.max(moveMs, this.wallTimeoutMs) + 100;
+    this.callCpuMs = Math.max(moveMs, this.wallTimeoutMs) + 100;
     gauge[GAUGE.rssCeilingMb] = rssMb() + this.allowanceMb;
     setBusy(gauge, true);
   }
 
   /** isolated-vm's options for the next call. */
   callOptions(): { timeout: number } | undefined {
+    if (this.repeating) return undefined;
     return this.timedCallsLeft-- > 0 ? { timeout: this.wallTimeoutMs } : undefined;
   }
 
-  enter(seat: Seat, number: number): void {
+  enter(seat: Seat, number: number, repeating: boolean): void {
+    this.repeating = repeating;
+    this.gauge[GAUGE.callCpuMs] = this.callCpuMs * (repeating ? 1 + REPEAT_SLACK : 1);
     if (this.careful) {
       // Each seat answers for its own growth, or a hoarder's opponent could be the one to go over.
       this.rssBeforeMb = rssMb();

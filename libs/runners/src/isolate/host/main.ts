@@ -14,6 +14,7 @@ import {
   type Order,
   type PlayOrder,
 } from '../wire.ts';
+import { DoubtfulFault } from './bot-isolate.ts';
 import { Guard, rssMb } from './guard.ts';
 import { LoneBot } from './lone-bot.ts';
 import { checkProgram, playMatches, takeAllowances } from './orders.ts';
@@ -33,9 +34,14 @@ function flush(): void {
   unsent = '';
 }
 
+function send(frame: Frame): void {
+  queueFrame(frame);
+  flush();
+}
+
 async function play(order: PlayOrder, guard: Guard): Promise<void> {
   let flushAt = performance.now() + BUNDLE_MS;
-  for (const { result, replay } of playMatches(order, guard, ownGames.beginMatch)) {
+  for (const { result, replay } of playMatches(order, guard, ownGames.beginMatch, send)) {
     queueFrame({ kind: 'match', result }, replay);
     if (order.mode !== 'fast' || performance.now() >= flushAt) {
       flush();
@@ -80,8 +86,10 @@ async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
       loneBot = new LoneBot(order.load, gauge);
     }
     if (!loneBot) throw new Error('no bot is loaded');
-    return { kind: 'answer', answer: loneBot.ask(order) };
+    return loneBot.ask(order);
   } catch (error) {
+    if (error instanceof DoubtfulFault)
+      return { kind: 'doubt', reason: error.message, fault: error.fault };
     if (error instanceof Doubt) return { kind: 'doubt', reason: error.message };
     return ownGames.blame(error) ?? { kind: 'error', message: String(error) };
   }
@@ -94,12 +102,10 @@ const watchdog = new Worker(new URL('isolate-watchdog.js', import.meta.url), {
   execArgv: [],
 });
 await once(watchdog, 'message');
-queueFrame({ kind: 'ready' });
-flush();
+send({ kind: 'ready' });
 
 for await (const line of createInterface({ input: process.stdin })) {
-  queueFrame(await carryOut(JSON.parse(line) as Order, gauge));
-  flush();
+  send(await carryOut(JSON.parse(line) as Order, gauge));
 }
 // The watchdog never returns, and an orderly exit would wait for it.
 process.kill(process.pid, 'SIGKILL');

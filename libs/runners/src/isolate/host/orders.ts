@@ -12,9 +12,22 @@ import ivm from 'isolated-vm';
 import { bySeat, gameOf, protocolOf, recordOf, setupOf, type Played } from '../../match-record.ts';
 import { seedAndRotation } from '../../seeding.ts';
 import type { Program } from '../program.ts';
-import { allowanceMbOf, type CheckOrder, type ControlOrder, type PlayOrder } from '../wire.ts';
-import { BotIsolate } from './bot-isolate.ts';
+import {
+  allowanceMbOf,
+  type CheckOrder,
+  type ControlOrder,
+  type Frame,
+  type PlayOrder,
+} from '../wire.ts';
+import { BotIsolate, UsedIsolateTimeout } from './bot-isolate.ts';
 import type { Guard } from './guard.ts';
+import { Recording } from './recording.ts';
+
+/**
+ * A bot can find a little randomness besides its clock, such as the depth of its stack. So an order's
+ * first matches are always announced, which covers a judging's, and a slot watches bots that have cost it a host.
+ */
+const ANNOUNCED_CALLS_WHEN_FAST = 1000;
 
 interface Member {
   readonly protocol: Protocol;
@@ -35,41 +48,50 @@ function playOne(
   members: readonly Member[],
   seed: number,
   rotation: number,
+  recording: Recording,
 ): PlayedMatch {
   const seated = bySeat(members, rotation);
   const calls = seated.map(() => 0);
   const carry = ({ seat, message }: Exchange): Answer => {
     const number = (calls[seat] = (calls[seat] ?? 0) + 1);
-    for (const verdict of order.verdicts) {
-      if (verdict.seat === seat && verdict.number === number) {
-        const cpuMs = verdict.fault.kind === 'timeout' ? order.conditions.limits.moveMs : 0;
-        return { reply: '', cpuMs, log: '', fault: verdict.fault };
-      }
-    }
     const member = seated[seat];
     if (!member) throw new Error(`there is no seat ${seat}`);
-    return member.isolate.ask(message.text, number);
+    return recording.answer({ seat, number }, (again) => {
+      for (const verdict of order.verdicts) {
+        if (verdict.seat === seat && verdict.number === number) {
+          const cpuMs = verdict.fault.kind === 'timeout' ? order.conditions.limits.moveMs : 0;
+          return { reply: '', cpuMs, log: '', fault: verdict.fault };
+        }
+      }
+      return member.isolate.ask(message.text, number, again);
+    });
   };
   seated.forEach((member, seat) => {
     member.isolate.sit(seat, seed, order.parameters?.[members.indexOf(member)]);
   });
   const protocols = seated.map((member) => member.protocol);
-  const fresh = seated.map((member) => member.isolate.isFresh);
-  const played = playSync(setupOf(order.conditions, seed, protocols), carry);
-  for (const member of seated) member.isolate.stand();
-  // A timeout ends its isolate, so the repeat has a fresh one.
-  const inDoubt = played.replay.faults.some(({ kind, seat }) => kind === 'timeout' && !fresh[seat]);
-  return inDoubt ? playOne(order, members, seed, rotation) : played;
+  try {
+    const played = playSync(setupOf(order.conditions, seed, protocols), carry);
+    for (const member of seated) member.isolate.stand();
+    return played;
+  } catch (error) {
+    if (!(error instanceof UsedIsolateTimeout)) throw error;
+    for (const member of seated) member.isolate.dispose();
+    recording.rewind(error.seat, error.fault);
+    return playOne(order, members, seed, rotation, recording);
+  }
 }
 
 export function* playMatches(
   order: PlayOrder,
   guard: Guard,
   onMatch: (seed: number) => void,
+  send: (frame: Frame) => void,
 ): Generator<Played> {
   const members = order.programs.map((program) => createMember(program, order.conditions, guard));
   const stopAt = performance.now() + order.sliceMs;
   let bytes = 0;
+  let calls = 0;
   try {
     for (let index = order.first; index < order.end; index++) {
       const { seed, rotation } = seedAndRotation(order.seed, index, members.length);
@@ -80,7 +102,13 @@ export function* playMatches(
       )
         return;
       onMatch(seed);
-      const played = recordOf(playOne(order, members, seed, rotation), seed);
+      const recording = new Recording(
+        send,
+        order.mode !== 'fast' || order.watched || calls < ANNOUNCED_CALLS_WHEN_FAST,
+        index === order.first ? order.firstPlay : undefined,
+      );
+      const played = recordOf(playOne(order, members, seed, rotation, recording), seed);
+      calls += recording.length;
       bytes += played.replay.length;
       yield played;
     }
