@@ -1,4 +1,4 @@
-import { FAULT_FILTERS, RESULT_FILTERS } from '@ludus/contracts';
+import { FAULT_FILTERS, LANGUAGES, RESULT_FILTERS } from '@ludus/contracts';
 import { Command, Option } from 'commander';
 import { addCompare } from './compare/declare.ts';
 import { BOT_FORMS, lazily } from './declaring.ts';
@@ -51,6 +51,12 @@ function addJudge(program: Command): void {
       new Option('--need <wins/games>', 'against each opponent; a draw is not a win')
         .argParser(parsePassMark)
         .default(DEFAULT_PASS_MARK, '3/5'),
+    )
+    .addOption(
+      new Option(
+        '--skip-language <languages...>',
+        'leave out, without a mark, the submissions that need these toolchains',
+      ).choices(LANGUAGES),
     )
     .addHelpText(
       'after',

@@ -3,16 +3,16 @@ import { requireGame } from '@ludus/evaluation';
 import { Sandboxes } from '@ludus/runners';
 import { isLocal } from '../bot-arguments.ts';
 import { checkBot, warnOfGuessedOrder } from '../bot-lookup.ts';
-import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
+import type { ConditionFlags, PlayFlags } from '../flags.ts';
 import { follow } from '../follow.ts';
-import { Intake } from '../judge/intake.ts';
+import { Intake, type IntakeFlags } from '../judge/intake.ts';
 import { conditionsInSets } from '../judge/option-sets.ts';
 import { checkReportFlags, type ReportFlags } from '../report.ts';
 import { settingsFor, withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
 import { withWorkspace } from '../workspace.ts';
 
-interface JudgeFlags extends PlayFlags, BotFlags, ConditionFlags, ReportFlags {
+interface JudgeFlags extends PlayFlags, IntakeFlags, ConditionFlags, ReportFlags {
   readonly against: readonly string[];
   readonly need: PassMark;
   readonly each?: readonly string[];

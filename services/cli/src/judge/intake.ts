@@ -3,6 +3,7 @@ import {
   InputError,
   MAX_NAME_LENGTH,
   MembersBotError,
+  ServiceError,
   makeBotReference,
   parseInput,
   tellApart,
@@ -28,7 +29,7 @@ import path from 'node:path';
 import { readBotArguments, type GivenBot } from '../bot-arguments.ts';
 import type { BotFlags } from '../flags.ts';
 import { adviseOnName, register } from '../register.ts';
-import { warn } from '../terminal.ts';
+import { asLine, warn } from '../terminal.ts';
 import { StepBar } from '../views/step-bar.ts';
 
 /** A student who is called like a registered bot must not become its latest version. */
@@ -38,6 +39,10 @@ const MAX_PROBLEM_LENGTH = 1000;
 
 type Submitted = JudgeRequest['bots'][number];
 type Taken = Submitted & { readonly name: string };
+
+export interface IntakeFlags extends BotFlags {
+  readonly skipLanguage?: readonly LanguageName[];
+}
 
 interface OnDisk {
   readonly location: string;
@@ -62,6 +67,8 @@ const storable = (text: string, length: number) =>
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
+const listed = (names: readonly string[]) => names.map((name) => `"${asLine(name)}"`).join(', ');
+
 const targetOf = ([key]: readonly [string, string]) =>
   key.replace(/\.(parameters\..+|[^.]*)$/is, '');
 
@@ -83,10 +90,13 @@ export class Intake {
   private readonly unusedOverrides: Set<NonNullable<BotFlags['bot']>[number]>;
   private readonly bar = new StepBar('submissions read');
   private taken = 0;
+  /** The submissions that need each toolchain which is missing or does not run. */
+  private readonly lacking = new Map<LanguageName, { problem: string; names: string[] }>();
+  private readonly skipped: string[] = [];
 
   constructor(
     private readonly game: BundledGame,
-    private readonly flags: BotFlags,
+    private readonly flags: IntakeFlags,
     private readonly quotas: Quotas,
     /** Of this machine, unless a server's workers will play. */
     private readonly sandboxes: Sandboxes | undefined,
@@ -116,6 +126,13 @@ export class Intake {
           `--bot ${unused.join('=')} names no submission or opponent that is a file or folder`,
         );
       }
+      this.requireToolchains();
+      if (bots.length === 0)
+        throw new InputError(
+          'there is nobody to judge: --skip-language leaves out every submission',
+        );
+      if (this.skipped.length > 0)
+        warn(`left out by --skip-language, and not marked: ${listed(this.skipped)}`);
       return { bots, against };
     } finally {
       this.bar.stop();
@@ -128,7 +145,7 @@ export class Intake {
     const stored = await readBotArguments(this.game, elsewhere, {}, this.quotas);
     const local = found.filter((bot) => bot !== undefined);
     const names = tellApart(local.map((bot) => bot.names));
-    const uploaded: Submitted[] = [];
+    const uploaded: (Submitted | undefined)[] = [];
     for (const [index, { location }] of local.entries()) {
       const read = () => readBotFiles(location, this.quotas);
       uploaded.push(
@@ -141,28 +158,32 @@ export class Intake {
 
   private async uploadClass(api: LudusApi, location: string): Promise<Submitted[]> {
     const bots = [];
+    const names = [];
     for await (const submission of readSubmissions(location, this.quotas)) {
       const read = () => {
         if ('problem' in submission) throw new InputError(submission.problem);
         return submission.files;
       };
-      bots.push(await this.uploadOne(api, submission.name, CLASS_PREFIX, read));
+      names.push(submission.name);
+      const taken = await this.uploadOne(api, submission.name, CLASS_PREFIX, read);
+      if (taken) bots.push(taken);
     }
-    if (bots.length === 0) throw new InputError(`${location} holds no submissions`);
-    if (bots.length === 1)
+    if (names.length === 0) throw new InputError(`${location} holds no submissions`);
+    if (names.length === 1)
       warn(
-        `${location} holds one submission, "${bots[0]?.name ?? ''}". If that is the whole class, give that folder itself`,
+        `${location} holds one submission, "${asLine(names[0] ?? '')}". If that is the whole class, give that folder itself`,
       );
     // An archive's entries come in any order.
     return bots.sort((one, other) => byName(one.name, other.name));
   }
 
+  /** Undefined for a submission that is not judged. */
   private async uploadOne(
     api: LudusApi,
     fullName: string,
     prefix: string,
     read: () => readonly BotFile[],
-  ): Promise<Taken> {
+  ): Promise<Taken | undefined> {
     const overrides = this.takeOverrides(fullName).map(
       ([key, value]) => [key.slice(fullName.length + 1), value] as const,
     );
@@ -175,7 +196,8 @@ export class Intake {
       // A bot.yaml that asked for a sandbox which nobody has would hold up the whole class.
       if (manifest.runner === 'bubblewrap' || manifest.runner === 'docker')
         settings.runner ??= 'process';
-      if (manifest.runner !== 'isolate') await this.requireToolchain(name, manifest.language);
+      if (manifest.runner !== 'isolate' && !(await this.admitLanguage(name, manifest.language)))
+        return undefined;
       const upload = { game: this.game.rules.name, files, settings };
       const version = await (prefix === CLASS_PREFIX
         ? uploadSubmission(api, upload, name)
@@ -189,13 +211,36 @@ export class Intake {
     }
   }
 
-  /** With no sandbox at all nobody is failed: the first build then stops the judging. */
-  private async requireToolchain(name: string, language: LanguageName): Promise<void> {
-    const lack = await this.sandboxes?.lacksOnly(language);
-    if (lack === undefined) return;
-    const problem = `the judge's machine cannot build ${language}: ${lack}`;
-    warn(`"${name}" fails, since ${problem}`);
-    throw new InputError(problem);
+  /** With no sandbox at all no language is lacking: the first build then stops the judging. */
+  private async admitLanguage(name: string, language: LanguageName): Promise<boolean> {
+    if (this.flags.skipLanguage?.includes(language)) {
+      this.skipped.push(name);
+      return false;
+    }
+    const problem = await this.sandboxes?.lacksOnly(language).catch((error: unknown) => {
+      if (error instanceof ServiceError) return error.message;
+      throw error;
+    });
+    if (problem === undefined) return true;
+    const names = [...(this.lacking.get(language)?.names ?? []), name];
+    this.lacking.set(language, { problem, names });
+    return false;
+  }
+
+  /** What this machine lacks must not become a student's mark. */
+  private requireToolchains(): void {
+    if (this.lacking.size === 0) return;
+    const lines = [...this.lacking].map(
+      ([language, { problem, names }]) => `  ${language}, for ${listed(names)}: ${problem}`,
+    );
+    const flags = [...this.lacking.keys()].map((language) => `--skip-language ${language}`);
+    throw new ServiceError(
+      [
+        'this machine cannot build every submission, so nobody was judged:',
+        ...lines,
+        `Install what is missing. Or, to judge the others and leave these without a mark, add ${flags.join(' ')}`,
+      ].join('\n'),
+    );
   }
 
   private takeOverrides(name: string) {
