@@ -13,7 +13,7 @@ const JobBase = z.object({
   ticket: Ticket,
   runner: z.string().describe('The lane of the queue that it waits in'),
   conditions: Conditions,
-  bots: z.array(Entrant.pick({ name: true, hash: true, parameters: true })),
+  bots: z.array(Entrant.pick({ name: true, hash: true, parameters: true, seats: true })),
   exposed: z.boolean().describe('It is a judging, or the coordinator listens beyond loopback'),
   alone: z.literal(true).optional().describe('Its worker plays nothing else meanwhile'),
   slots: z
@@ -26,11 +26,16 @@ const JobBase = z.object({
 /** One match for each seed, with the bots seated in their order. */
 const Runs = z.array(z.object({ options: OptionValues, seeds: z.array(Seed) }));
 
+/** The sets of options under which a judging's opponents must be able to play. */
+export const Trial = z.array(z.object({ label: z.string(), options: OptionValues }));
+export type Trial = z.infer<typeof Trial>;
+
 /** A control is a stored sample. It is played first, to show that the worker is sound, and not reported. */
 export const Job = z.discriminatedUnion('kind', [
   JobBase.extend({
     kind: z.literal('check'),
     separately: z.boolean().optional().describe('Report on each bot, and let none stop the rest'),
+    trial: Trial.optional(),
   }),
   JobBase.extend({
     kind: z.literal('batch'),

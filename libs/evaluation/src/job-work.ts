@@ -3,6 +3,7 @@ import { GameError, makeReplayFile, membersOf, seedOfSample, type Arena } from '
 import { availableParallelism } from 'node:os';
 import { checkSeparately, checkTogether } from './job-checks.ts';
 import { playListed } from './lists/batches.ts';
+import { tryOpponents } from './opponent-trial.ts';
 
 type OnMove = (() => void) | undefined;
 
@@ -55,7 +56,12 @@ export function carryOut(
 ) {
   if (job.kind !== 'check') return play(arena, job, signal, onMove).catch(rejectBrokenGame);
   const build = (hash: string) => arena.check(job.conditions, hash, signal).finally(onMove);
-  return job.separately
-    ? checkSeparately(job, build, signal, buildsAtOnce)
-    : checkTogether(job, build);
+  if (job.separately) return checkSeparately(job, build, signal, buildsAtOnce);
+  return checkTogether(job, build)
+    .then(async (report) =>
+      report.problem === null && job.trial
+        ? { ...report, problem: await tryOpponents(arena, job, job.trial, signal, onMove) }
+        : report,
+    )
+    .catch(rejectBrokenGame);
 }

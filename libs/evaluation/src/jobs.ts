@@ -19,14 +19,23 @@ export function jobOf(
     ticket: ticketOf(evaluation, lease),
     runner: lane,
     conditions: conditionsOf(spec, pairing?.pairing ?? 0),
-    bots: playing.map(({ name, hash, parameters }) => ({
+    bots: playing.map(({ name, hash, parameters, seats }) => ({
       name,
       hash,
       ...(parameters && { parameters }),
+      ...(seats && { seats }),
     })),
     exposed: exposed || judge !== undefined,
   };
-  if (!pairing) return { ...base, kind: 'check', separately: checksSeparately(evaluation, lease) };
+  if (!pairing) {
+    const separately = checksSeparately(evaluation, lease);
+    return {
+      ...base,
+      kind: 'check',
+      separately,
+      ...(judge && !separately && { trial: judge.sets }),
+    };
+  }
   const [rotation, another] = rotationsOf(playing);
   return {
     ...base,

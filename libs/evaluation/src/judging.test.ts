@@ -20,6 +20,7 @@ function standInArena(api, { stallsAt = () => Infinity, lacksCompiler = () => fa
     new TextDecoder().decode(unpackBot(await api.readPackage(hash)).files[0].bytes).split('// ')[1];
   return {
     admitIsolates: async () => undefined,
+    admitRandomBot: async () => 'random',
     async check(_conditions, hash) {
       const script = await scriptOf(hash);
       if (script === 'broken') throw new InputError('bot.c:1: error: no such type');
@@ -27,6 +28,9 @@ function standInArena(api, { stallsAt = () => Infinity, lacksCompiler = () => fa
       return `built ${script}`;
     },
     async play({ conditions, hashes, first, end }, signal) {
+      // An opponent's trial.
+      if (hashes.includes('random'))
+        return [{ result: { seats: RANKS.d.map((rank) => ({ rank, fault: null })) } }];
       if (first >= stallsAt()) await new Promise((_, reject) => (signal.onabort = reject));
       const [small, large = small] = (await scriptOf(hashes[0])).split(' ');
       return Array.from({ length: Math.min(end, stallsAt()) - first }, (_, offset) => {

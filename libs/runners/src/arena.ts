@@ -7,6 +7,7 @@ import {
 } from '@ludus/contracts';
 import { findGame, type BundledGame, type Conformance } from '@ludus/games';
 import { setMaxListeners } from 'node:events';
+import { packBuiltin } from './bots/package.ts';
 import { requireRoomForIsolates } from './isolate/control.ts';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
 import { SlotPool } from './isolate/slot-pool.ts';
@@ -63,6 +64,7 @@ export class Arena {
   private readonly bots: PreparedBots;
   /** The conditions of an isolate's last check, which its evaluation asks for again. */
   private readonly passedUnder = new WeakMap<PreparedBot, string>();
+  private readonly builtins = new Map<string, Uint8Array>();
   private readonly players = new PlayerPool();
   private readonly services = new Map<string, Service>();
   private readonly slots: SlotPool;
@@ -74,7 +76,7 @@ export class Arena {
     this.sandboxes = new Sandboxes(this.settings, options.onNotice);
     this.slots = new SlotPool(this.settings.choice, this.onDoubt);
     this.bots = new PreparedBots(
-      options.readPackage,
+      async (hash) => this.builtins.get(hash) ?? options.readPackage(hash),
       this.sandboxes,
       this.settings,
       options.onBuild,
@@ -147,6 +149,17 @@ export class Arena {
       this.passedUnder.set(bot, key);
       return '';
     });
+  }
+
+  /** The hash of the game's `builtin:random`, which can then play here whether or not it is stored. */
+  async admitRandomBot(conditions: Conditions): Promise<string> {
+    await fetchGame(conditions, this.options.readPackage);
+    const game = gameFor(conditions);
+    const random = game.builtinBots.find(({ name }) => name === 'random');
+    if (!random) throw new Error(`${conditions.game} has no builtin:random`);
+    const { hash, bytes } = packBuiltin(game, random);
+    this.builtins.set(hash, bytes);
+    return hash;
   }
 
   /** Lends one bot in its sandbox. After a doubtful fault the work is done again, with a fresh one. */

@@ -17,7 +17,7 @@ import { parsePassMark } from './pass-mark.ts';
 const CLASS = {
   'boss.js': 'function make_move() { trace("boss log"); return PASS; }',
   'shaky.js':
-    'function make_move() { if (Math.random() < 0.3) throw new Error("boss plan"); return PASS; }',
+    'const off = Math.random() < 0.7; function make_move() { if (off) throw new Error("boss plan"); return PASS; }',
   'class/ada/bot.yaml': 'name: grace',
   'class/ada/bot.js': `function make_move() {
     trace("ada log \\x1b[2J");

@@ -12,7 +12,7 @@ export interface JudgingFlags extends PlaceFlags {
   readonly feedback?: string;
 }
 
-/** A broken opponent lets everyone pass. */
+/** An opponent's fault may have given a bot a win. One that cannot play at all was refused beforehand. */
 function warnOfOpponents({ id, spec, summary }: Judging, flags: PlaceFlags): void {
   for (const { name } of spec.entrants.slice(0, spec.opponents)) {
     const faults = summary.standings.find(({ bot }) => bot === name)?.faults;

@@ -1,0 +1,62 @@
+// An opponent that cannot play would pass every student. Its faults in their games are no evidence of
+// that, since a student may provoke them, so it is tried beforehand against a bot that nobody controls.
+
+import { canSit, type Conditions, type Job, type Trial } from '@ludus/contracts';
+import { isolatedVmVersion, membersOf, type Arena } from '@ludus/runners';
+
+const MATCHES = 6;
+
+type Opponent = Job['bots'][number];
+
+/** The opponent's faults, or none once it has got through a match. */
+async function faultsInTrial(
+  arena: Arena,
+  conditions: Conditions,
+  opponent: Opponent,
+  signal: AbortSignal,
+  onMove: (() => void) | undefined,
+) {
+  // The built-in bots are isolates.
+  const partner =
+    isolatedVmVersion() === undefined ? opponent : { hash: await arena.admitRandomBot(conditions) };
+  const faults = [];
+  for (let seed = 0; seed < MATCHES; seed++) {
+    const seat = canSit(opponent, seed % 2) ? seed % 2 : 1 - (seed % 2);
+    const members = membersOf(seat === 0 ? [opponent, partner] : [partner, opponent]);
+    const range = { conditions, ...members, seed: [seed], first: 0, end: 1 };
+    const [match] = await arena.play(range, signal, onMove);
+    const [own, other] = [match?.result.seats[seat], match?.result.seats[1 - seat]];
+    if (!own || !other) throw new Error('a trial match has no result');
+    if (own.fault && own.rank >= other.rank) faults.push(own.fault);
+    // A match that the partner broke off shows nothing, as in a game that lists no legal actions for it.
+    else if (!other.fault) return [];
+  }
+  return faults.length >= MATCHES / 2 ? faults : [];
+}
+
+/** Why a judging cannot use these opponents, if that is so. A sound one costs a match for each set of options. */
+export async function tryOpponents(
+  arena: Arena,
+  { conditions, bots }: Job,
+  trial: Trial,
+  signal: AbortSignal,
+  onMove: (() => void) | undefined,
+): Promise<string | null> {
+  for (const opponent of bots) {
+    for (const { label, options } of trial) {
+      const faults = await faultsInTrial(
+        arena,
+        { ...conditions, options },
+        opponent,
+        signal,
+        onMove,
+      );
+      if (faults.length === 0) continue;
+      // A fault's message is for the bot's owner, who may not be the one who judges.
+      const kinds = [...new Set(faults.map(({ kind }) => kind))].join(', ');
+      const set = label && ` with ${label}`;
+      return `the opponent "${opponent.name}" cannot play${set}, so every bot would pass: it got through none of ${MATCHES} trial matches without a fault (${kinds}). Play it against builtin:random with "ludus run" to see why`;
+    }
+  }
+  return null;
+}
