@@ -8,5 +8,6 @@ export { makeReplayFile, parseReplayFile, splitReplayFile } from './replay-file.
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
 export { seedOfIsolate, seedOfSample } from './seeding.ts';
+export { URL_OUT_OF_REACH } from './url/addresses.ts';
 export { AllowedHosts } from './url/allowed-hosts.ts';
 export { looksLikeUrl, namesOfUrl, packUrl, parseBotUrl, urlIn } from './url/url-package.ts';

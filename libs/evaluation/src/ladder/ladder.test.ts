@@ -1,13 +1,14 @@
 // The store, the queue, the scheduler and the result keeper are real. The workers are stand-ins: a bot's
 // name says how strong it is, or what is wrong with it.
 
-import { seedOfSample } from '@ludus/runners';
+import { AllowedHosts, URL_OUT_OF_REACH, seedOfSample } from '@ludus/runners';
 import { runSql } from '#test/backends.ts';
 import { botFiles } from '#test/files.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
-import { Ladder, LadderRequest } from '@ludus/contracts';
+import { Ladder, LadderRequest, readQuotas } from '@ludus/contracts';
 import { createRandom, memberInSeat } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
+import { createStoredApi } from '../stored-api.ts';
 import { MAX_HISTORY_POINTS, leastMissed } from './ratings.ts';
 
 const strengthOf = ({ name }) => Number(/^e(\d+)/.exec(name)?.[1] ?? 0);
@@ -252,6 +253,31 @@ describe('a ladder', () => {
     await club.api.ladders.resume('club', {});
     await club.rested();
     expect((await club.byBot('activity'))['jinx@1']).toBe('spent');
+  });
+
+  it('sets aside a service that cannot be called, and not the newcomer that meets it', async (context) => {
+    const { expect } = context;
+    const cluster = await openCluster(context, await size.locate());
+    const api = createStoredApi(cluster.store, cluster.queue, readQuotas({}), AllowedHosts.ALL);
+    const [game, files] = ['hive', botFiles({ 'bot.js': 'export function act() {}' })];
+    await api.uploadBot({ game, files: [], url: 'http://127.0.0.1:1', settings: { name: 'web' } });
+    for (const name of ['old', 'new'])
+      await api.uploadBot({ game, files, settings: { name, protocol: 'json' } });
+    let down = false;
+    const work = (job) =>
+      down && job.kind === 'batch'
+        ? [{ ticket: job.ticket, worker: 'stand-in', kind: 'checked', problem: URL_OUT_OF_REACH }]
+        : play(job);
+    await cluster.addWorker({ runners: ['isolate', 'url'], work });
+    const request = LadderRequest.parse({ name: 'club', game, bots: ['web', 'old'], budget: 10 });
+    const { evaluation } = await api.ladders.create(request);
+    await cluster.until(evaluation, 'finished');
+    await api.ladders.retire('club', { bots: ['old'] });
+    down = true;
+    await api.ladders.join('club', { bots: ['new'] });
+    const aside = async () =>
+      (await api.ladders.get('club')).bots.filter(({ membership }) => membership === 'aside');
+    await expect.poll(aside).toMatchObject([{ bot: 'web@1' }]);
   });
 
   it('seats one-sided bots on their own side only', async (context) => {

@@ -1,3 +1,4 @@
+import { URL_OUT_OF_REACH } from '@ludus/runners';
 import type { Steering } from '../steering.ts';
 import { parseTally } from '../tally.ts';
 import { MAX_STRIKES, activate, contentsOf, saveMembers, setAside } from './membership.ts';
@@ -47,7 +48,12 @@ export const laddering: Steering<'ladder'> = {
     async giveUp(store, evaluation, lease, error) {
       const roster = new Roster(evaluation);
       const { entrants, matches } = await contentsOf(store, roster, lease);
-      const members = entrants.map((entrant) => roster.member(entrant));
+      // Or a service that cannot be called would take the newcomers that it meets out of play.
+      const urls = entrants.filter(
+        (entrant) => evaluation.spec.entrants[entrant]?.runner === 'url',
+      );
+      const suspects = urls.length > 0 && error.includes(URL_OUT_OF_REACH) ? urls : entrants;
+      const members = suspects.map((entrant) => roster.member(entrant));
       const untried = members.filter((member) => member.matches === 0);
       // If one of them has left, it may well have been that one.
       for (const member of members.every(isIn) ? (untried.length > 0 ? untried : members) : []) {

@@ -92,6 +92,19 @@ export class ForbiddenHost extends InputError {
   }
 }
 
+/** Options for a socket, which then connects only to addresses that `AllowedHosts.resolve` gave. */
+export function socketOptions(
+  endpoint: Endpoint,
+  addresses: readonly [string, ...string[]],
+): Endpoint & { lookup: LookupFunction } {
+  const known: LookupFunction = (_host, { all }, done) => {
+    const entries = addresses.map((address) => ({ address, family: isIP(address) }));
+    // A socket's listeners are added after it has asked.
+    setImmediate(() => (all ? done(null, entries) : done(null, addresses[0], isIP(addresses[0]))));
+  };
+  return { ...endpoint, lookup: known };
+}
+
 export class AllowedHosts {
   static readonly NONE = new AllowedHosts([]);
   /** For a local command, which calls what its user names. */
@@ -139,21 +152,6 @@ export class AllowedHosts {
     await this.resolve(endpointOf(url)).catch((error: unknown) => {
       if (error instanceof ForbiddenHost) throw error;
     });
-  }
-
-  /** Options for a socket, which then connects to the very addresses that were checked. */
-  socketOptions(endpoint: Endpoint): Endpoint & { lookup: LookupFunction } {
-    // Node looks up only names.
-    if (isIP(endpoint.host) && !this.allows(endpoint, endpoint.host))
-      throw new ForbiddenHost(endpoint);
-    const checkedLookup: LookupFunction = (_host, { all }, done) => {
-      const entryOf = (address: string) => ({ address, family: isIP(address) });
-      this.resolve(endpoint).then(
-        (found) => (all ? done(null, found.map(entryOf)) : done(null, found[0], isIP(found[0]))),
-        (error: unknown) => done(error as Error, []),
-      );
-    };
-    return { ...endpoint, lookup: checkedLookup };
   }
 
   private onPort(port: number): Entry[] {

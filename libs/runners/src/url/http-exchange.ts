@@ -21,6 +21,8 @@ const CAUSES: Readonly<Partial<Record<string, string>>> = {
   EAI_AGAIN: 'its name could not be looked up',
   EHOSTUNREACH: 'there is no route to it',
   ENETUNREACH: 'there is no route to it',
+  EADDRNOTAVAIL: 'there is no free local address or port',
+  EMFILE: 'too many files are open',
   ETIMEDOUT: 'the connection timed out',
   EPROTO: NO_TLS,
   ERR_SSL_WRONG_VERSION_NUMBER: NO_TLS,

@@ -13,12 +13,11 @@ import { once } from 'node:events';
 import type { Agent, ClientRequest } from 'node:http';
 import net from 'node:net';
 import { unescape } from 'node:querystring';
-import { setImmediate as afterInput, setTimeout as sleep } from 'node:timers/promises';
 import { Doubt } from '../match-record.ts';
-import { ForbiddenHost, endpointOf, type AllowedHosts } from './allowed-hosts.ts';
+import { AddressBook, URL_OUT_OF_REACH, type Addresses } from './addresses.ts';
+import { ForbiddenHost, endpointOf, socketOptions, type AllowedHosts } from './allowed-hosts.ts';
 import {
   JSON_HEADERS,
-  codeOf,
   describeError,
   faultOfError,
   isHangUp,
@@ -27,6 +26,7 @@ import {
 } from './http-exchange.ts';
 import { nodeHttp } from './node-http.ts';
 import { Turnstile } from './turnstile.ts';
+import { within } from './within.ts';
 
 const CONNECT_MS = 5000;
 /** Brief, since a server with one thread may serve nobody else while a connection is open. */
@@ -36,7 +36,6 @@ const OVERTIME_LIMITS = 5;
 /** A timer that fires this late shows that this process was not running. */
 const STALL_MS = 1000;
 const MAX_LOGGED_BODY = 2000;
-const OWN_FAILURES = ['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM'];
 
 export interface UrlSettings {
   readonly hosts: AllowedHosts;
@@ -44,8 +43,14 @@ export interface UrlSettings {
   readonly requests: number;
 }
 
+/** Where one match's requests go: empty at its start, and a single address once that has answered. */
+export interface Route {
+  addresses?: Addresses;
+}
+
 export interface Post {
   readonly url: URL;
+  readonly route: Route;
   readonly body: string;
   readonly conditions: Conditions;
   readonly careful: boolean;
@@ -59,14 +64,6 @@ interface Flight {
   dropped: boolean;
 }
 
-/** Undefined if the time runs out first. */
-async function within<Value>(ms: number, work: Promise<Value>): Promise<Value | undefined> {
-  const done = new AbortController();
-  // An answer that came in time may still be unread, if this process was busy.
-  const late = sleep(ms, undefined, done).then(() => afterInput(undefined));
-  return Promise.race([work, late]).finally(() => done.abort());
-}
-
 /** Alike for URLs that surely lead to one server. */
 export function serviceKey(url: URL): string {
   const { host, port } = endpointOf(url);
@@ -76,21 +73,26 @@ export function serviceKey(url: URL): string {
 /** One host and port, shared by all the bots and matches of an arena that call it. */
 export class Service {
   private readonly turnstile: Turnstile;
+  private readonly book: AddressBook;
   private agent: Agent | undefined;
   /** It has outlasted an overtime, and has not been on time since. */
   private hangs = false;
   private closed = false;
 
-  constructor(private readonly settings: UrlSettings) {
+  constructor(settings: UrlSettings) {
     this.turnstile = new Turnstile(settings.requests);
+    this.book = new AddressBook(settings.hosts);
   }
 
   /** Throws an InputError unless it takes a connection. It is sent nothing, since no route is sure to be harmless. */
   async check(url: URL, signal: AbortSignal): Promise<void> {
+    const endpoint = endpointOf(url);
     const leave = await this.turnstile.enter(signal);
+    let addresses: Addresses | undefined;
     let socket: net.Socket | undefined;
     try {
-      const options = this.settings.hosts.socketOptions(endpointOf(url));
+      addresses = await this.book.find(endpoint);
+      const options = socketOptions(endpoint, addresses);
       const secure = url.protocol === 'https:';
       const servername = net.isIP(options.host) ? {} : { servername: options.host };
       socket = secure
@@ -101,9 +103,11 @@ export class Service {
         throw new Error(`it took no connection within ${CONNECT_MS / 1000} s`);
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof ForbiddenHost) throw error;
-      const message = `${withoutCredentials(url.href)} cannot be reached: ${describeError(error)}`;
-      throw new (OWN_FAILURES.includes(codeOf(error)) ? ServiceError : InputError)(message);
+      if (error instanceof ForbiddenHost || error instanceof ServiceError) throw error;
+      if (addresses) await this.book.ruleOutOwnFailure(endpoint, addresses, error);
+      throw new InputError(
+        `${withoutCredentials(url.href)} cannot be reached: ${describeError(error)}`,
+      );
     } finally {
       socket?.destroy();
       leave();
@@ -113,6 +117,16 @@ export class Service {
   async post(post: Post): Promise<Answer> {
     const { conditions, careful, signal } = post;
     const { moveMs } = conditions.limits;
+    let addresses: Addresses;
+    try {
+      // Off the clock, as a slow resolver may be ours.
+      addresses = post.route.addresses ??= await this.book.find(endpointOf(post.url));
+    } catch (error) {
+      if (error instanceof ServiceError) throw error;
+      if (error instanceof ForbiddenHost)
+        throw new ServiceError(`${URL_OUT_OF_REACH}: ${error.message}`);
+      return { reply: '', cpuMs: 0, log: '', fault: faultOfError(error) };
+    }
     // Loaded late, since most commands have no use for TLS.
     const { Agent } = post.url.protocol === 'https:' ? await import('node:https') : nodeHttp();
     const agent = (this.agent ??= new Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS }));
@@ -127,7 +141,7 @@ export class Service {
     try {
       signal.throwIfAborted();
       const startedAt = performance.now();
-      const sending = this.send(post, agent, flight);
+      const sending = this.send(post, addresses, agent, flight);
       const received = await within(moveMs, sending);
       const cpuMs = performance.now() - startedAt;
       signal.throwIfAborted();
@@ -167,12 +181,18 @@ export class Service {
     this.hangs = !(await within(OVERTIME_LIMITS * moveMs, ended));
   }
 
-  private async send(post: Post, agent: Agent, flight: Flight): Promise<Received> {
-    const { url, body, conditions } = post;
+  private async send(
+    post: Post,
+    addresses: Addresses,
+    agent: Agent,
+    flight: Flight,
+  ): Promise<Received> {
+    const { url, route, body, conditions } = post;
+    const endpoint = endpointOf(url);
     const credentials = `${unescape(url.username)}:${unescape(url.password)}`;
     try {
       flight.request = nodeHttp().request({
-        ...this.settings.hosts.socketOptions(endpointOf(url)),
+        ...socketOptions(endpoint, addresses),
         protocol: url.protocol,
         path: url.pathname + url.search,
         method: 'POST',
@@ -180,14 +200,23 @@ export class Service {
         agent,
         ...(credentials !== ':' && { auth: credentials }),
       });
+      flight.request.on('socket', (socket) => {
+        const keepToIt = () => {
+          if (socket.remoteAddress === undefined) return;
+          route.addresses = [socket.remoteAddress];
+          this.book.noteConnection(endpoint, socket.remoteAddress);
+        };
+        if (socket.connecting) socket.once('connect', keepToIt);
+        else keepToIt();
+      });
       flight.request.on('response', () => (flight.responding = true));
       return await readResponse(flight.request.end(body), conditions);
     } catch (error) {
       // The server may have closed an idle connection just as we took it up again.
       const stale = flight.request?.reusedSocket && isHangUp(error);
-      if (stale && !flight.dropped && !this.closed) return this.send(post, agent, flight);
-      if (error instanceof ForbiddenHost || OWN_FAILURES.includes(codeOf(error)))
-        throw new ServiceError(`a bot's URL cannot be called: ${describeError(error)}`);
+      if (stale && !flight.dropped && !this.closed)
+        return this.send(post, addresses, agent, flight);
+      await this.book.ruleOutOwnFailure(endpoint, addresses, error);
       return { reply: '', fault: faultOfError(error) };
     }
   }

@@ -3,7 +3,7 @@ import type { Answer, Protocol, Seat } from '@ludus/match';
 import { protocolOf } from '../match-record.ts';
 import type { Player } from '../table/player.ts';
 import { askInTurn } from './http-exchange.ts';
-import type { Service } from './service.ts';
+import type { Route, Service } from './service.ts';
 
 export interface UrlBot {
   readonly url: URL;
@@ -18,6 +18,7 @@ export class UrlPlayer implements Player {
   private readonly url: URL;
   private readonly closing = new AbortController();
   private careful = false;
+  private route: Route = {};
 
   constructor(
     private readonly service: Service,
@@ -38,13 +39,14 @@ export class UrlPlayer implements Player {
 
   sit(_seat: Seat, _seed: number, careful: boolean): void {
     this.careful = careful;
+    this.route = {};
   }
 
   ask(messages: readonly string[]): Promise<Answer> {
-    const { url, conditions, careful } = this;
+    const { url, route, conditions, careful } = this;
     const { signal } = this.closing;
     return askInTurn(messages, (body) =>
-      this.service.post({ url, body, conditions, careful, signal }),
+      this.service.post({ url, route, body, conditions, careful, signal }),
     );
   }
 
