@@ -67,6 +67,7 @@ export const GameOutline = z.object({
       callMs: z.int().min(50).max(60_000).default(2000),
     })
     .prefault({}),
+  secrets: z.literal(true).optional().describe('It has `redeal`, so its seeds are keyed'),
 });
 export type GameOutline = z.infer<typeof GameOutline>;
 

@@ -5,7 +5,7 @@ import type { BundledGame } from '../bundled-game.ts';
 export type Outline = Pick<
   Game,
   'name' | 'summary' | 'rulesVersion' | 'seats' | 'options' | 'defaults'
-> & { readonly limits: GameLimits };
+> & { readonly limits: GameLimits; readonly secrets?: true | undefined };
 
 export const OWN_PROTOCOLS: BundledGame['protocols'] = [
   jsonProtocol,
@@ -38,6 +38,7 @@ export function outlinedGame(outline: Outline, hash: string): BundledGame {
       apply: () => [],
       applyFault: () => [],
       outcome: () => undefined,
+      ...(outline.secrets && { redeal: () => undefined }),
     },
     protocols: OWN_PROTOCOLS,
     builtinBots: [

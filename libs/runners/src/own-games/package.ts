@@ -47,6 +47,8 @@ export function unpackGame(bytes: Uint8Array): PackedGame {
     throw new InputError(`a game may be at most ${MAX_GAME_MB} MB, with its imports`, 'too-large');
   const { script, outline: stored } = parseStored(bytes);
   const outline = parseInput(GameOutline, stored, "the game's settings");
+  // A package does not list its functions. A game that only mentions this one loses nothing by keyed seeds.
+  if (/\bredeal\b/.test(script.code)) outline.secrets = true;
   return { hash: hashPackage(bytes), outline, script, bytes };
 }
 

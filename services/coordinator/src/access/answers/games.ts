@@ -33,6 +33,7 @@ const showOutline = builder<GameOutline>({
   ...FACTS,
   defaults: builder<GameOutline['defaults']>(DEFAULTS),
   limits: builder<GameOutline['limits']>({ turns: SHOWN, callMs: SHOWN }),
+  secrets: SHOWN,
   options: (options, view) =>
     Object.fromEntries(
       Object.entries(options).map(([name, option]) => [name, showOption(option, view)]),
