@@ -1,11 +1,14 @@
 import { botStream, createRandom, sampleSeed } from '@ludus/match';
 import { seedOfIsolate } from '@ludus/runners';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { botForm, openClassroom } from './classroom.ts';
 import { ludusJson } from './command.ts';
 import { tempFolder } from './files.ts';
+
+const ROOT = path.dirname(import.meta.dirname);
+const FIRST_MOVE = 'export const act = ({ legal }) => legal[0];';
 
 const range = (length) => Array.from({ length }, (_, index) => index);
 const firstDraw = (seed, seat) => createRandom(seed, botStream(seat))();
@@ -165,6 +168,39 @@ describe('on a server', () => {
       expect(await ruleOf('admin', 'builtin:nearest')).toBe('standard');
       expect(await ruleOf('ada', 'entry')).toBe('standard');
     });
+  });
+
+  it("a user's game with `redeal` is keyed, though no service runs its code", async () => {
+    const source = readFileSync(path.join(ROOT, 'examples/rock-paper-scissors/game.ts'), 'utf8');
+    const ruleOf = async (name, more) => {
+      const file = path.join(tempFolder(), 'game.ts');
+      writeFileSync(
+        file,
+        source.replace("name: 'rock-paper-scissors',", `name: '${name}', ${more}`),
+      );
+      await ludusJson(`games add ${file} --server ${room.url}`, {
+        env: { LUDUS_TOKEN: 'the-admin' },
+      });
+      const bots = ['builtin:random', { bot: 'builtin:random', name: 'other' }];
+      return (await play('ada', '', { game: name, bots, matches: 2 })).spec.seedRule;
+    };
+    expect([await ruleOf('open', ''), await ruleOf('hidden', 'redeal() {},')]).toEqual([
+      'standard',
+      'keyed',
+    ]);
+  });
+
+  it("a comparison's seeds give no way to check a guess at its candidate's parameters", async () => {
+    const settings = { game: 'connect4', parameters: 'depth: [1, 0, 9]' };
+    await ok('ada', 'POST bots', botForm('deep', FIRST_MOVE, settings));
+    const seenBy = async (candidate) => {
+      const request = { game: 'connect4', candidate, baseline: 'builtin:random', maxMatches: 2 };
+      const { id } = await play('ada', '/compare', request);
+      const sees = async (who) => (await seedsOf(who, id)).every((seed) => seed !== null);
+      return [await sees('ada'), await sees('bo')];
+    };
+    expect(await seenBy('deep')).toEqual([true, true]);
+    expect(await seenBy({ bot: 'deep', parameters: { depth: 7 } })).toEqual([true, false]);
   });
 
   it('a list in a game with secrets is keyed, unless its lines have seeds', async () => {

@@ -83,10 +83,14 @@ export class Visibility {
     return owner === null ? this.isAdmin : this.seesMember(owner);
   }
 
-  /** Of played matches. One that follows from a given seed gives that away, and so the matches to come. */
+  /** Of played matches. A guess at what they follow from can be checked against them. */
   get seesMatchSeeds(): boolean {
     if (this.ownsEvaluation) return true;
-    return this.subject ? this.subject.spec.seedRule !== 'given' || this.subject.hasEnded : false;
+    if (!this.subject) return false;
+    const { seedRule, entrants } = this.subject.spec;
+    if (seedRule === 'given') return this.subject.hasEnded;
+    const [candidate] = entrants;
+    return seedRule !== 'candidate' || !candidate?.parameters || this.seesEntrant(candidate);
   }
 
   /** A failing worker may quote a seed, and the output, command or URL of any bot at the table. */
