@@ -112,8 +112,8 @@ services:
       <<: [*settings, *database]
       LUDUS_ADMIN_TOKEN: ${LUDUS_ADMIN_TOKEN:?run deploy/up}
       LUDUS_WORKER_TOKEN: ${LUDUS_WORKER_TOKEN:?run deploy/up}
-    # Lists of matches wait here while they are checked.
-    tmpfs: [/tmp]
+    # Uploads and lists of matches wait here while they are checked. A tmpfs would hold them in memory.
+    volumes: [/tmp]
     ports: ['127.0.0.1:${LUDUS_PORT:-7700}:7700']
     networks: [work, database]
     depends_on: &servers
