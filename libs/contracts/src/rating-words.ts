@@ -1,6 +1,7 @@
 // A rating in words, for the terminal and the web alike. Each writes a signed number in its own way.
 
-import type { Standing } from './standings.ts';
+import type { OpponentChange } from './comparisons.ts';
+import type { SideStanding, Standing } from './standings.ts';
 import { describeLos } from './verdict-words.ts';
 
 type Signed = (value: number) => string;
@@ -32,10 +33,28 @@ export function describeInterval(
   return `${signed(eloLow)} to ${signed(eloHigh)}`;
 }
 
+type Change = Pick<OpponentChange, 'candidateScore' | 'baselineScore' | 'eloLow' | 'eloHigh'>;
+
+/** A version that took all points from its opponents, or none, has no performance rating: only a bound on it. */
+function boundOfChange({ candidateScore, baselineScore }: Change): Bound | undefined {
+  const endOf = (score: number) => Number(score === 1) - Number(score === 0);
+  const gap = endOf(candidateScore) - endOf(baselineScore);
+  return gap === 0 ? undefined : gap > 0 ? 'lower' : 'upper';
+}
+
+/** Where only one end of its interval means anything, that end. */
+export function boundingElo(change: Change): number | undefined {
+  const bound = boundOfChange(change);
+  return bound && (bound === 'lower' ? change.eloLow : change.eloHigh);
+}
+
+export const describeChange = (change: Change, signed: Signed) =>
+  describeInterval({ ...change, bound: boundOfChange(change) }, signed);
+
 export const AHEAD_HEAD = 'Over next';
 export const AHEAD_NOTE = 'Over next: how sure it is that the bot is stronger than the one below';
 
-export const describeAhead = ({ aheadOf }: Pick<Standing, 'aheadOf'>) =>
+export const describeAhead = ({ aheadOf }: Pick<SideStanding, 'aheadOf'>) =>
   aheadOf ? describeLos(aheadOf.los) + (aheadOf.provisional ? '?' : '') : '';
 
 const NAMED = 5;

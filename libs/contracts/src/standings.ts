@@ -57,7 +57,7 @@ const Rating = Standing.pick({ elo: true, eloLow: true, eloHigh: true });
 
 /** A bot's matches on one side. Too many bots are given no ratings by side. */
 const SideStanding = Standing.pick({ bot: true, wins: true, draws: true, losses: true }).extend(
-  Rating.extend({ provisional: Standing.shape.provisional, group: Standing.shape.group }).partial()
+  Rating.extend(Standing.pick({ provisional: true, group: true, aheadOf: true }).shape).partial()
     .shape,
 );
 export type SideStanding = z.infer<typeof SideStanding>;

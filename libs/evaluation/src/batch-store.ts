@@ -1,7 +1,7 @@
 import { rotationsIn, type EvaluationSpec, type MatchResult } from '@ludus/contracts';
 import type { BatchRecord, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { countedUnder } from './healing/suspects.ts';
-import { addSample, entryFingerprintOf, fingerprintOf, parseTally } from './tally.ts';
+import { addSample, fingerprintOf, parseTally } from './tally.ts';
 
 /** Whole samples of one pairing, in schedule order. */
 export interface Batch {
@@ -30,9 +30,8 @@ export async function findCopies(
   store: Store,
   { evaluation, pairing }: Pick<StoredPairing, 'evaluation' | 'pairing'>,
   samples: readonly Sample[],
-  identify = fingerprintOf,
 ): Promise<boolean[]> {
-  const fingerprints = samples.map(identify);
+  const fingerprints = samples.map(fingerprintOf);
   const unseen = await store.results.addFingerprints(evaluation, pairing, fingerprints);
   return fingerprints.map((fingerprint) => !unseen.delete(fingerprint));
 }
@@ -45,13 +44,15 @@ export async function tallySamples(
   samples: readonly Sample[],
 ): Promise<void> {
   const copies = await findCopies(store, pairing, samples);
-  const repeats =
-    spec.kind === 'list' ? await findCopies(store, pairing, samples, entryFingerprintOf) : [];
   const rotations = rotationsIn(spec, pairing.members);
   const tally = parseTally(pairing.tally);
+  if (spec.kind === 'list' && tally.matches === 0) {
+    // Kish's effective sample size, over the number of lines: n lines of one seed weigh 1/n each.
+    const { lines, squares } = await store.lists.countAlike(pairing.evaluation, pairing.pairing);
+    if (squares > lines) tally.weight = lines / squares;
+  }
   samples.forEach((matches, index) => {
-    const likeness = repeats[index] ? 'repeat' : copies[index] ? 'copy' : undefined;
-    addSample(tally, firstSample + index, matches, likeness, rotations);
+    addSample(tally, firstSample + index, matches, copies[index], rotations);
   });
   pairing.tally = JSON.stringify(tally);
   await store.pairings.update(pairing, { tally: pairing.tally });

@@ -96,6 +96,20 @@ describe('the standings', () => {
     ]);
   });
 
+  it('say how sure each lead on a side is, over the next bot of that side', () => {
+    const random = createRandom(1, 0);
+    const firstWins = (first, second) => random() < 0.5 + 0.15 * (second - first);
+    const { sides } = simulate([EITHER, EITHER, EITHER], 400, firstWins).summary();
+    for (const { standings } of sides) {
+      const leads = standings.map(({ bot, aheadOf }) => [bot, aheadOf?.bot, aheadOf?.los > 0.99]);
+      expect(leads).toEqual([
+        ['a', 'b', true],
+        ['b', 'c', true],
+        ['c', undefined, false],
+      ]);
+    }
+  });
+
   it('say that the advantage is unknown if nobody changes sides, and nothing if all do', () => {
     expect(simulate([HUMANS, OGRES, OGRES], 5, () => true).summary().sideAdvantage).toBeNull();
     expect(simulate([EITHER, EITHER], 5, () => true).summary()).not.toHaveProperty('sideAdvantage');

@@ -2,7 +2,7 @@
 
 import { sideName, type Summary } from '@ludus/contracts';
 import { MIN_SAMPLES, rateSeated, type Ranked, type SeatedSamples } from '@ludus/stats';
-import { rounded } from './rounding.ts';
+import { round, rounded } from './rounding.ts';
 import type { Contest, TalliedPairing } from './standings.ts';
 import { distinctIn, halfPointsIn } from './tally.ts';
 
@@ -26,7 +26,7 @@ function ratedSamplesOf(pairings: readonly TalliedPairing[]): SeatedSamples[] {
         second: members[1 - member] ?? 0,
         firstPoints,
       }));
-      samples.push({ count, games });
+      samples.push({ count: count * (tally.weight ?? 1), games });
     });
   }
   return samples;
@@ -99,27 +99,35 @@ export function sidesOf(
       firstPoints,
     })),
   });
+  const byIndex = [...players.values()];
+  const seatOf = (index: number) => byIndex[index]?.seat;
   const ratings =
     players.size === 0 || names.length > MAX_BOTS_RATED_BY_SIDE
       ? []
-      : rateSeated(players.size, ratedSamplesOf(pairings).map(apart)).ratings;
-  const ratingOf = ({ index, distinct }: Player) => {
-    const rating = ratings[index];
+      : rateSeated(players.size, ratedSamplesOf(pairings).map(apart), seatOf).ratings;
+  const isProvisional = ({ index, distinct }: Player) =>
+    ratings[index]?.provisional !== false || distinct < MIN_SAMPLES;
+  const ratingOf = (player: Player) => {
+    const rating = ratings[player.index];
     if (!rating) return undefined;
-    const { elo, eloLow, eloHigh, group } = rounded(rating);
-    return {
-      elo,
-      eloLow,
-      eloHigh,
-      provisional: rating.provisional || distinct < MIN_SAMPLES,
-      group,
+    const { elo, eloLow, eloHigh, group, lead } = rounded(rating);
+    const next = lead && byIndex[lead.next];
+    const provisional = isProvisional(player);
+    const aheadOf = next && {
+      bot: names[next.entrant] ?? '',
+      los: round(lead.los, 6),
+      provisional: provisional || isProvisional(next),
     };
+    return { elo, eloLow, eloHigh, provisional, group, aheadOf: aheadOf ?? null };
   };
 
   const scoreOf = ({ wins, draws, losses }: Player['record']) =>
     (wins + draws / 2) / (wins + draws + losses);
   const strengthOf = (player: Player) => ratingOf(player)?.elo ?? scoreOf(player.record);
-  const ranked = [...players.values()].sort((one, other) => strengthOf(other) - strengthOf(one));
+  const groupOf = ({ index }: Player) => ratings[index]?.group ?? 0;
+  const ranked = byIndex.toSorted(
+    (one, other) => groupOf(one) - groupOf(other) || strengthOf(other) - strengthOf(one),
+  );
   return [0, 1].map((seat) => ({
     seat: seat + 1,
     side: sideName(rules ?? {}, seat),

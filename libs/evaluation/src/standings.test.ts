@@ -62,7 +62,7 @@ describe('copies', () => {
           const tally = parseTally(null);
           samples.forEach(([own, isCopy], sample) => {
             const matches = members.map((rotation) => matchOf(own, rotation, rules && 1));
-            addSample(tally, sample, matches, copying && isCopy && sample > 0 ? 'copy' : undefined);
+            addSample(tally, sample, matches, copying && isCopy && sample > 0);
           });
           return summaryOf(members.length, [[members, tally]], rules).standings;
         };
@@ -185,7 +185,7 @@ describe('larger tables', () => {
     const textAfter = (order) => {
       const [tally, seen] = [parseTally(null), new Set()];
       for (const sample of order) {
-        addSample(tally, sample, samples[sample], seen.has(sample % 140) ? 'copy' : undefined);
+        addSample(tally, sample, samples[sample], seen.has(sample % 140));
         seen.add(sample % 140);
       }
       return JSON.stringify(tally);

@@ -182,7 +182,7 @@ export function summarize(
   const summary = { matches: 0, copies: 0, standings, crossTable: crossTableOf(names, pairings) };
   for (const { pairing, members, tally } of pairings) {
     summary.matches += tally.matches;
-    summary.copies += tally.copies + (tally.repeats ?? 0);
+    summary.copies += tally.copies;
     tally.members.forEach(({ wins, draws, faults, substitutions, firstFault }, member) => {
       const standing = standings[members[member] ?? -1];
       if (!standing) throw new Error(`pairing ${pairing} has an unknown entrant`);

@@ -61,8 +61,8 @@ export interface Tally {
   matches: number;
   /** Matches in samples that repeat another one exactly. They count like any other. */
   copies: number;
-  /** In a list: matches that are another's over again, seed and all. They are not rated, and are no copies. */
-  repeats?: number;
+  /** In a list that gives a seed and options more than once: what each match weighs as evidence. */
+  weight?: number;
   /** With two members: samples of two matches, by the half points that the first member took. */
   counts: number[];
   members: MemberTally[];
@@ -93,14 +93,6 @@ export function fingerprintOf(sample: readonly MatchResult[]): string {
     16,
   );
 }
-
-/** A list chooses its seeds, so the same match of one seed is one sample however often it is listed. */
-export function entryFingerprintOf(sample: readonly MatchResult[]): string {
-  return `${sample[0]?.seed ?? ''} ${fingerprintOf(sample)}`;
-}
-
-/** What a sample has in common with an earlier one of its pairing: its moves, or in a list its seed too. */
-export type Likeness = 'copy' | 'repeat' | undefined;
 
 /** One member's results in a sample, by rotation. */
 type Played = readonly SeatResult[];
@@ -219,7 +211,7 @@ export function addSample(
   tally: Tally,
   sample: number,
   matches: readonly MatchResult[],
-  likeness?: Likeness,
+  isCopy = false,
   rotations?: readonly number[],
 ): void {
   const firstRotation = rotations?.[0] ?? 0;
@@ -239,11 +231,7 @@ export function addSample(
   }
   if (matches.length < (rotations ?? tally.members).length) return;
 
-  if (likeness === 'repeat') {
-    tally.repeats = (tally.repeats ?? 0) + matches.length;
-    return;
-  }
-  if (likeness === 'copy') tally.copies += matches.length;
+  if (isCopy) tally.copies += matches.length;
   if (first[0]?.rounds !== undefined) addWinnings(tally, sample, members);
   const { table } = tally;
   if (table) {
@@ -257,10 +245,12 @@ export function addSample(
 }
 
 /** The rated samples that copy no other. */
-export function distinctIn({ copies, counts, sides, table, members }: Tally): number {
+export function distinctIn({ copies, counts, sides, table, members, weight = 1 }: Tally): number {
   if (table) return table.moments.samples - copies / members.length;
   const pairs = sum(counts);
-  return pairs > 0 ? pairs - copies / 2 : Math.max(0, sum(sides?.rated ?? []) - copies);
+  if (pairs > 0) return pairs - copies / 2;
+  const singles = sum(sides?.rated ?? []);
+  return Math.max(0, Math.min(singles - copies, Math.ceil(singles * weight - 1e-9)));
 }
 
 /** How one member ranked against another, over all matches. */

@@ -37,7 +37,7 @@ export interface Rating {
 }
 
 export interface RankedRating extends Rating {
-  /** The likelihood that it is stronger than the next ranked player of its group. */
+  /** The likelihood that it is stronger than the next player of its group and ranking. */
   readonly lead: { readonly next: number; readonly los: number } | null;
 }
 
@@ -133,8 +133,13 @@ interface Errors {
   provisionalMargin(plain: number, margin: number): number;
 }
 
-/** Whether a player has a place in the ranking. One that has none still counts in the fit. */
-export type Ranked = (player: number) => boolean;
+/** The number of the ranking in which a player has its place. One that has none still counts in the fit. */
+export type Ranked = (player: number) => number | undefined;
+
+const rankingsIn = (members: readonly number[], ranked: Ranked) =>
+  [...new Set(members.map(ranked))]
+    .filter((ranking) => ranking !== undefined)
+    .map((ranking) => members.filter((player) => ranked(player) === ranking));
 
 /** Each ranked member with the next. Those that are level to two places stay in their order, as in standings. */
 function neighboursIn(members: readonly number[], elos: ReadonlyMap<number, number>): Difference[] {
@@ -152,7 +157,7 @@ export const varianceOfGap = (covariance: Matrix, one: number, other: number) =>
 export function rateMeetings(
   meetings: readonly Meeting[],
   errors: Errors,
-  ranked: Ranked = () => true,
+  ranked: Ranked = () => 0,
   { ratings, covariance } = fitBradleyTerry(errors.provisional.length, meetings),
 ): RankedRating[] {
   const { provisional } = errors;
@@ -164,7 +169,9 @@ export function rateMeetings(
       return members.map((player) => [player, (ratings[player] ?? 0) - mean] as const);
     }),
   );
-  const gaps = groups.flatMap((members) => neighboursIn(members.filter(ranked), elos));
+  const gaps = groups
+    .flatMap((members) => rankingsIn(members, ranked))
+    .flatMap((members) => neighboursIn(members, elos));
   const variances = errors.variances(sandwichOf(covariance, players, groups, gaps), ratings);
   const marginAt = (index: number, about: readonly number[], plainVariance?: number) => {
     const variance = variances[index] ?? 0;

@@ -45,6 +45,32 @@ export class ListTable {
     return rows.map((row) => ({ ...row, tag: JSON.parse(row.tag) as Tag | null }));
   }
 
+  /** A pairing's lines, and the sum of the squares of how many have each seed and options. */
+  async countAlike(evaluation: number, pairing: number) {
+    const lines = this.linesOf(evaluation, pairing);
+    const seeds = await lines
+      .select(({ fn }) => [fn.countAll().as('lines'), fn.count('seed').distinct().as('seeds')])
+      .executeTakeFirstOrThrow();
+    const count = Number(seeds.lines);
+    if (Number(seeds.seeds) === count) return { lines: count, squares: count };
+    const alike = this.db.sql
+      .selectFrom('listLines as line')
+      .innerJoin('listOptions as set', (join) =>
+        join
+          .onRef('set.evaluation', '=', 'line.evaluation')
+          .onRef('set.optionSet', '=', 'line.optionSet'),
+      )
+      .where('line.evaluation', '=', evaluation)
+      .where('line.pairing', '=', pairing)
+      .groupBy(['line.seed', 'set.options'])
+      .select(({ fn }) => fn.countAll<number>().as('size'));
+    const { squares } = await this.db.sql
+      .selectFrom(alike.as('alike'))
+      .select((eb) => eb.fn.sum(eb('size', '*', eb.ref('size'))).as('squares'))
+      .executeTakeFirstOrThrow();
+    return { lines: count, squares: Number(squares) };
+  }
+
   async options(evaluation: number, optionSet: number): Promise<Conditions['options']> {
     const { options } = await this.db.sql
       .selectFrom('listOptions')

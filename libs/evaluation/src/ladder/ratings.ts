@@ -45,7 +45,7 @@ export function rateLadder(
 ): Omit<Summary, 'digest'> {
   const { entrants, seats, conditions } = evaluation.spec;
   const active = new Set(new Roster(evaluation).active.map(({ entrant }) => entrant));
-  const ranked = (entrant: number) => active.has(entrant);
+  const ranked = (entrant: number) => (active.has(entrant) ? 0 : undefined);
   return summarize(
     evaluation.id,
     entrants.map(({ name }) => name),

@@ -25,7 +25,7 @@ async function tallyAgain(
     toSamples(results, rotations.length).forEach((matches, index) => {
       const fingerprint = fingerprintOf(matches);
       const sample = results[index * rotations.length]?.sample ?? 0;
-      addSample(tally, sample, matches, seen.has(fingerprint) ? 'copy' : undefined, rotations);
+      addSample(tally, sample, matches, seen.has(fingerprint), rotations);
       seen.add(fingerprint);
     });
   }

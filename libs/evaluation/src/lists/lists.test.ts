@@ -11,6 +11,7 @@ import { carryOut } from '../job-work.ts';
 const [RANDOM, NEAREST] = ['builtin:random', 'builtin:nearest'];
 const GOOD = { bots: [RANDOM, NEAREST], seed: 1 };
 const FRUITBOTS = { game: 'fruitbots' };
+const SIZE_NAMES = ['small', 'large'];
 /** The stand-in plays no more at a stretch, as a real arena may stop early. */
 const STRETCH = 70;
 
@@ -34,6 +35,10 @@ const arena = {
     })),
 };
 
+const workIn = (arena) => async (job) => [
+  { ticket: job.ticket, worker: 'stand-in', ...(await carryOut(arena, Job.parse(job))) },
+];
+
 const textOf = (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 
@@ -46,9 +51,6 @@ async function* inPieces(text, size = 65_536) {
 async function open(context, { locate }) {
   const cluster = await openCluster(context, await locate());
   const { api } = cluster;
-  const work = async (job) => [
-    { ticket: job.ticket, worker: 'stand-in', ...(await carryOut(arena, Job.parse(job))) },
-  ];
   const submitList = (text, request = FRUITBOTS, key = undefined) =>
     api.submitList(request, inPieces(text), key);
   async function play(body, request = FRUITBOTS) {
@@ -63,7 +65,7 @@ async function open(context, { locate }) {
     expect: context.expect,
     submitList,
     play,
-    startWorker: () => cluster.addWorker({ work }),
+    startWorker: () => cluster.addWorker({ work: workIn(arena) }),
   };
 }
 
@@ -82,6 +84,35 @@ describe.each(SIZES)('a list on $name', (size) => {
       const { elo, eloLow, distinct, wins } = once.standings[0];
       expect(tenfold.standings[0]).toMatchObject({ elo, eloLow, distinct, wins: 10 * wins });
       expect([distinct, tenfold.copies]).toEqual([40, 360]);
+      const boards = times(8, (line) => ({ ...GOOD, options: { size: SIZE_NAMES[line % 2] } }));
+      const { eloLow: ofTwo } = (await summaryOf(boards.slice(0, 2))).standings[0];
+      expect((await summaryOf(boards)).standings[0].eloLow).toBe(ofTwo);
+      expect((await summaryOf(boards.slice(0, 1))).standings[0].eloLow).not.toBe(ofTwo);
+    },
+  );
+
+  it.runIf(size.available)(
+    'ranks by all matches of one seed, where the losses are alike and the wins are not',
+    async (context) => {
+      const { expect, play, addWorker } = await open(context, size);
+      let played = 0;
+      const unseeded = {
+        ...arena,
+        async play(range) {
+          const seed = range.seed.map(() => (played++ % 4 === 0 ? 4 * played + 1 : 0));
+          return (await arena.play({ ...range, seed })).map(({ result, replay }) => ({
+            result: { ...result, seed: GOOD.seed },
+            replay,
+          }));
+        },
+      };
+      await addWorker({ work: workIn(unseeded) });
+      const { summary } = await play(inPieces(textOf(times(120, () => GOOD))));
+      expect(summary.standings).toMatchObject([
+        { bot: 'nearest', wins: 90, losses: 30, distinct: 1, provisional: true },
+        { bot: 'random' },
+      ]);
+      expect(summary.standings[0].elo).toBeGreaterThan(0);
     },
   );
 

@@ -37,7 +37,7 @@ export function summarizeList(
     pairings.map((pairing) => (isEvidence(pairing) ? pairing : withRecordsOnly(pairing))),
     contest,
   );
-  const copies = pairings.reduce((sum, { tally }) => sum + tally.copies + (tally.repeats ?? 0), 0);
+  const copies = pairings.reduce((sum, { tally }) => sum + tally.copies, 0);
   if (rated) return { ...summary, copies };
   const { matches, standings, crossTable } = summary;
   standings.sort((one, other) => scoreOf(other) - scoreOf(one));

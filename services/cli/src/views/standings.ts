@@ -50,10 +50,7 @@ export function ratingCells(standing: Rated): string[] {
 }
 
 /** `tooFew` is what makes a rating provisional, as in "30 games". */
-export function ratingNotes(
-  standings: readonly (Rated & Pick<Standing, 'aheadOf'>)[],
-  tooFew: string,
-): string[] {
+export function ratingNotes(standings: readonly Rated[], tooFew: string): string[] {
   return [
     standings.some(({ aheadOf }) => aheadOf) && AHEAD_NOTE,
     standings.some(boundOf) && 'A perfect or zero score bounds a rating on one side only',
@@ -166,10 +163,10 @@ function sideTables({ sides }: Summary): string[] {
   if (!sides) return ['', 'These results were stored without their sides'];
   const all = sides.flatMap(({ standings }) => standings);
   const grouped = all.some(({ group = 0 }) => group > 0);
-  const head = ['#', 'Bot', ...RATING_HEADS, 'Wins', 'Draws', 'Losses'];
+  const head = ['#', 'Bot', ...RATING_HEADS, AHEAD_HEAD, 'Wins', 'Draws', 'Losses'];
   const tables = sides.flatMap(({ side, standings }) => {
     const rows = standings.map((standing, index) => [
-      ...[index + 1, standing.bot, ...ratingCells(standing)],
+      ...[index + 1, standing.bot, ...ratingCells(standing), describeAhead(standing)],
       ...[standing.wins, standing.draws, standing.losses],
       ...(grouped ? [(standing.group ?? 0) + 1] : []),
     ]);

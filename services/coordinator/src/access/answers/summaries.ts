@@ -19,6 +19,12 @@ type Winnings = NonNullable<Standing['winnings']>;
 
 const ESTIMATE: Rules<Winnings['standard']> = { unit: SHOWN, mean: SHOWN, low: SHOWN, high: SHOWN };
 
+const showAhead = builder<NonNullable<Standing['aheadOf']>>({
+  bot: SHOWN,
+  los: SHOWN,
+  provisional: SHOWN,
+});
+
 export const showStanding = builder<Standing, Visibility>({
   ...ELO,
   ...RESULTS,
@@ -26,11 +32,7 @@ export const showStanding = builder<Standing, Visibility>({
   provisional: SHOWN,
   group: SHOWN,
   distinct: SHOWN,
-  aheadOf: builder<NonNullable<Standing['aheadOf']>>({
-    bot: SHOWN,
-    los: SHOWN,
-    provisional: SHOWN,
-  }),
+  aheadOf: showAhead,
   substitutions: SHOWN,
   places: builder<NonNullable<Standing['places']>>({ seats: SHOWN, firsts: SHOWN }),
   winnings: builder<Winnings>({
@@ -50,7 +52,14 @@ const showSide = builder<NonNullable<Summary['sides']>[number]>({
   seat: SHOWN,
   side: SHOWN,
   standings: listOf(
-    builder<SideStanding>({ ...ELO, ...RESULTS, bot: SHOWN, provisional: SHOWN, group: SHOWN }),
+    builder<SideStanding>({
+      ...ELO,
+      ...RESULTS,
+      bot: SHOWN,
+      provisional: SHOWN,
+      group: SHOWN,
+      aheadOf: showAhead,
+    }),
   ),
 });
 
