@@ -80,6 +80,10 @@ export function explainVerdict({ spec: { rejected, entrants }, comparison }: Com
   return notes;
 }
 
+/** Whether its estimates lean towards a bound, as they do where that ended the test. */
+export const stoppedAtBound = ({ verdict, overturned }: Comparison) =>
+  verdict !== 'inconclusive' && !overturned;
+
 /** The different samples behind each of its figures. */
 export const samplesOf = ({ opponents, distinct }: Comparison) =>
   opponents?.map(({ opponent, distinct }) => ({ bot: opponent, distinct })) ?? [

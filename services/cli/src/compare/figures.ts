@@ -1,7 +1,7 @@
 // The words and figures that `compare` and `sprt` share.
 
 import { describeBound, describeLos, hasSpread, inUnit, type Hypotheses } from '@ludus/contracts';
-import { MIN_SAMPLES, type Lead, type TestResult } from '@ludus/stats';
+import { MIN_SAMPLES, perfectBoundOf, type Lead, type TestResult } from '@ludus/stats';
 import { fixed, interval, signed } from '../views/numbers.ts';
 
 type Figures = Pick<Lead, 'elo' | 'eloLow' | 'eloHigh' | 'los' | 'nElo' | 'provisional'>;
@@ -21,8 +21,10 @@ export function describeLead(
   counts: readonly number[],
   perfectBound?: number,
 ): string {
+  const sweep = elo > 0 ? 'a perfect score' : 'no points at all';
+  const cause = perfectBoundOf(counts) === undefined ? 'a perfect or zero score' : sweep;
   if (perfectBound !== undefined)
-    return `${describeBound(elo > 0 ? 'lower' : 'upper', perfectBound, signed)}? (95%), from ${elo > 0 ? 'a perfect score' : 'no points at all'}`;
+    return `${describeBound(elo > 0 ? 'lower' : 'upper', perfectBound, signed)}? (95%), from ${cause}`;
   if (!hasSpread(counts)) return `${signed(elo, 1)}? (95%: -)`;
   return `${signed(elo, 1)}${provisional ? '?' : ''} (95%: ${interval(eloLow, eloHigh, 1)})`;
 }

@@ -1,11 +1,14 @@
 import {
   allPages,
+  boundingElo,
+  describeChange,
   describeElo,
   describeScarcity,
   describeSeeds,
   describeVerdict,
   explainVerdict,
   samplesOf,
+  stoppedAtBound,
   type CompareSpec,
   type Compared,
   type LudusApi,
@@ -42,7 +45,14 @@ function figureLines(compared: Compared): string[] {
   const { counts, opponents, candidateScore, baselineScore } = comparison;
   if (counts.every((samples) => samples === 0)) return [];
   const rows = [
-    ['Elo', describeLead(comparison, counts, opponents ? undefined : perfectBoundOf(counts))],
+    [
+      'Elo',
+      describeLead(
+        comparison,
+        counts,
+        opponents ? boundingElo(comparison) : perfectBoundOf(counts),
+      ),
+    ],
     ['Score', `${percent(candidateScore)} to ${percent(baselineScore)}`],
     ...winningsRow(compared),
     ...testRows(comparison, counts, spec.test),
@@ -58,7 +68,7 @@ function opponentLines(spec: CompareSpec, opponents: readonly OpponentChange[]):
     percent(each.candidateScore),
     percent(each.baselineScore),
     describeElo(each, signed),
-    interval(each.eloLow, each.eloHigh),
+    describeChange(each, signed),
     each.change,
   ]);
   return [
@@ -71,15 +81,15 @@ function opponentLines(spec: CompareSpec, opponents: readonly OpponentChange[]):
 }
 
 function smallPrint({ comparison }: Compared): string[] {
-  const { verdict, provisional, opponents = [], matches } = comparison;
+  const { provisional, opponents = [], matches } = comparison;
   return [
     ...(matches > 0 && (provisional || opponents.some((each) => each.provisional))
       ? [PROVISIONAL]
       : []),
     ...describeScarcity(samplesOf(comparison), MIN_SAMPLES).map(asLine),
-    ...(verdict === 'inconclusive'
-      ? []
-      : ['The test stopped at a bound, so these estimates lean towards it']),
+    ...(stoppedAtBound(comparison)
+      ? ['The test stopped at a bound, so these estimates lean towards it']
+      : []),
   ];
 }
 

@@ -1,5 +1,7 @@
 import {
+  boundingElo,
   describeBound,
+  describeChange,
   describeElo,
   describeLos,
   describeVerdict,
@@ -7,6 +9,7 @@ import {
   hasSpread,
   inUnit,
   samplesOf,
+  stoppedAtBound,
   type Compared,
   type OpponentChange,
   type Page,
@@ -106,7 +109,7 @@ function VerdictCard({ compared }: { compared: Compared }) {
   const { verdict, elo, eloLow, eloHigh, provisional, counts, opponents, matches } = comparison;
   const [finding, certainty] = describeVerdict(compared).map(visible);
   const known = counts.some(Boolean);
-  const bound = opponents ? undefined : perfectBoundOf(counts);
+  const bound = opponents ? boundingElo(comparison) : perfectBoundOf(counts);
   const lead =
     bound === undefined
       ? {
@@ -120,7 +123,7 @@ function VerdictCard({ compared }: { compared: Compared }) {
   const notes = [
     known && provisional && PROVISIONAL,
     ...scarcityNotes(samplesOf(comparison)),
-    verdict !== 'inconclusive' && 'The test stopped at a bound, so the estimates lean towards it.',
+    stoppedAtBound(comparison) && 'The test stopped at a bound, so the estimates lean towards it.',
     status === 'finished' &&
       compared.played > matches &&
       `Another ${count(compared.played - matches)} matches finished after that, and enter no figure.`,
@@ -195,7 +198,7 @@ function OpponentsCard({
           {
             head: 'Interval',
             className: 'number muted wide-only',
-            cell: (row) => interval(row.eloLow, row.eloHigh),
+            cell: (row) => describeChange(row, signed),
           },
           {
             head: 'Change',
