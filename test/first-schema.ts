@@ -31,7 +31,10 @@ export async function copyToFirstSchema(from, to) {
   for (const { name, columns } of await target.introspection.getTables()) {
     if (name.startsWith('ludus_') || name === 'bot_versions') continue;
     const given = columns.map((column) => column.name).filter((column) => column !== 'number');
-    for (const row of await source.selectFrom(name).select(given).execute()) {
+    const selected = given.map((column) =>
+      column === 'stop_at' ? 'cancel_at as stop_at' : column,
+    );
+    for (const row of await source.selectFrom(name).select(selected).execute()) {
       const cells = Object.entries(row).map(([column, cell]) => [
         column,
         cell instanceof ArrayBuffer ? Buffer.from(cell) : cell,

@@ -43,7 +43,9 @@ describe.each(AVAILABLE)("the release's $name store", (engine) => {
   afterAll(() => user?.close());
 
   test('lists every evaluation', async () => {
-    const listed = (await admin.getAll('evaluations')).map(({ id }) => id);
+    // The build that was under way is listed until it ends.
+    const all = await admin.getAll('evaluations');
+    const listed = all.filter(({ kind }) => kind !== 'build').map(({ id }) => id);
     expect(listed).toEqual([released.ids.interrupted, ...released.answers.listed]);
   });
 

@@ -113,11 +113,11 @@ describe.concurrent('ludus run', () => {
     ]);
   });
 
-  it('warns when matches are copies of each other', async ({ expect }) => {
-    const { stderr } = await ludus(
+  it('says how few different samples there were', async ({ expect }) => {
+    const { stdout } = await ludus(
       'run fruitbots builtin:nearest builtin:planner --set board=1 --matches 20',
     );
-    expect(stderr).toContain('18 matches repeat earlier ones');
+    expect(stdout).toContain('Different samples: 1 for each');
   });
 
   it('never loads NestJS, BullMQ or the PostgreSQL driver', async ({ expect }) => {

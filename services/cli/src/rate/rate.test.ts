@@ -175,7 +175,7 @@ it('counts both seats in the records and the cross-table', async () => {
 
 it('shows a perfect and a zero score as provisional bounds', async () => {
   const { stdout } = await rate(PERFECT_SCORES);
-  expect(stdout).toMatch(/^1 +A +\+535\? +at least \+260 +30 +0 +0$/m);
+  expect(stdout).toMatch(/^1 +A +\+535\? +at least \+260 +99\.7%\? +30 +0 +0$/m);
   expect(stdout).toMatch(/^2 +B +\+28 +-131 to \+186 /m);
   expect(stdout).toMatch(/^4 +D +-535\? +at most -260 /m);
 });
