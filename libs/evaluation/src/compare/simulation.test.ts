@@ -49,7 +49,8 @@ async function openSimulation({ elos, slots, winMs, drawShare, alikeShare, ...re
   const queue = {
     workers: async () => [{ name: 'simulated', slots, runners: ['isolate'], games: ['uno@1'] }],
     addJobs: async (jobs) => waiting.push(...jobs),
-    holds: async () => true,
+    trace: async () => ({ state: 'active', claim: undefined }),
+    heldJobs: async () => [],
     removeJobs: async () => undefined,
     signal: async ({ kind }) => kind === 'cancelled' && ([waiting, playing] = [[], []]),
     onSignal: () => () => undefined,
