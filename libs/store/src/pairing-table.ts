@@ -142,9 +142,10 @@ export class PairingTable {
         // A literal, or the partial index would not be used.
         .where(sql<boolean>`samples_played > 0`)
         .where('evaluation', '!=', evaluation)
-        .where(({ exists, selectFrom }) =>
-          exists(
-            selectFrom('evaluations')
+        .where((outer) =>
+          outer.exists(
+            outer
+              .selectFrom('evaluations')
               .select('number')
               .whereRef('number', '=', 'pairings.evaluation')
               .where((eb) => eb('owner', 'is', null).or('owner', '=', owner)),

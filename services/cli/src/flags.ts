@@ -118,7 +118,7 @@ export function withUploads(command: Command): Command {
   return withBotSettings(command).option(
     '--update-bot-of <member>',
     "as an admin, let a bot replace this member's of the same name; repeatable",
-    (member: string, earlier: string[] = []) => [...earlier, member],
+    (member: string, earlier: string[] | undefined) => [...(earlier ?? []), member],
   );
 }
 
