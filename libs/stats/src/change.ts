@@ -47,15 +47,18 @@ export function changeOf(
   // Differences that are all alike show no spread, so one seed is taken to have gone half the scale apart.
   const variance = scatter > 0 ? scatter / (samples - 1) / most ** 2 : (0.5 / samples) ** 2;
   const margin = samples < 2 ? Infinity : jointMarginOf(variance, samples, intervals);
-  const middle = (candidateScore + baselineScore) / 2;
-  const eloAt = (gap: number) => eloOf(middle + gap / 2) - eloOf(middle - gap / 2);
-  const gap = candidateScore - baselineScore;
+  // A perfect or zero score shows no spread of its own, yet so many seeds in a row leave this much room.
+  const room = 1 - (0.05 / intervals) ** (1 / samples);
+  const eloAt = (score: number, direction: number) => {
+    const shift = score === 0 || score === 1 ? Math.max(margin / 2, room) : margin / 2;
+    return eloOf(score + direction * shift);
+  };
   return {
     candidateScore,
     baselineScore,
-    elo: eloAt(gap),
-    eloLow: eloAt(gap - margin),
-    eloHigh: eloAt(gap + margin),
+    elo: eloOf(candidateScore) - eloOf(baselineScore),
+    eloLow: eloAt(candidateScore, -1) - eloAt(baselineScore, 1),
+    eloHigh: eloAt(candidateScore, 1) - eloAt(baselineScore, -1),
     provisional:
       samples < MIN_SAMPLES ||
       scatter === 0 ||

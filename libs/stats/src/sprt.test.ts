@@ -145,3 +145,11 @@ test('the change against an opponent has the interval of a paired t test, wider 
   expect(alone.eloLow).toBeCloseTo(eloAt(0.2 - 2.7764 * 0.21506), 0);
   expect(changeOf(sums, 5).eloLow).toBeCloseTo(eloAt(0.2 - 4.6041 * 0.21506), 0);
 });
+
+test('bounds a change to no points at all by what so many lost seeds allow', () => {
+  const sums = noPairedSums();
+  for (let seed = 0; seed < 70; seed++) addPaired(sums, 0, 2, 4);
+  // A score of 4.2% loses 70 seeds in a row one time in twenty, and stands for -544.
+  expect(changeOf(sums, 1).eloHigh).toBeGreaterThan(-544);
+  expect(changeOf(sums, 1).eloHigh).toBeLessThan(-534);
+});
