@@ -130,12 +130,25 @@ export const PROVISIONAL = `? Provisional: fewer than ${MIN_SAMPLES} different s
 export const scarcityNotes = (standings: Parameters<typeof describeScarcity>[0]) =>
   describeScarcity(standings, MIN_SAMPLES).map((note) => `${visible(note)}.`);
 
-export function ratingNotes(standings: readonly Standing[]): string[] {
-  return [
-    ...(standings.some(({ aheadOf }) => aheadOf) ? [`${AHEAD_NOTE}.`] : []),
+/** What the marks in these ratings mean, and then `more`. A phone has no column for the lead. */
+export function RatingNotes({
+  standings,
+  more,
+}: {
+  standings: readonly Standing[];
+  more: readonly string[];
+}) {
+  const notes = [
     ...(standings.some(({ provisional }) => provisional) ? [PROVISIONAL] : []),
     ...scarcityNotes(standings),
+    ...more,
   ];
+  return (
+    <>
+      {standings.some(({ aheadOf }) => aheadOf) && <p className="note wide-only">{AHEAD_NOTE}.</p>}
+      {notes.length > 0 && <p className="note">{notes.join(' ')}</p>}
+    </>
+  );
 }
 
 export function StandingsTable(props: StandingsProps) {
@@ -143,10 +156,9 @@ export function StandingsTable(props: StandingsProps) {
   const groups = rated ? groupsOf(standings) : [standings];
   const notes = [
     groups.length > 1 && 'No matches link these groups, so their ratings cannot be compared.',
-    ...(rated ? ratingNotes(standings) : []),
     standings.some(({ places }) => places) &&
       'A match is a win, draw or loss against each other bot at the table.',
-  ].filter(Boolean);
+  ].filter((note) => typeof note === 'string');
   return (
     <>
       {groups.map((rows, index) => (
@@ -160,7 +172,7 @@ export function StandingsTable(props: StandingsProps) {
           />
         </div>
       ))}
-      {notes.length > 0 && <p className="note">{notes.join(' ')}</p>}
+      <RatingNotes standings={rated ? standings : []} more={notes} />
     </>
   );
 }

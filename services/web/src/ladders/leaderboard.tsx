@@ -15,7 +15,7 @@ import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { FaultCounts, MatchCount, ratingNotes } from '../evaluations/standings.tsx';
+import { FaultCounts, MatchCount, RatingNotes } from '../evaluations/standings.tsx';
 import { count, counted, interval, signed } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Name } from '../ui/marks.tsx';
@@ -127,7 +127,6 @@ function notesOf({ seats, sideAdvantage }: Ladder, shown: readonly LadderBot[]) 
   return [
     sectionsOf(shown).length > 1 &&
       'No matches link these groups yet, so their ratings cannot be compared.',
-    ...ratingNotes(shown.flatMap(({ standing }) => standing ?? [])),
     seats > 2 && 'A match is a win, draw or loss against each other bot at the table.',
     sideAdvantage === null &&
       "A side's advantage cannot be told from strength here, so compare only bots that played the same sides.",
@@ -145,7 +144,6 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
   const current = ladder.bots.filter((bot) => isCurrentBot(bot, ladder.bots));
   const shown = showsAll ? ladder.bots : current;
   const gone = ladder.bots.length - current.length;
-  const notes = notesOf(ladder, shown);
   const button: Column<LadderBot> = {
     head: 'Change',
     className: 'number change',
@@ -190,7 +188,10 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
           </div>
         ))
       )}
-      {notes.length > 0 && <p className="note">{notes.join(' ')}</p>}
+      <RatingNotes
+        standings={shown.flatMap(({ standing }) => standing ?? [])}
+        more={notesOf(ladder, shown)}
+      />
     </Card>
   );
 }
