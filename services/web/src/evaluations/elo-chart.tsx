@@ -22,7 +22,7 @@ export function EloChart({ standings }: { standings: readonly Standing[] }) {
         height: named ? 40 + standings.length * (standings.length > 8 ? 24 : 42) : 520,
         marginTop: 0,
         marginLeft: named
-          ? 16 + 7.5 * Math.max(...standings.map(({ bot }) => labelOf(bot).length))
+          ? 24 + 7.5 * Math.max(...standings.map(({ bot }) => labelOf(bot).length))
           : 10,
         x: {
           label: null,
