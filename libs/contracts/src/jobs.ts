@@ -94,6 +94,8 @@ export const Report = z.discriminatedUnion('kind', [
     results: z.array(MatchResult).min(1),
     /** A replay file, in base64. */
     replays: z.string(),
+    /** A process played in no sandbox, or in one that cannot hold every limit. */
+    unconfined: z.literal(true).optional(),
     playMs: z.number(),
     endedAt: z.number().optional(),
   }),

@@ -37,7 +37,9 @@ async function play(
   const replays = await makeReplayFile(played.map((match) => match.replay));
   const results = played.map((match) => match.result);
   const timing = { playMs, endedAt: Date.now() };
-  return { kind: 'played', results, replays: replays.toString('base64'), ...timing } as const;
+  const body = { results, replays: replays.toString('base64'), ...timing };
+  const unconfined = played.some((match) => match.unconfined);
+  return { kind: 'played', ...body, ...(unconfined && { unconfined }) } as const;
 }
 
 /** Reported as a failed check is, since that ends the evaluation with no retry. */

@@ -50,6 +50,8 @@ async function storeResults(
 
   if (report.kind === 'played') {
     const { results, worker, ticket, replays } = report;
+    // A bot may have broken the limits, so these must not become a judging's.
+    if (report.unconfined) await store.pairings.withhold(pairing);
     await keep({
       results,
       worker,

@@ -16,7 +16,14 @@ import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support
 import { launchOf } from './languages/index.ts';
 import { Doubt, type Played } from './match-record.ts';
 import { fetchGame } from './own-games/package.ts';
-import { PreparedBots, isIsolate, isUrl, type OnBuild, type PreparedBot } from './prepared-bots.ts';
+import {
+  PreparedBots,
+  isIsolate,
+  isUnconfined,
+  isUrl,
+  type OnBuild,
+  type PreparedBot,
+} from './prepared-bots.ts';
 import type { FindErased } from './process/build-cache.ts';
 import { ProcessPlayer } from './process/process-player.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
@@ -125,7 +132,8 @@ export class Arena {
       const startedAt = performance.now();
       const played = await this.playPrepared(prepared, range, stop, onMove);
       this.options.onPlayed?.(conditions, played, performance.now() - startedAt);
-      return played;
+      const unconfined = prepared.some(({ bot }) => isUnconfined(bot));
+      return unconfined ? played.map((match) => ({ ...match, unconfined })) : played;
     });
   }
 

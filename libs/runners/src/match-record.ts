@@ -19,6 +19,8 @@ export const SLICE_BYTES = 4 * 2 ** 20;
 export interface Played {
   readonly result: MatchResult;
   readonly replay: string;
+  /** A process played in no sandbox, or in one that cannot hold every limit. */
+  readonly unconfined?: true;
 }
 
 /** The cause may be an earlier match or a busy machine, so only a careful repeat can count. */

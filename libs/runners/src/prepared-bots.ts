@@ -21,6 +21,8 @@ export type OnBuild = (language: string, ms: number) => void;
 
 export const isIsolate = (bot: PreparedBot): bot is Program => 'parts' in bot;
 export const isUrl = (bot: PreparedBot): bot is UrlBot => 'url' in bot;
+export const isUnconfined = (bot: PreparedBot) =>
+  'sandbox' in bot && (bot.sandbox.name === 'none' || bot.sandbox.gap !== undefined);
 
 function sizeOf(bot: PreparedBot | InputError): number {
   if (bot instanceof InputError) return bot.message.length + 1000;

@@ -1,7 +1,7 @@
 import { BUILTIN_PREFIX, parseBotReference, type EvaluationSpec } from '@ludus/contracts';
 import { sql } from 'kysely';
-import { identityAsPlayed } from './erasure.ts';
 import { insertRows } from './insert-rows.ts';
+import { identityAsPlayed } from './pairing-table.ts';
 import type { Database, Tables } from './tables.ts';
 
 /** The request hash of an evaluation that only has a bot built, and the kind of its entry. */

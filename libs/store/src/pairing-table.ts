@@ -26,6 +26,15 @@ export interface NewPairing extends Pick<Row, 'pairing' | 'samples' | 'identity'
   readonly sampleMs?: number | null | undefined;
 }
 
+/** No search for reusable matches finds an identity that starts so. */
+const WITHHELD = '!';
+
+/** As it was when the pairing was planned. */
+export const identityAsPlayed = (identity: string) =>
+  identity.startsWith(WITHHELD) ? identity.slice(WITHHELD.length) : identity;
+
+export const withheld = (identity: string) => WITHHELD + identityAsPlayed(identity);
+
 export const parseSetup = (text: string | null) => JSON.parse(text ?? '{}') as PairingSetup;
 
 const parseRow = (row: Row): StoredPairing => ({
@@ -138,7 +147,7 @@ export class PairingTable {
       this.db.sql
         .selectFrom('pairings')
         .select(['evaluation', 'pairing', 'shift'])
-        .where('identity', '=', identity)
+        .where('identity', '=', identityAsPlayed(identity))
         // A literal, or the partial index would not be used.
         .where(sql<boolean>`samples_played > 0`)
         .where('evaluation', '!=', evaluation)
@@ -191,6 +200,16 @@ export class PairingTable {
       .set(changes)
       .where('evaluation', '=', evaluation)
       .where('pairing', '=', pairing)
+      .execute();
+  }
+
+  /** None of its matches will be reused. It can still take those of others. */
+  async withhold({ evaluation, pairing, identity }: StoredPairing): Promise<void> {
+    if (identity === null || identity === withheld(identity)) return;
+    await this.db.sql
+      .updateTable('pairings')
+      .set({ identity: withheld(identity) })
+      .where((eb) => eb.and({ evaluation, pairing }))
       .execute();
   }
 
