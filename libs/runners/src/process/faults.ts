@@ -36,16 +36,23 @@ export function causeIn(log: string): string {
     .split('\n')
     .findLast(
       (line) =>
-        /^(?!Emitted 'error')\S/.test(line) && /error|exception|panic|assert|in use/i.test(line),
+        /^(?!Emitted 'error')\S/.test(line) &&
+        (/error|exception|panic|assert|in use/i.test(line) || OUT_OF_MEMORY.test(line)),
     );
   return lastError === undefined ? '' : `: ${lastError.trim()}`;
 }
 
 export const soundsShort = (log: string) => SHORTAGE.test(log) || OUT_OF_MEMORY.test(log);
 
-/** Its own words only name a failure. They are not what makes it the bot's. */
-export function statedMemoryFault(log: string, { limits }: Conditions): Fault | undefined {
-  if (!OUT_OF_MEMORY.test(log)) return undefined;
+/**
+ * Any bot can print a runtime's words, so they count only with a peak near the limit. That may be as low as half
+ * of it: a heap gets three quarters, and a list that doubles fails before the heap is full.
+ */
+export function statedMemoryFault(
+  { log, peakMb }: Heard,
+  { limits }: Conditions,
+): Fault | undefined {
+  if (peakMb < limits.memoryMb / 2 || !OUT_OF_MEMORY.test(log)) return undefined;
   return {
     kind: 'memory',
     message: `failed, saying that it was out of its ${limits.memoryMb} MB of memory`,
@@ -79,11 +86,12 @@ export function machineFailureIn(
 
 /** Only for what is no failure of the machine's. */
 export function faultIn(
-  { status, waitStatus, output, log }: Heard,
+  heard: Heard,
   budget: Budget,
   conditions: Conditions,
   inLines: boolean,
 ): Fault {
+  const { status, waitStatus, output, log } = heard;
   const halfLine =
     inLines && output.length > 0 && !output.includes('\n')
       ? `, after ${JSON.stringify(output.toString())} with no newline`
@@ -105,5 +113,5 @@ export function faultIn(
   if (status === 'memory' || status === 'lost') return memoryFault(conditions);
   const because = waitStatus === 0 ? '' : causeIn(log);
   const message = excerpt(`${describeExit(waitStatus)}${halfLine}${because}`);
-  return statedMemoryFault(log, conditions) ?? { kind: 'crash', message };
+  return statedMemoryFault(heard, conditions) ?? { kind: 'crash', message };
 }

@@ -63,6 +63,7 @@ describe.concurrent.each(available.slice(0, 1))('a server', (setup) => {
   const against = async (bot, request) =>
     play(await Promise.all([bot, perlServer()]), { ...LIMITS, ...request });
   const sending = (text) => `syswrite $peer, "HTTP/1.1 ${text}"; next`;
+  const FAILING = sending('500 Oops\\r\\nContent-Length: 0\\r\\n\\r\\n');
 
   it.for([
     ['loops', '1 while 1', 'timeout', 'more than its 200 ms of CPU time'],
@@ -71,9 +72,21 @@ describe.concurrent.each(available.slice(0, 1))('a server', (setup) => {
     ['hangs up', 'close $peer; next', 'crash', 'closed the connection without answering'],
     [
       'fails',
-      `warn "KeyError: 1\\n"; ${sending('500 Oops\\r\\nContent-Length: 0\\r\\n\\r\\n')}`,
+      `warn "KeyError: 1\\n"; ${FAILING}`,
       'crash',
       'answered 500 Internal Server Error: KeyError: 1',
+    ],
+    [
+      'only says that it is out of memory',
+      `warn "MemoryError\\n"; ${FAILING}`,
+      'crash',
+      'Error: MemoryError',
+    ],
+    [
+      'fails near its memory limit',
+      `my $n = 2**20; push @all, "x" x $n for 1 .. 32; warn "MemoryError\\n"; ${FAILING}`,
+      'memory',
+      'its 64 MB',
     ],
     ['sends HTML', '$reply = "<html>"', 'illegal', 'answered with HTML'],
     ['says too much', '$reply x= 1000', 'illegal', 'longer than 8 KB'],

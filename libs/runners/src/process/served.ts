@@ -41,10 +41,8 @@ export function requestTo(path: string, body: string): string {
 }
 
 /** Node's own client reads the bytes, as it would those of a bot behind a URL. */
-export async function readRelayed(
-  { output, cpuMs, log }: Heard,
-  conditions: Conditions,
-): Promise<Answer> {
+export async function readRelayed(heard: Heard, conditions: Conditions): Promise<Answer> {
+  const { output, cpuMs, log } = heard;
   const recording = new Duplex({
     read: () => undefined,
     write: (_chunk, _encoding, done) => done(),
@@ -59,7 +57,7 @@ export async function readRelayed(
   ).catch((error: unknown) => ({ reply: '', fault: faultOfError(error) }));
   if (fault?.kind !== 'crash') return { reply, cpuMs, log, fault };
   // A framework turns an exception into a status, and leaves the reason in the log.
-  const explained = statedMemoryFault(log, conditions) ?? {
+  const explained = statedMemoryFault(heard, conditions) ?? {
     ...fault,
     message: excerpt(fault.message + causeIn(log)),
   };

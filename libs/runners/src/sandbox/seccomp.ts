@@ -13,6 +13,7 @@ const SUPERVISOR_CALLS = {
   ptrace: [101, 117],
   signalfd: [289, 74],
   statfs: [137, 43],
+  wait4: [61, 260],
   waitid: [247, 95],
 } as const;
 

@@ -2,7 +2,7 @@
 # the other end. It is Perl because every Debian or Ubuntu image, and macOS, can run that as it is.
 #
 # An order is "LENGTH KIND NUMBERS...\n" and a text. LENGTH counts all of its bytes.
-# An answer is "STATUS CPU_MICROS WAIT_STATUS REPLY_LENGTH LOG_LENGTH\n", the reply and the log.
+# An answer is "STATUS CPU_MICROS WAIT_STATUS PEAK_BYTES REPLY_LENGTH LOG_LENGTH\n", the reply and the log.
 use strict;
 use Fcntl;
 use POSIX ();
@@ -24,7 +24,7 @@ my $clock_ticks = POSIX::sysconf(POSIX::_SC_CLK_TCK());
 my $page_bytes = POSIX::sysconf(POSIX::_SC_PAGESIZE());
 my (%setting, @wiped, @mirrored, @rlimits, $cpu_counter, $cpu_divisor, $oom_counter, $peak_counter);
 my ($leader, $wait_status, $frozen, $stdin, $stdout, $stderr, $cpu_mark, $cpu_seen, %foreign);
-my ($oom_mark, $limit_mark, $saw_sigkill);
+my ($oom_mark, $limit_mark, $saw_sigkill, $peak_bytes);
 # Undefined unless the bot is traced, for which see tracer.pl.
 my $tracee_events;
 my ($orders, $unsent, $heard, $log) = ('') x 4;
@@ -135,7 +135,7 @@ sub measure {
     ($hoarding, @activity) = (scalar check_memory($micros), $thorough ? activity() : ());
   } else {
     ($micros, my $bytes, @activity) = survey_by_ps();
-    $hoarding = $bytes > $setting{memory_bytes};
+    ($hoarding, $peak_bytes) = ($bytes > $setting{memory_bytes}, most($peak_bytes, $bytes));
   }
   # Time that sampling has lost sight of is no refund.
   $cpu_mark -= $cpu_seen - $micros if !$cpu_counter && $micros < $cpu_seen;
@@ -148,16 +148,23 @@ sub measure {
 # Outside a PID namespace, -1 would mean every process of the user.
 sub signal_all { kill $_[0], $confined ? -1 : -$leader }
 
-sub note_exit {
-  my ($pid, $status) = @_;
+# Says whether there was one to reap. Unlike waitpid, wait4 tells the most memory that it has held.
+sub reap_one {
+  my ($wanted, $flags) = @_;
+  my ($raw, $usage) = ("\0" x 4, "\0" x 144);
+  my $pid = $setting{wait4} ? syscall($setting{wait4} + 0, $wanted + 0, $raw, $flags + 0, $usage) : waitpid($wanted, $flags);
+  return 0 if $pid <= 0;
+  my $status = $setting{wait4} ? unpack('l', $raw) : $?;
+  $peak_bytes = most($peak_bytes, 1024 * unpack 'x32 q', $usage);
   $wait_status //= $status if $pid == $leader;
   # A shell reports its child's SIGKILL as 137.
   $saw_sigkill = 1 if $status == 9 || $status == 137 << 8;
+  return 1;
 }
 
 sub reap {
   return serve_tracees($_[0]) if defined $tracee_events;
-  while ((my $pid = waitpid(-1, $_[0])) > 0) { note_exit($pid, $?) }
+  1 while reap_one(-1, $_[0]);
 }
 
 sub prctl { return syscall($setting{prctl} + 0, $PRCTL{ $_[0] }, $_[1], $_[2] // 0, 0, 0) == 0 }
@@ -215,7 +222,7 @@ sub start {
   }
   my $traces = defined $tracee_events;
   $cpu_mark = $cpu_seen = $traces || !$has_proc ? 0 : $cpu_counter ? counted_cpu_micros() : reaped_cpu_micros();
-  ($oom_mark, $limit_mark, $saw_sigkill) = (oom_kills(), times_at_limit(), 0);
+  ($oom_mark, $limit_mark, $saw_sigkill, $peak_bytes) = (oom_kills(), times_at_limit(), 0, 0);
   ($wait_status, $frozen, $unsent, $heard, %foreign) = (undef, 0, '', '');
   forget_memory($cpu_mark);
   $leader = ($traces ? fork_traced() : fork()) // die "cannot start a process: $!\n";
@@ -344,7 +351,7 @@ sub attend {
 
 sub answer {
   my ($status, $micros, $reply) = @_;
-  my $head = sprintf "%s %d %d %d %d\n", $status, $micros, $wait_status // -1, length $reply, length $log;
+  my $head = sprintf "%s %d %d %d %d %d\n", $status, $micros, $wait_status // -1, $peak_bytes, length $reply, length $log;
   my $whole = $head . $reply . $log;
   $log = '';
   for (my $sent = 0; $sent < length $whole;) { $sent += syswrite(STDOUT, $whole, 1 << 20, $sent) // quit() }
@@ -361,6 +368,9 @@ sub ask {
   my $oom = $status ne 'reply' && oom_verdict();
   $status = $oom if $oom eq 'memory' || $oom && $status ne 'cpu';
   $status = 'memory' if $hoarding;
+  # A server outlives its failure, as may a child.
+  $peak_bytes = most($peak_bytes, map { $_->{VmHWM} } map { inspect($_) } bot_processes())
+    if length $log && (%relay || $status eq 'ended');
   my $reply = $status eq 'reply' ? substr($heard, 0, $length, '') : substr($heard, 0, 100);
   answer($status, $spent, $until eq 'all' && $status eq 'ended' ? $heard : $reply);
 }

@@ -16,7 +16,7 @@ const MAX_OPEN_FILES = 1024;
 /** Runtimes map far more than they touch, so this only stops what is too quick for the supervisor's watch. */
 const DATA_SLACK_MB = 1024;
 const LINE_FEED = 10;
-const ANSWER_HEAD = /^(\w+) (-?\d+) (-?\d+) (\d+) (\d+)\n/;
+const ANSWER_HEAD = /^(\w+) (-?\d+) (-?\d+) (\d+) (\d+) (\d+)\n/;
 const PULSE_MS = 1000;
 /** Beyond an order's own backstop. After it, the supervisor is taken for lost. */
 const PATIENCE_MS = 60_000;
@@ -68,6 +68,8 @@ export interface Heard {
   readonly cpuMs: number;
   /** As `wait` gives it, once the first process has ended; -1 until then. */
   readonly waitStatus: number;
+  /** The most memory that one of its processes has held, once it has failed with something in its log. */
+  readonly peakMb: number;
   /** Without a whole reply, the start of what there was. */
   readonly output: Buffer;
   readonly log: string;
@@ -75,7 +77,14 @@ export interface Heard {
 
 const dataMbOf = ({ memoryMb }: SupervisorSpec) => 2 * memoryMb + DATA_SLACK_MB;
 
-const LOST: Heard = { status: 'lost', cpuMs: 0, waitStatus: -1, output: Buffer.alloc(0), log: '' };
+const LOST: Heard = {
+  status: 'lost',
+  cpuMs: 0,
+  waitStatus: -1,
+  peakMb: 0,
+  output: Buffer.alloc(0),
+  log: '',
+};
 
 /** A cell has no cgroup for some limit, and its supervisor cannot make up for that. */
 export class UnheldLimits extends ServiceError {
@@ -261,8 +270,8 @@ export class Supervisor {
     const start = bytes.indexOf(LINE_FEED) + 1;
     if (start === 0) return;
     const head = ANSWER_HEAD.exec(bytes.toString('latin1', 0, start));
-    const logStart = start + Number(head?.[4]);
-    this.expected = logStart + Number(head?.[5]);
+    const logStart = start + Number(head?.[5]);
+    this.expected = logStart + Number(head?.[6]);
     if (this.received < this.expected) return;
     if (!head || this.received !== this.expected) {
       void this.close();
@@ -273,6 +282,7 @@ export class Supervisor {
       status: head[1] as Heard['status'],
       cpuMs: Number(head[2]) / 1000,
       waitStatus: Number(head[3]),
+      peakMb: Number(head[4]) / 2 ** 20,
       output: bytes.subarray(start, logStart),
       log: bytes.toString('utf8', logStart),
     });

@@ -115,8 +115,7 @@ sub serve_tracees {
     if ($code == $CLD_TRAPPED) { resume($tid, $status & 0xff, $status >> 8); next }
     # An orphan comes to us twice: as its tracer, and as its new parent.
     $departed_micros += process_cpu_micros($tid) // 0 if defined delete $tracees{$tid};
-    waitpid $tid, $WALL;
-    note_exit($tid, $?);
+    reap_one($tid, $WALL);
   }
   # So that the rest wake us again.
   kill 'CHLD', $$;

@@ -143,7 +143,7 @@ describe.runIf(hasBubblewrap)('on a sound machine', () => {
       expect(status).toBe(1);
       expect(stdout).toMatch(/builds +fail .*does not build/);
       expect(stdout).toMatch(/dies +fail .*1 crash/);
-      expect(stdout).toMatch(/says +fail .*memory/);
+      expect(stdout).toMatch(/says +fail .*1 crash/);
     },
   );
 
@@ -173,7 +173,7 @@ describe.runIf(hasBubblewrap)('with neither cgroups nor ptrace', () => {
       return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, filter}) || execv(words[1], words + 1);
     }`;
 
-  it('refuses judgings and servers, says so, and still plays your own bots', async () => {
+  it('refuses judgings and servers, says so, and plays your own bots, but not for reuse', async () => {
     const cwd = tempFolder({ 'bot/bot': perlBot(), 'forbid.c': FORBID_PTRACE });
     execFileSync('cc', ['-o', 'forbid', 'forbid.c'], { cwd });
     const run = (command) => after('exec timeout 60 ./forbid', command, { cwd, env });
@@ -187,8 +187,19 @@ describe.runIf(hasBubblewrap)('with neither cgroups nor ptrace', () => {
     expect((await run('doctor')).stdout).toMatch(
       /bubblewrap +warning .*Judgings and servers refuse/,
     );
-    expect((await run('run connect4 bot builtin:random --matches 2')).status).toBe(0);
-    expect((await run(`${JUDGE} --sandbox none`)).stdout).toMatch(/\d passed, \d failed/);
+
+    // What is played with this gap, or in no sandbox, is not reused. Either may reuse what was sandboxed.
+    const play = 'run connect4 bot builtin:random --matches 2 --seed 1 --json';
+    const judge = `${JUDGE} --seed 1 --json`;
+    const outputs = [
+      await run(play),
+      await run(`${judge} --sandbox none`),
+      await ludus(judge, { cwd, env }),
+      await run(`${judge} --sandbox none`),
+    ];
+    expect(outputs.map(({ stdout }) => JSON.parse(stdout))).toMatchObject(
+      [0, 0, 0, 1].map((reused) => ({ status: 'finished', reused })),
+    );
   });
 });
 
