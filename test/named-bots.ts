@@ -81,8 +81,8 @@ export async function openWithBots(context, size, bots, game = 'fruitbots') {
     ...cluster,
     place,
     game,
-    async member(name) {
-      const quotas = readQuotas({ LUDUS_MEMBER_RUNNING: '10' });
+    async member(name, settings) {
+      const quotas = readQuotas({ LUDUS_MEMBER_RUNNING: '10', ...settings });
       const member = new Member(await cluster.store.accounts.open(name), quotas);
       return createStoredApi(cluster.store, cluster.queue, quotas, undefined, member);
     },

@@ -37,7 +37,7 @@ export function createStoredApi(
     listBots: (query) => bots.list(query),
     findBot: async (game, reference) => bots.find(requireGame(await games.pin(game)), reference),
     readPackage: (hash) => bots.readPackage(hash),
-    bots: new Bots(store, queue, games, bots, member),
+    bots: new Bots(store, queue, games, bots, quotas, member),
 
     submit: async (request, key) => evaluations.submit(await games.pinned(request), key),
     judge: async (request, key) => evaluations.judge(await games.pinned(request), key),

@@ -83,13 +83,14 @@ export class AccountTable {
       .execute();
   }
 
-  /** With the size of all their versions. */
+  /** With the size of all their versions. Not the deleted ones, whose erasure others can put off. */
   async botsOf(owner: string): Promise<{ game: string; name: string; bytes: number }[]> {
     const rows = await this.db.sql
       .selectFrom('botVersions')
       .innerJoin('packages', 'packages.hash', 'botVersions.hash')
       .select(['game', 'name', sql<number | string>`sum(packages.size)`.as('bytes')])
       .where('owner', '=', owner)
+      .where('deletion', 'is', null)
       .groupBy(['game', 'name'])
       .orderBy('game')
       .orderBy('name')

@@ -15,13 +15,15 @@ export interface DeletionTables {
     owner: string | null;
     deleter: string | null;
     requestedAt: number;
+    /** 1 if, with this one, its owner's unerased deleted bots were larger than a member's storage. */
+    overQuota: number;
   };
 
   /** So that a worker can learn which of its builds to discard, however long it was away. */
   erasedPackages: { hash: string };
 
-  /** One row, for SQLite: how many bots were erased, and how many of them before its file was last rewritten. */
-  vacuums: { wanted: number; done: number; notBefore: number };
+  /** One row, for SQLite: whether a pass over its file is still to begin, and how far one under way has to go. */
+  scrubbing: { wanted: number; pagesLeft: number | null };
 }
 
 /** Of a bot that is not yet erased. */
@@ -37,7 +39,11 @@ export class DeletionTable {
    * Within a transaction. Marks the bot's versions, unless that was done before. Nothing if there is no such
    * bot. On PostgreSQL it waits for any transaction in which `BotTable.hold` has found one of them.
    */
-  async open({ game, name }: BotKey, deleter: string | null): Promise<Deletion | undefined> {
+  async open(
+    { game, name }: BotKey,
+    deleter: string | null,
+    quotaBytes: number,
+  ): Promise<Deletion | undefined> {
     const versions = this.db.sql
       .selectFrom('botVersions')
       .select('owner')
@@ -49,7 +55,16 @@ export class DeletionTable {
     if (earlier || rows.length === 0) return earlier;
 
     const owner = rows.find((row) => row.owner !== null)?.owner ?? null;
-    const deletion = await this.add({ game, name, owner, deleter, requestedAt: Date.now() });
+    const { bytes } = await this.db.sql
+      .selectFrom('botVersions')
+      .innerJoin('packages', 'packages.hash', 'botVersions.hash')
+      .select((eb) => eb.fn.sum('packages.size').as('bytes'))
+      .where('owner', '=', owner)
+      .where((eb) => eb('deletion', 'is not', null).or(eb.and({ game, name })))
+      .executeTakeFirstOrThrow();
+    const overQuota = Number(Number(bytes) > quotaBytes);
+    const requestedAt = Date.now();
+    const deletion = await this.add({ game, name, owner, deleter, requestedAt, overQuota });
     await this.db.sql
       .updateTable('botVersions')
       .set({ deletion: deletion.number })

@@ -1,24 +1,11 @@
 // The only writes that change what the log of results holds. They replace a deleted bot's words, and no figure.
 
 import type { MatchKey, SeatResult } from '@ludus/contracts';
-import { sql } from 'kysely';
 import type { BotKey } from './entry-table.ts';
-import type { StoredPairing } from './pairing-table.ts';
+import { withheld, type StoredPairing } from './pairing-table.ts';
 import type { Database } from './tables.ts';
 
-/** No search for reusable matches finds an identity that starts so. */
-const ERASED_MARK = '!';
-
-/** The store stands still during a vacuum, so members' deletions get only this small a part of its time. */
-const REST_PER_VACUUM = 20;
-/** After one that failed, as on a full disk. */
-const VACUUM_RETRY_MS = 600_000;
-
-/** As it was when the pairing was played. */
-export const identityAsPlayed = (identity: string) =>
-  identity.startsWith(ERASED_MARK) ? identity.slice(ERASED_MARK.length) : identity;
-
-/** Use all but `overwrite` within a transaction. */
+/** Use within a transaction. */
 export class Erasure {
   constructor(private readonly db: Database) {}
 
@@ -29,7 +16,7 @@ export class Erasure {
       .set({
         setup: JSON.stringify(setup),
         tally,
-        identity: identity && ERASED_MARK + identityAsPlayed(identity),
+        identity: identity && withheld(identity),
       })
       .where((eb) => eb.and({ evaluation, pairing }))
       .execute();
@@ -82,33 +69,6 @@ export class Erasure {
       .execute();
     for (const hash of [...new Set(versions.map((version) => version.hash))].sort())
       await this.dropIfUnused(hash);
-    if (this.db.engine === 'sqlite')
-      await db
-        .updateTable('vacuums')
-        .set((eb) => ({ wanted: eb('wanted', '+', 1) }))
-        .execute();
-  }
-
-  /**
-   * Outside any transaction. Rewrites SQLite's file if a bot has been erased since the last time: when SQLite
-   * moves rows between pages it leaves copies in their unused space, which `secure_delete` does not reach.
-   */
-  async overwrite({ atOnce = false } = {}): Promise<void> {
-    const { sql: db, engine } = this.db;
-    if (engine !== 'sqlite') return;
-    const state = await db.selectFrom('vacuums').selectAll().executeTakeFirstOrThrow();
-    const startedAt = Date.now();
-    if (state.done === state.wanted || (!atOnce && startedAt < state.notBefore)) return;
-    const vacuums = db.updateTable('vacuums');
-    await vacuums.set({ notBefore: startedAt + VACUUM_RETRY_MS }).execute();
-    // Its copy of the whole store must not be made in memory.
-    await sql`pragma temp_store = file`.execute(db);
-    await sql`vacuum`.execute(db);
-    await sql`pragma temp_store = default`.execute(db);
-    // The log still has the pages as they were.
-    await sql`pragma wal_checkpoint(truncate)`.execute(db);
-    const notBefore = Date.now() + REST_PER_VACUUM * (Date.now() - startedAt);
-    await vacuums.set({ done: state.wanted, notBefore }).execute();
   }
 
   private async dropIfUnused(hash: string): Promise<void> {

@@ -21,6 +21,7 @@ import { RecountTable } from './recount-table.ts';
 import { RepeatTable } from './repeat-table.ts';
 import { ResultTable } from './result-table.ts';
 import { Rewinding } from './rewinding.ts';
+import { Scrubber } from './scrubber.ts';
 import { SlotTimeTable } from './slot-time-table.ts';
 import type { Database, Engine, Tables } from './tables.ts';
 import { WorkerTable } from './worker-table.ts';
@@ -61,6 +62,7 @@ export class Store {
   readonly slotTime: SlotTimeTable;
   readonly workers: WorkerTable;
   readonly rewinding: Rewinding;
+  readonly scrubber: Scrubber;
 
   private constructor(private readonly db: Database) {
     this.accounts = new AccountTable(db);
@@ -84,6 +86,7 @@ export class Store {
     this.slotTime = new SlotTimeTable(db);
     this.workers = new WorkerTable(db);
     this.rewinding = new Rewinding(db);
+    this.scrubber = new Scrubber(db);
   }
 
   /** Creates or upgrades the schema. A store in `memory` is empty, and leaves nothing behind. */

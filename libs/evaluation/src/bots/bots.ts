@@ -10,6 +10,7 @@ import {
   type LatestQuery,
   type PageQuery,
   type PlayedInQuery,
+  type Quotas,
   type RecordQuery,
 } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
@@ -30,6 +31,7 @@ export class Bots implements BotApi {
     private readonly queue: Queue,
     private readonly games: GameRegistry,
     private readonly registry: BotRegistry,
+    private readonly quotas: Quotas,
     private readonly member?: Member,
   ) {}
 
@@ -100,6 +102,7 @@ export class Bots implements BotApi {
       this.queue,
       await this.named(game, name),
       this.member?.name ?? null,
+      this.quotas,
     );
   }
 

@@ -1,7 +1,7 @@
 // A deletion is stored first, which locks the bot. It is then erased from one evaluation at a time, and its
 // versions go last. Every step can be taken twice, so any process may finish what another has begun.
 
-import { InputError, anonymousName, type BotDeletion } from '@ludus/contracts';
+import { InputError, anonymousName, type BotDeletion, type Quotas } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import {
   BUILD_ONLY,
@@ -87,7 +87,6 @@ class Eraser {
     }
     // Workers also ask by themselves, and the scheduler's next tick finds every change.
     await queue.signal({ kind: 'erased' }).catch(() => undefined);
-    await store.erasure.overwrite({ atOnce: deletion.deleter === null });
     return [];
   }
 
@@ -123,6 +122,7 @@ class Eraser {
       .transaction(async (store) => {
         if (!(await store.deletions.close(deletion))) return true;
         await store.erasure.dropBot(deletion);
+        await store.scrubber.request();
         if ((await store.entries.evaluationsOf(deletion)).length > 0) throw new EnteredMeanwhile();
         return true;
       })
@@ -157,9 +157,10 @@ export async function deleteBot(
   queue: Queue,
   bot: BotKey,
   deleter: string | null,
+  { memberMb }: Quotas,
 ): Promise<BotDeletion> {
   const opened = await store.transaction(async (store) => {
-    const deletion = await store.deletions.open(bot, deleter);
+    const deletion = await store.deletions.open(bot, deleter, memberMb * 2 ** 20);
     return deletion && { deletion, versions: await store.bots.countVersions(bot) };
   });
   if (!opened) throw new InputError(`the bot "${bot.name}" has just been deleted`, 'not-found');
@@ -179,7 +180,7 @@ export async function deleteBot(
   };
 }
 
-/** Erases each deleted bot that nothing waits for any more. One that fails does not hold up the rest. */
+/** Erases each deleted bot that need wait no more, and scrubs the store. One that fails does not hold up the rest. */
 export async function finishDeletions(
   store: Store,
   queue: Queue,
@@ -194,6 +195,6 @@ export async function finishDeletions(
       failures.push(error);
     }
   }
-  await store.erasure.overwrite();
+  await store.scrubber.run(signal);
   if (failures.length > 0) throw failures[0];
 }

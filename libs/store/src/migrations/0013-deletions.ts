@@ -14,6 +14,7 @@ export async function addDeletions(db: Kysely<unknown>, engine: Engine): Promise
     .addColumn('owner', 'text')
     .addColumn('deleter', 'text')
     .addColumn('requested_at', 'bigint', (column) => column.notNull())
+    .addColumn('over_quota', 'integer', (column) => column.notNull())
     .execute();
   await db.schema.createIndex('deletions_by_name').on('deletions').column('name').execute();
   await db.schema.createIndex('deletions_by_owner').on('deletions').column('owner').execute();
@@ -26,10 +27,9 @@ export async function addDeletions(db: Kysely<unknown>, engine: Engine): Promise
     .execute();
 
   await db.schema
-    .createTable('vacuums')
+    .createTable('scrubbing')
     .addColumn('wanted', 'integer', (column) => column.notNull())
-    .addColumn('done', 'integer', (column) => column.notNull())
-    .addColumn('not_before', 'bigint', (column) => column.notNull())
+    .addColumn('pages_left', 'bigint')
     .execute();
-  await sql`insert into vacuums values (0, 0, 0)`.execute(db);
+  await sql`insert into scrubbing values (0, null)`.execute(db);
 }
