@@ -40,6 +40,9 @@ export const Voiding = z.object({
       status: z.enum(STATUSES),
     }),
   ),
+  kept: z
+    .array(z.object({ id: z.string(), matches: z.int() }))
+    .describe('By evaluation: its results that stay, as playing them again needs a deleted bot'),
 });
 export type Voiding = z.infer<typeof Voiding>;
 

@@ -1,6 +1,7 @@
 import {
   InputError,
   enforceQuota,
+  whyUnresumable,
   type CompareRequest,
   type Evaluation,
   type EvaluationListing,
@@ -165,6 +166,8 @@ export class Evaluations {
       if (status === 'finished' && evaluation.setAside.length === 0) return;
       if (status === 'rejected')
         throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
+      const obstacle = whyUnresumable(evaluation);
+      if (obstacle) throw new InputError(`evaluation ${id} cannot go on: ${obstacle}`, 'conflict');
       // A user's game is stored with its evaluations, so only a bundled one's rules can be gone.
       if (!spec.conditions.gameHash) gameFor(spec.conditions);
       if (status !== 'running') {
@@ -172,11 +175,7 @@ export class Evaluations {
         await store.leases.recall(number);
       }
       await takeBack(store, evaluation);
-      if (!(await dropUnplayable(store, await requireEvaluation(store, id))))
-        throw new InputError(
-          `evaluation ${id} cannot go on, as a bot in it was deleted`,
-          'conflict',
-        );
+      await dropUnplayable(store, await requireEvaluation(store, id));
       await store.evaluations.update(number, {
         status: 'running',
         error: null,

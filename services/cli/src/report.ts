@@ -1,4 +1,10 @@
-import { InputError, describeSetAside, type Evaluation, type LudusApi } from '@ludus/contracts';
+import {
+  InputError,
+  describeSetAside,
+  whyUnresumable,
+  type Evaluation,
+  type LudusApi,
+} from '@ludus/contracts';
 import { reportComparison } from './compare/report.ts';
 import { EXIT } from './exit-status.ts';
 import { commandLine } from './hints.ts';
@@ -55,7 +61,10 @@ export async function report(
   const { setAside = [] } = (closing ?? evaluation).summary;
   for (const entry of setAside) warn(asLine(`set aside ${describeSetAside(entry)}`));
   if (error !== null) tell(`It stopped because ${error}`);
-  if (status === 'cancelled' || status === 'failed' || setAside.length > 0)
-    tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', evaluation.id)}`);
+  if (status === 'cancelled' || status === 'failed' || setAside.length > 0) {
+    const obstacle = whyUnresumable(closing ?? evaluation);
+    if (obstacle) tell(`It cannot go on: ${obstacle}`);
+    else tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', evaluation.id)}`);
+  }
   return exitStatus;
 }

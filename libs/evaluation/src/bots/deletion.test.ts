@@ -1,4 +1,5 @@
-import { readRows, recordingLogger, runSql } from '#test/backends.ts';
+import { recordingLogger, runSql } from '#test/backends.ts';
+import { botFiles } from '#test/files.ts';
 import { openWithBots as open, play } from '#test/named-bots.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
 import {
@@ -11,7 +12,7 @@ import {
   readQuotas,
 } from '@ludus/contracts';
 import { openQueue } from '@ludus/queue';
-import { Store, sqliteFileIn } from '@ludus/store';
+import { Store } from '@ludus/store';
 import { spawnSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
 import { describe, it } from 'vitest';
@@ -76,31 +77,6 @@ async function addSlowWorker(c, holds) {
 }
 
 const isLaterBatch = (job) => job.kind === 'listed' || job.firstSample > 0;
-
-it("leaves no copy of a row in the unused parts of SQLite's pages", async (context) => {
-  const { expect } = context;
-  const c = await open(context, SIZES[0], ['a', 'b']);
-  const ada = await c.member('Ada');
-  await c.upload(DOOMED, DOOMED, ada);
-  await c.addWorker({ work: play, slots: 4 });
-  await c.run(['a', DOOMED, 'b'], 6000);
-  const file = sqliteFileIn(c.place.location.dataFolder);
-  // In another process, since closing the file here would release this one's locks on it.
-  const holdsIt = () => spawnSync('grep', ['-q', DOOMED, file, `${file}-wal`]).status === 0;
-  expect(holdsIt()).toBe(true);
-  await ada.bots.delete(c.game, DOOMED);
-  expect(holdsIt()).toBe(false);
-
-  // The next member's has to wait, and is not forgotten.
-  await runSql(c.place.location, `update vacuums set not_before = ${Date.now() + 600_000}`);
-  await c.upload(DOOMED, DOOMED, ada);
-  await ada.bots.delete(c.game, DOOMED);
-  const isDue = async () => (await readRows(c.place.location, 'select * from vacuums'))[0].done < 2;
-  expect(await isDue()).toBe(true);
-  await runSql(c.place.location, 'update vacuums set not_before = 0');
-  await finishDeletions(c.store, c.queue);
-  await expect.poll(async () => [await isDue(), holdsIt()]).toEqual([false, false]);
-});
 
 describe.each(SIZES)('on $name', (size) => {
   const test = it.runIf(size.available);
@@ -214,6 +190,12 @@ describe.each(SIZES)('on $name', (size) => {
     await api.bots.delete(game, 'twin');
     expect(await c.holding(DOOMED)).toEqual([]);
     expect(await api.bots.erasedAmong([twin.hash])).toEqual([twin.hash]);
+    if (!c.place.location.databaseUrl) {
+      await finishDeletions(c.store, c.queue);
+      // In another process, since closing the file here would release this one's locks on it.
+      const search = () => spawnSync('grep', ['-rq', DOOMED, c.place.location.dataFolder]).status;
+      await expect.poll(search).toBe(1);
+    }
 
     // The same name and files again are a new bot, of whoever uploads them.
     const heir = await c.upload(DOOMED, `${DOOMED} again`, await c.member('Bo'));
@@ -246,7 +228,9 @@ describe.each(SIZES)('on $name', (size) => {
     context.onTestFinished(() => Promise.all([queue, ...stores].map((part) => part.close())));
     const [store] = stores;
     for (const name of [DOOMED, 'twin'])
-      await store.transaction((store) => store.deletions.open({ game: c.game, name }, null));
+      await store.transaction((store) =>
+        store.deletions.open({ game: c.game, name }, null, Infinity),
+      );
     // It stops once the name is out of every evaluation, and the logs are not.
     let steps = 0;
     const signal = {
@@ -309,7 +293,6 @@ describe.each(SIZES)('on $name', (size) => {
       await bo.submit({ game, bots: ['b', DOOMED], seed: 1, matches: 20 }),
       await bo.tune(TuneRequest.parse(tuning)),
     ];
-    await api.cancel(others[2].id);
     const club = { name: 'club', game, seed: 1, bots: ['a', 'b', DOOMED], budget: 12 };
     const ladder = await api.ladders.create(LadderRequest.parse(club));
 
@@ -332,7 +315,6 @@ describe.each(SIZES)('on $name', (size) => {
     await c.stop();
     const next = await openCluster(context, c.place);
     await next.addWorker({ work: play, slots: 4 });
-    await next.api.resume(others[2].id, {});
     for (const { id, planned } of others)
       expect((await next.until(id, 'finished')).played).toBe(planned);
     const { comparison } = (await next.api.getEvaluation(others[2].id)).summary.tuning;
@@ -341,7 +323,7 @@ describe.each(SIZES)('on $name', (size) => {
     await expect.poll(() => c.holding(DOOMED), { interval: 500 }).toEqual([]);
   });
 
-  test("waits a week for a stopped evaluation, but for good for an admin's judging", async (context) => {
+  test("waits a week for a member's judging, but for good for an admin's", async (context) => {
     const { expect } = context;
     const c = await open(context, size, ['a', 'b']);
     const { api, game } = c;
@@ -349,26 +331,30 @@ describe.each(SIZES)('on $name', (size) => {
     await c.upload(DOOMED, DOOMED, ada);
     const worker = await addSlowWorker(c, isLaterBatch);
     const judging = { game, bots: [DOOMED, 'b'], against: ['a'], seed: 1, need: NEED };
-    const [marks, slow, stopped, comparison] = [
-      await api.judge(judging),
-      await bo.submit({ game, bots: ['a', DOOMED], seed: 2, matches: 20 }),
-      await bo.judge({ ...judging, seed: 3 }),
+    const tournament = { game, bots: ['a', DOOMED], matches: 20 };
+    const marks = await api.judge(judging);
+    const [slow, paused, running, stopped, comparison] = [
+      await api.submit({ ...tournament, seed: 2 }),
+      await api.submit({ ...tournament, seed: 3 }),
+      await bo.submit({ ...tournament, seed: 4 }),
+      await bo.judge({ game, bots: ['b'], against: [DOOMED, 'a'], need: { wins: 3, games: 6 } }),
       await bo.compare(CompareRequest.parse({ game, candidate: 'a', baseline: DOOMED })),
     ];
     for (const [{ id }, played] of [
       [slow, 2],
+      [running, 2],
       [stopped, 4],
     ])
       await expect.poll(async () => (await api.getProgress(id)).played).toBe(played);
-    for (const { id } of [marks, stopped, comparison]) await api.cancel(id);
-    const waitedFor = async () =>
-      (await ada.bots.delete(game, DOOMED)).waitingFor.map(({ id }) => id);
+    for (const { id } of [marks, paused, stopped, comparison]) await api.cancel(id);
+    const idsOf = (evaluations) => evaluations.map(({ id }) => id);
+    const waitedFor = async () => idsOf((await ada.bots.delete(game, DOOMED)).waitingFor);
     const age = (table, column, days) =>
       runSql(c.place.location, `update ${table} set ${column} = ${column} - ${days * 86_400_000}`);
 
     await waitedFor();
     await age('deletions', 'requested_at', 6);
-    expect(await waitedFor()).toEqual([marks.id, slow.id, stopped.id, comparison.id]);
+    expect(await waitedFor()).toEqual(idsOf([marks, slow, paused, running, stopped]));
     await age('deletions', 'requested_at', 1);
     expect(await waitedFor()).toEqual([marks.id, slow.id]);
     await age('batches', 'stored_at', 1);
@@ -380,11 +366,35 @@ describe.each(SIZES)('on $name', (size) => {
     expect(await c.holding(DOOMED)).toEqual([]);
     expect(figuresOf(await readAll(c, stopped.id))).toEqual(figuresOf(before));
     await worker.release();
-    await expect(bo.resume(comparison.id, {})).rejects.toThrow('a bot in it was deleted');
+    await expect(bo.resume(comparison.id, {})).rejects.toThrow('"deleted:1" was deleted');
     await bo.resume(stopped.id, {});
-    expect((await c.until(stopped.id, 'finished')).played).toBe(5);
+    const { played } = await c.until(stopped.id, 'finished');
+    const [{ series }] = (await api.listVerdicts(stopped.id, PAGE)).items;
+    expect([played, series[0]]).toEqual([
+      8,
+      { ...before.verdicts[0].series[0], opponent: 'deleted:1', verdict: 'undecided' },
+    ]);
     expect((await c.until(slow.id, 'finished')).played).toBe(2);
     expect(await c.holding(DOOMED)).toEqual([]);
+  });
+
+  test("frees its owner's quota at once, and waits for no member beyond as much again", async (context) => {
+    const { expect } = context;
+    const c = await open(context, size, ['a']);
+    const quotas = { LUDUS_MEMBER_BOTS: '1', LUDUS_MEMBER_STORAGE_MB: '1' };
+    const [ada, bo] = [await c.member('Ada', quotas), await c.member('Bo')];
+    const waits = [];
+    for (const name of ['one', 'two', 'three']) {
+      const files = botFiles({
+        'bot.js': `export function act() {} // ${name.repeat(6e5 / name.length)}`,
+      });
+      await ada.uploadBot({ game: c.game, files, settings: { name, protocol: 'json' } });
+      const judging = { game: c.game, bots: ['a'], against: [name], need: NEED };
+      await bo.cancel((await bo.judge(judging)).id);
+      if (name === 'three') await c.api.judge(judging);
+      waits.push((await ada.bots.delete(c.game, name)).waitingFor.map(({ status }) => status));
+    }
+    expect(waits).toEqual([['cancelled'], [], ['running']]);
   });
 
   test("goes on with the deleter's own without it, and ignores late reports", async (context) => {
@@ -400,6 +410,7 @@ describe.each(SIZES)('on $name', (size) => {
     const rejected = await c.start([doomed[1], 'a', 'b'], 6, { seats: 2 });
     await api.bots.check(game, DOOMED);
     await c.until(rejected.id, 'rejected');
+    await expect.poll(async () => (await api.getProgress(running.id)).played).toBeGreaterThan(0);
     await expect.poll(() => new Set(worker.late.map(({ kind }) => kind)).size).toBe(2);
 
     for (const name of doomed) expect((await api.bots.delete(game, name)).waitingFor).toEqual([]);
@@ -418,7 +429,7 @@ describe.each(SIZES)('on $name', (size) => {
     expect(await c.holding(DOOMED)).toEqual([]);
   });
 
-  test('erases what workers said of it, and can still void their results', async (context) => {
+  test('erases what workers said of it, and voids only what can be played again', async (context) => {
     const { expect } = context;
     const c = await open(context, size, [DOOMED, 'a', 'b']);
     const { api, game, store } = c;
@@ -452,8 +463,22 @@ describe.each(SIZES)('on $name', (size) => {
     await api.bots.delete(game, DOOMED);
     expect(await c.holding(DOOMED)).toEqual([]);
 
-    await voidAll('third');
-    expect(await c.until(tournament.id, 'finished')).toMatchObject({ played: 8, planned: 8 });
-    expect(await api.getProgress(comparison.id)).toMatchObject({ status: 'cancelled', played: 0 });
+    const read = () => Promise.all([tournament, comparison].map(({ id }) => readAll(c, id)));
+    const before = await read();
+    const { evaluations, kept } = await voidAll('third');
+    expect([evaluations, kept]).toMatchObject([
+      [{ id: tournament.id, matches: 8 }],
+      [
+        { id: tournament.id, matches: 16 },
+        { id: comparison.id, matches: 8 },
+        { id: failed.id, matches: 2 },
+      ],
+    ]);
+    await c.until(tournament.id, 'finished');
+    const workers = (await c.matches(tournament.id)).map((match) => match.worker);
+    expect(workers.filter((name) => name === 'third')).toHaveLength(8);
+    expect(JSON.stringify(await read()).replaceAll('"third"', '"second"')).toBe(
+      JSON.stringify(before),
+    );
   });
 });

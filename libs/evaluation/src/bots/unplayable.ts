@@ -1,11 +1,10 @@
 // What becomes of the matches that a deleted bot had yet to play.
 
-import { isDeleted, rotationsIn } from '@ludus/contracts';
+import { isDeleted, rotationsIn, whyUnresumable } from '@ludus/contracts';
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { matchesLeft } from '../batch-store.ts';
 import { contentsOf } from '../ladder/membership.ts';
 import { isIn, rosterOf } from '../ladder/roster.ts';
-import { steeringOf } from '../steerings.ts';
 
 export async function pairingsOf(store: Store, evaluation: number, entrants: Iterable<number>) {
   const pairings = new Map<number, StoredPairing>();
@@ -67,29 +66,21 @@ async function leaveSchedule(store: Store, evaluation: StoredEvaluation): Promis
 }
 
 /**
- * Within a transaction on an evaluation that runs, or is about to. Takes its deleted bots' unplayed matches out of
- * the schedule, and returns the leases that are no longer wanted. Nothing if it cannot go on without them: a
- * comparison or tuning may skip no match, and one whose bots are still to be checked has played none.
+ * Within a transaction on an evaluation that can go on without its deleted bots. Takes their unplayed matches out
+ * of the schedule, and returns the leases that are no longer wanted.
  */
-export async function dropUnplayable(
-  store: Store,
-  evaluation: StoredEvaluation,
-): Promise<Lease[] | undefined> {
-  const { number, spec, played, planned } = evaluation;
+export async function dropUnplayable(store: Store, evaluation: StoredEvaluation): Promise<Lease[]> {
   const deleted = deletedIn(evaluation);
   if (deleted.size === 0) return [];
-  if (spec.kind === 'ladder') return leaveLadder(store, evaluation, deleted);
-  if (steeringOf(spec)?.talliesInOrder) return played === planned ? [] : undefined;
-  const isChecking = (await store.leases.all(number)).some(({ pairing }) => pairing === null);
-  return isChecking ? undefined : leaveSchedule(store, evaluation);
+  if (evaluation.spec.kind === 'ladder') return leaveLadder(store, evaluation, deleted);
+  return leaveSchedule(store, evaluation);
 }
 
 /** Likewise, and cancels a running one that cannot go on. A stopped one is left as it is until it is resumed. */
 export async function goOnWithoutDeleted(store: Store, evaluation: StoredEvaluation) {
   const { number, status, spec } = evaluation;
   if (status !== 'running' && spec.kind !== 'ladder') return [];
-  const unwanted = await dropUnplayable(store, evaluation);
-  if (unwanted) return unwanted;
+  if (!whyUnresumable(evaluation)) return dropUnplayable(store, evaluation);
   await store.evaluations.update(number, { status: 'cancelled' });
   return store.leases.all(number);
 }

@@ -3,23 +3,38 @@
 
 import { InputError, type VoidRequest, type Voiding, type WorkerApi } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
-import type { Store, StoredVoiding } from '@ludus/store';
+import type { Store, StoredEvaluation, StoredVoiding } from '@ludus/store';
 import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { goOnWithoutDeleted } from '../bots/unplayable.ts';
+import { deletedIn, pairingsOf } from '../bots/unplayable.ts';
 import { requireEvaluation } from '../evaluations.ts';
 import { halt } from '../halt.ts';
 import { closeSchedule } from '../recorder.ts';
 import { feedComparison } from '../compare/steering.ts';
+import { steeringOf } from '../steerings.ts';
 import { closingOf } from '../tune/steering.ts';
 import { rewind } from './rewind.ts';
 import { readWorkerRecords } from './suspects.ts';
 
-/** Returns the number of matches that it has lost. */
-async function mend(store: Store, id: string, voiding: StoredVoiding): Promise<number> {
-  const matches = await store.withEvaluation(id, async (store, before) => {
-    const batches = await store.workers.batchesUnder(voiding, before.number);
-    if (batches.length === 0) return 0;
+/** What cannot be played again stays, or deleting a bot could cost another its mark or verdict. */
+async function splitBatches(store: Store, evaluation: StoredEvaluation, voiding: StoredVoiding) {
+  const { number, spec } = evaluation;
+  const all = await store.workers.batchesUnder(voiding, number);
+  const unplayable = await pairingsOf(store, number, deletedIn(evaluation));
+  // Their later matches depend on the earlier ones.
+  const keepsAll = unplayable.size > 0 && steeringOf(spec)?.talliesInOrder === true;
+  const stays = ({ pairing }: { pairing: number }) => keepsAll || unplayable.has(pairing);
+  return {
+    batches: all.filter((batch) => !stays(batch)),
+    kept: all.filter(stays).reduce((sum, { matches }) => sum + matches, 0),
+  };
+}
+
+/** Returns how many matches it has lost, and how many of the worker's it has kept. */
+async function mend(store: Store, id: string, voiding: StoredVoiding) {
+  const counts = await store.withEvaluation(id, async (store, before) => {
+    const { batches, kept } = await splitBatches(store, before, voiding);
+    if (batches.length === 0) return { lost: 0, kept };
     await rewind(store, before, voiding.id, batches);
     const now = await requireEvaluation(store, id);
     const { spec } = now;
@@ -28,10 +43,9 @@ async function mend(store: Store, id: string, voiding: StoredVoiding): Promise<n
       await closeSchedule(store, now);
     else if (now.status === 'finished')
       await store.evaluations.update(now.number, { status: 'running', cancelAt: null });
-    await goOnWithoutDeleted(store, await requireEvaluation(store, id));
-    return now.voided - before.voided;
+    return { lost: now.voided - before.voided, kept };
   });
-  return matches ?? 0;
+  return counts ?? { lost: 0, kept: 0 };
 }
 
 export class Workers implements WorkerApi {
@@ -56,10 +70,14 @@ export class Workers implements WorkerApi {
       await store.withEvaluation(id, () => Promise.resolve());
 
     const lost = new Map<string, number>();
+    const kept = [];
     const outdated = [];
     for (const id of await store.workers.evaluationsUnder(voiding)) {
-      outdated.push(await closingOf(store, id));
-      lost.set(id, await mend(store, id, voiding));
+      const closing = await closingOf(store, id);
+      const counts = await mend(store, id, voiding);
+      lost.set(id, counts.lost);
+      if (counts.lost > 0) outdated.push(closing);
+      if (counts.kept > 0) kept.push({ id, matches: counts.kept });
       // SQLite answers without yielding, and a server has other things to do.
       await nextTurn();
     }
@@ -73,7 +91,7 @@ export class Workers implements WorkerApi {
       if (status && matches > 0) evaluations.push({ id, matches, status });
     }
     const matches = evaluations.reduce((sum, each) => sum + each.matches, 0);
-    return { id: voiding.id, worker, dismissed, matches, evaluations };
+    return { id: voiding.id, worker, dismissed, matches, evaluations, kept };
   }
 
   private async order(worker: string, request: VoidRequest): Promise<StoredVoiding> {

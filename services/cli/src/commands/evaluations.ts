@@ -2,6 +2,7 @@ import { LudusClient } from '@ludus/client';
 import {
   InputError,
   allPages,
+  whyUnrepeatable,
   type Evaluation,
   type EvaluationListing,
   type LudusApi,
@@ -12,7 +13,7 @@ import { follow } from '../follow.ts';
 import { checkReportFlags, report, type ReportFlags } from '../report.ts';
 import { settingsFor, withArena } from '../local-arena.ts';
 import { readSettings } from '../settings.ts';
-import { count, asLine, print, printJson, table, tell, toMinute } from '../terminal.ts';
+import { count, asLine, print, printJson, table, tell, toMinute, warn } from '../terminal.ts';
 import { tuningOf } from '../tune/closing.ts';
 import { checkBySide } from '../views/standings.ts';
 import { withWorkspace } from '../workspace.ts';
@@ -89,12 +90,19 @@ export async function resume(
   flags: PlayFlags & ReportFlags,
 ): Promise<void> {
   const settings = readSettings(flags);
-  const { id, spec } = await withWorkspace(settings, 'read', ({ api }) => subjectOf(api, given));
+  const { id, spec, planned } = await withWorkspace(settings, 'read', ({ api }) =>
+    subjectOf(api, given),
+  );
   checkReportFlags(flags, spec.kind);
   checkBySide(flags, spec.seats);
   await withWorkspace(settings, 'play', async (workspace) => {
     const { api, local } = workspace;
-    const restart = () => api.resume(id, { maxTimeMs: flags.maxTime });
+    const restart = async () => {
+      const resumed = await api.resume(id, { maxTimeMs: flags.maxTime });
+      const gone = whyUnrepeatable(resumed.spec.entrants);
+      if (gone && resumed.planned < planned) warn(`some matches are left out: ${gone}`);
+      return resumed;
+    };
     if (!local) return follow(workspace, await restart(), flags);
     return withArena(api, settingsFor([spec.kind], settings), async (arena) => {
       const evaluation = await restart();

@@ -1,5 +1,6 @@
 import {
   describeSeeds,
+  whyUndecidable,
   type Evaluation,
   type JudgeSpec,
   type Series,
@@ -38,7 +39,8 @@ function gistOf(problem: string): string {
 }
 
 /** In one line, why a bot has not passed; for one that has, its faults. */
-export function reasonOf({ need }: JudgeSpec, { problem, series, faults }: Verdict): string {
+export function reasonOf(spec: JudgeSpec, judged: Verdict): string {
+  const { problem, series, faults } = judged;
   if (problem !== null) return gistOf(problem);
   const [failed, ...others] = series.filter(({ verdict }) => verdict === 'fail');
   const reasons = FAULT_KINDS.filter((kind) => faults[kind] > 0).map(
@@ -50,7 +52,10 @@ export function reasonOf({ need }: JudgeSpec, { problem, series, faults }: Verdi
     reasons.unshift(`won ${failed.wins} of ${played} against ${against(failed)}${more}`);
   } else if (series.some(({ verdict }) => verdict === 'undecided')) {
     const played = series.reduce((sum, each) => sum + each.wins + each.draws + each.losses, 0);
-    reasons.unshift(`played ${count(played)} of ${count(series.length * need.games)} games`);
+    reasons.unshift(
+      whyUndecidable(spec, judged) ??
+        `played ${count(played)} of ${count(series.length * spec.need.games)} games`,
+    );
   }
   return reasons.join('; ');
 }
@@ -108,6 +113,7 @@ export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
       : `${count(played)} of ${count(planned)} matches (${status})`;
   const totals = totalsOf(verdicts);
   const labels = spec.sets.map(({ label }) => asLine(label)).join(', ');
+  const isOpen = verdicts.some(({ series }) => series.some((each) => each.verdict === 'undecided'));
   const loser = verdicts.find(({ verdict, series }) => verdict === 'fail' && series.length > 0);
   return [
     `${game}, ${describeSeeds(spec)}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
@@ -115,7 +121,7 @@ export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
     '',
     verdictTable(judging),
     `The figures are wins${spec.sets.length > 1 ? ` with ${labels}` : ''}. ! too few` +
-      (status === 'finished' ? '' : ', ? not decided yet'),
+      (isOpen ? ', ? not decided' : ''),
     ...verdicts.flatMap(problemLines),
     '',
     `${count(totals.passed)} passed, ${count(totals.failed)} failed` +

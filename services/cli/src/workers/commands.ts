@@ -61,12 +61,16 @@ async function playAgain(
   });
 }
 
-function describe({ worker, matches, evaluations, dismissed }: Voiding): string[] {
+function describe({ worker, matches, evaluations, dismissed, kept }: Voiding): string[] {
   const rows = evaluations.map(({ id, matches, status }) => [id, count(matches), status]);
   return [
     asLine(`Voided ${counted(matches, 'result')} of ${worker}`) +
       (dismissed ? ', which takes no more jobs until it is restarted' : ''),
     ...(rows.length > 0 ? ['', table('lrl', [['Evaluation', 'Voided', 'Status'], ...rows])] : []),
+    ...kept.map(
+      ({ id, matches }) =>
+        `Evaluation ${id} keeps ${counted(matches, 'result')} of that worker, as playing again needs a deleted bot`,
+    ),
   ];
 }
 

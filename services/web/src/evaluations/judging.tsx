@@ -1,4 +1,4 @@
-import type { JudgeSpec, Verdict } from '@ludus/contracts';
+import { whyUndecidable, type JudgeSpec, type Verdict } from '@ludus/contracts';
 import { paths } from '../app/paths.ts';
 import { visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
@@ -10,15 +10,9 @@ const TONES = { pass: 'good', fail: 'bad', undecided: 'plain' } as const;
 
 const OWNER_COLUMN = { head: 'Owner', cell: ({ owner }: Verdict) => owner && <Name>{owner}</Name> };
 
-function Series({
-  id,
-  need,
-  verdict: { bot, series, problem },
-}: {
-  id: string;
-  need: JudgeSpec['need'];
-  verdict: Verdict;
-}) {
+function Series({ id, spec, judged }: { id: string; spec: JudgeSpec; judged: Verdict }) {
+  const { bot, series, problem } = judged;
+  const obstacle = whyUndecidable(spec, judged);
   if (problem !== null) {
     return (
       <details>
@@ -36,22 +30,24 @@ function Series({
           data-tone={TONES[verdict]}
           to={paths.matches(id, { bot, opponent, pairing: set ? pairing : undefined })}
         >
-          <Name>{set ? `${opponent}, ${set}` : opponent}</Name> {wins}/{need.games}
+          <Name>{set ? `${opponent}, ${set}` : opponent}</Name> {wins}/{spec.need.games}
         </Link>
       ))}
+      {obstacle && <span className="note">{obstacle}</span>}
     </div>
   );
 }
 
 export function JudgingCard({
   id,
-  spec: { need },
+  spec,
   verdicts,
 }: {
   id: string;
   spec: JudgeSpec;
   verdicts: readonly Verdict[];
 }) {
+  const { need } = spec;
   const passed = verdicts.filter(({ verdict }) => verdict === 'pass').length;
   return (
     <Card
@@ -77,7 +73,7 @@ export function JudgingCard({
           {
             head: 'Wins',
             className: 'series',
-            cell: (verdict) => <Series id={id} need={need} verdict={verdict} />,
+            cell: (verdict) => <Series id={id} spec={spec} judged={verdict} />,
           },
         ]}
       />

@@ -57,4 +57,5 @@ export const showVoiding = builder<Voiding>({
   evaluations: listOf(
     builder<Voiding['evaluations'][number]>({ id: SHOWN, matches: SHOWN, status: SHOWN }),
   ),
+  kept: listOf(builder<Voiding['kept'][number]>({ id: SHOWN, matches: SHOWN })),
 });
