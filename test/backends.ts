@@ -40,8 +40,8 @@ export async function readRows({ databaseUrl, dataFolder }, text) {
   return new Libsql(sqliteFileIn(dataFolder)).prepare(text).all();
 }
 
-/** The tables that hold this text anywhere, even in a gzipped file. */
-export async function tablesWith(location, text) {
+/** The tables that hold any of these texts anywhere, even in a gzipped file. */
+export async function tablesWith(location, ...texts) {
   const textOf = (cell) => {
     if (typeof cell !== 'object' || cell === null) return String(cell);
     const bytes = Buffer.from(cell);
@@ -56,7 +56,8 @@ export async function tablesWith(location, text) {
   const found = [];
   for (const { name } of tables) {
     const rows = await readRows(location, `select * from ${name}`);
-    if (rows.flatMap(Object.values).some((cell) => textOf(cell).includes(text))) found.push(name);
+    const cells = rows.flatMap(Object.values).map(textOf);
+    if (texts.some((text) => cells.some((cell) => cell.includes(text)))) found.push(name);
   }
   return found.sort();
 }

@@ -144,8 +144,9 @@ describe.concurrent('a deleted bot', () => {
         expect(await ownersFor(who)).toEqual([undefined, undefined]);
       const shown = async (flag) =>
         (await ludus(`evaluations show ${id}${flag}`, { env: as('admin') })).stdout;
-      expect(await shown('')).toMatch(/^deleted:1\S* +ada +(pass|fail)/m);
-      expect(await shown(' --csv')).toMatch(/,owner\r?\ndeleted:1.*,ada\r?\n/);
+      const [table, csv] = await Promise.all(['', ' --csv'].map(shown));
+      expect(table).toMatch(/^deleted:1\S* +ada +(pass|fail)/m);
+      expect(csv).toMatch(/,owner\r?\ndeleted:1.*,ada\r?\n/);
 
       await upload('ada', NAME, 'second-');
       expect(await calls[0]('ada', 'POST ladders/club/join', { bots: [NAME] })).toMatchObject({

@@ -43,10 +43,10 @@ describe.each(STORES.filter(({ available }) => available))(
         return answers;
       };
       const before = await read();
-      for (const bot of ['ada-bot', 'brian-bot', 'unbuilt', 'stacker']) {
+      const bots = ['ada-bot', 'brian-bot', 'unbuilt', 'stacker'];
+      for (const bot of bots)
         expect((await api.bots.delete('connect4', bot)).waitingFor).toEqual([]);
-        expect(await tablesWith(location, bot), bot).toEqual([]);
-      }
+      expect(await tablesWith(location, ...bots)).toEqual([]);
       const after = await read();
       const names = /^(ada-bot|brian-bot|unbuilt|stacker|deleted:)/;
       expect(figuresOf(after, names)).toEqual(figuresOf(before, names));

@@ -78,7 +78,7 @@ async function addSlowWorker(c, holds) {
 
 const isLaterBatch = (job) => job.kind === 'listed' || job.firstSample > 0;
 
-describe.each(SIZES)('on $name', (size) => {
+describe.concurrent.each(SIZES)('on $name', (size) => {
   const test = it.runIf(size.available);
 
   test('erases a bot from every kind of evaluation, and changes no figure', async (context) => {

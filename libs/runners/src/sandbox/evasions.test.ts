@@ -23,7 +23,7 @@ describe.each(SETUPS.filter((_, index) => working[index]))('$title', (setup) => 
   const { arena, play } = processArena(setup, builds);
   afterAll(() => arena.close());
 
-  it.for([
+  it.concurrent.for([
     ['whose exit it ignores', 'ignored'],
     ['that leave no zombie', 'unwaited'],
     ['that kill themselves', 'killed'],
@@ -43,7 +43,7 @@ describe.each(SETUPS.filter((_, index) => working[index]))('$title', (setup) => 
     expect(mine.cpuMicros[5]).toBeLessThan(50_000);
   });
 
-  it.for([
+  it.concurrent.for([
     ['a brief child', 'child'],
     ['a brief peak', 'peak'],
     ['a shared mapping that is in no page table', 'shared'],
@@ -70,7 +70,7 @@ describe.runIf(working[1])('a traced runtime', () => {
   afterAll(() => arena.close());
 
   // Each logs what its child says, plays column 1 and leaves at its second turn.
-  it.for([
+  it.concurrent.for([
     [
       'bot.py',
       `import multiprocessing, subprocess, sys

@@ -16,7 +16,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 
 const LUDUS = path.join(import.meta.dirname, '../../../../bin/ludus.js');
 const JUDGE = 'judge connect4 bot --against builtin:random --need 1/1 --jobs 1';
@@ -73,7 +73,7 @@ function ownCgroup(controller) {
 }
 
 /** The start of a line that runs a command on a smaller machine. */
-function within(controller, file, limit) {
+function within({ onTestFinished }, controller, file, limit) {
   const folder = path.join(ownCgroup(controller), randomUUID());
   mkdirSync(folder);
   writeFileSync(path.join(folder, file), String(limit));
@@ -92,34 +92,35 @@ describe.runIf(hasBubblewrap && ownCgroup('pids') && ownCgroup('memory'))(
   () => {
     const forking = 'for (1 .. 60) { (fork // exit 1) or do { sleep 1; exit } }';
 
-    it.each([
+    // Each mostly waits for its batch's retries.
+    it.concurrent.for([
       ['match', { 'bot/bot': perlBot('', forking) }],
       [
         'build',
         { 'bot/bot': perlBot(), 'bot/bot.yaml': `run: ./bot\nbuild: perl -e '${forking}'` },
       ],
-    ])('blames no bot whose %s cannot fork within its limit', async (_step, files) => {
+    ])('blames no bot whose %s cannot fork within its limit', async ([, files], context) => {
       const cwd = tempFolder(files);
-      const { status, stderr } = await after(within('pids', 'pids.max', 60), JUDGE, { cwd });
-      expect([status, stderr]).toEqual([
-        4,
-        expect.stringMatching(/harmless .* cannot start process/),
-      ]);
+      const { status, stderr } = await after(within(context, 'pids', 'pids.max', 60), JUDGE, {
+        cwd,
+      });
+      context
+        .expect([status, stderr])
+        .toEqual([4, expect.stringMatching(/harmless .* cannot start process/)]);
       await expectNoResults(cwd);
     });
 
-    it.each([{}, { LUDUS_CGROUP: 'off' }])(
+    it.concurrent.for([{}, { LUDUS_CGROUP: 'off' }])(
       'blames no bot that its OOM killer ends, with %j',
-      async (env) => {
+      async (env, context) => {
         const cwd = tempFolder({
           'bot/bot': perlBot('', 'my $n = 2**20; push @all, "x" x $n for 1 .. 400'),
         });
-        const line = within('memory', 'memory.limit_in_bytes', '300M');
+        const line = within(context, 'memory', 'memory.limit_in_bytes', '300M');
         const { status, stderr } = await after(line, JUDGE, { cwd, env });
-        expect([status, stderr]).toEqual([
-          4,
-          expect.stringContaining('this machine ran out of memory'),
-        ]);
+        context
+          .expect([status, stderr])
+          .toEqual([4, expect.stringContaining('this machine ran out of memory')]);
         await expectNoResults(cwd);
       },
     );
