@@ -36,7 +36,7 @@ describe.each(available.slice(0, 1))('a runtime that runs out of memory', (setup
       'java',
       'Bot.java',
       `public class Bot { public static void main(String[] words) {
-        for (var all = new java.util.ArrayList<long[]>(); ; ) all.add(new long[10000]);
+        for (var all = new java.util.ArrayList<Integer>(); ; ) all.add(1);
       } }`,
     ],
   ])('is told so in %s', async ([language, name, source], { expect, skip }) => {

@@ -45,14 +45,14 @@ export function causeIn(log: string): string {
 export const soundsShort = (log: string) => SHORTAGE.test(log) || OUT_OF_MEMORY.test(log);
 
 /**
- * Any bot can print a runtime's words, so they count only with a peak near the limit. That may be as low as half
- * of it: a heap gets three quarters, and a list that doubles fails before the heap is full.
+ * Any bot can print a runtime's words, so they count only with a high peak. A third of the limit must do: the JVM's
+ * heap gets three quarters, and a growing list fails once it and its copy do not fit into two thirds of that.
  */
 export function statedMemoryFault(
   { log, peakMb }: Heard,
   { limits }: Conditions,
 ): Fault | undefined {
-  if (peakMb < limits.memoryMb / 2 || !OUT_OF_MEMORY.test(log)) return undefined;
+  if (peakMb < limits.memoryMb / 3 || !OUT_OF_MEMORY.test(log)) return undefined;
   return {
     kind: 'memory',
     message: `failed, saying that it was out of its ${limits.memoryMb} MB of memory`,
