@@ -1,6 +1,7 @@
 import {
   InputError,
   ServiceError,
+  isDeleted,
   messageOf,
   unmetNeeds,
   type Evaluation,
@@ -90,10 +91,10 @@ class Follower {
 
   private async warnOfWorkers(api: LudusApi): Promise<void> {
     const workers = await api.listWorkers();
+    const { entrants, conditions } = this.start.spec;
+    const playing = entrants.filter((entrant) => !isDeleted(entrant));
     const unmet =
-      workers.length === 0
-        ? 'the server has no workers'
-        : unmetNeeds(workers, this.start.spec.entrants, this.start.spec.conditions);
+      workers.length === 0 ? 'the server has no workers' : unmetNeeds(workers, playing, conditions);
     if (unmet !== undefined && unmet !== this.unmet)
       (this.bar ?? this.builds).warn(`${unmet}; waiting for one ("ludus worker")`);
     this.unmet = unmet;
