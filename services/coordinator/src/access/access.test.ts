@@ -35,7 +35,7 @@ const AUDIENCES = [
   [/^POST ladders\/{name}\/(join|retire)$/, MEMBERS],
 ];
 
-let room, call, routes, hash, duel, judging, rejected, ladder;
+let room, call, routes, hash, duel, judging, unfit, rejected, ladder;
 
 const ok = async (...request) => {
   const { status, text, json } = await call(...request);
@@ -79,8 +79,9 @@ beforeAll(async () => {
   await ok('ada', `POST matches/${duel}-0-0-0/repeat`);
   await until(`GET matches/${duel}-0-0-0/repeat`, 'played');
   const need = { wins: 1, games: 1 };
-  const judge = { bots: ['adas', 'dud'], against: ['bos'], need };
+  const judge = { bots: ['adas', 'dud'], against: ['builtin:random'], need };
   judging = await played('bo', 'POST evaluations/judge', judge);
+  unfit = await played('ada', 'POST evaluations/judge', { ...judge, against: ['bos'] }, 'rejected');
   rejected = await played('bo', 'POST evaluations', { bots: ['bos', 'dud'] }, 'rejected');
   const club = { name: 'club', game: 'fruitbots', budget: 2 };
   ladder = (await ok('admin', 'POST ladders', club)).evaluation;
@@ -122,7 +123,7 @@ describe('every route of the OpenAPI document', () => {
 
   it("shows what comes from a bot's source to its owner and admins alone", async () => {
     const reads = routes.filter((route) => route.startsWith('GET'));
-    const aims = [duel, judging, rejected, ladder].flatMap((id) =>
+    const aims = [duel, judging, unfit, rejected, ladder].flatMap((id) =>
       ['adas', 'dud', 'bos'].flatMap((bot) => reads.map((route) => fill(route, id, bot))),
     );
     const marks = ['ada-secret', 'no function make_move', 'bo-secret'];
