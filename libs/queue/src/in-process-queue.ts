@@ -85,10 +85,6 @@ export class InProcessQueue implements Queue {
     return Promise.resolve();
   }
 
-  async holds(name: string, ticket: Ticket): Promise<boolean> {
-    return (await this.trace(name, ticket)).state !== 'gone';
-  }
-
   trace(name: string, ticket: Ticket): Promise<Trace> {
     const [id, { waiting, active }] = [jobId(ticket), this.lane(name)];
     const ofJob = waiting.has(id) ? 'waiting' : active.has(id) ? 'active' : 'gone';

@@ -22,6 +22,8 @@ async function open(url) {
   return queue;
 }
 
+const stateOf = async (queue, lease) => (await queue.trace('isolate', ticket(lease))).state;
+
 /** A handler that keeps what it is given until it is released. */
 function holder() {
   const held = { taken: [], release: undefined, handle: undefined };
@@ -46,18 +48,17 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
 
   test('holds a ticket from its job until its report has been handled', async () => {
     const queue = await open(await locate());
-    const holds = () => queue.holds('isolate', ticket('a'));
-    expect(await holds()).toBe(false);
+    expect(await stateOf(queue, 'a')).toBe('gone');
     await queue.addJobs([job('a')]);
-    expect(await holds()).toBe(true);
+    expect(await stateOf(queue, 'a')).toBe('waiting');
 
     const worker = queue.consumeJobs('isolate', 1, (taken) =>
       queue.addReport({ kind: 'checked', ticket: taken.ticket, worker: 'w', problem: null }),
     );
     await expect.poll(() => queue.depths()).toEqual({ waitingJobs: 0, activeJobs: 0, reports: 1 });
-    expect(await holds()).toBe(true);
+    expect(await stateOf(queue, 'a')).toBe('reported');
     const keeper = queue.consumeReports(async () => undefined);
-    await expect.poll(holds).toBe(false);
+    await expect.poll(() => stateOf(queue, 'a')).toBe('gone');
     await Promise.all([worker.close(), keeper.close()]);
   });
 
@@ -69,7 +70,7 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
     const consumer = queue.consumeJobs('isolate', 1, (taken) =>
       Promise.reject(new Error(String(seen.push(taken)))),
     );
-    await expect.poll(() => queue.holds('isolate', ticket('failing'))).toBe(false);
+    await expect.poll(() => stateOf(queue, 'failing')).toBe('gone');
     expect(seen).toEqual([job('failing')]);
     await consumer.close();
   });
@@ -139,9 +140,9 @@ describe.runIf(hasRedis)('Redis alone', () => {
     const queue = await open(link.url);
     link.cut();
     await expect(queue.addJobs([job('a')])).rejects.toThrow('cannot use Redis');
-    await expect(queue.holds('isolate', ticket('a'))).rejects.toThrow('cannot use Redis');
+    await expect(stateOf(queue, 'a')).rejects.toThrow('cannot use Redis');
     await link.mend();
-    await expect.poll(() => queue.holds('isolate', ticket('a'))).toBe(false);
+    await expect.poll(() => stateOf(queue, 'a')).toBe('gone');
     link.cut();
   });
 

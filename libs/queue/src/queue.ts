@@ -30,8 +30,6 @@ export interface Queue {
   addJobs(jobs: readonly Job[]): Promise<void>;
   /** Jobs that a live worker has taken already stay where they are. */
   removeJobs(lane: string, tickets: readonly Ticket[]): Promise<void>;
-  /** Whether the job or its report is still waiting or being handled. */
-  holds(lane: string, ticket: Ticket): Promise<boolean>;
   trace(lane: string, ticket: Ticket): Promise<Trace>;
   /** It outlasts the job, until it is replaced or, with none, removed. */
   claim(ticket: Ticket, claim: Claim | undefined): Promise<void>;

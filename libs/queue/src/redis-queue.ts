@@ -118,10 +118,6 @@ export class RedisQueue implements Queue {
     });
   }
 
-  async holds(lane: string, ticket: Ticket): Promise<boolean> {
-    return (await this.trace(lane, ticket)).state !== 'gone';
-  }
-
   trace(lane: string, ticket: Ticket): Promise<Trace> {
     return this.reach(async () => {
       const stateIn = async (name: string) => (await this.named(name)).getJobState(jobId(ticket));
