@@ -1,7 +1,9 @@
 // Each service is a process of its own, on real Redis and PostgreSQL. The tests mostly wait out
 // timeouts, so they run together, the longest wait first.
 
-import { describe, it } from 'vitest';
+import { rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, it, vi } from 'vitest';
 import {
   freshPostgres,
   freshRedis,
@@ -19,6 +21,9 @@ const MATCHES = 600;
 const RUN = `run fruitbots builtin:random builtin:nearest --matches ${MATCHES}`;
 const TOKEN = 'cluster-token';
 const FIRST_COLUMN = "process.stdin.on('data', () => console.log(1));";
+
+// Each starts up to six processes. With more at once, a busy machine ends none of them in time.
+vi.setConfig({ maxConcurrency: 3 });
 
 let alone;
 const digestAlone = async () => (await (alone ??= ludusJson(`${RUN} --jobs 1`))).digest;
@@ -115,19 +120,26 @@ describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
   it('waits for a worker, which on SIGTERM finishes its batch, or after its grace leaves it to another', async (context) => {
     const { expect } = context;
     const cluster = await startCluster(context);
+    // The bot answers only while this file exists, so a batch lasts for as long as the test needs.
+    const go = path.join(tempFolder(), 'go');
     const cwd = tempFolder({
-      'slow.js': 'function make_move() { var from = Date.now(); while (Date.now() - from < 500); }',
+      'held.js': `const answer = () => require('fs').existsSync(${JSON.stringify(go)}) ? console.log(1) : setTimeout(answer, 100);
+        process.stdin.on('data', answer);`,
     });
-    const run = start('run fruitbots slow.js builtin:random --matches 4 --json', {
+    const run = start('run connect4 held.js builtin:random --matches 4 --move-ms 180000 --json', {
       cwd,
       env: cluster.client,
     });
     await expect.poll(() => run.output.stderr).toContain('no workers');
 
-    const patient = await cluster.addWorker();
+    const patient = await cluster.addWorker(' --grace 3m');
     await expect.poll(() => busyAfterCheck(patient)).toBe(1);
-    expect((await patient.stop()).status).toBe(0);
+    const ended = patient.stop();
+    await expect.poll(() => patient.output.stdout).toContain('finishing the jobs');
+    writeFileSync(go, '');
+    expect((await ended).status).toBe(0);
     await expect.poll(cluster.stored).toBe(2);
+    rmSync(go);
 
     const hasty = await cluster.addWorker(' --grace 1ms');
     await expect.poll(() => metric(hasty, 'ludus_worker_slots_busy')).toBe(1);
@@ -135,6 +147,7 @@ describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
       status: 0,
       stdout: expect.stringContaining('out of time'),
     });
+    writeFileSync(go, '');
     await cluster.addWorker();
     expect(JSON.parse((await run.ended).stdout).matches).toBe(4);
     const again = 'select distinct attempt > 1 as again from results order by 1';
@@ -199,8 +212,8 @@ describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
   it('keeps a process bot waiting for a worker that can run it, while isolates play', async (context) => {
     const { expect } = context;
     const cluster = await startCluster(context);
-    // It finds no bubblewrap, and so has only isolates.
-    const plain = await cluster.addWorker('', { LUDUS_SANDBOX: 'bubblewrap', PATH: tempFolder() });
+    // It finds no program to start a process with, and so has only isolates.
+    const plain = await cluster.addWorker('', { PATH: tempFolder() });
     await expect.poll(() => metric(cluster.coordinator, 'ludus_workers')).toBe(1);
     const options = { cwd: tempFolder({ 'first.js': FIRST_COLUMN }), env: cluster.client };
     const waiting = start('run connect4 first.js builtin:random --matches 4 --json', options);

@@ -66,6 +66,7 @@ function addMortal(cluster, options) {
   };
   const arena = {
     admitIsolates: async () => undefined,
+    admitRandomBot: async () => 'random',
     check,
     async play(range, signal, onMove) {
       const played = [];
@@ -78,7 +79,7 @@ function addMortal(cluster, options) {
     },
   };
   const worker = new MatchWorker(arena, link, {
-    ...{ slots, capabilities, logger: recordingLogger(), heartbeatMs: 40 },
+    ...{ slots, capabilities, logger: recordingLogger(), heartbeatMs: options.heartbeatMs ?? 40 },
     onDismissed: () => void stop(),
   });
   const consumer = queue.consumeJobs(worker.lane, slots, (job) =>
@@ -89,7 +90,9 @@ function addMortal(cluster, options) {
 }
 
 const BOTS = ['builtin:random', 'builtin:nearest'];
-const BASE = { game: 'fruitbots', seed: 1, moveMs: 1 };
+/** A job is not taken to be stuck before three times the longer of these limits has passed. */
+const LIMITS = { moveMs: 1, firstMoveMs: 1 };
+const BASE = { game: 'fruitbots', seed: 1, ...LIMITS };
 
 /** Each starts a small evaluation, and returns its id. */
 export const KINDS = {
@@ -101,7 +104,7 @@ export const KINDS = {
   },
   async list(api, more) {
     const lines = Array.from({ length: 40 }, (_, seed) => JSON.stringify({ bots: BOTS, seed }));
-    const request = { game: BASE.game, moveMs: 1, ...more };
+    const request = { game: BASE.game, ...LIMITS, ...more };
     return (await api.submitList(request, [Buffer.from(lines.join('\n'))])).id;
   },
   async comparison(api, more) {
