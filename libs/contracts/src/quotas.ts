@@ -27,6 +27,7 @@ const QUOTA_SETTINGS = {
   memberEntrants: ['LUDUS_MEMBER_ENTRANTS', 100],
   memberLadderVersions: ['LUDUS_MEMBER_LADDER_VERSIONS', 30],
   memberMemoryMb: ['LUDUS_MEMBER_MEMORY_MB', 2048],
+  memberMatchMb: ['LUDUS_MEMBER_MATCH_MB', 3584],
   memberSlotSeconds: ['LUDUS_MEMBER_SLOT_SECONDS', 43_200],
   memberMoveMs: ['LUDUS_MEMBER_MOVE_MS', 60_000],
   memberFirstMoveMs: ['LUDUS_MEMBER_FIRST_MOVE_MS', 60_000],
@@ -84,6 +85,8 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
   memberEntrants: (limit) => `a member's evaluation may have at most ${limit} bots`,
   memberLadderVersions: (limit) => `a member may enter at most ${limit} versions in one ladder`,
   memberMemoryMb: (limit) => `a member may give a bot at most ${limit} MB of memory and scratch`,
+  memberMatchMb: (limit) =>
+    `the bots in a member's match may have at most ${limit} MB of memory and scratch together; give each less, or seat fewer`,
   memberSlotSeconds: (limit) =>
     `a member, or all who have no token, may hold slots for at most ${limit} s a day; wait, since used time renews through the day`,
   memberMoveMs: (limit) => `a member may give a bot at most ${limit} ms for a move`,

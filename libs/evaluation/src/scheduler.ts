@@ -1,9 +1,10 @@
 import type { Job, Logger, Quotas, Ticket, WorkerInfo } from '@ludus/contracts';
 import type { Queue, Trace } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
+import { matchMbOf } from './accounts/caps.ts';
 import { requireEvaluation } from './evaluations.ts';
 import { halt } from './halt.ts';
-import { historyOf, isSuspect, recalled } from './healing/history.ts';
+import { isSuspect, recalled } from './healing/history.ts';
 import { remedy, type Remedy } from './healing/mishaps.ts';
 import { review, type Finding } from './healing/review.ts';
 import { whyBlocked } from './healing/set-aside.ts';
@@ -13,7 +14,7 @@ import { fitFor, lanesOf, whyWaiting, type Share } from './lanes.ts';
 import { withListedMatches } from './lists/batches.ts';
 import { Pump } from './pump.ts';
 import { allot, shareOf, type Allotment } from './sharing/allotment.ts';
-import { ADMINS, widthIn, widthOf, type Bid } from './sharing/bids.ts';
+import { ADMINS, widthOf, type Bid } from './sharing/bids.ts';
 import { recallsIn } from './sharing/giving-way.ts';
 import { Meter } from './sharing/meter.ts';
 import { carryOutRecalls, dropStrays, withdrawJobs } from './sharing/recalls.ts';
@@ -47,6 +48,8 @@ export interface SchedulerOptions {
   readonly leaseMs?: number;
   /** How long a job may go without a move, on top of what its move limit allows. */
   readonly stuckMs?: number | undefined;
+  /** How long an owner's only job keeps its slot from new work. */
+  readonly turnMs?: number;
   readonly onHeal?: (healing: Healing) => void;
   readonly onIssue?: (job: Job) => void;
   /** Hears at every tick how many evaluations have a job that no worker can run. */
@@ -146,7 +149,7 @@ export class Scheduler {
   private giveWay(allotments: readonly Allotment[], bids: readonly Bid[], now: number) {
     const overdrawn = bids.filter(({ owner }) => this.meter.overdrawn.has(owner));
     return carryOutRecalls(this.store, this.queue, [
-      ...allotments.flatMap((allotment) => recallsIn(allotment, now)),
+      ...allotments.flatMap((allotment) => recallsIn(allotment, now, this.options.turnMs)),
       ...overdrawn.flatMap(({ jobs }) => jobs.map((job) => ({ job }))),
     ]);
   }
@@ -248,8 +251,8 @@ export class Scheduler {
           await store.leases.save(issued);
           const job = jobOf(locked, issued, pairing, { lane, exposed });
           if (reuse) return void reusable.push(job.ticket);
-          const width = widthOf(locked.owner ?? ADMINS, spec.conditions);
-          const slots = widthIn(share, { width, gaveWayTo: historyOf(lease).gaveWayTo });
+          const width = widthOf(locked.owner ?? ADMINS, matchMbOf(spec));
+          const slots = Math.min(width, share.widest);
           const whole = await withListedMatches(store, locked, issued, job);
           const sized = bid.owner === ADMINS ? whole : { ...whole, slots };
           jobs.push(await withTrial(store, locked, issued, pairing, sized));

@@ -1,5 +1,6 @@
 import type { Need } from '@ludus/contracts';
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { matchMbOf } from './accounts/caps.ts';
 import { MAX_BATCH_SAMPLES, batchSize, slotsTaken } from './batching.ts';
 import { historyOf, withHistory } from './healing/history.ts';
 import { ableToRun, botsOfPairing, needsOfCheck, nextCheck, type Share } from './lanes.ts';
@@ -29,7 +30,7 @@ export class JobWindow {
     private readonly shares: readonly Share[],
     private readonly issue: Issue,
   ) {
-    this.width = widthOf(evaluation.owner ?? ADMINS, evaluation.spec.conditions);
+    this.width = widthOf(evaluation.owner ?? ADMINS, matchMbOf(evaluation.spec));
   }
 
   /** For a ladder's checks that go on a member's share. */
@@ -183,7 +184,14 @@ export class JobWindow {
   private send(lease: Lease, share: Share, pairing?: StoredPairing, reuse = false): Promise<void> {
     this.take(share, lease, pairing);
     const urgent = this.crowded;
-    return this.issue(urgent ? withHistory(lease, { urgent }) : lease, share, pairing, reuse);
+    const sampleMs = pairing?.sampleMs ?? 0;
+    const noted = urgent || sampleMs > FIRST_TURN_MS;
+    return this.issue(
+      noted ? withHistory(lease, { urgent, sampleMs }) : lease,
+      share,
+      pairing,
+      reuse,
+    );
   }
 
   private async stretchAt(pairing: StoredPairing, first: number, most: number) {

@@ -78,7 +78,7 @@ export class Member {
     await store.accounts.lock(this.name);
     // A repeated request starts nothing.
     if (key !== undefined && (await store.evaluations.find('idempotencyKey', key))) return;
-    enforceCaps(this.quotas, spec.conditions);
+    enforceCaps(this.quotas, spec);
     for (const { options } of spec.kind === 'judge' ? spec.sets : [])
       this.checkOptions({ ...spec.conditions, options });
     // Standings grow with the square of the bots, and a coordinator holds them whole for each reader.

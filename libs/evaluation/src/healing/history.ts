@@ -21,6 +21,8 @@ export interface History {
   gaveWayTo: string[];
   /** A long job of its own evaluation gives way to it. */
   urgent: boolean;
+  /** The pace of its pairing, which is noted if it is slow. */
+  sampleMs: number;
 }
 
 /** A lease, or a match that is played again. */
@@ -34,7 +36,7 @@ const SUSPECT_LOSSES = 2;
 
 const UNSEEN = { seen: '', quietMs: 0, place: 'unseen', worker: undefined, urgent: false } as const;
 const BLANK: History = {
-  ...{ ...UNSEEN, waitedAt: 0 },
+  ...{ ...UNSEEN, waitedAt: 0, sampleMs: 0 },
   ...{ takeovers: 0, losses: 0, strikes: 0, failedOn: [], gaveWayTo: [] },
 };
 

@@ -1,7 +1,7 @@
 // Who holds each lane's slots, and who should. No I/O.
 
 import type { Lane, Share } from '../lanes.ts';
-import { isLong, widthIn, widthOfAll, type Bid, type OutJob } from './bids.ts';
+import { isLong, widthOfAll, type Bid, type OutJob } from './bids.ts';
 import { HEAD_START_MS, divide, fadedLead, leadsAfter, type Contender } from './division.ts';
 
 /** By `Part.leadKey`. One that is missing has the whole head start. */
@@ -50,7 +50,7 @@ export function allot(
 ): Allotment {
   const contender = (path: string[], wants: number, jobs: LaneJob[]) => {
     const leadKey = JSON.stringify([lane.name, ...path]);
-    return { leadKey, leadMs: leads.get(leadKey) ?? -HEAD_START_MS, wants, jobs };
+    return { leadKey, leadMs: leads.get(leadKey) ?? 0, wants, jobs };
   };
   const byOwner = new Map<string, (ReturnType<typeof contender> & { bid: Bid })[]>();
   for (const bid of bids) {
@@ -58,7 +58,7 @@ export function allot(
     if (!wants) continue;
     const jobs = bid.jobs
       .filter((job) => job.lane === lane.name && job.place !== 'reported')
-      .map((job) => ({ ...job, bid, width: widthIn(lane, job) }));
+      .map((job) => ({ ...job, bid, width: Math.min(job.width, lane.widest) }));
     const own = { ...contender([bid.owner, bid.key], spent.has(bid.owner) ? 0 : wants, jobs), bid };
     byOwner.set(bid.owner, [...(byOwner.get(bid.owner) ?? []), own]);
   }
@@ -115,14 +115,16 @@ export function advanceLeads(
       jobs.length === 0
         ? Math.min(slots, 1) * (now - from)
         : jobs.reduce((sum, job) => sum + (held.get(job) ?? 0), 0);
-    const advance = (slots: number, parts: Iterable<Part>) => {
+    const advance = (slots: number, parts: Iterable<Part>, headStartMs: number) => {
       const contenders = [...parts]
         .filter(({ wants }) => wants > 0)
         .map((part) => ({ ...part, heldMs: heldMs(part) }));
-      for (const [{ leadKey }, leadMs] of leadsAfter(slots, contenders)) next.set(leadKey, leadMs);
+      for (const [{ leadKey }, leadMs] of leadsAfter(slots, contenders, headStartMs))
+        next.set(leadKey, leadMs);
     };
-    advance(allotment.lane.slots, allotment.owners.values());
-    for (const { slots, bids } of allotment.owners.values()) advance(slots, bids.values());
+    advance(allotment.lane.slots, allotment.owners.values(), HEAD_START_MS.owner);
+    for (const { slots, bids } of allotment.owners.values())
+      advance(slots, bids.values(), HEAD_START_MS.bid);
   }
-  return new Map([...next].filter(([, leadMs]) => leadMs > -HEAD_START_MS));
+  return new Map([...next].filter(([, leadMs]) => leadMs > 0));
 }

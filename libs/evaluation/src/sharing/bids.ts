@@ -1,6 +1,6 @@
 // What the policy of sharing knows of the work that wants slots. No I/O.
 
-import type { Conditions, Ticket } from '@ludus/contracts';
+import type { Ticket } from '@ludus/contracts';
 import { historyOf, isSuspect, type Attempted, type History } from '../healing/history.ts';
 
 /** The owner of all admins' work. No member's name is empty. */
@@ -8,13 +8,16 @@ export const ADMINS = '';
 
 /** A job that has played for this long is a long one. A batch is meant to take a second. */
 export const FIRST_TURN_MS = 4000;
-/** Within a ladder or a judging, a slow job gives way only to work that is this many times as quick. */
+/** A slow job is not cut short for work that is known to be slow too, unless that is this many times as quick. */
 export const QUICKER = 4;
-/** The most memory and scratch space that a bundled game gives a bot by default. */
-const BOT_MB_PER_SLOT = 512 + 64;
+/** Two bots, each with the most memory and scratch space that a bundled game gives by default. */
+const MB_PER_SLOT = 2 * (512 + 64);
 
 /** A job that is in a lane's queue or with a worker. */
-export interface OutJob extends Pick<History, 'place' | 'worker' | 'gaveWayTo' | 'urgent'> {
+export interface OutJob extends Pick<
+  History,
+  'place' | 'worker' | 'gaveWayTo' | 'urgent' | 'sampleMs'
+> {
   readonly ticket: Ticket;
   readonly lane: string;
   readonly issuedAt: number;
@@ -35,32 +38,18 @@ export interface Bid {
   readonly hostsMembers: boolean;
 }
 
-/** A member who asks for a multiple of the usual memory takes as many slots, so that a worker's suffices. */
-export function widthOf(owner: string, { limits }: Conditions): number {
-  const { memoryMb, scratchMb = 0 } = limits;
-  return owner === ADMINS ? 1 : Math.max(1, Math.round((memoryMb + scratchMb) / BOT_MB_PER_SLOT));
-}
-
-/**
- * No job takes more than a worker. One that has given way takes half of one, unless it must be played
- * alone: its turns grow, and on a single worker everyone else would wait them out.
- */
-export function widthIn(
-  { widest }: { widest: number },
-  { width, gaveWayTo }: Pick<OutJob, 'width' | 'gaveWayTo'>,
-): number {
-  const halved = gaveWayTo.length > 0 && width !== Infinity;
-  return Math.min(width, halved ? Math.max(1, widest >> 1) : widest);
-}
+/** A member's match that may use a multiple of the usual memory takes as many slots, so that a worker's suffices. */
+export const widthOf = (owner: string, matchMb: number) =>
+  owner === ADMINS ? 1 : Math.max(1, Math.round(matchMb / MB_PER_SLOT));
 
 export const widthOfAll = (jobs: readonly Pick<OutJob, 'width'>[]) =>
   jobs.reduce((sum, { width }) => sum + width, 0);
 
 export function outJobOf(ticket: Ticket, row: Attempted, width: number): OutJob {
   const { lane, issuedAt } = row;
-  const { place, worker, gaveWayTo, urgent, waitedAt } = historyOf(row);
+  const { place, worker, gaveWayTo, urgent, sampleMs, waitedAt } = historyOf(row);
   return {
-    ...{ ticket, lane, issuedAt, place, worker, gaveWayTo, urgent },
+    ...{ ticket, lane, issuedAt, place, worker, gaveWayTo, urgent, sampleMs },
     since: Math.max(issuedAt, waitedAt),
     width: isSuspect(row) ? Infinity : width,
   };

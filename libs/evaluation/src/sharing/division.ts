@@ -1,14 +1,17 @@
 // How a lane's slots are divided: between owners, and then between each owner's evaluations. No I/O.
 
-/** One who comes after a pause is served first for this long, which is enough for a few quick matches. */
-export const HEAD_START_MS = 5000;
+/**
+ * For how long an owner who comes after a pause is served first, which is enough for a few quick matches.
+ * And for how long a bid is new, which is enough for a build too.
+ */
+export const HEAD_START_MS = { owner: 5000, bid: 20_000 };
 /** A lead fades more slowly than time passes, or short pauses would earn more than they cost. */
 const FADING = 0.25;
 
 export interface Contender {
   /** The slots that it could fill. */
   readonly wants: number;
-  /** How much longer it has lately held slots than the least served of the others. */
+  /** How long it has lately held slots. Beyond the head start, only what it has had more than the others. */
   readonly leadMs: number;
 }
 
@@ -43,13 +46,13 @@ export function divide<Some extends Contender>(
 export function leadsAfter<Some extends Contender & { readonly heldMs: number }>(
   slots: number,
   contenders: readonly Some[],
+  headStartMs: number,
 ): Map<Some, number> {
   const reached = ({ leadMs, heldMs }: Some) => leadMs + heldMs;
-  const least = Math.max(0, Math.min(...contenders.map(reached)));
-  const most = contenders.length > slots ? Infinity : HEAD_START_MS;
+  const least = Math.max(0, Math.min(...contenders.map(reached)) - headStartMs);
+  const most = contenders.length > slots ? Infinity : 2 * headStartMs;
   return new Map(contenders.map((one) => [one, Math.min(most, reached(one) - least)]));
 }
 
 /** Of one that has wanted no slot for `idleMs`. */
-export const fadedLead = (leadMs: number, idleMs: number) =>
-  Math.max(-HEAD_START_MS, leadMs - FADING * idleMs);
+export const fadedLead = (leadMs: number, idleMs: number) => Math.max(0, leadMs - FADING * idleMs);

@@ -1,14 +1,19 @@
 // Which jobs are taken back, so that one that is entitled to a slot gets it. No I/O.
 //
-// A match cannot be paused, so one that gives way starts again. An owner's oldest job is therefore the
-// last to go, and its turn doubles each time that it gives way to the same rival: whoever comes new waits
-// only for seconds, and every match gets a turn that is long enough in the end.
+// A match cannot be paused, so one that gives way starts again. What an owner holds beyond their share
+// goes within seconds. Their last job has as good a claim as anyone's, and is stopped only once it has had
+// a turn in which most jobs end. Turns grow with each cut, so every match gets one that is long enough.
 
 import type { Allotment, LaneJob } from './allotment.ts';
 import { FIRST_TURN_MS, QUICKER, isLong, widthOfAll, type OutJob } from './bids.ts';
+import { HEAD_START_MS } from './division.ts';
 
 /** Quick batches free a slot sooner than this. */
 const PATIENCE_MS = 1500;
+/** The turn of an owner's last job while a new bid waits, which leaves that time for a few matches within 30 s. */
+const TURN_MS = 20_000;
+/** A bid that has had its head start waits so many turns, and is made up for them afterwards. */
+const TURNS_FOR_OLD_BIDS = 6;
 
 export interface Recall {
   readonly job: OutJob;
@@ -19,13 +24,9 @@ export interface Recall {
 }
 
 /** A job that has been cut short itself allows others as long a turn, or many long matches would cut each other in turn. */
-export function turnMs(
-  holder: Pick<LaneJob, 'gaveWayTo'>,
-  taker: Pick<LaneJob, 'gaveWayTo'>,
-  rival: string,
-): number {
+function growthOf(holder: LaneJob, taker: LaneJob, rival: string): number {
   const times = holder.gaveWayTo.filter((each) => each === rival).length;
-  return FIRST_TURN_MS * 2 ** Math.max(times, taker.gaveWayTo.length);
+  return 2 ** Math.max(times, taker.gaveWayTo.length);
 }
 
 /** The jobs that hold a lane's slots, as they are exchanged one by one. */
@@ -36,6 +37,7 @@ class Holders {
   constructor(
     private readonly allotment: Allotment,
     private readonly now: number,
+    private readonly turnMs: number,
   ) {
     this.jobs = [...allotment.running].reverse().sort((one, other) => other.since - one.since);
   }
@@ -56,11 +58,11 @@ class Holders {
         job.issuedAt < taker.issuedAt &&
         job.bid.owner !== owner &&
         Math.max(job.width, taker.width) > 1 &&
-        this.now - (job.place === 'held' ? job.issuedAt : job.since) >= turnMs(job, taker, owner),
+        this.now - (job.place === 'held' ? job.issuedAt : job.since) >= this.turnOf(job, taker),
     );
     const going = inTheWay.sort((one, other) => other.width - one.width).slice(0, taker.width);
     this.jobs = this.jobs.filter((job) => !going.includes(job));
-    return going.map((job) => this.recall(job, taker, owner));
+    return going.map((job) => this.recall(job, taker));
   }
 
   private ofOtherOwner(taker: LaneJob): Recall | undefined {
@@ -87,8 +89,9 @@ class Holders {
     const [job] = own;
     if (!taker.urgent || !job || !own.every((each) => isLong(each, this.now))) return undefined;
     const rival = taker.bid.key;
-    const pauseMs = own.length > 1 ? FIRST_TURN_MS : turnMs(job, taker, rival);
-    const turn = taker.gaveWayTo.length > 0 ? QUICKER * turnMs(job, taker, rival) : pauseMs;
+    const grownMs = FIRST_TURN_MS * growthOf(job, taker, rival);
+    const pauseMs = own.length > 1 ? FIRST_TURN_MS : grownMs;
+    const turn = taker.gaveWayTo.length > 0 ? QUICKER * grownMs : pauseMs;
     return this.now - job.since >= turn ? { job, rival, pauseMs } : undefined;
   }
 
@@ -102,8 +105,8 @@ class Holders {
       const { name } = partyOf(job);
       if (!byParty.get(name)?.push(job)) byParty.set(name, [job]);
     }
-    const { name: rival, part: due } = partyOf(taker);
-    const has = widthOfAll(byParty.get(rival) ?? []);
+    const { name, part: due } = partyOf(taker);
+    const has = widthOfAll(byParty.get(name) ?? []);
     if (has >= (due?.slots ?? 0)) return undefined;
 
     const job = jobs.find((job) => {
@@ -115,31 +118,58 @@ class Holders {
       const holds = widthOfAll(own);
       // The odd slot changes hands when a job ends, which costs nothing.
       if (holds <= part.slots || (has > 0 && holds - has < 2)) return false;
-      return job !== own.at(-1) || this.now - job.since >= turnMs(job, taker, rival);
+      return job !== own.at(-1) || this.now - job.since >= this.turnOf(job, taker);
     });
-    return job && this.recall(job, taker, rival);
+    return job && this.recall(job, taker);
+  }
+
+  private isNew({ bid, gaveWayTo }: LaneJob): boolean {
+    const part = this.allotment.owners.get(bid.owner)?.bids.get(bid);
+    return gaveWayTo.length === 0 && (part?.leadMs ?? 0) < HEAD_START_MS.bid;
+  }
+
+  /** An owner's new bids count as one, so that no stream of them keeps a long match from ever ending. */
+  private rivalOf(taker: LaneJob): string {
+    return this.isNew(taker) ? taker.bid.owner : taker.bid.key;
+  }
+
+  /** How long an owner's last job keeps its slots from this one. */
+  private turnOf(job: LaneJob, taker: LaneJob): number {
+    const growth = growthOf(job, taker, this.rivalOf(taker));
+    if (job.width > taker.width || job.place === 'held') return FIRST_TURN_MS * growth;
+    if (this.isNew(taker)) return Math.max(this.turnMs, FIRST_TURN_MS * growth);
+    return Math.max(TURNS_FOR_OLD_BIDS * this.turnMs * growth, QUICKER * taker.sampleMs);
   }
 
   /** A wide job would block a worker again as soon as it was back in the queue. */
-  private recall(job: LaneJob, taker: LaneJob, rival: string): Recall {
-    return { job, rival, ...(job.width > 1 && { pauseMs: turnMs(job, taker, rival) }) };
+  private recall(job: LaneJob, taker: LaneJob): Recall {
+    const rival = this.rivalOf(taker);
+    const pauseMs = FIRST_TURN_MS * growthOf(job, taker, rival);
+    return { job, rival, ...(job.width > 1 && { pauseMs }) };
   }
 }
 
 /** Work is thrown away only for a job that is already waiting, never for a share that might go unused. */
-export function recallsIn(allotment: Allotment, now: number): Recall[] {
+export function recallsIn(allotment: Allotment, now: number, turnMs = TURN_MS): Recall[] {
   const { running, queued, owners } = allotment;
   if (owners.size < 2 && !running.some(({ bid }) => bid.hostsMembers)) return [];
-  const holders = new Holders(allotment, now);
+  const holders = new Holders(allotment, now, turnMs);
   const recalls = running.flatMap((job) => (job.place === 'held' ? holders.clearWayFor(job) : []));
-  if (!running.some((job) => isLong(job, now))) return recalls;
+  const anyLong = running.some((job) => isLong(job, now));
+  const isOwed = ({ bid: { owner } }: LaneJob) =>
+    widthOfAll(running.filter(({ bid }) => bid.owner === owner)) < (owners.get(owner)?.slots ?? 0);
 
-  const ahead: LaneJob[] = [];
-  for (const job of queued) {
-    const recall = now - job.issuedAt >= PATIENCE_MS && holders.makeRoomFor(job);
-    // Those before it in the queue would take the slot that is freed for it.
-    if (recall) recalls.push(recall, ...ahead.splice(0).map((job) => ({ job })));
-    else ahead.push(job);
+  const ahead = new Set<LaneJob>();
+  for (const job of queued.filter(({ issuedAt }) => now - issuedAt >= PATIENCE_MS)) {
+    const recall = anyLong && holders.makeRoomFor(job);
+    if (recall) recalls.push(recall);
+    // Those before it in the queue would take the slot that is freed for it, or that comes free.
+    for (const other of recall || isOwed(job) ? ahead : []) {
+      if (!recall && isOwed(other)) continue;
+      ahead.delete(other);
+      recalls.push({ job: other });
+    }
+    if (!recall) ahead.add(job);
   }
   return recalls;
 }

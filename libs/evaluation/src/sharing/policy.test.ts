@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { advanceLeads, allot, shareOf } from './allotment.ts';
-import { FIRST_TURN_MS } from './bids.ts';
-import { divide } from './division.ts';
+import { HEAD_START_MS, divide } from './division.ts';
 import { recallsIn } from './giving-way.ts';
 
 const NOW = 10_000_000;
@@ -12,7 +11,7 @@ function jobOf(name, ageMs, more = {}) {
   const since = NOW - ageMs;
   const ticket = { evaluation: 'any', lease: name, attempt: 1 };
   const job = { ticket, lane: 'lane', issuedAt: since, since, width: 1, gaveWayTo: [] };
-  return { ...job, place: 'playing', worker: 'one', urgent: false, ...more };
+  return { ...job, place: 'playing', worker: 'one', urgent: false, sampleMs: 0, ...more };
 }
 const queued = (name, more) => jobOf(name, 2000, { place: 'queued', ...more });
 
@@ -23,7 +22,7 @@ const bidOf = (owner, jobs, { wants = 100, key = owner, hostsMembers = false } =
 
 /** The first bid's owner has had the slots until now. */
 function allotted(slots, bids, spent = []) {
-  const leads = new Map([[JSON.stringify(['lane', bids[0].owner]), 0]]);
+  const leads = new Map([[JSON.stringify(['lane', bids[0].owner]), HEAD_START_MS.owner]]);
   return allot(laneOf(slots), bids, leads, new Set(spent));
 }
 const recalled = (...args) => recallsIn(allotted(...args), NOW).map(({ job }) => job.ticket.lease);
@@ -89,12 +88,25 @@ describe('giving way', () => {
     expect(recalled(3, bids)).toEqual([]);
   });
 
-  it("doubles a job's turn against one rival, and not against a newcomer", () => {
-    const holder = (ageMs) => bidOf('ada', [jobOf('long', ageMs, { gaveWayTo: ['bob', 'bob'] })]);
+  it("lets a job's turn grow against one rival's new work, and not against another's", () => {
+    const gaveWayTo = ['bob', 'bob', 'bob'];
+    const holder = (ageMs) => bidOf('ada', [jobOf('long', ageMs, { gaveWayTo })]);
     const against = (rival, ageMs) => recalled(1, [holder(ageMs), bidOf(rival, [queued('new')])]);
-    expect(against('bob', 4 * FIRST_TURN_MS - 1)).toEqual([]);
-    expect(against('bob', 4 * FIRST_TURN_MS)).toEqual(['long']);
-    expect(against('eve', FIRST_TURN_MS)).toEqual(['long']);
+    expect([against('bob', 31_999), against('bob', 32_000)]).toEqual([[], ['long']]);
+    expect([against('eve', 19_999), against('eve', 20_000)]).toEqual([[], ['long']]);
+  });
+
+  it("takes a spare out of the way of one who is owed a slot, before any job's turn is over", () => {
+    const spare = jobOf('spare', 3000, { place: 'queued' });
+    const bids = [bidOf('ada', [jobOf('playing', 3000), spare]), bidOf('bob', [queued('two')])];
+    expect(recalled(1, bids)).toEqual(['spare']);
+  });
+
+  it("leaves an owner's only job its turn beside another's wide one", () => {
+    const wide = jobOf('wide', 3000, { place: 'held', width: 2 });
+    const after = (ageMs) =>
+      recalled(2, [bidOf('ada', [jobOf('only', ageMs)]), bidOf('bob', [wide])]);
+    expect([after(19_000), after(20_000)]).toEqual([[], ['only']]);
   });
 
   it("makes members' bots in an admin's evaluation give way to another of the admins'", () => {
@@ -124,65 +136,118 @@ describe('giving way', () => {
   });
 });
 
-/** Each owner has matches of one length, and comes at its time. Returns when each one's are over. */
-function simulate(slots, owners, endMs) {
-  const stepMs = 500;
-  const states = owners.map((owner, index) => ({ ...owner, name: `${index}`, jobs: [], back: [] }));
+/** Each owner has matches of one length, and comes at its time. Returns how long each one took, and what was thrown away. */
+function simulate(slots, owners, endMs, stepMs = 500) {
+  const states = owners.map((owner, index) => ({
+    ...owner,
+    name: `${index}`,
+    jobs: [],
+    back: [],
+    sampleMs: 0,
+  }));
   const queue = [];
   const drop = (job) => {
     for (const list of [queue, job.state.jobs]) list.splice(list.indexOf(job), 1);
   };
-  let leads = new Map();
+  let [leads, cuts, lostMs] = [new Map(), 0, 0];
   const isOver = () => states.every(({ matches }) => matches === 0 || matches === Infinity);
   for (let now = 0; now < endMs && !isOver(); now += stepMs) {
     for (const job of queue.filter(({ place }) => place === 'playing')) {
       if (now - job.since < job.state.matchMs) continue;
       drop(job);
+      job.state.sampleMs = job.state.matchMs;
       if (--job.state.matches === 0) job.state.tookMs = now - job.state.at;
     }
     const active = states.filter(({ at, matches }) => at <= now && matches > 0);
-    const bids = active.map(({ name, jobs, matches }) => bidOf(name, jobs, { wants: matches }));
+    const bids = active.map(({ name, jobs, matches }) =>
+      bidOf(name, jobs, { wants: matches, key: `of ${name}` }),
+    );
     const allotment = allot(laneOf(slots), bids, leads, new Set());
     leads = advanceLeads(leads, [allotment], { from: now - stepMs, now, ageMs: stepMs });
     for (const { job, rival } of recallsIn(allotment, now)) {
       drop(queue.find(({ ticket }) => ticket === job.ticket));
+      if (rival) [cuts, lostMs] = [cuts + 1, lostMs + now - job.since];
       job.state.back.unshift([...job.gaveWayTo, ...(rival ? [rival] : [])]);
     }
     for (const [index, state] of active.entries())
       while (
         state.jobs.length < Math.min(state.matches, shareOf(allotment, bids[index], now).slots)
       ) {
-        const job = queued('', { state, issuedAt: now, gaveWayTo: state.back.shift() ?? [] });
+        const gaveWayTo = state.back.shift() ?? [];
+        const job = queued('', { state, issuedAt: now, gaveWayTo, sampleMs: state.sampleMs });
         for (const list of [queue, state.jobs]) list.push(job);
       }
     for (const [index, job] of queue.entries())
       if (job.place === 'queued')
         Object.assign(job, { since: now, place: index < slots ? 'playing' : 'queued' });
   }
-  return states.map(({ tookMs }) => tookMs ?? Infinity);
+  return { tookMs: states.map(({ tookMs }) => tookMs ?? Infinity), cuts, lostMs };
 }
 
 describe.each([1, 2, 5])('a simulated cluster of %i slots', (slots) => {
   const sleeper = { at: 0, matchMs: Infinity, matches: Infinity };
 
-  it.each([1, 8])('serves a newcomer within seconds, beside %i sleepers', (count) => {
-    for (const at of [1000, 20_000, 300_000]) {
-      const owners = [{ at, matchMs: 500, matches: 2 }, ...Array(count).fill(sleeper)];
-      expect(simulate(slots, owners, at + 60_000)[0]).toBeLessThan(at < 60_000 ? 30_000 : 15_000);
-    }
+  it.each([Infinity, 19_000, 3500])(
+    'serves a newcomer within 30 s, beside matches of %d ms',
+    (matchMs) => {
+      for (const [at, hogAt] of [
+        [0, 0],
+        [0, 500],
+        [1000, 0],
+        [20_000, 0],
+        [300_000, 0],
+      ]) {
+        const owners = [
+          { ...sleeper, at: hogAt, matchMs },
+          { at, matchMs: 1000, matches: 3 },
+        ];
+        expect(simulate(slots, owners, at + 30_000).tookMs[1]).toBeLessThan(27_000);
+      }
+    },
+  );
+
+  it('serves a newcomer first, beside eight sleepers who have had their turns', () => {
+    const owners = [{ at: 300_000, matchMs: 500, matches: 2 }, ...Array(8).fill(sleeper)];
+    expect(simulate(slots, owners, 330_000).tookMs[0]).toBeLessThan(25_000);
   });
 
-  it('finishes the long matches of more owners than it has slots', () => {
-    const owners = Array(12).fill({ at: 0, matchMs: 60_000, matches: 1 });
-    const undisturbedMs = Math.ceil(12 / slots) * 60_000;
-    expect(Math.max(...simulate(slots, owners, 3_600_000))).toBeLessThan(3 * undisturbedMs);
+  const classOf = (gapMs, work) =>
+    Array.from({ length: 8 }, (_, index) => ({ at: index * gapMs, ...work }));
+
+  it.each([0, 1000, 7000])("throws away none of a class's builds, %i ms apart", (gapMs) => {
+    const { tookMs, cuts } = simulate(
+      slots,
+      classOf(gapMs, { matchMs: 15_000, matches: 1 }),
+      200_000,
+    );
+    expect([cuts, tookMs.every(Number.isFinite)]).toEqual([0, true]);
   });
+
+  it("cuts a class's long matches short once for each member at most", () => {
+    const { tookMs, cuts } = simulate(slots, classOf(1000, { matchMs: 90_000, matches: 1 }), 1e6);
+    expect(cuts).toBeLessThan(8);
+    expect(Math.max(...tookMs)).toBeLessThan(1.4 * Math.ceil(8 / slots) * 90_000);
+  });
+
+  it.each([30_000, 150_000])(
+    'throws little away of a class whose samples take %i ms',
+    (matchMs) => {
+      const { tookMs, lostMs } = simulate(
+        slots,
+        classOf(1000, { matchMs, matches: 6 }),
+        1e7,
+        matchMs / 15,
+      );
+      expect(tookMs.every(Number.isFinite)).toBe(true);
+      expect(lostMs).toBeLessThan(0.2 * 8 * 6 * matchMs);
+    },
+  );
 
   it.each([
     ['a sleeper', sleeper],
     ['an endless stream of quick matches', { at: 0, matchMs: 500, matches: Infinity }],
   ])('finishes a long match beside %s', (_, rival) => {
     const owners = [{ at: 5000, matchMs: 120_000, matches: 1 }, rival];
-    expect(simulate(slots, owners, 3_600_000)[0]).toBeLessThan(6 * 120_000);
+    expect(simulate(slots, owners, 3_600_000).tookMs[0]).toBeLessThan(6 * 120_000);
   });
 });

@@ -3,11 +3,11 @@
 import { InputError, type Job, type Ticket } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import type { Store, StoredRepeat } from '@ludus/store';
-import { historyOf, lookedAt } from '../healing/history.ts';
+import { lookedAt } from '../healing/history.ts';
 import type { Share } from '../lanes.ts';
 import { Matches } from '../matches.ts';
 import { REPEATS, failure, loadRepeatedMatch, ticketOfRepeat } from '../repeats.ts';
-import { ADMINS, outJobOf, wantsOf, widthIn, widthOfAll, type Bid } from './bids.ts';
+import { ADMINS, outJobOf, wantsOf, widthOfAll, type Bid } from './bids.ts';
 
 /** Every report wakes the scheduler, and there is seldom a repeat to find. */
 const QUIET_MS = 200;
@@ -55,8 +55,7 @@ export class RepeatJobs {
       if (!share || repeat.issued) await this.lookAt(repeat, share !== undefined);
       else if (room > 0) {
         free.set(repeat.lane, room - repeat.slots);
-        const { gaveWayTo } = historyOf(repeat);
-        await this.issue({ ...repeat, slots: widthIn(share, { width: repeat.slots, gaveWayTo }) });
+        await this.issue({ ...repeat, slots: Math.min(repeat.slots, share.widest) });
       }
     }
   }

@@ -1,23 +1,25 @@
 import { botFiles } from '#test/files.ts';
 import { never, openMortalCluster } from '#test/mortal-workers.ts';
 import { SIZES } from '#test/stand-ins.ts';
-import { LadderRequest, readQuotas } from '@ludus/contracts';
+import { Hypotheses, LadderRequest, readQuotas } from '@ludus/contracts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, it, vi } from 'vitest';
 import { Member, Repeats, createStoredApi } from '../index.ts';
 
 const [SMALL, LARGE] = SIZES;
+const IDLE = { slots: 0, schedulers: 0 };
 const game = 'fruitbots';
 const BUILTINS = ['builtin:random', 'builtin:nearest'];
 
-// They mostly wait for turns to end.
+// They mostly wait for turns to end. The suites take turns, since SQLite holds the one event loop, and
+// on a busy machine connections to PostgreSQL would time out.
 vi.setConfig({ maxConcurrency: 8 });
 
-/** Two schedulers and one worker. A bot's matches take the time that `upload` is given. */
-async function openClass(context, size, { slots = 1, settings = {}, check } = {}) {
+/** At most one worker. A bot's matches take the time that `upload` is given. */
+async function openClass(context, size, { slots = 1, settings = {}, check, schedulers = 1 } = {}) {
   const quotas = readQuotas(settings);
-  const options = { quotas, leaseMs: 500, stuckMs: 3_600_000 };
-  const cluster = await openMortalCluster(context, size, 2, options);
+  const options = { quotas, leaseMs: 500, turnMs: 1000, stuckMs: 3_600_000 };
+  const cluster = await openMortalCluster(context, size, schedulers, options);
   const { store, queue } = cluster;
   const [paces, playing] = [new Map(), new Set()];
   async function before({ hashes, signal }) {
@@ -26,7 +28,7 @@ async function openClass(context, size, { slots = 1, settings = {}, check } = {}
     playing.add(signal);
     await sleep(Math.min(ms, 2 ** 30), undefined, { signal }).finally(() => playing.delete(signal));
   }
-  cluster.addMortal({ slots, before, check });
+  if (slots > 0) cluster.addMortal({ slots, before, check, heartbeatMs: 250 });
 
   async function member(name) {
     await store.accounts.open(name);
@@ -48,11 +50,13 @@ async function openClass(context, size, { slots = 1, settings = {}, check } = {}
   return { ...cluster, quotas, ada, bob, paces, playing, untilPlaying, reasonOf: waiting };
 }
 
-describe.concurrent.each(SIZES)('on $name', (size) => {
-  const test = it.runIf(size.available);
+describe.each(SIZES)('on $name', (size) => {
+  const test = it.concurrent.runIf(size.available);
 
   test("takes the only slot from a member's sleepers, and plays their samples later", async (context) => {
-    const { expect, ada, bob, paces, ...cluster } = await openClass(context, size);
+    const { expect, ada, bob, paces, ...cluster } = await openClass(context, size, {
+      schedulers: 2,
+    });
     const hash = await ada.upload('sleeper', Infinity);
     const ids = [await ada.run('sleeper', 20), await ada.run('sleeper', 20)];
     await cluster.untilPlaying(1);
@@ -70,7 +74,11 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
 
   test('counts the time of matches that never end, and keeps it when they are deleted', async (context) => {
     const settings = { LUDUS_MEMBER_SLOT_SECONDS: '4' };
-    const { expect, ada, bob, ...cluster } = await openClass(context, size, { slots: 2, settings });
+    const { expect, ada, bob, ...cluster } = await openClass(context, size, {
+      slots: 2,
+      settings,
+      schedulers: 2,
+    });
     await ada.upload('sleeper', Infinity);
     const startedAt = Date.now();
     const id = await ada.run('sleeper', 20);
@@ -89,7 +97,7 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
   });
 
   test('renews slot time evenly over a day', async (context) => {
-    const { expect, ada, store, quotas } = await openClass(context, size);
+    const { expect, ada, store, quotas } = await openClass(context, size, IDLE);
     const charge = (seconds, hoursAgo) =>
       store.slotTime.charge(
         new Map([['ada', seconds * 1000]]),
@@ -103,7 +111,9 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
   });
 
   test('makes a repeat give way, and plays it afterwards', async (context) => {
-    const { expect, ada, bob, api, paces, store, ...cluster } = await openClass(context, size);
+    const { expect, ada, bob, api, paces, store, ...cluster } = await openClass(context, size, {
+      schedulers: 2,
+    });
     const hash = await ada.upload('moody');
     const id = await ada.run('moody', 2);
     await cluster.until(id, 'finished');
@@ -117,10 +127,26 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     await expect.poll(() => store.repeats.latest(match.id, 1)).toMatchObject({ status: 'played' });
     expect((await store.slotTime.of(['eve']))[0].usedMs).toBeGreaterThan(1000);
   });
+
+  if (size === LARGE)
+    test("puts a ladder's builds on their members' accounts", async (context) => {
+      const stuck = new Set();
+      const check = async (_, hash) => (stuck.has(hash) ? never() : '');
+      const { expect, ada, bob, api } = await openClass(context, size, { check });
+      const bots = ['one', 'two', 'three'];
+      for (const bot of bots) stuck.add(await ada.upload(bot));
+      await bob.upload('honest');
+      const request = { game, name: 'club', bots: [...bots, 'honest', BUILTINS[0]], budget: 4 };
+      const { evaluation } = await api.ladders.create(LadderRequest.parse(request));
+      await expect.poll(async () => (await api.getProgress(evaluation)).played).toBeGreaterThan(0);
+      await expect.poll(async () => (await ada.use()).slotSeconds.used).toBeGreaterThan(3);
+    });
 });
 
-describe.concurrent('sharing', () => {
-  it('finishes long matches of two owners on one slot, and says why one waits', async (context) => {
+describe('sharing', () => {
+  const test = it.concurrent;
+
+  test('finishes long matches of two owners on one slot, and says why one waits', async (context) => {
     const { expect, ada, bob, ...cluster } = await openClass(context, SMALL);
     await Promise.all([ada.upload('slow', 3000), bob.upload('slower', 3000)]);
     const first = await ada.run('slow', 2);
@@ -132,7 +158,7 @@ describe.concurrent('sharing', () => {
     expect(cluster.issued.some(({ ticket }) => ticket.attempt > 1)).toBe(true);
   });
 
-  it('settles at equal shares for owners, however many evaluations each has', async (context) => {
+  test('settles at equal shares for owners, however many evaluations each has', async (context) => {
     const { expect, ada, bob, store, ...cluster } = await openClass(context, SMALL, { slots: 6 });
     await Promise.all([ada.upload('sleeper', Infinity), bob.upload('dozer', Infinity)]);
     for (let count = 0; count < 3; count++) await ada.run('sleeper', 100);
@@ -146,26 +172,60 @@ describe.concurrent('sharing', () => {
     await expect.poll(() => Promise.all(['ada', 'bob'].map(playingOf))).toEqual([3, 3]);
   });
 
-  it("takes a slot for each usual amount of a member's memory, and gives way", async (context) => {
-    const { expect, ada, bob, ...cluster } = await openClass(context, SMALL, { slots: 4 });
+  test("takes a slot for each usual amount of a member's memory, and gives way", async (context) => {
+    const { expect, ada, bob, ...cluster } = await openClass(context, SMALL, { slots: 3 });
     await ada.upload('glutton', Infinity);
-    const id = await ada.run('glutton', 100, { memoryMb: 1984 });
+    const id = await ada.run('glutton', 100, { memoryMb: 1728, bots: ['glutton', 'glutton'] });
     await cluster.untilPlaying(1);
     await cluster.afterTick();
     const batches = cluster.issued.filter((job) => job.kind === 'batch');
-    expect(batches).toMatchObject([{ slots: 4, ticket: { evaluation: id } }]);
+    expect(batches).toMatchObject([{ slots: 3, ticket: { evaluation: id } }]);
     await cluster.until(await bob.run(BUILTINS[1], 2), 'finished');
 
-    // From then on it leaves room, and need not be cut short again.
+    // It needs as much memory as before, and so as many slots.
     await cluster.untilPlaying(1);
-    await cluster.until(await bob.run(BUILTINS[1], 2), 'finished');
     const its = cluster.issued.filter(
       (job) => job.kind === 'batch' && job.ticket.evaluation === id,
     );
-    expect(its.at(-1)).toMatchObject({ slots: 2, ticket: { attempt: 2 } });
+    expect(its.at(-1)).toMatchObject({ slots: 3, ticket: { attempt: 2 } });
   });
 
-  it("marks the others in an admin's judging while a member's bot sleeps", async (context) => {
+  test("counts the memory of every seat that a member's bots can take", async (context) => {
+    const { expect, ada, api, ...cluster } = await openClass(context, SMALL, {
+      slots: 0,
+    });
+    const bots = [];
+    for (const name of 'abcdefg') {
+      const files = botFiles({ 'bot.py': `print('${name}')` });
+      bots.push((await ada.api.uploadBot({ game: 'uno', files, settings: { name } })).name);
+    }
+    const table = (bots, more) => ({ game: 'uno', bots, seats: bots.length, matches: 7, ...more });
+    const [candidate, baseline] = bots;
+    const test = Hypotheses.parse({});
+    for (const ask of [
+      (api) => api.submit(table(bots)),
+      (api) => api.submit(table(bots.slice(0, 2), { memoryMb: 1984 })),
+      (api) => api.submit(table(bots.slice(0, 2), { seats: 7 })),
+      (api) => api.compare({ game: 'uno', candidate, baseline, test, seats: 8 }),
+    ])
+      await expect(ask(ada.api)).rejects.toThrow('(LUDUS_MEMBER_MATCH_MB)');
+
+    cluster.addMortal({ slots: 8, capabilities: ['isolate', 'bubblewrap:python'], check: never });
+    const slotsOf = async (request) => {
+      const { id } = await ada.api.submit(request);
+      const job = await vi.waitUntil(
+        () => cluster.issued.find(({ ticket }) => ticket.evaluation === id),
+        90_000,
+      );
+      await api.cancel(id);
+      return job.slots;
+    };
+    expect(await slotsOf(table(bots.slice(0, 6)))).toBe(3);
+    expect(await slotsOf(table(bots, { memoryMb: 128 }))).toBe(1);
+    expect(await slotsOf(table([candidate, BUILTINS[0]], { seats: 8 }))).toBe(2);
+  });
+
+  test("marks the others in an admin's judging while a member's bot sleeps", async (context) => {
     const { expect, ada, bob, api } = await openClass(context, SMALL);
     await Promise.all([ada.upload('a-sleeper', Infinity), bob.upload('honest')]);
     const need = { wins: 1, games: 40 };
@@ -174,7 +234,7 @@ describe.concurrent('sharing', () => {
     await expect.poll(async () => (await api.getProgress(id)).played).toBe(40);
   });
 
-  it.runIf(process.env.LUDUS_TEST_DEEP)(
+  test.runIf(process.env.LUDUS_TEST_DEEP)(
     'marks a slow bot beside one that never ends',
     async (context) => {
       const { expect, ada, bob, api } = await openClass(context, SMALL);
@@ -189,7 +249,7 @@ describe.concurrent('sharing', () => {
     },
   );
 
-  it("rates a newcomer on an admin's ladder while a member's bot sleeps", async (context) => {
+  test("rates a newcomer on an admin's ladder while a member's bot sleeps", async (context) => {
     const { expect, ada, bob, api, ...cluster } = await openClass(context, SMALL);
     await Promise.all([ada.upload('sleeper', Infinity), bob.upload('honest')]);
     const request = { game, name: 'club', bots: ['sleeper', BUILTINS[0]], budget: 20 };
@@ -200,29 +260,13 @@ describe.concurrent('sharing', () => {
     await cluster.until(await cluster.submit(2), 'finished');
   });
 
-  it.runIf(LARGE.available)(
-    "puts a ladder's builds on their members' accounts",
-    async (context) => {
-      const stuck = new Set();
-      const check = async (_, hash) => (stuck.has(hash) ? never() : '');
-      const { expect, ada, bob, api } = await openClass(context, LARGE, { check });
-      const bots = ['one', 'two', 'three'];
-      for (const bot of bots) stuck.add(await ada.upload(bot));
-      await bob.upload('honest');
-      const request = { game, name: 'club', bots: [...bots, 'honest', BUILTINS[0]], budget: 4 };
-      const { evaluation } = await api.ladders.create(LadderRequest.parse(request));
-      await expect.poll(async () => (await api.getProgress(evaluation)).played).toBeGreaterThan(0);
-      await expect.poll(async () => (await ada.use()).slotSeconds.used).toBeGreaterThan(3);
-    },
-  );
-
-  it('says that an evaluation waits for a build', async (context) => {
+  test('says that an evaluation waits for a build', async (context) => {
     const { expect, ada, reasonOf } = await openClass(context, SMALL, { check: never });
     const id = await ada.run(BUILTINS[1], 2);
     await expect.poll(() => reasonOf(id)).toBe('its bots are being built');
   });
 
-  it('frees a slot whose worker has missed the cancelling of its job', async (context) => {
+  test('frees a slot whose worker has missed the cancelling of its job', async (context) => {
     const { ada, store, untilPlaying } = await openClass(context, SMALL);
     await ada.upload('sleeper', Infinity);
     const id = await ada.run('sleeper', 2);
@@ -233,7 +277,7 @@ describe.concurrent('sharing', () => {
     await untilPlaying(0);
   });
 
-  it('charges a member for the workers that their match kills', async (context) => {
+  test('charges a member for the workers that their match kills', async (context) => {
     const quotas = readQuotas({});
     const { expect, store, queue, ...cluster } = await openMortalCluster(context, SMALL, 1, {
       quotas,
@@ -245,7 +289,7 @@ describe.concurrent('sharing', () => {
   });
 });
 
-describe.concurrent("a member's limits", () => {
+describe("a member's limits", () => {
   const map = ['O' + '.'.repeat(198) + 'X', ...Array(199).fill('.'.repeat(200))];
 
   it.for([
@@ -260,7 +304,7 @@ describe.concurrent("a member's limits", () => {
   ])(
     'are capped by LUDUS_MEMBER_%s, in every kind of request',
     async ([setting, more], context) => {
-      const { expect, ada, api } = await openClass(context, SMALL);
+      const { expect, ada, api } = await openClass(context, SMALL, IDLE);
       const { options, ...rest } = { game, ...more };
       const [bots, need] = [[BUILTINS[0], BUILTINS[0]], { wins: 1, games: 2 }];
       const sets = [{}, options ?? {}].map((options, label) => ({ label: `${label}`, options }));
@@ -277,7 +321,7 @@ describe.concurrent("a member's limits", () => {
 
   it("always admit a game's defaults", async (context) => {
     const settings = { LUDUS_MEMBER_MOVE_MS: '100', LUDUS_MEMBER_MATCH_LENGTH: '10' };
-    const { expect, ada } = await openClass(context, SMALL, { settings });
+    const { expect, ada } = await openClass(context, SMALL, { ...IDLE, settings });
     await expect(ada.api.submit({ game: 'hive', bots: [], matches: 2 })).resolves.toHaveProperty(
       'id',
     );
