@@ -135,17 +135,22 @@ class Holders {
 
   /** How long an owner's last job keeps its slots from this one. */
   private turnOf(job: LaneJob, taker: LaneJob): number {
+    if (job.width > taker.width || job.place === 'held') return this.shortTurnOf(job, taker);
     const growth = growthOf(job, taker, this.rivalOf(taker));
-    if (job.width > taker.width || job.place === 'held') return FIRST_TURN_MS * growth;
     if (this.isNew(taker)) return Math.max(this.turnMs, FIRST_TURN_MS * growth);
     return Math.max(TURNS_FOR_OLD_BIDS * this.turnMs * growth, QUICKER * taker.sampleMs);
   }
 
+  /** For a job that blocks more than it would free. A new bid may meet one before each of its few jobs. */
+  private shortTurnOf(job: LaneJob, taker: LaneJob): number {
+    const growth = growthOf(job, taker, this.rivalOf(taker));
+    return FIRST_TURN_MS * (this.isNew(taker) ? Math.min(growth, 2) : growth);
+  }
+
   /** A wide job would block a worker again as soon as it was back in the queue. */
   private recall(job: LaneJob, taker: LaneJob): Recall {
-    const rival = this.rivalOf(taker);
-    const pauseMs = FIRST_TURN_MS * growthOf(job, taker, rival);
-    return { job, rival, ...(job.width > 1 && { pauseMs }) };
+    const pauseMs = this.shortTurnOf(job, taker);
+    return { job, rival: this.rivalOf(taker), ...(job.width > 1 && { pauseMs }) };
   }
 }
 

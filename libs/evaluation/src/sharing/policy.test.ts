@@ -109,6 +109,15 @@ describe('giving way', () => {
     expect([after(19_000), after(20_000)]).toEqual([[], ['only']]);
   });
 
+  it.each([1, 6, 40])('frees a whole worker within 8 s for a new bid, after %i cuts', (cuts) => {
+    const after = (ageMs) => {
+      const wide = jobOf('wide', ageMs, { width: 2, gaveWayTo: Array(cuts).fill('bob') });
+      const bids = [bidOf('ada', [wide]), bidOf('bob', [jobOf('two', 2000, { place: 'held' })])];
+      return recallsIn(allotted(2, bids), NOW).map(({ pauseMs }) => pauseMs);
+    };
+    expect([after(7999), after(8000)]).toEqual([[], [8000]]);
+  });
+
   it("makes members' bots in an admin's evaluation give way to another of the admins'", () => {
     const other = bidOf('', [queued('two')], { key: 'other', wants: 1 });
     const ladder = (hostsMembers) => bidOf('', sleepers, { key: 'ladder', hostsMembers });
