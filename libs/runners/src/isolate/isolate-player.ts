@@ -22,6 +22,9 @@ interface Asked {
   readonly digest: string;
 }
 
+/** Of one match's messages. They are kept outside any bot's memory limit. */
+const MAX_KEPT_CHARACTERS = 2 ** 26;
+
 const digestOf = ({ reply }: Answer) => hash('sha256', reply);
 
 /** An isolate that meets processes. It has a host to itself, so that ending it harms no other bot. */
@@ -33,8 +36,9 @@ export class IsolatePlayer implements Player {
   private mode: Mode | undefined;
   private next: Pick<AskOrder, 'load' | 'sit'> = {};
   private sitting: AskOrder['sit'];
-  /** In this match, for a repeat. */
-  private asked: Asked[] = [];
+  /** In this match, for a repeat. Undefined once there is too much to keep. */
+  private asked: Asked[] | undefined = [];
+  private characters = 0;
   private closed = false;
 
   constructor(
@@ -57,6 +61,7 @@ export class IsolatePlayer implements Player {
     const mode = careful ? 'careful' : 'fast';
     this.sitting = { seat, seed, parameters };
     this.asked = [];
+    this.characters = 0;
     this.next = {
       load: mode === this.mode ? this.next.load : { conditions, program, mode },
       sit: this.sitting,
@@ -78,8 +83,10 @@ export class IsolatePlayer implements Player {
       ending = await this.send(messages);
     }
     const answer = await this.answerOf(ending);
+    this.characters += messages.reduce((sum, { length }) => sum + length, 0);
+    if (this.characters > MAX_KEPT_CHARACTERS) this.asked = undefined;
     if (ending.done)
-      this.asked.push({ messages, timings: ending.timings, digest: digestOf(answer) });
+      this.asked?.push({ messages, timings: ending.timings, digest: digestOf(answer) });
     return answer;
   }
 
@@ -100,8 +107,12 @@ export class IsolatePlayer implements Player {
    */
   private async restore(lost: Lost, onMove?: () => void): Promise<Fault | undefined> {
     const { conditions, program } = this;
-    this.onDoubt(lost.reason);
     const suspected = suspectedFault(lost, conditions);
+    if (!this.asked) {
+      if (suspected) return suspected;
+      throw new Doubt(lost.reason);
+    }
+    this.onDoubt(lost.reason);
     this.host = new HostProcess(this.launcher);
     this.mode = 'careful';
     this.next = { load: { conditions, program, mode: this.mode }, sit: this.sitting };

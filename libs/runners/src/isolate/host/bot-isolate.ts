@@ -82,6 +82,7 @@ export class BotIsolate {
 
   sit(seat: Seat, seed: number, overrides?: ParameterValues): void {
     this.sitting = { seat, seed, overrides, fresh: this.compiled === undefined, cpuMs: 0 };
+    this.botClock.reset();
   }
 
   /** The first message of a match loads the bot. `again` is the timing of the call that this one repeats. */
