@@ -8,11 +8,11 @@ const MATCHES = 6;
 
 type Opponent = Job['bots'][number];
 
-/** The opponent's faults, or none once it has got through a match. */
+/** The opponent's faults in one seat, or none once it has got through a match there. */
 async function faultsInTrial(
   arena: Arena,
   conditions: Conditions,
-  opponent: Opponent,
+  { opponent, seat }: { opponent: Opponent; seat: number },
   signal: AbortSignal,
   onMove: (() => void) | undefined,
 ) {
@@ -21,7 +21,6 @@ async function faultsInTrial(
     isolatedVmVersion() === undefined ? opponent : { hash: await arena.admitRandomBot(conditions) };
   const faults = [];
   for (let seed = 0; seed < MATCHES; seed++) {
-    const seat = canSit(opponent, seed % 2) ? seed % 2 : 1 - (seed % 2);
     const members = membersOf(seat === 0 ? [opponent, partner] : [partner, opponent]);
     const range = { conditions, ...members, seed: [seed], first: 0, end: 1 };
     const [match] = await arena.play(range, signal, onMove);
@@ -34,7 +33,7 @@ async function faultsInTrial(
   return faults.length >= MATCHES / 2 ? faults : [];
 }
 
-/** Why a judging cannot use these opponents, if that is so. A sound one costs a match for each set of options. */
+/** Why a judging cannot use these opponents, if that is so. A sound one costs a match for each seat and set of options. */
 export async function tryOpponents(
   arena: Arena,
   { conditions, bots }: Job,
@@ -42,20 +41,23 @@ export async function tryOpponents(
   signal: AbortSignal,
   onMove: (() => void) | undefined,
 ): Promise<string | null> {
-  for (const opponent of bots) {
+  const sittings = bots.flatMap((opponent) =>
+    [0, 1].filter((seat) => canSit(opponent, seat)).map((seat) => ({ opponent, seat })),
+  );
+  for (const sitting of sittings) {
     for (const { label, options } of trial) {
       const faults = await faultsInTrial(
         arena,
         { ...conditions, options },
-        opponent,
+        sitting,
         signal,
         onMove,
       );
       if (faults.length === 0) continue;
       // A fault's message is for the bot's owner, who may not be the one who judges.
       const kinds = [...new Set(faults.map(({ kind }) => kind))].join(', ');
-      const set = label && ` with ${label}`;
-      return `the opponent "${opponent.name}" cannot play${set}, so every bot would pass: it got through none of ${MATCHES} trial matches without a fault (${kinds}). Play it against builtin:random with "ludus run" to see why`;
+      const where = `${label && `with ${label} `}in seat ${sitting.seat + 1}`;
+      return `the opponent "${sitting.opponent.name}" cannot play ${where}, so any bot would win there: it got through none of ${MATCHES} trial matches without a fault (${kinds}). Play it against builtin:random with "ludus run" to see why. If it plays one side only, give it "seats"`;
     }
   }
   return null;

@@ -59,6 +59,11 @@ it('tries a one-sided opponent on its own side', async () => {
   );
 });
 
+it('refuses one that can play only one of the seats that it would take', async () => {
+  const { status, stderr } = await judge(filler('boss', 'if (turn === 1 && line > 0) null.oops'));
+  expect([status, stderr]).toEqual([2, expect.stringContaining('cannot play in seat 2')]);
+});
+
 it('lets the faults stand that a student provokes, even in every game', async () => {
   const cwd = tempFolder({
     ...filler('sly', 'column = 9'),
