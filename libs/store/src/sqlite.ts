@@ -46,13 +46,16 @@ async function useWriteAheadLog(database: Libsql.Database): Promise<void> {
   }
 }
 
-/** It holds others' source and the key of the seeds. SQLite gives its other files the mode of this one. */
+/** It holds others' source and the key of the seeds. SQLite creates its other files with the mode of this one. */
 function makePrivate(file: string): void {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   // Closing a file that this process has open would drop SQLite's locks on it.
   if (!existsSync(file)) writeFileSync(file, '', { flag: 'a', mode: 0o600 });
-  const { mode, uid } = statSync(file);
-  if (uid === process.getuid?.() && mode & 0o007) chmodSync(file, mode & 0o770);
+  for (const each of [file, `${file}-wal`, `${file}-shm`]) {
+    const stats = statSync(each, { throwIfNoEntry: false });
+    if (stats && stats.uid === process.getuid?.() && stats.mode & 0o007)
+      chmodSync(each, stats.mode & 0o770);
+  }
 }
 
 export async function sqliteDialect(file: string): Promise<Dialect> {

@@ -5,7 +5,7 @@ import { allPages, inMemory } from '@ludus/contracts';
 import { chmodSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Store, sqliteFileIn } from './store.ts';
+import { Store } from './store.ts';
 
 const manifest = { language: 'javascript', protocol: 'any', runner: 'isolate', files: ['a.js'] };
 
@@ -184,7 +184,8 @@ it('keeps an SQLite store from other users, also one that was open to them', asy
   const modeOf = (file) => statSync(path.join(dataFolder, file)).mode & 0o777;
   await addEvaluation(await open({ dataFolder }), 'one');
   expect(['.', 'ludus.db', 'ludus.db-wal'].map(modeOf)).toEqual([0o700, 0o600, 0o600]);
-  chmodSync(sqliteFileIn(dataFolder), 0o644);
+  const files = ['ludus.db', 'ludus.db-wal', 'ludus.db-shm'];
+  for (const file of files) chmodSync(path.join(dataFolder, file), 0o644);
   await open({ dataFolder });
-  expect(modeOf('ludus.db')).toBe(0o640);
+  expect(files.map(modeOf)).toEqual([0o640, 0o640, 0o640]);
 });
