@@ -1,4 +1,4 @@
-import { allPages, type Evaluation } from '@ludus/contracts';
+import { allPages, whyUnresumable, type Evaluation } from '@ludus/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import { useCaller } from '../account/caller.ts';
@@ -41,6 +41,8 @@ function Live({ evaluation }: { evaluation: Evaluation }) {
   const details = useDetails(evaluation);
   const isOwn = useCaller().ownsEvaluation(evaluation);
   const running = status === 'running';
+  const isUnfinished = status !== 'finished' || evaluation.summary.setAside;
+  const canResume = isUnfinished && status !== 'rejected' && !whyUnresumable(evaluation);
   const toggle = useAction(() => (running ? api().cancel(id) : api().resume(id, {})));
   const actions = (
     <>
@@ -49,7 +51,7 @@ function Live({ evaluation }: { evaluation: Evaluation }) {
           Matches
         </Link>
       )}
-      {isOwn && (status !== 'finished' || evaluation.summary.setAside) && status !== 'rejected' && (
+      {isOwn && (running || canResume) && (
         <button className="button" disabled={toggle.isPending} onClick={() => toggle.mutate()}>
           {running ? 'Cancel' : 'Resume'}
         </button>
