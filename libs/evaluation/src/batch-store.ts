@@ -46,13 +46,12 @@ export async function tallySamples(
   const copies = await findCopies(store, pairing, samples);
   const rotations = rotationsIn(spec, pairing.members);
   const tally = parseTally(pairing.tally);
-  if (spec.kind === 'list' && tally.matches === 0) {
-    // Kish's effective sample size, over the number of lines: n lines of one seed weigh 1/n each.
-    const { lines, squares } = await store.lists.countAlike(pairing.evaluation, pairing.pairing);
-    if (squares > lines) tally.weight = lines / squares;
-  }
+  const lines =
+    spec.kind === 'list'
+      ? await store.lists.range(pairing.evaluation, pairing.pairing, firstSample, samples.length)
+      : [];
   samples.forEach((matches, index) => {
-    addSample(tally, firstSample + index, matches, copies[index], rotations);
+    addSample(tally, firstSample + index, matches, copies[index], rotations, lines[index]?.alike);
   });
   pairing.tally = JSON.stringify(tally);
   await store.pairings.update(pairing, { tally: pairing.tally });

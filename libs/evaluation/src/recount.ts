@@ -11,10 +11,12 @@ import { parseTally } from './tally.ts';
 
 /** Says whether any had copies. */
 async function recountTallies(store: Store, evaluation: StoredEvaluation): Promise<boolean> {
+  const alike =
+    evaluation.spec.kind === 'list' && (await store.lists.countAlike(evaluation.number));
   let hadCopies = false;
   for (const pairing of await store.pairings.all(evaluation.number)) {
     const { copies, winnings } = parseTally(pairing.tally);
-    if (copies > 0 || winnings) await tallyAfresh(store, evaluation, pairing);
+    if (copies > 0 || winnings || alike) await tallyAfresh(store, evaluation, pairing);
     hadCopies ||= copies > 0;
   }
   return hadCopies;

@@ -4,7 +4,7 @@ import { sideName, type Summary } from '@ludus/contracts';
 import { MIN_SAMPLES, rateSeated, type Ranked, type SeatedSamples } from '@ludus/stats';
 import { round, rounded } from './rounding.ts';
 import type { Contest, TalliedPairing } from './standings.ts';
-import { distinctIn, halfPointsIn } from './tally.ts';
+import { distinctIn, halfPointsIn, weightsOf } from './tally.ts';
 
 /** Each bot is two players in this fit, which makes it eight times as slow as the ordinary one. */
 export const MAX_BOTS_RATED_BY_SIDE = 200;
@@ -19,14 +19,15 @@ const GAMES_BY_CELL = Array.from({ length: 16 }, (_, cell) =>
 function ratedSamplesOf(pairings: readonly TalliedPairing[]): SeatedSamples[] {
   const samples: SeatedSamples[] = [];
   for (const { members, tally } of pairings) {
-    tally.sides?.rated.forEach((count, cell) => {
+    if (!tally.sides) continue;
+    weightsOf(tally.sides).forEach((count, cell) => {
       if (count === 0) return;
       const games = (GAMES_BY_CELL[cell] ?? []).map(({ member, firstPoints }) => ({
         first: members[member] ?? 0,
         second: members[1 - member] ?? 0,
         firstPoints,
       }));
-      samples.push({ count: count * (tally.weight ?? 1), games });
+      samples.push({ count, games });
     });
   }
   return samples;

@@ -48,7 +48,15 @@ interface SideTally {
   played: number[];
   /** The whole ones. */
   rated: number[];
+  /** What is taken off those, in units of `DISCOUNT_SCALE`, because a list's lines that are alike make one sample. */
+  discounts?: number[];
 }
+
+const DISCOUNT_SCALE = 2 ** 32;
+
+/** The rated samples by cell. */
+export const weightsOf = ({ rated, discounts }: SideTally) =>
+  rated.map((count, cell) => count - (discounts?.[cell] ?? 0) / DISCOUNT_SCALE);
 
 /** A cell has a digit in base 4 for each rotation: the first member's half points, or this. */
 const UNPLAYED = 3;
@@ -61,8 +69,6 @@ export interface Tally {
   matches: number;
   /** Matches in samples that repeat another one exactly. They count like any other. */
   copies: number;
-  /** In a list that gives a seed and options more than once: what each match weighs as evidence. */
-  weight?: number;
   /** With two members: samples of two matches, by the half points that the first member took. */
   counts: number[];
   members: MemberTally[];
@@ -199,13 +205,15 @@ function cellOf([own = [], other = []]: readonly Played[], firstRotation: number
   return digitOf(0) + 4 * digitOf(1);
 }
 
-function countIn(cells: number[] | undefined, cell: number): void {
-  if (cells) cells[cell] = (cells[cell] ?? 0) + 1;
+const noCells = () => new Array<number>(16).fill(0);
+
+function countIn(cells: number[] | undefined, cell: number, amount = 1): void {
+  if (cells) cells[cell] = (cells[cell] ?? 0) + amount;
 }
 
 /**
  * `rotations` are those that the pairing plays; by default all. A sample that lacks one of them favours
- * a seat, so it is counted but not rated.
+ * a seat, so it is counted but not rated. Each of a list's `alike` lines is that share of a sample.
  */
 export function addSample(
   tally: Tally,
@@ -213,14 +221,13 @@ export function addSample(
   matches: readonly MatchResult[],
   isCopy = false,
   rotations?: readonly number[],
+  alike = 1,
 ): void {
   const firstRotation = rotations?.[0] ?? 0;
   const members = byMember(matches, firstRotation);
   const [first = [], second = []] = members;
-  if (tally.matches === 0 && members.length === 2) {
-    const noCells = () => new Array<number>(16).fill(0);
+  if (tally.matches === 0 && members.length === 2)
     tally.sides = { played: noCells(), rated: noCells() };
-  }
   const cell = cellOf(members, firstRotation);
   countIn(tally.sides?.played, cell);
   tally.matches += matches.length;
@@ -240,17 +247,23 @@ export function addSample(
     table.halfPoints = addToGrid(table.halfPoints, members, halfPointsAgainst);
   } else {
     countIn(tally.sides?.rated, cell);
+    // Rounded down, so that the shares of a sample never add up to less than one.
+    if (tally.sides && alike > 1)
+      countIn(
+        (tally.sides.discounts ??= noCells()),
+        cell,
+        Math.floor(DISCOUNT_SCALE * (1 - 1 / alike)),
+      );
     if (matches.length === 2) countIn(tally.counts, halfPointsAgainst(first, second));
   }
 }
 
 /** The rated samples that copy no other. */
-export function distinctIn({ copies, counts, sides, table, members, weight = 1 }: Tally): number {
+export function distinctIn({ copies, counts, sides, table, members }: Tally): number {
   if (table) return table.moments.samples - copies / members.length;
   const pairs = sum(counts);
-  if (pairs > 0) return pairs - copies / 2;
-  const singles = sum(sides?.rated ?? []);
-  return Math.max(0, Math.min(singles - copies, Math.ceil(singles * weight - 1e-9)));
+  if (pairs > 0 || !sides) return Math.max(0, pairs - copies / 2);
+  return Math.max(0, Math.min(sum(sides.rated) - copies, Math.round(sum(weightsOf(sides)))));
 }
 
 /** How one member ranked against another, over all matches. */

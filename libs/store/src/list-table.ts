@@ -1,8 +1,11 @@
 import type { Conditions, Tag } from '@ludus/contracts';
+import { sql } from 'kysely';
 import { insertRows } from './insert-rows.ts';
 import type { Database, Tables } from './tables.ts';
 
-export type StoredLine = Omit<Tables['listLines'], 'evaluation' | 'tag'> & { tag: Tag | null };
+export type StoredLine = Omit<Tables['listLines'], 'evaluation' | 'tag' | 'alike'> & {
+  tag: Tag | null;
+};
 export type StoredOptions = Omit<Tables['listOptions'], 'evaluation'>;
 
 /** The lines of users' own lists of matches. Each is one sample of the pairing that has its seating. */
@@ -14,7 +17,12 @@ export class ListTable {
     lines: readonly StoredLine[],
     optionSets: readonly StoredOptions[],
   ): Promise<void> {
-    const rows = lines.map((line) => ({ evaluation, ...line, tag: JSON.stringify(line.tag) }));
+    const rows = lines.map((line) => ({
+      evaluation,
+      ...line,
+      tag: JSON.stringify(line.tag),
+      alike: 1,
+    }));
     await insertRows(this.db, 'listLines', rows);
     await insertRows(
       this.db,
@@ -26,7 +34,7 @@ export class ListTable {
   /** What a batch needs to know of its samples, in order. */
   range(evaluation: number, pairing: number, firstSample: number, samples: number) {
     return this.linesOf(evaluation, pairing)
-      .select(['seed', 'optionSet'])
+      .select(['seed', 'optionSet', 'alike'])
       .where('sample', '>=', firstSample)
       .where('sample', '<', firstSample + samples)
       .orderBy('sample')
@@ -45,30 +53,28 @@ export class ListTable {
     return rows.map((row) => ({ ...row, tag: JSON.parse(row.tag) as Tag | null }));
   }
 
-  /** A pairing's lines, and the sum of the squares of how many have each seed and options. */
-  async countAlike(evaluation: number, pairing: number) {
-    const lines = this.linesOf(evaluation, pairing);
-    const seeds = await lines
-      .select(({ fn }) => [fn.countAll().as('lines'), fn.count('seed').distinct().as('seeds')])
-      .executeTakeFirstOrThrow();
-    const count = Number(seeds.lines);
-    if (Number(seeds.seeds) === count) return { lines: count, squares: count };
-    const alike = this.db.sql
-      .selectFrom('listLines as line')
-      .innerJoin('listOptions as set', (join) =>
-        join
-          .onRef('set.evaluation', '=', 'line.evaluation')
-          .onRef('set.optionSet', '=', 'line.optionSet'),
-      )
-      .where('line.evaluation', '=', evaluation)
-      .where('line.pairing', '=', pairing)
-      .groupBy(['line.seed', 'set.options'])
-      .select(({ fn }) => fn.countAll<number>().as('size'));
-    const { squares } = await this.db.sql
-      .selectFrom(alike.as('alike'))
-      .select((eb) => eb.fn.sum(eb('size', '*', eb.ref('size'))).as('squares'))
-      .executeTakeFirstOrThrow();
-    return { lines: count, squares: Number(squares) };
+  /** Once a list has all its lines. Says whether any are alike. */
+  async countAlike(evaluation: number): Promise<boolean> {
+    const shared = await this.db.sql
+      .selectFrom('listLines')
+      .where('evaluation', '=', evaluation)
+      .groupBy(['pairing', 'seed'])
+      .having(({ fn }) => fn.countAll(), '>', 1)
+      .select('seed')
+      .limit(1)
+      .executeTakeFirst();
+    if (!shared) return false;
+    const { numAffectedRows } = await sql`
+      update list_lines set alike = counted.alike
+      from (
+        select pairing, sample, count(*) over (partition by pairing, seed, options) as alike
+        from list_lines join list_options using (evaluation, option_set)
+        where evaluation = ${evaluation}
+      ) as counted
+      where evaluation = ${evaluation} and counted.alike > 1
+        and list_lines.pairing = counted.pairing and list_lines.sample = counted.sample
+    `.execute(this.db.sql);
+    return Boolean(numAffectedRows);
   }
 
   async options(evaluation: number, optionSet: number): Promise<Conditions['options']> {

@@ -118,6 +118,8 @@ export interface Tables extends DeletionTables, HealingTables, SlotTimeTables {
     seed: number;
     optionSet: number;
     tag: string;
+    /** How many lines of its pairing have its seed and options. */
+    alike: number;
   };
 
   /** Apart from the lines that share them, as an option may be a whole map. */

@@ -142,6 +142,7 @@ export async function takeList(
         };
         for await (const { lines, optionSets } of spool.values())
           await store.lists.add(evaluation.number, lines.map(keyed), optionSets);
+        if (seeded > 0) await store.lists.countAlike(evaluation.number);
       },
     };
     return await start(plan, linesHash.digest('hex'));

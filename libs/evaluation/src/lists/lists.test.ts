@@ -84,6 +84,8 @@ describe.each(SIZES)('a list on $name', (size) => {
       const { elo, eloLow, distinct, wins } = once.standings[0];
       expect(tenfold.standings[0]).toMatchObject({ elo, eloLow, distinct, wins: 10 * wins });
       expect([distinct, tenfold.copies]).toEqual([40, 360]);
+      const uneven = await summaryOf([...lines, ...times(60, () => lines[4])]);
+      expect(uneven.standings[0]).toMatchObject({ elo, eloLow, distinct });
       const boards = times(8, (line) => ({ ...GOOD, options: { size: SIZE_NAMES[line % 2] } }));
       const { eloLow: ofTwo } = (await summaryOf(boards.slice(0, 2))).standings[0];
       expect((await summaryOf(boards)).standings[0].eloLow).toBe(ofTwo);

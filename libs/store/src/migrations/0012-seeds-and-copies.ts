@@ -55,6 +55,11 @@ export async function addSeedRules(untyped: Kysely<unknown>): Promise<void> {
       .execute();
   }
 
+  await db.schema
+    .alterTable('list_lines')
+    .addColumn('alike', 'integer', (column) => column.notNull().defaultTo(1))
+    .execute();
+
   // Their figures left copies out. The evaluation library knows how to count them again.
   await db.schema
     .createTable('recounts')
