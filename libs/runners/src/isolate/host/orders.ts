@@ -24,10 +24,11 @@ import type { Guard } from './guard.ts';
 import { Recording } from './recording.ts';
 
 /**
- * A bot can find a little randomness besides its clock, such as the depth of its stack. So an order's
+ * A bot can find a little randomness besides its clock, such as the depth of its stack. So a pairing's
  * first matches are always announced, which covers a judging's, and a slot watches bots that have cost it a host.
+ * Announcing the start of every later order too would slow quick bots.
  */
-const ANNOUNCED_CALLS_WHEN_FAST = 1000;
+const ANNOUNCED_WHEN_FAST = { matches: 100, callsInOrder: 1000 };
 
 interface Member {
   readonly protocol: Protocol;
@@ -102,9 +103,10 @@ export function* playMatches(
       )
         return;
       onMatch(seed);
+      const early = index < ANNOUNCED_WHEN_FAST.matches && calls < ANNOUNCED_WHEN_FAST.callsInOrder;
       const recording = new Recording(
         send,
-        order.mode !== 'fast' || order.watched || calls < ANNOUNCED_CALLS_WHEN_FAST,
+        order.mode !== 'fast' || order.watched || early,
         index === order.first ? order.firstPlay : undefined,
       );
       const played = recordOf(playOne(order, members, seed, rotation, recording), seed);
