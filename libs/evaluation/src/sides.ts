@@ -1,8 +1,9 @@
 // What two-seat tallies say once the seats are told apart.
 
 import { sideName, type Summary } from '@ludus/contracts';
-import { MIN_SAMPLES, rateSeated, type Ranked, type SeatedSamples } from '@ludus/stats';
-import { round, rounded } from './rounding.ts';
+import { rateSeated, type Ranked, type SeatedSamples } from '@ludus/stats';
+import { certaintyOf } from './certainty.ts';
+import { rounded } from './rounding.ts';
 import type { Contest, TalliedPairing } from './standings.ts';
 import { distinctIn, halfPointsIn, weightsOf } from './tally.ts';
 
@@ -50,7 +51,7 @@ export function rateWithAdvantage(
 
 interface Player {
   readonly index: number;
-  readonly entrant: number;
+  readonly bot: string;
   readonly seat: number;
   distinct: number;
   readonly record: { wins: number; draws: number; losses: number };
@@ -68,7 +69,7 @@ export function sidesOf(
     const known = players.get(2 * entrant + seat);
     if (known) return known;
     const record = { wins: 0, draws: 0, losses: 0 };
-    const player = { index: players.size, entrant, seat, distinct: 0, record };
+    const player = { index: players.size, bot: names[entrant] ?? '', seat, distinct: 0, record };
     players.set(2 * entrant + seat, player);
     return player;
   };
@@ -106,20 +107,11 @@ export function sidesOf(
     players.size === 0 || names.length > MAX_BOTS_RATED_BY_SIDE
       ? []
       : rateSeated(players.size, ratedSamplesOf(pairings).map(apart), seatOf).ratings;
-  const isProvisional = ({ index, distinct }: Player) =>
-    ratings[index]?.provisional !== false || distinct < MIN_SAMPLES;
-  const ratingOf = (player: Player) => {
-    const rating = ratings[player.index];
+  const ratingOf = ({ index }: Player) => {
+    const rating = ratings[index];
     if (!rating) return undefined;
-    const { elo, eloLow, eloHigh, group, lead } = rounded(rating);
-    const next = lead && byIndex[lead.next];
-    const provisional = isProvisional(player);
-    const aheadOf = next && {
-      bot: names[next.entrant] ?? '',
-      los: round(lead.los, 6),
-      provisional: provisional || isProvisional(next),
-    };
-    return { elo, eloLow, eloHigh, provisional, group, aheadOf: aheadOf ?? null };
+    const { elo, eloLow, eloHigh, group } = rounded(rating);
+    return { elo, eloLow, eloHigh, group, ...certaintyOf(index, ratings, byIndex) };
   };
 
   const scoreOf = ({ wins, draws, losses }: Player['record']) =>
@@ -135,7 +127,7 @@ export function sidesOf(
     standings: ranked
       .filter((player) => player.seat === seat)
       .map((player) => ({
-        bot: names[player.entrant] ?? '',
+        bot: player.bot,
         ...ratingOf(player),
         ...player.record,
       })),

@@ -1,7 +1,6 @@
 import { makeMatchId, type Standing, type Summary } from '@ludus/contracts';
 import { FAULT_KINDS, type Game, type OptionValues } from '@ludus/match';
 import {
-  MIN_SAMPLES,
   ratePool,
   rateTables,
   ratesOf,
@@ -9,6 +8,7 @@ import {
   type Ranked,
   type RankedRating,
 } from '@ludus/stats';
+import { certaintyOf } from './certainty.ts';
 import { round, rounded } from './rounding.ts';
 import { hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
 import { WINNINGS_SCALE, distinctIn, noFaults, recordAgainst, type Tally } from './tally.ts';
@@ -151,12 +151,10 @@ export function summarize(
   const winnings = winningsOf(names.length, pairings, contest);
   const { ratings, advantage } = rate(names.length, pairings, contest);
   const distinct = distinctSamplesOf(names.length, pairings);
-  // Copies count in every figure, and limit only what may be claimed for it.
-  const isProvisional = (entrant: number) =>
-    ratings[entrant]?.provisional !== false || (distinct[entrant] ?? 0) < MIN_SAMPLES;
+  const players = names.map((bot, entrant) => ({ bot, distinct: distinct[entrant] ?? 0 }));
   const standings = ratings
     .map(rounded)
-    .map(({ elo, eloLow, eloHigh, group, lead }, entrant): Standing => ({
+    .map(({ elo, eloLow, eloHigh, group }, entrant): Standing => ({
       bot: names[entrant] ?? '',
       elo,
       eloLow,
@@ -168,13 +166,8 @@ export function summarize(
       ...(contest.seats > 2 && { places: { seats: 0, firsts: 0 } }),
       faults: noFaults(),
       substitutions: 0,
-      provisional: isProvisional(entrant),
+      ...certaintyOf(entrant, ratings, players),
       distinct: distinct[entrant] ?? 0,
-      aheadOf: lead && {
-        bot: names[lead.next] ?? '',
-        los: round(lead.los, 6),
-        provisional: isProvisional(entrant) || isProvisional(lead.next),
-      },
       group,
       firstFault: null,
     }));

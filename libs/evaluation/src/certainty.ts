@@ -1,0 +1,23 @@
+import type { Standing } from '@ludus/contracts';
+import { MIN_SAMPLES, type RankedRating } from '@ludus/stats';
+import { round } from './rounding.ts';
+
+/** What may be claimed for one player of a fit. Copies count in every figure, and limit only this. */
+export function certaintyOf(
+  index: number,
+  ratings: readonly RankedRating[],
+  players: readonly Pick<Standing, 'bot' | 'distinct'>[],
+): Pick<Standing, 'provisional' | 'aheadOf'> {
+  const isProvisional = (player: number) =>
+    ratings[player]?.provisional !== false || (players[player]?.distinct ?? 0) < MIN_SAMPLES;
+  const provisional = isProvisional(index);
+  const lead = ratings[index]?.lead ?? null;
+  return {
+    provisional,
+    aheadOf: lead && {
+      bot: players[lead.next]?.bot ?? '',
+      los: round(lead.los, 6),
+      provisional: provisional || isProvisional(lead.next),
+    },
+  };
+}
