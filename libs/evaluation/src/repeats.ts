@@ -21,7 +21,6 @@ import type { Queue } from '@ludus/queue';
 import { parseReplayFile } from '@ludus/runners';
 import type { Store, StoredRepeat } from '@ludus/store';
 import { randomUUID } from 'node:crypto';
-import { matchMbOf } from './accounts/caps.ts';
 import { enforceSlotTime } from './accounts/member.ts';
 import { requireEvaluation } from './evaluations.ts';
 import { ableToRun, fitFor, lanesOf } from './lanes.ts';
@@ -96,7 +95,7 @@ export class Repeats {
       ...{ matchId: match.id, caller: caller ?? ADMINS, lane: lane.name },
       ...{ requestedAt: Date.now(), status: 'waiting', outcome: '' },
       ...{ attempt: 0, issued: 0, issuedAt: 0, deadline: 0, history: null },
-      slots: widthOf(caller ?? ADMINS, matchMbOf(evaluation.spec)),
+      slots: widthOf(caller ?? ADMINS, evaluation.spec),
     });
     // It is stored, and the scheduler's next tick finds it in any case.
     await this.queue.signal({ kind: 'changed' }).catch(() => undefined);

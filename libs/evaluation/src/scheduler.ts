@@ -1,7 +1,6 @@
 import type { Job, Logger, Quotas, Ticket, WorkerInfo } from '@ludus/contracts';
 import type { Queue, Trace } from '@ludus/queue';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
-import { matchMbOf } from './accounts/caps.ts';
 import { requireEvaluation } from './evaluations.ts';
 import { halt } from './halt.ts';
 import { isSuspect, recalled } from './healing/history.ts';
@@ -251,7 +250,7 @@ export class Scheduler {
           await store.leases.save(issued);
           const job = jobOf(locked, issued, pairing, { lane, exposed });
           if (reuse) return void reusable.push(job.ticket);
-          const width = widthOf(locked.owner ?? ADMINS, matchMbOf(spec));
+          const width = widthOf(locked.owner ?? ADMINS, spec);
           const slots = Math.min(width, share.widest);
           const whole = await withListedMatches(store, locked, issued, job);
           const sized = bid.owner === ADMINS ? whole : { ...whole, slots };

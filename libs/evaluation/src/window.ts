@@ -1,6 +1,5 @@
 import type { Need } from '@ludus/contracts';
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
-import { matchMbOf } from './accounts/caps.ts';
 import { MAX_BATCH_SAMPLES, batchSize, slotsTaken } from './batching.ts';
 import { historyOf, withHistory } from './healing/history.ts';
 import { ableToRun, botsOfPairing, needsOfCheck, nextCheck, type Share } from './lanes.ts';
@@ -30,7 +29,7 @@ export class JobWindow {
     private readonly shares: readonly Share[],
     private readonly issue: Issue,
   ) {
-    this.width = widthOf(evaluation.owner ?? ADMINS, matchMbOf(evaluation.spec));
+    this.width = widthOf(evaluation.owner ?? ADMINS, evaluation.spec);
   }
 
   /** For a ladder's checks that go on a member's share. */

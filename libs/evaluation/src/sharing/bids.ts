@@ -1,6 +1,7 @@
 // What the policy of sharing knows of the work that wants slots. No I/O.
 
-import type { Ticket } from '@ludus/contracts';
+import type { EvaluationSpec, Ticket } from '@ludus/contracts';
+import { matchMbOf } from '../accounts/caps.ts';
 import { historyOf, isSuspect, type Attempted, type History } from '../healing/history.ts';
 
 /** The owner of all admins' work. No member's name is empty. */
@@ -39,8 +40,8 @@ export interface Bid {
 }
 
 /** A member's match that may use a multiple of the usual memory takes as many slots, so that a worker's suffices. */
-export const widthOf = (owner: string, matchMb: number) =>
-  owner === ADMINS ? 1 : Math.max(1, Math.round(matchMb / MB_PER_SLOT));
+export const widthOf = (owner: string, spec: EvaluationSpec) =>
+  owner === ADMINS ? 1 : Math.max(1, Math.round(matchMbOf(spec) / MB_PER_SLOT));
 
 export const widthOfAll = (jobs: readonly Pick<OutJob, 'width'>[]) =>
   jobs.reduce((sum, { width }) => sum + width, 0);

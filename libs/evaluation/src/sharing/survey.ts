@@ -1,7 +1,6 @@
 // Reads from SQL what each running evaluation has out, and what more it could play.
 
 import { versionOf, type Lease, type Store, type StoredEvaluation } from '@ludus/store';
-import { matchMbOf } from '../accounts/caps.ts';
 import {
   ableToRun,
   botsOfCheck,
@@ -92,7 +91,7 @@ export async function loadSurvey(
   const builds = owners ? buildsOf(evaluation, checks, owners, lanes) : [];
   const own = leases.filter((lease) => !builds.some((build) => build.leases.includes(lease)));
 
-  const width = widthOf(owner, matchMbOf(spec));
+  const width = widthOf(owner, spec);
   const jobs = jobsOf(evaluation, own, width);
   const left = openEnded || !rivals ? Infinity : await countJobsLeft(store, evaluation, leases);
   // A ladder's next table is not known until it is chosen.
