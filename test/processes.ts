@@ -20,6 +20,18 @@ while (my $line = <STDIN>) {
 }
 `;
 
+/** The same as an isolate's script, in which `eachTurn` may set another `column`. `line` is 0 if it opens the game. */
+export const isolateScript = (eachTurn = '', atStart = '') => `const heights = Array(10).fill(0);
+  let turn = 0;
+  ${atStart}
+  function onLine(line) {
+    if (line > 9) return;
+    heights[line]++, turn++;
+    let column = heights.findIndex((height, index) => index > 0 && height < 5);
+    ${eachTurn};
+    return heights[column]++, column;
+  }`;
+
 /** Says what it leaves out, and in CI leaves nothing out. */
 export async function sandboxWorks(environment) {
   const [{ name, works, detail }] = await new Sandboxes(

@@ -1,6 +1,6 @@
 // A doubtful fault is followed by a repeat, which must be no second try at a lost match.
 
-import { perlBot, processArena } from '#test/processes.ts';
+import { isolateScript, perlBot, processArena } from '#test/processes.ts';
 import { describe, expect, it, onTestFinished } from 'vitest';
 
 const LOOP = 'for (;;);';
@@ -17,19 +17,9 @@ const BY_CLOCK = `(count) => {
 /** Intl shows the real time, which no repeat can give back. */
 const BY_INTL = `(count) => new Intl.DateTimeFormat('en', { fractionalSecondDigits: 3 }).format() % count`;
 
-/** Plays Connect 4 in the first free column, or in the one that `eachMove` sets. */
 const isolate = (eachMove, before = '') => ({
   'bot.yaml': 'runner: isolate',
-  'bot.js': `const heights = Array(10).fill(0);
-    let turn = 0;
-    ${before}
-    function onLine(line) {
-      if (line > 9) return;
-      heights[line]++, turn++;
-      let column = heights.findIndex((height, index) => index > 0 && height < 5);
-      ${eachMove};
-      return heights[column]++, column;
-    }`,
+  'bot.js': isolateScript(eachMove, before),
 });
 
 function open() {

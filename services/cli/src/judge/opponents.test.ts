@@ -1,6 +1,7 @@
 import { ludus, ludusJson, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { serveRows } from '#test/http-bots.ts';
+import { isolateScript } from '#test/processes.ts';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 
@@ -11,18 +12,9 @@ const REFUSED = {
   stderr: expect.stringMatching(/opponent ".*" cannot play/),
 };
 
-/** Fills the columns of Connect 4 from the left. `line` is 0 if it opens the game. */
 const filler = (name, eachMove, settings = '') => ({
   [`${name}/bot.yaml`]: `runner: isolate\n${settings}`,
-  [`${name}/bot.js`]: `const heights = Array(10).fill(0);
-    let turn = 0;
-    function onLine(line) {
-      if (line > 9) return;
-      heights[line]++, turn++;
-      let column = heights.findIndex((height, index) => index > 0 && height < 5);
-      ${eachMove};
-      return heights[column]++, column;
-    }`,
+  [`${name}/bot.js`]: isolateScript(eachMove),
 });
 
 const judge = (files, more = '') =>
