@@ -141,7 +141,11 @@ async function remove(container: Docker.Container): Promise<void> {
   }
 }
 
-/** From the engine's recent events, since a container that has ended is not kept for inspection. */
+/**
+ * From the engine's recent events, since a container that has ended is not kept for inspection.
+ * containerd now and then drops this event (its issue 8893). The cell then counts as lost, and its match is
+ * played again. Status 137 would not do instead: a kill from outside gives it too, and is no fault of the bot's.
+ */
 async function ranOutOfMemory({ docker }: Engine, { id }: Docker.Container): Promise<boolean> {
   const until = secondsAt(await readInfo(docker));
   const filters = { container: [id], event: ['oom'] };
