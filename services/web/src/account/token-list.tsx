@@ -13,8 +13,8 @@ const COLUMNS: Column<TokenInfo>[] = [
     head: 'Role',
     cell: ({ role }) => <Badge tone={role === 'admin' ? 'accent' : 'plain'}>{role}</Badge>,
   },
-  { head: 'Id', className: 'muted wide-only', cell: ({ id }) => <code>{id}</code> },
-  { head: 'Made', className: 'muted wide-only', cell: (token) => <Time at={token.createdAt} /> },
+  { head: 'Id', className: 'muted', cell: ({ id }) => <code>{id}</code> },
+  { head: 'Made', className: 'muted', cell: (token) => <Time at={token.createdAt} /> },
   {
     head: 'Action',
     className: 'number',

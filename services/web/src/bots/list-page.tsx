@@ -41,14 +41,13 @@ function BotsOfGame({ game, bots }: { game: string; bots: readonly CheckedVersio
             },
             {
               head: 'Language',
-              className: 'wide-only',
               cell: ({ manifest }) => (manifest.runner === 'url' ? 'a URL' : manifest.language),
             },
             { head: 'Build', cell: ({ build }) => <BuildBadge state={build} /> },
             { head: 'Version', className: 'number', cell: ({ version }) => version },
             {
               head: 'Uploaded',
-              className: 'number muted wide-only',
+              className: 'number muted',
               cell: ({ createdAt }) => <Time at={createdAt} />,
             },
           ]}

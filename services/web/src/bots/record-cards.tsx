@@ -93,7 +93,7 @@ export function OpponentsCard({
     })),
     {
       head: 'Score',
-      className: 'number wide-only',
+      className: 'number',
       cell: ({ total, part }) => {
         const { wins, draws, losses } = part ?? total;
         return percent((wins + draws / 2) / (wins + draws + losses), 0);
@@ -181,10 +181,9 @@ const ENTRY_COLUMNS: Column<EntryRow>[] = [
       </>
     ),
   },
-  { head: 'Version', className: 'number wide-only', cell: ({ version }) => version },
+  { head: 'Version', className: 'number', cell: ({ version }) => version },
   {
     head: 'Status',
-    className: 'wide-only',
     cell: (row) =>
       !row.ladder && (
         <StatusBadge
@@ -212,7 +211,7 @@ const ENTRY_COLUMNS: Column<EntryRow>[] = [
   })),
   {
     head: 'Started',
-    className: 'number muted wide-only',
+    className: 'number muted',
     cell: ({ createdAt }) => <Time at={createdAt} />,
   },
 ];

@@ -85,16 +85,14 @@ const EVALUATION_COLUMNS: Column<ClusterActivity['evaluations'][number]>[] = [
         </div>
       ),
   },
-  { head: 'Jobs', className: 'number wide-only', cell: ({ jobs }) => count(jobs) },
+  { head: 'Jobs', className: 'number', cell: ({ jobs }) => count(jobs) },
   {
     head: 'Matches',
     className: 'number',
     cell: ({ played, planned, test, kind }) => (
       <>
         {count(played)}
-        {!test && kind !== 'ladder' && (
-          <span className="muted wide-only"> of {count(planned)}</span>
-        )}
+        {!test && kind !== 'ladder' && <span className="muted"> of {count(planned)}</span>}
       </>
     ),
   },

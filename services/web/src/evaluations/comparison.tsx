@@ -192,12 +192,12 @@ function OpponentsCard({
           scoreColumn(1, 'baselineScore'),
           {
             head: 'Elo',
-            className: 'number wide-only',
+            className: 'number',
             cell: (row) => describeElo(row, signed),
           },
           {
             head: 'Interval',
-            className: 'number muted wide-only',
+            className: 'number muted',
             cell: (row) => describeChange(row, signed),
           },
           {
@@ -225,7 +225,7 @@ function RegressionsCard({ regressions: { items, next } }: { regressions: Page<R
           keyOf={({ match }) => match}
           columns={[
             { head: 'Opponent', cell: ({ opponent }) => <Name>{opponent}</Name> },
-            { head: 'Seed', className: 'muted wide-only', cell: ({ seed }) => seed ?? '–' },
+            { head: 'Seed', className: 'muted', cell: ({ seed }) => seed ?? '–' },
             { head: 'Seat', cell: ({ seat }) => seat },
             {
               head: 'Candidate',

@@ -48,13 +48,13 @@ const COLUMNS: Column<EvaluationListing>[] = [
     cell: ({ played, planned, test }) => (
       <>
         {count(played)}
-        {played < planned && !test && <span className="muted wide-only"> of {count(planned)}</span>}
+        {played < planned && !test && <span className="muted"> of {count(planned)}</span>}
       </>
     ),
   },
   {
     head: 'Started',
-    className: 'number muted wide-only',
+    className: 'number muted',
     cell: (row) => <Time at={row.createdAt} />,
   },
 ];

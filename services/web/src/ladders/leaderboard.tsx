@@ -72,7 +72,7 @@ function figuresOf(ladder: Ladder): (Column<LadderBot> | false)[] {
     },
     {
       head: AHEAD_HEAD,
-      className: 'number wide-only',
+      className: 'number',
       cell: ({ standing }) => standing && describeAhead(standing),
     },
     unit !== undefined && {
@@ -98,7 +98,7 @@ function figuresOf(ladder: Ladder): (Column<LadderBot> | false)[] {
     },
     ...RESULTS.map(([head, key, result]) => ({
       head,
-      className: 'number wide-only',
+      className: 'number',
       cell: ({ bot, standing }: LadderBot) => (
         <MatchCount id={id} times={standing?.[key] ?? 0} filter={{ bot, result }} />
       ),

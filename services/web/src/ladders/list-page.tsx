@@ -38,7 +38,7 @@ const COLUMNS: Column<LadderListing>[] = [
   },
   {
     head: 'Created',
-    className: 'number muted wide-only',
+    className: 'number muted',
     cell: ({ createdAt }) => <Time at={createdAt} />,
   },
 ];

@@ -78,13 +78,12 @@ export function MatchTable({ matches, filter }: { matches: readonly Match[]; fil
           },
           filter.bot !== undefined && {
             head: 'Result',
-            className: 'wide-only',
             cell: (match) => <Outcome match={match} filter={filter} />,
           },
           { head: 'Seats and scores', cell: (match) => <Seats match={match} /> },
           matches[0]?.line !== undefined && {
             head: 'Line',
-            className: 'number muted wide-only',
+            className: 'number muted',
             cell: ({ line, tag }) => <Name>{[line, tag ?? []].flat().join(' · ')}</Name>,
           },
           { head: 'Turns', className: 'number', cell: ({ turns }) => count(turns) },

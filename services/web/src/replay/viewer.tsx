@@ -9,12 +9,12 @@ import {
 } from '@ludus/contracts';
 import { describeAsJson } from '@ludus/games';
 import { useMemo, type ReactNode } from 'react';
+import { Copyable } from '../ui/copy.tsx';
 import { counted, visible } from '../ui/format.ts';
 import { Notice } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { BundledStage, stage } from './bundled-stage.tsx';
 import { Controls } from './controls.tsx';
-import { Copyable } from './copy.tsx';
 import { OwnStage, useReferee, type OwnGame } from './own/stage.tsx';
 import { linkTo, useKeys, usePlayback } from './playback.ts';
 import { Players } from './players.tsx';

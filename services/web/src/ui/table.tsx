@@ -1,9 +1,9 @@
-import type { ReactNode } from 'react';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 
 export interface Column<Row> {
   readonly head: string;
   readonly cell: (row: Row, index: number) => ReactNode;
-  /** `number` aligns it to the right, and `wide-only` drops it on a phone. */
+  /** `number` aligns it to the right. */
   readonly className?: string;
 }
 
@@ -15,11 +15,33 @@ interface TableProps<Row> {
   readonly keyOf: (row: Row) => string | number;
 }
 
+/** Whether a box is narrower than the table in it, as that was last measured with its columns side by side. */
+function useIsTooNarrow() {
+  const ref = useRef<HTMLDivElement>(null);
+  const [isTooNarrow, setIsTooNarrow] = useState(false);
+  useLayoutEffect(() => {
+    const box = ref.current;
+    if (!box) return;
+    let needed = 0;
+    const measure = () => {
+      if (box.scrollWidth > box.clientWidth) needed = Math.max(needed, box.scrollWidth);
+      setIsTooNarrow(box.clientWidth < needed);
+    };
+    measure();
+    const observer = new ResizeObserver(measure);
+    for (const element of [box, ...box.children]) observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return [ref, isTooNarrow] as const;
+}
+
+/** Where the columns do not fit, each row becomes a block of labelled values. The first names it. */
 export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>) {
   const shown = columns.filter((column) => !!column);
+  const [box, isStacked] = useIsTooNarrow();
   return (
-    <div className="scroller">
-      <table aria-label={label}>
+    <div className="scroller" ref={box}>
+      <table aria-label={label} className={isStacked ? 'stacked' : undefined}>
         <thead>
           <tr>
             {shown.map(({ head, className }, place) => (
@@ -32,8 +54,8 @@ export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>) {
         <tbody>
           {rows.map((row, index) => (
             <tr key={keyOf(row)}>
-              {shown.map(({ cell, className }, place) => (
-                <td key={place} className={className}>
+              {shown.map(({ head, cell, className }, place) => (
+                <td key={place} className={className} data-head={head}>
                   {cell(row, index)}
                 </td>
               ))}
