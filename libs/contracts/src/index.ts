@@ -12,6 +12,7 @@ export * from './evaluations.ts';
 export * from './games.ts';
 export * from './jobs.ts';
 export * from './json-shape.ts';
+export * from './judging-words.ts';
 export * from './ladders.ts';
 export * from './logger.ts';
 export * from './loopback.ts';

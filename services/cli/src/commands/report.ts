@@ -3,6 +3,7 @@ import type { PlaceFlags } from '../flags.ts';
 import { writeHtmlFile } from '../html-file.ts';
 import { readSettings } from '../settings.ts';
 import { print, printJson } from '../terminal.ts';
+import { closingOf } from '../tune/closing.ts';
 import { withWorkspace } from '../workspace.ts';
 import { givenOrLatest } from './evaluations.ts';
 
@@ -29,11 +30,14 @@ export function report(
     const id = await givenOrLatest(api, given);
     const evaluation = await api.getEvaluation(id);
     const verdicts = await whole((query) => api.listVerdicts(id, query));
+    const closing = await closingOf(api, evaluation);
+    const latest = closing ?? evaluation;
     const data = {
       evaluation,
+      closing,
       verdicts,
-      regressions: evaluation.summary.comparison?.opponents && {
-        items: await whole((query) => api.listRegressions(id, query)),
+      regressions: latest.summary.comparison?.opponents && {
+        items: await whole((query) => api.listRegressions(latest.id, query)),
         next: null,
       },
     };

@@ -1,6 +1,7 @@
 import {
   InputError,
   conditionsOf,
+  describePassMark,
   hasEnded,
   makeMatchId,
   messageOf,
@@ -22,7 +23,7 @@ import { asLine, asText, table } from '../terminal.ts';
 import { describeFault } from '../views/faults.ts';
 import { describeResult, matchLines } from '../views/match.ts';
 import { StepBar } from '../views/step-bar.ts';
-import { against, describePassMark, reasonOf, type Judging } from '../views/verdicts.ts';
+import { against, reasonOf, type Judging } from '../views/verdicts.ts';
 
 /** In characters of up to four bytes, within the 255 bytes that a file's name may take. */
 const NAME_LENGTH = 55;

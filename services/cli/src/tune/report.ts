@@ -1,11 +1,12 @@
 import {
   describeSeeds,
   isDeleted,
-  isTunable,
+  makeParameterLines,
+  tunedName,
   valuesOf,
+  whyMeaningless,
   type Evaluation,
   type LudusApi,
-  type Parameter,
   type TuneSpec,
   type Tuning,
 } from '@ludus/contracts';
@@ -18,19 +19,9 @@ import { describeFault } from '../views/faults.ts';
 
 type Tuned = Evaluation & { readonly spec: TuneSpec; readonly tuning: Tuning };
 
-const nameIn = ({ closing }: TuneSpec) => closing.entrants[1]?.name ?? '';
-
-function yamlLine(parameter: Parameter, tuned: number): string {
-  const { name, value, min, max, step, integer } = parameter;
-  const fields = Object.entries({ value: tuned, min, max, step, integer }).flatMap(([key, each]) =>
-    each === undefined ? [] : `${key}: ${String(each)}`,
-  );
-  return `  ${name}: { ${fields.join(', ')} }${isTunable(parameter) ? ` # was ${value}` : ''}`;
-}
-
 function tuningLines({ id, game, spec, played, reused, tuning }: Tuned, flags: PlaceFlags) {
-  const { generations, values, faults, firstFault } = tuning;
-  const name = nameIn(spec);
+  const { generations, faults, firstFault } = tuning;
+  const name = tunedName(spec);
   const done = generations === spec.generations;
   const size =
     counted(played, 'match', 'matches') + (reused > 0 ? ` (${count(reused)} reused)` : '');
@@ -47,8 +38,7 @@ function tuningLines({ id, game, spec, played, reused, tuning }: Tuned, flags: P
             ? `Tuned values, for the bot.yaml of ${asLine(name)}`
             : `The values of ${asLine(name)} so far, which have not been tested`,
           '',
-          'parameters:',
-          ...spec.parameters.map((each) => yamlLine(each, values[each.name] ?? each.value)),
+          ...makeParameterLines(spec, tuning),
         ]),
     ...(firstFault
       ? [
@@ -65,7 +55,17 @@ function documentOf({ id, game, spec, played, reused, status, error, summary, tu
   const { seed, seedRule, seats, parameters, conditions, closing } = spec;
   return {
     evaluation: id,
-    ...{ game, seed, seedRule, seats, bot: nameIn(spec), matches: played, reused, status, error },
+    ...{
+      game,
+      seed,
+      seedRule,
+      seats,
+      bot: tunedName(spec),
+      matches: played,
+      reused,
+      status,
+      error,
+    },
     ...tuning,
     plannedGenerations: spec.generations,
     start: valuesOf(parameters),
@@ -84,11 +84,8 @@ export async function reportTuning(
   closing: Evaluation | undefined,
   flags: PlaceFlags,
 ): Promise<number> {
-  const { spec, tuning } = tuned;
-  if (tuning.generations > 0 && tuning.decisive === 0) {
-    const from = spec.entrants[0]?.runner === 'isolate' ? 'PARAMETERS.name' : 'LUDUS_PARAM_NAME';
-    warn(`no change of values made a difference. Does "${nameIn(spec)}" read them, as ${from}?`);
-  }
+  const warning = whyMeaningless(tuned.spec, tuned.tuning);
+  if (warning) warn(warning);
   const emit = (comparison: { verdict: string } | null) => {
     printJson({ ...documentOf(tuned), verdict: comparison?.verdict ?? 'inconclusive', comparison });
   };

@@ -1,5 +1,8 @@
 import {
+  describePassMark,
   describeSeeds,
+  describeTotals,
+  totalsOf,
   whyUndecidable,
   type Evaluation,
   type JudgeSpec,
@@ -24,12 +27,6 @@ export interface Judging extends Evaluation {
 
 export const against = ({ opponent, set }: Pick<Series, 'opponent' | 'set'>) =>
   set ? `${opponent} with ${set}` : opponent;
-
-export function describePassMark({ need, opponents, sets }: JudgeSpec): string {
-  const where = sets.length > 1 ? ', with each set of options' : '';
-  const whom = opponents > 1 ? 'each opponent' : 'the opponent';
-  return `A pass takes ${counted(need.wins, 'win')} in ${counted(need.games, 'game')} against ${whom}${where}`;
-}
 
 /** A compiler leads up to its first error with context. */
 function gistOf(problem: string): string {
@@ -66,11 +63,6 @@ const opponentsOf = ({ entrants, opponents }: JudgeSpec) =>
 /** The cells of a column that is there only if some bot's owner is known, as it may be to an admin. */
 const ifOwned = (verdicts: readonly Verdict[], cell = '') =>
   verdicts.some(({ owner }) => owner !== undefined) ? [cell] : [];
-
-function totalsOf(verdicts: readonly Verdict[]) {
-  const those = (wanted: string) => verdicts.filter(({ verdict }) => verdict === wanted).length;
-  return { passed: those('pass'), failed: those('fail'), undecided: those('undecided') };
-}
 
 function verdictTable({ spec, verdicts }: Judging): string {
   const opponents = opponentsOf(spec);
@@ -111,7 +103,6 @@ export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
     status === 'finished'
       ? counted(played, 'match', 'matches')
       : `${count(played)} of ${count(planned)} matches (${status})`;
-  const totals = totalsOf(verdicts);
   const labels = spec.sets.map(({ label }) => asLine(label)).join(', ');
   const isOpen = verdicts.some(({ series }) => series.some((each) => each.verdict === 'undecided'));
   const loser = verdicts.find(({ verdict, series }) => verdict === 'fail' && series.length > 0);
@@ -124,8 +115,7 @@ export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
       (isOpen ? ', ? not decided' : ''),
     ...verdicts.flatMap(problemLines),
     '',
-    `${count(totals.passed)} passed, ${count(totals.failed)} failed` +
-      (totals.undecided > 0 ? `, ${count(totals.undecided)} undecided` : ''),
+    describeTotals(verdicts),
     ...(loser
       ? [`To see losses: ${commandLine(flags, 'matches', id, '--lost-by', loser.bot)}`]
       : []),

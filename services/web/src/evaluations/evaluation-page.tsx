@@ -1,4 +1,4 @@
-import { allPages, whyUnresumable, type Evaluation } from '@ludus/contracts';
+import { InputError, allPages, whyUnresumable, type Evaluation } from '@ludus/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import { useCaller } from '../account/caller.ts';
@@ -10,7 +10,7 @@ import { Link } from '../ui/link.tsx';
 import { Notice } from '../ui/marks.tsx';
 import { Failure, Fetched } from '../ui/states.tsx';
 import { useLiveEvaluation } from './live.ts';
-import { EvaluationView } from './view.tsx';
+import { EvaluationView, type Report } from './view.tsx';
 
 /** The matches page has the rest. */
 const MOST_REGRESSIONS = 1000;
@@ -35,14 +35,17 @@ function useDetails({ id, spec, summary, status, unbuilt }: Evaluation) {
   });
 }
 
-function Live({ evaluation }: { evaluation: Evaluation }) {
-  const { id, spec, status, played } = evaluation;
+function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
+  const { id, spec, played } = evaluation;
+  // Cancelling or resuming a tuning does the same to its comparison.
+  const latest = closing ?? evaluation;
+  const { status, waiting } = latest;
   const [, navigate] = useLocation();
-  const details = useDetails(evaluation);
+  const details = useDetails(latest);
   const isOwn = useCaller().ownsEvaluation(evaluation);
   const running = status === 'running';
-  const isUnfinished = status !== 'finished' || evaluation.summary.setAside;
-  const canResume = isUnfinished && status !== 'rejected' && !whyUnresumable(evaluation);
+  const isUnfinished = status !== 'finished' || latest.summary.setAside;
+  const canResume = isUnfinished && status !== 'rejected' && !whyUnresumable(latest);
   const toggle = useAction(() => (running ? api().cancel(id) : api().resume(id, {})));
   const actions = (
     <>
@@ -74,19 +77,34 @@ function Live({ evaluation }: { evaluation: Evaluation }) {
     </>
   );
   return (
-    <EvaluationView evaluation={evaluation} {...details.data} actions={actions}>
+    <EvaluationView evaluation={evaluation} closing={closing} {...details.data} actions={actions}>
       <Failure error={toggle.error ?? details.error} />
-      {evaluation.waiting && (
-        <Notice tone="warn">It is waiting, because {evaluation.waiting}.</Notice>
-      )}
+      {waiting && <Notice tone="warn">It is waiting, because {waiting}.</Notice>}
     </EvaluationView>
+  );
+}
+
+/** A tuning whose search is over. */
+function Closing({ tuning, id }: { tuning: Evaluation; id: string }) {
+  const query = useLiveEvaluation(id);
+  if (query.error instanceof InputError && query.error.refusal === 'not-found')
+    return <Live evaluation={tuning} />;
+  return (
+    <Fetched query={query}>{(closing) => <Live evaluation={tuning} closing={closing} />}</Fetched>
   );
 }
 
 export function EvaluationPage({ id }: { id: string }) {
   return (
     <Fetched query={useLiveEvaluation(id)}>
-      {(evaluation) => <Live evaluation={evaluation} />}
+      {(evaluation) => {
+        const closing = evaluation.summary.tuning?.comparison;
+        return closing ? (
+          <Closing tuning={evaluation} id={closing} />
+        ) : (
+          <Live evaluation={evaluation} />
+        );
+      }}
     </Fetched>
   );
 }

@@ -1,6 +1,12 @@
-import { whyUndecidable, type JudgeSpec, type Verdict } from '@ludus/contracts';
+import {
+  describePassMark,
+  describeTotals,
+  whyUndecidable,
+  type JudgeSpec,
+  type Verdict,
+} from '@ludus/contracts';
 import { paths } from '../app/paths.ts';
-import { visible } from '../ui/format.ts';
+import { count, visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Badge, Name } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
@@ -23,16 +29,22 @@ function Series({ id, spec, judged }: { id: string; spec: JudgeSpec; judged: Ver
   }
   return (
     <div className="row">
-      {series.map(({ pairing, opponent, set, wins, verdict }) => (
-        <Link
-          key={pairing}
-          className="badge"
-          data-tone={TONES[verdict]}
-          to={paths.matches(id, { bot, opponent, pairing: set ? pairing : undefined })}
-        >
-          <Name>{set ? `${opponent}, ${set}` : opponent}</Name> {wins}/{spec.need.games}
-        </Link>
-      ))}
+      {series.map(({ pairing, opponent, set, wins, draws, losses, verdict }) => {
+        const played = wins + draws + losses;
+        const left = spec.need.games - played;
+        return (
+          <Link
+            key={pairing}
+            className="badge"
+            data-tone={TONES[verdict]}
+            title={`${count(wins)} won, ${count(draws)} drawn, ${count(losses)} lost`}
+            to={paths.matches(id, { bot, opponent, pairing: set ? pairing : undefined })}
+          >
+            <Name>{set ? `${opponent}, ${set}` : opponent}</Name> {count(wins)}/{count(played)}
+            {left > 0 && `, ${count(left)} unplayed`}
+          </Link>
+        );
+      })}
       {obstacle && <span className="note">{obstacle}</span>}
     </div>
   );
@@ -47,18 +59,8 @@ export function JudgingCard({
   spec: JudgeSpec;
   verdicts: readonly Verdict[];
 }) {
-  const { need } = spec;
-  const passed = verdicts.filter(({ verdict }) => verdict === 'pass').length;
   return (
-    <Card
-      title="Verdicts"
-      aside={
-        <span className="note">
-          {passed} of {verdicts.length} pass, with {need.wins} wins in {need.games} against each
-          opponent
-        </span>
-      }
-    >
+    <Card title="Verdicts" aside={<span className="note">{describeTotals(verdicts)}</span>}>
       <Table
         label="Verdicts"
         rows={verdicts}
@@ -71,12 +73,13 @@ export function JudgingCard({
             cell: ({ verdict }) => <Badge tone={TONES[verdict]}>{verdict}</Badge>,
           },
           {
-            head: 'Wins',
+            head: 'Won of those played',
             className: 'series',
             cell: (verdict) => <Series id={id} spec={spec} judged={verdict} />,
           },
         ]}
       />
+      <p className="note">{describePassMark(spec)}.</p>
     </Card>
   );
 }

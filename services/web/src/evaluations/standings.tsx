@@ -94,10 +94,10 @@ function columnsOf({
     },
     rated && {
       head: '95% interval',
-      className: 'number muted wide-only',
+      className: 'number muted',
       cell: (row) => (played(row) === 0 ? '–' : describeInterval(row, signed)),
     },
-    rated && { head: AHEAD_HEAD, className: 'number wide-only', cell: describeAhead },
+    rated && { head: AHEAD_HEAD, className: 'number', cell: describeAhead },
     unit !== undefined && {
       head: unit,
       className: 'number',
@@ -105,13 +105,13 @@ function columnsOf({
         winnings && (
           <>
             {signed(winnings.mean, 2)}{' '}
-            <span className="muted wide-only">({interval(winnings.low, winnings.high, 2)})</span>
+            <span className="muted">({interval(winnings.low, winnings.high, 2)})</span>
           </>
         ),
     },
     {
       head: 'Score',
-      className: 'number wide-only',
+      className: 'number',
       cell: (row) => (played(row) === 0 ? '–' : percent((row.wins + row.draws / 2) / played(row))),
     },
     ...results.map(([head, key, result]) => ({
@@ -130,7 +130,7 @@ export const PROVISIONAL = `? Provisional: fewer than ${MIN_SAMPLES} different s
 export const scarcityNotes = (standings: Parameters<typeof describeScarcity>[0]) =>
   describeScarcity(standings, MIN_SAMPLES).map((note) => `${visible(note)}.`);
 
-/** What the marks in these ratings mean, and then `more`. A phone has no column for the lead. */
+/** What the marks in these ratings mean, and then `more`. */
 export function RatingNotes({
   standings,
   more,
@@ -145,7 +145,7 @@ export function RatingNotes({
   ];
   return (
     <>
-      {standings.some(({ aheadOf }) => aheadOf) && <p className="note wide-only">{AHEAD_NOTE}.</p>}
+      {standings.some(({ aheadOf }) => aheadOf) && <p className="note">{AHEAD_NOTE}.</p>}
       {notes.length > 0 && <p className="note">{notes.join(' ')}</p>}
     </>
   );
@@ -178,8 +178,10 @@ export function StandingsTable(props: StandingsProps) {
 }
 
 export function FirstFaults({
+  title = 'First fault of each bot',
   standings,
 }: {
+  title?: string;
   standings: readonly Pick<Standing, 'bot' | 'firstFault'>[];
 }) {
   const faults = standings.flatMap(({ bot, firstFault }) =>
@@ -187,7 +189,7 @@ export function FirstFaults({
   );
   if (faults.length === 0) return null;
   return (
-    <Card title="First fault of each bot">
+    <Card title={title}>
       {faults.map(({ bot, kind, turn, message, source, match }) => (
         <div key={bot} className="stack fault">
           <Link to={paths.match(match, turn)}>

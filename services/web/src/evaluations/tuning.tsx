@@ -1,28 +1,47 @@
-import { isDeleted, isTunable, type TuneSpec, type Tuning } from '@ludus/contracts';
+import {
+  isDeleted,
+  isTunable,
+  makeParameterLines,
+  tunedName,
+  whyMeaningless,
+  type TuneSpec,
+  type Tuning,
+} from '@ludus/contracts';
 import { paths } from '../app/paths.ts';
-import { count, counted } from '../ui/format.ts';
+import { Copyable } from '../ui/copy.tsx';
+import { count, counted, visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
-import { Name } from '../ui/marks.tsx';
+import { Name, Notice } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
 import { Table } from '../ui/table.tsx';
 import { FirstFaults } from './standings.tsx';
 
-export function TuningCards({ spec, tuning }: { spec: TuneSpec; tuning: Tuning }) {
-  const { generations, values, comparison, firstFault } = tuning;
+interface TuningProps {
+  readonly spec: TuneSpec;
+  readonly tuning: Tuning;
+}
+
+function Values({ spec, tuning }: TuningProps) {
+  const { generations, values } = tuning;
   const done = generations === spec.generations;
-  const verdict = comparison !== null && (
-    <Link to={paths.evaluation(comparison)}>Are they stronger than the starting values?</Link>
-  );
   return (
-    <>
-      <Card title={done ? 'Tuned values' : 'Values so far'} aside={verdict}>
-        {spec.parameters.length === 0 ? (
-          <p>
-            {spec.entrants.slice(0, 1).some(isDeleted)
-              ? 'They were erased with the bot.'
-              : "A bot's parameters are for its owner and admins."}
-          </p>
-        ) : (
+    <Card
+      title={done ? 'Tuned values' : 'Values so far, which have not been tested'}
+      aside={
+        <span className="note">
+          After {done || `${count(generations)} of `}
+          {counted(spec.generations, 'generation')}
+        </span>
+      }
+    >
+      {spec.parameters.length === 0 ? (
+        <p>
+          {spec.entrants.slice(0, 1).some(isDeleted)
+            ? 'They were erased with the bot.'
+            : "A bot's parameters are for its owner and admins."}
+        </p>
+      ) : (
+        <>
           <Table
             label="Parameters"
             rows={spec.parameters.filter(isTunable)}
@@ -42,13 +61,40 @@ export function TuningCards({ spec, tuning }: { spec: TuneSpec; tuning: Tuning }
               },
             ]}
           />
-        )}
-        <p className="note">
-          After {done || `${count(generations)} of `}
-          {counted(spec.generations, 'generation')}.
-        </p>
-      </Card>
-      <FirstFaults standings={[{ bot: spec.closing.entrants[1]?.name ?? '', firstFault }]} />
+          <Copyable
+            label="the lines for bot.yaml"
+            text={makeParameterLines(spec, tuning).join('\n')}
+          />
+        </>
+      )}
+    </Card>
+  );
+}
+
+/** What the search has found. Its closing comparison is an evaluation of its own. */
+export function TuningCards({ spec, tuning }: TuningProps) {
+  const { faults, firstFault } = tuning;
+  const warning = whyMeaningless(spec, tuning);
+  return (
+    <>
+      {warning && <Notice tone="warn">Warning: {visible(warning)}</Notice>}
+      <Values spec={spec} tuning={tuning} />
+      <FirstFaults
+        title={`${counted(faults, 'fault')} while tuning; the first`}
+        standings={[{ bot: tunedName(spec), firstFault }]}
+      />
     </>
+  );
+}
+
+/** Leads over from the search to the comparison, which is `id` unless it was deleted. */
+export function ClosingHead({ id }: { id: string | undefined }) {
+  if (id === undefined)
+    return <Notice>The comparison that tested these values was deleted.</Notice>;
+  return (
+    <div className="card-head">
+      <h2>Against the starting values, on seeds that the tuning did not play</h2>
+      <Link to={paths.evaluation(id)}>Comparison {id}</Link>
+    </div>
   );
 }

@@ -9,6 +9,7 @@ import {
   type Regression,
   type Verdict,
 } from '@ludus/contracts';
+import { excerpt } from '@ludus/match';
 import type { ReactNode } from 'react';
 import { paths } from '../app/paths.ts';
 import { count, counted, toMoment, visible } from '../ui/format.ts';
@@ -22,10 +23,12 @@ import { JudgingCard } from './judging.tsx';
 import { SetAsideNotice } from './set-aside.tsx';
 import { FirstFaults, StandingsTable } from './standings.tsx';
 import { StatusBadge, kindName, titleOf } from './status.tsx';
-import { TuningCards } from './tuning.tsx';
+import { ClosingHead, TuningCards } from './tuning.tsx';
 
 export interface Report {
   readonly evaluation: Evaluation;
+  /** The comparison that a tuning ends with, once it has begun. */
+  readonly closing?: Evaluation | undefined;
   readonly verdicts?: readonly Verdict[];
   readonly regressions?: Paged<Regression> | undefined;
 }
@@ -73,16 +76,29 @@ function Ratings({ evaluation }: Report) {
   );
 }
 
+function describeOptions(options: Evaluation['spec']['conditions']['options']): string {
+  const settings = Object.entries(options).map(([name, value]) => {
+    const text = String(value ?? 'none');
+    return text.includes('\n') ? `${name} from a file` : `${name} = ${excerpt(text, 40)}`;
+  });
+  return settings.join(', ') || 'none';
+}
+
+/** A line for each set of options. */
+function optionsOf(spec: Evaluation['spec']): string {
+  if (spec.kind === 'list') return 'each match has its own';
+  if (spec.kind !== 'judge' || spec.sets.length === 1)
+    return describeOptions(spec.conditions.options);
+  return spec.sets.map(({ label, options }) => `${label}: ${describeOptions(options)}`).join('\n');
+}
+
 function Conditions({ evaluation: { spec, summary, createdAt, id } }: Report) {
-  const { options, limits, onIllegal, rulesVersion } = spec.conditions;
+  const { limits, onIllegal, rulesVersion } = spec.conditions;
   const rows = {
     Evaluation: `${id}, started ${toMoment(createdAt)}`,
     Bots: spec.entrants.map(({ bot }) => bot).join(', '),
     Rules: `version ${rulesVersion}; ${onIllegal} on an illegal move`,
-    Options:
-      Object.entries(options)
-        .map(([name, value]) => `${name} = ${String(value ?? 'none').slice(0, 40)}`)
-        .join(', ') || 'none',
+    Options: optionsOf(spec),
     Limits: `${count(limits.moveMs)} ms a move, ${count(limits.memoryMb)} MB`,
     ...(summary.digest !== null && { Digest: summary.digest }),
   };
@@ -106,9 +122,14 @@ export function EvaluationView({
   children,
   ...report
 }: Report & { actions?: ReactNode; children?: ReactNode }) {
-  const { evaluation, verdicts = [], regressions } = report;
-  const { id, game, spec, played, reused, error, summary } = evaluation;
-  const compared = asCompared(evaluation);
+  const { evaluation, closing, verdicts = [], regressions } = report;
+  const { id, game, spec, played, reused, summary } = evaluation;
+  const latest = closing ?? evaluation;
+  const {
+    error,
+    summary: { setAside },
+  } = latest;
+  const compared = asCompared(latest);
   const facts = [
     kindName(spec.kind),
     game,
@@ -129,7 +150,7 @@ export function EvaluationView({
       crumbs={actions ? [{ label: 'Evaluations', to: paths.evaluations }] : undefined}
       subtitle={
         <>
-          <StatusBadge progress={evaluation} />
+          <StatusBadge progress={latest} />
           {facts.filter(Boolean).join(' · ')}
         </>
       }
@@ -137,15 +158,15 @@ export function EvaluationView({
     >
       {children}
       {error !== null && <Notice tone="bad">It stopped because {visible(error)}</Notice>}
-      {summary.setAside && <SetAsideNotice entries={summary.setAside} />}
+      {setAside && <SetAsideNotice entries={setAside} />}
       <Progress {...report} />
+      {spec.kind === 'tune' && summary.tuning && (
+        <TuningCards spec={spec} tuning={summary.tuning} />
+      )}
+      {summary.tuning?.comparison && <ClosingHead id={closing?.id} />}
       {compared && <ComparisonCards compared={compared} regressions={regressions} />}
       {spec.kind === 'judge' && <JudgingCard id={id} spec={spec} verdicts={verdicts} />}
-      {spec.kind === 'tune' && summary.tuning ? (
-        <TuningCards spec={spec} tuning={summary.tuning} />
-      ) : (
-        <Ratings {...report} />
-      )}
+      {!latest.summary.tuning && <Ratings evaluation={latest} />}
       <Conditions {...report} />
     </Page>
   );
