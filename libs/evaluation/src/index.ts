@@ -20,4 +20,5 @@ export { DEFAULT_MATCHES_PER_PAIRING, planRoundRobin, seatsAt } from './round-ro
 export { Scheduler, type Healing } from './scheduler.ts';
 export { makeCsv } from './spreadsheet.ts';
 export { createStoredApi } from './stored-api.ts';
+export { HEAD_ROWS, TableReader, textIn, type Row } from './table-reader.ts';
 export { closingOf } from './tune/steering.ts';

@@ -9,24 +9,39 @@ it.each([
   ["Excel's separator line", 'sep=|\nemail|Student\na@b.c|Ada Lovelace\nd@e.f|Émile Borel\n'],
   ['a name in two parts', 'Last name\tFirst name\nLovelace\tAda\nBorel\tÉmile\n'],
   ['a surname called name', '"Name","First name"\n"Lovelace","Ada"\n"Borel","Émile"\n'],
-])('reads %s', (_, text) => {
-  expect(readClassList(text)).toEqual(['Ada Lovelace', 'Émile Borel']);
+  ['a title that reads as a header', 'Students\n\nid,name\n1,Ada Lovelace\n2,Émile Borel\n'],
+  ['such a title in a wide row', 'Students;;\nid;name;\n1;Ada Lovelace;\n2;Émile Borel;\n'],
+  ['such a title over one column', 'Members\nName\nAda Lovelace\nÉmile Borel\n'],
+  ['cells that read as headings', 'name,role\nAda Lovelace,member\nÉmile Borel,student\n'],
+  ['a total among the names', 'name,marks\nAda Lovelace,7\nÉmile Borel,8\nTotal,15\n'],
+  ['a total beside them', 'id,name,marks\n1,Ada Lovelace,7\n2,Émile Borel,8\nAVERAGE:,,7.5\n'],
+  ['a total under plain lines', 'Ada Lovelace\nÉmile Borel\n\nTotal: 2 students\n'],
+])('reads %s', async (_, text) => {
+  expect(await readClassList(text)).toEqual(['Ada Lovelace', 'Émile Borel']);
 });
 
-it('keeps commas under a lone header, takes a column, and reads its own output', () => {
-  expect(readClassList('name\nHopper, Grace\n"Borel, E"')).toEqual(['Hopper, Grace', 'Borel, E']);
-  expect(readClassList('name,Matrikel-Nr.\nAda,007\n', 'matrikel nr')).toEqual(['007']);
-  expect(readClassList("name,role\n'=1+1,member\n")).toEqual(['=1+1']);
+it('keeps commas under a lone header, takes a column, and reads its own output', async () => {
+  expect(await readClassList('name\nHopper, Grace\n"Borel, E"')).toEqual([
+    'Hopper, Grace',
+    'Borel, E',
+  ]);
+  expect(await readClassList('name,Matrikel-Nr.\nAda,007\n', 'matrikel nr')).toEqual(['007']);
+  expect(await readClassList("name,role\n'=1+1,member\n")).toEqual(['=1+1']);
+});
+
+it('keeps names that only start like a total', async () => {
+  expect(await readClassList('Total Recall\ntotal2\n')).toEqual(['Total Recall', 'total2']);
 });
 
 it.each([
-  ['Ada\nHopper, Grace\n', 'line 2 has several cells'],
-  ['id,name\n1,Hopper, Grace\n', 'line 2 has more cells'],
+  ['Ada\nBob\nCy\nDi\nStudent\nEd\n', 'line 5: it reads as a header'],
+  ['Ada\nHopper, Grace\n', 'line 2: it has several cells'],
+  ['id,name\n1,Hopper, Grace\n', 'line 2: it has 3 cells'],
   ['id,name\n1,Ada\n\n2,\n', 'line 4: a name cannot be empty'],
   ['id,name\n1,"Ada\n2,Grace\n', 'quote'],
   ['\ufffdmile\n', 'UTF-8'],
   ['Ada\u001b[2J\n', 'control character'],
   ['name\n', 'no names'],
-])('refuses %j', (text, cause) => {
-  expect(() => readClassList(text)).toThrow(cause);
+])('refuses %j', async (text, cause) => {
+  await expect(readClassList(text)).rejects.toThrow(cause);
 });

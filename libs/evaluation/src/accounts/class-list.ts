@@ -1,51 +1,28 @@
 // A class list is a name on each line, or a table as a spreadsheet or a school's system saves it.
 
 import { AccountName, InputError, parseInput } from '@ludus/contracts';
-import { CsvError, parse } from 'csv-parse/sync';
-
-const SEPARATORS = [',', ';', '\t', '|'];
-/** The text holds none, so with it each line is one cell. */
-const NO_SEPARATOR = '\0';
-const HEAD_ROWS = 30;
+import { Readable } from 'node:stream';
+import { TableReader, textIn, type Row } from '../table-reader.ts';
 
 const WHOLE = /^((full|display|student|students|member)?names?|students?|members?)$/;
 const FIRST = /^(first|given|fore)names?$/;
 const LAST = /^(last|family|sur)name$/;
 const STAND_INS = [/^(username|user|login)$/, /^email(address)?$/];
 
-interface Row {
-  readonly cells: readonly string[];
-  readonly line: number;
-}
+/** A comment, a Markdown fence, Excel's `sep=` line, or what is left of an empty row. */
+const REMARK = /^# |^```|^(sep=)?[,;|\s]*$/i;
+/** One of these words with nothing but figures, so that a team may be called "Total Recall". */
+const TOTALS = /^(grand ?|sub-?)?(totals?|average)\b\P{L}*((students|members|names)\P{L}*)?$/iu;
+/** In a single column only their number tells the lines of a title from names. */
+const MAX_TITLE_LINES = 3;
 
-/** Without the apostrophe that keeps a spreadsheet from taking it for a formula. */
-const textIn = (cell: string) => cell.trim().replace(/^=?"([^"]*)"$|^'(?=[-=+@])/, '$1');
 const headingIn = (cell: string) => cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-const filled = ({ cells }: Row) => cells.filter(Boolean);
-
-/** Those that are neither blank nor a comment. */
-function rowsOf(text: string, delimiter: string, to?: number): Row[] {
-  const rows: Row[] = [];
-  parse(text, {
-    delimiter,
-    to,
-    record_delimiter: '\n',
-    relax_column_count: true,
-    relax_quotes: true,
-    skip_empty_lines: true,
-    // While the separator is a guess, quotes may not pair up.
-    skip_records_with_error: to !== undefined,
-    on_record(record, { lines }) {
-      const row = { cells: record.map(textIn), line: lines };
-      if (!/^[,;\t|]*$|^# |^```/.test(row.cells.join(''))) rows.push(row);
-      return null;
-    },
-  });
-  return rows;
-}
+const filledIn = (cells: readonly string[]) => cells.map(textIn).filter(Boolean);
+const isRemark = (cells: readonly string[]) => REMARK.test(filledIn(cells).join(' '));
 
 /** The columns that make up a name, if this row is a header. */
-function columnsIn({ cells }: Row, column: string | undefined): number[] {
+function columnsIn(cells: readonly string[], column: string | undefined): number[] | undefined {
+  if (isRemark(cells)) return undefined;
   const headings = cells.map(headingIn);
   const at = (pattern: RegExp) => headings.findIndex((heading) => pattern.test(heading));
   const [whole, first, last] = [at(WHOLE), at(FIRST), at(LAST)];
@@ -59,62 +36,48 @@ function columnsIn({ cells }: Row, column: string | undefined): number[] {
     [first],
   ];
   const choices = column === undefined ? parts : [[headings.indexOf(headingIn(column))]];
-  return choices.find((columns) => !columns.includes(-1)) ?? [];
+  return choices.find((columns) => !columns.includes(-1));
 }
 
-function namesUnder(header: Row, rows: readonly Row[], columns: readonly number[]): Row[] {
-  const headings = header.cells.map(headingIn).join();
-  const body = rows.filter(
-    ({ cells, line }) => line > header.line && cells.map(headingIn).join() !== headings,
-  );
-  return body.map(({ cells, line }) => {
-    if (cells.slice(header.cells.length).some(Boolean))
-      throw new InputError(`line ${line} has more cells than the header; put quotes around a name`);
-    return { line, cells: columns.map((column) => cells[column] ?? '') };
-  });
+function refuse(line: number, problem: string): never {
+  throw new InputError(`line ${line}: ${problem}`);
 }
 
-function findNames(text: string, column: string | undefined): Row[] {
-  for (const separator of SEPARATORS) {
-    for (const header of rowsOf(text, separator, HEAD_ROWS)) {
-      const columns = columnsIn(header, column);
-      if (columns.length === 0) continue;
-      if (header.cells.length > 1) return namesUnder(header, rowsOf(text, separator), columns);
-      if (SEPARATORS.some((other) => header.cells[0]?.includes(other))) continue;
-      return namesUnder(header, rowsOf(text, NO_SEPARATOR), columns);
-    }
+function nameIn({ cells, line }: Row, columns: readonly number[] | undefined): string {
+  const parts = columns?.map((column) => textIn(cells[column] ?? '')) ?? filledIn(cells);
+  if (!columns && parts.length > 1) {
+    refuse(
+      line,
+      'it has several cells, and no header says which is the name. Call that column "name"; or, if each line is one name, put the line "name" first',
+    );
   }
-  if (column !== undefined) throw new InputError(`no header has a column "${column}"`);
-
-  for (const separator of SEPARATORS) {
-    const rows = rowsOf(text, separator, Number.MAX_SAFE_INTEGER);
-    const wide = rows.find((row) => filled(row).length > 1);
-    if (wide) {
-      throw new InputError(
-        `line ${wide.line} has several cells, and no header says which is the name. Call that column "name"; or, if each line is one name, put the line "name" first`,
-      );
-    }
-  }
-  return rowsOf(text, NO_SEPARATOR).map(({ cells, line }) => ({
-    line,
-    cells: cells.map((cell) => textIn(cell.replace(/^[,;\t|]+|(?<![,;\t|])[,;\t|]+$/g, ''))),
-  }));
+  // Two stray quotes make one cell of all the lines between them.
+  if (parts.some((part) => /^"|\n.*\n/.test(part)))
+    refuse(line, 'a quote opens here and is not closed');
+  return parseInput(AccountName, parts.join(' '), `line ${line}`);
 }
 
 /** `column` is the heading of the names, where it is not an ordinary one. */
-export function readClassList(text: string, column?: string): string[] {
+export async function readClassList(text: string, column?: string): Promise<string[]> {
   if (/[\0\ufffd]/.test(text))
     throw new InputError('it is not text in UTF-8; save it as "CSV UTF-8"');
-  try {
-    const plain = text.replace(/\r\n?/g, '\n').replace(/^\ufeff?(sep=.$)?/im, '');
-    const names = findNames(plain, column).map(({ cells, line }) => {
-      if (cells.some((cell) => /^"|\n.*\n/.test(cell)))
-        throw new InputError(`a quote opens in or before line ${line}, and is not closed`);
-      return parseInput(AccountName, cells.join(' '), `line ${line}`);
-    });
-    if (names.length === 0) throw new InputError('it has no names');
-    return names;
-  } catch (error) {
-    throw error instanceof CsvError ? new InputError('a quote opens and is not closed') : error;
+  const table = await TableReader.open(Readable.from([Buffer.from(text)]));
+  const header = table.findHeader((cells) => columnsIn(cells, column));
+  if (!header && column !== undefined) throw new InputError(`no header has a column "${column}"`);
+  const title = header?.above.filter(({ cells }) => !isRemark(cells)) ?? [];
+  if (header?.cells.length === 1 && title.length > MAX_TITLE_LINES) {
+    refuse(
+      header.line,
+      'it reads as a header, and the lines above it as names. Take the title out; or, if each line is one name, put the line "name" first',
+    );
   }
+
+  const names: string[] = [];
+  const take = (row: Row) => {
+    if (!isRemark(row.cells) && !TOTALS.test(filledIn(row.cells).join(' ')))
+      names.push(nameIn(row, header?.columns));
+  };
+  await table.read(header, take, refuse);
+  if (names.length === 0) throw new InputError('it has no names');
+  return names;
 }

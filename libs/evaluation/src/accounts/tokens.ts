@@ -45,8 +45,8 @@ export class Tokens implements TokenApi {
     });
   }
 
-  namesIn({ text, column }: ClassList) {
-    return Promise.resolve().then(() => ({ names: readClassList(text, column) }));
+  async namesIn({ text, column }: ClassList) {
+    return { names: await readClassList(text, column) };
   }
 
   list(query: PageQuery) {

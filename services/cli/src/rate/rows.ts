@@ -1,6 +1,7 @@
 // What the cells of a file of results mean.
 
 import { InputError, MAX_NAME_LENGTH } from '@ludus/contracts';
+import { textIn } from '@ludus/evaluation';
 
 export interface Game {
   readonly first: string;
@@ -21,15 +22,6 @@ const NOT_UTF_8 = 'it is not in UTF-8; save the file as "CSV UTF-8"';
 
 export const quoted = (text: string) =>
   JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
-
-/** Without the apostrophe that keeps a spreadsheet from taking it for a formula. */
-export function nameIn(cell: string): string {
-  return cell
-    .trim()
-    .replace(/^"([^"]*)"$|^'(?=[-=+@])/, '$1')
-    .replace(/\r\n?/g, '\n')
-    .normalize();
-}
 
 function pointsIn(text: string): number {
   if (text === '½' || text === '1/2') return 0.5;
@@ -63,17 +55,9 @@ function problemOfName(name: string, seat: string): string | undefined {
   return undefined;
 }
 
-const headingIn = (cell: string) => nameIn(cell).toLowerCase();
-
-export const isBlank = (cells: readonly string[]) => cells.every((cell) => cell.trim() === '');
-
-/** Files that were joined have their header again further down. */
-export const isSameHeader = (cells: readonly string[], header: readonly string[]) =>
-  header.every((cell, column) => headingIn(cell) === headingIn(cells[column] ?? ''));
-
 /** Nothing if these cells are not a header. */
 export function readerFor(header: readonly string[]): RowReader | undefined {
-  const headings = header.map(headingIn);
+  const headings = header.map((cell) => textIn(cell).toLowerCase());
   const wanted = [PLAIN_COLUMNS, MATCH_COLUMNS].find((names) =>
     names.every((name) => headings.includes(name)),
   );
@@ -87,10 +71,8 @@ export function readerFor(header: readonly string[]): RowReader | undefined {
   );
 
   return (cells) => {
-    if (cells.length > header.length && !isBlank(cells.slice(header.length)))
-      return `it has ${cells.length} cells, and the header has ${header.length}; put quotes around a cell that holds the separator`;
-    const first = nameIn(cells[firstAt] ?? '');
-    const second = nameIn(cells[secondAt] ?? '');
+    const first = textIn(cells[firstAt] ?? '');
+    const second = textIn(cells[secondAt] ?? '');
     const problem = problemOfName(first, 'first') ?? problemOfName(second, 'second');
     if (problem) return problem;
     if (first === second) return `${quoted(first)} plays itself, which says nothing of its rating`;

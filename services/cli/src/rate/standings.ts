@@ -1,4 +1,5 @@
 import { InputError } from '@ludus/contracts';
+import { textIn } from '@ludus/evaluation';
 import {
   DEFAULT_PRIOR_DRAWS,
   MIN_SAMPLES,
@@ -10,7 +11,7 @@ import {
 } from '@ludus/stats';
 import { count } from '../terminal.ts';
 import type { Anchor } from './declare.ts';
-import { nameIn, quoted } from './rows.ts';
+import { quoted } from './rows.ts';
 import type { Scoreboard } from './scoreboard.ts';
 
 export interface FitFlags {
@@ -37,7 +38,7 @@ function anchorsIn(board: Scoreboard, given: readonly Anchor[]): Map<number, num
   if (given.length === 0) return anchors;
   const groups = groupsOf(board.bots.size, board);
   for (const [name, elo] of given) {
-    const bot = board.bots.get(nameIn(name));
+    const bot = board.bots.get(textIn(name));
     if (!bot) {
       throw new InputError(
         `--anchor: no bot is named ${quoted(name)}; there are ${listed([...board.bots.keys()])}`,
