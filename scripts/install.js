@@ -5,6 +5,8 @@ import { inCheckout, readIfThere, runStep } from './checkout.js';
 const STAMP = inCheckout('node_modules', '.ludus-platform');
 /** isolated-vm is native code, so another Node needs another build of it. */
 const PLATFORM = `${process.platform} ${process.arch} ${process.versions.modules}`;
+/** By Node's major version. The lockfile holds the release for 24 and later. */
+const OLDER_ISOLATED_VM = { 20: '5.0.4', 22: '6.2.0' };
 const NPM_FLAGS = [
   '--no-audit',
   '--no-fund',
@@ -40,14 +42,23 @@ function isolatedVmLoads() {
   return spawnSync(process.execPath, args, { cwd: inCheckout() }).status === 0;
 }
 
-function compileIsolatedVm() {
+function installIsolatedVm() {
+  const major = parseInt(process.versions.node);
+  const older = OLDER_ISOLATED_VM[major];
+  if (older) {
+    const add = [
+      'install',
+      '--no-save',
+      '--ignore-scripts',
+      '--include=dev',
+      `isolated-vm@${older}`,
+    ];
+    runStep(`adding the isolated-vm for Node ${major}`, 'npm', [...add, ...NPM_FLAGS]);
+    if (isolatedVmLoads()) return;
+  }
   const doing =
     'compiling isolated-vm (once, for about two minutes; it needs python3, make and a C++ compiler)';
-  // The lockfile holds a release for Node 22 and later.
-  if (process.versions.node.startsWith('20.')) {
-    const add = ['install', '--no-save', '--ignore-scripts', '--include=dev', 'isolated-vm@5.0.4'];
-    runStep('adding the isolated-vm for Node 20', 'npm', [...add, ...NPM_FLAGS]);
-  }
+  // npm 12 runs its script only because `allowScripts` in package.json names it.
   runStep(doing, 'npm', ['rebuild', 'isolated-vm', '--ignore-scripts=false', ...NPM_FLAGS]);
   if (!isolatedVmLoads())
     throw new Error('isolated-vm does not load; delete node_modules and try again');
@@ -56,6 +67,6 @@ function compileIsolatedVm() {
 export function install() {
   const installedFor = readIfThere(STAMP) ?? PLATFORM;
   if (!hasPackages() || installedFor !== PLATFORM) installPackages();
-  if (!isolatedVmLoads()) compileIsolatedVm();
+  if (!isolatedVmLoads()) installIsolatedVm();
   writeFileSync(STAMP, PLATFORM);
 }

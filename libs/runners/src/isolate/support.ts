@@ -1,7 +1,7 @@
 import { ServiceError } from '@ludus/contracts';
 import { createRequire } from 'node:module';
 
-const UPGRADE = 'use Node 22 or 24, for which a fixed release exists, or bubblewrap';
+const UPGRADE = 'use Node 22 or later, for which a fixed release exists, or bubblewrap';
 
 export function isolatedVmVersion(): string | undefined {
   try {
