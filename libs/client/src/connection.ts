@@ -7,6 +7,7 @@ import {
   Problem,
   REFUSAL_STATUS,
   ServiceError,
+  decodeText,
   messageOf,
   withoutCredentials,
   type Refusal,
@@ -37,7 +38,7 @@ export class Connection {
   async json<Value>(path: readonly string[], request: Request = {}): Promise<Value> {
     const bytes = await this.bytes(path, request);
     try {
-      return JSON.parse(new TextDecoder().decode(bytes)) as Value;
+      return JSON.parse(decodeText(bytes)) as Value;
     } catch {
       throw this.failure('its answer is not JSON, so it may not be a Ludus server');
     }
@@ -52,7 +53,7 @@ export class Connection {
     } catch (error) {
       throw this.failure(messageOf((error as Error).cause ?? error));
     }
-    if (!response.ok) throw this.refusal(response, new TextDecoder().decode(bytes));
+    if (!response.ok) throw this.refusal(response, decodeText(bytes));
     return bytes;
   }
 

@@ -28,6 +28,7 @@ export * from './seeds.ts';
 export * from './set-aside.ts';
 export * from './sides.ts';
 export * from './standings.ts';
+export * from './text.ts';
 export * from './tuning.ts';
 export * from './verdict-words.ts';
 export * from './withheld-seeds.ts';

@@ -1,4 +1,10 @@
-import type { BotCheck, MatchKey, MatchResult, SeatResult } from '@ludus/contracts';
+import {
+  decodeText,
+  type BotCheck,
+  type MatchKey,
+  type MatchResult,
+  type SeatResult,
+} from '@ludus/contracts';
 import { memberInSeat } from '@ludus/match';
 import { sql, type ExpressionBuilder } from 'kysely';
 import { insertRows } from './insert-rows.ts';
@@ -255,7 +261,7 @@ export class ResultTable {
       .where('firstSample', '>=', first)
       .where('firstSample', '<', end)
       .execute();
-    const parse = (file: Uint8Array) => JSON.parse(new TextDecoder().decode(file)) as BotCheck;
+    const parse = (file: Uint8Array) => JSON.parse(decodeText(file)) as BotCheck;
     return new Map(rows.map(({ firstSample, file }) => [firstSample, parse(file)]));
   }
 

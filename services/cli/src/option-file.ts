@@ -1,3 +1,4 @@
+import { decodeText } from '@ludus/contracts';
 import { closeSync, openSync, readSync } from 'node:fs';
 
 const MAX_BYTES = 2 ** 20;
@@ -26,5 +27,5 @@ export function readOptionFile(file: string): { text: string } | { problem: stri
     return { problem: CAUSES[code] ?? message };
   }
   if (length > MAX_BYTES) return { problem: 'it is over the limit of 1 MB' };
-  return { text: new TextDecoder().decode(bytes.subarray(0, length)) };
+  return { text: decodeText(bytes.subarray(0, length)) };
 }

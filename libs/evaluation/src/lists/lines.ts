@@ -1,27 +1,29 @@
 import {
   InputError,
   ListedMatch,
+  decodeText,
   describeIssues,
   enforceQuota,
   enforceShape,
   messageOf,
   type Quotas,
 } from '@ludus/contracts';
+import { isUtf8 } from 'node:buffer';
 
 const NEWLINE = 0x0a;
-/** Fatal, as a tag must come back as it was sent. It also drops a byte order mark. */
-const decoder = new TextDecoder('utf-8', { fatal: true });
 
 function parseLine(bytes: Uint8Array, quotas: Quotas): ListedMatch | undefined {
+  // A tag must come back as it was sent.
+  if (!isUtf8(bytes)) throw new InputError('it is not text in UTF-8; save the list as UTF-8');
+  const text = decodeText(bytes);
+  if (text.trim() === '') return undefined;
   let document: unknown;
   try {
-    const text = decoder.decode(bytes);
-    if (text.trim() === '') return undefined;
     document = JSON.parse(text);
   } catch (error) {
     // The parser sees only this line, and would call it line 1.
     const reason = messageOf(error).replace(/ \(line \d+ column \d+\)$/, '');
-    throw new InputError(`each line must be one JSON object, in UTF-8 (${reason})`);
+    throw new InputError(`each line must be one JSON object (${reason})`);
   }
   enforceShape(document, quotas);
   const parsed = ListedMatch.safeParse(document);

@@ -6,4 +6,3 @@ export { filesOf, piecesOf, type StreamedFile } from './package-reader.ts';
 export { parseSettings, settingsIn } from './settings.ts';
 export { readSubmissions, type Submission } from './submissions.ts';
 export { unwrapBot } from './unwrap.ts';
-export { textOf } from './text.ts';

@@ -1,10 +1,9 @@
-import { GameOutline, InputError, messageOf, parseInput } from '@ludus/contracts';
+import { GameOutline, InputError, decodeText, messageOf, parseInput } from '@ludus/contracts';
 import * as esbuild from 'esbuild';
 import { readFileSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { textOf } from '../bots/text.ts';
 import { describeFailure } from '../bots/transpile.ts';
 import type { ProgramPart } from '../isolate/program.ts';
 import { describeThrown, evaluateScript } from './evaluate.ts';
@@ -23,7 +22,7 @@ const gameSources: esbuild.Plugin = {
     });
     // So that a file's encoding and line ends do not make another version.
     build.onLoad({ filter: /\.[cm]?[jtJT][sS]$/ }, ({ path: file }) => ({
-      contents: textOf({ path: file, bytes: readFileSync(file) }).replaceAll('\r\n', '\n'),
+      contents: decodeText(readFileSync(file)).replaceAll('\r\n', '\n'),
       loader: /ts$/i.test(file) ? 'ts' : 'js',
     }));
   },

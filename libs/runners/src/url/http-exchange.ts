@@ -1,9 +1,8 @@
 // What a response means, alike for a bot behind a URL and one that a supervisor relays to.
 
-import { messageOf, withoutCredentials, type Conditions } from '@ludus/contracts';
+import { decodeText, messageOf, withoutCredentials, type Conditions } from '@ludus/contracts';
 import { excerpt, type Answer, type Fault } from '@ludus/match';
 import type { ClientRequest, IncomingMessage } from 'node:http';
-import { textOf } from '../bots/text.ts';
 import { longReplyFault } from '../match-record.ts';
 import { nodeHttp } from './node-http.ts';
 
@@ -75,7 +74,7 @@ async function readBody(response: IncomingMessage, conditions: Conditions): Prom
   } catch {
     return { reply: '', fault: refused ?? crash('broke off in the middle of its answer') };
   }
-  const reply = textOf({ path: '', bytes: Buffer.concat(chunks) });
+  const reply = decodeText(Buffer.concat(chunks));
   // Not by its Content-Type: Flask calls any string that a view returns HTML.
   const html: Fault | undefined = /^\s*<(!doctype|!--|\?xml|[a-z]\w*[\s>])/i.test(reply)
     ? { kind: 'illegal', message: 'answered with HTML, not JSON' }

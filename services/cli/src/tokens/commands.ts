@@ -6,13 +6,13 @@ import {
   TokenRequest,
   accountKey,
   allPages,
+  decodeText,
   parseInput,
   type LudusApi,
   type Role,
   type TokenInfo,
 } from '@ludus/contracts';
 import { makeCsv, readClassList } from '@ludus/evaluation';
-import { textOf } from '@ludus/runners';
 import { createReadStream } from 'node:fs';
 import type { PlaceFlags } from '../flags.ts';
 import { CAUSES } from '../option-file.ts';
@@ -42,7 +42,7 @@ async function namesIn(file: string, column: string | undefined): Promise<string
       if (bytes.length > MAX_LIST_MB * 2 ** 20)
         throw new InputError(`a class list may take at most ${MAX_LIST_MB} MB`);
     }
-    return readClassList(textOf({ path: file, bytes }), column);
+    return await readClassList(decodeText(bytes), column);
   } catch (error) {
     const { code = '', syscall, message } = error as NodeJS.ErrnoException;
     if (!(error instanceof InputError) && !syscall) throw error;

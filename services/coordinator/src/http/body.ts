@@ -1,4 +1,4 @@
-import { InputError, enforceShape, messageOf, type Quotas } from '@ludus/contracts';
+import { InputError, decodeText, enforceShape, messageOf, type Quotas } from '@ludus/contracts';
 import type { IncomingMessage } from 'node:http';
 import type { Turn } from './fair-queue.ts';
 
@@ -10,7 +10,7 @@ const CHECK_MS = 500;
 export function parseJson(body: Uint8Array, quotas: Quotas): unknown {
   let document: unknown;
   try {
-    const text = new TextDecoder().decode(body);
+    const text = decodeText(body);
     document = text === '' ? undefined : JSON.parse(text);
   } catch (error) {
     throw new InputError(`the body is not JSON: ${messageOf(error)}`);

@@ -1,4 +1,4 @@
-import { ROLES, TokenRequest, parseInput, type NewToken } from '@ludus/contracts';
+import { ROLES, TokenRequest, decodeText, parseInput, type NewToken } from '@ludus/contracts';
 import { useState } from 'react';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
@@ -12,16 +12,6 @@ const COLUMNS: Column<NewToken>[] = [
   { head: 'Name', cell: ({ name }) => <Name>{name}</Name> },
   { head: 'Token', cell: ({ token }) => <code className="secret">{token}</code> },
 ];
-
-/** Unlike `File.text`, a reader heeds the byte order mark of a spreadsheet's UTF-16. */
-function textOf(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(new Error(`cannot read ${file.name}`));
-    reader.readAsText(file);
-  });
-}
 
 /** Text that a spreadsheet would take for a formula gets an apostrophe in front. */
 const cellOf = (text: string) =>
@@ -64,7 +54,8 @@ export function NewTokens() {
   const [names, setNames] = useState('');
   const making = useAction(create, () => setNames(''));
   const reading = useAction(
-    async (file: File) => api().tokens.namesIn({ text: await textOf(file) }),
+    async (file: File) =>
+      api().tokens.namesIn({ text: decodeText(new Uint8Array(await file.arrayBuffer())) }),
     (list) => setNames(list.names.join('\n')),
   );
   return (

@@ -1,0 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+
+/** As a browser reads a file: UTF-8, unless a byte order mark says otherwise. Bad bytes become U+FFFD. */
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes, 'utf-8');
