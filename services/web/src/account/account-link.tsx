@@ -3,14 +3,15 @@ import { paths } from '../app/paths.ts';
 import { Link } from '../ui/link.tsx';
 import { Name } from '../ui/marks.tsx';
 import { useCallerInfo } from './caller.ts';
+import { SignInLink } from './sign-in-link.tsx';
 
 export function AccountLink() {
   const { data, isPending } = useCallerInfo();
   if (isPending) return null;
-  const signedIn = data && data.role !== 'visitor';
+  if (!data || data.role === 'visitor') return <SignInLink className="button account-link" />;
   return (
-    <Link className={`button account-link${signedIn ? ' quiet' : ''}`} to={paths.account}>
-      {signedIn ? <Name>{data.name ?? 'Account'}</Name> : 'Sign in'}
+    <Link className="button account-link quiet" to={paths.account}>
+      <Name>{data.name ?? 'Account'}</Name>
     </Link>
   );
 }

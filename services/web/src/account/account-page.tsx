@@ -1,6 +1,6 @@
 import './account.css';
 import { InputError, QUOTA_LABELS, type CallerInfo, type QuotaUse } from '@ludus/contracts';
-import { setToken } from '../api/client.ts';
+import { setToken } from '../api/changes.ts';
 import { paths } from '../app/paths.ts';
 import { count } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
@@ -97,7 +97,7 @@ function Account({ caller: { name, role, open, quotas, bots } }: { caller: Calle
 
 function SignOut() {
   return (
-    <button className="button" onClick={() => void setToken(undefined)}>
+    <button className="button" onClick={() => setToken(undefined)}>
       Sign out
     </button>
   );

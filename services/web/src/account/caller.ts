@@ -2,10 +2,14 @@ import type { CallerInfo } from '@ludus/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { api } from '../api/client.ts';
 
-const FRESH_MS = 30_000;
-
 export const useCallerInfo = () =>
-  useQuery({ queryKey: ['caller'], queryFn: () => api().getCaller(), staleTime: FRESH_MS });
+  useQuery({
+    queryKey: ['caller'],
+    queryFn: () => api().getCaller(),
+    meta: { isSession: true },
+    // Many parts of a page ask, and it is checked whenever a page is opened.
+    refetchOnMount: false,
+  });
 
 function rightsOf(info: CallerInfo | undefined) {
   const isAdmin = info?.role === 'admin';

@@ -1,7 +1,6 @@
-import { paths } from '../app/paths.ts';
-import { Link } from '../ui/link.tsx';
 import { Notice } from '../ui/marks.tsx';
 import { useCallerInfo } from './caller.ts';
+import { SignInLink } from './sign-in-link.tsx';
 
 /** Tells a visitor why something is missing. `to` goes on from "Sign in to". */
 export function SignInNotice({ to }: { to: string }) {
@@ -10,7 +9,7 @@ export function SignInNotice({ to }: { to: string }) {
   return (
     <Notice>
       <p>
-        <Link to={paths.account}>Sign in</Link> to {to}.
+        <SignInLink /> to {to}.
       </p>
     </Notice>
   );

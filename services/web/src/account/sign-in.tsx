@@ -1,7 +1,8 @@
 import { LudusClient } from '@ludus/client';
 import { InputError } from '@ludus/contracts';
-import { setToken } from '../api/client.ts';
-import { useAction } from '../api/hooks.ts';
+import { useMutation } from '@tanstack/react-query';
+import { useLocation } from 'wouter';
+import { setToken } from '../api/changes.ts';
 import { Field, submitting } from '../ui/forms.tsx';
 import { Card } from '../ui/page.tsx';
 import { Failure } from '../ui/states.tsx';
@@ -18,11 +19,24 @@ async function signIn(token: string): Promise<void> {
       throw error instanceof InputError ? new InputError(UNKNOWN) : error;
     });
   if (caller.role === 'worker') throw new InputError("that is a worker's token, not a person's");
-  await setToken(token);
+  setToken(token);
+}
+
+/** The page that asked for a token. Anyone can make such a link, so it counts only within this site. */
+function findNextPage(): string | undefined {
+  const next = new URLSearchParams(location.search).get('next') ?? '';
+  return /^\/(?![/\\])\S*$/.test(next) ? next : undefined;
 }
 
 export function SignIn() {
-  const action = useAction(signIn);
+  const [, navigate] = useLocation();
+  const action = useMutation({
+    mutationFn: signIn,
+    onSuccess() {
+      const next = findNextPage();
+      if (next) navigate(next, { replace: true });
+    },
+  });
   return (
     <Card>
       <form

@@ -2,6 +2,7 @@ import './layout.css';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { AccountLink } from '../account/account-link.tsx';
+import { checkForChanges } from '../api/changes.ts';
 import { Boundary } from '../ui/boundary.tsx';
 import { paths } from './paths.ts';
 import { ThemeButton } from './theme.tsx';
@@ -20,6 +21,7 @@ export function Layout({ children }: { children: ReactNode }) {
   useEffect(() => {
     if (shown.current === location) return;
     shown.current = location;
+    checkForChanges();
     // As a page load would, for the keyboard and for screen readers.
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);

@@ -32,4 +32,5 @@ export const paths = {
   bot: (game: string, name: string, version?: number) => pathOf(['bots', game], { name, version }),
   cluster: '/cluster',
   account: '/account',
+  signIn: (next: string) => pathOf(['account'], { next }),
 };

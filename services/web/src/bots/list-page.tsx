@@ -3,6 +3,7 @@ import type { CheckedVersion } from '@ludus/contracts';
 import { useEffect, useState } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
 import { useCaller } from '../account/caller.ts';
+import { SignInLink } from '../account/sign-in-link.tsx';
 import { api } from '../api/client.ts';
 import { useGames } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
@@ -93,7 +94,7 @@ function Upload({ game }: { game: string }) {
   if (!mayCreate) {
     return (
       <p className="note">
-        <Link to={paths.account}>Sign in</Link> to upload a bot.
+        <SignInLink /> to upload a bot.
       </p>
     );
   }

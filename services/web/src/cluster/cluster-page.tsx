@@ -4,6 +4,7 @@ import { areaY, lineY, ruleY } from '@observablehq/plot';
 import { useQuery } from '@tanstack/react-query';
 import { useCallback } from 'react';
 import { api } from '../api/client.ts';
+import { polling } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { BOTS_COLUMN } from '../evaluations/bots-column.tsx';
 import { Chart } from '../ui/chart.tsx';
@@ -159,7 +160,7 @@ export function ClusterPage() {
   const query = useQuery({
     queryKey: ['cluster'],
     queryFn: () => api().getCluster({ activity: true }),
-    refetchInterval: REFRESH_MS,
+    refetchInterval: polling(REFRESH_MS),
   });
   return (
     <Page title="Cluster">

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
-import { useAction } from '../api/hooks.ts';
+import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Link } from '../ui/link.tsx';
@@ -20,7 +20,7 @@ function useDetails({ id, spec, summary, status, unbuilt }: Evaluation) {
   return useQuery({
     queryKey: ['details', id, summary.matches, status, unbuilt],
     placeholderData: (before) => before,
-    gcTime: 0,
+    staleTime: Infinity,
     async queryFn() {
       const verdicts = [];
       if (spec.kind === 'judge')
@@ -46,7 +46,7 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
   const running = status === 'running';
   const isUnfinished = status !== 'finished' || latest.summary.setAside;
   const canResume = isUnfinished && status !== 'rejected' && !whyUnresumable(latest);
-  const toggle = useAction(() => (running ? api().cancel(id) : api().resume(id, {})));
+  const toggle = useToggle(() => (running ? api().cancel(id) : api().resume(id, {})));
   const actions = (
     <>
       {played > 0 && (

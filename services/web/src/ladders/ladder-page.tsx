@@ -4,7 +4,7 @@ import { useMemo } from 'react';
 import { useLocation } from 'wouter';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
-import { useAction } from '../api/hooks.ts';
+import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { CrossTable } from '../evaluations/cross-table.tsx';
 import { EloChart } from '../evaluations/elo-chart.tsx';
@@ -64,7 +64,7 @@ function Live({ ladder }: { ladder: Ladder }) {
   const [, navigate] = useLocation();
   const { isAdmin, mayCreate } = useCaller();
   const paused = status === 'paused';
-  const toggle = useAction(() =>
+  const toggle = useToggle(() =>
     paused ? api().ladders.resume(name, {}) : api().ladders.pause(name),
   );
   const facts = [game, seats > 2 && `${seats} seats`, counted(activeBots, 'bot')].filter(Boolean);

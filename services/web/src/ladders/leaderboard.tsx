@@ -13,7 +13,7 @@ import {
 import { useState } from 'react';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
-import { useAction } from '../api/hooks.ts';
+import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { FaultCounts, MatchCount, RatingNotes } from '../evaluations/standings.tsx';
 import { count, counted, interval, signed } from '../ui/format.ts';
@@ -137,7 +137,7 @@ function notesOf({ seats, sideAdvantage }: Ladder, shown: readonly LadderBot[]) 
 
 export function Leaderboard({ ladder }: { ladder: Ladder }) {
   const [showsAll, setShowsAll] = useState(false);
-  const change = useAction((bot: LadderBot) => retireOrRejoin(ladder, bot));
+  const change = useToggle((bot: LadderBot) => retireOrRejoin(ladder, bot));
   const { ownsBot } = useCaller();
   const isOwn = ({ registered }: LadderBot) =>
     ownsBot(ladder.game, parseBotReference(registered).name);

@@ -26,7 +26,6 @@ export function useDetail<Data>(ladder: Ladder, what: unknown, fetch: () => Prom
     queryKey: ['ladder', name, what, running || matches, ranked.sort()],
     queryFn: fetch,
     placeholderData: keepPreviousData,
-    gcTime: 0,
     refetchInterval: running && DETAIL_MS * slowdown(ladder),
   });
 }

@@ -2,6 +2,7 @@ import { MatchLogs, type Match, type PlayedRepeat } from '@ludus/contracts';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
 import { useCaller } from '../account/caller.ts';
+import { SignInLink } from '../account/sign-in-link.tsx';
 import { api } from '../api/client.ts';
 import { paths } from '../app/paths.ts';
 import { Link } from '../ui/link.tsx';
@@ -11,8 +12,8 @@ import { fetchMatch, fetchSeatings, storyOf, type StoredMatch } from './fetching
 import type { Story } from './story.ts';
 import { Viewer } from './viewer.tsx';
 
-/** A match does not change, and a long one is too large to keep once it is left. */
-const ONCE = { staleTime: Infinity, gcTime: 0 };
+/** A match's moves do not change, and a long one is too large to fetch again on a mere chance. */
+const ONCE = { staleTime: Infinity };
 
 function crumbsOf({ match: { evaluation }, spec }: StoredMatch) {
   return [
@@ -68,8 +69,7 @@ function Watch({ stored, story, repeat }: WatchProps) {
     if (!stored.logs) {
       return (
         <p className="note">
-          A bot's log is for its owner and admins.{' '}
-          {role === 'visitor' && <Link to={paths.account}>Sign in</Link>}
+          A bot's log is for its owner and admins. {role === 'visitor' && <SignInLink />}
         </p>
       );
     }
@@ -111,10 +111,10 @@ function Watch({ stored, story, repeat }: WatchProps) {
 function Pruned({ stored }: { stored: StoredMatch }) {
   const { id } = stored.match;
   const { data, error, isFetching, refetch } = useQuery({
-    ...ONCE,
     queryKey: ['repeat', id],
     retry: false,
-    refetchOnWindowFocus: false,
+    // A worker plays it each time, so no change elsewhere fetches it again.
+    staleTime: 'static',
     async queryFn({ signal }) {
       const repeat = await api().playAgain(id, 0, signal);
       return { repeat, story: storyOf(stored, repeat) };

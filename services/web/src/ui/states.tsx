@@ -1,8 +1,7 @@
 import { InputError, messageOf } from '@ludus/contracts';
 import type { ReactNode } from 'react';
-import { paths } from '../app/paths.ts';
+import { SignInLink } from '../account/sign-in-link.tsx';
 import { visible } from './format.ts';
-import { Link } from './link.tsx';
 import { Notice } from './marks.tsx';
 
 export function Empty({
@@ -40,7 +39,7 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => unknow
     return (
       <Notice tone="warn">
         <p>
-          This needs a token. <Link to={paths.account}>Sign in</Link>
+          This needs a token. <SignInLink />
         </p>
       </Notice>
     );
