@@ -3,6 +3,7 @@
 import { openQueue } from '@ludus/queue';
 import { Store } from '@ludus/store';
 import { once } from 'node:events';
+import { chmodSync } from 'node:fs';
 import { createServer } from 'node:tls';
 import { expect, it, onTestFinished } from 'vitest';
 import {
@@ -13,7 +14,8 @@ import {
   queryPostgres,
   recordingLogger,
 } from './backends.ts';
-import { start } from './command.ts';
+import { ludus, start, startService } from './command.ts';
+import { tempFolder } from './files.ts';
 import { cuttableLink } from './ports.ts';
 
 it.runIf(hasPostgres)('migrates an empty database once, though four replicas start', async () => {
@@ -55,3 +57,27 @@ it.each(['rediss', 'REDISS'])('speaks TLS to %s://, and names the host', async (
   await expect(openQueue(url, recordingLogger())).rejects.toThrow('cannot use Redis');
   expect(names).toContain('localhost');
 });
+
+it.runIf(process.platform === 'linux')(
+  'stops a worker whose chosen sandbox fails, and has any other log the reason',
+  async () => {
+    const tools = tempFolder({ bwrap: '#!/bin/sh\necho "bwrap: out of order" >&2; exit 1' });
+    chmodSync(`${tools}/bwrap`, 0o755);
+    const env = {
+      PATH: `${tools}:${process.env.PATH}`,
+      DOCKER_HOST: `unix://${tools}/absent.sock`,
+    };
+    expect(await ludus('serve --port 0 --sandbox bubblewrap', { env })).toMatchObject({
+      status: 4,
+      stderr: expect.stringMatching(/--sandbox is bubblewrap, but .*out of order/s),
+    });
+    const server = await startService('serve', { env });
+    expect(server.logs()).toContainEqual(
+      expect.objectContaining({
+        sandbox: 'bubblewrap',
+        reason: expect.stringContaining('out of order'),
+      }),
+    );
+    await server.stop();
+  },
+);

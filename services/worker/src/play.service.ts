@@ -58,14 +58,17 @@ export class PlayService {
     );
   }
 
-  /** Finds out what this machine can run, and refuses to start where isolates may not. */
+  /** Finds out what this machine can run, and refuses to start where isolates or the chosen sandbox cannot. */
   static async start(setup: WorkerSetup): Promise<PlayService> {
     const metrics = new WorkerMetrics(setup);
     const arena = openArena(setup, metrics);
     try {
       const risk = await arena.admitIsolates(setup.exposed ?? false);
       if (risk) setup.logger.warn({}, risk);
-      return new PlayService(setup, metrics, arena, await arena.capabilities());
+      const capabilities = await arena.capabilities();
+      for (const { name, works, detail } of await arena.sandboxes.report())
+        if (!works) setup.logger.info({ sandbox: name, reason: detail }, 'a sandbox is left out');
+      return new PlayService(setup, metrics, arena, capabilities);
     } catch (error) {
       await arena.close();
       throw error;

@@ -27,5 +27,5 @@ export async function sweep(
     .filter((name) => pattern.test(name) && !isRunning(Number(pattern.exec(name)?.[1])))
     .map((name) => path.join(folder, name))
     .filter((found) => lstatSync(found, { throwIfNoEntry: false })?.uid === process.getuid?.());
-  await Promise.allSettled(leftovers.map(remove));
+  await Promise.allSettled(leftovers.map((leftover) => remove(leftover)));
 }

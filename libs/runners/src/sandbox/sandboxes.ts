@@ -94,9 +94,15 @@ export class Sandboxes {
     );
   }
 
-  /** Throws a ServiceError if there are sandboxes, and the settings are too strict for them all. */
+  /**
+   * Throws a ServiceError if the sandbox that was asked for by name does not work, or if there are
+   * sandboxes and the settings are too strict for them all.
+   */
   async capabilities(): Promise<Capability[]> {
     const reports = await this.report();
+    const { choice } = this.settings;
+    const failed = reports.find(({ name, works }) => name === choice && !works);
+    if (failed) throw new ServiceError(`--sandbox is ${choice}, but ${failed.detail}`);
     const [refusal] = this.refusals;
     if (refusal !== undefined && !reports.some(({ works }) => works))
       throw new ServiceError(refusal);

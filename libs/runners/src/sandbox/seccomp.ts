@@ -4,21 +4,23 @@ const AUDIT_ARCH = [0xc000003e, 0xc00000b7] as const;
 
 type Numbers = readonly [number, number];
 
-/** The supervisor makes these by number. */
-const SUPERVISOR_CALLS = {
+/** Our Perl scripts make these by number. */
+const OWN_CALLS = {
   clock_gettime: [228, 113],
   kcmp: [312, 272],
+  mount: [165, 40],
   prctl: [157, 167],
   prlimit: [302, 261],
   ptrace: [101, 117],
   signalfd: [289, 74],
   statfs: [137, 43],
+  unshare: [272, 97],
   wait4: [61, 260],
   waitid: [247, 95],
 } as const;
 
 const CALLS = {
-  ...SUPERVISOR_CALLS,
+  ...OWN_CALLS,
   clone: [56, 220],
   close_range: [436, 436],
   fcntl: [72, 25],
@@ -32,7 +34,7 @@ const ABSENT: Readonly<Record<string, Numbers>> = {
   // Ways into the kernel or another process that no bot needs.
   bpf: [321, 280],
   chroot: [161, 51],
-  mount: [165, 40],
+  mount: CALLS.mount,
   perf_event_open: [298, 241],
   pivot_root: [155, 41],
   process_vm_readv: [310, 270],
@@ -41,7 +43,7 @@ const ABSENT: Readonly<Record<string, Numbers>> = {
   setns: [308, 268],
   syslog: [103, 116],
   umount2: [166, 39],
-  unshare: [272, 97],
+  unshare: CALLS.unshare,
   userfaultfd: [323, 282],
   // What these make would outlive the bot in a warm cell.
   add_key: [248, 217],
@@ -144,7 +146,7 @@ export interface Syscalls {
   readonly filter: Buffer;
   /** The same for a bot that the supervisor traces, with what keeps it in the tracer's sight. */
   readonly tracedFilter: Buffer;
-  /** Those that the supervisor makes by number. */
+  /** Those that our Perl scripts make by number. */
   readonly numbers: Readonly<Record<string, number>>;
 }
 
@@ -200,6 +202,6 @@ export function syscallsOf(machine: string): Syscalls | undefined {
   return {
     filter: assemble([...opening, ...confining]),
     tracedFilter: assemble([...opening, ...tracing, ...confining]),
-    numbers: numbersOf(SUPERVISOR_CALLS),
+    numbers: numbersOf(OWN_CALLS),
   };
 }

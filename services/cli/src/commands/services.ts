@@ -161,8 +161,11 @@ export function worker(flags: ServiceFlags): Promise<void> {
       await running.waitFor(() => client.getCluster(), COORDINATOR_WAIT_MS),
     );
     running.probes.need('coordinator', () => client.getCluster().then(requireAccess));
+    // It is not ready before it has tried its sandboxes.
+    running.probes.need('sandboxes', () => Promise.reject(new Error('they are being tried')));
     // First, so that the probes still answer while the worker drains.
     await running.serveProbes(flags);
     await addWorker({ running, settings, flags, queue }, exposed, client);
+    running.probes.need('sandboxes', () => Promise.resolve());
   });
 }

@@ -1,10 +1,12 @@
 // A machine has one layout, so the others are tried on a tree of plain files.
 
 import { tempFolder, writeFiles } from '#test/files.ts';
-import { readFileSync, readdirSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { Cgroup, findCgroups } from './cgroups.ts';
+import { ownName } from '../leftovers.ts';
+import { Cgroup, findCgroups, sweepCgroups } from './cgroups.ts';
 
 function machine(cgroup, mounts, files) {
   const root = tempFolder(files);
@@ -81,4 +83,46 @@ it('takes the cgroup that the setting names, or none', () => {
   expect(readFileSync(`${folder}/cgroup.subtree_control`, 'utf8')).toBe('+memory +pids');
   expect(find('off')).toEqual({});
   expect(() => find(root)).toThrow('ENOENT');
+});
+
+const delegated = (own) =>
+  machine(`0::/system.slice/${own}\n`, [['/', 'fs', 'cgroup2 cgroup2 rw']], {
+    'fs/system.slice/ludus.service/cgroup.type': 'domain\n',
+    'fs/system.slice/ludus.service/cgroup.controllers': 'cpu memory pids\n',
+    'fs/system.slice/ludus.service/cgroup.subtree_control': '',
+  });
+
+it.each([
+  ['Delegate=yes', 'ludus.service', { 'cgroup.procs': '77\n' }, 'main'],
+  [
+    'DelegateSubgroup=own',
+    'ludus.service/own',
+    { 'cgroup.procs': '', 'own/cgroup.procs': '77', 'own/cgroup.controllers': '' },
+    'own',
+  ],
+])('enables the controllers under %s, and runs a level below', (_, own, files, leaf) => {
+  const { root, find } = delegated(own);
+  const folder = `${root}/fs/system.slice/ludus.service`;
+  writeFiles(folder, files);
+  const place = { folder, version: 2 };
+  expect(find()).toEqual({ cpu: place, memory: place, pids: place });
+  expect(readFileSync(`${folder}/cgroup.subtree_control`, 'utf8')).toBe('+memory +pids');
+  expect(readFileSync(`${folder}/${leaf}/cgroup.procs`, 'utf8')).toBe('77');
+});
+
+it('says how to get into a delegated cgroup that it cannot move a sandbox to', async () => {
+  const { root, find } = desktop();
+  const cgroup = new Cgroup(find());
+  cgroup.create({ memoryMb: 3, threads: 7 });
+  rmSync(`${root}/fs/app.slice`, { recursive: true });
+  await expect(cgroup.admit(1234)).rejects.toThrow(/over SSH.*systemd-run --user --scope/);
+});
+
+it("removes a dead process's cgroups, and leaves those of a living one", async () => {
+  const folder = tempFolder();
+  const living = ownName();
+  const ofDead = () => ownName().replace(`-${process.pid}-`, `-${spawnSync('true').pid}-`);
+  for (const name of [living, ofDead(), ofDead()]) mkdirSync(path.join(folder, name));
+  await sweepCgroups({ pids: { folder, version: 2 } });
+  expect(readdirSync(folder)).toEqual([living]);
 });

@@ -1,7 +1,9 @@
+import { messageOf } from '@ludus/contracts';
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { rmdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MachineError } from '../../machine-limits.ts';
 import { ownName, sweep } from '../leftovers.ts';
 import type { Bind } from './jail.ts';
 
@@ -17,6 +19,11 @@ export interface CgroupLayout {
   readonly pids?: Place | undefined;
 }
 
+interface Limits {
+  readonly memoryMb: number;
+  readonly threads: number;
+}
+
 /** Where Docker shows a container its own counters, and so where the supervisor looks. */
 const COUNTERS = {
   cpu: { 1: 'cpuacct/cpuacct.usage', 2: 'cpu.stat' },
@@ -27,9 +34,16 @@ const PEAKS = ['memory/memory.memsw.max_usage_in_bytes', 'memory/memory.max_usag
 /** As in supervisor.pl. */
 const PEAK_SLACK_BYTES = 2 ** 20;
 const REMOVE_TRIES = 200;
+const MOVE_ROUNDS = 5;
+/** In a delegated cgroup, the one below it that takes over its processes. */
+const LEAF = 'main';
+export const IN_DELEGATED_SCOPE = 'systemd-run --user --scope -p Delegate=yes';
+const WITHOUT = 'LUDUS_CGROUP=off does without cgroups';
 
 const read = (...steps: string[]) =>
   existsSync(path.join(...steps)) ? readFileSync(path.join(...steps), 'utf8') : '';
+
+const hasEnded = (error: unknown) => (error as NodeJS.ErrnoException).code === 'ESRCH';
 
 function isWritable(folder: string): boolean {
   try {
@@ -60,10 +74,51 @@ export function ownCgroup(proc: string, controller: string): string | undefined 
   return undefined;
 }
 
+const lists = (folder: string, file: string, controller: string) =>
+  new RegExp(`\\b${controller}\\b`).test(read(folder, file));
+const handsDown = (folder: string, controller: string) =>
+  lists(folder, 'cgroup.subtree_control', controller);
+
+function handDown(folder: string, controllers: readonly string[]): void {
+  const change = controllers.map((controller) => `+${controller}`).join(' ');
+  writeFileSync(path.join(folder, 'cgroup.subtree_control'), change, { flag: 'r+' });
+}
+
+function moveProcessesToLeaf(folder: string): void {
+  mkdirSync(path.join(folder, LEAF), { recursive: true });
+  // One that is still to be moved may fork, as an isolate host's bubblewrap does while it starts.
+  for (let round = 0; round < MOVE_ROUNDS; round++) {
+    for (const pid of read(folder, 'cgroup.procs').match(/\d+/g) ?? []) {
+      try {
+        writeFileSync(path.join(folder, LEAF, 'cgroup.procs'), pid);
+      } catch (error) {
+        if (!hasEnded(error)) throw error;
+      }
+    }
+  }
+}
+
+/**
+ * A delegated cgroup comes with its controllers available but off, and the kernel turns them on only
+ * once it holds no processes. So those of our `own` move down a level, and keep their limits.
+ */
+function enableControllers(folder: string, own: boolean): boolean {
+  const offered = ['memory', 'pids'].filter((name) => lists(folder, 'cgroup.controllers', name));
+  if (!offered.includes('memory')) return false;
+  try {
+    // The machine's root has no such file, and may keep its processes.
+    if (own && existsSync(path.join(folder, 'cgroup.type'))) moveProcessesToLeaf(folder);
+    handDown(folder, offered);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function findCgroups(setting: string | undefined, proc = '/proc/self'): CgroupLayout {
   if (setting === 'off') return {};
   if (setting !== undefined) {
-    writeFileSync(path.join(setting, 'cgroup.subtree_control'), '+memory +pids', { flag: 'r+' });
+    handDown(setting, ['memory', 'pids']);
     const place = { folder: setting, version: 2 } as const;
     return { cpu: place, memory: place, pids: place };
   }
@@ -79,9 +134,10 @@ export function findCgroups(setting: string | undefined, proc = '/proc/self'): C
       : undefined;
   };
   // A process has one place in the v2 tree, so all that is done there is done in one folder.
-  const handsDown = (folder: string, controller: string) =>
-    read(folder, 'cgroup.subtree_control').split(/\s/).includes(controller);
-  const folder = unified.find((each) => handsDown(each, 'memory')) ?? unified[0];
+  const folder =
+    unified.find((each) => handsDown(each, 'memory')) ??
+    unified.find((each) => enableControllers(each, each === own)) ??
+    unified[0];
   const limiting = (controller: string) =>
     folder !== undefined && handsDown(folder, controller) ? v2(folder) : v1(controller);
   return { cpu: v2(folder) ?? v1('cpuacct'), memory: limiting('memory'), pids: limiting('pids') };
@@ -119,7 +175,15 @@ export class Cgroup {
     return PEAKS.map((name) => this.counter(memory, name)).find(({ source }) => existsSync(source));
   }
 
-  create({ memoryMb, threads }: { memoryMb: number; threads: number }): void {
+  create(limits: Limits): void {
+    try {
+      this.makeFolders(limits);
+    } catch (error) {
+      throw new MachineError(`bubblewrap cannot make a cgroup: ${messageOf(error)}. ${WITHOUT}`);
+    }
+  }
+
+  private makeFolders({ memoryMb, threads }: Limits): void {
     const { memory, pids } = this.layout;
     for (const folder of foldersOf(this.layout)) mkdirSync(this.file(folder, '.'), { mode: 0o755 });
     if (pids) writeFileSync(this.file(pids.folder, 'pids.max'), String(threads));
@@ -138,11 +202,19 @@ export class Cgroup {
 
   /** Not synchronous: the kernel takes some milliseconds over it. */
   async admit(pid: number): Promise<void> {
-    await Promise.all(
-      foldersOf(this.layout).map((folder) =>
-        writeFile(this.file(folder, 'cgroup.procs'), String(pid)),
-      ),
-    );
+    const enter = async (folder: string) => {
+      try {
+        await writeFile(this.file(folder, 'cgroup.procs'), String(pid));
+      } catch (error) {
+        // It has ended already, and its own words say why.
+        if (hasEnded(error)) return;
+        // In v2 a move takes the right to write to the nearest cgroup above both its ends.
+        throw new MachineError(
+          `bubblewrap cannot move a sandbox into a cgroup under ${folder}: ${messageOf(error)}. Ludus must itself run inside the delegated cgroup, which a login over SSH does not: start it with "${IN_DELEGATED_SCOPE}". ${WITHOUT}`,
+        );
+      }
+    };
+    await Promise.all(foldersOf(this.layout).map(enter));
   }
 
   /** At its own limit. The count of kills includes those for which the whole machine had too little. */

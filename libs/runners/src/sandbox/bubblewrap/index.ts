@@ -20,15 +20,20 @@ import {
 } from '../sandbox.ts';
 import type { SandboxSettings } from '../settings.ts';
 import { Supervisor, UnheldLimits } from '../supervisor.ts';
-import { Cgroup, findCgroups, sweepCgroups, type CgroupLayout } from './cgroups.ts';
+import { adviceOn } from './advice.ts';
+import {
+  Cgroup,
+  IN_DELEGATED_SCOPE,
+  findCgroups,
+  sweepCgroups,
+  type CgroupLayout,
+} from './cgroups.ts';
 import { inPlace, isRoot, jail } from './jail.ts';
+import { planTmpfs } from './tmpfs.ts';
 
 const SHARED_MEMORY_MB = 8;
 const HOSTS = '127.0.0.1 localhost ludus\n';
-const GET_CGROUPS =
-  'Give Ludus cgroups (run it as root, or name a delegated one in LUDUS_CGROUP), or use Docker';
-const SHORTAGE =
-  /EAGAIN|E[MN]FILE|ENOMEM|ENOSPC|temporarily unavailable|Too many open|allocate memory/;
+const GET_CGROUPS = `Give Ludus cgroups (run it as root, or under "${IN_DELEGATED_SCOPE}"), or use Docker`;
 const TRIAL = {
   language: 'executable',
   files: [],
@@ -40,14 +45,11 @@ const TRIAL = {
   cpuSeconds: 0,
 } as const;
 
-const tmpfs = (folder: string, mb: number) => [
-  '--size',
-  String(mb * 2 ** 20),
-  '--perms',
-  '1777',
-  '--tmpfs',
-  folder,
-];
+interface Bwrap {
+  readonly file: string;
+  readonly version: string;
+  readonly hasSizeOption: boolean;
+}
 
 function describeLimits({ cpu, memory, pids }: CgroupLayout, traces: boolean): string {
   const by = (place: CgroupLayout['cpu'], otherwise: string) =>
@@ -71,14 +73,13 @@ class Bubblewrap implements Sandbox {
   private readonly toolchains = new HostToolchains();
 
   constructor(
-    private readonly bwrap: string,
-    version: string,
+    private readonly bwrap: Bwrap,
     private readonly layout: CgroupLayout,
     unheld?: UnheldLimits,
   ) {
     const gap = unheld?.message ?? gapInThreads(layout);
     this.gap = gap && `${gap}. ${GET_CGROUPS}`;
-    this.description = `${version}: ${describeLimits(layout, unheld === undefined)}`;
+    this.description = `${bwrap.version}: ${describeLimits(layout, unheld === undefined)}`;
   }
 
   lacks(language: CellSpec['language']): Promise<Lack | undefined> {
@@ -104,18 +105,20 @@ class Bubblewrap implements Sandbox {
       const hosts = { source: `${root}/hosts`, target: '/etc/hosts' };
       if (spec.serves) await writeFile(hosts.source, HOSTS).then(() => chmod(hosts.source, 0o644));
       cgroup.create(spec);
-      const jailed = jail(this.bwrap, {
+      const mounts = [
+        { folder: SCRATCH_FOLDER, mb: spec.scratchMb },
+        { folder: '/dev/shm', mb: SHARED_MEMORY_MB },
+      ];
+      const { options, launcher } = planTmpfs(mounts, this.bwrap.hasSizeOption);
+      const jailed = jail(this.bwrap.file, {
         binds: [
           ...toolchain.folders.map(inPlace),
           ...cgroup.counters,
           ...(spec.serves ? [hosts] : []),
           { source: bot, target: BOT_FOLDER },
         ],
-        options: [
-          '--as-pid-1',
-          ...tmpfs(SCRATCH_FOLDER, spec.scratchMb),
-          ...tmpfs('/dev/shm', SHARED_MEMORY_MB),
-        ],
+        options: ['--as-pid-1', ...options],
+        launcher,
         environment: { PATH: toolchain.path },
         command: spec.command,
         pipes: 3,
@@ -126,6 +129,7 @@ class Bubblewrap implements Sandbox {
       jailed.release();
     } catch (error) {
       await (cell ? cell.close() : cleanUp());
+      if (error instanceof MachineError) throw error;
       throw new ServiceError(`bubblewrap cannot start a sandbox: ${messageOf(error)}`);
     }
     return {
@@ -138,18 +142,16 @@ class Bubblewrap implements Sandbox {
   }
 }
 
-function adviceOn(complaint: string): string {
-  if (SHORTAGE.test(complaint))
-    return 'The machine is short of processes, open files, memory or disk';
-  if (/execvp perl/.test(complaint)) return 'Install perl';
-  if (/Unknown option/.test(complaint)) return 'Install version 0.8 or later';
-  return 'It needs user namespaces, which a container, AppArmor or a sysctl may forbid';
+async function inspectBwrap(file: string): Promise<Bwrap> {
+  const ask = async (option: string) => (await promisify(execFile)(file, [option])).stdout;
+  const [version, help] = await Promise.all([ask('--version'), ask('--help')]);
+  return { file, version: version.trim(), hasSizeOption: help.includes('--size') };
 }
 
 export async function findBubblewrap({ cgroup }: SandboxSettings): Promise<Found> {
   if (process.platform !== 'linux') return { problem: 'bubblewrap runs only on Linux' };
-  const bwrap = await which('bwrap', { nothrow: true });
-  if (bwrap === null)
+  const file = await which('bwrap', { nothrow: true });
+  if (file === null)
     return { problem: 'bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)' };
   let layout: CgroupLayout;
   try {
@@ -160,13 +162,13 @@ export async function findBubblewrap({ cgroup }: SandboxSettings): Promise<Found
     };
   }
   try {
-    const [{ stdout }] = await Promise.all([
-      promisify(execFile)(bwrap, ['--version']),
+    const [bwrap] = await Promise.all([
+      inspectBwrap(file),
       sweepCellFolders(),
       sweepCgroups(layout),
     ]);
     const tryOut = async (unheld?: UnheldLimits) => {
-      const sandbox = new Bubblewrap(bwrap, stdout.trim(), layout, unheld);
+      const sandbox = new Bubblewrap(bwrap, layout, unheld);
       await (await Supervisor.open(sandbox, TRIAL)).close();
       return sandbox;
     };
@@ -177,9 +179,6 @@ export async function findBubblewrap({ cgroup }: SandboxSettings): Promise<Found
   } catch (error) {
     if (error instanceof MachineError) return { problem: error.message };
     const complaint = messageOf(error);
-    const advice = /\/cgroup/.test(complaint)
-      ? 'LUDUS_CGROUP=off does without cgroups'
-      : adviceOn(complaint);
-    return { problem: `${complaint.replace(/\.$/, '')}. ${advice}` };
+    return { problem: `${complaint.replace(/\.$/, '')}. ${adviceOn(complaint, file)}` };
   }
 }

@@ -10,10 +10,14 @@ export interface Bind {
   readonly target: string;
 }
 
+type Command = readonly [string, ...string[]];
+
 export interface JailSpec {
   readonly binds: readonly Bind[];
   /** More of bubblewrap's options, which apply before the binds. */
   readonly options: readonly string[];
+  /** Runs as the sandbox's user, and becomes the command line that follows it. */
+  readonly launcher?: Command | undefined;
   readonly environment: Readonly<Record<string, string>>;
   readonly command: readonly string[];
   /** Pipes from file descriptor 0 up; at least 3. */
@@ -65,7 +69,7 @@ function isReachable(file: string): boolean {
 /** Starts a command that sees the system's programs, these binds and nothing else of the machine. */
 export function jail(
   bwrap: string,
-  { binds, options, environment, command, pipes }: JailSpec,
+  { binds, options, launcher, environment, command, pipes }: JailSpec,
 ): Jailed {
   const own = binds
     .filter(({ target }) => !isSystem(target))
@@ -96,9 +100,13 @@ export function jail(
     `--regid=${SANDBOX_USER}`,
     '--clear-groups',
   ];
-  const rest = staged ? [...becomeNobody, bwrap, ...inner, '--', ...command] : command;
+  const waits = ['--args', String(pipes), '--'];
+  const launched: Command = launcher ? [...launcher, bwrap] : [bwrap];
+  const [program, ...words]: Command = staged
+    ? [bwrap, ...waits, ...becomeNobody, ...launched, ...inner, '--', ...command]
+    : [...launched, ...waits, ...command];
 
-  const child = spawn(bwrap, ['--args', String(pipes), '--', ...rest], {
+  const child = spawn(program, words, {
     cwd: '/',
     env: environment,
     stdio: new Array<'pipe'>(pipes + 1).fill('pipe'),

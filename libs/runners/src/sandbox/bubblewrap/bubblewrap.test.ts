@@ -1,0 +1,62 @@
+// What other machines' bubblewrap does. ../sandboxes.test.ts has the misbehaving bots.
+
+import { tempFolder } from '#test/files.ts';
+import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, realpathSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import which from 'which';
+import { adviceOn } from './advice.ts';
+
+const SETUP = { LUDUS_SANDBOX: 'bubblewrap' };
+const works = await sandboxWorks(SETUP);
+
+/** The machine's bubblewrap, made to know no `--size`, as before 0.7. */
+const withoutSizeOption = (bwrap) => `#!/usr/bin/env perl
+if ($ARGV[0] eq '--help') { print grep { !/--size/ } \`${bwrap} --help\`; exit }
+if ($ARGV[0] eq '--args') { open my $pipe, '<&=', $ARGV[1]; local $/; splice @ARGV, 0, 2, split /\\0/, <$pipe> }
+die "bwrap: Unknown option --size\\n" if grep { $_ eq '--size' } @ARGV;
+exec '${bwrap}', @ARGV;
+`;
+
+it.runIf(works)('limits scratch space under a bubblewrap that cannot size a tmpfs', async () => {
+  const folder = tempFolder({ bwrap: withoutSizeOption(which.sync('bwrap')) });
+  for (const file of [path.dirname(folder), folder, `${folder}/bwrap`]) chmodSync(file, 0o755);
+  vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
+  const { arena, play } = processArena(SETUP);
+  onTestFinished(() => vi.unstubAllEnvs() && arena.close());
+
+  const filling = `for my $folder ('/tmp', '/dev/shm') {
+    open my $file, '>', "$folder/big"; my $mb = 0;
+    $mb++ while $mb < 40 && syswrite($file, 'x' x 2**20) == 2**20;
+    print STDERR "$mb ";
+  }
+  print STDERR \`grep CapPrm /proc/self/status\``;
+  const [{ mine }] = await play([perlBot('', filling), perlBot()], { scratchMb: 4 });
+  expect(mine).toMatchObject({ fault: null, log: '4 8 CapPrm:\t0000000000000000\n' });
+});
+
+describe('the advice on a bubblewrap that is denied its namespace', () => {
+  const DENIALS = [
+    'bwrap: setting up uid map: Permission denied',
+    'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted',
+  ];
+  const folder = realpathSync(tempFolder({ on: '1\n', off: '0\n', 'real/bwrap': '' }));
+  symlinkSync('real', `${folder}/linked`);
+  const advise = (complaint, setting) =>
+    adviceOn(complaint, `${folder}/linked/bwrap`, `${folder}/${setting}`);
+
+  it.each(DENIALS)("is a profile for the program's real path under AppArmor: %s", (complaint) => {
+    const [, printing] = /: (echo .*) \| sudo tee (\S+) && sudo apparmor_parser -r \2$/.exec(
+      advise(complaint, 'on'),
+    );
+    expect(execFileSync('sh', ['-c', printing], { encoding: 'utf8' })).toBe(
+      `abi <abi/4.0>, profile bwrap ${folder}/real/bwrap flags=(unconfined) { userns, }\n`,
+    );
+  });
+
+  it.each(['off', 'absent'])('has no profile where the restriction is %s', (setting) => {
+    expect(advise(DENIALS[0], setting)).toMatch(/^It needs user namespaces/);
+  });
+});
