@@ -73,6 +73,7 @@ export const BotRecord = z.object({
   matches: z.int(),
   opponents: z.array(OpponentRecord).describe('Those that it lost to most come first'),
   faults: z.array(FaultRecord),
+  gaveUp: Standing.shape.gaveUp,
 });
 export type BotRecord = z.infer<typeof BotRecord>;
 

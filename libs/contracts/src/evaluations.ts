@@ -149,6 +149,7 @@ export const Verdict = z.object({
   buildOutput: z.string().describe('Of a build that succeeded'),
   series: z.array(Series),
   faults: Standing.shape.faults,
+  gaveUp: Standing.shape.gaveUp,
   firstFault: Fault.extend({ match: z.string() }).nullable(),
 });
 export type Verdict = z.infer<typeof Verdict>;

@@ -12,11 +12,17 @@ export const Fault = z.object({
 });
 export type Fault = z.infer<typeof Fault>;
 
+const GaveUp = z
+  .literal(true)
+  .optional()
+  .describe('It answered "no move" although there was one, which is no fault');
+
 export const SeatResult = z.object({
   rank: z.int().min(1),
   score: z.number(),
   rounds: z.int().optional().describe('In poker, the hands over which the score was won'),
   fault: Fault.nullable().describe('The first in this match'),
+  gaveUp: GaveUp,
   substitutions: z.int(),
 });
 export type SeatResult = z.infer<typeof SeatResult>;
@@ -121,6 +127,7 @@ export const PublicReplay = z.object({
     Fault.extend({
       seat: z.int(),
       excused: z.literal(true).optional().describe('An ordinary ending, which is not counted'),
+      gaveUp: GaveUp,
     }),
   ),
   substitutions: z.array(z.object({ seat: z.int(), turn: z.int(), reason: z.string() })),

@@ -46,9 +46,11 @@ export const conditionsOfRepeat = (conditions: Conditions, fromTurn: number): Co
   logsFromTurn: fromTurn,
 });
 
-/** A fault's message may change without changing the match. */
-const endingOf = (seats: readonly SeatResult[]) =>
-  JSON.stringify(seats.map(({ rank, score, fault }) => [rank, score, fault?.kind]));
+/** A fault's message may change without changing the match, and older stores have giving up as `illegal`. */
+export const endingOf = (seats: readonly SeatResult[]) =>
+  JSON.stringify(
+    seats.map(({ rank, score, fault, gaveUp }) => [rank, score, gaveUp ? 'illegal' : fault?.kind]),
+  );
 
 export function toPlayedRepeat(
   stored: { readonly match: Match; readonly replay: PublicReplay | undefined },

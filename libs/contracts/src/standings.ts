@@ -48,10 +48,17 @@ export const Standing = z.object({
     ),
   winnings: Winnings.optional().describe('In poker, once the bot has a whole sample'),
   faults: z.record(z.enum(FAULT_KINDS), z.int()),
+  gaveUp: z
+    .int()
+    .optional()
+    .describe('Matches that it ended with "no move" although there was one. Left out if none'),
   substitutions: z.int(),
   firstFault: Fault.extend({ match: z.string() }).nullable(),
 });
 export type Standing = z.infer<typeof Standing>;
+
+export const GAVE_UP_HEAD = 'Gave up';
+export const GAVE_UP_NOTE = `${GAVE_UP_HEAD}: matches that it ended with "no move" although there was one, which is no fault`;
 
 const Rating = Standing.pick({ elo: true, eloLow: true, eloHigh: true });
 

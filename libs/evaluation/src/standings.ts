@@ -11,7 +11,14 @@ import {
 import { certaintyOf } from './certainty.ts';
 import { round, rounded } from './rounding.ts';
 import { hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
-import { WINNINGS_SCALE, distinctIn, noFaults, recordAgainst, type Tally } from './tally.ts';
+import {
+  addGaveUp,
+  WINNINGS_SCALE,
+  distinctIn,
+  noFaults,
+  recordAgainst,
+  type Tally,
+} from './tally.ts';
 
 export interface TalliedPairing {
   readonly pairing: number;
@@ -176,7 +183,7 @@ export function summarize(
   for (const { pairing, members, tally } of pairings) {
     summary.matches += tally.matches;
     summary.copies += tally.copies;
-    tally.members.forEach(({ wins, draws, faults, substitutions, firstFault }, member) => {
+    tally.members.forEach(({ wins, draws, faults, gaveUp, substitutions, firstFault }, member) => {
       const standing = standings[members[member] ?? -1];
       if (!standing) throw new Error(`pairing ${pairing} has an unknown entrant`);
       members.forEach((entrant, other) => {
@@ -187,6 +194,7 @@ export function summarize(
         standing.places.firsts += wins + draws;
       }
       standing.substitutions += substitutions;
+      addGaveUp(standing, gaveUp);
       for (const kind of FAULT_KINDS) standing.faults[kind] += faults[kind];
       standing.firstFault ??= firstFault && {
         ...firstFault.fault,

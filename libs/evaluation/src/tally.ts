@@ -18,6 +18,8 @@ export interface MemberTally {
   draws: number;
   losses: number;
   faults: Record<FaultKind, number>;
+  /** Left out while it is 0. */
+  gaveUp?: number;
   substitutions: number;
   /** The earliest in schedule order, whichever arrived first. */
   firstFault: FirstFault | null;
@@ -80,6 +82,11 @@ export interface Tally {
 
 export function noFaults(): Record<FaultKind, number> {
   return Object.fromEntries(FAULT_KINDS.map((kind) => [kind, 0])) as Record<FaultKind, number>;
+}
+
+/** Most games know no giving up, so a total has the field only once it counts something. */
+export function addGaveUp(total: { gaveUp?: number | undefined }, times: number | undefined): void {
+  if (times) total.gaveUp = (total.gaveUp ?? 0) + times;
 }
 
 function newMember(): MemberTally {
@@ -146,10 +153,11 @@ function addRecords(
   members.forEach((own, index) => {
     const member = (tally.members[index] ??= newMember());
     const others = members.filter((other) => other !== own);
-    own.forEach(({ rank, fault, substitutions }, rotation) => {
+    own.forEach(({ rank, fault, gaveUp, substitutions }, rotation) => {
       const lead = Math.min(...others.map((other) => other[rotation]?.rank ?? 0)) - rank;
       member[lead > 0 ? 'wins' : lead < 0 ? 'losses' : 'draws']++;
       member.substitutions += substitutions;
+      addGaveUp(member, gaveUp && 1);
       if (!fault) return;
       member.faults[fault.kind]++;
       noteFault(member, { sample, rotation: firstRotation + rotation, fault });

@@ -12,10 +12,10 @@ import {
 import { FAULT_KINDS } from '@ludus/match';
 import { versionOf, type Store, type StoredPairing } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
-import { noFaults, parseTally } from './tally.ts';
+import { addGaveUp, noFaults, parseTally } from './tally.ts';
 
 const NO_OPPONENT = 'it can meet no opponent, as they all need the one seat that it can take';
-const UNPLAYED = { wins: 0, draws: 0, losses: 0, faults: noFaults(), firstFault: null };
+const UNPLAYED = { wins: 0, draws: 0, losses: 0, faults: noFaults(), gaveUp: 0, firstFault: null };
 
 /** As soon as the games that are left cannot change it. A draw is not a win. */
 function decide(need: PassMark, wins: number, notWon: number): Decision {
@@ -28,9 +28,11 @@ function recordOf(
   { entrants, opponents, sets, need }: JudgeSpec,
   bot: string,
   pairings: readonly StoredPairing[],
-): Pick<Verdict, 'verdict' | 'series' | 'faults' | 'firstFault'> {
-  const faults = noFaults();
-  let firstFault: Verdict['firstFault'] = null;
+): Pick<Verdict, 'verdict' | 'series' | 'faults' | 'gaveUp' | 'firstFault'> {
+  const totals: Pick<Verdict, 'faults' | 'gaveUp' | 'firstFault'> = {
+    faults: noFaults(),
+    firstFault: null,
+  };
   const entrant = entrants.findIndex(({ name }) => name === bot);
   let next = (entrant - opponents) * opponents * sets.length;
   const series = [];
@@ -44,8 +46,9 @@ function recordOf(
       const { wins, draws, losses, ...tally } = parseTally(stored.tally).members[0] ?? UNPLAYED;
       const verdict = decide(need, wins, draws + losses);
       series.push({ pairing, opponent, set, wins, draws, losses, verdict });
-      for (const kind of FAULT_KINDS) faults[kind] += tally.faults[kind];
-      firstFault ??= tally.firstFault && {
+      for (const kind of FAULT_KINDS) totals.faults[kind] += tally.faults[kind];
+      addGaveUp(totals, tally.gaveUp);
+      totals.firstFault ??= tally.firstFault && {
         ...tally.firstFault.fault,
         match: makeMatchId(id, { ...tally.firstFault, pairing }),
       };
@@ -53,7 +56,7 @@ function recordOf(
   }
   const decisions = series.map(({ verdict }) => verdict);
   const worst = (['fail', 'undecided'] as const).find((each) => decisions.includes(each));
-  return { verdict: worst ?? (series.length > 0 ? 'pass' : 'fail'), series, faults, firstFault };
+  return { verdict: worst ?? (series.length > 0 ? 'pass' : 'fail'), series, ...totals };
 }
 
 /** The members behind these submissions, by label. A deleted bot's is still known. */

@@ -85,5 +85,7 @@ export interface Game<
   ): readonly Announcement<Event>[];
   /** Whether failing now is how this seat's game ordinarily ends. It is then applied, but not counted. */
   excuses?(state: State, seat: Seat, fault: Fault): boolean;
+  /** Whether this illegal action is how bots say that they find no move. It costs what a fault does, and is counted apart. */
+  givesUp?(state: State, seat: Seat, action: Action): boolean;
   outcome(state: State): Outcome | undefined;
 }

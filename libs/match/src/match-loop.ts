@@ -10,7 +10,7 @@ import {
   randomBelow,
   type Random,
 } from './random.ts';
-import { REPLAY_FORMAT, type Replay } from './replay.ts';
+import { REPLAY_FORMAT, type Replay, type SeatFault } from './replay.ts';
 
 export interface MatchSetup extends LogLimits {
   readonly game: Game;
@@ -65,7 +65,7 @@ class Match {
 
   private turn = 0;
   private readonly turns: Turn[] = [];
-  private readonly faults: Replay['faults'][number][] = [];
+  private readonly faults: SeatFault[] = [];
   private faultsApplied = 0;
   private readonly substitutions: Replay['substitutions'][number][] = [];
   private readonly unheard: Announcement[] = [];
@@ -165,23 +165,28 @@ class Match {
     return false;
   }
 
-  private record(seat: Seat, fault: Fault): void {
-    const excused = this.game.excuses?.(this.state, seat, fault) ?? false;
-    this.faults.push({ ...fault, seat, turn: this.turn, ...(excused && { excused }) });
+  /** `action` is the one that was refused, if the fault is that. */
+  private record(seat: Seat, fault: Fault, action?: AnyAction): void {
+    const { game, state, turn } = this;
+    const recorded = { ...fault, seat, turn };
+    if (game.excuses?.(state, seat, fault)) this.faults.push({ ...recorded, excused: true });
+    else if (action !== undefined && game.givesUp?.(state, seat, action))
+      this.faults.push({ ...recorded, excused: true, gaveUp: true });
+    else this.faults.push(recorded);
   }
 
   private judge({ seat, conversation }: Player, reply: string): AnyAction | null {
     const reading = conversation.read(reply);
     if ('unreadable' in reading) return this.refuse(seat, reading.unreadable);
     const reason = this.game.whyIllegal(this.state, seat, reading.action);
-    return reason === undefined ? reading.action : this.refuse(seat, reason);
+    return reason === undefined ? reading.action : this.refuse(seat, reason, reading.action);
   }
 
-  private refuse(seat: Seat, reason: string): AnyAction | null {
+  private refuse(seat: Seat, reason: string, refused?: AnyAction): AnyAction | null {
     const { game, state, turn } = this;
     const fault: Fault = { kind: 'illegal', message: excerpt(reason) };
     if (this.setup.onIllegal === 'forfeit' || game.excuses?.(state, seat, fault)) {
-      this.record(seat, fault);
+      this.record(seat, fault, refused);
       return null;
     }
     this.substitutions.push({ seat, turn, reason: fault.message });

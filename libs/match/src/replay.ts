@@ -11,6 +11,14 @@ export interface LogEntry {
   readonly text: string;
 }
 
+export interface SeatFault extends TimedFault {
+  readonly seat: Seat;
+  /** The rules applied it, but it is not counted as a fault. */
+  readonly excused?: true;
+  /** Excused as the answer "no move", although there was one. */
+  readonly gaveUp?: true;
+}
+
 /** With the game, its options and the seed, all that is needed to recompute every position. */
 export interface Replay {
   readonly format: typeof REPLAY_FORMAT;
@@ -19,7 +27,7 @@ export interface Replay {
   /** By seat, then by turn; turn 0 is the start-up. Turns after a seat's last message are left off. */
   readonly cpuMicros: readonly (readonly number[])[];
   /** In the order in which the rules were told of them. */
-  readonly faults: readonly (TimedFault & { readonly seat: Seat; readonly excused?: true })[];
+  readonly faults: readonly SeatFault[];
   readonly substitutions: readonly {
     readonly seat: Seat;
     readonly turn: number;

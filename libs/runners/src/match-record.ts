@@ -97,6 +97,7 @@ export function resultOf(
     chanceHash: shortHash(chance),
     seats: outcome.map(({ rank, score, rounds }, seat) => {
       const first = replay.faults.find((fault) => fault.seat === seat && !fault.excused);
+      const gaveUp = replay.faults.some((fault) => fault.seat === seat && fault.gaveUp);
       return {
         rank,
         score,
@@ -104,6 +105,7 @@ export function resultOf(
         fault: first
           ? { kind: first.kind, message: first.message, turn: first.turn, source: first.source }
           : null,
+        ...(gaveUp && { gaveUp }),
         substitutions: replay.substitutions.filter((entry) => entry.seat === seat).length,
       };
     }),

@@ -14,7 +14,7 @@ import {
 import { FAULT_KINDS, type FaultKind } from '@ludus/match';
 import { toPage, type BotKey, type Entry, type Store } from '@ludus/store';
 import { Evidence } from '../compare/evidence.ts';
-import { firstFaultOf, parseTally, recordAgainst, type Tally } from '../tally.ts';
+import { addGaveUp, firstFaultOf, parseTally, recordAgainst, type Tally } from '../tally.ts';
 
 type Record3 = Pick<OpponentRecord, 'wins' | 'draws' | 'losses'>;
 type Place = Pick<Entry, 'evaluation' | 'entrant'>;
@@ -76,6 +76,7 @@ class RecordSum {
   private readonly parts = new Map<string, OpponentRecord['parts'][number]>();
   private readonly faults = new Map<FaultKind, FaultRecord>();
   private readonly faultParts = new Map<string, FaultRecord['parts'][number]>();
+  private readonly totals: Pick<BotRecord, 'gaveUp'> = {};
 
   addResults(
     evaluation: string,
@@ -104,6 +105,7 @@ class RecordSum {
   addFaults(evaluation: string, own: Entry, { pairing, tally }: Pairing, member: number): void {
     const { label: bot, version, hash } = own;
     const ownTally = tally.members[member];
+    addGaveUp(this.totals, ownTally?.gaveUp);
     for (const kind of FAULT_KINDS) {
       const count = ownTally?.faults[kind];
       if (!count) continue;
@@ -127,6 +129,7 @@ class RecordSum {
         (one, other) => other.losses - one.losses || (one.name < other.name ? -1 : 1),
       ),
       faults: FAULT_KINDS.flatMap((kind) => this.faults.get(kind) ?? []),
+      ...this.totals,
     };
   }
 }

@@ -125,6 +125,7 @@ describe('going out', () => {
     const { replay, outcome } = playLines(filler, [bot, 'centre'], { options: WALLED_IN });
     expect(replay.faults[0]).toMatchObject({ seat: 0, turn: 1 });
     expect(replay.faults[0].excused).toBe(excused);
+    expect(replay.faults[0].gaveUp).toBeUndefined();
     expect(outcome.map(({ rank }) => rank)).toEqual([2, 1]);
   });
 
@@ -141,6 +142,35 @@ describe('going out', () => {
       { rank: 1, score: 1 },
       { rank: 2, score: 0 },
     ]);
+  });
+
+  it.each([
+    ['0 0', true],
+    ['-1 -1', true],
+    ["Can't play", true],
+    ['3 3', undefined],
+    ['oops', undefined],
+  ])('by %j, after a move and with room, is giving up: %s', (answer, gaveUp) => {
+    const { replay } = playLines(filler, [answering('8 1', answer), 'centre'], {
+      options: { seed: 42 },
+    });
+    const [{ seat, turn, excused, ...fault }] = replay.faults;
+    expect([seat, turn, excused, fault.gaveUp]).toEqual([0, 3, gaveUp, gaveUp]);
+  });
+
+  it('is giving up on the first turn only where the box would hang over an edge', () => {
+    const givesUp = (map) =>
+      rules.givesUp(
+        position(map, [
+          [1, 0],
+          [1, 1],
+        ]),
+        0,
+        [0, 0],
+      );
+    expect(givesUp('O.../..../...X')).toBe(true);
+    expect(givesUp('..../...O/...X')).toBe(true);
+    expect(givesUp('..../..O./...X')).toBe(false);
   });
 
   it('leaves the other the same pieces whether a bot dies at start-up or on its first turn', () => {

@@ -54,6 +54,20 @@ function isStuck({ board, piece, mover }: State): boolean {
   return placements(board, piece, letterOf(mover)).next().done === true;
 }
 
+/** What bots answer when they find no room. Two words of text are read as the first. */
+const NO_MOVE = new Set(['0,0', '-1,-1', 'stuck']);
+
+/** Many bots never let the box hang over an edge, so they see no room but this. */
+function fitsWithItsBox({ board, piece, mover }: State): boolean {
+  return [...placements(board, piece, letterOf(mover))].some(
+    ([top, left]) =>
+      top >= 0 &&
+      left >= 0 &&
+      top + piece.height <= board.height &&
+      left + piece.width <= board.width,
+  );
+}
+
 /** An endless number, which the original protocol can read, is whole, and merely off the board. */
 const isCell = (value: unknown): value is Cell =>
   Array.isArray(value) &&
@@ -179,6 +193,12 @@ export const rules: Game<State, Action, Options, View, never> = {
   // Wrapping is an accident that few bots know of, so room across an edge does not count.
   excuses: (state, seat, { kind }) =>
     (kind === 'illegal' || kind === 'crash') && seat === state.mover && isStuck(state),
+
+  // One that passes over plain room before it has placed anything has not understood the board.
+  givesUp: (state, seat, action) =>
+    (action === 'stuck' || isCell(action)) &&
+    NO_MOVE.has(String(action)) &&
+    (state.players[seat]?.pieces !== 0 || !fitsWithItsBox(state)),
 
   outcome(state) {
     if (!isOver(state)) return undefined;

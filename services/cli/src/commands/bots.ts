@@ -20,7 +20,7 @@ import { playOne } from '../play-one.ts';
 import { uploadBot } from '../register.ts';
 import { readSettings } from '../settings.ts';
 import { counted, print, printJson, table, tell, toMinute } from '../terminal.ts';
-import { describeFault } from '../views/faults.ts';
+import { describeGivingUp, describeFault } from '../views/faults.ts';
 import { describeResult } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -138,6 +138,7 @@ export async function check(
       return;
     }
     const fault = match.seats[seat]?.fault;
+    const gaveUp = replay.faults.find((each) => each.seat === seat && each.gaveUp);
     const isUrl = manifest.runner === 'url';
     print(
       table('l', [
@@ -157,6 +158,7 @@ export async function check(
         ['Slowest turn', `${slowestMs.toFixed(2)} ms ${isUrl ? 'by the clock' : 'of CPU time'}`],
       ]),
       ...(buildOutput.trim() ? ['', 'Build output', buildOutput.trimEnd()] : []),
+      ...(gaveUp ? ['', describeGivingUp(name, gaveUp.turn)] : []),
       ...(fault ? ['', ...describeFault(name, fault), ...lastLogLines(replay, seat)] : []),
     );
   });

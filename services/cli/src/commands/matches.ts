@@ -41,7 +41,11 @@ function textFormat({ id, planned }: Evaluation): Format {
   const line = (match: string, turns: string, result: string) =>
     `${match.padEnd(idWidth)}  ${turns.padStart(5)}  ${result}\n`;
   const faultsIn = ({ seats }: Match) =>
-    seats.map(({ bot, fault }) => (fault ? ` (${asLine(bot)}: ${fault.kind})` : '')).join('');
+    seats
+      .map(({ bot, fault, gaveUp }) =>
+        fault ? ` (${asLine(bot)}: ${fault.kind})` : gaveUp ? ` (${asLine(bot)} gave up)` : '',
+      )
+      .join('');
   return {
     opening: line('Match', 'Turns', 'Result'),
     page: (matches) =>

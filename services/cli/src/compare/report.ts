@@ -20,7 +20,7 @@ import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, count, counted, print, printJson, table } from '../terminal.ts';
-import { firstFaults } from '../views/faults.ts';
+import { firstFaults, timesGivenUp } from '../views/faults.ts';
 import { interval, signed } from '../views/numbers.ts';
 import { PROVISIONAL, countsRow, describeLead, percent, testRows } from './figures.ts';
 
@@ -175,6 +175,7 @@ export async function reportComparison(
       ...[...describeVerdict(compared), ...explainVerdict(compared)].map(asLine),
       ...figureLines(compared),
       ...smallPrint(compared),
+      ...timesGivenUp(summary.standings),
       ...(comparison.opponents ? regressionLines(compared, regressions, flags) : []),
       ...firstFaults(summary.standings, flags),
     );

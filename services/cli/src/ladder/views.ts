@@ -1,5 +1,6 @@
 import {
   AHEAD_HEAD,
+  GAVE_UP_HEAD,
   describeAhead,
   describeElo,
   describeInterval,
@@ -35,7 +36,15 @@ const reasonOf = (bot: LadderBot, flags: PlaceFlags) =>
 
 function board(bots: readonly LadderBot[], flags: PlaceFlags): string {
   const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
-  const figures = [...RATING_HEADS, AHEAD_HEAD, ...(unit ? [unit] : []), 'Matches', 'Faults'];
+  const anyGaveUp = bots.some(({ standing }) => standing?.gaveUp);
+  const figures = [
+    ...RATING_HEADS,
+    AHEAD_HEAD,
+    ...(unit ? [unit] : []),
+    'Matches',
+    ...(anyGaveUp ? [GAVE_UP_HEAD] : []),
+    'Faults',
+  ];
   const rows = bots.map((bot) => {
     const { rank, standing, matches } = bot;
     const winnings = standing?.winnings ? signed(standing.winnings.standard.mean) : '-';
@@ -44,6 +53,7 @@ function board(bots: readonly LadderBot[], flags: PlaceFlags): string {
       ...(standing ? [describeInterval(standing, signed), describeAhead(standing)] : ['-', '']),
       ...(unit ? [winnings] : []),
       matches,
+      ...(anyGaveUp ? [standing?.gaveUp ?? 0] : []),
       Object.values(standing?.faults ?? {}).reduce((sum, times) => sum + times, 0),
       reasonOf(bot, flags),
     ];

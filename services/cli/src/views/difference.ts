@@ -1,15 +1,13 @@
+import { endingOf } from '@ludus/contracts';
 import { firstDifference } from '@ludus/match';
 import { asLine } from '../terminal.ts';
 import { describeFault } from './faults.ts';
 import { describeAction, describeResult, drawAfter, seatLetter, type ShownMatch } from './match.ts';
 
-/** A fault's message and line may change without changing the match. */
 export function isSameMatch(one: ShownMatch, other: ShownMatch): boolean {
-  const ending = ({ match }: ShownMatch) =>
-    JSON.stringify(match.seats.map(({ rank, score, fault }) => [rank, score, fault?.kind]));
   return (
     firstDifference(one.replay.turns, other.replay.turns) === undefined &&
-    ending(one) === ending(other)
+    endingOf(one.match.seats) === endingOf(other.match.seats)
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Fault, Standing } from '@ludus/contracts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
-import { asLine } from '../terminal.ts';
+import { asLine, counted } from '../terminal.ts';
 
 /** What went wrong, and under it the bot's own line. */
 export function describeFault(bot: string, { kind, turn, message, source }: Fault): string[] {
@@ -10,6 +10,19 @@ export function describeFault(bot: string, { kind, turn, message, source }: Faul
     ? [`  ${source.file}:${source.line}  ${source.text.replaceAll('\t', ' ')}`]
     : [];
   return [headline, ...place].map(asLine);
+}
+
+const WHY_NO_FAULT = 'which is no fault: it answered "no move" although there was one';
+
+export const describeGivingUp = (bot: string, turn: number) =>
+  asLine(`${bot} gave up on turn ${turn}, ${WHY_NO_FAULT}`);
+
+export function timesGivenUp(standings: readonly Standing[]): string[] {
+  return standings.flatMap(({ bot, gaveUp }) =>
+    gaveUp
+      ? asLine(`${bot} gave up in ${counted(gaveUp, 'match', 'matches')}, ${WHY_NO_FAULT}`)
+      : [],
+  );
 }
 
 export function firstFaults(standings: readonly Standing[], flags: PlaceFlags): string[] {

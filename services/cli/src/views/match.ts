@@ -2,7 +2,7 @@ import type { Conditions, Match, PublicReplay } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
 import { positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
 import { asLine, counted, table } from '../terminal.ts';
-import { describeFault } from './faults.ts';
+import { describeGivingUp, describeFault } from './faults.ts';
 
 export const seatLetter = (seat: Seat) => String.fromCharCode('A'.charCodeAt(0) + seat);
 
@@ -126,11 +126,12 @@ function remarksOf(shown: ShownMatch, logs: readonly LogEntry[]): (turn: number)
       ...substitutionsOn(turn).map(({ seat, reason }) =>
         asLine(`${seatLetter(seat)}'s move was substituted: ${reason}`),
       ),
-      ...faultsOn(turn).flatMap((fault) =>
-        fault.excused
-          ? asLine(`${botIn(shown, fault.seat)} has finished, which is no fault: ${fault.message}`)
-          : describeFault(botIn(shown, fault.seat), fault),
-      ),
+      ...faultsOn(turn).flatMap((fault) => {
+        const bot = botIn(shown, fault.seat);
+        if (fault.gaveUp) return describeGivingUp(bot, turn);
+        if (!fault.excused) return describeFault(bot, fault);
+        return asLine(`${bot} has finished, which is no fault: ${fault.message}`);
+      }),
     ].map((line) => `      ${line}`);
 }
 

@@ -1,6 +1,8 @@
 import {
   AHEAD_HEAD,
   AHEAD_NOTE,
+  GAVE_UP_HEAD,
+  GAVE_UP_NOTE,
   InputError,
   boundOf,
   describeAhead,
@@ -100,11 +102,13 @@ const firstsCell = ({ places }: Standing) =>
 
 function standingsTables({ standings, unrated }: Summary, seats: number): string[] {
   const units = standings.find(({ winnings }) => winnings)?.winnings;
+  const anyGaveUp = standings.some(({ gaveUp }) => gaveUp);
   const figures = [
     ...(unrated ? [] : [...RATING_HEADS, AHEAD_HEAD]),
     ...(units ? [units.unit, '95% interval', units.standard.unit] : []),
     ...(seats > 2 ? ['First'] : []),
     ...['Wins', 'Draws', 'Losses'],
+    ...(anyGaveUp ? [GAVE_UP_HEAD] : []),
   ];
   return rankedTables(
     unrated ? standings.map((standing) => ({ ...standing, group: 0 })) : standings,
@@ -114,7 +118,9 @@ function standingsTables({ standings, unrated }: Summary, seats: number): string
       ...(unrated ? [] : [...ratingCells(standing), describeAhead(standing)]),
       ...(units ? winningsCells(standing) : []),
       ...(seats > 2 ? [firstsCell(standing)] : []),
-      ...[standing.wins, standing.draws, standing.losses, faultsOf(standing)],
+      ...[standing.wins, standing.draws, standing.losses],
+      ...(anyGaveUp ? [standing.gaveUp ?? 0] : []),
+      faultsOf(standing),
     ],
   );
 }
@@ -128,6 +134,7 @@ function footnotes({ standings, unrated }: Summary, seats: number): string[] {
         `${MIN_SAMPLES} different samples${bySeed ? ` or ${MIN_SEEDS} seeds` : ''}`,
       );
   notes.push(...describeScarcity(standings, MIN_SAMPLES).map(asLine));
+  if (standings.some(({ gaveUp }) => gaveUp)) notes.push(GAVE_UP_NOTE);
   if (seats > 2)
     notes.push('A match is a win, draw or loss against each other bot at the table, by rank');
   return notes;

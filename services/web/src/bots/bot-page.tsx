@@ -53,12 +53,13 @@ function Results({ game, name, version }: Chosen) {
   return (
     <>
       <Fetched query={record}>
-        {({ matches, opponents, faults }) => (
+        {({ matches, opponents, faults, gaveUp }) => (
           <>
             <p className="muted results-head">
               {counted(matches, 'match', 'matches')} of{' '}
               {version ? `version ${version}` : 'all versions'}
               {matches > 0 && faults.length === 0 && ', with no fault'}.{' '}
+              {gaveUp && `It gave up in ${counted(gaveUp, 'match', 'matches')}. `}
               {version && <Link to={paths.bot(game, name)}>Show all versions</Link>}
             </p>
             {faults.length > 0 && <FaultsCard faults={faults} />}

@@ -1,6 +1,8 @@
 import {
   AHEAD_HEAD,
   AHEAD_NOTE,
+  GAVE_UP_HEAD,
+  GAVE_UP_NOTE,
   describeAhead,
   describeElo,
   describeInterval,
@@ -121,6 +123,11 @@ function columnsOf({
         <MatchCount id={id} times={row[key]} filter={{ bot: row.bot, result }} />
       ),
     })),
+    standings.some(({ gaveUp }) => gaveUp) && {
+      head: GAVE_UP_HEAD,
+      className: 'number',
+      cell: ({ gaveUp = 0 }) => count(gaveUp),
+    },
     { head: 'Faults', className: 'number faults', cell: (row) => <FaultCounts id={id} {...row} /> },
   ];
 }
@@ -156,6 +163,7 @@ export function StandingsTable(props: StandingsProps) {
   const groups = rated ? groupsOf(standings) : [standings];
   const notes = [
     groups.length > 1 && 'No matches link these groups, so their ratings cannot be compared.',
+    standings.some(({ gaveUp }) => gaveUp) && `${GAVE_UP_NOTE}.`,
     standings.some(({ places }) => places) &&
       'A match is a win, draw or loss against each other bot at the table.',
   ].filter((note) => typeof note === 'string');

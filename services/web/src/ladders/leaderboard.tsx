@@ -1,6 +1,7 @@
 import {
   AHEAD_HEAD,
   BUILTIN_PREFIX,
+  GAVE_UP_HEAD,
   describeAhead,
   describeElo,
   describeInterval,
@@ -103,6 +104,11 @@ function figuresOf(ladder: Ladder): (Column<LadderBot> | false)[] {
         <MatchCount id={id} times={standing?.[key] ?? 0} filter={{ bot, result }} />
       ),
     })),
+    bots.some(({ standing }) => standing?.gaveUp) && {
+      head: GAVE_UP_HEAD,
+      className: 'number',
+      cell: ({ standing }) => count(standing?.gaveUp ?? 0),
+    },
     {
       head: 'Faults',
       className: 'number faults',

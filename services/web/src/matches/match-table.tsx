@@ -22,7 +22,7 @@ function Seats({ match: { id, seats } }: { match: Match }) {
   const decided = seats.some(({ rank }) => rank > 1);
   return (
     <ol className="match-seats">
-      {seats.map(({ bot, rank, score, fault }, seat) => (
+      {seats.map(({ bot, rank, score, fault, gaveUp }, seat) => (
         <li
           key={seat}
           data-first={decided && rank === 1}
@@ -31,6 +31,7 @@ function Seats({ match: { id, seats } }: { match: Match }) {
           <Name>{bot}</Name>
           <span className="for-screen-readers">rank {rank}, score</span>
           <span className="muted">{count(score).replace('-', '−')}</span>
+          {gaveUp && <Badge>gave up</Badge>}
           {fault && (
             <Link
               className="badge"

@@ -45,11 +45,11 @@ export const setupOf = ({ match: { seats, seed }, conditions: { options } }: Sto
 /** Faults and substitutions, in the order of their turns. */
 export function incidentsOf({ faults, substitutions }: PublicReplay): Incident[] {
   return [
-    ...faults.map(({ seat, turn, kind, message, source, excused }): Incident => ({
+    ...faults.map(({ seat, turn, kind, message, source, excused, gaveUp }): Incident => ({
       seat,
       turn,
       tone: excused ? 'plain' : 'bad',
-      title: excused ? 'finished, which is no fault' : FAULT_TITLES[kind],
+      title: excused ? `${gaveUp ? 'gave up' : 'finished'}, which is no fault` : FAULT_TITLES[kind],
       detail: message,
       source,
     })),

@@ -99,6 +99,7 @@ export const showBotRecord = builder<BotRecord, RecordView>({
   matches: SHOWN,
   opponents: listOf(showOpponent),
   faults: listOf(showFaultRecord),
+  gaveUp: SHOWN,
 });
 
 export const showPlayedIn = builder<PlayedIn>({

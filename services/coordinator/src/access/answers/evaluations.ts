@@ -63,6 +63,7 @@ export const showVerdict = builder<Verdict, Visibility>({
     builder<Series>({ ...RESULTS, pairing: SHOWN, opponent: SHOWN, set: SHOWN, verdict: SHOWN }),
   ),
   faults: showFaultCounts,
+  gaveUp: SHOWN,
   firstFault: (fault, visibility, { bot }) => showFirstFault(fault, visibility.seesBot(bot)),
   problem: aboutSubmission,
   buildOutput: aboutSubmission,

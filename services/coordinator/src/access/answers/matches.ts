@@ -22,6 +22,7 @@ const showSeats = listOf(
     rank: SHOWN,
     score: SHOWN,
     rounds: SHOWN,
+    gaveUp: SHOWN,
     substitutions: SHOWN,
     fault: (fault, visibility, { bot }) => showFault(fault, visibility.seesBot(bot)),
     parameters: (values, visibility, { bot }) => (visibility.seesBot(bot) ? values : undefined),
@@ -49,6 +50,7 @@ const showSeatFault = builder<PublicReplay['faults'][number], boolean>({
   ...FAULT,
   seat: SHOWN,
   excused: SHOWN,
+  gaveUp: SHOWN,
 });
 
 const showSubstitution = builder<PublicReplay['substitutions'][number], MatchView>({

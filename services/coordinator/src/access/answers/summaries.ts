@@ -41,6 +41,7 @@ export const showStanding = builder<Standing, Visibility>({
     standard: builder<Winnings['standard']>(ESTIMATE),
   }),
   faults: showFaultCounts,
+  gaveUp: SHOWN,
   firstFault: (fault, visibility, { bot }) => showFirstFault(fault, visibility.seesBot(bot)),
 });
 
