@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { explainIssue } from './issues.ts';
 
 export const REFUSAL_STATUS = {
   invalid: 400,
@@ -60,7 +61,7 @@ export function describeIssues(issues: readonly Issue[]): string {
 }
 
 export function parseInput<Value>(schema: z.ZodType<Value>, input: unknown, what: string): Value {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, { error: explainIssue });
   if (!parsed.success) throw new InputError(`${what}: ${describeIssues(parsed.error.issues)}`);
   return parsed.data;
 }

@@ -10,6 +10,7 @@ export * from './entrants.ts';
 export * from './errors.ts';
 export * from './evaluations.ts';
 export * from './games.ts';
+export * from './issues.ts';
 export * from './jobs.ts';
 export * from './json-shape.ts';
 export * from './judging-words.ts';

@@ -129,8 +129,13 @@ describe('the REST API', () => {
 
   it.each([
     ['POST evaluations', { json: '{' }, 400, 'not JSON'],
-    ['POST evaluations', {}, 400, 'expected object'],
-    ['POST evaluations', { json: { game: 'fruitbots', matches: -1 } }, 400, 'matches'],
+    ['POST evaluations', {}, 400, 'is missing'],
+    [
+      'POST evaluations',
+      { json: { game: 'fruitbots', matches: -1 } },
+      400,
+      'matches: must be at least 1',
+    ],
     ['POST evaluations', { json: { game: 'fruitbots', matchs: 1 } }, 400, 'matchs'],
     ['POST evaluations', { json: { game: 'fruitbots', bots: ['gone'] } }, 404, 'gone'],
     ['POST evaluations', { json: { game: 'fruitbots', matches: 1e9 } }, 413, 'LUDUS_MAX_MATCHES'],

@@ -1,9 +1,10 @@
-import { API_PREFIX, InputError, describeIssues } from '@ludus/contracts';
+import { API_PREFIX, InputError, describeIssues, explainIssue } from '@ludus/contracts';
 import { PROBE_PATHS, frameworkLogger } from '@ludus/telemetry';
 import { StandardSchemaValidationPipe, type INestApplication } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { Server } from 'node:http';
 import { setFlagsFromString } from 'node:v8';
+import * as z from 'zod';
 import { CoordinatorModule } from './coordinator.module.ts';
 import { createHttpAdapter } from './http/adapter.ts';
 import { drainable } from './http/draining.ts';
@@ -29,6 +30,8 @@ export async function startCoordinator(
     },
   );
   app.setGlobalPrefix(API_PREFIX, { exclude: PROBE_PATHS });
+  // The pipe cannot hand zod any options.
+  z.config({ customError: explainIssue });
   app.useGlobalPipes(
     new StandardSchemaValidationPipe({
       exceptionFactory: (issues) => new InputError(describeIssues(issues)),

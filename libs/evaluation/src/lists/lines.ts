@@ -5,6 +5,7 @@ import {
   describeIssues,
   enforceQuota,
   enforceShape,
+  explainIssue,
   messageOf,
   type Quotas,
 } from '@ludus/contracts';
@@ -26,7 +27,7 @@ function parseLine(bytes: Uint8Array, quotas: Quotas): ListedMatch | undefined {
     throw new InputError(`each line must be one JSON object (${reason})`);
   }
   enforceShape(document, quotas);
-  const parsed = ListedMatch.safeParse(document);
+  const parsed = ListedMatch.safeParse(document, { error: explainIssue });
   if (!parsed.success) throw new InputError(describeIssues(parsed.error.issues));
   return parsed.data;
 }

@@ -190,10 +190,10 @@ describe('a list', () => {
     await api.uploadBot({ game: 'fruitbots', files, settings: { seats: '1' } });
     for (const [bad, message] of [
       ['{"bots": [', 'each line must be one JSON object'],
-      [[GOOD], 'Invalid input: expected object'],
+      [[GOOD], 'must be an object'],
       [{ ...GOOD, sead: 1 }, 'Unrecognized key: "sead"'],
-      [{ ...GOOD, seed: -1 }, 'seed: Too small'],
-      [{ ...GOOD, tag: 'x'.repeat(1001) }, 'tag: Too big'],
+      [{ ...GOOD, seed: -1 }, 'seed: must be at least 0'],
+      [{ ...GOOD, tag: 'x'.repeat(1001) }, 'tag: must have at most 1,000 characters'],
       [{ bots: [RANDOM] }, 'this game has 2 seats, not 1'],
       [{ bots: [RANDOM, 'nobody'] }, 'no fruitbots bot is registered as "nobody"'],
       [{ bots: [RANDOM, 'left'] }, 'the "seats" of left@1 do not include seat 2'],
