@@ -20,6 +20,8 @@ describe("an admin's bot with the name of a member's", () => {
     'other.js': botBy('admin, again'),
     'class/ada.js': botBy('ada, handed in'),
     'class/bo.js': botBy('bo, handed in'),
+    'class/bo@2.js': botBy('bo, handed in again'),
+    'class/cy.js': botBy('cy, handed in'),
   });
   let server, call, env;
   const adaUploads = (name) => call('ada', 'POST bots', botForm(name, botBy('ada')));
@@ -117,7 +119,8 @@ describe("an admin's bot with the name of a member's", () => {
   });
 
   it("neither fails a class's judging nor lands in the bot of a member who took its name", async () => {
-    for (const name of ['submissions/ada', 'submissions/2/ada']) await adaUploads(name);
+    for (const name of ['submissions/ada', 'submissions/2/ada', 'submissions/CY'])
+      await adaUploads(name);
     await ludus('judge fruitbots --each class --against builtin:random --need 1/1', { cwd, env });
     const [{ id }] = (await call('admin', 'GET evaluations')).json.items;
     const { status, spec } = (await call('admin', `GET evaluations/${id}`)).json;
@@ -125,6 +128,8 @@ describe("an admin's bot with the name of a member's", () => {
     expect(spec.entrants.slice(1)).toMatchObject([
       { name: 'ada', bot: 'submissions/3/ada@1' },
       { name: 'bo', bot: 'submissions/bo@1' },
+      { name: 'bo@2', bot: 'submissions/bo-2@1' },
+      { name: 'cy', bot: 'submissions/2/cy@1' },
     ]);
     expect(await versionsOf('submissions/ada')).toEqual([1]);
   });

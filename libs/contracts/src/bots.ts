@@ -186,6 +186,14 @@ export function parseBotReference(text: string): BotReference {
   };
 }
 
+/** Why a new bot cannot have this name, if that is so. Earlier releases have stored such names. */
+export function whyUnfitName(name: string): string | undefined {
+  const plain = parseBotReference(name).name;
+  if (plain !== name) return `that stands for a version of "${plain}"; give it another name`;
+  if (/^\.\.?$/.test(name)) return 'a URL takes that for a folder; give it another name';
+  return /^[\s\p{DI}]*$/u.test(name) ? 'a name needs more than blanks' : undefined;
+}
+
 export function makeBotReference({ name, version }: BotReference): string {
   return `${name}@${version}`;
 }

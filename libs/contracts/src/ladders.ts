@@ -116,6 +116,18 @@ export function isCurrentBot(
   return !bots.some((other) => other.name === name && other.joinedAt > joinedAt);
 }
 
+/**
+ * The versions that `text` stands for: all of a name, or one by its label. Where a stored bot is named
+ * like another's version, it is that version, which has no other label.
+ */
+export function versionsCalled<Version extends Pick<LadderBot, 'bot' | 'name'>>(
+  versions: readonly Version[],
+  text: string,
+): Version[] {
+  const labelled = versions.filter(({ bot, name }) => bot === text && name !== text);
+  return labelled.length > 0 ? labelled : versions.filter(({ name }) => name === text);
+}
+
 export const LadderListing = z.object({
   name: z.string(),
   evaluation: z.string().describe('Holds its matches'),

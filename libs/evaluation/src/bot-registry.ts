@@ -32,6 +32,7 @@ import {
 import type { Store } from '@ludus/store';
 import { refuseMembersName } from './accounts/consent.ts';
 import type { Member } from './accounts/member.ts';
+import { claimName } from './bots/names.ts';
 import { requireGame } from './games.ts';
 
 type Wanted = EvaluationRequest['bots'][number];
@@ -83,15 +84,18 @@ export class BotRegistry {
   }
 
   async add(bot: NewVersion): Promise<BotVersion> {
-    const { name, hash, manifest, url } = bot;
+    const { hash, manifest, url, updateBotOf } = bot;
     const game = requireGame(bot.game).rules.name;
-    if (url !== undefined) await aboutBot(name, () => this.urlHosts.refuseEarly(parseBotUrl(url)));
+    if (url !== undefined)
+      await aboutBot(bot.name, () => this.urlHosts.refuseEarly(parseBotUrl(url)));
     return this.store.transaction(async (store) => {
+      const uploader = { member: this.member?.name, updateBotOf };
+      const name = await claimName(store, { game, name: bot.name }, uploader);
       if (this.member) return this.member.addVersion(store, game, name, bot);
       await store.packages.add(hash, bot.content);
       const version = await store.bots.addVersion(game, name, hash, manifest);
       // Only now, since the insertion has waited for any member who was taking the name.
-      await refuseMembersName(store, game, name, bot.updateBotOf);
+      await refuseMembersName(store, game, name, updateBotOf);
       return version;
     });
   }

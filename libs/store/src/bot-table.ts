@@ -98,6 +98,26 @@ export class BotTable {
     return count;
   }
 
+  /** Until the transaction ends, so that two uploads cannot both take names that have this key. */
+  async lockName(game: string, key: string): Promise<void> {
+    if (this.db.engine !== 'postgres') return;
+    await sql`select pg_advisory_xact_lock(hashtext(${game}), hashtext(${key}))`.execute(
+      this.db.sql,
+    );
+  }
+
+  /** Each with its member, or null if only admins have uploaded to it. */
+  listNames(game: string, { onlyMembers }: { onlyMembers: boolean }) {
+    return this.db.sql
+      .selectFrom('botVersions')
+      .select((eb) => ['name', eb.fn.max<string | null>('owner').as('owner')])
+      .where('game', '=', game)
+      .$if(onlyMembers, (query) => query.where('owner', 'is not', null))
+      .groupBy('name')
+      .orderBy('name')
+      .execute();
+  }
+
   /** Refuses bots that were deleted after they were looked up, and keeps the rest until the transaction ends. */
   async hold(game: string, bots: readonly Pick<Entrant, 'bot' | 'hash'>[]): Promise<void> {
     const wanted = bots

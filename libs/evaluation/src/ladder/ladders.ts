@@ -3,6 +3,7 @@ import {
   DEFAULT_LADDER_GOAL,
   InputError,
   enforceQuota,
+  parseBotReference,
   type Entrant,
   type GoalChange,
   type HistoryQuery,
@@ -21,6 +22,7 @@ import { gameFor } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import { refuseMembersEntry } from '../accounts/consent.ts';
 import { checkBotName, type BotRegistry } from '../bot-registry.ts';
+import { refuseUnfitName } from '../bots/names.ts';
 import { dropUnplayable } from '../bots/unplayable.ts';
 import { requireEvaluation, type Evaluations } from '../evaluations.ts';
 import type { GameRegistry } from '../game-registry.ts';
@@ -213,6 +215,10 @@ export class Ladders implements LadderApi {
 
   private async admit(store: Store, roster: Roster, bots: readonly Entrant[]): Promise<Member[]> {
     await store.bots.hold(roster.evaluation.game, bots);
+    for (const { name, bot } of bots) {
+      const isKnown = roster.state.members.some((member) => member.name === name);
+      if (!isKnown && name !== parseBotReference(bot).name) refuseUnfitName(name);
+    }
     const members = bots.map((bot) => roster.enrol(bot.name, bot));
     enforceQuota(this.quotas, 'bots', roster.state.members.length);
     for (const member of members) await join(store, roster, member);

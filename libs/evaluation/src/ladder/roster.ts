@@ -3,6 +3,7 @@ import {
   parseBotReference,
   rotationsOf,
   tellApart,
+  versionsCalled,
   type Entrant,
   type LadderSpec,
   type Membership,
@@ -84,8 +85,8 @@ export class Roster {
   /** Every version of a name, in the order of joining; or the one version that is meant. */
   called(text: string): Member[] {
     const { members } = this.state;
-    const named = members.filter(({ name }) => name === text);
-    const found = named.length > 0 ? named : members.filter((one) => this.botOf(one).name === text);
+    const versions = members.map((one) => ({ one, name: one.name, bot: this.botOf(one).name }));
+    const found = versionsCalled(versions, text).map(({ one }) => one);
     if (found.length > 0) return found.sort((one, other) => one.joinOrder - other.joinOrder);
     const names = [...new Set(members.map(({ name }) => name))].slice(0, 20).join(', ');
     throw new InputError(

@@ -7,6 +7,7 @@ import {
   makeBotReference,
   parseInput,
   tellApart,
+  whyUnfitName,
   type BotFile,
   type BotUpload,
   type JudgeRequest,
@@ -72,11 +73,14 @@ const listed = (names: readonly string[]) => names.map((name) => `"${asLine(name
 const targetOf = ([key]: readonly [string, string]) =>
   key.replace(/\.(parameters\..+|[^.]*)$/is, '');
 
+/** A folder such as `ada@2` must not cost a mark. It keeps that name in the judging, but not in the registry. */
+const registrable = (name: string) => (whyUnfitName(name) ? name.replaceAll('@', '-') : name);
+
 /** Steps past any name that a member has taken, as to `submissions/2/NAME`. */
 async function uploadSubmission(api: LudusApi, upload: BotUpload, student: string) {
   for (let number = 1; ; number++) {
     const prefix = number === 1 ? CLASS_PREFIX : `${CLASS_PREFIX}${number}/`;
-    const name = prefix + storable(student, MAX_NAME_LENGTH - prefix.length);
+    const name = registrable(prefix + storable(student, MAX_NAME_LENGTH - prefix.length));
     try {
       return await api.uploadBot({ ...upload, settings: { ...upload.settings, name } });
     } catch (error) {
@@ -189,7 +193,7 @@ export class Intake {
     );
     const wanted = parseSettings(Object.fromEntries(overrides), '--bot');
     const name = storable(wanted.name ?? fullName, MAX_NAME_LENGTH - prefix.length);
-    const settings = { ...wanted, name: prefix + name };
+    const settings = { ...wanted, name: registrable(prefix + name) };
     this.bar.update(this.taken++);
     try {
       const { files, manifest } = await packBot(this.game, read(), settings, this.quotas);

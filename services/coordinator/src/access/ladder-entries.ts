@@ -4,6 +4,7 @@ import {
   BUILTIN_PREFIX,
   enforceQuota,
   parseBotReference,
+  versionsCalled,
   type JoinRequest,
   type LadderBot,
   type Quotas,
@@ -62,8 +63,6 @@ export async function checkRetiring(
   if (caller.isAdmin) return;
   const { bots, isOwn } = await readLadder(caller, ladder);
   for (const text of new Set(request.bots)) {
-    const named = bots.filter(({ name }) => name === text);
-    const meant = named.length > 0 ? named : bots.filter(({ bot }) => bot === text);
-    if (!meant.every(isOwn)) throw forbidden(`"${text}" is not your bot`);
+    if (!versionsCalled(bots, text).every(isOwn)) throw forbidden(`"${text}" is not your bot`);
   }
 }
