@@ -26,6 +26,7 @@ export * from './quotas.ts';
 export * from './rating-words.ts';
 export * from './repeats.ts';
 export * from './seeds.ts';
+export * from './service-url.ts';
 export * from './set-aside.ts';
 export * from './sides.ts';
 export * from './standings.ts';

@@ -1,20 +1,10 @@
 import type { WorkerOptions } from 'bullmq';
-import { isIP } from 'node:net';
+import { parseRedisUrl } from './redis-url.ts';
 
 export const SHARED_PREFIX = 'ludus';
 export const REPORT_QUEUE = 'results';
 
 export const jobQueueName = (lane: string) => `matches-${lane}`;
-
-/**
- * Left to itself, ioredis would send "REDISS://" in the clear, and would not name the host that it
- * wants, by which managed servers choose a certificate.
- */
-export function redisAddress(text: string) {
-  const { href, protocol, hostname } = new URL(text);
-  const isName = isIP(hostname) === 0 && !hostname.startsWith('[');
-  return { url: href, ...(protocol === 'rediss:' && isName && { tls: { servername: hostname } }) };
-}
 
 /** Without these, ioredis stays for ever with a server that has gone silent, or is no longer the primary. */
 export const RECONNECTING = {
@@ -27,7 +17,7 @@ export const RECONNECTING = {
 
 /** Consumers block on Redis, and BullMQ requires that they wait out a lost connection. */
 export function consumerConnection(url: string) {
-  return { ...redisAddress(url), ...RECONNECTING, maxRetriesPerRequest: null };
+  return { ...parseRedisUrl(url), ...RECONNECTING, maxRetriesPerRequest: null };
 }
 
 /**

@@ -10,6 +10,7 @@ export {
 } from './bull-settings.ts';
 export { laneOf, laneOfWorker } from './lane.ts';
 export { PRESENCE_MS, jobId, type Consumer, type Queue, type Trace } from './queue.ts';
+export { describeRedis, parseRedisUrl } from './redis-url.ts';
 
 /** BullMQ is loaded only when there is a Redis to use. */
 export async function openQueue(

@@ -6,8 +6,8 @@ import {
   Signal,
   Ticket,
   WorkerInfo,
+  isUnknownAuthority,
   messageOf,
-  withoutCredentials,
   type Logger,
 } from '@ludus/contracts';
 import {
@@ -25,11 +25,11 @@ import {
   SHARED_PREFIX,
   consumerConnection,
   jobQueueName,
-  redisAddress,
 } from './bull-settings.ts';
 import { checkEviction } from './eviction.ts';
 import { ISOLATE_LANE } from './lane.ts';
 import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
+import { describeRedis, parseRedisUrl } from './redis-url.ts';
 import { RedisThroughput } from './throughput.ts';
 
 const TIMEOUT_MS = 5000;
@@ -60,9 +60,8 @@ export class RedisQueue implements Queue {
   ) {
     // While Redis is away, commands fail at once instead of piling up.
     const options = { lazyConnect: true, enableOfflineQueue: false, maxRetriesPerRequest: 0 };
-    const { url: address, ...security } = redisAddress(url);
-    this.redis = new Redis(address, {
-      ...security,
+    this.redis = new Redis({
+      ...parseRedisUrl(url),
       ...options,
       ...RECONNECTING,
       connectTimeout: TIMEOUT_MS,
@@ -86,6 +85,8 @@ export class RedisQueue implements Queue {
     const queue = new RedisQueue(url, logger, prefix);
     try {
       await queue.redis.connect();
+      // Where there is no such database, ioredis would carry on in database 0, which may be another cluster's.
+      if (queue.redis.options.db) await queue.redis.select(queue.redis.options.db);
       checkEviction(await queue.redis.info('memory'), logger);
       await queue.subscriber.connect();
       await queue.subscriber.subscribe(queue.channel);
@@ -324,8 +325,11 @@ export class RedisQueue implements Queue {
   }
 
   private failure(cause: unknown): ServiceError {
+    const advice = isUnknownAuthority(cause)
+      ? "; name the file of its authority's certificate in NODE_EXTRA_CA_CERTS"
+      : '';
     return new ServiceError(
-      `cannot use Redis at ${withoutCredentials(this.url)}: ${messageOf(cause)}`,
+      `cannot use Redis at ${describeRedis(this.url)}: ${messageOf(cause)}${advice}`,
     );
   }
 

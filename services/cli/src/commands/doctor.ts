@@ -7,7 +7,7 @@ import {
   withoutCredentials,
 } from '@ludus/contracts';
 import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluation';
-import { openQueue } from '@ludus/queue';
+import { describeRedis, openQueue } from '@ludus/queue';
 import { Sandboxes, isolatedVmVersion, packBot, type SandboxReport } from '@ludus/runners';
 import { describeStore, sqliteFileIn } from '@ludus/store';
 import { accessSync, constants, existsSync } from 'node:fs';
@@ -108,7 +108,7 @@ async function tryQueue({ redisUrl }: Settings): Promise<Finding> {
   const ignore = () => undefined;
   const queue = await openQueue(redisUrl, { info: ignore, warn: ignore, error: ignore });
   const workers = await queue.workers().finally(() => queue.close());
-  return ok(`Redis at ${withoutCredentials(redisUrl)}, with ${counted(workers.length, 'worker')}`);
+  return ok(`Redis at ${describeRedis(redisUrl)}, with ${counted(workers.length, 'worker')}`);
 }
 
 async function tryServer({ server, token }: Settings): Promise<Finding> {
