@@ -1,15 +1,13 @@
-import { Kysely, Migrator } from 'kysely';
+import { Migrator } from 'kysely';
 import { createInitialTables } from '../libs/store/src/migrations/0001-initial.ts';
-import { postgresDialect } from '../libs/store/src/postgres.ts';
-import { sqliteDialect } from '../libs/store/src/sqlite.ts';
+import { openPostgres } from '../libs/store/src/postgres.ts';
+import { openSqlite } from '../libs/store/src/sqlite.ts';
 import { sqliteFileIn } from '../libs/store/src/store.ts';
 
 const connect = async ({ databaseUrl, dataFolder }) =>
-  new Kysely({
-    dialect: databaseUrl
-      ? postgresDialect(databaseUrl)
-      : await sqliteDialect(sqliteFileIn(dataFolder)),
-  });
+  (
+    await (databaseUrl ? openPostgres(databaseUrl) : openSqlite(sqliteFileIn(dataFolder)))
+  ).sql.withoutPlugins();
 
 /** Gives an empty database the first release's tables. */
 export async function createFirstSchema(location) {

@@ -1,6 +1,14 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import {
+  chownSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { freePort } from '../ports.ts';
@@ -42,13 +50,22 @@ async function keepRunning(crashSignal, ...command) {
   };
 }
 
-export async function localRedis() {
+export async function localRedis(flags = []) {
   const program = find('redis-server');
   if (!program) return undefined;
   const port = await freePort();
   // Even with saving off, a replica writes a dump, and the next server in that folder would load it.
   const folder = mkdtempSync(path.join(tmpdir(), 'ludus-redis-'));
-  const args = ['--port', String(port), '--bind', '127.0.0.1', '--dir', folder, ...REDIS_FLAGS];
+  const args = [
+    '--port',
+    String(port),
+    '--bind',
+    '127.0.0.1',
+    '--dir',
+    folder,
+    ...REDIS_FLAGS,
+    ...flags,
+  ];
   const server = await keepRunning('SIGKILL', 'Ready to accept connections', program, args);
   return {
     ...server,
@@ -57,8 +74,8 @@ export async function localRedis() {
   };
 }
 
-/** Unless it is `durable`, it never waits for the disk. */
-export async function localPostgres({ durable = false } = {}) {
+/** Unless it is `durable`, it never waits for the disk. `files` go into its folder, by name. */
+export async function localPostgres({ durable = false, files = {}, flags = [] } = {}) {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
   const initdb = find(
     'initdb',
@@ -78,6 +95,10 @@ export async function localPostgres({ durable = false } = {}) {
     ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync'],
     options,
   );
+  for (const [name, text] of Object.entries(files)) {
+    writeFileSync(path.join(folder, name), text, { mode: 0o600 });
+    if (user) chownSync(path.join(folder, name), user.uid, user.gid);
+  }
 
   const port = await freePort();
   const postgres = path.join(path.dirname(realpathSync(initdb)), 'postgres');
@@ -91,6 +112,7 @@ export async function localPostgres({ durable = false } = {}) {
     '-k',
     '',
     ...(durable ? [] : ['-F']),
+    ...flags,
   ];
   // SIGQUIT leaves it to recover from its log, as SIGKILL would, and also ends its other processes.
   const { stop, ...more } = await keepRunning(
@@ -102,6 +124,7 @@ export async function localPostgres({ durable = false } = {}) {
   );
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    folder,
     ...more,
     stop: () => stop().then(() => rmSync(folder, { recursive: true })),
   };

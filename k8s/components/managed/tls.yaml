@@ -9,7 +9,7 @@ spec:
           env:
             # Trusted beside the public authorities.
             - { name: NODE_EXTRA_CA_CERTS, value: /etc/ludus/ca/ca.crt }
-            # For a URL that has no sslmode of its own.
+            # Whatever sslmode the URL has, unless that is "disable".
             - { name: PGSSLMODE, value: verify-full }
           volumeMounts: [{ name: ca, mountPath: /etc/ludus/ca, readOnly: true }]
       volumes: [{ name: ca, secret: { secretName: ludus-ca } }]

@@ -5,13 +5,13 @@
 
 import { sql } from 'kysely';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Database } from './tables.ts';
+import type { OpenDatabase } from './tables.ts';
 
 const PAGES_AT_ONCE = 256;
 /** By a b-tree page's first byte. The first page starts with the file's header, and holds only the schema. */
 const HEADER_BYTES: Readonly<Partial<Record<number, number>>> = { 2: 12, 5: 12, 10: 8, 13: 8 };
 
-type Connection = Database['sql'];
+type Connection = OpenDatabase['sql'];
 
 async function readPragma(db: Connection, name: string): Promise<number> {
   const { rows } = await sql<Record<string, number>>`pragma ${sql.raw(name)}`.execute(db);
@@ -46,7 +46,7 @@ async function scrubPages(db: Connection, first: number, last: number): Promise<
 
 /** Takes what is left of deleted rows out of SQLite's files. Any process may carry on where another stopped. */
 export class Scrubber {
-  constructor(private readonly db: Database) {}
+  constructor(private readonly db: OpenDatabase) {}
 
   /** In the transaction that deletes the last of them. */
   async request(): Promise<void> {
@@ -85,24 +85,12 @@ export class Scrubber {
       // Other processes only poll for the write lock, so it must be free for half of the time.
       if (left) await sleep(performance.now() - startedAt);
     }
-    if (await this.truncateLog())
+    if (await this.db.truncateLog?.())
       await db
         .updateTable('scrubbing')
         .set({ pagesLeft: null })
         .where('pagesLeft', '=', 0)
         .execute();
-  }
-
-  /** Says no if another process is using the log. To wait for it, as for a backup, would stop this one. */
-  private truncateLog(): Promise<boolean> {
-    return this.db.sql.connection().execute(async (db) => {
-      const timeoutMs = await readPragma(db, 'busy_timeout');
-      await readPragma(db, 'busy_timeout = 100');
-      const busy = await readPragma(db, 'wal_checkpoint(truncate)').finally(() =>
-        readPragma(db, `busy_timeout = ${timeoutMs}`),
-      );
-      return busy === 0;
-    });
   }
 
   private readState(db: Connection) {

@@ -1,21 +1,42 @@
 import {
+  CamelCasePlugin,
   CompiledQuery,
+  Kysely,
   SqliteAdapter,
   SqliteDialect,
   SqliteDriver,
   type DatabaseConnection,
   type Dialect,
   type SqliteDatabase,
+  type SqliteDialectConfig,
 } from 'kysely';
 import Libsql from 'libsql';
-import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  statSync,
+  statfsSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LEAST_ROOM_BYTES } from './disk.ts';
+import type { OpenDatabase, Tables } from './tables.ts';
+import { WriteAheadLog } from './write-ahead-log.ts';
 
 const BUSY_TIMEOUT_MS = 30_000;
 
-/** Takes the write lock at once. A transaction that asks for it later fails instead of waiting. */
 class ImmediateDriver extends SqliteDriver {
+  constructor(
+    config: SqliteDialectConfig,
+    private readonly log: WriteAheadLog | undefined,
+  ) {
+    super(config);
+  }
+
+  /** Takes the write lock at once. A transaction that asks for it later fails instead of waiting. */
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw('begin immediate'));
   }
@@ -23,6 +44,15 @@ class ImmediateDriver extends SqliteDriver {
   /** After some errors, such as a full disk, SQLite has rolled back already. Its complaint would hide the cause. */
   override rollbackTransaction(connection: DatabaseConnection): Promise<void> {
     return super.rollbackTransaction(connection).catch(() => undefined);
+  }
+
+  /** After each transaction, and each statement outside one. */
+  override async releaseConnection(): Promise<void> {
+    try {
+      this.log?.checkpointIfLong();
+    } finally {
+      await super.releaseConnection();
+    }
   }
 }
 
@@ -58,8 +88,44 @@ function makePrivate(file: string): void {
   }
 }
 
-export async function sqliteDialect(file: string): Promise<Dialect> {
-  if (file !== ':memory:') makePrivate(file);
+/** Only in a folder that holds nothing else, since it may be one of the user's own. */
+function ignoreInGit(file: string): void {
+  const [folder, name] = [path.dirname(file), path.basename(file)];
+  try {
+    if (readdirSync(folder).every((entry) => entry.startsWith(name) || entry === 'builds'))
+      writeFileSync(path.join(folder, '.gitignore'), `/.gitignore\n/${name}*\n/builds/\n`);
+  } catch {
+    // A store on a full or read-only disk must still open.
+  }
+}
+
+function hasRoomBeside(file: string): boolean {
+  const { bsize, blocks, bfree, bavail } = statfsSync(file);
+  // Some file systems tell no size at all. Root may use the blocks that are reserved.
+  return blocks === 0 || bsize * (process.getuid?.() === 0 ? bfree : bavail) >= LEAST_ROOM_BYTES;
+}
+
+function dialectOf(database: Libsql.Database, log: WriteAheadLog | undefined): Dialect {
+  const close = () => {
+    log?.close();
+    database.close();
+  };
+  const config = { database: { prepare: (sql) => database.prepare(sql), close } as SqliteDatabase };
+  const standard = new SqliteDialect(config);
+  return {
+    createDriver: () => new ImmediateDriver(config, log),
+    createAdapter: () => new TransactionalAdapter(),
+    createQueryCompiler: () => standard.createQueryCompiler(),
+    createIntrospector: (db) => standard.createIntrospector(db),
+  };
+}
+
+export async function openSqlite(file: string): Promise<OpenDatabase> {
+  const isFile = file !== ':memory:';
+  if (isFile) {
+    makePrivate(file);
+    ignoreInGit(file);
+  }
   const database = new Libsql(file, { timeout: BUSY_TIMEOUT_MS });
   await useWriteAheadLog(database);
   // A power cut may lose the last batches whole. Their leases come back with them, so they are played again.
@@ -69,21 +135,16 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
   // A package's parts go with it. This is libsql's default, but not SQLite's.
   database.exec('pragma foreign_keys = on');
 
-  const close = () => {
-    // libsql really closes only once its statements are collected, which would leave results in the log file.
-    try {
-      database.exec('pragma wal_checkpoint(passive)');
-    } catch {
-      // On a full disk they stay there, where the next start finds them.
-    }
-    database.close();
-  };
-  const config = { database: { prepare: (sql) => database.prepare(sql), close } as SqliteDatabase };
-  const standard = new SqliteDialect(config);
-  return {
-    createDriver: () => new ImmediateDriver(config),
-    createAdapter: () => new TransactionalAdapter(),
-    createQueryCompiler: () => standard.createQueryCompiler(),
-    createIntrospector: (db) => standard.createIntrospector(db),
-  };
+  const log = isFile ? new WriteAheadLog(database, file, BUSY_TIMEOUT_MS) : undefined;
+  const sql = new Kysely<Tables>({
+    dialect: dialectOf(database, log),
+    plugins: [new CamelCasePlugin()],
+  });
+  // It takes the connection, so that no transaction is open on it.
+  const truncateLog = () =>
+    sql.connection().execute(() => Promise.resolve(log?.truncate() ?? true));
+  const hasRoom = async () =>
+    // A write that failed has left its pages in the log.
+    !isFile || hasRoomBeside(file) || ((await truncateLog()) && hasRoomBeside(file));
+  return { engine: 'sqlite', sql, truncateLog, hasRoom };
 }

@@ -2,7 +2,7 @@ import { STORES, runSql } from '#test/backends.ts';
 import { tempFolder } from '#test/files.ts';
 import { createFirstSchema } from '#test/first-schema.ts';
 import { allPages, inMemory } from '@ludus/contracts';
-import { chmodSync, statSync } from 'node:fs';
+import { chmodSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Store } from './store.ts';
@@ -188,4 +188,13 @@ it('keeps an SQLite store from other users, also one that was open to them', asy
   for (const file of files) chmodSync(path.join(dataFolder, file), 0o644);
   await open({ dataFolder });
   expect(files.map(modeOf)).toEqual([0o640, 0o640, 0o640]);
+});
+
+it("hides an SQLite store from git, but writes no .gitignore among a user's files", async () => {
+  const [ours, theirs] = [tempFolder({ 'builds/a': '' }), tempFolder({ 'bot.js': '' })];
+  for (const dataFolder of [ours, theirs]) await open({ dataFolder });
+  expect(readFileSync(path.join(ours, '.gitignore'), 'utf8')).toBe(
+    '/.gitignore\n/ludus.db*\n/builds/\n',
+  );
+  expect(readdirSync(theirs)).not.toContain('.gitignore');
 });

@@ -1,5 +1,5 @@
-import { ServiceError, messageOf, withoutCredentials } from '@ludus/contracts';
-import { CamelCasePlugin, Kysely, sql, type Dialect } from 'kysely';
+import { ServiceError, messageOf } from '@ludus/contracts';
+import { sql } from 'kysely';
 import path from 'node:path';
 import { AccountTable } from './account-table.ts';
 import { BatchTable } from './batch-table.ts';
@@ -17,13 +17,14 @@ import { ListTable } from './list-table.ts';
 import { migrate } from './migrations/index.ts';
 import { PackageTable } from './package-table.ts';
 import { PairingTable } from './pairing-table.ts';
+import { describePostgres } from './postgres-url.ts';
 import { RecountTable } from './recount-table.ts';
 import { RepeatTable } from './repeat-table.ts';
 import { ResultTable } from './result-table.ts';
 import { Rewinding } from './rewinding.ts';
 import { Scrubber } from './scrubber.ts';
 import { SlotTimeTable } from './slot-time-table.ts';
-import type { Database, Engine, Tables } from './tables.ts';
+import type { OpenDatabase } from './tables.ts';
 import { WorkerTable } from './worker-table.ts';
 
 export interface StoreLocation {
@@ -36,7 +37,7 @@ export const sqliteFileIn = (dataFolder: string) => path.join(dataFolder, 'ludus
 
 export function describeStore({ databaseUrl, dataFolder }: StoreLocation): string {
   return databaseUrl
-    ? `PostgreSQL at ${withoutCredentials(databaseUrl)}`
+    ? `PostgreSQL at ${describePostgres(databaseUrl)}`
     : `SQLite at ${sqliteFileIn(dataFolder)}`;
 }
 
@@ -64,7 +65,7 @@ export class Store {
   readonly rewinding: Rewinding;
   readonly scrubber: Scrubber;
 
-  private constructor(private readonly db: Database) {
+  private constructor(private readonly db: OpenDatabase) {
     this.accounts = new AccountTable(db);
     this.games = new GameTable(db);
     this.bots = new BotTable(db);
@@ -93,13 +94,11 @@ export class Store {
   static async open(location: StoreLocation | 'memory'): Promise<Store> {
     const databaseUrl = location === 'memory' ? undefined : location.databaseUrl;
     const file = location === 'memory' ? ':memory:' : sqliteFileIn(location.dataFolder);
-    const engine: Engine = databaseUrl ? 'postgres' : 'sqlite';
-    let db: Database | undefined;
+    let db: OpenDatabase | undefined;
     try {
-      const dialect: Dialect = databaseUrl
-        ? (await import('./postgres.ts')).postgresDialect(databaseUrl)
-        : await (await import('./sqlite.ts')).sqliteDialect(file);
-      db = { engine, sql: new Kysely<Tables>({ dialect, plugins: [new CamelCasePlugin()] }) };
+      db = databaseUrl
+        ? await (await import('./postgres.ts')).openPostgres(databaseUrl)
+        : await (await import('./sqlite.ts')).openSqlite(file);
       await migrate(db);
       return new Store(db);
     } catch (error) {
@@ -129,6 +128,11 @@ export class Store {
 
   async ping(): Promise<void> {
     await sql`select 1`.execute(this.db.sql);
+  }
+
+  /** Outside any transaction. */
+  async requireRoom(): Promise<void> {
+    if (!(await this.db.hasRoom())) throw new ServiceError("the database's disk is full");
   }
 
   close(): Promise<void> {

@@ -214,3 +214,11 @@ export interface Database {
   readonly engine: Engine;
   readonly sql: Kysely<Tables>;
 }
+
+/** With what each engine does in its own way, outside any transaction. */
+export interface OpenDatabase extends Database {
+  /** Whether its disk can take more. */
+  readonly hasRoom: () => Promise<boolean>;
+  /** Empties SQLite's log, or says that another process is using it. */
+  readonly truncateLog?: () => Promise<boolean>;
+}

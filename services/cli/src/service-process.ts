@@ -104,6 +104,7 @@ export class ServiceProcess {
   async openStore(): Promise<Store> {
     const store = this.own(await this.waitFor(() => openStore(this.settings)));
     this.probes.need('store', () => store.ping());
+    this.probes.need('disk', () => store.requireRoom());
     return store;
   }
 

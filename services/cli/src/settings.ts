@@ -1,5 +1,7 @@
 import { API_PREFIX, InputError, readQuotas, type Quotas } from '@ludus/contracts';
+import { parseRedisUrl } from '@ludus/queue';
 import { readSandboxSettings, slotsThatFit, type SandboxSettings } from '@ludus/runners';
+import { parsePostgresUrl } from '@ludus/store';
 import { existsSync, statSync } from 'node:fs';
 import { isIP } from 'node:net';
 import path from 'node:path';
@@ -42,17 +44,11 @@ function nonBlank(text: string | undefined): string | undefined {
 
 const setting = (name: string) => nonBlank(process.env[name]);
 
-/** The message does not repeat the value, which may hold a password. */
-function url(
-  name: string,
-  text: string | undefined,
-  schemes: readonly string[],
-): string | undefined {
-  if (text === undefined || schemes.includes(URL.parse(text)?.protocol.slice(0, -1) ?? ''))
-    return text;
-  throw new InputError(
-    `${name} must be a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
-  );
+/** Parsed at once, so that a bad one is refused before anything starts. */
+function url(name: string, parse: (text: string) => unknown): string | undefined {
+  const text = setting(name);
+  if (text !== undefined) parse(text);
+  return text;
 }
 
 function token(name: string): string | undefined {
@@ -93,14 +89,18 @@ function readAccess(): Access {
   return { workerToken, metricsToken: token('LUDUS_METRICS_TOKEN'), reading, proxies };
 }
 
+/** No message repeats the value, which may hold a password. */
 function serverUrl(text: string | undefined): string | undefined {
-  const server = url('the server', text, ['http', 'https']);
-  if (server !== undefined && new URL(server).username + new URL(server).password !== '') {
+  if (text === undefined) return undefined;
+  const server = URL.parse(text);
+  if (!server || !['http:', 'https:'].includes(server.protocol))
+    throw new InputError('the server must be a URL that starts with http:// or https://');
+  if (server.username + server.password !== '') {
     throw new InputError(
       "the server's URL cannot hold a name or password; put its token in LUDUS_TOKEN",
     );
   }
-  return server?.replace(new RegExp(`/${API_PREFIX}/?$`), '');
+  return text.replace(new RegExp(`/${API_PREFIX}/?$`), '');
 }
 
 function folder(given: string): string {
@@ -129,11 +129,8 @@ export function readSettings(flags: {
     token: token('LUDUS_TOKEN'),
     adminToken: token('LUDUS_ADMIN_TOKEN'),
     access: readAccess(),
-    redisUrl: url('LUDUS_REDIS_URL', setting('LUDUS_REDIS_URL'), ['redis', 'rediss']),
-    databaseUrl: url('LUDUS_DATABASE_URL', setting('LUDUS_DATABASE_URL'), [
-      'postgres',
-      'postgresql',
-    ]),
+    redisUrl: url('LUDUS_REDIS_URL', parseRedisUrl),
+    databaseUrl: url('LUDUS_DATABASE_URL', parsePostgresUrl),
     logLevel: setting('LUDUS_LOG_LEVEL')?.toLowerCase(),
     jobs: flags.jobs ?? slotsThatFit(setting('LUDUS_SLOT_MB')),
     graceMs: flags.grace ?? DEFAULT_GRACE_MS,

@@ -55,7 +55,9 @@ export class BuildCache {
     const own = path.join(folder, key);
     try {
       if ((await stat(own).catch(() => undefined))?.isFile()) await rm(own);
-      await mkdir(own, { recursive: true });
+      const created = await mkdir(own, { recursive: true });
+      // Only in a folder of our own making, which holds nothing of the user's.
+      if ((created ?? own) !== own) await writeFile(path.join(folder, '.gitignore'), '*\n');
       // First, so that no byte of a build is ever on disk without its package's name.
       await writeFile(path.join(own, packageHash), '');
       const draft = path.join(own, randomUUID());

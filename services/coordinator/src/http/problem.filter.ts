@@ -6,6 +6,7 @@ import {
   messageOf,
   quotaError,
 } from '@ludus/contracts';
+import { isDiskFull } from '@ludus/store';
 import {
   Catch,
   HttpException,
@@ -19,6 +20,7 @@ import { sendProblem } from './problem.ts';
 
 function statusOf(error: unknown): number {
   if (error instanceof InputError) return REFUSAL_STATUS[error.refusal];
+  if (isDiskFull(error)) return 507;
   if (error instanceof ServiceError) return 503;
   if (error instanceof HttpException) return error.getStatus();
   return (error as { statusCode?: number } | undefined)?.statusCode ?? 500;
@@ -38,6 +40,11 @@ export class ProblemFilter implements ExceptionFilter {
     if (status === 415)
       detail =
         'a bot or game is sent as multipart/form-data, a list of matches as application/x-ndjson, and all else as application/json';
+    if (status === 507) {
+      this.setup.logger.error({ err, url: reply.request.url }, 'a disk is full');
+      if (!(err instanceof ServiceError))
+        detail = "the database's disk is full; try again when the server's admin has made room";
+    }
     if (status === 500) {
       this.setup.logger.error({ err, url: reply.request.url }, 'a request failed');
       detail = 'the request failed inside the server, whose log says why';
