@@ -1,5 +1,6 @@
 import { IDLER, arenaWith, playAlone } from '#test/arena.ts';
 import { hostsOf } from '#test/command.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 
 const WANDERER = 'function make_move() { return 1 + Math.floor(Math.random() * 5); }';
@@ -159,17 +160,66 @@ describe('time', () => {
     expect((await playAlone(thinker(9900), { moveMs: 100 }))[0].fault.kind).toBe('timeout');
   });
 
+  it('is the same for Date, Intl and Temporal', async () => {
+    const [{ log }] = await playAlone(`function make_move() {
+      const format = new Intl.DateTimeFormat('en', { year: 'numeric' });
+      console.log(new Date().getFullYear(), format.format(), format.formatToParts()[0].value, format.format(0));
+      if (globalThis.Temporal) {
+        const { Now } = Temporal;
+        const dates = [Now.instant(), Now.zonedDateTimeISO(), Now.plainDateTimeISO(), Now.plainDateISO('Asia/Tokyo')];
+        console.log(...dates.map((date) => String(date).slice(0, 4)), Now.plainTimeISO('Asia/Tokyo').hour);
+      }
+      throw 'done';
+    }`);
+    expect(log).toBe(
+      `2020 2020 2020 1970\n${globalThis.Temporal ? '2020 2020 2020 2020 9\n' : ''}`,
+    );
+  });
+
+  it('shows no other time to a bot that makes the name Temporal up', async () => {
+    const [{ log }] = await playAlone(
+      `function make_move() { console.log(typeof globalThis['Tempo' + 'ral'], Date.prototype['toTempo' + 'ralInstant']?.call(new Date(0)).epochMilliseconds ?? 0); throw 'done'; }`,
+    );
+    expect(log).toBe('undefined 0\n');
+  });
+
+  it("runs out with the turn's log kept, on a machine that is too busy for the wall clock", async () => {
+    const looper = `function make_move() { trace('before'); for (;;); }`;
+    const { play, doubts } = await arenaWith([looper, IDLER], { moveMs: 300 });
+    await play(1);
+    const [host] = hostsOf(process.pid);
+    // It gets a tenth of the time, until it is replaced.
+    const starving = (async () => {
+      for (doubts.length = 0; doubts.length === 0; await sleep(10)) {
+        process.kill(host, 'SIGSTOP');
+        await sleep(90);
+        process.kill(host, 'SIGCONT');
+      }
+    })().catch(() => undefined);
+    const [{ mine }] = await play(1);
+    await starving;
+    expect(doubts[0]).toContain('wall clock');
+    expect(mine).toMatchObject({ fault: { kind: 'timeout' }, log: 'before\n' });
+  });
+
   it('is not charged while the machine gives a bot no CPU', async () => {
     const { play } = await arenaWith([thinker(300), IDLER], { moveMs: 450 });
     await play(1);
     const playing = play(1);
     const [host] = hostsOf(process.pid);
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await sleep(100);
     process.kill(host, 'SIGSTOP');
-    await new Promise((resolve) => setTimeout(resolve, 1000));
+    await sleep(1000);
     process.kill(host, 'SIGCONT');
     expect((await playing)[0].mine.fault.message).toContain('done');
   });
+});
+
+it("carries Unicode's line separators in a bot's source and log, and all lines of a long log", async () => {
+  const [{ log }] = await playAlone(
+    `function make_move() { trace('a\u2028b\u2029'); for (let line = 0; line < 300; line++) trace(line); throw 0; }`,
+  );
+  expect(log).toBe(['a\u2028b\u2029', ...Array(300).keys(), ''].join('\n'));
 });
 
 it('blames no bot when the host is killed from outside', async () => {
@@ -177,7 +227,7 @@ it('blames no bot when the host is killed from outside', async () => {
   const { play, doubts } = await arenaWith([slow, WANDERER]);
   const undisturbed = await play(6);
   const playing = play(6);
-  await new Promise((resolve) => setTimeout(resolve, 100));
+  await sleep(100);
   process.kill(hostsOf(process.pid)[0], 'SIGKILL');
   expect((await playing).map(({ result }) => result)).toEqual(
     undisturbed.map(({ result }) => result),

@@ -13,6 +13,8 @@ import {
   FRAME_FD,
   HEARTBEAT_MS,
   NOTICE_FD,
+  appendLog,
+  asLine,
   type Call,
   type FirstPlay,
   type Frame,
@@ -44,7 +46,7 @@ export type Ending =
       readonly done: false;
       readonly reason: string;
       readonly alarm: Cause | undefined;
-      readonly blame?: Call & { readonly cause: Cause };
+      readonly blame?: Call & { readonly cause: Cause; readonly log: string };
       /** If a bot could have brought this end about: what it would be charged with, if anything. */
       readonly suspicion?: { readonly cause: Cause | undefined; readonly fault: Fault | undefined };
       /** Of the match under way, as far as it was announced. */
@@ -94,6 +96,8 @@ export class HostProcess {
   private missedHeartbeats = 0;
   private stderr = '';
   private call: Call | null = null;
+  /** Of the last careful call that wrote any. */
+  private logged: { readonly call: Call; readonly log: string } | undefined;
   private alarm: Cause | undefined;
   private reason: string | undefined;
   private doubt: { readonly fault?: Fault | undefined } | undefined;
@@ -140,10 +144,11 @@ export class HostProcess {
     if (this.gone)
       return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined, firstPlay });
     this.firstPlay = firstPlay && { ...firstPlay, calls: [...firstPlay.calls] };
+    this.logged = undefined;
     const game = this.unsentGame(conditionsOf(order));
     return new Promise((resolve, reject) => {
       this.running = { onMatch, onMove, resolve, reject };
-      this.child.stdin?.write(`${JSON.stringify({ ...order, game })}\n`);
+      this.child.stdin?.write(asLine(JSON.stringify({ ...order, game })));
     });
   }
 
@@ -203,6 +208,12 @@ export class HostProcess {
         this.firstPlay = { calls, next: frame.next, fault: stillInDoubt ? fault : undefined };
         break;
       }
+      case 'log':
+        this.logged = {
+          call: frame.call,
+          log: appendLog(this.logOf(frame.call), frame.text, frame.logKb),
+        };
+        break;
       case 'match':
         this.firstPlay = undefined;
         this.running?.onMatch({ result: frame.result, replay: attachment });
@@ -227,6 +238,11 @@ export class HostProcess {
         void this.end(frame.message);
         this.takeRunning()?.reject(new ServiceError(`the isolate host failed: ${frame.message}`));
     }
+  }
+
+  private logOf({ seat, number }: Call): string {
+    const { logged } = this;
+    return logged?.call.seat === seat && logged.call.number === number ? logged.log : '';
   }
 
   private onNotice(notice: Notice): void {
@@ -264,7 +280,7 @@ export class HostProcess {
       reason: this.reason ?? (this.alarm ? `a ${this.alarm} alarm` : `it ended with ${how}`),
       firstPlay: this.firstPlay,
       ...((cause ?? this.doubt) && { suspicion: { cause, fault: this.doubt?.fault } }),
-      ...(cause && this.call && { blame: { ...this.call, cause } }),
+      ...(cause && this.call && { blame: { ...this.call, cause, log: this.logOf(this.call) } }),
     });
   }
 }

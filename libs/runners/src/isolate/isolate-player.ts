@@ -134,14 +134,14 @@ export class IsolatePlayer implements Player {
     if (ending.done) throw new ServiceError('an isolate host sent no answer');
     if (!ending.blame)
       throw new ServiceError(`an isolate host was lost twice in one match: ${ending.reason}`);
-    return this.charge(faultOf(ending.blame.cause, this.conditions));
+    return this.charge(faultOf(ending.blame.cause, this.conditions), ending.blame.log);
   }
 
   /** The fault counts if the machine is sound. */
-  private async charge(fault: Fault): Promise<Answer> {
+  private async charge(fault: Fault, log = ''): Promise<Answer> {
     if (fault.kind !== 'timeout') await runControl(this.launcher, this.conditions, 1);
     const cpuMs = fault.kind === 'timeout' ? this.conditions.limits.moveMs : 0;
-    return { reply: '', cpuMs, log: '', fault };
+    return { reply: '', cpuMs, log, fault };
   }
 
   private send(messages: readonly string[], again?: AskOrder['again']) {

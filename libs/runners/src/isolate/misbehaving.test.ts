@@ -64,14 +64,15 @@ it.each([
     GREEDY,
   ],
 ])(
-  '%s loses its own matches, and leaves no process',
+  '%s loses its own matches, keeps its log, and leaves no process',
   async (_name, statement, kind, limits, matches = 1) => {
     const { arena, play } = await arenaWith(
-      [`function make_move() { ${statement} return PASS; }`, IDLER],
+      [`function make_move() { trace('last words'); ${statement} return PASS; }`, IDLER],
       limits,
     );
     for (const { mine, theirs } of await play(matches)) {
       expect(mine).toMatchObject({ rank: 2, fault: { kind } });
+      expect(mine.log).toMatch(/^(last words\n)+$/);
       expect(theirs).toMatchObject({ rank: 1, fault: null });
     }
     await arena.close();

@@ -14,8 +14,12 @@ const BY_CLOCK = `(count) => {
   for (const from = Date.now(); Date.now() < from + 2; ) reads++;
   return reads % count;
 }`;
-/** Intl shows the real time, which no repeat can give back. */
-const BY_INTL = `(count) => new Intl.DateTimeFormat('en', { fractionalSecondDigits: 3 }).format() % count`;
+/** A repeat is called from elsewhere, so it has another depth of stack left, which nothing gives back. */
+const BY_STACK = `(count) => {
+  let depth = 0;
+  try { (function deeper() { depth++; deeper(); })(); } catch {}
+  return (depth + (${BY_CLOCK})(count)) % count;
+}`;
 
 const isolate = (eachMove, before = '') => ({
   'bot.yaml': 'runner: isolate',
@@ -42,8 +46,8 @@ const gambler = (draw, odds, giveUp) =>
 const GAMBLES = [
   ['its clock, and then hangs', BY_CLOCK, HANG, SLOW, 'timeout'],
   ['its clock, and then hoards', BY_CLOCK, HOARD, GREEDY, 'memory'],
-  ['the real time, and then hangs', BY_INTL, HANG, SLOW, 'timeout'],
-  ['the real time, and then takes its host down', BY_INTL, BOMB, GREEDY, 'memory'],
+  ['its stack, and then hangs', BY_STACK, HANG, SLOW, 'timeout'],
+  ['its stack, and then takes its host down', BY_STACK, BOMB, GREEDY, 'memory'],
 ];
 
 describe.each([

@@ -146,9 +146,9 @@ export class IsolateSlot {
         return match;
       }
       if (!ending.done && ending.blame) {
-        const { seat, number, cause } = ending.blame;
+        const { cause, ...call } = ending.blame;
         firstPlay = firstPlayOf(ending, order.conditions);
-        verdicts.push({ seat, number, fault: faultOf(cause, order.conditions) });
+        verdicts.push({ ...call, fault: faultOf(cause, order.conditions) });
       } else if (++deaths === MAX_BLAMELESS_DEATHS) {
         const reason = ending.done ? 'it sent no result' : ending.reason;
         throw new ServiceError(`the isolate host was lost ${deaths} times in one match: ${reason}`);

@@ -23,6 +23,16 @@ export const HEARTBEAT_MS = 500;
 /** Beyond its heap, an isolate needs room for its young generation and for compiled code. */
 export const allowanceMbOf = (memoryMb: number) => memoryMb * 1.5 + 48;
 
+/** From Node 24 on, `readline` ends a line at these two characters too, and JSON may hold them bare. */
+export const asLine = (json: string) =>
+  `${json.replace(/[\u2028\u2029]/g, (end) => `\\u${end.charCodeAt(0).toString(16)}`)}\n`;
+
+/** It is cut only when twice as long as what a match keeps, so that adding to it takes linear time. */
+export function appendLog(log: string, text: string, logKb: number): string {
+  const whole = log + text;
+  return whole.length > 2 * logKb * 1024 ? whole.slice(-logKb * 1024) : whole;
+}
+
 /** A seat's n-th message in a match. */
 export interface Call {
   readonly seat: Seat;
@@ -32,6 +42,7 @@ export interface Call {
 /** A fault that took a host down with it. The call is not made again: this is its answer. */
 export interface Verdict extends Call {
   readonly fault: Fault;
+  readonly log: string;
 }
 
 /** What a repeat of a call needs in order to go the same way. */
@@ -64,7 +75,8 @@ export interface FirstPlay {
  * - `fast`: results are sent in bundles, and a doubtful fault ends the order.
  * - `eager`: the same, but each result is sent at once, so a death points at one match, and every
  *   call has a timeout, so a loop is stopped with its source line.
- * - `careful`: a repeat whose faults count. Each call is announced, and memory is measured by seat.
+ * - `careful`: a repeat whose faults count. Each call is announced, its log is sent as it is written,
+ *   and memory is measured by seat.
  */
 export type Mode = 'fast' | 'eager' | 'careful';
 
@@ -160,6 +172,7 @@ export type Frame =
       readonly calls: readonly Recorded[];
       readonly next: Call;
     }
+  | { readonly kind: 'log'; readonly call: Call; readonly text: string; readonly logKb: number }
   | { readonly kind: 'answer'; readonly answer: Answer; readonly timings: readonly Timing[] }
   | { readonly kind: 'step'; readonly step: Step }
   | { readonly kind: 'conformance'; readonly reports: Conformance[] }

@@ -12,11 +12,12 @@ import ivm from 'isolated-vm';
 import { Doubt, longReplyFault, memoryFault, timeoutFault } from '../../match-record.ts';
 import { seedOfIsolate } from '../../seeding.ts';
 import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '../program.ts';
-import type { TimedAnswer, Timing } from '../wire.ts';
+import { appendLog, type TimedAnswer, type Timing } from '../wire.ts';
 import { BotClock } from './bot-clock.ts';
 import { CpuMeter } from './cpu-meter.ts';
 import { REPEAT_SLACK, type Guard } from './guard.ts';
-import { guest, type Dispatch } from './guest.ts';
+import { followClock } from './guest-clock.ts';
+import { guest, type Dispatch, type GuestSetup } from './guest.ts';
 
 /** Every match starts at the same instant, so that a bot which only prints the date stays reproducible. */
 const EPOCH_MS = Date.UTC(2020, 0, 1);
@@ -32,6 +33,7 @@ interface Compiled {
   readonly isolate: ivm.Isolate;
   readonly guest: ivm.Script;
   readonly bot: ivm.Script;
+  readonly namesTemporal: boolean;
   matches: number;
 }
 
@@ -72,6 +74,12 @@ export class BotIsolate {
     const cpuMs = this.sitting.cpuMs + meter.elapsedMs();
     return EPOCH_MS + this.botClock.read(Math.floor(cpuMs * this.conditions.limits.clockScale));
   });
+  /** Of the call under way. */
+  private log = '';
+  private readonly keepLog = new ivm.Callback((text: string) => {
+    this.log = appendLog(this.log, text, this.conditions.limits.logKb);
+    this.guard.relayLog(text);
+  });
 
   constructor(
     private readonly program: Program,
@@ -100,6 +108,7 @@ export class BotIsolate {
     const { sitting, guard } = this;
     let packed: unknown;
     let thrown: { error: unknown } | undefined;
+    this.log = '';
     guard.enter(sitting.seat, callNumber, again !== undefined);
     meter.start();
     try {
@@ -153,7 +162,10 @@ export class BotIsolate {
   private compile(): Compiled {
     const { memoryMb, logKb, replyKb } = this.conditions.limits;
     const isolate = new ivm.Isolate({ memoryLimit: memoryMb });
-    const values = [createRandom, this.adapter, logKb * 1024, replyKb * 1024].map(String).join();
+    const values = [createRandom, followClock, this.adapter, logKb * 1024, replyKb * 1024]
+      .map(String)
+      .join();
+    const source = joinParts(this.program);
     return {
       isolate,
       // Strict, so that a bot cannot reach the guest's functions through `caller`.
@@ -161,9 +173,10 @@ export class BotIsolate {
         filename: 'ludus',
       }),
       // The script's last value would otherwise be copied out of the isolate.
-      bot: isolate.compileScriptSync(`${joinParts(this.program)}\n;void 0`, {
+      bot: isolate.compileScriptSync(`${source}\n;void 0`, {
         filename: PROGRAM_FILE,
       }),
+      namesTemporal: source.includes('Temporal'),
       matches: 0,
     };
   }
@@ -177,12 +190,17 @@ export class BotIsolate {
     }) as ivm.Reference<Dispatch>;
     sitting.scope = { context, dispatch };
     const { parameters } = this.program;
+    const setup: GuestSetup = {
+      seed: seedOfIsolate(this.conditions, sitting.seed, sitting.seat),
+      stream: botStream(sitting.seat),
+      namesTemporal: compiled.namesTemporal,
+      parameters: parameters && valuesOf(parameters, sitting.overrides),
+    };
     dispatch.applySync(undefined, [
       message,
-      seedOfIsolate(this.conditions, sitting.seed, sitting.seat),
-      botStream(sitting.seat),
+      JSON.stringify(setup),
       this.clock as never,
-      parameters && JSON.stringify(valuesOf(parameters, sitting.overrides)),
+      this.keepLog as never,
     ]);
     // What came before is our work, not the bot's.
     meter.start();
@@ -201,12 +219,9 @@ export class BotIsolate {
   private unpack(packed: unknown, cpuMs: number): Answer {
     const whole = String(packed);
     let reply = whole;
-    let log = '';
     let fault: Fault | undefined;
     if (whole.startsWith('\0')) {
-      const start = whole.indexOf(' ') + 1;
-      const end = start + Number(whole.slice(2, start));
-      [reply, log] = [whole.slice(start, end), whole.slice(end)];
+      reply = whole.slice(2);
       if (whole[1] === 'm') {
         this.missingEntryPoint = reply;
         fault = { kind: 'crash', message: `defines no function ${reply}` };
@@ -217,7 +232,7 @@ export class BotIsolate {
     }
     if (reply.length > this.conditions.limits.replyKb * 1024)
       fault ??= longReplyFault(this.conditions);
-    return { reply, cpuMs, log, fault };
+    return { reply, cpuMs, log: this.log, fault };
   }
 
   /** For a timeout, and for what the guest cannot catch: errors while loading, and rejected promises. */
@@ -238,14 +253,14 @@ export class BotIsolate {
     };
   }
 
+  /** With the lines that had not made up a bundle yet. */
   private lastWords(): string {
     try {
-      return this.unpack(this.sitting.scope?.dispatch.applySync(undefined, [], { timeout: 20 }), 0)
-        .log;
+      this.sitting.scope?.dispatch.applySync(undefined, [], { timeout: 20 });
     } catch {
       // The isolate is gone, or the bot's promise jobs are looping still.
-      return '';
     }
+    return this.log;
   }
 
   private located({ kind, message }: Fault, stack = ''): Fault {

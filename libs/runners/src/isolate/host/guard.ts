@@ -2,6 +2,7 @@ import type { Limits } from '@ludus/contracts';
 import type { Seat } from '@ludus/match';
 import { writeFileSync } from 'node:fs';
 import { GAUGE, NOTICE_FD, allowanceMbOf, type Call, type Mode, type Notice } from '../wire.ts';
+import { sendFrame } from './frames.ts';
 
 /**
  * isolated-vm keeps a call's timer until it runs out, which for quick bots comes to hundreds of MB.
@@ -38,15 +39,19 @@ export class Guard {
   private timedCallsLeft: number;
   private readonly callCpuMs: number;
   private repeating = false;
+  /** In a careful play, the call under way. */
+  private call: Call | undefined;
+  private readonly logKb: number;
   private readonly allowanceMb: number;
   private readonly grownMb = new Map<Seat, number>();
   private rssBeforeMb = 0;
 
   constructor(
     private readonly gauge: Int32Array,
-    { moveMs, memoryMb }: Limits,
+    { moveMs, memoryMb, logKb }: Limits,
     mode: Mode,
   ) {
+    this.logKb = logKb;
     this.careful = mode === 'careful';
     this.timedCallsLeft = { fast: TIMED_CALLS_WHEN_FAST, eager: Infinity, careful: 0 }[mode];
     this.wallTimeoutMs = this.careful ? 0 : Math.ceil(moveMs * 1.2) + 20;
@@ -70,9 +75,16 @@ export class Guard {
       this.rssBeforeMb = rssMb();
       this.gauge[GAUGE.rssCeilingMb] =
         this.rssBeforeMb + this.allowanceMb - (this.grownMb.get(seat) ?? 0);
-      sendNotice({ kind: 'call', call: { seat, number } satisfies Call });
+      this.call = { seat, number };
+      sendNotice({ kind: 'call', call: this.call });
     }
     this.gauge[GAUGE.calls] = ++calls;
+  }
+
+  /** The watchdog stops a careful call by ending the host, so its log must be with the parent by then. */
+  relayLog(text: string): void {
+    const { call, logKb } = this;
+    if (call && !this.repeating) sendFrame({ kind: 'log', call, text, logKb });
   }
 
   /** Says whether the seat is still within its memory, as far as the process shows. */

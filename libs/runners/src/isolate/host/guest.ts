@@ -1,19 +1,25 @@
+import type { ParameterValues } from '@ludus/contracts';
 import type { Adapter, createRandom as CreateRandom } from '@ludus/match';
+import type { Clock, followClock as FollowClock } from './guest-clock.ts';
 
-/** Milliseconds since 1970, as this bot should see them. */
-export type Clock = () => number;
+/** It comes as JSON. */
+export interface GuestSetup {
+  readonly seed: number;
+  readonly stream: number;
+  readonly namesTemporal: boolean;
+  readonly parameters: ParameterValues | undefined;
+}
 
 /**
- * Answers with the bare reply in the common case. Otherwise it joins a zero byte, a tag, the length of a
- * text, a space, that text and the log. The tags: `r` a reply, `t` thrown (message, a zero byte, stack),
- * `m` a missing entry point. The first call sets the match up; one with no message collects the log.
+ * Answers with the bare reply in the common case. Otherwise it joins a zero byte, a tag and a text. The tags:
+ * `r` a reply, `t` thrown (message, a zero byte, stack), `m` a missing entry point. The first call sets the
+ * match up; one with no message hands over what is left of the log.
  */
 export type Dispatch = (
   message?: string,
-  seed?: number,
-  stream?: number,
+  setup?: string,
   clock?: Clock,
-  parameters?: string,
+  keepLog?: (text: string) => void,
 ) => string;
 
 /**
@@ -22,6 +28,7 @@ export type Dispatch = (
  */
 export function guest(
   createRandom: typeof CreateRandom,
+  followClock: typeof FollowClock,
   adapter: Adapter,
   maxLogLength: number,
   maxReplyLength: number,
@@ -33,7 +40,12 @@ export function guest(
   const head = (text: string, length: number) => apply(slice, text, [0, length]);
   const tail = (text: string, length: number) => apply(slice, text, [-length]);
 
+  // The log is kept outside, where it outlives the isolate. That takes fifty times as long as to add
+  // a line here, so a call's further lines go in bundles.
+  const [SINGLE_LINES, BUNDLED_LINES] = [256, 64];
+  let keepLog: ((text: string) => void) | undefined;
   let log = '';
+  let lines = 0;
   let missing = '';
   let handle: ReturnType<Adapter> | undefined;
 
@@ -58,6 +70,12 @@ export function guest(
     }
     log += '\n';
     if (log.length > 2 * maxLogLength) log = tail(log, maxLogLength);
+    if (++lines <= SINGLE_LINES || lines % BUNDLED_LINES === 0) handOverLog();
+  }
+
+  function handOverLog(): void {
+    if (log !== '') keepLog?.(log);
+    log = '';
   }
 
   function missingEntryPoint(name: string): never {
@@ -65,16 +83,10 @@ export function guest(
     throw new BaseError(name);
   }
 
-  function replaceConstructor(
-    native: { prototype: object; name: string },
-    traps: ProxyHandler<typeof native>,
-  ) {
-    const replacement = new Proxy(native, traps);
-    (native.prototype as { constructor: unknown }).constructor = replacement;
-    (globalThis as Record<string, unknown>)[native.name] = replacement;
-  }
-
-  function prepareGlobals(seed: number, stream: number, clock: Clock): void {
+  function prepareGlobals(
+    { seed, stream, namesTemporal, parameters }: GuestSetup,
+    clock: Clock,
+  ): void {
     const globals = globalThis as Partial<Record<string, unknown>>;
     // These escape the memory limit, block without using CPU time, or run when the collector does.
     delete globals.WebAssembly;
@@ -83,36 +95,24 @@ export function guest(
     delete globals.FinalizationRegistry;
     delete globals.WeakRef;
 
+    const NativeBuffer = ArrayBuffer;
     // Traps are looked up through a handler's prototype, where a bot could add one of its own.
-    const traps = <Traps extends object>(own: Traps) => ({ __proto__: null, ...own });
-    const [NativeDate, NativeBuffer] = [Date, ArrayBuffer];
-    replaceConstructor(
+    const traps = {
+      __proto__: null,
+      construct(_target: unknown, values: unknown[], newTarget: typeof ArrayBuffer) {
+        if (values.length > 1) throw new RangeError('resizable ArrayBuffers are not available');
+        return construct(NativeBuffer, values, newTarget) as object;
+      },
+    };
+    globals.ArrayBuffer = NativeBuffer.prototype.constructor = new Proxy<typeof ArrayBuffer>(
       NativeBuffer,
-      traps({
-        construct(_target: unknown, values: unknown[], newTarget: typeof ArrayBuffer) {
-          if (values.length > 1) throw new RangeError('resizable ArrayBuffers are not available');
-          return construct(NativeBuffer, values, newTarget) as object;
-        },
-      }),
+      traps,
     );
-    replaceConstructor(
-      NativeDate,
-      traps({
-        apply: () => new NativeDate(clock()).toString(),
-        construct: (_target: unknown, values: unknown[], newTarget: typeof Date) =>
-          construct(NativeDate, values.length > 0 ? values : [clock()], newTarget) as object,
-      }),
-    );
-    NativeDate.now = () => clock();
+    followClock(clock, namesTemporal);
+    if (parameters) globals.PARAMETERS = parameters;
     Math.random = createRandom(seed, stream);
     // The engine's own console has every method, and each does nothing.
     console.log = console.info = console.warn = console.error = console.debug = console.dir = write;
-  }
-
-  function pack(tag: string, text: string): string {
-    const logged = log.length > maxLogLength ? tail(log, maxLogLength) : log;
-    log = '';
-    return `\0${tag}${text.length} ${text}${logged}`;
   }
 
   function describeThrown(thrown: unknown): string {
@@ -125,21 +125,27 @@ export function guest(
     }
   }
 
-  return (message, seed = 0, stream = 0, clock, parameters) => {
-    if (message === undefined) return pack('r', '');
-    if (clock) {
-      prepareGlobals(seed, stream, clock);
-      if (parameters) (globalThis as Record<string, unknown>).PARAMETERS = JSON.parse(parameters);
-      handle = adapter(message, { log: write, inspect, missingEntryPoint });
-      return '';
-    }
+  function answer(message: string): string {
     try {
       let reply = handle?.(message) ?? '';
       if (reply.length > maxReplyLength) reply = head(reply, maxReplyLength + 1);
-      return log === '' && reply[0] !== '\0' ? reply : pack('r', reply);
+      return reply[0] === '\0' ? `\0r${reply}` : reply;
     } catch (thrown) {
       // Caught here, because isolated-vm would read the thrown value where no timeout applies.
-      return missing ? pack('m', missing) : pack('t', describeThrown(thrown));
+      return missing ? `\0m${missing}` : `\0t${describeThrown(thrown)}`;
     }
+  }
+
+  return (message, setup, clock, keep) => {
+    if (message !== undefined && setup && clock) {
+      keepLog = keep;
+      prepareGlobals(JSON.parse(setup) as GuestSetup, clock);
+      handle = adapter(message, { log: write, inspect, missingEntryPoint });
+      return '';
+    }
+    lines = 0;
+    const answered = message === undefined ? '' : answer(message);
+    handOverLog();
+    return answered;
   };
 }

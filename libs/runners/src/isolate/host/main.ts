@@ -1,20 +1,13 @@
 // The isolate host process; wire.ts says who runs where.
 
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Doubt } from '../../match-record.ts';
-import {
-  FRAME_FD,
-  GAUGE,
-  type CheckOrder,
-  type Frame,
-  type Order,
-  type PlayOrder,
-} from '../wire.ts';
+import { GAUGE, type CheckOrder, type Frame, type Order, type PlayOrder } from '../wire.ts';
 import { DoubtfulFault } from './bot-isolate.ts';
+import { flushFrames, queueFrame, sendFrame } from './frames.ts';
 import { Guard, rssMb } from './guard.ts';
 import { LoneBot } from './lone-bot.ts';
 import { checkProgram, playMatches, takeAllowances } from './orders.ts';
@@ -23,28 +16,12 @@ import { OwnGames } from './own-game.ts';
 /** Waking the parent for every quick match would cost a tenth of the match. */
 const BUNDLE_MS = 50;
 
-let unsent = '';
-
-function queueFrame(frame: Frame, attachment = ''): void {
-  unsent += `${JSON.stringify(frame)}\t${attachment}\n`;
-}
-
-function flush(): void {
-  writeFileSync(FRAME_FD, unsent);
-  unsent = '';
-}
-
-function send(frame: Frame): void {
-  queueFrame(frame);
-  flush();
-}
-
 async function play(order: PlayOrder, guard: Guard): Promise<void> {
   let flushAt = performance.now() + BUNDLE_MS;
-  for (const { result, replay } of playMatches(order, guard, ownGames.beginMatch, send)) {
+  for (const { result, replay } of playMatches(order, guard, ownGames.beginMatch)) {
     queueFrame({ kind: 'match', result }, replay);
     if (order.mode !== 'fast' || performance.now() >= flushAt) {
-      flush();
+      flushFrames();
       // Node frees some native handles only between turns of its event loop.
       await nextTurn();
       flushAt = performance.now() + BUNDLE_MS;
@@ -102,10 +79,10 @@ const watchdog = new Worker(new URL('isolate-watchdog.js', import.meta.url), {
   execArgv: [],
 });
 await once(watchdog, 'message');
-send({ kind: 'ready' });
+sendFrame({ kind: 'ready' });
 
 for await (const line of createInterface({ input: process.stdin })) {
-  send(await carryOut(JSON.parse(line) as Order, gauge));
+  sendFrame(await carryOut(JSON.parse(line) as Order, gauge));
 }
 // The watchdog never returns, and an orderly exit would wait for it.
 process.kill(process.pid, 'SIGKILL');

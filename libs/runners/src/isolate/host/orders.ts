@@ -12,14 +12,9 @@ import ivm from 'isolated-vm';
 import { bySeat, gameOf, protocolOf, recordOf, setupOf, type Played } from '../../match-record.ts';
 import { seedAndRotation } from '../../seeding.ts';
 import type { Program } from '../program.ts';
-import {
-  allowanceMbOf,
-  type CheckOrder,
-  type ControlOrder,
-  type Frame,
-  type PlayOrder,
-} from '../wire.ts';
+import { allowanceMbOf, type CheckOrder, type ControlOrder, type PlayOrder } from '../wire.ts';
 import { BotIsolate, UsedIsolateTimeout } from './bot-isolate.ts';
+import { sendFrame } from './frames.ts';
 import type { Guard } from './guard.ts';
 import { Recording } from './recording.ts';
 
@@ -61,7 +56,7 @@ function playOne(
       for (const verdict of order.verdicts) {
         if (verdict.seat === seat && verdict.number === number) {
           const cpuMs = verdict.fault.kind === 'timeout' ? order.conditions.limits.moveMs : 0;
-          return { reply: '', cpuMs, log: '', fault: verdict.fault };
+          return { reply: '', cpuMs, log: verdict.log, fault: verdict.fault };
         }
       }
       return member.isolate.ask(message.text, number, again);
@@ -87,7 +82,6 @@ export function* playMatches(
   order: PlayOrder,
   guard: Guard,
   onMatch: (seed: number) => void,
-  send: (frame: Frame) => void,
 ): Generator<Played> {
   const members = order.programs.map((program) => createMember(program, order.conditions, guard));
   const stopAt = performance.now() + order.sliceMs;
@@ -105,7 +99,7 @@ export function* playMatches(
       onMatch(seed);
       const early = index < ANNOUNCED_WHEN_FAST.matches && calls < ANNOUNCED_WHEN_FAST.callsInOrder;
       const recording = new Recording(
-        send,
+        sendFrame,
         order.mode !== 'fast' || order.watched || early,
         index === order.first ? order.firstPlay : undefined,
       );

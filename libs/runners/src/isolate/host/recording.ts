@@ -97,8 +97,7 @@ export class Recording {
     if (fault) this.calls.push({ reply: '', cpuMs, log, fault });
     else if (characters > MAX_REPLY_CHARACTERS)
       this.calls.push({ reply: '', digest: digestOf(reply), cpuMs, clock });
-    // A reply is a slice of one string with its log, and would keep all of that alive.
-    else this.calls.push({ reply: log ? structuredClone(reply) : reply, cpuMs, clock });
+    else this.calls.push({ reply, cpuMs, clock });
     if (clock !== undefined) this.announcing = true;
     return answer;
   }
