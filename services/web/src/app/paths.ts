@@ -5,6 +5,8 @@ export interface MatchFilter {
   readonly result?: 'win' | 'draw' | 'loss' | undefined;
   /** A kind of fault, or `any`. */
   readonly fault?: string | undefined;
+  /** Any bot had one. */
+  readonly faults?: boolean | undefined;
   /** In a judging, one series. */
   readonly pairing?: number | undefined;
   /** `false` also lists what a comparison played and did not count. */

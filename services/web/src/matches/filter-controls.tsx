@@ -1,14 +1,12 @@
-import { FAULT_FILTERS, optionSetOf, type Evaluation } from '@ludus/contracts';
+import { FAULT_FILTERS, RESULT_FILTERS, optionSetOf, type Evaluation } from '@ludus/contracts';
 import { counted, visible } from '../ui/format.ts';
 import { Field } from '../ui/forms.tsx';
-import type { Filter } from './filter.ts';
+import { FAULT_DEEDS, describeResult, type Filter } from './filter.ts';
 
-const RESULTS = [
-  ['win', 'Won'],
-  ['draw', 'Drawn'],
-  ['loss', 'Lost'],
-] as const;
-const FAULTS = FAULT_FILTERS.map((kind) => [kind, kind === 'any' ? 'any fault' : kind] as const);
+/** Beside the faults of the chosen bot, the choice that keeps those of all. */
+const ANY_BOT = 'any-bot';
+
+const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 interface ControlsProps {
   readonly evaluation: Evaluation;
@@ -23,6 +21,17 @@ export function FilterControls({ evaluation, filter, onChange }: ControlsProps) 
   const bots = [...new Set([...spec.entrants.map(({ name }) => name), ...given])]
     .sort(new Intl.Collator('en', { numeric: true }).compare)
     .map((name) => [name, visible(name)] as const);
+  const results = RESULT_FILTERS.map(
+    (result) =>
+      [result, visible(capitalized(describeResult(result, filter.opponent, spec.seats)))] as const,
+  );
+  const whose = visible(filter.bot ?? 'Any bot');
+  const faults = [
+    ...FAULT_FILTERS.map((kind) => [kind, `${whose} ${FAULT_DEEDS[kind]}`] as const),
+    ...(filter.bot === undefined ? [] : [[ANY_BOT, `Any bot ${FAULT_DEEDS.any}`] as const]),
+  ];
+  const anyFault = filter.bot === undefined ? 'any' : ANY_BOT;
+  const chosen = { ...filter, fault: filter.faults ? anyFault : filter.fault };
 
   const choice = (
     key: 'bot' | 'opponent' | 'result' | 'fault',
@@ -30,13 +39,15 @@ export function FilterControls({ evaluation, filter, onChange }: ControlsProps) 
     options: readonly (readonly [string, string])[],
   ) => (
     <select
-      value={filter[key] ?? ''}
+      value={chosen[key] ?? ''}
       disabled={key === 'result' && filter.bot === undefined}
       onChange={({ target }) =>
         onChange({
           [key]: target.value || undefined,
           // A pairing is of two given bots.
           ...((key === 'bot' || key === 'opponent') && { pairing: undefined }),
+          ...(key === 'fault' && { faults: undefined }),
+          ...(key === 'fault' && target.value === ANY_BOT && { fault: undefined, faults: true }),
         })
       }
     >
@@ -56,9 +67,9 @@ export function FilterControls({ evaluation, filter, onChange }: ControlsProps) 
         <Field label="Bot">{choice('bot', 'Any', bots)}</Field>
         <Field label="Opponent">{choice('opponent', 'Any', bots)}</Field>
         <Field label="Result">
-          {choice('result', filter.bot === undefined ? 'Choose a bot' : 'Any', RESULTS)}
+          {choice('result', filter.bot === undefined ? 'Choose a bot' : 'Any', results)}
         </Field>
-        <Field label="Fault">{choice('fault', 'With or without', FAULTS)}</Field>
+        <Field label="Fault">{choice('fault', 'With or without', faults)}</Field>
       </div>
       {(filter.pairing !== undefined || late > 0) && (
         <div className="row">

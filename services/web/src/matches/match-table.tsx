@@ -29,7 +29,8 @@ function Seats({ match: { id, seats } }: { match: Match }) {
           style={{ '--seat': `var(--seat-${seat % SEAT_COLOURS})` } as CSSProperties}
         >
           <Name>{bot}</Name>
-          <span className="for-screen-readers">rank {rank}, score</span>
+          <span className={seats.length > 2 ? 'note' : 'for-screen-readers'}>rank {rank},</span>
+          <span className="for-screen-readers">score</span>
           <span className="muted">{count(score).replace('-', '−')}</span>
           {gaveUp && <Badge>gave up</Badge>}
           {fault && (
@@ -48,16 +49,24 @@ function Seats({ match: { id, seats } }: { match: Match }) {
   );
 }
 
-/** Of the bot that the filter names. With several seats, its best. */
+/** Of the bot that the filter names. Among more than two seats, the rank of each that it had. */
 function Outcome({ match: { seats }, filter }: { match: Match; filter: Filter }) {
-  const best = (isWanted: (bot: string) => boolean) =>
-    Math.min(...seats.filter(({ bot }) => isWanted(bot)).map(({ rank }) => rank));
-  const own = best((bot) => bot === filter.bot);
-  const others = best((bot) => bot !== filter.bot);
-  if (own === Infinity || others === Infinity) return null;
-  if (seats.length > 2) return <Badge tone={own === 1 ? 'good' : 'plain'}>rank {own}</Badge>;
-  if (own === others) return <Badge>drawn</Badge>;
-  return own < others ? <Badge tone="good">won</Badge> : <Badge tone="bad">lost</Badge>;
+  const own = seats
+    .filter(({ bot }) => bot === filter.bot)
+    .map(({ rank }) => rank)
+    .sort((one, other) => one - other);
+  const rival = seats.find(({ bot }) => bot !== filter.bot);
+  const [best] = own;
+  if (best === undefined || !rival) return null;
+  if (seats.length > 2) {
+    return (
+      <Badge tone={own.every((rank) => rank === 1) ? 'good' : 'plain'}>
+        {own.length > 1 ? 'ranks' : 'rank'} {own.join(', ')} of {seats.length}
+      </Badge>
+    );
+  }
+  if (best === rival.rank) return <Badge>drawn</Badge>;
+  return best < rival.rank ? <Badge tone="good">won</Badge> : <Badge tone="bad">lost</Badge>;
 }
 
 export function MatchTable({ matches, filter }: { matches: readonly Match[]; filter: Filter }) {

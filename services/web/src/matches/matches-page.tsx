@@ -12,7 +12,7 @@ import { Link } from '../ui/link.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty, Failure, Fetched, MoreButton } from '../ui/states.tsx';
 import { FilterControls } from './filter-controls.tsx';
-import { parseFilter, type Filter } from './filter.ts';
+import { describeFilter, parseFilter, type Filter } from './filter.ts';
 import { MatchTable } from './match-table.tsx';
 
 /** A plain link could not send the token. */
@@ -48,6 +48,7 @@ export function MatchesPage({ id }: { id: string }) {
   const title = evaluation ? visible(titleOf(evaluation.spec.kind, names)) : '';
   const filtered = Object.values<unknown>(filter).some((value) => value !== undefined);
   const caveat = evaluation && caveatOf(evaluation, filter);
+  const kept = evaluation && describeFilter(filter, evaluation.spec.seats);
   const running = evaluation?.status === 'running';
   return (
     <Page
@@ -102,7 +103,8 @@ export function MatchesPage({ id }: { id: string }) {
                     {matches.hasNextPage
                       ? `The first ${count(rows.length)} matches`
                       : counted(rows.length, 'match', 'matches')}
-                    {running && ' so far'}.
+                    {running && ' so far'}
+                    {kept && ` in which ${visible(kept)}`}.
                   </span>{' '}
                   {caveat}
                 </p>
