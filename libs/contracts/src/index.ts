@@ -18,6 +18,7 @@ export * from './ladders.ts';
 export * from './logger.ts';
 export * from './loopback.ts';
 export * from './match-lists.ts';
+export * from './match-logs.ts';
 export * from './matches.ts';
 export * from './paging.ts';
 export * from './parameter-values.ts';

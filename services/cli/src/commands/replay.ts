@@ -1,5 +1,6 @@
 import {
   InputError,
+  MatchLogs,
   canSit,
   optionSetOf,
   parseBotReference,
@@ -20,7 +21,7 @@ import { nameGameAt } from '../own-games/game-argument.ts';
 import { isStrangersGame } from '../own-games/named.ts';
 import { playOne } from '../play-one.ts';
 import { LOGS_DROPPED, REPLAY_REMOVED } from '../pruned.ts';
-import { repeatMatch } from '../repeat.ts';
+import { describeGaps, recoverLogs, repeatMatch } from '../repeat.ts';
 import { writeReplayPage } from '../replay-page.ts';
 import { readSettings } from '../settings.ts';
 import {
@@ -63,9 +64,17 @@ function seatOf(stored: Stored, bot: GivenBot, { seats }: Sided, argument: strin
   );
 }
 
-function printMatch(shown: ShownMatch, logs: readonly LogEntry[], flags: ReplayFlags): void {
-  for (const line of matchLines(shown, flags.log ? logs : [], flags.boards ?? false)) print(line);
-  if (flags.log && logs.length === 0) tell('The bots logged nothing');
+/** Of a match as it was played, which kept the end of each. */
+const keptLogs = ({ replay, conditions }: ShownMatch, stored: readonly LogEntry[] | null) =>
+  new MatchLogs({ replay, stored, logKb: conditions.limits.logKb, repeats: [] });
+
+function printMatch(shown: ShownMatch, logs: MatchLogs, flags: ReplayFlags, advice = ''): void {
+  const entries = flags.log ? logs.entries : [];
+  for (const line of matchLines(shown, entries, flags.boards ?? false)) print(line);
+  if (!flags.log) return;
+  const gaps = describeGaps(logs);
+  if (gaps) warn(gaps + advice);
+  else if (entries.length === 0) tell('The bots logged nothing');
 }
 
 async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<void> {
@@ -78,12 +87,16 @@ async function show(api: LudusApi, stored: Stored, flags: ReplayFlags): Promise<
   const set = optionSetOf(spec, match.pairing)?.label;
   print(`${conditions.game}${set ? ` with ${set}` : ''}, match ${match.id}${describeLine(match)}`);
   if (replay && !(flags.log && replay.logsDropped)) {
-    printMatch({ ...stored, replay }, logs ?? [], flags);
+    const shown = { ...stored, replay };
+    const advice = '. With --html FILE, the match is played again to recover them';
+    printMatch(shown, keptLogs(shown, logs ?? []), flags, advice);
   } else {
     tell(`${replay ? LOGS_DROPPED : REPLAY_REMOVED}, so it is played again`);
-    const again = await repeatMatch(api, readSettings(flags), stored);
+    const settings = readSettings(flags);
+    const again = await repeatMatch(api, settings, stored);
     const shown = { ...stored, match: { ...match, seats: again.seats }, replay: again.replay };
-    printMatch(shown, again.logs, flags);
+    const first = keptLogs(shown, null).with(again);
+    printMatch(shown, flags.log ? await recoverLogs(api, settings, stored, first) : first, flags);
     if (!again.same) warn('it came out differently: this is not the match that was counted');
   }
   if (match.seed === null)
@@ -141,7 +154,7 @@ async function playAgain(
     return;
   }
   if (flags.log ?? flags.boards) {
-    printMatch(again, again.replay.logs, flags);
+    printMatch(again, keptLogs(again, again.replay.logs), flags);
     print('');
   }
   const verdict = same ? 'played again, it is the same in every move' : 'played again, it differs';
