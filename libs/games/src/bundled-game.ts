@@ -1,4 +1,4 @@
-import type { AnyAction, Game, Protocol } from '@ludus/match';
+import type { AnyAction, Game, Protocol, Replay } from '@ludus/match';
 import type { Serving } from './serving.ts';
 
 export interface BuiltinBot {
@@ -7,6 +7,21 @@ export interface BuiltinBot {
   /** An ordinary bot, run in an isolate, so that it needs no other sandbox. */
   readonly file: string;
   readonly source: string;
+}
+
+/** A turn, with the positions around it. Turn 0 is the set-up, and has no `previous`. */
+export interface PlayedTurn<State, Action> {
+  readonly previous: State | undefined;
+  readonly faults: Replay['faults'];
+  readonly actions: readonly (Action | null)[];
+  readonly state: State;
+}
+
+/** Of a game whose match has many deals, counted from 1. */
+export interface Rounds<State, Action> {
+  numberOf(state: State): number;
+  /** How a round ended, in a turn that went on to deal a later one. It changes no position that it is given. */
+  endOf(round: number, turn: PlayedTurn<State, Action>): State;
 }
 
 /** The rules, with everything else that Ludus ships for them. */
@@ -21,6 +36,5 @@ export interface BundledGame<State = unknown, Action extends AnyAction = AnyActi
   drawText(state: State): string[];
   describeAction(action: Action): string;
   readonly serving?: Serving;
-  /** In a match of many deals, the number of this one. A replay draws the start of each. */
-  roundOf?(state: State): number;
+  readonly rounds?: Rounds<State, Action>;
 }

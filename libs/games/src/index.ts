@@ -15,6 +15,7 @@ export * as fillerParts from './filler/index.ts';
 export { BrokenRules, completeGame, type CallWatcher } from './own/complete.ts';
 export { OWN_PROTOCOLS, describeAsJson, outlinedGame } from './own/outline.ts';
 export { SCRIPT_PARAMETERS, runScript } from './own/script.ts';
+export { Playthrough, type Step } from './playthrough.ts';
 
 export const GAMES: readonly BundledGame[] = [
   fruitbots,

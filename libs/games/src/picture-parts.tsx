@@ -44,11 +44,19 @@ export function Frame({ label, children }: { label: string; children: ReactNode 
   );
 }
 
-export function SeatName({ seat, names }: { seat: number; names: readonly string[] }) {
+interface SeatNameProps {
+  seat: number;
+  names: readonly string[];
+  /** For a place that shows now one name and now another. Elsewhere it wraps, as names often differ only at their ends. */
+  isOneLine?: boolean;
+}
+
+export function SeatName({ seat, names, isOneLine }: SeatNameProps) {
+  const fit: CSSProperties = isOneLine ? ONE_LINE : { minWidth: 0, overflowWrap: 'anywhere' };
   return (
     <bdi
       title={names[seat]}
-      style={{ ...ONE_LINE, display: 'block', color: seatColour(seat), fontWeight: 650 }}
+      style={{ ...fit, display: 'block', color: seatColour(seat), fontWeight: 650 }}
     >
       {names[seat]}
     </bdi>

@@ -1,10 +1,11 @@
-import { parseOptions, positions } from '@ludus/match';
+import { parseOptions } from '@ludus/match';
 import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { describe, expect, it } from 'vitest';
 import { playAtRandom } from './conformance/matches.ts';
 import { findGame } from './index.ts';
 import { PICTURES } from './pictures.ts';
+import { Playthrough } from './playthrough.ts';
 import { cardName } from './poker/cards.ts';
 import { potsInPlay } from './poker/scene.ts';
 import { makeCard } from './uno/cards.ts';
@@ -12,7 +13,7 @@ import { makeCard } from './uno/cards.ts';
 const SHORT = { hive: { maxPlies: 80 }, poker: { hands: 12 }, 'poker-table': { hands: 12 } };
 
 /** A seeded random match, with each position as it is drawn. */
-function drawMatch(name, seats, mischief = {}) {
+function drawMatch(name, seats, { options: given, ...mischief } = {}) {
   const bundled = findGame(name);
   const { rules } = bundled;
   // Chosen evenly, Uno's draws make a match endless, and Criss-Cross's bids spend the gold at once.
@@ -22,42 +23,35 @@ function drawMatch(name, seats, mischief = {}) {
     return name === 'criss-cross' ? legal.slice(0, 25) : legal;
   };
   const game = rules.legalActions ? { ...bundled, rules: { ...rules, legalActions } } : bundled;
-  const { options } = parseOptions(rules.options, SHORT[name] ?? {});
+  const { options } = parseOptions(rules.options, { ...SHORT[name], ...given });
   const match = playAtRandom({ game, seats, options }, { seed: 1, ...mischief });
   const names = Array.from({ length: seats }, (_, seat) => `<u>bot ${seat}`);
-  const frames = [];
-  for (const { turn, state: live } of positions(rules, match, match.replay)) {
-    const props = {
-      state: structuredClone(live),
-      previous: frames.at(-1)?.state,
-      actions: match.replay.turns[turn - 1] ?? [],
-      names,
-    };
+  const playthrough = new Playthrough(game, match, match.replay);
+  return playthrough.steps.map((step) => {
+    const props = { ...playthrough.at(step), names };
     const before = JSON.stringify(props);
     const html = renderToStaticMarkup(createElement(PICTURES[name], props));
-    frames.push({ ...props, html, isIntact: JSON.stringify(props) === before });
-  }
-  return frames;
+    return { ...step, ...props, html, isIntact: JSON.stringify(props) === before };
+  });
 }
 
 const marked = (html, name) =>
   [...html.matchAll(new RegExp(`data-${name}="([^"]*)"`, 'g'))].map(([, value]) => value).sort();
 
 function checkPoker(frames) {
-  let endings = 0;
-  for (const { state, previous, html } of frames) {
+  const ended = [];
+  for (const { state, round, html } of frames) {
     const [pots] = marked(html, 'pots');
-    const hasEnded = state.actor === null || (previous && previous.hand < state.hand);
-    if (!hasEnded) {
+    expect(html).toContain(`Hand ${round} of`);
+    if (state.actor !== null) {
       const held = state.players.flatMap(({ cards, eliminated }) => (eliminated ? [] : cards));
       expect(marked(html, 'card')).toEqual([...held, ...state.board].map(cardName).sort());
       expect(pots.split(',').reduce((sum, chips) => sum + Number(chips), 0)).toBe(
         state.players.reduce((sum, { paid }) => sum + paid, 0),
       );
-    } else if (state.lastHand.hand === previous?.hand) {
-      endings++;
+    } else {
       const { hand, board, awards } = state.lastHand;
-      expect(html).toContain(`Hand ${hand} of`);
+      ended.push(hand);
       expect(pots).toBe(awards.map(({ chips }) => chips).join());
       expect(marked(html, 'card')).toEqual(expect.arrayContaining(board.map(cardName)));
       expect(html.split('>wins<').length - 1).toBe(
@@ -65,13 +59,14 @@ function checkPoker(frames) {
       );
     }
   }
-  expect(endings).toBeGreaterThan(0);
+  expect(ended).toEqual(Array.from({ length: frames.at(-1).state.hand }, (_, index) => index + 1));
 }
 
 const CHECKS = {
   'criss-cross'(frames) {
     expect(frames.at(-1).state.winners.filter((seat) => seat !== null).length).toBeGreaterThan(1);
-    for (const { state, previous = state, html } of frames) {
+    for (const { state, previous = state, round, html } of frames) {
+      expect(html).toContain(`Round ${round}:`);
       const owners = ({ round }) => round.tiles.flatMap(({ owner }) => owner ?? []);
       const winner = state.winners[previous.winners.length];
       expect(marked(html, 'path')).toHaveLength(typeof winner === 'number' ? 1 : 0);
@@ -119,6 +114,18 @@ describe('pictures', () => {
 
   it.each([1, 2, 3])('shows how a hand of poker ended when bots fail (seed %i)', (seed) => {
     checkPoker(drawMatch('poker-table', 4, { seed, garbage: 0.4, faults: 0.05 }));
+  });
+
+  it.each([
+    ['poker', 2, { stack: 15, hands: 30 }],
+    ['poker-table', 2, { stack: 12, hands: 30 }],
+    ['poker-table', 3, { stack: 12, hands: 30 }],
+  ])('shows the hands of %s for %i that the blinds decide', (name, seats, options) => {
+    const matches = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].map((seed) =>
+      drawMatch(name, seats, { seed, options }),
+    );
+    matches.forEach(checkPoker);
+    expect(matches.flat().some(({ isUnplayed }) => isUnplayed)).toBe(true);
   });
 
   it('cuts a side pot at an all-in, and not at a bet that is yet to be called', () => {

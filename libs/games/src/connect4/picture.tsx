@@ -1,4 +1,4 @@
-import { seatColour, type PictureProps } from '../picture.ts';
+import { boardHeight, seatColour, type PictureProps } from '../picture.ts';
 import { DIRECTIONS, LINE_LENGTH, type Column, type State } from './rules.ts';
 
 const RADIUS = 0.39;
@@ -34,7 +34,7 @@ export function Picture({ state, previous, names }: PictureProps<State, Column>)
       role="img"
       aria-label={`A rack of ${width} columns, ${discs} of whose places are filled${ending}`}
       viewBox={`${-MARGIN} ${-MARGIN} ${width + 2 * MARGIN} ${height + 0.7}`}
-      style={{ display: 'block', width: '100%', maxHeight: 'min(62vh, 520px)' }}
+      style={{ display: 'block', width: '100%', maxHeight: boardHeight() }}
     >
       <rect
         x={-MARGIN}

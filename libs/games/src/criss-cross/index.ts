@@ -5,6 +5,7 @@ import starter from './bots/starter.js?raw';
 import { describeAction, drawText } from './drawing.ts';
 import { protocol } from './protocol.ts';
 import { rules, type Action, type State } from './rules.ts';
+import { rounds } from './scene.ts';
 
 export const crissCross: BundledGame<State, Action> = {
   rules,
@@ -31,5 +32,5 @@ export const crissCross: BundledGame<State, Action> = {
   ],
   drawText,
   describeAction,
-  roundOf: ({ round }) => round.number,
+  rounds,
 };

@@ -9,10 +9,10 @@ import {
   SeatName,
   tint,
 } from '../picture-parts.tsx';
-import { seatColour, type PictureProps } from '../picture.ts';
+import { boardHeight, seatColour, type PictureProps } from '../picture.ts';
 import { GROUPS, INDEX_OF, SIDE, TEAMS, type Tile } from './board.ts';
 import { GOLD, groupOnOffer, roundsWon, type Action, type Bid, type State } from './rules.ts';
-import { roundShown, winningPath } from './scene.ts';
+import { winningPath } from './scene.ts';
 
 const CELL = 60;
 const SIZE = SIDE * CELL;
@@ -120,9 +120,8 @@ function Edges() {
   );
 }
 
-export function Picture(props: PictureProps<State, Action>) {
-  const { state, actions, names } = props;
-  const round = roundShown(props);
+export function Picture({ state, actions, names }: PictureProps<State, Action>) {
+  const { round } = state;
   const { tiles, turns, gold } = round;
   const bids = actions.some((action) => action !== null) ? turns.at(-1)?.bids : undefined;
   const group = bids ? GROUPS.charAt((turns.length - 1) % GROUPS.length) : groupOnOffer(round);
@@ -180,7 +179,7 @@ export function Picture(props: PictureProps<State, Action>) {
         textAnchor="middle"
         strokeLinecap="round"
         strokeLinejoin="round"
-        style={{ display: 'block', width: '100%', maxHeight: 'clamp(280px, 50vh, 440px)' }}
+        style={{ display: 'block', width: '100%', maxHeight: boardHeight('9.7em') }}
       >
         <Edges />
         {tiles.map((tile) => (

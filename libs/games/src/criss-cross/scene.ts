@@ -1,16 +1,20 @@
 import { createRandom } from '@ludus/match';
-import type { PictureProps } from '../picture.ts';
+import type { Rounds } from '../bundled-game.ts';
 import { SIDE, type Team, type Tile } from './board.ts';
 import { rules, type Action, type State } from './rules.ts';
 
-/** The round that this turn belongs to. A turn that ends one also deals the next, so it is played again. */
-export function roundShown({ state, previous, actions }: PictureProps<State, Action>) {
-  if (!previous || previous.round.number === state.round.number) return state.round;
-  const copy = structuredClone(previous);
-  const { round } = copy;
-  rules.apply(copy, actions, createRandom(0, 0));
-  return round;
-}
+export const rounds: Rounds<State, Action> = {
+  numberOf: ({ round }) => round.number + 1,
+
+  // The turn is played again, and the round is kept that the next deal replaces.
+  endOf(_round, { previous, actions, state }) {
+    if (!previous) throw new Error('no round ends before the first turn');
+    const copy = structuredClone(previous);
+    const { round } = copy;
+    rules.apply(copy, actions, createRandom(0, 0));
+    return { ...state, round };
+  },
+};
 
 /** A shortest chain of a team's tiles between its edges; empty if it has none. */
 export function winningPath(tiles: readonly Tile[], team: Team): Tile[] {

@@ -1,4 +1,4 @@
-import { seatColour, type PictureProps } from '../picture.ts';
+import { boardHeight, seatColour, type PictureProps } from '../picture.ts';
 import { cellsUnder, wrapped } from './board.ts';
 import { letterOf, type Cell } from './maps.ts';
 import { isOver, type Action, type State } from './rules.ts';
@@ -32,7 +32,7 @@ function Territory({ state: { board }, previous, actions }: Props) {
       role="img"
       aria-label={`A board of ${height} rows and ${width} columns`}
       viewBox={`0 0 ${width} ${height}`}
-      style={{ display: 'block', width: '100%', maxHeight: 'min(58vh, 560px)' }}
+      style={{ display: 'block', width: '100%', maxHeight: boardHeight('80px') }}
     >
       <g shapeRendering="crispEdges">
         <rect width={width} height={height} fill="var(--sunken)" />

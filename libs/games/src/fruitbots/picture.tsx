@@ -1,4 +1,4 @@
-import { seatColour, type PictureProps } from '../picture.ts';
+import { boardHeight, seatColour, type PictureProps } from '../picture.ts';
 import { fruitAt, type Point } from './board.ts';
 import { FRUIT_NAMES } from './drawing.ts';
 import { Fruit } from './fruit.tsx';
@@ -44,7 +44,7 @@ function Grid({ state, previous }: Props) {
       role="img"
       aria-label={`A grid of ${width} by ${height}, with robots at ${robots.map(({ x, y }) => `${x}, ${y}`).join(' and ')}`}
       viewBox={`0 0 ${width} ${height}`}
-      style={{ display: 'block', width: '100%', maxHeight: 'min(56vh, 520px)' }}
+      style={{ display: 'block', width: '100%', maxHeight: boardHeight('56px') }}
     >
       <rect width={width} height={height} rx={0.15} fill="var(--sunken)" />
       <path d={lines.join('')} stroke="var(--surface)" strokeWidth={0.04} />

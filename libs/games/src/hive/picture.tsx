@@ -1,5 +1,5 @@
 import { Caption, Frame, HALVES, Panel, ROW, SeatName } from '../picture-parts.tsx';
-import { seatColour, type PictureProps } from '../picture.ts';
+import { boardHeight, seatColour, type PictureProps } from '../picture.ts';
 import { describeAction } from './drawing.ts';
 import {
   BUGS,
@@ -148,7 +148,7 @@ export function Picture({ state, actions, names }: PictureProps<State, Action>) 
         style={{
           display: 'block',
           width: '100%',
-          maxHeight: 'clamp(280px, 54vh, 480px)',
+          maxHeight: boardHeight('9em'),
           borderRadius: '0.7em',
           background: 'var(--line)',
         }}

@@ -26,7 +26,7 @@ export const describeAsJson = (action: AnyAction) =>
   typeof action === 'string' && action.trim() !== '' ? action : JSON.stringify(action);
 
 /** The game as a process knows it that does not run its code: a replay has moves, but no positions. */
-export function outlinedGame(outline: Outline, hash: string): BundledGame {
+export function outlinedGame(outline: Outline, hash: string): Omit<BundledGame, 'rounds'> {
   return {
     hash,
     rules: {

@@ -36,7 +36,7 @@ function playerRow(state: State, player: Player): string {
 export function drawText(state: State): string[] {
   const { players, board, lastHand } = state;
   const pot = players.reduce((sum, { paid }) => sum + paid, 0);
-  const stage = state.actor === null ? 'match over' : `pot ${pot}`;
+  const stage = state.actor === null ? 'over' : `pot ${pot}`;
   const lines = [
     `hand ${state.hand} of ${state.maxHands}, ${stage}, board ${namesOf(board) || '-'}`,
     '          cards   stack    paid',

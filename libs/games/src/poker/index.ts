@@ -6,6 +6,7 @@ import random from './bots/random.js?raw';
 import { drawText } from './drawing.ts';
 import { headsUpProtocol, tableProtocol } from './protocols.ts';
 import { headsUpRules, tableRules } from './rules.ts';
+import { rounds } from './scene.ts';
 import type { State } from './table.ts';
 
 /** Each speaks both protocols. */
@@ -34,7 +35,7 @@ const common = {
   builtinBots,
   drawText,
   describeAction: (action: Action) => action,
-  roundOf: (state: State) => state.hand,
+  rounds,
 };
 
 export const poker: BundledGame<State, Action> = {

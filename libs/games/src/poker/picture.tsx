@@ -4,7 +4,7 @@ import { seatColour, type PictureProps } from '../picture.ts';
 import type { Action } from './actions.ts';
 import { CardFace } from './card-face.tsx';
 import { categoryOf, handValue } from './hand-value.ts';
-import { handShown, potsInPlay } from './scene.ts';
+import { potsInPlay } from './scene.ts';
 import type { Award, Player, State } from './table.ts';
 
 const STREETS = ['before the flop', '', '', 'the flop', 'the turn', 'the river'];
@@ -156,9 +156,7 @@ function Middle({ hand, names }: { hand: State; names: readonly string[] }) {
   );
 }
 
-export function Picture(props: PictureProps<State, Action>) {
-  const { state, actions, names } = props;
-  const hand = handShown(props);
+export function Picture({ state: hand, actions, names }: PictureProps<State, Action>) {
   const { players, blinds } = hand;
   const nearSeats = Math.ceil(players.length / 2);
   const ending = awardsOf(hand).some(({ category }) => category)
@@ -196,7 +194,7 @@ export function Picture(props: PictureProps<State, Action>) {
         <Middle hand={hand} names={names} />
         {row(players.slice(0, nearSeats), false)}
       </div>
-      <Caption>{`Hand ${hand.hand} of ${state.maxHands} · blinds ${blinds.small}/${blinds.big} · ${stage ?? ''}`}</Caption>
+      <Caption>{`Hand ${hand.hand} of up to ${hand.maxHands} · blinds ${blinds.small}/${blinds.big} · ${stage ?? ''}`}</Caption>
     </Frame>
   );
 }

@@ -13,7 +13,12 @@ function drawShuffleSeed(random: Random): number {
   return randomBelow(random, 2 ** 21) * 2 ** 32 + randomBelow(random, 2 ** 32);
 }
 
-function setup(headsUp: boolean, seats: number, options: Options, random: Random): State {
+export function setup(
+  headsUp: boolean,
+  seats: number,
+  options: Options,
+  shuffleSeed: number,
+): State {
   const state: State = {
     headsUp,
     maxHands: options.hands,
@@ -29,7 +34,7 @@ function setup(headsUp: boolean, seats: number, options: Options, random: Random
       forfeited: false,
       eliminated: null,
     })),
-    shuffleSeed: drawShuffleSeed(random),
+    shuffleSeed,
     hand: 0,
     // It moves on before each hand, the first included.
     button: seats - 1,
@@ -110,7 +115,7 @@ export const headsUpRules: Rules = {
   name: 'poker',
   summary: "Heads-up no-limit Texas hold'em, played in duplicate",
   seats: { min: 2, max: 2 },
-  setup: (seats, options, random) => setup(true, seats, options, random),
+  setup: (seats, options, random) => setup(true, seats, options, drawShuffleSeed(random)),
 };
 
 export const tableRules: Rules = {
@@ -118,5 +123,5 @@ export const tableRules: Rules = {
   name: 'poker-table',
   summary: "No-limit Texas hold'em for 2 to 9, with side pots, played in duplicate",
   seats: { min: 2, max: 9 },
-  setup: (seats, options, random) => setup(false, seats, options, random),
+  setup: (seats, options, random) => setup(false, seats, options, drawShuffleSeed(random)),
 };

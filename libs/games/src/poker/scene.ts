@@ -1,29 +1,33 @@
-import type { PictureProps } from '../picture.ts';
-import { FOLD, replyFor, type Action } from './actions.ts';
-import { act } from './dealer.ts';
+import { createRandom } from '@ludus/match';
+import type { Rounds } from '../bundled-game.ts';
+import type { Action } from './actions.ts';
 import { matchedLevel } from './pots.ts';
-import { playerAt, type State } from './table.ts';
+import { setup, tableRules as rules } from './rules.ts';
+import type { State } from './table.ts';
 
-/**
- * The hand that this turn belongs to; it is over if it has no actor. A turn that ends a hand also
- * deals the next, so it is played again in a match that stops there.
- */
-export function handShown({ state, previous, actions }: PictureProps<State, Action>): State {
-  if (!previous || previous.hand === state.hand || state.actor === null) return state;
-  const ended = { ...structuredClone(previous), maxHands: previous.hand };
-  for (const player of ended.players) {
-    if (player.forfeited || !playerAt(state, player.seat).forfeited) continue;
-    player.forfeited = true;
-    if (!player.folded && player.stack > 0) act(ended, player, FOLD);
-  }
-  if (ended.actor !== null) {
-    const player = playerAt(ended, ended.actor);
-    const action = actions[player.seat];
-    // An illegal move leaves no action, and folds.
-    act(ended, player, action ? replyFor(action, player.stack) : FOLD);
-  }
-  return ended;
+/** The same match from its start, but with no more than these hands. */
+function dealAgain(state: State, hands: number): State {
+  const { headsUp, players, startingStack: stack, blinds, shuffleSeed } = state;
+  const options = { hands, stack, bigBlind: blinds.big, smallBlind: blinds.small };
+  return setup(headsUp, players.length, options, shuffleSeed);
 }
+
+export const rounds: Rounds<State, Action> = {
+  numberOf: ({ hand }) => hand,
+
+  // The turn is played again in a match that stops after this hand.
+  endOf(hand, { previous, faults, actions, state }) {
+    const ended = previous
+      ? { ...structuredClone(previous), maxHands: hand }
+      : dealAgain(state, hand);
+    // Every shuffle follows from the state's own seed.
+    const unused = createRandom(0, 0);
+    for (const fault of faults)
+      if (ended.actor !== null) rules.applyFault(ended, fault.seat, fault, unused);
+    rules.apply(ended, actions, unused);
+    return { ...ended, maxHands: state.maxHands };
+  },
+};
 
 /** Main pot first. While the betting goes on, only an all-in that others have passed cuts it. */
 export function potsInPlay({ players }: State): number[] {

@@ -75,7 +75,7 @@ function Piles({ state, actions, names }: PictureProps<State, Action>) {
           {`The colour is ${COLOUR_NAMES[top.colour]}`}
         </div>
         <div style={{ ...ROW, gap: '0.3em', height: '1.4em' }}>
-          {action && <SeatName seat={seat} names={names} />}
+          {action && <SeatName seat={seat} names={names} isOneLine />}
           <span style={{ ...ONE_LINE, flex: 'none' }}>{action && describe(action)}</span>
         </div>
         <div style={MUTED}>{direction === 1 ? '↓ Play goes down' : '↑ Play goes up'}</div>

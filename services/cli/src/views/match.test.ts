@@ -115,7 +115,7 @@ describe('a replay', () => {
     ]);
     match.game = {
       ...match.game,
-      roundOf: ({ discs }) => Math.floor(discs / 2),
+      rounds: { numberOf: ({ discs }) => 1 + Math.floor(discs / 2) },
       drawText: ({ discs }) => [`discs ${discs}`],
     };
     expect([...matchLines(match, [], false)].filter((line) => line.startsWith('discs'))).toEqual(

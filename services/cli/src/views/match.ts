@@ -1,5 +1,5 @@
 import type { Conditions, Match, PublicReplay } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import { Playthrough, type BundledGame } from '@ludus/games';
 import { positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
 import { asLine, counted, table } from '../terminal.ts';
 import { describeGivingUp, describeFault } from './faults.ts';
@@ -38,14 +38,26 @@ export function describeAction({ game }: ShownMatch, turn: Turn | undefined, sea
   return action === null ? '-' : game.describeAction(action);
 }
 
+const setupOf = ({ conditions: { options }, match: { seats, seed } }: ShownMatch) =>
+  seed === null ? undefined : { seats: seats.length, options, seed };
+
 /** None without the seed. */
-function positionsOf({
-  game,
-  conditions: { options },
-  match: { seats, seed },
-  replay,
-}: ShownMatch) {
-  return seed === null ? [] : positions(game.rules, { seats: seats.length, options, seed }, replay);
+function positionsOf(shown: ShownMatch) {
+  const setup = setupOf(shown);
+  return setup ? positions(shown.game.rules, setup, shown.replay) : [];
+}
+
+/** Draws the ends of rounds that a turn went past, which no position of the match holds. */
+function passedRoundsOf(shown: ShownMatch) {
+  const { game, replay } = shown;
+  const setup = setupOf(shown);
+  let playthrough: Playthrough | undefined;
+  return function* (turn: number, first: number, reached: number): Generator<string> {
+    if (!setup) return;
+    playthrough ??= new Playthrough(game, setup, replay);
+    for (let round = first; round < reached; round++)
+      yield* ['', ...game.drawText(playthrough.at({ turn, round }).state)];
+  };
 }
 
 export function drawAfter(shown: ShownMatch, wanted: number): string[] {
@@ -159,7 +171,8 @@ export function* matchLines(
   const { game, match, replay } = shown;
   const remarksOn = remarksOf(shown, logs);
   let layout: Layout | undefined;
-  let lastRound: number | undefined;
+  const drawPassedRounds = passedRoundsOf(shown);
+  let lastRound = 1;
   yield match.seats.map(({ bot }, seat) => `${seatLetter(seat)} = ${asLine(bot)}`).join(', ');
   if (match.seed === null) {
     const layout = oneByOne(shown);
@@ -170,11 +183,13 @@ export function* matchLines(
   }
   for (const { turn, state } of positionsOf(shown)) {
     layout ??= (game.rules.toAct(state).length > 1 ? sideBySide : oneByOne)(shown);
-    const round = game.roundOf?.(state);
-    if (turn === 0) yield* ['', ...game.drawText(state), ''];
+    const round = game.rounds?.numberOf(state) ?? 1;
+    // A position itself says how the round before it ended.
+    const passed = round > lastRound + 1 ? drawPassedRounds(turn, lastRound, round) : [];
+    if (turn === 0) yield* [...passed, '', ...game.drawText(state), ''];
     yield* [...layout(turn), ...remarksOn(turn)];
     if (turn > 0 && (everyBoard || round !== lastRound || turn === replay.turns.length))
-      yield* ['', ...game.drawText(state), ''];
+      yield* [...passed, '', ...game.drawText(state), ''];
     lastRound = round;
   }
   yield* ending(shown);

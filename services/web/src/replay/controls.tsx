@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { count } from '../ui/format.ts';
-import { SPEEDS, neighbour, type Playback } from './playback.ts';
+import { SPEEDS, type Playback } from './playback.ts';
 import type { Incident } from './story.ts';
 
 const ICONS = {
@@ -39,11 +39,10 @@ function IconButton({ icon, label, keys, onClick, primary }: IconButtonProps) {
 
 interface ControlsProps {
   readonly playback: Playback;
-  readonly deals: readonly number[];
   readonly troubles: readonly Incident[];
 }
 
-function Scrubber({ playback: { turn, last, goTo }, troubles }: ControlsProps) {
+function Scrubber({ playback: { turn, lastTurn: last, goTo }, troubles }: ControlsProps) {
   const marks = useMemo(() => {
     const byPlace = new Map<number, Incident>();
     for (const trouble of troubles) {
@@ -79,26 +78,27 @@ function Scrubber({ playback: { turn, last, goTo }, troubles }: ControlsProps) {
   );
 }
 
-function Deals({ playback: { turn, goTo }, deals }: ControlsProps) {
-  const jump = (direction: -1 | 1) => () => goTo(neighbour(deals, turn, direction) ?? turn);
+function Rounds({ playback: { step, lastRound, skipRound } }: ControlsProps) {
+  const { round } = step;
+  if (round === undefined || lastRound === undefined || lastRound === 1) return null;
   return (
     <div className="cluster">
-      <IconButton icon="back" label="Previous round" keys="[" onClick={jump(-1)} />
+      <IconButton icon="back" label="Previous round" keys="[" onClick={() => skipRound(-1)} />
       <span className="counter">
-        Round {count(deals.findLastIndex((start) => start <= turn) + 1)} of {count(deals.length)}
+        Round {count(round)} of {count(lastRound)}
       </span>
-      <IconButton icon="forward" label="Next round" keys="]" onClick={jump(1)} />
+      <IconButton icon="forward" label="Next round" keys="]" onClick={() => skipRound(1)} />
     </div>
   );
 }
 
 export function Controls(props: ControlsProps) {
-  const { turn, last, playing, speed, setSpeed, goTo, step, toggle } = props.playback;
+  const { turn, lastTurn, playing, speed, setSpeed, goTo, advance, toggle } = props.playback;
   return (
     <div className="controls" role="group" aria-label="Playback">
       <div className="cluster">
         <IconButton icon="start" label="Start" keys="Home" onClick={() => goTo(0)} />
-        <IconButton icon="back" label="Previous turn" keys="←" onClick={() => step(-1)} />
+        <IconButton icon="back" label="Previous turn" keys="←" onClick={() => advance(-1)} />
         <IconButton
           primary
           icon={playing ? 'pause' : 'play'}
@@ -106,8 +106,8 @@ export function Controls(props: ControlsProps) {
           keys="Space"
           onClick={toggle}
         />
-        <IconButton icon="forward" label="Next turn" keys="→" onClick={() => step(1)} />
-        <IconButton icon="end" label="End" keys="End" onClick={() => goTo(last)} />
+        <IconButton icon="forward" label="Next turn" keys="→" onClick={() => advance(1)} />
+        <IconButton icon="end" label="End" keys="End" onClick={() => advance(Infinity)} />
       </div>
       <select
         aria-label="Speed"
@@ -121,9 +121,9 @@ export function Controls(props: ControlsProps) {
         ))}
       </select>
       <span className="counter turn-counter">
-        Turn {count(turn)} of {count(last)}
+        Turn {count(turn)} of {count(lastTurn)}
       </span>
-      {props.deals.length > 1 && <Deals {...props} />}
+      <Rounds {...props} />
       <Scrubber {...props} />
     </div>
   );

@@ -49,21 +49,26 @@ interface WatchProps {
 function Watch({ stored, story, repeat }: WatchProps) {
   const { match, own } = stored;
   const role = useCaller().info?.role;
-  const [repeats, setRepeats] = useState(repeat ? [repeat] : []);
-  const again = useMutation({
-    mutationFn: (fromTurn: number) => api().playAgain(match.id, fromTurn),
-    onSuccess: (played) => setRepeats((earlier) => [...earlier, played]),
-  });
-  const logs = useMemo(
+  const [logs, setLogs] = useState(
     () =>
       new MatchLogs({
         replay: story.replay,
         stored: !stored.replay || stored.replay.logsDropped ? null : (stored.logs ?? []),
         logKb: stored.conditions.limits.logKb,
-        repeats,
+        repeats: repeat ? [repeat] : [],
       }),
-    [stored, story, repeats],
   );
+  const again = useMutation({
+    async mutationFn(turn: number) {
+      let known = logs;
+      // A repeat that begins earlier may be full before it reaches the turn.
+      for (const fromTurn of new Set([logs.startFor(turn), turn])) {
+        if (!known.canRecover(turn)) break;
+        known = known.with(await api().playAgain(match.id, fromTurn));
+        setLogs(known);
+      }
+    },
+  });
 
   function aboutLogs(turn: number) {
     if (!stored.logs) {
@@ -74,18 +79,12 @@ function Watch({ stored, story, repeat }: WatchProps) {
       );
     }
     if (!logs.lacks(turn)) return null;
-    // Most logs fit into one repeat, so the first starts at the beginning.
-    const fromTurn = repeats.length === 0 ? 0 : turn;
     return (
       <>
         <p className="note">Logs of this turn were dropped to save space.</p>
         <Failure error={again.error} />
-        {turn < (logs.partsAt ?? Infinity) && (
-          <button
-            className="button"
-            disabled={again.isPending}
-            onClick={() => again.mutate(fromTurn)}
-          >
+        {logs.canRecover(turn) && (
+          <button className="button" disabled={again.isPending} onClick={() => again.mutate(turn)}>
             {again.isPending ? 'A worker is playing it…' : 'Play it again for the logs'}
           </button>
         )}

@@ -1,45 +1,73 @@
+import type { Step } from '@ludus/games';
 import { useCallback, useEffect, useState } from 'react';
 
 /** In turns a second. */
 export const SPEEDS = [1, 2, 5, 10, 30, 100, 300] as const;
 /** Browsers refuse a page that changes its address too often. */
 const ADDRESS_DELAY_MS = 350;
-const LEAP = 10;
 
 export interface Playback {
+  readonly step: Step;
   readonly turn: number;
-  readonly last: number;
+  readonly lastTurn: number;
+  /** Of a game with rounds. */
+  readonly lastRound: number | undefined;
   readonly playing: boolean;
   readonly speed: number;
   readonly setSpeed: (speed: number) => void;
-  /** Both stop the play. */
-  readonly goTo: (turn: number) => void;
-  readonly step: (turns: number) => void;
   readonly toggle: () => void;
+  /** These stop the play. */
+  readonly goTo: (turn: number) => void;
+  readonly advance: (steps: number) => void;
+  /** To the start of the next round; or back to that of this one, and from there of the one before. */
+  readonly skipRound: (direction: -1 | 1) => void;
 }
 
-const clamp = (turn: number, last: number) => Math.max(0, Math.min(turn, last));
+const clamp = (place: number, last: number) => Math.max(0, Math.min(place, last));
 
-export function linkTo(turn: number): string {
+export function linkTo({ turn, round, isUnplayed }: Step): string {
   const url = new URL(location.href);
-  if (turn > 0) url.searchParams.set('turn', String(turn));
-  else url.searchParams.delete('turn');
+  for (const [name, value] of Object.entries({ turn, round: isUnplayed && round })) {
+    if (value) url.searchParams.set(name, String(value));
+    else url.searchParams.delete(name);
+  }
   return url.href;
 }
 
-function turnInAddress(): number {
-  return Math.trunc(Number(new URLSearchParams(location.search).get('turn'))) || 0;
+/** The first of that turn, or else the last of all. */
+function placeOf(steps: readonly Step[], turn: number): number {
+  const place = steps.findIndex((step) => step.turn >= turn);
+  return place < 0 ? steps.length - 1 : place;
+}
+
+function placeInAddress(steps: readonly Step[]): number {
+  const search = new URLSearchParams(location.search);
+  const [turn = 0, round] = ['turn', 'round'].map(
+    (name) => Math.trunc(Number(search.get(name))) || 0,
+  );
+  const exact = steps.findIndex((step) => step.turn === turn && step.round === round);
+  return exact < 0 ? placeOf(steps, turn) : exact;
+}
+
+function startOfRound(steps: readonly Step[], from: number, direction: -1 | 1): number {
+  const isStart = (place: number) => steps[place]?.round !== steps[place - 1]?.round;
+  for (let place = from + direction; steps[place]; place += direction)
+    if (isStart(place)) return place;
+  return from;
 }
 
 /** Where a match is being watched, which the address follows. */
-export function usePlayback(last: number): Playback {
-  const [turn, setTurn] = useState(() => clamp(turnInAddress(), last));
+export function usePlayback(steps: readonly Step[]): Playback {
+  const last = steps.length - 1;
+  const [place, setPlace] = useState(() => placeInAddress(steps));
   const [started, setStarted] = useState(false);
   // The slowest at which the whole match takes no more than a minute or so.
   const [speed, setSpeed] = useState<number>(
     SPEEDS.find((each) => each > 1 && last / each <= 70) ?? 30,
   );
-  const playing = started && turn < last;
+  const playing = started && place < last;
+  const [step, end] = [steps[clamp(place, last)], steps[last]];
+  if (!step || !end) throw new Error('a match has at least its start');
 
   useEffect(() => {
     if (!playing) return;
@@ -51,7 +79,7 @@ export function usePlayback(last: number): Playback {
       since = now;
       const due = Math.floor(owed);
       owed -= due;
-      if (due > 0) setTurn((shown) => clamp(shown + due, last));
+      if (due > 0) setPlace((shown) => clamp(shown + due, last));
       frame = requestAnimationFrame(tick);
     });
     return () => cancelAnimationFrame(frame);
@@ -60,66 +88,34 @@ export function usePlayback(last: number): Playback {
   useEffect(() => {
     if (playing) return;
     const timer = setTimeout(
-      () => history.replaceState(history.state, '', linkTo(turn)),
+      () => history.replaceState(history.state, '', linkTo(step)),
       ADDRESS_DELAY_MS,
     );
     return () => clearTimeout(timer);
-  }, [turn, playing]);
+  }, [step, playing]);
 
   const move = useCallback(
     (to: (shown: number) => number) => {
       setStarted(false);
-      setTurn((shown) => clamp(to(shown), last));
+      setPlace((shown) => clamp(to(shown), last));
     },
     [last],
   );
-  const goTo = useCallback((wanted: number) => move(() => wanted), [move]);
+  const goTo = useCallback((turn: number) => move(() => placeOf(steps, turn)), [move, steps]);
   return {
-    turn,
-    last,
+    step,
+    turn: step.turn,
+    lastTurn: end.turn,
+    lastRound: end.round,
     playing,
     speed,
     setSpeed,
     goTo,
-    step: (turns) => move((shown) => shown + turns),
+    advance: (by) => move((shown) => shown + by),
+    skipRound: (direction) => move((shown) => startOfRound(steps, shown, direction)),
     toggle() {
-      if (turn === last) setTurn(0);
+      if (place === last) setPlace(0);
       setStarted(!playing);
     },
   };
-}
-
-/** The nearest of these turns, which are in order, before or after the one on show. */
-export const neighbour = (turns: readonly number[], turn: number, direction: -1 | 1) =>
-  direction > 0 ? turns.find((each) => each > turn) : turns.findLast((each) => each < turn);
-
-export function useKeys(
-  { turn, last, goTo, step, toggle }: Playback,
-  deals: readonly number[],
-  troubles: readonly number[],
-): void {
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent) => {
-      const { key, shiftKey, target } = event;
-      if (event.altKey || event.ctrlKey || event.metaKey) return;
-      // These have a use of their own for the key.
-      const owners = `select, dialog, input:not([type=range])${key === ' ' ? ', button, summary' : ''}`;
-      if (target instanceof Element && target.closest(owners)) return;
-      const act = {
-        ArrowLeft: () => step(shiftKey ? -LEAP : -1),
-        ArrowRight: () => step(shiftKey ? LEAP : 1),
-        Home: () => goTo(0),
-        End: () => goTo(last),
-        ' ': toggle,
-        '[': () => goTo(neighbour(deals, turn, -1) ?? turn),
-        ']': () => goTo(neighbour(deals, turn, 1) ?? turn),
-        f: () => goTo(neighbour(troubles, turn, 1) ?? troubles[0] ?? turn),
-      }[key];
-      if (!act) return;
-      event.preventDefault();
-      act();
-    };
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  });
 }

@@ -2,7 +2,7 @@
 
 import { MatchLogs, type EvaluationSpec, type LogSources } from '@ludus/contracts';
 import { embedded, showStandalone } from '../ui/standalone.tsx';
-import type { OwnGame } from './own/stage.tsx';
+import type { OwnGame } from './own/referee.ts';
 import type { Story } from './story.ts';
 import { Viewer } from './viewer.tsx';
 

@@ -9,13 +9,20 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, it } from 'vitest';
 
 const EXAMPLE = path.resolve('examples/rock-paper-scissors');
+const LAPTOP = { viewport: { width: 1280, height: 800 } };
 const SHORT = { hive: 'maxPlies=20', poker: 'hands=3', 'poker-table': 'hands=3' };
 const CHATTY = `let turn = 0;
   function make_move() { trace('said ' + ++turn + '.'.repeat(500)); return turn % 2 ? EAST : WEST; }`;
+/** 600 KB in each of three turns, and in the fourth more than a repeat keeps. */
+const LOUD = `let turn = 0;
+  function make_move() {
+    if (++turn < 5) trace('from ' + turn + ('\\n' + '.'.repeat(999)).repeat(turn < 4 ? 600 : 1100) + '\\nto ' + turn);
+    return turn % 2 ? EAST : WEST;
+  }`;
 
 let url, cwd;
 beforeAll(async () => {
-  cwd = tempFolder({ 'chatty.js': CHATTY });
+  cwd = tempFolder({ 'chatty.js': CHATTY, 'loud.js': LOUD });
   if (hasBrowser) ({ url } = await startService('serve --jobs 1', { cwd }));
 });
 
@@ -28,6 +35,21 @@ async function openFile(context, command) {
   const { status, stderr } = await ludus(`${command} --html page.html`, { cwd });
   context.expect(status, stderr).toBe(0);
   return openPage(context, pathToFileURL(path.join(cwd, 'page.html')).href);
+}
+
+const logOf = (page) => page.getByLabel('Log', { exact: true }).textContent();
+const turnOf = (page) => page.getByLabel('Turn', { exact: true }).inputValue();
+
+/** How far the picture reaches below the first screen. */
+const belowTheFold = (page) =>
+  page.locator('.stage').evaluate((stage) => stage.getBoundingClientRect().bottom - innerHeight);
+
+/** The round by the counter, and by the picture. */
+async function roundsOf(page) {
+  const text = await page.locator('.viewer').innerText();
+  return [/Round (\d+) of/, /Hand (\d+) of|Round (\d+):/].map((pattern) =>
+    Number(pattern.exec(text).findLast(Boolean)),
+  );
 }
 
 /** Goes to the end by keyboard, where the position must look different. */
@@ -46,8 +68,106 @@ describe.runIf(hasBrowser)('the replay viewer', () => {
   it.for(GAMES.map(({ rules }) => rules.name))('draws a match of %s', async (game, context) => {
     const set = SHORT[game] ? ` --set ${SHORT[game]}` : '';
     const id = await play(`${game} a=builtin:random b=builtin:random${set}`);
-    const page = await openPage(context, `${url}/matches/${id}`);
+    const page = await openPage(context, `${url}/matches/${id}`, LAPTOP);
     await watch(context, page, '> :not(pre, .notice)');
+    await context.expect.poll(() => belowTheFold(page)).toBeLessThanOrEqual(0);
+  });
+
+  it('fits nine seats on a screen, and cuts none of their names', async (context) => {
+    const bots = [...'123456789'].map((each) => `a-rather-long-name-${each}=builtin:random`);
+    const id = await play(`poker-table ${bots.join(' ')} --set hands=1`);
+    const page = await openPage(context, `${url}/matches/${id}`, LAPTOP);
+    const names = page.locator('.players .name, .stage bdi');
+    await context.expect.poll(() => names.count()).toBe(18);
+    const isCut = (name) =>
+      name.scrollWidth > name.clientWidth || name.scrollHeight > name.clientHeight;
+    for (const name of await names.all()) context.expect(await name.evaluate(isCut)).toBe(false);
+    await context.expect.poll(() => belowTheFold(page)).toBeLessThanOrEqual(0);
+  });
+
+  it.for([
+    ['criss-cross a=builtin:pathfinder b=builtin:starter --seed 1', false],
+    ['poker-table a=builtin:caller b=builtin:caller --set stack=12 --seed 1', true],
+  ])('counts the round on show, and shows every one: %s', async ([words, hasUnplayed], context) => {
+    const { expect } = context;
+    const page = await openPage(context, `${url}/matches/${await play(words)}`);
+    const last = Number(/\d+$/.exec(await page.getByText(/^Round 1 of/).innerText()));
+    const links = [];
+    for (let round = 2; round <= last; round++) {
+      await page.keyboard.press(']');
+      expect(await roundsOf(page)).toEqual([round, round]);
+      if (await page.getByText('decided without a move').isVisible())
+        links.push([round, await page.locator('.copyable code').first().innerText()]);
+      await page.keyboard.press('ArrowLeft');
+      expect(await roundsOf(page)).toEqual([round - 1, round - 1]);
+      await page.keyboard.press('ArrowRight');
+    }
+    await page.keyboard.press('End');
+    expect([await roundsOf(page), links.length > 0]).toEqual([[last, last], hasUnplayed]);
+    for (const [round, link] of links.slice(0, 1)) {
+      await page.goto(link);
+      await page.getByText('decided without a move').waitFor();
+      expect(await roundsOf(page)).toEqual([round, round]);
+    }
+  });
+
+  it('keeps its keys after a click, and leaves Space to a button that Tab has reached', async (context) => {
+    const { expect } = context;
+    const page = await openPage(
+      context,
+      `${url}/matches/${await play('fruitbots chatty.js builtin:random')}`,
+    );
+    const speed = page.getByLabel('Speed');
+    await speed.click();
+    await page.keyboard.press('Escape');
+    const before = await speed.inputValue();
+    await page.keyboard.press('ArrowRight');
+    expect([await turnOf(page), await speed.inputValue()]).toEqual(['1', before]);
+
+    await page.getByRole('button', { name: 'Start', exact: true }).click();
+    await page.keyboard.press('Space');
+    await expect.poll(() => turnOf(page)).not.toBe('0');
+    await page.getByRole('button', { name: 'Start', exact: true }).click();
+    for (let times = 0; times < 3; times++) await page.keyboard.press('Tab');
+    await page.keyboard.press('Space');
+    expect([await turnOf(page), await page.getByRole('button', { name: 'Pause' }).count()]).toEqual(
+      ['1', 0],
+    );
+  });
+
+  it("shows the other positions and moves when a user's game fails to show one", async (context) => {
+    const { expect } = context;
+    const game = tempFolder({
+      'drawn.ts': readFileSync(path.join(EXAMPLE, 'game.ts'), 'utf8'),
+      'game.ts': `import game from './drawn.ts';
+        export default {
+          ...game,
+          describeAction(hand) { if (hand === 'rock') throw new Error('no words'); return 'shows ' + hand; },
+          drawText(state) {
+            if (state.played === 1) throw new Error('no ink');
+            while (state.played === 2);
+            return game.drawText(state);
+          },
+        };`,
+      'paper.js': "function act() { return 'paper'; }",
+    });
+    const id = await play(`${game}/game.ts ${EXAMPLE}/bots/rock.js ${game}/paper.js`);
+    const page = await openPage(context, `${url}/matches/${id}`);
+    await page.getByText(/shown as JSON: describeAction threw .*no words/).waitFor();
+    for (const [turn, position, problem] of [
+      [1, '"played": 1', 'no ink'],
+      [2, '"played": 2', 'no answer in 5 seconds'],
+      [3, '3 of 3 rounds played'],
+    ]) {
+      await page.keyboard.press('ArrowRight');
+      expect(await page.locator(`pre[data-turn="${turn}"]`).innerText()).toContain(position);
+      expect(await page.getByRole('alert').allInnerTexts()).toEqual(
+        problem ? [expect.stringContaining(problem)] : [],
+      );
+    }
+    expect(await page.getByRole('region', { name: 'This turn' }).innerText()).toMatch(
+      /ms\s+rock[^]*shows paper/,
+    );
   });
 
   it("shows a user's game without a drawing as JSON, on a server and in a file", async (context) => {
@@ -65,21 +185,51 @@ describe.runIf(hasBrowser)('the replay viewer', () => {
     }
   });
 
-  it('opens at a linked turn, and plays again for logs that were dropped', async (context) => {
+  it('recovers the logs of the turn on show, opens them at their end, and says which are cut', async (context) => {
     const { expect } = context;
-    const id = await play('fruitbots chatty.js builtin:random --log-kb 1');
-    const logOf = (page) => page.getByLabel('Log', { exact: true }).innerText();
+    const id = await play('fruitbots loud.js builtin:random');
     const page = await openPage(context, `${url}/matches/${id}?turn=3`);
-    await page.getByRole('button', { name: 'Play it again for the logs' }).click();
-    expect(await logOf(page)).toMatch(/^said 3\./);
+    const recover = page.getByRole('button', { name: 'Play it again for the logs' });
+    await recover.click();
+    expect(await logOf(page)).toMatch(/^from 3\n[^]*to 3\n$/);
+    expect(await page.getByText('This log was cut').count()).toBe(0);
+
+    const log = page.getByLabel('Log', { exact: true });
+    const scrolled = () =>
+      log.evaluate((box) => Math.round(box.scrollTop / (box.scrollHeight - box.clientHeight)));
+    expect(await scrolled()).toBe(1);
+    await log.click();
+    for (const [key, share] of [
+      ['Home', 0],
+      ['End', 1],
+    ]) {
+      await page.keyboard.press(key);
+      expect([await scrolled(), await turnOf(page)]).toEqual([share, '3']);
+    }
+
+    await page.keyboard.press('ArrowRight');
+    await page.getByText('This log was cut').waitFor();
+    await page.keyboard.press('ArrowLeft');
     await page.keyboard.press('ArrowLeft');
     await expect.poll(() => page.url()).toMatch(/turn=2$/);
-    expect(await logOf(page)).toMatch(/^said 2\./);
+    await recover.click();
+    expect(await logOf(page)).toMatch(/^from 2\n/);
+  });
 
+  it('recovers a log of several MB for a file, and says in a terminal that it is cut', async (context) => {
+    const { expect } = context;
+    const id = await play('fruitbots loud.js builtin:random');
+    expect((await ludus(`replay ${id} --log`, { cwd })).stderr).toContain(
+      'the logs of 5 turns, from 0 to 4, are cut or missing',
+    );
     for (const place of ['', ` --server ${url}`]) {
-      const file = await openFile(context, `replay ${id} --log${place}`);
-      await file.getByRole('button', { name: 'Next turn' }).click();
-      expect(await logOf(file)).toMatch(/^said 1\./);
+      const { stderr } = await ludus(`replay ${id} --log --html loud.html${place}`, { cwd });
+      expect(stderr).toContain('the logs of turn 4 are cut or missing');
+      const page = await openPage(context, `${pathToFileURL(path.join(cwd, 'loud.html'))}?turn=3`);
+      expect(await logOf(page)).toMatch(/^from 3\n/);
+      await page.keyboard.press('ArrowRight');
+      await page.getByText('This log was cut').waitFor();
+      expect((await logOf(page)).length).toBeGreaterThan(1e6);
     }
   });
 

@@ -8,14 +8,6 @@ export interface Story {
   readonly replay: PublicReplay;
 }
 
-/** What only the game's own code can say of a match. */
-export interface Telling {
-  /** A seat's action in words. Turns count from 1. */
-  readonly describe: (turn: number, seat: Seat) => string | undefined;
-  /** In a match of many deals, the turn after which each lies on the table. */
-  readonly deals: readonly number[];
-}
-
 export interface Incident {
   readonly seat: Seat;
   readonly turn: number;

@@ -1,13 +1,14 @@
 // What happened in the turn on show, and in those around it.
 
-import type { LogEntry } from '@ludus/match';
-import { useState, type ReactNode } from 'react';
+import type { MatchLogs } from '@ludus/contracts';
+import type { Seat } from '@ludus/match';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { count, visible } from '../ui/format.ts';
 import { Notice } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
 import type { Playback } from './playback.ts';
 import { Player } from './players.tsx';
-import { cpuTime, type Incident, type Story, type Telling } from './story.ts';
+import { cpuTime, type Incident, type Story } from './story.ts';
 
 const NEARBY = 7;
 const TROUBLES_AT_ONCE = 10;
@@ -15,9 +16,10 @@ const TROUBLES_AT_ONCE = 10;
 interface TurnProps {
   readonly story: Story;
   readonly playback: Playback;
-  readonly describe: Telling['describe'];
+  /** A seat's action in words. Turns count from 1. */
+  readonly describe: (turn: number, seat: Seat) => string | undefined;
   readonly incidentsAt: (turn: number) => readonly Incident[];
-  readonly logsAt: (turn: number) => readonly LogEntry[];
+  readonly logs: MatchLogs;
 }
 
 function IncidentNotice({ tone, title, detail, source }: Incident) {
@@ -32,10 +34,26 @@ function IncidentNotice({ tone, title, detail, source }: Incident) {
   );
 }
 
+/** It opens at its end, which is what the bot wrote last before it moved or failed. */
+function Log({ text, isCut }: { text: string; isCut: boolean }) {
+  const box = useRef<HTMLPreElement>(null);
+  useLayoutEffect(() => {
+    box.current?.scrollTo({ top: box.current.scrollHeight });
+  }, [text]);
+  return (
+    <>
+      {isCut && <p className="note">This log was cut: only its end is kept.</p>}
+      <pre ref={box} className="log" tabIndex={0} aria-label="Log">
+        {visible(text)}
+      </pre>
+    </>
+  );
+}
+
 /** The seats that acted or failed in a turn, or with `listeners` did anything at all. */
 function deedsAt(props: TurnProps, turn: number, listeners: boolean) {
   const { match, replay } = props.story;
-  const [incidents, logs] = [props.incidentsAt(turn), props.logsAt(turn)];
+  const [incidents, logs] = [props.incidentsAt(turn), props.logs.at(turn)];
   return match.seats
     .map((_, seat) => ({
       seat,
@@ -51,8 +69,18 @@ function deedsAt(props: TurnProps, turn: number, listeners: boolean) {
 }
 
 export function TurnCard({ children, ...props }: TurnProps & { children: ReactNode }) {
-  const { story, playback } = props;
-  const { turn, playing } = playback;
+  const { story, playback, logs } = props;
+  const { turn, step, playing } = playback;
+  if (step.isUnplayed) {
+    return (
+      <section className="card" aria-label="This turn">
+        <h2 aria-live={playing ? 'off' : 'polite'}>
+          After {turn === 0 ? 'the start' : `turn ${count(turn)}`}
+        </h2>
+        <p>This round was decided without a move.</p>
+      </section>
+    );
+  }
   return (
     <section className="card" aria-label="This turn">
       <h2 aria-live={playing ? 'off' : 'polite'}>{turn === 0 ? 'Start' : `Turn ${count(turn)}`}</h2>
@@ -68,11 +96,7 @@ export function TurnCard({ children, ...props }: TurnProps & { children: ReactNo
           {incidents.map((incident, index) => (
             <IncidentNotice key={index} {...incident} />
           ))}
-          {log && (
-            <pre className="log" tabIndex={0} aria-label="Log">
-              {visible(log)}
-            </pre>
-          )}
+          {log && <Log text={log} isCut={logs.isCut(turn, seat)} />}
         </div>
       ))}
       {children}
@@ -81,7 +105,7 @@ export function TurnCard({ children, ...props }: TurnProps & { children: ReactNo
 }
 
 export function NearbyTurns(props: TurnProps) {
-  const { turn, last, goTo } = props.playback;
+  const { turn, lastTurn: last, goTo } = props.playback;
   const first = Math.max(0, Math.min(turn - (NEARBY >> 1), last + 1 - NEARBY));
   const turns = Array.from({ length: Math.min(NEARBY, last + 1) }, (_, index) => first + index);
   return (

@@ -8,20 +8,20 @@ import {
   type MatchLogs,
 } from '@ludus/contracts';
 import { describeAsJson } from '@ludus/games';
-import { useMemo, type ReactNode } from 'react';
+import { useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import { Copyable } from '../ui/copy.tsx';
 import { counted, visible } from '../ui/format.ts';
 import { Notice } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { BundledStage, stage } from './bundled-stage.tsx';
 import { Controls } from './controls.tsx';
-import { OwnStage, useReferee, type OwnGame } from './own/stage.tsx';
-import { linkTo, useKeys, usePlayback } from './playback.ts';
+import { useKeys } from './keys.ts';
+import type { OwnGame } from './own/referee.ts';
+import { DescribingProblem, OwnStage, useDescribed } from './own/stage.tsx';
+import { linkTo, usePlayback } from './playback.ts';
 import { Players } from './players.tsx';
 import { incidentsOf, type Story } from './story.ts';
 import { NearbyTurns, Troubles, TurnCard } from './turn.tsx';
-
-const NO_DEALS: readonly number[] = [];
 
 interface ViewerProps {
   readonly story: Story;
@@ -65,14 +65,40 @@ function Repeated({ same }: { same: boolean }) {
   );
 }
 
+/** Tells the picture, as `--stage-height`, how much of the first screen is left for it. */
+function Stage({ children }: { children: ReactNode }) {
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => {
+      const top = (box.current?.getBoundingClientRect().top ?? 0) + scrollY;
+      // In the next frame, since it changes the size of what is observed.
+      requestAnimationFrame(() =>
+        box.current?.style.setProperty('--stage-top', `${Math.round(top)}px`),
+      );
+    });
+    observer.observe(document.body);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <div className="stage" ref={box}>
+      {children}
+    </div>
+  );
+}
+
 export function Viewer(props: ViewerProps) {
   const { story, kind, own, logs, aboutLogs, command, repeated, crumbs, actions } = props;
   const { match, conditions, replay } = story;
-  const playback = usePlayback(replay.turns.length);
-  const { turn } = playback;
   const staged = useMemo(() => stage(story), [story]);
-  const opened = useReferee(story, own);
-  const deals = staged?.deals ?? NO_DEALS;
+  const steps = useMemo(
+    () =>
+      staged?.playthrough?.steps ??
+      Array.from({ length: replay.turns.length + 1 }, (_, turn) => ({ turn })),
+    [staged, replay],
+  );
+  const playback = usePlayback(steps);
+  const { turn, step } = playback;
+  const described = useDescribed(story, own);
   const { incidentsAt, troubles, troubleTurns, players } = useMemo(() => {
     const incidents = incidentsOf(story.replay);
     const troubles = incidents.filter(({ tone }) => tone !== 'plain');
@@ -83,14 +109,18 @@ export function Viewer(props: ViewerProps) {
       players: <Players {...story} />,
     };
   }, [story]);
-  useKeys(playback, deals, troubleTurns);
+  useKeys(playback, troubleTurns);
 
   const describe = (at: number, seat: number) => {
     const action = replay.turns[at - 1]?.[seat] ?? null;
     if (action === null) return undefined;
-    return staged?.describe(at, seat) ?? opened.words?.[at - 1]?.[seat] ?? describeAsJson(action);
+    return (
+      staged?.game.describeAction(action) ??
+      described.words?.[at - 1]?.[seat] ??
+      describeAsJson(action)
+    );
   };
-  const turnProps = { story, playback, describe, incidentsAt, logsAt: logs.at };
+  const turnProps = { story, playback, describe, incidentsAt, logs };
   const names = match.seats.map(({ bot }) => visible(bot));
   return (
     <Page
@@ -106,13 +136,13 @@ export function Viewer(props: ViewerProps) {
           were recovered. A bot that reads the clock, or comes near a limit, can do that.
         </Notice>
       )}
-      {players}
+      <DescribingProblem {...described} />
       <div className="viewer">
         <Card>
-          <Controls playback={playback} deals={deals} troubles={troubles} />
-          <div className="stage">
-            {staged && <BundledStage story={story} staged={staged} turn={turn} />}
-            {own && match.seed !== null && <OwnStage opened={opened} turn={turn} />}
+          <Controls playback={playback} troubles={troubles} />
+          <Stage>
+            {staged && <BundledStage story={story} staged={staged} step={step} />}
+            {own && match.seed !== null && <OwnStage story={story} own={own} turn={turn} />}
             {match.seed === null && (
               <Notice tone="plain">
                 Only the moves can be shown, as a position needs the match's seed:{' '}
@@ -125,10 +155,16 @@ export function Viewer(props: ViewerProps) {
                 the rules of {conditions.game}.
               </Notice>
             )}
-          </div>
+          </Stage>
           <p className="note wide-only">
             <kbd>←</kbd> <kbd>→</kbd> step, with <kbd>Shift</kbd> by ten · <kbd>Space</kbd> plays ·{' '}
             <kbd>Home</kbd> <kbd>End</kbd>
+            {(playback.lastRound ?? 1) > 1 && (
+              <>
+                {' '}
+                · <kbd>[</kbd> <kbd>]</kbd> rounds
+              </>
+            )}
             {troubles.length > 0 && (
               <>
                 {' '}
@@ -138,13 +174,14 @@ export function Viewer(props: ViewerProps) {
           </p>
         </Card>
         <div className="stack beside">
+          {players}
           <TurnCard {...turnProps}>{aboutLogs(turn)}</TurnCard>
           <NearbyTurns {...turnProps} />
         </div>
         <div className="stack">
           <Troubles {...turnProps} troubles={troubles} />
           <Card title="Link and command">
-            <Copyable label="the link to this turn" text={linkTo(turn)} />
+            <Copyable label="the link to this turn" text={linkTo(step)} />
             <Copyable label="the command" text={command} />
           </Card>
         </div>

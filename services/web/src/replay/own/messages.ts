@@ -9,11 +9,16 @@ import type { OptionValues } from '@ludus/match';
 export const SCRIPT_NAME = 'ludusGame';
 export const MAX_SHOWN = 200_000;
 
+/** What a worker is told first. Without the seed there is no `setup`, and it can only describe. */
 export interface Opening {
   readonly outline: GameOutline;
-  readonly setup: { seats: number; options: OptionValues; seed: number };
+  readonly setup: { seats: number; options: OptionValues; seed: number } | undefined;
   readonly replay: Pick<PublicReplay, 'turns' | 'faults'>;
 }
 
-/** The match, which is answered with its actions in words. Then turns, each answered with its position as text. */
-export type Question = Opening | number;
+export type Question =
+  | { readonly kind: 'open'; readonly opening: Opening }
+  /** Answered with `words` by turn and seat, and the first `problem` that left one out. */
+  | { readonly kind: 'describe' }
+  /** Both are answered with a position as text: the game's drawing, or its state as JSON. */
+  | { readonly kind: 'draw' | 'dump'; readonly turn: number };

@@ -1,17 +1,22 @@
+import type { OwnGameScript } from '@ludus/contracts';
 import { SCRIPT_PARAMETERS } from '@ludus/games';
 import { excerpt } from '@ludus/match';
-import { SCRIPT_NAME, type Question } from './messages.ts';
+import { SCRIPT_NAME, type Opening, type Question } from './messages.ts';
 
 const FRAME_PATH = '/assets/referee.html';
+const OPEN_SECONDS = 20;
+const ANSWER_SECONDS = 5;
+
+/** A file brings the `frame` that a server would serve. */
+export type OwnGame = OwnGameScript & { readonly frame?: string };
 
 /** The page's end of the sandbox. Whatever comes out of it is a stranger's. */
-export class Referee {
+class Sandbox {
   private readonly frame = document.createElement('iframe');
   private readonly channel = new MessageChannel();
-  private lateness: Error | undefined;
+  isClosed = false;
 
-  /** Without the frame's `html`, it is fetched from the server. */
-  constructor(code: string, html: string | undefined) {
+  constructor({ code, frame: html }: OwnGame) {
     const { frame, channel } = this;
     frame.sandbox.add('allow-scripts');
     frame.hidden = true;
@@ -25,12 +30,11 @@ export class Referee {
 
   /** Ask one question at a time. A late answer ends the sandbox. */
   ask(question: Question, seconds: number): Promise<unknown> {
-    if (this.lateness) return Promise.reject(this.lateness);
     const port = this.channel.port1;
     return new Promise((resolve, reject) => {
       const deadline = setTimeout(() => {
         this.close();
-        reject((this.lateness = new Error(`it gave no answer in ${seconds} seconds`)));
+        reject(new Error(`it gave no answer in ${seconds} seconds`));
       }, 1000 * seconds);
       port.onmessage = ({ data }) => {
         clearTimeout(deadline);
@@ -43,7 +47,38 @@ export class Referee {
   }
 
   close(): void {
+    this.isClosed = true;
     this.frame.remove();
     this.channel.port1.close();
+  }
+}
+
+/** Answers questions about one match. After one that hangs the game's code, it opens the match in a new sandbox. */
+export class Referee {
+  private isClosed = false;
+  private sandbox: Sandbox | undefined;
+  /** A match that cannot be opened is not tried again. */
+  private opened: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly game: OwnGame,
+    private readonly opening: Opening,
+  ) {}
+
+  /** Ask one question at a time. */
+  async ask(question: Question): Promise<unknown> {
+    await this.opened;
+    if (this.isClosed) throw new Error('the match was closed');
+    if (!this.sandbox || this.sandbox.isClosed) {
+      this.sandbox = new Sandbox(this.game);
+      this.opened = this.sandbox.ask({ kind: 'open', opening: this.opening }, OPEN_SECONDS);
+      await this.opened;
+    }
+    return this.sandbox.ask(question, ANSWER_SECONDS);
+  }
+
+  close(): void {
+    this.sandbox?.close();
+    this.isClosed = true;
   }
 }

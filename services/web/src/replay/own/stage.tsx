@@ -1,84 +1,116 @@
-import { messageOf, type OwnGameScript } from '@ludus/contracts';
+import { messageOf } from '@ludus/contracts';
+import { excerpt } from '@ludus/match';
 import { useEffect, useState } from 'react';
 import { visible } from '../../ui/format.ts';
 import { Notice } from '../../ui/marks.tsx';
 import { Loading } from '../../ui/states.tsx';
 import { setupOf, type Story } from '../story.ts';
 import { MAX_SHOWN } from './messages.ts';
-import { Referee } from './referee.ts';
+import { Referee, type OwnGame } from './referee.ts';
 
-const OPEN_SECONDS = 20;
-const DRAW_SECONDS = 5;
-
-/** A file brings the `frame` that a server would serve. */
-export type OwnGame = OwnGameScript & { readonly frame?: string };
-
-interface Opened {
-  readonly referee?: Referee;
+interface Described {
   /** By turn, then by seat. */
   readonly words?: readonly (readonly (string | undefined)[])[];
-  readonly error?: string;
+  /** Why some are missing. */
+  readonly problem?: string | undefined;
+}
+
+interface Drawn {
+  readonly turn: number;
+  readonly text: string | undefined;
+  readonly problem?: string;
 }
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const textOf = (value: unknown) =>
   typeof value === 'string' ? value.slice(0, MAX_SHOWN) : undefined;
 
-/** Plays a match of a user's game through, in a sandbox that lasts as long as the component. */
-export function useReferee(story: Story, own: OwnGame | undefined): Opened {
-  const [opened, setOpened] = useState<Opened>({});
+/** The actions of a user's game in its own words. They have a sandbox to themselves, so that no position waits for them. */
+export function useDescribed({ replay }: Story, own: OwnGame | undefined): Described {
+  const [described, setDescribed] = useState<Described>({});
   useEffect(() => {
-    const setup = setupOf(story);
-    if (!own || !setup) return;
-    const referee = new Referee(own.code, own.frame);
-    const { replay } = story;
+    if (!own) return;
+    const referee = new Referee(own, { outline: own.outline, setup: undefined, replay });
     let wanted = true;
-    referee.ask({ outline: own.outline, setup, replay }, OPEN_SECONDS).then(
-      (answer) => {
-        const words = replay.turns.map((actions, index) =>
-          actions.map((_, seat) => textOf(listOf(listOf(answer)[index])[seat])),
-        );
-        if (wanted) setOpened({ referee, words });
-      },
-      (error: unknown) => wanted && setOpened({ error: messageOf(error) }),
-    );
+    void referee
+      .ask({ kind: 'describe' })
+      .then(
+        (answer) => {
+          const given = Object(answer) as Record<string, unknown>;
+          const words = replay.turns.map((actions, index) =>
+            actions.map((_, seat) => textOf(listOf(listOf(given.words)[index])[seat])),
+          );
+          if (wanted) setDescribed({ words, problem: textOf(given.problem) });
+        },
+        (error: unknown) => wanted && setDescribed({ problem: messageOf(error) }),
+      )
+      .finally(() => referee.close());
     return () => {
       wanted = false;
       referee.close();
     };
-  }, [story, own]);
-  return opened;
+  }, [replay, own]);
+  return described;
 }
 
-export function OwnStage({
-  opened: { referee, ...opened },
-  turn,
-}: {
-  opened: Opened;
-  turn: number;
-}) {
-  const [shown, setShown] = useState<{ turn: number; text?: string; error?: string }>();
+export function DescribingProblem({ problem }: Described) {
+  if (problem === undefined) return null;
+  return (
+    <Notice tone="warn">
+      Moves that the game's code cannot describe are shown as JSON: {visible(excerpt(problem))}
+    </Notice>
+  );
+}
+
+/** Where the drawing fails, the state stands in for it. */
+async function draw(referee: Referee, turn: number): Promise<Drawn> {
+  try {
+    return { turn, text: textOf(await referee.ask({ kind: 'draw', turn })) };
+  } catch (error) {
+    const text = await referee.ask({ kind: 'dump', turn }).then(textOf, () => undefined);
+    return { turn, text, problem: messageOf(error) };
+  }
+}
+
+/** Plays a match of a user's game through, in a sandbox that lasts as long as the component. */
+export function OwnStage({ story, own, turn }: { story: Story; own: OwnGame; turn: number }) {
+  const [referee, setReferee] = useState<Referee>();
+  const [shown, setShown] = useState<Drawn>();
   const [asking, setAsking] = useState(false);
+  useEffect(() => {
+    const opening = { outline: own.outline, setup: setupOf(story), replay: story.replay };
+    const started = new Referee(own, opening);
+    setReferee(started);
+    return () => started.close();
+  }, [story, own]);
   // Turns that pass while one is being drawn are skipped.
   useEffect(() => {
     if (!referee || asking || shown?.turn === turn) return;
     setAsking(true);
-    void referee
-      .ask(turn, DRAW_SECONDS)
-      .then(
-        (text) => setShown({ turn, text: textOf(text) }),
-        (error: unknown) => setShown({ turn, error: messageOf(error) }),
-      )
-      .finally(() => setAsking(false));
+    void draw(referee, turn).then((drawn) => {
+      setShown(drawn);
+      setAsking(false);
+    });
   }, [referee, asking, shown, turn]);
 
-  const error = opened.error ?? shown?.error;
-  if (error !== undefined)
-    return <Notice tone="bad">The game's code cannot show this position: {visible(error)}</Notice>;
   if (!shown) return <Loading />;
   return (
-    <pre aria-label="Position" tabIndex={0} data-turn={shown.turn}>
-      {visible(shown.text ?? '')}
-    </pre>
+    <>
+      {shown.problem !== undefined && (
+        <Notice tone="bad">
+          The game's code cannot draw this position: {visible(shown.problem)}
+        </Notice>
+      )}
+      {shown.text !== undefined && (
+        <pre
+          aria-label="Position"
+          aria-busy={shown.turn !== turn}
+          tabIndex={0}
+          data-turn={shown.turn}
+        >
+          {visible(shown.text)}
+        </pre>
+      )}
+    </>
   );
 }

@@ -7,37 +7,61 @@ import { MAX_SHOWN, SCRIPT_NAME, type Opening, type Question } from './messages.
 
 const MAX_WORDS = 300;
 
+const asJson = (state: unknown) => JSON.stringify(state, undefined, 2);
+const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
 function load(outline: GameOutline) {
   const script = Reflect.get(globalThis, SCRIPT_NAME) as Parameters<typeof runScript>[0];
   const definition = runScript(script, console);
   const drawText = (state: unknown) =>
-    definition.drawText?.(state) ?? [JSON.stringify(state, undefined, 2)];
+    definition.drawText ? definition.drawText(state) : [asJson(state)];
   const watcher = { enter: () => undefined, leave: () => undefined, describe: String };
   // Its functions may need `this`, or lie on a prototype.
   const drawn = Object.create(definition, { drawText: { value: drawText } }) as typeof definition;
   return completeGame(drawn, outline, '', watcher);
 }
 
-let draw: ((turn: number) => string) | undefined;
-
 function open({ outline, setup, replay }: Opening) {
   const game = load(outline);
-  const timeline = new Timeline(game.rules, setup, replay);
-  draw = (turn) => {
-    const position = timeline.at(turn).state as Parameters<typeof game.drawText>[0];
-    return excerpt(game.drawText(position).join('\n'), MAX_SHOWN);
+  const timeline = setup && new Timeline(game.rules, setup, replay);
+  const positionAt = (turn: number) =>
+    timeline?.at(turn).state as Parameters<typeof game.drawText>[0];
+  return {
+    draw: (turn: number) => game.drawText(positionAt(turn)).join('\n'),
+    dump: (turn: number) => asJson(positionAt(turn).state),
+    describe() {
+      let problem: string | undefined;
+      const words = replay.turns.map((actions) =>
+        actions.map((action) => {
+          try {
+            return action === null ? null : excerpt(game.describeAction(action), MAX_WORDS);
+          } catch (error) {
+            problem ??= excerpt(reasonOf(error));
+            return null;
+          }
+        }),
+      );
+      return { words, problem };
+    },
   };
-  return replay.turns.map((actions) =>
-    actions.map((action) =>
-      action === null ? null : excerpt(game.describeAction(action), MAX_WORDS),
-    ),
-  );
+}
+
+let match: ReturnType<typeof open> | undefined;
+
+function answer(question: Question): unknown {
+  if (question.kind === 'open') {
+    match = open(question.opening);
+    return undefined;
+  }
+  if (!match) throw new Error('no match is open');
+  if (question.kind === 'describe') return match.describe();
+  return excerpt(match[question.kind](question.turn), MAX_SHOWN);
 }
 
 onmessage = ({ data }: MessageEvent<Question>) => {
   try {
-    postMessage({ value: typeof data === 'number' ? draw?.(data) : open(data) });
+    postMessage({ value: answer(data) });
   } catch (error) {
-    postMessage({ error: error instanceof Error ? error.message : String(error) });
+    postMessage({ error: reasonOf(error) });
   }
 };
