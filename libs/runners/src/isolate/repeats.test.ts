@@ -14,11 +14,15 @@ const BY_CLOCK = `(count) => {
   for (const from = Date.now(); Date.now() < from + 2; ) reads++;
   return reads % count;
 }`;
-/** A repeat is called from elsewhere, so it has another depth of stack left, which nothing gives back. */
-const BY_STACK = `(count) => {
-  let depth = 0;
-  try { (function deeper() { depth++; deeper(); })(); } catch {}
-  return (depth + (${BY_CLOCK})(count)) % count;
+/** It reads more times than are kept for a repeat, where the clock then leaps. So it gives 0 only at first. */
+const BY_LEAP = `() => {
+  let leap = 0;
+  for (let times = 1, last = Date.now(); times < 2 ** 18 + 4; ) {
+    const now = Date.now();
+    if (now !== last && ++times > 2 ** 18 - 4) leap = Math.max(leap, Math.abs(now - last));
+    last = now;
+  }
+  return leap > 100 ? 1 : 0;
 }`;
 
 const isolate = (eachMove, before = '') => ({
@@ -46,8 +50,13 @@ const gambler = (draw, odds, giveUp) =>
 const GAMBLES = [
   ['its clock, and then hangs', BY_CLOCK, HANG, SLOW, 'timeout'],
   ['its clock, and then hoards', BY_CLOCK, HOARD, GREEDY, 'memory'],
-  ['its stack, and then hangs', BY_STACK, HANG, SLOW, 'timeout'],
-  ['its stack, and then takes its host down', BY_STACK, BOMB, GREEDY, 'memory'],
+  [
+    'whether it is repeated, and takes its host down',
+    BY_LEAP,
+    BOMB,
+    { ...GREEDY, clockScale: 1000 },
+    'memory',
+  ],
 ];
 
 describe.each([
