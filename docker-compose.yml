@@ -61,7 +61,7 @@ x-worker: &worker
 services:
   redis:
     <<: *confined
-    image: ${LUDUS_REDIS_IMAGE:-redis:8-bookworm}
+    image: ${LUDUS_REDIS_IMAGE:-redis:8}
     user: '999:999'
     # The password comes on stdin, where `ps` does not show it. Redis only carries work, so nothing is saved.
     command:
@@ -83,6 +83,7 @@ services:
 
   postgres:
     <<: *confined
+    # Another Debian may sort text in another way, and the stored indexes would then have to be rebuilt.
     image: ${LUDUS_POSTGRES_IMAGE:-postgres:17-bookworm}
     user: '999:999'
     environment:
@@ -105,8 +106,8 @@ services:
       dockerfile: deploy/Dockerfile
       target: ludus
       args:
-        BASE: ${LUDUS_BASE:-node:24-bookworm-slim}
-        TOOLCHAINS_BASE: ${LUDUS_TOOLCHAINS_BASE:-${LUDUS_BASE:-node:24-bookworm-slim}}
+        BASE: ${LUDUS_BASE:-node:26-trixie-slim}
+        TOOLCHAINS_BASE: ${LUDUS_TOOLCHAINS_BASE:-${LUDUS_BASE:-node:26-trixie-slim}}
     command: [coordinator, --host, 0.0.0.0, --port, '7700']
     environment:
       <<: [*settings, *database]
@@ -146,8 +147,8 @@ services:
       dockerfile: deploy/Dockerfile
       target: toolchains
       args:
-        BASE: ${LUDUS_BASE:-node:24-bookworm-slim}
-        TOOLCHAINS_BASE: ${LUDUS_TOOLCHAINS_BASE:-${LUDUS_BASE:-node:24-bookworm-slim}}
+        BASE: ${LUDUS_BASE:-node:26-trixie-slim}
+        TOOLCHAINS_BASE: ${LUDUS_TOOLCHAINS_BASE:-${LUDUS_BASE:-node:26-trixie-slim}}
     environment:
       <<: *worker-settings
       LUDUS_SANDBOX: bubblewrap
@@ -168,7 +169,7 @@ services:
 
   prometheus:
     <<: *confined
-    image: ${LUDUS_PROMETHEUS_IMAGE:-prom/prometheus:v3.5.0}
+    image: ${LUDUS_PROMETHEUS_IMAGE:-prom/prometheus:v3}
     # Prometheus takes no token from its environment, and Compose writes no secret into a read-only container.
     entrypoint: [sh, -c]
     command:
@@ -187,7 +188,7 @@ services:
 
   grafana:
     <<: *confined
-    image: ${LUDUS_GRAFANA_IMAGE:-grafana/grafana:12.1.1}
+    image: ${LUDUS_GRAFANA_IMAGE:-grafana/grafana:12.4}
     environment:
       GF_SECURITY_ADMIN_PASSWORD: ${LUDUS_GRAFANA_PASSWORD:?run deploy/up}
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/cluster.json

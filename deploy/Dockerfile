@@ -2,8 +2,8 @@
 #   ludus        the services, and workers for isolates and bots behind URLs (the default)
 #   toolchains   workers that also build and run bots as processes
 
-# Debian or Ubuntu with Node 24 and npm.
-ARG BASE=node:24-bookworm-slim
+# Debian or Ubuntu with Node 24 or 26, and npm. Before Debian 13, Cargo cannot read a new project.
+ARG BASE=node:26-trixie-slim
 ARG TOOLCHAINS_BASE=${BASE}
 
 FROM ${BASE} AS build

@@ -131,6 +131,13 @@ it.runIf(hasKustomize)(
   },
 );
 
+it.runIf(hasKustomize)('labels the PodMonitors as kube-prometheus-stack selects them', async () => {
+  const monitors = (await render('overlays/managed')).filter(({ kind }) => kind === 'PodMonitor');
+  expect(monitors.map(({ metadata }) => metadata.labels.release)).toEqual(
+    Array(2).fill('kube-prometheus-stack'),
+  );
+});
+
 describe('the Compose file', () => {
   const text = readFileSync(path.join(ROOT, 'docker-compose.yml'), 'utf8');
   const { services } = parse(text, { merge: true });
@@ -162,6 +169,23 @@ describe('the Compose file', () => {
     expect(prometheus.command[0]).toContain(`"$$LUDUS_METRICS_TOKEN" >${TOKEN_FILE} `);
     expect(prometheus.tmpfs[0].split(':')[0]).toBe(path.dirname(TOKEN_FILE));
   });
+
+  it.runIf(hasKustomize)(
+    'has the same upstream images as Kubernetes and the Dockerfile',
+    async () => {
+      const defaultOf = (setting) => /:-([^${}]+)\}/.exec(setting)[1];
+      const upstream = (images) => new Set(images.filter((image) => !image.startsWith('ludus')));
+      const pods = workloadsIn(await combine('monitoring')).map(({ spec }) => spec.template.spec);
+      expect(upstream(pods.map(({ containers }) => containers[0].image))).toEqual(
+        upstream(Object.values(services).map(({ image }) => defaultOf(image))),
+      );
+      const [, base] = /^ARG BASE=(.*)/m.exec(readFileSync(`${ROOT}/deploy/Dockerfile`, 'utf8'));
+      const builds = Object.values(services).flatMap(({ build }) =>
+        Object.values(build?.args ?? {}),
+      );
+      expect(new Set(builds.map(defaultOf))).toEqual(new Set([base]));
+    },
+  );
 
   it.each(Object.keys(services).filter(isWorker))(
     'keeps the admin and the database from %s',

@@ -22,7 +22,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: redis
-          image: redis:8-bookworm
+          image: redis:8
           # The password comes on stdin, where `ps` does not show it.
           args:
             - sh

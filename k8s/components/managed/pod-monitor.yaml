@@ -3,6 +3,7 @@ kind: PodMonitor
 metadata:
   name: ludus
   namespace: ludus
+  labels: { release: kube-prometheus-stack }
 spec:
   namespaceSelector: { matchNames: [ludus, ludus-processes] }
   selector:
@@ -25,6 +26,7 @@ kind: PodMonitor
 metadata:
   name: ludus-results
   namespace: ludus
+  labels: { release: kube-prometheus-stack }
 spec:
   selector:
     matchLabels: { app.kubernetes.io/name: results }

@@ -21,7 +21,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: prometheus
-          image: prom/prometheus:v3.5.0
+          image: prom/prometheus:v3
           args:
             - --config.file=/etc/ludus/prometheus.yml
             - --storage.tsdb.path=/prometheus

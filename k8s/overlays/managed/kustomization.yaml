@@ -1,4 +1,4 @@
-# Put your own registry and host name in place of the examples.
+# Put your own registry, host name and Helm release in place of the examples.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [../../base]
@@ -11,6 +11,10 @@ patches:
     patch: |
       - { op: replace, path: /spec/rules/0/host, value: ludus.example.com }
       - { op: replace, path: /spec/tls/0/hosts/0, value: ludus.example.com }
+  # kube-prometheus-stack picks only the monitors that have the name of its Helm release.
+  - target: { kind: PodMonitor }
+    patch: |
+      - { op: replace, path: /metadata/labels/release, value: kube-prometheus-stack }
   # Ignored while no Secret of this name exists, as where the nodes may pull by themselves.
   - target: { kind: Deployment|Job }
     patch: |

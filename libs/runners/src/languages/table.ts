@@ -15,7 +15,7 @@ const NODE: Language = {
     locate: [process.execPath, '-p', 'path.resolve(process.execPath, "../..")'],
     debianPackages: 'nodejs',
   },
-  image: { name: 'node:24-slim' },
+  image: { name: 'node:26-slim' },
   recipe: node,
 };
 
