@@ -228,7 +228,7 @@ describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
     expect([await played(plain), await played(able)]).toEqual([2, 4]);
     expect(
       cluster.coordinator.logs().filter(({ reason }) => reason?.includes('can run')),
-    ).toMatchObject([{ reason: 'no worker can run javascript bots' }]);
+    ).toMatchObject([{ reason: expect.stringMatching(/javascript bots.*PROFILES=processes/) }]);
   });
 
   it('of one `ludus run` uses Redis and PostgreSQL when they are set, and survives the loss of Redis', async (context) => {

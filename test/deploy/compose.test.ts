@@ -37,6 +37,7 @@ it('starts with one command, with secrets that only their owner can read', async
   // There is nothing to stand in for Grafana.
   const output = await run('deploy/up --scale worker=2 results worker prometheus', { cwd, env });
   expect(output).toContain('Ludus is at http://127.0.0.1:7700');
+  expect(output).toContain('echo COMPOSE_PROFILES=processes >>.env');
   expect(statSync(path.join(cwd, '.env')).mode & 0o777).toBe(0o600);
   expect(new Set(Object.values(secrets())).size).toBe(6);
   await expect.poll(() => slotsOf(client())).toHaveLength(2);

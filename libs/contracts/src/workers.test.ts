@@ -11,7 +11,13 @@ it.each([
   [[['isolate']], [isolate, isolate], undefined],
   [[['isolate'], ['isolate', 'none:c']], [isolate, c], undefined],
   [[EVERY_CAPABILITY], [isolate, c, java, cInDocker], undefined],
-  [[['isolate']], [c, isolate, java, c], 'no worker can run c bots or java bots'],
+  [[['isolate', 'docker:go']], [c, isolate, java, c], 'no worker can run c bots or java bots'],
+  [
+    [['isolate', 'url']],
+    [isolate, c],
+    'no worker can run c bots (they need a worker with bubblewrap or Docker: under Compose, run "COMPOSE_PROFILES=processes deploy/up")',
+  ],
+  [[['isolate']], [{ runner: 'url' }], 'no worker can run bots behind URLs (LUDUS_URL_HOSTS)'],
   [[['bubblewrap:c']], [c, cInDocker], 'no worker can run c bots under docker'],
   [[['bubblewrap:cpp']], [isolate, c], 'no worker can run isolates or c bots'],
   [

@@ -65,6 +65,12 @@ export function hasRules(worker: Abilities, rules: Rules): boolean {
   return isBasic(worker) ? name === 'fruitbots@1' : name.endsWith('@1');
 }
 
+const GET_SANDBOX =
+  'they need a worker with bubblewrap or Docker: under Compose, run "COMPOSE_PROFILES=processes deploy/up"';
+
+/** Of a bot's runner, or of a worker's capability. */
+const isProcess = (runner: string) => runner !== 'isolate' && runner !== 'url';
+
 function describeNeed({ runner, language }: Need): string {
   if (runner === 'isolate') return 'isolates';
   if (runner === 'url') return 'bots behind URLs (LUDUS_URL_HOSTS)';
@@ -99,7 +105,12 @@ export function unmetNeeds(
     new Intl.ListFormat('en-GB', { type }).format(some.map(describeNeed));
   const ableCount = (need: Need) => workers.filter(({ runners }) => canRun(runners, need)).length;
   const lacking = needs.filter((need) => ableCount(need) === 0);
-  if (lacking.length > 0) return `no worker can run ${list(lacking, 'disjunction')}`;
+  if (lacking.length > 0) {
+    const lacksSandbox =
+      lacking.some(({ runner }) => isProcess(runner)) &&
+      !workers.some(({ runners }) => runners.some(isProcess));
+    return `no worker can run ${list(lacking, 'disjunction')}${lacksSandbox ? ` (${GET_SANDBOX})` : ''}`;
+  }
   const scattered = needs.filter((need) => ableCount(need) < workers.length);
   return `no single worker can run ${list(scattered, 'conjunction')}`;
 }
