@@ -31,7 +31,7 @@ const digestAlone = async () => (await (alone ??= ludusJson(`${RUN} --jobs 1`)))
 const countResults = async (database) =>
   Number((await queryPostgres(database, 'select count(*) from results'))[0].count);
 
-/** 1 while a worker that has only checked the bots plays its first batch. */
+/** 1 while a worker that has only checked the bots plays its first batch. In this order, since a job counts in one or the other. */
 const busyAfterCheck = async (worker) =>
   (await metric(worker, 'ludus_worker_jobs_total')) *
   (await metric(worker, 'ludus_worker_slots_busy'));
@@ -135,7 +135,9 @@ describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
     const patient = await cluster.addWorker(' --grace 3m');
     await expect.poll(() => busyAfterCheck(patient)).toBe(1);
     const ended = patient.stop();
-    await expect.poll(() => patient.output.stdout).toContain('finishing the jobs');
+    const draining = () => patient.logs().find(({ msg }) => msg.startsWith('finishing the jobs'));
+    await expect.poll(draining).toBeDefined();
+    expect(draining().jobs).toBe(1);
     writeFileSync(go, '');
     expect((await ended).status).toBe(0);
     await expect.poll(cluster.stored).toBe(2);

@@ -32,7 +32,7 @@ export class PlayService {
 
   private constructor(
     private readonly setup: WorkerSetup,
-    private readonly metrics: WorkerMetrics,
+    metrics: WorkerMetrics,
     private readonly arena: Arena,
     capabilities: readonly Capability[],
   ) {
@@ -52,6 +52,7 @@ export class PlayService {
           );
       },
     });
+    metrics.countBusySlots = () => this.worker.busySlots;
     logger.info(
       { worker: this.worker.name, slots, runs: capabilities, lane: this.lane },
       'taking jobs',
@@ -79,13 +80,8 @@ export class PlayService {
     return this.worker.lane;
   }
 
-  async play(job: Job): Promise<void> {
-    this.metrics.busySlots.inc();
-    try {
-      await this.worker.handle(job);
-    } finally {
-      this.metrics.busySlots.dec();
-    }
+  play(job: Job): Promise<void> {
+    return this.worker.handle(job);
   }
 
   /** The consumer says how to make it take no more jobs. */

@@ -4,7 +4,8 @@ import { Counter, Gauge, Histogram, exponentialBuckets } from 'prom-client';
 import type { WorkerSetup } from './setup.ts';
 
 export class WorkerMetrics {
-  readonly busySlots: Gauge;
+  /** Set once there is a worker to ask. */
+  countBusySlots = () => 0;
   readonly repeats: Counter;
   readonly buildSeconds: Histogram<'language'>;
   private readonly matchSeconds: Histogram<'game'>;
@@ -20,10 +21,11 @@ export class WorkerMetrics {
       help: 'Matches that this worker can play at a time',
       registers,
     }).set(slots);
-    this.busySlots = new Gauge({
+    const busySlots: Gauge = new Gauge({
       name: 'ludus_worker_slots_busy',
-      help: 'Slots that have a job',
+      help: 'Slots that have a job which is not yet reported on',
       registers,
+      collect: () => busySlots.set(this.countBusySlots()),
     });
     this.jobs = new Counter({
       name: 'ludus_worker_jobs_total',
