@@ -99,6 +99,13 @@ describe.concurrent.each(available)('$title', (setup) => {
     expect(mine.log).toMatch(/xturn 2\nheard 20\d\n$/);
   });
 
+  it('lets a bot write to no file system that a wipe leaves out', async ({ expect }) => {
+    const probing = `my %folders = map { (split)[4] => 1 } \`cat /proc/self/mountinfo\`;
+      print STDERR join ' ', grep { open my $file, '>', "$_/note" } sort keys %folders`;
+    const [{ mine }] = await play([perlBot('', probing), PLAIN], LIMITS);
+    expect(mine.log).toMatch(/^(\/dev\/mqueue )?\/dev\/shm \/tmp$/);
+  });
+
   it('shows a bot no network, files, secrets, opponent or supervisor', async ({ expect }) => {
     let connections = 0;
     const server = createServer((socket) => socket.destroy(void connections++)).listen(

@@ -5,13 +5,15 @@ import { sandboxWorks } from '#test/processes.ts';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { homedir } from 'node:os';
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { pack } from 'tar-stream';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { LANGUAGE_TABLE } from '../../languages/index.ts';
 import { readSandboxSettings } from '../settings.ts';
 import { CELL_LABEL, openContainer, sweepContainers } from './container.ts';
 import { listEndpoints } from './endpoints.ts';
-import { connect, readInfo } from './engine.ts';
+import { connect, isPodman, readInfo } from './engine.ts';
 import { Images } from './images.ts';
 import { DockerSandbox } from './index.ts';
 
@@ -33,12 +35,25 @@ describe.runIf(works)('a Docker engine', () => {
   /** Other tests share the engine, so each of these has an image of its own to find its containers by. */
   async function imageWith(...changes) {
     const source = await engine.docker.createContainer({ Image: base.id, Cmd: ['true'] });
+    const litter = pack();
+    litter.entry({ name: 'litter' }, '');
+    litter.finalize();
+    await source.putArchive(Readable.from(litter), { path: '/tmp' });
     const { Id } = await source.commit({ changes: changes.join('\n') });
     await source.remove();
     made.push(Id);
-    const containers = () =>
-      engine.docker.listContainers({ all: true, filters: { ancestor: [Id] } });
-    return { image: await new Images(engine.docker).find(Id), containers };
+    const image = await new Images(engine.docker).find(Id);
+    const containers = async (options = { all: true }) =>
+      (await engine.docker.listContainers(options)).filter(({ ImageID }) => ImageID === image.id);
+    return { image, containers };
+  }
+
+  /** With the containers that other tests are starting kept out of sight. */
+  async function sweepAnHourOn(containers) {
+    const docker = Object.assign(Object.create(engine.docker), { listContainers: containers });
+    const info = await readInfo(engine.docker);
+    const SystemTime = new Date(Date.parse(info.SystemTime) + 3600_000).toISOString();
+    await sweepContainers({ docker, info: { ...info, SystemTime } });
   }
 
   it('overrides what an image asks for, keeps its environment, and brings the files', async () => {
@@ -53,7 +68,7 @@ describe.runIf(works)('a Docker engine', () => {
       echo $$ $(id -u) $(uname -n) $FROM_IMAGE $(ls /sys/class/net/*/address | grep -c /eth)
       grep -E '^(CapBnd|NoNewPrivs)' /proc/self/status
       cd /bot; stat -c '%u %a' . folder ${deep} run; cat ${deep}
-      cp run /tmp; /tmp/run; head -n 1
+      ls /tmp; cp run /tmp; /tmp/run; head -n 1
       for file in /bot/new /bot/run /var/tmp/new; do touch $file 2>/dev/null && echo $file; done
       echo goodbye >&2`;
     const cell = await openContainer(engine, image, {
@@ -100,6 +115,10 @@ describe.runIf(works)('a Docker engine', () => {
     const running = await containers();
     holder.kill('SIGKILL');
     expect(running).toMatchObject([{ State: 'running', Mounts: [{ Destination: '/bot' }] }]);
+    if (isPodman(engine.info)) {
+      await expect.poll(containers).toMatchObject([{ State: 'exited' }]);
+      await sweepAnHourOn(containers);
+    }
     await expect.poll(containers).toEqual([]);
     const filters = { name: [running[0].Mounts[0].Name] };
     await expect
@@ -112,16 +131,9 @@ describe.runIf(works)('a Docker engine', () => {
     const { docker } = engine;
     const foreign = await docker.createContainer({ Image: image.id });
     await docker.createContainer({ Image: image.id, Labels: { [CELL_LABEL]: '' } });
-    const info = await readInfo(docker);
-    await sweepContainers({ docker, info });
+    await sweepContainers({ docker, info: await readInfo(docker) });
     expect(await containers()).toHaveLength(2);
-
-    // An hour on, with the containers that other tests are starting kept out of sight.
-    const narrowed = Object.create(docker);
-    narrowed.listContainers = (options) =>
-      docker.listContainers({ ...options, filters: { ...options.filters, ancestor: [image.id] } });
-    const SystemTime = new Date(Date.parse(info.SystemTime) + 3600_000).toISOString();
-    await sweepContainers({ docker: narrowed, info: { ...info, SystemTime } });
+    await sweepAnHourOn(containers);
     expect(await containers()).toMatchObject([{ Id: foreign.id }]);
     await foreign.remove();
   });
@@ -136,7 +148,9 @@ describe.runIf(works)('a Docker engine', () => {
     expect(extended.volumes).toEqual([extra.slice('VOLUME '.length)]);
     expect(await extend(extra)).toEqual(extended);
     expect(notices).toEqual([expect.stringContaining(`Extending the Docker image ${BASE}`)]);
-    await expect(extend('RUN expr 6 \\* 7; exit 3')).rejects.toThrow(/be extended.*\n42\n.*: 3/s);
+    await expect(extend('RUN expr 6 \\* 7; exit 3')).rejects.toThrow(
+      /be extended.*\n42\n.*(code:|status) 3/s,
+    );
   });
 
   it('says which program a chosen image lacks', async () => {

@@ -1,5 +1,6 @@
 // One container is one cell. It lives as long as our connection to its stdin: when that closes, even
 // because we were killed, the supervisor exits, and the engine removes the container and its volume.
+// Podman is not told to, since it would take with them its only record of a lack of memory.
 
 import type { BotFile } from '@ludus/contracts';
 import type Docker from 'dockerode';
@@ -16,7 +17,7 @@ import {
   type CellEnding,
   type CellSpec,
 } from '../sandbox.ts';
-import { readInfo, secondsAt, statusOf, type Engine } from './engine.ts';
+import { isPodman, readInfo, secondsAt, statusOf, type Engine } from './engine.ts';
 
 export const CELL_LABEL = 'ludus.cell';
 const MB = 2 ** 20;
@@ -27,6 +28,7 @@ const FEWEST_THREADS = 12;
 const STEP_SECONDS = 120;
 /** Longer than all the steps before a start can take. */
 const ABANDONED_SECONDS = 5 * STEP_SECONDS;
+const IDLE_STATES = ['created', 'exited', 'dead', 'initialized', 'stopped'];
 
 export interface CellImage {
   readonly id: string;
@@ -46,9 +48,13 @@ function configure(
   const hidden = [
     // Each would be a place on disk that a bot could fill and that no wipe empties.
     ...image.volumes.map((folder) => posix.resolve('/', folder)),
+    // Podman would put a writable tmpfs at each, which no wipe empties either.
+    ...(isPodman(info) ? ['/run', '/var/tmp'] : []),
     // With no cgroup of its own, the supervisor would read the counters of a shared one.
     ...(info.CgroupDriver === 'none' ? ['/sys/fs/cgroup'] : []),
   ].filter((folder) => folder !== BOT_FOLDER);
+  // Podman would fill a tmpfs with what the image has there, which is root's and cannot be wiped.
+  const empty = (options: string) => (isPodman(info) ? `${options},notmpcopyup` : options);
   const [program, ...args] = spec.command;
   return {
     Image: image.id,
@@ -65,7 +71,7 @@ function configure(
     // But /etc/hosts is then empty.
     NetworkDisabled: !spec.serves,
     HostConfig: {
-      AutoRemove: true,
+      AutoRemove: !isPodman(info),
       Init: false,
       NetworkMode: 'none',
       // Or the engine would copy the machine's own settings.
@@ -81,8 +87,8 @@ function configure(
       ...(info.PidsLimit && { PidsLimit: Math.max(spec.threads, FEWEST_THREADS) }),
       ShmSize: SHARED_MEMORY_MB * MB,
       Tmpfs: {
-        ...Object.fromEntries(hidden.map((folder) => [folder, 'ro'])),
-        [SCRATCH_FOLDER]: `exec,mode=1777,size=${spec.scratchMb}m`,
+        ...Object.fromEntries(hidden.map((folder) => [folder, empty('ro')])),
+        [SCRATCH_FOLDER]: empty(`exec,mode=1777,size=${spec.scratchMb}m`),
       },
       // A volume and not a bind, because the engine may not see this machine's files.
       Mounts: [
@@ -146,10 +152,23 @@ async function remove(container: Docker.Container): Promise<void> {
  * containerd now and then drops this event (its issue 8893). The cell then counts as lost, and its match is
  * played again. Status 137 would not do instead: a kill from outside gives it too, and is no fault of the bot's.
  */
-async function ranOutOfMemory({ docker }: Engine, { id }: Docker.Container): Promise<boolean> {
+async function hasOomEvent({ docker }: Engine, { id }: Docker.Container): Promise<boolean> {
   const until = secondsAt(await readInfo(docker));
   const filters = { container: [id], event: ['oom'] };
   return (await text(await docker.getEvents({ since: 1, until, filters, ...inTime() }))) !== '';
+}
+
+async function wasOomKilled(container: Docker.Container): Promise<boolean> {
+  await container.wait(inTime());
+  return (await container.inspect(inTime())).State.OOMKilled;
+}
+
+/** Removes a container that has ended by itself, and says whether it ran out of memory. */
+function removeEnded(engine: Engine, container: Docker.Container): Promise<boolean> {
+  const verdict = isPodman(engine.info)
+    ? wasOomKilled(container).finally(() => remove(container))
+    : remove(container).then(() => hasOomEvent(engine, container));
+  return verdict.catch(() => false);
 }
 
 function cellOn(engine: Engine, container: Docker.Container, socket: Duplex): Cell {
@@ -165,10 +184,8 @@ function cellOn(engine: Engine, container: Docker.Container, socket: Duplex): Ce
   const end = async () => {
     const endedByItself = socket.destroyed;
     socket.destroy();
-    await remove(container);
-    const outOfMemory =
-      endedByItself && (await ranOutOfMemory(engine, container).catch(() => false));
-    return { outOfMemory, complaint };
+    if (!endedByItself) await remove(container);
+    return { outOfMemory: endedByItself && (await removeEnded(engine, container)), complaint };
   };
   return {
     input: socket,
@@ -201,12 +218,14 @@ export async function openContainer(
   }
 }
 
-/** Removes what a process left that was killed between making a container and starting it. */
+/** Removes what a process left that was killed: a container that never started or, under Podman, one that has ended. */
 export async function sweepContainers({ docker, info }: Engine): Promise<void> {
-  const filters = { label: [CELL_LABEL], status: ['created', 'exited', 'dead'] };
-  const idle = await docker.listContainers({ all: true, filters, ...inTime() });
+  // Not filtered by status, since each engine refuses the names of the other's.
+  const filters = { label: [CELL_LABEL] };
+  const cells = await docker.listContainers({ all: true, filters, ...inTime() });
   await Promise.all(
-    idle
+    cells
+      .filter(({ State }) => IDLE_STATES.includes(State))
       .filter(({ Created }) => secondsAt(info) - Created > ABANDONED_SECONDS)
       .map(({ Id }) => remove(docker.getContainer(Id))),
   );

@@ -70,6 +70,8 @@ export function listEndpoints(environment: Environment, home: string): Endpoint[
     ...['.docker/run', '.docker/desktop', '.colima/default', '.config/colima/default'].map(
       (folder) => path.join(home, folder, 'docker.sock'),
     ),
+    ...(runtime === undefined ? [] : [path.join(runtime, 'podman/podman.sock')]),
+    '/run/podman/podman.sock',
   ];
   return [
     ...(context ? [context] : []),

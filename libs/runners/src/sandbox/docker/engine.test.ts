@@ -83,6 +83,8 @@ describe('finding the engine', () => {
       'unix://~/.docker/desktop/docker.sock',
       'unix://~/.colima/default/docker.sock',
       'unix://~/.config/colima/default/docker.sock',
+      'unix:///run/user/7/podman/podman.sock',
+      'unix:///run/podman/podman.sock',
     ]);
     expect(() => listed({ DOCKER_CONTEXT: 'typo' })).toThrow('DOCKER_CONTEXT names "typo"');
   });
@@ -146,6 +148,27 @@ it('says which limits the engine lacks, and asks for none of them', async () => 
   expect(HostConfig.Tmpfs['/sys/fs/cgroup']).toBe('ro');
 });
 
+describe('Podman', () => {
+  const PODMAN = { ...INFO, ServerVersion: '5.8.2', BuildahVersion: '1.43.1' };
+  const V1 = { CgroupVersion: '1', CgroupDriver: 'cgroupfs' };
+  const V2 = { MemoryLimit: false, SwapLimit: false };
+
+  it.each([
+    ['as root on cgroup v1', { ...V1, Rootless: false }, true],
+    ['rootless on cgroup v1', { ...V1, Rootless: true }, false],
+    ['rootless on cgroup v2', { ...V2, Rootless: true }, true],
+    ['rootless without systemd', { ...V2, Rootless: true, CgroupDriver: 'cgroupfs' }, false],
+  ])('is trusted with the limits that it holds %s', async (_, info, holds) => {
+    const { sandbox } = await mockSandbox({ ...PODMAN, ...info });
+    expect(sandbox.description).toMatch(
+      holds
+        ? /^Podman 5.8.2: .*memory by cgroup v\d, threads by cgroup/
+        : /CPU time by ptrace.*memory by ptrace.*threads NOT limited/,
+    );
+    expect(sandbox.gap === undefined).toBe(holds);
+  });
+});
+
 describe('pulling', () => {
   it('shares one pull, which goes on when only one caller gives up', async () => {
     const { mock, sandbox, notices, pull } = await mockSandbox();
@@ -176,7 +199,7 @@ describe('pulling', () => {
     const { sandbox, pull } = await mockSandbox(INFO, { go: 'mine/go:2' });
     expect(await sandbox.lacks('go')).toBeUndefined();
     const refused = sandbox.prepare('go', NEVER);
-    (await pull(0)).end('{"error":"manifest unknown"}\r\n');
+    (await pull(0)).end('{"errorDetail":{"message":"manifest unknown"}}\r\n');
     await expect(refused).rejects.toThrow(
       /mine\/go:2 .*could not be pulled: manifest unknown\. LUDUS_IMAGE_GO/,
     );

@@ -15,11 +15,34 @@ const infoSchema = z.object({
   MemoryLimit: z.boolean().default(false),
   SwapLimit: z.boolean().default(false),
   PidsLimit: z.boolean().default(false),
+  /** Only Podman sends these two. */
+  BuildahVersion: z.string().optional(),
+  Rootless: z.boolean().optional(),
 });
+type Info = z.infer<typeof infoSchema>;
 
 export interface Engine {
   readonly docker: Docker;
-  readonly info: z.infer<typeof infoSchema>;
+  readonly info: Info;
+}
+
+export const isPodman = ({ BuildahVersion }: Info) => BuildahVersion !== undefined;
+
+/**
+ * Podman answers with what it finds in the machine's cgroup v1 tree, whatever it can use. It holds every
+ * limit under v2, and rootless it makes no cgroup at all unless systemd manages a v2 tree.
+ */
+function correctPodman(info: Info): Info {
+  const isUnified = info.CgroupVersion === '2';
+  if (info.Rootless && !(isUnified && info.CgroupDriver === 'systemd'))
+    return {
+      ...info,
+      CgroupDriver: 'none',
+      MemoryLimit: false,
+      SwapLimit: false,
+      PidsLimit: false,
+    };
+  return isUnified ? { ...info, MemoryLimit: true, SwapLimit: true } : info;
 }
 
 /** Dockerode's errors carry the engine's status and, unless the answer was a stream, its message. */
@@ -36,14 +59,16 @@ export function wordsOf(error: unknown): string {
   return (said ?? messageOf(error).replace(/^\(HTTP code \d+\) .*? - /, '')).trim();
 }
 
-export async function readInfo(docker: Docker): Promise<Engine['info']> {
+export async function readInfo(docker: Docker): Promise<Info> {
   // Dockerode's types leave out the options.
   const ask: (options: { abortSignal: AbortSignal }) => Promise<unknown> = docker.info.bind(docker);
-  return infoSchema.parse(await ask({ abortSignal: AbortSignal.timeout(ANSWER_SECONDS * 1000) }));
+  const answer = await ask({ abortSignal: AbortSignal.timeout(ANSWER_SECONDS * 1000) });
+  const info = infoSchema.parse(answer);
+  return isPodman(info) ? correctPodman(info) : info;
 }
 
 /** By the engine's own clock, which may be another machine's. */
-export const secondsAt = ({ SystemTime }: Engine['info']) => Date.parse(SystemTime) / 1000;
+export const secondsAt = ({ SystemTime }: Info) => Date.parse(SystemTime) / 1000;
 
 export function describeEngine({ info }: Engine): string {
   const cgroup = `cgroup v${info.CgroupVersion}`;
@@ -53,10 +78,11 @@ export function describeEngine({ info }: Engine): string {
     `memory by ${info.MemoryLimit ? memory : 'ptrace and /proc (the engine has no memory limit)'}`,
     info.PidsLimit ? `threads by ${cgroup}` : 'threads NOT limited (the engine has no pids limit)',
   ];
-  return `Docker ${info.ServerVersion}: namespaces, seccomp; ${limits.join(', ')}`;
+  return `${isPodman(info) ? 'Podman' : 'Docker'} ${info.ServerVersion}: namespaces, seccomp; ${limits.join(', ')}`;
 }
 
-const START = 'Start it: Docker Desktop, `colima start` or `sudo systemctl start docker`';
+const START =
+  'Start it: Docker Desktop, `colima start`, `sudo systemctl start docker` or `systemctl --user start podman.socket`';
 
 function explain(error: unknown): string {
   if (error instanceof z.ZodError) return 'what answers there is not a Docker engine';
@@ -101,6 +127,6 @@ export async function connect(
   return {
     problem:
       problem ??
-      'no Docker engine is running. Start yours, or install one (on Debian or Ubuntu: apt install docker.io; on macOS: Docker Desktop or Colima)',
+      'no Docker engine is running. Start yours (Podman: systemctl --user start podman.socket), or install one (on Debian or Ubuntu: apt install docker.io; on macOS: Docker Desktop or Colima)',
   };
 }

@@ -9,7 +9,12 @@ import type { Image } from '../../languages/language.ts';
 import type { CellImage } from './container.ts';
 import { statusOf, wordsOf } from './engine.ts';
 
-const progressSchema = z.object({ stream: z.string().optional(), error: z.string().optional() });
+const progressSchema = z.object({
+  stream: z.string().optional(),
+  errorDetail: z.object({ message: z.string().optional() }).optional(),
+  /** Deprecated in version 1.48 of the API, so an engine may leave it out. */
+  error: z.string().optional(),
+});
 
 /** A pull or a build that fails still has the status 200, and says so only in its last line. */
 async function follow(progress: NodeJS.ReadableStream): Promise<void> {
@@ -17,7 +22,7 @@ async function follow(progress: NodeJS.ReadableStream): Promise<void> {
     .split('\n')
     .filter((line) => line.trim())
     .map((line) => progressSchema.parse(JSON.parse(line)));
-  const failure = steps.find(({ error }) => error !== undefined)?.error;
+  const [failure] = steps.flatMap(({ errorDetail, error }) => errorDetail?.message ?? error ?? []);
   if (failure === undefined) return;
   const output = steps.map(({ stream = '' }) => stream).join('');
   throw new Error(`${output.slice(-1000)}${failure}`);
