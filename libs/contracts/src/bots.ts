@@ -60,6 +60,7 @@ export const BotSettings = z.strictObject({
     .pipe(z.enum(LANGUAGES))
     .optional(),
   protocol: lowerCase.optional(),
+  dialect: lowerCase.optional().describe('In Filler, `42` or `01-edu`'),
   // A URL is named by whoever runs Ludus, and never by a bot's own files.
   runner: lowerCase.pipe(z.enum(RUNNERS).exclude(['url'])).optional(),
   files: z.union([Text, z.array(Text).min(1)]).optional(),
@@ -82,11 +83,12 @@ export type BotSettings = z.infer<typeof BotSettings>;
 
 /**
  * How a bot is run: its settings, with what they leave out detected from its files. All but its owner and
- * admins get only the language, protocol, runner and seats.
+ * admins get only the language, protocol, dialect, runner and seats.
  */
 export const Manifest = z.object({
   language: z.enum(LANGUAGES),
   protocol: z.string(),
+  dialect: z.string().optional().describe('In Filler, if its source or its settings show one'),
   runner: z.enum(RUNNERS),
   files: z.array(z.string()).describe('Empty for all but its owner and admins'),
   build: z.string().optional(),

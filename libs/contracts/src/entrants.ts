@@ -33,6 +33,10 @@ export const Entrant = z.object({
   runner: z.enum(RUNNERS),
   language: z.enum(LANGUAGES).optional().describe('Left out for an isolate or a URL'),
   seats: Manifest.shape.seats,
+  dialect: z
+    .string()
+    .optional()
+    .describe('In Filler, the one that it speaks, or `unknown`. Left out if it can play either'),
   parameters: ParameterValues.optional().describe('In place of those that the bot declares'),
   extended: z
     .literal(true)

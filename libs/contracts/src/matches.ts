@@ -128,6 +128,10 @@ export const PublicReplay = z.object({
       seat: z.int(),
       excused: z.literal(true).optional().describe('An ordinary ending, which is not counted'),
       gaveUp: GaveUp,
+      malformed: z
+        .literal(true)
+        .optional()
+        .describe("No move at all, which loses in 01-edu's Filler"),
     }),
   ),
   substitutions: z.array(z.object({ seat: z.int(), turn: z.int(), reason: z.string() })),

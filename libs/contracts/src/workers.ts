@@ -41,19 +41,23 @@ export const WorkerInfo = z.object({
     .array(z.string())
     .optional()
     .describe(
-      "The rules that it has, as `GAME@VERSION`. `own-games@1` stands for all users' games",
+      "The rules that it has, as `GAME@VERSION` or `GAME@VERSION/DIALECT`. `own-games@1` stands for all users' games",
     ),
 });
 export type WorkerInfo = z.infer<typeof WorkerInfo>;
 
 export type Abilities = Pick<WorkerInfo, 'runners' | 'games'>;
-type Rules = Pick<Conditions, 'game' | 'gameHash' | 'rulesVersion'>;
+type Rules = Pick<Conditions, 'game' | 'gameHash' | 'rulesVersion'> &
+  Partial<Pick<Conditions, 'options'>>;
 
 /** A user's game brings its rules along. The number is that of the format that it is packed in. */
 export const OWN_GAMES = 'own-games@1';
 
-export const nameOfRules = ({ game, gameHash, rulesVersion }: Rules) =>
-  gameHash ? OWN_GAMES : `${game}@${rulesVersion}`;
+/** A worker that lacks a dialect would overlook the option, and play the original. */
+export function nameOfRules({ game, gameHash, rulesVersion, options }: Rules): string {
+  if (gameHash) return OWN_GAMES;
+  return `${game}@${rulesVersion}${options?.dialect ? `/${String(options.dialect)}` : ''}`;
+}
 
 /** A worker of the first release, which knows only round robins of plain Fruitbots isolates. */
 export const isBasic = ({ runners, games }: Abilities) => !games && runners.join() === 'isolate';
@@ -92,9 +96,12 @@ export function unmetNeeds(
   if (present.length === 0) return 'there are no workers';
   const knowing = present.filter((worker) => !rules || hasRules(worker, rules));
   if (rules && knowing.length === 0) {
+    const dialect = rules.options?.dialect
+      ? ` in the dialect ${String(rules.options.dialect)}`
+      : '';
     return rules.gameHash
       ? "no worker can play users' games"
-      : `no worker has version ${rules.rulesVersion} of the rules of ${rules.game}`;
+      : `no worker has version ${rules.rulesVersion} of the rules of ${rules.game}${dialect}`;
   }
   const workers = entrants.every(isPlain) ? knowing : knowing.filter((one) => !isBasic(one));
   if (workers.length === 0) return 'the workers are too old for it';

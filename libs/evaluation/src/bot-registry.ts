@@ -33,6 +33,7 @@ import type { Store } from '@ludus/store';
 import { refuseMembersName } from './accounts/consent.ts';
 import type { Member } from './accounts/member.ts';
 import { claimName } from './bots/names.ts';
+import { speakerOf } from './dialects.ts';
 import { requireGame } from './games.ts';
 
 type Wanted = EvaluationRequest['bots'][number];
@@ -190,7 +191,7 @@ export class BotRegistry {
       );
     }
     return {
-      name: version.name,
+      ...speakerOf(game, version.name, version.manifest),
       bot: makeBotReference(version),
       hash: version.hash,
       runner,

@@ -78,10 +78,10 @@ export class Evaluations {
 
   async submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation> {
     const game = requireGame(request.game);
-    const conditions = resolveConditions(request);
     const wanted = withBuiltins(game, request.bots);
     enforceQuota(this.quotas, 'bots', wanted.length);
     const entrants = await this.bots.resolveEntrants(game, wanted);
+    const conditions = resolveConditions(request, entrants);
     const plan = planRoundRobin(wanted.length, request.matches, this.quotas, {
       allowed: game.rules.seats,
       wanted: request.seats,

@@ -7,7 +7,8 @@ import {
   type GameVersion,
 } from '@ludus/contracts';
 import { GAMES, findGame, outlinedGame, type BundledGame } from '@ludus/games';
-import { describeValues, parseOptions } from '@ludus/match';
+import { describeValues, parseOptions, type OptionValues } from '@ludus/match';
+import { refuseMisfits, withDialect, type Speaker } from './dialects.ts';
 
 export function unknownGame(name: string, added: readonly string[] = []): InputError {
   const names = [...GAMES.map(({ rules }) => rules.name), ...added].join(', ');
@@ -46,18 +47,34 @@ export const describeVersion = ({ outline, hash }: GameVersion): GameInfo => ({
   outline,
 });
 
-/** Every default is written out, so that a stored evaluation is not changed by a later release's. */
-export function resolveConditions(request: ConditionsRequest): Conditions {
-  const { rules, hash } = requireGame(request.game);
-  const { name, rulesVersion, options, defaults } = rules;
-  const parsed = parseOptions(options, request.options ?? {});
-  if ('problem' in parsed) throw new InputError(`${name}: ${parsed.problem}`);
+function resolveOptions({ rules }: BundledGame, given: OptionValues): OptionValues {
+  const parsed = parseOptions(rules.options, given);
+  if ('problem' in parsed) throw new InputError(`${rules.name}: ${parsed.problem}`);
+  return parsed.options;
+}
+
+/**
+ * Every default is written out, so that a stored evaluation is not changed by a later release's.
+ * `bots` decide the dialect if the request names none, and must all be able to play it.
+ */
+export function resolveConditions(
+  request: ConditionsRequest,
+  bots: readonly Speaker[] = [],
+): Conditions {
+  const game = requireGame(request.game);
+  const { rules, hash } = game;
+  const { name, rulesVersion, defaults } = rules;
+  const given = request.options ?? {};
+  // A mistyped dialect is reported as that, and not replaced by the bots'.
+  if (bots.length > 0) resolveOptions(game, given);
+  const options = resolveOptions(game, withDialect(game, given, bots));
+  refuseMisfits(game, { options }, bots);
   const moveMs = request.moveMs ?? defaults.moveMs;
   return {
     game: name,
     ...(hash && { gameHash: hash }),
     rulesVersion,
-    options: parsed.options,
+    options,
     onIllegal: request.onIllegal ?? defaults.onIllegal,
     limits: {
       moveMs,

@@ -7,6 +7,7 @@ export { BuildSweeper } from './bots/build-sweeper.ts';
 export { finishDeletions } from './bots/deletion.ts';
 export { BotRegistry, checkBotName, requireBuiltin, withBuiltins } from './bot-registry.ts';
 export { GameRegistry } from './game-registry.ts';
+export { dialectIn, refuseMisfits, speakerOf } from './dialects.ts';
 export { describeGame, describeVersion, requireGame, resolveConditions } from './games.ts';
 export { readWorkerRecords } from './healing/suspects.ts';
 export { readLeaders } from './ladder/leaders.ts';

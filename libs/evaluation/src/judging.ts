@@ -4,12 +4,14 @@ import {
   rotationsIn,
   tellApart,
   type BotCheck,
+  type Entrant,
   type JudgeRequest,
   type JudgeSpec,
   type Quotas,
 } from '@ludus/contracts';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import type { BotRegistry } from './bot-registry.ts';
+import { dialectIn, whyMisfit, withDialect } from './dialects.ts';
 import { requireGame, resolveConditions } from './games.ts';
 import type { Plan } from './plan.ts';
 import { chooseSeeds } from './seeds.ts';
@@ -24,14 +26,33 @@ type Submission = JudgeRequest['bots'][number];
 const isUnread = (bot: Submission): bot is Extract<Submission, { problem: string }> =>
   typeof bot !== 'string' && 'problem' in bot;
 
-function resolveSets(request: JudgeRequest): JudgeSpec['sets'] {
-  const sets = request.sets ?? [{ label: '', options: {} }];
+const setsOf = ({ sets }: JudgeRequest) => sets ?? [{ label: '', options: {} }];
+
+/** The opponents decide the dialect if they show one, so that no submission can change it for the rest. */
+function resolveSets(
+  request: JudgeRequest,
+  opponents: readonly Entrant[],
+  submitted: readonly Entrant[],
+): JudgeSpec['sets'] {
+  const game = requireGame(request.game);
+  const sets = setsOf(request);
   if (new Set(sets.map(({ label }) => label)).size < sets.length)
     throw new InputError('each set of options needs a label of its own');
-  return sets.map(({ label, options }) => ({
-    label,
-    options: resolveConditions({ ...request, options: { ...request.options, ...options } }).options,
-  }));
+  const resolved = sets.map(({ label, options: own }) => {
+    const given = { ...request.options, ...own };
+    // A mistyped dialect is reported as that, and not replaced by the bots'.
+    resolveConditions({ ...request, options: given });
+    const options = withDialect(
+      game,
+      withDialect(game, given, opponents),
+      [...opponents, ...submitted],
+      'choose one with --set dialect=NAME, which fails the submissions of the other',
+    );
+    return { label, options: resolveConditions({ ...request, options }, opponents).options };
+  });
+  if (new Set(resolved.map(({ options }) => dialectIn(game, options))).size > 1)
+    throw new InputError('a judging has one dialect, so every set of options needs the same');
+  return resolved;
 }
 
 /** Where names clash, an opponent gives way, as marks are filed under a submission's name. */
@@ -49,7 +70,7 @@ async function resolveNames({ game, bots, against }: JudgeRequest, registry: Bot
     ...opponents.map(({ name }) => [name, `${name} (opponent)`] as const),
   ]);
   [...submitted, ...opponents].forEach((bot, index) => (bot.name = names[index] ?? bot.name));
-  return { submissions: names.slice(0, bots.length), entrants: [...opponents, ...uploaded] };
+  return { submissions: names.slice(0, bots.length), opponents, uploaded };
 }
 
 export async function planJudging(
@@ -62,8 +83,7 @@ export async function planJudging(
   const { name, seats } = game.rules;
   if (seats.min > SEATS)
     throw new InputError(`a judging seats two bots, and ${name} needs ${seats.min}`);
-  const sets = resolveSets(request);
-  const series = bots.length * against.length * sets.length;
+  const series = bots.length * against.length * setsOf(request).length;
   enforceQuota(quotas, 'bots', bots.length + against.length);
   enforceQuota(quotas, 'matches', series * need.games);
   if (series > MAX_SERIES) {
@@ -73,7 +93,21 @@ export async function planJudging(
     );
   }
 
-  const { entrants, submissions } = await resolveNames(request, registry);
+  const { submissions, uploaded, opponents: standard } = await resolveNames(request, registry);
+  const sets = resolveSets(request, standard, uploaded);
+  const conditions = {
+    ...resolveConditions({ ...request, options: {} }),
+    options: sets[0]?.options ?? {},
+  };
+  const problems = new Map(
+    bots.flatMap((bot, index) => (isUnread(bot) ? [[index, bot.problem]] : [])),
+  );
+  const entrants = [...standard];
+  for (const bot of uploaded) {
+    const problem = whyMisfit(game, conditions, bot);
+    if (problem) problems.set(submissions.indexOf(bot.name), problem);
+    else entrants.push(bot);
+  }
   const opponents = against.length;
   const pairings = [];
   const checks = [{ first: 0, count: opponents }];
@@ -90,10 +124,6 @@ export async function planJudging(
   const playable = samples.filter(Boolean).length;
   if (pairings.length > 0 && playable === 0)
     throw new InputError('no bot can meet an opponent, as their "seats" are all the same');
-  const conditions = resolveConditions({
-    ...request,
-    options: { ...request.options, ...request.sets?.[0]?.options },
-  });
   return {
     spec: {
       kind: 'judge',
@@ -112,13 +142,8 @@ export async function planJudging(
     matches: playable * need.games,
     checks,
     async storeMore(store, { number }) {
-      for (const [submission, bot] of bots.entries()) {
-        if (isUnread(bot))
-          await store.results.addCheck(number, submission, {
-            problem: bot.problem,
-            buildOutput: '',
-          });
-      }
+      for (const [submission, problem] of problems)
+        await store.results.addCheck(number, submission, { problem, buildOutput: '' });
     },
   };
 }

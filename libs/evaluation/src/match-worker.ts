@@ -8,6 +8,7 @@ import {
   type Ticket,
 } from '@ludus/contracts';
 import { GAMES } from '@ludus/games';
+import { dialectsOf } from '@ludus/match';
 import { PRESENCE_MS, jobId, laneOfWorker, type Queue } from '@ludus/queue';
 import { type Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
@@ -18,7 +19,11 @@ import { Pump } from './pump.ts';
 
 /** The rules that this build has. */
 export const OUR_GAMES: readonly string[] = [
-  ...GAMES.map(({ rules: { name, rulesVersion } }) => nameOfRules({ game: name, rulesVersion })),
+  ...GAMES.flatMap(({ rules: { name, rulesVersion, options } }) =>
+    [null, ...dialectsOf(options).slice(1)].map((dialect) =>
+      nameOfRules({ game: name, rulesVersion, options: { dialect } }),
+    ),
+  ),
   OWN_GAMES,
 ];
 

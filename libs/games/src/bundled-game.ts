@@ -1,4 +1,4 @@
-import type { AnyAction, Game, Protocol, Replay } from '@ludus/match';
+import type { AnyAction, Game, OptionValues, Protocol, Replay } from '@ludus/match';
 import type { Serving } from './serving.ts';
 
 export interface BuiltinBot {
@@ -34,7 +34,9 @@ export interface BundledGame<State = unknown, Action extends AnyAction = AnyActi
   readonly builtinBots: readonly BuiltinBot[];
   /** Lines for a terminal, in which seats are called A, B and so on. */
   drawText(state: State): string[];
-  describeAction(action: Action): string;
+  describeAction(action: Action, options?: OptionValues): string;
+  /** In a game with dialects, the one that this code is written for, if it shows that. */
+  detectDialect?(code: { readonly text: string; readonly compiled: boolean }): string | undefined;
   readonly serving?: Serving;
   readonly rounds?: Rounds<State, Action>;
 }

@@ -12,6 +12,8 @@ export interface Fault {
   readonly kind: FaultKind;
   readonly message: string;
   readonly source?: SourceLine;
+  /** An illegal reply that was no move at all, where the rules tell that from a wrong move. */
+  readonly malformed?: true;
 }
 
 export interface TimedFault extends Fault {

@@ -27,6 +27,7 @@ const lineAdapter: Adapter = (_firstMessage, { missingEntryPoint }) => {
 /** A protocol as an isolate speaks it, if one can. */
 export function forIsolate(
   protocol: Protocol,
+  dialect?: string,
 ): (Protocol & { readonly transport: FunctionTransport }) | undefined {
   const { transport } = protocol;
   if (transport.kind === 'function') return { ...protocol, transport };
@@ -41,7 +42,7 @@ export function forIsolate(
       entryPoints: ['onLine'],
     },
     converse(place) {
-      const conversation = protocol.converse({ ...place, inIsolate: true });
+      const conversation = protocol.converse({ ...place, inIsolate: true, dialect });
       return { ...conversation, open: (view) => [empty, empty, ...conversation.open(view)] };
     },
   };

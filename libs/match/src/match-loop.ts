@@ -54,6 +54,8 @@ interface Player {
   stoppedBy: Fault | undefined;
 }
 
+const illegal = (reason: string): Fault => ({ kind: 'illegal', message: excerpt(reason) });
+
 class Match {
   private readonly game: Game;
   private readonly state: unknown;
@@ -177,14 +179,18 @@ class Match {
 
   private judge({ seat, conversation }: Player, reply: string): AnyAction | null {
     const reading = conversation.read(reply);
-    if ('unreadable' in reading) return this.refuse(seat, reading.unreadable);
+    if ('unreadable' in reading) {
+      const { unreadable, ...marks } = reading;
+      return this.refuse(seat, { ...illegal(unreadable), ...marks });
+    }
     const reason = this.game.whyIllegal(this.state, seat, reading.action);
-    return reason === undefined ? reading.action : this.refuse(seat, reason, reading.action);
+    return reason === undefined
+      ? reading.action
+      : this.refuse(seat, illegal(reason), reading.action);
   }
 
-  private refuse(seat: Seat, reason: string, refused?: AnyAction): AnyAction | null {
+  private refuse(seat: Seat, fault: Fault, refused?: AnyAction): AnyAction | null {
     const { game, state, turn } = this;
-    const fault: Fault = { kind: 'illegal', message: excerpt(reason) };
     if (this.setup.onIllegal === 'forfeit' || game.excuses?.(state, seat, fault)) {
       this.record(seat, fault, refused);
       return null;

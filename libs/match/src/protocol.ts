@@ -8,7 +8,8 @@ export interface Message {
   readonly reply: 'none' | 'one' | { readonly untilLine: string };
 }
 
-export type Reading<Action> = { readonly action: Action } | { readonly unreadable: string };
+export type Reading<Action> =
+  { readonly action: Action } | { readonly unreadable: string; readonly malformed?: true };
 
 /** One bot's side of one match, as a plain object. It may remember what it has already told the bot. */
 export interface Conversation<View = unknown, Action = AnyAction, Event = unknown> {
@@ -70,5 +71,7 @@ export interface Protocol<
     alias?: string | undefined;
     /** The messages go to the adapter of the transport's `inIsolate`. */
     inIsolate?: boolean;
+    /** The one that a bot in an isolate speaks, if it is not the original. */
+    dialect?: string | undefined;
   }): Conversation<View, Action, Event>;
 }

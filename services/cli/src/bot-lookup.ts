@@ -5,7 +5,7 @@ import {
   type Conditions,
   type LudusApi,
 } from '@ludus/contracts';
-import { requireBuiltin } from '@ludus/evaluation';
+import { requireBuiltin, speakerOf } from '@ludus/evaluation';
 import type { BundledGame } from '@ludus/games';
 import { aboutBot, unpackBot, type PackedBot } from '@ludus/runners';
 import { isLocal, nameOf, type GivenBot } from './bot-arguments.ts';
@@ -36,10 +36,16 @@ export async function contentOf(
 ): Promise<PackedBot> {
   if (isLocal(bot)) return bot.packed;
   if (bot.reference.startsWith(BUILTIN_PREFIX)) return requireBuiltin(game, bot.reference);
-  const { hash } = await findRegistered(api, game, bot.reference);
+  const { hash, manifest } = await findRegistered(api, game, bot.reference);
   const bytes = await api.readPackage(hash);
-  return { ...unpackBot(bytes), bytes, hash };
+  const stored = unpackBot(bytes);
+  const { dialect } = manifest;
+  return { ...stored, manifest: { ...stored.manifest, ...(dialect && { dialect }) }, bytes, hash };
 }
+
+/** So that bots of different dialects are refused before any is stored. Registered ones join in on submission. */
+export const localSpeakers = (game: BundledGame, bots: readonly GivenBot[]) =>
+  bots.filter(isLocal).map(({ name, packed }) => speakerOf(game, name, packed.manifest));
 
 /** Starts the bot once, and refuses one that lacks its entry point. Returns its hash. */
 export async function checkBot(

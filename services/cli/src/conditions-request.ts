@@ -16,7 +16,8 @@ function withFileRead(game: string, key: string, value: string): string {
   }
   const checked = spec.normalise(file.text);
   if ('problem' in checked) throw new InputError(`${value}: ${checked.problem}`);
-  return checked.value;
+  // Which name stands for which text depends on the dialect, which the bots may have yet to decide.
+  return spec.names.includes(checked.value) ? `${file.text}\n` : checked.value;
 }
 
 export function conditionsRequest(game: string, flags: ConditionFlags): ConditionsRequest {

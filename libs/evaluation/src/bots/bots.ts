@@ -54,12 +54,13 @@ export class Bots implements BotApi {
     const pinned = await this.games.pin(gameName);
     const game = requireGame(pinned);
     const version = await this.registry.find(game, reference);
+    const entrants = await this.registry.resolveEntrants(game, [makeBotReference(version)]);
     const spec: EvaluationSpec = {
       kind: 'tournament',
       seed: STANDARD_SEED,
       seedRule: 'standard',
-      conditions: resolveConditions({ game: pinned }),
-      entrants: await this.registry.resolveEntrants(game, [makeBotReference(version)]),
+      conditions: resolveConditions({ game: pinned }, entrants),
+      entrants,
       seats: game.rules.seats.min,
     };
     const { member } = this;

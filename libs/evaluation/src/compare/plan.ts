@@ -87,7 +87,6 @@ export async function planComparison(
 ): Promise<Plan> {
   const { candidate, against = [], seed, test, fresh } = request;
   const game = requireGame(request.game);
-  const conditions = resolveConditions(request);
   const seats = seatsAt({ allowed: game.rules.seats, wanted: request.seats }, 2);
   enforceQuota(quotas, 'bots', 2 + against.length);
   const reference = typeof candidate === 'string' ? candidate : candidate.bot;
@@ -95,6 +94,7 @@ export async function planComparison(
     ? { baseline: request.baseline, rejected: undefined }
     : await chooseBaseline(store, registry, game, reference);
   const entrants = await registry.resolveEntrants(game, [candidate, baseline, ...against]);
+  const conditions = resolveConditions(request, entrants);
   const seeds = chooseSeeds(seed, game, { candidate: entrants[0] });
   const base = { ...seeds, conditions, entrants, seats, test, fresh, rejected };
   const plan = planComparisonOf(base, request.maxMatches, quotas.matches);

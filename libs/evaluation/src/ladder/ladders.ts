@@ -24,6 +24,7 @@ import { refuseMembersEntry } from '../accounts/consent.ts';
 import { checkBotName, type BotRegistry } from '../bot-registry.ts';
 import { refuseUnfitName } from '../bots/names.ts';
 import { dropUnplayable } from '../bots/unplayable.ts';
+import { refuseMisfits } from '../dialects.ts';
 import { requireEvaluation, type Evaluations } from '../evaluations.ts';
 import type { GameRegistry } from '../game-registry.ts';
 import { requireGame, resolveConditions } from '../games.ts';
@@ -59,16 +60,16 @@ export class Ladders implements LadderApi {
     const request = await this.parts.games.pinned(given);
     const { name, seed, seats: wanted } = request;
     const game = requireGame(request.game);
+    const bots = await this.resolve(request.game, request.bots);
     const spec: LadderSpec = {
       kind: 'ladder',
       name,
       ...chooseSeeds(seed, game, { graded: true }),
-      conditions: resolveConditions(request),
+      conditions: resolveConditions(request, bots),
       entrants: [],
       seats: seatsAt({ allowed: game.rules.seats, wanted }, 2),
       goal: goalAfter(DEFAULT_LADDER_GOAL, request),
     };
-    const bots = await this.resolve(request.game, request.bots);
     const storeMore = async (store: Store, { number, id }: Planned) => {
       if (!(await store.ladders.add(name, number)))
         throw new InputError(`there is a ladder "${name}" already`, 'conflict');
@@ -120,9 +121,11 @@ export class Ladders implements LadderApi {
   }
 
   async join(name: string, request: JoinRequest) {
-    const { game, gameHash } = (await this.roster(name)).spec.conditions;
+    const { conditions } = (await this.roster(name)).spec;
+    const { game, gameHash } = conditions;
     const reference = await this.parts.games.pin(gameHash ? `${game}@${gameHash}` : game);
     const bots = await this.resolve(reference, request.bots);
+    refuseMisfits(requireGame(reference), conditions, bots);
     const members = await this.change(name, async (store, roster) => {
       for (const bot of bots) await refuseMembersEntry(store, roster, bot, request.updateBotOf);
       return this.admit(store, roster, bots);

@@ -10,12 +10,13 @@ import {
   type ListedMatch,
   type Quotas,
 } from '@ludus/contracts';
-import { sampleSeed } from '@ludus/match';
+import { DIALECT, sampleSeed } from '@ludus/match';
 import { seedOfSample } from '@ludus/runners';
 import type { StoredLine, StoredOptions } from '@ludus/store';
 import { createHash } from 'node:crypto';
 import type { Member } from '../accounts/member.ts';
 import type { BotRegistry } from '../bot-registry.ts';
+import { dialectIn, refuseMisfits, withDialect } from '../dialects.ts';
 import { requireGame, resolveConditions } from '../games.ts';
 import type { Plan } from '../plan.ts';
 import { chooseSeeds, withSecrets, type Table } from '../seeds.ts';
@@ -95,13 +96,13 @@ export async function takeList(
   const { seed = STANDARD_SEED, fresh } = request;
   const game = requireGame(request.game);
   const usual = chooseSeeds(request.seed, game);
-  const conditions = resolveConditions(request);
   const seatings = new Seatings(game, registry, quotas);
   const spool = await Spool.open<Slice>();
   try {
     const slicer = new Slicer(request, spool, member);
     const linesHash = createHash('sha256');
     let [matches, seeded] = [0, 0];
+    let dialect: string | undefined;
     await readList(body, quotas, async (match, line) => {
       enforceQuota(quotas, 'matches', ++matches);
       if (match.seed !== undefined) seeded++;
@@ -113,6 +114,8 @@ export async function takeList(
       }
       linesHash.update(JSON.stringify([line, match]));
       const seating = await seatings.of(match.bots);
+      const bots = seatings.botsOf(seating);
+      const options = withDialect(game, match.options ?? {}, bots);
       await slicer.add(
         {
           line,
@@ -120,13 +123,23 @@ export async function takeList(
           seed: match.seed ?? sampleSeed(seed, matches - 1),
           tag: match.tag ?? null,
         },
-        match.options,
+        options,
       );
+      refuseMisfits(game, { options }, bots);
+      dialect ??= dialectIn(game, options);
+      if (dialect !== dialectIn(game, options))
+        throw new InputError(
+          `a list has one dialect, and its first line's is ${dialect ?? ''}: name it in the "options" of every line`,
+        );
     });
     if (matches === 0) throw new InputError('the list has no matches');
     await slicer.flush();
 
     const { all, entrants } = seatings;
+    const conditions = resolveConditions({
+      ...request,
+      options: dialect ? { [DIALECT]: dialect } : {},
+    });
     const seats = all.reduce((most, { members }) => Math.max(most, members.length), 0);
     const seeds = seeded > 0 ? chooseSeeds(seed, game) : usual;
     const plan: Plan = {

@@ -50,6 +50,10 @@ export class Seatings {
     return this.byMembers.get(members.join()) ?? this.add(members);
   }
 
+  botsOf({ members }: Seating): Entrant[] {
+    return members.flatMap((member) => this.found[member] ?? []);
+  }
+
   private add(members: readonly number[]): Seating {
     if (this.byMembers.size === MAX_SEATINGS) {
       throw new InputError(

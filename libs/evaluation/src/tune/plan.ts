@@ -51,12 +51,12 @@ export async function planTuning(
 ): Promise<Plan> {
   const { against = [], seed, test, fresh, matches: wanted = DEFAULT_TUNING_MATCHES } = request;
   const game = requireGame(request.game);
-  const conditions = resolveConditions(request);
   const seats = seatsAt({ allowed: game.rules.seats, wanted: request.seats }, 2);
   enforceQuota(quotas, 'bots', 2 + against.length);
   enforceQuota(quotas, 'matches', wanted);
   const [bot, ...opponents] = await registry.resolveEntrants(game, [request.bot, ...against]);
   if (!bot) throw new Error('the bot was not resolved');
+  const conditions = resolveConditions(request, [bot, ...opponents]);
   const declared = await registry.parametersOf(game, bot);
   checkTunable(bot.name, { ...bot, parameters: declared }, opponents.length);
   const start = valuesOf(declared, bot.parameters);

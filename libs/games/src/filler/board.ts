@@ -1,3 +1,4 @@
+import { letterOf, spell, type Dialect } from './dialects.ts';
 import { EMPTY, type Cell } from './maps.ts';
 import type { Piece, Size } from './pieces.ts';
 
@@ -23,15 +24,27 @@ export function paint(rows: string[], cells: readonly Cell[], letter: string): v
   }
 }
 
-export function whyUnfit(board: Board, cells: readonly Cell[], letter: string): string | undefined {
+/** For messages, which JSON bots get too: they write the row first in either dialect. */
+export const describeCell = ([row, column]: Cell, dialect: Dialect) =>
+  dialect ? `x ${column}, y ${row}` : `${row} ${column}`;
+
+export function whyUnfit(
+  board: Board,
+  cells: readonly Cell[],
+  seat: number,
+  dialect: Dialect,
+): string | undefined {
+  const letter = letterOf(seat);
   let overlaps = 0;
   for (const [row, column] of cells) {
     const under = board.rows[row]?.[column];
     if (under === undefined) return 'is off the board';
     if (under === letter) overlaps++;
-    else if (under !== EMPTY) return `covers the ${under} at ${row} ${column}`;
+    else if (under !== EMPTY)
+      return `covers the ${spell(under, dialect)} at ${describeCell([row, column], dialect)}`;
   }
-  return overlaps === 1 ? undefined : `covers ${overlaps} cells of ${letter}, and must cover 1`;
+  if (overlaps === 1) return undefined;
+  return `covers ${overlaps} cells of ${letterOf(seat, dialect)}, and must cover 1`;
 }
 
 /** Each corner at which the piece fits with no wrapping. */

@@ -3,11 +3,14 @@ import centre from './bots/centre.js?raw';
 import heatmap from './bots/heatmap.js?raw';
 import player from './bots/player.js?raw';
 import random from './bots/random.js?raw';
+import { detectDialect } from './dialects.ts';
 import { describeAction, drawText } from './drawing.ts';
 import { protocol } from './protocol.ts';
 import { rules, type Action, type State } from './rules.ts';
 
-export { letterOf, parseMap } from './maps.ts';
+export { EDU, letterOf } from './dialects.ts';
+export { SEED_MODULUS, sideLimit } from './edu-pieces.ts';
+export { isAnfield, parseMap } from './maps.ts';
 export { answerWords, boardWriter, leadingDigits, pieceLines, protocol } from './protocol.ts';
 export { rules, type Action, type Options, type State } from './rules.ts';
 
@@ -30,4 +33,5 @@ export const filler: BundledGame<State, Action> = {
   ],
   drawText,
   describeAction,
+  detectDialect,
 };

@@ -1,7 +1,6 @@
 import type { OptionSpec } from '@ludus/match';
+import { EDU, letterOf, type Dialect } from './dialects.ts';
 
-/** By seat. */
-export const LETTERS = ['O', 'X'] as const;
 export const EMPTY = '.';
 export const MAX_SIDE = 500;
 
@@ -14,17 +13,23 @@ function openMap(height: number, width: number, ...starts: [Cell, Cell]): string
   return rows.map((row) => `${row.join('')}\n`).join('');
 }
 
-export const letterOf = (seat: number): string => LETTERS[seat === 0 ? 0 : 1];
-
 const STANDARD_MAPS = new Map([
   ['map00', openMap(15, 17, [8, 2], [12, 14])],
   ['map01', openMap(24, 40, [3, 3], [19, 32])],
   ['map02', openMap(100, 99, [69, 70], [29, 30])],
 ]);
 
+const EDU_MAPS = new Map([
+  ['map00', openMap(15, 20, [2, 9], [12, 9])],
+  ['map01', openMap(30, 40, [3, 4], [26, 32])],
+  ['map02', openMap(100, 99, [71, 70], [25, 25])],
+]);
+
+const standardMaps = (dialect: string | undefined) => (dialect === EDU ? EDU_MAPS : STANDARD_MAPS);
+
 /** The rows of a standard map, or of text that has been through `parseMap`. */
-export function rowsOf(map: string): string[] {
-  return (STANDARD_MAPS.get(map) ?? map).trimEnd().split('\n');
+export function rowsOf(map: string, dialect: Dialect): string[] {
+  return (standardMaps(dialect).get(map) ?? map).trimEnd().split('\n');
 }
 
 export interface MapProblem {
@@ -35,11 +40,16 @@ export interface MapProblem {
 /** As a spreadsheet saves it. Read as walls, the separators would make quite another map. */
 const SEPARATED_ROW = /^[^\s,;]([\s,;][^\s,;])+$/;
 
-/** Tidies a map file. Start cells are not looked for, since a solo game needs only one. */
+/** Whether it is written in 01-edu's letters, which are walls in a map that has an O or an X. */
+export const isAnfield = (text: string) =>
+  /[@a]/.test(text) && /[$s]/.test(text) && /^[.@a$s\s]*$/.test(text);
+
+/** Tidies a map file, and writes its start cells as O and X. Start cells are not looked for, since a solo game needs only one. */
 export function parseMap(text: string): { readonly map: string } | MapProblem {
   if (text.includes('\0'))
     return { problem: 'the map is not plain text; save it as ASCII or UTF-8' };
-  const lines = text
+  const lettered = isAnfield(text) ? text.replace(/[@a]/g, 'O').replace(/[$s]/g, 'X') : text;
+  const lines = lettered
     .replace(/^\uFEFF/, '')
     .split(/\r\n?|\n/)
     .map((line, index) => ({ number: index + 1, cells: line.trimEnd() }))
@@ -73,15 +83,21 @@ export function parseMap(text: string): { readonly map: string } | MapProblem {
 
 export const mapOption: OptionSpec = {
   kind: 'file',
-  summary: "one of the course's maps, or your own: rows of . with an O and an X to start from",
+  summary:
+    "one of the course's maps, or your own: rows of . with O and X, or @ and $, to start from",
   names: [...STANDARD_MAPS.keys()],
   default: 'map00',
-  normalise(text) {
+  normalise(text, dialect) {
     const parsed = parseMap(text);
     if ('problem' in parsed) return parsed;
-    const missing = LETTERS.find((letter) => !parsed.map.includes(letter));
-    if (missing) return { problem: `the map has no start cell for ${missing}` };
-    const [name] = [...STANDARD_MAPS].find(([, map]) => map === parsed.map) ?? [];
+    if (dialect === EDU && !/^[.OX\n]*$/.test(parsed.map))
+      return { problem: `${EDU}'s maps have no walls: only . and the start cells @ and $` };
+    const missing = [0, 1].find((seat) => !parsed.map.includes(letterOf(seat)));
+    if (missing !== undefined) {
+      const letter = letterOf(missing, dialect === EDU ? EDU : undefined);
+      return { problem: `the map has no start cell for ${letter}` };
+    }
+    const [name] = [...standardMaps(dialect)].find(([, map]) => map === parsed.map) ?? [];
     return { value: name ?? parsed.map };
   },
 };

@@ -1,6 +1,8 @@
 import { boardHeight, seatColour, type PictureProps } from '../picture.ts';
 import { cellsUnder, wrapped } from './board.ts';
-import { letterOf, type Cell } from './maps.ts';
+import { letterOf } from './dialects.ts';
+import { describeStatus } from './drawing.ts';
+import type { Cell } from './maps.ts';
 import { isOver, type Action, type State } from './rules.ts';
 
 type Props = PictureProps<State, Action>;
@@ -85,17 +87,17 @@ function NextPiece({ state }: Props) {
   );
 }
 
-function Tally({ state: { players, scoring }, seat }: { state: State; seat: number }) {
+function Tally({ state: { players, scoring, dialect }, seat }: { state: State; seat: number }) {
   const player = players[seat];
   const other = scoring === 'pieces' ? 'cells' : 'pieces';
   return (
     <div style={{ textAlign: seat === 0 ? 'right' : 'left', fontVariantNumeric: 'tabular-nums' }}>
       <div style={{ color: seatColour(seat), fontWeight: 650 }}>
-        {letterOf(seat)} · {scoring} {player?.[scoring]}
+        {letterOf(seat, dialect)} · {scoring} {player?.[scoring]}
       </div>
       <div style={{ color: 'var(--muted)', fontSize: 13 }}>
         {other} {player?.[other]}
-        {player?.status !== 'in' && ' · out'}
+        {player && player.status !== 'in' && ` · ${describeStatus(player)}`}
       </div>
     </div>
   );

@@ -1,12 +1,23 @@
-import { randomBelow, type Game, type Random, type Seat } from '@ludus/match';
-import { cellsUnder, paint, placements, whyUnfit, wrapped, type Board } from './board.ts';
-import { letterOf, mapOption, rowsOf, type Cell } from './maps.ts';
+import { randomBelow, type Fault, type Game, type Random, type Seat } from '@ludus/match';
+import {
+  cellsUnder,
+  describeCell,
+  paint,
+  placements,
+  whyUnfit,
+  wrapped,
+  type Board,
+} from './board.ts';
+import { EDU, dialectOption, letterOf, type Dialect } from './dialects.ts';
+import { takeEduPiece, type EduSupply } from './edu-pieces.ts';
+import { mapOption, rowsOf, type Cell } from './maps.ts';
 import { startSupply, takePiece, type Piece, type Supply } from './pieces.ts';
 
 const SCORINGS = ['pieces', 'cells'] as const;
 const SEEDS = 2 ** 32;
 
 export type Options = Readonly<{
+  dialect?: typeof EDU;
   map: string;
   scoring: (typeof SCORINGS)[number];
   seed: number | null;
@@ -26,6 +37,8 @@ interface Player {
   pieces: number;
   /** Start cells included. */
   cells: number;
+  /** Under 01-edu's rules, it has lost whatever the scores. */
+  forfeited?: true;
 }
 
 export interface View {
@@ -34,16 +47,20 @@ export interface View {
   readonly piece: Piece;
   /** The last piece placed, less any cells that it reached by wrapping. */
   readonly latest: { readonly seat: Seat; readonly cells: readonly Cell[] } | null;
+  /** Under 01-edu's rules, by seat: the piece that it placed on its last turn, if it placed one. */
+  readonly lastPieces?: readonly (readonly Cell[])[];
 }
 
 export interface State {
+  readonly dialect?: Dialect;
+  readonly lastPieces?: (readonly Cell[])[];
   readonly board: Board;
   piece: Piece;
   latest: View['latest'];
   readonly players: readonly Player[];
   mover: Seat;
   readonly seed: number;
-  readonly supply: Supply;
+  readonly supply: Supply | EduSupply;
   readonly scoring: Options['scoring'];
   readonly wrap: boolean;
 }
@@ -74,14 +91,27 @@ const isCell = (value: unknown): value is Cell =>
   value.length === 2 &&
   value.every((part) => typeof part === 'number' && Math.trunc(part) === part);
 
+const nextPiece = (supply: State['supply'], board: Board) =>
+  'nextSeed' in supply ? takeEduPiece(supply, board) : takePiece(supply, board);
+
+/** 01-edu's engine stops the game for anything but a well-formed answer. */
+const isFatal = ({ dialect }: State, { kind, malformed }: Fault) =>
+  dialect === EDU && (kind !== 'illegal' || malformed === true);
+
+/** The mover's game is over, and with a forfeit everyone's. */
+function putOut(state: State, player: Player): void {
+  for (const each of player.forfeited ? state.players : [player]) each.status = 'out';
+  if (state.lastPieces) state.lastPieces[state.mover] = [];
+}
+
 function passTurn(state: State): void {
   while (!isOver(state)) {
     state.mover = (state.mover + 1) % state.players.length;
     const player = state.players[state.mover];
     if (!player || player.status === 'out') continue;
-    state.piece = takePiece(state.supply, state.board);
+    state.piece = nextPiece(state.supply, state.board);
     if (player.status === 'in') return;
-    player.status = 'out';
+    putOut(state, player);
   }
 }
 
@@ -91,23 +121,24 @@ function place(state: State, player: Player, corner: Cell): void {
   const landed = cells.map((cell) => wrapped(board, cell));
   paint(board.rows, landed, letterOf(mover));
   state.latest = { seat: mover, cells: cells.filter(([row, column]) => row >= 0 && column >= 0) };
+  if (state.lastPieces) state.lastPieces[mover] = landed;
   player.pieces++;
   player.cells += cells.length - 1;
 }
 
 /** For one seat too, which is `filler_vm`'s solo game. */
 function setup(seats: number, options: Options, random: Random): State {
-  const { map, scoring, wrap } = options;
+  const { dialect, map, scoring, wrap } = options;
   const seed = options.seed ?? randomBelow(random, SEEDS);
-  const supply = startSupply(seed);
-  const rows = rowsOf(map);
+  const supply = dialect === EDU ? { nextSeed: seed } : startSupply(seed);
+  const rows = rowsOf(map, dialect);
   const board = { height: rows.length, width: rows[0]?.length ?? 0, rows };
   const players = Array.from({ length: seats }, (_, seat): Player => {
     return { status: 'in', pieces: 0, cells: rows.join('').split(letterOf(seat)).length - 1 };
   });
   return {
     board,
-    piece: takePiece(supply, board),
+    piece: nextPiece(supply, board),
     supply,
     latest: null,
     players,
@@ -115,19 +146,21 @@ function setup(seats: number, options: Options, random: Random): State {
     seed,
     scoring,
     wrap,
+    ...(dialect && { dialect, lastPieces: players.map(() => []) }),
   };
 }
 
 export const rules: Game<State, Action, Options, View, never> = {
   name: 'filler',
-  summary: "School 42's: two players grow across a board, one random piece at a time",
+  summary: "School 42's and 01-edu's: two players grow across a board, one random piece at a time",
   rulesVersion: 1,
   seats: { min: 2, max: 2 },
   options: {
+    dialect: dialectOption,
     map: mapOption,
     scoring: {
       kind: 'choice',
-      summary: 'count the pieces placed, as the original does, or the cells held',
+      summary: 'count the pieces placed, as 42 does, or the cells held, as 01-edu does',
       choices: SCORINGS,
       default: 'pieces',
     },
@@ -140,12 +173,13 @@ export const rules: Game<State, Action, Options, View, never> = {
     },
     lowercase: {
       kind: 'boolean',
-      summary: 'boards sent to bots show the last piece in lower case',
+      summary: 'boards sent to bots show the last piece in lower case, as in 01-edu',
       default: false,
     },
     wrap: {
       kind: 'boolean',
-      summary: 'a cell above or left of the board lands on the far side, as in the original',
+      summary:
+        'a cell above or left of the board lands on the far side, as in 42 but not in 01-edu',
       default: true,
     },
   },
@@ -155,17 +189,22 @@ export const rules: Game<State, Action, Options, View, never> = {
 
   toAct: (state) => (isOver(state) ? [] : [state.mover]),
 
-  view: ({ board, piece, latest }) => ({ board, piece, latest }),
+  view: ({ board, piece, latest, lastPieces }) => ({
+    board,
+    piece,
+    latest,
+    ...(lastPieces && { lastPieces }),
+  }),
 
   whyIllegal(state, seat, action: unknown) {
     if (action === 'stuck') return isStuck(state) ? undefined : 'the piece fits somewhere';
     if (!isCell(action)) return 'an action is [ROW, COLUMN] in whole numbers, or "stuck"';
-    const { board, piece, wrap } = state;
+    const { board, piece, wrap, dialect } = state;
     const cells = cellsUnder(piece, action).map((cell) => (wrap ? wrapped(board, cell) : cell));
     // Even an empty row of the box that high up makes the original abort.
     const reason =
-      action[0] < -board.height ? 'is off the board' : whyUnfit(board, cells, letterOf(seat));
-    return reason && `the piece at ${action.join(' ')} ${reason}`;
+      action[0] < -board.height ? 'is off the board' : whyUnfit(board, cells, seat, dialect);
+    return reason && `the piece at ${describeCell(action, dialect)} ${reason}`;
   },
 
   legalActions({ board, piece }, seat) {
@@ -176,23 +215,29 @@ export const rules: Game<State, Action, Options, View, never> = {
   apply(state, turn) {
     const [player, action] = [state.players[state.mover], turn[state.mover]];
     if (!player || !action) throw new Error('filler: the mover did not act');
-    if (action === 'stuck') player.status = 'out';
+    if (action === 'stuck') putOut(state, player);
     else place(state, player, action);
     passTurn(state);
     return [];
   },
 
-  applyFault(state, seat) {
+  applyFault(state, seat, fault) {
     const player = state.players[seat];
     if (player?.status !== 'in') return [];
-    player.status = seat === state.mover ? 'out' : 'gone';
-    if (seat === state.mover) passTurn(state);
+    if (isFatal(state, fault)) player.forfeited = true;
+    if (seat === state.mover) {
+      putOut(state, player);
+      passTurn(state);
+    } else player.status = 'gone';
     return [];
   },
 
   // Wrapping is an accident that few bots know of, so room across an edge does not count.
-  excuses: (state, seat, { kind }) =>
-    (kind === 'illegal' || kind === 'crash') && seat === state.mover && isStuck(state),
+  excuses: (state, seat, fault) =>
+    (fault.kind === 'illegal' || fault.kind === 'crash') &&
+    !isFatal(state, fault) &&
+    seat === state.mover &&
+    isStuck(state),
 
   // One that passes over plain room before it has placed anything has not understood the board.
   givesUp: (state, seat, action) =>
@@ -202,10 +247,13 @@ export const rules: Game<State, Action, Options, View, never> = {
 
   outcome(state) {
     if (!isOver(state)) return undefined;
-    const scores = state.players.map((player) => player[state.scoring]);
-    return scores.map((score) => ({
-      rank: 1 + scores.filter((other) => other > score).length,
-      score,
+    const { players, scoring, mover } = state;
+    // If both have failed, the one whose turn came first ended the game.
+    const merit = (player: Player) =>
+      players[mover]?.forfeited ? Number(player !== players[mover]) : player[scoring];
+    return players.map((player) => ({
+      rank: 1 + players.filter((other) => merit(other) > merit(player)).length,
+      score: player[scoring],
     }));
   },
 };

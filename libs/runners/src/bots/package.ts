@@ -8,9 +8,11 @@ import {
   type Quotas,
 } from '@ludus/contracts';
 import type { BuiltinBot, BundledGame } from '@ludus/games';
+import { dialectsOf } from '@ludus/match';
 import { decode, encode } from '@msgpack/msgpack';
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { dialectOfBot } from './dialect.ts';
 import { canonicalFiles } from './files.ts';
 import { detectManifest } from './manifest.ts';
 import { readParameters } from './parameters.ts';
@@ -68,7 +70,12 @@ export async function packBot(
     ...(await readParameters(own.parameters, overrides.parameters)),
   };
   if (manifest.runner === 'isolate') await compileProgram(game, { manifest, files });
-  return seal({ manifest, files });
+  const named = overrides.dialect ?? own.dialect;
+  const dialect = dialectOfBot(game, { manifest, files }, named);
+  const whole = { ...manifest, ...(dialect && { dialect }) };
+  // Finding the original dialect changes nothing in how a bot is run, so it leaves the hash alone.
+  const isImplied = named === undefined && dialect === dialectsOf(game.rules.options)[0];
+  return { ...seal({ manifest: isImplied ? manifest : whole, files }), manifest: whole };
 }
 
 export function packBuiltin(game: BundledGame, { file, source }: BuiltinBot): PackedBot {

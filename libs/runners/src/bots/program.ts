@@ -47,8 +47,11 @@ export async function compileProgram(
       parts.push({ path, code: textOf(file) });
     }
   }
-  const { protocol, parameters } = manifest;
-  const program = withHeader({ protocol, parts, ...(parameters && { parameters }) }, transport);
+  const { protocol, dialect, parameters } = manifest;
+  const program = withHeader(
+    { protocol, parts, ...(dialect && { dialect }), ...(parameters && { parameters }) },
+    transport,
+  );
   checkSyntax(program);
   if (program.header !== undefined) return program;
   // Only loading it shows that it has the function, but the usual slip needs no code to run.

@@ -48,7 +48,7 @@ export class IsolatePlayer implements Player {
     private readonly onDoubt: (reason: string) => void,
   ) {
     const protocol = protocolOf(conditions, program.protocol);
-    this.protocol = forIsolate(protocol) ?? protocol;
+    this.protocol = forIsolate(protocol, program.dialect) ?? protocol;
     this.host = new HostProcess(launcher);
   }
 

@@ -16,6 +16,7 @@ export interface ProgramPart {
 
 export interface Program {
   readonly protocol: string;
+  readonly dialect?: string;
   readonly parts: readonly ProgramPart[];
   /** Where the parts are a function's body, its header, on one line. */
   readonly header?: string;

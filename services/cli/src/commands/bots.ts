@@ -7,9 +7,18 @@ import {
   makeBotReference,
   sideName,
   type BotVersion,
+  type Conditions,
+  type Manifest,
 } from '@ludus/contracts';
-import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluation';
-import { excerpt, type Replay } from '@ludus/match';
+import {
+  dialectIn,
+  requireBuiltin,
+  requireGame,
+  resolveConditions,
+  speakerOf,
+} from '@ludus/evaluation';
+import type { BundledGame } from '@ludus/games';
+import { DIALECT, dialectsOf, excerpt, type Replay } from '@ludus/match';
 import { writeBotFiles } from '@ludus/runners';
 import { isLocal, nameOf, readBotArguments } from '../bot-arguments.ts';
 import { checkBot, contentOf, warnOfGuessedOrder } from '../bot-lookup.ts';
@@ -86,6 +95,17 @@ function lastLogLines({ logs }: Replay, own: number): string[] {
     : [];
 }
 
+/** A bot that shows no dialect may have been sent lines that it cannot read. */
+function dialectRow(game: BundledGame, manifest: Manifest, { options }: Conditions): string[][] {
+  const dialects = dialectsOf(game.rules.options);
+  const played = dialectIn(game, options);
+  if (played === undefined) return [];
+  const isTried = !manifest.dialect && speakerOf(game, '', manifest).dialect !== undefined;
+  const others = dialects.filter((each) => each !== played).join(' or ');
+  const note = ` (its files do not show which; for the other, --set ${DIALECT}=${others})`;
+  return [['Dialect', played + (isTried ? note : '')]];
+}
+
 export async function check(
   gameName: string,
   argument: string,
@@ -93,13 +113,14 @@ export async function check(
 ): Promise<void> {
   const settings = readSettings(flags);
   const game = requireGame(gameName);
-  const conditions = resolveConditions(conditionsRequest(gameName, flags));
+  const wanted = conditionsRequest(gameName, flags);
   const [bot] = await readBotArguments(game, [argument], flags, settings.quotas);
   if (!bot) return;
   const name = nameOf(bot);
 
   await withWorkspace(settings, 'read', async ({ api }) => {
     const content = await contentOf(api, game, bot);
+    const conditions = resolveConditions(wanted, [speakerOf(game, name, content.manifest)]);
     const seat = canSit(content.manifest, 0) ? 0 : 1;
     const { match, replay, buildOutput } = await withArena(api, settings, async (arena) => {
       const hash = await checkBot(arena, conditions, bot, content);
@@ -145,6 +166,7 @@ export async function check(
         ['Bot', name],
         ...(isUrl ? [] : [['Language', manifest.language]]),
         ['Protocol', manifest.protocol],
+        ...dialectRow(game, manifest, conditions),
         ['Runner', manifest.runner],
         ...(isUrl ? [] : [['Files', excerpt(manifest.files.join(', '))]]),
         ...Object.entries({

@@ -11,6 +11,7 @@ import {
   type LudusApi,
   type Sided,
 } from '@ludus/contracts';
+import { refuseMisfits, speakerOf } from '@ludus/evaluation';
 import { firstDifference, type LogEntry } from '@ludus/match';
 import { isLocal, nameOf, readBotArguments, type GivenBot } from '../bot-arguments.ts';
 import { checkBot, contentOf } from '../bot-lookup.ts';
@@ -117,6 +118,8 @@ async function playAgain(
   const seed = requireSeed(match, stored.spec);
   const bySeat = botsBySeat(stored);
   const contents = edited && (await contentOf(api, game, edited));
+  if (contents)
+    refuseMisfits(game, conditions, [speakerOf(game, nameOf(edited), contents.manifest)]);
   const seat = contents ? seatOf(stored, edited, contents.manifest, flags.with ?? '') : -1;
   // Without the stored moves, the original bots play too.
   requireSources(stored, stored.replay && seat);

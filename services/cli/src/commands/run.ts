@@ -6,6 +6,7 @@ import {
   withBuiltins,
 } from '@ludus/evaluation';
 import { readBotArguments } from '../bot-arguments.ts';
+import { localSpeakers } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
 import { launch } from '../launch.ts';
@@ -26,7 +27,6 @@ export async function run(
   const settings = readSettings(flags);
   const game = requireGame(gameName);
   const wanted = conditionsRequest(gameName, flags);
-  const conditions = resolveConditions(wanted);
   const entrants = withBuiltins(game, botArguments).length;
   const table = { allowed: game.rules.seats, wanted: flags.seats };
   checkBySide(flags, seatsAt(table, entrants));
@@ -37,7 +37,7 @@ export async function run(
 
   const { matches, seats, seed, fresh, maxTime: maxTimeMs } = flags;
   await launch(settings, flags, {
-    conditions,
+    conditions: resolveConditions(wanted, localSpeakers(game, bots)),
     bots,
     submit: async (api) =>
       api.submit({

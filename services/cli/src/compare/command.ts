@@ -1,6 +1,7 @@
 import { enforceQuota, type Hypotheses } from '@ludus/contracts';
 import { requireGame, resolveConditions, seatsAt } from '@ludus/evaluation';
 import { readBotArguments } from '../bot-arguments.ts';
+import { localSpeakers } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
 import { launch } from '../launch.ts';
@@ -23,7 +24,6 @@ export async function compare(
   const settings = readSettings(flags);
   const game = requireGame(gameName);
   const wanted = conditionsRequest(gameName, flags);
-  const conditions = resolveConditions(wanted);
   const test = hypothesesIn(flags);
   const { against: opponents = [], maxMatches, seats, seed, fresh, maxTime: maxTimeMs } = flags;
   seatsAt({ allowed: game.rules.seats, wanted: seats }, 2);
@@ -33,7 +33,7 @@ export async function compare(
   const bots = await readBotArguments(game, [...tested, ...opponents], flags, settings.quotas);
 
   await launch(settings, flags, {
-    conditions,
+    conditions: resolveConditions(wanted, localSpeakers(game, bots)),
     bots,
     async submit(api) {
       const against = await register(api, game, bots);

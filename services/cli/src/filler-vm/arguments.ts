@@ -25,6 +25,9 @@ you do not trust, use "ludus run filler" or "ludus judge filler".
   -i,  --interactive      you play O by typing ROW COLUMN (the default without -p1)
 
 It writes filler.trace here, and exits with 1 or 2 for the winner, or 0 for a draw.
+
+With a map of @ and $, or with -file, it plays as 01-edu's game_engine does. That
+has the flags -file, -player1, -player2, -seed, -time, -quiet and -r, -refresh.
 `;
 
 /** As the original does: any word may be a flag, even another's value, and the rest are ignored. */

@@ -8,6 +8,8 @@ import { openSync, writeSync } from 'node:fs';
 import { constants } from 'node:os';
 import { readOptionFile } from '../option-file.ts';
 import { USAGE, parseArguments, type Arguments } from './arguments.ts';
+import { isEduCommand } from './edu-arguments.ts';
+import { eduEngine } from './edu-engine.ts';
 import { launch, personAtTerminal, type Player } from './players.ts';
 import { referee, type Table } from './referee.ts';
 
@@ -124,6 +126,7 @@ export async function fillerVm(words: readonly string[]): Promise<number> {
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
   }
   try {
+    if (isEduCommand(words)) return await eduEngine(words, print);
     return await playGame(parseArguments(words));
   } catch (error) {
     return report(error instanceof Stop ? error : new Stop('abort', error));

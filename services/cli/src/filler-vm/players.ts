@@ -1,3 +1,4 @@
+import type { Answer, Fault } from '@ludus/match';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
@@ -18,6 +19,13 @@ export interface Player {
   nextLine(): Promise<string | typeof LATE>;
   dismiss(): Promise<Crash | undefined>;
 }
+
+export const answered = (reply: string, fault?: Fault): Answer => ({
+  reply,
+  cpuMs: 0,
+  log: '',
+  fault,
+});
 
 async function within<Value>(limitMs: number, work: Promise<Value>): Promise<Value | typeof LATE> {
   if (limitMs <= 0) return work;
@@ -92,11 +100,20 @@ function killGroup(pid: number | undefined): void {
   }
 }
 
-/** Rejects if the command cannot start. */
-export async function launch(command: string, limitMs: number): Promise<Player> {
-  const [program = '', ...words] = wordsOf(command);
+/** A command line, as 42's referee runs it. Rejects if it cannot start. */
+export const launch = (command: string, limitMs: number) =>
+  start(wordsOf(command), limitMs, 'inherit');
+
+/** A path, as 01-edu's engine runs it: with no arguments, and its stderr unseen. */
+export const launchProgram = (path: string, limitMs: number) => start([path], limitMs, 'ignore');
+
+async function start(
+  [program = '', ...words]: readonly string[],
+  limitMs: number,
+  stderr: 'inherit' | 'ignore',
+): Promise<Player> {
   // In a process group of its own, so that its children can be ended with it.
-  const child = spawn(program, words, { stdio: ['pipe', 'pipe', 'inherit'], detached: true });
+  const child = spawn(program, words, { stdio: ['pipe', 'pipe', stderr], detached: true });
   const kill = () => killGroup(child.pid);
   process.once('exit', kill);
   const exited = new Promise((resolve) => child.once('exit', resolve));

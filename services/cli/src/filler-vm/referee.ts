@@ -1,8 +1,8 @@
 // Drives the ordinary match loop, and prints what the original prints around each exchange.
 
 import { fillerParts } from '@ludus/games';
-import { matchSteps, type Answer, type Fault, type Game, type Seat } from '@ludus/match';
-import { LATE, type Crash, type Player } from './players.ts';
+import { matchSteps, type Answer, type Game, type Seat } from '@ludus/match';
+import { LATE, answered, type Crash, type Player } from './players.ts';
 
 const { answerWords, boardWriter, letterOf, pieceLines, protocol, rules } = fillerParts;
 
@@ -15,8 +15,6 @@ export interface Table {
   readonly print: (...lines: string[]) => Promise<void>;
   readonly trace: (...lines: string[]) => void;
 }
-
-const answered = (reply: string, fault?: Fault): Answer => ({ reply, cpuMs: 0, log: '', fault });
 
 class Referee {
   private state: fillerParts.State | undefined;

@@ -5,11 +5,11 @@ import {
   type LadderBot,
   type LudusApi,
 } from '@ludus/contracts';
-import { requireGame, resolveConditions, seatsAt } from '@ludus/evaluation';
+import { refuseMisfits, requireGame, resolveConditions, seatsAt } from '@ludus/evaluation';
 import { knowGame } from '@ludus/runners';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readBotArguments, type GivenBot } from '../bot-arguments.ts';
-import { warnOfGuessedOrder } from '../bot-lookup.ts';
+import { localSpeakers, warnOfGuessedOrder } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';
 import { EXIT } from '../exit-status.ts';
 import type { BotFlags, ConditionFlags, PlaceFlags } from '../flags.ts';
@@ -83,10 +83,10 @@ export async function create(
   const settings = readSettings(flags);
   const game = requireGame(gameName);
   const wanted = conditionsRequest(gameName, flags);
-  const conditions = resolveConditions(wanted);
   const { seats, seed, precision, budget } = flags;
   seatsAt({ allowed: game.rules.seats, wanted: seats }, 2);
   const bots = await readBotArguments(game, texts, flags, settings.quotas);
+  const conditions = resolveConditions(wanted, localSpeakers(game, bots));
 
   await withWorkspace(settings, 'write', async (workspace) => {
     const { api, local } = workspace;
@@ -118,6 +118,7 @@ export async function join(
       gameHash ? knowGame(await api.findGame(`${gameName}@${gameHash}`)) : gameName,
     );
     const bots = await readBotArguments(game, texts, flags, settings.quotas);
+    refuseMisfits(game, conditions, localSpeakers(game, bots));
     await refuseBroken(workspace, settings, conditions, bots);
     const answer = await api.ladders
       .join(name, { bots: await register(api, game, bots), updateBotOf: flags.updateBotOf })

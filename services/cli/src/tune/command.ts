@@ -1,6 +1,7 @@
 import { checkTunable, enforceQuota, type Hypotheses } from '@ludus/contracts';
 import { requireGame, resolveConditions, seatsAt } from '@ludus/evaluation';
 import { isLocal, readBotArguments } from '../bot-arguments.ts';
+import { localSpeakers } from '../bot-lookup.ts';
 import { hypothesesIn } from '../compare/declare.ts';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
@@ -19,7 +20,6 @@ export async function tune(gameName: string, botText: string, flags: TuneFlags):
   const settings = readSettings(flags);
   const game = requireGame(gameName);
   const wanted = conditionsRequest(gameName, flags);
-  const conditions = resolveConditions(wanted);
   const { against: opponents = [], matches, maxMatches, seats, seed, fresh, maxTime } = flags;
   const request = { ...wanted, test: hypothesesIn(flags), matches, maxMatches, seats, seed, fresh };
   seatsAt({ allowed: game.rules.seats, wanted: seats }, 2);
@@ -31,7 +31,7 @@ export async function tune(gameName: string, botText: string, flags: TuneFlags):
   if (tuned && isLocal(tuned)) checkTunable(tuned.name, tuned.packed.manifest, opponents.length);
 
   await launch(settings, flags, {
-    conditions,
+    conditions: resolveConditions(wanted, localSpeakers(game, bots)),
     bots,
     async submit(api) {
       const [bot = '', ...against] = await register(api, game, bots);

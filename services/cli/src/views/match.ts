@@ -33,9 +33,13 @@ export function describeLine({ line, tag = null }: Match): string {
   return ` [line ${line}${tag === null ? '' : `: ${asLine(String(tag))}`}]`;
 }
 
-export function describeAction({ game }: ShownMatch, turn: Turn | undefined, seat: Seat): string {
+export function describeAction(
+  { game, conditions }: ShownMatch,
+  turn: Turn | undefined,
+  seat: Seat,
+): string {
   const action = turn?.[seat] ?? null;
-  return action === null ? '-' : game.describeAction(action);
+  return action === null ? '-' : game.describeAction(action, conditions.options);
 }
 
 const setupOf = ({ conditions: { options }, match: { seats, seed } }: ShownMatch) =>

@@ -115,7 +115,7 @@ export function Viewer(props: ViewerProps) {
     const action = replay.turns[at - 1]?.[seat] ?? null;
     if (action === null) return undefined;
     return (
-      staged?.game.describeAction(action) ??
+      staged?.game.describeAction(action, story.conditions.options) ??
       described.words?.[at - 1]?.[seat] ??
       describeAsJson(action)
     );

@@ -31,7 +31,7 @@ interface Member {
 }
 
 export function createMember(program: Program, conditions: Conditions, guard: Guard): Member {
-  const protocol = forIsolate(protocolOf(conditions, program.protocol));
+  const protocol = forIsolate(protocolOf(conditions, program.protocol), program.dialect);
   if (!protocol) throw new Error(`no isolate speaks ${program.protocol}`);
   return {
     protocol,

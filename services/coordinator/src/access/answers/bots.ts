@@ -32,6 +32,7 @@ const setting = (text: string, seesBot: boolean) => (seesBot ? text : undefined)
 const showManifest = builder<Manifest, boolean>({
   language: SHOWN,
   protocol: SHOWN,
+  dialect: SHOWN,
   runner: SHOWN,
   seats: SHOWN,
   files: (files, seesBot) => (seesBot ? files : []),

@@ -50,6 +50,7 @@ const showSeatFault = builder<PublicReplay['faults'][number], boolean>({
   ...FAULT,
   seat: SHOWN,
   excused: SHOWN,
+  malformed: SHOWN,
   gaveUp: SHOWN,
 });
 

@@ -51,6 +51,7 @@ const showEntrant = builder<Entrant, Visibility>({
   hash: SHOWN,
   runner: SHOWN,
   language: SHOWN,
+  dialect: SHOWN,
   seats: SHOWN,
   parameters: (values, visibility, entrant) =>
     visibility.seesEntrant(entrant) ? values : undefined,

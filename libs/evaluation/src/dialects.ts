@@ -1,0 +1,73 @@
+// An evaluation has one dialect. It is named or shown by the bots, and never guessed where they may differ.
+
+import { InputError, type Conditions, type Entrant, type Manifest } from '@ludus/contracts';
+import type { BundledGame } from '@ludus/games';
+import { DIALECT, dialectsOf, namedDialect, type OptionValues } from '@ludus/match';
+
+const UNKNOWN = 'unknown';
+
+export type Speaker = Pick<Entrant, 'name' | 'dialect'>;
+
+/** Has no dialect if it can play any, as a bot of Ludus's own protocols can. */
+export function speakerOf(game: BundledGame, name: string, manifest: Manifest): Speaker {
+  const [original] = dialectsOf(game.rules.options);
+  if (original === undefined || manifest.protocol !== game.protocols[0].name) return { name };
+  // An isolate is sent the original's lines under any rules, unless it speaks another dialect.
+  if (manifest.runner === 'isolate' && (manifest.dialect ?? original) === original) return { name };
+  return { name, dialect: manifest.dialect ?? UNKNOWN };
+}
+
+const isKnown = ({ dialect }: Speaker) => dialect !== undefined && dialect !== UNKNOWN;
+
+const ifMisread = (name: string, dialect: string) =>
+  `If "${name}" does speak ${dialect}, put "dialect: ${dialect}" in its bot.yaml`;
+
+/** The one that these parsed options are played in, if the game has dialects. */
+export const dialectIn = ({ rules }: BundledGame, options: OptionValues) =>
+  namedDialect(rules.options, options) ?? dialectsOf(rules.options)[0];
+
+export function whyMisfit(
+  game: BundledGame,
+  { options }: Pick<Conditions, 'options'>,
+  bot: Speaker,
+): string | undefined {
+  const played = dialectIn(game, options);
+  if (played === undefined || !isKnown(bot) || bot.dialect === played) return undefined;
+  return `"${bot.name}" is written for the dialect ${bot.dialect ?? ''}, and these matches are played in ${played}. ${ifMisread(bot.name, played)}`;
+}
+
+export function refuseMisfits(
+  game: BundledGame,
+  conditions: Pick<Conditions, 'options'>,
+  bots: readonly Speaker[],
+): void {
+  for (const bot of bots) {
+    const problem = whyMisfit(game, conditions, bot);
+    if (problem) throw new InputError(problem);
+  }
+}
+
+/** The given options, with the dialect that the bots show if those name none. */
+export function withDialect(
+  { rules }: BundledGame,
+  given: OptionValues,
+  bots: readonly Speaker[],
+  ifMixed = 'play them apart',
+): OptionValues {
+  const { name, dialect } = bots.find(isKnown) ?? {};
+  if (name === undefined || dialect === undefined || namedDialect(rules.options, given))
+    return given;
+  const rival = bots.find((bot) => isKnown(bot) && bot.dialect !== dialect);
+  if (rival) {
+    throw new InputError(
+      `"${name}" is written for the dialect ${dialect} and "${rival.name}" for ${rival.dialect ?? ''}. Their rules differ, so ${ifMixed}. ${ifMisread(rival.name, dialect)}`,
+    );
+  }
+  const unknown = bots.find((bot) => bot.dialect === UNKNOWN);
+  if (unknown && dialect !== dialectsOf(rules.options)[0]) {
+    throw new InputError(
+      `"${name}" is written for the dialect ${dialect}, and the files of "${unknown.name}" do not show which it speaks. If it is the same, set the option: --set ${DIALECT}=${dialect}`,
+    );
+  }
+  return { ...given, [DIALECT]: dialect };
+}

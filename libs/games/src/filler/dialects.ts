@@ -1,0 +1,81 @@
+// School 42's referee and 01-edu's. Whichever it is, a position holds O and X, and a cell is row first.
+
+import type { OptionSpec } from '@ludus/match';
+
+export const ORIGINAL = '42';
+export const EDU = '01-edu';
+
+/** As options and positions hold it, which leave the original out. */
+export type Dialect = typeof EDU | undefined;
+
+/** How a referee writes a game down. */
+export interface Notation {
+  readonly header: string;
+  /** By seat, and then by seat for the last piece. */
+  readonly letters: readonly [string, string];
+  readonly lastLetters: readonly [string, string];
+  readonly filled: string;
+  /** Puts a row and a column, or a height and a width, in the referee's order, or back again. */
+  order<Part>(pair: readonly [Part, Part]): [Part, Part];
+}
+
+const PLATEAU: Notation = {
+  header: 'Plateau',
+  letters: ['O', 'X'],
+  lastLetters: ['o', 'x'],
+  filled: '*',
+  order: ([row, column]) => [row, column],
+};
+
+const ANFIELD: Notation = {
+  header: 'Anfield',
+  letters: ['@', '$'],
+  lastLetters: ['a', 's'],
+  filled: 'O',
+  order: ([row, column]) => [column, row],
+};
+
+export const notationOf = (dialect?: unknown): Notation => (dialect === EDU ? ANFIELD : PLATEAU);
+
+const side = (seat: number) => (seat === 0 ? 0 : 1);
+
+/** With no dialect, the letter that positions hold. */
+export const letterOf = (seat: number, dialect?: Dialect) =>
+  notationOf(dialect).letters[side(seat)];
+
+export const lastLetterOf = (seat: number, dialect: Dialect) =>
+  notationOf(dialect).lastLetters[side(seat)];
+
+/** A position's cells in the dialect's letters. */
+export const spell = (cells: string, dialect: Dialect) =>
+  dialect ? cells.replace(/[OX]/g, (cell) => letterOf(cell === 'O' ? 0 : 1, dialect)) : cells;
+
+export const dialectOption: OptionSpec = {
+  kind: 'dialect',
+  summary: `whose rules, maps and lines; if unset, as the bots' source shows, or else ${ORIGINAL}`,
+  choices: [ORIGINAL, EDU],
+  default: null,
+  presets: { [EDU]: { scoring: 'cells', lowercase: true, wrap: false } },
+};
+
+/** A quoted run of these characters that has the letter, as '@' and "@a" do. */
+const hasLiteral = (code: string, letter: string, among: string) =>
+  new RegExp(`(["'\`])[${among}]{0,3}[${letter}][${among}]{0,3}\\1`).test(code);
+
+/** A header that it looks for counts for more than its letters, since `$` and `X` have other uses. */
+function evidenceFor({ header, letters, lastLetters }: Notation, code: string): number {
+  const among = [...letters, ...lastLetters].join('');
+  const readsHeader = new RegExp(`["'\`/]\\^?${header}`).test(code);
+  const hasLetters = letters.every((letter) => hasLiteral(code, letter, among));
+  return (readsHeader ? 2 : 0) + (hasLetters ? 1 : 0);
+}
+
+/** `text` is source without its comments, or a compiled program's bytes. */
+export function detectDialect({ text, compiled }: { text: string; compiled: boolean }) {
+  const weigh = (notation: Notation) =>
+    compiled ? Number(text.includes(notation.header)) : evidenceFor(notation, text);
+  const [original, edu] = [weigh(PLATEAU), weigh(ANFIELD)];
+  if (original !== edu) return original > edu ? ORIGINAL : EDU;
+  // As a name, "plateau" shows nothing: it is French for a board.
+  return original === 0 && !compiled && /anfield/i.test(text) ? EDU : undefined;
+}

@@ -1,0 +1,54 @@
+// Which of its game's referees a bot was written for. The game knows the signs; this finds the code.
+
+import { InputError, type BotFile, type Manifest } from '@ludus/contracts';
+import type { BundledGame } from '@ludus/games';
+import { dialectsOf } from '@ludus/match';
+import { platformOf } from '../languages/binaries.ts';
+import { isAside, isThirdParty, languageOf } from '../languages/sources.ts';
+import { textOf } from './text.ts';
+
+const STRING = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?`;
+const SLASH_COMMENT = new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?(?:\*/|$)`, 'g');
+const HASH_COMMENT = new RegExp(String.raw`"""[^]*?(?:"""|$)|(${STRING})|#.*`, 'g');
+
+const isHeader = ({ path }: BotFile) => /\.(h|hh|hpp)$/i.test(path);
+
+function withoutComments(file: BotFile): string {
+  const usesHash = ['python', 'make', 'executable'].includes(languageOf(file) ?? '');
+  return textOf(file).replace(usesHash ? HASH_COMMENT : SLASH_COMMENT, '$1');
+}
+
+function detect(game: BundledGame, files: readonly BotFile[], manifest: Manifest) {
+  const listed = files.filter(({ path }) => manifest.files.includes(path));
+  const program = listed.find((file) => platformOf(file));
+  if (program) {
+    const { buffer, byteOffset, length } = program.bytes;
+    const text = Buffer.from(buffer, byteOffset, length).toString('latin1');
+    return game.detectDialect?.({ text, compiled: true });
+  }
+  const shownBy = (some: readonly BotFile[]) =>
+    game.detectDialect?.({ text: some.map(withoutComments).join('\n'), compiled: false });
+  // A manifest may list only the entry, or a Makefile. A script without an extension may be the referee.
+  const own = files.filter(
+    (file) =>
+      (isHeader(file) || (languageOf(file) ?? 'executable') !== 'executable') &&
+      !isThirdParty(file.path) &&
+      !isAside(file.path),
+  );
+  return shownBy(listed) ?? shownBy([...listed, ...own]);
+}
+
+/** As its settings name it, or else as its code shows it. Only the game's original protocol has dialects. */
+export function dialectOfBot(
+  game: BundledGame,
+  { files, manifest }: { files: readonly BotFile[]; manifest: Manifest },
+  named: string | undefined,
+): string | undefined {
+  const dialects = dialectsOf(game.rules.options);
+  if (named !== undefined && !dialects.includes(named)) {
+    const known = dialects.join(', ') || 'none';
+    throw new InputError(`${game.rules.name} has no dialect "${named}" (it has: ${known})`);
+  }
+  if (dialects.length === 0 || manifest.protocol !== game.protocols[0].name) return undefined;
+  return named ?? detect(game, files, manifest);
+}
