@@ -74,6 +74,7 @@ export const BotRecord = z.object({
   opponents: z.array(OpponentRecord).describe('Those that it lost to most come first'),
   faults: z.array(FaultRecord),
   gaveUp: Standing.shape.gaveUp,
+  strayMatches: Standing.shape.strayMatches,
 });
 export type BotRecord = z.infer<typeof BotRecord>;
 

@@ -150,6 +150,7 @@ export const Verdict = z.object({
   series: z.array(Series),
   faults: Standing.shape.faults,
   gaveUp: Standing.shape.gaveUp,
+  strayMatches: Standing.shape.strayMatches,
   firstFault: Fault.extend({ match: z.string() }).nullable(),
 });
 export type Verdict = z.infer<typeof Verdict>;

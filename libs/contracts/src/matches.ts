@@ -23,6 +23,10 @@ export const SeatResult = z.object({
   rounds: z.int().optional().describe('In poker, the hands over which the score was won'),
   fault: Fault.nullable().describe('The first in this match'),
   gaveUp: GaveUp,
+  strayTurn: z
+    .int()
+    .optional()
+    .describe('The first turn on which its answer was a line that it wrote before it was asked'),
   substitutions: z.int(),
 });
 export type SeatResult = z.infer<typeof SeatResult>;

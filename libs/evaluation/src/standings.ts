@@ -12,7 +12,7 @@ import { certaintyOf } from './certainty.ts';
 import { round, rounded } from './rounding.ts';
 import { hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
 import {
-  addGaveUp,
+  addRareCounts,
   WINNINGS_SCALE,
   distinctIn,
   noFaults,
@@ -183,7 +183,8 @@ export function summarize(
   for (const { pairing, members, tally } of pairings) {
     summary.matches += tally.matches;
     summary.copies += tally.copies;
-    tally.members.forEach(({ wins, draws, faults, gaveUp, substitutions, firstFault }, member) => {
+    tally.members.forEach((own, member) => {
+      const { wins, draws, faults, substitutions, firstFault } = own;
       const standing = standings[members[member] ?? -1];
       if (!standing) throw new Error(`pairing ${pairing} has an unknown entrant`);
       members.forEach((entrant, other) => {
@@ -194,7 +195,7 @@ export function summarize(
         standing.places.firsts += wins + draws;
       }
       standing.substitutions += substitutions;
-      addGaveUp(standing, gaveUp);
+      addRareCounts(standing, own);
       for (const kind of FAULT_KINDS) standing.faults[kind] += faults[kind];
       standing.firstFault ??= firstFault && {
         ...firstFault.fault,

@@ -1,4 +1,4 @@
-import type { Fault, MatchResult, SeatResult } from '@ludus/contracts';
+import type { Fault, MatchResult, SeatResult, Standing } from '@ludus/contracts';
 import { FAULT_KINDS, memberInSeat, type FaultKind } from '@ludus/match';
 import { addToMoments, noMoments, type Moments } from '@ludus/stats';
 import { hash } from 'node:crypto';
@@ -12,14 +12,15 @@ interface FirstFault {
   fault: Fault;
 }
 
-export interface MemberTally {
+/** Most bots never do these things, so a total has each field only once it counts something. */
+export type RareCounts = Pick<Standing, 'gaveUp' | 'strayMatches'>;
+
+export interface MemberTally extends RareCounts {
   /** Matches in which it came first alone, came first with others, and did not come first. */
   wins: number;
   draws: number;
   losses: number;
   faults: Record<FaultKind, number>;
-  /** Left out while it is 0. */
-  gaveUp?: number;
   substitutions: number;
   /** The earliest in schedule order, whichever arrived first. */
   firstFault: FirstFault | null;
@@ -84,9 +85,9 @@ export function noFaults(): Record<FaultKind, number> {
   return Object.fromEntries(FAULT_KINDS.map((kind) => [kind, 0])) as Record<FaultKind, number>;
 }
 
-/** Most games know no giving up, so a total has the field only once it counts something. */
-export function addGaveUp(total: { gaveUp?: number | undefined }, times: number | undefined): void {
-  if (times) total.gaveUp = (total.gaveUp ?? 0) + times;
+export function addRareCounts(total: RareCounts, added: RareCounts | undefined): void {
+  if (added?.gaveUp) total.gaveUp = (total.gaveUp ?? 0) + added.gaveUp;
+  if (added?.strayMatches) total.strayMatches = (total.strayMatches ?? 0) + added.strayMatches;
 }
 
 function newMember(): MemberTally {
@@ -153,11 +154,11 @@ function addRecords(
   members.forEach((own, index) => {
     const member = (tally.members[index] ??= newMember());
     const others = members.filter((other) => other !== own);
-    own.forEach(({ rank, fault, gaveUp, substitutions }, rotation) => {
+    own.forEach(({ rank, fault, gaveUp, strayTurn, substitutions }, rotation) => {
       const lead = Math.min(...others.map((other) => other[rotation]?.rank ?? 0)) - rank;
       member[lead > 0 ? 'wins' : lead < 0 ? 'losses' : 'draws']++;
       member.substitutions += substitutions;
-      addGaveUp(member, gaveUp && 1);
+      addRareCounts(member, { gaveUp: gaveUp && 1, strayMatches: strayTurn === undefined ? 0 : 1 });
       if (!fault) return;
       member.faults[fault.kind]++;
       noteFault(member, { sample, rotation: firstRotation + rotation, fault });

@@ -12,7 +12,7 @@ import {
 import { FAULT_KINDS } from '@ludus/match';
 import { versionOf, type Store, type StoredPairing } from '@ludus/store';
 import { requireEvaluation } from './evaluations.ts';
-import { addGaveUp, noFaults, parseTally } from './tally.ts';
+import { addRareCounts, noFaults, parseTally, type RareCounts } from './tally.ts';
 
 const NO_OPPONENT = 'it can meet no opponent, as they all need the one seat that it can take';
 const UNPLAYED = { wins: 0, draws: 0, losses: 0, faults: noFaults(), gaveUp: 0, firstFault: null };
@@ -28,8 +28,8 @@ function recordOf(
   { entrants, opponents, sets, need }: JudgeSpec,
   bot: string,
   pairings: readonly StoredPairing[],
-): Pick<Verdict, 'verdict' | 'series' | 'faults' | 'gaveUp' | 'firstFault'> {
-  const totals: Pick<Verdict, 'faults' | 'gaveUp' | 'firstFault'> = {
+): Pick<Verdict, 'verdict' | 'series' | 'faults' | 'firstFault'> & RareCounts {
+  const totals: Pick<Verdict, 'faults' | 'firstFault'> & RareCounts = {
     faults: noFaults(),
     firstFault: null,
   };
@@ -47,7 +47,7 @@ function recordOf(
       const verdict = decide(need, wins, draws + losses);
       series.push({ pairing, opponent, set, wins, draws, losses, verdict });
       for (const kind of FAULT_KINDS) totals.faults[kind] += tally.faults[kind];
-      addGaveUp(totals, tally.gaveUp);
+      addRareCounts(totals, tally);
       totals.firstFault ??= tally.firstFault && {
         ...tally.firstFault.fault,
         match: makeMatchId(id, { ...tally.firstFault, pairing }),

@@ -34,6 +34,8 @@ export interface Answer {
   readonly log: string;
   /** After a fault reported here, the bot gets no further message. */
   readonly fault: Fault | undefined;
+  /** The reply was written before it was asked for. It counts all the same, as it would in a contest. */
+  readonly stray?: true;
 }
 
 export interface PlayedMatch {
@@ -41,6 +43,8 @@ export interface PlayedMatch {
   readonly replay: Replay;
   /** The start position and every later chance draw. With the actions, it identifies a copy. */
   readonly chance: string;
+  /** By seat, the first turn with a stray reply. */
+  readonly strayTurns: Readonly<Partial<Record<Seat, number>>>;
 }
 
 type Steps<Result> = Generator<Exchange, Result, Answer>;
@@ -70,6 +74,7 @@ class Match {
   private readonly faults: SeatFault[] = [];
   private faultsApplied = 0;
   private readonly substitutions: Replay['substitutions'][number][] = [];
+  private readonly strayTurns: Partial<Record<Seat, number>> = {};
   private readonly unheard: Announcement[] = [];
 
   constructor(private readonly setup: MatchSetup) {
@@ -135,7 +140,8 @@ class Match {
     yield* this.announce();
     for (const player of players)
       yield* this.tell(player, player.conversation.close?.(outcome) ?? []);
-    return { outcome, replay: this.replay(), chance: `${this.start} ${this.draws.join()}` };
+    const chance = `${this.start} ${this.draws.join()}`;
+    return { outcome, replay: this.replay(), chance, strayTurns: this.strayTurns };
   }
 
   private *tell(player: Player, messages: readonly Message[]): Steps<void> {
@@ -155,12 +161,13 @@ class Match {
   }
 
   /** Records an answer, and says whether it holds a reply. */
-  private note(player: Player, { cpuMs, log, fault }: Answer): boolean {
+  private note(player: Player, { cpuMs, log, fault, stray }: Answer): boolean {
     const { turn } = this;
     const { cpuMicros } = player;
     while (cpuMicros.length < turn) cpuMicros.push(0);
     cpuMicros[turn] = (cpuMicros[turn] ?? 0) + Math.round(cpuMs * 1000);
     if (log) player.log.add(turn, log);
+    if (stray) this.strayTurns[player.seat] ??= turn;
     if (!fault) return true;
     player.stoppedBy = fault;
     this.record(player.seat, fault);

@@ -86,7 +86,7 @@ export function setupOf(
 }
 
 export function resultOf(
-  { outcome, replay, chance }: PlayedMatch,
+  { outcome, replay, chance, strayTurns }: PlayedMatch,
   seed: number,
   turnsText = JSON.stringify(replay.turns),
 ): MatchResult {
@@ -106,6 +106,7 @@ export function resultOf(
           ? { kind: first.kind, message: first.message, turn: first.turn, source: first.source }
           : null,
         ...(gaveUp && { gaveUp }),
+        ...(seat in strayTurns && { strayTurn: strayTurns[seat] }),
         substitutions: replay.substitutions.filter((entry) => entry.seat === seat).length,
       };
     }),

@@ -14,7 +14,14 @@ import {
 import { FAULT_KINDS, type FaultKind } from '@ludus/match';
 import { toPage, type BotKey, type Entry, type Store } from '@ludus/store';
 import { Evidence } from '../compare/evidence.ts';
-import { addGaveUp, firstFaultOf, parseTally, recordAgainst, type Tally } from '../tally.ts';
+import {
+  addRareCounts,
+  firstFaultOf,
+  parseTally,
+  recordAgainst,
+  type RareCounts,
+  type Tally,
+} from '../tally.ts';
 
 type Record3 = Pick<OpponentRecord, 'wins' | 'draws' | 'losses'>;
 type Place = Pick<Entry, 'evaluation' | 'entrant'>;
@@ -76,7 +83,7 @@ class RecordSum {
   private readonly parts = new Map<string, OpponentRecord['parts'][number]>();
   private readonly faults = new Map<FaultKind, FaultRecord>();
   private readonly faultParts = new Map<string, FaultRecord['parts'][number]>();
-  private readonly totals: Pick<BotRecord, 'gaveUp'> = {};
+  private readonly totals: RareCounts = {};
 
   addResults(
     evaluation: string,
@@ -105,7 +112,7 @@ class RecordSum {
   addFaults(evaluation: string, own: Entry, { pairing, tally }: Pairing, member: number): void {
     const { label: bot, version, hash } = own;
     const ownTally = tally.members[member];
-    addGaveUp(this.totals, ownTally?.gaveUp);
+    addRareCounts(this.totals, ownTally);
     for (const kind of FAULT_KINDS) {
       const count = ownTally?.faults[kind];
       if (!count) continue;

@@ -5,7 +5,7 @@ import {
   type Manifest,
   type ParameterValues,
 } from '@ludus/contracts';
-import type { Answer, Protocol, Seat } from '@ludus/match';
+import { excerpt, type Answer, type Protocol, type Seat } from '@ludus/match';
 import { hash } from 'node:crypto';
 import { LANGUAGE_TABLE, launchOf, type Launch } from '../languages/index.ts';
 import { Doubt, Suspicion, gameOf, protocolOf } from '../match-record.ts';
@@ -28,6 +28,10 @@ const MOST_MOVES = 1000;
 /** A hash, since the match's own seed would give away the cards. */
 const seedFor = (seed: number, seat: Seat) =>
   parseInt(hash('sha256', `${seed} ${seat}`).slice(0, 8), 16) >>> 1;
+
+/** It goes into the log, since only the bot's owner may read its words. */
+const noteOfStray = (text: string) =>
+  `ludus: ${JSON.stringify(excerpt(text, 80))} was not asked for, and is taken as this turn's answer\n`;
 
 /** The prefix keeps a parameter from being PATH or LD_PRELOAD. */
 function environmentOf({ parameters }: Manifest, overrides: ParameterValues | undefined) {
@@ -101,6 +105,8 @@ export class ProcessPlayer implements Player {
     const { transport } = this.protocol;
     if (transport.kind === 'http')
       return askInTurn(messages, (body) => this.post(transport.path, body));
+    // Whether a first reply is there before its prompt is a race, and some protocols begin with a greeting.
+    const isFirst = !this.asked;
     const budget = this.nextBudget(0);
     const heard = await this.supervisor.ask(
       reply === 'one' ? 'line' : reply,
@@ -108,8 +114,11 @@ export class ProcessPlayer implements Player {
       budget,
     );
     const { status, output, cpuMs, log } = heard;
-    if (status !== 'reply') return this.fail(heard, budget);
-    return { reply: output.toString('utf8', 0, output.length - 1), cpuMs, log, fault: undefined };
+    if (status !== 'reply' && status !== 'stray') return this.fail(heard, budget);
+    const text = output.toString('utf8', 0, output.length - 1);
+    const answer = { reply: text, cpuMs, log, fault: undefined };
+    if (status === 'reply' || isFirst) return answer;
+    return { ...answer, stray: true, log: noteOfStray(text) + log };
   }
 
   async leave(messages: readonly string[] | undefined): Promise<string> {

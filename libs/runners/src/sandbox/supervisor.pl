@@ -359,6 +359,8 @@ sub answer {
 
 sub ask {
   my ($until, $text, $cpu_ms) = @_;
+  pump(0) if $until eq 'line';
+  my $unasked = length $heard;
   my ($status, $length) = attend(@_);
   my ($spent, $hoarding) = measure(0);
   $cpu_mark += $spent;
@@ -372,6 +374,7 @@ sub ask {
   $peak_bytes = most($peak_bytes, map { $_->{VmHWM} } map { inspect($_) } bot_processes())
     if length $log && (%relay || $status eq 'ended');
   my $reply = $status eq 'reply' ? substr($heard, 0, $length, '') : substr($heard, 0, 100);
+  $status = 'stray' if $status eq 'reply' && $until eq 'line' && $length <= $unasked;
   answer($status, $spent, $until eq 'all' && $status eq 'ended' ? $heard : $reply);
 }
 

@@ -46,6 +46,7 @@ export interface Budget {
 
 export interface Heard {
   /**
+   * `stray`: a reply that was all there before it was asked for.
    * `lost`: the cell itself has ended. `deaf`: a server does nothing, and listens on no port.
    * `starved`: the machine ran out of memory and killed a process that was within its limit.
    */
@@ -53,6 +54,7 @@ export interface Heard {
     | 'hello'
     | 'ready'
     | 'reply'
+    | 'stray'
     | 'ended'
     | 'cpu'
     | 'asleep'

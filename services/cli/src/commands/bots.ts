@@ -29,7 +29,7 @@ import { playOne } from '../play-one.ts';
 import { uploadBot } from '../register.ts';
 import { readSettings } from '../settings.ts';
 import { counted, print, printJson, table, tell, toMinute } from '../terminal.ts';
-import { describeGivingUp, describeFault } from '../views/faults.ts';
+import { describeGivingUp, describeFault, describeStray } from '../views/faults.ts';
 import { describeResult } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -158,7 +158,7 @@ export async function check(
       });
       return;
     }
-    const fault = match.seats[seat]?.fault;
+    const { fault, strayTurn } = match.seats[seat] ?? {};
     const gaveUp = replay.faults.find((each) => each.seat === seat && each.gaveUp);
     const isUrl = manifest.runner === 'url';
     print(
@@ -181,7 +181,9 @@ export async function check(
       ]),
       ...(buildOutput.trim() ? ['', 'Build output', buildOutput.trimEnd()] : []),
       ...(gaveUp ? ['', describeGivingUp(name, gaveUp.turn)] : []),
-      ...(fault ? ['', ...describeFault(name, fault), ...lastLogLines(replay, seat)] : []),
+      ...(strayTurn === undefined ? [] : ['', describeStray(name, strayTurn)]),
+      ...(fault ? ['', ...describeFault(name, fault)] : []),
+      ...(fault || strayTurn !== undefined ? lastLogLines(replay, seat) : []),
     );
   });
 }

@@ -20,7 +20,7 @@ import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, count, counted, print, printJson, table } from '../terminal.ts';
-import { firstFaults, timesGivenUp } from '../views/faults.ts';
+import { firstFaults, strayLines, timesGivenUp } from '../views/faults.ts';
 import { interval, signed } from '../views/numbers.ts';
 import { PROVISIONAL, countsRow, describeLead, percent, testRows } from './figures.ts';
 
@@ -177,6 +177,7 @@ export async function reportComparison(
       ...smallPrint(compared),
       ...timesGivenUp(summary.standings),
       ...(comparison.opponents ? regressionLines(compared, regressions, flags) : []),
+      ...strayLines(summary.standings),
       ...firstFaults(summary.standings, flags),
     );
   }

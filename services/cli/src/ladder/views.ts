@@ -5,6 +5,7 @@ import {
   describeElo,
   describeInterval,
   describeScarcity,
+  describeStrays,
   isCurrentBot,
   type Ladder,
   type LadderBot,
@@ -16,7 +17,7 @@ import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { readSettings } from '../settings.ts';
 import { asLine, counted, print, printJson, table, tell } from '../terminal.ts';
-import { firstFaults } from '../views/faults.ts';
+import { firstFaults, strayLines } from '../views/faults.ts';
 import { signed } from '../views/numbers.ts';
 import { RATING_HEADS, ratingNotes } from '../views/standings.ts';
 
@@ -87,7 +88,7 @@ function footnotes({ bots, sideAdvantage }: Ladder, shown: readonly LadderBot[])
   const standings = shown.flatMap(({ standing }) => standing ?? []);
   return [
     ...ratingNotes(standings, `${MIN_SAMPLES} different samples`),
-    ...describeScarcity(standings, MIN_SAMPLES).map(asLine),
+    ...[...describeScarcity(standings, MIN_SAMPLES), ...describeStrays(standings)].map(asLine),
     sideAdvantage === null &&
       "A side's advantage cannot be told from strength here, so compare only bots that played the same sides",
     sideAdvantage &&
@@ -129,6 +130,7 @@ export function showRecord(record: LadderRecord, flags: PlaceFlags): void {
     ...(rows.length > 0
       ? ['', table('lr', [['Against', 'Wins', 'Draws', 'Losses'], ...rows])]
       : []),
+    ...strayLines(record.standing ? [record.standing] : []),
     ...firstFaults(record.standing ? [record.standing] : [], flags),
     ...problemLines(record),
   );

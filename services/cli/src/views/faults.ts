@@ -1,4 +1,4 @@
-import type { Fault, Standing } from '@ludus/contracts';
+import { STRAY_ADVICE, describeStrays, type Fault, type Standing } from '@ludus/contracts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, counted } from '../terminal.ts';
@@ -23,6 +23,14 @@ export function timesGivenUp(standings: readonly Standing[]): string[] {
       ? asLine(`${bot} gave up in ${counted(gaveUp, 'match', 'matches')}, ${WHY_NO_FAULT}`)
       : [],
   );
+}
+
+export const describeStray = (bot: string, turn: number) =>
+  asLine(`${bot} wrote a line that was not asked for, before turn ${turn}. ${STRAY_ADVICE}`);
+
+export function strayLines(standings: readonly Standing[]): string[] {
+  const lines = describeStrays(standings).map(asLine);
+  return lines.length > 0 ? ['', ...lines] : [];
 }
 
 export function firstFaults(standings: readonly Standing[], flags: PlaceFlags): string[] {

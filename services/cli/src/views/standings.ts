@@ -18,7 +18,7 @@ import {
 import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
 import { asLine, count, counted, print, printJson, table, warn } from '../terminal.ts';
-import { firstFaults } from './faults.ts';
+import { firstFaults, strayLines } from './faults.ts';
 import { interval, signed } from './numbers.ts';
 
 export interface StandingsFlags extends PlaceFlags {
@@ -228,7 +228,12 @@ function printText(evaluation: Evaluation, flags: StandingsFlags): void {
     ...sideNotes(evaluation),
   );
   if (flags.bySide) print(...sideTables(summary));
-  print('', ...crossTable(standings, summary.crossTable), ...firstFaults(standings, flags));
+  print(
+    '',
+    ...crossTable(standings, summary.crossTable),
+    ...strayLines(standings),
+    ...firstFaults(standings, flags),
+  );
   if (summary.digest !== null) print('', `digest ${summary.digest}`);
 }
 

@@ -37,13 +37,14 @@ function gistOf(problem: string): string {
 
 /** In one line, why a bot has not passed; for one that has, its faults. */
 export function reasonOf(spec: JudgeSpec, judged: Verdict): string {
-  const { problem, series, faults, gaveUp } = judged;
+  const { problem, series, faults, gaveUp, strayMatches } = judged;
   if (problem !== null) return gistOf(problem);
   const [failed, ...others] = series.filter(({ verdict }) => verdict === 'fail');
   const reasons = FAULT_KINDS.filter((kind) => faults[kind] > 0).map(
     (kind) => `${count(faults[kind])} ${kind}`,
   );
   if (gaveUp) reasons.push(`gave up in ${count(gaveUp)}`);
+  if (strayMatches) reasons.push(`wrote lines that were not asked for in ${count(strayMatches)}`);
   if (failed) {
     const more = others.length > 0 ? `, and ${count(others.length)} more short` : '';
     const played = failed.wins + failed.draws + failed.losses;

@@ -6,6 +6,7 @@ import {
   describeAhead,
   describeElo,
   describeInterval,
+  describeStrays,
   describeScarcity,
   type Standing,
 } from '@ludus/contracts';
@@ -158,6 +159,9 @@ export function RatingNotes({
   );
 }
 
+export const strayNotes = (standings: readonly Standing[]) =>
+  describeStrays(standings).map((note) => `${note}.`);
+
 export function StandingsTable(props: StandingsProps) {
   const { standings, rated } = props;
   const groups = rated ? groupsOf(standings) : [standings];
@@ -180,7 +184,7 @@ export function StandingsTable(props: StandingsProps) {
           />
         </div>
       ))}
-      <RatingNotes standings={rated ? standings : []} more={notes} />
+      <RatingNotes standings={rated ? standings : []} more={[...notes, ...strayNotes(standings)]} />
     </>
   );
 }

@@ -16,7 +16,7 @@ import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { FaultCounts, MatchCount, RatingNotes } from '../evaluations/standings.tsx';
+import { FaultCounts, MatchCount, RatingNotes, strayNotes } from '../evaluations/standings.tsx';
 import { count, counted, interval, signed } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Name } from '../ui/marks.tsx';
@@ -168,6 +168,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
       );
     },
   };
+  const standings = shown.flatMap(({ standing }) => standing ?? []);
   const aside = gone > 0 && (
     <label className="row note">
       <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} />
@@ -195,8 +196,8 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
         ))
       )}
       <RatingNotes
-        standings={shown.flatMap(({ standing }) => standing ?? [])}
-        more={notesOf(ladder, shown)}
+        standings={standings}
+        more={[...notesOf(ladder, shown), ...strayNotes(standings)]}
       />
     </Card>
   );

@@ -101,6 +101,7 @@ export const showBotRecord = builder<BotRecord, RecordView>({
   opponents: listOf(showOpponent),
   faults: listOf(showFaultRecord),
   gaveUp: SHOWN,
+  strayMatches: SHOWN,
 });
 
 export const showPlayedIn = builder<PlayedIn>({

@@ -64,6 +64,7 @@ export const showVerdict = builder<Verdict, Visibility>({
   ),
   faults: showFaultCounts,
   gaveUp: SHOWN,
+  strayMatches: SHOWN,
   firstFault: (fault, visibility, { bot }) => showFirstFault(fault, visibility.seesBot(bot)),
   problem: aboutSubmission,
   buildOutput: aboutSubmission,

@@ -23,6 +23,7 @@ const showSeats = listOf(
     score: SHOWN,
     rounds: SHOWN,
     gaveUp: SHOWN,
+    strayTurn: SHOWN,
     substitutions: SHOWN,
     fault: (fault, visibility, { bot }) => showFault(fault, visibility.seesBot(bot)),
     parameters: (values, visibility, { bot }) => (visibility.seesBot(bot) ? values : undefined),

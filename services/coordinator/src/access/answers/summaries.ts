@@ -42,6 +42,7 @@ export const showStanding = builder<Standing, Visibility>({
   }),
   faults: showFaultCounts,
   gaveUp: SHOWN,
+  strayMatches: SHOWN,
   firstFault: (fault, visibility, { bot }) => showFirstFault(fault, visibility.seesBot(bot)),
 });
 
