@@ -91,6 +91,7 @@ export const Manifest = z.object({
   dialect: z.string().optional().describe('In Filler, if its source or its settings show one'),
   runner: z.enum(RUNNERS),
   files: z.array(z.string()).describe('Empty for all but its owner and admins'),
+  page: z.string().optional().describe('The HTML page that loads these files, in this order'),
   build: z.string().optional(),
   run: z.string().optional(),
   alias: z.string().optional(),

@@ -38,14 +38,35 @@ export interface GuestTools {
  */
 export type Adapter = (firstMessage: string, tools: GuestTools) => (message: string) => string;
 
+/** The page and scripts in which a game was first played. People's bots are forks of them. */
+export interface Framework {
+  /** The page's name, in lower case. */
+  readonly page: string;
+  /** The name, less its extension, of the sample bot that the page loads as it comes. */
+  readonly mainStem: string;
+  /** Every name in that sample's code. */
+  readonly sampleNames: readonly string[];
+  /** The usual folder of the framework's own scripts. */
+  readonly folder: string;
+  /** Their names. */
+  readonly scripts: RegExp;
+  /** The names of its libraries, wherever they are loaded from. */
+  readonly libraries: RegExp;
+  /** Those of its scripts that work without the page, so that a bot may call on them. */
+  readonly borrowable: RegExp;
+  /** Globals that tell the script which holds the game. */
+  readonly engineDefines: readonly string[];
+  /** Its globals that are no part of the API. */
+  readonly absentGlobals: readonly string[];
+}
+
 export type Transport =
   | {
       readonly kind: 'function';
       readonly adapter: Adapter;
       /** The functions that the adapter calls; the first is required. */
       readonly entryPoints: readonly [string, ...string[]];
-      /** In a folder, the file that the game's original framework would load. */
-      readonly mainFile?: string;
+      readonly framework?: Framework;
       /** A bot may be the bare body of the first entry point, which then has these parameters. */
       readonly bodyParameters?: readonly string[];
     }

@@ -8,6 +8,7 @@ import {
 import { findGame, type BundledGame, type Conformance } from '@ludus/games';
 import { setMaxListeners } from 'node:events';
 import { packBuiltin } from './bots/package.ts';
+import { requireReturn } from './bots/program.ts';
 import { requireRoomForIsolates } from './isolate/control.ts';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
 import { SlotPool } from './isolate/slot-pool.ts';
@@ -149,6 +150,7 @@ export class Arena {
         launchOf(bot.bot, bot.files, conditions.limits);
         return bot.output;
       }
+      requireReturn(bot);
       requireRoomForIsolates(conditions.limits.memoryMb, 1);
       const key = JSON.stringify(conditions);
       if (this.passedUnder.get(bot) === key) return '';

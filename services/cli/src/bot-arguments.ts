@@ -179,6 +179,7 @@ export async function readBotArguments(
       orderGuessed:
         bot.manifest.runner === 'isolate' &&
         bot.manifest.files.length > 1 &&
+        bot.manifest.page === undefined &&
         (settings.files ?? own.files) === undefined,
     });
   }

@@ -1,4 +1,4 @@
-import type { Protocol, Reading } from '@ludus/match';
+import type { Framework, Protocol, Reading } from '@ludus/match';
 import { adapter, type Opening } from './adapter.ts';
 import { fruitAt } from './board.ts';
 import { MOVES, type Move, type Options, type View } from './rules.ts';
@@ -11,6 +11,22 @@ const READINGS = new Map<string, Reading<Move>>(
   ]),
 );
 
+/** Scribd's robot-fruit-hunt. Forks keep variants of its scripts, such as `player2.js` and `board.local.js`. */
+const FRAMEWORK: Framework = {
+  page: 'game.html',
+  mainStem: 'mybot',
+  sampleNames: [
+    ...['new_game', 'make_move', 'default_board_number', 'get_board', 'get_my_x', 'get_my_y'],
+    ...['board', 'rand', 'Math', 'random', ...Object.keys(MOVES)],
+  ],
+  folder: 'assets/js',
+  scripts: /^(seedrandom|board|grid|simplebot|player)\d?(\.\w+)?\.js$/i,
+  libraries: /^jquery\b/i,
+  borrowable: /(^|\/)simplebot\.js$/i,
+  engineDefines: ['get_board', 'get_my_x', 'get_opponent_x'],
+  absentGlobals: ['Board', 'Grid', 'GamePlay', 'window', 'module'],
+};
+
 export const protocol: Protocol<View, Move, Options, never> = {
   name: 'fruitbots',
   summary: 'the original JavaScript API: make_move() and new_game()',
@@ -18,7 +34,7 @@ export const protocol: Protocol<View, Move, Options, never> = {
     kind: 'function',
     adapter,
     entryPoints: ['make_move', 'new_game'],
-    mainFile: 'mybot.js',
+    framework: FRAMEWORK,
   },
 
   converse({ options }) {

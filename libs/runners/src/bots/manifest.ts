@@ -10,12 +10,9 @@ import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match'
 import { detectProgram } from '../languages/detect.ts';
 import { languageOf } from '../languages/sources.ts';
 import { normalizePath } from './files.ts';
+import { findIsolateFiles, type IsolateFiles } from './isolate-files.ts';
 import { chooseProtocol, protocolOfProcess } from './protocol-choice.ts';
-import { textOf } from './text.ts';
-
-export const isScript = (path: string) => /\.[cm]?[jt]s$/i.test(path) && !/\.d\.ts$/i.test(path);
-export const isTypeScript = (path: string) => /\.[cm]?ts$/i.test(path);
-export const looksLikeModule = (file: BotFile) => /^(import|export)[\s{*]/m.test(textOf(file));
+import { isScript, isTypeScript } from './script-kinds.ts';
 
 export function isolateProtocol(
   game: BundledGame,
@@ -46,27 +43,6 @@ function listedFiles(listed: string | string[], files: readonly BotFile[]): stri
     });
 }
 
-function detectedFiles(files: readonly BotFile[], transport: FunctionTransport): string[] {
-  const scripts = files.filter(({ path }) => isScript(path) && !/^\.|\//.test(path));
-  const named = (wanted?: string) => scripts.find(({ path }) => path.toLowerCase() === wanted);
-  const main = named(transport.mainFile) ?? named(transport.mainFile?.replace(/js$/, 'ts'));
-  if (main) return [main.path];
-  if (scripts.length <= 1) return scripts.map((file) => file.path);
-
-  const [entryPoint] = transport.entryPoints;
-  const definition = new RegExp(String.raw`function\s+${entryPoint}\b|\b${entryPoint}\s*=[^=]`);
-  const [defining, ...rivals] = scripts.filter((file) => definition.test(textOf(file)));
-  if (defining && rivals.length > 0) {
-    const names = [defining, ...rivals].map((file) => `"${file.path}"`).join(', ');
-    throw new InputError(
-      `${entryPoint} is defined in each of ${names}: give one of these files, or list "files" in bot.yaml`,
-    );
-  }
-  // A module names the rest of its files itself.
-  if (defining && looksLikeModule(defining)) return [defining.path];
-  return scripts.map((file) => file.path);
-}
-
 function isolateManifest(
   game: BundledGame,
   files: readonly BotFile[],
@@ -85,10 +61,11 @@ function isolateManifest(
     throw new InputError(
       '"build" and "run" are for a bot that is a process, not one in an isolate',
     );
-  let ordered: string[];
-  if (settings.files !== undefined) ordered = listedFiles(settings.files, files);
-  else if (language && files.length === 1) ordered = files.map((file) => file.path);
-  else ordered = detectedFiles(files, transport);
+  let found: IsolateFiles;
+  if (settings.files !== undefined) found = { files: listedFiles(settings.files, files) };
+  else if (language && files.length === 1) found = { files: files.map((file) => file.path) };
+  else found = findIsolateFiles(files, transport);
+  const ordered = found.files;
   if (ordered.length === 0) {
     const other = files.find((file) => !isScript(file.path) && languageOf(file));
     const advice =
@@ -101,7 +78,7 @@ function isolateManifest(
     language: language ?? (ordered.some(isTypeScript) ? 'typescript' : 'javascript'),
     protocol: name,
     runner,
-    files: ordered,
+    ...found,
   };
 }
 

@@ -1,12 +1,14 @@
-import { IDLER, pack } from '#test/arena.ts';
-import { tempFolder } from '#test/files.ts';
+import { IDLER, pack, playAlone } from '#test/arena.ts';
+import { botFiles, tempFolder } from '#test/files.ts';
 import { readQuotas } from '@ludus/contracts';
+import { findGame } from '@ludus/games';
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readBotFiles } from './files.ts';
-import { unpackBot } from './package.ts';
+import { packBot, unpackBot } from './package.ts';
 
+const ENGINE = 'function get_board() {} function get_my_x() {} function get_opponent_x() {}';
 const filesOf = async (bot, settings) => (await pack(bot, settings)).manifest.files;
 
 describe('which files play', () => {
@@ -20,6 +22,25 @@ describe('which files play', () => {
       'the only script',
       { 'README.md': '', '._Clever.JS': '\0', 'Clever.JS': IDLER },
       ['Clever.JS'],
+    ],
+    [
+      'what mybot.js cannot do without, and no other script',
+      {
+        'mybot.js': 'function make_move() { return aid(); }',
+        'z.js': 'var aid;',
+        'y.js': 'var y;',
+      },
+      ['z.js', 'mybot.js'],
+    ],
+    [
+      'no build script, and no copy of the game',
+      {
+        'a.js': IDLER,
+        'gruntfile.js': 'module.exports = function () {};',
+        'sim.js': ENGINE,
+        'notes.js': '// function make_move() {}',
+      },
+      ['a.js', 'notes.js'],
     ],
     ['a module in a .js file', { 'a.js': `export ${IDLER}` }, ['a.js']],
     ['several scripts, by name', { 'b.js': IDLER, 'a.js': '' }, ['a.js', 'b.js']],
@@ -54,6 +75,56 @@ describe('which files play', () => {
   });
 });
 
+describe('a module is known by its syntax', () => {
+  it.each([
+    ['on one line', { 'a.js': 'const n = 1; export const make_move = () => n;' }],
+    ['minified', { 'a.js': 'var t=()=>1;export{t as make_move};' }],
+    [
+      'with an indented import',
+      {
+        'a.js': ' import n from "./b.js"; function make_move() { return n; }',
+        'b.js': ' export default 1',
+      },
+    ],
+    [
+      'as CommonJS',
+      {
+        'a.js': 'const n = require("./b"); exports.make_move = () => n;',
+        'b.js': 'module.exports = 1',
+      },
+    ],
+    [
+      'and a script by the lack of it',
+      {
+        'a.js': 'var n = 1, s = `\nexport default`;',
+        'b.js': '/*\nimport a\n*/ var make_move = () => n;',
+      },
+    ],
+  ])('%s', async (_name, bot) => {
+    const [{ moves, fault }] = await playAlone(bot);
+    expect([moves[0], fault]).toEqual([1, null]);
+  });
+});
+
+describe('a folder of function bodies', () => {
+  const packBodies = (files) => packBot(findGame('criss-cross'), botFiles(files), {});
+
+  it('has its helpers run before the body', async () => {
+    const { manifest } = await packBodies({
+      'bot.js': 'return bid;',
+      'util.js': 'var bid = null;',
+    });
+    expect(manifest.files).toEqual(['util.js', 'bot.js']);
+  });
+
+  it('is refused with a body for each side', async () => {
+    const files = { 'humans.js': 'return null;', 'ogres.js': 'if (this.gold) { return null; }' };
+    await expect(packBodies(files)).rejects.toThrow(
+      'a whole bot in each of "humans.js", "ogres.js"',
+    );
+  });
+});
+
 describe('a bot that cannot be used', () => {
   it.each([
     [
@@ -64,6 +135,12 @@ describe('a bot that cannot be used', () => {
     [{ 'bot.ts': 'import fs from "node:fs"; fs.x' }, /cannot import "node:fs"/],
     [{ 'bot.ts': 'import "../../package.json"' }, /not among the bot's files/],
     [{ 'a.js': IDLER, 'b.js': IDLER }, /make_move is defined in each of "a.js", "b.js"/],
+    [{ 'mybot.js': IDLER, 'better.js': IDLER }, /in each of "better.js", "mybot.js"/],
+    [
+      { 'gruntfile.js': 'module.exports = 1;', 'src/game.js': 'exports.make_move = () => PASS;' },
+      /no script at the top .* To play "src\/game.js", list "files"/,
+    ],
+    [{ 'a.js': 'const n = 0; export const make_move = ( => n;' }, /a\.js:1: Unexpected "=>"/],
     [{ 'notes.txt': '' }, /found no JavaScript or TypeScript file/],
     [{ 'bot.yaml': 'files: [gone.js]', 'a.js': IDLER }, /lists gone\.js/],
     [{ 'bot.yaml': 'colour: red', 'a.js': IDLER }, /"colour" is not a setting/],

@@ -1,16 +1,21 @@
-import { InputError, messageOf } from '@ludus/contracts';
+import { InputError, messageOf, type BotFile, type Manifest } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
+import { jsonProtocol } from '@ludus/match';
 import { Script } from 'node:vm';
 import {
   PROGRAM_FILE,
   joinParts,
   locate,
+  parsesAsScript,
   withHeader,
   type Program,
   type ProgramPart,
 } from '../isolate/program.ts';
-import { isScript, isTypeScript, isolateProtocol, looksLikeModule } from './manifest.ts';
+import { quoted } from '../languages/sources.ts';
+import { isolateProtocol } from './manifest.ts';
 import type { BotPackage } from './package.ts';
+import { mentions, scan } from './scan.ts';
+import { isModule, isScript, isTypeScript, requiresOwnFiles } from './script-kinds.ts';
 import { textOf } from './text.ts';
 
 function checkSyntax(program: Program): void {
@@ -26,6 +31,15 @@ function checkSyntax(program: Program): void {
   }
 }
 
+/** Whether the bot is one file of CommonJS that would not load as a script. */
+function needsCommonJs(file: BotFile, { files, protocol }: Manifest, entryPoint: string): boolean {
+  if (files.length > 1 || !/\b(require|exports)\b/.test(textOf(file))) return false;
+  if (!mentions(file, entryPoint)) return false;
+  // That protocol's adapter brings `module` and `exports` itself.
+  const lacks = protocol === jsonProtocol.name ? [] : ['module', 'exports'];
+  return requiresOwnFiles(file) || lacks.some((name) => scan(file).needsToLoad.has(name));
+}
+
 /** Turns a bot's files into the one script that an isolate runs. */
 export async function compileProgram(
   game: BundledGame,
@@ -39,15 +53,18 @@ export async function compileProgram(
     const file = filesByPath.get(path);
     if (!file) throw new InputError(`the file ${path} is missing`);
     const typed = isTypeScript(path) || (manifest.language === 'typescript' && !/js$/i.test(path));
-    if (typed || /\.mjs$/i.test(path) || looksLikeModule(file)) {
+    const isCommonJs = needsCommonJs(file, manifest, entryPoints[0]);
+    if (typed || isCommonJs || /\.mjs$/i.test(path) || isModule(file)) {
       // Plain JavaScript is spared the start-up of esbuild.
       const { transpile } = await import('./transpile.ts');
-      parts.push(await transpile(file, filesByPath, entryPoints));
+      parts.push(await transpile(file, filesByPath, entryPoints, isCommonJs));
     } else {
       parts.push({ path, code: textOf(file) });
     }
   }
-  const { protocol, dialect, parameters } = manifest;
+  const { protocol, dialect, parameters, page } = manifest;
+  // In a page, a "use strict" that opens the first script does not reach the others.
+  if (page !== undefined) parts.unshift({ path: page, code: '' });
   const program = withHeader(
     { protocol, parts, ...(dialect && { dialect }), ...(parameters && { parameters }) },
     transport,
@@ -61,4 +78,13 @@ export async function compileProgram(
     throw new InputError(`it defines no function ${required}`);
   }
   return program;
+}
+
+/** Any script can be taken for a function's body, but one that returns nothing is no bot. */
+export function requireReturn({ header, ...program }: Program): void {
+  if (header === undefined || !parsesAsScript(joinParts(program))) return;
+  const files = quoted(program.parts.map(({ path }) => path));
+  throw new InputError(
+    `found no bot in ${files}: neither ${header}, nor a body for it with a "return"`,
+  );
 }

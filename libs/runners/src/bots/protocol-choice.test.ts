@@ -32,6 +32,15 @@ it.each([
   ['filler', { 'a.js': ACT }, {}, 'json isolate'],
   [
     'filler',
+    { 'a.ts': `const half = all[0]! / 2;\n@sealed class A {}\n${ACT}` },
+    {},
+    'json isolate',
+  ],
+  ['filler', { 'a.js': 'var n=0,act=()=>"/*stdin"' }, {}, 'json isolate'],
+  ['filler', { 'a.js': `${ACT} // It read stdin once.` }, {}, 'json isolate'],
+  ['filler', { 'a.js': `${PLAIN_ACT} require('node:readline')` }, {}, 'filler process'],
+  [
+    'filler',
     { 'bot.ts': 'const act = () => 1;\nexport { act };', 'train.py': '' },
     {},
     'json isolate',

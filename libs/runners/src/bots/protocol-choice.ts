@@ -5,6 +5,7 @@ import type { BundledGame } from '@ludus/games';
 import { jsonProtocol, type FunctionTransport } from '@ludus/match';
 import type { Detected } from '../languages/detect.ts';
 import { isAside, isThirdParty, languageOf } from '../languages/sources.ts';
+import { mentions, scan } from './scan.ts';
 import { textOf } from './text.ts';
 
 /** With no protocol, a process speaks the one that `protocolOfProcess` finds. */
@@ -15,19 +16,13 @@ export type Choice =
 type Wishes = Omit<BotSettings, 'files'> & { readonly files: readonly string[] | undefined };
 
 const JSON_PROTOCOL = jsonProtocol.name;
-const COMMENTS = /^[ \t]*(?:\/\/|\*).*|\/\*.*?(?:\*\/|$)/gm;
-const ACT = String.raw`(?:(?:async\s+)?function|const|let|var)\s+act\b`;
-const DEFINES_ACT = new RegExp(`^${ACT}`, 'm');
-const EXPORTS_ACT = new RegExp(
-  String.raw`\bexport\s+(?:default\s+)?${ACT}|\bexports?\s*(?:=\s*)?\{[^{}]*\bact\b|\bexports\.act\b`,
-);
-const NODE_READS_INPUT = /stdin|\breadline\b|\bread(?:File)?Sync\b/i;
+const NODE_INPUT = ['stdin', 'openStdin', 'readline', 'readLine', 'readSync', 'readFileSync'];
 const PYTHON_READS_INPUT = /stdin|\binput\(/;
 
 const isJavaScript = (language: LanguageName | undefined) =>
   language === 'javascript' || language === 'typescript';
 
-/** The bot's own JavaScript and TypeScript, less its comments, and whether it has other code. */
+/** The bot's own JavaScript and TypeScript, and whether it has other code. */
 function survey(files: readonly BotFile[], { language, files: listed }: Wishes) {
   const own = files.filter(({ path }) => files.length === 1 || !isThirdParty(path));
   const chosen = listed ? files.filter(({ path }) => listed.includes(path)) : own;
@@ -39,17 +34,20 @@ function survey(files: readonly BotFile[], { language, files: listed }: Wishes) 
     ...(listed && hasOtherCode ? [] : own.filter((file) => isJavaScript(languageOf(file)))),
     ...(isNamed ? chosen : []),
   ];
-  return {
-    code: scripts.map((file) => textOf(file).replace(COMMENTS, '')).join('\n'),
-    hasOtherCode,
-  };
+  return { scripts, hasOtherCode };
 }
 
 /** In the body of a function, as Criss-Cross has it, an `act` that is not exported is a mere helper. */
-function offersAct(code: string, original?: FunctionTransport): boolean {
-  const isBody = original !== undefined && 'bodyParameters' in original;
-  return EXPORTS_ACT.test(code) || (!isBody && DEFINES_ACT.test(code));
+function offersAct(file: BotFile, original?: FunctionTransport): boolean {
+  if (!mentions(file, 'act')) return false;
+  const { exports, declares } = scan(file);
+  return exports.has('act') || (original?.bodyParameters === undefined && declares.has('act'));
 }
+
+const readsInput = (file: BotFile) =>
+  NODE_INPUT.some((name) => mentions(file, name)) ||
+  (/stdin|readline/.test(textOf(file)) &&
+    scan(file).imports.some((name) => /stdin|\breadline\b/.test(name)));
 
 /** `detect` finds the program that the files would be as a process, which settles a mix of languages. */
 export function chooseProtocol(
@@ -68,21 +66,23 @@ export function chooseProtocol(
   if (named && runner === 'isolate') return isolate(named);
   if (named && named !== JSON_PROTOCOL) return asProcess;
 
-  const { code, hasOtherCode } = survey(files, settings);
+  const { scripts, hasOtherCode } = survey(files, settings);
+  const hasName = (name: string) => scripts.some((file) => mentions(file, name));
   const isOtherLanguage = language !== undefined && !isJavaScript(language);
   const original = transport.kind === 'function' ? transport : undefined;
-  if (original && !isOtherLanguage && code.includes(original.entryPoints[0]))
-    return isolate(wanted);
+  if (original && !isOtherLanguage && hasName(original.entryPoints[0])) return isolate(wanted);
 
-  const hasAct = offersAct(code, original) && (named !== undefined || !/\bonLine\b/.test(code));
+  const hasAct =
+    scripts.some((file) => offersAct(file, original)) &&
+    (named !== undefined || !hasName('onLine'));
   if (runner === 'isolate') return isolate(hasAct ? JSON_PROTOCOL : wanted);
   if (runner !== undefined || (build ?? run) !== undefined || isOtherLanguage) return asProcess;
   if (language === undefined && hasOtherCode && !isJavaScript(detect().language)) return asProcess;
 
   if (original) return isolate(hasAct ? JSON_PROTOCOL : wanted);
-  const readsInput = NODE_READS_INPUT.test(code);
+  const reads = scripts.some(readsInput);
   // One that reads its input may be an original bot, with a helper that happens to be called `act`.
-  const inIsolate = wanted === JSON_PROTOCOL ? hasAct || !readsInput : hasAct && !readsInput;
+  const inIsolate = wanted === JSON_PROTOCOL ? hasAct || !reads : hasAct && !reads;
   return inIsolate ? isolate(JSON_PROTOCOL) : asProcess;
 }
 

@@ -9,6 +9,7 @@ import { textOf } from './text.ts';
 type Files = ReadonlyMap<string, BotFile>;
 
 const NAMESPACE = 'bot';
+const EXPORTS = 'ludusBotExports';
 const COMMON = {
   target: 'es2022',
   tsconfigRaw: {},
@@ -47,9 +48,19 @@ export function botFilesOnly(entry: BotFile, files: Files, entryFooter = ''): es
   };
 }
 
-async function bundleIfModule(entry: BotFile, files: Files, entryPoints: readonly string[]) {
-  const publish = (name: string) =>
-    `if (typeof ${name} === 'function') globalThis.${name} = ${name};`;
+async function bundleIfModule(
+  entry: BotFile,
+  files: Files,
+  entryPoints: readonly string[],
+  isCommonJs: boolean,
+) {
+  const publishFrom = (holder: string) =>
+    entryPoints
+      .map(
+        (name) =>
+          `if (typeof ${holder}${name} === 'function') globalThis.${name} = ${holder}${name};`,
+      )
+      .join('');
   const { metafile, outputFiles } = await esbuild.build({
     ...COMMON,
     entryPoints: ['entry'],
@@ -58,9 +69,13 @@ async function bundleIfModule(entry: BotFile, files: Files, entryPoints: readonl
     format: 'iife',
     write: false,
     metafile: true,
-    plugins: [botFilesOnly(entry, files, `\n;${entryPoints.map(publish).join('')}`)],
+    // An entry point need not be exported, and a minifier exports it from a variable of another name.
+    globalName: EXPORTS,
+    footer: { js: `if (${EXPORTS}) { ${publishFrom(`${EXPORTS}.`)} }` },
+    plugins: [botFilesOnly(entry, files, `\n;${publishFrom('')}`)],
   });
-  if (metafile.inputs[`${NAMESPACE}:${entry.path}`]?.format !== 'esm') return undefined;
+  if (!isCommonJs && metafile.inputs[`${NAMESPACE}:${entry.path}`]?.format !== 'esm')
+    return undefined;
   const output = (ending: string) =>
     outputFiles.find((file) => file.path.endsWith(ending))?.text ?? '';
   return { code: output('.js'), map: output('.map').replaceAll(`"${NAMESPACE}:`, '"') };
@@ -82,10 +97,11 @@ export async function transpile(
   entry: BotFile,
   files: Files,
   entryPoints: readonly string[],
+  isCommonJs: boolean,
 ): Promise<ProgramPart> {
   try {
     const { code, map } =
-      (await bundleIfModule(entry, files, entryPoints)) ??
+      (await bundleIfModule(entry, files, entryPoints, isCommonJs)) ??
       (await esbuild.transform(textOf(entry), { ...COMMON, loader: 'ts', sourcefile: entry.path }));
     return { path: entry.path, code, map };
   } catch (error) {

@@ -32,7 +32,7 @@ export function joinParts({ parts, header }: Program): string {
   return header === undefined ? joined : `${header} {\n${joined}\n}`;
 }
 
-function parsesAsScript(code: string): boolean {
+export function parsesAsScript(code: string): boolean {
   try {
     new Script(code);
     return true;

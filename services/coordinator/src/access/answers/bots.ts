@@ -39,6 +39,7 @@ const showManifest = builder<Manifest, boolean>({
   build: setting,
   run: setting,
   alias: setting,
+  page: setting,
   parameters: (parameters, seesBot) => (seesBot ? showParameters(parameters, seesBot) : undefined),
 });
 

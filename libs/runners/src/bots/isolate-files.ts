@@ -1,0 +1,189 @@
+// Which of a folder's scripts are the bot that plays in an isolate. docs/bots.md gives the rules in words.
+
+import { InputError, type BotFile } from '@ludus/contracts';
+import type { Framework, FunctionTransport } from '@ludus/match';
+import { isAside, isThirdParty, narrow, quoted, stemOf } from '../languages/sources.ts';
+import { findPage, frameworkTest, isRemote, type Page } from './page.ts';
+import { mentions, scan, scanText } from './scan.ts';
+import {
+  isFunctionBody,
+  isModule,
+  isScript,
+  isTypeScript,
+  requiresOwnFiles,
+} from './script-kinds.ts';
+
+export interface IsolateFiles {
+  readonly files: string[];
+  /** The page that gave several files their order. */
+  readonly page?: string;
+}
+
+const LIST_FILES = 'list "files" in bot.yaml';
+/** A script that needs one of these to load is for a browser, Node.js or a test runner. */
+const HOST_GLOBALS = ['document', '$', 'jQuery', 'require', 'process', 'describe', 'it', 'test'];
+
+const pathsOf = (files: readonly BotFile[]) => files.map((file) => file.path);
+const standsAlone = (file: BotFile) => isModule(file) || requiresOwnFiles(file);
+
+function isForAnotherHost(file: BotFile, { framework }: FunctionTransport): boolean {
+  const absent = framework ? [...HOST_GLOBALS, ...framework.absentGlobals] : HOST_GLOBALS;
+  return absent.some((name) => mentions(file, name) && scan(file).needsToLoad.has(name));
+}
+
+/** The scripts that could each be the whole bot. */
+function botsAmong(scripts: readonly BotFile[], transport: FunctionTransport): BotFile[] {
+  const [name] = transport.entryPoints;
+  const bots = scripts.filter(
+    (file) =>
+      (mentions(file, name) && (scan(file).defines.has(name) || scan(file).exports.has(name))) ||
+      (transport.bodyParameters !== undefined && isFunctionBody(file)),
+  );
+  // A module that only passes another's function on is the same bot.
+  const passedOn = bots
+    .filter((file) => isModule(file) && !scan(file).declares.has(name))
+    .flatMap((file) => scan(file).imports.map(stemOf));
+  const typed = bots.filter((file) => isTypeScript(file.path)).map((file) => stemOf(file.path));
+  return [
+    ...narrow(bots, [
+      (file) => !passedOn.includes(stemOf(file.path)),
+      (file) => isTypeScript(file.path) || !typed.includes(stemOf(file.path)),
+    ]),
+  ];
+}
+
+/** `chosen`, and those of `others` that define what it needs, or what they need in turn. */
+function withNeeds(chosen: readonly BotFile[], others: readonly BotFile[]): Set<BotFile> {
+  const kept = new Set(chosen);
+  if (others.every((file) => kept.has(file))) return kept;
+  const defined = new Set(chosen.flatMap((file) => [...scan(file).defines]));
+  // A set's iterator also visits what is added on the way.
+  for (const file of kept) {
+    for (const name of scan(file).needs) {
+      const source = defined.has(name) ? undefined : others.find((o) => scan(o).defines.has(name));
+      if (!source) continue;
+      kept.add(source);
+      for (const other of scan(source).defines) defined.add(other);
+    }
+  }
+  return kept;
+}
+
+function askWhich(bots: readonly BotFile[], transport: FunctionTransport): InputError {
+  const [name] = transport.entryPoints;
+  const what = transport.bodyParameters ? 'there is a whole bot' : `${name} is defined`;
+  return new InputError(
+    `${what} in each of ${quoted(pathsOf(bots))}: give one of these files, or ${LIST_FILES}`,
+  );
+}
+
+const isSample = (file: BotFile, { sampleNames }: Framework) =>
+  scan(file).names.size <= sampleNames.length &&
+  [...scan(file).names].every((name) => sampleNames.includes(name));
+
+function filesOfPage(
+  page: Page,
+  files: readonly BotFile[],
+  transport: FunctionTransport,
+  framework: Framework,
+): IsolateFiles {
+  const refuse = (problem: string) => new InputError(`${page.path} ${problem}`);
+  const isFrameworks = frameworkTest(files, framework);
+  const own = page.scripts.filter((file) => !isFrameworks(file.path));
+  const [name] = transport.entryPoints;
+  const bots = botsAmong(own, transport);
+  const [bot = own.find((file) => mentions(file, name)), rival] = bots;
+  const inline = scanText(page.inline);
+  if (inline.defines.has(name))
+    throw refuse(`has ${name} in the page itself: move it to a file that the page loads`);
+  if (rival) {
+    throw refuse(
+      `loads several bots, ${quoted(pathsOf(bots))}: ${LIST_FILES}, with the one to play after any scripts that it needs. Besides the framework, the page loads ${quoted(pathsOf(own))}`,
+    );
+  }
+  const lacking = page.missing.filter((address) => !bot || isRemote(address));
+  if (lacking.length > 0) {
+    throw refuse(
+      `loads ${quoted(lacking)}, which the bot does not have: build or download that into its folder, or ${LIST_FILES}`,
+    );
+  }
+  if (!bot) throw refuse(`loads no script that defines ${name}: ${LIST_FILES}`);
+
+  // An author who never ran the page has left it as it came, and so has one who keeps a copy in a subfolder.
+  const isSuspect = (file: BotFile) =>
+    isSample(bot, framework) || (page.path.includes('/') && !file.path.includes('/'));
+  const unloaded = files.filter(
+    (file) =>
+      isScript(file.path) &&
+      !page.scripts.includes(file) &&
+      !isThirdParty(file.path) &&
+      !isAside(file.path) &&
+      isSuspect(file),
+  );
+  const others = botsAmong(unloaded, transport).filter((file) => !isSample(file, framework));
+  if (others.length > 0) throw askWhich([bot, ...others], transport);
+  if (isModule(bot)) return { files: [bot.path] };
+
+  const spare = page.scripts.filter(
+    (file) => own.includes(file) || framework.borrowable.test(file.path),
+  );
+  const sure = own.filter((file) => file === bot || !isForAnotherHost(file, transport));
+  const kept = withNeeds(sure, spare);
+  const shared = [...inline.defines].find((global) =>
+    [...kept].some((file) => scan(file).needs.has(global) || scan(file).declares.has(global)),
+  );
+  if (shared !== undefined)
+    throw refuse(`sets ${shared} in the page itself: move that to a file that the page loads`);
+  const ordered = pathsOf(page.scripts.filter((file) => kept.has(file)));
+  return { files: ordered, ...(ordered.length > 1 && { page: page.path }) };
+}
+
+function filesAtTop(files: readonly BotFile[], transport: FunctionTransport): BotFile[] {
+  const { framework, entryPoints, bodyParameters } = transport;
+  const all = files.filter(({ path }) => isScript(path) && !isThirdParty(path));
+  const top = all.filter(({ path }) => !path.includes('/'));
+  if (all.length === 1 && top.length === 1) return top;
+
+  const candidates = botsAmong(top, transport);
+  const isMain = (file: BotFile) => stemOf(file.path).toLowerCase() === framework?.mainStem;
+  const bots = candidates.some(isMain)
+    ? candidates.filter((file) => isMain(file) || !isAside(file.path))
+    : candidates;
+  const [bot, rival] = bots;
+  if (rival) throw askWhich(bots, transport);
+  if (!bot && !top.some((file) => mentions(file, entryPoints[0]))) {
+    const deeper = botsAmong(all, transport);
+    if (deeper.length > 0)
+      throw new InputError(
+        `no script at the top of its folder defines ${entryPoints[0]}. To play ${deeper.length > 1 ? 'one of ' : ''}${quoted(pathsOf(deeper))}, ${LIST_FILES}, with that one after any scripts that it needs`,
+      );
+  }
+  if (bot && standsAlone(bot)) return [bot];
+
+  const isFrameworks = framework ? frameworkTest(top, framework) : () => false;
+  const helpers = top.filter((file) => !candidates.includes(file) && !isFrameworks(file.path));
+  if (!bot) return helpers;
+  // The framework loads that file alone, so the others count only if it cannot do without them.
+  if (isMain(bot)) return [...withNeeds([bot], helpers)].reverse();
+  const kept = withNeeds(
+    [bot, ...helpers.filter((file) => !isForAnotherHost(file, transport))],
+    helpers,
+  );
+  const ordered = top.filter((file) => kept.has(file));
+  // Nothing runs after a body's `return`.
+  return bodyParameters && isFunctionBody(bot)
+    ? [...ordered.filter((file) => file !== bot), bot]
+    : ordered;
+}
+
+/** Throws an InputError where more than one bot could be meant. */
+export function findIsolateFiles(
+  files: readonly BotFile[],
+  transport: FunctionTransport,
+): IsolateFiles {
+  const { framework } = transport;
+  const page = framework && findPage(files, framework);
+  return framework && page
+    ? filesOfPage(page, files, transport, framework)
+    : { files: pathsOf(filesAtTop(files, transport)) };
+}
