@@ -98,7 +98,7 @@ describe('a broken game is stopped, and the function named', () => {
       /^outcome never ends.* 50 turns/,
     ],
     [{ outcome: () => 0 }, /^outcome returned 0, but/],
-    [{ outcome: () => [result(1)] }, /^outcome .* for all 2 seats/],
+    [{ outcome: () => [result(1)] }, /^outcome .* an array with .* each of the 2 seats/],
     [{ outcome: () => [result(0), result(1)] }, /^outcome .* a rank is 1 plus/],
     [{ outcome: () => [result(1), result(2, NaN)] }, /^outcome .*\[1\]\.score is NaN/],
     [{ toAct: () => 0 }, /^toAct returned 0, but it must return a list/],

@@ -24,7 +24,10 @@ export function jsonProblem(value: unknown, name: string, verb = 'returned'): st
 
 export function outcomeProblem(outcome: unknown, seats: number): string | undefined {
   if (!isList(outcome) || outcome.length !== seats)
-    return returned(outcome, `it must return undefined, or { rank, score } for all ${seats} seats`);
+    return returned(
+      outcome,
+      `it must return undefined, or an array with a { rank, score } for each of the ${seats} seats`,
+    );
   const [ranks = [], scores = []] = ['rank', 'score'].map((key) =>
     Array.from(outcome, (result) => fieldOf(result, key)),
   );
