@@ -1,5 +1,6 @@
 import { ludus, ludusJson, metric, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
+import SwaggerParser from '@apidevtools/swagger-parser';
 import { Evaluation, Match } from '@ludus/contracts';
 import { get } from 'node:http';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
@@ -27,6 +28,8 @@ function call(route, { token = TOKEN, json = undefined, headers = {}, ...rest } 
 }
 
 const read = async (route, options) => (await call(route, options)).json();
+
+const readOpenApi = async () => (await fetch(`${server.url}/api/openapi.json`)).json();
 
 function form(fields, files) {
   const body = new FormData();
@@ -68,7 +71,7 @@ beforeAll(async () => {
 
 describe('the REST API', () => {
   it('answers in the shapes that it publishes', async () => {
-    const { paths } = await (await fetch(`${server.url}/api/openapi.json`)).json();
+    const { paths } = await SwaggerParser.validate(await readOpenApi());
     const { post } = paths['/api/v1/evaluations'];
     expect(post.requestBody.content['application/json'].schema.required).toEqual(['game']);
     expect(
@@ -77,6 +80,37 @@ describe('the REST API', () => {
     expect(Evaluation.parse(evaluation)).toEqual(evaluation);
     const match = await read(`GET matches/${evaluation.id}-0-0-0`);
     expect(Match.parse(match)).toEqual(match);
+  });
+
+  it('names its schemas, and says that a token is needed or is welcome on every route', async () => {
+    const { paths, components } = await readOpenApi();
+    const named = (name) => ({
+      'application/json': { schema: { $ref: `#/components/schemas/${name}` } },
+    });
+    expect(paths['/api/v1/evaluations'].post).toMatchObject({
+      requestBody: { content: named('EvaluationRequest') },
+      responses: { 201: { content: named('Evaluation') } },
+    });
+    expect(components.schemas.Match.properties.tag.anyOf).toEqual([
+      { $ref: '#/components/schemas/Tag' },
+      { type: 'object', nullable: true, enum: [null] },
+    ]);
+    for (const operation of Object.values(paths).flatMap(Object.values)) {
+      const isOpen = operation['x-roles'].some((role) => ['reader', 'visitor'].includes(role));
+      expect(operation.security, operation.operationId).toEqual([
+        { bearer: [] },
+        ...(isOpen ? [{}] : []),
+      ]);
+    }
+  });
+
+  it('tells an EventSource that has had the last event to stop', async () => {
+    const route = `GET evaluations/${evaluation.id}/events`;
+    const after = (id) => call(route, { headers: { 'last-event-id': id } });
+    const last = await (await call(route)).text();
+    const [, id] = /^id: (.+)\nevent: progress\ndata: .*"finished".*\n\n$/.exec(last);
+    expect((await after(id)).status).toBe(204);
+    expect(await (await after(id.replace('finished', 'running'))).text()).toBe(last);
   });
 
   it('pages matches, and streams them from a cursor', async () => {

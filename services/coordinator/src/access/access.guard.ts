@@ -8,7 +8,7 @@ import {
   type ExecutionContext,
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import { ApiBearerAuth, ApiExtension } from '@nestjs/swagger';
+import { ApiBearerAuth, ApiExtension, ApiSecurity } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { callerOf } from './gate.ts';
 
@@ -19,11 +19,13 @@ const AUDIENCE = Symbol('audience');
 
 /** Who may call the route besides admins. One that does not say is theirs alone, so none is open by mistake. */
 export function Allow(...audience: Audience[]) {
-  const needsToken = !audience.includes('reader') && !audience.includes('visitor');
+  const isTokenOptional = audience.includes('reader') || audience.includes('visitor');
   return applyDecorators(
     SetMetadata(AUDIENCE, audience),
     ApiExtension('x-roles', ['admin', ...audience]),
-    ...(needsToken ? [ApiBearerAuth()] : []),
+    ApiBearerAuth(),
+    // An empty requirement is OpenAPI's way to say that none will do too.
+    ...(isTokenOptional ? [ApiSecurity({})] : []),
   );
 }
 

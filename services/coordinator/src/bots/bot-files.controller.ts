@@ -21,7 +21,8 @@ import { accountOf, isTrusted } from '../access/gate.ts';
 import { requirePackage } from '../access/packages.ts';
 import { endOf, onEnd } from '../http/connections.ts';
 import { FairQueue } from '../http/fair-queue.ts';
-import { Answers, openApiSchema } from '../http/openapi.ts';
+import { inlineSchema } from '../http/openapi-schemas.ts';
+import { Answers } from '../http/openapi.ts';
 import { TakesOwnTurns } from '../http/turns.interceptor.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 import { UploadsService } from './uploads.service.ts';
@@ -83,7 +84,7 @@ export class BotFilesController {
   @Post('bots')
   @Allow('member')
   @ApiConsumes('multipart/form-data')
-  @ApiBody({ schema: openApiSchema(UploadForm) })
+  @ApiBody({ schema: inlineSchema(UploadForm) })
   @Answers('Registers a version of a bot, unless its latest one is the same', BotVersion, 201)
   @TakesOwnTurns()
   async upload(@Req() request: FastifyRequest, @Who() caller: Caller): Promise<BotVersion> {

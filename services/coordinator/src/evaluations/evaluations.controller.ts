@@ -33,7 +33,7 @@ import {
   Req,
   Res,
 } from '@nestjs/common';
-import { ApiBody, ApiConsumes, ApiHeader } from '@nestjs/swagger';
+import { ApiBody, ApiConsumes, ApiHeader, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Allow, Public, Who } from '../access/access.guard.ts';
 import { showPage } from '../access/answers/builder.ts';
@@ -47,7 +47,8 @@ import {
 import type { Caller } from '../access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { LIST_ROUTE, streamBody } from '../http/ndjson.ts';
-import { Answers, openApiSchema } from '../http/openapi.ts';
+import { inlineSchema } from '../http/openapi-schemas.ts';
+import { Answers } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 import { EventStreams } from './event-stream.ts';
 
@@ -125,7 +126,7 @@ export class EvaluationsController {
   @Allow('member')
   @Repeatable()
   @ApiConsumes(NDJSON_TYPE)
-  @ApiBody({ description: 'One such object on each line', schema: openApiSchema(ListedMatch) })
+  @ApiBody({ description: 'One such object on each line', schema: inlineSchema(ListedMatch) })
   @Answers('Starts a list of matches, unless any of its lines is bad', Evaluation, 201)
   async submitList(
     @Who() caller: Caller,
@@ -168,6 +169,10 @@ export class EvaluationsController {
   @Get(':id/events')
   @Public()
   @Answers('Server-sent `progress` events, until the evaluation stops', 'text/event-stream')
+  @ApiResponse({
+    status: 204,
+    description: 'It has stopped, and `Last-Event-ID` is its last event',
+  })
   async events(
     @Id() id: string,
     @Who() caller: Caller,
@@ -179,7 +184,10 @@ export class EvaluationsController {
     );
     // The second keeps nginx from holding events back.
     const headers = { 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
-    await reply.type('text/event-stream').headers(headers).send(stream);
+    // Only 204 tells an EventSource to stop connecting, and is no error.
+    await (stream ? reply.type('text/event-stream') : reply.status(204))
+      .headers(headers)
+      .send(stream);
   }
 
   @Get(':id/verdicts')

@@ -19,6 +19,9 @@ const POLLS_PER_HEARTBEAT = 50;
 
 type Show = (progress: EvaluationProgress) => EvaluationProgress | Promise<EvaluationProgress>;
 
+/** An EventSource sends it back as `Last-Event-ID` when it connects again, as it does whenever a stream ends. */
+const eventId = ({ status, played }: EvaluationProgress) => `${status}-${played}`;
+
 class Watcher {
   /** It asks for nothing while its client is behind, and then gets the latest. */
   readonly stream = new Readable({ highWaterMark: 0, read: () => (this.isBehind = false) })
@@ -38,7 +41,8 @@ class Watcher {
   async tell(progress: EvaluationProgress, text: string, isHeartbeat = false): Promise<void> {
     if (this.isBehind && progress.status === 'running') return;
     const data = text === this.seen ? this.sent : JSON.stringify(await this.show(progress));
-    if (data !== this.sent) this.send(`event: progress\ndata: ${data}\n\n`);
+    if (data !== this.sent)
+      this.send(`id: ${eventId(progress)}\nevent: progress\ndata: ${data}\n\n`);
     else if (isHeartbeat) this.send(':\n\n');
     [this.seen, this.sent] = [text, data];
   }
@@ -65,13 +69,16 @@ export class EventStreams {
     this.callers = new Callers(setup);
   }
 
-  async open(id: string, request: FastifyRequest, show: Show): Promise<Readable> {
+  /** Nothing, for a client that has had the last event already. */
+  async open(id: string, request: FastifyRequest, show: Show): Promise<Readable | undefined> {
     const isVisitor = callerOf(request).role === 'visitor';
     const watcher = new Watcher(isVisitor ? undefined : request.headers.authorization, show);
     // Before the status line is sent, so that an unknown evaluation is still an error.
     const progress = await this.api.getProgress(id);
+    const hasStopped = progress.status !== 'running';
+    if (hasStopped && request.headers['last-event-id'] === eventId(progress)) return undefined;
     await watcher.tell(progress, JSON.stringify(progress));
-    if (progress.status !== 'running') {
+    if (hasStopped) {
       watcher.stream.push(null);
       return watcher.stream;
     }

@@ -19,7 +19,8 @@ import { AdminOnly, Public, Who } from '../access/access.guard.ts';
 import { showPage } from '../access/answers/builder.ts';
 import { showGame, showGameScript, showGameVersion } from '../access/answers/games.ts';
 import type { Caller } from '../access/caller.ts';
-import { Answers, openApiSchema } from '../http/openapi.ts';
+import { inlineSchema } from '../http/openapi-schemas.ts';
+import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 
 const GameForm = z.object({ file: z.file().describe('A game as `ludus games add` packs it') });
@@ -51,7 +52,7 @@ export class GamesController {
   @Post()
   @AdminOnly()
   @ApiConsumes('multipart/form-data')
-  @ApiBody({ schema: openApiSchema(GameForm) })
+  @ApiBody({ schema: inlineSchema(GameForm) })
   @Answers("Adds a version of a user's game, whose code the workers will run", GameVersion, 201)
   async add(@Req() request: FastifyRequest, @Who() caller: Caller): Promise<GameVersion> {
     const version = await this.api.addGame(await readGameForm(request));
