@@ -133,7 +133,7 @@ public class app {
     'go',
     'with go.mod',
     {
-      'go.mod': 'module ann\ngo 1.19.3\ntoolchain go1.99.0\n',
+      'go.mod': 'module ann\ngo 1.98.3\ntoolchain go1.99.0\n',
       'cmd/ann/main.go': goMain('"ann/aid"', 'aid.Column'),
       'aid/aid.go': 'package aid\nconst Column = "7\\n"',
     },

@@ -12,6 +12,11 @@ const FOR_AN_OLDER_GO = String.raw`module=$(go env GOMOD)
 [ ! -f "$module" ] || go mod edit -json > /dev/null 2>&1 ||
   perl -pi -e 's/^(go \d+\.\d+)\S*|^toolchain .*/$1/' "$module"`;
 
+/** Since 1.21, Go refuses a module that a newer one has made, whether or not it uses anything new. */
+const FOR_A_NEWER_MODULE = String.raw`case $(go list -m 2>&1) in *'requires go >='*)
+  go mod edit -go="$(go env GOVERSION | perl -pe 's/^go(\d+\.\d+).*/$1/')"
+esac`;
+
 export const go: Recipe = {
   starts: definesMain,
   companions: (main, files) =>
@@ -29,6 +34,7 @@ export const go: Recipe = {
       `cd ${pathWord(folder)}`,
       'export GOCACHE="$TMPDIR/go-cache" GOPATH="$TMPDIR/go" GOPROXY=off GOTOOLCHAIN=local CGO_ENABLED=0 GOMAXPROCS=2',
       FOR_AN_OLDER_GO,
+      FOR_A_NEWER_MODULE,
       `go build -ldflags='-s -w' -o "$TMPDIR/bot" ${pathWords(sources)}`,
       `mv "$TMPDIR/bot" "$top"/${quote(outputOf(bot))}`,
     );
