@@ -178,3 +178,16 @@ describe.runIf(has('openssl', 'redis-server'))('a Redis URL', async () => {
     expect(await ludus(run, { env })).toMatchObject({ status: 0 });
   });
 });
+
+it.runIf(has('redis-server')).each([
+  ['in cluster mode', async () => ['--cluster-enabled', 'yes', '--cluster-port', await freePort()]],
+  ['a replica', async () => ['--replicaof', '127.0.0.1', await freePort()]],
+])('has doctor fail a Redis that is %s', async (words, flags) => {
+  const server = await localRedis((await flags()).map(String));
+  onTestFinished(server.stop);
+  const env = { LUDUS_REDIS_URL: server.url, LUDUS_SANDBOX: 'none' };
+  expect(await ludus('doctor', { env })).toMatchObject({
+    status: 4,
+    stdout: expect.stringMatching(`\nqueue +failed .* it is ${words}`),
+  });
+});

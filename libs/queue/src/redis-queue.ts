@@ -28,6 +28,7 @@ import {
 } from './bull-settings.ts';
 import { checkEviction } from './eviction.ts';
 import { ISOLATE_LANE } from './lane.ts';
+import { requirePrimary } from './primary.ts';
 import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
 import { describeRedis, parseRedisUrl } from './redis-url.ts';
 import { RedisThroughput } from './throughput.ts';
@@ -85,9 +86,11 @@ export class RedisQueue implements Queue {
     const queue = new RedisQueue(url, logger, prefix);
     try {
       await queue.redis.connect();
+      const info = await queue.redis.info();
+      requirePrimary(info);
       // Where there is no such database, ioredis would carry on in database 0, which may be another cluster's.
       if (queue.redis.options.db) await queue.redis.select(queue.redis.options.db);
-      checkEviction(await queue.redis.info('memory'), logger);
+      checkEviction(info, logger);
       await queue.subscriber.connect();
       await queue.subscriber.subscribe(queue.channel);
       await queue.named(REPORT_QUEUE);
