@@ -1,3 +1,4 @@
+import { messageOf } from '@ludus/contracts';
 import {
   CamelCasePlugin,
   CompiledQuery,
@@ -120,6 +121,19 @@ function dialectOf(database: Libsql.Database, log: WriteAheadLog | undefined): D
   };
 }
 
+/** Not `quick_check`, which misses an index that has lost rows, and so gives wrong answers. */
+async function findDamage(db: Kysely<Tables>): Promise<string | undefined> {
+  try {
+    const check = CompiledQuery.raw('pragma integrity_check(1)');
+    const [first] = (await db.executeQuery<{ integrityCheck: string }>(check)).rows;
+    // The last line, after one that names the database.
+    return first?.integrityCheck === 'ok' ? undefined : first?.integrityCheck.split('\n').at(-1);
+  } catch (error) {
+    if (/^SQLITE_CORRUPT/.test(String((error as { code?: unknown }).code))) return messageOf(error);
+    throw error;
+  }
+}
+
 export async function openSqlite(file: string): Promise<OpenDatabase> {
   const isFile = file !== ':memory:';
   if (isFile) {
@@ -146,5 +160,5 @@ export async function openSqlite(file: string): Promise<OpenDatabase> {
   const hasRoom = async () =>
     // A write that failed has left its pages in the log.
     !isFile || hasRoomBeside(file) || ((await truncateLog()) && hasRoomBeside(file));
-  return { engine: 'sqlite', sql, truncateLog, hasRoom };
+  return { engine: 'sqlite', sql, truncateLog, hasRoom, findDamage: () => findDamage(sql) };
 }

@@ -135,6 +135,11 @@ export class Store {
     if (!(await this.db.hasRoom())) throw new ServiceError("the database's disk is full");
   }
 
+  /** Outside any transaction. It takes as long as reading the whole store. */
+  async findDamage(): Promise<string | undefined> {
+    return this.db.findDamage?.();
+  }
+
   close(): Promise<void> {
     return this.db.sql.destroy();
   }

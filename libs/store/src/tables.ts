@@ -219,6 +219,8 @@ export interface Database {
 export interface OpenDatabase extends Database {
   /** Whether its disk can take more. */
   readonly hasRoom: () => Promise<boolean>;
+  /** Reads all of SQLite's file, and describes the first damage. PostgreSQL's files are its server's. */
+  readonly findDamage?: () => Promise<string | undefined>;
   /** Empties SQLite's log, or says that another process is using it. */
   readonly truncateLog?: () => Promise<boolean>;
 }

@@ -1,7 +1,7 @@
 import { IDLER } from '#test/arena.ts';
 import { ludus, ludusJson } from '#test/command.ts';
 import { tempFolder, writeFiles } from '#test/files.ts';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, it } from 'vitest';
 
@@ -191,6 +191,23 @@ it.concurrent('ludus doctor tries each part, and names the one that fails', asyn
   expect(broken).toMatchObject({
     status: 4,
     stdout: expect.stringMatching(/^store +failed +cannot open SQLite/m),
+  });
+});
+
+it.concurrent('ludus doctor finds damage in a store that still opens', async ({ expect }) => {
+  const options = { cwd: tempFolder({ 'findme.js': IDLER }), env: { LUDUS_SANDBOX: 'none' } };
+  await ludusJson('run fruitbots findme.js --matches 2', options);
+
+  // One letter of one copy, so that the table of bots and its index disagree.
+  const file = path.join(options.cwd, '.ludus/ludus.db');
+  const bytes = readFileSync(file);
+  bytes.write('F', bytes.indexOf('fruitbotsfindme'));
+  writeFileSync(file, bytes);
+  // The log still has a sound copy of that page.
+  rmSync(`${file}-wal`, { force: true });
+  expect(await ludus('doctor', options)).toMatchObject({
+    status: 4,
+    stdout: expect.stringMatching(/^store +failed +SQLite at .* is damaged \(.*index/m),
   });
 });
 

@@ -92,9 +92,14 @@ async function tryTypeScript(): Promise<Finding> {
 }
 
 async function tryStore(settings: Settings): Promise<Finding> {
-  await withWorkspace({ ...settings, server: undefined }, 'read', ({ api }) =>
-    api.listEvaluations({ limit: 1 }),
-  );
+  await withWorkspace({ ...settings, server: undefined }, 'read', async ({ api, local }) => {
+    const damage = await local?.store.findDamage();
+    if (damage !== undefined)
+      throw new ServiceError(
+        `${describeStore(settings)} is damaged (${damage}). Restore a backup, or move the folder away to start afresh`,
+      );
+    await api.listEvaluations({ limit: 1 });
+  });
   if (settings.databaseUrl !== undefined) return ok(describeStore(settings));
   let nearest = sqliteFileIn(settings.dataFolder);
   while (!existsSync(nearest)) nearest = path.dirname(nearest);
