@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactNode } from 'react';
-import { seatColour } from './picture.ts';
+import { boardHeight, seatColour } from './picture.ts';
 
 /** Text that never wraps, so that a picture keeps its height whatever it says. */
 export const ONE_LINE: CSSProperties = {
@@ -20,8 +20,15 @@ export const HALVES: CSSProperties = {
 export const tint = (colour: string, percent: number) =>
   `color-mix(in srgb, ${colour} ${percent}%, var(--surface))`;
 
+interface FrameProps {
+  label: string;
+  /** How tall a picture is that has no board to shrink. It then shrinks as a whole. */
+  heightEm?: number;
+  children: ReactNode;
+}
+
 /** Whatever is sized in `em` inside it shrinks on a phone. */
-export function Frame({ label, children }: { label: string; children: ReactNode }) {
+export function Frame({ label, heightEm = 1, children }: FrameProps) {
   return (
     <div
       role="group"
@@ -33,7 +40,7 @@ export function Frame({ label, children }: { label: string; children: ReactNode 
           display: 'grid',
           gridTemplateColumns: 'minmax(0, 1fr)',
           gap: '0.7em',
-          fontSize: 'clamp(11px, 2.4cqw, 14px)',
+          fontSize: `clamp(11px, min(2.4cqw, ${boardHeight()} / ${heightEm}), 14px)`,
           fontVariantNumeric: 'tabular-nums',
           lineHeight: 1.4,
         }}

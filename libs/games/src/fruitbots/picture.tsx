@@ -76,13 +76,19 @@ function Grid({ state, previous }: Props) {
 /** For each fruit, a bar that the seats fill from either end. Past its middle, the fruit is won. */
 function Tallies({ state: { board, robots }, names }: Props) {
   return (
-    <div style={{ display: 'flex', flexWrap: 'wrap', justifyContent: 'center', gap: '12px 20px' }}>
+    <div style={{ display: 'flex', justifyContent: 'center', gap: '3%' }}>
       {board.totals.map((total, index) => {
         const [first = 0, second = 0] = robots.map(({ held }) => held[index] ?? 0);
         const label = `${FRUIT_NAMES[index] ?? ''}: ${names[0] ?? ''} has ${first} of ${total}, and ${names[1] ?? ''} ${second}`;
         const [left, right] = [(3 * first) / total, (3 * second) / total];
         return (
-          <svg key={index} role="img" aria-label={label} viewBox="0 0 3 1.35" width={90}>
+          <svg
+            key={index}
+            role="img"
+            aria-label={label}
+            viewBox="0 0 3 1.35"
+            style={{ flex: '0 1 90px', minWidth: 0 }}
+          >
             <title>{label}</title>
             <Fruit type={index + 1} x={1} />
             <g fontSize={0.52} fontWeight={650} textAnchor="middle">

@@ -8,6 +8,8 @@ import { potsInPlay } from './scene.ts';
 import type { Award, Player, State } from './table.ts';
 
 const STREETS = ['before the flop', '', '', 'the flop', 'the turn', 'the river'];
+/** About as many letters of a name fit on a line of its place. */
+const NAME_LETTERS = 12;
 const CENTRED: CSSProperties = { ...ROW, justifyContent: 'center', gap: '0.3em' };
 const FELT: CSSProperties = {
   position: 'absolute',
@@ -163,6 +165,7 @@ export function Picture({ state: hand, actions, names }: PictureProps<State, Act
     ? 'the showdown'
     : 'won uncontested';
   const stage = hand.actor === null ? ending : STREETS[hand.board.length];
+  const nameLines = Math.ceil(Math.max(...names.map(({ length }) => length)) / NAME_LETTERS);
 
   const row = (seated: readonly Player[], isFar: boolean) => (
     <div
@@ -187,7 +190,7 @@ export function Picture({ state: hand, actions, names }: PictureProps<State, Act
   );
 
   return (
-    <Frame label={`A poker table of ${players.length} seats`}>
+    <Frame label={`A poker table of ${players.length} seats`} heightEm={33 + 3 * nameLines}>
       <div style={{ position: 'relative' }}>
         <div style={FELT} />
         {row(players.slice(nearSeats), true)}

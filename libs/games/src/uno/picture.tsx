@@ -89,9 +89,10 @@ export function Picture(props: PictureProps<State, Action>) {
   const { state, previous, names } = props;
   const { players, direction } = state;
   const outcome = rules.outcome(state);
-  const cardWidth = players.length > 6 ? 1.9 : players.length > 3 ? 2.5 : 3.4;
+  const cardWidth = players.length > 6 ? 1.7 : players.length > 3 ? 2.5 : 3.4;
+  const heightEm = 8.5 + players.length * (1.45 * cardWidth + 1.2);
   return (
-    <Frame label={`Uno for ${players.length}`}>
+    <Frame label={`Uno for ${players.length}`} heightEm={heightEm}>
       <Piles {...props} />
       <div style={{ display: 'grid', gap: '0.3em' }}>
         {players.map(({ hand, forfeited }, seat) => {
@@ -117,7 +118,7 @@ export function Picture(props: PictureProps<State, Action>) {
                   </span>
                 )}
               </span>
-              <div style={{ flex: '0 0 8.2em', minWidth: 0 }}>
+              <div style={{ flex: '0 0 max(8.2em, 26%)', minWidth: 0 }}>
                 <SeatName seat={seat} names={names} />
                 <div style={{ ...MUTED, fontSize: '0.88em' }}>
                   {forfeited

@@ -108,7 +108,9 @@ function columnsOf({
         winnings && (
           <>
             {signed(winnings.mean, 2)}{' '}
-            <span className="muted">({interval(winnings.low, winnings.high, 2)})</span>
+            {winnings.low !== null && (
+              <span className="muted">({interval(winnings.low, winnings.high, 2)})</span>
+            )}
           </>
         ),
     },

@@ -39,7 +39,7 @@ export const FAULT_DEEDS: Record<FaultFilter, string> = {
 export function describeResult(result: ResultFilter, rival: string | undefined, seats: number) {
   if (seats <= 2) return { win: 'won', draw: 'drew', loss: 'lost' }[result];
   const place = { win: 'above', draw: 'level with', loss: 'below' }[result];
-  return `ranked ${place} ${rival ?? 'some other bot'}`;
+  return `ranked ${place} ${rival ?? 'another bot'}`;
 }
 
 /** What holds in every match that a filter keeps, such as "alice lost and crashed, and bob played". */

@@ -29,9 +29,11 @@ function Seats({ match: { id, seats } }: { match: Match }) {
           style={{ '--seat': `var(--seat-${seat % SEAT_COLOURS})` } as CSSProperties}
         >
           <Name>{bot}</Name>
-          <span className={seats.length > 2 ? 'note' : 'for-screen-readers'}>rank {rank},</span>
-          <span className="for-screen-readers">score</span>
-          <span className="muted">{count(score).replace('-', '−')}</span>
+          <span className="muted">
+            <span className="for-screen-readers">score </span>
+            {count(score).replace('-', '−')}
+            <span className={seats.length > 2 ? 'note' : 'for-screen-readers'}> (rank {rank})</span>
+          </span>
           {gaveUp && <Badge>gave up</Badge>}
           {fault && (
             <Link

@@ -37,6 +37,16 @@ function IconButton({ icon, label, keys, onClick, primary }: IconButtonProps) {
   );
 }
 
+/** It is always as wide as at its end, so that nothing around it moves. */
+function Counter({ noun, now, last }: { noun: string; now: number; last: number }) {
+  const say = (number: number) => `${noun} ${count(number)} of ${count(last)}`;
+  return (
+    <span className="counter" data-widest={say(last)}>
+      {say(now)}
+    </span>
+  );
+}
+
 interface ControlsProps {
   readonly playback: Playback;
   readonly troubles: readonly Incident[];
@@ -82,11 +92,9 @@ function Rounds({ playback: { step, lastRound, skipRound } }: ControlsProps) {
   const { round } = step;
   if (round === undefined || lastRound === undefined || lastRound === 1) return null;
   return (
-    <div className="cluster">
+    <div className="cluster rounds">
       <IconButton icon="back" label="Previous round" keys="[" onClick={() => skipRound(-1)} />
-      <span className="counter">
-        Round {count(round)} of {count(lastRound)}
-      </span>
+      <Counter noun="Round" now={round} last={lastRound} />
       <IconButton icon="forward" label="Next round" keys="]" onClick={() => skipRound(1)} />
     </div>
   );
@@ -120,11 +128,11 @@ export function Controls(props: ControlsProps) {
           </option>
         ))}
       </select>
-      <span className="counter turn-counter">
-        Turn {count(turn)} of {count(lastTurn)}
-      </span>
       <Rounds {...props} />
-      <Scrubber {...props} />
+      <div className="turns">
+        <Scrubber {...props} />
+        <Counter noun="Turn" now={turn} last={lastTurn} />
+      </div>
     </div>
   );
 }

@@ -25,14 +25,12 @@ export function Players({ match, replay }: Story) {
       {match.seats.map(({ rank, score, fault, gaveUp, parameters = {} }, seat) => (
         <li key={seat}>
           <Player match={match} seat={seat} />
-          <span className="note" title="CPU time in all">
-            {cpuTime(replay.cpuMicros[seat]?.reduce((sum, each) => sum + each, 0) ?? 0)}
-          </span>
           <Standing seats={match.seats} rank={rank} />
           <strong title="Final score">{count(score).replace('-', '−')}</strong>
           <div className="row note">
             {fault && <Badge tone="bad">{FAULT_TITLES[fault.kind]}</Badge>}
             {gaveUp && <Badge>gave up</Badge>}
+            {cpuTime(replay.cpuMicros[seat]?.reduce((sum, each) => sum + each, 0) ?? 0)} of CPU
             {Object.entries(parameters).map(([name, value]) => (
               <code key={name}>{visible(`${name}=${String(value)}`)}</code>
             ))}

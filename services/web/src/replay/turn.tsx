@@ -50,7 +50,7 @@ function Log({ text, isCut }: { text: string; isCut: boolean }) {
   );
 }
 
-/** The seats that acted or failed in a turn, or with `listeners` did anything at all. */
+/** The seats that acted or failed in a turn. With `listeners` also those that logged, and last those that only took time. */
 function deedsAt(props: TurnProps, turn: number, listeners: boolean) {
   const { match, replay } = props.story;
   const [incidents, logs] = [props.incidentsAt(turn), props.logs.at(turn)];
@@ -62,10 +62,13 @@ function deedsAt(props: TurnProps, turn: number, listeners: boolean) {
       incidents: incidents.filter((incident) => incident.seat === seat),
       log: logs.flatMap((entry) => (entry.seat === seat ? entry.text : [])).join(''),
     }))
-    .filter(
-      ({ words, incidents, micros, log }) =>
-        words !== undefined || incidents.length > 0 || (listeners && (micros > 0 || log !== '')),
-    );
+    .map((deed) => {
+      const { words, incidents, log } = deed;
+      const isIdle = words === undefined && incidents.length === 0 && !(listeners && log);
+      return { ...deed, isIdle };
+    })
+    .filter(({ isIdle, micros }) => !isIdle || (listeners && micros > 0))
+    .sort((one, other) => Number(one.isIdle) - Number(other.isIdle));
 }
 
 export function TurnCard({ children, ...props }: TurnProps & { children: ReactNode }) {
@@ -84,8 +87,8 @@ export function TurnCard({ children, ...props }: TurnProps & { children: ReactNo
   return (
     <section className="card" aria-label="This turn">
       <h2 aria-live={playing ? 'off' : 'polite'}>{turn === 0 ? 'Start' : `Turn ${count(turn)}`}</h2>
-      {deedsAt(props, turn, true).map(({ seat, words, micros, incidents, log }) => (
-        <div className="deed" key={seat}>
+      {deedsAt(props, turn, true).map(({ seat, words, micros, incidents, log, isIdle }) => (
+        <div className={isIdle ? 'deed idle' : 'deed'} key={seat}>
           <div className="spread">
             <Player match={story.match} seat={seat} />
             <span className="note" title="CPU time">
@@ -114,20 +117,16 @@ export function NearbyTurns(props: TurnProps) {
         {turns.map((each) => (
           <button key={each} aria-current={each === turn} onClick={() => goTo(each)}>
             <span className="muted">{count(each)}</span>
-            <span>
-              {each === 0 && 'Start'}
-              {(each === 0 ? [] : deedsAt(props, each, false)).map(
-                ({ seat, words, micros, incidents: [incident] }) => (
-                  <span className="move" key={seat}>
-                    <Player match={props.story.match} seat={seat} />
-                    <span data-tone={incident?.tone}>
-                      {visible(words ?? incident?.title ?? '')}
-                    </span>
-                    <span className="muted">{cpuTime(micros)}</span>
-                  </span>
-                ),
-              )}
-            </span>
+            {each === 0 && 'Start'}
+            {(each === 0 ? [] : deedsAt(props, each, false)).map(
+              ({ seat, words, micros, incidents: [incident] }) => (
+                <span className="move" key={seat}>
+                  <Player match={props.story.match} seat={seat} />
+                  <span data-tone={incident?.tone}>{visible(words ?? incident?.title ?? '')}</span>
+                  <span className="muted">{cpuTime(micros)}</span>
+                </span>
+              ),
+            )}
           </button>
         ))}
       </div>

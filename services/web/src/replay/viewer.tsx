@@ -23,6 +23,9 @@ import { Players } from './players.tsx';
 import { incidentsOf, type Story } from './story.ts';
 import { NearbyTurns, Troubles, TurnCard } from './turn.tsx';
 
+/** A longer list of players would push the turn off the first screen, so it goes under the picture. */
+const MOST_SEATS_BESIDE = 4;
+
 interface ViewerProps {
   readonly story: Story;
   /** Of the match's evaluation. */
@@ -121,6 +124,7 @@ export function Viewer(props: ViewerProps) {
     );
   };
   const turnProps = { story, playback, describe, incidentsAt, logs };
+  const isFew = match.seats.length <= MOST_SEATS_BESIDE;
   const names = match.seats.map(({ bot }) => visible(bot));
   return (
     <Page
@@ -174,11 +178,12 @@ export function Viewer(props: ViewerProps) {
           </p>
         </Card>
         <div className="stack beside">
-          {players}
+          {isFew && players}
           <TurnCard {...turnProps}>{aboutLogs(turn)}</TurnCard>
           <NearbyTurns {...turnProps} />
         </div>
         <div className="stack">
+          {!isFew && players}
           <Troubles {...turnProps} troubles={troubles} />
           <Card title="Link and command">
             <Copyable label="the link to this turn" text={linkTo(step)} />
