@@ -11,10 +11,10 @@ import { packBuiltin } from './bots/package.ts';
 import { requireReturn } from './bots/program.ts';
 import { requireRoomForIsolates } from './isolate/control.ts';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
+import type { Program } from './isolate/program.ts';
 import { SlotPool } from './isolate/slot-pool.ts';
 import type { IsolateSlot, MatchRange } from './isolate/slot.ts';
 import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
-import { launchOf } from './languages/index.ts';
 import { Doubt, type Played } from './match-record.ts';
 import { fetchGame } from './own-games/package.ts';
 import {
@@ -26,6 +26,7 @@ import {
   type PreparedBot,
 } from './prepared-bots.ts';
 import type { FindErased } from './process/build-cache.ts';
+import type { BuiltBot } from './process/builder.ts';
 import { ProcessPlayer } from './process/process-player.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
@@ -70,7 +71,7 @@ export class Arena {
   private readonly settings: SandboxSettings;
   readonly sandboxes: Sandboxes;
   private readonly bots: PreparedBots;
-  /** The conditions of an isolate's last check, which its evaluation asks for again. */
+  /** The conditions of a bot's last check, which its evaluation asks for again. */
   private readonly passedUnder = new WeakMap<PreparedBot, string>();
   private readonly builtins = new Map<string, Uint8Array>();
   private readonly players = new PlayerPool();
@@ -138,7 +139,7 @@ export class Arena {
     });
   }
 
-  /** Builds a bot, and returns the build's output. Throws an InputError for one that cannot play at all. */
+  /** Builds and starts a bot, and returns the build's output. Throws an InputError for one that cannot play at all. */
   check(conditions: Conditions, hash: string, signal?: AbortSignal): Promise<string> {
     return this.call(signal, async (stop) => {
       const bot = await this.prepare(conditions, hash, stop);
@@ -146,18 +147,13 @@ export class Arena {
         await this.serviceAt(bot.url).check(bot.url, stop);
         return '';
       }
-      if (!isIsolate(bot)) {
-        launchOf(bot.bot, bot.files, conditions.limits);
-        return bot.output;
-      }
-      requireReturn(bot);
-      requireRoomForIsolates(conditions.limits.memoryMb, 1);
       const key = JSON.stringify(conditions);
-      if (this.passedUnder.get(bot) === key) return '';
-      const problem = await this.slots.lend(stop, (slot) => slot.check(conditions, bot, stop));
-      if (problem) throw new InputError(problem);
-      this.passedUnder.set(bot, key);
-      return '';
+      if (this.passedUnder.get(bot) !== key) {
+        if (isIsolate(bot)) await this.checkIsolate(conditions, bot, stop);
+        else await this.checkProcess(conditions, bot, stop);
+        this.passedUnder.set(bot, key);
+      }
+      return isIsolate(bot) ? '' : bot.output;
     });
   }
 
@@ -235,6 +231,27 @@ export class Arena {
     stop.throwIfAborted();
     gameFor(conditions);
     return this.bots.get(conditions, hash, stop);
+  }
+
+  private async checkIsolate(conditions: Conditions, bot: Program, stop: AbortSignal) {
+    requireReturn(bot);
+    requireRoomForIsolates(conditions.limits.memoryMb, 1);
+    const problem = await this.slots.lend(stop, (slot) => slot.check(conditions, bot, stop));
+    if (problem) throw new InputError(problem);
+  }
+
+  private async checkProcess(conditions: Conditions, bot: BuiltBot, stop: AbortSignal) {
+    const player = await ProcessPlayer.open(conditions, bot);
+    const dismiss = () => void player.close();
+    stop.addEventListener('abort', dismiss);
+    try {
+      stop.throwIfAborted();
+      await player.checkStart();
+      stop.throwIfAborted();
+    } finally {
+      stop.removeEventListener('abort', dismiss);
+      await player.close();
+    }
   }
 
   private playPrepared(

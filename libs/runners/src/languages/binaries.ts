@@ -1,4 +1,5 @@
 import { InputError, type BotFile } from '@ludus/contracts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
 
 /** ELF's numbers for them, and Node's names. */
 const PROCESSORS: Readonly<Record<number, string>> = {
@@ -13,8 +14,12 @@ const PROCESSORS: Readonly<Record<number, string>> = {
 
 const linuxOn = (processor: string) => `Linux on ${processor}`;
 
-/** Docker, too, runs the images of the machine's own processor. */
-const HERE = linuxOn(process.arch);
+/** Where bots run. */
+export type Host = Pick<Sandbox, 'name'>;
+
+/** Docker on macOS runs Linux, in the images of the machine's own processor. */
+const platformAt = (host: Host | undefined) =>
+  host?.name === 'none' && process.platform === 'darwin' ? 'macOS' : linuxOn(process.arch);
 
 /** What a program, library or object file was compiled for. Undefined for any other file. */
 export function platformOf({ bytes }: BotFile): string | undefined {
@@ -27,12 +32,14 @@ export function platformOf({ bytes }: BotFile): string | undefined {
   return linuxOn(PROCESSORS[head.readUInt16LE(18)] ?? 'another processor');
 }
 
-export const isForeign = (file: BotFile) => (platformOf(file) ?? HERE) !== HERE;
+/** With no host, as when a bot is packed, that is taken to be Linux. */
+export const isForeign = (file: BotFile, host?: Host) =>
+  (platformOf(file) ?? platformAt(host)) !== platformAt(host);
 
-export function refuseForeign(file: BotFile): void {
-  if (!isForeign(file)) return;
+export function refuseForeign(file: BotFile, host: Host | undefined): void {
+  if (!isForeign(file, host)) return;
   throw new InputError(
-    `"${file.path}" is a ${platformOf(file)} binary, and bots run under ${HERE}: give its source instead`,
+    `"${file.path}" is a ${platformOf(file)} binary, and bots run under ${platformAt(host)}: give its source instead`,
   );
 }
 

@@ -4,7 +4,7 @@ import { InputError, type BotFile } from '@ludus/contracts';
 import path from 'node:path/posix';
 import type { BotPackage } from '../bots/package.ts';
 import { isProgram } from '../sandbox/sandbox.ts';
-import { platformOf } from './binaries.ts';
+import { isForeign, platformOf } from './binaries.ts';
 import type { Launch } from './language.ts';
 import { isAside, narrow, quoted, shallowest, stemOf } from './sources.ts';
 
@@ -28,14 +28,15 @@ export function outputOf(bot: BotPackage): string {
 
 export const launchCompiled = (bot: BotPackage) => launchFile(outputOf(bot));
 
-export const isLinkable = (file: string) => /\.(o|a|gch|so(\.\d+)*)$/.test(file);
+export const isLinkable = (file: string) => /\.(o|a|gch|dylib|so(\.\d+)*)$|\.dSYM\//.test(file);
 
 /** The program that a project's own build has made. `expected` is the name that it gives, if any. */
 export function launchProduct(bot: BotPackage, built: readonly BotFile[], expected?: string) {
   // Programs that came with the bot were taken out before the build, but not scripts.
   const given = new Set(bot.files.flatMap((file) => (platformOf(file) ? [] : file.path)));
-  const programs = built.filter(
-    (file) => isProgram(file) && !isLinkable(file.path) && !given.has(file.path),
+  const programs = narrow(
+    built.filter((file) => isProgram(file) && !isLinkable(file.path) && !given.has(file.path)),
+    [(file) => !isForeign(file)],
   );
   const candidates = shallowest(
     narrow(programs, [

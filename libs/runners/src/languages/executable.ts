@@ -1,5 +1,5 @@
 import { InputError } from '@ludus/contracts';
-import { platformOf, refuseForeign } from './binaries.ts';
+import { platformOf } from './binaries.ts';
 import { isLinkable, launchFile, mainOf } from './built.ts';
 import type { Recipe } from './language.ts';
 import { fail, pathWord, quote } from './shell.ts';
@@ -9,14 +9,13 @@ export const requireProgram = (program: string) =>
   `command -v -- ${quote(program)} > /dev/null || [ -f ${pathWord(program)} ] || ${fail(`${program}: no such program`)}`;
 
 export const executable: Recipe = {
-  starts: (file) => !isLinkable(file.path) && !/\.(dll|dylib)$|\.dSYM\//i.test(file.path),
+  starts: (file) => !isLinkable(file.path) && !/\.dll$/i.test(file.path),
   script(bot) {
     const main = bot.files.find((file) => file.path === mainOf(bot));
     const interpreter = main && interpreterOf(main);
     if (interpreter !== undefined) return requireProgram(interpreter);
     if (!main || !platformOf(main))
       throw new InputError(`"${mainOf(bot)}" is no Linux program, and has no #! line`);
-    refuseForeign(main);
     return `! ldd ${pathWord(main.path)} 2>&1 | grep -E '=> not found|version .* not found' || exit 1`;
   },
   launch: (bot) => launchFile(mainOf(bot)),

@@ -5,7 +5,7 @@ import path from 'node:path/posix';
 import { canonicalFiles } from '../bots/files.ts';
 import type { BotPackage } from '../bots/package.ts';
 import { isProgram } from '../sandbox/sandbox.ts';
-import { isForeignLibrary, platformOf, refuseForeign, isForeign } from './binaries.ts';
+import { isForeignLibrary, platformOf, refuseForeign, isForeign, type Host } from './binaries.ts';
 import { aliasOf, launchFile, launchProduct, mainOf } from './built.ts';
 import { FORGIVING_COMPILERS, isHeader } from './c-family.ts';
 import { requireProgram } from './executable.ts';
@@ -39,7 +39,10 @@ const firstWordOf = (command: string) => command.split(/\s/, 1)[0] ?? '';
 const isPlainWord = (word: string) => /^[\p{L}\p{N}_./+-]+$/u.test(word);
 
 /** Throws an InputError for a fault that needs no build to show. */
-export async function planBuild({ manifest, files: given }: BotPackage): Promise<BuildPlan> {
+export async function planBuild(
+  { manifest, files: given }: BotPackage,
+  host?: Host,
+): Promise<BuildPlan> {
   const { recipe } = LANGUAGE_TABLE[manifest.language];
   const bot = {
     manifest,
@@ -49,6 +52,8 @@ export async function planBuild({ manifest, files: given }: BotPackage): Promise
   let files: readonly BotFile[] = bot.files;
   if (manifest.build !== undefined) steps.push(FORGIVING_COMPILERS, manifest.build);
   else if (manifest.files.length > 0) {
+    const main = files.find((file) => file.path === mainOf(bot));
+    if (main) refuseForeign(main, host);
     files = (await recipe.prepare?.(bot)) ?? files;
     steps.push(recipe.script(bot));
   }
@@ -69,11 +74,11 @@ export function explainFailure(bot: BotPackage, output: string): string {
   return `it does not build:${cause === undefined ? '' : ` ${cause}`}\n${output}`;
 }
 
-function launchCommand(run: string, built: readonly BotFile[]): Launch {
+function launchCommand(run: string, built: readonly BotFile[], host?: Host): Launch {
   const byPath = new Map(built.map((file) => [file.path, file]));
   const fileAt = (word: string) => byPath.get(path.normalize(word));
   const program = fileAt(run) ?? fileAt(firstWordOf(run));
-  if (program) refuseForeign(program);
+  if (program) refuseForeign(program, host);
   else if (run.startsWith('./') && isPlainWord(firstWordOf(run)))
     throw new InputError(`"run" starts "${firstWordOf(run)}", which is not there after its build`);
   if (program && !isProgram(program))
@@ -87,16 +92,26 @@ function launchCommand(run: string, built: readonly BotFile[]): Launch {
   return { command: ['sh', '-c', line], alias: aliasOf(named ?? firstWordOf(run)) };
 }
 
-function usualLaunch(bot: BotPackage, built: readonly BotFile[], limits: Limits): Launch {
+function usualLaunch(
+  bot: BotPackage,
+  built: readonly BotFile[],
+  limits: Limits,
+  host?: Host,
+): Launch {
   const { language, build, run } = bot.manifest;
-  if (run !== undefined) return launchCommand(run, built);
+  if (run !== undefined) return launchCommand(run, built, host);
   const isOwnMain = ['python', 'executable'].includes(language) && mainOf(bot) !== '';
   if (build !== undefined && language !== 'make' && !isOwnMain) return launchProduct(bot, built);
   return LANGUAGE_TABLE[language].recipe.launch(bot, built, limits);
 }
 
 /** Throws an InputError if the build has left nothing to run. */
-export function launchOf(bot: BotPackage, built: readonly BotFile[], limits: Limits): Launch {
-  const { command, alias } = usualLaunch(bot, built, limits);
+export function launchOf(
+  bot: BotPackage,
+  built: readonly BotFile[],
+  limits: Limits,
+  host?: Host,
+): Launch {
+  const { command, alias } = usualLaunch(bot, built, limits, host);
   return { command, alias: bot.manifest.alias ?? alias };
 }

@@ -84,7 +84,7 @@ export class Builder {
   ): Promise<BuiltBot> {
     const [toolchain, { files, script }] = await Promise.all([
       sandbox.prepare(bot.manifest.language, signal),
-      planBuild(withoutValues(bot)),
+      planBuild(withoutValues(bot), sandbox),
     ]);
     if (script === undefined) return { bot, sandbox, files, output: '' };
 

@@ -23,7 +23,7 @@ const SHORTAGE =
 
 const signalOf = (waitStatus: number) => (waitStatus < 0 ? 0 : waitStatus & 0x7f);
 
-function describeExit(waitStatus: number): string {
+export function describeExit(waitStatus: number): string {
   const signal = signalOf(waitStatus);
   return signal === 0
     ? `exited with status ${waitStatus >> 8}`
@@ -72,9 +72,11 @@ export function isDoubtful({ status, waitStatus, log }: Heard): boolean {
 
 /** A bot has no way to end its supervisor, but by filling the cell's memory. `ending` is of a lost cell. */
 export function machineFailureIn(
-  { status }: Heard,
+  { status, log }: Heard,
   ending: CellEnding | undefined,
 ): MachineError | undefined {
+  if (status === 'unrun')
+    return new MachineError(`this machine did not start a bot: ${log.trim()}`);
   if (status === 'starved')
     return new MachineError(
       'this machine ran out of memory, and killed a process that was within its limit. Lower --jobs, or free some memory',

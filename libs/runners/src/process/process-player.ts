@@ -15,8 +15,16 @@ import type { Player } from '../table/player.ts';
 import { askInTurn } from '../url/http-exchange.ts';
 import type { BuiltBot } from './builder.ts';
 import { runControl, type ControlSpec } from './control.ts';
-import { faultIn, isDoubtful, isMeasured, machineFailureIn, soundsShort } from './faults.ts';
+import {
+  faultIn,
+  isDoubtful,
+  isMeasured,
+  machineFailureIn,
+  soundsShort,
+  statedMemoryFault,
+} from './faults.ts';
 import { FRAMING_BYTES, launchServer, readRelayed, requestTo } from './served.ts';
+import { START_ATTEMPTS, START_BUDGET, refusalToStart } from './start-check.ts';
 
 /** For a bot to log the result and exit. Some loop for ever once their input has ended. */
 const LAST_WORDS = { cpuMs: 60, idleMs: 60, maxBytes: 0 };
@@ -67,7 +75,7 @@ export class ProcessPlayer implements Player {
   static async open(conditions: Conditions, built: BuiltBot): Promise<ProcessPlayer> {
     const { bot, sandbox, files } = built;
     const { limits } = conditions;
-    const usual = launchOf(bot, files, limits);
+    const usual = launchOf(bot, files, limits, sandbox);
     const serves = protocolOf(conditions, bot.manifest.protocol).transport.kind === 'http';
     const launch = serves ? launchServer(bot, usual) : usual;
     const spec = {
@@ -87,18 +95,33 @@ export class ProcessPlayer implements Player {
   }
 
   sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void {
-    const { manifest } = this.built.bot;
     this.careful = careful;
     this.asked = this.leaving = false;
     this.supervisor.start(
       this.launch.command,
-      {
-        ...LANGUAGE_TABLE[manifest.language].environment,
-        ...environmentOf(manifest, parameters),
-        LUDUS_SEED: String(seedFor(seed, seat)),
-      },
+      this.environment(seat, seed, parameters),
       this.protocol.transport.kind === 'http',
     );
+  }
+
+  /** Throws an InputError if the bot ends by itself each time that it is started. Passing a limit is left to its matches. */
+  async checkStart(): Promise<void> {
+    const { supervisor, conditions, built, launch } = this;
+    const budget = { ...START_BUDGET, maxBytes: conditions.limits.replyKb * 1024 };
+    for (let attempt = 1; ; attempt++) {
+      // A server gets no request here, so any port will do.
+      const port = this.protocol.transport.kind === 'http' && { PORT: '0' };
+      supervisor.start(launch.command, { ...this.environment(0, attempt), ...port });
+      const heard = await supervisor.ask('idle', '', budget);
+      const { status } = await supervisor.wipe();
+      if (status !== 'wiped') void supervisor.close();
+      if (heard.status !== 'ended' && heard.status !== 'unrun') return;
+      // With no sandbox, another server may hold a port that it insists on.
+      if (statedMemoryFault(heard, conditions) ?? (port && isDoubtful(heard))) return;
+      if (attempt < START_ATTEMPTS && supervisor.usable) continue;
+      await runControl(built.sandbox, this.spec, isDoubtful(heard));
+      throw await refusalToStart(built, launch, heard);
+    }
   }
 
   async ask(messages: readonly string[], reply: 'one' | { untilLine: string }): Promise<Answer> {
@@ -135,6 +158,15 @@ export class ProcessPlayer implements Player {
 
   close(): Promise<unknown> {
     return this.supervisor.close();
+  }
+
+  private environment(seat: Seat, seed: number, parameters?: ParameterValues) {
+    const { manifest } = this.built.bot;
+    return {
+      ...LANGUAGE_TABLE[manifest.language].environment,
+      ...environmentOf(manifest, parameters),
+      LUDUS_SEED: String(seedFor(seed, seat)),
+    };
   }
 
   private nextBudget(framingBytes: number): Budget {

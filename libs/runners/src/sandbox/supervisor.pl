@@ -23,7 +23,7 @@ my $has_proc = -e '/proc/self/stat';
 my $clock_ticks = POSIX::sysconf(POSIX::_SC_CLK_TCK());
 my $page_bytes = POSIX::sysconf(POSIX::_SC_PAGESIZE());
 my (%setting, @wiped, @mirrored, @rlimits, $cpu_counter, $cpu_divisor, $oom_counter, $peak_counter);
-my ($leader, $wait_status, $frozen, $stdin, $stdout, $stderr, $cpu_mark, $cpu_seen, %foreign);
+my ($leader, $wait_status, $frozen, $stdin, $stdout, $stderr, $exec_failure, $cpu_mark, $cpu_seen, %foreign);
 my ($oom_mark, $limit_mark, $saw_sigkill, $peak_bytes);
 # Undefined unless the bot is traced, for which see tracer.pl.
 my $tracee_events;
@@ -198,6 +198,7 @@ sub become_bot {
   my $filtered = !defined $tracee_events || install_filter($setting{seccomp_traced});
   $filtered && chdir($ENV{PWD} = $work) and exec { $words[0] } @words;
   POSIX::write(2, my $complaint = "error: cannot run $words[0]: $!\n", 300);
+  POSIX::write(fileno $pipes->[3], '!', 1);
   POSIX::_exit(127);
 }
 
@@ -214,7 +215,9 @@ sub start {
   }
   my @pipes;
   pipe($pipes[0], $stdin) && pipe($stdout, $pipes[1]) && pipe($stderr, $pipes[2]) or die "no pipes: $!\n";
-  fcntl($stdin, F_SETFL, O_NONBLOCK);
+  # It is closed by a successful exec, so no bot can write to it.
+  pipe($exec_failure, $pipes[3]) or die "no pipes: $!\n";
+  fcntl($_, F_SETFL, O_NONBLOCK) for $stdin, $exec_failure;
   if ($serves) {
     # Its stdin stays open, since some servers stop at its end.
     %relay = (port => free_port(), stdin => $stdin);
@@ -246,7 +249,7 @@ sub wipe {
   signal_all('KILL');
   undef $leader;
   reap(0);
-  ($stdin, $stdout, $stderr, %relay) = ();
+  ($stdin, $stdout, $stderr, $exec_failure, %relay) = ();
   my $files_left = $MAX_WIPED_FILES;
   for my $folder (grep { -d } @wiped) {
     chmod 01777, $folder;
@@ -292,8 +295,8 @@ sub pump {
   return 1;
 }
 
-# Lets the bot run until it has written a `line` or a `response`, written `all` and exited, or had its
-# `last` words.
+# Lets the bot run until it has written a `line` or a `response`, written `all` and exited, had its
+# `last` words, or is `idle`.
 # Time is counted in ticks, so that neither a busy machine nor a suspended one is held against it.
 sub attend {
   my ($until, $text, $cpu_ms, $idle_ms, $wall_ms, $max_bytes, $closing_hex) = @_;
@@ -330,7 +333,7 @@ sub attend {
     $spent_before = $spent;
     return 'stuck' if $stuck_ticks == $STUCK_TICKS && ($until eq 'line' || %relay);
     # A child that it left behind may hold its stdout open.
-    return 'ended' if defined $wait_status && ($until eq 'last' || $idle && !pump(0));
+    return 'ended' if defined $wait_status && ($until eq 'last' || $until ne 'idle' && $idle && !pump(0));
     if (%relay && !$stdout) {
       # It has hung up without a word, and not because it is dying.
       return ('reply', length $heard) if $relay{sent} && $idle;
@@ -374,6 +377,7 @@ sub ask {
   $peak_bytes = most($peak_bytes, map { $_->{VmHWM} } map { inspect($_) } bot_processes())
     if length $log && (%relay || $status eq 'ended');
   my $reply = $status eq 'reply' ? substr($heard, 0, $length, '') : substr($heard, 0, 100);
+  $status = 'unrun' if $status eq 'ended' && sysread $exec_failure, my $mark, 1;
   $status = 'stray' if $status eq 'reply' && $until eq 'line' && $length <= $unasked;
   answer($status, $spent, $until eq 'all' && $status eq 'ended' ? $heard : $reply);
 }
@@ -432,7 +436,7 @@ sub supervise {
     my ($kind, $text, @numbers) = next_order();
     if ($kind eq 'configure') { answer('ready', 0, configure($text) // '') }
     elsif ($kind eq 'start') { start($text, @numbers) }
-    elsif ($kind eq 'line' || $kind eq 'response' || $kind eq 'all') { ask($kind, $text, @numbers) }
+    elsif ($kind eq 'line' || $kind eq 'response' || $kind eq 'all' || $kind eq 'idle') { ask($kind, $text, @numbers) }
     else {
       attend('last', $text, @numbers) if $kind eq 'last';
       answer(wipe() ? 'wiped' : 'dirty', 0, '');

@@ -47,6 +47,7 @@ export interface Budget {
 export interface Heard {
   /**
    * `stray`: a reply that was all there before it was asked for.
+   * `unrun`: the system would not run its command.
    * `lost`: the cell itself has ended. `deaf`: a server does nothing, and listens on no port.
    * `starved`: the machine ran out of memory and killed a process that was within its limit.
    */
@@ -56,6 +57,7 @@ export interface Heard {
     | 'reply'
     | 'stray'
     | 'ended'
+    | 'unrun'
     | 'cpu'
     | 'asleep'
     | 'overdue'
@@ -169,9 +171,9 @@ export class Supervisor {
     this.orders.add(serves ? 'start 1' : 'start', [...pairs, '', ...command].join('\0'));
   }
 
-  /** Writes to the bot, and waits for one `line`, for lines up to a closing one, for a server's `response`, for `all` its output and its exit, or for its `last` words. The last ends with a wipe. */
+  /** Writes to the bot, and waits for one `line`, for lines up to a closing one, for a server's `response`, for `all` its output and its exit, for it to be `idle`, or for its `last` words. The last ends with a wipe. */
   ask(
-    until: 'line' | { readonly untilLine: string } | 'response' | 'all' | 'last',
+    until: 'line' | { readonly untilLine: string } | 'response' | 'all' | 'idle' | 'last',
     text: string,
     { cpuMs, idleMs, maxBytes }: Budget,
   ): Promise<Heard> {

@@ -5,6 +5,7 @@ import {
   playSync,
   type Answer,
   type Exchange,
+  type Fault,
   type PlayedMatch,
   type Protocol,
 } from '@ludus/match';
@@ -24,6 +25,9 @@ import { Recording } from './recording.ts';
  * Announcing the start of every later order too would slow quick bots.
  */
 const ANNOUNCED_WHEN_FAST = { matches: 100, callsInOrder: 1000 };
+
+/** Each has a seed of its own, so that a bot which only fails now and then gets its matches. */
+const LOAD_ATTEMPTS = 3;
 
 interface Member {
   readonly protocol: Protocol;
@@ -117,31 +121,44 @@ export function* playMatches(
 function* openingOf(
   conditions: Conditions,
   protocol: Protocol,
+  seed: number,
 ): Generator<Exchange, unknown, Answer> {
   const { gameHash, options } = conditions;
   if (gameHash === undefined) {
     const protocols = new Array<Protocol>(gameOf(conditions).rules.seats.min).fill(protocol);
-    return yield* matchSteps(setupOf(conditions, 0, protocols));
+    return yield* matchSteps(setupOf(conditions, seed, protocols));
   }
   for (const message of protocol.converse({ seat: 0, seats: 2, options }).open(null))
     if ((yield { seat: 0, message }).fault) break;
   return undefined;
 }
 
-/** Starts the bot in the first seat. Only a missing entry point is a problem: other faults are results. */
+/** Starts the bot in the first seat. It must load and have its entry point; other faults are results. */
 export function checkProgram(
   { conditions, program }: CheckOrder,
   guard: Guard,
 ): string | undefined {
-  const { protocol, isolate } = createMember(program, conditions, guard);
-  const steps = openingOf(conditions, protocol);
-  try {
-    for (let step = steps.next(), number = 1; !step.done && step.value.seat === 0; number++) {
-      step = steps.next(isolate.ask(step.value.message.text, number));
+  for (let seed = 0; ; seed++) {
+    const { protocol, isolate } = createMember(program, conditions, guard);
+    const steps = openingOf(conditions, protocol, seed);
+    let failure: Fault | undefined;
+    try {
+      isolate.sit(0, seed);
+      for (let step = steps.next(), number = 1; !step.done && step.value.seat === 0; number++) {
+        const answer = isolate.ask(step.value.message.text, number);
+        if (number === 1 && answer.fault?.kind === 'crash') failure = answer.fault;
+        if (answer.fault) break;
+        step = steps.next(answer);
+      }
+    } finally {
+      isolate.dispose();
     }
-    return isolate.missingEntryPoint && `it defines no function ${isolate.missingEntryPoint}`;
-  } finally {
-    isolate.dispose();
+    if (isolate.missingEntryPoint) return `it defines no function ${isolate.missingEntryPoint}`;
+    if (!failure) return undefined;
+    if (seed + 1 < LOAD_ATTEMPTS) continue;
+    const { message, source } = failure;
+    const place = source ? `\n  ${source.file}:${source.line}  ${source.text}` : '';
+    return `it cannot start, since loading it fails: ${message}${place}`;
   }
 }
 

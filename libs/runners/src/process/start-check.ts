@@ -1,0 +1,79 @@
+// A program that ends before it is told anything would lose every match, which says nothing of its play.
+
+import { InputError } from '@ludus/contracts';
+import { isForeign, platformOf } from '../languages/binaries.ts';
+import type { Launch } from '../languages/index.ts';
+import { MachineError } from '../machine-limits.ts';
+import { Supervisor, type Heard } from '../sandbox/supervisor.ts';
+import type { BuiltBot } from './builder.ts';
+import { describeExit } from './faults.ts';
+
+/** Each has a seed of its own, so that a bot which only fails now and then gets its matches. */
+export const START_ATTEMPTS = 3;
+/** One that is still there after this, busy or waiting, has started. */
+export const START_BUDGET = { cpuMs: 2000, idleMs: 60 };
+
+const SHOWN_CHARACTERS = 2000;
+/** What a shell ends with if it finds a program and cannot run it. */
+const CANNOT_EXECUTE = 126 << 8;
+const SCRIPT = { path: 'script', bytes: Buffer.from('#!/bin/sh\n') };
+
+/** As on a file system that is mounted `noexec`. */
+async function requireRunnableFiles({ sandbox, bot }: BuiltBot): Promise<void> {
+  const supervisor = await Supervisor.open(sandbox, {
+    language: bot.manifest.language,
+    files: [SCRIPT],
+    mirror: [],
+    memoryMb: 32,
+    threads: 4,
+    scratchMb: 1,
+    logKb: 1,
+    cpuSeconds: 0,
+    isControl: true,
+  });
+  supervisor.start([`${supervisor.botFolder}/${SCRIPT.path}`], {});
+  const budget = { cpuMs: 30_000, idleMs: 30_000, maxBytes: 0 };
+  const { waitStatus, log } = await supervisor.ask('all', '', budget);
+  await supervisor.close();
+  if (waitStatus !== 0)
+    throw new MachineError(
+      `this machine cannot run a bot's programs (${log.trim()}). Set TMPDIR to a folder that is not mounted noexec`,
+    );
+}
+
+/** What Ludus's own build has made is not the bot's choice. */
+function requireNativeCompiler({ bot, files, sandbox }: BuiltBot, { alias }: Launch): void {
+  const { language, build, run } = bot.manifest;
+  if ((build ?? run) !== undefined || !['c', 'cpp', 'go'].includes(language)) return;
+  const product = files.find((file) => `./${file.path}` === alias);
+  if (product && isForeign(product, sandbox))
+    throw new MachineError(
+      `this machine cannot run what its compiler makes, which is a ${platformOf(product)} binary`,
+    );
+}
+
+/** Why the bot is refused. Throws a MachineError if the machine is the cause. */
+export async function refusalToStart(
+  built: BuiltBot,
+  launch: Launch,
+  { status, waitStatus, output, log }: Heard,
+): Promise<InputError> {
+  const [program] = launch.command;
+  if (status === 'unrun' && !program.startsWith('./'))
+    throw new MachineError(`this machine cannot start bots: ${log.trim()}`);
+  if (status === 'unrun' || waitStatus === CANNOT_EXECUTE) await requireRunnableFiles(built);
+  requireNativeCompiler(built, launch);
+
+  const { files, run } = built.bot.manifest;
+  const name = `"${run ?? files[0] ?? launch.alias}"`;
+  const ending =
+    status === 'unrun'
+      ? 'cannot be run'
+      : `${describeExit(waitStatus)} before it was sent anything`;
+  const advice =
+    waitStatus === 0
+      ? '. A bot waits for its input; if another file is the bot, name it under "files" in bot.yaml'
+      : '';
+  const words = (log.trim() || output.toString().trim()).slice(-SHOWN_CHARACTERS);
+  return new InputError(`it cannot start: ${name} ${ending}${advice}${words && `\n${words}`}`);
+}
