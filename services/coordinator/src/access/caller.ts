@@ -81,7 +81,7 @@ export class Caller {
   }
 
   /** Only an admin's answer has them, so no one else's costs the query. */
-  async withOwners(versions: BotVersion[]): Promise<BotVersion[]> {
+  async withOwners<Version extends BotVersion>(versions: Version[]): Promise<Version[]> {
     if (!this.isAdmin || versions.length === 0) return versions;
     const rows = await this.setup.store.accounts.ownersOf(versions.map(({ name }) => name));
     const owners = new Map(rows.map(({ game, name, owner }) => [`${game} ${name}`, owner]));

@@ -32,6 +32,11 @@ import { API } from '../setup.ts';
 const Game = () => Param('game', { schema: Text });
 const Bot = () => Param('bot', { schema: Text });
 
+async function shown(caller: Caller, { items, next }: Page<CheckedVersion>) {
+  const page = { items: await caller.withOwners(items), next };
+  return showPage(page, showCheckedVersion, await caller.visibility());
+}
+
 @Controller('bots')
 export class BotRecordsController {
   constructor(@Inject(API) private readonly api: LudusApi) {}
@@ -43,11 +48,7 @@ export class BotRecordsController {
     @Query({ schema: LatestQuery }) query: LatestQuery,
     @Who() caller: Caller,
   ): Promise<Page<CheckedVersion>> {
-    return showPage(
-      await this.api.bots.latest(query),
-      showCheckedVersion,
-      await caller.visibility(),
-    );
+    return shown(caller, await this.api.bots.latest(query));
   }
 
   @Get(':game/:bot/versions')
@@ -59,8 +60,7 @@ export class BotRecordsController {
     @Query({ schema: PageQuery }) query: PageQuery,
     @Who() caller: Caller,
   ): Promise<Page<CheckedVersion>> {
-    const page = await this.api.bots.versions(game, name, query);
-    return showPage(page, showCheckedVersion, await caller.visibility());
+    return shown(caller, await this.api.bots.versions(game, name, query));
   }
 
   @Get(':game/:bot/record')
