@@ -78,6 +78,9 @@ export async function readClassList(text: string, column?: string): Promise<stri
       names.push(nameIn(row, header?.columns));
   };
   await table.read(header, take, refuse);
-  if (names.length === 0) throw new InputError('it has no names');
+  if (names.length === 0) {
+    const advice = `, only a header on line ${header?.line}. If that is a name, put the line "name" first`;
+    throw new InputError(`it has no names${header ? advice : ''}`);
+  }
   return names;
 }
