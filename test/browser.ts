@@ -8,6 +8,18 @@ export const hasBrowser = inject('chromium') !== undefined;
 let launching;
 afterAll(async () => (await launching)?.close());
 
+/** As if the user had signed in on an earlier visit. For `openPage`'s options. */
+export const signedIn = (url, token) => ({
+  storageState: {
+    origins: [{ origin: url, localStorage: [{ name: 'ludus-token', value: token }] }],
+  },
+});
+
+/** A headless page is always in focus, so it is told as a browser would tell it. */
+export const returnTo = (page) => page.evaluate("dispatchEvent(new Event('focus'))");
+
+export const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
+
 /** A page for one test, which fails if the page throws, breaks its content policy or asks another site for anything. */
 export async function openPage({ expect, onTestFinished }, url, options = {}) {
   const browser = await (launching ??= chromium.launch({ executablePath: inject('chromium') }));

@@ -246,6 +246,8 @@ it.runIf(hasBrowser)(
     await signIn('wrong');
     await page.getByText('does not know that token').waitFor();
     await signIn(room.tokens.admin);
+    await page.waitForURL(`${room.url}/evaluations/${duel}`);
+    await page.getByRole('link', { name: 'Account' }).click();
 
     const buffer = Buffer.from('\ufeffId\tName\r\n1\t@<b>Zoë</b>\r\n', 'utf16le');
     await page.getByLabel('Class list').setInputFiles({ name: 'a.txt', mimeType: '', buffer });

@@ -9,6 +9,7 @@ import { Card, Page } from '../ui/page.tsx';
 import { Empty, Fetched } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
 import { useCallerInfo } from './caller.ts';
+import { DiscardingButton } from './made-tokens.tsx';
 import { NewTokens } from './new-tokens.tsx';
 import { SignIn } from './sign-in.tsx';
 import { TokenList } from './token-list.tsx';
@@ -95,13 +96,7 @@ function Account({ caller: { name, role, open, quotas, bots } }: { caller: Calle
   );
 }
 
-function SignOut() {
-  return (
-    <button className="button" onClick={() => setToken(undefined)}>
-      Sign out
-    </button>
-  );
-}
+const SignOut = () => <DiscardingButton label="Sign out" act={() => setToken(undefined)} />;
 
 export function AccountPage() {
   const query = useCallerInfo();

@@ -1,111 +1,132 @@
-import { ROLES, TokenRequest, decodeText, parseInput, type NewToken } from '@ludus/contracts';
+import {
+  InputError,
+  ROLES,
+  TokenRequest,
+  accountKey,
+  decodeText,
+  messageOf,
+  nothingIf,
+} from '@ludus/contracts';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
-import { Field, submitting, type Answers } from '../ui/forms.tsx';
-import { Name, Notice } from '../ui/marks.tsx';
+import { counted, visible } from '../ui/format.ts';
+import { Field, Form, type Answers } from '../ui/forms.tsx';
 import { Card } from '../ui/page.tsx';
-import { Failure } from '../ui/states.tsx';
-import { Table, type Column } from '../ui/table.tsx';
+import { useDebounced } from '../ui/use-debounced.ts';
+import { useCaller } from './caller.ts';
+import { MadeTokens, keepMade, useMade } from './made-tokens.tsx';
 
-const COLUMNS: Column<NewToken>[] = [
-  { head: 'Name', cell: ({ name }) => <Name>{name}</Name> },
-  { head: 'Token', cell: ({ token }) => <code className="secret">{token}</code> },
-];
+const PREVIEWED_NAMES = 3;
 
-/** Text that a spreadsheet would take for a formula gets an apostrophe in front. */
-const cellOf = (text: string) =>
-  `"${text.replace(/^(?=[-=+@－＝＋＠])/, "'").replaceAll('"', '""')}"`;
+const readNames = async (text: string) => (await api().tokens.namesIn({ text })).names;
 
-function csvUrlOf(tokens: readonly NewToken[]): string {
-  const rows = tokens.map(({ name, role, id, token }) => [cellOf(name), role, id, token].join());
-  // Excel reads UTF-8 only after a byte order mark.
-  const csv = ['\ufeffname,role,id,token', ...rows, ''].join('\r\n');
-  return `data:text/csv;charset=utf-8,${encodeURIComponent(csv)}`;
+/** Its names, one on each line. But `Hopper, Grace` needs its header to be read again, so then the whole file. */
+async function readFile(file: File): Promise<string> {
+  const text = decodeText(new Uint8Array(await file.arrayBuffer()));
+  const lines = (await readNames(text)).join('\n');
+  const again = await readNames(lines).catch(nothingIf('invalid'));
+  return again?.join('\n') === lines ? lines : text;
 }
 
-function Made({ tokens, onDone }: { tokens: readonly NewToken[]; onDone: () => void }) {
-  return (
-    <>
-      <Notice tone="warn">Copy or download them now. They are shown only this once.</Notice>
-      <Table label="New tokens" columns={COLUMNS} rows={tokens} keyOf={({ id }) => id} />
-      <div className="row">
-        <a className="button primary" download="tokens.csv" href={csvUrlOf(tokens)}>
-          Download CSV
-        </a>
-        <button className="button" onClick={onDone}>
-          Done
-        </button>
-      </div>
-    </>
-  );
+/** How the server reads the list, before any token is made of it. */
+function usePreview(typed: string): string {
+  const text = useDebounced(typed);
+  const { data: names, error } = useQuery({
+    queryKey: ['names', text],
+    queryFn: () => (text.trim() ? readNames(text) : null),
+    placeholderData: keepPreviousData,
+    staleTime: 'static',
+  });
+  if (error) return `This cannot be read: ${visible(messageOf(error))}`;
+  if (!names) return 'One on each line, or a table with a header. A known name keeps its bots.';
+  const first = visible(names.slice(0, PREVIEWED_NAMES).join(' · '));
+  return `${counted(names.length, 'name')}: ${first}${names.length > PREVIEWED_NAMES ? ' …' : ''}`;
 }
 
-async function create(answers: Answers) {
-  const request = {
-    names: (answers.text('names') ?? '').split('\n').filter((line) => line.trim() !== ''),
+async function create(answers: Answers, ownName: string | null | undefined) {
+  const request = answers.check(TokenRequest, {
+    names: await readNames(answers.text('names') ?? ''),
     role: answers.text('role'),
     replace: answers.text('replace') !== undefined,
-  };
-  return api().tokens.create(parseInput(TokenRequest, request, 'cannot make the tokens'));
+  });
+  // The session would end, and take the new tokens with it.
+  if (request.replace && ownName && request.names.map(accountKey).includes(accountKey(ownName))) {
+    throw new InputError(
+      `that would revoke the token that you are signed in with. Make one for "${ownName}" without revoking, sign in with it, and revoke the old one below`,
+    );
+  }
+  return api().tokens.create(request);
+}
+
+function TokenForm() {
+  const { info } = useCaller();
+  const [names, setNames] = useState('');
+  const making = useAction(
+    (answers: Answers) => create(answers, info?.name),
+    ({ tokens }) => keepMade({ tokens, isSaved: false }),
+  );
+  const reading = useMutation({ mutationFn: readFile, onSuccess: setNames });
+  function forgetErrors() {
+    if (making.isError) making.reset();
+    if (reading.isError) reading.reset();
+  }
+  return (
+    <Form
+      onSubmit={making.mutate}
+      error={making.error ?? reading.error}
+      buttons={
+        <button className="button primary" disabled={making.isPending || reading.isPending}>
+          Make tokens
+        </button>
+      }
+    >
+      <div className="token-form">
+        <Field label="Names" hint={usePreview(names)}>
+          <textarea
+            name="names"
+            rows={6}
+            required
+            value={names}
+            onChange={({ target }) => {
+              forgetErrors();
+              setNames(target.value);
+            }}
+          />
+        </Field>
+        <div className="stack">
+          <Field label="Class list" hint="A text or CSV file, which fills in the names.">
+            <input
+              type="file"
+              accept=".csv,.tsv,.txt"
+              onChange={({ target }) => {
+                const [file] = target.files ?? [];
+                // So that the same file can be chosen again once it is mended.
+                target.value = '';
+                forgetErrors();
+                if (file) reading.mutate(file);
+              }}
+            />
+          </Field>
+          <Field label="Role">
+            <select name="role" defaultValue="member">
+              {ROLES.map((role) => (
+                <option key={role}>{role}</option>
+              ))}
+            </select>
+          </Field>
+          <label className="row">
+            <input type="checkbox" name="replace" />
+            Revoke their earlier tokens
+          </label>
+        </div>
+      </div>
+    </Form>
+  );
 }
 
 export function NewTokens() {
-  const [names, setNames] = useState('');
-  const making = useAction(create, () => setNames(''));
-  const reading = useAction(
-    async (file: File) =>
-      api().tokens.namesIn({ text: decodeText(new Uint8Array(await file.arrayBuffer())) }),
-    (list) => setNames(list.names.join('\n')),
-  );
-  return (
-    <Card title="New tokens">
-      {making.data ? (
-        <Made tokens={making.data.tokens} onDone={making.reset} />
-      ) : (
-        <form className="stack" onSubmit={submitting(making.mutate)}>
-          <div className="token-form">
-            <Field label="Names" hint="One on each line. A known name keeps its bots.">
-              <textarea
-                name="names"
-                rows={6}
-                required
-                value={names}
-                onChange={(event) => setNames(event.target.value)}
-              />
-            </Field>
-            <div className="stack">
-              <Field label="Class list" hint="A text or CSV file, which fills in the names.">
-                <input
-                  type="file"
-                  accept=".csv,.tsv,.txt"
-                  onChange={({ target }) => {
-                    const [file] = target.files ?? [];
-                    if (file) reading.mutate(file);
-                  }}
-                />
-              </Field>
-              <Field label="Role">
-                <select name="role" defaultValue="member">
-                  {ROLES.map((role) => (
-                    <option key={role}>{role}</option>
-                  ))}
-                </select>
-              </Field>
-              <label className="row">
-                <input type="checkbox" name="replace" />
-                Revoke their earlier tokens
-              </label>
-            </div>
-          </div>
-          <Failure error={making.error ?? reading.error} />
-          <div className="row">
-            <button className="button primary" disabled={making.isPending}>
-              Make tokens
-            </button>
-          </div>
-        </form>
-      )}
-    </Card>
-  );
+  const made = useMade();
+  return <Card title="New tokens">{made ? <MadeTokens {...made} /> : <TokenForm />}</Card>;
 }

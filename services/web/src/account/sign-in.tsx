@@ -3,9 +3,8 @@ import { InputError } from '@ludus/contracts';
 import { useMutation } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import { setToken } from '../api/changes.ts';
-import { Field, submitting } from '../ui/forms.tsx';
+import { Field, Form } from '../ui/forms.tsx';
 import { Card } from '../ui/page.tsx';
-import { Failure } from '../ui/states.tsx';
 
 const UNKNOWN = 'this server does not know that token; it may have been revoked';
 
@@ -39,9 +38,15 @@ export function SignIn() {
   });
   return (
     <Card>
-      <form
-        className="stack sign-in"
-        onSubmit={submitting((answers) => action.mutate(answers.text('token')?.trim() ?? ''))}
+      <Form
+        className="sign-in"
+        onSubmit={(answers) => action.mutate(answers.text('token')?.trim() ?? '')}
+        error={action.error}
+        buttons={
+          <button className="button primary" disabled={action.isPending}>
+            Sign in
+          </button>
+        }
       >
         <Field
           label="Token"
@@ -49,13 +54,7 @@ export function SignIn() {
         >
           <input name="token" type="password" autoComplete="current-password" required />
         </Field>
-        <Failure error={action.error} />
-        <div className="row">
-          <button className="button primary" disabled={action.isPending}>
-            Sign in
-          </button>
-        </div>
-      </form>
+      </Form>
     </Card>
   );
 }

@@ -1,10 +1,12 @@
 import type { TokenInfo } from '@ludus/contracts';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import { api } from '../api/client.ts';
-import { usePages } from '../api/hooks.ts';
+import { PAGE_SIZE, fetchAll } from '../api/hooks.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Badge, Name, Time } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
-import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
+import { Empty, Fetched } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
 
 const COLUMNS: Column<TokenInfo>[] = [
@@ -31,20 +33,47 @@ const COLUMNS: Column<TokenInfo>[] = [
   },
 ];
 
-export function TokenList() {
-  const query = usePages(['tokens'], (page) => api().tokens.list(page));
+function Found({ tokens, search }: { tokens: readonly TokenInfo[]; search: string }) {
+  const [shown, setShown] = useState(PAGE_SIZE);
+  const wanted = search.normalize().trim().toLowerCase();
+  const found = tokens.filter(
+    ({ name, id }) => name.toLowerCase().includes(wanted) || id === wanted,
+  );
+  if (tokens.length === 0)
+    return <Empty title="No tokens yet">Those in the server’s settings are not listed.</Empty>;
+  if (found.length === 0) return <Empty title="No token has that name or id" />;
   return (
-    <Card title="Tokens">
-      <Fetched query={query}>
-        {(rows) =>
-          rows.length === 0 ? (
-            <Empty title="No tokens yet">Those in the server’s settings are not listed.</Empty>
-          ) : (
-            <Table label="Tokens" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />
-          )
-        }
-      </Fetched>
-      <MoreButton query={query} />
+    <>
+      <Table label="Tokens" columns={COLUMNS} rows={found.slice(0, shown)} keyOf={({ id }) => id} />
+      {found.length > shown && (
+        <button className="button" onClick={() => setShown(shown + PAGE_SIZE)}>
+          Show more
+        </button>
+      )}
+    </>
+  );
+}
+
+export function TokenList() {
+  const [search, setSearch] = useState('');
+  const query = useQuery({
+    queryKey: ['tokens'],
+    queryFn: () => fetchAll((page) => api().tokens.list(page)),
+    meta: { isPaged: true },
+  });
+  const box = (
+    <input
+      className="token-search"
+      type="search"
+      aria-label="Search"
+      placeholder="Part of a name, or an id"
+      value={search}
+      onChange={({ target }) => setSearch(target.value)}
+    />
+  );
+  return (
+    <Card title="Tokens" aside={box}>
+      <Fetched query={query}>{(tokens) => <Found tokens={tokens} search={search} />}</Fetched>
     </Card>
   );
 }

@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from 'react';
 import { announceChange } from './changes.ts';
 import { api, isRefused } from './client.ts';
 
-const PAGE_SIZE = 50;
+export const PAGE_SIZE = 50;
 const DOUBLE_CLICK_MS = 800;
 
 /** A `refetchInterval` that ends when the server refuses the query. */
@@ -30,19 +30,16 @@ export function usePages<Item>(
   });
 }
 
-/** A change on the server, after which every tab fetches what it shows again. One runs at a time. */
-export function useAction<Input = void, Output = unknown>(
+/** One runs at a time. It is pending until what `onSuccess` returns has settled. */
+function useChange<Input, Output>(
   act: (input: Input) => Promise<Output>,
-  onDone?: (output: Output) => void,
+  onSuccess: (output: Output) => unknown,
 ) {
   // A second press can come before the button is drawn as disabled.
   const isBusy = useRef(false);
   const mutation = useMutation({
     mutationFn: act,
-    onSuccess(output) {
-      onDone?.(output);
-      return announceChange();
-    },
+    onSuccess,
     // The page may have been out of date, or only the answer was lost.
     onError: () => void announceChange(),
     onSettled: () => void (isBusy.current = false),
@@ -55,12 +52,23 @@ export function useAction<Input = void, Output = unknown>(
   return { ...mutation, mutate };
 }
 
+/** A change on the server, after which every tab fetches what it shows again. */
+export function useAction<Input = void, Output = unknown>(
+  act: (input: Input) => Promise<Output>,
+  onDone?: (output: Output) => void,
+) {
+  return useChange(act, (output) => {
+    onDone?.(output);
+    void announceChange();
+  });
+}
+
 /**
- * An action whose button gives way to another, as Cancel does to Resume. It stays pending a little
- * longer, so that the second half of a slow double click presses nothing.
+ * An action whose button gives way to another, as Cancel does to Resume. It stays pending until a
+ * little after the page has changed, so that the second half of a slow double click presses nothing.
  */
 export function useToggle<Input = void>(act: (input: Input) => Promise<unknown>) {
-  const action = useAction(act);
+  const action = useChange(act, announceChange);
   const [restedAfter, setRestedAfter] = useState(0);
   const { isSuccess, submittedAt } = action;
   useEffect(() => {
@@ -71,6 +79,25 @@ export function useToggle<Input = void>(act: (input: Input) => Promise<unknown>)
   return { ...action, isPending: action.isPending || (isSuccess && restedAfter !== submittedAt) };
 }
 
+/** The same request gets the same key while the page is open, so it can be sent again after a lost answer. */
+export function useIdempotencyKeys(): (request: object) => string {
+  const keys = useRef(new Map<string, string>());
+  return (request) => {
+    const text = JSON.stringify(request);
+    // Over plain HTTP a page has no `crypto.randomUUID`.
+    const key = keys.current.get(text) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+    keys.current.set(text, key);
+    return key;
+  };
+}
+
+/** The items of all pages. */
+export async function fetchAll<Item>(fetchPage: (query: PageQuery) => Promise<Page<Item>>) {
+  const items = [];
+  for await (const page of allPages(fetchPage)) items.push(...page);
+  return items;
+}
+
 export const useGames = () =>
   useQuery({ queryKey: ['games'], queryFn: () => api().describeGames(), gcTime: Infinity });
 
@@ -78,11 +105,6 @@ export const useGames = () =>
 export function useVersions(game: string) {
   return useQuery({
     queryKey: ['versions', game],
-    async queryFn() {
-      const versions = [];
-      for await (const page of allPages((query) => api().listBots({ ...query, game })))
-        versions.push(...page);
-      return versions;
-    },
+    queryFn: () => fetchAll((query) => api().listBots({ ...query, game })),
   });
 }

@@ -2,6 +2,7 @@ import './layout.css';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { AccountLink } from '../account/account-link.tsx';
+import { UnsavedTokensNotice } from '../account/made-tokens.tsx';
 import { checkForChanges } from '../api/changes.ts';
 import { Boundary } from '../ui/boundary.tsx';
 import { paths } from './paths.ts';
@@ -52,6 +53,7 @@ export function Layout({ children }: { children: ReactNode }) {
         </div>
       </header>
       <main id="main" ref={main} tabIndex={-1}>
+        <UnsavedTokensNotice />
         <Boundary key={location}>{children}</Boundary>
       </main>
     </>

@@ -10,7 +10,7 @@ import { paths } from '../app/paths.ts';
 import { counted, visible } from '../ui/format.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Link } from '../ui/link.tsx';
-import { Notice, Time } from '../ui/marks.tsx';
+import { Notice, Owner, Time } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
@@ -181,6 +181,7 @@ function Bot(chosen: Chosen) {
   return (
     <Page
       title={visible(name)}
+      subtitle={shown?.owner && <Owner name={shown.owner} />}
       crumbs={[
         { label: 'Bots', to: paths.bots },
         { label: game, to: paths.botsOf(game) },

@@ -1,6 +1,7 @@
 import './drop-zone.css';
 import { MembersBotError, makeBotReference, nothingIf, type BotVersion } from '@ludus/contracts';
-import { useRef, useState, type DragEvent } from 'react';
+import { useId, useRef, useState, type DragEvent } from 'react';
+import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction, useGames } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
@@ -8,6 +9,7 @@ import { Link } from '../ui/link.tsx';
 import { Name, Notice } from '../ui/marks.tsx';
 import { Failure } from '../ui/states.tsx';
 import { BuildBadge } from './build-badge.tsx';
+import { recallName, rememberName } from './given-names.ts';
 import { useBuild } from './hooks.ts';
 import { fromDrop, fromPicker, type PickedBot } from './picked-files.ts';
 
@@ -146,15 +148,21 @@ interface DropZoneProps {
 
 /** Uploads a file, a folder or an archive, and has it built. It may stand inside a form, and adds no field to it. */
 export function DropZone({ game, name, onUploaded }: DropZoneProps) {
+  const { info } = useCaller();
+  const ownNames = useId();
   const [isOver, setOver] = useState(false);
   const [typed, setTyped] = useState('');
   const [held, hold] = useState<{ pick: Pick }>();
   const upload = useAction(async ({ pick, game, name: other, updateBotOf }: Attempt) => {
     hold(undefined);
-    const { files, name: folder } = await pick();
-    const chosen = other ?? name ?? (typed.trim() || folder);
+    const picked = await pick();
+    const source = { account: info?.name, game, picked };
+    const given = other ?? name ?? (typed.trim() || recallName(source));
+    const chosen = given ?? picked.name;
     const settings = chosen === undefined ? {} : { name: chosen };
-    const version = await api().uploadBot({ game, files, settings, updateBotOf });
+    const version = await api().uploadBot({ game, files: picked.files, settings, updateBotOf });
+    // What goes into a member's bot must be meant each time.
+    if (given !== undefined && !updateBotOf && !name) rememberName(source, version.name);
     setTyped('');
     // With no room for another build, it is stored all the same, and built when it first plays.
     await api().bots.check(game, makeBotReference(version)).catch(nothingIf('conflict'));
@@ -202,11 +210,17 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
             <input
               aria-label="Name of the bot"
               placeholder="Name (optional)"
+              list={ownNames}
               value={typed}
               onChange={({ target }) => setTyped(target.value)}
               onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
             />
           )}
+          <datalist id={ownNames}>
+            {info?.bots.map(
+              (bot) => bot.game === game && <option key={bot.name} value={bot.name} />,
+            )}
+          </datalist>
           <Picker kind="files" disabled={isPending} onPick={take} />
           <Picker kind="a folder" disabled={isPending} onPick={take} />
         </div>

@@ -3,21 +3,20 @@ import type { CheckedVersion } from '@ludus/contracts';
 import { useEffect, useState } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
 import { useCaller } from '../account/caller.ts';
-import { SignInLink } from '../account/sign-in-link.tsx';
+import { SignInNotice } from '../account/sign-in-notice.tsx';
 import { api } from '../api/client.ts';
 import { useGames } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { Field } from '../ui/forms.tsx';
 import { Link } from '../ui/link.tsx';
-import { Badge, Name, Time } from '../ui/marks.tsx';
+import { Badge, Name, Owner, Time } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
+import { TYPING_PAUSE_MS } from '../ui/use-debounced.ts';
 import { BuildBadge } from './build-badge.tsx';
 import { DropZone } from './drop-zone.tsx';
 import { useCheckedVersions } from './hooks.ts';
-
-const TYPING_PAUSE_MS = 200;
 
 function BotsOfGame({ game, bots }: { game: string; bots: readonly CheckedVersion[] }) {
   const { ownsBot, isAdmin } = useCaller();
@@ -31,12 +30,13 @@ function BotsOfGame({ game, bots }: { game: string; bots: readonly CheckedVersio
           columns={[
             {
               head: 'Bot',
-              cell: ({ name }) => (
+              cell: ({ name, owner }) => (
                 <>
                   <Link className="lead" to={paths.bot(game, name)}>
                     <Name>{name}</Name>
                   </Link>{' '}
                   {!isAdmin && ownsBot(game, name) && <Badge tone="accent">yours</Badge>}
+                  <Owner name={owner} />
                 </>
               ),
             },
@@ -89,15 +89,7 @@ function Found({ game, search }: { game: string; search: string }) {
 
 function Upload({ game }: { game: string }) {
   const [, navigate] = useLocation();
-  const { info, mayCreate } = useCaller();
-  if (!info) return null;
-  if (!mayCreate) {
-    return (
-      <p className="note">
-        <SignInLink /> to upload a bot.
-      </p>
-    );
-  }
+  if (!useCaller().mayCreate) return <SignInNotice to="upload a bot" />;
   return <DropZone game={game} onUploaded={(bot) => navigate(paths.bot(bot.game, bot.name))} />;
 }
 

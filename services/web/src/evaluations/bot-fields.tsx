@@ -1,10 +1,26 @@
-import { BUILTIN_PREFIX, makeBotReference, type BotVersion, type GameInfo } from '@ludus/contracts';
+// Which bots play. The choices are made once, from the list as it was then, and only the user changes them.
+
+import {
+  makeBotReference,
+  parseBotReference,
+  type BotVersion,
+  type GameInfo,
+} from '@ludus/contracts';
 import { useState } from 'react';
 import { useCaller } from '../account/caller.ts';
+import {
+  BotOptions,
+  builtinOptions,
+  latestOf,
+  optionOf,
+  withChosen,
+} from '../bots/bot-options.tsx';
 import { DropZone } from '../bots/drop-zone.tsx';
-import { visible } from '../ui/format.ts';
-import { Field } from '../ui/forms.tsx';
-import { Name } from '../ui/marks.tsx';
+import { Field, FieldProblem } from '../ui/forms.tsx';
+import { Name, Owner } from '../ui/marks.tsx';
+
+/** Up to this many are all ticked at first, and need no buttons. */
+const FEW = 4;
 
 interface BotsProps {
   readonly game: GameInfo;
@@ -12,49 +28,55 @@ interface BotsProps {
   readonly versions: readonly BotVersion[];
 }
 
-const builtinsOf = ({ builtinBots }: GameInfo) =>
-  builtinBots.map(({ name }) => BUILTIN_PREFIX + name);
+interface ChoicesProps extends BotsProps {
+  readonly name: string;
+  readonly legend: string;
+  readonly ticked: readonly string[];
+  readonly onChange: (ticked: readonly string[]) => void;
+}
 
-/** The latest version of each bot, then the built-in ones. */
-function BotChoices({
-  game,
-  versions,
-  name,
-  legend,
-  ticked,
-}: BotsProps & { name: string; legend: string; ticked?: (bot: string) => boolean }) {
-  const latest = [...new Map(versions.map((version) => [version.name, version])).values()];
-  const choices = [
-    ...latest.map((version) => ({ label: version.name, value: makeBotReference(version) })),
-    ...builtinsOf(game).map((value) => ({ label: value, value })),
-  ];
-  const tickAll = (button: HTMLElement, checked: boolean) =>
-    button
-      .closest('fieldset')
-      ?.querySelectorAll('input')
-      .forEach((box) => (box.checked = checked));
+/** The latest version of each bot and any that is ticked, then the built-in ones. */
+function BotChoices({ game, versions, name, legend, ticked, onChange }: ChoicesProps) {
+  const [showsOlder, setShowsOlder] = useState(false);
+  const latest = new Set(latestOf(versions));
+  const shown = versions.filter(
+    (version) => showsOlder || latest.has(version) || ticked.includes(makeBotReference(version)),
+  );
+  const options = withChosen([...shown.map(optionOf), ...builtinOptions(game)], ticked);
+  const toggle = (bot: string) =>
+    onChange(ticked.includes(bot) ? ticked.filter((other) => other !== bot) : [...ticked, bot]);
+  const button = (label: string, onClick: () => void) => (
+    <button type="button" className="button quiet" onClick={onClick}>
+      {label}
+    </button>
+  );
   return (
-    <fieldset>
+    <fieldset className="stack bot-choices">
       <legend>{legend}</legend>
       <div className="row">
-        {choices.map(({ label, value }) => (
-          <label key={value} className="choice">
-            <input type="checkbox" name={name} value={value} defaultChecked={ticked?.(value)} />
-            <Name>{label}</Name>
+        {options.map(({ bot, owner }) => (
+          <label key={bot} className="choice">
+            <input
+              type="checkbox"
+              name={name}
+              value={bot}
+              checked={ticked.includes(bot)}
+              onChange={() => toggle(bot)}
+            />
+            <Name>{bot}</Name>
+            <Owner name={owner} />
           </label>
         ))}
-        {choices.length > 4 &&
-          [true, false].map((checked) => (
-            <button
-              key={String(checked)}
-              type="button"
-              className="button quiet"
-              onClick={({ currentTarget }) => tickAll(currentTarget, checked)}
-            >
-              {checked ? 'All' : 'None'}
-            </button>
-          ))}
       </div>
+      <div className="row">
+        {options.length > FEW && button('All', () => onChange(options.map(({ bot }) => bot)))}
+        {options.length > FEW && button('None', () => onChange([]))}
+        {latest.size < versions.length &&
+          button(`${showsOlder ? 'Hide' : 'Show'} older versions`, () =>
+            setShowsOlder(!showsOlder),
+          )}
+      </div>
+      <FieldProblem name={name} />
     </fieldset>
   );
 }
@@ -67,56 +89,97 @@ function Upload({ game, onUploaded }: { game: GameInfo; onUploaded: (bot: string
 }
 
 export function TournamentBots(props: BotsProps) {
-  const [areFew] = useState(props.versions.length <= 4);
-  const [uploads, setUploads] = useState<readonly string[]>([]);
-  const ticked = (bot: string) => areFew || uploads.includes(bot);
+  const { game, versions } = props;
+  const [ticked, setTicked] = useState<readonly string[]>(() => {
+    const all = [...latestOf(versions).map(optionOf), ...builtinOptions(game)];
+    return versions.length <= FEW ? all.map(({ bot }) => bot) : [];
+  });
   return (
     <>
-      <BotChoices {...props} name="bots" legend="Bots" ticked={ticked} />
-      <Upload game={props.game} onUploaded={(bot) => setUploads([...uploads, bot])} />
+      <BotChoices {...props} name="bots" legend="Bots" ticked={ticked} onChange={setTicked} />
+      <Upload game={game} onUploaded={(bot) => setTicked((bots) => [...new Set([...bots, bot])])} />
     </>
   );
 }
 
+/** As a baseline, it leaves the choice to the server, which knows the versions that were rejected. */
+const EARLIER_VERSION = '';
+
+interface Pair {
+  readonly candidate: string;
+  readonly baseline: string;
+  /** Until then it follows the candidate. */
+  readonly isBaselineChosen?: boolean;
+}
+
+function hasEarlierVersion(bot: string): boolean {
+  const { version } = parseBotReference(bot);
+  return typeof version === 'number' && version > 1;
+}
+
+/** `bots` are in the order in which they are proposed. */
+function pairFor(candidate: string, bots: readonly string[], before?: Pair): Pair {
+  const fits = (baseline: string) =>
+    baseline === EARLIER_VERSION ? hasEarlierVersion(candidate) : baseline !== candidate;
+  if (before?.isBaselineChosen && fits(before.baseline)) return { ...before, candidate };
+  return { candidate, baseline: [EARLIER_VERSION, ...bots].find(fits) ?? EARLIER_VERSION };
+}
+
 export function ComparisonBots({ preset, ...props }: BotsProps & { preset: string | null }) {
-  const [uploaded, setUploaded] = useState<string>();
-  const wanted = uploaded ?? preset ?? '';
-  const newest = props.versions.toSorted((one, other) =>
-    other.createdAt.localeCompare(one.createdAt),
+  const { game, versions } = props;
+  const { ownsBot } = useCaller();
+  const isOwn = ({ name }: BotVersion) => Number(ownsBot(game.name, name));
+  const newest = versions.toSorted(
+    (one, other) => isOwn(other) - isOwn(one) || other.createdAt.localeCompare(one.createdAt),
   );
-  const all = [...newest.map(makeBotReference), ...builtinsOf(props.game).toReversed()];
-  const chosen =
-    newest.find((version) => [version.name, makeBotReference(version)].includes(wanted)) ??
-    newest[0];
-  const candidate = chosen ? makeBotReference(chosen) : all[0];
-  // Which earlier version it is, only the server knows.
-  const baseline = chosen && chosen.version > 1 ? '' : all.find((bot) => bot !== candidate);
-  const options = all.map((bot) => (
-    <option key={bot} value={bot}>
-      {visible(bot)}
-    </option>
-  ));
+  const options = [...newest.map(optionOf), ...builtinOptions(game).toReversed()];
+  const bots = options.map(({ bot }) => bot);
+  const [{ candidate, baseline }, setPair] = useState(() => {
+    const wanted = bots.find((bot) => bot === preset || parseBotReference(bot).name === preset);
+    return pairFor(wanted ?? bots[0] ?? '', bots);
+  });
+  const [against, setAgainst] = useState<readonly string[]>([]);
+  const setCandidate = (bot: string) => setPair((before) => pairFor(bot, bots, before));
+  // A new bot is to be measured against the one whose place it takes.
+  const takeUpload = (bot: string) =>
+    setPair((before) => pairFor(bot, [before.candidate, ...bots], before));
   return (
     <>
-      {/* The key has an upload choose both anew. */}
-      <div className="columns" key={candidate}>
+      <div className="columns">
         <Field label="Candidate">
-          <select name="candidate" defaultValue={candidate}>
-            {options}
+          <select
+            name="candidate"
+            value={candidate}
+            onChange={({ target }) => setCandidate(target.value)}
+          >
+            <BotOptions options={options} chosen={candidate} />
           </select>
         </Field>
         <Field label="Baseline">
-          <select name="baseline" defaultValue={baseline}>
-            <option value="">Its last version that was not rejected</option>
-            {options}
+          <select
+            name="baseline"
+            value={baseline}
+            onChange={({ target }) =>
+              setPair({ candidate, baseline: target.value, isBaselineChosen: true })
+            }
+          >
+            <option value={EARLIER_VERSION} disabled={!hasEarlierVersion(candidate)}>
+              Its last version that was not rejected
+            </option>
+            <BotOptions
+              options={options.filter(({ bot }) => bot !== candidate)}
+              chosen={baseline}
+            />
           </select>
         </Field>
       </div>
-      <Upload game={props.game} onUploaded={setUploaded} />
+      <Upload game={game} onUploaded={takeUpload} />
       <BotChoices
         {...props}
         name="against"
         legend="Opponents, if both should meet these and not each other"
+        ticked={against}
+        onChange={setAgainst}
       />
     </>
   );

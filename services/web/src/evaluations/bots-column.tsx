@@ -1,7 +1,7 @@
 import { parseBotReference, type EvaluationListing } from '@ludus/contracts';
 import { paths } from '../app/paths.ts';
 import { Link } from '../ui/link.tsx';
-import { Name } from '../ui/marks.tsx';
+import { Name, Owner } from '../ui/marks.tsx';
 import type { Column } from '../ui/table.tsx';
 import { kindName, titleOf } from './status.tsx';
 
@@ -14,13 +14,13 @@ function pageOf(row: Pick<EvaluationListing, 'id' | 'kind' | 'bots' | 'game' | '
 /** Names an evaluation in a table, and leads to its page. */
 export const BOTS_COLUMN: Column<EvaluationListing> = {
   head: 'Bots',
-  cell: ({ id, kind, bots, game, ladder }) => (
+  cell: ({ id, kind, bots, game, ladder, owner }) => (
     <>
       <Link className="lead" to={pageOf({ id, kind, bots, game, ladder })}>
         <Name>{ladder ?? (titleOf(kind, bots) || id)}</Name>
       </Link>
       <div className="note">
-        <Name>{`${kindName(kind)} · ${game}`}</Name>
+        <Name>{`${kindName(kind)} · ${game}`}</Name> <Owner name={owner} />
       </div>
     </>
   ),

@@ -5,6 +5,7 @@ import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
+import { useOwners } from '../bots/owners.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Link } from '../ui/link.tsx';
 import { Notice } from '../ui/marks.tsx';
@@ -43,6 +44,10 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
   const [, navigate] = useLocation();
   const details = useDetails(latest);
   const isOwn = useCaller().ownsEvaluation(evaluation);
+  const owners = useOwners(
+    evaluation.game,
+    latest.spec.entrants.map(({ name, bot }) => ({ label: name, registered: bot })),
+  );
   const running = status === 'running';
   const isUnfinished = status !== 'finished' || latest.summary.setAside;
   const canResume = isUnfinished && status !== 'rejected' && !whyUnresumable(latest);
@@ -77,7 +82,13 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
     </>
   );
   return (
-    <EvaluationView evaluation={evaluation} closing={closing} {...details.data} actions={actions}>
+    <EvaluationView
+      evaluation={evaluation}
+      closing={closing}
+      owners={owners}
+      {...details.data}
+      actions={actions}
+    >
       <Failure error={toggle.error ?? details.error} />
       {waiting && <Notice tone="warn">It is waiting, because {waiting}.</Notice>}
     </EvaluationView>

@@ -1,20 +1,22 @@
 import {
+  CompareRequest,
+  EvaluationRequest,
   Hypotheses,
-  InputError,
-  parseInput,
   type Evaluation,
   type GameInfo,
 } from '@ludus/contracts';
 import { useState } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
+import { useCallerInfo } from '../account/caller.ts';
 import { SignInNotice } from '../account/sign-in-notice.tsx';
 import { api } from '../api/client.ts';
-import { useAction, useGames, useVersions } from '../api/hooks.ts';
+import { useAction, useGames, useIdempotencyKeys, useVersions } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { Field, submitting, type Answers } from '../ui/forms.tsx';
+import { Field, FieldError, Form, type Answers } from '../ui/forms.tsx';
 import { Card, Page } from '../ui/page.tsx';
-import { Failure, Fetched } from '../ui/states.tsx';
+import { Fetched, Loading } from '../ui/states.tsx';
 import { ComparisonBots, TournamentBots } from './bot-fields.tsx';
+import { ConditionFields, conditionsOf } from './condition-fields.tsx';
 
 const KINDS = {
   compare: ['Comparison', 'Plays until it can say whether one bot is stronger than another.'],
@@ -22,36 +24,36 @@ const KINDS = {
 } as const;
 type Kind = keyof typeof KINDS;
 
-async function start(kind: Kind, game: GameInfo, answers: Answers): Promise<Evaluation> {
-  const options = game.options.flatMap(({ name }) =>
-    answers.list(`option ${name}`).map((value) => [name, value] as const),
-  );
-  const common = {
-    game: game.name,
-    options: Object.fromEntries(options),
-    seed: answers.number('seed'),
-    seats: answers.number('seats'),
-    moveMs: answers.number('moveMs'),
-    fresh: answers.text('fresh') !== undefined,
-  };
-  if (kind === 'tournament') {
-    const bots = answers.list('bots');
-    if (bots.length < 2) throw new InputError('choose at least two bots');
-    return api().submit({ ...common, bots, matches: answers.number('matches') });
-  }
-  const given = Object.fromEntries(['elo0', 'elo1'].map((name) => [name, answers.number(name)]));
-  return api().compare({
-    ...common,
-    candidate: answers.text('candidate') ?? '',
+const DEFAULT_TEST = Hypotheses.parse({});
+
+const commonOf = (game: GameInfo, answers: Answers) => ({
+  ...conditionsOf(game, answers),
+  fresh: answers.text('fresh') !== undefined,
+});
+
+function tournamentOf(game: GameInfo, answers: Answers): EvaluationRequest {
+  const bots = answers.list('bots');
+  if (bots.length < 2) throw new FieldError('bots', 'choose at least two bots');
+  const request = { ...commonOf(game, answers), bots, matches: answers.number('matches') };
+  return answers.check(EvaluationRequest, request);
+}
+
+function comparisonOf(game: GameInfo, answers: Answers): CompareRequest {
+  const elo0 = answers.number('elo0') ?? DEFAULT_TEST.elo0;
+  const elo1 = answers.number('elo1') ?? DEFAULT_TEST.elo1;
+  if (elo1 <= elo0)
+    throw new FieldError('elo1', `must be more than the lead that is too small, which is ${elo0}`);
+  return answers.check(CompareRequest, {
+    ...commonOf(game, answers),
+    candidate: answers.text('candidate'),
     baseline: answers.text('baseline'),
     against: answers.list('against'),
-    test: parseInput(Hypotheses, given, 'the test'),
-    maxMatches: answers.number('matches'),
+    test: { elo0, elo1 },
+    maxMatches: answers.number('maxMatches'),
   });
 }
 
 function Settings({ kind, game }: { kind: Kind; game: GameInfo }) {
-  const { min, max } = game.seats;
   return (
     <details>
       <summary>Settings</summary>
@@ -60,37 +62,22 @@ function Settings({ kind, game }: { kind: Kind; game: GameInfo }) {
           {kind === 'compare' && (
             <>
               <Field label="Lead that is too small" hint="In normalized Elo">
-                <input name="elo0" type="number" step="any" placeholder="0" />
+                <input name="elo0" type="number" step="any" placeholder={`${DEFAULT_TEST.elo0}`} />
               </Field>
               <Field label="Lead to detect" hint="A larger one takes fewer matches">
-                <input name="elo1" type="number" step="any" placeholder="20" />
+                <input name="elo1" type="number" step="any" placeholder={`${DEFAULT_TEST.elo1}`} />
+              </Field>
+              <Field label="Most matches">
+                <input name="maxMatches" type="number" placeholder="as the test needs" />
               </Field>
             </>
           )}
-          <Field label={kind === 'compare' ? 'Most matches' : 'Matches in all'}>
-            <input
-              name="matches"
-              type="number"
-              min="1"
-              placeholder={kind === 'compare' ? 'as the test needs' : '200 a pairing'}
-            />
-          </Field>
-          <Field label="Seed">
-            <input name="seed" type="number" min="0" placeholder="automatic" />
-          </Field>
-          <Field label="CPU time for a move" hint="In milliseconds">
-            <input name="moveMs" type="number" min="1" placeholder={String(game.defaults.moveMs)} />
-          </Field>
-          {min < max && (
-            <Field label="Seats" hint={`From ${min} to ${max}`}>
-              <input name="seats" type="number" min={min} max={max} />
+          {kind === 'tournament' && (
+            <Field label="Matches in all">
+              <input name="matches" type="number" placeholder="200 a pairing" />
             </Field>
           )}
-          {game.options.map(({ name, summary, values, default: standard }) => (
-            <Field key={`${game.name} ${name}`} label={name} hint={summary}>
-              <input name={`option ${name}`} title={values} placeholder={String(standard ?? '')} />
-            </Field>
-          ))}
+          <ConditionFields game={game} />
         </div>
         <label className="row">
           <input name="fresh" type="checkbox" /> Play matches again that are stored already
@@ -100,19 +87,38 @@ function Settings({ kind, game }: { kind: Kind; game: GameInfo }) {
   );
 }
 
-function Form({ games, first }: { games: readonly GameInfo[]; first: GameInfo }) {
+function NewEvaluation({ games, first }: { games: readonly GameInfo[]; first: GameInfo }) {
   const [, navigate] = useLocation();
   const [preset] = useSearchParams();
   const [kind, setKind] = useState<Kind>('compare');
-  const [gameName, setGameName] = useState(preset.get('game'));
+  const [gameName, setGameName] = useState(preset.get('game') ?? first.name);
   const game = games.find(({ name }) => name === gameName) ?? first;
   const versions = useVersions(game.name);
+  const keyFor = useIdempotencyKeys();
   const action = useAction(
-    (answers: Answers) => start(kind, game, answers),
+    (start: () => Promise<Evaluation>) => start(),
     ({ id }) => navigate(paths.evaluation(id)),
   );
+  function submit(answers: Answers) {
+    if (kind === 'compare') {
+      const request = comparisonOf(game, answers);
+      action.mutate(() => api().compare(request, keyFor(request)));
+    } else {
+      const request = tournamentOf(game, answers);
+      action.mutate(() => api().submit(request, keyFor(request)));
+    }
+  }
   return (
-    <form className="stack evaluation-form" onSubmit={submitting(action.mutate)}>
+    <Form
+      className="evaluation-form"
+      onSubmit={submit}
+      error={action.error}
+      buttons={
+        <button className="button primary" disabled={action.isPending || !versions.data}>
+          Start
+        </button>
+      }
+    >
       <SignInNotice to="start an evaluation" />
       <fieldset className="stack">
         <legend>Kind</legend>
@@ -153,22 +159,22 @@ function Form({ games, first }: { games: readonly GameInfo[]; first: GameInfo })
         }
       </Fetched>
       <Settings kind={kind} game={game} />
-      <Failure error={action.error} />
-      <div>
-        <button className="button primary" disabled={action.isPending || !versions.data}>
-          Start
-        </button>
-      </div>
-    </form>
+    </Form>
   );
 }
 
 export function NewEvaluationPage() {
   const games = useGames();
+  // The bots that are chosen at first depend on who asks.
+  const isKnown = !useCallerInfo().isPending;
   return (
     <Page title="New evaluation" crumbs={[{ label: 'Evaluations', to: paths.evaluations }]}>
       <Card>
-        <Fetched query={games}>{(all) => all[0] && <Form games={all} first={all[0]} />}</Fetched>
+        <Fetched query={games}>
+          {(all) =>
+            isKnown ? all[0] && <NewEvaluation games={all} first={all[0]} /> : <Loading />
+          }
+        </Fetched>
       </Card>
     </Page>
   );

@@ -14,7 +14,7 @@ import { MIN_SAMPLES } from '@ludus/stats';
 import { paths, type MatchFilter } from '../app/paths.ts';
 import { count, interval, percent, signed, visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
-import { Name } from '../ui/marks.tsx';
+import { Name, Owner } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
 import { Table, type Column } from '../ui/table.tsx';
 
@@ -65,12 +65,15 @@ interface StandingsProps {
   readonly id: string;
   readonly standings: readonly Standing[];
   readonly rated: boolean;
+  /** By bot. */
+  readonly owners: ReadonlyMap<string, string | undefined> | undefined;
 }
 
 function columnsOf({
   id,
   standings,
   rated,
+  owners,
 }: StandingsProps): (Column<Standing> | false | undefined)[] {
   const unit = standings.find(({ winnings }) => winnings)?.winnings?.unit;
   const played = ({ wins, draws, losses }: Standing) => wins + draws + losses;
@@ -85,9 +88,12 @@ function columnsOf({
       head: 'Bot',
       className: 'lead',
       cell: ({ bot }) => (
-        <Link to={paths.matches(id, { bot })}>
-          <Name>{bot}</Name>
-        </Link>
+        <>
+          <Link to={paths.matches(id, { bot })}>
+            <Name>{bot}</Name>
+          </Link>
+          <Owner name={owners?.get(bot)} />
+        </>
       ),
     },
     rated && {

@@ -13,7 +13,7 @@ import { excerpt } from '@ludus/match';
 import type { ReactNode } from 'react';
 import { paths } from '../app/paths.ts';
 import { count, counted, toMoment, visible } from '../ui/format.ts';
-import { Notice } from '../ui/marks.tsx';
+import { Notice, Owner } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
 import { ComparisonCards } from './comparison.tsx';
@@ -29,6 +29,8 @@ export interface Report {
   readonly evaluation: Evaluation;
   /** The comparison that a tuning ends with, once it has begun. */
   readonly closing?: Evaluation | undefined;
+  /** For an admin: the members behind its bots. A report has none. */
+  readonly owners?: ReadonlyMap<string, string | undefined> | undefined;
   readonly verdicts?: readonly Verdict[];
   readonly regressions?: Paged<Regression> | undefined;
 }
@@ -45,7 +47,7 @@ function Progress({ evaluation: { played, planned, status, test } }: Report) {
   );
 }
 
-function Ratings({ evaluation }: Report) {
+function Ratings({ evaluation, owners }: Report) {
   const { id, spec, summary, status } = evaluation;
   if (summary.matches === 0) {
     return (
@@ -61,7 +63,7 @@ function Ratings({ evaluation }: Report) {
   return (
     <>
       <Card title={rated ? 'Standings' : 'Results'}>
-        <StandingsTable id={id} standings={summary.standings} rated={rated} />
+        <StandingsTable id={id} standings={summary.standings} rated={rated} owners={owners} />
       </Card>
       {rated && (
         <div className={summary.standings.length <= 6 ? 'columns' : 'stack'}>
@@ -152,6 +154,7 @@ export function EvaluationView({
         <>
           <StatusBadge progress={latest} />
           {facts.filter(Boolean).join(' · ')}
+          <Owner name={evaluation.owner} />
         </>
       }
       actions={actions}
@@ -166,7 +169,7 @@ export function EvaluationView({
       {summary.tuning?.comparison && <ClosingHead id={closing?.id} />}
       {compared && <ComparisonCards compared={compared} regressions={regressions} />}
       {spec.kind === 'judge' && <JudgingCard id={id} spec={spec} verdicts={verdicts} />}
-      {!latest.summary.tuning && <Ratings evaluation={latest} />}
+      {!latest.summary.tuning && <Ratings evaluation={latest} owners={report.owners} />}
       <Conditions {...report} />
     </Page>
   );

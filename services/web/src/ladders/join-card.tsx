@@ -1,11 +1,11 @@
-import { BUILTIN_PREFIX, isCurrentBot, makeBotReference, type Ladder } from '@ludus/contracts';
+import { isCurrentBot, makeBotReference, type Ladder } from '@ludus/contracts';
+import { useState } from 'react';
 import { useCaller } from '../account/caller.ts';
 import { SignInNotice } from '../account/sign-in-notice.tsx';
 import { api } from '../api/client.ts';
 import { useAction, useGames, useVersions } from '../api/hooks.ts';
+import { BotOptions, builtinOptions, latestOf, optionOf } from '../bots/bot-options.tsx';
 import { DropZone } from '../bots/drop-zone.tsx';
-import { visible } from '../ui/format.ts';
-import { submitting } from '../ui/forms.tsx';
 import { Card } from '../ui/page.tsx';
 import { Failure } from '../ui/states.tsx';
 
@@ -13,44 +13,42 @@ import { Failure } from '../ui/states.tsx';
 function useCandidates({ game, bots }: Ladder) {
   const [versions, games] = [useVersions(game), useGames()];
   const { isAdmin, ownsBot } = useCaller();
-  const own = versions.data?.filter(({ name }) => ownsBot(game, name));
-  const latest = new Map(own?.map((version) => [version.name, version]));
-  const builtins = games.data?.find(({ name }) => name === game)?.builtinBots ?? [];
+  const own = latestOf(versions.data ?? []).filter(({ name }) => ownsBot(game, name));
+  const info = games.data?.find(({ name }) => name === game);
   const present = bots.filter((bot) => isCurrentBot(bot, bots)).map((bot) => bot.registered);
-  const candidates = [
-    ...[...latest.values()].map(makeBotReference),
-    ...(isAdmin ? builtins : []).map(({ name }) => BUILTIN_PREFIX + name),
-  ].filter((bot) => !present.includes(bot));
-  return { candidates, error: versions.error ?? games.error };
+  const candidates = [...own.map(optionOf), ...(isAdmin && info ? builtinOptions(info) : [])];
+  return {
+    candidates: candidates.filter(({ bot }) => !present.includes(bot)),
+    error: versions.error ?? games.error,
+  };
 }
 
 export function JoinCard({ ladder }: { ladder: Ladder }) {
   const { candidates, error } = useCandidates(ladder);
-  const join = (bots: string[]) => api().ladders.join(ladder.name, { bots });
-  const action = useAction(join);
+  const [chosen, setChosen] = useState('');
+  const join = (bot: string) => api().ladders.join(ladder.name, { bots: [bot] });
+  const action = useAction(join, () => setChosen(''));
   if (!useCaller().mayCreate) return <SignInNotice to="enter a bot" />;
   return (
     <Card title="Join">
-      <DropZone game={ladder.game} onUploaded={(version) => join([makeBotReference(version)])} />
+      <DropZone game={ladder.game} onUploaded={(version) => join(makeBotReference(version))} />
       {candidates.length > 0 && (
-        <form
-          className="row join"
-          onSubmit={submitting((answers) => action.mutate(answers.list('bot')))}
-        >
+        <div className="row join">
           <label className="row">
             Or a bot that is here already
-            <select name="bot">
-              {candidates.map((bot) => (
-                <option key={bot} value={bot}>
-                  {visible(bot)}
-                </option>
-              ))}
+            <select value={chosen} onChange={({ target }) => setChosen(target.value)}>
+              <option value="">Choose one</option>
+              <BotOptions options={candidates} chosen={chosen} />
             </select>
           </label>
-          <button className="button" disabled={action.isPending}>
+          <button
+            className="button"
+            disabled={!chosen || action.isPending}
+            onClick={() => action.mutate(chosen)}
+          >
             Join
           </button>
-        </form>
+        </div>
       )}
       <Failure error={action.error ?? error} />
       <p className="note">

@@ -16,10 +16,11 @@ import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
+import { useOwners } from '../bots/owners.ts';
 import { FaultCounts, MatchCount, RatingNotes, strayNotes } from '../evaluations/standings.tsx';
 import { count, counted, interval, signed } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
-import { Name } from '../ui/marks.tsx';
+import { Name, Owner } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
 import { Empty, Failure } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
@@ -55,12 +56,24 @@ async function retireOrRejoin({ name: ladder }: Ladder, bot: LadderBot) {
   return api().ladders.join(ladder, { bots: [wanted] });
 }
 
-function figuresOf(ladder: Ladder): (Column<LadderBot> | false)[] {
+function figuresOf(
+  ladder: Ladder,
+  owners: ReadonlyMap<string, string | undefined>,
+): (Column<LadderBot> | false)[] {
   const { evaluation: id, bots } = ladder;
   const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
   return [
     { head: '#', className: 'muted rank', cell: ({ rank }) => rank },
-    { head: 'Bot', className: 'lead', cell: (bot) => <BotLink ladder={ladder} bot={bot} /> },
+    {
+      head: 'Bot',
+      className: 'lead',
+      cell: (bot) => (
+        <>
+          <BotLink ladder={ladder} bot={bot} />
+          <Owner name={owners.get(bot.bot)} />
+        </>
+      ),
+    },
     {
       head: 'Elo',
       className: 'number lead',
@@ -145,6 +158,10 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
   const [showsAll, setShowsAll] = useState(false);
   const change = useToggle((bot: LadderBot) => retireOrRejoin(ladder, bot));
   const { ownsBot } = useCaller();
+  const owners = useOwners(
+    ladder.game,
+    ladder.bots.map(({ bot, registered }) => ({ label: bot, registered })),
+  );
   const isOwn = ({ registered }: LadderBot) =>
     ownsBot(ladder.game, parseBotReference(registered).name);
   const current = ladder.bots.filter((bot) => isCurrentBot(bot, ladder.bots));
@@ -188,7 +205,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
             {title && <h3>{title}</h3>}
             <Table
               label={title ?? 'Leaderboard'}
-              columns={[...figuresOf(ladder), shown.some(isOwn) && button]}
+              columns={[...figuresOf(ladder, owners), shown.some(isOwn) && button]}
               rows={rows}
               keyOf={({ bot }) => bot}
             />

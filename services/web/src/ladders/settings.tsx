@@ -1,11 +1,10 @@
-import { describeSeeds, type Ladder, type Rebuild } from '@ludus/contracts';
+import { describeSeeds, type GoalChange, type Ladder, type Rebuild } from '@ludus/contracts';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
 import { count, counted, toMoment, visible } from '../ui/format.ts';
-import { submitting, type Answers } from '../ui/forms.tsx';
+import { Form } from '../ui/forms.tsx';
 import { Notice } from '../ui/marks.tsx';
-import { Failure } from '../ui/states.tsx';
 import { GoalFields, goalOf } from './goal-fields.tsx';
 
 function Conditions({ ladder }: { ladder: Ladder }) {
@@ -46,34 +45,38 @@ function Rebuilt({ result: { matches, agrees, differences } }: { result: Rebuild
 export function LadderSettings({ ladder }: { ladder: Ladder }) {
   const { name, goal, status } = ladder;
   const { isAdmin } = useCaller();
-  const resume = useAction((answers: Answers) => api().ladders.resume(name, goalOf(answers)));
+  const resume = useAction((change: GoalChange) => api().ladders.resume(name, change));
   const rebuild = useAction(() => api().ladders.rebuild(name));
+  const buttons = isAdmin && (
+    <>
+      {' '}
+      <button className="button" disabled={resume.isPending}>
+        {status === 'paused' ? 'Set the goal and resume' : 'Set the goal'}
+      </button>
+      <button
+        type="button"
+        className="button"
+        disabled={rebuild.isPending}
+        onClick={() => rebuild.mutate()}
+      >
+        {rebuild.isPending ? 'Rebuilding…' : 'Rebuild the ratings from the log'}
+      </button>
+    </>
+  );
   return (
     <details className="card conditions">
       <summary>Conditions and goal</summary>
-      <form className="stack" onSubmit={submitting(resume.mutate)}>
+      <Form
+        onSubmit={(answers) => resume.mutate(goalOf(answers))}
+        error={resume.error ?? rebuild.error}
+        buttons={buttons}
+      >
         <Conditions ladder={ladder} />
         <fieldset className="fields" disabled={!isAdmin}>
           <GoalFields key={`${goal.precision} ${goal.budget}`} goal={goal} />
         </fieldset>
-        {isAdmin && (
-          <div className="row">
-            <button className="button" disabled={resume.isPending}>
-              {status === 'paused' ? 'Set the goal and resume' : 'Set the goal'}
-            </button>
-            <button
-              type="button"
-              className="button"
-              disabled={rebuild.isPending}
-              onClick={() => rebuild.mutate()}
-            >
-              {rebuild.isPending ? 'Rebuilding…' : 'Rebuild the ratings from the log'}
-            </button>
-          </div>
-        )}
-        <Failure error={resume.error ?? rebuild.error} />
         {rebuild.data && <Rebuilt result={rebuild.data} />}
-      </form>
+      </Form>
     </details>
   );
 }

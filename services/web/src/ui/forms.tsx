@@ -1,26 +1,62 @@
+import { InputError, explainIssue } from '@ludus/contracts';
 import {
   cloneElement,
+  createContext,
+  useContext,
   useId,
   useRef,
+  useState,
+  type InputHTMLAttributes,
   type ReactElement,
   type ReactNode,
   type SubmitEvent,
 } from 'react';
+import type * as z from 'zod';
 import { useAction } from '../api/hooks.ts';
 import { Failure } from './states.tsx';
+
+/** What is wrong with one field of a form, by its name. */
+export class FieldError extends InputError {
+  constructor(
+    readonly field: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const Problem = createContext<FieldError | undefined>(undefined);
+
+export function FieldProblem({ name, id }: { name: string | undefined; id?: string }) {
+  const problem = useContext(Problem);
+  if (!problem || problem.field !== name) return null;
+  return (
+    <span className="note bad" role="alert" id={id}>
+      {problem.message.replace(/^[a-z]/, (letter) => letter.toUpperCase())}
+    </span>
+  );
+}
 
 interface FieldProps {
   readonly label: string;
   readonly hint?: ReactNode;
-  readonly children: ReactElement<{ id?: string; 'aria-describedby'?: string }>;
+  readonly children: ReactElement<InputHTMLAttributes<HTMLElement>>;
 }
 
 export function Field({ label, hint, children }: FieldProps) {
   const id = useId();
+  const { name } = children.props;
+  const isWrong = useContext(Problem)?.field === name && name !== undefined;
+  const notes = [isWrong && `${id}-problem`, hint && `${id}-hint`].filter(Boolean).join(' ');
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {cloneElement(children, {
+        id,
+        'aria-describedby': notes || undefined,
+        'aria-invalid': isWrong || undefined,
+      })}
+      <FieldProblem name={name} id={`${id}-problem`} />
       {hint && (
         <span className="note" id={`${id}-hint`}>
           {hint}
@@ -32,7 +68,11 @@ export function Field({ label, hint, children }: FieldProps) {
 
 /** What was typed into a form's fields, by name. An empty one is undefined. */
 export class Answers {
-  constructor(private readonly data: FormData) {}
+  private readonly data: FormData;
+
+  constructor(private readonly form: HTMLFormElement) {
+    this.data = new FormData(form);
+  }
 
   list(name: string): string[] {
     return this.data
@@ -48,19 +88,71 @@ export class Answers {
   number(name: string): number | undefined {
     return this.list(name).map(Number)[0];
   }
+
+  /** Checks a request as the server will, and blames the field that is named as the wrong key is. */
+  check<Request>(schema: z.ZodType<Request>, request: unknown): Request {
+    const { success, data, error } = schema.safeParse(request, { error: explainIssue });
+    if (success) return data;
+    const [{ path, message } = { path: [], message: error.message }] = error.issues;
+    const field = path.findLast((key) => this.form.elements.namedItem(String(key)));
+    throw field === undefined ? new InputError(message) : new FieldError(String(field), message);
+  }
 }
 
-/** A form's `onSubmit`. */
-export const submitting =
-  (submit: (answers: Answers) => void) => (event: SubmitEvent<HTMLFormElement>) => {
+/** The browser would say nothing of a field that is folded away. */
+function reveal(form: HTMLFormElement, name: string): void {
+  const control = form.querySelector<HTMLElement>(`[name="${CSS.escape(name)}"]`);
+  control?.closest('details')?.setAttribute('open', '');
+  control?.focus();
+}
+
+interface FormProps {
+  readonly className?: string;
+  /** It may throw an `InputError`, which is shown beside its field if it is a `FieldError`. */
+  readonly onSubmit: (answers: Answers) => void;
+  /** Of the action that it started. */
+  readonly error: unknown;
+  readonly buttons: ReactNode;
+  readonly children: ReactNode;
+}
+
+export function Form({ className = '', onSubmit, error, buttons, children }: FormProps) {
+  const [refusal, setRefusal] = useState<InputError>();
+  function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
-    submit(new Answers(new FormData(event.currentTarget)));
-  };
+    const form = event.currentTarget;
+    setRefusal(undefined);
+    try {
+      const invalid = form.querySelector<HTMLInputElement>(':is(input, select, textarea):invalid');
+      if (invalid) throw new FieldError(invalid.name, invalid.validationMessage);
+      onSubmit(new Answers(form));
+    } catch (thrown) {
+      if (!(thrown instanceof InputError)) throw thrown;
+      setRefusal(thrown);
+      if (thrown instanceof FieldError) reveal(form, thrown.field);
+    }
+  }
+  const problem = refusal instanceof FieldError ? refusal : undefined;
+  return (
+    <form
+      className={`stack ${className}`}
+      noValidate
+      onSubmit={submit}
+      onChange={() => setRefusal(undefined)}
+    >
+      <Problem value={problem}>{children}</Problem>
+      {!problem && <Failure error={refusal ?? error} />}
+      {buttons && <div className="row">{buttons}</div>}
+    </form>
+  );
+}
 
 interface ConfirmProps {
   /** Of the button, such as "Delete". */
   readonly label: string;
   readonly question: string;
+  /** Of the button that does nothing. */
+  readonly keep?: string;
   readonly act: () => Promise<unknown>;
   readonly onDone?: () => void;
   /** What will be lost. */
@@ -68,7 +160,8 @@ interface ConfirmProps {
 }
 
 /** A button for what cannot be undone. */
-export function ConfirmButton({ label, question, act, onDone, children }: ConfirmProps) {
+export function ConfirmButton(props: ConfirmProps) {
+  const { label, question, keep = 'Keep it', act, onDone, children } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const action = useAction(act, () => {
     dialog.current?.close();
@@ -86,7 +179,7 @@ export function ConfirmButton({ label, question, act, onDone, children }: Confir
           <Failure error={action.error} />
           <div className="row">
             <button className="button" onClick={() => dialog.current?.close()}>
-              Keep it
+              {keep}
             </button>
             <button
               className="button danger"

@@ -28,6 +28,16 @@ export function Name({ children }: { children: string }) {
   );
 }
 
+/** The member whose bot or evaluation it is, where the server has told the reader. */
+export function Owner({ name }: { name: string | undefined }) {
+  if (name === undefined) return null;
+  return (
+    <span className="note owner">
+      by <Name>{name}</Name>
+    </span>
+  );
+}
+
 export function Time({ at }: { at: string }) {
   return (
     <time dateTime={at} title={toMoment(at)}>

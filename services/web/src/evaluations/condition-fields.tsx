@@ -1,0 +1,41 @@
+// What the forms of an evaluation and of a ladder share.
+
+import type { GameInfo } from '@ludus/contracts';
+import { Field, type Answers } from '../ui/forms.tsx';
+
+export function conditionsOf(game: GameInfo, answers: Answers) {
+  const options = game.options.flatMap(({ name }) =>
+    answers.list(`option ${name}`).map((value) => [name, value] as const),
+  );
+  return {
+    game: game.name,
+    options: Object.fromEntries(options),
+    seed: answers.number('seed'),
+    seats: answers.number('seats'),
+    moveMs: answers.number('moveMs'),
+  };
+}
+
+export function ConditionFields({ game }: { game: GameInfo }) {
+  const { min, max } = game.seats;
+  return (
+    <>
+      <Field label="Seed">
+        <input name="seed" type="number" placeholder="automatic" />
+      </Field>
+      <Field label="CPU time for a move" hint="In milliseconds">
+        <input name="moveMs" type="number" placeholder={String(game.defaults.moveMs)} />
+      </Field>
+      {min < max && (
+        <Field label="Seats" hint={`From ${min} to ${max}`}>
+          <input name="seats" type="number" min={min} max={max} placeholder="automatic" />
+        </Field>
+      )}
+      {game.options.map(({ name, summary, values, default: standard }) => (
+        <Field key={`${game.name} ${name}`} label={name} hint={summary}>
+          <input name={`option ${name}`} title={values} placeholder={String(standard ?? '')} />
+        </Field>
+      ))}
+    </>
+  );
+}
