@@ -56,14 +56,21 @@ export interface NewVersion extends Pick<BotUpload, 'game' | 'url' | 'updateBotO
   readonly content: PackageBytes;
 }
 
-/** The given bots, joined by the built-in ones if there are too few to play each other. */
-export function withBuiltins(game: BundledGame, bots: readonly Wanted[]): Wanted[] {
+/** The given bots, joined by `others` and the built-in ones if there are too few to play each other. */
+export function withBuiltins<Bot extends Wanted>(
+  game: BundledGame,
+  bots: readonly Bot[],
+  others: readonly string[] = [],
+): (Bot | string)[] {
   if (bots.length >= 2) return [...bots];
   const given = bots.map((wanted) =>
     (typeof wanted === 'string' ? wanted : wanted.bot).toLowerCase(),
   );
   const builtins = game.builtinBots.map((bot) => BUILTIN_PREFIX + bot.name);
-  return [...bots, ...builtins.filter((bot) => !given.includes(bot))];
+  const field = [...bots, ...others, ...builtins.filter((bot) => !given.includes(bot))];
+  // A user's game has only one, which then takes every empty seat.
+  const empty = Math.max(0, game.rules.seats.min - field.length);
+  return [...field, ...Array.from({ length: empty }, () => `${BUILTIN_PREFIX}random`)];
 }
 
 /** Bots by name and version, and their content by hash. */

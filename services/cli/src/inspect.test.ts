@@ -83,9 +83,12 @@ describe.concurrent('ludus replay', () => {
     });
   });
 
-  it('ends with status 1 for a match that plays differently', async ({ expect }) => {
+  it('ends with status 1 for a match that plays differently, and blames no edit', async ({
+    expect,
+  }) => {
+    const clock = 'function make_move() { return 1 + (Date.now() % 4); }';
     const options = {
-      cwd: tempFolder({ 'clock.js': 'function make_move() { return 1 + (Date.now() % 4); }' }),
+      cwd: tempFolder({ 'clock.js': clock, 'edited/clock.js': `${clock} // tidied` }),
     };
     const { evaluation } = await ludusJson(
       'run fruitbots clock.js builtin:random --matches 2 --clock-scale 1000000',
@@ -95,11 +98,16 @@ describe.concurrent('ludus replay', () => {
       status: 1,
       stdout: expect.stringContaining('does not verify'),
     });
+    const playWith = async (bot) =>
+      (await ludus(`replay ${evaluation}-0-0-0 --with ${bot}`, options)).stdout;
+    expect(await playWith('clock.js')).toContain('differs. This is the stored code, unchanged');
+    expect(await playWith('edited/clock.js')).toContain('the edit may not be the cause');
   });
 
   it('shows the first move that edited code changes', async ({ expect }) => {
     const { status, stdout } = await ludus(`replay ${match} --with edited/mine.js`, here);
     expect(status).toBe(0);
+    expect(stdout).toContain('played again, it differs\n');
     expect(stdout).toContain('The first move that differs is on turn 3');
     expect(stdout).toContain('mine (B) played WEST, and now plays SOUTH');
   });
@@ -120,6 +128,7 @@ describe.concurrent('ludus replay', () => {
     expect(await ludusJson(`replay ${match} --with mine=other.js`, here)).toMatchObject({
       same: false,
       firstDifference: 1,
+      repeatable: true,
     });
   });
 });

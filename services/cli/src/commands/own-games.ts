@@ -1,12 +1,12 @@
 import { InputError } from '@ludus/contracts';
 import { describeGame, requireGame, resolveConditions } from '@ludus/evaluation';
 import type { Conformance } from '@ludus/games';
-import { GameError } from '@ludus/runners';
+import { GameError, knowGame, readGame } from '@ludus/runners';
 import { conditionsRequest } from '../conditions-request.ts';
 import { EXIT } from '../exit-status.ts';
 import type { ConditionFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
-import { nameGameAt } from '../own-games/game-argument.ts';
+import { requireGameFile } from '../own-games/paths.ts';
 import { readSettings } from '../settings.ts';
 import { counted, print, printJson } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
@@ -54,9 +54,9 @@ export async function check(gameName: string, flags: PlaceFlags & ConditionFlags
 
 export async function add(path: string, flags: PlaceFlags): Promise<void> {
   const settings = readSettings(flags);
-  const info = describeGame(requireGame(await nameGameAt(path)));
-  // A workspace that is opened for writing stores the game that was named.
-  await withWorkspace(settings, 'write', () => Promise.resolve());
+  const { bytes } = await readGame(requireGameFile(path));
+  const { hash, outline } = await withWorkspace(settings, 'write', ({ api }) => api.addGame(bytes));
+  const info = describeGame(requireGame(knowGame({ hash, outline })));
   if (flags.json) printJson(info);
-  else print(`Added ${info.name}, with the hash ${info.hash ?? ''}`);
+  else print(`Added ${info.name}, with the hash ${hash}`);
 }

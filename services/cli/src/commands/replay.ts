@@ -13,13 +13,14 @@ import {
 } from '@ludus/contracts';
 import { refuseMisfits, speakerOf } from '@ludus/evaluation';
 import { firstDifference, type LogEntry } from '@ludus/match';
+import { isDeepStrictEqual } from 'node:util';
 import { isLocal, nameOf, readBotArguments, type GivenBot } from '../bot-arguments.ts';
 import { checkBot, contentOf } from '../bot-lookup.ts';
 import { EXIT } from '../exit-status.ts';
 import type { BotFlags, PlaceFlags } from '../flags.ts';
 import { settingsFor, withArena } from '../local-arena.ts';
-import { nameGameAt } from '../own-games/game-argument.ts';
-import { isStrangersGame } from '../own-games/named.ts';
+import { isStrangersGame, nameGame } from '../own-games/named.ts';
+import { requireGameFile } from '../own-games/paths.ts';
 import { playOne } from '../play-one.ts';
 import { LOGS_DROPPED, REPLAY_REMOVED } from '../pruned.ts';
 import { describeGaps, recoverLogs, repeatMatch } from '../repeat.ts';
@@ -134,18 +135,22 @@ async function playAgain(
   if (replaced && edited && isLocal(edited) && edited.upload.settings.parameters)
     replaced.parameters = undefined;
   const here = settingsFor([stored.spec.kind], readSettings(flags));
-  const { again, earlier } = await withArena(api, here, async (arena) => {
+  const { again, control } = await withArena(api, here, async (arena) => {
     if (replaced && contents) replaced.hash = await checkBot(arena, conditions, edited, contents);
     const play = (bots: typeof bySeat) =>
       playOne(arena, { conditions, seed: [seed] }, { sample: 0, rotation: 0 }, bots);
     const again = await play(bySeat);
     arena.warnOfRisk();
-    if (stored.replay) return { again, earlier: stored.replay };
-    // The moves are gone, but their hash says whether the same bots have made them again.
-    const repeat = edited ? await play(original) : again;
-    return { again, earlier: repeat.actionHash === match.actionHash ? repeat.replay : undefined };
+    if (isDeepStrictEqual(bySeat, original)) return { again, control: again };
+    if (!stored.replay) return { again, control: await play(original) };
+    if (isSameMatch({ ...stored, replay: stored.replay }, again)) return { again };
+    // A difference is the edit's only if the stored code repeats itself. That code may be deleted, or another's.
+    return { again, control: await play(original).catch(() => undefined) };
   });
 
+  // Where the moves are gone, their hash says whether the same bots have made them again.
+  const repeatable = control && control.actionHash === match.actionHash;
+  const earlier = stored.replay ?? (repeatable ? control?.replay : undefined);
   const before = { ...stored, replay: earlier ?? again.replay };
   const turn = firstDifference(before.replay.turns, again.replay.turns);
   const same = isSameMatch(before, again) && (!!earlier || again.actionHash === match.actionHash);
@@ -153,7 +158,13 @@ async function playAgain(
   if (flags.json) {
     const { logs, ...replay } = again.replay;
     const now = { seats: again.match.seats, replay, logs: flags.log ? logs : undefined };
-    printJson({ match, same, firstDifference: turn ?? null, again: now });
+    printJson({
+      match,
+      same,
+      firstDifference: turn ?? null,
+      repeatable: repeatable ?? null,
+      again: now,
+    });
     return;
   }
   if (flags.log ?? flags.boards) {
@@ -161,13 +172,20 @@ async function playAgain(
     print('');
   }
   const verdict = same ? 'played again, it is the same in every move' : 'played again, it differs';
+  const isUnedited = control === again;
+  let caveat = '';
+  if (edited && isUnedited) caveat = '. This is the stored code, unchanged';
+  else if (!same && repeatable === false)
+    caveat = '. So it does with the stored code, so the edit may not be the cause';
   print(
-    `Match ${match.id}${edited ? '' : same ? ' verifies' : ' does not verify'}: ${verdict}`,
+    `Match ${match.id}${edited ? '' : same ? ' verifies' : ' does not verify'}: ${verdict}${caveat}`,
     ...describeDifference(before, again, turn),
   );
   if (!same && !earlier) tell(`${REPLAY_REMOVED}, so the first move that differs is not known`);
-  if (!same && !edited)
-    tell('A bot that reads the clock, or comes near a limit, can play differently each time');
+  if (!same && (isUnedited || repeatable === false))
+    tell(
+      'A bot that reads the clock, has unseeded randomness, or comes near a limit, can play differently each time',
+    );
 }
 
 export async function replay(id: string, flags: ReplayFlags): Promise<void> {
@@ -178,7 +196,7 @@ export async function replay(id: string, flags: ReplayFlags): Promise<void> {
     throw new InputError(
       '--html shows the stored match, so it goes with neither --verify nor --with',
     );
-  if (flags.game !== undefined) await nameGameAt(flags.game);
+  if (flags.game !== undefined) await nameGame(requireGameFile(flags.game));
   await withWorkspace(settings, 'read', async ({ api }) => {
     const stored = await readMatch(api, id);
     if (flags.html !== undefined) {

@@ -1,25 +1,28 @@
-import { BUILTIN_PREFIX, InputError } from '@ludus/contracts';
-import { requireGame } from '@ludus/evaluation';
+import { LudusClient } from '@ludus/client';
+import { requireGame, withBuiltins } from '@ludus/evaluation';
 import { findGame } from '@ludus/games';
 import { knowGame } from '@ludus/runners';
 import type { Command } from 'commander';
 import path from 'node:path';
 import type { PlaceFlags } from '../flags.ts';
-import { readSettings } from '../settings.ts';
+import { readSettings, type Settings } from '../settings.ts';
+import { tell } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
 import { nameGame } from './named.ts';
 import { botsBeside, gameFileAt } from './paths.ts';
 
-const RANDOM = `${BUILTIN_PREFIX}random`;
-
 /** A user's game has one built-in bot, so the bots beside it stand in for the rest. */
-function withField(given: readonly string[], reference: string, file: string | undefined) {
-  if (given.length >= 2) return given;
+async function botsThatJoin(given: readonly string[], file: string, { server, token }: Settings) {
+  if (given.length >= 2) return [];
   const isGiven = (bot: string) => given.some((each) => path.resolve(each) === path.resolve(bot));
-  const field = [...(file === undefined ? [] : botsBeside(file)), RANDOM];
-  const bots = [...given, ...field.filter((bot) => !isGiven(bot))];
-  while (bots.length < requireGame(reference).rules.seats.min) bots.push(RANDOM);
-  return bots;
+  const beside = botsBeside(file).filter((bot) => !isGiven(bot));
+  if (server === undefined || beside.length === 0) return beside;
+  if ((await new LudusClient(server, token).getCaller()).role !== 'member') return beside;
+  // They would become this member's, and their names would be refused to the organiser and to every other member.
+  tell(
+    'The bots beside the game are left out. To play those that the server has, give their names',
+  );
+  return [];
 }
 
 /**
@@ -31,18 +34,12 @@ export async function resolveGameArgument(command: Command, index: number): Prom
   const text = given[index];
   if (typeof text !== 'string' || findGame(text)) return;
   const file = gameFileAt(text);
-  const lookUp = () =>
-    withWorkspace(readSettings(command.optsWithGlobals<PlaceFlags>()), 'read', ({ api }) =>
-      api.findGame(text),
-    );
+  const settings = () => readSettings(command.optsWithGlobals<PlaceFlags>());
+  const lookUp = () => withWorkspace(settings(), 'read', ({ api }) => api.findGame(text));
   const reference = file === undefined ? knowGame(await lookUp()) : await nameGame(file);
   given[index] = reference;
-  if (command.name() === 'run')
-    given[index + 1] = withField(given[index + 1] as string[], reference, file);
-}
-
-export async function nameGameAt(text: string): Promise<string> {
-  const file = gameFileAt(text);
-  if (file === undefined) throw new InputError(`"${text}" is not the path of a game`);
-  return nameGame(file);
+  if (command.name() !== 'run' || file === undefined) return;
+  const bots = given[index + 1] as string[];
+  const beside = await botsThatJoin(bots, file, settings());
+  given[index + 1] = withBuiltins(requireGame(reference), bots, beside);
 }

@@ -1,7 +1,7 @@
 // Which games this process may run: the one whose path the user gave, and those in the user's own store.
 
 import { LudusClient } from '@ludus/client';
-import { InputError, type Conditions, type LudusApi } from '@ludus/contracts';
+import { InputError, nothingIf, type Conditions, type LudusApi } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
 import {
   fetchGame,
@@ -20,8 +20,19 @@ export async function nameGame(file: string): Promise<string> {
   return trustGame(named);
 }
 
+/** A member may not add a game, and so needs the server to have this very version. */
 export async function storeNamedGame(api: LudusApi): Promise<void> {
-  if (named) await api.addGame(named.bytes);
+  if (!named || (await api.addGame(named.bytes).catch(nothingIf('forbidden')))) return;
+  const { name } = named.outline;
+  const find = (reference: string) => api.findGame(reference).catch(nothingIf('not-found'));
+  if (await find(`${name}@${named.hash}`)) return;
+  const theirs = await find(name);
+  throw new InputError(
+    theirs
+      ? `your copy of ${name} differs from the server's, and only an admin may add a version. To play the server's, give ${name}@${theirs.hash} as GAME`
+      : `the server has no game "${name}", and only an admin may add one`,
+    'forbidden',
+  );
 }
 
 /** The conditions' game is a server's own, and not the very one that the user gave. */

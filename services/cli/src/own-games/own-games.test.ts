@@ -1,6 +1,6 @@
 import { LudusClient } from '@ludus/client';
 import { readGame } from '@ludus/runners';
-import { existsSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ludus, ludusJson, startService } from '#test/command.ts';
@@ -71,8 +71,7 @@ describe("a user's own game", () => {
     await expect(new LudusClient(url).addGame(sound.bytes)).rejects.toThrow('needs a token');
 
     async function evaluate(game) {
-      const bots = ['builtin:random', 'builtin:random'];
-      const { id } = await admin.submit({ game, bots, matches: 2 });
+      const { id } = await admin.submit({ game, matches: 2 });
       await expect.poll(async () => (await admin.getProgress(id)).status).not.toBe('running');
       return admin.getEvaluation(id);
     }
@@ -94,5 +93,29 @@ describe("a user's own game", () => {
       status: 2,
       stderr: expect.stringContaining('outside a sandbox'),
     });
+  });
+
+  it("is the server's for a member who has the organiser's folder, unless that differs", async () => {
+    const cwd = tempFolder({ 'mine.js': 'const act = () => "paper";' });
+    const name = path.basename(EXAMPLE);
+    cpSync(EXAMPLE, path.join(cwd, name), { recursive: true });
+    const { url } = await startService('serve --jobs 1', { env: { LUDUS_ADMIN_TOKEN: 'secret' } });
+    const admin = new LudusClient(url, 'secret');
+    const { tokens } = await admin.tokens.create({ names: ['ada'] });
+    const asMember = { cwd, env: { LUDUS_SERVER: url, LUDUS_TOKEN: tokens[0].token } };
+    const { hash } = await admin.addGame((await readGame(path.join(EXAMPLE, 'game.ts'))).bytes);
+    const fieldOf = async (game) =>
+      (await ludusJson(`run ${game} mine.js --matches 2`, asMember)).standings
+        .map(({ bot }) => bot)
+        .sort();
+
+    expect(await fieldOf(name)).toEqual(['mine', 'random']);
+    expect((await ludus(`games add ${name}`, asMember)).stderr).toContain('only an admin');
+    appendFileSync(path.join(cwd, name, 'game.ts'), '// edited');
+    expect(await ludus(`run ${name} mine.js`, asMember)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(`give ${name}@${hash} as GAME`),
+    });
+    expect(await fieldOf(`${name}@${hash}`)).toEqual(['mine', 'random']);
   });
 });

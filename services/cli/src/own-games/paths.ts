@@ -24,6 +24,12 @@ export function gameFileAt(text: string): string | undefined {
   return undefined;
 }
 
+export function requireGameFile(text: string): string {
+  const file = gameFileAt(text);
+  if (file === undefined) throw new InputError(`"${text}" is not the path of a game`);
+  return file;
+}
+
 /** Each file or folder in the `bots` folder beside a game. */
 export function botsBeside(gameFile: string): string[] {
   const folder = path.join(path.dirname(gameFile), 'bots');
