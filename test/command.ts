@@ -12,10 +12,11 @@ const WAIT = { timeout: 90_000, interval: 50 };
 const running = new Set();
 afterAll(() => Promise.all([...running].map((started) => started.stop('SIGKILL'))));
 
-/** `command` is its words, or a string of them with single spaces between. */
-export function start(command, { cwd = tempFolder(), env = {} } = {}) {
+/** `command` is its words, or a string of them with single spaces between. `under` is a program that runs it. */
+export function start(command, { cwd = tempFolder(), env = {}, under = [] } = {}) {
   const words = typeof command === 'string' ? command.split(' ') : command;
-  const child = spawn(process.execPath, [LUDUS, ...words], {
+  const [program, ...args] = [...under, process.execPath, LUDUS, ...words];
+  const child = spawn(program, args, {
     cwd,
     env: { PATH: process.env.PATH, ...env },
   });
