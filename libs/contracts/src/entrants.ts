@@ -26,6 +26,8 @@ export const WantedBot = z.union([
   }),
 ]);
 
+export const UNKNOWN_DIALECT = 'unknown';
+
 export const Entrant = z.object({
   name: z.string(),
   bot: z.string().describe('`builtin:NAME`, `NAME@VERSION` or `deleted:NUMBER`'),

@@ -1,10 +1,14 @@
 // An evaluation has one dialect. It is named or shown by the bots, and never guessed where they may differ.
 
-import { InputError, type Conditions, type Entrant, type Manifest } from '@ludus/contracts';
+import {
+  InputError,
+  UNKNOWN_DIALECT,
+  type Conditions,
+  type Entrant,
+  type Manifest,
+} from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
-import { DIALECT, dialectsOf, namedDialect, type OptionValues } from '@ludus/match';
-
-const UNKNOWN = 'unknown';
+import { DIALECT, dialectsOf, givenDialect, namedDialect, type OptionValues } from '@ludus/match';
 
 export type Speaker = Pick<Entrant, 'name' | 'dialect'>;
 
@@ -14,10 +18,10 @@ export function speakerOf(game: BundledGame, name: string, manifest: Manifest): 
   if (original === undefined || manifest.protocol !== game.protocols[0].name) return { name };
   // An isolate is sent the original's lines under any rules, unless it speaks another dialect.
   if (manifest.runner === 'isolate' && (manifest.dialect ?? original) === original) return { name };
-  return { name, dialect: manifest.dialect ?? UNKNOWN };
+  return { name, dialect: manifest.dialect ?? UNKNOWN_DIALECT };
 }
 
-const isKnown = ({ dialect }: Speaker) => dialect !== undefined && dialect !== UNKNOWN;
+const isKnown = ({ dialect }: Speaker) => dialect !== undefined && dialect !== UNKNOWN_DIALECT;
 
 const ifMisread = (name: string, dialect: string) =>
   `If "${name}" does speak ${dialect}, put "dialect: ${dialect}" in its bot.yaml`;
@@ -55,15 +59,14 @@ export function withDialect(
   ifMixed = 'play them apart',
 ): OptionValues {
   const { name, dialect } = bots.find(isKnown) ?? {};
-  if (name === undefined || dialect === undefined || namedDialect(rules.options, given))
-    return given;
+  if (name === undefined || dialect === undefined || givenDialect(given) !== null) return given;
   const rival = bots.find((bot) => isKnown(bot) && bot.dialect !== dialect);
   if (rival) {
     throw new InputError(
       `"${name}" is written for the dialect ${dialect} and "${rival.name}" for ${rival.dialect ?? ''}. Their rules differ, so ${ifMixed}. ${ifMisread(rival.name, dialect)}`,
     );
   }
-  const unknown = bots.find((bot) => bot.dialect === UNKNOWN);
+  const unknown = bots.find((bot) => bot.dialect === UNKNOWN_DIALECT);
   if (unknown && dialect !== dialectsOf(rules.options)[0]) {
     throw new InputError(
       `"${name}" is written for the dialect ${dialect}, and the files of "${unknown.name}" do not show which it speaks. If it is the same, set the option: --set ${DIALECT}=${dialect}`,

@@ -7,7 +7,7 @@ import {
   type GameVersion,
 } from '@ludus/contracts';
 import { GAMES, findGame, outlinedGame, type BundledGame } from '@ludus/games';
-import { describeValues, parseOptions, type OptionValues } from '@ludus/match';
+import { describeValues, parseOptions } from '@ludus/match';
 import { refuseMisfits, withDialect, type Speaker } from './dialects.ts';
 
 export function unknownGame(name: string, added: readonly string[] = []): InputError {
@@ -47,12 +47,6 @@ export const describeVersion = ({ outline, hash }: GameVersion): GameInfo => ({
   outline,
 });
 
-function resolveOptions({ rules }: BundledGame, given: OptionValues): OptionValues {
-  const parsed = parseOptions(rules.options, given);
-  if ('problem' in parsed) throw new InputError(`${rules.name}: ${parsed.problem}`);
-  return parsed.options;
-}
-
 /**
  * Every default is written out, so that a stored evaluation is not changed by a later release's.
  * `bots` decide the dialect if the request names none, and must all be able to play it.
@@ -64,10 +58,9 @@ export function resolveConditions(
   const game = requireGame(request.game);
   const { rules, hash } = game;
   const { name, rulesVersion, defaults } = rules;
-  const given = request.options ?? {};
-  // A mistyped dialect is reported as that, and not replaced by the bots'.
-  if (bots.length > 0) resolveOptions(game, given);
-  const options = resolveOptions(game, withDialect(game, given, bots));
+  const parsed = parseOptions(rules.options, withDialect(game, request.options ?? {}, bots));
+  if ('problem' in parsed) throw new InputError(`${name}: ${parsed.problem}`);
+  const { options } = parsed;
   refuseMisfits(game, { options }, bots);
   const moveMs = request.moveMs ?? defaults.moveMs;
   return {

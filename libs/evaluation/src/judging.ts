@@ -40,8 +40,6 @@ function resolveSets(
     throw new InputError('each set of options needs a label of its own');
   const resolved = sets.map(({ label, options: own }) => {
     const given = { ...request.options, ...own };
-    // A mistyped dialect is reported as that, and not replaced by the bots'.
-    resolveConditions({ ...request, options: given });
     const options = withDialect(
       game,
       withDialect(game, given, opponents),

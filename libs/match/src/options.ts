@@ -88,15 +88,17 @@ export function dialectsOf(specs: OptionSpecs<OptionValues>): readonly string[] 
   return spec?.kind === 'dialect' ? spec.choices : [];
 }
 
+/** What these options say of it, which may be no dialect's name. */
+export const givenDialect = (given: OptionValues): OptionValue =>
+  Object.entries(given).findLast(([key]) => key.toLowerCase() === DIALECT)?.[1] ?? null;
+
 /** The one that these options name, as given or as parsed. */
 export function namedDialect(
   specs: OptionSpecs<OptionValues>,
   given: OptionValues,
 ): string | undefined {
   const spec = specs[DIALECT];
-  const [, value] = Object.entries(given).findLast(([key]) => key.toLowerCase() === DIALECT) ?? [];
-  if (spec?.kind !== 'dialect' || value === undefined) return undefined;
-  return parseValue(spec, value)?.toString();
+  return spec?.kind === 'dialect' ? parseValue(spec, givenDialect(given))?.toString() : undefined;
 }
 
 function parseOption(

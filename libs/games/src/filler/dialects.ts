@@ -58,24 +58,28 @@ export const dialectOption: OptionSpec = {
   presets: { [EDU]: { scoring: 'cells', lowercase: true, wrap: false } },
 };
 
-/** A quoted run of these characters that has the letter, as '@' and "@a" do. */
-const hasLiteral = (code: string, letter: string, among: string) =>
-  new RegExp(`(["'\`])[${among}]{0,3}[${letter}][${among}]{0,3}\\1`).test(code);
+/** As in '@' and "@a". Both seats' letters in one string show nothing, since "$@" is the shell's. */
+const hasLiteral = (code: string, letter: string, last: string) =>
+  new RegExp(`(["'\`])${last}?[${letter}]${last}?\\1`).test(code);
 
 /** A header that it looks for counts for more than its letters, since `$` and `X` have other uses. */
-function evidenceFor({ header, letters, lastLetters }: Notation, code: string): number {
-  const among = [...letters, ...lastLetters].join('');
+const HEADER_WEIGHT = 2;
+
+function evidenceFor(dialect: Dialect, code: string): number {
+  const { header } = notationOf(dialect);
   const readsHeader = new RegExp(`["'\`/]\\^?${header}`).test(code);
-  const hasLetters = letters.every((letter) => hasLiteral(code, letter, among));
-  return (readsHeader ? 2 : 0) + (hasLetters ? 1 : 0);
+  const hasLetters = [0, 1].every((seat) =>
+    hasLiteral(code, letterOf(seat, dialect), lastLetterOf(seat, dialect)),
+  );
+  return (readsHeader ? HEADER_WEIGHT : 0) + (hasLetters ? 1 : 0);
 }
 
 /** `text` is source without its comments, or a compiled program's bytes. */
 export function detectDialect({ text, compiled }: { text: string; compiled: boolean }) {
-  const weigh = (notation: Notation) =>
-    compiled ? Number(text.includes(notation.header)) : evidenceFor(notation, text);
-  const [original, edu] = [weigh(PLATEAU), weigh(ANFIELD)];
+  const weigh = (dialect: Dialect) =>
+    compiled ? Number(text.includes(notationOf(dialect).header)) : evidenceFor(dialect, text);
+  const [original, edu] = [weigh(undefined), weigh(EDU)];
   if (original !== edu) return original > edu ? ORIGINAL : EDU;
   // As a name, "plateau" shows nothing: it is French for a board.
-  return original === 0 && !compiled && /anfield/i.test(text) ? EDU : undefined;
+  return original < HEADER_WEIGHT && !compiled && /anfield/i.test(text) ? EDU : undefined;
 }

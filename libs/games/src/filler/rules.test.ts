@@ -1,3 +1,4 @@
+import { answering } from '#test/filler.ts';
 import { playLines } from '#test/lines.ts';
 import { createRandom, parseOptions, positions } from '@ludus/match';
 import fc from 'fast-check';
@@ -13,18 +14,6 @@ function position(map, cells, options = {}) {
   const state = rules.setup(2, parseOptions(rules.options, given).options, createRandom(1, 0));
   state.piece = { height: 3, width: 3, cells };
   return state;
-}
-
-/** Gives these answers in turn, and throws those that are faults. */
-function answering(...answers) {
-  let rowsLeft = 0;
-  return (line) => {
-    if (line.startsWith('Piece')) rowsLeft = parseInt(line.slice(6)) + 1;
-    if (--rowsLeft !== 0) return undefined;
-    const answer = answers.shift() ?? 'pass';
-    if (answer.kind) throw answer;
-    return answer;
-  };
 }
 
 describe('pieces', () => {

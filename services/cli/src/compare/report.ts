@@ -20,7 +20,7 @@ import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, count, counted, print, printJson, table } from '../terminal.ts';
-import { firstFaults, strayLines, timesGivenUp } from '../views/faults.ts';
+import { dialectDoubts, firstFaults, strayLines, timesGivenUp } from '../views/faults.ts';
 import { interval, signed } from '../views/numbers.ts';
 import { PROVISIONAL, countsRow, describeLead, percent, testRows } from './figures.ts';
 
@@ -179,6 +179,7 @@ export async function reportComparison(
       ...(comparison.opponents ? regressionLines(compared, regressions, flags) : []),
       ...strayLines(summary.standings),
       ...firstFaults(summary.standings, flags),
+      ...dialectDoubts(compared.spec, summary.standings),
     );
   }
   return STATUS[comparison.verdict];

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 
 /** Two games under the original: each side's answers, and a hash of all it printed after its banner. */
 const RECORDED = [
@@ -57,9 +57,9 @@ const MAP00 = Array.from({ length: 15 }, (_, row) => {
 }).join('');
 
 /** A bot that gives these answers, and runs `then` when it is asked for one more. */
-const script = (answers, then = 'exit') => `#!/bin/sh
+const script = (answers, then = 'exit', header = 'word rows rest') => `#!/bin/sh
 set -- ${answers.map((answer) => `"${answer}"`).join(' ')}
-while read word rows rest; do
+while IFS=' :' read ${header}; do
   [ "$word" = Piece ] || continue
   while [ $rows -gt 0 ]; do read row; rows=$((rows - 1)); done
   if [ $# = 0 ]; then ${then}; else echo "$1"; shift; fi
@@ -165,5 +165,58 @@ it.each([
   expect(await ludus(`filler-vm ${flags}`, { cwd })).toMatchObject({
     status,
     stdout: expect.stringContaining(says),
+  });
+});
+
+describe("as 01-edu's engine", () => {
+  const EMPTY = `${'.'.repeat(15)}\n`;
+  const map = `${EMPTY}..@............\n${EMPTY.repeat(6)}............$..\n${EMPTY}`;
+  const eduScript = (answers, then) => script(answers, then, 'word columns rows');
+
+  it("prints the engine's bytes for a recorded game", async () => {
+    const [p1, p2] = [
+      `1,0 2,1 0,0 2,2 1,1 1,1 3,2 2,3 0,0 1,2 0,2 3,1 2,3 4,1 4,1 0,2 6,1 4,3 1,3 1,4 5,4 0,4
+        0,4 1,5 4,4 0,6 6,1 0,5 5,3 3,5 4,0 3,4 2,-1 6,0 2,5 6,3 7,0 8,1 1,6 7,2 0,6 9,0 0,4 10,0
+        8,1 0,7 6,0 11,0 9,1 9,1 1,7 9,2 1,8 11,2 -1,9 10,3 8,2 9,4 2,9 0,0`,
+      `11,8 13,8 10,8 10,8 8,8 7,8 8,8 7,9 7,7 14,7 14,6 12,6 9,7 6,8 11,6 12,5 12,7 8,6 11,6 6,5
+        13,5 5,6 3,6 6,4 5,8 10,8 7,8 6,8 12,4 5,5 7,6 5,8 3,7 7,3 2,7 8,6 10,6 10,9 6,6 4,8 7,5
+        12,4 13,4 14,8 13,8 12,3 12,8 3,7 8,4 13,2 10,5 13,1 13,4 10,5 7,4 12,3 12,1 7,5 12,2 13,0
+        4,8 13,2 14,2 0,0`,
+    ].map((answers) => eduScript(answers.split(/\s+/).map((answer) => answer.replace(',', ' '))));
+    const { status, stdout } = await ludus(
+      'filler-vm -f map -player1 ./p1 --p2=./p2 -seed -1798682389201001588',
+      { cwd: folderWith({ p1, p2 }, { map }) },
+    );
+    expect([status, hash('sha256', stdout)]).toEqual([
+      0,
+      '451b844e85735866e2e6766928ec8b9f275ead51cdf366ad4c16d9ecc635755a',
+    ]);
+  });
+
+  it.each([
+    ['exit', 'Unexpected error'],
+    ['sleep 600', 'Timeout'],
+  ])('prints no scores after "%s"', async (then, error) => {
+    const cwd = folderWith({ a: eduScript([], then) }, { map });
+    expect(await ludus('filler-vm -quiet -t 1 -s 010 -f map -p1 ./a -p2 ./a', { cwd })).toEqual({
+      status: 0,
+      stdout: '$$$ exec p1 : [./a]\n$$$ exec p2 : [./a]\nseed: 8\n',
+      stderr: `Error: ${error} for player1\n`,
+    });
+  });
+
+  it.each([
+    ['-f map -p1 ./a', 1, 'flags are required'],
+    ['-file absent -p1 ./a -p2 ./a', 1, 'Error: file not valid'],
+    ['-file a -p1 ./a -p2 ./a', 1, 'Error: invalid map'],
+    ['-f map -i', 2, 'flag provided but not defined: -i'],
+    ['-f map -s many', 2, 'invalid value "many" for flag -s'],
+  ])('%s exits with %i', async (flags, status, error) => {
+    const cwd = folderWith({ a: eduScript([]) }, { map });
+    expect(await ludus(`filler-vm ${flags}`, { cwd })).toEqual({
+      status,
+      stdout: '',
+      stderr: expect.stringContaining(error),
+    });
   });
 });

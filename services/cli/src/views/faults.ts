@@ -1,4 +1,11 @@
-import { STRAY_ADVICE, describeStrays, type Fault, type Standing } from '@ludus/contracts';
+import {
+  STRAY_ADVICE,
+  UNKNOWN_DIALECT,
+  describeStrays,
+  type EvaluationSpec,
+  type Fault,
+  type Standing,
+} from '@ludus/contracts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, counted } from '../terminal.ts';
@@ -43,4 +50,17 @@ export function firstFaults(standings: readonly Standing[], flags: PlaceFlags): 
       : [],
   );
   return lines.length > 0 ? ['', 'First fault of each bot', ...lines] : [];
+}
+
+/** Failing on its first turn is how a bot of another dialect looks. */
+export function dialectDoubts({ entrants, seats }: EvaluationSpec, standings: readonly Standing[]) {
+  return standings.flatMap(({ bot, firstFault }) =>
+    firstFault &&
+    firstFault.turn <= seats &&
+    entrants.some(({ name, dialect }) => name === bot && dialect === UNKNOWN_DIALECT)
+      ? asLine(
+          `The files of ${bot} do not show its dialect. If it is another, name it: --set dialect=NAME`,
+        )
+      : [],
+  );
 }

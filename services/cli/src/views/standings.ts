@@ -18,7 +18,7 @@ import {
 import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
 import { asLine, count, counted, print, printJson, table, warn } from '../terminal.ts';
-import { firstFaults, strayLines } from './faults.ts';
+import { dialectDoubts, firstFaults, strayLines } from './faults.ts';
 import { interval, signed } from './numbers.ts';
 
 export interface StandingsFlags extends PlaceFlags {
@@ -233,6 +233,7 @@ function printText(evaluation: Evaluation, flags: StandingsFlags): void {
     ...crossTable(standings, summary.crossTable),
     ...strayLines(standings),
     ...firstFaults(standings, flags),
+    ...dialectDoubts(spec, standings),
   );
   if (summary.digest !== null) print('', `digest ${summary.digest}`);
 }
