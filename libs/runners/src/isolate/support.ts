@@ -1,12 +1,18 @@
 import { ServiceError } from '@ludus/contracts';
 import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
 
 const UPGRADE = 'use Node 22 or later, for which a fixed release exists, or bubblewrap';
 
-export function isolatedVmVersion(): string | undefined {
+/** Nothing unless it has its native part, which is missing where npm did not run the script that compiles it. */
+export function isolatedVmVersion(from = import.meta.url): string | undefined {
   try {
-    return (createRequire(import.meta.url)('isolated-vm/package.json') as { version: string })
-      .version;
+    const manifest = createRequire(from).resolve('isolated-vm/package.json');
+    const within = createRequire(manifest);
+    const { version } = within(manifest) as { version: string };
+    if (version.startsWith('5.')) within.resolve('./out/isolated_vm.node');
+    else (within('node-gyp-build') as { path(folder: string): string }).path(dirname(manifest));
+    return version;
   } catch {
     return undefined;
   }
@@ -29,7 +35,7 @@ export function admitIsolates(
 ): string | undefined {
   if (version === undefined) {
     throw new ServiceError(
-      'isolated-vm is not installed. Where it has no binary it needs python3, make and a C++ compiler; install them, then Ludus again',
+      'isolated-vm is not installed, or not compiled. It has no binary for some machines, and then needs python3, make and a C++ compiler. Install them, and then Ludus again, on npm 12 with --allow-scripts=isolated-vm',
     );
   }
   const escape = unconfined === undefined ? undefined : knownEscape(version);
