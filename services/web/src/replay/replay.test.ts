@@ -73,17 +73,20 @@ describe.runIf(hasBrowser)('the replay viewer', () => {
     await context.expect.poll(() => belowTheFold(page)).toBeLessThanOrEqual(0);
   });
 
-  it('fits nine seats on a screen, and cuts none of their names', async (context) => {
-    const bots = [...'123456789'].map((each) => `a-rather-long-name-${each}=builtin:random`);
-    const id = await play(`poker-table ${bots.join(' ')} --set hands=1`);
-    const page = await openPage(context, `${url}/matches/${id}`, LAPTOP);
-    const names = page.locator('.players .name, .stage bdi');
-    await context.expect.poll(() => names.count()).toBe(18);
-    const isCut = (name) =>
-      name.scrollWidth > name.clientWidth || name.scrollHeight > name.clientHeight;
-    for (const name of await names.all()) context.expect(await name.evaluate(isCut)).toBe(false);
-    await context.expect.poll(() => belowTheFold(page)).toBeLessThanOrEqual(0);
-  });
+  it.for(['poker-table --set hands=1', 'uno'])(
+    'fits nine seats on a screen, and cuts none of their names: %s',
+    async (game, context) => {
+      const bots = [...'123456789'].map((each) => `a-rather-long-name-${each}=builtin:random`);
+      const id = await play(`${game} --seats 9 ${bots.join(' ')}`);
+      const page = await openPage(context, `${url}/matches/${id}`, LAPTOP);
+      const names = page.locator('.players .name, .stage bdi');
+      await context.expect.poll(() => names.count()).toBe(18);
+      const isCut = (name) =>
+        name.scrollWidth > name.clientWidth || name.scrollHeight > name.clientHeight;
+      for (const name of await names.all()) context.expect(await name.evaluate(isCut)).toBe(false);
+      await context.expect.poll(() => belowTheFold(page)).toBeLessThanOrEqual(0);
+    },
+  );
 
   it.for([
     ['criss-cross a=builtin:pathfinder b=builtin:starter --seed 1', false],
