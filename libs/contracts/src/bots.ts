@@ -93,6 +93,10 @@ export const Manifest = z.object({
   files: z.array(z.string()).describe('Empty for all but its owner and admins'),
   page: z.string().optional().describe('The HTML page that loads these files, in this order'),
   build: z.string().optional(),
+  flags: z
+    .array(z.string())
+    .optional()
+    .describe('The warning and sanitizer flags of `build` that reach the compiler'),
   run: z.string().optional(),
   alias: z.string().optional(),
   seats: z.array(z.int()).optional().describe('Counted from 1; left out if it can take any'),

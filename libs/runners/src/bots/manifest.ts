@@ -7,6 +7,7 @@ import {
 } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
 import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match';
+import { flagsAskedFor } from '../languages/c-family.ts';
 import { detectProgram } from '../languages/detect.ts';
 import { languageOf } from '../languages/sources.ts';
 import { normalizePath } from './files.ts';
@@ -88,9 +89,11 @@ export function detectManifest(
   settings: BotSettings,
 ): Manifest {
   const { runner = 'process', build, run, alias } = settings;
+  const flags = flagsAskedFor(build ?? '');
   // Keys without a value would change the hash.
   const extras = {
     ...(build && { build }),
+    ...(flags.length > 0 && { flags }),
     ...(run && { run }),
     ...(alias && { alias }),
     ...parseSeats(game.rules, settings.seats),

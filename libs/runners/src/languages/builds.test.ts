@@ -1,4 +1,5 @@
 import { perlBot, processArena } from '#test/processes.ts';
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, it } from 'vitest';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
@@ -26,6 +27,7 @@ const C_LOOP =
   'int code; while (scanf("%d", &code) == 1) { printf("%d\\n", column()); fflush(stdout); }';
 const NODE_LOOP = "createInterface({ input: process.stdin }).on('line', () => console.log(column))";
 const RUST = 'fn main() { for _ in std::io::stdin().lines() { println!("{}", aid::COLUMN); } }';
+const CRATE = '\ufeffpub const COLUMN: u8 = 7;\r\n';
 const goMain = (imports, column) => `package main
 import ("os"; ${imports})
 func main() {
@@ -160,6 +162,89 @@ ${NODE_LOOP}`,
       'aid.js': "exports.column = require('path').basename('a/7')",
     },
   ],
+  [
+    'javascript',
+    'whose modules read the data beside them',
+    {
+      'a.js': `const { createInterface } = require('readline');
+const column = require('./lib/three') + require('./lib/deep/two.ts').two * require('./lib/own').two;
+${NODE_LOOP}`,
+      'lib/three.js':
+        "'use strict'; module.exports = +require('fs').readFileSync(__dirname + '/n');",
+      'lib/n': '3',
+      'lib/deep/two.ts': `import fs from 'node:fs';
+export const two: number = Number(fs.readFileSync(new URL('n', import.meta.url)));`,
+      'lib/deep/n': '2',
+      'lib/own.js': `const __dirname = import.meta.dirname + '/deep';
+export const two = Number(require('fs').readFileSync(__dirname + '/n'));`,
+    },
+  ],
+  [
+    'java',
+    "with resources in Maven's places",
+    {
+      'pom.xml': '',
+      'src/main/java/ann/A.java': `package ann;
+public class A {
+  public static void main(String[] words) throws Exception {
+    int column = A.class.getResourceAsStream("/a").read() - A.class.getResourceAsStream("b").read();
+    for (var in = new java.util.Scanner(System.in); in.hasNext(); in.next()) System.out.println(column);
+  }
+}`,
+      'src/main/resources/a': '9',
+      'src/main/java/ann/b': '2',
+    },
+  ],
+  [
+    'make',
+    'in a subfolder, with its data and a library that it does not make',
+    {
+      'README.md': '',
+      'mine/Makefile': 'a.filler:\n\tcc a.c -o $@ -Llibft -lft',
+      'mine/a.c': `#include <stdio.h>\nint main() { ${C_LOOP} }`,
+      'mine/data/n': '7',
+      'mine/libft/Makefile': 'libft.a: column.o\n\tar rc $@ $^',
+      'mine/libft/column.c':
+        '#include <stdio.h>\nint column(void) { return fgetc(fopen("data/n", "r")) - 48; }',
+    },
+  ],
+  [
+    'c',
+    'that takes uint64_t for unsigned long long',
+    {
+      'a.c': `#include <stdio.h>\n#include <stdlib.h>\n#include <inttypes.h>
+int half(unsigned long long n);
+int half(uint64_t n) { return n / 2; }
+int column(void) { return half(14); }
+int main() { ${C_LOOP} }`,
+    },
+  ],
+  [
+    'c',
+    'with a sanitizer that its own build asks for',
+    {
+      'bot.yaml':
+        'build: cc -Weverything -fsanitize=undefined -E a.c > b.c && cc -fsanitize=undefined b.c',
+      'a.c': `#include <stdio.h>
+extern void __ubsan_handle_add_overflow() __attribute__((weak));
+int column(void) { volatile int six = 6; return six + !!__ubsan_handle_add_overflow; }
+int main() { ${C_LOOP} }`,
+    },
+  ],
+  [
+    'rust',
+    'with vendored crates, in a subfolder',
+    {
+      'README.md': '',
+      'mine/Cargo.toml': '[package]\nname = "a"\nversion = "0.1.0"\n[dependencies]\naid = "1"',
+      'mine/src/main.rs': `extern crate aid; ${RUST}`,
+      'mine/vendor/aid/Cargo.toml': '[package]\nname = "aid"\nversion = "1.0.0"',
+      'mine/vendor/aid/src/lib.rs': CRATE,
+      'mine/vendor/aid/.cargo-checksum.json': JSON.stringify({
+        files: { 'src/lib.rs': hash('sha256', CRATE) },
+      }),
+    },
+  ],
   ['make', 'written for an older macOS compiler', OLD_PROJECT],
   [
     'executable',
@@ -202,7 +287,11 @@ const FAILURES = [
     { Makefile: 'all:\n\tcc a.c -L. -lft', 'a.c': 'int main() {}', 'libft.a': MACOS_LIBRARY },
     /"libft\.a" is a macOS binary/,
   ],
-  ['python', { 'a.py': 'import aid', 'aid.py': '\nprint "7"' }, /aid\.py", line 2[^]*SyntaxError/],
+  [
+    'python',
+    { 'a.py': 'import aid', 'aid.py': '\nprint "7"' },
+    /Python 3\.\d+[^]*aid\.py", line 2[^]*SyntaxError/,
+  ],
   [
     'python',
     { 'a.py': 'def main():\n  import absent.part\nif __name__ == "__main__":\n  main()' },
@@ -215,12 +304,22 @@ const FAILURES = [
       'Cargo.toml': '[package]\nname = "a"\nversion = "0.1.0"\n[dependencies]\nrand = "0.8"',
       'src/main.rs': 'fn main() {}',
     },
-    /the crate "rand"/,
+    /the crate "rand".*cargo vendor/,
   ],
   [
     'go',
     { 'a.go': goMain('"example.invalid/absent"', '""') },
-    /Go module "example\.invalid\/absent"/,
+    /Go module "example\.invalid\/absent".*go mod vendor/,
+  ],
+  [
+    'make',
+    { Makefile: 'a:\n\tcc a.c -Llibft -lft', 'a.c': 'int main() {}', 'libft/b.c': '' },
+    /its own library libft\.a was not made/,
+  ],
+  [
+    'c',
+    { 'bot.yaml': 'build: cc -Wall -Werror a.c', 'a.c': 'int main() { int idle; }' },
+    /error: unused variable/,
   ],
   ['executable', { a: '#!/usr/bin/env absent\n' }, /the program "absent"/],
   ['executable', { 'bot.yaml': 'run: ./absent --fast' }, /"run" starts ".\/absent"/],

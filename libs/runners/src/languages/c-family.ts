@@ -4,6 +4,7 @@ import { textOf } from '../bots/text.ts';
 import { launchCompiled, outputOf } from './built.ts';
 import shim from './cc-shim.sh?raw';
 import type { Recipe } from './language.ts';
+import macosTypes from './macos-types.h?raw';
 import macosHeader from './macos.h?raw';
 import { lines, pathWord, pathWords, writeTemporary } from './shell.ts';
 import { captures, codeOf, isAside, isCOrCpp, isRetiredOrTest, languageOf } from './sources.ts';
@@ -14,12 +15,18 @@ export const FORGIVING_COMPILERS = lines(
   'mkdir -p "$TMPDIR/shims" "$TMPDIR/include/sys" "$TMPDIR/include/malloc"',
   writeTemporary('shims/cc', shim),
   writeTemporary('include/macos.h', macosHeader),
+  writeTemporary('include/macos-types.h', macosTypes),
   writeTemporary('include/sys/syslimits.h', macosHeader),
   writeTemporary('include/malloc/malloc.h', '#include <malloc.h>\n'),
   'chmod +x "$TMPDIR/shims/cc"',
   'for name in gcc clang c++ g++ clang++; do ln -s cc "$TMPDIR/shims/$name"; done',
   'export LUDUS_CC LUDUS_CXX PATH="$TMPDIR/shims:$PATH"',
 );
+
+/** The flags in a bot's own `build` that cc-shim.sh would leave out of a Makefile's commands. */
+export const flagsAskedFor = (build: string) => [
+  ...new Set(build.match(/(?<![\w-])(-fsanitize|-W(?![lap],)|--?pedantic)[\w=,+-]*/g)),
+];
 
 export const isHeader = (file: string) => /\.(h|hh|hpp|hxx)$/i.test(file);
 

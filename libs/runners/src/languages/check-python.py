@@ -65,7 +65,8 @@ for file in files:
             tree = ast.parse(source.read(), file)
         compile(tree, file, "exec")
     except (SyntaxError, ValueError) as error:
-        sys.exit("".join(traceback.format_exception_only(type(error), error)).rstrip())
+        words = "".join(traceback.format_exception_only(type(error), error))
+        sys.exit(f"{words}Checked with Python {sys.version.split()[0]}")
     for node in sure_nodes(tree, file == files[0]):
         for folder, steps in imports_of(node, file):
             files += [found for found in own_sources(folder, steps) if found not in files]

@@ -8,6 +8,7 @@ import { launchOf, planBuild } from './index.ts';
 
 const connect4 = findGame('connect4');
 const C = 'int\tmain(void)\n{ return 0; }';
+const READING_C = 'int main() { getchar(); }';
 const JAVA = 'class A { public static void main(String[] words) {} }';
 const GO = 'package main\nfunc main() {}';
 const header = (hex) => Buffer.from(hex.padEnd(64, '0'), 'hex');
@@ -39,6 +40,8 @@ describe('what a bot is', () => {
         'python z.py',
       ],
       [{ 'aid.py': '', 'example_bot.py': 'import aid' }, 'python example_bot.py'],
+      [{ 'bot.py': 'input()', 'train.py': 'print(1)', 'v1/bot.py': 'input()' }, 'python bot.py'],
+      [{ 'main.c': READING_C, 'make_book.c': C }, 'c main.c'],
       [{ 'A.PY': '', 'venv/b.py': '' }, 'python A.PY'],
       [{ player: '#!/usr/bin/env python3\r\n' }, 'python player'],
       [{ 'a.ts': 'import "./b.js"', 'a.js': '', 'b.ts': '' }, 'typescript a.ts'],
@@ -81,6 +84,13 @@ describe('a bot that cannot be used', () => {
   it.each([
     [{ 'a.py': '', 'b.py': '' }, /any of "a.py", "b.py"/],
     [{ 'a.c': C, 'b.c': '/* main() {} */', 'tests/t.c': C, 'z.py': '' }, /any of "a.c", "z.py":/],
+    [{ 'bot.py': 'input()', 'bot2.py': 'import io2', 'io2.py': 'input()' }, /"bot.py", "bot2.py"/],
+    [{ 'main.c': READING_C, 'better.c': READING_C }, /any of "main.c", "better.c"/],
+    [{ 'main.py': 'input()', 'z.js': 'export const act = () => 1;' }, /"main.py", "z.js"/],
+    [{ 'plot.py': 'print(1)', 'mine/z.py': 'input()' }, /"plot.py", "mine\/z.py"/],
+    [{ 'a.py': 'if __name__ == "__main__": input()', 'b.py': 'import a' }, /"b.py", "a.py"/],
+    [{ Makefile: '', 'a.c': C, 'bot.py': 'input()' }, /any of "Makefile", "bot.py":/],
+    [{ bot: LINUX, 'bot-2': LINUX }, /any of "bot", "bot-2"/],
     [{ 'essay.pdf': '' }, /no source file.*"essay.pdf"/],
     [{ 'a.py': '', 'bot.yaml': 'language: go' }, /no go file/],
     [{ 'a.py': '', 'bot.yaml': 'alias: two words' }, /alias: must be one word/],
@@ -110,6 +120,34 @@ describe('a bot that cannot be used', () => {
   ])('is a process that speaks the Fruitbots API: %#', async (bot, settings, message) => {
     await expect(pack(bot, settings)).rejects.toThrow(message);
   });
+});
+
+describe('a source reaches its compiler', () => {
+  const raw = (text) => Buffer.from(text, 'latin1');
+  it.each([
+    ['a.py', '# coding: latin-1\r\nx = "\xe9"\r\n'],
+    ['a.c', '\xef\xbb\xbfint main() { return "\xe9\xff"[0]; }\r\n'],
+    ['a.pl', '#!/usr/bin/perl\n__DATA__\n\xe9\r\n'],
+    ['a.go', 'package main\r\nfunc main() {} // \xc3\xa9'],
+    ['a.py', '#!/usr/bin/python3\r\nx = 1\r\n', '#!/usr/bin/python3\nx = 1\r\n'],
+    ['a.sh', '#!/bin/sh\r\necho \xe9\r\n', '#!/bin/sh\necho \xe9\n'],
+    ['Makefile', 'a:\r\n\t/usr/bin/cc -DE=\xe9', 'a:\n\tcc -DE=\xe9'],
+    ['A.java', `${JAVA} // \xe9`, `${JAVA} // \xc3\xa9`],
+    ['a.py', '# \xe9', '# \xef\xbf\xbd'],
+  ])('as it is, or with what that would refuse mended: %s %j', async (name, given, ...mended) => {
+    const { files } = await planBuild(await packed({ [name]: raw(given) }));
+    expect(Buffer.from(files[0].bytes)).toEqual(raw(mended[0] ?? given));
+  });
+});
+
+it("passes on the flags of a bot's own build, unless it was stored when they were left out", async () => {
+  const bot = await packed(
+    { 'a.c': C },
+    { build: 'make CFLAGS="-Wall -fsanitize=address,undefined" LD=-Wl,-s' },
+  );
+  const { flags, ...stored } = bot.manifest;
+  expect(flags).toEqual(['-Wall', '-fsanitize=address,undefined']);
+  expect((await planBuild({ ...bot, manifest: stored })).script).not.toContain('LUDUS_FLAGS=');
 });
 
 describe('what is started', () => {

@@ -24,6 +24,7 @@ import {
   stemOf,
 } from './sources.ts';
 import { LANGUAGE_TABLE } from './table.ts';
+import { intakeOf } from './whole-bots.ts';
 
 export interface Detected {
   readonly language: LanguageName;
@@ -37,6 +38,11 @@ interface Start extends BotFile {
 
 const USUAL_NAMES = /^(main|__main__|bot|mybot|app|player|index)$/i;
 
+/** Each costs a look at every file. */
+const MAX_RIVALS = 50;
+
+const hasUsualName = (start: Start) => USUAL_NAMES.test(stemOf(start.path));
+const hasMainGuard = (start: Start) => /__main__|require\.main/.test(textOf(start));
 const recipeOf = (language: LanguageName) => LANGUAGE_TABLE[language].recipe;
 const isProject = (start: Start) => start.language === 'make' || isCargoFile(start.path);
 const isReadyMade = (start: Start) => start.language === 'executable' || /\.jar$/i.test(start.path);
@@ -69,7 +75,12 @@ function startsIn(files: readonly BotFile[], wanted: LanguageName | undefined): 
     : [...sure, ...narrow(unsure, [isProject])];
 }
 
-function likeliest(starts: readonly Start[], commands: string): readonly Start[] {
+/** With `files`, it adds other whole bots among them, which only a name or a place has ruled out. */
+function likeliest(
+  starts: readonly Start[],
+  commands: string,
+  files: readonly BotFile[] | undefined,
+): readonly Start[] {
   const words = new Set(commands.split(/[\s;&|'"]+/).map(stemOf));
   const importedBy = (importers: readonly Start[]) =>
     new Set(
@@ -89,20 +100,52 @@ function likeliest(starts: readonly Start[], commands: string): readonly Start[]
   const typed = new Set(
     starts.flatMap((start) => (start.language === 'typescript' ? stemOf(start.path) : [])),
   );
-  const plausible = narrow(starts, [
+  const isOriginal = (start: Start) =>
+    start.language !== 'javascript' || !typed.has(stemOf(start.path));
+  const meant = narrow(starts, [
     (start) => !isReadyMade(start),
     (start) => words.has(stemOf(start.path)),
     (start) => !isForeign(start),
+  ]);
+  const plausible = narrow(meant, [
     (start) => !isModule(start),
     (start) => !isAside(start.path),
-    (start) => start.language !== 'javascript' || !typed.has(stemOf(start.path)),
+    isOriginal,
   ]);
-  const left = narrow(shallowest(plausible), [
-    isProject,
-    (start) => USUAL_NAMES.test(stemOf(start.path)),
-  ]);
-  if (left.some((start) => start.language !== 'python')) return left;
-  return narrow(left, [(start) => textOf(start).includes('__main__')]);
+  let left = narrow(shallowest(plausible), [isProject, hasUsualName]);
+  if (left.every((start) => start.language === 'python')) left = narrow(left, [hasMainGuard]);
+  const [choice, tie] = left;
+  if (!files || !choice || tie) return left;
+  // A bot that another imports is still one, if it can be started too.
+  const others = meant.filter(
+    (start) =>
+      plausible.includes(start) ||
+      (!hasUsualName(choice) && !isAside(start.path) && isOriginal(start) && hasMainGuard(start)),
+  );
+  return [choice, ...rivalsOf(choice, others, files)];
+}
+
+function rivalsOf(choice: Start, starts: readonly Start[], files: readonly BotFile[]): Start[] {
+  const projects = starts.filter(isProject);
+  const isBuiltByProject = (start: Start) =>
+    projects.some(
+      (project) =>
+        project !== start &&
+        isInside(path.dirname(project.path), start.path) &&
+        (project.language === 'make'
+          ? isCOrCpp(start) || start.language === 'make'
+          : start.language === 'rust'),
+    );
+  const others = starts.filter((start) => start !== choice && !isBuiltByProject(start));
+  if (others.length === 0) return [];
+  const intake = (start: Start) => (isProject(start) ? 'turns' : intakeOf(start, files));
+  const own = intake(choice);
+  // Only what is as near the top competes with a project, or with a bot of a usual name.
+  const isFavoured = own !== undefined && (isProject(choice) || hasUsualName(choice));
+  return (isFavoured ? shallowest([choice, ...others]) : others)
+    .filter((start) => start !== choice && (!isProject(choice) || hasUsualName(start)))
+    .slice(0, MAX_RIVALS)
+    .filter((start) => (own === undefined ? intake(start) !== undefined : intake(start) === own));
 }
 
 /** `listed` are the files that the settings name, if they do. */
@@ -116,7 +159,7 @@ export function detectProgram(
   const implied = commands.flatMap((line) => languageOfProgram(line.split(/\s/)[0] ?? '') ?? []);
   const wanted = settings.language ?? implied[0];
   const pool = listed ? files.filter((file) => listed.includes(file.path)) : files;
-  const starts = likeliest(startsIn(pool, wanted), commands.join(' '));
+  const starts = likeliest(startsIn(pool, wanted), commands.join(' '), listed ? undefined : files);
   const [first, rival] = starts;
   const main = listed?.flatMap((name) => starts.filter((start) => start.path === name))[0] ?? first;
 

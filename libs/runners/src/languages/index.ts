@@ -2,21 +2,22 @@
 
 import { InputError, type BotFile, type Limits } from '@ludus/contracts';
 import path from 'node:path/posix';
+import { stripVTControlCharacters } from 'node:util';
 import { canonicalFiles } from '../bots/files.ts';
 import type { BotPackage } from '../bots/package.ts';
 import { isProgram } from '../sandbox/sandbox.ts';
 import { isForeignLibrary, platformOf, refuseForeign, isForeign, type Host } from './binaries.ts';
 import { aliasOf, launchFile, launchProduct, mainOf } from './built.ts';
-import { FORGIVING_COMPILERS, isHeader } from './c-family.ts';
+import { FORGIVING_COMPILERS } from './c-family.ts';
 import { requireProgram } from './executable.ts';
 import { causeOf } from './failures.ts';
 import type { BuildPlan, Launch } from './language.ts';
-import { withCompilersOnPath } from './make.ts';
-import { lines } from './shell.ts';
-import { asPlainText, interpreterOf, languageOf } from './sources.ts';
+import { lines, quote } from './shell.ts';
+import { asAccepted } from './source-bytes.ts';
 import { LANGUAGE_TABLE } from './table.ts';
 
 export type { Launch, Toolchain } from './language.ts';
+export { withDataAtTop } from './data-files.ts';
 export { LANGUAGE_TABLE };
 
 const COMPILED = ['c', 'cpp', 'rust', 'go', 'make'];
@@ -25,14 +26,6 @@ const COMPILED = ['c', 'cpp', 'rust', 'go', 'make'];
 function isLeftOver(file: BotFile): boolean {
   if (isForeignLibrary(file) || isForeign(file) || file.path.endsWith('.gch')) return true;
   return platformOf(file) !== undefined && !/\.so(\.\d+)*$/.test(file.path);
-}
-
-function isText(file: BotFile): boolean {
-  const language = languageOf(file);
-  // A script may carry a binary payload.
-  if (language === 'executable')
-    return interpreterOf(file) !== undefined && !file.bytes.includes(0);
-  return isHeader(file.path) || (language !== undefined && !/\.jar$/i.test(file.path));
 }
 
 const firstWordOf = (command: string) => command.split(/\s/, 1)[0] ?? '';
@@ -44,12 +37,16 @@ export async function planBuild(
   host?: Host,
 ): Promise<BuildPlan> {
   const { recipe } = LANGUAGE_TABLE[manifest.language];
+  // Cargo checks these against their sums.
+  const isVendored = (file: BotFile) =>
+    manifest.language === 'rust' && /(^|\/)vendor\//.test(file.path);
   const bot = {
     manifest,
-    files: given.map((file) => (isText(file) ? withCompilersOnPath(asPlainText(file)) : file)),
+    files: given.map((file) => (isVendored(file) ? file : asAccepted(file))),
   };
   const steps = [];
   let files: readonly BotFile[] = bot.files;
+  if (manifest.flags) steps.push(`export LUDUS_FLAGS=${quote(manifest.flags.join(' '))}`);
   if (manifest.build !== undefined) steps.push(FORGIVING_COMPILERS, manifest.build);
   else if (manifest.files.length > 0) {
     const main = files.find((file) => file.path === mainOf(bot));
@@ -57,7 +54,8 @@ export async function planBuild(
     files = (await recipe.prepare?.(bot)) ?? files;
     steps.push(recipe.script(bot));
   }
-  if (COMPILED.includes(manifest.language)) files = files.filter((file) => !isLeftOver(file));
+  if (COMPILED.includes(manifest.language))
+    files = files.filter((file) => isVendored(file) || !isLeftOver(file));
   const program = firstWordOf(manifest.run ?? '');
   // One of the bot's own files is looked for once it is built.
   const check = isPlainWord(program) && !program.startsWith('./') ? requireProgram(program) : '';
@@ -69,7 +67,9 @@ export async function planBuild(
 }
 
 /** The message for a build whose script failed with this output. */
-export function explainFailure(bot: BotPackage, output: string): string {
+export function explainFailure(bot: BotPackage, coloured: string): string {
+  // A Makefile's `echo` may leave a colour's escape as it was written.
+  const output = stripVTControlCharacters(coloured).replace(/\\(033|e|x1[bB])\[[\d;]*m/g, '');
   const cause = causeOf(bot, output);
   return `it does not build:${cause === undefined ? '' : ` ${cause}`}\n${output}`;
 }

@@ -64,6 +64,19 @@ const sourcesOf = ({ files, manifest }: BotPackage) => {
 const classPath = ({ files }: BotPackage) =>
   [CLASSES, '.', ...files.flatMap((file) => (isJar(file.path) ? file.path : []))].join(':');
 
+/** Maven, Gradle and IDEs copy these beside the classes, where `getResource` looks. */
+function resourceFolders(bot: BotPackage): string[] {
+  const roots = sourcesOf(bot).map((file) => {
+    const depth = qualified(file, '').split('.').length - 1;
+    return path.join(path.dirname(file.path), '../'.repeat(depth), '.');
+  });
+  const named = bot.files.flatMap(({ path: name }) => {
+    const folder = /^(.*?\/)??(resources|res)(?=\/)/.exec(name)?.[0];
+    return folder === undefined || isRetiredOrTest(folder) ? [] : folder;
+  });
+  return [...new Set([...named, ...roots])].filter((folder) => !folder.startsWith('.'));
+}
+
 function mainClassOf(bot: BotPackage): string {
   const main = bot.files.find((file) => file.path === mainOf(bot));
   const types = main ? typesIn(main).filter(({ body }) => MAIN_METHOD.test(body)) : [];
@@ -110,7 +123,9 @@ export const java: Recipe = {
   },
   launch(bot, _built, limits) {
     const main = mainOf(bot);
-    const start = isJar(main) ? ['-jar', `./${main}`] : ['-cp', classPath(bot), mainClassOf(bot)];
+    const start = isJar(main)
+      ? ['-jar', `./${main}`]
+      : ['-cp', [classPath(bot), ...resourceFolders(bot)].join(':'), mainClassOf(bot)];
     return { command: [...javaWith(limits), ...start], alias: aliasOf(stemOf(main)) };
   },
 };

@@ -41,13 +41,6 @@ export function foldersMadeBy(bot: BotPackage): string[] {
     .filter((folder) => !/[$*]|^\.+(\/|$)/.test(folder));
 }
 
-/** A compiler that is called by its full path would miss the shims. */
-export function withCompilersOnPath(file: BotFile): BotFile {
-  if (languageOf(file) !== 'make') return file;
-  const text = textOf(file).replace(/\/usr\/bin\/(?=(cc|gcc|clang|[cg]\+\+)(\s|\+|$))/g, '');
-  return { path: file.path, bytes: Buffer.from(text) };
-}
-
 export const make: Recipe = {
   starts: () => true,
   script(bot) {
@@ -61,14 +54,27 @@ export const make: Recipe = {
         .map((file) => path.dirname(file.path))
         .filter((home) => home !== folder && makeFolders.has(home)),
     );
+    // Or on one that its author built by hand.
+    const ownLibraries = makefiles
+      .filter((file) => /\.a\b/.test(textOf(file)))
+      .map((file) => path.dirname(file.path))
+      .filter((home) => home !== folder && !libraryFolders.has(home));
+    const makeIn = (home: string) => `make "$shell" -s -C ${pathWord(home)} || true`;
     const run = `make "$shell" -f ${pathWord(path.basename(mainOf(bot)))}`;
     const product = quote(productOf(bot));
     return lines(
       FORGIVING_COMPILERS,
       // On macOS, sh is bash.
       'shell=SHELL=$(command -v bash || echo /bin/sh)',
-      ...[...libraryFolders].map((home) => `make "$shell" -s -C ${pathWord(home)} || true`),
+      ...[...libraryFolders].map(makeIn),
+      'top=$PWD',
       `(cd ${pathWord(folder)}`,
+      ...(ownLibraries.length > 0
+        ? [
+            `${run} > "$TMPDIR/first" 2>&1 && { cat "$TMPDIR/first"; exit; }`,
+            `(cd "$top"; ${[...new Set(ownLibraries)].map(makeIn).join('; ')})`,
+          ]
+        : []),
       `${run} && exit`,
       // The player may well do without what has failed, such as a visualizer.
       `${run} -i -k > "$TMPDIR/rest" 2>&1 || true`,

@@ -1,5 +1,6 @@
 import type { BotFile } from '@ludus/contracts';
 import * as esbuild from 'esbuild';
+import path from 'node:path/posix';
 import { textOf } from '../bots/text.ts';
 import { botFilesOnly, describeFailure } from '../bots/transpile.ts';
 
@@ -21,7 +22,57 @@ const COMMON_JS_GLOBALS = `{
   globalThis.__dirname = require('node:path').dirname(file);
 }`;
 
+const PLACES_NAME = 'ludus:places';
+const PLACE_WORDS = /__dirname|__filename|import\.meta|require\.resolve/;
+
+/** Tells a module its place, from that of the bundle, which lies beside the main file. A key is a path in hex, since `define` takes only names. */
+const PLACES = `import { createRequire } from 'node:module';
+import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+export const ludusPlaces = new Proxy({}, {
+  get(known, key) {
+    const filename = resolve(__dirname, Buffer.from(key.slice('at'.length), 'hex').toString());
+    const meta = { filename, dirname: dirname(filename), url: pathToFileURL(filename).href };
+    return (known[key] ??= { meta, require: createRequire(filename) });
+  },
+});`;
+
+/** In a bundle, every module would otherwise take the bundle's place for its own. */
+function ownPlaces(main: BotFile, files: ReadonlyMap<string, BotFile>): esbuild.Plugin {
+  return {
+    name: 'own-places',
+    setup(build) {
+      build.onResolve({ filter: /^ludus:places$/ }, () => ({
+        path: PLACES_NAME,
+        namespace: 'ludus',
+        sideEffects: false,
+      }));
+      build.onLoad({ filter: /^/, namespace: 'ludus' }, () => ({ contents: PLACES }));
+      build.onLoad({ filter: /\.[cm]?[jt]s$/ }, async ({ path: name }) => {
+        const file = files.get(name);
+        if (!file || file === main || !PLACE_WORDS.test(textOf(file))) return undefined;
+        const relative = path.relative(path.dirname(main.path), name);
+        const place = `ludusPlaces.at${Buffer.from(relative).toString('hex')}`;
+        const { code } = await esbuild.transform(textOf(file), {
+          loader: name.endsWith('js') ? 'js' : 'ts',
+          sourcefile: name,
+          sourcemap: 'inline',
+          tsconfigRaw: {},
+          define: {
+            __dirname: `${place}.meta.dirname`,
+            __filename: `${place}.meta.filename`,
+            'import.meta': `${place}.meta`,
+            'require.resolve': `${place}.require.resolve`,
+          },
+        });
+        return { contents: code };
+      });
+    },
+  };
+}
+
 async function bundleAs(format: 'cjs' | 'esm', main: BotFile, files: readonly BotFile[]) {
+  const byPath = new Map(files.map((file) => [file.path, file]));
   const { outputFiles, metafile } = await esbuild.build({
     entryPoints: ['entry'],
     bundle: true,
@@ -36,10 +87,8 @@ async function bundleAs(format: 'cjs' | 'esm', main: BotFile, files: readonly Bo
     logLevel: 'silent',
     logOverride: { 'empty-import-meta': 'error' },
     banner: { js: format === 'esm' ? COMMON_JS_GLOBALS : '' },
-    plugins: [
-      packagesAtRunTime,
-      botFilesOnly(main, new Map(files.map((file) => [file.path, file]))),
-    ],
+    inject: [PLACES_NAME],
+    plugins: [ownPlaces(main, byPath), packagesAtRunTime, botFilesOnly(main, byPath)],
   });
   return { format, bytes: outputFiles[0]?.contents ?? new Uint8Array(), metafile };
 }
@@ -58,6 +107,7 @@ export async function bundleForNode(main: BotFile, files: readonly BotFile[]) {
     const tried = textOf(importer).match(/\btry\s*\{[^}]*/g) ?? [];
     return imports
       .filter(({ external, kind }) => external && kind !== 'dynamic-import')
+      .filter(({ path: name }) => name !== PLACES_NAME)
       .filter(({ path: name }) => !tried.some((block) => block.includes(name)))
       .map(({ path: name }) => name);
   });

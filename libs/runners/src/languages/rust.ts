@@ -4,7 +4,7 @@ import { textOf } from '../bots/text.ts';
 import { launchCompiled, launchProduct, mainOf, outputOf } from './built.ts';
 import type { Recipe } from './language.ts';
 import { lines, pathWord } from './shell.ts';
-import { codeOf } from './sources.ts';
+import { codeOf, isInside } from './sources.ts';
 
 export const isCargoFile = (file: string) => /(^|\/)Cargo\.toml$/i.test(file);
 
@@ -13,15 +13,22 @@ function packageNameOf(bot: BotPackage): string | undefined {
   return manifest && /^name[ \t]*=[ \t]*"([^"\n]+)"/m.exec(textOf(manifest))?.[1];
 }
 
+const isVendored = (bot: BotPackage) =>
+  bot.files.some((file) => isInside(path.join(path.dirname(mainOf(bot)), 'vendor'), file.path));
+
+/** What `cargo vendor` only prints. A configuration of the bot's own comes first. */
+const USE_VENDOR = String.raw`mkdir -p "$CARGO_HOME"
+printf '[source.crates-io]\nreplace-with = "vendored-sources"\n[source.vendored-sources]\ndirectory = "%s/vendor"\n' "$PWD" > "$CARGO_HOME/config.toml"`;
+
 export const rust: Recipe = {
   starts: (file) => isCargoFile(file.path) || /\bfn\s+main\s*\(/.test(codeOf(file)),
-  prepare({ files }) {
+  prepare(bot) {
     // Another toolchain cannot be fetched, and an older Cargo refuses a newer one's lock file.
-    const needsLock = files.some((file) => file.path.startsWith('vendor/'));
-    return files.filter(
-      ({ path: name }) =>
-        !name.startsWith('rust-toolchain') && (needsLock || name !== 'Cargo.lock'),
-    );
+    const isLeftOut = (name: string) =>
+      /^(rust-toolchain(\.toml)?|Cargo\.lock)$/.test(path.basename(name)) &&
+      isInside(path.dirname(name), mainOf(bot)) &&
+      !(name.endsWith('.lock') && isVendored(bot));
+    return bot.files.filter((file) => !isLeftOut(file.path));
   },
   script(bot) {
     const main = mainOf(bot);
@@ -31,6 +38,7 @@ export const rust: Recipe = {
     return lines(
       `cd ${pathWord(path.dirname(main))}`,
       'export CARGO_HOME="$HOME/.cargo" CARGO_TARGET_DIR="$TMPDIR/target" CARGO_PROFILE_RELEASE_STRIP=symbols',
+      ...(isVendored(bot) ? [USE_VENDOR] : []),
       'cargo build --release --offline --quiet --jobs 2',
       'rm -rf target && mkdir -p target/release',
       String.raw`find "$CARGO_TARGET_DIR/release" -maxdepth 1 -type f -perm -u+x -exec cp {} target/release \;`,

@@ -102,8 +102,3 @@ export function shallowest<Item extends { path: string }>(items: readonly Item[]
   const least = items.reduce((depth, item) => Math.min(depth, depthOf(item)), Infinity);
   return items.filter((item) => depthOf(item) === least);
 }
-
-/** Compilers and shells take neither a byte order mark nor UTF-16, and some no CRLF. */
-export function asPlainText(file: BotFile): BotFile {
-  return { path: file.path, bytes: Buffer.from(textOf(file).replaceAll('\r\n', '\n')) };
-}

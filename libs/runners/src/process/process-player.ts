@@ -7,7 +7,7 @@ import {
 } from '@ludus/contracts';
 import { excerpt, type Answer, type Protocol, type Seat } from '@ludus/match';
 import { hash } from 'node:crypto';
-import { LANGUAGE_TABLE, launchOf, type Launch } from '../languages/index.ts';
+import { LANGUAGE_TABLE, launchOf, withDataAtTop, type Launch } from '../languages/index.ts';
 import { Doubt, Suspicion, gameOf, protocolOf } from '../match-record.ts';
 import { planMirror } from '../sandbox/mirror.ts';
 import { Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';
@@ -73,9 +73,10 @@ export class ProcessPlayer implements Player {
   }
 
   static async open(conditions: Conditions, built: BuiltBot): Promise<ProcessPlayer> {
-    const { bot, sandbox, files } = built;
+    const { bot, sandbox } = built;
     const { limits } = conditions;
-    const usual = launchOf(bot, files, limits, sandbox);
+    const usual = launchOf(bot, built.files, limits, sandbox);
+    const files = withDataAtTop(bot, built.files);
     const serves = protocolOf(conditions, bot.manifest.protocol).transport.kind === 'http';
     const launch = serves ? launchServer(bot, usual) : usual;
     const spec = {

@@ -65,14 +65,14 @@ export async function refusalToStart(
   requireNativeCompiler(built, launch);
 
   const { files, run } = built.bot.manifest;
-  const name = `"${run ?? files[0] ?? launch.alias}"`;
+  const name = `"${run ?? (program.startsWith('./') ? program.slice(2) : files[0]) ?? launch.alias}"`;
   const ending =
     status === 'unrun'
       ? 'cannot be run'
       : `${describeExit(waitStatus)} before it was sent anything`;
   const advice =
     waitStatus === 0
-      ? '. A bot waits for its input; if another file is the bot, name it under "files" in bot.yaml'
+      ? '. A bot waits for its input; if another program is the bot, name it under "run" or "files" in bot.yaml'
       : '';
   const words = (log.trim() || output.toString().trim()).slice(-SHOWN_CHARACTERS);
   return new InputError(`it cannot start: ${name} ${ending}${advice}${words && `\n${words}`}`);

@@ -37,6 +37,7 @@ const showManifest = builder<Manifest, boolean>({
   seats: SHOWN,
   files: (files, seesBot) => (seesBot ? files : []),
   build: setting,
+  flags: (flags, seesBot) => (seesBot ? flags : undefined),
   run: setting,
   alias: setting,
   page: setting,
