@@ -3,7 +3,7 @@ import { BotName } from './bots.ts';
 import { CompareSpec, TestProgress } from './comparisons.ts';
 import { ConditionsRequest, OptionValues, type Conditions } from './conditions.ts';
 import { Fresh, MaxTimeMs, SpecBase, WantedBot } from './entrants.ts';
-import { LadderSpec } from './ladders.ts';
+import { LadderSpec, type LadderListing } from './ladders.ts';
 import { Fault } from './matches.ts';
 import { Text } from './paging.ts';
 import { WantedSeed } from './seeds.ts';
@@ -100,6 +100,12 @@ export function conditionsOf(spec: EvaluationSpec, pairing: number): Conditions 
 /** `rejected`: a bot cannot play at all, or a user's game is broken. `failed`: Ludus could not go on, and it can be resumed. */
 export const STATUSES = ['running', 'finished', 'cancelled', 'failed', 'rejected'] as const;
 export type Status = (typeof STATUSES)[number];
+
+/** From that of the evaluation that holds its matches. A ladder never ends. */
+export function ladderStatusOf(status: Status): LadderListing['status'] {
+  if (status === 'running') return status;
+  return status === 'finished' ? 'resting' : 'paused';
+}
 
 export const EvaluationProgress = z.object({
   id: z.string(),

@@ -2,6 +2,7 @@
 
 import {
   isDeleted,
+  ladderStatusOf,
   unmetNeeds,
   type Activity,
   type Ladder,
@@ -28,7 +29,7 @@ export function listingOf({ evaluation, spec, active }: Roster): LadderListing {
     name: spec.name,
     evaluation: id,
     game,
-    status: status === 'running' ? status : status === 'finished' ? 'resting' : 'paused',
+    status: ladderStatusOf(status),
     matches: played,
     activeBots: active.length,
     createdAt: isoOf(createdAt),

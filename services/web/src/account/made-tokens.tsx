@@ -98,9 +98,7 @@ export function MadeTokens({ tokens }: Pick<Made, 'tokens'>) {
         <DiscardingButton label="Done" act={() => keepMade(null)} />
         <span className="note">{counted(tokens.length, 'token')}</span>
       </div>
-      <div className="made-tokens">
-        <Table label="New tokens" columns={COLUMNS} rows={tokens} keyOf={({ id }) => id} />
-      </div>
+      <Table label="New tokens" columns={COLUMNS} rows={tokens} keyOf={({ id }) => id} />
     </>
   );
 }

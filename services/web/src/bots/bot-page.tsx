@@ -57,7 +57,8 @@ function Results({ game, name, version }: Chosen) {
           <>
             <p className="muted results-head">
               {counted(matches, 'match', 'matches')} of{' '}
-              {version ? `version ${version}` : 'all versions'}
+              {version ? `version ${version}` : 'all versions'}, in its owner’s and admins’
+              evaluations
               {matches > 0 && faults.length === 0 && ', with no fault'}.{' '}
               {gaveUp && `It gave up in ${counted(gaveUp, 'match', 'matches')}. `}
               {version && <Link to={paths.bot(game, name)}>Show all versions</Link>}

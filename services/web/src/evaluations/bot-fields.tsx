@@ -63,8 +63,9 @@ function BotChoices({ game, versions, name, legend, ticked, onChange }: ChoicesP
               checked={ticked.includes(bot)}
               onChange={() => toggle(bot)}
             />
-            <Name>{bot}</Name>
-            <Owner name={owner} />
+            <span>
+              <Name>{bot}</Name> <Owner name={owner} />
+            </span>
           </label>
         ))}
       </div>

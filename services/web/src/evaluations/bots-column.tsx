@@ -1,7 +1,7 @@
 import { parseBotReference, type EvaluationListing } from '@ludus/contracts';
 import { paths } from '../app/paths.ts';
 import { Link } from '../ui/link.tsx';
-import { Name, Owner } from '../ui/marks.tsx';
+import { Name } from '../ui/marks.tsx';
 import type { Column } from '../ui/table.tsx';
 import { kindName, titleOf } from './status.tsx';
 
@@ -20,7 +20,7 @@ export const BOTS_COLUMN: Column<EvaluationListing> = {
         <Name>{ladder ?? (titleOf(kind, bots) || id)}</Name>
       </Link>
       <div className="note">
-        <Name>{`${kindName(kind)} · ${game}`}</Name> <Owner name={owner} />
+        <Name>{[kindName(kind), game, owner && `by ${owner}`].filter(Boolean).join(' · ')}</Name>
       </div>
     </>
   ),

@@ -21,6 +21,7 @@ export function EloChart({ standings }: { standings: readonly Standing[] }) {
       return {
         height: named ? 40 + standings.length * (standings.length > 8 ? 24 : 42) : 520,
         marginTop: 0,
+        marginRight: 26,
         marginLeft: named
           ? 24 + 7.5 * Math.max(...standings.map(({ bot }) => labelOf(bot).length))
           : 10,

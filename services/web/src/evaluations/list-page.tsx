@@ -1,9 +1,10 @@
 import './evaluations.css';
-import type { EvaluationListing } from '@ludus/contracts';
+import { ladderStatusOf, type EvaluationListing } from '@ludus/contracts';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction, usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
+import { LadderStatus } from '../ladders/status.tsx';
 import { count, visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Time } from '../ui/marks.tsx';
@@ -36,7 +37,11 @@ const COLUMNS: Column<EvaluationListing>[] = [
     className: 'wrapping',
     cell: (row) => (
       <div className="row">
-        <StatusBadge progress={row} />
+        {row.ladder ? (
+          <LadderStatus status={ladderStatusOf(row.status)} />
+        ) : (
+          <StatusBadge progress={row} />
+        )}
         {row.waiting && <span className="note">{visible(row.waiting)}</span>}
         {row.kind === 'build' && <CancelBuild build={row} />}
       </div>

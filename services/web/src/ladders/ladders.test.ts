@@ -58,7 +58,7 @@ it.runIf(hasBrowser)(
       expect.stringContaining('/ladders/club'),
     ]);
     await page.goto(url);
-    await page.getByRole('link', { name: 'club', exact: true }).waitFor();
+    await page.getByRole('row', { name: /^club .* resting/ }).waitFor();
     await page.goto(`${url}/evaluations/${evaluation}`);
     const toLadder = page.getByRole('link', { name: 'Go to the ladder club' });
     await toLadder.waitFor();

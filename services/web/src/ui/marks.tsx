@@ -33,7 +33,7 @@ export function Owner({ name }: { name: string | undefined }) {
   if (name === undefined) return null;
   return (
     <span className="note owner">
-      by <Name>{name}</Name>
+      <Name>{`by ${name}`}</Name>
     </span>
   );
 }
