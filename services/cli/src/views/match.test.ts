@@ -123,6 +123,20 @@ describe('a replay', () => {
     );
   });
 
+  it('says how every hand of poker ended, though the blinds decide them all', () => {
+    const match = shown('poker-table', WON, []);
+    match.conditions = parseOptions(match.game.rules.options, {
+      stack: 1000,
+      bigBlind: 1000,
+      smallBlind: 1000,
+    });
+    match.match.seed = 222016530327819;
+    const ended = [...matchLines(match, [], false)].flatMap(
+      (line) => /^hand (\d+) on/.exec(line)?.[1] ?? [],
+    );
+    expect(ended).toEqual(['1', '2']);
+  });
+
   it('compares the moves of a bot that played on after a fault', () => {
     const playing = (column) => {
       const match = shown(
