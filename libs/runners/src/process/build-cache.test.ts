@@ -1,5 +1,5 @@
 import { tempFolder } from '#test/files.ts';
-import { readdirSync, truncateSync, utimesSync } from 'node:fs';
+import { readFileSync, readdirSync, truncateSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { BuildCache } from './build-cache.ts';
@@ -43,4 +43,10 @@ it("leaves a user's own files in its folder, when it discards and when it is ful
   expect(readdirSync(folder)).toEqual([SHARED, 'big', 'v1', 'v2']);
   await cache.discardErased(erasing(ONE));
   expect(readdirSync(folder)).toEqual(['big', 'v1', 'v2']);
+});
+
+it('hides a folder of its own making from git', async () => {
+  const folder = path.join(tempFolder(), 'builds');
+  await new BuildCache(folder).write(SHARED, ONE, BUILD);
+  expect(readFileSync(path.join(folder, '.gitignore'), 'utf8')).toBe('*\n');
 });
