@@ -3,11 +3,14 @@
 import { tempFolder } from '#test/files.ts';
 import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';
 import { execFileSync } from 'node:child_process';
-import { chmodSync, realpathSync, symlinkSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, copyFileSync, realpathSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import which from 'which';
 import { adviceOn } from './advice.ts';
+import { jail } from './jail.ts';
 
 const SETUP = { LUDUS_SANDBOX: 'bubblewrap' };
 const works = await sandboxWorks(SETUP);
@@ -35,6 +38,29 @@ it.runIf(works)('limits scratch space under a bubblewrap that cannot size a tmpf
   print STDERR \`grep CapPrm /proc/self/status\``;
   const [{ mine }] = await play([perlBot('', filling), perlBot()], { scratchMb: 4 });
   expect(mine).toMatchObject({ fault: null, log: '4 8 CapPrm:\t0000000000000000\n' });
+});
+
+it.runIf(works).each([
+  ['a private folder', 0o700, 0o755],
+  ['the temporary folder, for a bot in a private one', 0o755, 0o700],
+])('runs a bubblewrap that is installed in %s', async (_, bwrapMode, botMode) => {
+  const [tools, home] = [tempFolder(), tempFolder({ note: 'hello' })];
+  copyFileSync(which.sync('bwrap'), `${tools}/bwrap`);
+  chmodSync(path.dirname(tools), 0o755);
+  chmodSync(tools, bwrapMode);
+  chmodSync(home, botMode);
+  chmodSync(`${home}/note`, 0o644);
+  const jailed = jail(`${tools}/bwrap`, {
+    binds: [{ source: `${home}/note`, target: '/note' }],
+    options: [],
+    environment: { PATH: '/usr/bin:/bin' },
+    command: ['sh', '-c', 'id -u; cat /note'],
+    pipes: 3,
+  });
+  const { child } = jailed;
+  jailed.release();
+  const seen = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
+  expect(seen).toEqual(['65534\nhello', '', [0, null]]);
 });
 
 describe('the advice on a bubblewrap that is denied its namespace', () => {

@@ -38,6 +38,8 @@ const SYSTEM = [
 ];
 const TOOLCHAIN_SETTINGS = /^(alternatives|ld\.so\.cache|java.*|crypto-policies|python3.*)$/;
 
+const STAGE = '/tmp';
+
 const ISOLATION = [
   ...['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session'],
   ...['--uid', String(SANDBOX_USER), '--gid', String(SANDBOX_USER), '--hostname', 'ludus'],
@@ -76,8 +78,11 @@ export function jail(
     .map(({ source, target }) => ({ source: realpathSync(source), target }));
   // Started by root, the sandbox's user would be root to the machine, so we become nobody first. What
   // nobody cannot reach, such as a toolchain in root's home, an outer bubblewrap puts within reach.
-  const staged = isRoot() && !own.every(({ source }) => isReachable(source));
-  const stage = (index: number) => `/tmp/${index}`;
+  const real = realpathSync(bwrap);
+  const staged = isRoot() && ![real, ...own.map(({ source }) => source)].every(isReachable);
+  const stage = (name: number | string) => `${STAGE}/${name}`;
+  // AppArmor knows bubblewrap by its path, so it is moved only if it would be out of reach or covered.
+  const movesBwrap = staged && (!isReachable(real) || real.startsWith(`${realpathSync(STAGE)}/`));
   const inner = [
     ...ISOLATION,
     ...systemMounts(),
@@ -91,8 +96,9 @@ export function jail(
     ...['--remount-ro', '/dev', '--remount-ro', '/'],
   ];
   const outer = [
-    ...['--dev-bind', '/', '/', '--tmpfs', '/tmp', '--die-with-parent', '--chdir', '/'],
+    ...['--dev-bind', '/', '/', '--tmpfs', STAGE, '--die-with-parent', '--chdir', '/'],
     ...own.flatMap(({ source }, index) => ['--ro-bind', source, stage(index)]),
+    ...(movesBwrap ? ['--ro-bind', real, stage('bwrap')] : []),
   ];
   const becomeNobody = [
     'setpriv',
@@ -101,7 +107,8 @@ export function jail(
     '--clear-groups',
   ];
   const waits = ['--args', String(pipes), '--'];
-  const launched: Command = launcher ? [...launcher, bwrap] : [bwrap];
+  const innerBwrap = movesBwrap ? stage('bwrap') : real;
+  const launched: Command = launcher ? [...launcher, innerBwrap] : [innerBwrap];
   const [program, ...words]: Command = staged
     ? [bwrap, ...waits, ...becomeNobody, ...launched, ...inner, '--', ...command]
     : [...launched, ...waits, ...command];
