@@ -167,8 +167,13 @@ export function RatingNotes({
   );
 }
 
-export const strayNotes = (standings: readonly Standing[]) =>
-  describeStrays(standings).map((note) => `${note}.`);
+export function StrayNotes({ standings }: { standings: readonly Standing[] }) {
+  return describeStrays(standings).map((note) => (
+    <p key={note} className="note">
+      {visible(note)}.
+    </p>
+  ));
+}
 
 export function StandingsTable(props: StandingsProps) {
   const { standings, rated } = props;
@@ -192,7 +197,8 @@ export function StandingsTable(props: StandingsProps) {
           />
         </div>
       ))}
-      <RatingNotes standings={rated ? standings : []} more={[...notes, ...strayNotes(standings)]} />
+      <RatingNotes standings={rated ? standings : []} more={notes} />
+      <StrayNotes standings={standings} />
     </>
   );
 }

@@ -17,7 +17,7 @@ import { api } from '../api/client.ts';
 import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { useOwners } from '../bots/owners.ts';
-import { FaultCounts, MatchCount, RatingNotes, strayNotes } from '../evaluations/standings.tsx';
+import { FaultCounts, MatchCount, RatingNotes, StrayNotes } from '../evaluations/standings.tsx';
 import { count, counted, interval, signed } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Name, Owner } from '../ui/marks.tsx';
@@ -212,10 +212,8 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
           </div>
         ))
       )}
-      <RatingNotes
-        standings={standings}
-        more={[...notesOf(ladder, shown), ...strayNotes(standings)]}
-      />
+      <RatingNotes standings={standings} more={notesOf(ladder, shown)} />
+      <StrayNotes standings={standings} />
     </Card>
   );
 }
