@@ -52,12 +52,12 @@ async function ask(
   if (!quiet) {
     // Blank lines make every turn as tall as the next, so that the board stands still in a terminal.
     const padding = '\n'.repeat(Math.max(0, sideLimit(board.height) - piece.height));
-    await print(
-      `${prompt}-> Answer (${letterOf(mover, EDU)}): ${line ? `${line}\n` : ''}${padding}`,
-    );
+    await print(`${prompt}-> Answer (${letterOf(mover, EDU)}): ${line || ''}${padding}`);
   }
   if (refresh) await sleep(REFRESH_MS);
-  return line ? answered(line) : answered('', GONE);
+  if (line && line.endsWith('\n')) return answered(line.slice(0, -1));
+  if (!line) complain(0, 'Error reading the answer: EOF');
+  return answered('', GONE);
 }
 
 async function play(table: Table, options: fillerParts.Options, seed: bigint): Promise<number> {

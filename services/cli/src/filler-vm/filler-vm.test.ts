@@ -194,15 +194,25 @@ describe("as 01-edu's engine", () => {
   });
 
   it.each([
-    ['exit', 'Unexpected error'],
-    ['sleep 600', 'Timeout'],
+    ['exit', 'Error reading the answer: EOF\nError: Unexpected error'],
+    ['printf "0 0"; exit', 'Error: Unexpected error'],
+    ['sleep 600', 'Error: Timeout'],
   ])('prints no scores after "%s"', async (then, error) => {
     const cwd = folderWith({ a: eduScript([], then) }, { map });
     expect(await ludus('filler-vm -quiet -t 1 -s 010 -f map -p1 ./a -p2 ./a', { cwd })).toEqual({
       status: 0,
       stdout: '$$$ exec p1 : [./a]\n$$$ exec p2 : [./a]\nseed: 8\n',
-      stderr: `Error: ${error} for player1\n`,
+      stderr: `${error} for player1\n`,
     });
+  });
+
+  it.each([
+    ['echo', '\n\n\n\nseed: 8\n'],
+    ['exit', '\n\n\nseed: 8\n'],
+  ])('ends as the engine does after "%s" for an answer', async (then, ending) => {
+    const cwd = folderWith({ a: eduScript([], then) }, { map });
+    const { stdout } = await ludus('filler-vm -s 8 -f map -p1 ./a -p2 ./a', { cwd });
+    expect(stdout.split('-> Answer (@): ')[1]).toBe(ending);
   });
 
   it.each([

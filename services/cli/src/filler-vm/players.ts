@@ -15,7 +15,7 @@ export type Crash = 'Segfault' | 'Bus error';
 export interface Player {
   /** False if the player is no longer there to read it. */
   send(text: string): Promise<boolean | typeof LATE>;
-  /** Empty at the end of its output. */
+  /** With its newline, which only what is left at the end of its output lacks. */
   nextLine(): Promise<string | typeof LATE>;
   dismiss(): Promise<Crash | undefined>;
 }
@@ -47,7 +47,7 @@ async function* linesOf(stream: Readable): AsyncGenerator<string, void> {
     const lines = chunk.split('\n');
     lines[0] = partial + (lines[0] ?? '');
     partial = lines.pop() ?? '';
-    yield* lines;
+    yield* lines.map((line) => `${line}\n`);
     if (partial.length > MAX_LINE_LENGTH) return;
   }
   yield partial;
