@@ -98,10 +98,11 @@ describe.runIf(postgres || process.env.CI)('a PostgreSQL URL', () => {
   });
 });
 
-it('lets no pasted URL turn off the checks that PGSSLMODE asks for', () => {
-  const { security } = parsePostgresUrl('postgres://me@db/ludus?sslmode=require', {
-    PGSSLMODE: 'verify-full',
-  });
+it.each([
+  ['sslmode=require', { PGSSLMODE: 'verify-full' }],
+  ['ssl=true', {}],
+])('checks the certificate with %s and %j', (query, env) => {
+  const { security } = parsePostgresUrl(`postgres://me@db/ludus?${query}`, env);
   expect(security).toMatchObject([{ rejectUnauthorized: true }]);
 });
 

@@ -58,7 +58,8 @@ function readPem(name: string, parameters: Parameters, env: Parameters, usualNam
 
 function sslModeOf(parameters: Parameters, env: Parameters): SslMode {
   const { ssl, sslrootcert = env.PGSSLROOTCERT, sslcert } = parameters;
-  const shorthand = ssl && (['0', 'false'].includes(ssl) ? 'disable' : 'require');
+  // Drivers write this one, and by it both pg and JDBC mean a checked certificate.
+  const shorthand = ssl && (['0', 'false'].includes(ssl) ? 'disable' : 'verify-full');
   const implied = sslrootcert === 'system' ? 'verify-full' : (sslrootcert ?? sslcert) && 'require';
   const given = firstGiven(parameters.sslmode, shorthand, env.PGSSLMODE, implied) ?? 'prefer';
   // The second is pg's own word for it.
