@@ -54,8 +54,7 @@ export function textIn(cell: string): string {
 }
 
 const isFilled = (cell: string) => cell.trim() !== '';
-const widthOf = ({ cells }: Row) => cells.filter(isFilled).length;
-const headingIn = (cell = '') => textIn(cell).toLowerCase();
+export const headingIn = (cell = '') => cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 /** The parser's own count takes a CRLF inside quotes for two lines. */
 const linesOf = (cells: readonly string[]) =>
@@ -101,9 +100,13 @@ export class TableReader {
     return rows;
   }
 
-  /** The first row in which `columnsIn` finds its columns, under the separator that splits it most. */
+  /**
+   * The first row in which `columnsIn` finds its columns, under the separator that splits it most.
+   * Where the next row reads as a header too, `isTitle` may pass the first over.
+   */
   findHeader<Columns>(
     columnsIn: (cells: readonly string[]) => Columns | undefined,
+    isTitle?: (row: Header<Columns>, next: Header<Columns>) => boolean,
   ): Header<Columns> | undefined {
     const found = SEPARATORS.flatMap((separator) =>
       this.firstRows(separator).flatMap((row, index, rows) => {
@@ -112,25 +115,21 @@ export class TableReader {
         return { ...row, columns, separator, above: rows.slice(0, index) };
       }),
     ).sort((one, other) => one.line - other.line || other.cells.length - one.cells.length);
-    // A title such as "Students" reads as a header too, but the real one comes next.
-    const isTitle = (row: Row) =>
-      found.some(
-        (next) =>
-          next.above.at(-1)?.line === row.line &&
-          (widthOf(row) === 1 || widthOf(row) < widthOf(next)),
-      );
-    const header = found.find((row) => !isTitle(row));
+    const header = found.find(
+      (row) => !found.some((next) => next.above.at(-1)?.line === row.line && isTitle?.(row, next)),
+    );
     return header?.cells.length === 1 ? { ...header, separator: NO_SEPARATOR } : header;
   }
 
   /**
-   * Hands over each row below the header, but for blank ones and the header again, which joined files
-   * have. With no header it hands over all rows, split at any separator.
+   * Hands over each row below the header, but for blank ones, remarks, and the header again, which joined
+   * files have. With no header it hands over all rows, split at any separator.
    */
   async read(
     header: Header<unknown> | undefined,
     take: (row: Row) => void,
     refuse: (line: number, problem: string) => void,
+    isRemark?: (cells: readonly string[]) => boolean,
   ): Promise<void> {
     const headings = header?.cells.map((cell) => headingIn(cell));
     const width = headings?.length ?? Infinity;
@@ -146,6 +145,7 @@ export class TableReader {
         const lines = linesOf(cells);
         filledLines += lines;
         if (lines > 1 && cells.some(isRunOn)) refuse(line, OPEN_QUOTE);
+        else if (isRemark?.(cells)) return null;
         else if (cells.length > width && cells.slice(width).some(isFilled)) {
           refuse(
             line,

@@ -13,6 +13,11 @@ it.each([
   ['such a title in a wide row', 'Students;;\nid;name;\n1;Ada Lovelace;\n2;Émile Borel;\n'],
   ['such a title over one column', 'Members\nName\nAda Lovelace\nÉmile Borel\n'],
   ['cells that read as headings', 'name,role\nAda Lovelace,member\nÉmile Borel,student\n'],
+  ['such cells under no heading', 'id,name,\n1,Ada Lovelace,student\n2,Émile Borel,member\n'],
+  ['such cells beside students', 'student,\nAda Lovelace,member\nÉmile Borel,member\n'],
+  ['a title over students', 'Class 4b\nStudents\nStudent\nAda Lovelace\nÉmile Borel\n'],
+  ['a comment with commas', 'id,name\n1,Ada Lovelace\n# ill, back, in May\n2,Émile Borel\n'],
+  ['its header spelt anew', 'name,email\nAda Lovelace,a\nName,E-mail\nÉmile Borel,b\n'],
   ['a total among the names', 'name,marks\nAda Lovelace,7\nÉmile Borel,8\nTotal,15\n'],
   ['a total beside them', 'id,name,marks\n1,Ada Lovelace,7\n2,Émile Borel,8\nAVERAGE:,,7.5\n'],
   ['a total under plain lines', 'Ada Lovelace\nÉmile Borel\n\nTotal: 2 students\n'],
@@ -30,10 +35,15 @@ it('keeps commas under a lone header, takes a column, and reads its own output',
 });
 
 it('keeps names that only start like a total', async () => {
-  expect(await readClassList('Total Recall\ntotal2\n')).toEqual(['Total Recall', 'total2']);
+  expect(await readClassList('Total Recall\ntotal-2\n')).toEqual(['Total Recall', 'total-2']);
+});
+
+it('takes every line below "name" for a name', async () => {
+  expect(await readClassList('name\nstudent\nuser\nbob\n')).toEqual(['student', 'user', 'bob']);
 });
 
 it.each([
+  ['alice\nbob\nuser\ncarol\n', 'line 3: it reads as a header'],
   ['Ada\nBob\nCy\nDi\nStudent\nEd\n', 'line 5: it reads as a header'],
   ['Ada\nHopper, Grace\n', 'line 2: it has several cells'],
   ['id,name\n1,Hopper, Grace\n', 'line 2: it has 3 cells'],

@@ -2,23 +2,28 @@
 
 import { AccountName, InputError, parseInput } from '@ludus/contracts';
 import { Readable } from 'node:stream';
-import { TableReader, textIn, type Row } from '../table-reader.ts';
+import { TableReader, headingIn, textIn, type Header, type Row } from '../table-reader.ts';
 
 const WHOLE = /^((full|display|student|students|member)?names?|students?|members?)$/;
 const FIRST = /^(first|given|fore)names?$/;
 const LAST = /^(last|family|sur)name$/;
 const STAND_INS = [/^(username|user|login)$/, /^email(address)?$/];
+/** Headings that are as likely a title. */
+const PLURAL = /^(students|members|names)$/;
+/** Headings that are as likely someone's role or login. */
+const ROLE = /^(student|member|user)$/;
 
 /** A comment, a Markdown fence, Excel's `sep=` line, or what is left of an empty row. */
 const REMARK = /^# |^```|^(sep=)?[,;|\s]*$/i;
 /** One of these words with nothing but figures, so that a team may be called "Total Recall". */
-const TOTALS = /^(grand ?|sub-?)?(totals?|average)\b\P{L}*((students|members|names)\P{L}*)?$/iu;
+const TOTALS =
+  /^(grand ?|sub-?|class )?(totals?|average)(?![-\w])\P{L}*((students|members|names)\P{L}*)?$/iu;
 /** In a single column only their number tells the lines of a title from names. */
 const MAX_TITLE_LINES = 3;
 
-const headingIn = (cell: string) => cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 const filledIn = (cells: readonly string[]) => cells.map(textIn).filter(Boolean);
-const isRemark = (cells: readonly string[]) => REMARK.test(filledIn(cells).join(' '));
+const lineOf = (cells: readonly string[]) => filledIn(cells).join(' ');
+const isRemark = (cells: readonly string[]) => REMARK.test(lineOf(cells));
 
 /** The columns that make up a name, if this row is a header. */
 function columnsIn(cells: readonly string[], column: string | undefined): number[] | undefined {
@@ -37,6 +42,26 @@ function columnsIn(cells: readonly string[], column: string | undefined): number
   ];
   const choices = column === undefined ? parts : [[headings.indexOf(headingIn(column))]];
   return choices.find((columns) => !columns.includes(-1));
+}
+
+const reads = ({ cells, columns }: Header<number[]>, pattern: RegExp) =>
+  columns.every((column) => pattern.test(headingIn(cells[column])));
+
+/** Of two rows in a row that read as headers, the first may be a title, or the second a person. */
+function isTitle(row: Header<number[]>, next: Header<number[]>): boolean {
+  const width = filledIn(row.cells).length;
+  const isWider = filledIn(next.cells).length > width;
+  if (!reads(next, ROLE) && !reads(next, PLURAL))
+    return isWider || reads(row, PLURAL) || (width === 1 && reads(row, ROLE));
+  return width === 1 && reads(row, PLURAL);
+}
+
+/** In a single column, whether what stands above the header could as well be names. */
+function mayBeName(header: Header<number[]>): boolean {
+  const title = header.above.filter(({ cells }) => !isRemark(cells));
+  const isLogin = ({ cells }: Row) =>
+    !lineOf(cells).includes(' ') && !PLURAL.test(headingIn(cells[0]));
+  return title.length > MAX_TITLE_LINES || (reads(header, ROLE) && title.some(isLogin));
 }
 
 function refuse(line: number, problem: string): never {
@@ -62,10 +87,9 @@ export async function readClassList(text: string, column?: string): Promise<stri
   if (/[\0\ufffd]/.test(text))
     throw new InputError('it is not text in UTF-8; save it as "CSV UTF-8"');
   const table = await TableReader.open(Readable.from([Buffer.from(text)]));
-  const header = table.findHeader((cells) => columnsIn(cells, column));
+  const header = table.findHeader((cells) => columnsIn(cells, column), isTitle);
   if (!header && column !== undefined) throw new InputError(`no header has a column "${column}"`);
-  const title = header?.above.filter(({ cells }) => !isRemark(cells)) ?? [];
-  if (header?.cells.length === 1 && title.length > MAX_TITLE_LINES) {
+  if (header?.cells.length === 1 && mayBeName(header)) {
     refuse(
       header.line,
       'it reads as a header, and the lines above it as names. Take the title out; or, if each line is one name, put the line "name" first',
@@ -73,11 +97,12 @@ export async function readClassList(text: string, column?: string): Promise<stri
   }
 
   const names: string[] = [];
-  const take = (row: Row) => {
-    if (!isRemark(row.cells) && !TOTALS.test(filledIn(row.cells).join(' ')))
-      names.push(nameIn(row, header?.columns));
-  };
-  await table.read(header, take, refuse);
+  await table.read(
+    header,
+    (row) => names.push(nameIn(row, header?.columns)),
+    refuse,
+    (cells) => isRemark(cells) || TOTALS.test(lineOf(cells)),
+  );
   if (names.length === 0) {
     const advice = `, only a header on line ${header?.line}. If that is a name, put the line "name" first`;
     throw new InputError(`it has no names${header ? advice : ''}`);
