@@ -2,7 +2,15 @@
 
 import { InputError, type BotFile } from '@ludus/contracts';
 import type { Framework, FunctionTransport } from '@ludus/match';
-import { isAside, isThirdParty, narrow, quoted, stemOf } from '../languages/sources.ts';
+import {
+  captures,
+  codeOf,
+  isAside,
+  isThirdParty,
+  narrow,
+  quoted,
+  stemOf,
+} from '../languages/sources.ts';
 import { findPage, frameworkTest, isRemote, type Page } from './page.ts';
 import { mentions, scan, scanText } from './scan.ts';
 import {
@@ -53,7 +61,7 @@ function botsAmong(scripts: readonly BotFile[], transport: FunctionTransport): B
 }
 
 /** `chosen`, and those of `others` that define what it needs, or what they need in turn. */
-function withNeeds(chosen: readonly BotFile[], others: readonly BotFile[]): Set<BotFile> {
+export function withNeeds(chosen: readonly BotFile[], others: readonly BotFile[]): Set<BotFile> {
   const kept = new Set(chosen);
   if (others.every((file) => kept.has(file))) return kept;
   const defined = new Set(chosen.flatMap((file) => [...scan(file).defines]));
@@ -103,8 +111,11 @@ function filesOfPage(
   }
   const lacking = page.missing.filter((address) => !bot || isRemote(address));
   if (lacking.length > 0) {
+    const scripts = files.filter(({ path }) => isScript(path) && !isThirdParty(path));
+    const sources = bot ? [] : botsAmong(scripts, transport).filter(({ path }) => !isAside(path));
+    const hint = sources.length > 0 ? `. ${name} is defined in ${quoted(pathsOf(sources))}` : '';
     throw refuse(
-      `loads ${quoted(lacking)}, which the bot does not have: build or download that into its folder, or ${LIST_FILES}`,
+      `loads ${quoted(lacking)}, which the bot does not have: build or download that into its folder, or ${LIST_FILES}${hint}`,
     );
   }
   if (!bot) throw refuse(`loads no script that defines ${name}: ${LIST_FILES}`);
@@ -138,6 +149,25 @@ function filesOfPage(
   return { files: ordered, ...(ordered.length > 1 && { page: page.path }) };
 }
 
+const DEFINITION =
+  /\b(?:function\s+|class\s+|(?:var|let|const)\s+(?=[\w$]+\s*=\s*(?:function\b|\{\s*[\w$'"])))([\w$]+)/g;
+
+/** Of two versions of a function or an object, only the files' names would say which one plays. */
+function refuseRedefinition(scripts: Iterable<BotFile>): void {
+  const homes = new Map<string, string>();
+  for (const file of scripts) {
+    for (const name of new Set(captures(codeOf(file), DEFINITION))) {
+      if (!scan(file).declares.has(name)) continue;
+      const home = homes.get(name);
+      if (home !== undefined)
+        throw new InputError(
+          `${name} is defined in both "${home}" and "${file.path}": ${LIST_FILES}, with the scripts that play in their order`,
+        );
+      homes.set(name, file.path);
+    }
+  }
+}
+
 function filesAtTop(files: readonly BotFile[], transport: FunctionTransport): BotFile[] {
   const { framework, entryPoints, bodyParameters } = transport;
   const all = files.filter(({ path }) => isScript(path) && !isThirdParty(path));
@@ -162,14 +192,27 @@ function filesAtTop(files: readonly BotFile[], transport: FunctionTransport): Bo
 
   const isFrameworks = framework ? frameworkTest(top, framework) : () => false;
   const helpers = top.filter((file) => !candidates.includes(file) && !isFrameworks(file.path));
+  if (!bot && helpers.length === 0 && all.length > 0) {
+    const body = bodyParameters ? ', or is a body for it with a "return"' : '';
+    throw new InputError(
+      `none of its scripts defines ${entryPoints[0]}${body}: give the bot's function that name, and ${LIST_FILES}. It has ${quoted(pathsOf(all))}`,
+    );
+  }
   if (!bot) return helpers;
   // The framework loads that file alone, so the others count only if it cannot do without them.
-  if (isMain(bot)) return [...withNeeds([bot], helpers)].reverse();
+  if (isMain(bot)) {
+    const needed = [...withNeeds([bot], helpers)];
+    const couldServe = (helper: BotFile) =>
+      needed.some((file) => [...scan(file).needs].some((name) => scan(helper).declares.has(name)));
+    refuseRedefinition(helpers.filter(couldServe));
+    return needed.reverse();
+  }
   const kept = withNeeds(
     [bot, ...helpers.filter((file) => !isForAnotherHost(file, transport))],
     helpers,
   );
   const ordered = top.filter((file) => kept.has(file));
+  if (ordered.length > 1) refuseRedefinition(ordered);
   // Nothing runs after a body's `return`.
   return bodyParameters && isFunctionBody(bot)
     ? [...ordered.filter((file) => file !== bot), bot]

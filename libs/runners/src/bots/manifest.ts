@@ -8,12 +8,15 @@ import {
 import type { BundledGame } from '@ludus/games';
 import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match';
 import { flagsAskedFor } from '../languages/c-family.ts';
-import { detectProgram } from '../languages/detect.ts';
+import { detectProgram, type Detected } from '../languages/detect.ts';
 import { languageOf } from '../languages/sources.ts';
+import { intakeOf } from '../languages/whole-bots.ts';
+import { refuseChangedEngine } from './changed-engine.ts';
 import { normalizePath } from './files.ts';
 import { findIsolateFiles, type IsolateFiles } from './isolate-files.ts';
 import { chooseProtocol, protocolOfProcess } from './protocol-choice.ts';
 import { isScript, isTypeScript } from './script-kinds.ts';
+import { textOf } from './text.ts';
 
 export function isolateProtocol(
   game: BundledGame,
@@ -69,18 +72,30 @@ function isolateManifest(
   const ordered = found.files;
   if (ordered.length === 0) {
     const other = files.find((file) => !isScript(file.path) && languageOf(file));
-    const advice =
-      other && !files.some((file) => isScript(file.path))
-        ? `${only}, and "${other.path}" is neither`
-        : 'for files in a subfolder, list "files" in bot.yaml';
+    const advice = other
+      ? `${only}, and "${other.path}" is neither`
+      : 'a bot in another language speaks the json protocol, and is started by "run" in bot.yaml';
     throw new InputError(`found no JavaScript or TypeScript file; ${advice}`);
   }
+  refuseChangedEngine(files, ordered, transport);
   return {
     language: language ?? (ordered.some(isTypeScript) ? 'typescript' : 'javascript'),
     protocol: name,
     runner,
     ...found,
   };
+}
+
+/** The original arenas also took other languages, whose bots wait to be called and read nothing. */
+function refuseCallable(game: BundledGame, files: readonly BotFile[], program: Detected): void {
+  const { transport } = game.protocols[0];
+  const main = files.find(({ path }) => path === program.files[0]);
+  if (transport.kind !== 'function' || !main || program.language !== 'python') return;
+  const [name] = transport.entryPoints;
+  if (!textOf(main).includes(`def ${name}(`) || intakeOf(main, files) !== undefined) return;
+  throw new InputError(
+    `"${main.path}" defines ${name} and reads no input, but Ludus calls ${name} only in JavaScript or TypeScript: have it speak the json protocol (docs/json.md), or if it does, put "protocol: json" in bot.yaml`,
+  );
 }
 
 export function detectManifest(
@@ -107,6 +122,7 @@ export function detectManifest(
       ...extras,
     };
   const program = detect();
+  if ((choice.protocol ?? run) === undefined) refuseCallable(game, files, program);
   const protocol = choice.protocol ?? protocolOfProcess(game, files, program);
   return { ...program, protocol, runner, ...extras };
 }

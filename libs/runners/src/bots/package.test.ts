@@ -9,6 +9,7 @@ import { readBotFiles } from './files.ts';
 import { packBot, unpackBot } from './package.ts';
 
 const ENGINE = 'function get_board() {} function get_my_x() {} function get_opponent_x() {}';
+const ONE = 'module.exports = () => 1;';
 const filesOf = async (bot, settings) => (await pack(bot, settings)).manifest.files;
 
 describe('which files play', () => {
@@ -41,6 +42,19 @@ describe('which files play', () => {
         'notes.js': '// function make_move() {}',
       },
       ['a.js', 'notes.js'],
+    ],
+    [
+      'scripts that share a counter, a namespace and the name of an inner function',
+      {
+        'a.js': `var i = 0; var Bot = Bot || {}; var seen = {}; ${IDLER} (() => { function f() {} })`,
+        'b.js': 'var i = 0; var Bot = Bot || {}; var seen = {}; function f() {}',
+      },
+      ['a.js', 'b.js'],
+    ],
+    [
+      'a process that has a make_move of its own',
+      { 'a.py': 'def make_move():\n  input()' },
+      ['a.py'],
     ],
     ['a module in a .js file', { 'a.js': `export ${IDLER}` }, ['a.js']],
     ['several scripts, by name', { 'b.js': IDLER, 'a.js': '' }, ['a.js', 'b.js']],
@@ -94,6 +108,14 @@ describe('a module is known by its syntax', () => {
       },
     ],
     [
+      'as CommonJS that exports under a string',
+      { 'a.js': "module.exports['make_move'] = require('./b');", 'b.js': ONE },
+    ],
+    [
+      'as CommonJS with a quoted key',
+      { 'a.js': "module.exports = { 'make_move': require('./b') };", 'b.js': ONE },
+    ],
+    [
       'and a script by the lack of it',
       {
         'a.js': 'var n = 1, s = `\nexport default`;',
@@ -135,13 +157,30 @@ describe('a bot that cannot be used', () => {
     [{ 'bot.ts': 'import fs from "node:fs"; fs.x' }, /cannot import "node:fs"/],
     [{ 'bot.ts': 'import "../../package.json"' }, /not among the bot's files/],
     [{ 'a.js': IDLER, 'b.js': IDLER }, /make_move is defined in each of "a.js", "b.js"/],
+    [
+      { 'a.js': IDLER, 'pick.js': 'function pick() {}', 'pick2.js': 'var pick = function () {};' },
+      /pick is defined in both "pick.js" and "pick2.js": list "files"/,
+    ],
+    [
+      {
+        'mybot.js': 'function make_move() { return Search.best; }',
+        'old.js': 'var Search = { best: PASS };',
+        'search.js': 'var Search = { best: TAKE };',
+      },
+      /Search is defined in both "old.js" and "search.js"/,
+    ],
+    [{ 'bot.py': 'def make_move():\n  return TAKE' }, /"bot.py" defines make_move.*json protocol/],
     [{ 'mybot.js': IDLER, 'better.js': IDLER }, /in each of "better.js", "mybot.js"/],
     [
       { 'gruntfile.js': 'module.exports = 1;', 'src/game.js': 'exports.make_move = () => PASS;' },
       /no script at the top .* To play "src\/game.js", list "files"/,
     ],
     [{ 'a.js': 'const n = 0; export const make_move = ( => n;' }, /a\.js:1: Unexpected "=>"/],
-    [{ 'notes.txt': '' }, /found no JavaScript or TypeScript file/],
+    [{ 'bot.rb': '' }, /found no JavaScript or TypeScript file.*json protocol.*"run"/],
+    [
+      { README: '', 'src/a.js': 'function move() {}' },
+      /none of its scripts defines make_move.*"src\/a.js"/,
+    ],
     [{ 'bot.yaml': 'files: [gone.js]', 'a.js': IDLER }, /lists gone\.js/],
     [{ 'bot.yaml': 'colour: red', 'a.js': IDLER }, /"colour" is not a setting/],
     [{ 'bot.yaml': 'files: [', 'a.js': IDLER }, /^bot\.yaml: [^\n]+$/],

@@ -90,7 +90,7 @@ describe("a fork's page", () => {
 
   it.each([
     [fork(['a.js', 'mybot.js'], { 'a.js': BOT }), /loads several bots, "a.js", "mybot.js"/],
-    [fork(['bot.min.js']), /loads "bot.min.js", which the bot does not have/],
+    [fork(['bot.min.js']), /loads "bot.min.js", which the bot does not have.*in "mybot.js"/],
     [fork(['https://code.example/lodash.js', 'mybot.js']), /loads "https:.*lodash.js"/],
     [fork([`<script>${BOT}</script>`]), /make_move in the page itself/],
     [fork([`<script>${AID}</script>`, 'b.js'], { 'b.js': BOT }), /sets choose in the page itself/],
@@ -99,5 +99,31 @@ describe("a fork's page", () => {
   ])('has the bot refused until "files" says which plays: %#', async (files, message) => {
     await expect(pack(files)).rejects.toThrow(message);
     expect((await pack(files, { files: 'mybot.js' })).manifest.files).toEqual(['mybot.js']);
+  });
+});
+
+describe('a fork whose game has been changed', () => {
+  const changed = (calls, bot) =>
+    fork(['lib/map.js', 'rival.js', 'b.js'], {
+      'assets/js/board.js': `${ENGINE}\nfunction step() {\n  new_game();\n  ${calls}\n}`,
+      'lib/map.js': `var Atlas = { refresh() {} }; function survey() {} ${AID}`,
+      'rival.js': 'function rival_start() {}',
+      'b.js': bot,
+    });
+
+  it.each([{}, { files: 'lib/map.js,b.js' }])(
+    "is refused if the game runs the bot's helpers for it, with %j",
+    async (settings) => {
+      await expect(pack(changed('Atlas.refresh();\nsurvey();', BOT), settings)).rejects.toThrow(
+        'assets/js/board.js calls "Atlas.refresh", "survey" for the bot',
+      );
+    },
+  );
+
+  it.each([
+    ['the bot makes the call too', 'Atlas.refresh();', `function new_game() { Atlas.refresh(); }`],
+    ['the call is for an opponent', 'rival_start();\nvar move = survey();', ''],
+  ])('plays if %s', async (_name, calls, more) => {
+    expect((await pack(changed(calls, BOT + more))).manifest.files).toContain('b.js');
   });
 });

@@ -55,6 +55,19 @@ function* wordsOf(source: string): Generator<Word> {
 
 const codeIn = ({ kind, text }: Word) => (kind === 'string' ? '' : text);
 
+/** Gives `a['b']` as `a.b`. Code for Closure Compiler exports its functions in that way. */
+function* withDots(words: Iterable<Word>): Generator<Word> {
+  const held: Word[] = [];
+  for (const word of words) {
+    const [owner = NOTHING, open = NOTHING, key = NOTHING] = held;
+    const isOwner = owner.kind === 'name' || codeIn(owner) === 'this';
+    if (isOwner && codeIn(open) === '[' && key.kind === 'string' && codeIn(word) === ']')
+      held.splice(1, 2, { kind: 'other', text: '.' }, { kind: 'name', text: key.text });
+    else if (held.push(word) > 3) yield held.shift() ?? NOTHING;
+  }
+  yield* held;
+}
+
 class Scanner {
   readonly declares = new Set<string>();
   readonly exports = new Set<string>();
@@ -81,6 +94,10 @@ class Scanner {
       const loader = past[0] === '(' ? past[1] : past[0];
       if (loader === 'from' || loader === 'import' || loader === 'require')
         this.imports.push(word.text);
+      if (this.open.at(-1) === 'exports' && next === ':') {
+        this.names.add(word.text);
+        this.exports.add(word.text);
+      }
     } else if (word.kind === 'name') {
       this.names.add(word.text);
       if (isProperty) this.takeProperty(word.text, next);
@@ -142,7 +159,7 @@ class Scanner {
 export function scanText(source: string): Scan {
   const scanner = new Scanner();
   let word = NOTHING;
-  for (const next of wordsOf(source)) {
+  for (const next of withDots(wordsOf(source))) {
     scanner.take(word, codeIn(next));
     word = next;
   }
