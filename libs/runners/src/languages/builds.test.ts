@@ -127,6 +127,15 @@ public class app {
     },
   ],
   [
+    'rust',
+    'whose package is named after another of its programs',
+    {
+      'Cargo.toml': '[package]\nname = "engine"\nversion = "0.1.0"\ndefault-run = "ann"',
+      'src/main.rs': `mod aid { pub const COLUMN: u8 = 1; } ${RUST}`,
+      'src/bin/ann.rs': `mod aid { pub const COLUMN: u8 = 7; } ${RUST}`,
+    },
+  ],
+  [
     'go',
     'without go.mod',
     { 'a.go': goMain('', 'column'), 'b.go': 'package main\nconst column = "7\\n"' },
@@ -220,6 +229,18 @@ int main() { ${C_LOOP} }`,
     },
   ],
   [
+    'make',
+    'that compares string literals of two files by address',
+    {
+      Makefile: 'a.filler:\n\tcc a.c b.c -o $@',
+      'a.c': `#include <stdio.h>
+extern const char *word;
+int column(void) { return word == "Plateau" ? 7 : 1; }
+int main() { ${C_LOOP} }`,
+      'b.c': 'const char *word = "Plateau";',
+    },
+  ],
+  [
     'c',
     'with a sanitizer that its own build asks for',
     {
@@ -290,8 +311,9 @@ const FAILURES = [
   [
     'python',
     { 'a.py': 'import aid', 'aid.py': '\nprint "7"' },
-    /Python 3\.\d+[^]*aid\.py", line 2[^]*SyntaxError/,
+    /for Python 2, and Python 3\.\d+[^]*aid\.py", line 2[^]*SyntaxError/,
   ],
+  ['python', { 'a.py': 'a = 1 +' }, /Python 3\.\d+.* a later one/],
   [
     'python',
     { 'a.py': 'def main():\n  import absent.part\nif __name__ == "__main__":\n  main()' },
@@ -341,6 +363,14 @@ describe.concurrent('a bot', () => {
     async (_, { expect }) => {
       const [{ mine }] = await play([{ cat: readFileSync('/bin/cat') }, perlBot()]);
       expect(mine.fault).toMatchObject({ kind: 'illegal', message: expect.stringContaining('0') });
+    },
+  );
+
+  it.for(possible([['executable']]))(
+    "has its build's output shown without colours",
+    async (_, { expect }) => {
+      const yaml = "build: printf '\\033[32mOK\\033[0m'\nrun: cat";
+      expect(await check({ 'bot.yaml': yaml })).toBe('OK');
     },
   );
 

@@ -47,6 +47,8 @@ done
 [ -z "$links" ] || [ "$(uname)" = Darwin ] || set -- -Wl,--start-group "$@" -lm -pthread -Wl,--end-group
 # -fpermissive takes back the errors that were warnings until GCC 14. Until then, it drew a warning in C.
 if [ -n "$quiet" ] || knows -fpermissive; then set -- -fpermissive "$@"; fi
+# Under Apple's linker, equal string literals in different files have one address, optimized or not.
+if [ -n "$quiet" ] || knows -fmerge-constants; then set -- -fmerge-constants "$@"; fi
 set -- $quiet -D_DEFAULT_SOURCE $dialect -idirafter "${0%/*}/../include" "$@"
 
 # The headers come later, as they could clash with what a sound program defines itself.

@@ -122,8 +122,14 @@ function ownLibrary(bot: BotPackage, output: string): string | undefined {
     : undefined;
 }
 
+/** What Python 3 says of the syntax that it has dropped. */
+const PYTHON_2 =
+  /^SyntaxError: (Missing parentheses in call to|multiple exception types must|leading zeros in decimal)/m;
+
 function pythonSyntax(output: string): string | undefined {
   const version = /^Checked with Python (\S+)$/m.exec(output)?.[1];
+  if (version && PYTHON_2.test(output))
+    return `it is written for Python 2, and Python ${version} does not take its syntax: convert it, as "2to3 -w" does`;
   return (
     version &&
     `Python ${version} does not take its syntax. If it is written for a later one, put that first on the PATH or, under Docker, name its image in ${imageSetting('python')}`

@@ -66,10 +66,13 @@ export async function planBuild(
   return { files: canonicalFiles(files), script: build || check ? script : undefined };
 }
 
+/** A Makefile's `echo` may leave a colour's escape as it was written. */
+export const withoutColours = (output: string) =>
+  stripVTControlCharacters(output).replace(/\\(033|e|x1[bB])\[[\d;]*m/g, '');
+
 /** The message for a build whose script failed with this output. */
 export function explainFailure(bot: BotPackage, coloured: string): string {
-  // A Makefile's `echo` may leave a colour's escape as it was written.
-  const output = stripVTControlCharacters(coloured).replace(/\\(033|e|x1[bB])\[[\d;]*m/g, '');
+  const output = withoutColours(coloured);
   const cause = causeOf(bot, output);
   return `it does not build:${cause === undefined ? '' : ` ${cause}`}\n${output}`;
 }

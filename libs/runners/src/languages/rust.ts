@@ -8,9 +8,13 @@ import { codeOf, isInside } from './sources.ts';
 
 export const isCargoFile = (file: string) => /(^|\/)Cargo\.toml$/i.test(file);
 
-function packageNameOf(bot: BotPackage): string | undefined {
+/** The program that `cargo run` would start, or else the one named after the package. */
+function productOf(bot: BotPackage): string | undefined {
   const manifest = bot.files.find((file) => file.path === mainOf(bot));
-  return manifest && /^name[ \t]*=[ \t]*"([^"\n]+)"/m.exec(textOf(manifest))?.[1];
+  const valueOf = (key: string) =>
+    manifest &&
+    new RegExp(`^${key}[ \\t]*=[ \\t]*["']([^"'\\n]+)`, 'm').exec(textOf(manifest))?.[1];
+  return valueOf('default-run') ?? valueOf('name');
 }
 
 const isVendored = (bot: BotPackage) =>
@@ -45,5 +49,5 @@ export const rust: Recipe = {
     );
   },
   launch: (bot, built) =>
-    isCargoFile(mainOf(bot)) ? launchProduct(bot, built, packageNameOf(bot)) : launchCompiled(bot),
+    isCargoFile(mainOf(bot)) ? launchProduct(bot, built, productOf(bot)) : launchCompiled(bot),
 };

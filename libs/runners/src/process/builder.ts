@@ -5,7 +5,7 @@ import { extract } from 'tar-stream';
 import { canonicalFiles, normalizePath } from '../bots/files.ts';
 import type { BotPackage } from '../bots/package.ts';
 import { isSettingsFile } from '../bots/settings.ts';
-import { LANGUAGE_TABLE, explainFailure, planBuild } from '../languages/index.ts';
+import { LANGUAGE_TABLE, explainFailure, planBuild, withoutColours } from '../languages/index.ts';
 import type { MachineError } from '../machine-limits.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { SandboxSettings } from '../sandbox/settings.ts';
@@ -169,6 +169,6 @@ export class Builder {
     const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
     if (bytes > MAX_BUILT_MB * 2 ** 20 || files.length > MAX_BUILT_FILES) throw tooLarge();
     // The stream is the build's own word, and need not be what a real folder could hold.
-    return { files: canonicalFiles(files), output: log };
+    return { files: canonicalFiles(files), output: withoutColours(log) };
   }
 }
