@@ -20,7 +20,8 @@ export function refuseChangedEngine(
   if (!framework || playing.length < 2) return;
   const scripts = files.filter(({ path }) => playing.includes(path));
   const bots = scripts.filter((file) => scan(file).defines.has(entryPoints[0]));
-  const needed = [...withNeeds(bots, scripts)];
+  // An opponent's script may assign to a name that the bot happens to use too.
+  const needed = [...withNeeds(bots, scripts, 'declares')];
   const helpers = needed.filter(
     (file) => !bots.includes(file) && !framework.borrowable.test(file.path),
   );

@@ -61,14 +61,18 @@ function botsAmong(scripts: readonly BotFile[], transport: FunctionTransport): B
 }
 
 /** `chosen`, and those of `others` that define what it needs, or what they need in turn. */
-export function withNeeds(chosen: readonly BotFile[], others: readonly BotFile[]): Set<BotFile> {
+export function withNeeds(
+  chosen: readonly BotFile[],
+  others: readonly BotFile[],
+  how: 'defines' | 'declares' = 'defines',
+): Set<BotFile> {
   const kept = new Set(chosen);
   if (others.every((file) => kept.has(file))) return kept;
   const defined = new Set(chosen.flatMap((file) => [...scan(file).defines]));
   // A set's iterator also visits what is added on the way.
   for (const file of kept) {
     for (const name of scan(file).needs) {
-      const source = defined.has(name) ? undefined : others.find((o) => scan(o).defines.has(name));
+      const source = defined.has(name) ? undefined : others.find((o) => scan(o)[how].has(name));
       if (!source) continue;
       kept.add(source);
       for (const other of scan(source).defines) defined.add(other);

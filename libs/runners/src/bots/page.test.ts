@@ -107,7 +107,7 @@ describe('a fork whose game has been changed', () => {
     fork(['lib/map.js', 'rival.js', 'b.js'], {
       'assets/js/board.js': `${ENGINE}\nfunction step() {\n  new_game();\n  ${calls}\n}`,
       'lib/map.js': `var Atlas = { refresh() {} }; function survey() {} ${AID}`,
-      'rival.js': 'function rival_start() {}',
+      'rival.js': 'function rival_start() { depth = 1; }',
       'b.js': bot,
     });
 
@@ -122,7 +122,11 @@ describe('a fork whose game has been changed', () => {
 
   it.each([
     ['the bot makes the call too', 'Atlas.refresh();', `function new_game() { Atlas.refresh(); }`],
-    ['the call is for an opponent', 'rival_start();\nvar move = survey();', ''],
+    [
+      'the call is for an opponent',
+      'rival_start();\nvar move = survey();',
+      'function f() { var a, depth; }',
+    ],
   ])('plays if %s', async (_name, calls, more) => {
     expect((await pack(changed(calls, BOT + more))).manifest.files).toContain('b.js');
   });
