@@ -101,6 +101,7 @@ describe.runIf(postgres || process.env.CI)('a PostgreSQL URL', () => {
 it.each([
   ['sslmode=require', { PGSSLMODE: 'verify-full' }],
   ['ssl=true', {}],
+  ['sslmode=require&channel_binding=require', {}],
 ])('checks the certificate with %s and %j', (query, env) => {
   const { security } = parsePostgresUrl(`postgres://me@db/ludus?${query}`, env);
   expect(security).toMatchObject([{ rejectUnauthorized: true }]);

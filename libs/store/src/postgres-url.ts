@@ -67,7 +67,11 @@ function sslModeOf(parameters: Parameters, env: Parameters): SslMode {
   const mode = SSL_MODES.find((each) => each === given);
   if (!mode) throw new InputError(`${SETTING}: sslmode must be one of ${SSL_MODES.join(', ')}`);
   // Providers hand out URLs with "require". Pasting one must not turn off the checks of a deployment that has them on.
-  const mustVerify = env.PGSSLMODE === 'verify-full' || sslrootcert === 'system';
+  // pg cannot insist on channel binding, so only the certificate can show who answers.
+  const mustVerify =
+    env.PGSSLMODE === 'verify-full' ||
+    sslrootcert === 'system' ||
+    parameters.channel_binding === 'require';
   return mustVerify && mode !== 'disable' ? 'verify-full' : mode;
 }
 
