@@ -19,6 +19,7 @@ it.each([
   ['a comment with commas', 'id,name\n1,Ada Lovelace\n# ill, back, in May\n2,Émile Borel\n'],
   ['its header spelt anew', 'name,email\nAda Lovelace,a\nName,E-mail\nÉmile Borel,b\n'],
   ['a total among the names', 'name,marks\nAda Lovelace,7\nÉmile Borel,8\nTotal,15\n'],
+  ['an average in letters', 'name,grade\nAda Lovelace,A\nÉmile Borel,C\nClass average,B\n'],
   ['a total beside them', 'id,name,marks\n1,Ada Lovelace,7\n2,Émile Borel,8\nAVERAGE:,,7.5\n'],
   ['a total under plain lines', 'Ada Lovelace\nÉmile Borel\n\nTotal: 2 students\n'],
 ])('reads %s', async (_, text) => {

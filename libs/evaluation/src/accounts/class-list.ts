@@ -25,6 +25,11 @@ const filledIn = (cells: readonly string[]) => cells.map(textIn).filter(Boolean)
 const lineOf = (cells: readonly string[]) => filledIn(cells).join(' ');
 const isRemark = (cells: readonly string[]) => REMARK.test(lineOf(cells));
 
+function isTotal(cells: readonly string[], columns: readonly number[] = []): boolean {
+  const name = columns.map((column) => cells[column] ?? '');
+  return TOTALS.test(lineOf(cells)) || TOTALS.test(lineOf(name));
+}
+
 /** The columns that make up a name, if this row is a header. */
 function columnsIn(cells: readonly string[], column: string | undefined): number[] | undefined {
   if (isRemark(cells)) return undefined;
@@ -101,7 +106,7 @@ export async function readClassList(text: string, column?: string): Promise<stri
     header,
     (row) => names.push(nameIn(row, header?.columns)),
     refuse,
-    (cells) => isRemark(cells) || TOTALS.test(lineOf(cells)),
+    (cells) => isRemark(cells) || isTotal(cells, header?.columns),
   );
   if (names.length === 0) {
     const advice = `, only a header on line ${header?.line}. If that is a name, put the line "name" first`;
