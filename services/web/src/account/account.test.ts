@@ -79,6 +79,7 @@ describe.runIf(hasBrowser)("a class's web app", () => {
     await choose('bot.js', botBy('ada'));
     await page.getByText('team is uploaded as version 1').waitFor();
     await page.reload();
+    await page.getByText('bot.js is the next version of team').waitFor();
     await choose('bot.js', botBy('ada, again'));
     await page.getByText('team is uploaded as version 2').waitFor();
     await page.getByRole('button', { name: 'Retire team@2' }).waitFor();
@@ -99,6 +100,19 @@ describe.runIf(hasBrowser)("a class's web app", () => {
     }
     for (const route of ['GET bots/latest', 'GET bots/fruitbots/team/versions'])
       expect((await call('bo', route)).text).not.toContain('"owner"');
+  });
+
+  it('asks again, when the user returns, for what failed or was not there', async (context) => {
+    const page = await open(context, 'ada', '/ladders/later');
+    await page.route('**/api/v1/me', (route) => route.abort());
+    await page.reload();
+    await page.getByText('There is no ladder "later"').waitFor();
+    await page.getByRole('link', { name: 'Sign in' }).waitFor();
+
+    await page.unrouteAll();
+    await call('admin', 'POST ladders', { name: 'later', game: 'fruitbots' });
+    const canJoin = () => returnTo(page).then(() => page.getByLabel('Name of the bot').count());
+    await context.expect.poll(canJoin, { interval: 500 }).toBe(1);
   });
 
   it('has every tab follow the session, and returns to the page that asked', async (context) => {

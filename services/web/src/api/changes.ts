@@ -1,7 +1,7 @@
 // The one place where queries and the session learn that something has changed. No page does this for itself.
 //
 //   It has changed:      an action in this tab or another, or a refusal. Everything on show is fetched again.
-//   It may have changed: the user has come back, or time has passed. Stale queries are fetched again.
+//   It may have changed: the user has come back, or time has passed. Stale and failed queries are fetched again.
 //   The session is new:  another token, or the server refuses this one. The whole app starts afresh.
 
 import type { Query } from '@tanstack/react-query';
@@ -29,6 +29,8 @@ let session = 0;
 const sessionListeners = new Set<() => void>();
 
 const hasData = ({ state }: Query) => state.data !== undefined;
+/** That is final, and to ask again would take away the form in which a new token is being typed. */
+const isRevoked = ({ meta, state }: Query) => meta?.isSession && isRefused(state.error);
 
 function startSession(): void {
   token = localStorage.getItem(TOKEN_KEY);
@@ -47,7 +49,7 @@ export function checkForChanges(wanted: (query: Query) => boolean = () => true):
   if (document.hidden) return;
   void refresh(
     (query) =>
-      hasData(query) && query.isStale() && query.state.fetchStatus === 'idle' && wanted(query),
+      query.isStale() && query.state.fetchStatus === 'idle' && !isRevoked(query) && wanted(query),
   );
 }
 
@@ -82,7 +84,9 @@ export function watchForChanges(): void {
   addEventListener('pageshow', ({ persisted }) => persisted && void refresh());
   addEventListener('focus', () => checkForChanges());
   document.addEventListener('visibilitychange', () => checkForChanges());
-  setInterval(() => checkForChanges(({ meta }) => !meta?.isPaged), CHECK_MS);
+  // What the server has refused is asked for again only when the user comes back.
+  const isTimed = ({ meta, state }: Query) => !meta?.isPaged && !isRefused(state.error);
+  setInterval(() => checkForChanges(isTimed), CHECK_MS);
   queries.getQueryCache().subscribe((event) => {
     if (event.type === 'updated' && event.action.type === 'error' && isRefused(event.action.error))
       dropRefused(event.query as Query);

@@ -9,7 +9,7 @@ import { Link } from '../ui/link.tsx';
 import { Name, Notice } from '../ui/marks.tsx';
 import { Failure } from '../ui/states.tsx';
 import { BuildBadge } from './build-badge.tsx';
-import { recallName, rememberName } from './given-names.ts';
+import { givenNames, recallName, rememberName } from './given-names.ts';
 import { useBuild } from './hooks.ts';
 import { fromDrop, fromPicker, type PickedBot } from './picked-files.ts';
 
@@ -156,13 +156,13 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
   const upload = useAction(async ({ pick, game, name: other, updateBotOf }: Attempt) => {
     hold(undefined);
     const picked = await pick();
-    const source = { account: info?.name, game, picked };
-    const given = other ?? name ?? (typed.trim() || recallName(source));
+    const uploader = { account: info?.name, game };
+    const given = other ?? name ?? (typed.trim() || recallName(uploader, picked));
     const chosen = given ?? picked.name;
     const settings = chosen === undefined ? {} : { name: chosen };
     const version = await api().uploadBot({ game, files: picked.files, settings, updateBotOf });
     // What goes into a member's bot must be meant each time.
-    if (given !== undefined && !updateBotOf && !name) rememberName(source, version.name);
+    if (given !== undefined && !updateBotOf && !name) rememberName(uploader, picked, version.name);
     setTyped('');
     // With no room for another build, it is stored all the same, and built when it first plays.
     await api().bots.check(game, makeBotReference(version)).catch(nothingIf('conflict'));
@@ -171,6 +171,8 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
   });
   const { isPending, data: uploaded, error, variables: attempt } = upload;
   const take = (pick: Pick) => (game ? upload.mutate({ pick, game }) : hold({ pick }));
+
+  const [recalled] = name === undefined && !typed ? givenNames({ account: info?.name, game }) : [];
 
   const hover = (event: DragEvent) => {
     if (!event.dataTransfer.types.includes('Files')) return;
@@ -204,6 +206,12 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
             {!isPending && !uploaded && 'Its language is detected from its files.'}
             {uploaded && <Uploaded version={uploaded} />}
           </p>
+          {recalled && (
+            <p className="note">
+              Unless you type a name, <Name>{recalled.items}</Name> is the next version of{' '}
+              <Name>{recalled.name}</Name>.
+            </p>
+          )}
         </div>
         <div className="row">
           {name === undefined && (

@@ -3,20 +3,33 @@
 
 import type { PickedBot } from './picked-files.ts';
 
-interface Upload {
+interface Uploader {
   /** Several people may sign in to one browser. */
   readonly account: string | null | undefined;
   readonly game: string;
-  readonly picked: PickedBot;
 }
 
-function keyOf({ account = null, game, picked }: Upload): string {
-  const items = new Set(picked.files.map(({ path }) => path.split('/')[0]));
-  return `ludus-name ${JSON.stringify([account, game, ...[...items].sort()])}`;
+interface GivenName {
+  /** The files and folders that were chosen. */
+  readonly items: string;
+  readonly name: string;
 }
 
-export const recallName = (upload: Upload) => localStorage.getItem(keyOf(upload)) ?? undefined;
+const keyOf = ({ account = null, game }: Uploader) =>
+  `ludus-names ${JSON.stringify([account, game])}`;
 
-export function rememberName(upload: Upload, name: string): void {
-  localStorage.setItem(keyOf(upload), name);
+const itemsOf = ({ files }: PickedBot) =>
+  [...new Set(files.map(({ path }) => path.split('/')[0]))].sort().join(', ');
+
+/** The latest first. */
+export const givenNames = (uploader: Uploader) =>
+  JSON.parse(localStorage.getItem(keyOf(uploader)) ?? '[]') as GivenName[];
+
+export const recallName = (uploader: Uploader, picked: PickedBot) =>
+  givenNames(uploader).find(({ items }) => items === itemsOf(picked))?.name;
+
+export function rememberName(uploader: Uploader, picked: PickedBot, name: string): void {
+  const items = itemsOf(picked);
+  const others = givenNames(uploader).filter((given) => given.items !== items);
+  localStorage.setItem(keyOf(uploader), JSON.stringify([{ items, name }, ...others]));
 }

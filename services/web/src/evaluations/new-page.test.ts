@@ -114,6 +114,8 @@ describe.runIf(hasBrowser && hasPostgres && hasRedis)('an evaluation in the web 
     const page = await open(context, `/evaluations/${id}`);
     const button = (name) => page.getByRole('button', { name, exact: true });
     await page.clock.install();
+    // A timer that was set before would be out of the clock's reach.
+    await page.reload();
     const { x, y } = await button('Cancel').boundingBox();
     await page.clock.pauseAt(Date.now() + 60_000);
     const click = () => page.mouse.click(x + 30, y + 10);
