@@ -198,4 +198,11 @@ describe.each(AVAILABLE)("the release's $name store", (engine) => {
       expect(await asker.json(command)).toMatchObject({ reused: played, digest: summary.digest });
     },
   );
+
+  test.runIf(playsProcesses)("plays a process's matches again, and then reuses those", async () => {
+    const [, command] = COMMANDS.process;
+    const { played, summary } = released.answers.evaluations.process.evaluation;
+    expect(await admin.json(command)).toMatchObject({ reused: 0, digest: summary.digest });
+    expect(await admin.json(command)).toMatchObject({ reused: played });
+  });
 });
