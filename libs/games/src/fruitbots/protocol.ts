@@ -24,7 +24,7 @@ const FRAMEWORK: Framework = {
   libraries: /^jquery\b/i,
   borrowable: /(^|\/)simplebot\.js$/i,
   engineDefines: ['get_board', 'get_my_x', 'get_opponent_x'],
-  absentGlobals: ['Board', 'Grid', 'GamePlay', 'window', 'module'],
+  absentGlobals: ['Board', 'Grid', 'GamePlay', '$', 'jQuery', 'document', 'window', 'module'],
 };
 
 export const protocol: Protocol<View, Move, Options, never> = {

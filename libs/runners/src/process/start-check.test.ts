@@ -25,6 +25,20 @@ describe('an isolate', () => {
     await expect(arena.check(conditions, hashes[1])).resolves.toBe('');
   });
 
+  it("that cannot move without the framework's page is refused, unless that code never runs", async () => {
+    const draws = 'function draw() { $("body").append("x"); }';
+    const { arena, conditions, hashes } = await arenaWith([
+      `${draws}\nfunction make_move() { draw(); return PASS; }`,
+      `${IDLER}\nfunction new_game() { Board.reset(); }`,
+      `${draws} ${IDLER}`,
+      `${draws} function make_move() { return mistyped; }`,
+    ]);
+    const check = (bot) => arena.check(conditions, hashes[bot]);
+    await expect(check(0)).rejects.toMatchObject(refusal(/without \$.*\n {2}bot\.js:1/));
+    await expect(check(1)).rejects.toMatchObject(refusal(/without Board/));
+    expect([await check(2), await check(3)]).toEqual(['', '']);
+  });
+
   it('that is taken for a body and returns nothing is refused', async () => {
     const files = botFiles({ 'gulpfile.js': 'function task() { return 1; }' });
     const { hash, bytes } = await packBot(findGame('criss-cross'), files, {});

@@ -7,10 +7,11 @@ import { Worker } from 'node:worker_threads';
 import { Doubt } from '../../match-record.ts';
 import { GAUGE, type CheckOrder, type Frame, type Order, type PlayOrder } from '../wire.ts';
 import { DoubtfulFault } from './bot-isolate.ts';
+import { checkProgram } from './check.ts';
 import { flushFrames, queueFrame, sendFrame } from './frames.ts';
 import { Guard, rssMb } from './guard.ts';
 import { LoneBot } from './lone-bot.ts';
-import { checkProgram, playMatches, takeAllowances } from './orders.ts';
+import { playMatches, takeAllowances } from './orders.ts';
 import { OwnGames } from './own-game.ts';
 
 /** Waking the parent for every quick match would cost a tenth of the match. */

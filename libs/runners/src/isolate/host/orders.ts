@@ -1,19 +1,17 @@
 import type { Conditions } from '@ludus/contracts';
 import {
   forIsolate,
-  matchSteps,
   playSync,
   type Answer,
   type Exchange,
-  type Fault,
   type PlayedMatch,
   type Protocol,
 } from '@ludus/match';
 import ivm from 'isolated-vm';
-import { bySeat, gameOf, protocolOf, recordOf, setupOf, type Played } from '../../match-record.ts';
+import { bySeat, protocolOf, recordOf, setupOf, type Played } from '../../match-record.ts';
 import { seedAndRotation } from '../../seeding.ts';
 import type { Program } from '../program.ts';
-import { allowanceMbOf, type CheckOrder, type ControlOrder, type PlayOrder } from '../wire.ts';
+import { allowanceMbOf, type ControlOrder, type PlayOrder } from '../wire.ts';
 import { BotIsolate, UsedIsolateTimeout } from './bot-isolate.ts';
 import { sendFrame } from './frames.ts';
 import type { Guard } from './guard.ts';
@@ -25,9 +23,6 @@ import { Recording } from './recording.ts';
  * Announcing the start of every later order too would slow quick bots.
  */
 const ANNOUNCED_WHEN_FAST = { matches: 100, callsInOrder: 1000 };
-
-/** Each has a seed of its own, so that a bot which only fails now and then gets its matches. */
-const LOAD_ATTEMPTS = 3;
 
 interface Member {
   readonly protocol: Protocol;
@@ -114,51 +109,6 @@ export function* playMatches(
     }
   } finally {
     for (const member of members) member.isolate.dispose();
-  }
-}
-
-/** A user's game is left out of it, so that no bot is refused for what the game does. */
-function* openingOf(
-  conditions: Conditions,
-  protocol: Protocol,
-  seed: number,
-): Generator<Exchange, unknown, Answer> {
-  const { gameHash, options } = conditions;
-  if (gameHash === undefined) {
-    const protocols = new Array<Protocol>(gameOf(conditions).rules.seats.min).fill(protocol);
-    return yield* matchSteps(setupOf(conditions, seed, protocols));
-  }
-  for (const message of protocol.converse({ seat: 0, seats: 2, options }).open(null))
-    if ((yield { seat: 0, message }).fault) break;
-  return undefined;
-}
-
-/** Starts the bot in the first seat. It must load and have its entry point; other faults are results. */
-export function checkProgram(
-  { conditions, program }: CheckOrder,
-  guard: Guard,
-): string | undefined {
-  for (let seed = 0; ; seed++) {
-    const { protocol, isolate } = createMember(program, conditions, guard);
-    const steps = openingOf(conditions, protocol, seed);
-    let failure: Fault | undefined;
-    try {
-      isolate.sit(0, seed);
-      for (let step = steps.next(), number = 1; !step.done && step.value.seat === 0; number++) {
-        const answer = isolate.ask(step.value.message.text, number);
-        if (number === 1 && answer.fault?.kind === 'crash') failure = answer.fault;
-        if (answer.fault) break;
-        step = steps.next(answer);
-      }
-    } finally {
-      isolate.dispose();
-    }
-    if (isolate.missingEntryPoint) return `it defines no function ${isolate.missingEntryPoint}`;
-    if (!failure) return undefined;
-    if (seed + 1 < LOAD_ATTEMPTS) continue;
-    const { message, source } = failure;
-    const place = source ? `\n  ${source.file}:${source.line}  ${source.text}` : '';
-    return `it cannot start, since loading it fails: ${message}${place}`;
   }
 }
 

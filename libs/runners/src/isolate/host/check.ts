@@ -1,0 +1,82 @@
+// Whether a bot can start at all. Its other faults are results.
+
+import type { Conditions } from '@ludus/contracts';
+import { matchSteps, type Answer, type Exchange, type Fault, type Protocol } from '@ludus/match';
+import { gameOf, setupOf } from '../../match-record.ts';
+import type { Program } from '../program.ts';
+import type { CheckOrder } from '../wire.ts';
+import type { Guard } from './guard.ts';
+import { createMember } from './orders.ts';
+
+/** Each has a seed of its own, so that a bot which only fails now and then gets its matches. */
+const ATTEMPTS = 3;
+
+const SILENCE: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
+
+/** A user's game is left out of it, so that no bot is refused for what the game does. */
+function* openingOf(
+  conditions: Conditions,
+  protocol: Protocol,
+  seed: number,
+): Generator<Exchange, unknown, Answer> {
+  const { gameHash, options } = conditions;
+  if (gameHash === undefined) {
+    const protocols = new Array<Protocol>(gameOf(conditions).rules.seats.min).fill(protocol);
+    return yield* matchSteps(setupOf(conditions, seed, protocols));
+  }
+  for (const message of protocol.converse({ seat: 0, seats: 2, options }).open(null))
+    if ((yield { seat: 0, message }).fault) break;
+  return undefined;
+}
+
+/** Those that the original framework has and Ludus lacks, and that the code may use. */
+function absentGlobalsIn({ parts }: Program, { transport }: Protocol): readonly string[] {
+  const absent = transport.kind === 'function' ? transport.framework?.absentGlobals : undefined;
+  return (absent ?? []).filter((name) =>
+    parts.some(({ code }) => code.includes(`${name}.`) || code.includes(`${name}(`)),
+  );
+}
+
+const placeOf = ({ source }: Fault) =>
+  source ? `\n  ${source.file}:${source.line}  ${source.text}` : '';
+
+function whyNoStart({ conditions, program }: CheckOrder, guard: Guard, seed: number) {
+  const { protocol, isolate } = createMember(program, conditions, guard);
+  const steps = openingOf(conditions, protocol, seed);
+  // Such a use may be in code that never runs, so only a move can tell.
+  const absent = absentGlobalsIn(program, protocol);
+  const triesMove = absent.length > 0;
+  let fault: Fault | undefined;
+  let calls = 0;
+  try {
+    isolate.sit(0, seed);
+    for (let step = steps.next(); !step.done;) {
+      const { seat, message } = step.value;
+      if (seat !== 0 && !triesMove) break;
+      const answer = seat === 0 ? isolate.ask(message.text, ++calls) : SILENCE;
+      fault = answer.fault;
+      if (fault || (triesMove && message.reply !== 'none')) break;
+      step = steps.next(answer);
+    }
+  } finally {
+    isolate.dispose();
+  }
+
+  if (isolate.missingEntryPoint) return `it defines no function ${isolate.missingEntryPoint}`;
+  if (fault?.kind !== 'crash') return undefined;
+  const { message } = fault;
+  if (calls === 1) return `it cannot start, since loading it fails: ${message}${placeOf(fault)}`;
+  const needed = absent.find((name) => message === `ReferenceError: ${name} is not defined`);
+  return (
+    needed &&
+    `it cannot move without ${needed}, which only the framework's page has: take out what uses that${placeOf(fault)}`
+  );
+}
+
+/** Starts the bot in the first seat, and says why if that fails every time. */
+export function checkProgram(order: CheckOrder, guard: Guard): string | undefined {
+  for (let seed = 0; ; seed++) {
+    const problem = whyNoStart(order, guard, seed);
+    if (problem === undefined || seed + 1 === ATTEMPTS) return problem;
+  }
+}
