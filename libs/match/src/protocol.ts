@@ -56,6 +56,8 @@ export interface Framework {
   readonly borrowable: RegExp;
   /** Globals that tell the script which holds the game. */
   readonly engineDefines: readonly string[];
+  /** Those of its API. */
+  readonly apiGlobals: readonly string[];
   /** Its globals that are no part of the API. */
   readonly absentGlobals: readonly string[];
 }

@@ -24,6 +24,11 @@ const FRAMEWORK: Framework = {
   libraries: /^jquery\b/i,
   borrowable: /(^|\/)simplebot\.js$/i,
   engineDefines: ['get_board', 'get_my_x', 'get_opponent_x'],
+  apiGlobals: [
+    ...['WIDTH', 'HEIGHT', 'get_board', 'has_item', 'get_number_of_item_types', 'trace'],
+    ...['get_my_x', 'get_my_y', 'get_opponent_x', 'get_opponent_y', ...Object.keys(MOVES)],
+    ...['get_my_item_count', 'get_opponent_item_count', 'get_total_item_count'],
+  ],
   absentGlobals: ['Board', 'Grid', 'GamePlay', '$', 'jQuery', 'document', 'window', 'module'],
 };
 

@@ -4,9 +4,9 @@
 import { InputError, type BotFile } from '@ludus/contracts';
 import type { FunctionTransport } from '@ludus/match';
 import { captures, codeOf, isThirdParty, quoted } from '../languages/sources.ts';
-import { withNeeds } from './isolate-files.ts';
 import { isEngine } from './page.ts';
 import { scan } from './scan.ts';
+import { withNeeds } from './script-needs.ts';
 
 /** Such a call is made for its effect. One for an opponent's move has its result used. */
 const CALL_ON_ITS_OWN_LINE = /^[ \t]*([\w$]+(?:\.[\w$]+)?)[ \t]*\(/gm;
@@ -21,7 +21,7 @@ export function refuseChangedEngine(
   const scripts = files.filter(({ path }) => playing.includes(path));
   const bots = scripts.filter((file) => scan(file).defines.has(entryPoints[0]));
   // An opponent's script may assign to a name that the bot happens to use too.
-  const needed = [...withNeeds(bots, scripts, 'declares')];
+  const needed = [...withNeeds(bots, scripts, framework, ['declares'])];
   const helpers = needed.filter(
     (file) => !bots.includes(file) && !framework.borrowable.test(file.path),
   );

@@ -20,6 +20,7 @@ import {
   isTypeScript,
   requiresOwnFiles,
 } from './script-kinds.ts';
+import { extensionsOf, inLoadOrder, withNeeds } from './script-needs.ts';
 
 export interface IsolateFiles {
   readonly files: string[];
@@ -37,6 +38,13 @@ const standsAlone = (file: BotFile) => isModule(file) || requiresOwnFiles(file);
 function isForAnotherHost(file: BotFile, { framework }: FunctionTransport): boolean {
   const absent = framework ? [...HOST_GLOBALS, ...framework.absentGlobals] : HOST_GLOBALS;
   return absent.some((name) => mentions(file, name) && scan(file).needsToLoad.has(name));
+}
+
+/** It stands in for the game, as in a test. A helper may have a `trace` or a `WIDTH` of its own. */
+function isMock(file: BotFile, { framework }: FunctionTransport): boolean {
+  const { apiGlobals = [], engineDefines = [] } = framework ?? {};
+  const telling = /test|spec|mock|stub/i.test(file.path) ? apiGlobals : engineDefines;
+  return telling.some((name) => mentions(file, name) && scan(file).defines.has(name));
 }
 
 /** The scripts that could each be the whole bot. */
@@ -58,27 +66,6 @@ function botsAmong(scripts: readonly BotFile[], transport: FunctionTransport): B
       (file) => isTypeScript(file.path) || !typed.includes(stemOf(file.path)),
     ]),
   ];
-}
-
-/** `chosen`, and those of `others` that define what it needs, or what they need in turn. */
-export function withNeeds(
-  chosen: readonly BotFile[],
-  others: readonly BotFile[],
-  how: 'defines' | 'declares' = 'defines',
-): Set<BotFile> {
-  const kept = new Set(chosen);
-  if (others.every((file) => kept.has(file))) return kept;
-  const defined = new Set(chosen.flatMap((file) => [...scan(file).defines]));
-  // A set's iterator also visits what is added on the way.
-  for (const file of kept) {
-    for (const name of scan(file).needs) {
-      const source = defined.has(name) ? undefined : others.find((o) => scan(o)[how].has(name));
-      if (!source) continue;
-      kept.add(source);
-      for (const other of scan(source).defines) defined.add(other);
-    }
-  }
-  return kept;
 }
 
 function askWhich(bots: readonly BotFile[], transport: FunctionTransport): InputError {
@@ -143,7 +130,7 @@ function filesOfPage(
     (file) => own.includes(file) || framework.borrowable.test(file.path),
   );
   const sure = own.filter((file) => file === bot || !isForAnotherHost(file, transport));
-  const kept = withNeeds(sure, spare);
+  const kept = withNeeds(sure, spare, framework);
   const shared = [...inline.defines].find((global) =>
     [...kept].some((file) => scan(file).needs.has(global) || scan(file).declares.has(global)),
   );
@@ -195,7 +182,9 @@ function filesAtTop(files: readonly BotFile[], transport: FunctionTransport): Bo
   if (bot && standsAlone(bot)) return [bot];
 
   const isFrameworks = framework ? frameworkTest(top, framework) : () => false;
-  const helpers = top.filter((file) => !candidates.includes(file) && !isFrameworks(file.path));
+  const helpers = top.filter(
+    (file) => !candidates.includes(file) && !isFrameworks(file.path) && !isMock(file, transport),
+  );
   if (!bot && helpers.length === 0 && all.length > 0) {
     const body = bodyParameters ? ', or is a body for it with a "return"' : '';
     throw new InputError(
@@ -203,18 +192,19 @@ function filesAtTop(files: readonly BotFile[], transport: FunctionTransport): Bo
     );
   }
   if (!bot) return helpers;
+  const fit = helpers.filter((file) => !isForAnotherHost(file, transport));
   // The framework loads that file alone, so the others count only if it cannot do without them.
   if (isMain(bot)) {
-    const needed = [...withNeeds([bot], helpers)];
-    const couldServe = (helper: BotFile) =>
-      needed.some((file) => [...scan(file).needs].some((name) => scan(helper).declares.has(name)));
-    refuseRedefinition(helpers.filter(couldServe));
-    return needed.reverse();
+    const direct = [...withNeeds([bot], helpers, framework)];
+    const needed = withNeeds([...direct, ...extensionsOf(direct, fit)], helpers, framework);
+    const needs = new Set([...needed].flatMap((file) => [...scan(file).needs]));
+    if (needed.size > 1)
+      refuseRedefinition(
+        helpers.filter((file) => [...scan(file).declares].some((name) => needs.has(name))),
+      );
+    return inLoadOrder([...helpers.filter((file) => needed.has(file)), bot]);
   }
-  const kept = withNeeds(
-    [bot, ...helpers.filter((file) => !isForAnotherHost(file, transport))],
-    helpers,
-  );
+  const kept = withNeeds([bot, ...fit], helpers, framework);
   const ordered = top.filter((file) => kept.has(file));
   if (ordered.length > 1) refuseRedefinition(ordered);
   // Nothing runs after a body's `return`.

@@ -34,6 +34,39 @@ describe('which files play', () => {
       ['z.js', 'mybot.js'],
     ],
     [
+      'mybot.js without what mocks its API or the language',
+      {
+        'mybot.js': 'function make_move() { return WIDTH + get_my_x() + Math.PI; }',
+        'test.js': 'var WIDTH = 3;',
+        'local.js': 'function get_my_x() {}',
+        'shim.js': 'var Math = {};',
+      },
+      ['mybot.js'],
+    ],
+    ['another bot without such a mock', { 'a.js': IDLER, 'stubs.js': 'WIDTH = 3;' }, ['a.js']],
+    [
+      'the helpers of mybot.js in the order in which they can load, with those that extend them',
+      {
+        'mybot.js': 'function make_move() { return AI.pick([WEIGHTS, CONFIG].last()); }',
+        'a.js': 'var WEIGHTS = [CONFIG.greed];',
+        'b.js': 'var CONFIG = { greed: 1 };',
+        'c.js': 'AI.pick = function () {};',
+        'd.js': 'var AI = {};',
+        'e.js': 'Array.prototype.last = function () {};',
+        'f.js': 'AI.unused = 1;',
+      },
+      ['b.js', 'a.js', 'd.js', 'c.js', 'e.js', 'mybot.js'],
+    ],
+    [
+      'helpers that only look as if they were for another host, or cannot be done without',
+      {
+        'a.js': 'function make_move() { return Aid.pick(); }',
+        'b.js': '[1].map((it, test) => it + test);',
+        'c.js': '(function (root) { root.Aid = {}; })(window);',
+      },
+      ['a.js', 'b.js', 'c.js'],
+    ],
+    [
       'no build script, and no copy of the game',
       {
         'a.js': IDLER,

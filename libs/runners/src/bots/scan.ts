@@ -10,6 +10,10 @@ export interface Scan {
   readonly declares: ReadonlySet<string>;
   /** Those, and what it makes global by assigning to it. */
   readonly defines: ReadonlySet<string>;
+  /** The properties that it assigns to. One may be a global, where the global object goes by another name. */
+  readonly attaches: ReadonlySet<string>;
+  /** Those that it assigns to outside any function or block, each with the word before its dot. */
+  readonly extensions: readonly { readonly owner: string; readonly name: string }[];
   /** As a module or as CommonJS. */
   readonly exports: ReadonlySet<string>;
   /** Every name in its code, those of properties included. */
@@ -30,6 +34,7 @@ interface Word {
 }
 
 const MAX_RESTARTS = 200;
+const MAX_PARAMETERS = 20;
 const NOTHING: Word = { kind: 'other', text: '' };
 const DECLARERS = new Set(['function', 'class', 'var', 'let', 'const', 'enum']);
 const GLOBAL_OBJECTS = new Set(['window', 'globalThis', 'self', 'global']);
@@ -73,6 +78,8 @@ class Scanner {
   readonly exports = new Set<string>();
   readonly names = new Set<string>();
   readonly imports: string[] = [];
+  readonly attaches = new Set<string>();
+  readonly extensions: { owner: string; name: string }[] = [];
   readonly globals = new Set<string>();
   readonly assigned = new Set<string>();
   readonly locals = new Set<string>();
@@ -84,6 +91,8 @@ class Scanner {
   private readonly past: string[] = [];
   /** The brackets that are open. */
   private readonly open: ('block' | 'exports' | 'parameters' | 'group')[] = [];
+  /** The names since the last "(", which an arrow would make parameters. */
+  private bracketed: string[] = [];
   private blocks = 0;
   private isExporting = false;
 
@@ -114,6 +123,8 @@ class Scanner {
   private takeProperty(name: string, next: string): void {
     if (next !== '=') return;
     const [, owner = ''] = this.past;
+    this.attaches.add(name);
+    if (this.blocks === 0) this.extensions.push({ owner, name });
     if (owner === 'exports') this.exports.add(name);
     if (GLOBAL_OBJECTS.has(owner) || (owner === 'this' && this.blocks === 0))
       this.globals.add(name);
@@ -125,6 +136,7 @@ class Scanner {
     const isKey = (last === '{' || last === ',') && next === ':';
     if (inside === 'exports' && last !== ':' && next !== 'as') this.exports.add(name);
     if (isKey) return;
+    if (inside === 'group' && this.bracketed.length < MAX_PARAMETERS) this.bracketed.push(name);
     // The second is a later variable of one declaration, or a parameter with a default.
     if (DECLARERS.has(last) || ((last === ',' || last === '(') && next === '=')) {
       (inside === undefined ? this.declares : this.locals).add(name);
@@ -147,8 +159,10 @@ class Scanner {
     } else if (text === '(' || text === '[') {
       const follows = past[0] === 'function' || past[1] === 'function';
       open.push(text === '(' && follows ? 'parameters' : 'group');
+      if (text === '(') this.bracketed = [];
     } else if (text === '}' || text === ')' || text === ']') {
       open.pop();
+      if (text === ')' && next === '=>') for (const name of this.bracketed) this.locals.add(name);
       if (text === '}') this.blocks--;
     } else if (text === 'export' || text === 'import') {
       this.hasModuleSyntax ||= open.length === 0 && next !== '(';
@@ -171,6 +185,8 @@ export function scanText(source: string): Scan {
   return {
     declares,
     defines,
+    attaches: scanner.attaches,
+    extensions: scanner.extensions,
     exports,
     names,
     needs: new Set(needs),
