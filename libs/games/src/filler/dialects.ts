@@ -67,7 +67,8 @@ const HEADER_WEIGHT = 2;
 
 function evidenceFor(dialect: Dialect, code: string): number {
   const { header } = notationOf(dialect);
-  const readsHeader = new RegExp(`["'\`/]\\^?${header}`).test(code);
+  // Not a file's name, nor a message that starts with the word.
+  const readsHeader = new RegExp(`["'\`/]\\^?${header}(?![\\w.]| +\\p{L})`, 'u').test(code);
   const hasLetters = [0, 1].every((seat) =>
     hasLiteral(code, letterOf(seat, dialect), lastLetterOf(seat, dialect)),
   );

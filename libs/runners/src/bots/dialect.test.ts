@@ -16,6 +16,13 @@ it.each([
   ['letters', { 'a.py': 'mine = "@a" if first else "$s"' }, '01-edu'],
   ['the other letters', { 'a.c': `${MAIN}char l[] = { 'O', 'X' };` }, '42'],
   ['French names', { 'a.c': `${MAIN}struct Plateau; char l[] = { '@', '$' };` }, '01-edu'],
+  [
+    'a French file and message',
+    { 'a.c': `#include "Plateau.h"\n${MAIN}char *e = "Plateau vide", l[] = { '@', '$' };` },
+    '01-edu',
+  ],
+  ['a file of settings', { 'main.rs': 'fn main() {}', 'config.rs': 'H = "Anfield "' }, '01-edu'],
+  ['a long string', { 'a.py': `${PLATEAU}book = "${'\\n'.repeat(4e6)}"` }, '42'],
   ['a name', { 'a.py': 'anfield = input()' }, '01-edu'],
   ['comments', { 'a.py': `"""Not 'Anfield'."""\n# nor "Anfield"\n${PLATEAU}` }, '42'],
   ['comments in C', { 'a.c': `${MAIN}/* "Anfield" */ // '@' '$'` }, undefined],

@@ -4,19 +4,12 @@ import { InputError, type BotFile, type Manifest } from '@ludus/contracts';
 import type { BundledGame } from '@ludus/games';
 import { dialectsOf } from '@ludus/match';
 import { platformOf } from '../languages/binaries.ts';
-import { isAside, isThirdParty, languageOf } from '../languages/sources.ts';
-import { textOf } from './text.ts';
+import { isAside, isThirdParty, languageOf, withoutComments } from '../languages/sources.ts';
 
-const STRING = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?`;
-const SLASH_COMMENT = new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?(?:\*/|$)`, 'g');
-const HASH_COMMENT = new RegExp(String.raw`"""[^]*?(?:"""|$)|(${STRING})|#.*`, 'g');
+/** Named as if it lay beside the bot, but a part of it as often. */
+const SETTINGS = /(^|\/)(config|setup|players)\.\w+$/i;
 
 const isHeader = ({ path }: BotFile) => /\.(h|hh|hpp)$/i.test(path);
-
-function withoutComments(file: BotFile): string {
-  const usesHash = ['python', 'make', 'executable'].includes(languageOf(file) ?? '');
-  return textOf(file).replace(usesHash ? HASH_COMMENT : SLASH_COMMENT, '$1');
-}
 
 function detect(game: BundledGame, files: readonly BotFile[], manifest: Manifest) {
   const listed = files.filter(({ path }) => manifest.files.includes(path));
@@ -33,7 +26,7 @@ function detect(game: BundledGame, files: readonly BotFile[], manifest: Manifest
     (file) =>
       (isHeader(file) || (languageOf(file) ?? 'executable') !== 'executable') &&
       !isThirdParty(file.path) &&
-      !isAside(file.path),
+      (!isAside(file.path) || SETTINGS.test(file.path)),
   );
   return shownBy(listed) ?? shownBy([...listed, ...own]);
 }

@@ -70,10 +70,21 @@ export const isInside = (folder: string, file: string) =>
   folder === '.' || file.startsWith(`${folder}/`);
 
 const COMMENT_OR_STRING =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'(?:[^'\\\n]|\\.)'/g;
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?|'(?:[^'\\\n]|\\.)'/g;
 
 /** Without comments and strings, in a language that writes them as C does. */
 export const codeOf = (file: BotFile) => textOf(file).replace(COMMENT_OR_STRING, ' ');
+
+/** Each escape takes room on the stack, so a string with very many is read as several. */
+const STRING = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?|'[^'\\\n]*(?:\\.[^'\\\n]*){0,9999}'?`;
+const SLASH_COMMENT = new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?(?:\*/|$)`, 'g');
+const HASH_COMMENT = new RegExp(String.raw`"""[^]*?(?:"""|$)|(${STRING})|#.*`, 'g');
+
+/** With its strings, in any language. */
+export function withoutComments(file: BotFile): string {
+  const usesHash = ['python', 'make', 'executable'].includes(languageOf(file) ?? '');
+  return textOf(file).replace(usesHash ? HASH_COMMENT : SLASH_COMMENT, '$1');
+}
 
 /** The first group of every match. */
 export const captures = (text: string, pattern: RegExp) =>
