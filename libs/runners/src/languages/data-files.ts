@@ -7,6 +7,13 @@ import { isInside, isThirdParty, languageOf } from './sources.ts';
 
 const BUILD_FOLDER = /^(target|build|obj)\//;
 
+/** Nearest first. Each costs a copy of the data below it, so of many only the likeliest are taken. */
+function homesOf(main: string): string[] {
+  const homes = [];
+  for (let home = path.dirname(main); home !== '.'; home = path.dirname(home)) homes.push(home);
+  return homes.filter((_, level) => level < 2 || level === homes.length - 1);
+}
+
 /**
  * A bot runs at the top of its folder, but its author ran `make`, `cargo run` or the script itself from
  * where the program lies. So the data there, and in the folders above, is at the top too, under any name
@@ -16,7 +23,7 @@ export function withDataAtTop(bot: BotPackage, built: readonly BotFile[]): reado
   if (bot.manifest.run !== undefined) return built;
   const topOf = (name: string) => name.split('/', 1)[0] ?? '';
   let files = built;
-  for (let home = path.dirname(mainOf(bot)); home !== '.'; home = path.dirname(home)) {
+  for (const home of homesOf(mainOf(bot))) {
     const taken = new Set(files.map((file) => topOf(file.path)));
     const data = built.flatMap((file) => {
       if (!isInside(home, file.path)) return [];

@@ -4,7 +4,7 @@ import { resolveConditions } from '@ludus/evaluation';
 import { findGame } from '@ludus/games';
 import { describe, expect, it } from 'vitest';
 import { packBot, packBuiltin, parseSettings } from '../bots/index.ts';
-import { launchOf, planBuild } from './index.ts';
+import { launchOf, planBuild, withDataAtTop } from './index.ts';
 
 const connect4 = findGame('connect4');
 const C = 'int\tmain(void)\n{ return 0; }';
@@ -42,6 +42,21 @@ describe('what a bot is', () => {
       [{ 'aid.py': '', 'example_bot.py': 'import aid' }, 'python example_bot.py'],
       [{ 'bot.py': 'input()', 'train.py': 'print(1)', 'v1/bot.py': 'input()' }, 'python bot.py'],
       [{ 'main.c': READING_C, 'make_book.c': C }, 'c main.c'],
+      [
+        { 'main.c': 'int main() { ask(); }', 'book.c': C, 'io.c': 'int ask() { getchar(); }' },
+        'c main.c io.c',
+      ],
+      [
+        { 'bot.py': 'input()', 'match.py': '# uses stdin\nPopen(bot, stdin=PIPE)' },
+        'python bot.py',
+      ],
+      [
+        {
+          'Main.java': `${JAVA} class In { Object in = System.in; }`,
+          'G.java': 'class G { void main() { new L<>(); } }',
+        },
+        'java Main.java G.java',
+      ],
       [{ 'A.PY': '', 'venv/b.py': '' }, 'python A.PY'],
       [{ player: '#!/usr/bin/env python3\r\n' }, 'python player'],
       [{ 'a.ts': 'import "./b.js"', 'a.js': '', 'b.ts': '' }, 'typescript a.ts'],
@@ -85,6 +100,14 @@ describe('a bot that cannot be used', () => {
     [{ 'a.py': '', 'b.py': '' }, /any of "a.py", "b.py"/],
     [{ 'a.c': C, 'b.c': '/* main() {} */', 'tests/t.c': C, 'z.py': '' }, /any of "a.c", "z.py":/],
     [{ 'bot.py': 'input()', 'bot2.py': 'import io2', 'io2.py': 'input()' }, /"bot.py", "bot2.py"/],
+    [
+      {
+        'main.c': READING_C,
+        'better.c': 'int main() { play(); }',
+        'io.c': 'void play(void) { getchar(); }',
+      },
+      /any of "main.c", "better.c"/,
+    ],
     [{ 'main.c': READING_C, 'better.c': READING_C }, /any of "main.c", "better.c"/],
     [{ 'main.py': 'input()', 'z.js': 'export const act = () => 1;' }, /"main.py", "z.js"/],
     [{ 'plot.py': 'print(1)', 'mine/z.py': 'input()' }, /"plot.py", "mine\/z.py"/],
@@ -177,4 +200,25 @@ describe('what is started', () => {
   ])('is unclear among %j with %j', async (made, settings, message) => {
     await expect(launch(made, settings)).rejects.toThrow(message);
   });
+});
+
+it('copies data to the top from a few folders, however deep the program lies', async () => {
+  const home = Array.from({ length: 30 }, (_, level) => `${level}/`).join('');
+  const bot = await packed({ [`${home}bot.py`]: 'input()', [`${home}book.txt`]: '', README: '' });
+  const books = withDataAtTop(bot, bot.files).filter(({ path }) => path.endsWith('book.txt'));
+  expect(books.map(({ path }) => path)).toEqual([
+    `${home}book.txt`,
+    'book.txt',
+    '29/book.txt',
+    `${home.slice(2)}book.txt`,
+  ]);
+});
+
+it("keeps a Java bot's command short, however many folders of resources it has", async () => {
+  const folders = Array.from({ length: 700 }, (_, n) => [`${'d'.repeat(200)}${n}/res/a.txt`, '']);
+  const bot = await packed({ 'A.java': JAVA, 'res/b.txt': '', ...Object.fromEntries(folders) });
+  const { limits } = resolveConditions({ game: 'connect4' });
+  const line = launchOf(bot, bot.files, limits).command.join(' ');
+  expect(line).toContain(':res:');
+  expect(line.length).toBeLessThan(10_000);
 });

@@ -7,6 +7,8 @@ import { pathWords, quote } from './shell.ts';
 import { captures, codeOf, isAside, isRetiredOrTest, isThirdParty, stemOf } from './sources.ts';
 
 const CLASSES = '.classes';
+/** They are one argument of its command, whose length the kernel limits. */
+const MAX_RESOURCE_FOLDERS = 20;
 
 // One collector thread and the quick compiler only: a bot is charged for both. The JVM's own
 // warnings would otherwise go to stdout, as a move.
@@ -74,7 +76,12 @@ function resourceFolders(bot: BotPackage): string[] {
     const folder = /^(.*?\/)??(resources|res)(?=\/)/.exec(name)?.[0];
     return folder === undefined || isRetiredOrTest(folder) ? [] : folder;
   });
-  return [...new Set([...named, ...roots])].filter((folder) => !folder.startsWith('.'));
+  const likeliest = (folders: readonly string[]) =>
+    [...new Set(folders)]
+      .filter((folder) => !folder.startsWith('.'))
+      .sort((one, other) => one.length - other.length)
+      .slice(0, MAX_RESOURCE_FOLDERS);
+  return [...new Set([...likeliest(named), ...likeliest(roots)])];
 }
 
 function mainClassOf(bot: BotPackage): string {

@@ -3,17 +3,20 @@
 import type { BotFile } from '@ludus/contracts';
 import { mentions, scan } from '../bots/scan.ts';
 import { isScript } from '../bots/script-kinds.ts';
-import { textOf } from '../bots/text.ts';
 import { platformOf } from './binaries.ts';
 import type { Recipe } from './language.ts';
-import { isThirdParty, languageOf, stemOf } from './sources.ts';
+import { captures, codeOf, isThirdParty, languageOf, stemOf, withoutComments } from './sources.ts';
 import { LANGUAGE_TABLE } from './table.ts';
 
 /** A Flask viewer is no rival to a bot that reads its input. */
 export type Intake = 'turns' | 'requests';
 
 const READS_INPUT =
-  /stdin|\b(raw_|file)?input\s*[(.]|\bcin\b|System\.in\b|\b(scanf|getchar|readline)\b|\b(read|readSync|readFileSync|open|get_next_line)\s*\(\s*0\b|\bwhile read\b|<>/i;
+  /stdin(?!\s*=)|\b(raw_|file)?input\s*[(.]|\bcin\b|System\.in\b|\b(scanf|getchar|readline)\b|\b(read|readSync|readFileSync|open|get_next_line)\s*\(\s*0\b|\bwhile read\b|[(=]\s*<>/i;
+/** A function's name, in a language with braces. */
+const DEFINITION = /\b(\w+)\s*\([^;(){}]{0,500}\)[^;(){}=]{0,100}\{/g;
+const CALL = /\b(\w+)\s*\(/g;
+const KEYWORD = /^(if|for|while|switch|catch|synchronized|func|main)$/;
 
 function recipeOfFile(file: BotFile): Recipe | undefined {
   const language = languageOf(file);
@@ -24,14 +27,22 @@ function recipeOfFile(file: BotFile): Recipe | undefined {
 function partsOf(start: BotFile, files: readonly BotFile[]): BotFile[] {
   const recipe = recipeOfFile(start);
   const kin = files.filter((file) => !isThirdParty(file.path) && recipeOfFile(file) === recipe);
-  if (!recipe?.imports) return [start, ...kin.filter((file) => !recipe?.starts(file))];
-  const byStem = new Map<string, BotFile[]>();
-  for (const file of kin)
-    byStem.set(stemOf(file.path), [...(byStem.get(stemOf(file.path)) ?? []), file]);
+  const imports = recipe?.imports?.bind(recipe);
+  // Without imports, a file is a part if a function of it is called.
+  const namesOf = (file: BotFile) =>
+    imports
+      ? [stemOf(file.path)]
+      : new Set(captures(codeOf(file), DEFINITION).filter((name) => !KEYWORD.test(name)));
+  const byName = new Map<string, Set<BotFile>>();
+  for (const file of imports ? kin : kin.filter((file) => !recipe?.starts(file)))
+    for (const name of namesOf(file)) byName.set(name, (byName.get(name) ?? new Set()).add(file));
   const parts = new Set([start]);
-  for (const part of parts)
-    for (const name of recipe.imports(part))
-      for (const file of byStem.get(name) ?? []) parts.add(file);
+  for (const part of parts) {
+    for (const name of imports ? imports(part) : captures(codeOf(part), CALL)) {
+      for (const file of byName.get(name) ?? []) parts.add(file);
+      byName.delete(name);
+    }
+  }
   return [...parts];
 }
 
@@ -41,7 +52,7 @@ const offersAct = (file: BotFile) =>
 export function intakeOf(start: BotFile, files: readonly BotFile[]): Intake | undefined {
   if (platformOf(start) !== undefined || offersAct(start)) return 'turns';
   if (/\.jar$/i.test(start.path)) return undefined;
-  const texts = partsOf(start, files).map(textOf);
+  const texts = partsOf(start, files).map(withoutComments);
   if (texts.some((text) => /\bFlask\s*\(/.test(text))) return 'requests';
   return texts.some((text) => READS_INPUT.test(text)) ? 'turns' : undefined;
 }

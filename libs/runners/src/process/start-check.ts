@@ -59,7 +59,8 @@ export async function refusalToStart(
   { status, waitStatus, output, log }: Heard,
 ): Promise<InputError> {
   const [program] = launch.command;
-  if (status === 'unrun' && !program.startsWith('./'))
+  const isBotsOwn = program.startsWith('./') || log.includes('Argument list too long');
+  if (status === 'unrun' && !isBotsOwn)
     throw new MachineError(`this machine cannot start bots: ${log.trim()}`);
   if (status === 'unrun' || waitStatus === CANNOT_EXECUTE) await requireRunnableFiles(built);
   requireNativeCompiler(built, launch);

@@ -197,7 +197,8 @@ sub become_bot {
   # A tracer cannot live under the bot's filter, so here the bot has none to inherit.
   my $filtered = !defined $tracee_events || install_filter($setting{seccomp_traced});
   $filtered && chdir($ENV{PWD} = $work) and exec { $words[0] } @words;
-  POSIX::write(2, my $complaint = "error: cannot run $words[0]: $!\n", 300);
+  my $complaint = "error: cannot run $words[0]: $!\n";
+  POSIX::write(2, $complaint, length $complaint);
   POSIX::write(fileno $pipes->[3], '!', 1);
   POSIX::_exit(127);
 }
