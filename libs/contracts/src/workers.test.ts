@@ -15,7 +15,7 @@ it.each([
   [
     [['isolate', 'url']],
     [isolate, c],
-    'no worker can run c bots (they need a worker with bubblewrap or Docker: under Compose, run "COMPOSE_PROFILES=processes deploy/up")',
+    'no worker can run c bots (they need a worker with bubblewrap or Docker: under Compose, put COMPOSE_PROFILES=processes in .env and run deploy/up)',
   ],
   [[['isolate']], [{ runner: 'url' }], 'no worker can run bots behind URLs (LUDUS_URL_HOSTS)'],
   [[['bubblewrap:c']], [c, cInDocker], 'no worker can run c bots under docker'],

@@ -70,7 +70,7 @@ export function hasRules(worker: Abilities, rules: Rules): boolean {
 }
 
 const GET_SANDBOX =
-  'they need a worker with bubblewrap or Docker: under Compose, run "COMPOSE_PROFILES=processes deploy/up"';
+  'they need a worker with bubblewrap or Docker: under Compose, put COMPOSE_PROFILES=processes in .env and run deploy/up';
 
 /** Of a bot's runner, or of a worker's capability. */
 const isProcess = (runner: string) => runner !== 'isolate' && runner !== 'url';
