@@ -141,4 +141,6 @@ it('finds the dialect in the command too, and refuses a mix before it stores a b
 
   const { dialect, match } = await ludusJson('bots check filler edu.js', here);
   expect([dialect, match.seats[0].gaveUp, match.seats[0].fault]).toEqual(['01-edu', true, null]);
+  const alone = await ludus('run filler edu.js builtin:random --matches 2', here);
+  expect(alone.stdout).toContain('filler, dialect 01-edu, seed 1: 2 matches');
 });

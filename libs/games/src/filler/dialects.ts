@@ -58,7 +58,7 @@ export const dialectOption: OptionSpec = {
   presets: { [EDU]: { scoring: 'cells', lowercase: true, wrap: false } },
 };
 
-/** As in '@' and "@a". Both seats' letters in one string show nothing, since "$@" is the shell's. */
+/** As in '@' and "@a". Both seats' letters in one string count only in their order, since "$@" is the shell's. */
 const hasLiteral = (code: string, letter: string, last: string) =>
   new RegExp(`(["'\`])${last}?[${letter}]${last}?\\1`).test(code);
 
@@ -66,12 +66,12 @@ const hasLiteral = (code: string, letter: string, last: string) =>
 const HEADER_WEIGHT = 2;
 
 function evidenceFor(dialect: Dialect, code: string): number {
-  const { header } = notationOf(dialect);
+  const { header, letters } = notationOf(dialect);
   // Not a file's name, nor a message that starts with the word.
   const readsHeader = new RegExp(`["'\`/]\\^?${header}(?![\\w.]| +\\p{L})`, 'u').test(code);
-  const hasLetters = [0, 1].every((seat) =>
-    hasLiteral(code, letterOf(seat, dialect), lastLetterOf(seat, dialect)),
-  );
+  const hasLetters =
+    code.includes(`"${letters.join('')}"`) ||
+    [0, 1].every((seat) => hasLiteral(code, letterOf(seat, dialect), lastLetterOf(seat, dialect)));
   return (readsHeader ? HEADER_WEIGHT : 0) + (hasLetters ? 1 : 0);
 }
 

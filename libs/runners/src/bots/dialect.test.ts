@@ -23,6 +23,12 @@ it.each([
   ],
   ['a file of settings', { 'main.rs': 'fn main() {}', 'config.rs': 'H = "Anfield "' }, '01-edu'],
   ['a long string', { 'a.py': `${PLATEAU}book = "${'\\n'.repeat(4e6)}"` }, '42'],
+  ['letters of both', { 'a.c': `${MAIN}char me = "OX"[0], l[] = { '@', '$' };` }, undefined],
+  [
+    'another language',
+    { 'main.c': `int main() { getchar(); } char l[] = "@$";`, 'display/show.py': PLATEAU },
+    '01-edu',
+  ],
   ['a name', { 'a.py': 'anfield = input()' }, '01-edu'],
   ['comments', { 'a.py': `"""Not 'Anfield'."""\n# nor "Anfield"\n${PLATEAU}` }, '42'],
   ['comments in C', { 'a.c': `${MAIN}/* "Anfield" */ // '@' '$'` }, undefined],

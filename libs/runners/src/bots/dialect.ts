@@ -5,6 +5,7 @@ import type { BundledGame } from '@ludus/games';
 import { dialectsOf } from '@ludus/match';
 import { platformOf } from '../languages/binaries.ts';
 import { isAside, isThirdParty, languageOf, withoutComments } from '../languages/sources.ts';
+import { LANGUAGE_TABLE } from '../languages/table.ts';
 
 /** Named as if it lay beside the bot, but a part of it as often. */
 const SETTINGS = /(^|\/)(config|setup|players)\.\w+$/i;
@@ -21,12 +22,17 @@ function detect(game: BundledGame, files: readonly BotFile[], manifest: Manifest
   }
   const shownBy = (some: readonly BotFile[]) =>
     game.detectDialect?.({ text: some.map(withoutComments).join('\n'), compiled: false });
-  // A manifest may list only the entry, or a Makefile. A script without an extension may be the referee.
+  // A manifest may list only the entry, or a Makefile. Another language may be a visualizer's or the referee's.
+  const { language } = manifest;
+  const isKin = (file: BotFile) => {
+    const its = isHeader(file) ? 'c' : (languageOf(file) ?? 'executable');
+    if (its === 'executable' || language === 'executable') return its !== 'executable';
+    const { recipe } = LANGUAGE_TABLE[language === 'make' ? 'c' : language];
+    return LANGUAGE_TABLE[its].recipe === recipe;
+  };
   const own = files.filter(
     (file) =>
-      (isHeader(file) || (languageOf(file) ?? 'executable') !== 'executable') &&
-      !isThirdParty(file.path) &&
-      (!isAside(file.path) || SETTINGS.test(file.path)),
+      isKin(file) && !isThirdParty(file.path) && (!isAside(file.path) || SETTINGS.test(file.path)),
   );
   return shownBy(listed) ?? shownBy([...listed, ...own]);
 }

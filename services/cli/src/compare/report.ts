@@ -21,6 +21,7 @@ import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, count, counted, print, printJson, table } from '../terminal.ts';
 import { dialectDoubts, firstFaults, strayLines, timesGivenUp } from '../views/faults.ts';
+import { describeGame } from '../views/heading.ts';
 import { interval, signed } from '../views/numbers.ts';
 import { PROVISIONAL, countsRow, describeLead, percent, testRows } from './figures.ts';
 
@@ -158,7 +159,7 @@ export async function reportComparison(
   flags: PlaceFlags,
   emitJson: (document: ReturnType<typeof documentOf>) => void = printJson,
 ): Promise<number> {
-  const { id, game, spec, reused, summary, comparison } = compared;
+  const { id, spec, reused, summary, comparison } = compared;
   const regressions = [];
   if (comparison.opponents)
     for await (const page of allPages((query) => api.listRegressions(id, query)))
@@ -170,7 +171,7 @@ export async function reportComparison(
       counted(comparison.matches, 'match', 'matches') +
       (reused > 0 ? ` (${count(Math.min(reused, comparison.matches))} reused)` : '');
     print(
-      `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
+      `${describeGame(spec)}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
       '',
       ...[...describeVerdict(compared), ...explainVerdict(compared)].map(asLine),
       ...figureLines(compared),

@@ -16,10 +16,11 @@ import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, count, counted, print, printJson, warn } from '../terminal.ts';
 import { describeFault } from '../views/faults.ts';
+import { describeGame } from '../views/heading.ts';
 
 type Tuned = Evaluation & { readonly spec: TuneSpec; readonly tuning: Tuning };
 
-function tuningLines({ id, game, spec, played, reused, tuning }: Tuned, flags: PlaceFlags) {
+function tuningLines({ id, spec, played, reused, tuning }: Tuned, flags: PlaceFlags) {
   const { generations, faults, firstFault } = tuning;
   const name = tunedName(spec);
   const done = generations === spec.generations;
@@ -27,7 +28,7 @@ function tuningLines({ id, game, spec, played, reused, tuning }: Tuned, flags: P
     counted(played, 'match', 'matches') + (reused > 0 ? ` (${count(reused)} reused)` : '');
   const progress = `${done ? '' : `${count(generations)} of `}${counted(spec.generations, 'generation')}`;
   return [
-    `${game}${spec.seats > 2 ? `, ${spec.seats} seats` : ''}, ${describeSeeds(spec)}: ${size} in ${progress}, evaluation ${id}`,
+    `${describeGame(spec)}, ${describeSeeds(spec)}: ${size} in ${progress}, evaluation ${id}`,
     '',
     ...(spec.parameters.length === 0
       ? [

@@ -19,6 +19,7 @@ import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
 import { asLine, count, counted, print, printJson, table, warn } from '../terminal.ts';
 import { dialectDoubts, firstFaults, strayLines } from './faults.ts';
+import { describeGame } from './heading.ts';
 import { interval, signed } from './numbers.ts';
 
 export interface StandingsFlags extends PlaceFlags {
@@ -209,16 +210,15 @@ export function crossTable(standings: readonly Rated[], pairings: Summary['cross
 }
 
 function printText(evaluation: Evaluation, flags: StandingsFlags): void {
-  const { id, game, spec, status, played, reused, planned, summary } = evaluation;
+  const { id, spec, status, played, reused, planned, summary } = evaluation;
   const { standings } = summary;
   const size =
     played === planned
       ? counted(played, 'match', 'matches')
       : `${count(summary.matches)} of ${count(planned)} matches (${status})`;
-  const seats = spec.seats > 2 ? `, ${spec.seats} seats` : '';
   const origin = spec.kind === 'list' ? 'a list' : describeSeeds(spec);
   print(
-    `${game}${seats}, ${origin}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
+    `${describeGame(spec)}, ${origin}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
   );
   if (summary.matches === 0) return;
   print(
