@@ -63,7 +63,7 @@ export async function checkBot(
 export function warnOfGuessedOrder(bots: readonly GivenBot[]): void {
   for (const { name, packed } of new Set(bots.filter(isLocal).filter((bot) => bot.orderGuessed))) {
     warn(
-      `the ${packed.manifest.files.length} files of "${name}" are joined in the order of their names. For another order, list "files" in its bot.yaml`,
+      `the ${packed.manifest.files.length} files of "${name}" are joined in an order that Ludus chose. For another order, list "files" in its bot.yaml`,
     );
   }
 }

@@ -20,7 +20,7 @@ import {
   isTypeScript,
   requiresOwnFiles,
 } from './script-kinds.ts';
-import { extensionsOf, inLoadOrder, withNeeds } from './script-needs.ts';
+import { inLoadOrder, isNamedAsTest, unmetNeeds, withHelpers } from './script-needs.ts';
 
 export interface IsolateFiles {
   readonly files: string[];
@@ -37,13 +37,18 @@ const standsAlone = (file: BotFile) => isModule(file) || requiresOwnFiles(file);
 
 function isForAnotherHost(file: BotFile, { framework }: FunctionTransport): boolean {
   const absent = framework ? [...HOST_GLOBALS, ...framework.absentGlobals] : HOST_GLOBALS;
-  return absent.some((name) => mentions(file, name) && scan(file).needsToLoad.has(name));
+  const used = absent.filter((name) => mentions(file, name));
+  // One that asks where it runs is written for several hosts.
+  return (
+    used.some((name) => scan(file).needsToLoad.has(name)) &&
+    !used.some((name) => scan(file).probes.has(name))
+  );
 }
 
 /** It stands in for the game, as in a test. A helper may have a `trace` or a `WIDTH` of its own. */
 function isMock(file: BotFile, { framework }: FunctionTransport): boolean {
   const { apiGlobals = [], engineDefines = [] } = framework ?? {};
-  const telling = /test|spec|mock|stub/i.test(file.path) ? apiGlobals : engineDefines;
+  const telling = isNamedAsTest(file) ? apiGlobals : engineDefines;
   return telling.some((name) => mentions(file, name) && scan(file).defines.has(name));
 }
 
@@ -72,7 +77,7 @@ function askWhich(bots: readonly BotFile[], transport: FunctionTransport): Input
   const [name] = transport.entryPoints;
   const what = transport.bodyParameters ? 'there is a whole bot' : `${name} is defined`;
   return new InputError(
-    `${what} in each of ${quoted(pathsOf(bots))}: give one of these files, or ${LIST_FILES}`,
+    `${what} in each of ${quoted(pathsOf(bots))}: ${LIST_FILES}, or give the one file if that is all of it`,
   );
 }
 
@@ -130,7 +135,13 @@ function filesOfPage(
     (file) => own.includes(file) || framework.borrowable.test(file.path),
   );
   const sure = own.filter((file) => file === bot || !isForAnotherHost(file, transport));
-  const kept = withNeeds(sure, spare, framework);
+  const kept = withHelpers(sure, spare, framework);
+  // A browser passes over a script that is missing, and so does Ludus if the bot can do without it.
+  const [unmet] = page.missing.length > 0 ? unmetNeeds([...kept], framework) : [];
+  if (unmet !== undefined)
+    throw refuse(
+      `loads ${quoted(page.missing)}, which the bot does not have, and nothing defines ${unmet}: add that to its folder, or ${LIST_FILES}`,
+    );
   const shared = [...inline.defines].find((global) =>
     [...kept].some((file) => scan(file).needs.has(global) || scan(file).declares.has(global)),
   );
@@ -192,11 +203,9 @@ function filesAtTop(files: readonly BotFile[], transport: FunctionTransport): Bo
     );
   }
   if (!bot) return helpers;
-  const fit = helpers.filter((file) => !isForAnotherHost(file, transport));
   // The framework loads that file alone, so the others count only if it cannot do without them.
   if (isMain(bot)) {
-    const direct = [...withNeeds([bot], helpers, framework)];
-    const needed = withNeeds([...direct, ...extensionsOf(direct, fit)], helpers, framework);
+    const needed = withHelpers([bot], helpers, framework);
     const needs = new Set([...needed].flatMap((file) => [...scan(file).needs]));
     if (needed.size > 1)
       refuseRedefinition(
@@ -204,7 +213,8 @@ function filesAtTop(files: readonly BotFile[], transport: FunctionTransport): Bo
       );
     return inLoadOrder([...helpers.filter((file) => needed.has(file)), bot]);
   }
-  const kept = withNeeds([bot, ...fit], helpers, framework);
+  const fit = helpers.filter((file) => !isForAnotherHost(file, transport));
+  const kept = withHelpers([bot, ...fit], helpers, framework);
   const ordered = top.filter((file) => kept.has(file));
   if (ordered.length > 1) refuseRedefinition(ordered);
   // Nothing runs after a body's `return`.

@@ -54,17 +54,20 @@ describe('which files play', () => {
         'd.js': 'var AI = {};',
         'e.js': 'Array.prototype.last = function () {};',
         'f.js': 'AI.unused = 1;',
+        'g.js': 'CONFIG.greed = 0;',
       },
       ['b.js', 'a.js', 'd.js', 'c.js', 'e.js', 'mybot.js'],
     ],
     [
       'helpers that only look as if they were for another host, or cannot be done without',
       {
-        'a.js': 'function make_move() { return Aid.pick(); }',
+        'a.js': 'function make_move() { return Aid.moves.pick(); }',
         'b.js': '[1].map((it, test) => it + test);',
         'c.js': '(function (root) { root.Aid = {}; })(window);',
+        'd.js': 'if (typeof window === "undefined") module.exports = {};',
+        'e.js': '(function (root) { Array.prototype.pick = 1; })(document);',
       },
-      ['a.js', 'b.js', 'c.js'],
+      ['a.js', 'b.js', 'c.js', 'd.js', 'e.js'],
     ],
     [
       'no build script, and no copy of the game',

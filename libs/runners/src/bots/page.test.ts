@@ -95,6 +95,7 @@ describe("a fork's page", () => {
     [fork([`<script>${BOT}</script>`]), /make_move in the page itself/],
     [fork([`<script>${AID}</script>`, 'b.js'], { 'b.js': BOT }), /sets choose in the page itself/],
     [fork(['mybot.js'], { 'real.js': BOT + AID }), /in each of "mybot.js", "real.js"/],
+    [fork(['lib/aid.js', 'b.js'], { 'b.js': BOT }), /"lib\/aid.js".*nothing defines choose/],
     [fork([]), /loads no script that defines make_move/],
   ])('has the bot refused until "files" says which plays: %#', async (files, message) => {
     await expect(pack(files)).rejects.toThrow(message);

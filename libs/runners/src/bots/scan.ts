@@ -12,8 +12,10 @@ export interface Scan {
   readonly defines: ReadonlySet<string>;
   /** The properties that it assigns to. One may be a global, where the global object goes by another name. */
   readonly attaches: ReadonlySet<string>;
-  /** Those that it assigns to outside any function or block, each with the word before its dot. */
+  /** Those of a prototype, or that it assigns to outside any function or block, each with the word before its dot. */
   readonly extensions: readonly { readonly owner: string; readonly name: string }[];
+  /** Those of its object literals. */
+  readonly keys: ReadonlySet<string>;
   /** As a module or as CommonJS. */
   readonly exports: ReadonlySet<string>;
   /** Every name in its code, those of properties included. */
@@ -22,6 +24,8 @@ export interface Scan {
   readonly needs: ReadonlySet<string>;
   /** Those that it uses as it loads, without asking `typeof` whether they exist. */
   readonly needsToLoad: ReadonlySet<string>;
+  /** What it asks `typeof` about. */
+  readonly probes: ReadonlySet<string>;
   /** What it imports or requires. */
   readonly imports: readonly string[];
   readonly hasModuleSyntax: boolean;
@@ -79,6 +83,7 @@ class Scanner {
   readonly names = new Set<string>();
   readonly imports: string[] = [];
   readonly attaches = new Set<string>();
+  readonly keys = new Set<string>();
   readonly extensions: { owner: string; name: string }[] = [];
   readonly globals = new Set<string>();
   readonly assigned = new Set<string>();
@@ -124,7 +129,7 @@ class Scanner {
     if (next !== '=') return;
     const [, owner = ''] = this.past;
     this.attaches.add(name);
-    if (this.blocks === 0) this.extensions.push({ owner, name });
+    if (this.blocks === 0 || owner === 'prototype') this.extensions.push({ owner, name });
     if (owner === 'exports') this.exports.add(name);
     if (GLOBAL_OBJECTS.has(owner) || (owner === 'this' && this.blocks === 0))
       this.globals.add(name);
@@ -135,7 +140,7 @@ class Scanner {
     const inside = this.open.at(-1);
     const isKey = (last === '{' || last === ',') && next === ':';
     if (inside === 'exports' && last !== ':' && next !== 'as') this.exports.add(name);
-    if (isKey) return;
+    if (isKey) return void this.keys.add(name);
     if (inside === 'group' && this.bracketed.length < MAX_PARAMETERS) this.bracketed.push(name);
     // The second is a later variable of one declaration, or a parameter with a default.
     if (DECLARERS.has(last) || ((last === ',' || last === '(') && next === '=')) {
@@ -187,6 +192,8 @@ export function scanText(source: string): Scan {
     defines,
     attaches: scanner.attaches,
     extensions: scanner.extensions,
+    keys: scanner.keys,
+    probes: probed,
     exports,
     names,
     needs: new Set(needs),

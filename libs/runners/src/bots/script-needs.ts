@@ -7,6 +7,9 @@ import { scan } from './scan.ts';
 
 type Giving = 'defines' | 'declares' | 'attaches';
 
+export const isNamedAsTest = ({ path }: BotFile) =>
+  /(?<![a-z])(test|spec|mock|stub)s?(?![a-z])/i.test(path);
+
 let ofLanguage: readonly string[] | undefined;
 
 /** A bot has these from Ludus, so a script that defines one is a mock, and no helper. */
@@ -49,16 +52,41 @@ export function withNeeds(
   return kept;
 }
 
-/** Those of `others` that add what `files` use to an object of theirs, or to a prototype. */
-export function extensionsOf(files: readonly BotFile[], others: readonly BotFile[]): BotFile[] {
-  const all = (part: 'declares' | 'names' | 'attaches') =>
-    new Set(files.flatMap((file) => [...scan(file)[part]]));
-  const [owners, used, present] = [all('declares').add('prototype'), all('names'), all('attaches')];
-  return others.filter((file) =>
-    scan(file).extensions.some(
-      ({ owner, name }) => owners.has(owner) && used.has(name) && !present.has(name),
-    ),
+/** Those of `others` that add what `files` use and lack to an object of theirs, or to a prototype. */
+function extensionsOf(files: readonly BotFile[], others: readonly BotFile[]): BotFile[] {
+  const all = (...parts: ('declares' | 'names' | 'attaches' | 'keys')[]) =>
+    new Set(parts.flatMap((part) => files.flatMap((file) => [...scan(file)[part]])));
+  const owners = all('declares').add('prototype');
+  const [used, present] = [all('names'), all('attaches', 'keys')];
+  return others.filter(
+    (file) =>
+      !isNamedAsTest(file) &&
+      scan(file).extensions.some(
+        ({ owner, name }) => owners.has(owner) && used.has(name) && !present.has(name),
+      ),
   );
+}
+
+/** `chosen`, with all of `others` that it cannot do without. */
+export function withHelpers(
+  chosen: readonly BotFile[],
+  others: readonly BotFile[],
+  framework: Framework | undefined,
+): Set<BotFile> {
+  const needed = withNeeds(chosen, others, framework);
+  const rest = others.filter((file) => !needed.has(file));
+  if (rest.length === 0) return needed;
+  return withNeeds([...needed, ...extensionsOf([...needed], rest)], rest, framework);
+}
+
+/** What these use, and neither they nor Ludus define. */
+export function unmetNeeds(files: readonly BotFile[], framework: Framework): string[] {
+  const known = new Set([
+    ...providedBy(framework),
+    ...framework.absentGlobals,
+    ...files.flatMap((file) => [...scan(file).defines, ...scan(file).probes]),
+  ]);
+  return files.flatMap((file) => [...scan(file).needs].filter((name) => !known.has(name)));
 }
 
 /** Each after those that it needs as it loads, and otherwise as they are given. */

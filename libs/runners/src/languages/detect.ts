@@ -184,7 +184,7 @@ export function detectProgram(
     return { language, files: [] };
   if (rival) {
     throw new InputError(
-      `it could start in any of ${quoted(starts.map((start) => start.path))}: give one of these files, or name it under "files" in bot.yaml`,
+      `it could start in any of ${quoted(starts.map((start) => start.path))}: name one under "files" in bot.yaml, or give that file if it is all of the bot`,
     );
   }
   throw new InputError(
