@@ -1,4 +1,3 @@
-import type { BotFile } from '@ludus/contracts';
 import path from 'node:path/posix';
 import type { BotPackage } from '../bots/package.ts';
 import { textOf } from '../bots/text.ts';

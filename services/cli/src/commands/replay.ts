@@ -150,7 +150,7 @@ async function playAgain(
 
   // Where the moves are gone, their hash says whether the same bots have made them again.
   const repeatable = control && control.actionHash === match.actionHash;
-  const earlier = stored.replay ?? (repeatable ? control?.replay : undefined);
+  const earlier = stored.replay ?? (repeatable ? control.replay : undefined);
   const before = { ...stored, replay: earlier ?? again.replay };
   const turn = firstDifference(before.replay.turns, again.replay.turns);
   const same = isSameMatch(before, again) && (!!earlier || again.actionHash === match.actionHash);

@@ -40,8 +40,8 @@ function startSession(): void {
 }
 
 async function refresh(wanted?: (query: Query) => boolean): Promise<void> {
-  if (localStorage.getItem(TOKEN_KEY) !== token) return startSession();
-  await queries.invalidateQueries({ predicate: wanted });
+  if (localStorage.getItem(TOKEN_KEY) !== token) startSession();
+  else await queries.invalidateQueries({ predicate: wanted });
 }
 
 /** A fetch that is under way is recent enough. */
@@ -69,10 +69,11 @@ export function setToken(next: string | undefined): void {
 function dropRefused(query: Query): void {
   if (query.meta?.isSession && hasData(query)) {
     void announceChange();
-    return startSession();
+    startSession();
+  } else {
+    query.setState({ data: undefined });
+    void refresh(hasData);
   }
-  query.setState({ data: undefined });
-  void refresh(hasData);
 }
 
 export function watchForChanges(): void {
