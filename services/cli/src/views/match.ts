@@ -188,11 +188,13 @@ export function* matchLines(
   for (const { turn, state } of positionsOf(shown)) {
     layout ??= (game.rules.toAct(state).length > 1 ? sideBySide : oneByOne)(shown);
     const round = game.rounds?.numberOf(state) ?? 1;
-    // A position itself says how the round before it ended.
-    const passed = round > lastRound + 1 ? drawPassedRounds(turn, lastRound, round) : [];
+    // A position itself says how the round before it ended, but the last one speaks of its own.
+    const isLast = turn === replay.turns.length;
+    const passed =
+      round > lastRound + (isLast ? 0 : 1) ? drawPassedRounds(turn, lastRound, round) : [];
     if (turn === 0) yield* [...passed, '', ...game.drawText(state), ''];
     yield* [...layout(turn), ...remarksOn(turn)];
-    if (turn > 0 && (everyBoard || round !== lastRound || turn === replay.turns.length))
+    if (turn > 0 && (everyBoard || round !== lastRound || isLast))
       yield* [...passed, '', ...game.drawText(state), ''];
     lastRound = round;
   }
