@@ -1,9 +1,10 @@
 // Each service is a process of its own, on real Redis and PostgreSQL. The tests mostly wait out
 // timeouts, so they run together, the longest wait first.
 
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it, vi } from 'vitest';
+import which from 'which';
 import {
   freshPostgres,
   freshRedis,
@@ -20,7 +21,7 @@ import { cuttableLink } from './ports.ts';
 const MATCHES = 600;
 const RUN = `run fruitbots builtin:random builtin:nearest --matches ${MATCHES}`;
 const TOKEN = 'cluster-token';
-const FIRST_COLUMN = "process.stdin.on('data', () => console.log(1));";
+const FIRST_COLUMN = 'import sys\nfor line in sys.stdin: print(1, flush=True)';
 
 // Each starts up to six processes. With more at once, a busy machine ends none of them in time.
 vi.setConfig({ maxConcurrency: 3 });
@@ -214,12 +215,14 @@ describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
   it('keeps a process bot waiting for a worker that can run it, while isolates play', async (context) => {
     const { expect } = context;
     const cluster = await startCluster(context);
-    // It finds no program to start a process with, and so has only isolates.
-    const plain = await cluster.addWorker('', { PATH: tempFolder() });
+    // It finds what starts a process, and no Python.
+    const PATH = tempFolder();
+    symlinkSync(which.sync('perl'), path.join(PATH, 'perl'));
+    const plain = await cluster.addWorker('', { PATH });
     await expect.poll(() => metric(cluster.coordinator, 'ludus_workers')).toBe(1);
-    const options = { cwd: tempFolder({ 'first.js': FIRST_COLUMN }), env: cluster.client };
-    const waiting = start('run connect4 first.js builtin:random --matches 4 --json', options);
-    await expect.poll(() => waiting.output.stderr).toContain('no worker can run javascript bots');
+    const options = { cwd: tempFolder({ 'first.py': FIRST_COLUMN }), env: cluster.client };
+    const waiting = start('run connect4 first.py builtin:random --matches 4 --json', options);
+    await expect.poll(() => waiting.output.stderr).toContain('no worker can run python bots');
     await expect.poll(() => metric(cluster.coordinator, 'ludus_evaluations_waiting')).toBe(1);
     await ludusJson('run connect4 builtin:random builtin:random --matches 2', options);
 
@@ -230,7 +233,7 @@ describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
     expect([await played(plain), await played(able)]).toEqual([2, 4]);
     expect(
       cluster.coordinator.logs().filter(({ reason }) => reason?.includes('can run')),
-    ).toMatchObject([{ reason: expect.stringMatching(/javascript bots.*PROFILES=processes/) }]);
+    ).toMatchObject([{ reason: expect.stringMatching(/python bots.*PROFILES=processes/) }]);
   });
 
   it('of one `ludus run` uses Redis and PostgreSQL when they are set, and survives the loss of Redis', async (context) => {

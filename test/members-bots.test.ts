@@ -141,8 +141,9 @@ describe("an admin's bot with the name of a member's", () => {
     await page.getByLabel('Token', { exact: true }).fill(tokens.admin);
     await page.getByRole('button', { name: 'Sign in' }).click();
     await page.getByRole('button', { name: 'Sign out' }).waitFor();
-    const drop = async () => {
+    const drop = async (name = '') => {
       await page.goto(`${server.url}/bots?game=fruitbots`);
+      await page.getByLabel('Name of the bot').fill(name);
       const file = { name: 'dropped.js', mimeType: '', buffer: Buffer.from(botBy('admin')) };
       await page.locator('input[type=file]').first().setInputFiles(file);
       await page.getByText('Nothing was uploaded').waitFor();
@@ -152,7 +153,7 @@ describe("an admin's bot with the name of a member's", () => {
     await page.keyboard.press('Enter');
     await page.waitForURL(/renamed/);
     expect(await versionsOf('dropped')).toEqual([1]);
-    await drop();
+    await drop('dropped');
     await page.getByRole('button', { name: /next version/ }).click();
     await page.waitForURL(/dropped/);
     expect(await versionsOf('dropped')).toEqual([1, 2]);

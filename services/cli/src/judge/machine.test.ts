@@ -180,7 +180,7 @@ describe.runIf(hasBubblewrap)('with neither cgroups nor ptrace', () => {
     const run = (command) => after('exec timeout 60 ./forbid', command, { cwd, env });
     const refused = {
       status: 4,
-      stderr: expect.stringMatching(/ptrace is forbidden.*LUDUS_CGROUP/),
+      stderr: expect.stringMatching(/ptrace is forbidden.*Delegate=yes/),
     };
     expect(await run(JUDGE)).toMatchObject(refused);
     await expectNoResults(cwd);

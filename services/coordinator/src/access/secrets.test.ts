@@ -44,7 +44,7 @@ async function read(who, aim) {
   for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
     text += chunk;
     // A running evaluation's events never end.
-    if (text.startsWith('event:') && text.endsWith('\n\n')) break;
+    if (/^event: /m.test(text) && text.endsWith('\n\n')) break;
   }
   return { status: response.status, text: text + JSON.stringify([...response.headers]) };
 }
