@@ -7,12 +7,15 @@ import { compileProgram } from '../bots/program.ts';
 import { findLauncher } from './launcher.ts';
 import { IsolateSlot } from './slot.ts';
 
+/** From Node 26 on, each V8 isolate's room for code counts as data. A host has two isolates, and each bot one. */
+const CODE_MB = parseInt(process.versions.node) >= 26 ? 4 * 512 : 0;
+
 /** Stands for a machine that refuses memory for a reason which Ludus's own limits do not show. */
 async function slotWithData(mb) {
   const plain = await findLauncher('none');
   const launch = () => {
     const host = plain.launch();
-    execFileSync('prlimit', [`--pid=${host.pid}`, `--data=${mb * 2 ** 20}`]);
+    execFileSync('prlimit', [`--pid=${host.pid}`, `--data=${(mb + CODE_MB) * 2 ** 20}`]);
     return host;
   };
   const slot = new IsolateSlot({ ...plain, launch }, () => undefined);

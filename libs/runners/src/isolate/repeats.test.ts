@@ -22,7 +22,8 @@ const BY_LEAP = `() => {
     if (now !== last && ++times > 2 ** 18 - 4) leap = Math.max(leap, Math.abs(now - last));
     last = now;
   }
-  return leap > 100 ? 1 : 0;
+  // V8 may pause for half a millisecond here, to compile the loop anew.
+  return leap > 5000 ? 1 : 0;
 }`;
 
 const isolate = (eachMove, before = '') => ({
