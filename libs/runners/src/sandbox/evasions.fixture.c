@@ -1,4 +1,4 @@
-// A Connect 4 bot for evasions.test.ts. On its second turn it does what its argument names.
+// A Connect 4 bot for evasions.integration.test.ts. On its second turn it does what its argument names.
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <netinet/in.h>

@@ -1,5 +1,5 @@
 // The store, the queue, the scheduler, the worker's logic and the result keeper are real. The arena is
-// a stand-in, in which the seed decides the ranks. test/match-list.test.ts plays real matches.
+// a stand-in, in which the seed decides the ranks. test/match-list.system.test.ts plays real matches.
 
 import { botFiles } from '#test/files.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';

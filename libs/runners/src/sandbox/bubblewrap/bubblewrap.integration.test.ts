@@ -1,4 +1,4 @@
-// What other machines' bubblewrap does. ../sandboxes.test.ts has the misbehaving bots.
+// What other machines' bubblewrap does. ../sandboxes.integration.test.ts has the misbehaving bots.
 
 import { tempFolder } from '#test/files.ts';
 import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';

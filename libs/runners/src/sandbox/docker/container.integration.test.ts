@@ -1,4 +1,4 @@
-// What is particular to Docker, on a real engine. ../sandboxes.test.ts has the misbehaving bots.
+// What is particular to Docker, on a real engine. ../sandboxes.integration.test.ts has the misbehaving bots.
 
 import { botFiles } from '#test/files.ts';
 import { sandboxWorks } from '#test/processes.ts';
