@@ -74,8 +74,8 @@ export default defineConfig(
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   {
-    files: ['libs/{contracts,games,match,stats}/src/**/*.{ts,tsx}'],
-    ignores: TESTS,
+    files: ['libs/{contracts,format,games,match,stats}/src/**/*.{ts,tsx}'],
+    ignores: [...TESTS, 'libs/match/src/node/**'],
     rules: {
       'no-restricted-imports': [
         'error',

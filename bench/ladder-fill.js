@@ -2,17 +2,18 @@
 // It has sums for a million matches but no results, so a request that needed them would show it.
 // It imports TypeScript, so serving.js bundles it first.
 
-import { LadderRequest, readQuotas } from '../libs/contracts/src/index.ts';
-import { createStoredApi } from '../libs/evaluation/src/index.ts';
-import { MAX_HISTORY_POINTS } from '../libs/evaluation/src/ladder/ratings.ts';
-import { activate, saveMembers } from '../libs/evaluation/src/ladder/membership.ts';
-import { Roster } from '../libs/evaluation/src/ladder/roster.ts';
-import { refreshSummary } from '../libs/evaluation/src/summary.ts';
-import { addSample, parseTally } from '../libs/evaluation/src/tally.ts';
-import { createRandom } from '../libs/match/src/index.ts';
+import { LadderRequest } from '../libs/contracts/src/ladders.ts';
+import { readQuotas } from '../libs/contracts/src/quotas.ts';
+import { activate, saveMembers } from '../libs/evaluations/src/kinds/ladder/membership.ts';
+import { MAX_HISTORY_POINTS } from '../libs/evaluations/src/kinds/ladder/ratings.ts';
+import { Roster } from '../libs/evaluations/src/kinds/ladder/roster.ts';
+import { addSample, parseTally } from '../libs/evaluations/src/scoring/tally.ts';
+import { refreshSummary } from '../libs/evaluations/src/summary.ts';
+import { createStoredApi } from '../libs/ludus/src/stored-api.ts';
+import { createRandom } from '../libs/match/src/random.ts';
 import { openQueue } from '../libs/queue/src/index.ts';
 import { expectedScore } from '../libs/stats/src/elo.ts';
-import { Store } from '../libs/store/src/index.ts';
+import { Store } from '../libs/store/src/store.ts';
 
 const [BOTS, SAMPLES] = [200, 26];
 const random = createRandom(1, 0);

@@ -3,14 +3,18 @@
 // It imports TypeScript, so serving.js bundles it first.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CompareRequest, readQuotas } from '../libs/contracts/src/index.ts';
-import { storeBatch, tallySamples } from '../libs/evaluation/src/batch-store.ts';
-import { ResultKeeper, Scheduler, createStoredApi } from '../libs/evaluation/src/index.ts';
-import { refreshSummary } from '../libs/evaluation/src/summary.ts';
-import { createRandom } from '../libs/match/src/index.ts';
-import { laneOfWorker, openQueue } from '../libs/queue/src/index.ts';
+import { CompareRequest } from '../libs/contracts/src/comparisons.ts';
+import { readQuotas } from '../libs/contracts/src/quotas.ts';
+import { ResultKeeper } from '../libs/evaluations/src/result-keeper.ts';
+import { storeBatch, tallySamples } from '../libs/evaluations/src/scheduling/batch-store.ts';
+import { Scheduler } from '../libs/evaluations/src/scheduling/scheduler.ts';
+import { refreshSummary } from '../libs/evaluations/src/summary.ts';
+import { createStoredApi } from '../libs/ludus/src/stored-api.ts';
+import { createRandom } from '../libs/match/src/random.ts';
+import { openQueue } from '../libs/queue/src/index.ts';
+import { laneOfWorker } from '../libs/queue/src/lane.ts';
 import { expectedScore } from '../libs/stats/src/elo.ts';
-import { Store } from '../libs/store/src/index.ts';
+import { Store } from '../libs/store/src/store.ts';
 
 const BOTS = 200;
 const TOURNAMENT_MATCHES = BOTS * (BOTS - 1) * 2;

@@ -1,11 +1,13 @@
 // One refit of made-up results, in a process of its own: `refit.js KIND OPPONENTS SAMPLES`.
 // It imports TypeScript, so ratings.js bundles it first.
 
-import { summarize } from '../libs/evaluation/src/standings.ts';
-import { parseTally } from '../libs/evaluation/src/tally.ts';
-import { createRandom } from '../libs/match/src/index.ts';
+import { summarize } from '../libs/evaluations/src/scoring/standings.ts';
+import { parseTally } from '../libs/evaluations/src/scoring/tally.ts';
+import { createRandom } from '../libs/match/src/random.ts';
 import { expectedScore } from '../libs/stats/src/elo.ts';
-import { ratePool, rateSeated, rateTables } from '../libs/stats/src/index.ts';
+import { ratePool } from '../libs/stats/src/pool.ts';
+import { rateSeated } from '../libs/stats/src/sides.ts';
+import { rateTables } from '../libs/stats/src/tables.ts';
 
 const BOTS = 1000;
 const [kind, opponents, samples] = [process.argv[2], ...process.argv.slice(3).map(Number)];

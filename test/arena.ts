@@ -1,6 +1,7 @@
-import { resolveConditions } from '@ludus/evaluation';
+import { resolveConditions } from '@ludus/evaluations';
 import { findGame } from '@ludus/games';
-import { Arena, packBot } from '@ludus/runners';
+import { packBot } from '@ludus/programs';
+import { Arena } from '@ludus/runners';
 import { onTestFinished } from 'vitest';
 import { botFiles } from './files.ts';
 

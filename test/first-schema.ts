@@ -1,8 +1,8 @@
+import { sqliteFileIn } from '@ludus/store';
 import { Migrator } from 'kysely';
 import { createInitialTables } from '../libs/store/src/migrations/0001-initial.ts';
 import { openPostgres } from '../libs/store/src/postgres.ts';
 import { openSqlite } from '../libs/store/src/sqlite.ts';
-import { sqliteFileIn } from '../libs/store/src/store.ts';
 
 const connect = async ({ databaseUrl, dataFolder }) =>
   (

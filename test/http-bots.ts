@@ -1,4 +1,4 @@
-import { resolveConditions } from '@ludus/evaluation';
+import { resolveConditions } from '@ludus/evaluations';
 import { findGame } from '@ludus/games';
 import { Arena, readSandboxSettings } from '@ludus/runners';
 import { once } from 'node:events';

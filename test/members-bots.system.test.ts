@@ -1,7 +1,8 @@
 // An admin's bot never takes the place of a member's by accident.
 
 import { readQuotas } from '@ludus/contracts';
-import { Member, Tokens, createStoredApi } from '@ludus/evaluation';
+import { Member } from '@ludus/evaluations';
+import { Tokens, createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { Store } from '@ludus/store';
 import { beforeAll, describe, expect, it } from 'vitest';

@@ -2,9 +2,9 @@
 // hang, fail or die. To the queue, a worker that dies leaves all as a killed process would.
 
 import { Hypotheses, LadderRequest } from '@ludus/contracts';
-import { MatchWorker } from '@ludus/evaluation';
+import { MatchWorker } from '@ludus/jobs';
 import { createRandom, memberInSeat } from '@ludus/match';
-import { seedAndRotation } from '../libs/runners/src/seeding.ts';
+import { seedAndRotation } from '@ludus/match/node';
 import { recordingLogger } from './backends.ts';
 import { botFiles } from './files.ts';
 import { openCluster } from './stand-ins.ts';

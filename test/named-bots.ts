@@ -2,7 +2,8 @@
 // name says what it does, and all that it logs or is blamed for holds that name.
 
 import { BotRecord, readQuotas } from '@ludus/contracts';
-import { Member, createStoredApi } from '@ludus/evaluation';
+import { Member } from '@ludus/evaluations';
+import { createStoredApi } from '@ludus/ludus';
 import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
 import { gzipSync } from 'node:zlib';
 import { tablesWith } from './backends.ts';

@@ -1,6 +1,7 @@
-import { resolveConditions } from '@ludus/evaluation';
+import { resolveConditions } from '@ludus/evaluations';
 import { findGame } from '@ludus/games';
-import { Arena, Sandboxes, packBot, readSandboxSettings } from '@ludus/runners';
+import { packBot } from '@ludus/programs';
+import { Arena, Sandboxes, readSandboxSettings } from '@ludus/runners';
 import { sidesOf } from './arena.ts';
 import { botFiles } from './files.ts';
 

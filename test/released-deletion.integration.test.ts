@@ -1,5 +1,6 @@
 import { allPages, readQuotas } from '@ludus/contracts';
-import { createStoredApi, openStore } from '@ludus/evaluation';
+import { openStore } from '@ludus/evaluations';
+import { createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { STORES, recordingLogger, runSql, tablesWith } from './backends.ts';

@@ -1,5 +1,5 @@
 import { botStream, createRandom, sampleSeed } from '@ludus/match';
-import { seedOfIsolate } from '@ludus/runners';
+import { seedOfIsolate } from '@ludus/match/node';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';

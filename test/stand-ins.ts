@@ -1,10 +1,12 @@
 // The store, the queue, the scheduler and the result keeper are real. The workers are stand-ins that play nothing.
 
 import { readQuotas } from '@ludus/contracts';
-import { OUR_GAMES, ResultKeeper, Scheduler, createStoredApi } from '@ludus/evaluation';
+import { ResultKeeper, Scheduler } from '@ludus/evaluations';
+import { createStoredApi } from '@ludus/ludus';
 import { PRESENCE_MS, laneOfWorker, openQueue } from '@ludus/queue';
 import { Store } from '@ludus/store';
 import { vi } from 'vitest';
+import { OUR_GAMES } from '../libs/jobs/src/match-worker.ts';
 import { QUEUES, STORES, recordingLogger } from './backends.ts';
 
 export const SIZES = [0, 1].map((size) => ({

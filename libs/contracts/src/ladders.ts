@@ -3,9 +3,8 @@ import { UpdateBotOf } from './bots.ts';
 import { Conditions, ConditionsRequest } from './conditions.ts';
 import { Entrant, SpecBase, WantedBot } from './entrants.ts';
 import { Text, type Page, type PageQuery } from './paging.ts';
-import { BOUNDS } from './rating-words.ts';
 import { Seeds, WantedSeed } from './seeds.ts';
-import { Standing, Summary } from './standings.ts';
+import { BOUNDS, Standing, Summary } from './standings.ts';
 
 export const LadderName = z
   .string()

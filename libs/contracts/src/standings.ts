@@ -107,3 +107,16 @@ export const Summary = z.object({
   setAside: z.array(SetAside).optional().describe('Left unplayed until the evaluation is resumed'),
 });
 export type Summary = z.infer<typeof Summary>;
+
+export const BOUNDS = ['lower', 'upper'] as const;
+export type Bound = (typeof BOUNDS)[number];
+
+/** Only the prior keeps the rating of a perfect or zero score finite, so one end of its interval means nothing. */
+export function boundOf({
+  wins,
+  draws,
+  losses,
+}: Pick<Standing, 'wins' | 'draws' | 'losses'>): Bound | undefined {
+  if (draws > 0 || wins > 0 === losses > 0) return undefined;
+  return wins > 0 ? 'lower' : 'upper';
+}

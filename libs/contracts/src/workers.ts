@@ -121,3 +121,5 @@ export function unmetNeeds(
   const scattered = needs.filter((need) => ableCount(need) < workers.length);
   return `no single worker can run ${list(scattered, 'conjunction')}`;
 }
+
+export const URL_OUT_OF_REACH = "this machine cannot call a bot's URL";

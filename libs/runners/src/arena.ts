@@ -6,17 +6,14 @@ import {
   type Entrant,
 } from '@ludus/contracts';
 import { findGame, type BundledGame, type Conformance } from '@ludus/games';
+import { fetchGame, packBuiltin, requireReturn, type Program } from '@ludus/programs';
 import { setMaxListeners } from 'node:events';
-import { packBuiltin } from './bots/package.ts';
-import { requireReturn } from './bots/program.ts';
 import { requireRoomForIsolates } from './isolate/control.ts';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
-import type { Program } from './isolate/program.ts';
 import { SlotPool } from './isolate/slot-pool.ts';
 import type { IsolateSlot, MatchRange } from './isolate/slot.ts';
 import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
 import { Doubt, type Played } from './match-record.ts';
-import { fetchGame } from './own-games/package.ts';
 import {
   PreparedBots,
   isIsolate,
@@ -32,7 +29,7 @@ import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 import { PlayerPool } from './table/player-pool.ts';
 import type { Player } from './table/player.ts';
-import { Table, type Member } from './table/table.ts';
+import { Table, type Seated } from './table/table.ts';
 import { Service, serviceKey } from './url/service.ts';
 import { UrlPlayer } from './url/url-player.ts';
 
@@ -272,7 +269,7 @@ export class Arena {
     return conditions.gameHash ? this.slots.lend(stop, atTable) : atTable();
   }
 
-  private memberOf(conditions: Conditions, hash: string, bot: PreparedBot): Member {
+  private memberOf(conditions: Conditions, hash: string, bot: PreparedBot): Seated {
     return {
       key: `${hash} ${conditions.game} ${JSON.stringify(conditions.limits)}`,
       open: async () => {

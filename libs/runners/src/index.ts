@@ -1,13 +1,6 @@
 export { Arena, gameFor, membersOf } from './arena.ts';
-export * from './bots/index.ts';
 export { slotsThatFit } from './capacity.ts';
 export { isolatedVmVersion } from './isolate/support.ts';
-export * from './own-games/index.ts';
 export { BuildCache, type FindErased } from './process/build-cache.ts';
-export { makeReplayFile, parseReplayFile, splitReplayFile } from './replay-file.ts';
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
-export { seedOfIsolate, seedOfSample } from './seeding.ts';
-export { URL_OUT_OF_REACH } from './url/addresses.ts';
-export { AllowedHosts } from './url/allowed-hosts.ts';
-export { looksLikeUrl, namesOfUrl, packUrl, parseBotUrl, urlIn } from './url/url-package.ts';

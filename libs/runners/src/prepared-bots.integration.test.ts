@@ -1,8 +1,9 @@
 import { botFiles, tempFolder } from '#test/files.ts';
-import { resolveConditions } from '@ludus/evaluation';
+import { resolveConditions } from '@ludus/evaluations';
 import { findGame } from '@ludus/games';
+import { packBot } from '@ludus/programs';
 import { expect, it, onTestFinished } from 'vitest';
-import { Arena, packBot } from './index.ts';
+import { Arena } from './index.ts';
 import { readSandboxSettings } from './sandbox/settings.ts';
 
 const conditions = resolveConditions({ game: 'connect4' });

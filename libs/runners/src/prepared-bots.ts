@@ -1,15 +1,12 @@
 import { InputError, ServiceError, type Conditions } from '@ludus/contracts';
+import { compileProgram, hashPackage, unpackBot, urlIn, type Program } from '@ludus/programs';
 import { LRUCache } from 'lru-cache';
 import { once } from 'node:events';
-import { hashPackage, unpackBot } from './bots/package.ts';
-import { compileProgram } from './bots/program.ts';
-import type { Program } from './isolate/program.ts';
 import { gameOf } from './match-record.ts';
 import { BuildCache, type FindErased } from './process/build-cache.ts';
 import type { BuiltBot } from './process/builder.ts';
 import type { Sandboxes } from './sandbox/sandboxes.ts';
 import type { SandboxSettings } from './sandbox/settings.ts';
-import { urlIn } from './url/url-package.ts';
 import type { UrlBot } from './url/url-player.ts';
 
 const CACHE_BYTES = 384 * 2 ** 20;

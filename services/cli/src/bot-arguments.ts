@@ -10,10 +10,11 @@ import {
   type BotUpload,
   type Quotas,
 } from '@ludus/contracts';
-import { checkBotName, requireBuiltin } from '@ludus/evaluation';
+import { requireBuiltin } from '@ludus/evaluations';
 import type { BundledGame } from '@ludus/games';
 import {
   aboutBot,
+  checkBotName,
   looksLikeUrl,
   namesOfUrl,
   packBot,
@@ -25,7 +26,7 @@ import {
   unwrapBot,
   withoutExtension,
   type PackedBot,
-} from '@ludus/runners';
+} from '@ludus/programs';
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { BotFlags } from './flags.ts';

@@ -5,9 +5,9 @@ import {
   type Conditions,
   type LudusApi,
 } from '@ludus/contracts';
-import { requireBuiltin, speakerOf } from '@ludus/evaluation';
+import { requireBuiltin, speakerOf } from '@ludus/evaluations';
 import type { BundledGame } from '@ludus/games';
-import { aboutBot, unpackBot, type PackedBot } from '@ludus/runners';
+import { aboutBot, unpackBot, type PackedBot } from '@ludus/programs';
 import { isLocal, nameOf, type GivenBot } from './bot-arguments.ts';
 import type { LocalArena } from './local-arena.ts';
 import { warn } from './terminal.ts';

@@ -1,6 +1,7 @@
 import { LudusClient } from '@ludus/client';
 import type { Conditions, EvaluationSpec, LudusApi } from '@ludus/contracts';
-import { AllowedHosts, Arena, type PackedBot, type SandboxSettings } from '@ludus/runners';
+import { AllowedHosts, type PackedBot } from '@ludus/programs';
+import { Arena, type SandboxSettings } from '@ludus/runners';
 import { refuseUnconfined } from './own-games/named.ts';
 import { tell, warn } from './terminal.ts';
 

@@ -1,5 +1,6 @@
 import { EVERY_CAPABILITY } from '@ludus/contracts';
-import { MatchWorker, ResultKeeper, Scheduler } from '@ludus/evaluation';
+import { ResultKeeper, Scheduler } from '@ludus/evaluations';
+import { MatchWorker } from '@ludus/jobs';
 import type { Arena } from '@ludus/runners';
 import { setFlagsFromString } from 'node:v8';
 import type { LocalParts } from './workspace.ts';

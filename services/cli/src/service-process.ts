@@ -1,5 +1,5 @@
 import { InputError, isLoopback, messageOf } from '@ludus/contracts';
-import { openStore } from '@ludus/evaluation';
+import { openStore } from '@ludus/evaluations';
 import { openQueue, type Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
 import { Probes, createLogger, serveProbes, type ServiceLogger } from '@ludus/telemetry';

@@ -1,6 +1,7 @@
 import { LudusClient } from '@ludus/client';
 import { ServiceError, messageOf, type Logger, type LudusApi } from '@ludus/contracts';
-import { createStoredApi, finishDeletions, openStore } from '@ludus/evaluation';
+import { finishDeletions, openStore } from '@ludus/evaluations';
+import { createStoredApi } from '@ludus/ludus';
 import { openQueue, type Queue } from '@ludus/queue';
 import { BuildCache } from '@ludus/runners';
 import { sqliteFileIn, type Store } from '@ludus/store';

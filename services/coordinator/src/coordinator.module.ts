@@ -1,5 +1,5 @@
-import { createStoredApi } from '@ludus/evaluation';
-import { AllowedHosts } from '@ludus/runners';
+import { createStoredApi } from '@ludus/ludus';
+import { AllowedHosts } from '@ludus/programs';
 import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { AccessController } from './access/access.controller.ts';

@@ -1,6 +1,6 @@
 import type { Quotas } from '@ludus/contracts';
+import type { AllowedHosts } from '@ludus/programs';
 import type { Queue } from '@ludus/queue';
-import type { AllowedHosts } from '@ludus/runners';
 import type { Store } from '@ludus/store';
 import type { Probes, ServiceLogger } from '@ludus/telemetry';
 

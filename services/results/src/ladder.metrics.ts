@@ -1,4 +1,4 @@
-import { readLeaders } from '@ludus/evaluation';
+import { readLeaders } from '@ludus/evaluations';
 import { measuring } from '@ludus/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import { SETUP, type ResultsSetup } from './setup.ts';

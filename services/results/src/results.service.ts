@@ -1,4 +1,4 @@
-import { ResultKeeper } from '@ludus/evaluation';
+import { ResultKeeper } from '@ludus/evaluations';
 import {
   Inject,
   Injectable,

@@ -1,5 +1,5 @@
 import { ServiceError, messageOf, type Capability, type Job } from '@ludus/contracts';
-import { BuildSweeper, MatchWorker } from '@ludus/evaluation';
+import { BuildSweeper, MatchWorker } from '@ludus/jobs';
 import { Arena } from '@ludus/runners';
 import type { WorkerSetup } from './setup.ts';
 import { WorkerMetrics } from './worker.metrics.ts';

@@ -1,8 +1,9 @@
 import { sidesOf } from '#test/arena.ts';
 import { botFiles } from '#test/files.ts';
-import { resolveConditions } from '@ludus/evaluation';
+import { resolveConditions } from '@ludus/evaluations';
 import { positions } from '@ludus/match';
-import { Arena, packBot } from '@ludus/runners';
+import { packBot } from '@ludus/programs';
+import { Arena } from '@ludus/runners';
 import { afterAll, describe, expect, it } from 'vitest';
 import { crissCross } from './index.ts';
 

@@ -1,9 +1,8 @@
 import { IDLER, fruitbots, pack } from '#test/arena.ts';
-import { resolveConditions } from '@ludus/evaluation';
+import { resolveConditions } from '@ludus/evaluations';
+import { compileProgram, unpackBot } from '@ludus/programs';
 import { execFileSync } from 'node:child_process';
 import { expect, it, onTestFinished } from 'vitest';
-import { unpackBot } from '../bots/package.ts';
-import { compileProgram } from '../bots/program.ts';
 import { findLauncher } from './launcher.ts';
 import { IsolateSlot } from './slot.ts';
 

@@ -1,13 +1,12 @@
 import { ServiceError, type Conditions } from '@ludus/contracts';
 import type { Conformance } from '@ludus/games';
 import { GAME_FUNCTIONS, type Answer, type Fault } from '@ludus/match';
+import { GameError, heldGame } from '@ludus/programs';
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { memoryFault, timeoutFault, type Played } from '../match-record.ts';
-import { GameError } from '../own-games/game-error.ts';
-import { heldGame } from '../own-games/package.ts';
 import type { HostLauncher } from './launcher.ts';
 import {
   FRAME_FD,

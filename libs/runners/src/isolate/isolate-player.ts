@@ -7,13 +7,13 @@ import {
   type Protocol,
   type Seat,
 } from '@ludus/match';
+import type { Program } from '@ludus/programs';
 import { hash } from 'node:crypto';
 import { Doubt, protocolOf } from '../match-record.ts';
 import type { Player } from '../table/player.ts';
 import { runControl } from './control.ts';
 import { HostProcess, faultOf, suspectedFault, type Ending, type Lost } from './host-process.ts';
 import type { HostLauncher } from './launcher.ts';
-import type { Program } from './program.ts';
 import type { AskOrder, Mode, Timing } from './wire.ts';
 
 interface Asked {

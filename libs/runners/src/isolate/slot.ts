@@ -1,11 +1,11 @@
 import { ServiceError, type Conditions } from '@ludus/contracts';
 import type { Conformance } from '@ludus/games';
 import type { Answer, Exchange, PlayedMatch } from '@ludus/match';
+import type { Program } from '@ludus/programs';
 import { Doubt, SLICE_BYTES, SLICE_MS, type Played } from '../match-record.ts';
 import { runControl } from './control.ts';
 import { HostProcess, faultOf, suspectedFault, type Ending, type Lost } from './host-process.ts';
 import type { HostLauncher } from './launcher.ts';
-import type { Program } from './program.ts';
 import type { FirstPlay, Order, PlayOrder, RefereeOrder, Verdict } from './wire.ts';
 
 const MAX_BLAMELESS_DEATHS = 3;

@@ -11,9 +11,8 @@
 import type { Conditions, MatchResult, ParameterValues } from '@ludus/contracts';
 import type { Conformance } from '@ludus/games';
 import type { Answer, Exchange, Fault, PlayedMatch, Seat } from '@ludus/match';
-import type { GameCode } from '../own-games/evaluate.ts';
-import type { Seeding } from '../seeding.ts';
-import type { Program } from './program.ts';
+import type { Seeding } from '@ludus/match/node';
+import type { GameCode, Program } from '@ludus/programs';
 
 export const FRAME_FD = 3;
 export const NOTICE_FD = 4;

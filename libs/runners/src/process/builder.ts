@@ -1,11 +1,17 @@
 import { InputError, type BotFile } from '@ludus/contracts';
+import {
+  LANGUAGE_TABLE,
+  canonicalFiles,
+  explainFailure,
+  isSettingsFile,
+  normalizePath,
+  planBuild,
+  withoutColours,
+  type BotPackage,
+} from '@ludus/programs';
 import { createHash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { extract } from 'tar-stream';
-import { canonicalFiles, normalizePath } from '../bots/files.ts';
-import type { BotPackage } from '../bots/package.ts';
-import { isSettingsFile } from '../bots/settings.ts';
-import { LANGUAGE_TABLE, explainFailure, planBuild, withoutColours } from '../languages/index.ts';
 import type { MachineError } from '../machine-limits.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { SandboxSettings } from '../sandbox/settings.ts';

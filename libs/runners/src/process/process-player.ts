@@ -6,8 +6,8 @@ import {
   type ParameterValues,
 } from '@ludus/contracts';
 import { excerpt, type Answer, type Protocol, type Seat } from '@ludus/match';
+import { LANGUAGE_TABLE, launchOf, withDataAtTop, type Launch } from '@ludus/programs';
 import { hash } from 'node:crypto';
-import { LANGUAGE_TABLE, launchOf, withDataAtTop, type Launch } from '../languages/index.ts';
 import { Doubt, Suspicion, gameOf, protocolOf } from '../match-record.ts';
 import { planMirror } from '../sandbox/mirror.ts';
 import { Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';

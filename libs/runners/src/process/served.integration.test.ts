@@ -1,9 +1,9 @@
 import { botFiles } from '#test/files.ts';
 import { ROW_MOVES, hive, hiveArena } from '#test/http-bots.ts';
 import { sandboxWorks } from '#test/processes.ts';
+import { packBot } from '@ludus/programs';
 import { spawnSync } from 'node:child_process';
 import { afterAll, describe, it } from 'vitest';
-import { packBot } from '../bots/package.ts';
 
 const SETUPS = ['bubblewrap', 'docker', 'none'].map((name) => ({ LUDUS_SANDBOX: name }));
 const working = await Promise.all(SETUPS.map(sandboxWorks));

@@ -3,12 +3,8 @@
 
 import type { Conditions } from '@ludus/contracts';
 import { excerpt, type Answer } from '@ludus/match';
+import { mainOf, shallowest, textOf, type BotPackage, type Launch } from '@ludus/programs';
 import { Duplex } from 'node:stream';
-import type { BotPackage } from '../bots/package.ts';
-import { textOf } from '../bots/text.ts';
-import { mainOf } from '../languages/built.ts';
-import type { Launch } from '../languages/index.ts';
-import { shallowest } from '../languages/sources.ts';
 import type { Heard } from '../sandbox/supervisor.ts';
 import { JSON_HEADERS, faultOfError, readResponse } from '../url/http-exchange.ts';
 import { nodeHttp } from '../url/node-http.ts';

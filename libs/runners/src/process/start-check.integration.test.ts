@@ -1,13 +1,13 @@
 import { IDLER, arenaWith } from '#test/arena.ts';
 import { botFiles, tempFolder } from '#test/files.ts';
 import { perlBot, processArena } from '#test/processes.ts';
-import { resolveConditions } from '@ludus/evaluation';
+import { resolveConditions } from '@ludus/evaluations';
 import { findGame } from '@ludus/games';
-import { Arena, packBot } from '@ludus/runners';
+import { launchOf, packBot } from '@ludus/programs';
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { launchOf } from '../languages/index.ts';
+import { Arena } from '../arena.ts';
 import { makeCellFolder, removeFolder } from '../sandbox/cell-folder.ts';
 
 const MACH_O = Buffer.from('cffaedfe0c000001', 'hex');

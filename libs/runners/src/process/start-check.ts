@@ -1,8 +1,7 @@
 // A program that ends before it is told anything would lose every match, which says nothing of its play.
 
 import { InputError } from '@ludus/contracts';
-import { isForeign, platformOf } from '../languages/binaries.ts';
-import type { Launch } from '../languages/index.ts';
+import { isForeign, platformOf, type Launch } from '@ludus/programs';
 import { MachineError } from '../machine-limits.ts';
 import { Supervisor, type Heard } from '../sandbox/supervisor.ts';
 import type { BuiltBot } from './builder.ts';

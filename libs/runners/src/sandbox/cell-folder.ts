@@ -1,10 +1,10 @@
 import type { BotFile } from '@ludus/contracts';
+import { isProgram } from '@ludus/programs';
 import { rmSync } from 'node:fs';
 import { chmod, mkdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ownName, sweep } from './leftovers.ts';
-import { isProgram } from './sandbox.ts';
 
 const WHOLLY = { recursive: true, force: true };
 

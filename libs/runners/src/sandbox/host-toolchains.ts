@@ -1,10 +1,10 @@
 import { messageOf, type LanguageName } from '@ludus/contracts';
+import { LANGUAGE_TABLE } from '@ludus/programs';
 import { execFile } from 'node:child_process';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
-import { LANGUAGE_TABLE } from '../languages/index.ts';
 import type { Lack } from './sandbox.ts';
 
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];

@@ -1,5 +1,5 @@
 import type { BotFile } from '@ludus/contracts';
-import { isProgram } from './sandbox.ts';
+import { isProgram } from '@ludus/programs';
 
 const MAX_ENTRIES = 200;
 const MAX_COPIED_BYTES = 2 ** 20;

@@ -69,11 +69,3 @@ export interface Sandbox {
 
 /** A sandbox that works here, or why it does not and what to install. */
 export type Found = Sandbox | { readonly problem: string };
-
-/** `#!`, ELF, Mach-O, and a universal binary, which differs from a Java class only in its count. */
-const PROGRAM_START = /^(2321|7f454c46|c[ef]faedfe|feedfac[ef]|cafebabe000000[01])/;
-
-/** Packages keep no modes, so a program is known by its first bytes. */
-export function isProgram({ bytes }: BotFile): boolean {
-  return PROGRAM_START.test(Buffer.from(bytes.subarray(0, 8)).toString('hex'));
-}

@@ -1,5 +1,5 @@
 import { InputError, LANGUAGES, SANDBOXES, type LanguageName } from '@ludus/contracts';
-import { AllowedHosts } from '../url/allowed-hosts.ts';
+import { AllowedHosts, imageSetting } from '@ludus/programs';
 import type { UrlSettings } from '../url/service.ts';
 
 export const SANDBOX_CHOICES = ['auto', ...SANDBOXES] as const;
@@ -18,8 +18,6 @@ export interface SandboxSettings {
   /** For a judging or a server: a sandbox that cannot hold every limit is not used. */
   readonly strict?: boolean;
 }
-
-export const imageSetting = (language: LanguageName) => `LUDUS_IMAGE_${language.toUpperCase()}`;
 
 export function readSandboxSettings(
   environment: Readonly<Record<string, string | undefined>>,

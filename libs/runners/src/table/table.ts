@@ -3,14 +3,15 @@
 
 import type { Conditions, ParameterValues } from '@ludus/contracts';
 import {
-  keepLog,
-  type LogLimits,
   firstDifference,
+  keepLog,
   playAsync,
   type Answer,
   type Exchange,
+  type LogLimits,
   type Replay,
 } from '@ludus/match';
+import { seedAndRotation, type Seeding } from '@ludus/match/node';
 import type { IsolateSlot } from '../isolate/slot.ts';
 import {
   Doubt,
@@ -22,13 +23,12 @@ import {
   setupOf,
   type Played,
 } from '../match-record.ts';
-import { seedAndRotation, type Seeding } from '../seeding.ts';
 import type { PlayerPool } from './player-pool.ts';
 import type { Player } from './player.ts';
 
 const SILENCE: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
 
-export interface Member {
+export interface Seated {
   /** Players with one key can stand in for each other. */
   readonly key: string;
   open(): Promise<Player>;
@@ -36,7 +36,7 @@ export interface Member {
 
 export interface TableRange {
   readonly conditions: Conditions;
-  readonly members: readonly Member[];
+  readonly members: readonly Seated[];
   /** By member, in place of the values that it declares. */
   readonly parameters?: readonly ParameterValues[] | undefined;
   readonly seed: Seeding;

@@ -2,12 +2,12 @@
 
 import { hive, hiveArena, serveRows } from '#test/http-bots.ts';
 import { InputError, ServiceError } from '@ludus/contracts';
+import { packUrl, parseBotUrl } from '@ludus/programs';
 import dgram from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest';
-import { packUrl, parseBotUrl } from './url-package.ts';
 
 vi.mock('node:dns/promises', () => ({ lookup: vi.fn() }));
 

@@ -3,13 +3,13 @@
 // only between matches, an address that has just worked outlasts a bad answer, and an error that could be
 // either side's is the worker's only if a control fails too.
 
-import { ServiceError } from '@ludus/contracts';
+import { ServiceError, URL_OUT_OF_REACH } from '@ludus/contracts';
+import { ForbiddenHost, type AllowedHosts, type Endpoint } from '@ludus/programs';
 import { randomUUID } from 'node:crypto';
 import dgram from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
-import { ForbiddenHost, type AllowedHosts, type Endpoint } from './allowed-hosts.ts';
 import { codeOf, describeError } from './http-exchange.ts';
 import { within } from './within.ts';
 
@@ -32,7 +32,6 @@ const OWN_FAILURES = [
 const UNREACHABLE = ['ENETUNREACH', 'EHOSTUNREACH'];
 
 /** How the error of a job that failed in this way begins. */
-export const URL_OUT_OF_REACH = "this machine cannot call a bot's URL";
 
 export type Addresses = readonly [string, ...string[]];
 

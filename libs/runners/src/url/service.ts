@@ -4,18 +4,19 @@
 import {
   InputError,
   ServiceError,
+  URL_OUT_OF_REACH,
   isLoopback,
   withoutCredentials,
   type Conditions,
 } from '@ludus/contracts';
 import { excerpt, type Answer } from '@ludus/match';
+import { ForbiddenHost, endpointOf, socketOptions, type AllowedHosts } from '@ludus/programs';
 import { once } from 'node:events';
 import type { Agent, ClientRequest } from 'node:http';
 import net from 'node:net';
 import { unescape } from 'node:querystring';
 import { Doubt } from '../match-record.ts';
-import { AddressBook, URL_OUT_OF_REACH, type Addresses } from './addresses.ts';
-import { ForbiddenHost, endpointOf, socketOptions, type AllowedHosts } from './allowed-hosts.ts';
+import { AddressBook, type Addresses } from './addresses.ts';
 import {
   JSON_HEADERS,
   describeError,

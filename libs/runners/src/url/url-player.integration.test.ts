@@ -1,9 +1,9 @@
 import { SHORT_MATCH, hive, hiveArena, serveRows } from '#test/http-bots.ts';
 import { InputError, ServiceError } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
+import { namesOfUrl, packUrl, parseBotUrl } from '@ludus/programs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { namesOfUrl, packUrl, parseBotUrl } from './url-package.ts';
 
 const botAt = (url) => packUrl(hive, parseBotUrl(url), {});
 

@@ -16,10 +16,10 @@ import {
   requireGame,
   resolveConditions,
   speakerOf,
-} from '@ludus/evaluation';
+} from '@ludus/evaluations';
 import type { BundledGame } from '@ludus/games';
 import { DIALECT, dialectsOf, excerpt, type Replay } from '@ludus/match';
-import { writeBotFiles } from '@ludus/runners';
+import { writeBotFiles } from '@ludus/programs';
 import { isLocal, nameOf, readBotArguments } from '../bot-arguments.ts';
 import { checkBot, contentOf, warnOfGuessedOrder } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';
@@ -29,7 +29,7 @@ import { playOne } from '../play-one.ts';
 import { uploadBot } from '../register.ts';
 import { readSettings } from '../settings.ts';
 import { counted, print, printJson, table, tell, toMinute } from '../terminal.ts';
-import { describeGivingUp, describeFault, describeStray } from '../views/faults.ts';
+import { describeFault, describeGivingUp, describeStray } from '../views/faults.ts';
 import { describeResult } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';
 

@@ -1,5 +1,5 @@
 import type { BotDeletion } from '@ludus/contracts';
-import { requireGame } from '@ludus/evaluation';
+import { requireGame } from '@ludus/evaluations';
 import { BuildCache } from '@ludus/runners';
 import type { PlaceFlags } from '../flags.ts';
 import { readSettings } from '../settings.ts';

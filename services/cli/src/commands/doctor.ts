@@ -6,9 +6,10 @@ import {
   messageOf,
   withoutCredentials,
 } from '@ludus/contracts';
-import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluation';
+import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluations';
+import { packBot } from '@ludus/programs';
 import { describeRedis, openQueue } from '@ludus/queue';
-import { Sandboxes, isolatedVmVersion, packBot, type SandboxReport } from '@ludus/runners';
+import { Sandboxes, isolatedVmVersion, type SandboxReport } from '@ludus/runners';
 import { describeStore, sqliteFileIn } from '@ludus/store';
 import { accessSync, constants, existsSync } from 'node:fs';
 import path from 'node:path';
@@ -17,8 +18,8 @@ import type { PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
 import { playOne } from '../play-one.ts';
 import { readSettings, type Settings } from '../settings.ts';
-import { VERSION } from '../version.ts';
 import { counted, print, printJson, table } from '../terminal.ts';
+import { VERSION } from '../version.ts';
 import { withWorkspace } from '../workspace.ts';
 
 const TRIAL_GAME = 'fruitbots';

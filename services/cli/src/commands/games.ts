@@ -1,5 +1,5 @@
 import { BUILTIN_PREFIX, InputError, ServiceError, type GameInfo } from '@ludus/contracts';
-import { describeGame, describeVersion, requireGame } from '@ludus/evaluation';
+import { describeGame, describeVersion, requireGame } from '@ludus/evaluations';
 import { GAMES } from '@ludus/games';
 import type { PlaceFlags } from '../flags.ts';
 import { readSettings } from '../settings.ts';

@@ -1,5 +1,5 @@
 import { InputError, type PassMark } from '@ludus/contracts';
-import { requireGame } from '@ludus/evaluation';
+import { requireGame } from '@ludus/evaluations';
 import { Sandboxes } from '@ludus/runners';
 import { isLocal } from '../bot-arguments.ts';
 import { checkBot, warnOfGuessedOrder } from '../bot-lookup.ts';
@@ -7,8 +7,8 @@ import type { ConditionFlags, PlayFlags } from '../flags.ts';
 import { follow } from '../follow.ts';
 import { Intake, type IntakeFlags } from '../judge/intake.ts';
 import { conditionsInSets } from '../judge/option-sets.ts';
-import { checkReportFlags, type ReportFlags } from '../report.ts';
 import { settingsFor, withArena } from '../local-arena.ts';
+import { checkReportFlags, type ReportFlags } from '../report.ts';
 import { readSettings } from '../settings.ts';
 import { withWorkspace } from '../workspace.ts';
 

@@ -5,7 +5,7 @@ import {
   type Match,
   type MatchQuery,
 } from '@ludus/contracts';
-import { makeCsvHeader, makeCsvRows } from '@ludus/evaluation';
+import { makeCsvHeader, makeCsvRows } from '@ludus/format';
 import { findGame } from '@ludus/games';
 import type { PlaceFlags } from '../flags.ts';
 import { readSettings } from '../settings.ts';

@@ -1,7 +1,7 @@
 import { InputError } from '@ludus/contracts';
-import { describeGame, requireGame, resolveConditions } from '@ludus/evaluation';
+import { describeGame, requireGame, resolveConditions } from '@ludus/evaluations';
 import type { Conformance } from '@ludus/games';
-import { GameError, knowGame, readGame } from '@ludus/runners';
+import { GameError, knowGame, readGame } from '@ludus/programs';
 import { conditionsRequest } from '../conditions-request.ts';
 import { EXIT } from '../exit-status.ts';
 import type { ConditionFlags, PlaceFlags } from '../flags.ts';

@@ -11,7 +11,7 @@ import {
   type LudusApi,
   type Sided,
 } from '@ludus/contracts';
-import { refuseMisfits, speakerOf } from '@ludus/evaluation';
+import { refuseMisfits, speakerOf } from '@ludus/evaluations';
 import { firstDifference, type LogEntry } from '@ludus/match';
 import { isDeepStrictEqual } from 'node:util';
 import { isLocal, nameOf, readBotArguments, type GivenBot } from '../bot-arguments.ts';

@@ -4,7 +4,7 @@ import {
   resolveConditions,
   seatsAt,
   withBuiltins,
-} from '@ludus/evaluation';
+} from '@ludus/evaluations';
 import { readBotArguments } from '../bot-arguments.ts';
 import { localSpeakers } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';

@@ -1,6 +1,6 @@
 import { LudusClient } from '@ludus/client';
 import { InputError, type ClusterInfo, type LudusApi } from '@ludus/contracts';
-import { createStoredApi } from '@ludus/evaluation';
+import { createStoredApi } from '@ludus/ludus';
 import type { Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
 import { ServiceProcess, requireTokenIfExposed, type Address } from '../service-process.ts';

@@ -1,5 +1,5 @@
 import { enforceQuota, type Hypotheses } from '@ludus/contracts';
-import { requireGame, resolveConditions, seatsAt } from '@ludus/evaluation';
+import { requireGame, resolveConditions, seatsAt } from '@ludus/evaluations';
 import { readBotArguments } from '../bot-arguments.ts';
 import { localSpeakers } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';

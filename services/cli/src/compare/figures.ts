@@ -1,6 +1,7 @@
 // The words and figures that `compare` and `sprt` share.
 
-import { describeBound, describeLos, hasSpread, inUnit, type Hypotheses } from '@ludus/contracts';
+import type { Hypotheses } from '@ludus/contracts';
+import { describeBound, describeLos, hasSpread, inUnit } from '@ludus/format';
 import { MIN_SAMPLES, perfectBoundOf, type Lead, type TestResult } from '@ludus/stats';
 import { fixed, interval, signed } from '../views/numbers.ts';
 

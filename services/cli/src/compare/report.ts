@@ -1,27 +1,29 @@
 import {
   allPages,
-  boundingElo,
-  describeChange,
-  describeElo,
-  describeScarcity,
   describeSeeds,
-  describeVerdict,
-  explainVerdict,
-  samplesOf,
-  stoppedAtBound,
   type CompareSpec,
-  type Compared,
   type LudusApi,
   type OpponentChange,
   type Regression,
 } from '@ludus/contracts';
+import {
+  boundingElo,
+  describeChange,
+  describeElo,
+  describeScarcity,
+  describeVerdict,
+  explainVerdict,
+  samplesOf,
+  stoppedAtBound,
+  type Compared,
+} from '@ludus/format';
 import { MIN_SAMPLES, perfectBoundOf } from '@ludus/stats';
 import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, count, counted, print, printJson, table } from '../terminal.ts';
 import { dialectDoubts, firstFaults, strayLines, timesGivenUp } from '../views/faults.ts';
-import { describeGame } from '../views/heading.ts';
+import { headingOf } from '../views/heading.ts';
 import { interval, signed } from '../views/numbers.ts';
 import { PROVISIONAL, countsRow, describeLead, percent, testRows } from './figures.ts';
 
@@ -171,7 +173,7 @@ export async function reportComparison(
       counted(comparison.matches, 'match', 'matches') +
       (reused > 0 ? ` (${count(Math.min(reused, comparison.matches))} reused)` : '');
     print(
-      `${describeGame(spec)}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
+      `${headingOf(spec)}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
       '',
       ...[...describeVerdict(compared), ...explainVerdict(compared)].map(asLine),
       ...figureLines(compared),

@@ -1,4 +1,5 @@
-import { InputError, inUnit, type Hypotheses } from '@ludus/contracts';
+import { InputError, type Hypotheses } from '@ludus/contracts';
+import { inUnit } from '@ludus/format';
 import { leadOf, perfectBoundOf, scaleOf, sequentialTest } from '@ludus/stats';
 import { print, printJson, table } from '../terminal.ts';
 import { hypothesesIn } from './declare.ts';

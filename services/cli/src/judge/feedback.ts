@@ -1,7 +1,6 @@
 import {
   InputError,
   conditionsOf,
-  describePassMark,
   hasEnded,
   makeMatchId,
   messageOf,
@@ -13,6 +12,7 @@ import {
   type Series,
   type Verdict,
 } from '@ludus/contracts';
+import { describePassMark } from '@ludus/format';
 import { memberInSeat } from '@ludus/match';
 import { gameFor } from '@ludus/runners';
 import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';

@@ -23,8 +23,8 @@ import {
   readBotFiles,
   readSubmissions,
   withoutExtension,
-  type Sandboxes,
-} from '@ludus/runners';
+} from '@ludus/programs';
+import type { Sandboxes } from '@ludus/runners';
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { readBotArguments, type GivenBot } from '../bot-arguments.ts';

@@ -1,5 +1,5 @@
 import { InputError, MAX_OPTION_SETS, type JudgeRequest } from '@ludus/contracts';
-import { resolveConditions } from '@ludus/evaluation';
+import { resolveConditions } from '@ludus/evaluations';
 import { existsSync } from 'node:fs';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { ConditionFlags } from '../flags.ts';

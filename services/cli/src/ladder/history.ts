@@ -1,4 +1,5 @@
-import { describeInterval, type LadderHistory } from '@ludus/contracts';
+import type { LadderHistory } from '@ludus/contracts';
+import { describeInterval } from '@ludus/format';
 import { print, table, toMinute } from '../terminal.ts';
 import { signed } from '../views/numbers.ts';
 import { eloCell } from './views.ts';

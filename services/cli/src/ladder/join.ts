@@ -5,8 +5,8 @@ import {
   type LadderBot,
   type LudusApi,
 } from '@ludus/contracts';
-import { refuseMisfits, requireGame, resolveConditions, seatsAt } from '@ludus/evaluation';
-import { knowGame } from '@ludus/runners';
+import { refuseMisfits, requireGame, resolveConditions, seatsAt } from '@ludus/evaluations';
+import { knowGame } from '@ludus/programs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readBotArguments, type GivenBot } from '../bot-arguments.ts';
 import { localSpeakers, warnOfGuessedOrder } from '../bot-lookup.ts';

@@ -1,10 +1,5 @@
 import {
-  AHEAD_HEAD,
   GAVE_UP_HEAD,
-  describeAhead,
-  describeElo,
-  describeInterval,
-  describeScarcity,
   describeStrays,
   isCurrentBot,
   type Ladder,
@@ -12,6 +7,13 @@ import {
   type LadderRecord,
   type Standing,
 } from '@ludus/contracts';
+import {
+  AHEAD_HEAD,
+  describeAhead,
+  describeElo,
+  describeInterval,
+  describeScarcity,
+} from '@ludus/format';
 import { MIN_SAMPLES } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';

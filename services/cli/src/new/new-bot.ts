@@ -1,5 +1,5 @@
-import { requireGame } from '@ludus/evaluation';
-import { writeBotFiles } from '@ludus/runners';
+import { requireGame } from '@ludus/evaluations';
+import { writeBotFiles } from '@ludus/programs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { commandLine } from '../hints.ts';

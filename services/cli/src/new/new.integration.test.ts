@@ -1,7 +1,8 @@
 import { botFiles, tempFolder } from '#test/files.ts';
-import { resolveConditions } from '@ludus/evaluation';
+import { resolveConditions } from '@ludus/evaluations';
 import { GAMES, findGame } from '@ludus/games';
-import { Arena, Sandboxes, packBot, readSandboxSettings } from '@ludus/runners';
+import { packBot } from '@ludus/programs';
+import { Arena, Sandboxes, readSandboxSettings } from '@ludus/runners';
 import { Command } from 'commander';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import path from 'node:path';

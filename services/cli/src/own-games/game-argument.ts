@@ -1,7 +1,7 @@
 import { LudusClient } from '@ludus/client';
-import { requireGame, withBuiltins } from '@ludus/evaluation';
+import { requireGame, withBuiltins } from '@ludus/evaluations';
 import { findGame } from '@ludus/games';
-import { knowGame } from '@ludus/runners';
+import { knowGame } from '@ludus/programs';
 import type { Command } from 'commander';
 import path from 'node:path';
 import type { PlaceFlags } from '../flags.ts';

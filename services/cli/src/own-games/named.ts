@@ -3,14 +3,8 @@
 import { LudusClient } from '@ludus/client';
 import { InputError, nothingIf, type Conditions, type LudusApi } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
-import {
-  fetchGame,
-  knowGame,
-  readGame,
-  trustGame,
-  type Arena,
-  type PackedGame,
-} from '@ludus/runners';
+import { fetchGame, knowGame, readGame, trustGame, type PackedGame } from '@ludus/programs';
+import type { Arena } from '@ludus/runners';
 
 let named: PackedGame | undefined;
 

@@ -1,11 +1,11 @@
-import { LudusClient } from '@ludus/client';
-import { readGame } from '@ludus/runners';
-import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
-import path from 'node:path';
-import { describe, expect, it } from 'vitest';
 import { ludus, ludusJson, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { EXAMPLE, exampleWith } from '#test/own-games.ts';
+import { LudusClient } from '@ludus/client';
+import { readGame } from '@ludus/programs';
+import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
 import { botsBeside, gameFileAt } from './paths.ts';
 
 describe("a user's own game", () => {

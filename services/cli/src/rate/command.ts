@@ -1,4 +1,5 @@
-import { AHEAD_HEAD, InputError, describeAhead, readQuotas } from '@ludus/contracts';
+import { InputError, readQuotas } from '@ludus/contracts';
+import { AHEAD_HEAD, describeAhead, makeCsv } from '@ludus/format';
 import { MIN_SAMPLES } from '@ludus/stats';
 import { createReadStream } from 'node:fs';
 import { CAUSES } from '../option-file.ts';
@@ -101,8 +102,6 @@ export async function rate(
     const rows = rated.standings.map((standing) =>
       CSV_COLUMNS.map((key) => (key === 'provisional' ? String(standing[key]) : standing[key])),
     );
-    // Only now, as this library brings the store and the runners along.
-    const { makeCsv } = await import('@ludus/evaluation');
     await write(makeCsv([CSV_COLUMNS, ...rows]));
   } else printText(rated, board);
   warnOfDoubts(rated);

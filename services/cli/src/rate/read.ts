@@ -1,7 +1,7 @@
 // Streams the games of a CSV file.
 
 import { InputError } from '@ludus/contracts';
-import { HEAD_ROWS, TableReader, type Row } from '@ludus/evaluation';
+import { HEAD_ROWS, TableReader, type Row } from '@ludus/ludus';
 import { count, counted } from '../terminal.ts';
 import { quoted, readerFor, type Game } from './rows.ts';
 

@@ -1,5 +1,5 @@
 import { InputError } from '@ludus/contracts';
-import { textIn } from '@ludus/evaluation';
+import { textIn } from '@ludus/ludus';
 import {
   DEFAULT_PRIOR_DRAWS,
   MIN_SAMPLES,

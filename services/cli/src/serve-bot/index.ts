@@ -1,6 +1,6 @@
 import { InputError, STANDARD_SEED, isLoopback, messageOf } from '@ludus/contracts';
-import { requireGame, resolveConditions } from '@ludus/evaluation';
-import { packBuiltin } from '@ludus/runners';
+import { requireGame, resolveConditions } from '@ludus/evaluations';
+import { packBuiltin } from '@ludus/programs';
 import type { AddressInfo } from 'node:net';
 import { nameOf, readBotArguments } from '../bot-arguments.ts';
 import { checkBot, contentOf, warnOfGuessedOrder } from '../bot-lookup.ts';

@@ -1,10 +1,11 @@
-import { resolveConditions } from '@ludus/evaluation';
-import { findGame } from '@ludus/games';
-import { Arena, packBot, packBuiltin } from '@ludus/runners';
-import { Command } from 'commander';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { botFiles, tempFolder } from '#test/files.ts';
 import { newGame, positionOf } from '#test/hive.ts';
+import { resolveConditions } from '@ludus/evaluations';
+import { findGame } from '@ludus/games';
+import { packBot, packBuiltin } from '@ludus/programs';
+import { Arena } from '@ludus/runners';
+import { Command } from 'commander';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createConsultant } from './consultant.ts';
 import { addServeBot } from './declare.ts';
 import { MAX_WAITING, createServer } from './server.ts';

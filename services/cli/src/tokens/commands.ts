@@ -12,7 +12,8 @@ import {
   type Role,
   type TokenInfo,
 } from '@ludus/contracts';
-import { makeCsv, readClassList } from '@ludus/evaluation';
+import { makeCsv } from '@ludus/format';
+import { readClassList } from '@ludus/ludus';
 import { createReadStream } from 'node:fs';
 import type { PlaceFlags } from '../flags.ts';
 import { CAUSES } from '../option-file.ts';

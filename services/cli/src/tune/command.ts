@@ -1,5 +1,5 @@
 import { checkTunable, enforceQuota, type Hypotheses } from '@ludus/contracts';
-import { requireGame, resolveConditions, seatsAt } from '@ludus/evaluation';
+import { requireGame, resolveConditions, seatsAt } from '@ludus/evaluations';
 import { isLocal, readBotArguments } from '../bot-arguments.ts';
 import { localSpeakers } from '../bot-lookup.ts';
 import { hypothesesIn } from '../compare/declare.ts';

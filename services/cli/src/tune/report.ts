@@ -16,7 +16,7 @@ import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, count, counted, print, printJson, warn } from '../terminal.ts';
 import { describeFault } from '../views/faults.ts';
-import { describeGame } from '../views/heading.ts';
+import { headingOf } from '../views/heading.ts';
 
 type Tuned = Evaluation & { readonly spec: TuneSpec; readonly tuning: Tuning };
 
@@ -28,7 +28,7 @@ function tuningLines({ id, spec, played, reused, tuning }: Tuned, flags: PlaceFl
     counted(played, 'match', 'matches') + (reused > 0 ? ` (${count(reused)} reused)` : '');
   const progress = `${done ? '' : `${count(generations)} of `}${counted(spec.generations, 'generation')}`;
   return [
-    `${describeGame(spec)}, ${describeSeeds(spec)}: ${size} in ${progress}, evaluation ${id}`,
+    `${headingOf(spec)}, ${describeSeeds(spec)}: ${size} in ${progress}, evaluation ${id}`,
     '',
     ...(spec.parameters.length === 0
       ? [

@@ -1,25 +1,27 @@
 import {
-  AHEAD_HEAD,
-  AHEAD_NOTE,
   GAVE_UP_HEAD,
   GAVE_UP_NOTE,
   InputError,
   boundOf,
-  describeAhead,
-  describeElo,
-  describeInterval,
-  describeScarcity,
   describeSeeds,
   type Evaluation,
   type SideStanding,
   type Standing,
   type Summary,
 } from '@ludus/contracts';
+import {
+  AHEAD_HEAD,
+  AHEAD_NOTE,
+  describeAhead,
+  describeElo,
+  describeInterval,
+  describeScarcity,
+} from '@ludus/format';
 import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
 import { asLine, count, counted, print, printJson, table, warn } from '../terminal.ts';
 import { dialectDoubts, firstFaults, strayLines } from './faults.ts';
-import { describeGame } from './heading.ts';
+import { headingOf } from './heading.ts';
 import { interval, signed } from './numbers.ts';
 
 export interface StandingsFlags extends PlaceFlags {
@@ -218,7 +220,7 @@ function printText(evaluation: Evaluation, flags: StandingsFlags): void {
       : `${count(summary.matches)} of ${count(planned)} matches (${status})`;
   const origin = spec.kind === 'list' ? 'a list' : describeSeeds(spec);
   print(
-    `${describeGame(spec)}, ${origin}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
+    `${headingOf(spec)}, ${origin}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
   );
   if (summary.matches === 0) return;
   print(

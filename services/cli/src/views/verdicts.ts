@@ -1,15 +1,12 @@
 import {
-  describePassMark,
   describeSeeds,
-  describeTotals,
-  totalsOf,
   whyUndecidable,
   type Evaluation,
   type JudgeSpec,
   type Series,
   type Verdict,
 } from '@ludus/contracts';
-import { makeCsv } from '@ludus/evaluation';
+import { describePassMark, describeTotals, makeCsv, totalsOf } from '@ludus/format';
 import { FAULT_KINDS, excerpt } from '@ludus/match';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';

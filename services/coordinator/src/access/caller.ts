@@ -7,7 +7,8 @@ import {
   type LudusApi,
   type Match,
 } from '@ludus/contracts';
-import { closingOf, type Member } from '@ludus/evaluation';
+import type { Member } from '@ludus/evaluations';
+import { closingOf } from '@ludus/evaluations';
 import type { CoordinatorSetup } from '../setup.ts';
 import { Visibility, type Subject, type VersionKey } from './visibility.ts';
 

@@ -1,6 +1,7 @@
 import type { LudusApi } from '@ludus/contracts';
-import { Member, Tokens, createStoredApi } from '@ludus/evaluation';
-import { AllowedHosts } from '@ludus/runners';
+import { Member } from '@ludus/evaluations';
+import { Tokens, createStoredApi } from '@ludus/ludus';
+import { AllowedHosts } from '@ludus/programs';
 import { hash, timingSafeEqual } from 'node:crypto';
 import type { CoordinatorSetup } from '../setup.ts';
 import { Caller, type Identity } from './caller.ts';

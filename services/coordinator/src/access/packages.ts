@@ -1,6 +1,6 @@
 import { MAX_GAME_MB, type PackageBytes } from '@ludus/contracts';
 import { GAMES, outlinedGame, type BundledGame } from '@ludus/games';
-import { packBuiltin, unpackGame } from '@ludus/runners';
+import { packBuiltin, unpackGame } from '@ludus/programs';
 import { forbidden, type Caller } from './caller.ts';
 
 const builtinsOf = (game: BundledGame) =>

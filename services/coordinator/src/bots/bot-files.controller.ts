@@ -7,8 +7,8 @@ import {
   type LudusApi,
   type PackageBytes,
 } from '@ludus/contracts';
-import { BotRegistry } from '@ludus/evaluation';
-import { filesOf, makeArchive, piecesOf, type StreamedFile } from '@ludus/runners';
+import { BotRegistry } from '@ludus/evaluations';
+import { filesOf, makeArchive, piecesOf, type StreamedFile } from '@ludus/programs';
 import { Controller, Get, Inject, Param, Post, Req, StreamableFile } from '@nestjs/common';
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';

@@ -1,6 +1,6 @@
 import { InputError, type BotUpload, type Quotas } from '@ludus/contracts';
 import { findGame } from '@ludus/games';
-import { knowGame, packUpload, rehearseBundling } from '@ludus/runners';
+import { knowGame, packUpload, rehearseBundling } from '@ludus/programs';
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';

@@ -5,7 +5,7 @@ import {
   type PackageBytes,
   type Quotas,
 } from '@ludus/contracts';
-import { openTemporaryFile } from '@ludus/evaluation';
+import { openTemporaryFile } from '@ludus/evaluations';
 import { fork, type ChildProcess } from 'node:child_process';
 import type { FileHandle } from 'node:fs/promises';
 import { EXCESSES, type Orders, type Reply, type Results } from './packer-protocol.ts';

@@ -10,7 +10,7 @@ import {
   type BotUpload,
   type Quotas,
 } from '@ludus/contracts';
-import { FileBudget, parseSettings, settingsIn, unwrapBot } from '@ludus/runners';
+import { FileBudget, parseSettings, settingsIn, unwrapBot } from '@ludus/programs';
 import { on } from 'node:events';
 import { pipeline, type Readable } from 'node:stream';
 

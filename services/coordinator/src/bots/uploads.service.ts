@@ -9,9 +9,10 @@ import {
   type BotVersion,
   type PackageBytes,
 } from '@ludus/contracts';
-import { BotRegistry, GameRegistry, Member, openTemporaryFile } from '@ludus/evaluation';
+import { Member } from '@ludus/evaluations';
+import { BotRegistry, GameRegistry, openTemporaryFile } from '@ludus/evaluations';
 import { findGame } from '@ludus/games';
-import { AllowedHosts, piecesOf } from '@ludus/runners';
+import { AllowedHosts, piecesOf } from '@ludus/programs';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { FileHandle } from 'node:fs/promises';

@@ -1,5 +1,5 @@
 import { ClusterInfo, ClusterQuery, type LudusApi } from '@ludus/contracts';
-import { describeActivity } from '@ludus/evaluation';
+import { describeActivity } from '@ludus/evaluations';
 import { Controller, Get, Inject, Query } from '@nestjs/common';
 import { Allow, Who } from '../access/access.guard.ts';
 import { showCluster } from '../access/answers/cluster.ts';

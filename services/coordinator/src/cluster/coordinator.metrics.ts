@@ -1,5 +1,5 @@
 import type { Job } from '@ludus/contracts';
-import { measureBacklog } from '@ludus/evaluation';
+import { measureBacklog } from '@ludus/evaluations';
 import { measuring } from '@ludus/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';

@@ -1,4 +1,4 @@
-import { Scheduler } from '@ludus/evaluation';
+import { Scheduler } from '@ludus/evaluations';
 import {
   Inject,
   Injectable,

@@ -9,7 +9,7 @@ import {
   type LudusApi,
   type Page,
 } from '@ludus/contracts';
-import { describeGame, describeVersion } from '@ludus/evaluation';
+import { describeGame, describeVersion } from '@ludus/evaluations';
 import { GAMES } from '@ludus/games';
 import { Controller, Get, Inject, Param, Post, Req } from '@nestjs/common';
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';

@@ -7,7 +7,7 @@ import {
   type LudusApi,
   type Page,
 } from '@ludus/contracts';
-import { makeCsvHeader, makeCsvRows } from '@ludus/evaluation';
+import { makeCsvHeader, makeCsvRows } from '@ludus/format';
 import { findGame } from '@ludus/games';
 import { Controller, Get, Inject, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';

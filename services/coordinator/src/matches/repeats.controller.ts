@@ -1,5 +1,5 @@
 import { InputError, Repeat, RepeatQuery, nothingIf, type LudusApi } from '@ludus/contracts';
-import { Repeats } from '@ludus/evaluation';
+import { Repeats } from '@ludus/evaluations';
 import { Controller, Get, HttpCode, Inject, Post, Query } from '@nestjs/common';
 import { Public, Who } from '../access/access.guard.ts';
 import { showRepeat } from '../access/answers/matches.ts';

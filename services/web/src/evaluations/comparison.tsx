@@ -1,3 +1,4 @@
+import type { OpponentChange, Page, Regression } from '@ludus/contracts';
 import {
   boundingElo,
   describeBound,
@@ -11,10 +12,7 @@ import {
   samplesOf,
   stoppedAtBound,
   type Compared,
-  type OpponentChange,
-  type Page,
-  type Regression,
-} from '@ludus/contracts';
+} from '@ludus/format';
 import { perfectBoundOf } from '@ludus/stats';
 import { dot, lineY, ruleY, text } from '@observablehq/plot';
 import { useCallback, useState } from 'react';

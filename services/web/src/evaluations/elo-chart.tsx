@@ -1,4 +1,5 @@
-import { boundOf, describeElo, describeInterval, type Standing } from '@ludus/contracts';
+import { boundOf, type Standing } from '@ludus/contracts';
+import { describeElo, describeInterval } from '@ludus/format';
 import { excerpt } from '@ludus/match';
 import { axisY, dot, gridX, link, ruleX, ruleY } from '@observablehq/plot';
 import { useCallback } from 'react';

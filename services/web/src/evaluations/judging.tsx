@@ -1,10 +1,5 @@
-import {
-  describePassMark,
-  describeTotals,
-  whyUndecidable,
-  type JudgeSpec,
-  type Verdict,
-} from '@ludus/contracts';
+import { whyUndecidable, type JudgeSpec, type Verdict } from '@ludus/contracts';
+import { describePassMark, describeTotals } from '@ludus/format';
 import { paths } from '../app/paths.ts';
 import { count, visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';

@@ -1,15 +1,12 @@
+import { GAVE_UP_HEAD, GAVE_UP_NOTE, describeStrays, type Standing } from '@ludus/contracts';
 import {
   AHEAD_HEAD,
   AHEAD_NOTE,
-  GAVE_UP_HEAD,
-  GAVE_UP_NOTE,
   describeAhead,
   describeElo,
   describeInterval,
-  describeStrays,
   describeScarcity,
-  type Standing,
-} from '@ludus/contracts';
+} from '@ludus/format';
 import { MIN_SAMPLES } from '@ludus/stats';
 import { paths, type MatchFilter } from '../app/paths.ts';
 import { count, interval, percent, signed, visible } from '../ui/format.ts';

@@ -1,14 +1,13 @@
 // An evaluation as the app and the self-contained report both show it. It fetches nothing.
 
-import './evaluations.css';
 import {
-  asCompared,
   describeSeeds,
   type Evaluation,
   type Page as Paged,
   type Regression,
   type Verdict,
 } from '@ludus/contracts';
+import { asCompared } from '@ludus/format';
 import { excerpt } from '@ludus/match';
 import type { ReactNode } from 'react';
 import { paths } from '../app/paths.ts';
@@ -19,6 +18,7 @@ import { Empty } from '../ui/states.tsx';
 import { ComparisonCards } from './comparison.tsx';
 import { CrossTable } from './cross-table.tsx';
 import { EloChart } from './elo-chart.tsx';
+import './evaluations.css';
 import { JudgingCard } from './judging.tsx';
 import { SetAsideNotice } from './set-aside.tsx';
 import { FirstFaults, StandingsTable } from './standings.tsx';

@@ -1,4 +1,5 @@
-import { describeElo, describeInterval, type LadderHistory } from '@ludus/contracts';
+import type { LadderHistory } from '@ludus/contracts';
+import { describeElo, describeInterval } from '@ludus/format';
 import { areaY, dot, gridY, line, pointer, tip } from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
 import { Chart } from '../ui/chart.tsx';

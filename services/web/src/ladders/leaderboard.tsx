@@ -1,16 +1,13 @@
 import {
-  AHEAD_HEAD,
   BUILTIN_PREFIX,
   GAVE_UP_HEAD,
-  describeAhead,
-  describeElo,
-  describeInterval,
   isAnonymous,
   isCurrentBot,
   parseBotReference,
   type Ladder,
   type LadderBot,
 } from '@ludus/contracts';
+import { AHEAD_HEAD, describeAhead, describeElo, describeInterval } from '@ludus/format';
 import { useState } from 'react';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';

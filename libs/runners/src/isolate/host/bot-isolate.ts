@@ -8,10 +8,10 @@ import {
   type Fault,
   type Seat,
 } from '@ludus/match';
+import { seedOfIsolate } from '@ludus/match/node';
+import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '@ludus/programs';
 import ivm from 'isolated-vm';
 import { Doubt, longReplyFault, memoryFault, timeoutFault } from '../../match-record.ts';
-import { seedOfIsolate } from '../../seeding.ts';
-import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '../program.ts';
 import { appendLog, type TimedAnswer, type Timing } from '../wire.ts';
 import { BotClock } from './bot-clock.ts';
 import { CpuMeter } from './cpu-meter.ts';

@@ -2,8 +2,8 @@
 
 import type { Conditions } from '@ludus/contracts';
 import { matchSteps, type Answer, type Exchange, type Fault, type Protocol } from '@ludus/match';
+import type { Program } from '@ludus/programs';
 import { gameOf, setupOf } from '../../match-record.ts';
-import type { Program } from '../program.ts';
 import type { CheckOrder } from '../wire.ts';
 import type { Guard } from './guard.ts';
 import { createMember } from './orders.ts';

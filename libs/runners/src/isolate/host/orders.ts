@@ -7,10 +7,10 @@ import {
   type PlayedMatch,
   type Protocol,
 } from '@ludus/match';
+import { seedAndRotation } from '@ludus/match/node';
+import type { Program } from '@ludus/programs';
 import ivm from 'isolated-vm';
 import { bySeat, protocolOf, recordOf, setupOf, type Played } from '../../match-record.ts';
-import { seedAndRotation } from '../../seeding.ts';
-import type { Program } from '../program.ts';
 import { allowanceMbOf, type ControlOrder, type PlayOrder } from '../wire.ts';
 import { BotIsolate, UsedIsolateTimeout } from './bot-isolate.ts';
 import { sendFrame } from './frames.ts';

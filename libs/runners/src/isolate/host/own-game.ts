@@ -9,10 +9,10 @@ import {
   type Conformance,
 } from '@ludus/games';
 import { GAME_FUNCTIONS, forIsolate, jsonProtocol, matchSteps } from '@ludus/match';
+import { evaluateGame, type GameCode } from '@ludus/programs';
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
 import { gameOf, setupOf } from '../../match-record.ts';
-import { evaluateGame, type GameCode } from '../../own-games/evaluate.ts';
 import { GAUGE, SEED_RADIX, type Frame, type RefereeOrder } from '../wire.ts';
 import { setBusy } from './guard.ts';
 

@@ -2,6 +2,7 @@
 
 import { botFiles } from '#test/files.ts';
 import { sandboxWorks } from '#test/processes.ts';
+import { LANGUAGE_TABLE } from '@ludus/programs';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { homedir } from 'node:os';
@@ -9,7 +10,6 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pack } from 'tar-stream';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { LANGUAGE_TABLE } from '../../languages/index.ts';
 import { readSandboxSettings } from '../settings.ts';
 import { CELL_LABEL, openContainer, sweepContainers } from './container.ts';
 import { listEndpoints } from './endpoints.ts';

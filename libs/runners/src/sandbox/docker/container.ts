@@ -3,6 +3,7 @@
 // Podman is not told to, since it would take with them its only record of a lack of memory.
 
 import type { BotFile } from '@ludus/contracts';
+import { isProgram } from '@ludus/programs';
 import type Docker from 'dockerode';
 import { posix } from 'node:path';
 import { PassThrough, Readable, type Duplex } from 'node:stream';
@@ -12,7 +13,6 @@ import {
   BOT_FOLDER,
   SANDBOX_USER,
   SCRATCH_FOLDER,
-  isProgram,
   type Cell,
   type CellEnding,
   type CellSpec,

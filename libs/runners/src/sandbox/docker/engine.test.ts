@@ -2,13 +2,13 @@
 
 import { tempFolder } from '#test/files.ts';
 import { ServiceError } from '@ludus/contracts';
+import { LANGUAGE_TABLE } from '@ludus/programs';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { LANGUAGE_TABLE } from '../../languages/index.ts';
 import { listEndpoints, optionsFor } from './endpoints.ts';
 import { connect } from './engine.ts';
 import { DockerSandbox } from './index.ts';

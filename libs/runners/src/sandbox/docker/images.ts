@@ -1,3 +1,4 @@
+import type { Image } from '@ludus/programs';
 import type Docker from 'dockerode';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
@@ -5,7 +6,6 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pack } from 'tar-stream';
 import * as z from 'zod';
-import type { Image } from '../../languages/language.ts';
 import type { CellImage } from './container.ts';
 import { statusOf, wordsOf } from './engine.ts';
 

@@ -1,10 +1,9 @@
 import { LANGUAGES, ServiceError, messageOf, type LanguageName } from '@ludus/contracts';
+import { LANGUAGE_TABLE, imageSetting, type Image } from '@ludus/programs';
 import { homedir } from 'node:os';
 import { text } from 'node:stream/consumers';
-import { LANGUAGE_TABLE } from '../../languages/index.ts';
-import type { Image } from '../../languages/language.ts';
 import type { Cell, CellSpec, Found, Lack, Sandbox } from '../sandbox.ts';
-import { imageSetting, type SandboxSettings } from '../settings.ts';
+import type { SandboxSettings } from '../settings.ts';
 import { openContainer, sweepContainers, type CellImage } from './container.ts';
 import { listEndpoints, type Endpoint } from './endpoints.ts';
 import { connect, describeEngine, statusOf, wordsOf, type Engine } from './engine.ts';

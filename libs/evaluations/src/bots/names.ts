@@ -1,0 +1,47 @@
+// What a new bot may be called. A name that is stored already is never refused.
+
+import { InputError, whyUnfitName } from '@ludus/contracts';
+import type { BotKey, Store } from '@ludus/store';
+import { refuseMembersName } from '../members/consent.ts';
+
+/** Names with the same key read as one: they differ only in case, spacing or Unicode form. */
+const keyOf = (name: string) =>
+  name.normalize('NFKC').toLowerCase().toUpperCase().replace(/\s+/g, ' ').trim();
+
+export function refuseUnfitName(name: string): void {
+  const reason = whyUnfitName(name);
+  if (reason) throw new InputError(`a bot cannot be called "${name}": ${reason}`);
+}
+
+interface Uploader {
+  /** Undefined for an admin. */
+  readonly member: string | undefined;
+  readonly updateBotOf: readonly string[] | undefined;
+}
+
+/**
+ * The name under which an upload is stored, within its transaction. It is the wanted one, unless an admin
+ * means to update a member's bot and has written its name in another case.
+ */
+export async function claimName(
+  store: Store,
+  { game, name }: BotKey,
+  { member, updateBotOf }: Uploader,
+): Promise<string> {
+  if ((await store.bots.countVersions({ game, name })) > 0) return name;
+  refuseUnfitName(name);
+  const key = keyOf(name);
+  await store.bots.lockName(game, key);
+  const taken = await store.bots.listNames(game, { onlyMembers: member === undefined });
+  const alike = taken.filter((bot) => keyOf(bot.name) === key && bot.name !== name);
+  const other = alike.find(({ owner }) => owner !== member);
+  if (!other) return name;
+  if (member !== undefined) {
+    throw new InputError(
+      `the name "${name}" is too like "${other.name}", which is someone else's ${game} bot; give yours another`,
+      'forbidden',
+    );
+  }
+  await refuseMembersName(store, game, other.name, updateBotOf);
+  return other.name;
+}

@@ -1,0 +1,101 @@
+import {
+  InputError,
+  makeMatchId,
+  rotationsOf,
+  type Decision,
+  type JudgeSpec,
+  type Page,
+  type PageQuery,
+  type PassMark,
+  type Verdict,
+} from '@ludus/contracts';
+import { FAULT_KINDS } from '@ludus/match';
+import { versionOf, type Store, type StoredPairing } from '@ludus/store';
+import { requireEvaluation } from '../../evaluations.ts';
+import { addRareCounts, noFaults, parseTally, type RareCounts } from '../../scoring/tally.ts';
+
+const NO_OPPONENT = 'it can meet no opponent, as they all need the one seat that it can take';
+const UNPLAYED = { wins: 0, draws: 0, losses: 0, faults: noFaults(), gaveUp: 0, firstFault: null };
+
+/** As soon as the games that are left cannot change it. A draw is not a win. */
+function decide(need: PassMark, wins: number, notWon: number): Decision {
+  if (wins >= need.wins) return 'pass';
+  return notWon > need.games - need.wins ? 'fail' : 'undecided';
+}
+
+function recordOf(
+  id: string,
+  { entrants, opponents, sets, need }: JudgeSpec,
+  bot: string,
+  pairings: readonly StoredPairing[],
+): Pick<Verdict, 'verdict' | 'series' | 'faults' | 'firstFault'> & RareCounts {
+  const totals: Pick<Verdict, 'faults' | 'firstFault'> & RareCounts = {
+    faults: noFaults(),
+    firstFault: null,
+  };
+  const entrant = entrants.findIndex(({ name }) => name === bot);
+  let next = (entrant - opponents) * opponents * sets.length;
+  const series = [];
+  for (const { name: opponent, seats } of entrants.slice(0, opponents)) {
+    const canMeet = rotationsOf([entrants[entrant] ?? {}, { seats }]).length > 0;
+    for (const { label: set } of sets) {
+      // By its place, since earlier releases left gaps in the numbers.
+      const stored = pairings[next++];
+      if (!canMeet || !stored) continue;
+      const { pairing } = stored;
+      const { wins, draws, losses, ...tally } = parseTally(stored.tally).members[0] ?? UNPLAYED;
+      const verdict = decide(need, wins, draws + losses);
+      series.push({ pairing, opponent, set, wins, draws, losses, verdict });
+      for (const kind of FAULT_KINDS) totals.faults[kind] += tally.faults[kind];
+      addRareCounts(totals, tally);
+      totals.firstFault ??= tally.firstFault && {
+        ...tally.firstFault.fault,
+        match: makeMatchId(id, { ...tally.firstFault, pairing }),
+      };
+    }
+  }
+  const decisions = series.map(({ verdict }) => verdict);
+  const worst = (['fail', 'undecided'] as const).find((each) => decisions.includes(each));
+  return { verdict: worst ?? (series.length > 0 ? 'pass' : 'fail'), series, ...totals };
+}
+
+/** The members behind these submissions, by label. A deleted bot's is still known. */
+async function ownersOf(store: Store, spec: JudgeSpec, submissions: readonly string[]) {
+  const { game } = spec.conditions;
+  const judged = spec.entrants.filter(({ name }) => submissions.includes(name));
+  if (judged.length === 0) return new Map<string, undefined>();
+  const owners = await store.deletions.owners(game);
+  for (const bot of await store.accounts.ownersOf(judged.map(({ bot }) => versionOf(bot).name)))
+    if (bot.game === game && bot.owner !== null) owners.set(bot.name, bot.owner);
+  return new Map(judged.map(({ name, bot }) => [name, owners.get(versionOf(bot).name)]));
+}
+
+/** Only a judging has any. The cursor is the number of submissions that went before. */
+export async function listVerdicts(
+  store: Store,
+  id: string,
+  { cursor = '0', limit }: PageQuery,
+): Promise<Page<Verdict>> {
+  const { number, spec } = await requireEvaluation(store, id);
+  if (spec.kind !== 'judge') return { items: [], next: null };
+  if (!/^\d{1,9}$/.test(cursor)) throw new InputError('that is not a cursor of verdicts');
+
+  const pairings = await store.pairings.all(number);
+  const [first, end] = [Number(cursor), Number(cursor) + limit];
+  const checks = await store.results.findChecks(number, first, end);
+  const submissions = spec.submissions.slice(first, end);
+  const owners = await ownersOf(store, spec, submissions);
+  const items: Verdict[] = [];
+  for (const bot of submissions) {
+    const check = checks.get(first + items.length);
+    const { problem, buildOutput } = check ?? { problem: null, buildOutput: '' };
+    const record =
+      problem === null
+        ? recordOf(id, spec, bot, pairings)
+        : { verdict: 'fail' as const, series: [], faults: noFaults(), firstFault: null };
+    const unmet = record.series.length === 0 ? NO_OPPONENT : null;
+    const owner = owners.get(bot);
+    items.push({ bot, ...(owner && { owner }), ...record, problem: problem ?? unmet, buildOutput });
+  }
+  return { items, next: end < spec.submissions.length ? String(end) : null };
+}

@@ -1,0 +1,93 @@
+import { rotationsIn, type Rebuild, type Standing, type Summary } from '@ludus/contracts';
+import type { Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { toSamples } from '../../scheduling/batch-store.ts';
+import type { TalliedPairing } from '../../scoring/standings.ts';
+import type { Steered } from '../../scheduling/kind.ts';
+import { addSample, fingerprintOf, parseTally, type Tally } from '../../scoring/tally.ts';
+import { rateLadder, standingsByBot } from './ratings.ts';
+
+/** How many samples are in memory at a time. */
+const SLICE_SAMPLES = 1000;
+
+/** Reads nothing but the log of results. */
+async function tallyAgain(
+  store: Store,
+  { spec }: Pick<StoredEvaluation, 'spec'>,
+  pairing: StoredPairing,
+): Promise<Tally> {
+  const rotations = rotationsIn(spec, pairing.members);
+  const tally = parseTally(null);
+  const seen = new Set<string>();
+  for (let first = 0; first < pairing.nextSample; first += SLICE_SAMPLES) {
+    const results = await store.results.range(pairing, first, first + SLICE_SAMPLES);
+    toSamples(results, rotations.length).forEach((matches, index) => {
+      const fingerprint = fingerprintOf(matches);
+      const sample = results[index * rotations.length]?.sample ?? 0;
+      addSample(tally, sample, matches, seen.has(fingerprint), rotations);
+      seen.add(fingerprint);
+    });
+  }
+  return tally;
+}
+
+type Figures = Pick<Summary, 'standings'>;
+
+/** Who is next changes with the ladder's members, and is no matter of the log. */
+const textOf = (standing?: Standing) => JSON.stringify({ ...standing, aheadOf: null });
+
+function differencesOf(stored: Figures, rebuilt: Figures): Rebuild['differences'] {
+  const [before, after] = [standingsByBot(stored), standingsByBot(rebuilt)];
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((bot) => textOf(before.get(bot)) !== textOf(after.get(bot)))
+    .map((bot) => ({
+      bot,
+      stored: before.get(bot)?.elo ?? null,
+      rebuilt: after.get(bot)?.elo ?? null,
+    }));
+}
+
+/**
+ * Sums every pairing again, and mends those that differ. Each is read in a transaction of its own, so
+ * the ladder plays on. `published` is compared if it is of the same matches, and else the stored sums are.
+ */
+export async function rebuild(
+  store: Store,
+  evaluation: Steered<'ladder'>,
+  published: Summary,
+): Promise<Rebuild> {
+  const [stored, rebuilt]: [TalliedPairing[], TalliedPairing[]] = [[], []];
+  let repairedPairings = 0;
+  let lastPlayed = evaluation.played;
+  for (const { pairing: number, members } of await store.pairings.all(evaluation.number)) {
+    // A bot that has joined since is not in the spec at hand.
+    if (members.some((entrant) => entrant >= evaluation.spec.entrants.length)) continue;
+    await store.withEvaluation(evaluation.id, async (store, now) => {
+      const pairing = await store.pairings.find(now.number, number);
+      if (!pairing) return;
+      lastPlayed = now.played;
+      const [before, text] = [
+        parseTally(pairing.tally),
+        JSON.stringify(await tallyAgain(store, now, pairing)),
+      ];
+      const after = parseTally(text);
+      if (pairing.tally !== null) stored.push({ ...pairing, tally: before });
+      if (after.matches > 0) rebuilt.push({ ...pairing, tally: after });
+      if (isDeepStrictEqual(before, after)) return;
+      repairedPairings++;
+      await store.pairings.update(pairing, { tally: after.matches > 0 ? text : null });
+    });
+    // SQLite answers without yielding, and a server has other things to do.
+    await nextTurn();
+  }
+  const summary = rateLadder(evaluation, rebuilt);
+  const comparable =
+    lastPlayed === published.matches && published.standings.length === summary.standings.length;
+  const differences = differencesOf(
+    comparable ? published : rateLadder(evaluation, stored),
+    summary,
+  );
+  const agrees = repairedPairings === 0 && differences.length === 0;
+  return { matches: summary.matches, agrees, repairedPairings, differences };
+}

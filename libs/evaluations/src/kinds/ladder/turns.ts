@@ -1,0 +1,199 @@
+// A ladder plans no rounds. Whenever a slot is free, the matchmaker picks one table for it.
+
+import { STANDARD_SEED, rotationsIn } from '@ludus/contracts';
+import { createRandom, sampleSeed } from '@ludus/match';
+import { batchSize } from '@ludus/scheduling';
+import { Matchmaker, type Contender } from '@ludus/stats';
+import type { Lease, Store, StoredPairing } from '@ludus/store';
+import type { Room } from '../../scheduling/kind.ts';
+import { parseTally } from '../../scoring/tally.ts';
+import { withSecrets } from '../../seeds.ts';
+import { contentsOf } from './membership.ts';
+import type { LadderEntry, Roster } from './roster.ts';
+
+/** A bot is slow if a sample takes this many times as long as with the median bot, and this long. */
+const [SLOW_FACTOR, LEAST_SLOW_MS] = [10, 100];
+/** Half the interval of a bot that has no rating. */
+const UNRATED_MARGIN = 500;
+
+/** Until it has played, any bot may be. */
+function slowAmong(members: readonly LadderEntry[]): Set<number> {
+  const paces = members.flatMap(({ paceMs }) => paceMs ?? []).sort((one, other) => one - other);
+  const limit = Math.max(LEAST_SLOW_MS, SLOW_FACTOR * (paces[(paces.length - 1) >> 1] ?? 0));
+  return new Set(
+    members.filter(({ paceMs }) => (paceMs ?? Infinity) > limit).map(({ entrant }) => entrant),
+  );
+}
+
+/** A new version looks for its first opponents where the last one stood. */
+function ratingOf({ state }: Roster, { name, entrant, rated }: LadderEntry): Contender['rating'] {
+  if (rated) return rated;
+  const elo =
+    state.members.findLast((other) => other.name === name && other.rated)?.rated?.elo ?? 0;
+  return { elo, eloLow: elo - UNRATED_MARGIN, eloHigh: elo + UNRATED_MARGIN, group: -1 - entrant };
+}
+
+interface Batch {
+  readonly entrants: readonly number[];
+  readonly matches: number;
+}
+
+/** The turns that one transaction orders. */
+class Turns {
+  /** Those that some worker can run, in the matchmaker's order. */
+  private readonly pool: LadderEntry[];
+  private readonly places: Map<number, number>;
+  private readonly slow: Set<number>;
+  private readonly matchmaker: Matchmaker;
+  private readonly underWay = new Map<number, number>();
+  private slowBatches = 0;
+
+  constructor(
+    private readonly store: Store,
+    private readonly roster: Roster,
+    private readonly room: Room,
+    batches: readonly Batch[],
+  ) {
+    const { active, state, spec } = roster;
+    this.pool = active.filter((member) => room.canRun([roster.botOf(member)]));
+    this.places = new Map(this.pool.map(({ entrant }, place) => [entrant, place]));
+    this.slow = slowAmong(active);
+    for (const batch of batches) this.count(batch);
+    const contenders = this.pool.map((member) => {
+      const underWay = this.underWay.get(member.entrant) ?? 0;
+      return {
+        rating: ratingOf(roster, member),
+        games: member.matches + underWay,
+        ratedGames: member.rated?.matches ?? 0,
+        waited: underWay > 0 ? 0 : state.turn - member.lastTurn,
+        needy: roster.restOf(member, active, underWay) === undefined,
+      };
+    });
+    const random = createRandom(spec.seed ?? STANDARD_SEED, -state.turn);
+    this.matchmaker = new Matchmaker(contenders, spec.seats, random);
+  }
+
+  /** Slow bots get half the slots, or all if the others have nothing to play. Returns the matches ordered. */
+  async next(): Promise<number> {
+    const { slots } = this.room;
+    const half = Math.max(1, slots >> 1);
+    if (this.slowBatches < half) return this.order(true);
+    return (await this.order(false)) || (this.slowBatches < slots ? this.order(true) : 0);
+  }
+
+  private async order(withSlow: boolean): Promise<number> {
+    const { roster, room, matchmaker } = this;
+    const fits = (places: readonly number[]) => {
+      const members = this.membersAt(places);
+      const entrants = members.map(({ entrant }) => entrant);
+      return (
+        (withSlow || !entrants.some((entrant) => this.slow.has(entrant))) &&
+        (places.length !== 2 || rotationsIn(roster.spec, entrants).length > 0) &&
+        room.hasSlotFor(members.map((member) => roster.botOf(member)))
+      );
+    };
+    for (const place of matchmaker.queue()) {
+      const own = this.pool[place];
+      if (!own || !fits([place])) continue;
+      const pairings = await this.store.pairings.ofEntrant(roster.evaluation.number, own.entrant);
+      const table = matchmaker.tableFor(place, this.knownTables(pairings), fits);
+      if (table) return this.send(table, pairings);
+    }
+    return 0;
+  }
+
+  private knownTables(pairings: readonly StoredPairing[]) {
+    return pairings.flatMap(({ members: entrants, samples, tally }) => {
+      const members = entrants.flatMap((entrant) => this.places.get(entrant) ?? []);
+      if (members.length < entrants.length) return [];
+      const games = samples * rotationsIn(this.roster.spec, entrants).length;
+      return { members, games, copies: parseTally(tally).copies };
+    });
+  }
+
+  private async send(table: readonly number[], known: readonly StoredPairing[]): Promise<number> {
+    const { store, roster, matchmaker } = this;
+    const members = this.membersAt(table);
+    const entrants = members.map(({ entrant }) => entrant);
+    const { firstKeyedPairing = 0 } = roster.spec;
+    const goesOn = ({ pairing, members }: StoredPairing) =>
+      pairing >= firstKeyedPairing && members.join() === entrants.join();
+    const pairing = known.find(goesOn) ?? (await this.open(entrants));
+    const rotations = rotationsIn(roster.spec, entrants).length;
+    const budgetLeft = Math.max(...members.map((member) => this.budgetLeft(member)));
+    const most = Math.min(matchmaker.samplesFor(table), Math.ceil(budgetLeft / rotations));
+    // A new table is as slow as its slowest bot.
+    const paceMs = Math.max(...members.map(({ paceMs }) => paceMs ?? Infinity));
+    const pace = pairing.sampleMs === null ? { sampleMs: paceMs, samplesPlayed: 1 } : pairing;
+    const samples = batchSize(pace, most, 1);
+    const matches = samples * rotations;
+
+    const end = pairing.samples + samples;
+    await store.pairings.update(pairing, { samples: end, nextSample: end });
+    const lease = await store.leases.add({ ...pairing, firstSample: pairing.samples, samples });
+    await this.room.send(lease, pairing);
+
+    this.count({ entrants, matches });
+    matchmaker.book(table, matches);
+    roster.state.turn++;
+    for (const [seat, member] of members.entries()) {
+      member.lastTurn = roster.state.turn;
+      if (this.budgetLeft(member) <= 0) matchmaker.satisfy(table[seat] ?? -1);
+    }
+    return matches;
+  }
+
+  /** With seeds of its own, so that the ladder is not rated on the same few boards. */
+  private async open(members: readonly number[]): Promise<StoredPairing> {
+    const { state, spec, evaluation } = this.roster;
+    const pairing = state.pairings++;
+    const setup = spec.seed === null ? {} : { seed: sampleSeed(spec.seed, pairing) };
+    const table = { pairing, members, samples: 0, setup, identity: null, shift: 0 };
+    await this.store.pairings.insert(
+      evaluation.number,
+      await withSecrets(this.store, evaluation, [table]),
+    );
+    const stored = await this.store.pairings.find(evaluation.number, pairing);
+    if (!stored) throw new Error(`ladder ${spec.name} has no pairing ${pairing}`);
+    return stored;
+  }
+
+  private budgetLeft({ entrant, matches }: LadderEntry): number {
+    return this.roster.spec.goal.budget - matches - (this.underWay.get(entrant) ?? 0);
+  }
+
+  private count({ entrants, matches }: Batch): void {
+    if (entrants.some((entrant) => this.slow.has(entrant))) this.slowBatches++;
+    for (const entrant of entrants)
+      this.underWay.set(entrant, (this.underWay.get(entrant) ?? 0) + matches);
+  }
+
+  private membersAt(places: readonly number[]): LadderEntry[] {
+    return places.flatMap((place) => this.pool[place] ?? []);
+  }
+}
+
+/** Fills the free slots, or lets the ladder rest if nothing is left to learn. */
+export async function takeTurns(
+  store: Store,
+  roster: Roster,
+  leases: readonly Lease[],
+  room: Room,
+): Promise<void> {
+  const { active, evaluation, state } = roster;
+  if (active.every((member) => roster.restOf(member, active) !== undefined)) {
+    if (leases.length === 0 && state.rated === evaluation.played)
+      await store.evaluations.update(evaluation.number, { status: 'finished' });
+    return;
+  }
+  if (!room.hasSlotFor([])) return;
+
+  const batches = [];
+  for (const lease of leases)
+    if (lease.pairing !== null) batches.push(await contentsOf(store, roster, lease));
+  const turns = new Turns(store, roster, room, batches);
+  let { planned } = evaluation;
+  for (let ordered = 1; ordered > 0 && room.hasSlotFor([]); planned += ordered)
+    ordered = await turns.next();
+  if (planned > evaluation.planned) await roster.save(store, { planned });
+}

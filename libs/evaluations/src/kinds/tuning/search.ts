@@ -1,0 +1,158 @@
+// What a tuning plays next, and what it makes of a generation's results. No I/O.
+
+import {
+  STANDARD_SEED,
+  isTunable,
+  makeMatchId,
+  rotationsIn,
+  valuesOf,
+  type Fault,
+  type ParameterValues,
+  type TuneSpec,
+  type Tuning,
+} from '@ludus/contracts';
+import { findGame } from '@ludus/games';
+import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
+import { Spsa, type SpsaState } from '@ludus/stats';
+import type { StoredResult } from '@ludus/store';
+import { toSamples } from '../../scheduling/batch-store.ts';
+import type { PlannedPairing } from '../../identity.ts';
+import { firstMembersPoints } from '../../scoring/tally.ts';
+
+/** No sample has these numbers, so a closing comparison on the same seed meets no match of the tuning. */
+const STREAMS = { matches: -1, probes: -2 };
+
+type Shape = Pick<TuneSpec, 'entrants' | 'seats'>;
+
+interface State extends Omit<Tuning, 'generations' | 'values'> {
+  spsa: SpsaState;
+}
+
+/** The members of a probe's pairings. The values under test are those of the first member. */
+export function tablesOf({ entrants, seats }: Shape, probe: number): number[][] {
+  const table = (tested: number, other: number) => [
+    tested,
+    ...new Array<number>(seats - 1).fill(other),
+  ];
+  if (entrants.length === 2) return [table(0, 1)];
+  const opponent = 2 + (probe % (entrants.length - 2));
+  return [table(0, opponent), table(1, opponent)];
+}
+
+/** With one sample in each pairing. */
+export function matchesOfProbes(shape: Shape, probes: number): number {
+  return Array.from({ length: probes }, (_, probe) => tablesOf(shape, probe))
+    .flat()
+    .reduce((sum, members) => sum + rotationsIn(shape, members).length, 0);
+}
+
+export class Search {
+  private readonly axes;
+  private readonly spsa: Spsa;
+  private readonly state: State;
+
+  constructor(
+    private readonly spec: TuneSpec,
+    stored: string | null,
+  ) {
+    this.axes = spec.parameters.filter(isTunable);
+    this.spsa = new Spsa(this.axes, spec.generations);
+    this.state = stored
+      ? (JSON.parse(stored) as State)
+      : { spsa: this.spsa.start(), decisive: 0, faults: 0, firstFault: null, comparison: null };
+  }
+
+  get generations(): number {
+    return this.state.spsa.generations;
+  }
+
+  toText(): string {
+    return JSON.stringify(this.state);
+  }
+
+  describe(): Tuning {
+    const { spsa, ...figures } = this.state;
+    const values = this.named(this.spsa.valuesAt(spsa));
+    return { generations: spsa.generations, values, ...figures };
+  }
+
+  /** Those of the generation under way. */
+  pairings(): PlannedPairing[] {
+    return this.probes().flatMap(({ pairings }) => pairings);
+  }
+
+  /** Ends the generation under way, given its results by pairing. */
+  advance(id: string, results: ReadonlyMap<number, readonly StoredResult[]>): void {
+    const leads = this.probes().map(({ signs, pairings }) => {
+      const [plus = 0, minus] = pairings.map(({ pairing, members }) => {
+        const played = results.get(pairing) ?? [];
+        for (const match of played) this.noteFaults(id, members, match);
+        return this.shareOf(members, played);
+      });
+      // A gap in strength shows half as much against a third bot as between the two.
+      return { signs, lead: 2 * (plus - (minus ?? 0.5)) };
+    });
+    this.state.decisive += leads.filter(({ lead }) => lead !== 0).length;
+    this.state.spsa = this.spsa.advance(this.state.spsa, leads);
+  }
+
+  close(comparison: string | null): void {
+    this.state.comparison = comparison;
+  }
+
+  /** The tuned bot is deleted, and its values and words go with it. */
+  erase(withoutWords: <Full extends Fault>(fault: Full) => Full): void {
+    this.state.spsa = { generations: this.generations, point: [], estimate: [] };
+    this.state.firstFault &&= withoutWords(this.state.firstFault);
+  }
+
+  private named(values: readonly number[]): ParameterValues {
+    const entries = this.axes.map(({ name }, at) => [name, values[at] ?? 0] as const);
+    return valuesOf(this.spec.parameters, Object.fromEntries(entries));
+  }
+
+  private probes() {
+    const { spec } = this;
+    const root = spec.seed ?? STANDARD_SEED;
+    return Array.from({ length: spec.probes }, (_, offset) => {
+      const probe = this.generations * spec.probes + offset;
+      const random = createRandom(sampleSeed(root, STREAMS.probes), probe);
+      const { signs, plus, minus } = this.spsa.probe(this.state.spsa, random);
+      const seed = sampleSeed(sampleSeed(root, STREAMS.matches), probe);
+      const sides = [this.named(plus), this.named(minus)];
+      const pairings = tablesOf(spec, probe).map((members, index, { length }) => ({
+        pairing: probe * length + index,
+        members,
+        samples: spec.samples,
+        // Opponents come last, and keep their own values.
+        setup: {
+          seed,
+          parameters: members.flatMap((entrant) => sides.slice(entrant, entrant + 1)),
+        },
+      }));
+      return { signs, pairings };
+    });
+  }
+
+  /** The first member's share of the points, counted as in a comparison. */
+  private shareOf(members: readonly number[], played: readonly StoredResult[]): number {
+    const rules = findGame(this.spec.conditions.game)?.rules;
+    const bySign = rules?.winnings !== undefined && rules.seats.max === 2;
+    const rotations = rotationsIn(this.spec, members);
+    const samples = toSamples(played, rotations.length);
+    const points = samples.reduce(
+      (sum, sample) => sum + firstMembersPoints(sample, rotations[0] ?? 0, bySign),
+      0,
+    );
+    return points / (2 * (bySign ? samples.length : played.length) * (members.length - 1));
+  }
+
+  private noteFaults(id: string, members: readonly number[], match: StoredResult): void {
+    match.seats.forEach(({ fault }, seat) => {
+      const entrant = members[memberInSeat(seat, match.rotation, members.length)] ?? 0;
+      if (!fault || entrant > 1) return;
+      this.state.faults++;
+      this.state.firstFault ??= { ...fault, match: makeMatchId(id, match) };
+    });
+  }
+}

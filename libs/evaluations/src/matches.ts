@@ -1,0 +1,148 @@
+import {
+  InputError,
+  ServiceError,
+  makeMatchId,
+  nothingIf,
+  parseMatchId,
+  rotationsIn,
+  type Match,
+  type MatchKey,
+  type MatchQuery,
+  type Page,
+} from '@ludus/contracts';
+import { REPLAY_FORMAT, memberInSeat, type Replay } from '@ludus/match';
+import { splitReplayFile } from '@ludus/match/node';
+import { toPage, type SeatedResult, type Store, type StoredEvaluation } from '@ludus/store';
+import { requireEvaluation } from './evaluations.ts';
+import { steeringOf } from './kinds/index.ts';
+import { withLineAndOptions, withLines } from './kinds/list/results.ts';
+import { botsOfPairing } from './scheduling/lanes.ts';
+
+function toMatch({ id, spec }: StoredEvaluation, result: SeatedResult): Match {
+  const { pairing, sample, rotation, seed, turns, actionHash, worker, attempt } = result;
+  const bots = botsOfPairing({ spec }, result);
+  const seats = result.seats.map((seatResult, seat) => {
+    const { name = '', parameters } = bots[memberInSeat(seat, rotation, bots.length)] ?? {};
+    return { bot: name, ...seatResult, ...(parameters && { parameters }) };
+  });
+  return {
+    id: makeMatchId(id, result),
+    evaluation: id,
+    pairing,
+    sample,
+    rotation,
+    seed,
+    turns,
+    seats,
+    actionHash,
+    worker,
+    attempt,
+  };
+}
+
+function entrantCalled({ id, spec: { entrants } }: StoredEvaluation, name: string): number {
+  const byName = entrants.findIndex((entrant) => entrant.name === name);
+  const index = byName >= 0 ? byName : entrants.findIndex((entrant) => entrant.bot === name);
+  if (index >= 0) return index;
+  const names = entrants.slice(0, 20).map((entrant) => entrant.name);
+  throw new InputError(`evaluation ${id} has no bot "${name}" (it has: ${names.join(', ')})`);
+}
+
+/** Reads stored matches. */
+export class Matches {
+  constructor(private readonly store: Store) {}
+
+  async list(id: string, query: MatchQuery): Promise<Page<Match>> {
+    const { cursor, limit, bot, opponent, result, fault, pairing, lostBy, faults, unbroken } =
+      query;
+    if (result && bot === undefined)
+      throw new InputError(`name the bot whose result is to be a ${result}`);
+    const evaluation = await requireEvaluation(this.store, id);
+    const after = cursor === undefined ? undefined : parseMatchId(cursor);
+    if (cursor !== undefined && after?.evaluation !== id) {
+      throw new InputError(`the cursor must be the id of a match of evaluation ${id}`);
+    }
+    const entrantOf = (name?: string) =>
+      name === undefined ? undefined : entrantCalled(evaluation, name);
+    const results = await this.store.results.list(evaluation.number, {
+      after,
+      before:
+        unbroken && evaluation.status !== 'finished'
+          ? await this.firstUnplayed(evaluation)
+          : undefined,
+      pairing,
+      endSample: query.counted ? steeringOf(evaluation.spec)?.endSample?.(evaluation) : undefined,
+      entrant: entrantOf(bot),
+      opponent: entrantOf(opponent),
+      result,
+      fault,
+      lostByEntrant: entrantOf(lostBy),
+      withFaults: faults,
+      limit: limit + 1,
+    });
+    const matches = results.map((result) => toMatch(evaluation, result));
+    return toPage(await withLines(this.store, evaluation, matches), limit, (last) => last.id);
+  }
+
+  async get(id: string): Promise<Match> {
+    const { evaluation, result } = await this.find(id);
+    return withLineAndOptions(this.store, evaluation, toMatch(evaluation, result));
+  }
+
+  async replay(id: string): Promise<Replay> {
+    const { evaluation, result } = await this.find(id);
+    const stored = await this.store.results.findReplayFile(evaluation.number, result);
+    const rotations = rotationsIn(evaluation.spec, result.members);
+    const index =
+      (result.sample - (stored?.firstSample ?? 0)) * rotations.length +
+      rotations.indexOf(result.rotation);
+    if (stored?.file.length === 0)
+      throw new InputError(`the replay of match ${id} was removed to save space`, 'not-found');
+    const replay = stored && (await parseReplayFile(stored.file, index));
+    if (!replay) throw new InputError(`match ${id} has no stored replay`, 'not-found');
+    return replay;
+  }
+
+  /** Of a match that exists. Nothing if its replay was removed to stay within the budget. */
+  findReplay(id: string): Promise<Replay | undefined> {
+    return this.replay(id).catch(nothingIf('not-found'));
+  }
+
+  /** Batches finish out of order, and a cursor that had passed this match would never return to it. */
+  private async firstUnplayed({ number }: StoredEvaluation): Promise<MatchKey | undefined> {
+    // In this order, because samples move from their pairing to a lease.
+    const unleased = await this.store.pairings.firstUnleased(number);
+    const leases = await this.store.leases.all(number);
+    const gaps = leases.map(({ pairing, firstSample }) => ({
+      pairing: pairing ?? 0,
+      sample: firstSample,
+      rotation: 0,
+    }));
+    if (unleased)
+      gaps.push({ pairing: unleased.pairing, sample: unleased.nextSample, rotation: 0 });
+    return gaps.sort((one, other) => one.pairing - other.pairing || one.sample - other.sample)[0];
+  }
+
+  private async find(id: string) {
+    const key = parseMatchId(id);
+    const evaluation = key && (await this.store.evaluations.find('id', key.evaluation));
+    const [result] = evaluation
+      ? await this.store.results.list(evaluation.number, { only: key, limit: 1 })
+      : [];
+    if (!evaluation || !result) throw new InputError(`there is no match "${id}"`, 'not-found');
+    return { evaluation, result };
+  }
+}
+
+export async function parseReplayFile(
+  file: Uint8Array,
+  index: number,
+): Promise<Replay | undefined> {
+  const line = (await splitReplayFile(file))[index];
+  if (line === undefined) return undefined;
+  const replay = JSON.parse(line) as { format: number };
+  if (replay.format !== REPLAY_FORMAT) {
+    throw new ServiceError('this replay was stored by a newer Ludus; upgrade this one');
+  }
+  return replay as Replay;
+}

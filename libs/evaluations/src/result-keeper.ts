@@ -1,0 +1,81 @@
+import type { Logger, Report } from '@ludus/contracts';
+import { Pump, type Consumer, type Queue } from '@ludus/queue';
+import { pruneReplays } from '@ludus/scheduling';
+import type { Store } from '@ludus/store';
+import { finishDeletions } from './bots/deletion.ts';
+import { recordReport, type Receipt } from './scheduling/recorder.ts';
+import { refreshSummary } from './summary.ts';
+
+const REFIT_INTERVAL_MS = 500;
+/** A large pool is refitted less often, so that storing results keeps most of the time. */
+const REST_PER_REFIT = 10;
+const PRUNE_INTERVAL_MS = 5000;
+const ERASE_INTERVAL_MS = 5000;
+
+export interface ResultKeeperOptions {
+  readonly logger: Logger;
+  /** Without it, no replay is pruned. */
+  readonly replayBudgetBytes?: number | undefined;
+  readonly onRecord?: (report: Report, receipt: Receipt) => void;
+  readonly onRefit?: (seconds: number) => void;
+  readonly onSetAside?: (matches: number) => void;
+  readonly onPrune?: (bytes: number) => void;
+}
+
+/** Stores the reports that workers send, keeps each evaluation's ratings current, and erases deleted bots that had to wait. */
+export class ResultKeeper {
+  private readonly consumer: Consumer;
+  private readonly pump: Pump;
+  private readonly pruner: Pump;
+  private readonly eraser: Pump;
+  private readonly stopping = new AbortController();
+  private refitAt = 0;
+
+  constructor(
+    private readonly store: Store,
+    queue: Queue,
+    private readonly options: ResultKeeperOptions,
+  ) {
+    this.pump = new Pump('rating', REFIT_INTERVAL_MS, options.logger, () => this.refit());
+    this.pruner = new Pump('pruning replays', PRUNE_INTERVAL_MS, options.logger, () =>
+      this.prune(),
+    );
+    this.eraser = new Pump('erasing deleted bots', ERASE_INTERVAL_MS, options.logger, () =>
+      finishDeletions(store, queue, this.stopping.signal),
+    );
+    this.consumer = queue.consumeReports(async (report) => {
+      const receipt = await recordReport(store, queue, report, options.onSetAside);
+      options.onRecord?.(report, receipt);
+      this.pump.wake();
+      // The results are safe by now, and a gap in a chart is no reason to try again.
+      if (receipt === 'stored' && report.kind === 'played')
+        await queue.throughput.add(report.results.length).catch(() => undefined);
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.consumer.close();
+    await Promise.all([this.pump.stop(), this.pruner.stop(), this.eraser.stop()]);
+  }
+
+  private async prune(): Promise<void> {
+    const { replayBudgetBytes, onPrune } = this.options;
+    if (replayBudgetBytes === undefined) return;
+    if ((await pruneReplays(this.store, replayBudgetBytes, onPrune)).more) this.pruner.wake();
+  }
+
+  private async refit(): Promise<void> {
+    const startedAt = performance.now();
+    const rested = startedAt >= this.refitAt;
+    const due = (await this.store.evaluations.stale()).filter(
+      ({ status, played, planned }) => rested || status !== 'running' || played === planned,
+    );
+    for (const evaluation of due) await refreshSummary(this.store, evaluation);
+    if (due.length === 0) return;
+    const tookMs = performance.now() - startedAt;
+    this.refitAt =
+      performance.now() + Math.max(REFIT_INTERVAL_MS, Math.min(tookMs * REST_PER_REFIT, 60_000));
+    this.options.onRefit?.(tookMs / 1000);
+  }
+}

@@ -1,0 +1,104 @@
+// A match that is played again waits for a slot, and gives way, as any other job of its caller's does.
+
+import { InputError, type Job, type Ticket } from '@ludus/contracts';
+import type { Queue } from '@ludus/queue';
+import { lookedAt } from '@ludus/scheduling';
+import type { Store, StoredRepeat } from '@ludus/store';
+import { Matches } from '../../matches.ts';
+import { REPEATS, failure, loadRepeatedMatch, ticketOfRepeat } from '../../repeats.ts';
+import type { Share } from '../lanes.ts';
+import { ADMINS, outJobOf, wantsOf, widthOfAll, type Bid } from './bids.ts';
+
+/** Every report wakes the scheduler, and there is seldom a repeat to find. */
+const QUIET_MS = 200;
+
+export interface RepeatBid {
+  readonly bid: Bid;
+  readonly repeats: readonly StoredRepeat[];
+}
+
+/** One for each caller. */
+function bidsOf(waiting: readonly StoredRepeat[]): RepeatBid[] {
+  return [...new Set(waiting.map(({ caller }) => caller))].map((owner) => {
+    const repeats = waiting.filter(({ caller }) => caller === owner);
+    const out = repeats.filter(({ issued }) => issued);
+    const jobs = out.map((repeat) => outJobOf(ticketOfRepeat(repeat), repeat, repeat.slots));
+    const wants = wantsOf(repeats.map(({ lane, slots }) => ({ lane, width: slots })));
+    return { repeats, bid: { key: REPEATS, owner, wants, jobs, hostsMembers: false } };
+  });
+}
+
+export class RepeatJobs {
+  private quietUntil = 0;
+
+  constructor(
+    private readonly store: Store,
+    private readonly queue: Queue,
+    private readonly exposed: boolean,
+    private readonly nextDeadline: () => number,
+  ) {}
+
+  async loadBids(): Promise<RepeatBid[]> {
+    if (performance.now() < this.quietUntil) return [];
+    const waiting = await this.store.repeats.waiting();
+    if (waiting.length === 0) this.quietUntil = performance.now() + QUIET_MS;
+    return bidsOf(waiting);
+  }
+
+  /** Looks after those that are out, and issues what fits into `shares`, which has every lane. */
+  async fill({ bid, repeats }: RepeatBid, shares: readonly Share[]): Promise<void> {
+    const takenIn = (lane: string) => widthOfAll(bid.jobs.filter((job) => job.lane === lane));
+    const free = new Map(shares.map(({ name, slots }) => [name, slots - takenIn(name)]));
+    for (const repeat of repeats.filter(({ deadline }) => deadline <= Date.now())) {
+      const share = shares.find(({ name }) => name === repeat.lane);
+      const room = free.get(repeat.lane) ?? 0;
+      if (!share || repeat.issued) await this.lookAt(repeat, share !== undefined);
+      else if (room > 0) {
+        free.set(repeat.lane, room - repeat.slots);
+        await this.issue({ ...repeat, slots: Math.min(repeat.slots, share.widest) });
+      }
+    }
+  }
+
+  private async lookAt(repeat: StoredRepeat, hasWorkers: boolean): Promise<void> {
+    const { store, queue } = this;
+    const ticket = ticketOfRepeat(repeat);
+    if (!hasWorkers) await queue.removeJobs(repeat.lane, [ticket]);
+    const trace = await queue.trace(repeat.lane, ticket);
+    await store.repeats.change(
+      repeat,
+      trace.state === 'gone'
+        ? failure('its job was lost with a worker; try again')
+        : { history: lookedAt(repeat, trace).history, deadline: this.nextDeadline() },
+    );
+  }
+
+  private async issue(repeat: StoredRepeat): Promise<void> {
+    const attempt = repeat.attempt + 1;
+    const job = await this.jobOf(repeat, ticketOfRepeat({ ...repeat, attempt }));
+    const changes = job
+      ? { attempt, issued: 1, issuedAt: Date.now(), deadline: this.nextDeadline() }
+      : failure('the match or one of its bots has been deleted');
+    if ((await this.store.repeats.change(repeat, changes)) && job) await this.queue.addJobs([job]);
+  }
+
+  private async jobOf(repeat: StoredRepeat, ticket: Ticket): Promise<Job | undefined> {
+    try {
+      const match = await new Matches(this.store).get(repeat.matchId);
+      const { conditions, bots, seed } = await loadRepeatedMatch(
+        this.store,
+        match,
+        repeat.fromTurn,
+      );
+      return {
+        ...{ kind: 'listed', ticket, runner: repeat.lane, conditions, exposed: this.exposed },
+        bots: bots.map(({ name, hash, parameters }) => ({ name, hash, parameters })),
+        runs: [{ options: match.options ?? conditions.options, seeds: [seed] }],
+        ...(repeat.caller !== ADMINS && { slots: repeat.slots }),
+      };
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,118 @@
+import { messageOf, type Claim, type Job, type Report, type Ticket } from '@ludus/contracts';
+import type { Queue } from '@ludus/queue';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Claims } from './claims.ts';
+import { Gate } from './semaphore.ts';
+
+const REST_MS = { first: 250, most: 5000 };
+const TAKEN_OVER = new Error('the job was taken over');
+
+type Body<Each = Report> = Each extends Report ? Omit<Each, 'ticket' | 'worker'> : never;
+export type Work = (job: Job, signal: AbortSignal, onMove: () => void) => Promise<Body>;
+
+/** What is stuck may not heed its signal either. */
+function orAbort<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason as Error);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** One worker's attempts at jobs, from the taking of each to its report. */
+export class Attempts {
+  readonly claims: Claims;
+  private readonly underWay = new Map<AbortController, Ticket>();
+  private readonly gate: Gate;
+  private readonly leaving = new AbortController();
+  private failuresInARow = 0;
+
+  constructor(
+    private readonly queue: Queue,
+    private readonly worker: string,
+    slots: number,
+    private readonly work: Work,
+    private readonly onReport?: (report: Report) => void,
+  ) {
+    this.claims = new Claims(queue, worker);
+    this.gate = new Gate(slots);
+  }
+
+  get tickets(): Ticket[] {
+    return [...this.underWay.values()];
+  }
+
+  async make(job: Job): Promise<void> {
+    const stop = new AbortController();
+    const { turn, leave } = this.gate.enter(job.alone ? Infinity : (job.slots ?? 1));
+    let body: Body | undefined;
+    this.underWay.set(stop, job.ticket);
+    try {
+      body = await this.play(job, turn, stop.signal).finally(() => this.underWay.delete(stop));
+      // With no report, the lease goes out again if it is still wanted.
+      const report = body && { ticket: job.ticket, worker: this.worker, ...body };
+      if (report) this.onReport?.(report);
+      if (report) await this.queue.addReport(report);
+    } finally {
+      leave();
+      await this.claims.release(job.ticket);
+    }
+    if (body?.kind === 'failed' || stop.signal.reason === TAKEN_OVER) await this.rest();
+    else if (body) this.failuresInARow = 0;
+  }
+
+  abandon(which: (ticket: Ticket) => boolean): void {
+    for (const [stop, ticket] of this.underWay) if (which(ticket)) stop.abort();
+  }
+
+  /** Frees the slot of an attempt that the scheduler has given up on. */
+  giveUp({ lease, attempt }: Ticket): void {
+    for (const [stop, ticket] of this.underWay)
+      if (ticket.lease === lease && ticket.attempt === attempt) stop.abort(TAKEN_OVER);
+  }
+
+  /** Ends every rest, now and later. */
+  hurry(): void {
+    this.leaving.abort();
+  }
+
+  private async play(job: Job, turn: Promise<unknown> | undefined, signal: AbortSignal) {
+    const { claims } = this;
+    const control = controlOf(job);
+    let stage: Claim['stage'] = 'waiting';
+    const run = async (next: Claim['stage'], what: Job) => {
+      await claims.begin(job.ticket, (stage = next));
+      signal.throwIfAborted();
+      return orAbort(
+        this.work(what, signal, () => claims.advance(job.ticket)),
+        signal,
+      );
+    };
+    try {
+      if (turn) await claims.begin(job.ticket, stage).then(() => orAbort(turn, signal));
+      if (!control) return await run('play', job);
+      await run('control', control);
+      this.failuresInARow = 0;
+      return await run('proven', job);
+    } catch (error) {
+      return signal.aborted
+        ? undefined
+        : ({ kind: 'failed', error: messageOf(error), stage } as const);
+    }
+  }
+
+  /** A broken worker fails quickly, and would take most of the jobs from the sound ones. */
+  private async rest(): Promise<void> {
+    const restMs = Math.min(REST_MS.first * 2 ** this.failuresInARow++, REST_MS.most);
+    const workers = await this.queue.workers().catch(() => []);
+    if (workers.some(({ name }) => name !== this.worker))
+      await sleep(restMs, undefined, { signal: this.leaving.signal }).catch(() => undefined);
+  }
+}
+
+/** The job that plays the control, if there is one. */
+function controlOf(job: Job): Job | undefined {
+  if (job.kind === 'batch') return job.control && { ...job, ...job.control };
+  return job.kind === 'listed' ? job.control && { ...job, ...job.control } : undefined;
+}

@@ -1,0 +1,33 @@
+import type { Logger } from '@ludus/contracts';
+import { Pump, type Queue } from '@ludus/queue';
+import type { Arena, FindErased } from '@ludus/runners';
+
+const SWEEP_INTERVAL_MS = 60_000;
+
+/**
+ * Rids a worker of deleted bots. It asks when it starts, at each signal and at intervals, since it may have
+ * been off, have missed the signal, or have been building the bot just then.
+ */
+export class BuildSweeper {
+  private readonly pump: Pump;
+  private readonly unsubscribe: () => void;
+
+  constructor(
+    arena: Pick<Arena, 'discardErased'>,
+    queue: Queue,
+    findErased: FindErased,
+    { logger, intervalMs = SWEEP_INTERVAL_MS }: { logger: Logger; intervalMs?: number },
+  ) {
+    this.pump = new Pump("discarding deleted bots' builds", intervalMs, logger, () =>
+      arena.discardErased(findErased),
+    );
+    this.unsubscribe = queue.onSignal(({ kind }) => {
+      if (kind === 'erased') this.pump.wake();
+    });
+  }
+
+  stop(): Promise<void> {
+    this.unsubscribe();
+    return this.pump.stop();
+  }
+}

@@ -1,0 +1,2 @@
+export { BuildSweeper } from './build-sweeper.ts';
+export { MatchWorker } from './match-worker.ts';

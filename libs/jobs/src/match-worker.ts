@@ -1,0 +1,114 @@
+import {
+  OWN_GAMES,
+  nameOfRules,
+  type Capability,
+  type Job,
+  type Logger,
+  type Report,
+  type Ticket,
+} from '@ludus/contracts';
+import { GAMES } from '@ludus/games';
+import { dialectsOf } from '@ludus/match';
+import { PRESENCE_MS, Pump, jobId, laneOfWorker, type Queue } from '@ludus/queue';
+import type { Arena } from '@ludus/runners';
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import { Attempts, type Work } from './attempts.ts';
+import { carryOut } from './play.ts';
+
+/** The rules that this build has. */
+export const OUR_GAMES: readonly string[] = [
+  ...GAMES.flatMap(({ rules: { name, rulesVersion, options } }) =>
+    [null, ...dialectsOf(options).slice(1)].map((dialect) =>
+      nameOfRules({ game: name, rulesVersion, options: { dialect } }),
+    ),
+  ),
+  OWN_GAMES,
+];
+
+export interface MatchWorkerOptions {
+  readonly slots: number;
+  /** What it announces that it can run; only isolates by default. */
+  readonly capabilities?: readonly Capability[];
+  readonly logger: Logger;
+  readonly heartbeatMs?: number;
+  readonly onReport?: (report: Report) => void;
+  /** Its results have been voided, and no more will be stored. It should be given no more jobs. */
+  readonly onDismissed?: () => void;
+}
+
+/** Turns jobs into reports. The matches run in the arena's own processes, off this event loop. */
+export class MatchWorker {
+  /** With a random part, since containers on one host's network share a name and a process id. */
+  readonly name = `${hostname()}-${randomBytes(3).toString('hex')}`;
+  /** The only lane to take its jobs from. */
+  readonly lane: string;
+  private readonly attempts: Attempts;
+  private readonly presence: Pump;
+  private readonly progress: Pump;
+  private readonly unsubscribe: () => void;
+
+  constructor(
+    arena: Arena,
+    private readonly queue: Queue,
+    options: MatchWorkerOptions,
+  ) {
+    const runners = [...(options.capabilities ?? ['isolate'])];
+    const info = { name: this.name, slots: options.slots, runners, games: [...OUR_GAMES] };
+    this.lane = laneOfWorker(info);
+    const work: Work = async (job, signal, onMove) => {
+      await arena.admitIsolates(job.exposed);
+      return carryOut(arena, job, signal, job.slots ?? options.slots, onMove);
+    };
+    this.attempts = new Attempts(queue, this.name, options.slots, work, options.onReport);
+    const every = (name: string, task: () => Promise<void>) =>
+      new Pump(name, options.heartbeatMs ?? PRESENCE_MS / 5, options.logger, task);
+    let before = new Set<Ticket>();
+    this.presence = every('announcing this worker', () => {
+      const { tickets } = this.attempts;
+      // A quick job is over before anyone could ask for it to be dropped.
+      const lasting = tickets.filter((ticket) => before.has(ticket));
+      before = new Set(tickets);
+      return queue.announce({ ...info, busy: tickets.length }, lasting);
+    });
+    this.progress = every('telling of progress', () => this.attempts.claims.flush());
+    this.unsubscribe = queue.onSignal((signal) => {
+      if (signal.kind === 'cancelled') this.abandon(signal.evaluation);
+      if (signal.kind === 'withdrawn') this.drop(signal.tickets);
+      if (signal.kind === 'taken-over') this.attempts.giveUp(signal.ticket);
+      if (signal.kind === 'dismissed' && signal.worker === this.name) options.onDismissed?.();
+    });
+  }
+
+  get busySlots(): number {
+    return this.attempts.tickets.length;
+  }
+
+  handle(job: Job): Promise<void> {
+    return this.attempts.make(job);
+  }
+
+  /** Drops the jobs under way: those of one evaluation, or all. */
+  abandon(evaluation?: string): void {
+    this.attempts.abandon((ticket) => ticket.evaluation === (evaluation ?? ticket.evaluation));
+  }
+
+  async stop(): Promise<void> {
+    this.abandon();
+    this.unsubscribe();
+    await Promise.all([this.leave(), this.progress.stop()]);
+  }
+
+  /** No more jobs are sent its way. Those under way carry on. */
+  async leave(): Promise<void> {
+    this.attempts.hurry();
+    await this.presence.stop();
+    // If Redis is away, the entry expires by itself.
+    await this.queue.withdraw(this.name).catch(() => undefined);
+  }
+
+  private drop(tickets: readonly Ticket[]): void {
+    const ids = new Set(tickets.map(jobId));
+    this.attempts.abandon((ticket) => ids.has(jobId(ticket)));
+  }
+}

@@ -1,0 +1,103 @@
+import type { Job } from '@ludus/contracts';
+import { makeReplayFile, seedOfSample } from '@ludus/match/node';
+import { GameError } from '@ludus/programs';
+import { membersOf, type Arena } from '@ludus/runners';
+import { availableParallelism } from 'node:os';
+import { checkSeparately, checkTogether } from './check.ts';
+import { tryOpponents } from './opponent-trial.ts';
+
+type OnMove = (() => void) | undefined;
+
+function rangeOf(job: Job & { kind: 'batch' }) {
+  const { bots, seed, firstSample, samples, rotation, pairingMatches } = job;
+  if (rotation === undefined) {
+    const first = firstSample * bots.length;
+    const end = Math.min(first + samples * bots.length, pairingMatches ?? Infinity);
+    return { ...membersOf(bots), seed, first, end };
+  }
+  // With a seed for each match, the arena leaves the bots in the seats that it is given.
+  return {
+    ...membersOf([...bots.slice(rotation), ...bots.slice(0, rotation)]),
+    seed: Array.from({ length: samples }, (_, offset) => seedOfSample(seed, firstSample + offset)),
+    first: 0,
+    end: samples,
+  };
+}
+
+async function play(
+  arena: Arena,
+  job: Exclude<Job, { kind: 'check' }>,
+  signal: AbortSignal,
+  onMove: OnMove,
+) {
+  const startedAt = performance.now();
+  const played = await (job.kind === 'listed'
+    ? playListed(arena, job, signal, onMove)
+    : arena.play({ conditions: job.conditions, ...rangeOf(job) }, signal, onMove));
+  const playMs = performance.now() - startedAt;
+  const replays = await makeReplayFile(played.map((match) => match.replay));
+  const results = played.map((match) => match.result);
+  const timing = { playMs, endedAt: Date.now() };
+  const body = { results, replays: replays.toString('base64'), ...timing };
+  const unconfined = played.some((match) => match.unconfined);
+  return { kind: 'played', ...body, ...(unconfined && { unconfined }) } as const;
+}
+
+/** Reported as a failed check is, since that ends the evaluation with no retry. */
+function rejectBrokenGame(error: unknown) {
+  if (error instanceof GameError) return { kind: 'checked', problem: error.message } as const;
+  throw error;
+}
+
+/** Does what a job asks, and returns the body of its report. */
+export function carryOut(
+  arena: Arena,
+  job: Job,
+  signal: AbortSignal,
+  buildsAtOnce = availableParallelism(),
+  onMove?: () => void,
+) {
+  if (job.kind !== 'check') return play(arena, job, signal, onMove).catch(rejectBrokenGame);
+  const build = (hash: string) => arena.check(job.conditions, hash, signal).finally(onMove);
+  if (job.separately) return checkSeparately(job, build, signal, buildsAtOnce);
+  return checkTogether(job, build)
+    .then(async (report) =>
+      report.problem === null && job.trial
+        ? { ...report, problem: await tryOpponents(arena, job, job.trial, signal, onMove) }
+        : report,
+    )
+    .catch(rejectBrokenGame);
+}
+
+/** The job's matches in order: all of them, or at least one. */
+const MAX_PLAY = { ms: 2000, replayCharacters: 4 * 2 ** 20 };
+
+async function playListed(
+  arena: Arena,
+  { bots, conditions, runs }: Job & { kind: 'listed' },
+  signal: AbortSignal,
+  onMove?: () => void,
+) {
+  const members = membersOf(bots);
+  const stopAt = performance.now() + MAX_PLAY.ms;
+  const played = [];
+  let characters = 0;
+  for (const { options, seeds } of runs) {
+    const run = await arena.play(
+      {
+        conditions: { ...conditions, options },
+        ...members,
+        seed: seeds,
+        first: 0,
+        end: seeds.length,
+      },
+      signal,
+      onMove,
+    );
+    played.push(...run);
+    characters += run.reduce((sum, { replay }) => sum + replay.length, 0);
+    const spent = performance.now() > stopAt || characters > MAX_PLAY.replayCharacters;
+    if (spent || run.length < seeds.length) break;
+  }
+  return played;
+}

@@ -1,0 +1,34 @@
+import { hash } from 'node:crypto';
+import type { Seat } from '../game.ts';
+import { sampleSeed } from '../random.ts';
+
+/**
+ * A pairing's seed or secret, under which matches are numbered `sample * seats + rotation`. Or a seed for
+ * each match, and then the members always sit in their own order.
+ */
+export type Seeding = number | string | readonly number[];
+
+/** 48 bits, like every match's seed, so that a spreadsheet keeps all of its digits. */
+const hashedSeed = (text: string) => hash('sha256', text, 'buffer').readUIntBE(0, 6);
+
+/** From a secret it is a hash, so the seeds that have been shown tell nothing of the rest. */
+export function seedOfSample(seed: number | string, sample: number): number {
+  return typeof seed === 'number' ? sampleSeed(seed, sample) : hashedSeed(`${seed} ${sample}`);
+}
+
+/** The state of `Math.random` can be worked out from its output, and must not be the one that deals. */
+export function seedOfIsolate(
+  { keyed }: { keyed?: true | undefined },
+  seed: number,
+  seat: Seat,
+): number {
+  return keyed ? hashedSeed(`isolate ${seed} ${seat}`) : seed;
+}
+
+export function seedAndRotation(seeding: Seeding, match: number, seats: number) {
+  if (typeof seeding !== 'object')
+    return { seed: seedOfSample(seeding, Math.floor(match / seats)), rotation: match % seats };
+  const seed = seeding[match];
+  if (seed === undefined) throw new Error(`there is no seed for match ${match}`);
+  return { seed, rotation: 0 };
+}

@@ -1,0 +1,41 @@
+// Runs a user's game's script in this process. Nothing here confines it.
+
+import type { GameVersion } from '@ludus/contracts';
+import {
+  SCRIPT_PARAMETERS,
+  completeGame,
+  runScript,
+  type BundledGame,
+  type CallWatcher,
+} from '@ludus/games';
+import { excerpt, type GameDefinition } from '@ludus/match';
+import { inspect } from 'node:util';
+import { compileFunction } from 'node:vm';
+import { PROGRAM_FILE, locateInStack, type ProgramPart } from '../bots/script.ts';
+
+export interface GameCode extends GameVersion {
+  /** A CommonJS module that requires nothing but `ludus`. */
+  readonly script: ProgramPart;
+}
+
+export function describeThrown(script: ProgramPart, thrown: unknown): string {
+  if (!(thrown instanceof Error)) return excerpt(inspect(thrown, { breakLength: Infinity }));
+  const source = locateInStack({ protocol: '', parts: [script] }, thrown.stack ?? '');
+  return excerpt(String(thrown)) + (source ? ` (${source.file}:${source.line})` : '');
+}
+
+export function evaluateScript(script: ProgramPart, log: Console): GameDefinition {
+  const load = compileFunction(script.code, SCRIPT_PARAMETERS, { filename: PROGRAM_FILE });
+  return runScript(load as Parameters<typeof runScript>[0], log);
+}
+
+export function evaluateGame(
+  { hash, outline, script }: GameCode,
+  log: Console,
+  watcher: Omit<CallWatcher, 'describe'>,
+): BundledGame {
+  return completeGame(evaluateScript(script, log), outline, hash, {
+    ...watcher,
+    describe: (thrown) => describeThrown(script, thrown),
+  });
+}
