@@ -2,7 +2,7 @@ import { RATE_SECONDS, type ClusterActivity, type WorkerInfo } from '@ludus/cont
 import type { Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
 import { listingOf } from './evaluations.ts';
-import { demandOf, fitFor, lanesOf, whyWaiting } from './scheduling/lanes.ts';
+import { loadDemand, fitFor, lanesOf, whyWaiting } from './scheduling/lanes.ts';
 
 const MOST_EVALUATIONS = 100;
 
@@ -24,7 +24,7 @@ export async function describeActivity(
   for (const evaluation of running.slice(0, MOST_EVALUATIONS)) {
     const { number, spec } = evaluation;
     const leases = await store.leases.all(number);
-    const demand = await demandOf(store, evaluation, leases, fitFor(lanes, spec));
+    const demand = await loadDemand(store, evaluation, leases, fitFor(lanes, spec));
     evaluations.push({
       ...listingOf(evaluation),
       jobs: leases.filter(({ issued }) => issued).length,

@@ -35,7 +35,7 @@ import { planRoundRobin } from './kinds/tournament/round-robin.ts';
 import { chooseSeeds, hasMembersBots } from './seeds.ts';
 import { refreshSummary } from './summary.ts';
 import { planTuning } from './kinds/tuning/plan.ts';
-import { closingOf } from './kinds/tuning/steering.ts';
+import { loadClosing } from './kinds/tuning/steering.ts';
 
 const cancelAtFor = ({ maxTimeMs }: ResumeRequest) =>
   maxTimeMs === undefined ? null : Date.now() + maxTimeMs;
@@ -153,7 +153,7 @@ export class Evaluations {
 
   async cancel(id: string): Promise<Evaluation> {
     await halt(this.store, this.queue, id, 'cancelled');
-    const closing = await closingOf(this.store, id);
+    const closing = await loadClosing(this.store, id);
     if (closing) await this.cancel(closing.id);
     return this.get(id);
   }
@@ -182,7 +182,7 @@ export class Evaluations {
         cancelAt: cancelAtFor(request),
       });
     });
-    const closing = await closingOf(this.store, id);
+    const closing = await loadClosing(this.store, id);
     if (closing) await this.resume(closing.id, request);
     return this.wakeScheduler(id);
   }

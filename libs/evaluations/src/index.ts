@@ -17,7 +17,7 @@ export { Ladders } from './kinds/ladder/ladders.ts';
 export { readLeaders } from './kinds/ladder/leaders.ts';
 export { openTemporaryFile } from './kinds/list/spool.ts';
 export { planRoundRobin, seatsAt } from './kinds/tournament/round-robin.ts';
-export { closingOf } from './kinds/tuning/steering.ts';
+export { loadClosing } from './kinds/tuning/steering.ts';
 export { Matches } from './matches.ts';
 export { Member } from './members/member.ts';
 export { openStore } from './recount.ts';

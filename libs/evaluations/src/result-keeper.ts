@@ -1,5 +1,5 @@
 import type { Logger, Report } from '@ludus/contracts';
-import { Pump, type Consumer, type Queue } from '@ludus/queue';
+import { PeriodicTask, type Consumer, type Queue } from '@ludus/queue';
 import { pruneReplays } from '@ludus/scheduling';
 import type { Store } from '@ludus/store';
 import { finishDeletions } from './bots/deletion.ts';
@@ -25,9 +25,9 @@ export interface ResultKeeperOptions {
 /** Stores the reports that workers send, keeps each evaluation's ratings current, and erases deleted bots that had to wait. */
 export class ResultKeeper {
   private readonly consumer: Consumer;
-  private readonly pump: Pump;
-  private readonly pruner: Pump;
-  private readonly eraser: Pump;
+  private readonly task: PeriodicTask;
+  private readonly pruner: PeriodicTask;
+  private readonly eraser: PeriodicTask;
   private readonly stopping = new AbortController();
   private refitAt = 0;
 
@@ -36,17 +36,17 @@ export class ResultKeeper {
     queue: Queue,
     private readonly options: ResultKeeperOptions,
   ) {
-    this.pump = new Pump('rating', REFIT_INTERVAL_MS, options.logger, () => this.refit());
-    this.pruner = new Pump('pruning replays', PRUNE_INTERVAL_MS, options.logger, () =>
+    this.task = new PeriodicTask('rating', REFIT_INTERVAL_MS, options.logger, () => this.refit());
+    this.pruner = new PeriodicTask('pruning replays', PRUNE_INTERVAL_MS, options.logger, () =>
       this.prune(),
     );
-    this.eraser = new Pump('erasing deleted bots', ERASE_INTERVAL_MS, options.logger, () =>
+    this.eraser = new PeriodicTask('erasing deleted bots', ERASE_INTERVAL_MS, options.logger, () =>
       finishDeletions(store, queue, this.stopping.signal),
     );
     this.consumer = queue.consumeReports(async (report) => {
       const receipt = await recordReport(store, queue, report, options.onSetAside);
       options.onRecord?.(report, receipt);
-      this.pump.wake();
+      this.task.wake();
       // The results are safe by now, and a gap in a chart is no reason to try again.
       if (receipt === 'stored' && report.kind === 'played')
         await queue.throughput.add(report.results.length).catch(() => undefined);
@@ -56,7 +56,7 @@ export class ResultKeeper {
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.consumer.close();
-    await Promise.all([this.pump.stop(), this.pruner.stop(), this.eraser.stop()]);
+    await Promise.all([this.task.stop(), this.pruner.stop(), this.eraser.stop()]);
   }
 
   private async prune(): Promise<void> {

@@ -2,7 +2,7 @@ import { messageOf, type Claim, type Job, type Report, type Ticket } from '@ludu
 import type { Queue } from '@ludus/queue';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Claims } from './claims.ts';
-import { Gate } from './semaphore.ts';
+import { Semaphore } from './semaphore.ts';
 
 const REST_MS = { first: 250, most: 5000 };
 const TAKEN_OVER = new Error('the job was taken over');
@@ -24,7 +24,7 @@ function orAbort<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Valu
 export class Attempts {
   readonly claims: Claims;
   private readonly underWay = new Map<AbortController, Ticket>();
-  private readonly gate: Gate;
+  private readonly semaphore: Semaphore;
   private readonly leaving = new AbortController();
   private failuresInARow = 0;
 
@@ -36,7 +36,7 @@ export class Attempts {
     private readonly onReport?: (report: Report) => void,
   ) {
     this.claims = new Claims(queue, worker);
-    this.gate = new Gate(slots);
+    this.semaphore = new Semaphore(slots);
   }
 
   get tickets(): Ticket[] {
@@ -45,7 +45,7 @@ export class Attempts {
 
   async make(job: Job): Promise<void> {
     const stop = new AbortController();
-    const { turn, leave } = this.gate.enter(job.alone ? Infinity : (job.slots ?? 1));
+    const { turn, leave } = this.semaphore.enter(job.alone ? Infinity : (job.slots ?? 1));
     let body: Body | undefined;
     this.underWay.set(stop, job.ticket);
     try {

@@ -1,5 +1,5 @@
 import type { Logger } from '@ludus/contracts';
-import { Pump, type Queue } from '@ludus/queue';
+import { PeriodicTask, type Queue } from '@ludus/queue';
 import type { Arena, FindErased } from '@ludus/runners';
 
 const SWEEP_INTERVAL_MS = 60_000;
@@ -9,7 +9,7 @@ const SWEEP_INTERVAL_MS = 60_000;
  * been off, have missed the signal, or have been building the bot just then.
  */
 export class BuildSweeper {
-  private readonly pump: Pump;
+  private readonly task: PeriodicTask;
   private readonly unsubscribe: () => void;
 
   constructor(
@@ -18,16 +18,16 @@ export class BuildSweeper {
     findErased: FindErased,
     { logger, intervalMs = SWEEP_INTERVAL_MS }: { logger: Logger; intervalMs?: number },
   ) {
-    this.pump = new Pump("discarding deleted bots' builds", intervalMs, logger, () =>
+    this.task = new PeriodicTask("discarding deleted bots' builds", intervalMs, logger, () =>
       arena.discardErased(findErased),
     );
     this.unsubscribe = queue.onSignal(({ kind }) => {
-      if (kind === 'erased') this.pump.wake();
+      if (kind === 'erased') this.task.wake();
     });
   }
 
   stop(): Promise<void> {
     this.unsubscribe();
-    return this.pump.stop();
+    return this.task.stop();
   }
 }

@@ -9,7 +9,7 @@ import {
 } from '@ludus/contracts';
 import { GAMES } from '@ludus/games';
 import { dialectsOf } from '@ludus/match';
-import { PRESENCE_MS, Pump, jobId, laneOfWorker, type Queue } from '@ludus/queue';
+import { PRESENCE_MS, PeriodicTask, jobId, laneOfWorker, type Queue } from '@ludus/queue';
 import type { Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
@@ -44,8 +44,8 @@ export class MatchWorker {
   /** The only lane to take its jobs from. */
   readonly lane: string;
   private readonly attempts: Attempts;
-  private readonly presence: Pump;
-  private readonly progress: Pump;
+  private readonly presence: PeriodicTask;
+  private readonly progress: PeriodicTask;
   private readonly unsubscribe: () => void;
 
   constructor(
@@ -62,7 +62,7 @@ export class MatchWorker {
     };
     this.attempts = new Attempts(queue, this.name, options.slots, work, options.onReport);
     const every = (name: string, task: () => Promise<void>) =>
-      new Pump(name, options.heartbeatMs ?? PRESENCE_MS / 5, options.logger, task);
+      new PeriodicTask(name, options.heartbeatMs ?? PRESENCE_MS / 5, options.logger, task);
     let before = new Set<Ticket>();
     this.presence = every('announcing this worker', () => {
       const { tickets } = this.attempts;

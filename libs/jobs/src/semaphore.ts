@@ -5,7 +5,7 @@ interface Entry {
 }
 
 /** Lets jobs through in the order of arrival. One that takes several of the slots waits until they are free. */
-export class Gate {
+export class Semaphore {
   private readonly entries = new Set<Entry>();
 
   constructor(private readonly slots: number) {}

@@ -22,4 +22,4 @@ export async function openQueue(
   const { RedisQueue } = await import('./redis-queue.ts');
   return RedisQueue.open(redisUrl, logger, privatePrefix);
 }
-export { Pump } from './periodic-task.ts';
+export { PeriodicTask } from './periodic-task.ts';

@@ -2,7 +2,7 @@ import type { Logger } from '@ludus/contracts';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Runs a task at intervals and whenever it is woken, never twice at once. */
-export class Pump {
+export class PeriodicTask {
   private stopped = false;
   private alarm = new AbortController();
   private readonly finished: Promise<void>;

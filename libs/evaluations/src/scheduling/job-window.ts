@@ -8,9 +8,9 @@ import {
 } from '@ludus/scheduling';
 import type { Lease, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { steeringOf } from '../kinds/index.ts';
-import type { Room } from './kind.ts';
+import type { Capacity } from './kind.ts';
 import { ableToRun, botsOfPairing, needsOfCheck, nextCheck, type Share } from './lanes.ts';
-import { Twins } from './reuse.ts';
+import { ReuseSource } from './reuse.ts';
 import { ADMINS, FIRST_TURN_MS, isSlow, widthOf } from './sharing/bids.ts';
 import { nextQuickPairing, slowOnLadder } from './sharing/slow-bots.ts';
 
@@ -96,7 +96,7 @@ export class JobWindow {
       if (share.slots > 0) this.taken.set(share, Math.min(this.takenOf(share), share.slots - 0.5));
   }
 
-  private async room(): Promise<Room> {
+  private async room(): Promise<Capacity> {
     const tables = [];
     for (const lease of this.crowded ? this.slow : [])
       if (lease.pairing !== null) tables.push(await this.pairingOf(lease));
@@ -199,7 +199,7 @@ export class JobWindow {
   }
 
   private async stretchAt(pairing: StoredPairing, first: number, most: number) {
-    return (await Twins.of(this.store, this.evaluation, pairing)).stretchAt(first, most);
+    return (await ReuseSource.of(this.store, this.evaluation, pairing)).stretchAt(first, most);
   }
 
   private ableFor(pairing: StoredPairing): Share[] {

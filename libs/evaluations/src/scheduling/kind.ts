@@ -6,7 +6,7 @@ export type Steered<Kind extends EvaluationSpec['kind']> = StoredEvaluation & {
 };
 
 /** The slots that an evaluation may fill just now. */
-export interface Room {
+export interface Capacity {
   /** Free or not. */
   readonly slots: number;
   canRun(bots: readonly Need[]): boolean;
@@ -24,7 +24,7 @@ export interface OpenEnded<Kind extends EvaluationSpec['kind']> {
     store: Store,
     evaluation: Steered<Kind>,
     leases: readonly Lease[],
-    room: Room,
+    room: Capacity,
   ): Promise<void>;
   /** Hears of each refit, which began when `played` matches were stored. */
   keep(

@@ -117,7 +117,7 @@ async function nextJobs(
 }
 
 /** Goes by the jobs that are out or next, since some entrants may have nothing left to play. */
-export async function demandOf(
+export async function loadDemand(
   store: Store,
   evaluation: StoredEvaluation,
   leases: readonly Lease[],

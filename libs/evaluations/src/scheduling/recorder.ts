@@ -9,7 +9,7 @@ import { isRepeat, recordRepeat } from '../repeats.ts';
 import { storeBatch, tallySamples, type Batch } from './batch-store.ts';
 import { halt, withdraw } from './halt.ts';
 import { remedy, type Remedy } from './recovery/failures.ts';
-import { Twins } from './reuse.ts';
+import { ReuseSource } from './reuse.ts';
 
 /** One transaction reuses no more than a worker might report. The rest of its lease goes out again. */
 const MAX_REUSED_BYTES = 2 ** 20;
@@ -59,7 +59,7 @@ async function storeResults(
       replayFile: Buffer.from(replays, 'base64'),
     });
   } else {
-    const twins = await Twins.of(store, evaluation, pairing);
+    const twins = await ReuseSource.of(store, evaluation, pairing);
     for (let bytes = 0; rest.samples > 0 && bytes < MAX_REUSED_BYTES;) {
       const batch = await twins.batchAt(rest.firstSample, rest.samples);
       if (!batch) break;
@@ -114,8 +114,8 @@ async function settleLease(
   const current = lease.issued === 1 && lease.attempt === report.ticket.attempt;
   if (report.kind === 'failed') {
     const { worker, error, stage = 'play' } = report;
-    const mishap = { worker, error, stage, died: false };
-    return current ? remedy(store, evaluation, lease, mishap, workers) : { receipt: 'ignored' };
+    const failure = { worker, error, stage, died: false };
+    return current ? remedy(store, evaluation, lease, failure, workers) : { receipt: 'ignored' };
   }
   const origin = { worker: report.worker, origin: evaluation.number, playedAt: Date.now() };
   if (report.kind === 'played' && (await store.workers.findVoiding(origin))?.until === null) {

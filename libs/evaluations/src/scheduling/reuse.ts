@@ -14,7 +14,7 @@ const MAX_TWINS = 3;
 type Twin = Pick<StoredPairing, 'evaluation' | 'pairing' | 'shift'>;
 
 /** What one pairing can take from its twins. */
-export class Twins {
+export class ReuseSource {
   private readonly rotations: number[];
 
   private constructor(
@@ -29,7 +29,7 @@ export class Twins {
   static async of(store: Store, evaluation: StoredEvaluation, pairing: StoredPairing) {
     const { spec, owner } = evaluation;
     const twins = spec.fresh ? [] : await store.pairings.twinsOf(pairing, owner, MAX_TWINS);
-    return new Twins(store, evaluation, pairing, twins);
+    return new ReuseSource(store, evaluation, pairing, twins);
   }
 
   /** Whether the samples from `first` on can be reused, and for how many of the next `most` that holds. */

@@ -1,5 +1,5 @@
 import type { Job, Logger, Quotas, Ticket, WorkerInfo } from '@ludus/contracts';
-import { Pump, type Queue, type Trace } from '@ludus/queue';
+import { PeriodicTask, type Queue, type Trace } from '@ludus/queue';
 import { isSuspect, recalled } from '@ludus/scheduling';
 import type { Lease, Store, StoredEvaluation } from '@ludus/store';
 import { requireEvaluation } from '../evaluations.ts';
@@ -66,7 +66,7 @@ export class Scheduler {
   private readonly meter: Meter;
   private readonly reasons: WaitingReasons;
   private readonly repeats: RepeatJobs;
-  private readonly pump: Pump;
+  private readonly task: PeriodicTask;
   private readonly unsubscribe: () => void;
 
   constructor(
@@ -77,15 +77,15 @@ export class Scheduler {
     this.meter = new Meter(store, options.quotas);
     this.reasons = new WaitingReasons(store);
     this.repeats = new RepeatJobs(store, queue, options.exposed, () => this.nextDeadline());
-    this.pump = new Pump('scheduling', TICK_MS, options.logger, () => this.tick());
+    this.task = new PeriodicTask('scheduling', TICK_MS, options.logger, () => this.tick());
     this.unsubscribe = queue.onSignal(() => {
-      this.pump.wake();
+      this.task.wake();
     });
   }
 
   stop(): Promise<void> {
     this.unsubscribe();
-    return this.pump.stop();
+    return this.task.stop();
   }
 
   private async tick(): Promise<void> {
@@ -202,13 +202,13 @@ export class Scheduler {
         const { kind, lease } = finding;
         let cure: Remedy | undefined;
         if (kind === 'alive') await store.leases.save({ ...lease, deadline: this.nextDeadline() });
-        else if (!finding.mishap) await store.leases.save(recalled(lease));
+        else if (!finding.failure) await store.leases.save(recalled(lease));
         else
           cure = await remedy(
             store,
             await requireEvaluation(store, id),
             lease,
-            finding.mishap,
+            finding.failure,
             workers,
           );
         if (kind !== 'alive') endings.push({ finding, cure });
@@ -216,15 +216,15 @@ export class Scheduler {
     });
 
     for (const { finding, cure } of endings) {
-      const { kind, lease, mishap } = finding;
+      const { kind, lease, failure } = finding;
       const ticket = ticketOf({ id }, lease);
       if (cure?.receipt === 'failed') await halt(store, queue, id, 'failed', cure.error);
-      if (kind === 'stuck') options.onHeal?.({ kind: 'takeover', ticket, worker: mishap?.worker });
+      if (kind === 'stuck') options.onHeal?.({ kind: 'takeover', ticket, worker: failure?.worker });
       if (cure?.receipt === 'split') options.onHeal?.({ kind: 'split', ticket });
       if (cure?.receipt === 'set-aside')
         options.onHeal?.({ kind: 'set-aside', ticket, matches: cure.matches });
       if (kind === 'died') await queue.claim(ticket, undefined);
-      if (kind === 'died' && isSuspect(lease) && mishap?.stage !== 'control')
+      if (kind === 'died' && isSuspect(lease) && failure?.stage !== 'control')
         await this.meter.chargeDeath(survey.bid.owner);
       if (kind === 'withdrawn') await queue.removeJobs(lease.lane, [ticket]);
       if (kind === 'withdrawn' || kind === 'stuck')

@@ -2,7 +2,7 @@ import { Playthrough, findGame, type BundledGame, type Step } from '@ludus/games
 import { PICTURES, type PictureProps } from '@ludus/games/pictures';
 import { memo, useMemo, type ComponentType } from 'react';
 import { visible } from '../ui/format.ts';
-import { seatNames, setupOf, type Story } from './story.ts';
+import { seatNames, setupOf, type ReplayData } from './story.ts';
 
 export interface Staged {
   readonly game: BundledGame;
@@ -11,7 +11,7 @@ export interface Staged {
 }
 
 /** Plays a bundled game's match through once. Nothing, if its rules are not the ones that are here. */
-export function stage(story: Story): Staged | undefined {
+export function stage(story: ReplayData): Staged | undefined {
   const { conditions, replay } = story;
   const game = findGame(conditions.game, conditions.gameHash);
   if (game?.rules.rulesVersion !== conditions.rulesVersion) return undefined;
@@ -20,7 +20,7 @@ export function stage(story: Story): Staged | undefined {
 }
 
 interface StageProps {
-  readonly story: Story;
+  readonly story: ReplayData;
   readonly staged: Staged;
   readonly step: Step;
 }

@@ -6,7 +6,7 @@ import {
   type PlayedRepeat,
 } from '@ludus/contracts';
 import { api } from '../api/client.ts';
-import type { Story } from './story.ts';
+import type { ReplayData } from './story.ts';
 
 const LAST_SAMPLE = 999_999_999;
 const LAST_ROTATION = 999;
@@ -30,7 +30,7 @@ export async function fetchMatch(id: string) {
 }
 export type StoredMatch = Awaited<ReturnType<typeof fetchMatch>>;
 
-export const storyOf = ({ match, conditions }: StoredMatch, repeat: PlayedRepeat): Story => ({
+export const storyOf = ({ match, conditions }: StoredMatch, repeat: PlayedRepeat): ReplayData => ({
   match: { ...match, seats: repeat.seats },
   conditions,
   replay: repeat.replay,

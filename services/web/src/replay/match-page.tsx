@@ -9,7 +9,7 @@ import { Link } from '../ui/link.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty, Failure, Fetched, Loading } from '../ui/states.tsx';
 import { fetchMatch, fetchSeatings, storyOf, type StoredMatch } from './fetching.ts';
-import type { Story } from './story.ts';
+import type { ReplayData } from './story.ts';
 import { Viewer } from './viewer.tsx';
 
 /** A match's moves do not change, and a long one is too large to fetch again on a mere chance. */
@@ -41,7 +41,7 @@ function OtherSeating({ match }: { match: Match }) {
 
 interface WatchProps {
   readonly stored: StoredMatch;
-  readonly story: Story;
+  readonly story: ReplayData;
   /** The one that stands in for a replay that was removed. */
   readonly repeat?: PlayedRepeat;
 }

@@ -2,7 +2,7 @@ import type { Match } from '@ludus/contracts';
 import { seatColour } from '@ludus/games/pictures';
 import { count, visible } from '../ui/format.ts';
 import { Badge, Name } from '../ui/marks.tsx';
-import { FAULT_TITLES, cpuTime, seatNames, type Story } from './story.ts';
+import { FAULT_TITLES, cpuTime, seatNames, type ReplayData } from './story.ts';
 
 export function Player({ match, seat }: { match: Match; seat: number }) {
   return (
@@ -19,7 +19,7 @@ function Standing({ seats, rank }: { seats: Match['seats']; rank: number }) {
   return <Badge>{seats.length === 2 ? 'lost' : `rank ${rank}`}</Badge>;
 }
 
-export function Players({ match, replay }: Story) {
+export function Players({ match, replay }: ReplayData) {
   return (
     <ul className="card players" aria-label="Players">
       {match.seats.map(({ rank, score, fault, gaveUp, parameters = {} }, seat) => (

@@ -3,11 +3,11 @@
 import { MatchLogs, type EvaluationSpec, type LogSources } from '@ludus/contracts';
 import { embedded, showStandalone } from '../ui/standalone.tsx';
 import type { OwnGame } from './own/referee.ts';
-import type { Story } from './story.ts';
+import type { ReplayData } from './story.ts';
 import { Viewer } from './viewer.tsx';
 
 interface ReplayFile {
-  readonly story: Story;
+  readonly story: ReplayData;
   readonly kind: EvaluationSpec['kind'];
   readonly own?: OwnGame;
   readonly repeated?: { readonly same: boolean };

@@ -2,7 +2,7 @@ import type { Conditions, Match, PublicReplay } from '@ludus/contracts';
 import type { Seat } from '@ludus/match';
 
 /** A match, with all that is needed to recompute its positions. */
-export interface Story {
+export interface ReplayData {
   readonly match: Match;
   readonly conditions: Conditions;
   readonly replay: PublicReplay;
@@ -31,7 +31,7 @@ export const seatNames = ({ seats }: Match) =>
   );
 
 /** Nothing while its seed is withheld. */
-export const setupOf = ({ match: { seats, seed }, conditions: { options } }: Story) =>
+export const setupOf = ({ match: { seats, seed }, conditions: { options } }: ReplayData) =>
   seed === null ? undefined : { seats: seats.length, options, seed };
 
 /** Faults and substitutions, in the order of their turns. */

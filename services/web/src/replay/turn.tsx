@@ -8,13 +8,13 @@ import { Notice } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
 import type { Playback } from './playback.ts';
 import { Player } from './players.tsx';
-import { cpuTime, type Incident, type Story } from './story.ts';
+import { cpuTime, type Incident, type ReplayData } from './story.ts';
 
 const NEARBY = 7;
 const TROUBLES_AT_ONCE = 10;
 
 interface TurnProps {
-  readonly story: Story;
+  readonly story: ReplayData;
   readonly playback: Playback;
   /** A seat's action in words. Turns count from 1. */
   readonly describe: (turn: number, seat: Seat) => string | undefined;

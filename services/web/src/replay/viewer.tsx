@@ -20,14 +20,14 @@ import type { OwnGame } from './own/referee.ts';
 import { DescribingProblem, OwnStage, useDescribed } from './own/stage.tsx';
 import { linkTo, usePlayback } from './playback.ts';
 import { Players } from './players.tsx';
-import { incidentsOf, type Story } from './story.ts';
+import { incidentsOf, type ReplayData } from './story.ts';
 import { NearbyTurns, Troubles, TurnCard } from './turn.tsx';
 
 /** A longer list of players would push the turn off the first screen, so it goes under the picture. */
 const MOST_SEATS_BESIDE = 4;
 
 interface ViewerProps {
-  readonly story: Story;
+  readonly story: ReplayData;
   /** Of the match's evaluation. */
   readonly kind: EvaluationSpec['kind'];
   readonly own?: OwnGame | undefined;
@@ -41,7 +41,7 @@ interface ViewerProps {
   readonly actions?: ReactNode;
 }
 
-function factsOf({ match, conditions, replay }: Story): string {
+function factsOf({ match, conditions, replay }: ReplayData): string {
   const { seed, line, tag = null } = match;
   const facts = [
     conditions.game,

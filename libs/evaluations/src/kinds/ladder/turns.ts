@@ -5,7 +5,7 @@ import { createRandom, sampleSeed } from '@ludus/match';
 import { batchSize } from '@ludus/scheduling';
 import { Matchmaker, type Contender } from '@ludus/stats';
 import type { Lease, Store, StoredPairing } from '@ludus/store';
-import type { Room } from '../../scheduling/kind.ts';
+import type { Capacity } from '../../scheduling/kind.ts';
 import { parseTally } from '../../scoring/tally.ts';
 import { withSecrets } from '../../seeds.ts';
 import { contentsOf } from './membership.ts';
@@ -51,7 +51,7 @@ class Turns {
   constructor(
     private readonly store: Store,
     private readonly roster: Roster,
-    private readonly room: Room,
+    private readonly room: Capacity,
     batches: readonly Batch[],
   ) {
     const { active, state, spec } = roster;
@@ -178,7 +178,7 @@ export async function takeTurns(
   store: Store,
   roster: Roster,
   leases: readonly Lease[],
-  room: Room,
+  room: Capacity,
 ): Promise<void> {
   const { active, evaluation, state } = roster;
   if (active.every((member) => roster.restOf(member, active) !== undefined)) {

@@ -69,7 +69,7 @@ export const tuning: Steering<'tune'> = {
 };
 
 /** A tuning's closing comparison, which is cancelled and resumed with it. */
-export async function closingOf(store: Store, id: string): Promise<StoredEvaluation | undefined> {
+export async function loadClosing(store: Store, id: string): Promise<StoredEvaluation | undefined> {
   const row = await store.evaluations.find('id', id);
   if (row?.spec.kind !== 'tune') return undefined;
   const { comparison } = new Search(row.spec, row.state).describe();

@@ -15,10 +15,10 @@ const MAX_FAILING_WORKERS = 10;
 const FIRST_RETRY_MS = 250;
 /** Each split may cost a worker. This many parts bring the largest batch down to a sample in three. */
 const PARTS = 16;
-/** Three mishaps after a control, or six deaths where no control can be had. */
+/** Three failures after a control, or six deaths where no control can be had. */
 const STRIKES = { proven: 2, unproven: 1, out: 6 };
 
-export interface Mishap extends Pick<Claim, 'worker' | 'stage'> {
+export interface JobFailure extends Pick<Claim, 'worker' | 'stage'> {
   readonly died: boolean;
   readonly error: string;
 }
@@ -29,7 +29,7 @@ export type Remedy =
   /** The caller halts the evaluation, once the transaction is over. */
   | { readonly receipt: 'failed'; readonly error: string };
 
-function strikesAfter(lease: Lease, { stage, died }: Mishap): number {
+function strikesAfter(lease: Lease, { stage, died }: JobFailure): number {
   const { strikes } = historyOf(lease);
   // What strikes a control as well is not the sample's doing.
   if (stage === 'control') return 0;
@@ -86,14 +86,14 @@ export async function remedy(
   store: Store,
   evaluation: StoredEvaluation,
   before: Lease,
-  mishap: Mishap,
+  failure: JobFailure,
   workers: readonly WorkerInfo[],
 ): Promise<Remedy> {
-  const { worker, error } = mishap;
+  const { worker, error } = failure;
   const { losses, failedOn } = historyOf(before);
-  const strikes = strikesAfter(before, mishap);
+  const strikes = strikesAfter(before, failure);
   // Workers die all the time, and that ends no evaluation.
-  const failed = !mishap.died && mishap.stage !== 'proven';
+  const failed = !failure.died && failure.stage !== 'proven';
   const waitMs = failed ? FIRST_RETRY_MS * 2 ** Math.min(before.failures, MAX_FAILURES - 1) : 0;
   const lease = withHistory(
     { ...recalled(before, Date.now() + waitMs), failures: before.failures + Number(failed) },
@@ -106,7 +106,7 @@ export async function remedy(
   await store.leases.save(lease);
 
   if (strikes >= STRIKES.out) {
-    const reason = mishap.died ? 'it killed every worker that played it' : error;
+    const reason = failure.died ? 'it killed every worker that played it' : error;
     // With nothing played, nothing shows that this match is worse than the others.
     if (lease.pairing !== null && evaluation.played > 0)
       return { receipt: 'set-aside', matches: await setAside(store, evaluation, lease, reason) };

@@ -4,7 +4,7 @@ import type { EvaluationSpec, WorkerInfo } from '@ludus/contracts';
 import type { Trace } from '@ludus/queue';
 import { historyOf, isSuspect, lookedAt, withHistory } from '@ludus/scheduling';
 import type { Lease } from '@ludus/store';
-import type { Mishap } from './failures.ts';
+import type { JobFailure } from './failures.ts';
 
 /** A move's limit is in CPU time, and a busy machine takes longer. */
 const WALL_PER_CPU = 3;
@@ -28,7 +28,7 @@ export interface Finding {
   readonly kind: 'alive' | 'lost' | 'withdrawn' | 'stuck' | 'died';
   readonly lease: Lease;
   /** What to hold against the lease. Nothing is known of a worker that is too old to make claims. */
-  readonly mishap?: Mishap;
+  readonly failure?: JobFailure;
 }
 
 /** How long a job may go without a move. It doubles, so that even a slow worker that shows none gets through. */
@@ -53,7 +53,7 @@ function reviewGone(lease: Lease, { claim }: Trace): Finding {
   // After Redis has been away, a live worker needs a moment to announce itself.
   if (isSuspect(lease) && historyOf(lease).seen !== ABSENT)
     return { kind: 'alive', lease: withHistory(lease, { seen: ABSENT }) };
-  return { kind: 'died', lease, mishap: { ...claim, died: true, error: 'its worker died' } };
+  return { kind: 'died', lease, failure: { ...claim, died: true, error: 'its worker died' } };
 }
 
 export function review(lease: Lease, trace: Trace, circumstances: Circumstances): Finding {
@@ -77,6 +77,6 @@ export function review(lease: Lease, trace: Trace, circumstances: Circumstances)
   return {
     kind: 'stuck',
     lease: withHistory(lease, { takeovers: history.takeovers + 1 }),
-    ...(claim && { mishap: { ...claim, died: false, error } }),
+    ...(claim && { failure: { ...claim, died: false, error } }),
   };
 }

@@ -12,7 +12,7 @@ import { halt } from '../halt.ts';
 import { closeSchedule } from '../recorder.ts';
 import { feedComparison } from '../../kinds/comparison/steering.ts';
 import { steeringOf } from '../../kinds/index.ts';
-import { closingOf } from '../../kinds/tuning/steering.ts';
+import { loadClosing } from '../../kinds/tuning/steering.ts';
 import { rewind } from './rewind.ts';
 import { readWorkerRecords } from './suspects.ts';
 
@@ -73,7 +73,7 @@ export class Workers implements WorkerApi {
     const kept = [];
     const outdated = [];
     for (const id of await store.workers.evaluationsUnder(voiding)) {
-      const closing = await closingOf(store, id);
+      const closing = await loadClosing(store, id);
       const counts = await mend(store, id, voiding);
       lost.set(id, counts.lost);
       if (counts.lost > 0) outdated.push(closing);

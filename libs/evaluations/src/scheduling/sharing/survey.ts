@@ -4,7 +4,7 @@ import { versionOf, type Lease, type Store, type StoredEvaluation } from '@ludus
 import {
   ableToRun,
   botsOfCheck,
-  demandOf,
+  loadDemand,
   fitFor,
   needsOfCheck,
   nextCheck,
@@ -81,7 +81,7 @@ export async function loadSurvey(
   const owner = evaluation.owner ?? ADMINS;
   const lanes = fitFor(allLanes, spec);
   const leases = await store.leases.all(number);
-  const demand = await demandOf(store, evaluation, leases, lanes);
+  const demand = await loadDemand(store, evaluation, leases, lanes);
   const openEnded = steeringOf(spec)?.openEnded !== undefined;
 
   const checks = openEnded ? leases.filter(({ pairing }) => pairing === null) : [];

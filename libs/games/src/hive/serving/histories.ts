@@ -23,7 +23,7 @@ const MAX_PLIES = 400;
 const isStart = (position: Position) =>
   moverOf(position) === 0 && Object.keys(position.board).length === 0;
 
-export interface Story {
+export interface ReplayData {
   readonly history: readonly Action[];
   /** The history calls the mover's queen this, and has the queen still in hand. */
   readonly queenAs?: Bug | undefined;
@@ -44,7 +44,7 @@ export class Histories {
   /** By position, the oldest first. */
   private readonly known = new Map<string, readonly Action[]>();
 
-  find(position: Position): Story | { problem: string } {
+  find(position: Position): ReplayData | { problem: string } {
     const reason = whyNoGame(position);
     const story = reason === undefined ? this.tell(position) : undefined;
     const cause = reason ?? "none was found that has no queen on a side's first turn";
@@ -59,7 +59,7 @@ export class Histories {
     if (surrounded(next).length === 0) this.remember(next, [...history, action]);
   }
 
-  private tell(position: Position): Story | undefined {
+  private tell(position: Position): ReplayData | undefined {
     // Two plies are unseen when the client has not played the move that was suggested.
     const real =
       this.lookUp(position, 0) ??

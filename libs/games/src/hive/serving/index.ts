@@ -4,7 +4,7 @@ import type { Game, Protocol, Seat } from '@ludus/match';
 import { moverOf, type Action, type Bug, type Position } from '../position.ts';
 import { rules, stateAt, type Options } from '../rules.ts';
 import { refusalIn, uhp } from '../uhp.ts';
-import { Histories, type Story } from './histories.ts';
+import { Histories, type ReplayData } from './histories.ts';
 import { parseRequest } from './request.ts';
 
 interface OnePly {
@@ -34,7 +34,7 @@ function createDesk(options: Options, isBuiltin: boolean) {
   const histories = new Histories();
   return (position: Position, protocol: Protocol): OnePly | { problem: string } => {
     const needsHistory = protocol.name === uhp.name && !isBuiltin;
-    const story: Story | { problem: string } = needsHistory
+    const story: ReplayData | { problem: string } = needsHistory
       ? histories.find(position)
       : { history: [] };
     if ('problem' in story) return story;

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'react';
 import { visible } from '../../ui/format.ts';
 import { Notice } from '../../ui/marks.tsx';
 import { Loading } from '../../ui/states.tsx';
-import { setupOf, type Story } from '../story.ts';
+import { setupOf, type ReplayData } from '../story.ts';
 import { MAX_SHOWN } from './messages.ts';
 import { Referee, type OwnGame } from './referee.ts';
 
@@ -26,7 +26,7 @@ const textOf = (value: unknown) =>
   typeof value === 'string' ? value.slice(0, MAX_SHOWN) : undefined;
 
 /** The actions of a user's game in its own words. They have a sandbox to themselves, so that no position waits for them. */
-export function useDescribed({ replay }: Story, own: OwnGame | undefined): Described {
+export function useDescribed({ replay }: ReplayData, own: OwnGame | undefined): Described {
   const [described, setDescribed] = useState<Described>({});
   useEffect(() => {
     if (!own) return;
@@ -73,7 +73,7 @@ async function draw(referee: Referee, turn: number): Promise<Drawn> {
 }
 
 /** Plays a match of a user's game through, in a sandbox that lasts as long as the component. */
-export function OwnStage({ story, own, turn }: { story: Story; own: OwnGame; turn: number }) {
+export function OwnStage({ story, own, turn }: { story: ReplayData; own: OwnGame; turn: number }) {
   const [referee, setReferee] = useState<Referee>();
   const [shown, setShown] = useState<Drawn>();
   const [asking, setAsking] = useState(false);
