@@ -1,11 +1,10 @@
-import { resolveConditions } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
 import { packBot } from '@ludus/programs';
 import { Arena } from '@ludus/runners';
 import { onTestFinished } from 'vitest';
 import { botFiles } from './files.ts';
+import { bundledGame, conditionsFor } from './games.ts';
 
-export const fruitbots = findGame('fruitbots');
+export const fruitbots = bundledGame('fruitbots');
 export const IDLER = 'function make_move() { return PASS; }';
 
 /** A bot is its one script, or its files by path. */
@@ -35,7 +34,7 @@ export async function arenaWith(bots, request = {}) {
     onDoubt: (reason) => doubts.push(reason),
   });
   onTestFinished(() => arena.close());
-  const conditions = resolveConditions({ game: 'fruitbots', ...request });
+  const conditions = conditionsFor({ game: 'fruitbots', ...request });
   const hashes = packed.map(({ hash }) => hash);
 
   /** In each match, `mine` is what the first bot did, in whichever seat, and `theirs` the second. */

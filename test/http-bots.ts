@@ -1,13 +1,12 @@
-import { resolveConditions } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
 import { Arena, readSandboxSettings } from '@ludus/runners';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { sidesOf } from './arena.ts';
+import { bundledGame, conditionsFor } from './games.ts';
 
-export const hive = findGame('hive');
+export const hive = bundledGame('hive');
 
 /** A Hive match of eight plies, in which these moves are legal: each side lays a row away from the other. */
 export const SHORT_MATCH = { openingPlies: 0, maxPlies: 8 };
@@ -41,7 +40,7 @@ export function hiveArena(environment) {
   });
   const add = ({ hash, bytes }) => packages.set(hash, bytes) && hash;
   const conditionsOf = (request) =>
-    resolveConditions({ game: 'hive', options: SHORT_MATCH, ...request });
+    conditionsFor({ game: 'hive', options: SHORT_MATCH, ...request });
 
   /** One sample at most. In each match, `mine` is what the first bot did, and `theirs` the second. */
   async function play(bots, { count = 1, signal, ...request } = {}) {

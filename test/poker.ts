@@ -1,5 +1,5 @@
 import { createRandom, parseOptions } from '@ludus/match';
-import { findGame } from '@ludus/games';
+import { bundledGame } from './games.ts';
 import { playLines } from './lines.ts';
 
 /** From names such as "As Td 2c". */
@@ -14,7 +14,7 @@ export function cardsOf(names) {
  * seat's chips before the blinds, which they must cover.
  */
 export function rigged(name, { hands = [], board, stacks = [] }) {
-  const game = findGame(name);
+  const game = bundledGame(name);
   const setup = (...given) => {
     const state = game.rules.setup(...given);
     for (const player of state.players) {
@@ -53,7 +53,7 @@ export function playScript(game, scripts, settings) {
       return reply;
     }),
   );
-  const played = playLines(typeof game === 'string' ? findGame(game) : game, bots, settings);
+  const played = playLines(typeof game === 'string' ? bundledGame(game) : game, bots, settings);
   return {
     ...played,
     actions: played.replay.turns.flatMap((turn) =>

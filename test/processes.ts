@@ -1,9 +1,8 @@
-import { resolveConditions } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
 import { packBot } from '@ludus/programs';
 import { Arena, Sandboxes, readSandboxSettings } from '@ludus/runners';
 import { sidesOf } from './arena.ts';
 import { botFiles } from './files.ts';
+import { bundledGame, conditionsFor } from './games.ts';
 
 /** A Connect 4 bot that fills the columns from the left, and runs this before each answer. It needs no build. */
 export const perlBot = (eachTurn = '', atStart = '') => `#!/usr/bin/env perl
@@ -56,14 +55,14 @@ export function processArena(environment, buildFolder) {
   /** A bot is a Perl script, or its files by path. */
   async function add(bot) {
     const files = botFiles(typeof bot === 'string' ? { bot } : bot);
-    const { hash, bytes } = await packBot(findGame('connect4'), files, {});
+    const { hash, bytes } = await packBot(bundledGame('connect4'), files, {});
     packages.set(hash, bytes);
     return hash;
   }
 
   /** In each match, `mine` is what the first bot did, in whichever seat, and `theirs` the second. */
   async function play(bots, { count = 1, signal, ...request } = {}) {
-    const conditions = resolveConditions({ game: 'connect4', ...request });
+    const conditions = conditionsFor({ game: 'connect4', ...request });
     const hashes = await Promise.all(bots.map(add));
     const played = [];
     while (played.length < count) {
@@ -72,6 +71,6 @@ export function processArena(environment, buildFolder) {
     }
     return played.map(sidesOf);
   }
-  const check = async (bot) => arena.check(resolveConditions({ game: 'connect4' }), await add(bot));
+  const check = async (bot) => arena.check(conditionsFor({ game: 'connect4' }), await add(bot));
   return { arena, doubts, play, check };
 }

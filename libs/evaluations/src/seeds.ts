@@ -9,7 +9,7 @@ import {
   type EvaluationSpec,
   type Seeds,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import { hasSecrets, type GameFacts } from '@ludus/games';
 import type { NewPairing, Store, StoredEvaluation } from '@ludus/store';
 import { createHmac, hash } from 'node:crypto';
 
@@ -25,11 +25,11 @@ export const contentOf = ({ hash, parameters = {} }: Content) =>
 /** `graded`: others' standing depends on it, as in a judging, a ladder or an admin's tournament of members' bots. */
 export function chooseSeeds(
   given: number | undefined,
-  { rules }: BundledGame,
+  game: GameFacts,
   { graded = false, candidate }: { graded?: boolean; candidate?: Content | undefined } = {},
 ): Seeds {
   if (given !== undefined) return { seed: given, seedRule: 'given' };
-  if (graded || rules.redeal) return KEYED;
+  if (graded || hasSecrets(game)) return KEYED;
   return candidate ? seedsOfCandidate(candidate) : { seed: STANDARD_SEED, seedRule: 'standard' };
 }
 

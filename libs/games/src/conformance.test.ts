@@ -1,9 +1,10 @@
+import { bundledGame } from '#test/games.ts';
+import { playLines } from '#test/lines.ts';
 import { parseOptions } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
-import { playLines } from '#test/lines.ts';
 import { playAtRandom, somePositions } from './conformance/matches.ts';
 import { secrecyProblems } from './conformance/secrecy.ts';
-import { GAMES, checkConformance, findGame, seatCountsOf } from './index.ts';
+import { BUNDLED_GAMES, checkConformance, seatCountsOf } from './index.ts';
 
 /** Those in which no seat holds anything that another cannot see. */
 const OPEN_GAMES = ['fruitbots', 'filler', 'criss-cross', 'hive', 'connect4'];
@@ -20,7 +21,7 @@ function playBuiltins(game, seats, seed) {
   return [{ ...playLines(game, names, { seed }), seed, seats }];
 }
 
-describe.each(GAMES)('$rules.name', (game) => {
+describe.each(BUNDLED_GAMES)('$rules.name', (game) => {
   const { rules } = game;
 
   it('has a built-in bot called random, and another', () => {
@@ -43,7 +44,7 @@ describe.each(GAMES)('$rules.name', (game) => {
 });
 
 describe('the check for hidden cards', () => {
-  const uno = findGame('uno');
+  const uno = bundledGame('uno');
   const problemsWith = (changes) => {
     const match = playAtRandom(benchOf(uno, 2), { seed: 1, faults: 0.02 });
     const states = somePositions(uno.rules, match);

@@ -1,5 +1,6 @@
 // Feeds our parsers near misses. LUDUS_FUZZ_SECONDS runs each property for that long, from a new seed.
 
+import { bundledGame } from '#test/games.ts';
 import { parseOptions, playSync, positions } from '@ludus/match';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -8,7 +9,7 @@ import { parseMap } from './filler/maps.ts';
 import { Notation } from './hive/notation.ts';
 import { START } from './hive/position.ts';
 import { parseRequest } from './hive/serving/request.ts';
-import { GAMES, findGame } from './index.ts';
+import { BUNDLED_GAMES } from './index.ts';
 
 const SECONDS = Number(process.env.LUDUS_FUZZ_SECONDS ?? 0);
 const LONG = { seed: undefined, numRuns: Infinity, interruptAfterTimeLimit: 1000 * SECONDS };
@@ -57,7 +58,7 @@ const SHORT = {
 const MAX_PROMPTS = 60;
 
 describe('a mangled reply', { timeout: 180_000 + 1000 * SECONDS }, () => {
-  const cases = GAMES.flatMap((game) =>
+  const cases = BUNDLED_GAMES.flatMap((game) =>
     game.protocols.map((protocol) => [game.rules.name, protocol.name, game.rules, protocol]),
   );
 
@@ -106,7 +107,7 @@ describe('mangled text', { timeout: 180_000 + 1000 * SECONDS }, () => {
     });
   });
 
-  const game = findGame('hive');
+  const game = bundledGame('hive');
   const { options } = parseOptions(game.rules.options, { maxPlies: 30, openingPlies: 0 });
   const hiveMatch = (seed) => playAtRandom({ game, seats: 2, options }, { seed });
 

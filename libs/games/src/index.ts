@@ -1,42 +1,27 @@
-import { jsonProtocol } from '@ludus/match';
-import type { BundledGame } from './bundled-game.ts';
-import { connect4 } from './connect4/index.ts';
-import { crissCross } from './criss-cross/index.ts';
-import { filler } from './filler/index.ts';
-import { fruitbots } from './fruitbots/index.ts';
-import { hive } from './hive/index.ts';
-import { poker, pokerTable } from './poker/index.ts';
-import { uno } from './uno/index.ts';
+import { BUNDLED_GAMES } from './catalog.ts';
+import type { PlayableGame } from './game.ts';
 
-export type { BuiltinBot, BundledGame } from './bundled-game.ts';
+export { BUNDLED_GAMES, GameCatalog, type GameKey } from './catalog.ts';
+export { hasSecrets, type BuiltinBot, type GameFacts, type PlayableGame } from './game.ts';
 export { checkConformance, seatCountsOf, type Conformance } from './conformance/index.ts';
 export type { OnePly, Problem, Serving } from './serving.ts';
 export * as fillerParts from './filler/index.ts';
 export { BrokenRules, completeGame, type CallWatcher } from './own/complete.ts';
-export { OWN_PROTOCOLS, describeAsJson, outlinedGame } from './own/outline.ts';
+export { OWN_PROTOCOLS, describeAsJson, factsOf, withoutPositions } from './own/outline.ts';
 export { SCRIPT_PARAMETERS, runScript } from './own/script.ts';
 export { Playthrough, type Step } from './playthrough.ts';
 
-export const GAMES: readonly BundledGame[] = [
-  fruitbots,
-  filler,
-  crissCross,
-  hive,
-  poker,
-  pokerTable,
-  connect4,
-  uno,
-].map((game: BundledGame) => ({ ...game, protocols: [...game.protocols, jsonProtocol] }));
-
 /** The users' games that this process knows, by `NAME@HASH`. */
-const registered = new Map<string, BundledGame>();
+const registered = new Map<string, PlayableGame>();
 
-export function registerGame(game: BundledGame): void {
+export function registerGame(game: PlayableGame): void {
   registered.set(`${game.rules.name}@${game.hash ?? ''}`, game);
 }
 
 /** A bundled game by its name. A registered one also takes its hash, which may be given as `NAME@HASH`. */
-export function findGame(name: string, hash?: string): BundledGame | undefined {
+export function findGame(name: string, hash?: string): PlayableGame | undefined {
   if (hash !== undefined) return registered.get(`${name}@${hash}`);
-  return registered.get(name) ?? GAMES.find((game) => game.rules.name === name.toLowerCase());
+  return (
+    registered.get(name) ?? BUNDLED_GAMES.find((game) => game.rules.name === name.toLowerCase())
+  );
 }

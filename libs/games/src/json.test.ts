@@ -1,9 +1,10 @@
+import { bundledGame } from '#test/games.ts';
+import { playLines } from '#test/lines.ts';
 import { createRandom, jsonProtocol, parseOptions, playSync, randomBelow } from '@ludus/match';
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { playLines } from '#test/lines.ts';
-import { GAMES, findGame } from './index.ts';
+import { BUNDLED_GAMES } from './index.ts';
 
 const DOCS = readFileSync(new URL('../../../docs/json.md', import.meta.url), 'utf8');
 const SHORT = { hive: { maxPlies: 30 }, poker: { hands: 5 }, 'poker-table': { hands: 5 } };
@@ -56,7 +57,7 @@ function nearMisses(value) {
   ];
 }
 
-describe.each(GAMES)('$rules.name in json', (game) => {
+describe.each(BUNDLED_GAMES)('$rules.name in json', (game) => {
   const { rules } = game;
   const samples = [];
   const match = playJson(game, {
@@ -155,7 +156,7 @@ describe.each(GAMES)('$rules.name in json', (game) => {
     expect(Object.keys(example.view)).toEqual(Object.keys(match.turns[0].view));
 
     // Games that share a section differ in their events.
-    const sharing = GAMES.filter(
+    const sharing = BUNDLED_GAMES.filter(
       (other) => other.builtinBots === game.builtinBots && other !== game,
     );
     const turns = [match, ...sharing.map((other) => playJson(other))].flatMap((each) => each.turns);
@@ -170,7 +171,7 @@ describe.each(GAMES)('$rules.name in json', (game) => {
 describe('a turn', () => {
   it("has a map's text only the first time", () => {
     const map = `O${'.'.repeat(14)}\n${`${'.'.repeat(15)}\n`.repeat(13)}${'.'.repeat(14)}X\n`;
-    const { turns } = playJson(findGame('filler'), { options: { map } });
+    const { turns } = playJson(bundledGame('filler'), { options: { map } });
     expect(turns.slice(0, 4).map(({ options }) => 'map' in options)).toEqual([
       true,
       true,
@@ -181,7 +182,7 @@ describe('a turn', () => {
   });
 
   it('tells each poker seat of its first hand, once', () => {
-    const { turns } = playJson(findGame('poker-table'), {
+    const { turns } = playJson(bundledGame('poker-table'), {
       seats: 3,
       options: { hands: 1 },
       answer: ({ legal }) => JSON.stringify(legal[1]),
@@ -198,7 +199,7 @@ describe('a turn', () => {
   });
 
   it("never names another poker seat's cards while they are held", () => {
-    const { turns } = playJson(findGame('poker-table'), {
+    const { turns } = playJson(bundledGame('poker-table'), {
       seats: 3,
       options: { hands: 1 },
       answer: ({ legal }) => JSON.stringify(legal[1]),
@@ -220,7 +221,7 @@ describe('a turn', () => {
 });
 
 it('stores the replay of the original protocol, whatever the order of keys', () => {
-  const uno = findGame('uno');
+  const uno = bundledGame('uno');
   const { turns } = playLines(uno, ['tactician', 'tactician']).replay;
   const actions = turns.flat().filter((action) => action !== null);
   const answer = () => JSON.stringify(actions.shift(), ['colour', 'value']);

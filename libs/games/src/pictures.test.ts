@@ -1,9 +1,9 @@
+import { bundledGame } from '#test/games.ts';
 import { parseOptions } from '@ludus/match';
 import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { describe, expect, it } from 'vitest';
 import { playAtRandom } from './conformance/matches.ts';
-import { findGame } from './index.ts';
 import { PICTURES } from './pictures.ts';
 import { Playthrough } from './playthrough.ts';
 import { cardName } from './poker/cards.ts';
@@ -14,7 +14,7 @@ const SHORT = { hive: { maxPlies: 80 }, poker: { hands: 12 }, 'poker-table': { h
 
 /** A seeded random match, with each position as it is drawn. */
 function drawMatch(name, seats, { options: given, ...mischief } = {}) {
-  const bundled = findGame(name);
+  const bundled = bundledGame(name);
   const { rules } = bundled;
   // Chosen evenly, Uno's draws make a match endless, and Criss-Cross's bids spend the gold at once.
   const legalActions = (state, seat) => {
@@ -97,7 +97,7 @@ const CHECKS = {
 
 describe('pictures', () => {
   const tables = Object.keys(PICTURES).flatMap((name) => {
-    const { min, max } = findGame(name).rules.seats;
+    const { min, max } = bundledGame(name).rules.seats;
     return [...new Set([min, max])].map((seats) => [name, seats]);
   });
 

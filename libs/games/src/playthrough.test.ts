@@ -1,10 +1,10 @@
+import { bundledGame } from '#test/games.ts';
 import { parseOptions, positions } from '@ludus/match';
 import { expect, it } from 'vitest';
 import { playAtRandom } from './conformance/matches.ts';
-import { findGame } from './index.ts';
 import { Playthrough } from './playthrough.ts';
 
-const game = findGame('poker-table');
+const game = bundledGame('poker-table');
 
 /** How a hand ends in a match that stops after it. */
 function endOfHand(match, replay, hands) {

@@ -1,5 +1,5 @@
 import { Timeline, type OptionValues, type Replay } from '@ludus/match';
-import type { BundledGame } from './bundled-game.ts';
+import type { PlayableGame } from './game.ts';
 
 /** One picture of a match. A turn has one, and another for each round that it passes over. */
 export interface Step {
@@ -15,7 +15,7 @@ export class Playthrough {
   private readonly timeline: Timeline;
 
   constructor(
-    private readonly game: BundledGame,
+    private readonly game: PlayableGame,
     match: { seats: number; options: OptionValues; seed: number },
     private readonly replay: Pick<Replay, 'turns' | 'faults'>,
   ) {

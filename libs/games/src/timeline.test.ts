@@ -1,10 +1,10 @@
+import { bundledGame } from '#test/games.ts';
 import { Timeline, parseOptions, positions } from '@ludus/match';
 import { expect, it } from 'vitest';
 import { playAtRandom } from './conformance/matches.ts';
-import { findGame } from './index.ts';
 
 it('reaches any position in any order, with the deals and faults of the match', () => {
-  const game = findGame('poker-table');
+  const game = bundledGame('poker-table');
   const { options } = parseOptions(game.rules.options, { hands: 12 });
   const match = playAtRandom({ game, seats: 4, options }, { seed: 1, garbage: 0.4, faults: 0.05 });
   expect(match.replay.faults.length).toBeGreaterThan(0);

@@ -1,7 +1,7 @@
 import { recordingLogger } from '#test/backends.ts';
 import { botFiles } from '#test/files.ts';
+import { conditionsFor } from '#test/games.ts';
 import { readQuotas } from '@ludus/contracts';
-import { resolveConditions } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { Arena } from '@ludus/runners';
@@ -25,8 +25,7 @@ it('rids a worker that hears no signal of a deleted bot', async () => {
   const game = 'fruitbots';
   const files = botFiles({ 'gone.js': 'function make_move() { return PASS; }' });
   const { hash } = await api.uploadBot({ game, files, settings: {} });
-  const check = () =>
-    arena.check(resolveConditions({ game }), hash).catch(({ message }) => message);
+  const check = () => arena.check(conditionsFor({ game }), hash).catch(({ message }) => message);
   expect(await check()).toBe('');
   await api.bots.delete(game, 'gone');
   await expect.poll(check).toContain('no bot has the hash');

@@ -7,7 +7,7 @@ import {
   type Report,
   type Ticket,
 } from '@ludus/contracts';
-import { GAMES } from '@ludus/games';
+import { BUNDLED_GAMES } from '@ludus/games';
 import { dialectsOf } from '@ludus/match';
 import { PRESENCE_MS, PeriodicTask, jobId, laneOfWorker, type Queue } from '@ludus/queue';
 import type { Arena } from '@ludus/runners';
@@ -18,7 +18,7 @@ import { carryOut } from './play.ts';
 
 /** The rules that this build has. */
 export const OUR_GAMES: readonly string[] = [
-  ...GAMES.flatMap(({ rules: { name, rulesVersion, options } }) =>
+  ...BUNDLED_GAMES.flatMap(({ rules: { name, rulesVersion, options } }) =>
     [null, ...dialectsOf(options).slice(1)].map((dialect) =>
       nameOfRules({ game: name, rulesVersion, options: { dialect } }),
     ),

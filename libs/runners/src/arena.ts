@@ -5,7 +5,7 @@ import {
   type Conditions,
   type Entrant,
 } from '@ludus/contracts';
-import { findGame, type BundledGame, type Conformance } from '@ludus/games';
+import { findGame, type PlayableGame, type Conformance } from '@ludus/games';
 import { fetchGame, packBuiltin, requireReturn, type Program } from '@ludus/programs';
 import { setMaxListeners } from 'node:events';
 import { requireRoomForIsolates } from './isolate/control.ts';
@@ -47,7 +47,7 @@ export interface ArenaOptions {
 }
 
 /** The game that these conditions were written for, or an error if its rules have changed since. */
-export function gameFor({ game: name, gameHash, rulesVersion }: Conditions): BundledGame {
+export function gameFor({ game: name, gameHash, rulesVersion }: Conditions): PlayableGame {
   const game = findGame(name, gameHash);
   if (game?.rules.rulesVersion === rulesVersion) return game;
   throw new ServiceError(

@@ -1,16 +1,15 @@
 import { botFiles, tempFolder } from '#test/files.ts';
-import { resolveConditions } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
+import { bundledGame, conditionsFor } from '#test/games.ts';
 import { packBot } from '@ludus/programs';
 import { expect, it, onTestFinished } from 'vitest';
 import { Arena } from './index.ts';
 import { readSandboxSettings } from './sandbox/settings.ts';
 
-const conditions = resolveConditions({ game: 'connect4' });
+const conditions = conditionsFor({ game: 'connect4' });
 
 /** `check` asks for the build, and `builds` has an entry for each that has ended. */
 async function arenaBuilding(build) {
-  const bot = await packBot(findGame('connect4'), botFiles({ 'bot.py': 'input()' }), { build });
+  const bot = await packBot(bundledGame('connect4'), botFiles({ 'bot.py': 'input()' }), { build });
   const [builds, fetches] = [[], []];
   const arena = new Arena({
     sandbox: { ...readSandboxSettings({}), buildFolder: tempFolder() },

@@ -11,7 +11,7 @@ import {
   type Quotas,
 } from '@ludus/contracts';
 import { requireBuiltin } from '@ludus/evaluations';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import {
   aboutBot,
   checkBotName,
@@ -83,11 +83,7 @@ function namesFrom(location: string): [string, ...string[]] {
   ];
 }
 
-async function find(
-  game: BundledGame,
-  argument: string,
-  quotas: Quotas,
-): Promise<Found | StoredBot> {
+async function find(game: GameFacts, argument: string, quotas: Quotas): Promise<Found | StoredBot> {
   const { name, text } = splitName(argument);
   if (text.startsWith(BUILTIN_PREFIX)) {
     requireBuiltin(game, text);
@@ -140,7 +136,7 @@ function overridesByName(flags: BotFlags, names: readonly string[]): Map<string,
 
 /** Reads and parses what is on disk. It neither stores nor runs anything. */
 export async function readBotArguments(
-  game: BundledGame,
+  game: GameFacts,
   given: readonly string[],
   flags: BotFlags,
   quotas: Quotas,

@@ -6,7 +6,7 @@ import {
   type LudusApi,
 } from '@ludus/contracts';
 import { requireBuiltin, speakerOf } from '@ludus/evaluations';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { aboutBot, unpackBot, type PackedBot } from '@ludus/programs';
 import { isLocal, nameOf, type GivenBot } from './bot-arguments.ts';
 import type { LocalArena } from './local-arena.ts';
@@ -15,7 +15,7 @@ import { warn } from './terminal.ts';
 /** On a command line, a name that is not registered is as likely a mistyped path. */
 export async function findRegistered(
   api: LudusApi,
-  game: BundledGame,
+  game: GameFacts,
   reference: string,
 ): Promise<BotVersion> {
   try {
@@ -29,11 +29,7 @@ export async function findRegistered(
   }
 }
 
-export async function contentOf(
-  api: LudusApi,
-  game: BundledGame,
-  bot: GivenBot,
-): Promise<PackedBot> {
+export async function contentOf(api: LudusApi, game: GameFacts, bot: GivenBot): Promise<PackedBot> {
   if (isLocal(bot)) return bot.packed;
   if (bot.reference.startsWith(BUILTIN_PREFIX)) return requireBuiltin(game, bot.reference);
   const { hash, manifest } = await findRegistered(api, game, bot.reference);
@@ -44,7 +40,7 @@ export async function contentOf(
 }
 
 /** So that bots of different dialects are refused before any is stored. Registered ones join in on submission. */
-export const localSpeakers = (game: BundledGame, bots: readonly GivenBot[]) =>
+export const localSpeakers = (game: GameFacts, bots: readonly GivenBot[]) =>
   bots.filter(isLocal).map(({ name, packed }) => speakerOf(game, name, packed.manifest));
 
 /** Starts the bot once, and refuses one that lacks its entry point. Returns its hash. */

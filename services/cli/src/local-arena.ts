@@ -2,7 +2,7 @@ import { LudusClient } from '@ludus/client';
 import type { Conditions, EvaluationSpec, LudusApi } from '@ludus/contracts';
 import { AllowedHosts, type PackedBot } from '@ludus/programs';
 import { Arena, type SandboxSettings } from '@ludus/runners';
-import { refuseUnconfined } from './own-games/named.ts';
+import { namedPackage, refuseUnconfined } from './own-games/named.ts';
 import { tell, warn } from './terminal.ts';
 
 /** Sandboxes on this machine, for bots that are given to it or that it can fetch. */
@@ -19,7 +19,9 @@ export class LocalArena extends Arena {
       sandbox: { ...sandbox, urls: { ...sandbox.urls, hosts: AllowedHosts.ALL } },
       onNotice: tell,
       readPackage: async (hash) =>
-        given.get(hash) ?? this.admitStored().then(() => stored.readPackage(hash)),
+        given.get(hash) ??
+        namedPackage(hash) ??
+        this.admitStored().then(() => stored.readPackage(hash)),
     });
     this.given = given;
   }

@@ -6,7 +6,7 @@ import {
   type EvaluationRequest,
   type LudusApi,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { isLocal, type GivenBot, type LocalBot } from './bot-arguments.ts';
 import { findRegistered } from './bot-lookup.ts';
 
@@ -32,7 +32,7 @@ export function uploadBot(api: LudusApi, { upload, text }: LocalBot): Promise<Bo
 /** Uploads come first, so that `NAME@previous` is the version before the one that this run brings. */
 export async function register(
   api: LudusApi,
-  game: BundledGame,
+  game: GameFacts,
   bots: readonly GivenBot[],
 ): Promise<EvaluationRequest['bots']> {
   const uploaded = new Map<GivenBot, string>();

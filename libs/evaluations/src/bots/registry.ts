@@ -17,7 +17,7 @@ import {
   type Parameter,
   type Quotas,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import {
   AllowedHosts,
   aboutBot,
@@ -37,7 +37,7 @@ import { claimName } from './names.ts';
 
 type Wanted = EvaluationRequest['bots'][number];
 
-export function requireBuiltin(game: BundledGame, reference: string): PackedBot & { name: string } {
+export function requireBuiltin(game: GameFacts, reference: string): PackedBot & { name: string } {
   const name = reference.slice(BUILTIN_PREFIX.length).toLowerCase();
   const builtin = game.builtinBots.find((bot) => bot.name === name);
   if (builtin) return { ...packBuiltin(game, builtin), name };
@@ -55,7 +55,7 @@ export interface NewVersion extends Pick<BotUpload, 'game' | 'url' | 'updateBotO
 
 /** The given bots, joined by `others` and the built-in ones if there are too few to play each other. */
 export function withBuiltins<Bot extends Wanted>(
-  game: BundledGame,
+  game: GameFacts,
   bots: readonly Bot[],
   others: readonly string[] = [],
 ): (Bot | string)[] {
@@ -109,7 +109,7 @@ export class BotRegistry {
     return this.store.bots.list(query);
   }
 
-  async find({ rules: { name: game } }: BundledGame, text: string): Promise<BotVersion> {
+  async find({ rules: { name: game } }: GameFacts, text: string): Promise<BotVersion> {
     const { name, version } = parseBotReference(text);
     const found = await this.store.bots.find(game, { name, version });
     if (found) return found;
@@ -134,7 +134,7 @@ export class BotRegistry {
   }
 
   /** Pins each bot to its content, and gives each a name of its own. */
-  async resolveEntrants(game: BundledGame, bots: readonly Wanted[]): Promise<Entrant[]> {
+  async resolveEntrants(game: GameFacts, bots: readonly Wanted[]): Promise<Entrant[]> {
     const resolved = [];
     for (const wanted of bots) {
       const { bot, name, parameters = {} } = typeof wanted === 'string' ? { bot: wanted } : wanted;
@@ -157,7 +157,7 @@ export class BotRegistry {
   }
 
   /** Those that it declares. Setting or tuning them would tell a member those of another's bot. */
-  async parametersOf(game: BundledGame, { bot }: Entrant): Promise<Parameter[]> {
+  async parametersOf(game: GameFacts, { bot }: Entrant): Promise<Parameter[]> {
     if (bot.startsWith(BUILTIN_PREFIX)) return [];
     const version = await this.find(game, bot);
     if (await this.isOthers(version))
@@ -174,7 +174,7 @@ export class BotRegistry {
     return !uploads.some((own) => own.game === game && own.name === name && own.hash === hash);
   }
 
-  private async resolve(game: BundledGame, text: string): Promise<Entrant> {
+  private async resolve(game: GameFacts, text: string): Promise<Entrant> {
     if (text.startsWith(BUILTIN_PREFIX)) {
       // Stored like any bot, so that its matches verify after a release has changed it.
       const { name, hash, bytes, manifest } = requireBuiltin(game, text);

@@ -6,23 +6,23 @@ import {
   type GameInfo,
   type GameVersion,
 } from '@ludus/contracts';
-import { GAMES, findGame, outlinedGame, type BundledGame } from '@ludus/games';
+import { BUNDLED_GAMES, factsOf, findGame, type GameFacts, type PlayableGame } from '@ludus/games';
 import { describeValues, parseOptions } from '@ludus/match';
 import { refuseMisfits, withDialect, type Speaker } from './dialects.ts';
 
 export function unknownGame(name: string, added: readonly string[] = []): InputError {
-  const names = [...GAMES.map(({ rules }) => rules.name), ...added].join(', ');
+  const names = [...BUNDLED_GAMES.map(({ rules }) => rules.name), ...added].join(', ');
   return new InputError(`unknown game "${name}" (the games are: ${names})`, 'not-found');
 }
 
 /** A user's game is known only as `NAME@HASH`, and only once `GameRegistry.pin` has given that. */
-export function requireGame(name: string): BundledGame {
+export function requireGame(name: string): PlayableGame {
   const game = findGame(name);
   if (game) return game;
   throw unknownGame(name);
 }
 
-export function describeGame({ rules, protocols, builtinBots, hash }: BundledGame): GameInfo {
+export function describeGame({ rules, protocols, builtinBots, hash }: GameFacts): GameInfo {
   const { name, summary, rulesVersion, seats, defaults } = rules;
   return {
     name,
@@ -43,7 +43,7 @@ export function describeGame({ rules, protocols, builtinBots, hash }: BundledGam
 }
 
 export const describeVersion = ({ outline, hash }: GameVersion): GameInfo => ({
-  ...describeGame(outlinedGame(outline, hash)),
+  ...describeGame(factsOf(outline, hash)),
   outline,
 });
 

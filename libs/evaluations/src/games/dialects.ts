@@ -7,13 +7,13 @@ import {
   type Entrant,
   type Manifest,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { DIALECT, dialectsOf, givenDialect, namedDialect, type OptionValues } from '@ludus/match';
 
 export type Speaker = Pick<Entrant, 'name' | 'dialect'>;
 
 /** Has no dialect if it can play any, as a bot of Ludus's own protocols can. */
-export function speakerOf(game: BundledGame, name: string, manifest: Manifest): Speaker {
+export function speakerOf(game: GameFacts, name: string, manifest: Manifest): Speaker {
   const [original] = dialectsOf(game.rules.options);
   if (original === undefined || manifest.protocol !== game.protocols[0].name) return { name };
   // An isolate is sent the original's lines under any rules, unless it speaks another dialect.
@@ -27,11 +27,11 @@ const ifMisread = (name: string, dialect: string) =>
   `If "${name}" does speak ${dialect}, put "dialect: ${dialect}" in its bot.yaml`;
 
 /** The one that these parsed options are played in, if the game has dialects. */
-export const dialectIn = ({ rules }: BundledGame, options: OptionValues) =>
+export const dialectIn = ({ rules }: GameFacts, options: OptionValues) =>
   namedDialect(rules.options, options) ?? dialectsOf(rules.options)[0];
 
 export function whyMisfit(
-  game: BundledGame,
+  game: GameFacts,
   { options }: Pick<Conditions, 'options'>,
   bot: Speaker,
 ): string | undefined {
@@ -41,7 +41,7 @@ export function whyMisfit(
 }
 
 export function refuseMisfits(
-  game: BundledGame,
+  game: GameFacts,
   conditions: Pick<Conditions, 'options'>,
   bots: readonly Speaker[],
 ): void {
@@ -53,7 +53,7 @@ export function refuseMisfits(
 
 /** The given options, with the dialect that the bots show if those name none. */
 export function withDialect(
-  { rules }: BundledGame,
+  { rules }: GameFacts,
   given: OptionValues,
   bots: readonly Speaker[],
   ifMixed = 'play them apart',

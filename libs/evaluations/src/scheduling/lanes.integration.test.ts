@@ -1,7 +1,7 @@
 import { copyToFirstSchema } from '#test/first-schema.ts';
+import { conditionsFor } from '#test/games.ts';
 import { SIZES, openCluster, reportOn } from '#test/stand-ins.ts';
 import { describe, it } from 'vitest';
-import { resolveConditions } from '../games/conditions.ts';
 import { planRoundRobin } from '../kinds/tournament/round-robin.ts';
 
 const WITH_C = ['isolate', 'bubblewrap:c'];
@@ -24,7 +24,7 @@ async function addEvaluation(
     ...(name === 'isolate' ? { runner: name } : { runner: 'process', language: name }),
   }));
   const members = pairings ?? planRoundRobin(names.length, 1, { bots: 9, matches: 99 }).pairings;
-  const conditions = resolveConditions({ game: 'fruitbots' });
+  const conditions = conditionsFor({ game: 'fruitbots' });
   await store.transaction(async (store) => {
     const evaluation = await store.evaluations.add({
       id,

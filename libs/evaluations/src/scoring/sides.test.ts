@@ -1,12 +1,12 @@
+import { bundledGame } from '#test/games.ts';
 import { parseSeats, readQuotas, rotationsIn } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
 import { createRandom } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
 import { planRoundRobin } from '../kinds/tournament/round-robin.ts';
 import { summarize } from './standings.ts';
 import { addSample, parseTally } from './tally.ts';
 
-const { rules } = findGame('criss-cross');
+const { rules } = bundledGame('criss-cross');
 const [HUMANS, OGRES, EITHER] = [{ seats: [1] }, { seats: [2] }, {}];
 
 const plan = (entrants, matches) =>
@@ -59,8 +59,8 @@ describe('the setting', () => {
   });
 
   it('takes numbers in any game of two seats, and nothing in a larger one', () => {
-    expect(parseSeats(findGame('fruitbots').rules, '2')).toEqual(OGRES);
-    expect(() => parseSeats(findGame('uno').rules, '1')).toThrow('games of two seats');
+    expect(parseSeats(bundledGame('fruitbots').rules, '2')).toEqual(OGRES);
+    expect(() => parseSeats(bundledGame('uno').rules, '1')).toThrow('games of two seats');
   });
 });
 

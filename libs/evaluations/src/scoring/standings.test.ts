@@ -1,6 +1,6 @@
+import { bundledGame } from '#test/games.ts';
 import { playLines } from '#test/lines.ts';
 import { readQuotas } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
 import { createRandom, memberInSeat } from '@ludus/match';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -150,7 +150,7 @@ describe('larger tables', () => {
   });
 
   it('rates two copies of a bot alike in Uno, where it matters who comes next', () => {
-    const uno = findGame('uno');
+    const uno = bundledGame('uno');
     const bots = ['random', 'random', 'tactician'];
     const { pairings } = planRoundRobin(3, 1, readQuotas({}), { allowed: uno.rules.seats });
     const tables = pairings.map((members) => {

@@ -1,11 +1,11 @@
 import { createRandom, excerpt, isSameJson, positions } from '@ludus/match';
-import type { BundledGame } from '../bundled-game.ts';
+import type { PlayableGame } from '../game.ts';
 import { throughJson, whyNotJson } from '../own/json-values.ts';
 import { outcomeProblem } from '../own/returns.ts';
 import type { TrialMatch } from './matches.ts';
 
 export interface Evidence {
-  readonly game: BundledGame;
+  readonly game: PlayableGame;
   readonly match: TrialMatch;
   readonly orderly: boolean;
   /** Some of its positions, with the last one last. */

@@ -13,7 +13,7 @@ import {
   type Protocol,
   type Random,
 } from '@ludus/match';
-import type { BundledGame } from '../bundled-game.ts';
+import type { PlayableGame } from '../game.ts';
 
 const MAX_EXCHANGES = 5_000_000;
 const POSITIONS_PER_MATCH = 8;
@@ -25,7 +25,7 @@ const GARBAGE = [
 
 /** What all matches of one run of the checks share. */
 export interface Bench {
-  readonly game: BundledGame;
+  readonly game: PlayableGame;
   readonly seats: number;
   readonly options: OptionValues;
 }

@@ -1,11 +1,11 @@
-import type { BundledGame } from '../bundled-game.ts';
+import type { PlayableGame } from '../game.ts';
 import lookahead from './bots/lookahead.js?raw';
 import random from './bots/random.js?raw';
 import { describeAction, drawText } from './drawing.ts';
 import { protocol } from './protocol.ts';
 import { rules, type Column, type State } from './rules.ts';
 
-export const connect4: BundledGame<State, Column> = {
+export const connect4: PlayableGame<State, Column> = {
   rules,
   protocols: [protocol],
   builtinBots: [

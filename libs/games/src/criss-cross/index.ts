@@ -1,4 +1,4 @@
-import type { BundledGame } from '../bundled-game.ts';
+import type { PlayableGame } from '../game.ts';
 import pathfinder from './bots/pathfinder.js?raw';
 import random from './bots/random.js?raw';
 import starter from './bots/starter.js?raw';
@@ -7,7 +7,7 @@ import { protocol } from './protocol.ts';
 import { rules, type Action, type State } from './rules.ts';
 import { rounds } from './scene.ts';
 
-export const crissCross: BundledGame<State, Action> = {
+export const crissCross: PlayableGame<State, Action> = {
   rules,
   protocols: [protocol],
   builtinBots: [

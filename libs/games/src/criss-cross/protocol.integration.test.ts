@@ -1,6 +1,6 @@
 import { sidesOf } from '#test/arena.ts';
 import { botFiles } from '#test/files.ts';
-import { resolveConditions } from '@ludus/evaluations';
+import { conditionsFor } from '#test/games.ts';
 import { positions } from '@ludus/match';
 import { packBot } from '@ludus/programs';
 import { Arena } from '@ludus/runners';
@@ -17,7 +17,7 @@ afterAll(() => arena.close());
 async function play(bots, count = 1, request = {}) {
   const packed = await Promise.all(bots.map(pack));
   for (const { hash, bytes } of packed) packages.set(hash, bytes);
-  const conditions = resolveConditions({ game: 'criss-cross', ...request });
+  const conditions = conditionsFor({ game: 'criss-cross', ...request });
   const range = { conditions, hashes: packed.map(({ hash }) => hash), seed: 1, end: count };
   const played = [];
   while (played.length < count)

@@ -1,5 +1,5 @@
 import { createRandom } from '@ludus/match';
-import type { Rounds } from '../bundled-game.ts';
+import type { Rounds } from '../game.ts';
 import { SIDE, type Team, type Tile } from './board.ts';
 import { rules, type Action, type State } from './rules.ts';
 

@@ -1,10 +1,11 @@
 // The expected pieces are those of 01-edu's engine, and the numbers those of Go's math/rand.
 
 import { answering } from '#test/filler.ts';
+import { bundledGame } from '#test/games.ts';
 import { playLines } from '#test/lines.ts';
 import { parseOptions, positions } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
-import { checkConformance, findGame } from '../index.ts';
+import { checkConformance } from '../index.ts';
 import { firstDrawBelow, takeEduPiece } from './edu-pieces.ts';
 import { filler } from './index.ts';
 import { rowsOf } from './maps.ts';
@@ -131,7 +132,7 @@ describe("01-edu's rules", () => {
   });
 
   it('conform', () => {
-    const bench = { game: findGame('filler'), seats: 2, ...optionsOf({ dialect }) };
+    const bench = { game: bundledGame('filler'), seats: 2, ...optionsOf({ dialect }) };
     const { findings } = checkConformance(bench, { orderly: [] });
     expect(findings.filter(({ problem }) => problem !== null)).toEqual([]);
   });

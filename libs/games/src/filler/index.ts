@@ -1,4 +1,4 @@
-import type { BuiltinBot, BundledGame } from '../bundled-game.ts';
+import type { BuiltinBot, PlayableGame } from '../game.ts';
 import centre from './bots/centre.js?raw';
 import heatmap from './bots/heatmap.js?raw';
 import player from './bots/player.js?raw';
@@ -19,7 +19,7 @@ function builtin(name: string, summary: string, strategy: string): BuiltinBot {
   return { name, summary, file: `${name}.js`, source: `${player}\n${strategy}` };
 }
 
-export const filler: BundledGame<State, Action> = {
+export const filler: PlayableGame<State, Action> = {
   rules,
   protocols: [protocol],
   builtinBots: [

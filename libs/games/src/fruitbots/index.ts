@@ -1,4 +1,4 @@
-import type { BundledGame } from '../bundled-game.ts';
+import type { PlayableGame } from '../game.ts';
 import nearest from './bots/nearest.js?raw';
 import planner from './bots/planner.js?raw';
 import random from './bots/random.js?raw';
@@ -6,7 +6,7 @@ import { describeAction, drawText } from './drawing.ts';
 import { protocol } from './protocol.ts';
 import { rules, type Move, type State } from './rules.ts';
 
-export const fruitbots: BundledGame<State, Move> = {
+export const fruitbots: PlayableGame<State, Move> = {
   rules,
   protocols: [protocol],
   builtinBots: [

@@ -1,4 +1,4 @@
-import type { BuiltinBot, BundledGame } from '../bundled-game.ts';
+import type { BuiltinBot, PlayableGame } from '../game.ts';
 import engine from './bots/engine.js?raw';
 import random from './bots/random.js?raw';
 import search from './bots/search.js?raw';
@@ -14,7 +14,7 @@ function builtin(name: string, summary: string, strategy: string): BuiltinBot {
   return { name, summary, file: `${name}.js`, source: `${engine}\n${strategy}` };
 }
 
-export const hive: BundledGame<State, Action> = {
+export const hive: PlayableGame<State, Action> = {
   rules,
   protocols: [uhp, hanze],
   builtinBots: [

@@ -12,9 +12,9 @@ import {
   type GameFunction,
   type Seat,
 } from '@ludus/match';
-import type { BundledGame } from '../bundled-game.ts';
+import type { PlayableGame } from '../game.ts';
 import { throughJson } from './json-values.ts';
-import { describeAsJson, outlinedGame, type Outline } from './outline.ts';
+import { describeAsJson, factsOf, type Outline } from './outline.ts';
 import * as returns from './returns.ts';
 
 /** The game's own doing, and no bot's. The message starts with the name of the function. */
@@ -50,7 +50,7 @@ export function completeGame(
   outline: Outline,
   hash: string,
   watcher: CallWatcher,
-): BundledGame<Position> {
+): PlayableGame<Position> {
   const { errorFor = (problem) => new BrokenRules(problem) } = watcher;
 
   function refuse(name: GameFunction, problem: string | undefined): void {
@@ -198,7 +198,7 @@ export function completeGame(
   };
 
   return {
-    ...outlinedGame(outline, hash),
+    ...factsOf(outline, hash),
     rules,
     drawText: ({ state }) =>
       game.drawText

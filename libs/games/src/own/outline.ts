@@ -1,5 +1,5 @@
 import { jsonProtocol, type AnyAction, type Game, type GameLimits } from '@ludus/match';
-import type { BundledGame } from '../bundled-game.ts';
+import type { GameFacts, PlayableGame } from '../game.ts';
 
 /** All of a user's game but its functions: enough to schedule it, so that no service runs its code. */
 export type Outline = Pick<
@@ -7,7 +7,7 @@ export type Outline = Pick<
   'name' | 'summary' | 'rulesVersion' | 'seats' | 'options' | 'defaults'
 > & { readonly limits: GameLimits; readonly secrets?: true | undefined };
 
-export const OWN_PROTOCOLS: BundledGame['protocols'] = [
+export const OWN_PROTOCOLS: PlayableGame['protocols'] = [
   jsonProtocol,
   {
     ...jsonProtocol,
@@ -25,12 +25,21 @@ const RANDOM_BOT = `function act({ legal }) {
 export const describeAsJson = (action: AnyAction) =>
   typeof action === 'string' && action.trim() !== '' ? action : JSON.stringify(action);
 
-/** The game as a process knows it that does not run its code: a replay has moves, but no positions. */
-export function outlinedGame(outline: Outline, hash: string): Omit<BundledGame, 'rounds'> {
+export const factsOf = (outline: Outline, hash: string): GameFacts => ({
+  hash,
+  rules: outline,
+  protocols: OWN_PROTOCOLS,
+  builtinBots: [
+    { name: 'random', summary: 'picks any legal action', file: 'random.js', source: RANDOM_BOT },
+  ],
+});
+
+/** For showing a replay without the game's code: it has moves, but no positions. */
+export function withoutPositions(facts: GameFacts): Omit<PlayableGame, 'rounds'> {
   return {
-    hash,
+    ...facts,
     rules: {
-      ...outline,
+      ...facts.rules,
       setup: () => null,
       toAct: () => [],
       view: () => null,
@@ -38,12 +47,7 @@ export function outlinedGame(outline: Outline, hash: string): Omit<BundledGame, 
       apply: () => [],
       applyFault: () => [],
       outcome: () => undefined,
-      ...(outline.secrets && { redeal: () => undefined }),
     },
-    protocols: OWN_PROTOCOLS,
-    builtinBots: [
-      { name: 'random', summary: 'picks any legal action', file: 'random.js', source: RANDOM_BOT },
-    ],
     drawText: () => [],
     describeAction: describeAsJson,
   };

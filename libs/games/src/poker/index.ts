@@ -1,4 +1,4 @@
-import type { BuiltinBot, BundledGame } from '../bundled-game.ts';
+import type { BuiltinBot, PlayableGame } from '../game.ts';
 import type { Action } from './actions.ts';
 import caller from './bots/caller.js?raw';
 import odds from './bots/odds.js?raw';
@@ -38,13 +38,13 @@ const common = {
   rounds,
 };
 
-export const poker: BundledGame<State, Action> = {
+export const poker: PlayableGame<State, Action> = {
   ...common,
   rules: headsUpRules,
   protocols: [headsUpProtocol],
 };
 
-export const pokerTable: BundledGame<State, Action> = {
+export const pokerTable: PlayableGame<State, Action> = {
   ...common,
   rules: tableRules,
   protocols: [tableProtocol],

@@ -1,5 +1,5 @@
 import { createRandom } from '@ludus/match';
-import type { Rounds } from '../bundled-game.ts';
+import type { Rounds } from '../game.ts';
 import type { Action } from './actions.ts';
 import { matchedLevel } from './pots.ts';
 import { setup, tableRules as rules } from './rules.ts';

@@ -1,11 +1,11 @@
-import type { BundledGame } from '../bundled-game.ts';
+import type { PlayableGame } from '../game.ts';
 import random from './bots/random.js?raw';
 import tactician from './bots/tactician.js?raw';
 import { describeAction, drawText } from './drawing.ts';
 import { protocol } from './protocol.ts';
 import { rules, type Action, type State } from './rules.ts';
 
-export const uno: BundledGame<State, Action> = {
+export const uno: PlayableGame<State, Action> = {
   rules,
   protocols: [protocol],
   builtinBots: [

@@ -1,10 +1,10 @@
 import { botFiles } from '#test/files.ts';
-import { findGame } from '@ludus/games';
+import { bundledGame } from '#test/games.ts';
 import { expect, it } from 'vitest';
 import { packBot, seal } from './package.ts';
 
 const pack = (files, settings = {}, game = 'filler') =>
-  packBot(findGame(game), botFiles(files), settings);
+  packBot(bundledGame(game), botFiles(files), settings);
 
 const MAIN = 'int main() {}\n';
 const ANFIELD = 'if input().startswith("Anfield"): pass\n';

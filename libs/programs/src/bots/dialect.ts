@@ -1,7 +1,7 @@
 // Which of its game's referees a bot was written for. The game knows the signs; this finds the code.
 
 import { InputError, type BotFile, type Manifest } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { dialectsOf } from '@ludus/match';
 import { platformOf } from '../languages/binaries.ts';
 import { isAside, isThirdParty, languageOf, withoutComments } from '../languages/sources.ts';
@@ -12,7 +12,7 @@ const SETTINGS = /(^|\/)(config|setup|players)\.\w+$/i;
 
 const isHeader = ({ path }: BotFile) => /\.(h|hh|hpp)$/i.test(path);
 
-function detect(game: BundledGame, files: readonly BotFile[], manifest: Manifest) {
+function detect(game: GameFacts, files: readonly BotFile[], manifest: Manifest) {
   const listed = files.filter(({ path }) => manifest.files.includes(path));
   const program = listed.find((file) => platformOf(file));
   if (program) {
@@ -39,7 +39,7 @@ function detect(game: BundledGame, files: readonly BotFile[], manifest: Manifest
 
 /** As its settings name it, or else as its code shows it. Only the game's original protocol has dialects. */
 export function dialectOfBot(
-  game: BundledGame,
+  game: GameFacts,
   { files, manifest }: { files: readonly BotFile[]; manifest: Manifest },
   named: string | undefined,
 ): string | undefined {

@@ -5,7 +5,7 @@ import {
   type BotSettings,
   type Manifest,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match';
 import { flagsAskedFor } from '../languages/c-family.ts';
 import { detectProgram, type Detected } from '../languages/detect.ts';
@@ -19,7 +19,7 @@ import { isScript, isTypeScript } from './script-kinds.ts';
 import { textOf } from './text.ts';
 
 export function isolateProtocol(
-  game: BundledGame,
+  game: GameFacts,
   name: string,
 ): Protocol & { transport: FunctionTransport } {
   const protocol = game.protocols.find((known) => known.name === name);
@@ -48,7 +48,7 @@ function listedFiles(listed: string | string[], files: readonly BotFile[]): stri
 }
 
 function isolateManifest(
-  game: BundledGame,
+  game: GameFacts,
   files: readonly BotFile[],
   settings: BotSettings,
   { name, transport }: Protocol & { transport: FunctionTransport },
@@ -87,7 +87,7 @@ function isolateManifest(
 }
 
 /** The original arenas also took other languages, whose bots wait to be called and read nothing. */
-function refuseCallable(game: BundledGame, files: readonly BotFile[], program: Detected): void {
+function refuseCallable(game: GameFacts, files: readonly BotFile[], program: Detected): void {
   const { transport } = game.protocols[0];
   const main = files.find(({ path }) => path === program.files[0]);
   if (transport.kind !== 'function' || !main || program.language !== 'python') return;
@@ -99,7 +99,7 @@ function refuseCallable(game: BundledGame, files: readonly BotFile[], program: D
 }
 
 export function detectManifest(
-  game: BundledGame,
+  game: GameFacts,
   files: readonly BotFile[],
   settings: BotSettings,
 ): Manifest {

@@ -8,7 +8,7 @@ import {
   type BotUpload,
   type Quotas,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { namesOfUrl, packUrl, parseBotUrl } from '../urls/url-package.ts';
 import { aboutBot, packBot, type PackedBot } from './package.ts';
 import { settingsIn } from './settings.ts';
@@ -23,7 +23,7 @@ export function checkBotName(name: string | undefined): string {
 
 /** Its name is the one that the settings give, or else that of its URL, lone file, archive or wrapping folder. */
 export async function packUpload(
-  game: BundledGame,
+  game: GameFacts,
   { files: given, settings, url: text }: Omit<BotUpload, 'game'>,
   quotas: Quotas,
 ): Promise<PackedBot & { name: string }> {

@@ -1,7 +1,7 @@
 import { IDLER, pack, playAlone } from '#test/arena.ts';
 import { botFiles, tempFolder } from '#test/files.ts';
+import { bundledGame } from '#test/games.ts';
 import { readQuotas } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -165,7 +165,7 @@ describe('a module is known by its syntax', () => {
 });
 
 describe('a folder of function bodies', () => {
-  const packBodies = (files) => packBot(findGame('criss-cross'), botFiles(files), {});
+  const packBodies = (files) => packBot(bundledGame('criss-cross'), botFiles(files), {});
 
   it('has its helpers run before the body', async () => {
     const { manifest } = await packBodies({

@@ -7,7 +7,7 @@ import {
   type BotSettings,
   type Quotas,
 } from '@ludus/contracts';
-import type { BuiltinBot, BundledGame } from '@ludus/games';
+import type { BuiltinBot, GameFacts } from '@ludus/games';
 import { dialectsOf } from '@ludus/match';
 import { decode, encode } from '@msgpack/msgpack';
 import { createHash } from 'node:crypto';
@@ -57,7 +57,7 @@ export function seal({ manifest, files }: BotPackage): PackedBot {
 
 /** Refuses a bot that is not recognised, or an isolate's that does not parse. None of its code runs. */
 export async function packBot(
-  game: BundledGame,
+  game: GameFacts,
   given: readonly BotFile[],
   overrides: BotSettings,
   quotas: Quotas = readQuotas({}),
@@ -78,7 +78,7 @@ export async function packBot(
   return { ...seal({ manifest: isImplied ? manifest : whole, files }), manifest: whole };
 }
 
-export function packBuiltin(game: BundledGame, { file, source }: BuiltinBot): PackedBot {
+export function packBuiltin(game: GameFacts, { file, source }: BuiltinBot): PackedBot {
   const given = [{ path: file, bytes: Buffer.from(source) }];
   // Exported, it would otherwise be taken for a process.
   if (game.protocols[0].transport.kind === 'lines')

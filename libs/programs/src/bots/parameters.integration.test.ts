@@ -1,8 +1,7 @@
 import { IDLER, arenaWith, pack, sidesOf } from '#test/arena.ts';
 import { botFiles, tempFolder } from '#test/files.ts';
+import { bundledGame, conditionsFor } from '#test/games.ts';
 import { sandboxWorks } from '#test/processes.ts';
-import { resolveConditions } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
 import { Arena, membersOf, readSandboxSettings } from '@ludus/runners';
 import { readdirSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -104,7 +103,7 @@ int main(void) {
           { 'bot.c': source, 'bot.yaml': YAML },
           { 'bot.c': source, 'bot.yaml': YAML.replace('[1,', '[0.25,') },
           { 'bot.js': script, 'bot.yaml': `${YAML}\nrunner: isolate` },
-        ].map((files) => packBot(findGame('connect4'), botFiles(files), {})),
+        ].map((files) => packBot(bundledGame('connect4'), botFiles(files), {})),
       );
       const buildFolder = tempFolder();
       const arena = new Arena({
@@ -114,7 +113,7 @@ int main(void) {
       });
       onTestFinished(() => arena.close());
       const opened = vi.spyOn(await arena.sandboxes.choose(program.manifest), 'open');
-      const conditions = resolveConditions({ game: 'connect4' });
+      const conditions = conditionsFor({ game: 'connect4' });
       async function logsOf({ hash }, own, other) {
         const members = membersOf([
           { hash, parameters: own },

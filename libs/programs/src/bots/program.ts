@@ -1,5 +1,5 @@
 import { InputError, messageOf, type BotFile, type Manifest } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { jsonProtocol } from '@ludus/match';
 import { Script } from 'node:vm';
 import {
@@ -42,7 +42,7 @@ function needsCommonJs(file: BotFile, { files, protocol }: Manifest, entryPoint:
 
 /** Turns a bot's files into the one script that an isolate runs. */
 export async function compileProgram(
-  game: BundledGame,
+  game: GameFacts,
   { manifest, files }: BotPackage,
 ): Promise<Program> {
   const { transport } = isolateProtocol(game, manifest.protocol);

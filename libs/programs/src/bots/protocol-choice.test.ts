@@ -1,6 +1,6 @@
 import { IDLER } from '#test/arena.ts';
 import { botFiles } from '#test/files.ts';
-import { findGame } from '@ludus/games';
+import { bundledGame } from '#test/games.ts';
 import { jsonProtocol } from '@ludus/match';
 import { expect, it } from 'vitest';
 import { detectManifest } from './manifest.ts';
@@ -11,7 +11,8 @@ const READER = "process.stdin.on('data', () => console.log(1));";
 const FLASK = 'from flask import Flask\napp = Flask(__name__)';
 const C = 'int main() {}';
 
-const gameOf = (name) => findGame(name) ?? { ...findGame('connect4'), protocols: [jsonProtocol] };
+const gameOf = (name) =>
+  bundledGame(name) ?? { ...bundledGame('connect4'), protocols: [jsonProtocol] };
 const manifestOf = (game, files, settings = {}) =>
   detectManifest(gameOf(game), botFiles(files), settings);
 
@@ -69,9 +70,12 @@ it.each([
 });
 
 it('takes only an exported act where a bot may be the body of a function', () => {
-  const [original] = findGame('fruitbots').protocols;
+  const [original] = bundledGame('fruitbots').protocols;
   const transport = { ...original.transport, bodyParameters: [] };
-  const game = { ...findGame('fruitbots'), protocols: [{ ...original, transport }, jsonProtocol] };
+  const game = {
+    ...bundledGame('fruitbots'),
+    protocols: [{ ...original, transport }, jsonProtocol],
+  };
   const protocolOf = (source) => detectManifest(game, botFiles({ 'a.js': source }), {}).protocol;
   expect([`${PLAIN_ACT}\nreturn act();`, ACT].map(protocolOf)).toEqual(['fruitbots', 'json']);
 });

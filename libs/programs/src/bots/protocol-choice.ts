@@ -1,7 +1,7 @@
 // Which protocol a bot speaks, and whether in an isolate. docs/json.md gives the rules in words.
 
 import type { BotFile, BotSettings, LanguageName } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { jsonProtocol, type FunctionTransport } from '@ludus/match';
 import type { Detected } from '../languages/detect.ts';
 import { isAside, isThirdParty, languageOf } from '../languages/sources.ts';
@@ -51,7 +51,7 @@ const readsInput = (file: BotFile) =>
 
 /** `detect` finds the program that the files would be as a process, which settles a mix of languages. */
 export function chooseProtocol(
-  game: BundledGame,
+  game: GameFacts,
   files: readonly BotFile[],
   settings: Wishes,
   detect: () => Detected,
@@ -103,7 +103,7 @@ function isFlaskApp(files: readonly BotFile[], { language, files: [main] }: Dete
 
 /** The game's original protocol for this kind of program, if it has one. */
 export function protocolOfProcess(
-  { protocols }: BundledGame,
+  { protocols }: GameFacts,
   files: readonly BotFile[],
   program: Detected,
 ): string {

@@ -1,13 +1,12 @@
 import { IDLER, pack } from '#test/arena.ts';
 import { botFiles } from '#test/files.ts';
-import { resolveConditions } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
+import { bundledGame, conditionsFor } from '#test/games.ts';
 import { describe, expect, it } from 'vitest';
 import { packBot, packBuiltin } from '../bots/package.ts';
 import { parseSettings } from '../bots/settings.ts';
 import { launchOf, planBuild, withDataAtTop } from './index.ts';
 
-const connect4 = findGame('connect4');
+const connect4 = bundledGame('connect4');
 const C = 'int\tmain(void)\n{ return 0; }';
 const READING_C = 'int main() { getchar(); }';
 const JAVA = 'class A { public static void main(String[] words) {} }';
@@ -175,7 +174,7 @@ it("passes on the flags of a bot's own build, unless it was stored when they wer
 });
 
 describe('what is started', () => {
-  const { limits } = resolveConditions({ game: 'connect4' });
+  const { limits } = conditionsFor({ game: 'connect4' });
   const PROJECT = { Makefile: 'LOGIN = ann\nNAME := $(LOGIN)_bot # mine', 'a.c': C, 'go.sh': '#!' };
   async function launch(made, settings) {
     const bot = await packed(PROJECT, settings);
@@ -218,7 +217,7 @@ it('copies data to the top from a few folders, however deep the program lies', a
 it("keeps a Java bot's command short, however many folders of resources it has", async () => {
   const folders = Array.from({ length: 700 }, (_, n) => [`${'d'.repeat(200)}${n}/res/a.txt`, '']);
   const bot = await packed({ 'A.java': JAVA, 'res/b.txt': '', ...Object.fromEntries(folders) });
-  const { limits } = resolveConditions({ game: 'connect4' });
+  const { limits } = conditionsFor({ game: 'connect4' });
   const line = launchOf(bot, bot.files, limits).command.join(' ');
   expect(line).toContain(':res:');
   expect(line.length).toBeLessThan(10_000);

@@ -5,7 +5,7 @@ import {
   SCRIPT_PARAMETERS,
   completeGame,
   runScript,
-  type BundledGame,
+  type PlayableGame,
   type CallWatcher,
 } from '@ludus/games';
 import { excerpt, type GameDefinition } from '@ludus/match';
@@ -33,7 +33,7 @@ export function evaluateGame(
   { hash, outline, script }: GameCode,
   log: Console,
   watcher: Omit<CallWatcher, 'describe'>,
-): BundledGame {
+): PlayableGame {
   return completeGame(evaluateScript(script, log), outline, hash, {
     ...watcher,
     describe: (thrown) => describeThrown(script, thrown),

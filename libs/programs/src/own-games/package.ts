@@ -10,7 +10,7 @@ import {
   type Conditions,
   type GameVersion,
 } from '@ludus/contracts';
-import { findGame, outlinedGame, registerGame } from '@ludus/games';
+import { GameCatalog, factsOf, findGame, registerGame, withoutPositions } from '@ludus/games';
 import { decode, encode } from '@msgpack/msgpack';
 import { Console } from 'node:console';
 import * as z from 'zod';
@@ -59,7 +59,7 @@ export function unpackGame(bytes: Uint8Array): PackedGame {
 export function admitGame(bytes: Uint8Array): PackedGame {
   const game = unpackGame(bytes);
   const { name } = game.outline;
-  if (!findGame(name)) return game;
+  if (!new GameCatalog().findBundled(name)) return game;
   throw new InputError(`"${name}" is a bundled game; give yours another name`, 'conflict');
 }
 
@@ -76,7 +76,7 @@ function hold({ hash, outline, script }: GameCode): GameCode {
 /** Makes the game known by its outline, unless more of it is known already. */
 export function knowGame({ hash, outline }: GameVersion): string {
   const reference = `${outline.name}@${hash}`;
-  if (!findGame(reference)) registerGame(outlinedGame(outline, hash));
+  if (!findGame(reference)) registerGame(withoutPositions(factsOf(outline, hash)));
   return reference;
 }
 

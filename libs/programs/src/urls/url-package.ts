@@ -2,7 +2,7 @@
 // in it is guarded as source is, and stays out of the manifest, which is public.
 
 import { InputError, withoutCredentials, type BotSettings } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { seal, type BotPackage, type PackedBot } from '../bots/package.ts';
 import { textOf } from '../bots/text.ts';
 
@@ -33,7 +33,7 @@ export function namesOfUrl(url: URL): [string, string] {
   return [url.host, withoutCredentials(url.href).replace(/^\w+:\/\//, '')];
 }
 
-export function packUrl(game: BundledGame, url: URL, settings: BotSettings): PackedBot {
+export function packUrl(game: GameFacts, url: URL, settings: BotSettings): PackedBot {
   const stray = FOR_SOURCE_ONLY.find((key) => settings[key] !== undefined);
   if (stray) throw new InputError(`"${stray}" is not for a bot behind a URL`);
   const names = game.protocols.flatMap(({ name, transport }) =>

@@ -1,5 +1,5 @@
 import { IDLER, fruitbots, pack } from '#test/arena.ts';
-import { resolveConditions } from '@ludus/evaluations';
+import { conditionsFor } from '#test/games.ts';
 import { compileProgram, unpackBot } from '@ludus/programs';
 import { execFileSync } from 'node:child_process';
 import { expect, it, onTestFinished } from 'vitest';
@@ -30,7 +30,7 @@ it.runIf(process.platform === 'linux').each([
   const programs = await Promise.all(
     bots.map(async (bot) => compileProgram(fruitbots, unpackBot((await pack(bot)).bytes))),
   );
-  const conditions = resolveConditions({ game: 'fruitbots', memoryMb: 1024, moveMs: 20_000 });
+  const conditions = conditionsFor({ game: 'fruitbots', memoryMb: 1024, moveMs: 20_000 });
   const slot = await slotWithData(400);
   await expect(slot.play({ conditions, programs, seed: 1, first: 0, end: 1 })).rejects.toThrow(
     'this machine cannot give an isolate its 1024 MB',

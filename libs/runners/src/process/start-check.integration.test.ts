@@ -1,8 +1,7 @@
 import { IDLER, arenaWith } from '#test/arena.ts';
 import { botFiles, tempFolder } from '#test/files.ts';
+import { bundledGame, conditionsFor } from '#test/games.ts';
 import { perlBot, processArena } from '#test/processes.ts';
-import { resolveConditions } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
 import { launchOf, packBot } from '@ludus/programs';
 import { statSync } from 'node:fs';
 import path from 'node:path';
@@ -41,12 +40,12 @@ describe('an isolate', () => {
 
   it('that is taken for a body and returns nothing is refused', async () => {
     const files = botFiles({ 'gulpfile.js': 'function task() { return 1; }' });
-    const { hash, bytes } = await packBot(findGame('criss-cross'), files, {});
+    const { hash, bytes } = await packBot(bundledGame('criss-cross'), files, {});
     const arena = new Arena({ readPackage: async () => bytes });
     onTestFinished(() => arena.close());
-    await expect(
-      arena.check(resolveConditions({ game: 'criss-cross' }), hash),
-    ).rejects.toMatchObject(refusal(/no bot in "gulpfile.js"/));
+    await expect(arena.check(conditionsFor({ game: 'criss-cross' }), hash)).rejects.toMatchObject(
+      refusal(/no bot in "gulpfile.js"/),
+    );
   });
 });
 
@@ -95,10 +94,10 @@ describe('a program that was compiled on macOS', () => {
 
   it("is started there with no sandbox, and refused for Docker's Linux", async () => {
     const files = botFiles({ Makefile: '', 'a.c': 'int main() {}' });
-    const pack = (settings) => packBot(findGame('connect4'), files, settings);
+    const pack = (settings) => packBot(bundledGame('connect4'), files, settings);
     const [usual, own] = [await pack({}), await pack({ run: './a' })];
     const built = [...files, ...botFiles({ a: MACH_O, 'liba.dylib': MACH_O })];
-    const { limits } = resolveConditions({ game: 'connect4' });
+    const { limits } = conditionsFor({ game: 'connect4' });
     const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
     onTestFinished(() => platform.mockRestore());
     for (const bot of [usual, own])

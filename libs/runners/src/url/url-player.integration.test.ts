@@ -1,6 +1,6 @@
+import { bundledGame } from '#test/games.ts';
 import { SHORT_MATCH, hive, hiveArena, serveRows } from '#test/http-bots.ts';
 import { InputError, ServiceError } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
 import { namesOfUrl, packUrl, parseBotUrl } from '@ludus/programs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -202,7 +202,9 @@ describe('a URL as a bot', () => {
 
   it('needs a protocol over HTTP, and has nothing to build', () => {
     const url = new URL('http://bots.example');
-    expect(() => packUrl(findGame('fruitbots'), url, {})).toThrow('no protocol for a bot behind');
+    expect(() => packUrl(bundledGame('fruitbots'), url, {})).toThrow(
+      'no protocol for a bot behind',
+    );
     expect(() => packUrl(hive, url, { protocol: 'uhp' })).toThrow('speaks hanze, not uhp');
     expect(() => packUrl(hive, url, { run: 'sh' })).toThrow('"run" is not for');
   });

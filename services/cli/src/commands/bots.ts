@@ -17,7 +17,7 @@ import {
   resolveConditions,
   speakerOf,
 } from '@ludus/evaluations';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { DIALECT, dialectsOf, excerpt, type Replay } from '@ludus/match';
 import { writeBotFiles } from '@ludus/programs';
 import { isLocal, nameOf, readBotArguments } from '../bot-arguments.ts';
@@ -96,7 +96,7 @@ function lastLogLines({ logs }: Replay, own: number): string[] {
 }
 
 /** A bot that shows no dialect may have been sent lines that it cannot read. */
-function dialectRow(game: BundledGame, manifest: Manifest, { options }: Conditions): string[][] {
+function dialectRow(game: GameFacts, manifest: Manifest, { options }: Conditions): string[][] {
   const dialects = dialectsOf(game.rules.options);
   const played = dialectIn(game, options);
   if (played === undefined) return [];

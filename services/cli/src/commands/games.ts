@@ -1,6 +1,6 @@
 import { BUILTIN_PREFIX, InputError, ServiceError, type GameInfo } from '@ludus/contracts';
 import { describeGame, describeVersion, requireGame } from '@ludus/evaluations';
-import { GAMES } from '@ludus/games';
+import { BUNDLED_GAMES } from '@ludus/games';
 import type { PlaceFlags } from '../flags.ts';
 import { readSettings } from '../settings.ts';
 import { count, print, printJson, table, warn } from '../terminal.ts';
@@ -61,7 +61,7 @@ export async function games(name: string | undefined, flags: PlaceFlags): Promis
     (flags.json ? printJson : printGame)(describeGame(requireGame(name)));
     return;
   }
-  const all = [...GAMES.map(describeGame), ...(await addedGames(flags))];
+  const all = [...BUNDLED_GAMES.map(describeGame), ...(await addedGames(flags))];
   const rows = all.map((game) => [game.name, game.summary]);
   if (flags.json) printJson({ games: all });
   else print(table('l', rows));

@@ -15,7 +15,7 @@ import {
   type LudusApi,
   type Quotas,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import { excerpt } from '@ludus/match';
 import {
   packBot,
@@ -99,7 +99,7 @@ export class Intake {
   private readonly skipped: string[] = [];
 
   constructor(
-    private readonly game: BundledGame,
+    private readonly game: GameFacts,
     private readonly flags: IntakeFlags,
     private readonly quotas: Quotas,
     /** Of this machine, unless a server's workers will play. */

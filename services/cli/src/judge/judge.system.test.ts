@@ -1,8 +1,8 @@
 import { recordingLogger } from '#test/backends.ts';
 import { ludus, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
+import { bundledGame } from '#test/games.ts';
 import { Verdict, readQuotas } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
 import { createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { Store } from '@ludus/store';
@@ -201,7 +201,7 @@ describe("the judge's arguments", () => {
     });
     const [store, quotas] = [await Store.open('memory'), readQuotas({})];
     const api = createStoredApi(store, await openQueue(undefined, recordingLogger()), quotas);
-    const intake = new Intake(findGame('connect4'), { bot: [['s10.name', 's8']] }, quotas);
+    const intake = new Intake(bundledGame('connect4'), { bot: [['s10.name', 's8']] }, quotas);
     const { bots } = await intake.upload(api, { bots: [], classes: [folder], opponents: [] });
     expect(bots.map(({ name }) => name)).toEqual(['s8', 's9', 'S11']);
     expect((await api.findBot('connect4', 'submissions/s9')).manifest.runner).toBe('process');

@@ -1,6 +1,6 @@
 import { botFiles, tempFolder } from '#test/files.ts';
-import { resolveConditions } from '@ludus/evaluations';
-import { GAMES, findGame } from '@ludus/games';
+import { bundledGame, conditionsFor } from '#test/games.ts';
+import { BUNDLED_GAMES } from '@ludus/games';
 import { packBot } from '@ludus/programs';
 import { Arena, Sandboxes, readSandboxSettings } from '@ludus/runners';
 import { Command } from 'commander';
@@ -24,13 +24,13 @@ const arena = new Arena({ sandbox, readPackage: async (hash) => packages.get(has
 afterAll(() => arena.close());
 
 async function add(game, files) {
-  const { hash, bytes } = await packBot(findGame(game), files, {});
+  const { hash, bytes } = await packBot(bundledGame(game), files, {});
   packages.set(hash, bytes);
   return hash;
 }
 
 async function play(game, bots) {
-  const conditions = resolveConditions({ game, options: SHORT[game] });
+  const conditions = conditionsFor({ game, options: SHORT[game] });
   const hashes = await Promise.all(bots.map((files) => add(game, files)));
   const [{ replay }] = await arena.play({ conditions, hashes, seed: 1, first: 0, end: 1 });
   return JSON.parse(replay);
@@ -91,7 +91,7 @@ const pairs = [
     .map(([one, other = processes[0]]) => [one, other]),
 ];
 
-describe.each(GAMES.map(({ rules }) => rules.name))('the starters play %s', (game) => {
+describe.each(BUNDLED_GAMES.map(({ rules }) => rules.name))('the starters play %s', (game) => {
   it.each(pairs)('in %s and %s', async (...pair) => {
     const { faults, substitutions, turns } = await play(
       game,
@@ -163,7 +163,7 @@ describe('act in an isolate', () => {
 
   it('is refused before any match if it is async', async () => {
     const hash = await add('uno', scriptOf('export async function act() {}'));
-    await expect(arena.check(resolveConditions({ game: 'uno' }), hash)).rejects.toThrow(
+    await expect(arena.check(conditionsFor({ game: 'uno' }), hash)).rejects.toThrow(
       'act must not be async',
     );
   });

@@ -65,3 +65,5 @@ export async function refuseUnconfined(
     `the code of ${conditions.game} comes from the server, and here it would run outside a sandbox (${why}). Give the path of your own copy of that version, as GAME or with --game`,
   );
 }
+
+export const namedPackage = (hash: string) => (named?.hash === hash ? named.bytes : undefined);

@@ -1,7 +1,6 @@
 import { botFiles, tempFolder } from '#test/files.ts';
+import { bundledGame, conditionsFor } from '#test/games.ts';
 import { newGame, positionOf } from '#test/hive.ts';
-import { resolveConditions } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
 import { packBot, packBuiltin } from '@ludus/programs';
 import { Arena } from '@ludus/runners';
 import { Command } from 'commander';
@@ -11,7 +10,7 @@ import { addServeBot } from './declare.ts';
 import { MAX_WAITING, createServer } from './server.ts';
 import { servingOf } from './serving.ts';
 
-const hive = findGame('hive');
+const hive = bundledGame('hive');
 const serving = servingOf(hive);
 
 const bodyOf = ({ ply, hands, board }) => ({ move_number: ply, hand: hands, board });
@@ -45,7 +44,7 @@ async function serve(bot, request) {
     : await packBot(hive, botFiles(bot), {});
   const arena = new Arena({ readPackage: async () => bytes });
   onTestFinished(() => arena.close());
-  const conditions = resolveConditions({ game: 'hive', ...request });
+  const conditions = conditionsFor({ game: 'hive', ...request });
   const served = { hash, isBuiltin: Boolean(builtin), conditions, seed: 1 };
   return serverWith(createConsultant(arena, serving, served));
 }

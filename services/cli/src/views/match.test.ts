@@ -1,4 +1,4 @@
-import { findGame } from '@ludus/games';
+import { bundledGame } from '#test/games.ts';
 import { parseOptions } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
 import { describeDifference } from './difference.ts';
@@ -9,7 +9,7 @@ const seatsOf = (...results) =>
   results.map(([rank, score, fault = null], seat) => ({ bot: NAMES[seat], rank, score, fault }));
 
 function shown(name, seats, turns, faults = []) {
-  const game = findGame(name);
+  const game = bundledGame(name);
   const cpuMicros = seats.map((_, seat) => [100, 1000 * (seat + 1), 20]);
   return {
     game,

@@ -1,5 +1,5 @@
 import type { Conditions, Match, PublicReplay } from '@ludus/contracts';
-import { Playthrough, type BundledGame } from '@ludus/games';
+import { Playthrough, type PlayableGame } from '@ludus/games';
 import { positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
 import { asLine, counted, table } from '../terminal.ts';
 import { describeGivingUp, describeFault } from './faults.ts';
@@ -7,7 +7,7 @@ import { describeGivingUp, describeFault } from './faults.ts';
 export const seatLetter = (seat: Seat) => String.fromCharCode('A'.charCodeAt(0) + seat);
 
 export interface ShownMatch {
-  readonly game: BundledGame;
+  readonly game: PlayableGame;
   readonly conditions: Conditions;
   readonly match: Pick<Match, 'seed' | 'seats'>;
   readonly replay: PublicReplay;

@@ -1,10 +1,9 @@
 import { MAX_GAME_MB, type PackageBytes } from '@ludus/contracts';
-import { GAMES, outlinedGame, type BundledGame } from '@ludus/games';
+import { BUNDLED_GAMES, factsOf, type GameFacts } from '@ludus/games';
 import { packBuiltin, unpackGame } from '@ludus/programs';
 import { forbidden, type Caller } from './caller.ts';
 
-const builtinsOf = (game: BundledGame) =>
-  game.builtinBots.map((bot) => packBuiltin(game, bot).hash);
+const builtinsOf = (game: GameFacts) => game.builtinBots.map((bot) => packBuiltin(game, bot).hash);
 
 let bundled: Set<string> | undefined;
 
@@ -19,10 +18,10 @@ async function isGame(content: PackageBytes): Promise<boolean> {
 }
 
 async function isBuiltin({ api }: Caller, hash: string): Promise<boolean> {
-  bundled ??= new Set(GAMES.flatMap(builtinsOf));
+  bundled ??= new Set(BUNDLED_GAMES.flatMap(builtinsOf));
   if (bundled.has(hash)) return true;
   const added = await api.listGames();
-  return added.some((game) => builtinsOf(outlinedGame(game.outline, game.hash)).includes(hash));
+  return added.some((game) => builtinsOf(factsOf(game.outline, game.hash)).includes(hash));
 }
 
 /**

@@ -1,11 +1,11 @@
-import { Playthrough, findGame, type BundledGame, type Step } from '@ludus/games';
+import { Playthrough, findGame, type PlayableGame, type Step } from '@ludus/games';
 import { PICTURES, type PictureProps } from '@ludus/games/pictures';
 import { memo, useMemo, type ComponentType } from 'react';
 import { visible } from '../ui/format.ts';
 import { seatNames, setupOf, type ReplayData } from './story.ts';
 
 export interface Staged {
-  readonly game: BundledGame;
+  readonly game: PlayableGame;
   /** Nothing without the match's seed. */
   readonly playthrough: Playthrough | undefined;
 }

@@ -2,7 +2,7 @@ import { runSql } from '#test/backends.ts';
 import { hasBrowser, openPage } from '#test/browser.ts';
 import { ludus, ludusJson, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
-import { GAMES } from '@ludus/games';
+import { BUNDLED_GAMES } from '@ludus/games';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -65,13 +65,16 @@ async function watch({ expect }, page, position) {
 }
 
 describe.runIf(hasBrowser)('the replay viewer', () => {
-  it.for(GAMES.map(({ rules }) => rules.name))('draws a match of %s', async (game, context) => {
-    const set = SHORT[game] ? ` --set ${SHORT[game]}` : '';
-    const id = await play(`${game} a=builtin:random b=builtin:random${set}`);
-    const page = await openPage(context, `${url}/matches/${id}`, LAPTOP);
-    await watch(context, page, '> :not(pre, .notice)');
-    await context.expect.poll(() => belowTheFold(page)).toBeLessThanOrEqual(0);
-  });
+  it.for(BUNDLED_GAMES.map(({ rules }) => rules.name))(
+    'draws a match of %s',
+    async (game, context) => {
+      const set = SHORT[game] ? ` --set ${SHORT[game]}` : '';
+      const id = await play(`${game} a=builtin:random b=builtin:random${set}`);
+      const page = await openPage(context, `${url}/matches/${id}`, LAPTOP);
+      await watch(context, page, '> :not(pre, .notice)');
+      await context.expect.poll(() => belowTheFold(page)).toBeLessThanOrEqual(0);
+    },
+  );
 
   it.for(['poker-table --set hands=1', 'uno'])(
     'fits nine seats on a screen, and cuts none of their names: %s',

@@ -8,7 +8,7 @@ import {
   parseBotReference,
   type BotVersion,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import type { Store } from '@ludus/store';
 import type { BotRegistry } from '../../bots/registry.ts';
 import { Evidence } from './evidence.ts';
@@ -44,7 +44,7 @@ async function versionsBefore(store: Store, version: BotVersion): Promise<BotVer
 export async function chooseBaseline(
   store: Store,
   registry: BotRegistry,
-  game: BundledGame,
+  game: GameFacts,
   reference: string,
 ) {
   const candidate = reference.startsWith(BUILTIN_PREFIX)

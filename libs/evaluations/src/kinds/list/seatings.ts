@@ -7,7 +7,7 @@ import {
   type Entrant,
   type Quotas,
 } from '@ludus/contracts';
-import type { BundledGame } from '@ludus/games';
+import type { GameFacts } from '@ludus/games';
 import type { BotRegistry } from '../../bots/registry.ts';
 import { seatsAt } from '../tournament/round-robin.ts';
 
@@ -29,7 +29,7 @@ export class Seatings {
   private readonly byMembers = new Map<string, Seating>();
 
   constructor(
-    private readonly game: BundledGame,
+    private readonly game: GameFacts,
     private readonly registry: BotRegistry,
     private readonly quotas: Quotas,
   ) {}

@@ -24,19 +24,31 @@ export interface Rounds<State, Action> {
   endOf(round: number, turn: PlayedTurn<State, Action>): State;
 }
 
-/** The rules, with everything else that Ludus ships for them. */
-export interface BundledGame<State = unknown, Action extends AnyAction = AnyAction> {
-  readonly rules: Game<State, Action>;
+type Settings = 'name' | 'summary' | 'rulesVersion' | 'seats' | 'options' | 'defaults' | 'winnings';
+
+/** What anyone may know of a game. It is enough to take bots for it, and to schedule and score its matches. */
+export interface GameFacts {
+  readonly rules: Pick<Game, Settings> & { readonly secrets?: true | undefined };
   /** Only a user's own game has one: that of its package. */
   readonly hash?: string;
   /** The first is the game's original one. */
   readonly protocols: readonly [Protocol, ...Protocol[]];
   readonly builtinBots: readonly BuiltinBot[];
+  /** In a game with dialects, the one that this code is written for, if it shows that. */
+  detectDialect?(code: { readonly text: string; readonly compiled: boolean }): string | undefined;
+}
+
+/** A game with its code. That of a user's game runs only where it is confined or trusted. */
+export interface PlayableGame<
+  State = unknown,
+  Action extends AnyAction = AnyAction,
+> extends GameFacts {
+  readonly rules: Game<State, Action>;
   /** Lines for a terminal, in which seats are called A, B and so on. */
   drawText(state: State): string[];
   describeAction(action: Action, options?: OptionValues): string;
-  /** In a game with dialects, the one that this code is written for, if it shows that. */
-  detectDialect?(code: { readonly text: string; readonly compiled: boolean }): string | undefined;
   readonly serving?: Serving;
   readonly rounds?: Rounds<State, Action>;
 }
+
+export const hasSecrets = ({ rules }: GameFacts) => rules.secrets === true || 'redeal' in rules;
