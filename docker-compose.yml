@@ -1,4 +1,4 @@
-# A cluster on one machine. `deploy/up` writes the secrets to .env and starts it: see docs/deploy.md.
+# A cluster on one machine. `deploy/up` writes the secrets to .env and starts it: see docs/operating/deploy.md.
 name: ludus
 
 x-confined: &confined

@@ -1,4 +1,4 @@
-// docs/performance.md has the figures and their method.
+// docs/internals/performance.md has the figures and their method.
 
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';

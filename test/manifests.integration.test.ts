@@ -1,4 +1,4 @@
-// What docs/deploy.md promises of the manifests and the Compose file. `npm run test:deploy` runs them.
+// What docs/operating/deploy.md promises of the manifests and the Compose file. `npm run test:deploy` runs them.
 
 import { readFileSync } from 'node:fs';
 import path from 'node:path';

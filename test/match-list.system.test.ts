@@ -66,7 +66,7 @@ async function refusalOf(sending, body) {
 describe('a list of matches', () => {
   it('is played by the script in the docs', async () => {
     const script = path.join(ROOT, 'examples', 'match-list', 'run.sh');
-    expect(readFileSync(path.join(ROOT, 'docs', 'match-lists.md'), 'utf8')).toContain(
+    expect(readFileSync(path.join(ROOT, 'docs', 'guides', 'match-lists.md'), 'utf8')).toContain(
       readFileSync(script, 'utf8'),
     );
     const { stdout } = await promisify(execFile)(

@@ -84,8 +84,8 @@ it('builds and plays processes on the image with the toolchains', async () => {
   await expectProcessesToPlay(client(), ['python', 'java']);
 });
 
-it('restores a backup as docs/operations.md says', async () => {
-  const manual = readFileSync(path.join(cwd, 'docs', 'operations.md'), 'utf8');
+it('restores a backup as docs/operating/operations.md says', async () => {
+  const manual = readFileSync(path.join(cwd, 'docs', 'operating', 'operations.md'), 'utf8');
   const [backup, restore] = /```sh\n(.*?)```/s.exec(manual)[1].split('\n\n');
   const evaluations = () => clusterOf(client(), 'evaluations');
   const before = await evaluations();

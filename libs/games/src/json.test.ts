@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { BUNDLED_GAMES } from './index.ts';
 
-const DOCS = readFileSync(new URL('../../../docs/json.md', import.meta.url), 'utf8');
+const DOCS = readFileSync(new URL('../../../docs/reference/json.md', import.meta.url), 'utf8');
 const SHORT = { hive: { maxPlies: 30 }, poker: { hands: 5 }, 'poker-table': { hands: 5 } };
 
 /** Every seat answers with `answer(turn, random)`, by default a listed action. Gives back each turn. */

@@ -1,4 +1,4 @@
-// docs/json.md describes this protocol.
+// docs/reference/json.md describes this protocol.
 
 import type { AnyAction } from './game.ts';
 import { readJsonAction } from './json-action.ts';

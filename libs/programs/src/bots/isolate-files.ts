@@ -1,4 +1,4 @@
-// Which of a folder's scripts are the bot that plays in an isolate. docs/bots.md gives the rules in words.
+// Which of a folder's scripts are the bot that plays in an isolate. docs/reference/bots.md gives the rules in words.
 
 import { InputError, type BotFile } from '@ludus/contracts';
 import type { Framework, FunctionTransport } from '@ludus/match';

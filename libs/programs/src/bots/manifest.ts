@@ -94,7 +94,7 @@ function refuseCallable(game: GameFacts, files: readonly BotFile[], program: Det
   const [name] = transport.entryPoints;
   if (!textOf(main).includes(`def ${name}(`) || intakeOf(main, files) !== undefined) return;
   throw new InputError(
-    `"${main.path}" defines ${name} and reads no input, but Ludus calls ${name} only in JavaScript or TypeScript: have it speak the json protocol (docs/json.md), or if it does, put "protocol: json" in bot.yaml`,
+    `"${main.path}" defines ${name} and reads no input, but Ludus calls ${name} only in JavaScript or TypeScript: have it speak the json protocol (docs/reference/json.md), or if it does, put "protocol: json" in bot.yaml`,
   );
 }
 

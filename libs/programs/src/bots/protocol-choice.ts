@@ -1,4 +1,4 @@
-// Which protocol a bot speaks, and whether in an isolate. docs/json.md gives the rules in words.
+// Which protocol a bot speaks, and whether in an isolate. docs/reference/json.md gives the rules in words.
 
 import type { BotFile, BotSettings, LanguageName } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';

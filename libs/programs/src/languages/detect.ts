@@ -1,4 +1,4 @@
-// Finds the program among a bot's files. docs/languages.md gives the rules in words.
+// Finds the program among a bot's files. docs/reference/languages.md gives the rules in words.
 
 import {
   InputError,

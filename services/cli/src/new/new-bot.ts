@@ -20,7 +20,7 @@ export function newBot(
   writeBotFiles(folder, files);
 
   const paths = files.map((file) => file.path);
-  const docs = fileURLToPath(new URL('../docs/json.md', LUDUS_BUNDLE_URL));
+  const docs = fileURLToPath(new URL('../docs/reference/json.md', LUDUS_BUNDLE_URL));
   const next = commandLine({}, 'run', typed, folder.startsWith('-') ? `./${folder}` : folder);
   if (flags.json) {
     printJson({ game: rules.name, language, folder, files: paths, docs, next });

@@ -1,6 +1,6 @@
 // Comparisons between bots of known strength, through the real scheduler, recorder and store. Only the
 // workers are made up. They keep a clock of their own, by which a loss takes three times as long as a win.
-// With LUDUS_TEST_DEEP=1 this prints the table in docs/compare.md.
+// With LUDUS_TEST_DEEP=1 this prints the table in docs/guides/compare.md.
 
 import { recordingLogger } from '#test/backends.ts';
 import { Hypotheses, readQuotas } from '@ludus/contracts';

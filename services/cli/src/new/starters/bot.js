@@ -1,4 +1,4 @@
-// A Ludus bot. Its game's view, events and actions are in Ludus's docs/json.md, under the game's name.
+// A Ludus bot. Its game's view, events and actions are in Ludus's docs/reference/json.md, under the game's name.
 // Variables keep their values until the match ends. To see what console.log wrote: ludus replay MATCH --log
 
 /**

@@ -1,4 +1,4 @@
-"""A Ludus bot. Its game's view, events and actions are in Ludus's docs/json.md, under the game's name.
+"""A Ludus bot. Its game's view, events and actions are in Ludus's docs/reference/json.md, under the game's name.
 
 Standard output is for actions. Log with print(..., file=sys.stderr), and see it with:
 ludus replay MATCH --log
