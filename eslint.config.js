@@ -5,6 +5,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import { createProjectGraphAsync } from 'nx/src/devkit-exports.js';
 import typescript from 'typescript-eslint';
+import { noImportCycles } from './scripts/import-cycles.js';
 
 // Without a cached project graph, the boundary rule is skipped with only a warning.
 await createProjectGraphAsync();
@@ -12,6 +13,32 @@ await createProjectGraphAsync();
 const SOURCE = ['{libs,services}/*/src/**/*.{ts,tsx}'];
 const TESTS = ['**/*.test.ts'];
 const NEST = ['@nestjs/*'];
+
+/**
+ * What a package may import, by the tags in its package.json. It must keep to the row of every tag
+ * that it has. Imports run `ludus > evaluations > scheduling > store, queue` and
+ * `ludus > jobs > runners > programs`.
+ */
+const MAY_IMPORT = {
+  pure: ['pure'],
+  io: ['pure', 'io'],
+  service: ['pure', 'io'],
+  cli: ['pure', 'io', 'service'],
+
+  evaluations: ['pure', 'scheduling', 'store', 'queue', 'programs'],
+  // Not every pure library: the scheduler knows no game.
+  scheduling: ['match', 'contracts', 'store', 'queue'],
+  store: ['pure'],
+  queue: ['pure'],
+
+  jobs: ['pure', 'runners', 'programs', 'queue'],
+  runners: ['pure', 'programs'],
+  programs: ['pure'],
+
+  client: ['pure'],
+  telemetry: ['pure'],
+  web: ['pure', 'client'],
+};
 
 const FRUITBOTS_API = `PARAMETERS EAST NORTH WEST SOUTH TAKE PASS WIDTH HEIGHT get_board has_item trace
   get_number_of_item_types get_my_x get_my_y get_opponent_x get_opponent_y get_my_item_count
@@ -44,24 +71,21 @@ export default defineConfig(
   {
     files: SOURCE,
     ignores: TESTS,
-    plugins: { '@nx': nx },
+    plugins: { '@nx': nx, ludus: { rules: { 'no-import-cycles': noImportCycles } } },
     rules: {
+      'ludus/no-import-cycles': 'error',
       '@nx/enforce-module-boundaries': [
         'error',
         {
           depConstraints: [
-            { sourceTag: 'pure', onlyDependOnLibsWithTags: ['pure'], bannedExternalImports: NEST },
-            {
-              sourceTag: 'io',
-              onlyDependOnLibsWithTags: ['pure', 'io'],
+            ...Object.entries(MAY_IMPORT).map(([sourceTag, onlyDependOnLibsWithTags]) => ({
+              sourceTag,
+              onlyDependOnLibsWithTags,
+            })),
+            ...['pure', 'io', 'cli'].map((sourceTag) => ({
+              sourceTag,
               bannedExternalImports: NEST,
-            },
-            { sourceTag: 'service', onlyDependOnLibsWithTags: ['pure', 'io'] },
-            {
-              sourceTag: 'cli',
-              onlyDependOnLibsWithTags: ['pure', 'io', 'service'],
-              bannedExternalImports: NEST,
-            },
+            })),
           ],
         },
       ],
