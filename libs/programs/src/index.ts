@@ -43,7 +43,6 @@ export { readGame } from './own-games/load.ts';
 export {
   admitGame,
   fetchGame,
-  heldGame,
   knowGame,
   trustGame,
   unpackGame,

@@ -5,8 +5,21 @@ import {
   type Conditions,
   type Entrant,
 } from '@ludus/contracts';
-import { findGame, type PlayableGame, type Conformance } from '@ludus/games';
-import { fetchGame, packBuiltin, requireReturn, type Program } from '@ludus/programs';
+import {
+  GameCatalog,
+  findGame,
+  type Conformance,
+  type GameFacts,
+  type PlayableGame,
+} from '@ludus/games';
+import {
+  hashPackage,
+  packBuiltin,
+  requireReturn,
+  unpackGame,
+  type GameCode,
+  type Program,
+} from '@ludus/programs';
 import { setMaxListeners } from 'node:events';
 import { requireRoomForIsolates } from './isolate/control.ts';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
@@ -35,6 +48,8 @@ import { UrlPlayer } from './url/url-player.ts';
 
 export interface ArenaOptions {
   readonly readPackage: (hash: string) => Promise<Uint8Array>;
+  /** By default, a catalog of its own. It adds the facts of each user's game that it reads, and never the code. */
+  readonly games?: GameCatalog;
   /** By default, what the environment says. */
   readonly sandbox?: SandboxSettings;
   /** A match is being played again, because the cause of a fault was in doubt. */
@@ -67,6 +82,9 @@ export function membersOf(bots: readonly Pick<Entrant, 'hash' | 'parameters'>[])
 export class Arena {
   private readonly settings: SandboxSettings;
   readonly sandboxes: Sandboxes;
+  private readonly games: GameCatalog;
+  /** Of users' games, by hash, for isolate hosts. It only grows, but only an admin adds games. */
+  private readonly scripts = new Map<string, GameCode>();
   private readonly bots: PreparedBots;
   /** The conditions of a bot's last check, which its evaluation asks for again. */
   private readonly passedUnder = new WeakMap<PreparedBot, string>();
@@ -79,6 +97,7 @@ export class Arena {
 
   constructor(private readonly options: ArenaOptions) {
     this.settings = options.sandbox ?? readSandboxSettings(process.env);
+    this.games = options.games ?? new GameCatalog();
     this.sandboxes = new Sandboxes(this.settings, options.onNotice);
     this.slots = new SlotPool(this.settings.choice, this.onDoubt);
     this.bots = new PreparedBots(
@@ -118,7 +137,7 @@ export class Arena {
 
   /** `onMove` is called once the bots are built, and then every so often while they answer. */
   play(
-    { hashes, ...range }: Omit<MatchRange, 'programs'> & { hashes: readonly string[] },
+    { hashes, ...range }: Omit<MatchRange, 'programs' | 'game'> & { hashes: readonly string[] },
     signal?: AbortSignal,
     onMove?: () => void,
   ): Promise<Played[]> {
@@ -156,8 +175,7 @@ export class Arena {
 
   /** The hash of the game's `builtin:random`, which can then play here whether or not it is stored. */
   async admitRandomBot(conditions: Conditions): Promise<string> {
-    await fetchGame(conditions, this.options.readPackage);
-    const game = gameFor(conditions);
+    const game = await this.readFacts(conditions);
     const random = game.builtinBots.find(({ name }) => name === 'random');
     if (!random) throw new Error(`${conditions.game} has no builtin:random`);
     const { hash, bytes } = packBuiltin(game, random);
@@ -198,9 +216,9 @@ export class Arena {
   /** Runs the conformance suite on a user's game. */
   conform(conditions: Conditions): Promise<Conformance[]> {
     return this.call(undefined, async (stop) => {
-      await fetchGame(conditions, this.options.readPackage);
+      const game = await this.readScript(conditions);
       requireRoomForIsolates(0, 1);
-      return this.slots.lend(stop, (slot) => slot.conform(conditions, stop));
+      return this.slots.lend(stop, (slot) => slot.conform(conditions, game, stop));
     });
   }
 
@@ -224,10 +242,26 @@ export class Arena {
     hash: string,
     stop: AbortSignal,
   ): Promise<PreparedBot> {
-    await fetchGame(conditions, this.options.readPackage);
-    stop.throwIfAborted();
-    gameFor(conditions);
-    return this.bots.get(conditions, hash, stop);
+    return this.bots.get(await this.readFacts(conditions), hash, stop);
+  }
+
+  private async readFacts(conditions: Conditions): Promise<GameFacts> {
+    await this.readScript(conditions);
+    return this.games.requireFacts(conditions);
+  }
+
+  /** Of a user's game, and nothing for a bundled one. None of it runs in this process. */
+  private async readScript({ gameHash }: Conditions): Promise<GameCode | undefined> {
+    if (gameHash === undefined) return undefined;
+    if (!this.scripts.has(gameHash)) {
+      const bytes = await this.options.readPackage(gameHash);
+      if (hashPackage(bytes) !== gameHash)
+        throw new ServiceError(`the game with hash ${gameHash} arrived damaged`);
+      const { hash, outline, script } = unpackGame(bytes);
+      this.games.addFacts({ hash, outline });
+      this.scripts.set(hash, { hash, outline, script });
+    }
+    return this.scripts.get(gameHash);
   }
 
   private async checkIsolate(conditions: Conditions, bot: Program, stop: AbortSignal) {
@@ -238,7 +272,7 @@ export class Arena {
   }
 
   private async checkProcess(conditions: Conditions, bot: BuiltBot, stop: AbortSignal) {
-    const player = await ProcessPlayer.open(conditions, bot);
+    const player = await ProcessPlayer.open(this.games.requireFacts(conditions), conditions, bot);
     const dismiss = () => void player.close();
     stop.addEventListener('abort', dismiss);
     try {
@@ -251,21 +285,27 @@ export class Arena {
     }
   }
 
-  private playPrepared(
+  private async playPrepared(
     prepared: readonly { hash: string; bot: PreparedBot }[],
-    range: Omit<MatchRange, 'programs'>,
+    range: Omit<MatchRange, 'programs' | 'game'>,
     stop: AbortSignal,
     onMove: (() => void) | undefined,
   ): Promise<Played[]> {
     const { conditions } = range;
+    const game = await this.readScript(conditions);
     const programs = prepared.map(({ bot }) => bot).filter(isIsolate);
     if (programs.length > 0) requireRoomForIsolates(conditions.limits.memoryMb, programs.length);
     if (programs.length === prepared.length)
-      return this.slots.lend(stop, (slot) => slot.play({ ...range, programs }, stop, onMove));
+      return this.slots.lend(stop, (slot) => slot.play({ ...range, programs, game }, stop, onMove));
     const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
     if (conditions.gameHash) requireRoomForIsolates(0, 1);
     const atTable = (referee?: IsolateSlot) =>
-      new Table(this.players, { ...range, members, referee, onMove }, this.onDoubt, stop).play();
+      new Table(
+        this.players,
+        { ...range, games: this.games, game, members, referee, onMove },
+        this.onDoubt,
+        stop,
+      ).play();
     return conditions.gameHash ? this.slots.lend(stop, atTable) : atTable();
   }
 
@@ -274,9 +314,21 @@ export class Arena {
       key: `${hash} ${conditions.game} ${JSON.stringify(conditions.limits)}`,
       open: async () => {
         if (isIsolate(bot))
-          return new IsolatePlayer(await this.slots.launcher(), conditions, bot, this.onDoubt);
-        if (isUrl(bot)) return new UrlPlayer(this.serviceAt(bot.url), conditions, bot);
-        return ProcessPlayer.open(conditions, bot);
+          return new IsolatePlayer(
+            await this.slots.launcher(),
+            this.games.requireFacts(conditions),
+            conditions,
+            bot,
+            this.onDoubt,
+          );
+        if (isUrl(bot))
+          return new UrlPlayer(
+            this.serviceAt(bot.url),
+            this.games.requireFacts(conditions),
+            conditions,
+            bot,
+          );
+        return ProcessPlayer.open(this.games.requireFacts(conditions), conditions, bot);
       },
     };
   }

@@ -1,7 +1,7 @@
 // What the isolate host and the table, which each drive the match loop, have in common.
 
 import type { Conditions, MatchResult } from '@ludus/contracts';
-import { OWN_PROTOCOLS, findGame } from '@ludus/games';
+import type { GameCatalog, GameFacts } from '@ludus/games';
 import {
   memberInSeat,
   type Answer,
@@ -50,17 +50,9 @@ export const longReplyFault = ({ limits }: Conditions): Fault => ({
 
 const shortHash = (text: string) => hash('sha256', text).slice(0, 32);
 
-export function gameOf({ game: name, gameHash }: Conditions) {
-  const game = findGame(name, gameHash);
-  if (!game) throw new Error(`unknown game ${name}`);
-  return game;
-}
-
-export function protocolOf(conditions: Conditions, name: string): Protocol {
-  // A host that only holds a bot is not sent a user's game.
-  const protocols = conditions.gameHash ? OWN_PROTOCOLS : gameOf(conditions).protocols;
+export function protocolOf({ protocols }: Pick<GameFacts, 'protocols'>, name: string): Protocol {
   const protocol = protocols.find((known) => known.name === name);
-  if (!protocol) throw new Error(`${conditions.game} has no protocol ${name}`);
+  if (!protocol) throw new Error(`the game has no protocol ${name}`);
   return protocol;
 }
 
@@ -69,13 +61,14 @@ export function bySeat<Member>(members: readonly Member[], rotation: number): Me
 }
 
 export function setupOf(
+  games: GameCatalog,
   conditions: Conditions,
   seed: number,
   protocols: readonly Protocol[],
 ): MatchSetup {
   const { options, onIllegal, limits } = conditions;
   return {
-    game: gameOf(conditions).rules,
+    game: games.requireCode(conditions).rules,
     options,
     seed,
     protocols,

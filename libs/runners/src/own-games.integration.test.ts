@@ -1,17 +1,9 @@
 import { botFiles, tempFolder } from '#test/files.ts';
+import { conditionsFor } from '#test/games.ts';
 import { EXAMPLE, EXAMPLE_SOURCE, exampleWith } from '#test/own-games.ts';
-import { resolveConditions } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
+import { factsOf } from '@ludus/games';
 import { sampleSeed } from '@ludus/match';
-import {
-  AllowedHosts,
-  GameError,
-  knowGame,
-  packBot,
-  packUrl,
-  readGame,
-  unpackGame,
-} from '@ludus/programs';
+import { AllowedHosts, GameError, packBot, packUrl, readGame, unpackGame } from '@ludus/programs';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import path from 'node:path';
@@ -75,10 +67,14 @@ describe('playing a game', () => {
 
   async function play(members, opponent) {
     const packed = await readWith(members);
-    const game = knowGame(packed);
-    const bots = [await ROCK(findGame(game)), await opponent(findGame(game))];
+    const game = factsOf(packed.outline, packed.hash);
+    const bots = [await ROCK(game), await opponent(game)];
     for (const { hash, bytes } of [packed, ...bots]) packages.set(hash, bytes);
-    const conditions = resolveConditions({ game });
+    const { name, rulesVersion } = packed.outline;
+    const conditions = {
+      ...conditionsFor({ game: 'connect4' }),
+      ...{ game: name, gameHash: packed.hash, rulesVersion, options: { rounds: 3 } },
+    };
     const hashes = bots.map(({ hash }) => hash);
     await arena.check(conditions, hashes[0]);
     const played = await arena.play({ conditions, hashes, seed: 7, first: 0, end: 2 });

@@ -1,8 +1,8 @@
-import { InputError, ServiceError, type Conditions } from '@ludus/contracts';
+import { InputError, ServiceError } from '@ludus/contracts';
+import type { GameFacts } from '@ludus/games';
 import { compileProgram, hashPackage, unpackBot, urlIn, type Program } from '@ludus/programs';
 import { LRUCache } from 'lru-cache';
 import { once } from 'node:events';
-import { gameOf } from './match-record.ts';
 import { BuildCache, type FindErased } from './process/build-cache.ts';
 import type { BuiltBot } from './process/builder.ts';
 import type { Sandboxes } from './sandbox/sandboxes.ts';
@@ -55,12 +55,12 @@ export class PreparedBots {
   ) {}
 
   /** A build ends when all who asked for it have stopped, or it would go on outside any slot. */
-  async get(conditions: Conditions, hash: string, signal: AbortSignal): Promise<PreparedBot> {
+  async get(game: GameFacts, hash: string, signal: AbortSignal): Promise<PreparedBot> {
     const kept = this.kept.get(hash);
     if (kept instanceof InputError) throw kept;
     if (kept) return kept;
     signal.throwIfAborted();
-    const shared = this.underWay.get(hash) ?? this.begin(conditions, hash);
+    const shared = this.underWay.get(hash) ?? this.begin(game, hash);
     this.underWay.set(hash, shared);
     shared.callers++;
     const done = new AbortController();
@@ -89,28 +89,21 @@ export class PreparedBots {
     await Promise.allSettled(this.unsettled);
   }
 
-  private begin(conditions: Conditions, hash: string): Preparation {
+  private begin(game: GameFacts, hash: string): Preparation {
     const stop = new AbortController();
-    const work = this.prepare(conditions, hash, stop.signal).finally(() =>
-      this.unsettled.delete(work),
-    );
+    const work = this.prepare(game, hash, stop.signal).finally(() => this.unsettled.delete(work));
     this.unsettled.add(work);
     return { work, stop, callers: 0 };
   }
 
-  private async prepare(
-    conditions: Conditions,
-    hash: string,
-    stop: AbortSignal,
-  ): Promise<PreparedBot> {
+  private async prepare(game: GameFacts, hash: string, stop: AbortSignal): Promise<PreparedBot> {
     const bytes = await this.readPackage(hash);
     if (hashPackage(bytes) !== hash)
       throw new ServiceError(`the bot with hash ${hash} arrived damaged`);
     const bot = unpackBot(bytes);
     try {
       let prepared: PreparedBot;
-      if (bot.manifest.runner === 'isolate')
-        prepared = await compileProgram(gameOf(conditions), bot);
+      if (bot.manifest.runner === 'isolate') prepared = await compileProgram(game, bot);
       else if (bot.manifest.runner === 'url')
         prepared = { url: urlIn(bot), manifest: bot.manifest };
       else {

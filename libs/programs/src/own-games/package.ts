@@ -93,8 +93,6 @@ export function trustGame(code: GameCode): string {
   return knowGame(code);
 }
 
-export const heldGame = (hash: string) => held.get(hash);
-
 /** Gets the code of the conditions' game, if it is a user's. It does not run in this process. */
 export async function fetchGame(
   { gameHash }: Conditions,

@@ -1,7 +1,7 @@
 import { ServiceError, type Conditions } from '@ludus/contracts';
 import type { Conformance } from '@ludus/games';
 import { GAME_FUNCTIONS, type Answer, type Fault } from '@ludus/match';
-import { GameError, heldGame } from '@ludus/programs';
+import { GameError } from '@ludus/programs';
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
@@ -78,12 +78,6 @@ function describeStatus(code: number): string {
   return signal ?? `status ${code}`;
 }
 
-/** Those under which the order runs a game's rules. */
-function conditionsOf(order: Order): Conditions | undefined {
-  if (order.kind === 'referee') return order.start?.conditions;
-  return order.kind === 'play' || order.kind === 'conform' ? order.conditions : undefined;
-}
-
 /** The parent's handle on one isolate host. Any order that does not end well ends the host. */
 export class HostProcess {
   private readonly child: ChildProcess;
@@ -144,7 +138,7 @@ export class HostProcess {
       return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined, firstPlay });
     this.firstPlay = firstPlay && { ...firstPlay, calls: [...firstPlay.calls] };
     this.logged = undefined;
-    const game = this.unsentGame(conditionsOf(order));
+    const game = this.unsentGame(order);
     return new Promise((resolve, reject) => {
       this.running = { onMatch, onMove, resolve, reject };
       this.child.stdin?.write(asLine(JSON.stringify({ ...order, game })));
@@ -160,13 +154,12 @@ export class HostProcess {
     return this.closed;
   }
 
-  private unsentGame(conditions: Conditions | undefined): Order['game'] {
-    if (!conditions?.gameHash) return undefined;
-    const { game, gameHash } = conditions;
-    this.gameName = game;
-    if (this.gamesSent.has(gameHash)) return undefined;
-    this.gamesSent.add(gameHash);
-    return heldGame(gameHash);
+  private unsentGame({ game }: Order): Order['game'] {
+    if (!game) return undefined;
+    this.gameName = game.outline.name;
+    if (this.gamesSent.has(game.hash)) return undefined;
+    this.gamesSent.add(game.hash);
+    return game;
   }
 
   private blameGame(problem: string, seed: number): void {

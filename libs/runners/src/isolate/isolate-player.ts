@@ -1,4 +1,5 @@
 import { ServiceError, type Conditions, type ParameterValues } from '@ludus/contracts';
+import type { GameFacts } from '@ludus/games';
 import {
   forIsolate,
   type Answer,
@@ -43,11 +44,12 @@ export class IsolatePlayer implements Player {
 
   constructor(
     private readonly launcher: HostLauncher,
+    game: GameFacts,
     private readonly conditions: Conditions,
     private readonly program: Program,
     private readonly onDoubt: (reason: string) => void,
   ) {
-    const protocol = protocolOf(conditions, program.protocol);
+    const protocol = protocolOf(game, program.protocol);
     this.protocol = forIsolate(protocol, program.dialect) ?? protocol;
     this.host = new HostProcess(launcher);
   }

@@ -1,7 +1,7 @@
 import { ServiceError, type Conditions } from '@ludus/contracts';
 import type { Conformance } from '@ludus/games';
 import type { Answer, Exchange, PlayedMatch } from '@ludus/match';
-import type { Program } from '@ludus/programs';
+import type { GameCode, Program } from '@ludus/programs';
 import { Doubt, SLICE_BYTES, SLICE_MS, type Played } from '../match-record.ts';
 import { runControl } from './control.ts';
 import { HostProcess, faultOf, suspectedFault, type Ending, type Lost } from './host-process.ts';
@@ -13,8 +13,8 @@ const MAX_BLAMELESS_DEATHS = 3;
 const CHECK_MS = 1000;
 
 export type MatchRange = Pick<
-  PlayOrder,
-  'conditions' | 'programs' | 'parameters' | 'seed' | 'first' | 'end'
+  PlayOrder & Order,
+  'game' | 'conditions' | 'programs' | 'parameters' | 'seed' | 'first' | 'end'
 >;
 
 /** Those that were playing when a bot cost a host, and its match had not been announced. */
@@ -96,11 +96,12 @@ export class IsolateSlot {
 
   /** Runs the match loop of a user's game, for bots that `carry` reaches. */
   async referee(
+    game: GameCode | undefined,
     start: NonNullable<RefereeOrder['start']>,
     carry: (exchange: Exchange) => Answer | Promise<Answer>,
     signal?: AbortSignal,
   ): Promise<PlayedMatch> {
-    for (let order: RefereeOrder = { kind: 'referee', start }; ;) {
+    for (let order: Order = { kind: 'referee', start, game }; ;) {
       const ending = await this.run(order, () => undefined, signal);
       const step = ending.done ? ending.step : undefined;
       if (step?.done) return step.value;
@@ -110,8 +111,12 @@ export class IsolateSlot {
   }
 
   /** The conformance suite on a user's game, for each of some numbers of seats. */
-  async conform(conditions: Conditions, signal?: AbortSignal): Promise<Conformance[]> {
-    const ending = await this.run({ kind: 'conform', conditions }, () => undefined, signal);
+  async conform(
+    conditions: Conditions,
+    game: GameCode | undefined,
+    signal?: AbortSignal,
+  ): Promise<Conformance[]> {
+    const ending = await this.run({ kind: 'conform', conditions, game }, () => undefined, signal);
     if (!ending.done) throw new ServiceError(`the game's host was lost: ${ending.reason}`);
     return ending.reports ?? [];
   }

@@ -154,7 +154,7 @@ export interface ControlOrder {
 export type Order = (
   PlayOrder | CheckOrder | AskOrder | RefereeOrder | ConformOrder | ControlOrder
 ) & {
-  /** With the first order that needs it. */
+  /** A user's game whose rules the order runs. A host is sent it only once. */
   readonly game?: GameCode | undefined;
 };
 

@@ -5,10 +5,11 @@ import {
   type Manifest,
   type ParameterValues,
 } from '@ludus/contracts';
+import { hasSecrets, type GameFacts } from '@ludus/games';
 import { excerpt, type Answer, type Protocol, type Seat } from '@ludus/match';
 import { LANGUAGE_TABLE, launchOf, withDataAtTop, type Launch } from '@ludus/programs';
 import { hash } from 'node:crypto';
-import { Doubt, Suspicion, gameOf, protocolOf } from '../match-record.ts';
+import { Doubt, Suspicion, protocolOf } from '../match-record.ts';
 import { planMirror } from '../sandbox/mirror.ts';
 import { Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';
 import type { Player } from '../table/player.ts';
@@ -63,21 +64,26 @@ export class ProcessPlayer implements Player {
 
   private constructor(
     private readonly supervisor: Supervisor,
+    private readonly game: GameFacts,
     private readonly conditions: Conditions,
     private readonly built: BuiltBot,
     private readonly launch: Launch,
     private readonly spec: ControlSpec,
   ) {
-    this.protocol = protocolOf(conditions, built.bot.manifest.protocol);
+    this.protocol = protocolOf(game, built.bot.manifest.protocol);
     this.alias = launch.alias;
   }
 
-  static async open(conditions: Conditions, built: BuiltBot): Promise<ProcessPlayer> {
+  static async open(
+    game: GameFacts,
+    conditions: Conditions,
+    built: BuiltBot,
+  ): Promise<ProcessPlayer> {
     const { bot, sandbox } = built;
     const { limits } = conditions;
     const usual = launchOf(bot, built.files, limits, sandbox);
     const files = withDataAtTop(bot, built.files);
-    const serves = protocolOf(conditions, bot.manifest.protocol).transport.kind === 'http';
+    const serves = protocolOf(game, bot.manifest.protocol).transport.kind === 'http';
     const launch = serves ? launchServer(bot, usual) : usual;
     const spec = {
       ...limits,
@@ -88,7 +94,14 @@ export class ProcessPlayer implements Player {
       serves,
       cpuSeconds: (processLimits(limits).firstMoveMs + MOST_MOVES * limits.moveMs) / 1000,
     };
-    return new ProcessPlayer(await Supervisor.open(sandbox, spec), conditions, built, launch, spec);
+    return new ProcessPlayer(
+      await Supervisor.open(sandbox, spec),
+      game,
+      conditions,
+      built,
+      launch,
+      spec,
+    );
   }
 
   get usable(): boolean {
@@ -209,8 +222,7 @@ export class ProcessPlayer implements Player {
   private async finish(wiping: ReturnType<Supervisor['wipe']>): Promise<string> {
     const { status, log } = await wiping;
     // Kernel counters outlast a wipe, and could carry cards to the next match, which has the same deal.
-    const hasSecrets = gameOf(this.conditions).rules.redeal !== undefined;
-    if (status !== 'wiped' || hasSecrets) void this.supervisor.close();
+    if (status !== 'wiped' || hasSecrets(this.game)) void this.supervisor.close();
     return log;
   }
 }

@@ -2,6 +2,7 @@
 // For a user's game the loop runs in an isolate host, so that the game cannot hang this process.
 
 import type { Conditions, ParameterValues } from '@ludus/contracts';
+import type { GameCatalog } from '@ludus/games';
 import {
   firstDifference,
   keepLog,
@@ -12,6 +13,7 @@ import {
   type Replay,
 } from '@ludus/match';
 import { seedAndRotation, type Seeding } from '@ludus/match/node';
+import type { GameCode } from '@ludus/programs';
 import type { IsolateSlot } from '../isolate/slot.ts';
 import {
   Doubt,
@@ -43,7 +45,9 @@ export interface TableRange {
   /** Numbers of matches; `end` is not played. */
   readonly first: number;
   readonly end: number;
-  /** For a user's game. */
+  readonly games: GameCatalog;
+  /** These two are for a user's game. */
+  readonly game: GameCode | undefined;
   readonly referee?: IsolateSlot | undefined;
   readonly onMove?: (() => void) | undefined;
 }
@@ -67,7 +71,7 @@ function withLastWords(replay: Replay, lastWords: readonly string[], limits: Log
 }
 
 async function playMatch(
-  { conditions, referee, parameters, onMove }: TableRange,
+  { games, game, conditions, referee, parameters, onMove }: TableRange,
   byMember: readonly Player[],
   { seed, rotation }: { seed: number; rotation: number },
   careful: boolean,
@@ -99,15 +103,16 @@ async function playMatch(
         return noted(error.answer);
       });
   };
-  const setup = setupOf(
-    conditions,
-    seed,
-    players.map(({ protocol }) => protocol),
-  );
-  const inIsolate = setup.protocols.map(({ transport }) => transport.kind === 'function');
+  const protocols = players.map(({ protocol }) => protocol);
+  const aliases = players.map(({ alias }) => alias);
+  const inIsolate = protocols.map(({ transport }) => transport.kind === 'function');
   const played = await (referee
-    ? referee.referee({ conditions, seed, inIsolate }, carry, signal)
-    : playAsync({ ...setup, aliases: players.map(({ alias }) => alias) }, carry));
+    ? referee.referee(game, { conditions, seed, inIsolate }, carry, signal)
+    : playAsync({ ...setupOf(games, conditions, seed, protocols), aliases }, carry));
+  const logs = {
+    maxLogLength: conditions.limits.logKb * 1024,
+    logsFromTurn: conditions.logsFromTurn,
+  };
   const lastWords = await Promise.all(
     seats.map(({ player, held, stopped }) => player.leave(stopped ? undefined : held)),
   );
@@ -115,7 +120,7 @@ async function playMatch(
   const [suspect, reason = ''] = [...suspects][0] ?? [];
   const doubted = faults.findLast(({ seat }) => seat === suspect);
   return {
-    played: recordOf({ ...played, replay: withLastWords(played.replay, lastWords, setup) }, seed),
+    played: recordOf({ ...played, replay: withLastWords(played.replay, lastWords, logs) }, seed),
     turns,
     doubt: doubted && { reason, turn: doubted.turn },
   };

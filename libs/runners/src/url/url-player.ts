@@ -1,4 +1,5 @@
 import type { Conditions, Manifest } from '@ludus/contracts';
+import type { GameFacts } from '@ludus/games';
 import type { Answer, Protocol, Seat } from '@ludus/match';
 import { protocolOf } from '../match-record.ts';
 import type { Player } from '../table/player.ts';
@@ -22,10 +23,11 @@ export class UrlPlayer implements Player {
 
   constructor(
     private readonly service: Service,
+    game: GameFacts,
     private readonly conditions: Conditions,
     { url, manifest }: UrlBot,
   ) {
-    this.protocol = protocolOf(conditions, manifest.protocol);
+    this.protocol = protocolOf(game, manifest.protocol);
     this.alias = manifest.alias;
     this.url = new URL(url);
     const { transport } = this.protocol;

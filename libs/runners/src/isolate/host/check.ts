@@ -1,9 +1,10 @@
 // Whether a bot can start at all. Its other faults are results.
 
 import type { Conditions } from '@ludus/contracts';
+import type { GameCatalog } from '@ludus/games';
 import { matchSteps, type Answer, type Exchange, type Fault, type Protocol } from '@ludus/match';
 import type { Program } from '@ludus/programs';
-import { gameOf, setupOf } from '../../match-record.ts';
+import { setupOf } from '../../match-record.ts';
 import type { CheckOrder } from '../wire.ts';
 import type { Guard } from './guard.ts';
 import { createMember } from './orders.ts';
@@ -15,14 +16,17 @@ const SILENCE: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
 
 /** A user's game is left out of it, so that no bot is refused for what the game does. */
 function* openingOf(
+  games: GameCatalog,
   conditions: Conditions,
   protocol: Protocol,
   seed: number,
 ): Generator<Exchange, unknown, Answer> {
   const { gameHash, options } = conditions;
   if (gameHash === undefined) {
-    const protocols = new Array<Protocol>(gameOf(conditions).rules.seats.min).fill(protocol);
-    return yield* matchSteps(setupOf(conditions, seed, protocols));
+    const protocols = new Array<Protocol>(games.requireFacts(conditions).rules.seats.min).fill(
+      protocol,
+    );
+    return yield* matchSteps(setupOf(games, conditions, seed, protocols));
   }
   for (const message of protocol.converse({ seat: 0, seats: 2, options }).open(null))
     if ((yield { seat: 0, message }).fault) break;
@@ -40,9 +44,14 @@ function absentGlobalsIn({ parts }: Program, { transport }: Protocol): readonly 
 const placeOf = ({ source }: Fault) =>
   source ? `\n  ${source.file}:${source.line}  ${source.text}` : '';
 
-function whyNoStart({ conditions, program }: CheckOrder, guard: Guard, seed: number) {
-  const { protocol, isolate } = createMember(program, conditions, guard);
-  const steps = openingOf(conditions, protocol, seed);
+function whyNoStart(
+  games: GameCatalog,
+  { conditions, program }: CheckOrder,
+  guard: Guard,
+  seed: number,
+) {
+  const { protocol, isolate } = createMember(games, program, conditions, guard);
+  const steps = openingOf(games, conditions, protocol, seed);
   // Such a use may be in code that never runs, so only a move can tell.
   const absent = absentGlobalsIn(program, protocol);
   const triesMove = absent.length > 0;
@@ -74,9 +83,13 @@ function whyNoStart({ conditions, program }: CheckOrder, guard: Guard, seed: num
 }
 
 /** Starts the bot in the first seat, and says why if that fails every time. */
-export function checkProgram(order: CheckOrder, guard: Guard): string | undefined {
+export function checkProgram(
+  games: GameCatalog,
+  order: CheckOrder,
+  guard: Guard,
+): string | undefined {
   for (let seed = 0; ; seed++) {
-    const problem = whyNoStart(order, guard, seed);
+    const problem = whyNoStart(games, order, guard, seed);
     if (problem === undefined || seed + 1 === ATTEMPTS) return problem;
   }
 }

@@ -1,3 +1,4 @@
+import type { GameCatalog } from '@ludus/games';
 import type { Answer } from '@ludus/match';
 import type { AskOrder, Frame, Timing } from '../wire.ts';
 import type { BotIsolate } from './bot-isolate.ts';
@@ -10,9 +11,13 @@ export class LoneBot {
   private readonly isolate: BotIsolate;
   private calls = 0;
 
-  constructor({ conditions, program, mode }: NonNullable<AskOrder['load']>, gauge: Int32Array) {
+  constructor(
+    games: GameCatalog,
+    { conditions, program, mode }: NonNullable<AskOrder['load']>,
+    gauge: Int32Array,
+  ) {
     this.guard = new Guard(gauge, conditions.limits, mode);
-    this.isolate = createMember(program, conditions, this.guard).isolate;
+    this.isolate = createMember(games, program, conditions, this.guard).isolate;
   }
 
   ask({ sit, messages, again }: AskOrder): Frame {

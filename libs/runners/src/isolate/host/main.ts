@@ -1,5 +1,6 @@
 // The isolate host process; wire.ts says who runs where.
 
+import { GameCatalog } from '@ludus/games';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -19,7 +20,7 @@ const BUNDLE_MS = 50;
 
 async function play(order: PlayOrder, guard: Guard): Promise<void> {
   let flushAt = performance.now() + BUNDLE_MS;
-  for (const { result, replay } of playMatches(order, guard, ownGames.beginMatch)) {
+  for (const { result, replay } of playMatches(games, order, guard, ownGames.beginMatch)) {
     queueFrame({ kind: 'match', result }, replay);
     if (order.mode !== 'fast' || performance.now() >= flushAt) {
       flushFrames();
@@ -38,7 +39,7 @@ async function playOrCheck(order: PlayOrder | CheckOrder, gauge: Int32Array): Pr
   );
   try {
     if (order.kind === 'check')
-      return { kind: 'done', problem: checkProgram(order, guard), rssMb: rssMb() };
+      return { kind: 'done', problem: checkProgram(games, order, guard), rssMb: rssMb() };
     await play(order, guard);
     return { kind: 'done', rssMb: rssMb() };
   } finally {
@@ -61,7 +62,7 @@ async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
     if (order.kind !== 'ask') return await playOrCheck(order, gauge);
     if (order.load) {
       loneBot?.dispose();
-      loneBot = new LoneBot(order.load, gauge);
+      loneBot = new LoneBot(games, order.load, gauge);
     }
     if (!loneBot) throw new Error('no bot is loaded');
     return loneBot.ask(order);
@@ -74,7 +75,8 @@ async function carryOut(order: Order, gauge: Int32Array): Promise<Frame> {
 }
 
 const gauge = new Int32Array(new SharedArrayBuffer(GAUGE.length * Int32Array.BYTES_PER_ELEMENT));
-const ownGames = new OwnGames(gauge);
+const games = new GameCatalog();
+const ownGames = new OwnGames(games, gauge);
 const watchdog = new Worker(new URL('isolate-watchdog.js', import.meta.url), {
   workerData: gauge,
   execArgv: [],

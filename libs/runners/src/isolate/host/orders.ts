@@ -1,4 +1,5 @@
 import type { Conditions } from '@ludus/contracts';
+import { OWN_PROTOCOLS, type GameCatalog } from '@ludus/games';
 import {
   forIsolate,
   playSync,
@@ -29,8 +30,15 @@ interface Member {
   readonly isolate: BotIsolate;
 }
 
-export function createMember(program: Program, conditions: Conditions, guard: Guard): Member {
-  const protocol = forIsolate(protocolOf(conditions, program.protocol), program.dialect);
+export function createMember(
+  games: GameCatalog,
+  program: Program,
+  conditions: Conditions,
+  guard: Guard,
+): Member {
+  // A host that only holds a bot is not sent a user's game.
+  const game = conditions.gameHash ? { protocols: OWN_PROTOCOLS } : games.requireFacts(conditions);
+  const protocol = forIsolate(protocolOf(game, program.protocol), program.dialect);
   if (!protocol) throw new Error(`no isolate speaks ${program.protocol}`);
   return {
     protocol,
@@ -39,6 +47,7 @@ export function createMember(program: Program, conditions: Conditions, guard: Gu
 }
 
 function playOne(
+  games: GameCatalog,
   order: PlayOrder,
   members: readonly Member[],
   seed: number,
@@ -66,23 +75,26 @@ function playOne(
   });
   const protocols = seated.map((member) => member.protocol);
   try {
-    const played = playSync(setupOf(order.conditions, seed, protocols), carry);
+    const played = playSync(setupOf(games, order.conditions, seed, protocols), carry);
     for (const member of seated) member.isolate.stand();
     return played;
   } catch (error) {
     if (!(error instanceof UsedIsolateTimeout)) throw error;
     for (const member of seated) member.isolate.dispose();
     recording.rewind(error.seat, error.fault);
-    return playOne(order, members, seed, rotation, recording);
+    return playOne(games, order, members, seed, rotation, recording);
   }
 }
 
 export function* playMatches(
+  games: GameCatalog,
   order: PlayOrder,
   guard: Guard,
   onMatch: (seed: number) => void,
 ): Generator<Played> {
-  const members = order.programs.map((program) => createMember(program, order.conditions, guard));
+  const members = order.programs.map((program) =>
+    createMember(games, program, order.conditions, guard),
+  );
   const stopAt = performance.now() + order.sliceMs;
   let bytes = 0;
   let calls = 0;
@@ -102,7 +114,7 @@ export function* playMatches(
         order.mode !== 'fast' || order.watched || early,
         index === order.first ? order.firstPlay : undefined,
       );
-      const played = recordOf(playOne(order, members, seed, rotation, recording), seed);
+      const played = recordOf(playOne(games, order, members, seed, rotation, recording), seed);
       calls += recording.length;
       bytes += played.replay.length;
       yield played;

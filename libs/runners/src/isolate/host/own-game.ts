@@ -4,15 +4,15 @@ import type { Conditions } from '@ludus/contracts';
 import {
   BrokenRules,
   checkConformance,
-  registerGame,
   seatCountsOf,
   type Conformance,
+  type GameCatalog,
 } from '@ludus/games';
 import { GAME_FUNCTIONS, forIsolate, jsonProtocol, matchSteps } from '@ludus/match';
 import { evaluateGame, type GameCode } from '@ludus/programs';
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
-import { gameOf, setupOf } from '../../match-record.ts';
+import { setupOf } from '../../match-record.ts';
 import { GAUGE, SEED_RADIX, type Frame, type RefereeOrder } from '../wire.ts';
 import { setBusy } from './guard.ts';
 
@@ -27,7 +27,10 @@ export class OwnGames {
   private log = '';
   private match: ReturnType<typeof matchSteps> | undefined;
 
-  constructor(private readonly gauge: Int32Array) {}
+  constructor(
+    private readonly games: GameCatalog,
+    private readonly gauge: Int32Array,
+  ) {}
 
   learn(code: GameCode): void {
     const { gauge } = this;
@@ -48,7 +51,7 @@ export class OwnGames {
         gauge[GAUGE.gameCalls] = ++this.calls;
       },
     });
-    registerGame(game);
+    this.games.addCode(code.hash, game);
   }
 
   readonly beginMatch = (seed: number): void => {
@@ -72,7 +75,7 @@ export class OwnGames {
       const protocols = start.inIsolate.map(
         (inIsolate) => (inIsolate ? forIsolate(jsonProtocol) : undefined) ?? jsonProtocol,
       );
-      this.match = matchSteps(setupOf(start.conditions, start.seed, protocols));
+      this.match = matchSteps(setupOf(this.games, start.conditions, start.seed, protocols));
     }
     const step = answer ? this.match?.next(answer) : this.match?.next();
     if (!step) throw new Error('no match is under way');
@@ -81,7 +84,7 @@ export class OwnGames {
   }
 
   conform(conditions: Conditions): Conformance[] {
-    const game = gameOf(conditions);
+    const game = this.games.requireCode(conditions);
     const counts = seatCountsOf(game.rules);
     setBusy(this.gauge, true);
     const reports = counts.map((seats) => {
