@@ -1,22 +1,11 @@
 import { Matrix } from 'ml-matrix';
 import { addAt, invert, solve } from './algebra.ts';
-import { groupsOf } from './groups.ts';
+import { groupsOf, type Meetings } from './groups.ts';
 import { Likelihood } from './likelihood.ts';
 
 export const DEFAULT_PRIOR_DRAWS = 2;
 const CONVERGED_ELO = 1e-6;
 const MAX_STEPS = 200;
-
-/** Games between two players; in either seat, unless its advantage is fitted. A draw is half a point. */
-export interface Meeting {
-  readonly first: number;
-  readonly second: number;
-  readonly games: number;
-  readonly firstPoints: number;
-}
-
-/** An array, or a view that can be read many times and spares a large pool its million objects. */
-export type Meetings = Iterable<Meeting> & { readonly length: number };
 
 export interface Fit {
   /** Before any shift of the zero point. A fitted advantage of the first seat comes last. */

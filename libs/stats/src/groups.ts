@@ -1,6 +1,15 @@
-// What the pattern of meetings allows a fit to tell.
+// Meetings between players, and what their pattern allows a fit to tell.
 
-import type { Meeting } from './bradley-terry.ts';
+/** Games between two players; in either seat, unless its advantage is fitted. A draw is half a point. */
+export interface Meeting {
+  readonly first: number;
+  readonly second: number;
+  readonly games: number;
+  readonly firstPoints: number;
+}
+
+/** An array, or a view that can be read many times and spares a large pool its million objects. */
+export type Meetings = Iterable<Meeting> & { readonly length: number };
 
 /**
  * Puts the players on steps, so that the first seat is one step up in a tree of meetings that spans each

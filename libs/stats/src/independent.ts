@@ -1,8 +1,8 @@
 // Single games with no luck in common, such as results that were played elsewhere.
 
-import { fitBradleyTerry, type Meetings } from './bradley-terry.ts';
+import { fitBradleyTerry } from './bradley-terry.ts';
 import { Z_95 } from './elo.ts';
-import { groupsOf, isConfounded } from './groups.ts';
+import { groupsOf, isConfounded, type Meetings } from './groups.ts';
 import { varianceOfGap, variancesAboutMean, type Rating } from './pool.ts';
 import { losOf } from './quantile.ts';
 import type { Advantage } from './sides.ts';

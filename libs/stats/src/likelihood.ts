@@ -1,6 +1,6 @@
 import { addAt, zeroRows } from './algebra.ts';
-import type { Meetings } from './bradley-terry.ts';
 import { LOGITS_PER_ELO } from './elo.ts';
+import type { Meetings } from './groups.ts';
 
 /** What so many games at one lead add. Written so that nothing overflows or cancels at large leads. */
 function termOf(eloLead: number, games: number, points: number) {

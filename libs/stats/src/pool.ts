@@ -7,9 +7,9 @@ import {
   type Difference,
   type Rows,
 } from './algebra.ts';
-import { addTo, fitBradleyTerry, type Meeting } from './bradley-terry.ts';
+import { addTo, fitBradleyTerry } from './bradley-terry.ts';
 import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
-import { groupsOf } from './groups.ts';
+import { groupsOf, type Meeting } from './groups.ts';
 import { losOf } from './quantile.ts';
 
 /** With fewer, the spread between samples says too little about itself. */

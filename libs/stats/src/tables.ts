@@ -1,5 +1,5 @@
-import type { Meeting } from './bradley-terry.ts';
 import { LOGITS_PER_ELO } from './elo.ts';
+import type { Meeting } from './groups.ts';
 import { MIN_SAMPLES, rateMeetings, type Ranked, type RankedRating } from './pool.ts';
 import { marginOf } from './quantile.ts';
 import { evidenceOf, variancesBySeed, type Series } from './spread.ts';

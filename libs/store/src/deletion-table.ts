@@ -1,33 +1,10 @@
 import { anonymousName } from '@ludus/contracts';
-import type { Generated, Selectable } from 'kysely';
+import type { Selectable } from 'kysely';
 import type { BotKey } from './entry-table.ts';
-import type { Database } from './tables.ts';
-
-export interface DeletionTables {
-  /** One row for each bot that waits to be erased, or has left results behind. */
-  deletions: {
-    /** It makes the bot's anonymous name, and is never used twice. */
-    number: Generated<number>;
-    game: string;
-    /** Null once the bot is erased. */
-    name: string | null;
-    /** The member whose bot it was, and the one who deleted it; null for an admin. */
-    owner: string | null;
-    deleter: string | null;
-    requestedAt: number;
-    /** 1 if, with this one, its owner's unerased deleted bots were larger than a member's storage. */
-    overQuota: number;
-  };
-
-  /** So that a worker can learn which of its builds to discard, however long it was away. */
-  erasedPackages: { hash: string };
-
-  /** One row, for SQLite: whether a pass over its file is still to begin, and how far one under way has to go. */
-  scrubbing: { wanted: number; pagesLeft: number | null };
-}
+import type { Database, Tables } from './tables.ts';
 
 /** Of a bot that is not yet erased. */
-export type Deletion = Selectable<DeletionTables['deletions']> & { name: string };
+export type Deletion = Selectable<Tables['deletions']> & { name: string };
 
 /** Within both databases' limits on a statement's parameters. */
 const HASHES_PER_QUERY = 1000;

@@ -1,21 +1,13 @@
-import { slotRenewal, type Quotas, type SlotTime } from '@ludus/contracts';
+import { slotRenewal, type Quotas } from '@ludus/contracts';
 import { sql } from 'kysely';
-import type { Database } from './tables.ts';
+import type { Database, Tables } from './tables.ts';
 
-export interface SlotTimeTables {
-  /** Apart from any evaluation, so that deleting one frees none. */
-  slotTime: SlotTime & { owner: string };
-
-  /** One row: up to when slot time has been counted, and as JSON whose turn it is. */
-  slotMeter: { at: number; leads: string };
-}
-
-type Reading = SlotTimeTables['slotMeter'];
+type Reading = Tables['slotMeter'];
 
 export class SlotTimeTable {
   constructor(private readonly db: Database) {}
 
-  async of(owners: readonly string[]): Promise<SlotTimeTables['slotTime'][]> {
+  async of(owners: readonly string[]): Promise<Tables['slotTime'][]> {
     if (owners.length === 0) return [];
     return this.db.sql.selectFrom('slotTime').selectAll().where('owner', 'in', owners).execute();
   }

@@ -1,11 +1,9 @@
-import type { Role, Status } from '@ludus/contracts';
+import type { Role, SlotTime, Status } from '@ludus/contracts';
 import type { Generated, Kysely } from 'kysely';
-import type { DeletionTables } from './deletion-table.ts';
 import type { HealingTables } from './healing-tables.ts';
-import type { SlotTimeTables } from './slot-time-table.ts';
 
 /** JSON is kept as text, and times as milliseconds since 1970, so both databases hold the same. */
-export interface Tables extends DeletionTables, HealingTables, SlotTimeTables {
+export interface Tables extends HealingTables {
   packages: { hash: string; size: number; bytes: Uint8Array };
   packageParts: { hash: string; part: number; bytes: Uint8Array };
 
@@ -206,6 +204,33 @@ export interface Tables extends DeletionTables, HealingTables, SlotTimeTables {
 
   /** One row for each stored batch. */
   replays: { evaluation: number; pairing: number; firstSample: number; file: Uint8Array };
+
+  /** One row for each bot that waits to be erased, or has left results behind. */
+  deletions: {
+    /** It makes the bot's anonymous name, and is never used twice. */
+    number: Generated<number>;
+    game: string;
+    /** Null once the bot is erased. */
+    name: string | null;
+    /** The member whose bot it was, and the one who deleted it; null for an admin. */
+    owner: string | null;
+    deleter: string | null;
+    requestedAt: number;
+    /** 1 if, with this one, its owner's unerased deleted bots were larger than a member's storage. */
+    overQuota: number;
+  };
+
+  /** So that a worker can learn which of its builds to discard, however long it was away. */
+  erasedPackages: { hash: string };
+
+  /** One row, for SQLite: whether a pass over its file is still to begin, and how far one under way has to go. */
+  scrubbing: { wanted: number; pagesLeft: number | null };
+
+  /** Apart from any evaluation, so that deleting one frees none. */
+  slotTime: SlotTime & { owner: string };
+
+  /** One row: up to when slot time has been counted, and as JSON whose turn it is. */
+  slotMeter: { at: number; leads: string };
 }
 
 export type Engine = 'sqlite' | 'postgres';
