@@ -61,14 +61,6 @@ export const QuotaUse = z.object({
 });
 export type QuotaUse = z.infer<typeof QuotaUse>;
 
-export const QUOTA_LABELS: readonly (readonly [keyof QuotaUse, string])[] = [
-  ['bots', 'Bots'],
-  ['storedMb', 'Stored MB'],
-  ['matches', 'Matches'],
-  ['running', 'Running evaluations and builds'],
-  ['slotSeconds', 'Seconds in slots'],
-];
-
 export const CallerInfo = z.object({
   role: z.enum([...ROLES, 'visitor']),
   name: z.string().nullable().describe('Null unless the token is a stored one'),

@@ -1,7 +1,5 @@
 // A deleted bot's results stay, under a name such as `deleted:7`.
 
-import type { Evaluation, Verdict } from './evaluations.ts';
-
 /** In place of whatever a deleted bot, its compiler or its sandbox said. */
 export const ERASED = 'the details were erased with the bot';
 
@@ -27,26 +25,4 @@ export function whyUnrepeatable(
 ): string | undefined {
   const gone = bots.find(isDeleted);
   return gone && `"${gone.name}" was deleted, and its source is erased`;
-}
-
-/** Why an unfinished evaluation cannot go on: a comparison or tuning may skip no match, and others must have begun. */
-export function whyUnresumable({
-  spec: { kind, entrants },
-  played,
-  planned,
-}: Pick<Evaluation, 'spec' | 'played' | 'planned'>): string | undefined {
-  const needsAll = played === 0 || ((kind === 'compare' || kind === 'tune') && played < planned);
-  return needsAll && kind !== 'ladder' ? whyUnrepeatable(entrants) : undefined;
-}
-
-/** Why an undecided bot's games will never all be played, if that is so. */
-export function whyUndecidable(
-  { entrants }: Pick<Evaluation['spec'], 'entrants'>,
-  { bot, verdict, series }: Verdict,
-): string | undefined {
-  if (verdict !== 'undecided') return undefined;
-  const open = series.filter((each) => each.verdict === 'undecided');
-  const needed = [bot, ...open.map(({ opponent }) => opponent)];
-  const gone = entrants.find((entrant) => isDeleted(entrant) && needed.includes(entrant.name));
-  return gone && `${gone.name} was deleted, so its remaining games cannot be played`;
 }

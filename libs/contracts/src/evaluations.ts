@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { BotName } from './bots.ts';
 import { CompareSpec, TestProgress } from './comparisons.ts';
 import { ConditionsRequest, OptionValues, type Conditions } from './conditions.ts';
+import { whyUnrepeatable } from './deleted-bots.ts';
 import { Fresh, MaxTimeMs, SpecBase, WantedBot } from './entrants.ts';
 import { LadderSpec, type LadderListing } from './ladders.ts';
 import { Fault } from './matches.ts';
@@ -160,3 +161,13 @@ export const Verdict = z.object({
   firstFault: Fault.extend({ match: z.string() }).nullable(),
 });
 export type Verdict = z.infer<typeof Verdict>;
+
+/** Why an unfinished evaluation cannot go on: a comparison or tuning may skip no match, and others must have begun. */
+export function whyUnresumable({
+  spec: { kind, entrants },
+  played,
+  planned,
+}: Pick<Evaluation, 'spec' | 'played' | 'planned'>): string | undefined {
+  const needsAll = played === 0 || ((kind === 'compare' || kind === 'tune') && played < planned);
+  return needsAll && kind !== 'ladder' ? whyUnrepeatable(entrants) : undefined;
+}

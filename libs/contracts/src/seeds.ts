@@ -23,10 +23,3 @@ export const Seeds = z.object({
   seedRule: SeedRule,
 });
 export type Seeds = z.infer<typeof Seeds>;
-
-export function describeSeeds({ seed, seedRule }: Seeds): string {
-  if (seedRule === 'keyed') return 'keyed seeds';
-  if (seedRule === 'candidate') return "the candidate's own seeds";
-  if (seedRule === 'standard') return `seed ${STANDARD_SEED}`;
-  return seed === null ? "its owner's seed" : `seed ${seed}`;
-}

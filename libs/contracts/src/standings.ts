@@ -61,21 +61,6 @@ export const Standing = z.object({
 });
 export type Standing = z.infer<typeof Standing>;
 
-export const GAVE_UP_HEAD = 'Gave up';
-export const GAVE_UP_NOTE = `${GAVE_UP_HEAD}: matches that it ended with "no move" although there was one, which is no fault`;
-
-export const STRAY_ADVICE =
-  'Each such line is taken as its next answer, so write anything but answers to stderr';
-
-/** A sentence for each bot that wrote lines which were not asked for. */
-export function describeStrays(standings: readonly Pick<Standing, 'bot' | 'strayMatches'>[]) {
-  return standings.flatMap(({ bot, strayMatches: times }) =>
-    times
-      ? `${bot} wrote lines that were not asked for in ${times.toLocaleString('en-US')} ${times === 1 ? 'match' : 'matches'}. ${STRAY_ADVICE}`
-      : [],
-  );
-}
-
 const Rating = Standing.pick({ elo: true, eloLow: true, eloHigh: true });
 
 /** A bot's matches on one side. Too many bots are given no ratings by side. */

@@ -60,25 +60,6 @@ export const isTunable = (
 /** As its owner knows it. The tuning's own entrants are NAME+ and NAME-. */
 export const tunedName = ({ closing }: TuneSpec) => closing.entrants[1]?.name ?? '';
 
-/** The lines of a bot.yaml that has these values. */
-export function makeParameterLines({ parameters }: TuneSpec, { values }: Tuning): string[] {
-  const lines = parameters.map((parameter) => {
-    const { name, value, min, max, step, integer } = parameter;
-    const fields = Object.entries({ value: values[name] ?? value, min, max, step, integer })
-      .filter(([, each]) => each !== undefined)
-      .map(([key, each]) => `${key}: ${String(each)}`);
-    return `  ${name}: { ${fields.join(', ')} }${isTunable(parameter) ? ` # was ${value}` : ''}`;
-  });
-  return ['parameters:', ...lines];
-}
-
-/** Why the values that a search has found mean nothing, if that is so. */
-export function whyMeaningless(spec: TuneSpec, tuning: Tuning): string | undefined {
-  if (tuning.generations === 0 || tuning.decisive > 0) return undefined;
-  const from = spec.entrants[0]?.runner === 'isolate' ? 'PARAMETERS.name' : 'LUDUS_PARAM_NAME';
-  return `no change of values made a difference. Does "${tunedName(spec)}" read them, as ${from}?`;
-}
-
 export function checkTunable(
   name: string,
   { parameters = [], seats }: Sided & { readonly parameters?: readonly Parameter[] | undefined },

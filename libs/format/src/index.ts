@@ -1,16 +1,42 @@
 export { makeCsv, makeCsvHeader, makeCsvRows } from './csv.ts';
-export { describePassMark, describeTotals, totalsOf } from './marks.ts';
+export { QUOTA_LABELS, describeListLine, describeReused, describeSeeds } from './evaluations.ts';
+export {
+  FIRST_FAULTS_HEAD,
+  GAVE_UP_HEAD,
+  GAVE_UP_NOTE,
+  STRAY_ADVICE,
+  describeSource,
+  describeStrays,
+  describeTurn,
+} from './faults.ts';
+export { describePassMark, describeTotals, totalsOf, whyUndecidable } from './marks.ts';
 export {
   AHEAD_HEAD,
   AHEAD_NOTE,
-  boundingElo,
+  TABLE_NOTE,
+  UNKNOWN_ADVANTAGE_NOTE,
+  boundingLead,
+  describeAdvantage,
   describeAhead,
   describeBound,
   describeChange,
   describeElo,
   describeInterval,
   describeScarcity,
+  matchesPlayed,
+  meetingsIn,
+  scoreOf,
+  splitByGroup,
+  whyProvisional,
 } from './ratings.ts';
+export { count, counted, countedMatches, escapeControls, percent } from './text.ts';
+export {
+  CLOSING_HEAD,
+  describeGenerations,
+  describeTuningFaults,
+  makeParameterLines,
+  whyMeaningless,
+} from './tuning.ts';
 export {
   asCompared,
   describeLos,

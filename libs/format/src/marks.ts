@@ -1,10 +1,7 @@
 // How the command and the web app put a judging into words.
 
-import type { Decision, JudgeSpec, Verdict } from '@ludus/contracts';
-
-const count = (number: number) => number.toLocaleString('en');
-const counted = (number: number, noun: string) =>
-  `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+import { isDeleted, type Decision, type JudgeSpec, type Verdict } from '@ludus/contracts';
+import { count, counted } from './text.ts';
 
 export function describePassMark({ need, opponents, sets }: JudgeSpec): string {
   const where = sets.length > 1 ? ', with each set of options' : '';
@@ -21,4 +18,16 @@ export function describeTotals(verdicts: readonly Verdict[]): string {
   const { passed, failed, undecided } = totalsOf(verdicts);
   const open = undecided > 0 ? `, ${count(undecided)} undecided` : '';
   return `${count(passed)} passed, ${count(failed)} failed${open}`;
+}
+
+/** Why an undecided bot's games will never all be played, if that is so. */
+export function whyUndecidable(
+  { entrants }: JudgeSpec,
+  { bot, verdict, series }: Verdict,
+): string | undefined {
+  if (verdict !== 'undecided') return undefined;
+  const open = series.filter((each) => each.verdict === 'undecided');
+  const needed = [bot, ...open.map(({ opponent }) => opponent)];
+  const gone = entrants.find((entrant) => isDeleted(entrant) && needed.includes(entrant.name));
+  return gone && `${gone.name} was deleted, so its remaining games cannot be played`;
 }

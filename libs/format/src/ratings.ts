@@ -1,16 +1,44 @@
-// A rating in words, for the terminal and the web alike. Each writes a signed number in its own way.
+// Ratings in words, and the notes under a table of them.
 
 import {
   boundOf,
   type Bound,
+  type Comparison,
+  type Ladder,
   type OpponentChange,
   type SideStanding,
   type Standing,
+  type Summary,
 } from '@ludus/contracts';
+import { MIN_SAMPLES, perfectBoundOf } from '@ludus/stats';
+import type { Signed } from './text.ts';
 import { describeLos } from './verdicts.ts';
 
-type Signed = (value: number) => string;
 type Results = Pick<Standing, 'wins' | 'draws' | 'losses'>;
+
+export const matchesPlayed = ({ wins, draws, losses }: Results) => wins + draws + losses;
+
+/** As a share of the points, where a draw is half of one. */
+export const scoreOf = (results: Results) =>
+  (results.wins + results.draws / 2) / matchesPlayed(results);
+
+/** Looks up a cross-table, which has each pair once, from either side. */
+export function meetingsIn(crossTable: Summary['crossTable']) {
+  const meetings = new Map(crossTable.map((row) => [`${row.bot}\0${row.opponent}`, row]));
+  return (bot: string, opponent: string) => {
+    const other = meetings.get(`${opponent}\0${bot}`);
+    return (
+      meetings.get(`${bot}\0${opponent}`) ??
+      (other && { bot, opponent, wins: other.losses, draws: other.draws, losses: other.wins })
+    );
+  };
+}
+
+/** Only ratings of one group can be compared. */
+export const splitByGroup = <Row extends Pick<SideStanding, 'group'>>(standings: readonly Row[]) =>
+  [...new Set(standings.map(({ group }) => group))].map((number) =>
+    standings.filter(({ group }) => group === number),
+  );
 
 export const describeBound = (bound: Bound, elo: number, signed: Signed) =>
   `${bound === 'lower' ? 'at least' : 'at most'} ${signed(elo)}`;
@@ -44,6 +72,10 @@ export function boundingElo(change: Change): number | undefined {
   return bound && (bound === 'lower' ? change.eloLow : change.eloHigh);
 }
 
+/** The bound on a candidate's lead, where a perfect or zero score leaves it no Elo. */
+export const boundingLead = (comparison: Comparison) =>
+  comparison.opponents ? boundingElo(comparison) : perfectBoundOf(comparison.counts);
+
 export const describeChange = (change: Change, signed: Signed) =>
   describeInterval({ ...change, bound: boundOfChange(change) }, signed);
 
@@ -53,14 +85,28 @@ export const AHEAD_NOTE = 'Over next: how sure it is that the bot is stronger th
 export const describeAhead = ({ aheadOf }: Pick<SideStanding, 'aheadOf'>) =>
   aheadOf ? describeLos(aheadOf.los) + (aheadOf.provisional ? '?' : '') : '';
 
+export const whyProvisional = (tooFew = `${MIN_SAMPLES} different samples`) =>
+  `fewer than ${tooFew}, or the same result in all of them`;
+
+export const TABLE_NOTE = 'A match is a win, draw or loss against each other bot at the table';
+
+export const UNKNOWN_ADVANTAGE_NOTE =
+  "A side's advantage cannot be told from strength here, so compare only bots that played the same sides";
+
+/** Nothing unless some of a ladder's bots play one side only. */
+export function describeAdvantage({ sideAdvantage }: Ladder, signed: Signed): string[] {
+  if (sideAdvantage === undefined) return [];
+  if (sideAdvantage === null) return [UNKNOWN_ADVANTAGE_NOTE];
+  return [`The first seat is worth ${signed(sideAdvantage.elo)} Elo, which the ratings leave out`];
+}
+
 const NAMED = 5;
 
-/** Says how many different samples there were, for those that have fewer than `least`. */
+/** Says how many different samples there were, for those that have too few. */
 export function describeScarcity(
   standings: readonly Pick<Standing, 'bot' | 'distinct'>[],
-  least: number,
 ): string[] {
-  const scarce = standings.filter(({ distinct }) => distinct > 0 && distinct < least);
+  const scarce = standings.filter(({ distinct }) => distinct > 0 && distinct < MIN_SAMPLES);
   const [first] = scarce;
   if (!first) return [];
   const alike =

@@ -1,6 +1,7 @@
 // A comparison's verdict in plain sentences, for the terminal and the web alike.
 
 import type { CompareSpec, Comparison, Evaluation, Hypotheses } from '@ludus/contracts';
+import { countedMatches, percent } from './text.ts';
 
 export type Compared = Evaluation & { readonly spec: CompareSpec; readonly comparison: Comparison };
 
@@ -17,13 +18,13 @@ export const inUnit = (elo: number, { model }: Hypotheses) =>
 export const hasSpread = (counts: readonly number[]) => counts.filter(Boolean).length > 1;
 
 export const describeLos = (los: number) =>
-  los > 0.999 ? 'over 99.9%' : los < 0.001 ? 'under 0.1%' : `${(100 * los).toFixed(1)}%`;
+  los > 0.999 ? 'over 99.9%' : los < 0.001 ? 'under 0.1%' : percent(los);
 
 const chance = (share: number) => `${Number((100 * share).toPrecision(6))}%`;
 
 function whyInconclusive({ status, spec, comparison }: Compared): string {
   const { matches, distinct, llr, upperBound } = comparison;
-  const played = `${matches.toLocaleString('en')} ${matches === 1 ? 'match' : 'matches'}`;
+  const played = countedMatches(matches);
   if (status === 'running') return `It is still running, after ${played}.`;
   if (status !== 'finished') return `It stopped after ${played}.`;
   if (comparison.overturned) return `Its ${played} do not decide it.`;

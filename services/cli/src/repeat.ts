@@ -9,11 +9,12 @@ import {
   type MatchLogs,
   type PlayedRepeat,
 } from '@ludus/contracts';
+import { count, counted } from '@ludus/format';
 import { settingsFor, withArena } from './local-arena.ts';
 import { playOne } from './play-one.ts';
 import type { Settings } from './settings.ts';
 import { botsBySeat, requireSources, type Stored } from './stored-match.ts';
-import { count, counted, warn } from './terminal.ts';
+import { warn } from './terminal.ts';
 
 /** It bounds the size of a page, and stays well within what a server allows a member in an hour. */
 const MOST_REPEATS = 20;

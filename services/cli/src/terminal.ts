@@ -1,15 +1,10 @@
+import { count, escapeControls } from '@ludus/format';
 import Table from 'cli-table3';
 import { once } from 'node:events';
 
-/** Control characters, and those that turn the direction of text. */
-const UNSAFE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
-
-const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
 /** Names, faults and logs are written by strangers, and must not steer the terminal. */
-export const asText = (text: string) =>
-  text.replace(UNSAFE, (found) => ('\n\t'.includes(found) ? found : escape(found)));
-export const asLine = (text: string) => text.replace(UNSAFE, escape);
+export const asText = (text: string) => escapeControls(text, '\n\t');
+export const asLine = (text: string) => escapeControls(text);
 
 /** Waits for a slow reader, so that long output is not held in memory. */
 export async function write(text: string): Promise<void> {
@@ -33,10 +28,6 @@ export function tell(message: string): void {
 export function warn(message: string): void {
   tell(`warning: ${message}`);
 }
-
-export const count = (number: number) => number.toLocaleString('en');
-export const counted = (number: number, one: string, many = `${one}s`) =>
-  `${count(number)} ${number === 1 ? one : many}`;
 
 export const toMinute = (isoTime: string) => isoTime.slice(0, 16).replace('T', ' ');
 

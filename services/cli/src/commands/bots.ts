@@ -17,6 +17,7 @@ import {
   resolveConditions,
   speakerOf,
 } from '@ludus/evaluations';
+import { counted } from '@ludus/format';
 import type { GameFacts } from '@ludus/games';
 import { DIALECT, dialectsOf, excerpt, type Replay } from '@ludus/match';
 import { writeBotFiles } from '@ludus/programs';
@@ -28,7 +29,7 @@ import { withArena } from '../local-arena.ts';
 import { playOne } from '../play-one.ts';
 import { uploadBot } from '../register.ts';
 import { readSettings } from '../settings.ts';
-import { counted, print, printJson, table, tell, toMinute } from '../terminal.ts';
+import { print, printJson, table, tell, toMinute } from '../terminal.ts';
 import { describeFault, describeGivingUp, describeStray } from '../views/faults.ts';
 import { describeResult } from '../views/match.ts';
 import { withWorkspace } from '../workspace.ts';

@@ -1,18 +1,17 @@
 import type { BotDeletion } from '@ludus/contracts';
 import { requireGame } from '@ludus/evaluations';
+import { counted, countedMatches } from '@ludus/format';
 import { BuildCache } from '@ludus/runners';
 import type { PlaceFlags } from '../flags.ts';
 import { readSettings } from '../settings.ts';
-import { asLine, counted, print, printJson } from '../terminal.ts';
+import { asLine, print, printJson } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
 
 function describeDeletion(name: string, deletion: BotDeletion): string[] {
   const { versions, matches, anonymousName, waitingFor } = deletion;
   const bot = `${asLine(name)}, with ${counted(versions, 'version')}`;
   const stay = (verb: string) =>
-    matches > 0
-      ? [`The results of ${counted(matches, 'match', 'matches')} ${verb}, as ${anonymousName}`]
-      : [];
+    matches > 0 ? [`The results of ${countedMatches(matches)} ${verb}, as ${anonymousName}`] : [];
   if (waitingFor.length === 0) return [`Deleted and erased ${bot}`, ...stay('stay')];
   return [
     `Deleted ${bot}. It is hidden and locked, and is erased once these no longer need it:`,

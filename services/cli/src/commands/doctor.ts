@@ -7,6 +7,7 @@ import {
   withoutCredentials,
 } from '@ludus/contracts';
 import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluations';
+import { counted } from '@ludus/format';
 import { packBot } from '@ludus/programs';
 import { describeRedis, openQueue } from '@ludus/queue';
 import { Sandboxes, isolatedVmVersion, type SandboxReport } from '@ludus/runners';
@@ -18,7 +19,7 @@ import type { PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
 import { playOne } from '../play-one.ts';
 import { readSettings, type Settings } from '../settings.ts';
-import { counted, print, printJson, table } from '../terminal.ts';
+import { print, printJson, table } from '../terminal.ts';
 import { VERSION } from '../version.ts';
 import { withWorkspace } from '../workspace.ts';
 

@@ -7,13 +7,14 @@ import {
   type EvaluationListing,
   type LudusApi,
 } from '@ludus/contracts';
+import { count } from '@ludus/format';
 import { excerpt } from '@ludus/match';
 import type { PlaceFlags, PlayFlags } from '../flags.ts';
 import { follow } from '../follow.ts';
-import { checkReportFlags, report, type ReportFlags } from '../report.ts';
 import { settingsFor, withArena } from '../local-arena.ts';
+import { checkReportFlags, report, type ReportFlags } from '../report.ts';
 import { readSettings } from '../settings.ts';
-import { count, asLine, print, printJson, table, tell, toMinute, warn } from '../terminal.ts';
+import { asLine, print, printJson, table, tell, toMinute, warn } from '../terminal.ts';
 import { tuningOf } from '../tune/closing.ts';
 import { checkBySide } from '../views/standings.ts';
 import { withWorkspace } from '../workspace.ts';

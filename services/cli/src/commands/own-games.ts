@@ -1,5 +1,6 @@
 import { InputError } from '@ludus/contracts';
 import { describeGame, requireGame, resolveConditions } from '@ludus/evaluations';
+import { countedMatches } from '@ludus/format';
 import type { Conformance } from '@ludus/games';
 import { GameError, knowGame, readGame } from '@ludus/programs';
 import { conditionsRequest } from '../conditions-request.ts';
@@ -8,7 +9,7 @@ import type { ConditionFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
 import { requireGameFile } from '../own-games/paths.ts';
 import { readSettings } from '../settings.ts';
-import { counted, print, printJson } from '../terminal.ts';
+import { print, printJson } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
 
 type Finding = Conformance['findings'][number];
@@ -48,7 +49,7 @@ export async function check(gameName: string, flags: PlaceFlags & ConditionFlags
   print(
     ...findings.flatMap((finding) => linesOf(finding, reports.length > 1)),
     '',
-    passed ? `${game} passes, over ${counted(matches, 'match', 'matches')}` : `${game} fails`,
+    passed ? `${game} passes, over ${countedMatches(matches)}` : `${game} fails`,
   );
 }
 

@@ -1,8 +1,8 @@
 // The words and figures that `compare` and `sprt` share.
 
 import type { Hypotheses } from '@ludus/contracts';
-import { describeBound, describeLos, hasSpread, inUnit } from '@ludus/format';
-import { MIN_SAMPLES, perfectBoundOf, type Lead, type TestResult } from '@ludus/stats';
+import { describeBound, describeLos, hasSpread, inUnit, whyProvisional } from '@ludus/format';
+import { perfectBoundOf, type Lead, type TestResult } from '@ludus/stats';
 import { fixed, interval, signed } from '../views/numbers.ts';
 
 type Figures = Pick<Lead, 'elo' | 'eloLow' | 'eloHigh' | 'los' | 'nElo' | 'provisional'>;
@@ -12,9 +12,7 @@ const CELLS: Record<number, string> = {
   5: 'pairs of 0, ½, 1, 1½ and 2 points',
 };
 
-export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
-
-export const PROVISIONAL = `? provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them`;
+export const PROVISIONAL = `? provisional: ${whyProvisional()}`;
 
 /** A perfect score has no Elo, so it gets the bound that so many samples in a row put on it. */
 export function describeLead(

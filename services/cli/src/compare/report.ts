@@ -1,31 +1,34 @@
 import {
   allPages,
-  describeSeeds,
   type CompareSpec,
   type LudusApi,
   type OpponentChange,
   type Regression,
 } from '@ludus/contracts';
 import {
-  boundingElo,
+  boundingLead,
+  count,
+  countedMatches,
   describeChange,
   describeElo,
+  describeReused,
   describeScarcity,
+  describeSeeds,
   describeVerdict,
   explainVerdict,
+  percent,
   samplesOf,
   stoppedAtBound,
   type Compared,
 } from '@ludus/format';
-import { MIN_SAMPLES, perfectBoundOf } from '@ludus/stats';
 import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
-import { asLine, count, counted, print, printJson, table } from '../terminal.ts';
+import { asLine, print, printJson, table } from '../terminal.ts';
 import { dialectDoubts, firstFaults, strayLines, timesGivenUp } from '../views/faults.ts';
 import { headingOf } from '../views/heading.ts';
 import { interval, signed } from '../views/numbers.ts';
-import { PROVISIONAL, countsRow, describeLead, percent, testRows } from './figures.ts';
+import { PROVISIONAL, countsRow, describeLead, testRows } from './figures.ts';
 
 const SHOWN_PER_OPPONENT = 5;
 const STATUS = { stronger: EXIT.done, 'not-stronger': EXIT.no, inconclusive: EXIT.undecided };
@@ -48,14 +51,7 @@ function figureLines(compared: Compared): string[] {
   const { counts, opponents, candidateScore, baselineScore } = comparison;
   if (counts.every((samples) => samples === 0)) return [];
   const rows = [
-    [
-      'Elo',
-      describeLead(
-        comparison,
-        counts,
-        opponents ? boundingElo(comparison) : perfectBoundOf(counts),
-      ),
-    ],
+    ['Elo', describeLead(comparison, counts, boundingLead(comparison))],
     ['Score', `${percent(candidateScore)} to ${percent(baselineScore)}`],
     ...winningsRow(compared),
     ...testRows(comparison, counts, spec.test),
@@ -89,7 +85,7 @@ function smallPrint({ comparison }: Compared): string[] {
     ...(matches > 0 && (provisional || opponents.some((each) => each.provisional))
       ? [PROVISIONAL]
       : []),
-    ...describeScarcity(samplesOf(comparison), MIN_SAMPLES).map(asLine),
+    ...describeScarcity(samplesOf(comparison)).map(asLine),
     ...(stoppedAtBound(comparison)
       ? ['The test stopped at a bound, so these estimates lean towards it']
       : []),
@@ -117,7 +113,7 @@ function regressionLines(
   const more = regressions.length - rows.length;
   return [
     '',
-    `${baseline} won and ${candidate} lost ${counted(regressions.length, 'match', 'matches')}`,
+    `${baseline} won and ${candidate} lost ${countedMatches(regressions.length)}`,
     table('lrrl', [['Against', 'Seed', 'Seat', 'Replay'], ...rows]),
     ...(more > 0
       ? [`For the other ${count(more)}: ${commandLine(flags, 'evaluations', 'show', id, '--json')}`]
@@ -170,8 +166,7 @@ export async function reportComparison(
   if (flags.json) emitJson(documentOf(compared, regressions, flags));
   else {
     const size =
-      counted(comparison.matches, 'match', 'matches') +
-      (reused > 0 ? ` (${count(Math.min(reused, comparison.matches))} reused)` : '');
+      countedMatches(comparison.matches) + describeReused(Math.min(reused, comparison.matches));
     print(
       `${headingOf(spec)}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
       '',

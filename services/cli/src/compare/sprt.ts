@@ -1,9 +1,9 @@
 import { InputError, type Hypotheses } from '@ludus/contracts';
-import { inUnit } from '@ludus/format';
+import { inUnit, percent } from '@ludus/format';
 import { leadOf, perfectBoundOf, scaleOf, sequentialTest } from '@ludus/stats';
 import { print, printJson, table } from '../terminal.ts';
 import { hypothesesIn } from './declare.ts';
-import { PROVISIONAL, countsRow, describeLead, percent, testRows } from './figures.ts';
+import { PROVISIONAL, countsRow, describeLead, testRows } from './figures.ts';
 
 /** Also as fishtest and fastchess print them: `[34, 54, 63, 64, 75]`. */
 function parseCounts(words: readonly string[]): number[] {

@@ -1,9 +1,10 @@
 import { allPages, type LudusApi } from '@ludus/contracts';
+import { counted, countedMatches } from '@ludus/format';
 import { FAULT_KINDS } from '@ludus/match';
 import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
-import { asLine, counted, print, printJson, tell, warn, write } from '../terminal.ts';
+import { asLine, print, printJson, tell, warn, write } from '../terminal.ts';
 import { verdictCsv, verdictDocument, verdictLines, type Judging } from '../views/verdicts.ts';
 import { writeFeedback } from './feedback.ts';
 
@@ -19,7 +20,7 @@ function warnOfOpponents({ id, spec, summary }: Judging, flags: PlaceFlags): voi
     const times = FAULT_KINDS.reduce((sum, kind) => sum + (faults?.[kind] ?? 0), 0);
     if (times === 0) continue;
     warn(
-      `the opponent "${asLine(name)}" had a fault in ${counted(times, 'match', 'matches')}, and the results stand: ${commandLine(flags, 'matches', id, '--faults')}`,
+      `the opponent "${asLine(name)}" had a fault in ${countedMatches(times)}, and the results stand: ${commandLine(flags, 'matches', id, '--faults')}`,
     );
   }
 }

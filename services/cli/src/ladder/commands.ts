@@ -1,8 +1,9 @@
 import { allPages, type GoalChange, type LadderListing } from '@ludus/contracts';
+import { counted, countedMatches } from '@ludus/format';
 import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { readSettings } from '../settings.ts';
-import { asLine, counted, print, printJson, table, tell, toMinute } from '../terminal.ts';
+import { asLine, print, printJson, table, tell, toMinute } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
 import { showHistory } from './history.ts';
 import { withLadder } from './place.ts';
@@ -66,7 +67,7 @@ export function rebuild(given: string, flags: PlaceFlags): Promise<void> {
   return withLadder(given, flags, async (ladders, name) => {
     const result = await ladders.rebuild(name);
     const { agrees, repairedPairings, differences } = result;
-    const start = `Rated again from ${counted(result.matches, 'match', 'matches')}`;
+    const start = `Rated again from ${countedMatches(result.matches)}`;
     const elo = (value: number | null) => value?.toFixed(2) ?? '-';
     const rows = differences.map(({ bot, stored, rebuilt }) => [bot, elo(stored), elo(rebuilt)]);
     if (flags.json) printJson(result);

@@ -1,6 +1,4 @@
 import {
-  GAVE_UP_HEAD,
-  describeStrays,
   isCurrentBot,
   type Ladder,
   type LadderBot,
@@ -9,16 +7,20 @@ import {
 } from '@ludus/contracts';
 import {
   AHEAD_HEAD,
+  GAVE_UP_HEAD,
+  counted,
+  countedMatches,
+  describeAdvantage,
   describeAhead,
   describeElo,
   describeInterval,
   describeScarcity,
+  describeStrays,
 } from '@ludus/format';
-import { MIN_SAMPLES } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { readSettings } from '../settings.ts';
-import { asLine, counted, print, printJson, table, tell } from '../terminal.ts';
+import { asLine, print, printJson, table, tell } from '../terminal.ts';
 import { firstFaults, strayLines } from '../views/faults.ts';
 import { signed } from '../views/numbers.ts';
 import { RATING_HEADS, ratingNotes } from '../views/standings.ts';
@@ -85,18 +87,15 @@ function boards(bots: readonly LadderBot[], flags: PlaceFlags): string[] {
 const problemLines = ({ bot, problem }: LadderBot) =>
   problem === null ? [] : ['', asLine(`${bot} was set aside:`), problem];
 
-function footnotes({ bots, sideAdvantage }: Ladder, shown: readonly LadderBot[]): string[] {
-  const hidden = bots.length - shown.length;
+function footnotes(ladder: Ladder, shown: readonly LadderBot[]): string[] {
+  const hidden = ladder.bots.length - shown.length;
   const standings = shown.flatMap(({ standing }) => standing ?? []);
   return [
-    ...ratingNotes(standings, `${MIN_SAMPLES} different samples`),
-    ...[...describeScarcity(standings, MIN_SAMPLES), ...describeStrays(standings)].map(asLine),
-    sideAdvantage === null &&
-      "A side's advantage cannot be told from strength here, so compare only bots that played the same sides",
-    sideAdvantage &&
-      `The first seat is worth ${signed(sideAdvantage.elo)} Elo, which the ratings leave out`,
-    hidden > 0 && `--all adds ${counted(hidden, 'version')} that left`,
-  ].filter((note) => typeof note === 'string');
+    ...ratingNotes(standings),
+    ...[...describeScarcity(standings), ...describeStrays(standings)].map(asLine),
+    ...describeAdvantage(ladder, signed),
+    ...(hidden > 0 ? [`--all adds ${counted(hidden, 'version')} that left`] : []),
+  ];
 }
 
 export function showLadder(ladder: Ladder, flags: BoardFlags): void {
@@ -106,7 +105,7 @@ export function showLadder(ladder: Ladder, flags: BoardFlags): void {
   if (flags.json) printJson(ladder);
   else {
     print(
-      `${name}: ${game}${seats > 2 ? `, ${seats} seats` : ''}, ${counted(matches, 'match', 'matches')} (${idle ? 'waiting' : status}), evaluation ${evaluation}`,
+      `${name}: ${game}${seats > 2 ? `, ${seats} seats` : ''}, ${countedMatches(matches)} (${idle ? 'waiting' : status}), evaluation ${evaluation}`,
       ...boards(shown, flags),
       ...footnotes(ladder, shown),
       ...shown.flatMap(problemLines),

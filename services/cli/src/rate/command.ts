@@ -1,9 +1,9 @@
 import { InputError, readQuotas } from '@ludus/contracts';
-import { AHEAD_HEAD, describeAhead, makeCsv } from '@ludus/format';
+import { AHEAD_HEAD, counted, countedMatches, describeAhead, makeCsv } from '@ludus/format';
 import { MIN_SAMPLES } from '@ludus/stats';
 import { createReadStream } from 'node:fs';
 import { CAUSES } from '../option-file.ts';
-import { counted, print, printJson, warn, write } from '../terminal.ts';
+import { print, printJson, warn, write } from '../terminal.ts';
 import { interval, signed } from '../views/numbers.ts';
 import {
   MAX_CROSS_TABLE_BOTS,
@@ -45,7 +45,7 @@ async function readScoreboard(file: string): Promise<Scoreboard> {
 
 function printText({ matches, standings, sideAdvantage }: Rated, board: Scoreboard): void {
   print(
-    `${counted(matches, 'match', 'matches')} of ${counted(standings.length, 'bot')}`,
+    `${countedMatches(matches)} of ${counted(standings.length, 'bot')}`,
     '',
     ...rankedTables(
       standings,

@@ -1,8 +1,8 @@
 // Streams the games of a CSV file.
 
 import { InputError } from '@ludus/contracts';
+import { count, counted } from '@ludus/format';
 import { HEAD_ROWS, TableReader, type Row } from '@ludus/ludus';
-import { count, counted } from '../terminal.ts';
 import { quoted, readerFor, type Game } from './rows.ts';
 
 const PROBLEMS_SHOWN = 10;

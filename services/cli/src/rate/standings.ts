@@ -1,4 +1,5 @@
 import { InputError } from '@ludus/contracts';
+import { count } from '@ludus/format';
 import { textIn } from '@ludus/ludus';
 import {
   DEFAULT_PRIOR_DRAWS,
@@ -9,7 +10,6 @@ import {
   rateIndependent,
   type Advantage,
 } from '@ludus/stats';
-import { count } from '../terminal.ts';
 import type { Anchor } from './declare.ts';
 import { quoted } from './rows.ts';
 import type { Scoreboard } from './scoreboard.ts';

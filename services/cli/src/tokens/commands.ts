@@ -2,7 +2,6 @@ import { LudusClient } from '@ludus/client';
 import {
   AccountName,
   InputError,
-  QUOTA_LABELS,
   TokenRequest,
   accountKey,
   allPages,
@@ -12,13 +11,13 @@ import {
   type Role,
   type TokenInfo,
 } from '@ludus/contracts';
-import { makeCsv } from '@ludus/format';
+import { QUOTA_LABELS, count, makeCsv } from '@ludus/format';
 import { readClassList } from '@ludus/ludus';
 import { createReadStream } from 'node:fs';
 import type { PlaceFlags } from '../flags.ts';
 import { CAUSES } from '../option-file.ts';
 import { readSettings } from '../settings.ts';
-import { asLine, count, print, printJson, table, tell, toMinute, write } from '../terminal.ts';
+import { asLine, print, printJson, table, tell, toMinute, write } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
 
 const MAX_LIST_MB = 1;

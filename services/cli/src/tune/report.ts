@@ -1,34 +1,39 @@
 import {
-  describeSeeds,
   isDeleted,
-  makeParameterLines,
   tunedName,
   valuesOf,
-  whyMeaningless,
   type Evaluation,
   type LudusApi,
   type TuneSpec,
   type Tuning,
 } from '@ludus/contracts';
+import {
+  CLOSING_HEAD,
+  countedMatches,
+  describeGenerations,
+  describeReused,
+  describeSeeds,
+  describeTuningFaults,
+  makeParameterLines,
+  whyMeaningless,
+} from '@ludus/format';
 import { reportComparison } from '../compare/report.ts';
 import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
-import { asLine, count, counted, print, printJson, warn } from '../terminal.ts';
+import { asLine, print, printJson, warn } from '../terminal.ts';
 import { describeFault } from '../views/faults.ts';
 import { headingOf } from '../views/heading.ts';
 
 type Tuned = Evaluation & { readonly spec: TuneSpec; readonly tuning: Tuning };
 
 function tuningLines({ id, spec, played, reused, tuning }: Tuned, flags: PlaceFlags) {
-  const { generations, faults, firstFault } = tuning;
+  const { generations, firstFault } = tuning;
   const name = tunedName(spec);
   const done = generations === spec.generations;
-  const size =
-    counted(played, 'match', 'matches') + (reused > 0 ? ` (${count(reused)} reused)` : '');
-  const progress = `${done ? '' : `${count(generations)} of `}${counted(spec.generations, 'generation')}`;
+  const size = countedMatches(played) + describeReused(reused);
   return [
-    `${headingOf(spec)}, ${describeSeeds(spec)}: ${size} in ${progress}, evaluation ${id}`,
+    `${headingOf(spec)}, ${describeSeeds(spec)}: ${size} in ${describeGenerations(spec, tuning)}, evaluation ${id}`,
     '',
     ...(spec.parameters.length === 0
       ? [
@@ -44,7 +49,7 @@ function tuningLines({ id, spec, played, reused, tuning }: Tuned, flags: PlaceFl
     ...(firstFault
       ? [
           '',
-          `${counted(faults, 'fault')} while tuning; the first`,
+          describeTuningFaults(tuning),
           ...describeFault(name, firstFault),
           `  ${commandLine(flags, 'replay', firstFault.match, '--log')}`,
         ]
@@ -96,6 +101,6 @@ export async function reportTuning(
     if (flags.json) emit(null);
     return EXIT.undecided;
   }
-  if (!flags.json) print('', 'Against the starting values, on seeds that the tuning did not play');
+  if (!flags.json) print('', CLOSING_HEAD);
   return reportComparison(api, { ...closing, spec: closing.spec, comparison }, flags, emit);
 }

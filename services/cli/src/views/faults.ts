@@ -1,21 +1,20 @@
+import { UNKNOWN_DIALECT, type EvaluationSpec, type Fault, type Standing } from '@ludus/contracts';
 import {
+  FIRST_FAULTS_HEAD,
   STRAY_ADVICE,
-  UNKNOWN_DIALECT,
+  countedMatches,
+  describeSource,
   describeStrays,
-  type EvaluationSpec,
-  type Fault,
-  type Standing,
-} from '@ludus/contracts';
+  describeTurn,
+} from '@ludus/format';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
-import { asLine, counted } from '../terminal.ts';
+import { asLine } from '../terminal.ts';
 
 /** What went wrong, and under it the bot's own line. */
 export function describeFault(bot: string, { kind, turn, message, source }: Fault): string[] {
-  const headline = `${bot}: ${kind} ${turn === 0 ? 'at start-up' : `on turn ${turn}`}: ${message}`;
-  const place = source
-    ? [`  ${source.file}:${source.line}  ${source.text.replaceAll('\t', ' ')}`]
-    : [];
+  const headline = `${bot}: ${kind} ${describeTurn(turn)}: ${message}`;
+  const place = source ? [`  ${describeSource(source).replaceAll('\t', ' ')}`] : [];
   return [headline, ...place].map(asLine);
 }
 
@@ -26,9 +25,7 @@ export const describeGivingUp = (bot: string, turn: number) =>
 
 export function timesGivenUp(standings: readonly Standing[]): string[] {
   return standings.flatMap(({ bot, gaveUp }) =>
-    gaveUp
-      ? asLine(`${bot} gave up in ${counted(gaveUp, 'match', 'matches')}, ${WHY_NO_FAULT}`)
-      : [],
+    gaveUp ? asLine(`${bot} gave up in ${countedMatches(gaveUp)}, ${WHY_NO_FAULT}`) : [],
   );
 }
 
@@ -49,7 +46,7 @@ export function firstFaults(standings: readonly Standing[], flags: PlaceFlags): 
         ]
       : [],
   );
-  return lines.length > 0 ? ['', 'First fault of each bot', ...lines] : [];
+  return lines.length > 0 ? ['', FIRST_FAULTS_HEAD, ...lines] : [];
 }
 
 /** Failing on its first turn is how a bot of another dialect looks. */

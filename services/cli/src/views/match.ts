@@ -1,8 +1,9 @@
-import type { Conditions, Match, PublicReplay } from '@ludus/contracts';
+import { groupByTurn, type Conditions, type Match, type PublicReplay } from '@ludus/contracts';
+import { counted, describeListLine } from '@ludus/format';
 import { Playthrough, type PlayableGame } from '@ludus/games';
 import { positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
-import { asLine, counted, table } from '../terminal.ts';
-import { describeGivingUp, describeFault } from './faults.ts';
+import { asLine, table } from '../terminal.ts';
+import { describeFault, describeGivingUp } from './faults.ts';
 
 export const seatLetter = (seat: Seat) => String.fromCharCode('A'.charCodeAt(0) + seat);
 
@@ -27,10 +28,10 @@ export function describeResult(seats: Match['seats']): string {
   return `${names(winners)} ${verb}${scores} against ${names(ranked.slice(winners.length))}`;
 }
 
-/** Where a match of a list came from. Nothing for other matches. */
-export function describeLine({ line, tag = null }: Match): string {
-  if (line === undefined) return '';
-  return ` [line ${line}${tag === null ? '' : `: ${asLine(String(tag))}`}]`;
+/** Follows a match's result. */
+export function describeLine(match: Match): string {
+  const line = describeListLine(match);
+  return line === undefined ? '' : ` [${asLine(line)}]`;
 }
 
 export function describeAction(
@@ -70,13 +71,6 @@ export function drawAfter(shown: ShownMatch, wanted: number): string[] {
   return [];
 }
 
-/** Sorts entries by turn once, so that no turn searches them all. */
-function byTurn<Entry extends { turn: number }>(entries: readonly Entry[]) {
-  const groups: Entry[][] = [];
-  for (const entry of entries) (groups[entry.turn] ??= []).push(entry);
-  return (turn: number): readonly Entry[] => groups[turn] ?? [];
-}
-
 const botIn = ({ match }: ShownMatch, seat: Seat) => match.seats[seat]?.bot ?? '';
 
 const deedOf = (shown: ShownMatch, turn: number, seat: Seat) =>
@@ -102,7 +96,7 @@ function sideBySide(shown: ShownMatch): Layout {
 /** For seats that take turns: a line for each that started, moved or failed. */
 function oneByOne(shown: ShownMatch): Layout {
   const { match, replay } = shown;
-  const faultsOn = byTurn(replay.faults);
+  const faultsOn = groupByTurn(replay.faults);
   const actorsOn = (turn: number) =>
     [...match.seats.keys()].filter(
       (seat) =>
@@ -128,9 +122,9 @@ function oneByOne(shown: ShownMatch): Layout {
 }
 
 function remarksOf(shown: ShownMatch, logs: readonly LogEntry[]): (turn: number) => string[] {
-  const logsOn = byTurn(logs);
-  const substitutionsOn = byTurn(shown.replay.substitutions);
-  const faultsOn = byTurn(shown.replay.faults);
+  const logsOn = groupByTurn(logs);
+  const substitutionsOn = groupByTurn(shown.replay.substitutions);
+  const faultsOn = groupByTurn(shown.replay.faults);
   return (turn) =>
     [
       ...logsOn(turn).flatMap(({ seat, text }) =>

@@ -1,7 +1,8 @@
 import type { EvaluationProgress } from '@ludus/contracts';
+import { count } from '@ludus/format';
 import { Presets, SingleBar } from 'cli-progress';
 import prettyMs from 'pretty-ms';
-import { count, warn } from '../terminal.ts';
+import { warn } from '../terminal.ts';
 import { drawLlr } from './llr-track.ts';
 
 /** Where stderr is a file or a pipe, the bar is a line this often. */

@@ -1,9 +1,6 @@
 import {
-  GAVE_UP_HEAD,
-  GAVE_UP_NOTE,
   InputError,
   boundOf,
-  describeSeeds,
   type Evaluation,
   type SideStanding,
   type Standing,
@@ -12,14 +9,26 @@ import {
 import {
   AHEAD_HEAD,
   AHEAD_NOTE,
+  GAVE_UP_HEAD,
+  GAVE_UP_NOTE,
+  TABLE_NOTE,
+  UNKNOWN_ADVANTAGE_NOTE,
+  count,
+  countedMatches,
   describeAhead,
   describeElo,
   describeInterval,
+  describeReused,
   describeScarcity,
+  describeSeeds,
+  matchesPlayed,
+  meetingsIn,
+  splitByGroup,
+  whyProvisional,
 } from '@ludus/format';
 import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
-import { asLine, count, counted, print, printJson, table, warn } from '../terminal.ts';
+import { asLine, print, printJson, table, warn } from '../terminal.ts';
 import { dialectDoubts, firstFaults, strayLines } from './faults.ts';
 import { headingOf } from './heading.ts';
 import { interval, signed } from './numbers.ts';
@@ -41,13 +50,11 @@ function faultsOf({ faults, substitutions }: Standing): string {
 /** What a table of ratings needs to know of a bot. */
 export type Rated = SideStanding;
 
-const matchesOf = ({ wins, draws, losses }: Rated) => wins + draws + losses;
-
 export const RATING_HEADS = ['Elo', '95% interval'];
 
 export function ratingCells(standing: Rated): string[] {
   const { elo, eloLow = 0, eloHigh = 0, provisional = false } = standing;
-  if (elo === undefined || matchesOf(standing) === 0) return ['-', '-'];
+  if (elo === undefined || matchesPlayed(standing) === 0) return ['-', '-'];
   return [
     describeElo({ elo, provisional }, signed),
     describeInterval({ ...standing, eloLow, eloHigh }, signed),
@@ -55,12 +62,11 @@ export function ratingCells(standing: Rated): string[] {
 }
 
 /** `tooFew` is what makes a rating provisional, as in "30 games". */
-export function ratingNotes(standings: readonly Rated[], tooFew: string): string[] {
+export function ratingNotes(standings: readonly Rated[], tooFew?: string): string[] {
   return [
     standings.some(({ aheadOf }) => aheadOf) && AHEAD_NOTE,
     standings.some(boundOf) && 'A perfect or zero score bounds a rating on one side only',
-    standings.some(({ provisional }) => provisional) &&
-      `? provisional: fewer than ${tooFew}, or the same result in all of them`,
+    standings.some(({ provisional }) => provisional) && `? provisional: ${whyProvisional(tooFew)}`,
   ].filter((note) => typeof note === 'string');
 }
 
@@ -79,9 +85,7 @@ export function rankedTables<Row extends Rated>(
       ['#', 'Bot', ...head],
       ...rows.map((row, index) => [ranked ? index + 1 : '-', row.bot, ...cellsOf(row)]),
     ]);
-  const groups = [...new Set(standings.map(({ group }) => group))].map((number) =>
-    standings.filter(({ group }) => group === number),
-  );
+  const groups = splitByGroup(standings);
   if (groups.length < 2) return [draw(standings)];
   const linked = groups.filter((rows) => rows.length > 1);
   const alone = groups.filter((rows) => rows.length === 1).flat();
@@ -136,10 +140,9 @@ function footnotes({ standings, unrated }: Summary, seats: number): string[] {
         standings,
         `${MIN_SAMPLES} different samples${bySeed ? ` or ${MIN_SEEDS} seeds` : ''}`,
       );
-  notes.push(...describeScarcity(standings, MIN_SAMPLES).map(asLine));
+  notes.push(...describeScarcity(standings).map(asLine));
   if (standings.some(({ gaveUp }) => gaveUp)) notes.push(GAVE_UP_NOTE);
-  if (seats > 2)
-    notes.push('A match is a win, draw or loss against each other bot at the table, by rank');
+  if (seats > 2) notes.push(`${TABLE_NOTE}, by rank`);
   return notes;
 }
 
@@ -150,12 +153,7 @@ function sideNotes({ spec, summary: { sides = [], sideAdvantage } }: Evaluation)
     return names.length > 0 ? asLine(`Only as ${side}: ${names.join(', ')}`) : [];
   });
   if (sideAdvantage === undefined) return notes;
-  if (sideAdvantage === null) {
-    return [
-      ...notes,
-      "A side's advantage cannot be told from strength here, so compare only bots that played the same sides",
-    ];
-  }
+  if (sideAdvantage === null) return [...notes, UNKNOWN_ADVANTAGE_NOTE];
   const { elo, eloLow, eloHigh } = sideAdvantage;
   return [
     ...notes,
@@ -194,11 +192,10 @@ function sideTables({ sides }: Summary): string[] {
 export function crossTable(standings: readonly Rated[], pairings: Summary['crossTable']): string[] {
   if (standings.length > MAX_CROSS_TABLE_BOTS)
     return [`With more than ${MAX_CROSS_TABLE_BOTS} bots, only --json has the cross-table.`];
+  const meetingOf = meetingsIn(pairings);
   const cell = (bot: string, opponent: string) => {
-    const own = pairings.find((pairing) => pairing.bot === bot && pairing.opponent === opponent);
-    const other = pairings.find((pairing) => pairing.bot === opponent && pairing.opponent === bot);
-    if (own) return `${own.wins}-${own.draws}-${own.losses}`;
-    return other ? `${other.losses}-${other.draws}-${other.wins}` : '-';
+    const meeting = meetingOf(bot, opponent);
+    return meeting ? `${meeting.wins}-${meeting.draws}-${meeting.losses}` : '-';
   };
   const rows = standings.map(({ bot }, index) => [
     index + 1,
@@ -216,12 +213,10 @@ function printText(evaluation: Evaluation, flags: StandingsFlags): void {
   const { standings } = summary;
   const size =
     played === planned
-      ? counted(played, 'match', 'matches')
+      ? countedMatches(played)
       : `${count(summary.matches)} of ${count(planned)} matches (${status})`;
   const origin = spec.kind === 'list' ? 'a list' : describeSeeds(spec);
-  print(
-    `${headingOf(spec)}, ${origin}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
-  );
+  print(`${headingOf(spec)}, ${origin}: ${size}${describeReused(reused)}, evaluation ${id}`);
   if (summary.matches === 0) return;
   print(
     '',

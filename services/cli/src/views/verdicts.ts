@@ -1,16 +1,21 @@
+import type { Evaluation, JudgeSpec, Series, Verdict } from '@ludus/contracts';
 import {
+  count,
+  counted,
+  countedMatches,
+  describePassMark,
+  describeReused,
   describeSeeds,
+  describeTotals,
+  makeCsv,
+  matchesPlayed,
+  totalsOf,
   whyUndecidable,
-  type Evaluation,
-  type JudgeSpec,
-  type Series,
-  type Verdict,
-} from '@ludus/contracts';
-import { describePassMark, describeTotals, makeCsv, totalsOf } from '@ludus/format';
+} from '@ludus/format';
 import { FAULT_KINDS, excerpt } from '@ludus/match';
 import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
-import { asLine, count, counted, table } from '../terminal.ts';
+import { asLine, table } from '../terminal.ts';
 
 const REASON_LENGTH = 100;
 /** Of each compiler's complaint, under the table. */
@@ -44,10 +49,10 @@ export function reasonOf(spec: JudgeSpec, judged: Verdict): string {
   if (strayMatches) reasons.push(`wrote lines that were not asked for in ${count(strayMatches)}`);
   if (failed) {
     const more = others.length > 0 ? `, and ${count(others.length)} more short` : '';
-    const played = failed.wins + failed.draws + failed.losses;
+    const played = matchesPlayed(failed);
     reasons.unshift(`won ${failed.wins} of ${played} against ${against(failed)}${more}`);
   } else if (series.some(({ verdict }) => verdict === 'undecided')) {
-    const played = series.reduce((sum, each) => sum + each.wins + each.draws + each.losses, 0);
+    const played = series.reduce((sum, each) => sum + matchesPlayed(each), 0);
     reasons.unshift(
       whyUndecidable(spec, judged) ??
         `played ${count(played)} of ${count(series.length * spec.need.games)} games`,
@@ -100,13 +105,13 @@ export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
   const { id, game, spec, status, played, reused, planned, verdicts } = judging;
   const size =
     status === 'finished'
-      ? counted(played, 'match', 'matches')
+      ? countedMatches(played)
       : `${count(played)} of ${count(planned)} matches (${status})`;
   const labels = spec.sets.map(({ label }) => asLine(label)).join(', ');
   const isOpen = verdicts.some(({ series }) => series.some((each) => each.verdict === 'undecided'));
   const loser = verdicts.find(({ verdict, series }) => verdict === 'fail' && series.length > 0);
   return [
-    `${game}, ${describeSeeds(spec)}: ${size}${reused > 0 ? ` (${count(reused)} reused)` : ''}, evaluation ${id}`,
+    `${game}, ${describeSeeds(spec)}: ${size}${describeReused(reused)}, evaluation ${id}`,
     describePassMark(spec),
     '',
     verdictTable(judging),

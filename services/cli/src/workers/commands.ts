@@ -1,4 +1,5 @@
 import type { Voiding } from '@ludus/contracts';
+import { count, counted } from '@ludus/format';
 import { givenOrLatest } from '../commands/evaluations.ts';
 import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags, PlayFlags } from '../flags.ts';
@@ -6,7 +7,7 @@ import { playOut } from '../follow.ts';
 import { commandLine } from '../hints.ts';
 import { settingsFor, withArena } from '../local-arena.ts';
 import { readSettings, type Settings } from '../settings.ts';
-import { asLine, count, counted, print, printJson, table, tell, toMinute } from '../terminal.ts';
+import { asLine, print, printJson, table, tell, toMinute } from '../terminal.ts';
 import { withWorkspace, type Workspace } from '../workspace.ts';
 
 interface VoidFlags extends PlayFlags {

@@ -1,13 +1,13 @@
-import './account.css';
-import { InputError, QUOTA_LABELS, type CallerInfo, type QuotaUse } from '@ludus/contracts';
+import { InputError, type CallerInfo, type QuotaUse } from '@ludus/contracts';
+import { QUOTA_LABELS, count } from '@ludus/format';
 import { setToken } from '../api/changes.ts';
 import { paths } from '../app/paths.ts';
-import { count } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Badge, Name, Notice } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty, Fetched } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
+import './account.css';
 import { useCallerInfo } from './caller.ts';
 import { DiscardingButton } from './made-tokens.tsx';
 import { NewTokens } from './new-tokens.tsx';

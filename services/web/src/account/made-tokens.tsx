@@ -1,12 +1,12 @@
 // The server shows a token only once. So new ones outlast the page that made them, though not the session.
 
 import type { NewToken } from '@ludus/contracts';
+import { counted } from '@ludus/format';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { useLocation } from 'wouter';
 import { queries } from '../api/client.ts';
 import { paths } from '../app/paths.ts';
-import { counted } from '../ui/format.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Link } from '../ui/link.tsx';
 import { Name, Notice } from '../ui/marks.tsx';

@@ -7,11 +7,12 @@ import {
   messageOf,
   nothingIf,
 } from '@ludus/contracts';
+import { counted } from '@ludus/format';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
-import { counted, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Field, Form, type Answers } from '../ui/forms.tsx';
 import { Card } from '../ui/page.tsx';
 import { useDebounced } from '../ui/use-debounced.ts';

@@ -1,5 +1,5 @@
-import './bots.css';
 import { makeBotReference, type BotDeletion, type CheckedVersion } from '@ludus/contracts';
+import { countedMatches } from '@ludus/format';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
@@ -7,13 +7,14 @@ import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { counted, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Link } from '../ui/link.tsx';
 import { Notice, Owner, Time } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
+import './bots.css';
 import { BuildBadge } from './build-badge.tsx';
 import { DropZone } from './drop-zone.tsx';
 import { useCheckedVersions } from './hooks.ts';
@@ -56,11 +57,10 @@ function Results({ game, name, version }: Chosen) {
         {({ matches, opponents, faults, gaveUp }) => (
           <>
             <p className="muted results-head">
-              {counted(matches, 'match', 'matches')} of{' '}
-              {version ? `version ${version}` : 'all versions'}, in its owner’s and admins’
-              evaluations
+              {countedMatches(matches)} of {version ? `version ${version}` : 'all versions'}, in its
+              owner’s and admins’ evaluations
               {matches > 0 && faults.length === 0 && ', with no fault'}.{' '}
-              {gaveUp && `It gave up in ${counted(gaveUp, 'match', 'matches')}. `}
+              {gaveUp && `It gave up in ${countedMatches(gaveUp)}. `}
               {version && <Link to={paths.bot(game, name)}>Show all versions</Link>}
             </p>
             {faults.length > 0 && <FaultsCard faults={faults} />}

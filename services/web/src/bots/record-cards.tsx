@@ -1,9 +1,10 @@
 import type { FaultRecord, OpponentRecord, PlayedIn } from '@ludus/contracts';
+import { count, percent, scoreOf } from '@ludus/format';
 import { useState } from 'react';
 import { paths } from '../app/paths.ts';
 import { MatchCount } from '../evaluations/standings.tsx';
 import { StatusBadge, kindName } from '../evaluations/status.tsx';
-import { count, percent, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Badge, Name, Time } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
@@ -94,10 +95,7 @@ export function OpponentsCard({
     {
       head: 'Score',
       className: 'number',
-      cell: ({ total, part }) => {
-        const { wins, draws, losses } = part ?? total;
-        return percent((wins + draws / 2) / (wins + draws + losses), 0);
-      },
+      cell: ({ total, part }) => percent(scoreOf(part ?? total), 0),
     },
   ];
   return (

@@ -1,8 +1,9 @@
 import { makeBotReference, type BotVersion, type CheckedVersion } from '@ludus/contracts';
+import { counted } from '@ludus/format';
 import { useMutation } from '@tanstack/react-query';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
-import { counted, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Time } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
 import { Failure } from '../ui/states.tsx';

@@ -1,5 +1,5 @@
-import './cluster.css';
 import { RATE_SECONDS, type ClusterActivity, type WorkerInfo } from '@ludus/contracts';
+import { count, counted } from '@ludus/format';
 import { areaY, lineY, ruleY } from '@observablehq/plot';
 import { useQuery } from '@tanstack/react-query';
 import { useCallback } from 'react';
@@ -8,12 +8,13 @@ import { polling } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { BOTS_COLUMN } from '../evaluations/bots-column.tsx';
 import { Chart } from '../ui/chart.tsx';
-import { count, counted, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Badge, Name } from '../ui/marks.tsx';
 import { Card, Page, Stats } from '../ui/page.tsx';
 import { Empty, Fetched } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
+import './cluster.css';
 
 const REFRESH_MS = 2000;
 

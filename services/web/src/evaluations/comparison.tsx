@@ -1,6 +1,7 @@
 import type { OpponentChange, Page, Regression } from '@ludus/contracts';
 import {
-  boundingElo,
+  boundingLead,
+  count,
   describeBound,
   describeChange,
   describeElo,
@@ -9,16 +10,16 @@ import {
   explainVerdict,
   hasSpread,
   inUnit,
+  percent,
   samplesOf,
   stoppedAtBound,
   type Compared,
 } from '@ludus/format';
-import { perfectBoundOf } from '@ludus/stats';
 import { dot, lineY, ruleY, text } from '@observablehq/plot';
 import { useCallback, useState } from 'react';
 import { paths } from '../app/paths.ts';
 import { Chart } from '../ui/chart.tsx';
-import { count, interval, percent, signed, visible } from '../ui/format.ts';
+import { interval, signed, visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Badge, Name } from '../ui/marks.tsx';
 import { Card, Stats } from '../ui/page.tsx';
@@ -104,10 +105,10 @@ function LlrChart({ compared: { comparison, spec } }: { compared: Compared }) {
 
 function VerdictCard({ compared }: { compared: Compared }) {
   const { comparison, test = comparison, status } = compared;
-  const { verdict, elo, eloLow, eloHigh, provisional, counts, opponents, matches } = comparison;
+  const { verdict, elo, eloLow, eloHigh, provisional, counts, matches } = comparison;
   const [finding, certainty] = describeVerdict(compared).map(visible);
   const known = counts.some(Boolean);
-  const bound = opponents ? boundingElo(comparison) : perfectBoundOf(counts);
+  const bound = boundingLead(comparison);
   const lead =
     bound === undefined
       ? {

@@ -1,7 +1,7 @@
 import type { Summary } from '@ludus/contracts';
+import { count, meetingsIn, percent, scoreOf } from '@ludus/format';
 import { useMemo, useState, type CSSProperties } from 'react';
 import { paths } from '../app/paths.ts';
-import { count, percent } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Name } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
@@ -13,7 +13,7 @@ type Meeting = Summary['crossTable'][number];
 
 function Cell({ id, meeting }: { id: string; meeting: Meeting }) {
   const { bot, opponent, wins, draws, losses } = meeting;
-  const score = (wins + draws / 2) / (wins + draws + losses);
+  const score = scoreOf(meeting);
   const label = `${bot} against ${opponent}: ${count(wins)} won, ${count(draws)} drawn, ${count(losses)} lost`;
   const heat = {
     '--heat': `var(--seat-${score >= 0.5 ? 0 : 1})`,
@@ -58,17 +58,7 @@ export function CrossTable({
 }) {
   const [firstRow, setFirstRow] = useState(0);
   const [firstColumn, setFirstColumn] = useState(0);
-  const meetings = useMemo(
-    () => new Map(crossTable.map((row) => [`${row.bot}\0${row.opponent}`, row])),
-    [crossTable],
-  );
-  const meetingOf = (bot: string, opponent: string) => {
-    const other = meetings.get(`${opponent}\0${bot}`);
-    return (
-      meetings.get(`${bot}\0${opponent}`) ??
-      (other && { bot, opponent, wins: other.losses, draws: other.draws, losses: other.wins })
-    );
-  };
+  const meetingOf = useMemo(() => meetingsIn(crossTable), [crossTable]);
   const bots = standings.map(({ bot }, index) => ({ bot, rank: index + 1 }));
   const columns = bots.slice(firstColumn, firstColumn + BLOCK);
   const choices = bots.length > BLOCK && (

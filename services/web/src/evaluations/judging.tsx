@@ -1,7 +1,7 @@
-import { whyUndecidable, type JudgeSpec, type Verdict } from '@ludus/contracts';
-import { describePassMark, describeTotals } from '@ludus/format';
+import type { JudgeSpec, Verdict } from '@ludus/contracts';
+import { count, describePassMark, describeTotals, whyUndecidable } from '@ludus/format';
 import { paths } from '../app/paths.ts';
-import { count, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Badge, Name } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';

@@ -1,5 +1,6 @@
 import { describePlace, type SetAside } from '@ludus/contracts';
-import { counted, visible } from '../ui/format.ts';
+import { counted } from '@ludus/format';
+import { visible } from '../ui/format.ts';
 import { Notice } from '../ui/marks.tsx';
 
 export function SetAsideNotice({ entries }: { entries: readonly SetAside[] }) {

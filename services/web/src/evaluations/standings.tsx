@@ -1,15 +1,27 @@
-import { GAVE_UP_HEAD, GAVE_UP_NOTE, describeStrays, type Standing } from '@ludus/contracts';
+import type { Standing } from '@ludus/contracts';
 import {
   AHEAD_HEAD,
   AHEAD_NOTE,
+  FIRST_FAULTS_HEAD,
+  GAVE_UP_HEAD,
+  GAVE_UP_NOTE,
+  TABLE_NOTE,
+  count,
   describeAhead,
   describeElo,
   describeInterval,
   describeScarcity,
+  describeSource,
+  describeStrays,
+  describeTurn,
+  matchesPlayed,
+  percent,
+  scoreOf,
+  splitByGroup,
+  whyProvisional,
 } from '@ludus/format';
-import { MIN_SAMPLES } from '@ludus/stats';
 import { paths, type MatchFilter } from '../app/paths.ts';
-import { count, interval, percent, signed, visible } from '../ui/format.ts';
+import { interval, signed, visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Name, Owner } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
@@ -51,13 +63,6 @@ export function FaultCounts({
   ));
 }
 
-export function groupsOf(standings: readonly Standing[]): Standing[][] {
-  const groups = new Map<number, Standing[]>();
-  for (const standing of standings)
-    groups.set(standing.group, [...(groups.get(standing.group) ?? []), standing]);
-  return [...groups.values()];
-}
-
 interface StandingsProps {
   readonly id: string;
   readonly standings: readonly Standing[];
@@ -73,7 +78,6 @@ function columnsOf({
   owners,
 }: StandingsProps): (Column<Standing> | false | undefined)[] {
   const unit = standings.find(({ winnings }) => winnings)?.winnings?.unit;
-  const played = ({ wins, draws, losses }: Standing) => wins + draws + losses;
   const results = [
     ['Wins', 'wins', 'win'],
     ['Draws', 'draws', 'draw'],
@@ -96,12 +100,12 @@ function columnsOf({
     rated && {
       head: 'Elo',
       className: 'number lead',
-      cell: (row) => (played(row) === 0 ? '–' : describeElo(row, signed)),
+      cell: (row) => (matchesPlayed(row) === 0 ? '–' : describeElo(row, signed)),
     },
     rated && {
       head: '95% interval',
       className: 'number muted',
-      cell: (row) => (played(row) === 0 ? '–' : describeInterval(row, signed)),
+      cell: (row) => (matchesPlayed(row) === 0 ? '–' : describeInterval(row, signed)),
     },
     rated && { head: AHEAD_HEAD, className: 'number', cell: describeAhead },
     unit !== undefined && {
@@ -120,7 +124,7 @@ function columnsOf({
     {
       head: 'Score',
       className: 'number',
-      cell: (row) => (played(row) === 0 ? '–' : percent((row.wins + row.draws / 2) / played(row))),
+      cell: (row) => (matchesPlayed(row) === 0 ? '–' : percent(scoreOf(row))),
     },
     ...results.map(([head, key, result]) => ({
       head,
@@ -138,10 +142,10 @@ function columnsOf({
   ];
 }
 
-export const PROVISIONAL = `? Provisional: fewer than ${MIN_SAMPLES} different samples, or the same result in all of them.`;
+export const PROVISIONAL = `? Provisional: ${whyProvisional()}.`;
 
 export const scarcityNotes = (standings: Parameters<typeof describeScarcity>[0]) =>
-  describeScarcity(standings, MIN_SAMPLES).map((note) => `${visible(note)}.`);
+  describeScarcity(standings).map((note) => `${visible(note)}.`);
 
 /** What the marks in these ratings mean, and then `more`. */
 export function RatingNotes({
@@ -174,12 +178,11 @@ export function StrayNotes({ standings }: { standings: readonly Standing[] }) {
 
 export function StandingsTable(props: StandingsProps) {
   const { standings, rated } = props;
-  const groups = rated ? groupsOf(standings) : [standings];
+  const groups = rated ? splitByGroup(standings) : [standings];
   const notes = [
     groups.length > 1 && 'No matches link these groups, so their ratings cannot be compared.',
     standings.some(({ gaveUp }) => gaveUp) && `${GAVE_UP_NOTE}.`,
-    standings.some(({ places }) => places) &&
-      'A match is a win, draw or loss against each other bot at the table.',
+    standings.some(({ places }) => places) && `${TABLE_NOTE}.`,
   ].filter((note) => typeof note === 'string');
   return (
     <>
@@ -201,7 +204,7 @@ export function StandingsTable(props: StandingsProps) {
 }
 
 export function FirstFaults({
-  title = 'First fault of each bot',
+  title = FIRST_FAULTS_HEAD,
   standings,
 }: {
   title?: string;
@@ -216,11 +219,9 @@ export function FirstFaults({
       {faults.map(({ bot, kind, turn, message, source, match }) => (
         <div key={bot} className="stack fault">
           <Link to={paths.match(match, turn)}>
-            <Name>{bot}</Name>: {kind} {turn === 0 ? 'at start-up' : `on turn ${turn}`}
+            <Name>{bot}</Name>: {kind} {describeTurn(turn)}
           </Link>
-          <pre>
-            {visible(message + (source ? `\n${source.file}:${source.line}  ${source.text}` : ''))}
-          </pre>
+          <pre>{visible(message + (source ? `\n${describeSource(source)}` : ''))}</pre>
         </div>
       ))}
     </Card>

@@ -1,15 +1,14 @@
+import { isDeleted, isTunable, tunedName, type TuneSpec, type Tuning } from '@ludus/contracts';
 import {
-  isDeleted,
-  isTunable,
+  CLOSING_HEAD,
+  describeGenerations,
+  describeTuningFaults,
   makeParameterLines,
-  tunedName,
   whyMeaningless,
-  type TuneSpec,
-  type Tuning,
-} from '@ludus/contracts';
+} from '@ludus/format';
 import { paths } from '../app/paths.ts';
 import { Copyable } from '../ui/copy.tsx';
-import { count, counted, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Name, Notice } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
@@ -27,12 +26,7 @@ function Values({ spec, tuning }: TuningProps) {
   return (
     <Card
       title={done ? 'Tuned values' : 'Values so far, which have not been tested'}
-      aside={
-        <span className="note">
-          After {done || `${count(generations)} of `}
-          {counted(spec.generations, 'generation')}
-        </span>
-      }
+      aside={<span className="note">After {describeGenerations(spec, tuning)}</span>}
     >
       {spec.parameters.length === 0 ? (
         <p>
@@ -73,15 +67,14 @@ function Values({ spec, tuning }: TuningProps) {
 
 /** What the search has found. Its closing comparison is an evaluation of its own. */
 export function TuningCards({ spec, tuning }: TuningProps) {
-  const { faults, firstFault } = tuning;
   const warning = whyMeaningless(spec, tuning);
   return (
     <>
       {warning && <Notice tone="warn">Warning: {visible(warning)}</Notice>}
       <Values spec={spec} tuning={tuning} />
       <FirstFaults
-        title={`${counted(faults, 'fault')} while tuning; the first`}
-        standings={[{ bot: tunedName(spec), firstFault }]}
+        title={describeTuningFaults(tuning)}
+        standings={[{ bot: tunedName(spec), firstFault: tuning.firstFault }]}
       />
     </>
   );
@@ -93,7 +86,7 @@ export function ClosingHead({ id }: { id: string | undefined }) {
     return <Notice>The comparison that tested these values was deleted.</Notice>;
   return (
     <div className="card-head">
-      <h2>Against the starting values, on seeds that the tuning did not play</h2>
+      <h2>{CLOSING_HEAD}</h2>
       <Link to={paths.evaluation(id)}>Comparison {id}</Link>
     </div>
   );

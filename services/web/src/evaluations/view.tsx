@@ -1,17 +1,11 @@
 // An evaluation as the app and the self-contained report both show it. It fetches nothing.
 
-import {
-  describeSeeds,
-  type Evaluation,
-  type Page as Paged,
-  type Regression,
-  type Verdict,
-} from '@ludus/contracts';
-import { asCompared } from '@ludus/format';
+import type { Evaluation, Page as Paged, Regression, Verdict } from '@ludus/contracts';
+import { asCompared, count, countedMatches, describeReused, describeSeeds } from '@ludus/format';
 import { excerpt } from '@ludus/match';
 import type { ReactNode } from 'react';
 import { paths } from '../app/paths.ts';
-import { count, counted, toMoment, visible } from '../ui/format.ts';
+import { toMoment, visible } from '../ui/format.ts';
 import { Notice, Owner } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
@@ -137,7 +131,7 @@ export function EvaluationView({
     game,
     spec.seats > 2 && `${spec.seats} seats`,
     spec.kind !== 'list' && describeSeeds(spec),
-    counted(played, 'match', 'matches') + (reused > 0 ? ` (${count(reused)} reused)` : ''),
+    countedMatches(played) + describeReused(reused),
   ];
   return (
     <Page

@@ -1,9 +1,10 @@
 import type { Ladder, LadderRecord } from '@ludus/contracts';
+import { percent, scoreOf } from '@ludus/format';
 import { useMemo } from 'react';
 import { useSearchParams } from 'wouter';
 import { api } from '../api/client.ts';
 import { MatchCount } from '../evaluations/standings.tsx';
-import { percent, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Name } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
 import { Fetched } from '../ui/states.tsx';
@@ -32,8 +33,7 @@ function Opponents({ ladder, name }: { ladder: Ladder; name: string }) {
     {
       head: 'Score',
       className: 'number',
-      cell: ({ wins, draws, losses }: Meeting) =>
-        percent((wins + draws / 2) / (wins + draws + losses)),
+      cell: (meeting: Meeting) => percent(scoreOf(meeting)),
     },
     ...RESULTS.map(([head, key, result]) => ({
       head,

@@ -1,9 +1,9 @@
 import type { LadderHistory } from '@ludus/contracts';
-import { describeElo, describeInterval } from '@ludus/format';
+import { count, describeElo, describeInterval } from '@ludus/format';
 import { areaY, dot, gridY, line, pointer, tip } from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
 import { Chart } from '../ui/chart.tsx';
-import { count, signed, toMoment, visible } from '../ui/format.ts';
+import { signed, toMoment, visible } from '../ui/format.ts';
 import { Name } from '../ui/marks.tsx';
 
 interface HistoryChartProps {

@@ -1,5 +1,5 @@
-import './ladders.css';
 import { isCurrentBot, type Ladder } from '@ludus/contracts';
+import { counted, countedMatches } from '@ludus/format';
 import { useMemo } from 'react';
 import { useLocation } from 'wouter';
 import { useCaller } from '../account/caller.ts';
@@ -9,13 +9,14 @@ import { paths } from '../app/paths.ts';
 import { CrossTable } from '../evaluations/cross-table.tsx';
 import { EloChart } from '../evaluations/elo-chart.tsx';
 import { FirstFaults } from '../evaluations/standings.tsx';
-import { counted, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Link } from '../ui/link.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Failure, Fetched } from '../ui/states.tsx';
 import { HistoryCard } from './history-card.tsx';
 import { JoinCard } from './join-card.tsx';
+import './ladders.css';
 import { BotLink, Leaderboard } from './leaderboard.tsx';
 import { useDetail, useLadder } from './live.ts';
 import { LadderSettings } from './settings.tsx';
@@ -72,8 +73,7 @@ function Live({ ladder }: { ladder: Ladder }) {
     <>
       <LadderStatus status={status} />
       <span>
-        {facts.join(' · ')} ·{' '}
-        <Link to={paths.matches(evaluation)}>{counted(matches, 'match', 'matches')}</Link>
+        {facts.join(' · ')} · <Link to={paths.matches(evaluation)}>{countedMatches(matches)}</Link>
       </span>
     </>
   );

@@ -1,13 +1,22 @@
 import {
   BUILTIN_PREFIX,
-  GAVE_UP_HEAD,
   isAnonymous,
   isCurrentBot,
   parseBotReference,
   type Ladder,
   type LadderBot,
 } from '@ludus/contracts';
-import { AHEAD_HEAD, describeAhead, describeElo, describeInterval } from '@ludus/format';
+import {
+  AHEAD_HEAD,
+  GAVE_UP_HEAD,
+  TABLE_NOTE,
+  count,
+  counted,
+  describeAdvantage,
+  describeAhead,
+  describeElo,
+  describeInterval,
+} from '@ludus/format';
 import { useState } from 'react';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
@@ -15,7 +24,7 @@ import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { useOwners } from '../bots/owners.ts';
 import { FaultCounts, MatchCount, RatingNotes, StrayNotes } from '../evaluations/standings.tsx';
-import { count, counted, interval, signed } from '../ui/format.ts';
+import { interval, signed } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Name, Owner } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
@@ -139,16 +148,13 @@ function sectionsOf(bots: readonly LadderBot[]): { title?: string; rows: readonl
   }));
 }
 
-function notesOf({ seats, sideAdvantage }: Ladder, shown: readonly LadderBot[]) {
+function notesOf(ladder: Ladder, shown: readonly LadderBot[]) {
   return [
     sectionsOf(shown).length > 1 &&
-      'No matches link these groups yet, so their ratings cannot be compared.',
-    seats > 2 && 'A match is a win, draw or loss against each other bot at the table.',
-    sideAdvantage === null &&
-      "A side's advantage cannot be told from strength here, so compare only bots that played the same sides.",
-    sideAdvantage &&
-      `The first seat is worth ${signed(sideAdvantage.elo)} Elo, which the ratings leave out.`,
-  ].filter((note) => typeof note === 'string');
+      'No matches link these groups yet, so their ratings cannot be compared',
+    ladder.seats > 2 && TABLE_NOTE,
+    ...describeAdvantage(ladder, signed),
+  ].flatMap((note) => (note ? `${note}.` : []));
 }
 
 export function Leaderboard({ ladder }: { ladder: Ladder }) {

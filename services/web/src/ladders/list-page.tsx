@@ -1,10 +1,10 @@
 import type { LadderListing } from '@ludus/contracts';
+import { count } from '@ludus/format';
 import { useState } from 'react';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useGames, usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { count } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Name, Time } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';

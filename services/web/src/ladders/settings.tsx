@@ -1,8 +1,9 @@
-import { describeSeeds, type GoalChange, type Ladder, type Rebuild } from '@ludus/contracts';
+import type { GoalChange, Ladder, Rebuild } from '@ludus/contracts';
+import { count, counted, countedMatches, describeSeeds } from '@ludus/format';
 import { useCaller } from '../account/caller.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
-import { count, counted, toMoment, visible } from '../ui/format.ts';
+import { toMoment, visible } from '../ui/format.ts';
 import { Form } from '../ui/forms.tsx';
 import { Notice } from '../ui/marks.tsx';
 import { GoalFields, goalOf } from './goal-fields.tsx';
@@ -37,7 +38,7 @@ function Rebuilt({ result: { matches, agrees, differences } }: { result: Rebuild
     : `the stored figures differed, for ${counted(differences.length, 'bot')}, and are replaced`;
   return (
     <Notice tone={agrees ? 'good' : 'warn'}>
-      Rated again from {counted(matches, 'match', 'matches')}: {outcome}.
+      Rated again from {countedMatches(matches)}: {outcome}.
     </Notice>
   );
 }

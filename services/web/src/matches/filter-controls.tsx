@@ -1,5 +1,6 @@
 import { FAULT_FILTERS, RESULT_FILTERS, optionSetOf, type Evaluation } from '@ludus/contracts';
-import { counted, visible } from '../ui/format.ts';
+import { countedMatches } from '@ludus/format';
+import { visible } from '../ui/format.ts';
 import { Field } from '../ui/forms.tsx';
 import { FAULT_DEEDS, describeResult, type Filter } from './filter.ts';
 
@@ -86,7 +87,7 @@ export function FilterControls({ evaluation, filter, onChange }: ControlsProps) 
                 checked={filter.counted === false}
                 onChange={({ target }) => onChange({ counted: target.checked ? false : undefined })}
               />
-              Include the {counted(late, 'match', 'matches')} that the test did not count
+              Include the {countedMatches(late)} that the test did not count
             </label>
           )}
         </div>

@@ -1,7 +1,8 @@
 import type { Match } from '@ludus/contracts';
+import { count } from '@ludus/format';
 import type { CSSProperties } from 'react';
 import { paths } from '../app/paths.ts';
-import { count, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Badge, Name } from '../ui/marks.tsx';
 import { Table } from '../ui/table.tsx';

@@ -1,5 +1,5 @@
-import './matches.css';
 import type { Evaluation } from '@ludus/contracts';
+import { count, countedMatches } from '@ludus/format';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import { useSearch } from 'wouter/use-browser-location';
@@ -7,13 +7,14 @@ import { api } from '../api/client.ts';
 import { usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { titleOf } from '../evaluations/status.tsx';
-import { count, counted, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty, Failure, Fetched, MoreButton } from '../ui/states.tsx';
 import { FilterControls } from './filter-controls.tsx';
 import { describeFilter, parseFilter, type Filter } from './filter.ts';
 import { MatchTable } from './match-table.tsx';
+import './matches.css';
 
 /** A plain link could not send the token. */
 async function download(id: string, query: Filter): Promise<void> {
@@ -102,7 +103,7 @@ export function MatchesPage({ id }: { id: string }) {
                   <span role="status">
                     {matches.hasNextPage
                       ? `The first ${count(rows.length)} matches`
-                      : counted(rows.length, 'match', 'matches')}
+                      : countedMatches(rows.length)}
                     {running && ' so far'}
                     {kept && ` in which ${visible(kept)}`}.
                   </span>{' '}

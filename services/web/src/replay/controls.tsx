@@ -1,5 +1,5 @@
+import { count } from '@ludus/format';
 import { useMemo } from 'react';
-import { count } from '../ui/format.ts';
 import { SPEEDS, type Playback } from './playback.ts';
 import type { Incident } from './story.ts';
 

@@ -1,6 +1,7 @@
 import type { Match } from '@ludus/contracts';
+import { count } from '@ludus/format';
 import { seatColour } from '@ludus/games/pictures';
-import { count, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Badge, Name } from '../ui/marks.tsx';
 import { FAULT_TITLES, cpuTime, seatNames, type ReplayData } from './story.ts';
 

@@ -1,9 +1,10 @@
 // What happened in the turn on show, and in those around it.
 
 import type { MatchLogs } from '@ludus/contracts';
+import { count, describeSource } from '@ludus/format';
 import type { Seat } from '@ludus/match';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
-import { count, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Notice } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
 import type { Playback } from './playback.ts';
@@ -29,7 +30,7 @@ function IncidentNotice({ tone, title, detail, source }: Incident) {
         <strong className="sentence">{title}</strong>
         {visible(detail)}
       </span>
-      {source && <code>{visible(`${source.file}:${source.line}  ${source.text}`)}</code>}
+      {source && <code>{visible(describeSource(source))}</code>}
     </Notice>
   );
 }

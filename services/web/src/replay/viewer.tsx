@@ -1,16 +1,16 @@
 // The one shell of every game's replay, in the app and in a self-contained file. It fetches nothing.
 
-import './replay.css';
 import {
   groupByTurn,
   whySeedIsWithheld,
   type EvaluationSpec,
   type MatchLogs,
 } from '@ludus/contracts';
+import { counted, describeListLine } from '@ludus/format';
 import { describeAsJson } from '@ludus/games';
 import { useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import { Copyable } from '../ui/copy.tsx';
-import { counted, visible } from '../ui/format.ts';
+import { visible } from '../ui/format.ts';
 import { Notice } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { BundledStage, stage } from './bundled-stage.tsx';
@@ -20,6 +20,7 @@ import type { OwnGame } from './own/referee.ts';
 import { DescribingProblem, OwnStage, useDescribed } from './own/stage.tsx';
 import { linkTo, usePlayback } from './playback.ts';
 import { Players } from './players.tsx';
+import './replay.css';
 import { incidentsOf, type ReplayData } from './story.ts';
 import { NearbyTurns, Troubles, TurnCard } from './turn.tsx';
 
@@ -42,7 +43,7 @@ interface ViewerProps {
 }
 
 function factsOf({ match, conditions, replay }: ReplayData): string {
-  const { seed, line, tag = null } = match;
+  const { seed } = match;
   const facts = [
     conditions.game,
     ...Object.entries(conditions.options).flatMap(([name, value]) => {
@@ -50,11 +51,11 @@ function factsOf({ match, conditions, replay }: ReplayData): string {
       if (value === true) return name;
       return String(value).includes('\n') ? `${name} from a file` : `${name} ${String(value)}`;
     }),
-    ...(seed === null ? [] : [`seed ${seed}`]),
+    seed !== null && `seed ${seed}`,
     counted(replay.turns.length, 'turn'),
-    ...(line === undefined ? [] : [`line ${line}${tag === null ? '' : `: ${tag}`}`]),
+    describeListLine(match),
   ];
-  return visible(facts.join(' · '));
+  return visible(facts.filter(Boolean).join(' · '));
 }
 
 function Repeated({ same }: { same: boolean }) {
