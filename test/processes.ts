@@ -61,8 +61,8 @@ export function processArena(environment, buildFolder) {
   }
 
   /** In each match, `mine` is what the first bot did, in whichever seat, and `theirs` the second. */
-  async function play(bots, { count = 1, signal, ...request } = {}) {
-    const conditions = conditionsFor({ game: 'connect4', ...request });
+  async function play(bots, { count = 1, signal, keyed, ...request } = {}) {
+    const conditions = { ...conditionsFor({ game: 'connect4', ...request }), keyed };
     const hashes = await Promise.all(bots.map(add));
     const played = [];
     while (played.length < count) {

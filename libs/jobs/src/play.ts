@@ -1,7 +1,7 @@
 import type { Job } from '@ludus/contracts';
 import { makeReplayFile, seedOfSample } from '@ludus/match/node';
 import { GameError } from '@ludus/programs';
-import { membersOf, type Arena } from '@ludus/runners';
+import { Batch, membersOf, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
 import { checkSeparately, checkTogether } from './check.ts';
 import { tryOpponents } from './opponent-trial.ts';
@@ -69,35 +69,22 @@ export function carryOut(
     .catch(rejectBrokenGame);
 }
 
-/** The job's matches in order: all of them, or at least one. */
-const MAX_PLAY = { ms: 2000, replayCharacters: 4 * 2 ** 20 };
-
-async function playListed(
+/** A run's matches share their options, so the arena is given the rest of one run at a time. */
+function playListed(
   arena: Arena,
   { bots, conditions, runs }: Job & { kind: 'listed' },
   signal: AbortSignal,
-  onMove?: () => void,
+  onMove: OnMove,
 ) {
-  const members = membersOf(bots);
-  const stopAt = performance.now() + MAX_PLAY.ms;
-  const played = [];
-  let characters = 0;
-  for (const { options, seeds } of runs) {
-    const run = await arena.play(
-      {
-        conditions: { ...conditions, options },
-        ...members,
-        seed: seeds,
-        first: 0,
-        end: seeds.length,
-      },
-      signal,
-      onMove,
-    );
-    played.push(...run);
-    characters += run.reduce((sum, { replay }) => sum + replay.length, 0);
-    const spent = performance.now() > stopAt || characters > MAX_PLAY.replayCharacters;
-    if (spent || run.length < seeds.length) break;
-  }
-  return played;
+  const ranges = runs.flatMap(({ options, seeds }) => {
+    const run = { conditions: { ...conditions, options }, ...membersOf(bots), seed: seeds };
+    return seeds.map((_, first) => ({ ...run, first, end: seeds.length }));
+  });
+  const seed = runs.flatMap(({ seeds }) => seeds);
+  const batch = new Batch({ seed, first: 0, end: seed.length }, bots.length);
+  return batch.play(async () => {
+    const range = ranges[batch.next];
+    if (!range) throw new Error(`the job has no match ${batch.next}`);
+    for (const match of await arena.play(range, signal, onMove)) batch.add(match);
+  });
 }

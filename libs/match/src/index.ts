@@ -1,3 +1,4 @@
+export type * from './clock.ts';
 export * from './define-game.ts';
 export * from './fault.ts';
 export * from './game.ts';
@@ -9,5 +10,6 @@ export * from './match-loop.ts';
 export * from './options.ts';
 export * from './protocol.ts';
 export * from './random.ts';
+export * from './referee.ts';
 export * from './replay.ts';
 export * from './timeline.ts';

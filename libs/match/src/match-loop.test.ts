@@ -1,5 +1,5 @@
-import { describe, expect, it } from 'vitest';
-import { firstDifference, matchSteps, playSync, positions, randomBelow } from './index.ts';
+import { describe, expect, it, vi } from 'vitest';
+import { firstDifference, gameReferee, playSync, positions, randomBelow } from './index.ts';
 
 /** Seats take turns to bid on their own hidden card. One that fails sits out, and the rest play on. */
 const bidding = {
@@ -155,11 +155,33 @@ describe('the match loop', () => {
     ]);
   });
 
-  it('gives the same match to a driver that has to wait for its answers', async () => {
-    const steps = matchSteps(setupOf(3));
-    let step = steps.next();
-    while (!step.done) step = steps.next(await Promise.resolve(answer(step.value.seat)));
-    expect(step.value.replay).toEqual(play(3).replay);
+  it("gives each exchange its seat's time, and the first allowance only until the first reply", () => {
+    const timeControls = [
+      { moveMs: 10, firstMoveMs: 500 },
+      { moveMs: 20, firstMoveMs: 20 },
+    ];
+    const budgets = [[], []];
+    playSync(setupOf(2, { timeControls }), ({ seat, budgetMs }) => {
+      budgets[seat].push(budgetMs);
+      return answer(seat);
+    });
+    expect(budgets).toEqual([[500, 500, ...new Array(8).fill(10)], new Array(10).fill(20)]);
+  });
+});
+
+describe('a referee', () => {
+  it('gives the same match although it has to wait for its answers', async () => {
+    const { replay } = await gameReferee(bidding).play(setupOf(3), async ({ seat }) =>
+      answer(seat),
+    );
+    expect(replay).toEqual(play(3).replay);
+  });
+
+  it('asks nothing more once it is told to stop', async () => {
+    const stop = new AbortController();
+    const ask = vi.fn(async ({ seat }) => (stop.abort(new Error('enough')), answer(seat)));
+    await expect(gameReferee(bidding).play(setupOf(2), ask, stop.signal)).rejects.toThrow('enough');
+    expect(ask).toHaveBeenCalledOnce();
   });
 });
 

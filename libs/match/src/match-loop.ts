@@ -1,3 +1,4 @@
+import { MoveClock, type Clock, type TimeControl } from './clock.ts';
 import { excerpt, type Fault } from './fault.ts';
 import type { Announcement, AnyAction, Game, IllegalPolicy, Outcome, Seat, Turn } from './game.ts';
 import { keepLog, type LogLimits } from './log-tail.ts';
@@ -12,20 +13,28 @@ import {
 } from './random.ts';
 import { REPLAY_FORMAT, type Replay, type SeatFault } from './replay.ts';
 
-export interface MatchSetup extends LogLimits {
-  readonly game: Game;
+/** What a referee is told of a match. */
+export interface MatchStart extends LogLimits {
   readonly options: OptionValues;
   readonly seed: number;
   /** By seat. */
   readonly protocols: readonly Protocol[];
   readonly aliases?: readonly (string | undefined)[];
+  /** Without them, no seat is timed. */
+  readonly timeControls?: readonly TimeControl[];
   readonly onIllegal: IllegalPolicy;
 }
 
-/** The loop's only request of its driver: carry this message to that seat's bot. */
+export interface MatchSetup extends MatchStart {
+  readonly game: Game;
+}
+
+/** A referee's only request: carry this message to that seat's bot. */
 export interface Exchange {
   readonly seat: Seat;
   readonly message: Message;
+  /** The bot times out if it takes longer. */
+  readonly budgetMs: number;
 }
 
 export interface Answer {
@@ -37,6 +46,8 @@ export interface Answer {
   /** The reply was written before it was asked for. It counts all the same, as it would in a contest. */
   readonly stray?: true;
 }
+
+export const SILENCE: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
 
 export interface PlayedMatch {
   readonly outcome: Outcome;
@@ -52,6 +63,7 @@ type Steps<Result> = Generator<Exchange, Result, Answer>;
 interface Player {
   readonly seat: Seat;
   readonly conversation: Conversation;
+  readonly clock: Clock;
   readonly legalActions: () => readonly AnyAction[] | undefined;
   readonly log: ReturnType<typeof keepLog>;
   readonly cpuMicros: number[];
@@ -93,6 +105,7 @@ class Match {
     this.players = protocols.map((protocol, seat) => ({
       seat,
       conversation: protocol.converse({ seat, seats, options, alias: setup.aliases?.[seat] }),
+      clock: new MoveClock(setup.timeControls?.[seat]),
       legalActions: () => game.legalActions?.(this.state, seat),
       log: keepLog(seat, setup),
       cpuMicros: [],
@@ -122,11 +135,9 @@ class Match {
             continue;
           }
           if (!player || player.stoppedBy) throw new Error(`${game.name}: seat ${seat} cannot act`);
-          const answer = yield {
-            seat,
-            message: player.conversation.prompt(game.view(state, seat), player.legalActions),
-          };
-          if (this.note(player, answer)) actions[seat] = this.judge(player, answer.reply);
+          const message = player.conversation.prompt(game.view(state, seat), player.legalActions);
+          const answer = yield { seat, message, budgetMs: player.clock.budgetMs };
+          if (this.note(player, message, answer)) actions[seat] = this.judge(player, answer.reply);
         }
       }
       if (this.applyFaults() && game.outcome(state)) actions.fill(null);
@@ -145,8 +156,10 @@ class Match {
   }
 
   private *tell(player: Player, messages: readonly Message[]): Steps<void> {
+    const { seat, clock } = player;
     for (const message of messages) {
-      if (!player.stoppedBy) this.note(player, yield { seat: player.seat, message });
+      if (player.stoppedBy) return;
+      this.note(player, message, yield { seat, message, budgetMs: clock.budgetMs });
     }
   }
 
@@ -161,9 +174,10 @@ class Match {
   }
 
   /** Records an answer, and says whether it holds a reply. */
-  private note(player: Player, { cpuMs, log, fault, stray }: Answer): boolean {
+  private note(player: Player, message: Message, { cpuMs, log, fault, stray }: Answer): boolean {
     const { turn } = this;
     const { cpuMicros } = player;
+    player.clock.charge(message, cpuMs);
     while (cpuMicros.length < turn) cpuMicros.push(0);
     cpuMicros[turn] = (cpuMicros[turn] ?? 0) + Math.round(cpuMs * 1000);
     if (log) player.log.add(turn, log);
@@ -244,19 +258,5 @@ export function playSync(setup: MatchSetup, carry: (exchange: Exchange) => Answe
   const steps = matchSteps(setup);
   let step = steps.next();
   while (!step.done) step = steps.next(carry(step.value));
-  return step.value;
-}
-
-/** The driver for bots that are processes. */
-export async function playAsync(
-  setup: MatchSetup,
-  carry: (exchange: Exchange) => Answer | Promise<Answer>,
-): Promise<PlayedMatch> {
-  const steps = matchSteps(setup);
-  let step = steps.next();
-  while (!step.done) {
-    const answer = carry(step.value);
-    step = steps.next(answer instanceof Promise ? await answer : answer);
-  }
   return step.value;
 }

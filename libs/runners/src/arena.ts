@@ -12,6 +12,7 @@ import {
   type GameFacts,
   type PlayableGame,
 } from '@ludus/games';
+import { gameReferee } from '@ludus/match';
 import {
   hashPackage,
   packBuiltin,
@@ -21,12 +22,14 @@ import {
   type Program,
 } from '@ludus/programs';
 import { setMaxListeners } from 'node:events';
+import type { MatchRange } from './batch.ts';
+import { settle, type OnDoubt } from './doubt.ts';
 import { requireRoomForIsolates } from './isolate/control.ts';
+import { hostedReferee } from './isolate/hosted-referee.ts';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
-import { SlotPool } from './isolate/slot-pool.ts';
-import type { IsolateSlot, MatchRange } from './isolate/slot.ts';
+import { SlotPool } from './isolate/slot.ts';
 import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
-import { Doubt, type Played } from './match-record.ts';
+import type { Played } from './match-record.ts';
 import {
   PreparedBots,
   isIsolate,
@@ -40,11 +43,11 @@ import type { BuiltBot } from './process/builder.ts';
 import { ProcessPlayer } from './process/process-player.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
-import { PlayerPool } from './table/player-pool.ts';
-import type { Player } from './table/player.ts';
-import { Table, type Seated } from './table/table.ts';
+import { PlayerPool, type Player, type PlayerSource } from './table/player.ts';
+import { playAtTable } from './table/table.ts';
 import { Service, serviceKey } from './url/service.ts';
 import { UrlPlayer } from './url/url-player.ts';
+import { endOnAbort } from './waiting.ts';
 
 export interface ArenaOptions {
   readonly readPackage: (hash: string) => Promise<Uint8Array>;
@@ -53,7 +56,7 @@ export interface ArenaOptions {
   /** By default, what the environment says. */
   readonly sandbox?: SandboxSettings;
   /** A match is being played again, because the cause of a fault was in doubt. */
-  readonly onDoubt?: (reason: string) => void;
+  readonly onDoubt?: OnDoubt;
   /** A process has been built, or has failed to build. */
   readonly onBuild?: OnBuild;
   readonly onPlayed?: (conditions: Conditions, played: readonly Played[], ms: number) => void;
@@ -77,6 +80,8 @@ export function membersOf(bots: readonly Pick<Entrant, 'hash' | 'parameters'>[])
     parameters: bots.map((bot) => bot.parameters ?? {}),
   };
 }
+
+type PreparedEntrant = PlayerSource & { readonly bot: PreparedBot };
 
 /** Plays bots, given by hash, in sandboxes that it owns. Concurrent calls share none of them. */
 export class Arena {
@@ -137,20 +142,20 @@ export class Arena {
 
   /** `onMove` is called once the bots are built, and then every so often while they answer. */
   play(
-    { hashes, ...range }: Omit<MatchRange, 'programs' | 'game'> & { hashes: readonly string[] },
+    { hashes, ...range }: MatchRange & { hashes: readonly string[] },
     signal?: AbortSignal,
     onMove?: () => void,
   ): Promise<Played[]> {
     const { conditions } = range;
     return this.call(signal, async (stop) => {
-      const prepared = await Promise.all(
-        hashes.map(async (hash) => ({ hash, bot: await this.prepare(conditions, hash, stop) })),
+      const entrants = await Promise.all(
+        hashes.map((hash) => this.prepare(conditions, hash, stop)),
       );
       onMove?.();
       const startedAt = performance.now();
-      const played = await this.playPrepared(prepared, range, stop, onMove);
+      const played = await this.playPrepared(entrants, range, stop, onMove);
       this.options.onPlayed?.(conditions, played, performance.now() - startedAt);
-      const unconfined = prepared.some(({ bot }) => isUnconfined(bot));
+      const unconfined = entrants.some(({ bot }) => isUnconfined(bot));
       return unconfined ? played.map((match) => ({ ...match, unconfined })) : played;
     });
   }
@@ -158,7 +163,7 @@ export class Arena {
   /** Builds and starts a bot, and returns the build's output. Throws an InputError for one that cannot play at all. */
   check(conditions: Conditions, hash: string, signal?: AbortSignal): Promise<string> {
     return this.call(signal, async (stop) => {
-      const bot = await this.prepare(conditions, hash, stop);
+      const { bot } = await this.prepare(conditions, hash, stop);
       if (isUrl(bot)) {
         await this.serviceAt(bot.url).check(bot.url, stop);
         return '';
@@ -189,28 +194,15 @@ export class Arena {
     hash: string,
     work: (player: Player, careful: boolean) => Promise<Value>,
   ): Promise<Value> {
-    const { players } = this;
-    return this.call(undefined, async (stop) => {
-      const member = this.memberOf(conditions, hash, await this.prepare(conditions, hash, stop));
-      for (let careful = false; ; careful = true) {
-        const warm = careful ? undefined : players.take(member.key);
-        if (warm && !warm.usable) players.discard(warm);
-        const player = warm?.usable ? warm : players.adopt(await member.open());
-        const dismiss = () => players.discard(player);
-        stop.addEventListener('abort', dismiss);
-        try {
-          stop.throwIfAborted();
-          const value = await work(player, careful);
-          players.giveBack(member.key, player);
-          return value;
-        } catch (error) {
-          dismiss();
-          if (careful || stop.aborted || !(error instanceof Doubt)) throw error;
-        } finally {
-          stop.removeEventListener('abort', dismiss);
-        }
-      }
-    });
+    return this.call(undefined, async (stop) =>
+      this.players.lend([await this.prepare(conditions, hash, stop)], stop, (gather) => {
+        const attempt = async (careful: boolean) => {
+          const [player] = (await gather(careful)) as [Player];
+          return work(player, careful);
+        };
+        return settle({ first: () => attempt(false), repeat: () => attempt(true) }, this.onDoubt);
+      }),
+    );
   }
 
   /** Runs the conformance suite on a user's game. */
@@ -218,7 +210,10 @@ export class Arena {
     return this.call(undefined, async (stop) => {
       const game = await this.readScript(conditions);
       requireRoomForIsolates(0, 1);
-      return this.slots.lend(stop, (slot) => slot.conform(conditions, game, stop));
+      const order = { kind: 'conform', conditions, game } as const;
+      const ending = await this.slots.lend(stop, (slot) => slot.run(order, stop));
+      if (!ending.done) throw new ServiceError(`the game's host was lost: ${ending.reason}`);
+      return ending.reply;
     });
   }
 
@@ -241,8 +236,17 @@ export class Arena {
     conditions: Conditions,
     hash: string,
     stop: AbortSignal,
-  ): Promise<PreparedBot> {
-    return this.bots.get(await this.readFacts(conditions), hash, stop);
+  ): Promise<PreparedEntrant> {
+    const game = await this.readFacts(conditions);
+    const bot = await this.bots.get(game, hash, stop);
+    const open = async () => {
+      if (isIsolate(bot))
+        return new IsolatePlayer(await this.slots.launcher(), game, conditions, bot, this.onDoubt);
+      if (isUrl(bot)) return new UrlPlayer(this.serviceAt(bot.url), game, conditions, bot);
+      return ProcessPlayer.open(game, conditions, bot);
+    };
+    // A warm player keeps the conditions that it was opened under. Only the referee reads the options.
+    return { bot, key: `${hash} ${JSON.stringify({ ...conditions, options: undefined })}`, open };
   }
 
   private async readFacts(conditions: Conditions): Promise<GameFacts> {
@@ -267,70 +271,38 @@ export class Arena {
   private async checkIsolate(conditions: Conditions, bot: Program, stop: AbortSignal) {
     requireReturn(bot);
     requireRoomForIsolates(conditions.limits.memoryMb, 1);
-    const problem = await this.slots.lend(stop, (slot) => slot.check(conditions, bot, stop));
-    if (problem) throw new InputError(problem);
+    const order = { kind: 'check', conditions, program: bot } as const;
+    const ending = await this.slots.lend(stop, (slot) => slot.run(order, stop));
+    if (ending.done && ending.reply) throw new InputError(ending.reply);
   }
 
   private async checkProcess(conditions: Conditions, bot: BuiltBot, stop: AbortSignal) {
     const player = await ProcessPlayer.open(this.games.requireFacts(conditions), conditions, bot);
-    const dismiss = () => void player.close();
-    stop.addEventListener('abort', dismiss);
-    try {
-      stop.throwIfAborted();
-      await player.checkStart();
-      stop.throwIfAborted();
-    } finally {
-      stop.removeEventListener('abort', dismiss);
-      await player.close();
-    }
+    const close = () => player.close();
+    await endOnAbort(stop, close, () => player.checkStart()).finally(close);
   }
 
   private async playPrepared(
-    prepared: readonly { hash: string; bot: PreparedBot }[],
-    range: Omit<MatchRange, 'programs' | 'game'>,
-    stop: AbortSignal,
+    entrants: readonly PreparedEntrant[],
+    range: MatchRange,
+    signal: AbortSignal,
     onMove: (() => void) | undefined,
   ): Promise<Played[]> {
     const { conditions } = range;
+    const { slots, onDoubt } = this;
+    const seats = entrants.length;
     const game = await this.readScript(conditions);
-    const programs = prepared.map(({ bot }) => bot).filter(isIsolate);
+    const programs = entrants.map(({ bot }) => bot).filter(isIsolate);
     if (programs.length > 0) requireRoomForIsolates(conditions.limits.memoryMb, programs.length);
-    if (programs.length === prepared.length)
-      return this.slots.lend(stop, (slot) => slot.play({ ...range, programs, game }, stop, onMove));
-    const members = prepared.map(({ hash, bot }) => this.memberOf(conditions, hash, bot));
-    if (conditions.gameHash) requireRoomForIsolates(0, 1);
-    const atTable = (referee?: IsolateSlot) =>
-      new Table(
-        this.players,
-        { ...range, games: this.games, game, members, referee, onMove },
-        this.onDoubt,
-        stop,
-      ).play();
-    return conditions.gameHash ? this.slots.lend(stop, atTable) : atTable();
-  }
-
-  private memberOf(conditions: Conditions, hash: string, bot: PreparedBot): Seated {
-    return {
-      key: `${hash} ${conditions.game} ${JSON.stringify(conditions.limits)}`,
-      open: async () => {
-        if (isIsolate(bot))
-          return new IsolatePlayer(
-            await this.slots.launcher(),
-            this.games.requireFacts(conditions),
-            conditions,
-            bot,
-            this.onDoubt,
-          );
-        if (isUrl(bot))
-          return new UrlPlayer(
-            this.serviceAt(bot.url),
-            this.games.requireFacts(conditions),
-            conditions,
-            bot,
-          );
-        return ProcessPlayer.open(this.games.requireFacts(conditions), conditions, bot);
-      },
-    };
+    if (programs.length === seats)
+      return slots.lend(signal, (slot) => slot.play({ ...range, programs, game }, signal, onMove));
+    if (game) requireRoomForIsolates(0, 1);
+    const referee = game
+      ? hostedReferee(slots, conditions, game)
+      : gameReferee(this.games.requireCode(conditions).rules);
+    return this.players.lend(entrants, signal, (gather) =>
+      playAtTable({ ...range, referee, seats, gather, onDoubt, onMove, signal }),
+    );
   }
 
   private serviceAt(url: URL): Service {

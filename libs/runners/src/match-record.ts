@@ -1,36 +1,27 @@
-// What the isolate host and the table, which each drive the match loop, have in common.
+// What the isolate host and the table, which each play matches, have in common.
 
-import type { Conditions, MatchResult } from '@ludus/contracts';
-import type { GameCatalog, GameFacts } from '@ludus/games';
+import { processLimits, type Conditions, type MatchResult } from '@ludus/contracts';
+import type { GameFacts } from '@ludus/games';
 import {
   memberInSeat,
   type Answer,
   type Fault,
-  type MatchSetup,
+  type MatchStart,
   type PlayedMatch,
   type Protocol,
 } from '@ludus/match';
 import { hash } from 'node:crypto';
 
-/** A batch is cut short here, whatever its size: a wrong estimate must not hold up other work. */
-export const SLICE_MS = 2000;
-export const SLICE_BYTES = 4 * 2 ** 20;
+/** Of a bot's start. Each has a seed of its own, so that a bot which only fails now and then gets its matches. */
+export const START_ATTEMPTS = 3;
+/** Longer than any bundled game's match. */
+const MOST_MOVES = 1000;
 
 export interface Played {
   readonly result: MatchResult;
   readonly replay: string;
   /** A process played in no sandbox, or in one that cannot hold every limit. */
   readonly unconfined?: true;
-}
-
-/** The cause may be an earlier match or a busy machine, so only a careful repeat can count. */
-export class Doubt extends Error {}
-
-/** A doubt that a bot could bring about itself, to be given a second match. It comes with the fault as it stands. */
-export class Suspicion extends Doubt {
-  constructor(readonly answer: Answer) {
-    super(`a process ${answer.fault?.message ?? 'failed'}`);
-  }
 }
 
 export const timeoutFault = (cpuMs: number): Fault => ({
@@ -56,32 +47,57 @@ export function protocolOf({ protocols }: Pick<GameFacts, 'protocols'>, name: st
   return protocol;
 }
 
-export function bySeat<Member>(members: readonly Member[], rotation: number): Member[] {
-  return members.flatMap((_, seat) => members[memberInSeat(seat, rotation, members.length)] ?? []);
+export function bySeat<Bot>(byEntrant: readonly Bot[], rotation: number): Bot[] {
+  return byEntrant.flatMap(
+    (_, seat) => byEntrant[memberInSeat(seat, rotation, byEntrant.length)] ?? [],
+  );
 }
 
-export function setupOf(
-  games: GameCatalog,
+/** What a referee must know of a bot. */
+export interface Seated {
+  readonly protocol: Protocol;
+  readonly alias?: string | undefined;
+  /** Its start-up is timed as a part of its first move. */
+  readonly startsOnTheClock?: true;
+}
+
+export function startOf(
   conditions: Conditions,
   seed: number,
-  protocols: readonly Protocol[],
-): MatchSetup {
-  const { options, onIllegal, limits } = conditions;
+  seats: readonly Seated[],
+): MatchStart {
+  const { options, onIllegal, limits, logsFromTurn } = conditions;
+  const { moveMs } = limits;
   return {
-    game: games.requireCode(conditions).rules,
     options,
     seed,
-    protocols,
+    protocols: seats.map(({ protocol }) => protocol),
+    aliases: seats.map(({ alias }) => alias),
+    timeControls: seats.map(({ startsOnTheClock }) => ({
+      moveMs,
+      firstMoveMs: startsOnTheClock ? processLimits(limits).firstMoveMs : moveMs,
+    })),
     onIllegal,
     maxLogLength: limits.logKb * 1024,
-    logsFromTurn: conditions.logsFromTurn,
+    logsFromTurn,
   };
 }
 
-export function resultOf(
+/** The most CPU time that a process is likely to need for one match. */
+export const matchSecondsOf = ({ limits }: Conditions) =>
+  (processLimits(limits).firstMoveMs + MOST_MOVES * limits.moveMs) / 1000;
+
+/** The answer to several messages is the last one's, with the CPU time and log of all. */
+export const joinAnswers = (earlier: Answer, last: Answer): Answer => ({
+  ...last,
+  cpuMs: earlier.cpuMs + last.cpuMs,
+  log: earlier.log + last.log,
+});
+
+function resultOf(
   { outcome, replay, chance, strayTurns }: PlayedMatch,
   seed: number,
-  turnsText = JSON.stringify(replay.turns),
+  turnsText: string,
 ): MatchResult {
   return {
     seed,

@@ -2,12 +2,12 @@ import { InputError, ServiceError } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import { compileProgram, hashPackage, unpackBot, urlIn, type Program } from '@ludus/programs';
 import { LRUCache } from 'lru-cache';
-import { once } from 'node:events';
 import { BuildCache, type FindErased } from './process/build-cache.ts';
 import type { BuiltBot } from './process/builder.ts';
 import type { Sandboxes } from './sandbox/sandboxes.ts';
 import type { SandboxSettings } from './sandbox/settings.ts';
 import type { UrlBot } from './url/url-player.ts';
+import { SharedWork } from './waiting.ts';
 
 const CACHE_BYTES = 384 * 2 ** 20;
 
@@ -32,15 +32,9 @@ function sizeOf(bot: PreparedBot | InputError): number {
   return [...bot.files, ...bot.bot.files].reduce((sum, { bytes }) => sum + bytes.length, 1);
 }
 
-interface Preparation {
-  readonly work: Promise<PreparedBot>;
-  readonly stop: AbortController;
-  callers: number;
-}
-
 /** Fetches and builds each version once, however many ask at a time. A failure to build is kept too. */
 export class PreparedBots {
-  private readonly underWay = new Map<string, Preparation>();
+  private readonly underWay = new SharedWork<PreparedBot>();
   private readonly unsettled = new Set<Promise<unknown>>();
   private readonly kept = new LRUCache<string, PreparedBot | InputError>({
     maxSize: CACHE_BYTES,
@@ -58,22 +52,16 @@ export class PreparedBots {
   async get(game: GameFacts, hash: string, signal: AbortSignal): Promise<PreparedBot> {
     const kept = this.kept.get(hash);
     if (kept instanceof InputError) throw kept;
-    if (kept) return kept;
-    signal.throwIfAborted();
-    const shared = this.underWay.get(hash) ?? this.begin(game, hash);
-    this.underWay.set(hash, shared);
-    shared.callers++;
-    const done = new AbortController();
-    const stopped = once(signal, 'abort', done).then(() => Promise.reject(signal.reason as Error));
-    try {
-      return await Promise.race([shared.work, stopped]);
-    } finally {
-      done.abort();
-      if (--shared.callers === 0) {
-        this.underWay.delete(hash);
-        if (signal.aborted) shared.stop.abort();
-      }
-    }
+    return (
+      kept ??
+      this.underWay.join(hash, signal, (stop) => {
+        const work: Promise<PreparedBot> = this.prepare(game, hash, stop).finally(() =>
+          this.unsettled.delete(work),
+        );
+        this.unsettled.add(work);
+        return work;
+      })
+    );
   }
 
   /** From memory and from disk. Returns the hashes of those that were in memory. */
@@ -87,13 +75,6 @@ export class PreparedBots {
   /** Resolves when no build is left running, which is soon once nobody waits for one. */
   async settled(): Promise<void> {
     await Promise.allSettled(this.unsettled);
-  }
-
-  private begin(game: GameFacts, hash: string): Preparation {
-    const stop = new AbortController();
-    const work = this.prepare(game, hash, stop.signal).finally(() => this.unsettled.delete(work));
-    this.unsettled.add(work);
-    return { work, stop, callers: 0 };
   }
 
   private async prepare(game: GameFacts, hash: string, stop: AbortSignal): Promise<PreparedBot> {

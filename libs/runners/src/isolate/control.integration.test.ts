@@ -32,7 +32,8 @@ it.runIf(process.platform === 'linux').each([
   );
   const conditions = conditionsFor({ game: 'fruitbots', memoryMb: 1024, moveMs: 20_000 });
   const slot = await slotWithData(400);
-  await expect(slot.play({ conditions, programs, seed: 1, first: 0, end: 1 })).rejects.toThrow(
+  const range = { conditions, programs, seed: 1, first: 0, end: 1 };
+  await expect(slot.play(range, new AbortController().signal)).rejects.toThrow(
     'this machine cannot give an isolate its 1024 MB',
   );
 });

@@ -1,12 +1,11 @@
-import { ServiceError, type Conditions } from '@ludus/contracts';
-import type { Conformance } from '@ludus/games';
-import { GAME_FUNCTIONS, type Answer, type Fault } from '@ludus/match';
+import { ServiceError } from '@ludus/contracts';
+import { GAME_FUNCTIONS, type Fault } from '@ludus/match';
 import { GameError } from '@ludus/programs';
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { memoryFault, timeoutFault, type Played } from '../match-record.ts';
+import type { Played } from '../match-record.ts';
 import type { HostLauncher } from './launcher.ts';
 import {
   FRAME_FD,
@@ -19,9 +18,9 @@ import {
   type Frame,
   type Notice,
   type Order,
+  type PlayOrder,
   type Recorded,
-  type Step,
-  type Timing,
+  type Replies,
 } from './wire.ts';
 
 const MISSED_HEARTBEATS = 30;
@@ -32,43 +31,29 @@ const CRASH_SIGNALS = ['SIGABRT', 'SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGTRAP'];
 
 export type Cause = 'timeout' | 'memory' | 'crash';
 
-export type Ending =
-  | {
-      readonly done: true;
-      readonly problem?: string | undefined;
-      readonly answer?: Answer;
-      readonly timings?: readonly Timing[];
-      readonly step?: Step;
-      readonly reports?: Conformance[];
-    }
-  | {
-      readonly done: false;
-      readonly reason: string;
-      readonly alarm: Cause | undefined;
-      readonly blame?: Call & { readonly cause: Cause; readonly log: string };
-      /** If a bot could have brought this end about: what it would be charged with, if anything. */
-      readonly suspicion?: { readonly cause: Cause | undefined; readonly fault: Fault | undefined };
-      /** Of the match under way, as far as it was announced. */
-      readonly firstPlay?: FirstPlay | undefined;
-    };
+export interface Lost {
+  readonly done: false;
+  readonly reason: string;
+  readonly alarm?: Cause | undefined;
+  /** In a careful play, the call that cost the host. */
+  readonly blame?: { readonly call: Call; readonly cause: Cause; readonly log: string };
+  /** If a bot could have brought this end about: what it would be charged with, if anything. */
+  readonly suspicion?: { readonly cause: Cause | undefined; readonly fault: Fault | undefined };
+  /** Of the match under way, as far as it was announced. */
+  readonly firstPlay?: FirstPlay | undefined;
+}
 
-export type Lost = Extract<Ending, { done: false }>;
+export type Ending<Kind extends Order['kind']> =
+  { readonly done: true; readonly reply: Replies[Kind] } | Lost;
 
-interface Running {
-  readonly onMatch: (played: Played) => void;
-  readonly onMove: (() => void) | undefined;
-  readonly resolve: (ending: Ending) => void;
+export interface Listeners {
+  readonly onMatch?: (played: Played) => void;
+  readonly onMove?: (() => void) | undefined;
+}
+
+interface Running extends Listeners {
+  readonly resolve: (ending: Ending<Order['kind']>) => void;
   readonly reject: (error: Error) => void;
-}
-
-export function faultOf(cause: Cause, conditions: Conditions): Fault {
-  if (cause === 'crash') return { kind: 'crash', message: 'it crashed the JavaScript engine' };
-  return cause === 'memory' ? memoryFault(conditions) : timeoutFault(conditions.limits.moveMs);
-}
-
-/** What the bot whose call was under way is charged with, unless a repeat clears it. */
-export function suspectedFault({ suspicion }: Lost, conditions: Conditions): Fault | undefined {
-  return suspicion?.fault ?? (suspicion?.cause && faultOf(suspicion.cause, conditions));
 }
 
 /** Bubblewrap reports a signal as a shell does. */
@@ -132,16 +117,17 @@ export class HostProcess {
     return !this.ending;
   }
 
-  run(order: Order, onMatch: Running['onMatch'], onMove?: () => void): Promise<Ending> {
-    const firstPlay = order.kind === 'play' ? order.firstPlay : undefined;
-    if (this.gone)
-      return Promise.resolve({ done: false, reason: 'it had ended', alarm: undefined, firstPlay });
+  run<Kind extends Order['kind']>(
+    order: Order & { readonly kind: Kind },
+    listeners: Listeners = {},
+  ): Promise<Ending<Kind>> {
+    const { firstPlay } = order as Partial<PlayOrder>;
+    if (this.gone) return Promise.resolve({ done: false, reason: 'it had ended', firstPlay });
     this.firstPlay = firstPlay && { ...firstPlay, calls: [...firstPlay.calls] };
     this.logged = undefined;
-    const game = this.unsentGame(order);
     return new Promise((resolve, reject) => {
-      this.running = { onMatch, onMove, resolve, reject };
-      this.child.stdin?.write(asLine(JSON.stringify({ ...order, game })));
+      this.running = { ...listeners, resolve: resolve as Running['resolve'], reject };
+      this.child.stdin?.write(asLine(JSON.stringify({ ...order, game: this.unsentGame(order) })));
     });
   }
 
@@ -208,16 +194,11 @@ export class HostProcess {
         break;
       case 'match':
         this.firstPlay = undefined;
-        this.running?.onMatch({ result: frame.result, replay: attachment });
+        this.running?.onMatch?.({ result: frame.result, replay: attachment });
         break;
       case 'done':
-        if (frame.rssMb > RETIRE_ABOVE_MB) void this.end('it had grown');
-        this.takeRunning()?.resolve({ done: true, problem: frame.problem });
-        break;
-      case 'answer':
-      case 'step':
-      case 'conformance':
-        this.takeRunning()?.resolve({ ...frame, done: true });
+        if (frame.rssMb && frame.rssMb > RETIRE_ABOVE_MB) void this.end('it had grown');
+        this.takeRunning()?.resolve({ done: true, reply: frame.reply });
         break;
       case 'broken':
         this.blameGame(frame.problem, frame.seed);
@@ -272,7 +253,7 @@ export class HostProcess {
       reason: this.reason ?? (this.alarm ? `a ${this.alarm} alarm` : `it ended with ${how}`),
       firstPlay: this.firstPlay,
       ...((cause ?? this.doubt) && { suspicion: { cause, fault: this.doubt?.fault } }),
-      ...(cause && this.call && { blame: { ...this.call, cause, log: this.logOf(this.call) } }),
+      ...(cause && this.call && { blame: { call: this.call, cause, log: this.logOf(this.call) } }),
     });
   }
 }

@@ -3,23 +3,24 @@ import type { GameFacts } from '@ludus/games';
 import {
   forIsolate,
   type Answer,
+  type Exchange,
   type Fault,
-  type Message,
   type Protocol,
   type Seat,
 } from '@ludus/match';
 import type { Program } from '@ludus/programs';
 import { hash } from 'node:crypto';
-import { Doubt, protocolOf } from '../match-record.ts';
+import { Doubt, SuspectPlay, settle, type OnDoubt } from '../doubt.ts';
+import { protocolOf } from '../match-record.ts';
 import type { Player } from '../table/player.ts';
-import { runControl } from './control.ts';
-import { HostProcess, faultOf, suspectedFault, type Ending, type Lost } from './host-process.ts';
+import { answerWith, faultOf, runControl, suspectedFault } from './control.ts';
+import { HostProcess, type Ending } from './host-process.ts';
 import type { HostLauncher } from './launcher.ts';
-import type { AskOrder, Mode, Timing } from './wire.ts';
+import type { AskOrder, Mode, Place, Timing } from './wire.ts';
 
 interface Asked {
-  readonly messages: readonly string[];
-  readonly timings: readonly Timing[] | undefined;
+  readonly exchanges: readonly Exchange[];
+  readonly timings: readonly Timing[];
   readonly digest: string;
 }
 
@@ -31,12 +32,11 @@ const digestOf = ({ reply }: Answer) => hash('sha256', reply);
 /** An isolate that meets processes. It has a host to itself, so that ending it harms no other bot. */
 export class IsolatePlayer implements Player {
   readonly protocol: Protocol;
-  readonly alias = undefined;
   readonly footprintMb = 60;
   private host: HostProcess;
   private mode: Mode | undefined;
   private next: Pick<AskOrder, 'load' | 'sit'> = {};
-  private sitting: AskOrder['sit'];
+  private place: Place | undefined;
   /** In this match, for a repeat. Undefined once there is too much to keep. */
   private asked: Asked[] | undefined = [];
   private characters = 0;
@@ -47,7 +47,7 @@ export class IsolatePlayer implements Player {
     game: GameFacts,
     private readonly conditions: Conditions,
     private readonly program: Program,
-    private readonly onDoubt: (reason: string) => void,
+    private readonly onDoubt: OnDoubt,
   ) {
     const protocol = protocolOf(game, program.protocol);
     this.protocol = forIsolate(protocol, program.dialect) ?? protocol;
@@ -61,41 +61,39 @@ export class IsolatePlayer implements Player {
   sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void {
     const { conditions, program } = this;
     const mode = careful ? 'careful' : 'fast';
-    this.sitting = { seat, seed, parameters };
+    this.place = { seat, seed, parameters };
     this.asked = [];
     this.characters = 0;
     this.next = {
       load: mode === this.mode ? this.next.load : { conditions, program, mode },
-      sit: this.sitting,
+      sit: this.place,
     };
     this.mode = mode;
   }
 
-  async ask(
-    messages: readonly string[],
-    _reply?: Message['reply'],
-    onMove?: () => void,
-  ): Promise<Answer> {
-    let ending = await this.send(messages);
-    if (!ending.done && this.mode !== 'careful') {
+  ask(held: readonly Exchange[], prompt: Exchange, onMove?: () => void): Promise<Answer> {
+    const exchanges = [...held, prompt];
+    const { budgetMs } = prompt;
+    const first = async () => {
+      const ending = await this.send(exchanges);
+      if (ending.done || this.mode === 'careful') return this.keep(exchanges, ending);
       // Starting the match anew is safe only after a loss that no bot can bring about.
       if (!ending.suspicion || this.closed) throw new Doubt(ending.reason);
-      const fault = await this.restore(ending, onMove);
-      if (fault) return this.charge(fault);
-      ending = await this.send(messages);
-    }
-    const answer = await this.answerOf(ending);
-    this.characters += messages.reduce((sum, { length }) => sum + length, 0);
-    if (this.characters > MAX_KEPT_CHARACTERS) this.asked = undefined;
-    if (ending.done)
-      this.asked?.push({ messages, timings: ending.timings, digest: digestOf(answer) });
-    return answer;
+      const fault = suspectedFault(ending, budgetMs, this.conditions);
+      const charge = () => {
+        if (!fault) throw new Doubt(ending.reason);
+        return this.charge(fault, budgetMs);
+      };
+      const retrace = () => this.retrace(exchanges, budgetMs, fault !== undefined, onMove);
+      return new SuspectPlay(ending.reason, retrace, charge);
+    };
+    return settle({ first }, this.onDoubt);
   }
 
-  async leave(messages: readonly string[] | undefined): Promise<string> {
-    if (!messages?.length) return '';
-    const ending = await this.send(messages);
-    return (ending.done ? ending.answer?.log : undefined) ?? '';
+  async leave(held: readonly Exchange[]): Promise<string> {
+    if (held.length === 0) return '';
+    const ending = await this.send(held);
+    return ending.done ? ending.reply.answer.log : '';
   }
 
   close(): Promise<void> {
@@ -104,51 +102,59 @@ export class IsolatePlayer implements Player {
   }
 
   /**
-   * Takes a fresh isolate through the match so far, while the other bots wait where they are. Returns the
-   * fault that stands if it does not give the same replies.
+   * Takes a fresh isolate through the match so far, while the other bots wait where they are, and asks
+   * again. One that `isSuspect` must give the same replies on the way.
    */
-  private async restore(lost: Lost, onMove?: () => void): Promise<Fault | undefined> {
-    const { conditions, program } = this;
-    const suspected = suspectedFault(lost, conditions);
-    if (!this.asked) {
-      if (suspected) return suspected;
-      throw new Doubt(lost.reason);
-    }
-    this.onDoubt(lost.reason);
+  private async retrace(
+    exchanges: readonly Exchange[],
+    budgetMs: number,
+    isSuspect: boolean,
+    onMove?: () => void,
+  ): Promise<Answer | undefined> {
+    const { conditions, program, asked } = this;
+    if (!asked) return undefined;
     this.host = new HostProcess(this.launcher);
     this.mode = 'careful';
-    this.next = { load: { conditions, program, mode: this.mode }, sit: this.sitting };
-    for (const { messages, timings, digest } of this.asked) {
-      const answer = await this.answerOf(await this.send(messages, timings));
+    this.next = { load: { conditions, program, mode: this.mode }, sit: this.place };
+    for (const earlier of asked) {
+      const answer = await this.answerOf(await this.send(earlier.exchanges, earlier.timings));
       onMove?.();
-      if (answer.fault) return suspected ?? answer.fault;
-      if (suspected && digestOf(answer) !== digest) return suspected;
+      if (isSuspect && (answer.fault || digestOf(answer) !== earlier.digest)) return undefined;
+      if (answer.fault) return this.charge(answer.fault, budgetMs);
     }
-    return undefined;
+    return this.keep(exchanges, await this.send(exchanges));
   }
 
-  private async answerOf(ending: Ending): Promise<Answer> {
-    if (ending.done && ending.answer) {
-      if (ending.answer.fault?.kind === 'memory')
-        await runControl(this.launcher, this.conditions, 1);
-      return ending.answer;
+  private async keep(exchanges: readonly Exchange[], ending: Ending<'ask'>): Promise<Answer> {
+    const answer = await this.answerOf(ending);
+    for (const { message } of exchanges) this.characters += message.text.length;
+    if (this.characters > MAX_KEPT_CHARACTERS) this.asked = undefined;
+    if (ending.done)
+      this.asked?.push({ exchanges, timings: ending.reply.timings, digest: digestOf(answer) });
+    return answer;
+  }
+
+  private async answerOf(ending: Ending<'ask'>): Promise<Answer> {
+    if (ending.done) {
+      const { answer } = ending.reply;
+      if (answer.fault?.kind === 'memory') await runControl(this.launcher, this.conditions, 1);
+      return answer;
     }
-    if (ending.done) throw new ServiceError('an isolate host sent no answer');
     if (!ending.blame)
       throw new ServiceError(`an isolate host was lost twice in one match: ${ending.reason}`);
-    return this.charge(faultOf(ending.blame.cause, this.conditions), ending.blame.log);
+    const { call, cause, log } = ending.blame;
+    return this.charge(faultOf(cause, call.budgetMs, this.conditions), call.budgetMs, log);
   }
 
   /** The fault counts if the machine is sound. */
-  private async charge(fault: Fault, log = ''): Promise<Answer> {
+  private async charge(fault: Fault, budgetMs: number, log?: string): Promise<Answer> {
     if (fault.kind !== 'timeout') await runControl(this.launcher, this.conditions, 1);
-    const cpuMs = fault.kind === 'timeout' ? this.conditions.limits.moveMs : 0;
-    return { reply: '', cpuMs, log, fault };
+    return answerWith(fault, budgetMs, log);
   }
 
-  private send(messages: readonly string[], again?: AskOrder['again']) {
-    const order: AskOrder = { kind: 'ask', ...this.next, messages, again };
+  private send(exchanges: readonly Exchange[], again?: AskOrder['again']) {
+    const { next } = this;
     this.next = {};
-    return this.host.run(order, () => undefined);
+    return this.host.run({ kind: 'ask', ...next, exchanges, again });
   }
 }

@@ -1,21 +1,18 @@
 import { ServiceError, type Conditions } from '@ludus/contracts';
-import type { Conformance } from '@ludus/games';
-import type { Answer, Exchange, PlayedMatch } from '@ludus/match';
-import type { GameCode, Program } from '@ludus/programs';
-import { Doubt, SLICE_BYTES, SLICE_MS, type Played } from '../match-record.ts';
-import { runControl } from './control.ts';
-import { HostProcess, faultOf, suspectedFault, type Ending, type Lost } from './host-process.ts';
-import type { HostLauncher } from './launcher.ts';
-import type { FirstPlay, Order, PlayOrder, RefereeOrder, Verdict } from './wire.ts';
+import type { Program } from '@ludus/programs';
+import { Batch, type MatchRange } from '../batch.ts';
+import { Doubt, settle, type OnDoubt } from '../doubt.ts';
+import type { Played } from '../match-record.ts';
+import type { SandboxChoice } from '../sandbox/settings.ts';
+import { endOnAbort } from '../waiting.ts';
+import { answerWith, faultOf, runControl, suspectedFault } from './control.ts';
+import { HostProcess, type Ending, type Listeners, type Lost } from './host-process.ts';
+import { findLauncher, type HostLauncher } from './launcher.ts';
+import type { FirstPlay, Mode, Order, PlayOrder, Verdict } from './wire.ts';
 
 const MAX_BLAMELESS_DEATHS = 3;
-/** A bot that takes longer to start is let through to its matches. */
-const CHECK_MS = 1000;
 
-export type MatchRange = Pick<
-  PlayOrder & Order,
-  'game' | 'conditions' | 'programs' | 'parameters' | 'seed' | 'first' | 'end'
->;
+type IsolateRange = MatchRange & Pick<PlayOrder, 'programs'> & Pick<Order, 'game'>;
 
 /** Those that were playing when a bot cost a host, and its match had not been announced. */
 const watched = new WeakSet<Program>();
@@ -24,101 +21,80 @@ const watched = new WeakSet<Program>();
 function firstPlayOf(lost: Lost, conditions: Conditions): FirstPlay | undefined {
   const { firstPlay, suspicion } = lost;
   if (!firstPlay || firstPlay.fault) return firstPlay;
-  return suspicion && { ...firstPlay, fault: suspectedFault(lost, conditions) };
+  if (!suspicion) return undefined;
+  return { ...firstPlay, fault: suspectedFault(lost, firstPlay.next.budgetMs, conditions) };
 }
 
-/** Plays one match at a time in an isolate host, which it replaces as often as bots end it. */
+/** Carries out one order at a time in an isolate host, which it replaces as often as bots end it. */
 export class IsolateSlot {
   private host: HostProcess;
 
   constructor(
     private readonly launcher: HostLauncher,
-    private readonly onDoubt: (reason: string) => void,
+    private readonly onDoubt: OnDoubt,
   ) {
     this.host = new HostProcess(launcher);
   }
 
-  /** The range's matches in order: all of them, or at least one whole sample. */
-  async play(range: MatchRange, signal?: AbortSignal, onMove?: () => void): Promise<Played[]> {
-    const played: Played[] = [];
-    const stopAt = performance.now() + SLICE_MS;
-    let sliceBytes = SLICE_BYTES;
+  /** Whether the next order would go to the same host as the last. */
+  get hasHost(): boolean {
+    return this.host.usable;
+  }
+
+  /** The host is the referee, and holds all the bots. Its recording.ts holds a repeat to the first play. */
+  play(range: IsolateRange, signal: AbortSignal, onMove?: () => void): Promise<Played[]> {
+    const { conditions, programs } = range;
+    const batch = new Batch(range, programs.length);
+    let mode: Mode = 'fast';
     let firstPlay: FirstPlay | undefined;
-    const keep = (match: Played) => {
+    const onMatch = (match: Played) => {
       firstPlay = undefined;
-      played.push(match);
-      sliceBytes -= match.replay.length;
+      batch.add(match);
     };
-    for (let mode: 'fast' | 'eager' = 'fast'; ; mode = 'eager') {
-      const sliceMs = stopAt - performance.now();
-      const first = range.first + played.length;
-      const spent = played.length > 0 && !firstPlay && (sliceMs <= 0 || sliceBytes <= 0);
-      if (first === range.end || (spent && first % range.programs.length === 0)) return played;
-
-      const order: PlayOrder = {
-        ...range,
-        kind: 'play',
-        first,
-        sliceMs,
-        sliceBytes,
-        mode,
-        verdicts: [],
-        firstPlay,
-        watched: range.programs.every((program) => watched.has(program)),
-      };
-      const ending = await this.run(order, keep, signal, onMove);
-      if (ending.done) return played;
-      this.onDoubt(ending.reason);
-      firstPlay = firstPlayOf(ending, range.conditions);
-      if (ending.suspicion && !firstPlay)
-        for (const program of range.programs) watched.add(program);
+    const orderForRest = (): PlayOrder => ({
+      ...range,
+      kind: 'play',
+      first: batch.next,
+      allowance: batch.allowance,
+      mode,
+      verdicts: [],
+      firstPlay,
+      watched: programs.every((program) => watched.has(program)),
+    });
+    const first = async (): Promise<void> => {
+      const order = orderForRest();
+      const ending = await this.run(order, signal, { onMatch, onMove });
+      if (ending.done) return;
+      mode = 'eager';
+      firstPlay = firstPlayOf(ending, conditions);
+      if (ending.suspicion && !firstPlay) for (const program of programs) watched.add(program);
+      if (order.mode !== 'fast' || ending.alarm !== 'timeout') throw new Doubt(ending.reason);
       // The call may have had no timeout, and with one it may not need a careful play.
-      if (mode === 'fast' && ending.alarm === 'timeout') continue;
-      const next = range.first + played.length;
-      if (next < range.end)
-        keep(
-          await this.settle({ ...order, first: next, end: next + 1, firstPlay }, signal, onMove),
-        );
+      this.onDoubt(ending.reason);
+      return first();
+    };
+    const repeat = async () => {
+      if (batch.next < range.end) onMatch(await this.playCarefully(orderForRest(), signal, onMove));
+    };
+    return batch.play(() => settle({ first, repeat }, this.onDoubt));
+  }
+
+  async run<Kind extends Order['kind']>(
+    order: Order & { readonly kind: Kind },
+    signal: AbortSignal,
+    listeners?: Listeners,
+  ): Promise<Ending<Kind>> {
+    if (!this.host.usable) {
+      await this.close();
+      signal.throwIfAborted();
+      this.host = new HostProcess(this.launcher);
     }
-  }
-
-  /** Why the bot cannot play at all, if that is so. */
-  async check(
-    conditions: Conditions,
-    program: Program,
-    signal?: AbortSignal,
-  ): Promise<string | undefined> {
-    const limits = { ...conditions.limits, moveMs: CHECK_MS };
-    const order: Order = { kind: 'check', conditions: { ...conditions, limits }, program };
-    const ending = await this.run(order, () => undefined, signal);
-    return ending.done ? ending.problem : undefined;
-  }
-
-  /** Runs the match loop of a user's game, for bots that `carry` reaches. */
-  async referee(
-    game: GameCode | undefined,
-    start: NonNullable<RefereeOrder['start']>,
-    carry: (exchange: Exchange) => Answer | Promise<Answer>,
-    signal?: AbortSignal,
-  ): Promise<PlayedMatch> {
-    for (let order: Order = { kind: 'referee', start, game }; ;) {
-      const ending = await this.run(order, () => undefined, signal);
-      const step = ending.done ? ending.step : undefined;
-      if (step?.done) return step.value;
-      if (step) order = { kind: 'referee', answer: await carry(step.value) };
-      if (!step || !this.host.usable) throw new Doubt("the game's host was lost");
-    }
-  }
-
-  /** The conformance suite on a user's game, for each of some numbers of seats. */
-  async conform(
-    conditions: Conditions,
-    game: GameCode | undefined,
-    signal?: AbortSignal,
-  ): Promise<Conformance[]> {
-    const ending = await this.run({ kind: 'conform', conditions, game }, () => undefined, signal);
-    if (!ending.done) throw new ServiceError(`the game's host was lost: ${ending.reason}`);
-    return ending.reports ?? [];
+    const { host } = this;
+    return endOnAbort(
+      signal,
+      () => host.end('it was cancelled'),
+      () => host.run<Kind>(order, listeners),
+    );
   }
 
   close(): Promise<void> {
@@ -126,61 +102,80 @@ export class IsolateSlot {
   }
 
   /**
-   * Plays one match again in a fresh host. If a bot brings that host down too, a further play with that
+   * Plays the order's first match in a fresh host. If a bot brings that host down too, a further play with that
    * call answered for it lets the rules finish the match. The fault counts if the machine is sound.
    */
-  private async settle(
+  private async playCarefully(
     order: PlayOrder,
-    signal?: AbortSignal,
+    signal: AbortSignal,
     onMove?: () => void,
   ): Promise<Played> {
+    const { conditions, programs } = order;
     const verdicts: Verdict[] = [];
     for (let deaths = 0, { firstPlay } = order; ;) {
       const played: Played[] = [];
       const ending = await this.run(
-        { ...order, mode: 'careful', verdicts, firstPlay },
-        (match) => played.push(match),
+        { ...order, end: order.first + 1, mode: 'careful', verdicts, firstPlay },
         signal,
-        onMove,
+        { onMatch: (match) => played.push(match), onMove },
       );
       const [match] = played;
       if (match) {
-        const faults = [...verdicts, ...match.result.seats].map(({ fault }) => fault?.kind);
-        if (faults.includes('memory') || faults.includes('crash'))
-          await runControl(this.launcher, order.conditions, order.programs.length);
+        const all = [...verdicts.map(({ answer }) => answer), ...match.result.seats];
+        if (all.some(({ fault }) => fault?.kind === 'memory' || fault?.kind === 'crash'))
+          await runControl(this.launcher, conditions, programs.length);
         return match;
       }
       if (!ending.done && ending.blame) {
-        const { cause, ...call } = ending.blame;
-        firstPlay = firstPlayOf(ending, order.conditions);
-        verdicts.push({ ...call, fault: faultOf(cause, order.conditions) });
+        const { call, cause, log } = ending.blame;
+        const fault = faultOf(cause, call.budgetMs, conditions);
+        firstPlay = firstPlayOf(ending, conditions);
+        verdicts.push({ ...call, answer: answerWith(fault, call.budgetMs, log) });
       } else if (++deaths === MAX_BLAMELESS_DEATHS) {
         const reason = ending.done ? 'it sent no result' : ending.reason;
         throw new ServiceError(`the isolate host was lost ${deaths} times in one match: ${reason}`);
       }
     }
   }
+}
 
-  private async run(
-    order: Order,
-    onMatch: (played: Played) => void,
-    signal?: AbortSignal,
-    onMove?: () => void,
-  ): Promise<Ending> {
-    signal?.throwIfAborted();
-    if (!this.host.usable) {
-      await this.close();
-      signal?.throwIfAborted();
-      this.host = new HostProcess(this.launcher);
-    }
-    const abort = () => void this.host.end('it was cancelled');
-    signal?.addEventListener('abort', abort);
-    try {
-      const ending = await this.host.run(order, onMatch, onMove);
-      signal?.throwIfAborted();
-      return ending;
-    } finally {
-      signal?.removeEventListener('abort', abort);
-    }
+/** Lends slots, and keeps their hosts warm between loans. It grows to the most that are lent at once. */
+export class SlotPool {
+  private readonly slots: IsolateSlot[] = [];
+  private readonly idle: IsolateSlot[] = [];
+  private launching: Promise<HostLauncher> | undefined;
+
+  constructor(
+    private readonly sandbox: SandboxChoice,
+    private readonly onDoubt: OnDoubt,
+  ) {}
+
+  launcher(): Promise<HostLauncher> {
+    return (this.launching ??= findLauncher(this.sandbox));
+  }
+
+  async addIdle(stop: AbortSignal): Promise<void> {
+    const launcher = await this.launcher();
+    if (!stop.aborted) this.idle.push(this.add(launcher));
+  }
+
+  async lend<Value>(
+    stop: AbortSignal,
+    work: (slot: IsolateSlot) => Promise<Value>,
+  ): Promise<Value> {
+    const launcher = await this.launcher();
+    stop.throwIfAborted();
+    const slot = this.idle.pop() ?? this.add(launcher);
+    return work(slot).finally(() => this.idle.push(slot));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.slots.map((slot) => slot.close()));
+  }
+
+  private add(launcher: HostLauncher): IsolateSlot {
+    const slot = new IsolateSlot(launcher, this.onDoubt);
+    this.slots.push(slot);
+    return slot;
   }
 }

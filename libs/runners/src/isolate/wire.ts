@@ -10,9 +10,9 @@
 
 import type { Conditions, MatchResult, ParameterValues } from '@ludus/contracts';
 import type { Conformance } from '@ludus/games';
-import type { Answer, Exchange, Fault, PlayedMatch, Seat } from '@ludus/match';
-import type { Seeding } from '@ludus/match/node';
+import type { Answer, Exchange, Fault, MatchStart, PlayedMatch, Seat } from '@ludus/match';
 import type { GameCode, Program } from '@ludus/programs';
+import type { Allowance, MatchRange } from '../batch.ts';
 
 export const FRAME_FD = 3;
 export const NOTICE_FD = 4;
@@ -36,12 +36,12 @@ export function appendLog(log: string, text: string, logKb: number): string {
 export interface Call {
   readonly seat: Seat;
   readonly number: number;
+  readonly budgetMs: number;
 }
 
 /** A fault that took a host down with it. The call is not made again: this is its answer. */
 export interface Verdict extends Call {
-  readonly fault: Fault;
-  readonly log: string;
+  readonly answer: Answer;
 }
 
 /** What a repeat of a call needs in order to go the same way. */
@@ -79,20 +79,11 @@ export interface FirstPlay {
  */
 export type Mode = 'fast' | 'eager' | 'careful';
 
-export interface PlayOrder {
+export interface PlayOrder extends MatchRange {
   readonly kind: 'play';
-  readonly conditions: Conditions;
-  /** By member of the pairing. */
+  /** By entrant. */
   readonly programs: readonly Program[];
-  /** By member, in place of the values that it declares. */
-  readonly parameters?: readonly ParameterValues[] | undefined;
-  readonly seed: Seeding;
-  /** Numbers of matches; `end` is not played. */
-  readonly first: number;
-  readonly end: number;
-  /** Once either is spent, the order ends with the sample under way. */
-  readonly sliceMs: number;
-  readonly sliceBytes: number;
+  readonly allowance: Allowance;
   readonly mode: Mode;
   readonly verdicts: readonly Verdict[];
   /** Of the order's first match, which then follows it. */
@@ -107,37 +98,35 @@ export interface CheckOrder {
   readonly program: Program;
 }
 
-/** For a bot whose opponents are elsewhere, so that the match loop runs in the parent. */
+export interface Place {
+  readonly seat: Seat;
+  readonly seed: number;
+  readonly parameters?: ParameterValues | undefined;
+}
+
+/** For a bot whose opponents are elsewhere, so that its host holds no referee. */
 export interface AskOrder {
   readonly kind: 'ask';
   /** Replaces the bot that the host holds. */
   readonly load?:
     { readonly conditions: Conditions; readonly program: Program; readonly mode: Mode } | undefined;
   /** Starts a match. */
-  readonly sit?:
-    | {
-        readonly seat: Seat;
-        readonly seed: number;
-        readonly parameters?: ParameterValues | undefined;
-      }
-    | undefined;
-  /** The answer is the last one's, with the CPU time and log of all. */
-  readonly messages: readonly string[];
-  /** By message, if the bot has answered these before. */
+  readonly sit?: Place | undefined;
+  readonly exchanges: readonly Exchange[];
+  /** By exchange, if the bot has answered these before. */
   readonly again?: readonly Timing[] | undefined;
 }
 
 /** For a user's game whose bots are elsewhere: runs the match loop up to its next exchange. */
-export interface RefereeOrder {
-  readonly kind: 'referee';
-  readonly start?: {
-    readonly conditions: Conditions;
-    readonly seed: number;
-    /** By seat. */
-    readonly inIsolate: readonly boolean[];
-  };
-  readonly answer?: Answer;
-}
+export type RefereeOrder = { readonly kind: 'referee' } & (
+  | { readonly answer: Answer }
+  | {
+      readonly conditions: Conditions;
+      readonly start: Omit<MatchStart, 'protocols'>;
+      /** By seat, in place of the protocols, which are code. */
+      readonly inIsolate: readonly boolean[];
+    }
+);
 
 export interface ConformOrder {
   readonly kind: 'conform';
@@ -158,12 +147,24 @@ export type Order = (
   readonly game?: GameCode | undefined;
 };
 
-export type Step = IteratorResult<Exchange, PlayedMatch>;
+/** What each kind of order gives when it ends well. */
+export interface Replies {
+  readonly play: undefined;
+  /** Why the bot cannot play at all, if that is so. */
+  readonly check: string | undefined;
+  readonly ask: { readonly answer: Answer; readonly timings: readonly Timing[] };
+  readonly referee: IteratorResult<Exchange, PlayedMatch>;
+  readonly conform: Conformance[];
+  readonly control: undefined;
+}
+
+export type Reply = Replies[Order['kind']];
 
 export type Frame =
   | { readonly kind: 'ready' }
   | { readonly kind: 'match'; readonly result: MatchResult }
-  | { readonly kind: 'done'; readonly rssMb: number; readonly problem?: string | undefined }
+  /** `rssMb` is given if the host holds nothing for a later order, and so may be replaced. */
+  | { readonly kind: 'done'; readonly reply: Reply; readonly rssMb?: number }
   /** The match's record from an index on, and the call that is about to be made. */
   | {
       readonly kind: 'calls';
@@ -172,9 +173,6 @@ export type Frame =
       readonly next: Call;
     }
   | { readonly kind: 'log'; readonly call: Call; readonly text: string; readonly logKb: number }
-  | { readonly kind: 'answer'; readonly answer: Answer; readonly timings: readonly Timing[] }
-  | { readonly kind: 'step'; readonly step: Step }
-  | { readonly kind: 'conformance'; readonly reports: Conformance[] }
   | { readonly kind: 'broken'; readonly problem: string; readonly seed: number }
   | { readonly kind: 'doubt'; readonly reason: string; readonly fault?: Fault | undefined }
   | { readonly kind: 'error'; readonly message: string };

@@ -16,6 +16,7 @@ import type { MachineError } from '../machine-limits.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { SandboxSettings } from '../sandbox/settings.ts';
 import { Supervisor, type Heard } from '../sandbox/supervisor.ts';
+import { endOnAbort } from '../waiting.ts';
 import { BuildCache, type Build } from './build-cache.ts';
 import { runControl } from './control.ts';
 import { isDoubtful, isMeasured, machineFailureIn } from './faults.ts';
@@ -132,26 +133,14 @@ export class Builder {
     const { language, cpuSeconds } = limits;
     signal.throwIfAborted();
     const supervisor = await Supervisor.open(sandbox, { ...limits, files, mirror: [] });
-    const abort = () => void supervisor.close();
-    signal.addEventListener('abort', abort);
-    try {
-      signal.throwIfAborted();
-      supervisor.start(
-        ['sh', '-c', IN_A_COPY, 'sh', supervisor.botFolder],
-        LANGUAGE_TABLE[language].environment ?? {},
-      );
-      const heard = await supervisor.ask('all', script, {
-        cpuMs: cpuSeconds * 1000,
-        idleMs: IDLE_MS,
-        maxBytes: MAX_BUILT_MB * 2 ** 20,
-      });
-      signal.throwIfAborted();
-      const ending = heard.status === 'lost' ? await supervisor.close() : undefined;
-      return { ...heard, failure: machineFailureIn(heard, ending) };
-    } finally {
-      signal.removeEventListener('abort', abort);
-      await supervisor.close();
-    }
+    const close = () => supervisor.close();
+    const command = ['sh', '-c', IN_A_COPY, 'sh', supervisor.botFolder];
+    const budget = { cpuMs: cpuSeconds * 1000, idleMs: IDLE_MS, maxBytes: MAX_BUILT_MB * 2 ** 20 };
+    supervisor.start(command, LANGUAGE_TABLE[language].environment ?? {});
+    const ask = () => supervisor.ask('all', script, budget);
+    const heard = await endOnAbort(signal, close, ask).finally(close);
+    const ending = heard.status === 'lost' ? await close() : undefined;
+    return { ...heard, failure: machineFailureIn(heard, ending) };
   }
 
   private async conclude(

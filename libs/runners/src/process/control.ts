@@ -2,6 +2,7 @@
 // prints about that proves nothing. So before its failure counts, a harmless program must get the
 // same limits from the machine.
 
+import type { LanguageName } from '@ludus/contracts';
 import { MachineError } from '../machine-limits.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { Supervisor, type SupervisorSpec } from '../sandbox/supervisor.ts';
@@ -10,10 +11,22 @@ import CONTROL from './control.pl?raw';
 /** A bot that crashes in every match would otherwise spend most of its evaluation on controls. */
 const VALID_MS = 5000;
 const BUDGET = { cpuMs: 30_000, idleMs: 30_000, maxBytes: 1024 };
+const SCRIPT = { path: 'script', bytes: Buffer.from('#!/bin/sh\n') };
 
 export type ControlSpec = Pick<SupervisorSpec, 'language' | 'memoryMb' | 'threads' | 'scratchMb'>;
 
 const passes = new WeakMap<Sandbox, { readonly limits: string; readonly atMs: number }>();
+
+async function runHarmless(
+  sandbox: Sandbox,
+  spec: ControlSpec & Pick<SupervisorSpec, 'files'>,
+  commandIn: (botFolder: string) => string[],
+) {
+  const plain = { mirror: [], logKb: 1, cpuSeconds: 0, isControl: true };
+  const supervisor = await Supervisor.open(sandbox, { ...spec, ...plain });
+  supervisor.start(commandIn(supervisor.botFolder), {});
+  return { ...(await supervisor.ask('all', '', BUDGET)), ...(await supervisor.close()) };
+}
 
 /** Throws a MachineError if the machine is short of something. Unless `afresh`, a recent pass will do. */
 export async function runControl(
@@ -26,21 +39,16 @@ export async function runControl(
   if (!afresh && last?.limits === words.join() && performance.now() - last.atMs < VALID_MS) return;
   passes.delete(sandbox);
 
-  const supervisor = await Supervisor.open(sandbox, {
+  // Its own processes and file must never be what takes it over.
+  const spec = {
     language,
     files: [],
-    mirror: [],
-    // Its own processes and file must never be what takes it over.
     memoryMb: memoryMb + threads + scratchMb + 16,
     threads,
     scratchMb,
-    logKb: 1,
-    cpuSeconds: 0,
-    isControl: true,
-  });
-  supervisor.start(['perl', '-e', CONTROL, ...words], {});
-  const { status, waitStatus, log } = await supervisor.ask('all', '', BUDGET);
-  const { complaint } = await supervisor.close();
+  };
+  const command = ['perl', '-e', CONTROL, ...words];
+  const { status, waitStatus, log, complaint } = await runHarmless(sandbox, spec, () => command);
   if (status !== 'ended' || waitStatus !== 0) {
     const why = (log || complaint).trim() || 'it was killed';
     throw new MachineError(
@@ -48,4 +56,17 @@ export async function runControl(
     );
   }
   passes.set(sandbox, { limits: words.join(), atMs: performance.now() });
+}
+
+/** Throws a MachineError if they cannot run, as on a file system that is mounted `noexec`. */
+export async function requireRunnableFiles(
+  sandbox: Sandbox,
+  language: LanguageName,
+): Promise<void> {
+  const spec = { language, files: [SCRIPT], memoryMb: 32, threads: 4, scratchMb: 1 };
+  const { waitStatus, log } = await runHarmless(sandbox, spec, (bot) => [`${bot}/${SCRIPT.path}`]);
+  if (waitStatus !== 0)
+    throw new MachineError(
+      `this machine cannot run a bot's programs (${log.trim()}). Set TMPDIR to a folder that is not mounted noexec`,
+    );
 }

@@ -6,10 +6,11 @@ import {
   type ParameterValues,
 } from '@ludus/contracts';
 import { hasSecrets, type GameFacts } from '@ludus/games';
-import { excerpt, type Answer, type Protocol, type Seat } from '@ludus/match';
+import { excerpt, type Answer, type Exchange, type Protocol, type Seat } from '@ludus/match';
 import { LANGUAGE_TABLE, launchOf, withDataAtTop, type Launch } from '@ludus/programs';
 import { hash } from 'node:crypto';
-import { Doubt, Suspicion, protocolOf } from '../match-record.ts';
+import { Doubt, Suspicion } from '../doubt.ts';
+import { START_ATTEMPTS, matchSecondsOf, protocolOf } from '../match-record.ts';
 import { planMirror } from '../sandbox/mirror.ts';
 import { Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';
 import type { Player } from '../table/player.ts';
@@ -25,18 +26,19 @@ import {
   statedMemoryFault,
 } from './faults.ts';
 import { FRAMING_BYTES, launchServer, readRelayed, requestTo } from './served.ts';
-import { START_ATTEMPTS, START_BUDGET, refusalToStart } from './start-check.ts';
+import { START_BUDGET, refusalToStart } from './start-check.ts';
 
 /** For a bot to log the result and exit. Some loop for ever once their input has ended. */
 const LAST_WORDS = { cpuMs: 60, idleMs: 60, maxBytes: 0 };
 /** The same for a bot that had no turn, and is only now starting. */
 const ONLY_WORDS = { ...LAST_WORDS, cpuMs: 1000 };
-/** Longer than any bundled game's match. */
-const MOST_MOVES = 1000;
 
 /** A hash, since the match's own seed would give away the cards. */
 const seedFor = (seed: number, seat: Seat) =>
   parseInt(hash('sha256', `${seed} ${seat}`).slice(0, 8), 16) >>> 1;
+
+const joinTexts = (exchanges: readonly Exchange[]) =>
+  exchanges.map(({ message }) => message.text).join('');
 
 /** It goes into the log, since only the bot's owner may read its words. */
 const noteOfStray = (text: string) =>
@@ -56,6 +58,7 @@ function environmentOf({ parameters }: Manifest, overrides: ParameterValues | un
 export class ProcessPlayer implements Player {
   readonly protocol: Protocol;
   readonly alias: string;
+  readonly startsOnTheClock = true;
   readonly footprintMb = 15;
   private careful = false;
   private asked = false;
@@ -92,7 +95,7 @@ export class ProcessPlayer implements Player {
       files,
       mirror: planMirror(files),
       serves,
-      cpuSeconds: (processLimits(limits).firstMoveMs + MOST_MOVES * limits.moveMs) / 1000,
+      cpuSeconds: matchSecondsOf(conditions),
     };
     return new ProcessPlayer(
       await Supervisor.open(sandbox, spec),
@@ -138,18 +141,17 @@ export class ProcessPlayer implements Player {
     }
   }
 
-  async ask(messages: readonly string[], reply: 'one' | { untilLine: string }): Promise<Answer> {
+  async ask(held: readonly Exchange[], prompt: Exchange): Promise<Answer> {
     const { transport } = this.protocol;
+    const exchanges = [...held, prompt];
     if (transport.kind === 'http')
-      return askInTurn(messages, (body) => this.post(transport.path, body));
+      return askInTurn(exchanges, (each) => this.post(transport.path, each));
     // Whether a first reply is there before its prompt is a race, and some protocols begin with a greeting.
     const isFirst = !this.asked;
-    const budget = this.nextBudget(0);
-    const heard = await this.supervisor.ask(
-      reply === 'one' ? 'line' : reply,
-      messages.join(''),
-      budget,
-    );
+    const { reply } = prompt.message;
+    const budget = this.budgetFor(prompt, 0);
+    const until = typeof reply === 'object' ? reply : 'line';
+    const heard = await this.supervisor.ask(until, joinTexts(exchanges), budget);
     const { status, output, cpuMs, log } = heard;
     if (status !== 'reply' && status !== 'stray') return this.fail(heard, budget);
     const text = output.toString('utf8', 0, output.length - 1);
@@ -158,16 +160,15 @@ export class ProcessPlayer implements Player {
     return { ...answer, stray: true, log: noteOfStray(text) + log };
   }
 
-  async leave(messages: readonly string[] | undefined): Promise<string> {
-    if (messages === undefined) return '';
-    if (this.protocol.transport.kind === 'http') {
+  async leave(held: readonly Exchange[]): Promise<string> {
+    const { transport } = this.protocol;
+    if (transport.kind === 'http') {
       this.leaving = true;
-      const { log, fault } = await this.ask(messages, 'one');
+      const { log, fault } = await askInTurn(held, (each) => this.post(transport.path, each));
       return fault ? log : log + (await this.finish(this.supervisor.wipe()));
     }
-    return this.finish(
-      this.supervisor.ask('last', messages.join(''), this.asked ? LAST_WORDS : ONLY_WORDS),
-    );
+    const budget = this.asked ? LAST_WORDS : ONLY_WORDS;
+    return this.finish(this.supervisor.ask('last', joinTexts(held), budget));
   }
 
   close(): Promise<unknown> {
@@ -183,16 +184,16 @@ export class ProcessPlayer implements Player {
     };
   }
 
-  private nextBudget(framingBytes: number): Budget {
-    const { limits } = this.conditions;
-    const cpuMs = this.asked ? limits.moveMs : processLimits(limits).firstMoveMs;
+  private budgetFor({ budgetMs: cpuMs }: Exchange, framingBytes: number): Budget {
+    const maxBytes = this.conditions.limits.replyKb * 1024 + framingBytes;
     this.asked = true;
-    return { cpuMs, idleMs: 2 * cpuMs + 1000, maxBytes: limits.replyKb * 1024 + framingBytes };
+    return { cpuMs, idleMs: 2 * cpuMs + 1000, maxBytes };
   }
 
-  private async post(path: string, body: string): Promise<Answer> {
-    const budget = this.nextBudget(FRAMING_BYTES);
-    const heard = await this.supervisor.ask('response', requestTo(path, body), budget);
+  private async post(path: string, exchange: Exchange): Promise<Answer> {
+    const budget = this.budgetFor(exchange, FRAMING_BYTES);
+    const request = requestTo(path, exchange.message.text);
+    const heard = await this.supervisor.ask('response', request, budget);
     if (heard.status !== 'reply') return this.fail(heard, budget);
     const answer = await readRelayed(heard, this.conditions);
     if (!answer.fault) return answer;

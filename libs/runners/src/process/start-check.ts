@@ -3,42 +3,17 @@
 import { InputError } from '@ludus/contracts';
 import { isForeign, platformOf, type Launch } from '@ludus/programs';
 import { MachineError } from '../machine-limits.ts';
-import { Supervisor, type Heard } from '../sandbox/supervisor.ts';
+import type { Heard } from '../sandbox/supervisor.ts';
 import type { BuiltBot } from './builder.ts';
+import { requireRunnableFiles } from './control.ts';
 import { describeExit } from './faults.ts';
 
-/** Each has a seed of its own, so that a bot which only fails now and then gets its matches. */
-export const START_ATTEMPTS = 3;
 /** One that is still there after this, busy or waiting, has started. */
 export const START_BUDGET = { cpuMs: 2000, idleMs: 60 };
 
 const SHOWN_CHARACTERS = 2000;
 /** What a shell ends with if it finds a program and cannot run it. */
 const CANNOT_EXECUTE = 126 << 8;
-const SCRIPT = { path: 'script', bytes: Buffer.from('#!/bin/sh\n') };
-
-/** As on a file system that is mounted `noexec`. */
-async function requireRunnableFiles({ sandbox, bot }: BuiltBot): Promise<void> {
-  const supervisor = await Supervisor.open(sandbox, {
-    language: bot.manifest.language,
-    files: [SCRIPT],
-    mirror: [],
-    memoryMb: 32,
-    threads: 4,
-    scratchMb: 1,
-    logKb: 1,
-    cpuSeconds: 0,
-    isControl: true,
-  });
-  supervisor.start([`${supervisor.botFolder}/${SCRIPT.path}`], {});
-  const budget = { cpuMs: 30_000, idleMs: 30_000, maxBytes: 0 };
-  const { waitStatus, log } = await supervisor.ask('all', '', budget);
-  await supervisor.close();
-  if (waitStatus !== 0)
-    throw new MachineError(
-      `this machine cannot run a bot's programs (${log.trim()}). Set TMPDIR to a folder that is not mounted noexec`,
-    );
-}
 
 /** What Ludus's own build has made is not the bot's choice. */
 function requireNativeCompiler({ bot, files, sandbox }: BuiltBot, { alias }: Launch): void {
@@ -61,7 +36,8 @@ export async function refusalToStart(
   const isBotsOwn = program.startsWith('./') || log.includes('Argument list too long');
   if (status === 'unrun' && !isBotsOwn)
     throw new MachineError(`this machine cannot start bots: ${log.trim()}`);
-  if (status === 'unrun' || waitStatus === CANNOT_EXECUTE) await requireRunnableFiles(built);
+  if (status === 'unrun' || waitStatus === CANNOT_EXECUTE)
+    await requireRunnableFiles(built.sandbox, built.bot.manifest.language);
   requireNativeCompiler(built, launch);
 
   const { files, run } = built.bot.manifest;

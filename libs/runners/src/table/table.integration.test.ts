@@ -65,6 +65,15 @@ it('gives each seat of each seed a LUDUS_SEED of its own, the same each time', a
   expect(await seeds()).toEqual(first);
 });
 
+it('gives an isolate the random numbers of its own conditions, whatever it played before', async () => {
+  const bots = [isolate('console.log(Math.random())'), perlBot()];
+  const logIn = async ({ play }, keyed) => (await play(bots, { keyed }))[0].mine.log;
+  const used = unconfined();
+  const [plain, keyed] = [await logIn(used), await logIn(used, true)];
+  expect(keyed).not.toBe(plain);
+  expect(keyed).toBe(await logIn(unconfined(), true));
+});
+
 it('blames no bot for a sandbox that is lost once', async () => {
   const { play, doubts } = unconfined();
   const mark = path.join(tempFolder(), 'mark');

@@ -10,8 +10,8 @@ import dgram from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
+import { within } from '../waiting.ts';
 import { codeOf, describeError } from './http-exchange.ts';
-import { within } from './within.ts';
 
 /** Longer than a batch takes to go from one match to the next, and short enough that the address is still the bot's. */
 const PROVEN_MS = 10 * 60_000;

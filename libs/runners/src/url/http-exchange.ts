@@ -1,9 +1,9 @@
 // What a response means, alike for a bot behind a URL and one that a supervisor relays to.
 
 import { decodeText, messageOf, withoutCredentials, type Conditions } from '@ludus/contracts';
-import { excerpt, type Answer, type Fault } from '@ludus/match';
+import { SILENCE, excerpt, type Answer, type Exchange, type Fault } from '@ludus/match';
 import type { ClientRequest, IncomingMessage } from 'node:http';
-import { longReplyFault } from '../match-record.ts';
+import { joinAnswers, longReplyFault } from '../match-record.ts';
 import { nodeHttp } from './node-http.ts';
 
 export const JSON_HEADERS = {
@@ -93,14 +93,13 @@ export function readResponse(request: ClientRequest, conditions: Conditions): Pr
 
 /** Each message is a request of its own. The last one's answer counts, or else the first fault. */
 export async function askInTurn(
-  messages: readonly string[],
-  post: (body: string) => Promise<Answer>,
+  exchanges: readonly Exchange[],
+  post: (exchange: Exchange) => Promise<Answer>,
 ): Promise<Answer> {
-  let all: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
-  for (const message of messages) {
-    const answer = await post(message);
-    all = { ...answer, cpuMs: all.cpuMs + answer.cpuMs, log: all.log + answer.log };
-    if (all.fault) break;
+  let answer = SILENCE;
+  for (const exchange of exchanges) {
+    answer = joinAnswers(answer, await post(exchange));
+    if (answer.fault) break;
   }
-  return all;
+  return answer;
 }

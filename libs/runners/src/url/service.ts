@@ -9,13 +9,15 @@ import {
   withoutCredentials,
   type Conditions,
 } from '@ludus/contracts';
-import { excerpt, type Answer } from '@ludus/match';
+import { SILENCE, excerpt, type Answer, type Exchange } from '@ludus/match';
 import { ForbiddenHost, endpointOf, socketOptions, type AllowedHosts } from '@ludus/programs';
 import { once } from 'node:events';
 import type { Agent, ClientRequest } from 'node:http';
 import net from 'node:net';
 import { unescape } from 'node:querystring';
-import { Doubt } from '../match-record.ts';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { Doubt } from '../doubt.ts';
+import { within } from '../waiting.ts';
 import { AddressBook, type Addresses } from './addresses.ts';
 import {
   JSON_HEADERS,
@@ -26,8 +28,6 @@ import {
   type Received,
 } from './http-exchange.ts';
 import { nodeHttp } from './node-http.ts';
-import { Turnstile } from './turnstile.ts';
-import { within } from './within.ts';
 
 const CONNECT_MS = 5000;
 /** Brief, since a server with one thread may serve nobody else while a connection is open. */
@@ -52,7 +52,7 @@ export interface Route {
 export interface Post {
   readonly url: URL;
   readonly route: Route;
-  readonly body: string;
+  readonly exchange: Exchange;
   readonly conditions: Conditions;
   readonly careful: boolean;
   readonly signal: AbortSignal;
@@ -73,7 +73,7 @@ export function serviceKey(url: URL): string {
 
 /** One host and port, shared by all the bots and matches of an arena that call it. */
 export class Service {
-  private readonly turnstile: Turnstile;
+  private readonly limit: LimitFunction;
   private readonly book: AddressBook;
   private agent: Agent | undefined;
   /** It has outlasted an overtime, and has not been on time since. */
@@ -81,14 +81,14 @@ export class Service {
   private closed = false;
 
   constructor(settings: UrlSettings) {
-    this.turnstile = new Turnstile(settings.requests);
+    this.limit = pLimit(settings.requests);
     this.book = new AddressBook(settings.hosts);
   }
 
   /** Throws an InputError unless it takes a connection. It is sent nothing, since no route is sure to be harmless. */
   async check(url: URL, signal: AbortSignal): Promise<void> {
     const endpoint = endpointOf(url);
-    const leave = await this.turnstile.enter(signal);
+    const leave = await this.takeTurn(signal);
     let addresses: Addresses | undefined;
     let socket: net.Socket | undefined;
     try {
@@ -116,8 +116,8 @@ export class Service {
   }
 
   async post(post: Post): Promise<Answer> {
-    const { conditions, careful, signal } = post;
-    const { moveMs } = conditions.limits;
+    const { careful, signal } = post;
+    const { budgetMs } = post.exchange;
     let addresses: Addresses;
     try {
       // Off the clock, as a slow resolver may be ours.
@@ -126,12 +126,12 @@ export class Service {
       if (error instanceof ServiceError) throw error;
       if (error instanceof ForbiddenHost)
         throw new ServiceError(`${URL_OUT_OF_REACH}: ${error.message}`);
-      return { reply: '', cpuMs: 0, log: '', fault: faultOfError(error) };
+      return { ...SILENCE, fault: faultOfError(error) };
     }
     // Loaded late, since most commands have no use for TLS.
     const { Agent } = post.url.protocol === 'https:' ? await import('node:https') : nodeHttp();
     const agent = (this.agent ??= new Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS }));
-    const leave = await this.turnstile.enter(signal);
+    const leave = await this.takeTurn(signal);
     const flight: Flight = { responding: false, dropped: false };
     const drop = () => {
       flight.dropped = true;
@@ -143,7 +143,7 @@ export class Service {
       signal.throwIfAborted();
       const startedAt = performance.now();
       const sending = this.send(post, addresses, agent, flight);
-      const received = await within(moveMs, sending);
+      const received = await within(budgetMs, sending);
       const cpuMs = performance.now() - startedAt;
       signal.throwIfAborted();
       if (received) {
@@ -153,14 +153,14 @@ export class Service {
         const log = fault && reply ? `${excerpt(reply.trim(), MAX_LOGGED_BODY)}\n` : '';
         return { reply, cpuMs, log, fault };
       }
-      if (!careful && cpuMs > moveMs + STALL_MS)
+      if (!careful && cpuMs > budgetMs + STALL_MS)
         throw new Doubt('Ludus was held up while it waited for a URL');
       if (flight.responding || this.hangs) drop();
-      else void this.allowOvertime(sending, moveMs).finally(drop);
+      else void this.allowOvertime(sending, budgetMs).finally(drop);
       const what = flight.responding
         ? 'had not finished its answer after'
         : 'did not answer within';
-      const message = `${what} ${moveMs} ms by the clock`;
+      const message = `${what} ${budgetMs} ms by the clock`;
       return { reply: '', cpuMs, log: '', fault: { kind: 'timeout', message } };
     } catch (error) {
       drop();
@@ -176,10 +176,23 @@ export class Service {
     this.agent?.destroy();
   }
 
+  /** Resolves to the function that ends the turn. An abort ends the wait. */
+  private takeTurn(signal: AbortSignal): Promise<() => void> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const giveUp = () => reject(signal.reason as Error);
+      signal.addEventListener('abort', giveUp);
+      void this.limit(async () => {
+        signal.removeEventListener('abort', giveUp);
+        if (!signal.aborted) await new Promise<void>((leave) => resolve(leave));
+      });
+    });
+  }
+
   /** Hanging up does not stop a search, which would go on into the next match's time. */
-  private async allowOvertime(sending: Promise<unknown>, moveMs: number): Promise<void> {
+  private async allowOvertime(sending: Promise<unknown>, budgetMs: number): Promise<void> {
     const ended = Promise.allSettled([sending]);
-    this.hangs = !(await within(OVERTIME_LIMITS * moveMs, ended));
+    this.hangs = !(await within(OVERTIME_LIMITS * budgetMs, ended));
   }
 
   private async send(
@@ -188,7 +201,7 @@ export class Service {
     agent: Agent,
     flight: Flight,
   ): Promise<Received> {
-    const { url, route, body, conditions } = post;
+    const { url, route, exchange, conditions } = post;
     const endpoint = endpointOf(url);
     const credentials = `${unescape(url.username)}:${unescape(url.password)}`;
     try {
@@ -211,7 +224,7 @@ export class Service {
         else keepToIt();
       });
       flight.request.on('response', () => (flight.responding = true));
-      return await readResponse(flight.request.end(body), conditions);
+      return await readResponse(flight.request.end(exchange.message.text), conditions);
     } catch (error) {
       // The server may have closed an idle connection just as we took it up again.
       const stale = flight.request?.reusedSocket && isHangUp(error);

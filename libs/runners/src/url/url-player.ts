@@ -1,6 +1,6 @@
 import type { Conditions, Manifest } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
-import type { Answer, Protocol, Seat } from '@ludus/match';
+import type { Answer, Exchange, Protocol, Seat } from '@ludus/match';
 import { protocolOf } from '../match-record.ts';
 import type { Player } from '../table/player.ts';
 import { askInTurn } from './http-exchange.ts';
@@ -44,22 +44,25 @@ export class UrlPlayer implements Player {
     this.route = {};
   }
 
-  ask(messages: readonly string[]): Promise<Answer> {
-    const { url, route, conditions, careful } = this;
-    const { signal } = this.closing;
-    return askInTurn(messages, (body) =>
-      this.service.post({ url, route, body, conditions, careful, signal }),
-    );
+  ask(held: readonly Exchange[], prompt: Exchange): Promise<Answer> {
+    return this.post([...held, prompt], this.careful);
   }
 
-  async leave(messages: readonly string[] | undefined): Promise<string> {
+  async leave(held: readonly Exchange[]): Promise<string> {
     // The result stands whatever it does now, so nothing is in doubt.
-    this.careful = true;
-    return (await this.ask(messages ?? [])).log;
+    return (await this.post(held, true)).log;
   }
 
   close(): Promise<void> {
     this.closing.abort();
     return Promise.resolve();
+  }
+
+  private post(exchanges: readonly Exchange[], careful: boolean): Promise<Answer> {
+    const { url, route, conditions } = this;
+    const { signal } = this.closing;
+    return askInTurn(exchanges, (exchange) =>
+      this.service.post({ url, route, exchange, conditions, careful, signal }),
+    );
   }
 }

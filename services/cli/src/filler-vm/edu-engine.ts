@@ -1,7 +1,7 @@
 // Drives the ordinary match loop, and prints what 01-edu's engine prints. Its errors go to stderr.
 
 import { fillerParts } from '@ludus/games';
-import { parseOptions, playAsync, type Answer, type Fault, type Game } from '@ludus/match';
+import { gameReferee, parseOptions, type Answer, type Fault, type Game } from '@ludus/match';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readOptionFile } from '../option-file.ts';
@@ -68,9 +68,8 @@ async function play(table: Table, options: fillerParts.Options, seed: bigint): P
     ...rules,
     setup: (...given) => (state = rules.setup(...given)),
   };
-  const { outcome, replay } = await playAsync(
+  const { outcome, replay } = await gameReferee(game).play(
     {
-      game,
       options,
       seed: 0,
       protocols: [protocol, protocol],

@@ -1,7 +1,8 @@
 import type { Conditions } from '@ludus/contracts';
+import type { Problem, Serving } from '@ludus/games';
 import {
   excerpt,
-  playAsync,
+  gameReferee,
   sampleSeed,
   type Answer,
   type AnyAction,
@@ -9,8 +10,7 @@ import {
   type Fault,
   type Protocol,
 } from '@ludus/match';
-import type { Arena } from '@ludus/runners';
-import type { Problem, Serving } from '@ludus/games';
+import { Sitting, startOf, type Arena } from '@ludus/runners';
 
 export type Advice =
   | { readonly action: AnyAction; readonly substitutedFor: string | undefined }
@@ -24,8 +24,6 @@ export interface ServedBot {
   readonly seed: number;
 }
 
-const SILENCE: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
-
 /** For the seat that never gets to move. */
 const unheard = (protocol: Protocol): Protocol => ({
   ...protocol,
@@ -38,8 +36,7 @@ export function createConsultant(
   serving: Serving,
   { hash, isBuiltin, conditions, seed }: ServedBot,
 ): (position: unknown) => Promise<Advice> {
-  const { options, onIllegal, limits } = conditions;
-  const desk = serving.createDesk(options, isBuiltin);
+  const desk = serving.createDesk(conditions.options, isBuiltin);
 
   return (position) =>
     arena.withPlayer(conditions, hash, async (player, careful): Promise<Advice> => {
@@ -47,33 +44,21 @@ export function createConsultant(
       if ('problem' in match) return match;
       const { rules, protocol, seat, ply } = match;
       const plySeed = sampleSeed(seed, ply);
-      const held: string[] = [];
-      let stopped = false as boolean;
-      const carry = async ({ message: { text, reply } }: Exchange): Promise<Answer> => {
-        held.push(text);
-        if (reply === 'none') return SILENCE;
-        const answer = await player.ask(held.splice(0), reply);
-        stopped = answer.fault !== undefined;
-        const refusal = serving.refusalIn(answer.reply);
-        if (stopped || refusal === undefined) return answer;
+      const sitting = new Sitting(player);
+      const ask = async (exchange: Exchange): Promise<Answer> => {
+        const { text, reply } = exchange.message;
+        const answer = await sitting.ask(exchange);
+        const refusal = reply === 'none' ? undefined : serving.refusalIn(answer.reply);
+        if (answer.fault || refusal === undefined) return answer;
         const message = excerpt(`refused "${text.trim()}": ${refusal}`);
         return { ...answer, fault: { kind: 'crash', message } };
       };
 
       player.sit(seat, plySeed, careful);
-      const { replay } = await playAsync(
-        {
-          game: rules,
-          options,
-          seed: plySeed,
-          protocols: [0, 1].map((each) => (each === seat ? protocol : unheard(protocol))),
-          aliases: [player.alias, player.alias],
-          onIllegal,
-          maxLogLength: limits.logKb * 1024,
-        },
-        carry,
-      );
-      await player.leave(stopped ? undefined : held);
+      const protocols = [0, 1].map((each) => (each === seat ? protocol : unheard(protocol)));
+      const start = { ...startOf(conditions, plySeed, [player, player]), protocols };
+      const { replay } = await gameReferee(rules).play(start, ask);
+      await sitting.leave();
 
       const [fault] = replay.faults;
       if (fault) return { fault, log: replay.logs.map(({ text }) => text).join('') };

@@ -1,18 +1,22 @@
-import { valuesOf, type Conditions, type ParameterValues } from '@ludus/contracts';
+import { valuesOf, type Conditions } from '@ludus/contracts';
+import { OWN_PROTOCOLS, type GameCatalog } from '@ludus/games';
 import {
   botStream,
   createRandom,
   excerpt,
-  type Adapter,
+  forIsolate,
   type Answer,
   type Fault,
+  type FunctionTransport,
+  type Protocol,
   type Seat,
 } from '@ludus/match';
 import { seedOfIsolate } from '@ludus/match/node';
 import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '@ludus/programs';
 import ivm from 'isolated-vm';
-import { Doubt, longReplyFault, memoryFault, timeoutFault } from '../../match-record.ts';
-import { appendLog, type TimedAnswer, type Timing } from '../wire.ts';
+import { Doubt } from '../../doubt.ts';
+import { longReplyFault, memoryFault, protocolOf, timeoutFault } from '../../match-record.ts';
+import { appendLog, type Call, type Place, type TimedAnswer, type Timing } from '../wire.ts';
 import { BotClock } from './bot-clock.ts';
 import { CpuMeter } from './cpu-meter.ts';
 import { REPEAT_SLACK, type Guard } from './guard.ts';
@@ -38,9 +42,7 @@ interface Compiled {
 }
 
 interface Sitting {
-  readonly seat: Seat;
-  readonly seed: number;
-  readonly overrides?: ParameterValues | undefined;
+  readonly place: Place;
   /** In an isolate with no earlier match's garbage to collect. */
   readonly fresh: boolean;
   cpuMs: number;
@@ -65,10 +67,11 @@ const meter = new CpuMeter();
 
 /** One bot's isolate, which gives it a fresh context for each match. */
 export class BotIsolate {
+  readonly protocol: Protocol & { readonly transport: FunctionTransport };
   /** Set once the bot has turned out to lack the function that its protocol calls. */
   missingEntryPoint: string | undefined;
   private compiled: Compiled | undefined;
-  private sitting: Sitting = { seat: 0, seed: 0, fresh: true, cpuMs: 0 };
+  private sitting: Sitting = { place: { seat: 0, seed: 0 }, fresh: true, cpuMs: 0 };
   private readonly botClock = new BotClock();
   private readonly clock = new ivm.Callback(() => {
     const cpuMs = this.sitting.cpuMs + meter.elapsedMs();
@@ -82,34 +85,42 @@ export class BotIsolate {
   });
 
   constructor(
+    games: GameCatalog,
     private readonly program: Program,
-    private readonly adapter: Adapter,
     private readonly conditions: Conditions,
     private readonly guard: Guard,
-  ) {}
+  ) {
+    // A host that only holds a bot is not sent a user's game.
+    const game = conditions.gameHash
+      ? { protocols: OWN_PROTOCOLS }
+      : games.requireFacts(conditions);
+    const protocol = forIsolate(protocolOf(game, program.protocol), program.dialect);
+    if (!protocol) throw new Error(`no isolate speaks ${program.protocol}`);
+    this.protocol = protocol;
+  }
 
-  sit(seat: Seat, seed: number, overrides?: ParameterValues): void {
-    this.sitting = { seat, seed, overrides, fresh: this.compiled === undefined, cpuMs: 0 };
+  sit(place: Place): void {
+    this.sitting = { place, fresh: this.compiled === undefined, cpuMs: 0 };
     this.botClock.reset();
   }
 
   /** The first message of a match loads the bot. `again` is the timing of the call that this one repeats. */
-  ask(message: string, callNumber: number, again?: Timing): TimedAnswer {
-    const { seat, fresh } = this.sitting;
+  ask(message: string, call: Call, again?: Timing): TimedAnswer {
     this.botClock.begin(again?.clock);
-    const answer = this.call(message, callNumber, again);
-    if (answer.fault?.kind === 'timeout' && !fresh)
-      throw new UsedIsolateTimeout('a used isolate timed out', seat, answer.fault);
+    const answer = this.call(message, call, again);
+    if (answer.fault?.kind === 'timeout' && !this.sitting.fresh)
+      throw new UsedIsolateTimeout('a used isolate timed out', call.seat, answer.fault);
     const clock = this.botClock.readings;
     return clock === undefined ? answer : { ...answer, clock };
   }
 
-  private call(message: string, callNumber: number, again: Timing | undefined): Answer {
+  private call(message: string, call: Call, again: Timing | undefined): Answer {
     const { sitting, guard } = this;
+    const { seat, budgetMs } = call;
     let packed: unknown;
     let thrown: { error: unknown } | undefined;
     this.log = '';
-    guard.enter(sitting.seat, callNumber, again !== undefined);
+    guard.enter(call, again !== undefined);
     meter.start();
     try {
       if (sitting.scope)
@@ -120,26 +131,25 @@ export class BotIsolate {
     }
     const cpuMs = meter.elapsedMs();
     sitting.cpuMs += again?.cpuMs ?? cpuMs;
-    const answer = thrown ? this.answerThrown(thrown.error, cpuMs) : this.unpack(packed, cpuMs);
+    const answer = thrown
+      ? this.answerThrown(thrown.error, cpuMs, budgetMs)
+      : this.unpack(packed, cpuMs);
     const brief = !thrown && cpuMs < HEAP_CHECK_AFTER_MS;
     const withinMemory =
-      guard.leave(sitting.seat) &&
-      (brief || this.heapFits()) &&
-      answer.fault?.message !== BUFFER_REFUSED;
+      guard.leave(seat) && (brief || this.heapFits()) && answer.fault?.message !== BUFFER_REFUSED;
     // A call that was cut short may have left promise jobs behind, which must not run in another match.
     if (thrown || !withinMemory) this.dispose();
 
     if (!withinMemory) {
       const fault = { ...answer.fault, ...memoryFault(this.conditions) };
-      if (!guard.careful)
-        throw new DoubtfulFault('an isolate ran out of memory', sitting.seat, fault);
+      if (!guard.careful) throw new DoubtfulFault('an isolate ran out of memory', seat, fault);
       return { ...answer, fault };
     }
-    if (cpuMs > this.conditions.limits.moveMs + REPEAT_SLACK * (again?.cpuMs ?? 0)) {
+    if (cpuMs > budgetMs + REPEAT_SLACK * (again?.cpuMs ?? 0)) {
       this.dispose();
       return answer.fault?.kind === 'timeout'
         ? answer
-        : { ...answer, fault: timeoutFault(this.conditions.limits.moveMs) };
+        : { ...answer, fault: timeoutFault(budgetMs) };
     }
     if (answer.fault?.kind === 'timeout')
       throw new Doubt('the wall clock ran out before the CPU time');
@@ -162,7 +172,8 @@ export class BotIsolate {
   private compile(): Compiled {
     const { memoryMb, logKb, replyKb } = this.conditions.limits;
     const isolate = new ivm.Isolate({ memoryLimit: memoryMb });
-    const values = [createRandom, followClock, this.adapter, logKb * 1024, replyKb * 1024]
+    const { adapter } = this.protocol.transport;
+    const values = [createRandom, followClock, adapter, logKb * 1024, replyKb * 1024]
       .map(String)
       .join();
     const source = joinParts(this.program);
@@ -190,11 +201,12 @@ export class BotIsolate {
     }) as ivm.Reference<Dispatch>;
     sitting.scope = { context, dispatch };
     const { parameters } = this.program;
+    const { seat, seed, parameters: overrides } = sitting.place;
     const setup: GuestSetup = {
-      seed: seedOfIsolate(this.conditions, sitting.seed, sitting.seat),
-      stream: botStream(sitting.seat),
+      seed: seedOfIsolate(this.conditions, seed, seat),
+      stream: botStream(seat),
       namesTemporal: compiled.namesTemporal,
-      parameters: parameters && valuesOf(parameters, sitting.overrides),
+      parameters: parameters && valuesOf(parameters, overrides),
     };
     dispatch.applySync(undefined, [
       message,
@@ -236,14 +248,14 @@ export class BotIsolate {
   }
 
   /** For a timeout, and for what the guest cannot catch: errors while loading, and rejected promises. */
-  private answerThrown(error: unknown, cpuMs: number): Answer {
+  private answerThrown(error: unknown, cpuMs: number, budgetMs: number): Answer {
     const isError = error instanceof Error;
     const { wallTimeoutMs, careful } = this.guard;
     // The clock is checked too, since a bot can throw any message.
     const timedOut =
       isError && error.message === TIMED_OUT && !careful && meter.wallMs() >= wallTimeoutMs - 1;
     const fault: Fault = timedOut
-      ? timeoutFault(this.conditions.limits.moveMs)
+      ? timeoutFault(budgetMs)
       : { kind: 'crash', message: isError ? String(error) : `threw ${String(error)}` };
     return {
       reply: '',

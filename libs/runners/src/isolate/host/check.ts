@@ -2,17 +2,22 @@
 
 import type { Conditions } from '@ludus/contracts';
 import type { GameCatalog } from '@ludus/games';
-import { matchSteps, type Answer, type Exchange, type Fault, type Protocol } from '@ludus/match';
+import {
+  SILENCE,
+  matchSteps,
+  type Answer,
+  type Exchange,
+  type Fault,
+  type Protocol,
+} from '@ludus/match';
 import type { Program } from '@ludus/programs';
-import { setupOf } from '../../match-record.ts';
+import { START_ATTEMPTS, startOf, type Seated } from '../../match-record.ts';
 import type { CheckOrder } from '../wire.ts';
-import type { Guard } from './guard.ts';
-import { createMember } from './orders.ts';
+import { BotIsolate } from './bot-isolate.ts';
+import { Guard } from './guard.ts';
 
-/** Each has a seed of its own, so that a bot which only fails now and then gets its matches. */
-const ATTEMPTS = 3;
-
-const SILENCE: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
+/** For each call. A bot that takes longer to start is let through to its matches. */
+const CHECK_MS = 1000;
 
 /** A user's game is left out of it, so that no bot is refused for what the game does. */
 function* openingOf(
@@ -20,13 +25,12 @@ function* openingOf(
   conditions: Conditions,
   protocol: Protocol,
   seed: number,
-): Generator<Exchange, unknown, Answer> {
+): Generator<Omit<Exchange, 'budgetMs'>, unknown, Answer> {
   const { gameHash, options } = conditions;
   if (gameHash === undefined) {
-    const protocols = new Array<Protocol>(games.requireFacts(conditions).rules.seats.min).fill(
-      protocol,
-    );
-    return yield* matchSteps(setupOf(games, conditions, seed, protocols));
+    const game = games.requireCode(conditions).rules;
+    const seats = new Array<Seated>(game.seats.min).fill({ protocol });
+    return yield* matchSteps({ ...startOf(conditions, seed, seats), game });
   }
   for (const message of protocol.converse({ seat: 0, seats: 2, options }).open(null))
     if ((yield { seat: 0, message }).fault) break;
@@ -47,10 +51,12 @@ const placeOf = ({ source }: Fault) =>
 function whyNoStart(
   games: GameCatalog,
   { conditions, program }: CheckOrder,
-  guard: Guard,
+  gauge: Int32Array,
   seed: number,
 ) {
-  const { protocol, isolate } = createMember(games, program, conditions, guard);
+  const guard = new Guard(gauge, conditions.limits, 'careful');
+  const isolate = new BotIsolate(games, program, conditions, guard);
+  const { protocol } = isolate;
   const steps = openingOf(games, conditions, protocol, seed);
   // Such a use may be in code that never runs, so only a move can tell.
   const absent = absentGlobalsIn(program, protocol);
@@ -58,17 +64,21 @@ function whyNoStart(
   let fault: Fault | undefined;
   let calls = 0;
   try {
-    isolate.sit(0, seed);
+    isolate.sit({ seat: 0, seed });
     for (let step = steps.next(); !step.done;) {
       const { seat, message } = step.value;
       if (seat !== 0 && !triesMove) break;
-      const answer = seat === 0 ? isolate.ask(message.text, ++calls) : SILENCE;
+      const answer =
+        seat === 0
+          ? isolate.ask(message.text, { seat, number: ++calls, budgetMs: CHECK_MS })
+          : SILENCE;
       fault = answer.fault;
       if (fault || (triesMove && message.reply !== 'none')) break;
       step = steps.next(answer);
     }
   } finally {
     isolate.dispose();
+    guard.close();
   }
 
   if (isolate.missingEntryPoint) return `it defines no function ${isolate.missingEntryPoint}`;
@@ -86,10 +96,10 @@ function whyNoStart(
 export function checkProgram(
   games: GameCatalog,
   order: CheckOrder,
-  guard: Guard,
+  gauge: Int32Array,
 ): string | undefined {
   for (let seed = 0; ; seed++) {
-    const problem = whyNoStart(games, order, guard, seed);
-    if (problem === undefined || seed + 1 === ATTEMPTS) return problem;
+    const problem = whyNoStart(games, order, gauge, seed);
+    if (problem === undefined || seed + 1 === START_ATTEMPTS) return problem;
   }
 }

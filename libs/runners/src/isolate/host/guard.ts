@@ -34,10 +34,9 @@ export class Guard {
    * isolated-vm's own timeout, which is by the wall clock. It spares the host in the common case of
    * a plain loop. A careful play has none, so that a busy machine cannot cut it short.
    */
-  readonly wallTimeoutMs: number;
+  wallTimeoutMs = 0;
   readonly careful: boolean;
   private timedCallsLeft: number;
-  private readonly callCpuMs: number;
   private repeating = false;
   /** In a careful play, the call under way. */
   private call: Call | undefined;
@@ -48,15 +47,13 @@ export class Guard {
 
   constructor(
     private readonly gauge: Int32Array,
-    { moveMs, memoryMb, logKb }: Limits,
+    { memoryMb, logKb }: Limits,
     mode: Mode,
   ) {
     this.logKb = logKb;
     this.careful = mode === 'careful';
     this.timedCallsLeft = { fast: TIMED_CALLS_WHEN_FAST, eager: Infinity, careful: 0 }[mode];
-    this.wallTimeoutMs = this.careful ? 0 : Math.ceil(moveMs * 1.2) + 20;
     this.allowanceMb = allowanceMbOf(memoryMb);
-    this.callCpuMs = Math.max(moveMs, this.wallTimeoutMs) + 100;
     gauge[GAUGE.rssCeilingMb] = rssMb() + this.allowanceMb;
     setBusy(gauge, true);
   }
@@ -67,16 +64,19 @@ export class Guard {
     return this.timedCallsLeft-- > 0 ? { timeout: this.wallTimeoutMs } : undefined;
   }
 
-  enter(seat: Seat, number: number, repeating: boolean): void {
+  enter(call: Call, repeating: boolean): void {
+    const { seat, budgetMs } = call;
     this.repeating = repeating;
-    this.gauge[GAUGE.callCpuMs] = this.callCpuMs * (repeating ? 1 + REPEAT_SLACK : 1);
+    this.wallTimeoutMs = this.careful ? 0 : Math.ceil(budgetMs * 1.2) + 20;
+    const callCpuMs = Math.max(budgetMs, this.wallTimeoutMs) + 100;
+    this.gauge[GAUGE.callCpuMs] = callCpuMs * (repeating ? 1 + REPEAT_SLACK : 1);
     if (this.careful) {
       // Each seat answers for its own growth, or a hoarder's opponent could be the one to go over.
       this.rssBeforeMb = rssMb();
       this.gauge[GAUGE.rssCeilingMb] =
         this.rssBeforeMb + this.allowanceMb - (this.grownMb.get(seat) ?? 0);
-      this.call = { seat, number };
-      sendNotice({ kind: 'call', call: this.call });
+      this.call = call;
+      sendNotice({ kind: 'call', call });
     }
     this.gauge[GAUGE.calls] = ++calls;
   }

@@ -1,21 +1,30 @@
-import type { Conditions } from '@ludus/contracts';
-import { OWN_PROTOCOLS, type GameCatalog } from '@ludus/games';
+// What a host does with its bots.
+
+import type { GameCatalog } from '@ludus/games';
 import {
-  forIsolate,
+  SILENCE,
   playSync,
   type Answer,
   type Exchange,
+  type Game,
   type PlayedMatch,
-  type Protocol,
 } from '@ludus/match';
 import { seedAndRotation } from '@ludus/match/node';
-import type { Program } from '@ludus/programs';
 import ivm from 'isolated-vm';
-import { bySeat, protocolOf, recordOf, setupOf, type Played } from '../../match-record.ts';
-import { allowanceMbOf, type ControlOrder, type PlayOrder } from '../wire.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Batch } from '../../batch.ts';
+import { bySeat, joinAnswers, recordOf, startOf } from '../../match-record.ts';
+import {
+  allowanceMbOf,
+  type AskOrder,
+  type ControlOrder,
+  type PlayOrder,
+  type Replies,
+  type Timing,
+} from '../wire.ts';
 import { BotIsolate, UsedIsolateTimeout } from './bot-isolate.ts';
-import { sendFrame } from './frames.ts';
-import type { Guard } from './guard.ts';
+import { flushFrames, queueFrame } from './frames.ts';
+import { Guard } from './guard.ts';
 import { Recording } from './recording.ts';
 
 /**
@@ -25,102 +34,119 @@ import { Recording } from './recording.ts';
  */
 const ANNOUNCED_WHEN_FAST = { matches: 100, callsInOrder: 1000 };
 
-interface Member {
-  readonly protocol: Protocol;
-  readonly isolate: BotIsolate;
-}
-
-export function createMember(
-  games: GameCatalog,
-  program: Program,
-  conditions: Conditions,
-  guard: Guard,
-): Member {
-  // A host that only holds a bot is not sent a user's game.
-  const game = conditions.gameHash ? { protocols: OWN_PROTOCOLS } : games.requireFacts(conditions);
-  const protocol = forIsolate(protocolOf(game, program.protocol), program.dialect);
-  if (!protocol) throw new Error(`no isolate speaks ${program.protocol}`);
-  return {
-    protocol,
-    isolate: new BotIsolate(program, protocol.transport.adapter, conditions, guard),
-  };
-}
+/** Waking the parent for every quick match would cost a tenth of the match. */
+const BUNDLE_MS = 50;
 
 function playOne(
-  games: GameCatalog,
   order: PlayOrder,
-  members: readonly Member[],
-  seed: number,
-  rotation: number,
+  game: Game,
+  byEntrant: readonly BotIsolate[],
+  start: { seed: number; rotation: number },
   recording: Recording,
 ): PlayedMatch {
-  const seated = bySeat(members, rotation);
+  const { seed, rotation } = start;
+  const seated = bySeat(byEntrant, rotation);
   const calls = seated.map(() => 0);
-  const carry = ({ seat, message }: Exchange): Answer => {
-    const number = (calls[seat] = (calls[seat] ?? 0) + 1);
-    const member = seated[seat];
-    if (!member) throw new Error(`there is no seat ${seat}`);
-    return recording.answer({ seat, number }, (again) => {
-      for (const verdict of order.verdicts) {
-        if (verdict.seat === seat && verdict.number === number) {
-          const cpuMs = verdict.fault.kind === 'timeout' ? order.conditions.limits.moveMs : 0;
-          return { reply: '', cpuMs, log: verdict.log, fault: verdict.fault };
-        }
-      }
-      return member.isolate.ask(message.text, number, again);
+  const carry = ({ seat, message, budgetMs }: Exchange): Answer => {
+    const call = { seat, number: (calls[seat] = (calls[seat] ?? 0) + 1), budgetMs };
+    const isolate = seated[seat];
+    if (!isolate) throw new Error(`there is no seat ${seat}`);
+    return recording.answer(call, (again) => {
+      for (const verdict of order.verdicts)
+        if (verdict.seat === seat && verdict.number === call.number) return verdict.answer;
+      return isolate.ask(message.text, call, again);
     });
   };
-  seated.forEach((member, seat) => {
-    member.isolate.sit(seat, seed, order.parameters?.[members.indexOf(member)]);
+  seated.forEach((isolate, seat) => {
+    isolate.sit({ seat, seed, parameters: order.parameters?.[byEntrant.indexOf(isolate)] });
   });
-  const protocols = seated.map((member) => member.protocol);
   try {
-    const played = playSync(setupOf(games, order.conditions, seed, protocols), carry);
-    for (const member of seated) member.isolate.stand();
+    const played = playSync({ ...startOf(order.conditions, seed, seated), game }, carry);
+    for (const isolate of seated) isolate.stand();
     return played;
   } catch (error) {
     if (!(error instanceof UsedIsolateTimeout)) throw error;
-    for (const member of seated) member.isolate.dispose();
+    for (const isolate of seated) isolate.dispose();
     recording.rewind(error.seat, error.fault);
-    return playOne(games, order, members, seed, rotation, recording);
+    return playOne(order, game, byEntrant, start, recording);
   }
 }
 
-export function* playMatches(
+/** Sends each match to the parent. Every match is played synchronously, from its start to its end. */
+export async function playMatches(
   games: GameCatalog,
   order: PlayOrder,
-  guard: Guard,
-  onMatch: (seed: number) => void,
-): Generator<Played> {
-  const members = order.programs.map((program) =>
-    createMember(games, program, order.conditions, guard),
-  );
-  const stopAt = performance.now() + order.sliceMs;
-  let bytes = 0;
+  gauge: Int32Array,
+  onSeed: (seed: number) => void,
+): Promise<void> {
+  const { conditions, programs, mode } = order;
+  const { rules } = games.requireCode(conditions);
+  const guard = new Guard(gauge, conditions.limits, mode);
+  const isolates = programs.map((program) => new BotIsolate(games, program, conditions, guard));
+  const batch = new Batch(order, programs.length, order.allowance);
+  let flushAt = performance.now() + BUNDLE_MS;
   let calls = 0;
-  try {
-    for (let index = order.first; index < order.end; index++) {
-      const { seed, rotation } = seedAndRotation(order.seed, index, members.length);
-      if (
-        rotation === 0 &&
-        index > order.first &&
-        (performance.now() > stopAt || bytes > order.sliceBytes)
-      )
-        return;
-      onMatch(seed);
-      const early = index < ANNOUNCED_WHEN_FAST.matches && calls < ANNOUNCED_WHEN_FAST.callsInOrder;
-      const recording = new Recording(
-        sendFrame,
-        order.mode !== 'fast' || order.watched || early,
-        index === order.first ? order.firstPlay : undefined,
-      );
-      const played = recordOf(playOne(games, order, members, seed, rotation, recording), seed);
-      calls += recording.length;
-      bytes += played.replay.length;
-      yield played;
+  const playNext = async () => {
+    const match = batch.next;
+    const start = seedAndRotation(order.seed, match, programs.length);
+    onSeed(start.seed);
+    const early = match < ANNOUNCED_WHEN_FAST.matches && calls < ANNOUNCED_WHEN_FAST.callsInOrder;
+    const recording = new Recording(
+      mode !== 'fast' || order.watched || early,
+      match === order.first ? order.firstPlay : undefined,
+    );
+    const played = recordOf(playOne(order, rules, isolates, start, recording), start.seed);
+    calls += recording.length;
+    batch.count(played);
+    queueFrame({ kind: 'match', result: played.result }, played.replay);
+    if (mode === 'fast' && performance.now() < flushAt) return;
+    flushFrames();
+    // Node frees some native handles only between turns of its event loop.
+    await nextTurn();
+    flushAt = performance.now() + BUNDLE_MS;
+  };
+  await batch.play(playNext).finally(() => {
+    for (const isolate of isolates) isolate.dispose();
+    guard.close();
+  });
+}
+
+/** The one bot of a host whose referee is elsewhere. */
+export class LoneBot {
+  private readonly guard: Guard;
+  private readonly isolate: BotIsolate;
+  private calls = 0;
+
+  constructor(
+    games: GameCatalog,
+    { conditions, program, mode }: NonNullable<AskOrder['load']>,
+    gauge: Int32Array,
+  ) {
+    this.guard = new Guard(gauge, conditions.limits, mode);
+    this.isolate = new BotIsolate(games, program, conditions, this.guard);
+  }
+
+  ask({ sit, exchanges, again }: AskOrder): Replies['ask'] {
+    const { isolate } = this;
+    if (sit) {
+      isolate.stand();
+      isolate.sit(sit);
     }
-  } finally {
-    for (const member of members) member.isolate.dispose();
+    let answer = SILENCE;
+    const timings: Timing[] = [];
+    for (const [index, { seat, message, budgetMs }] of exchanges.entries()) {
+      const call = { seat, number: ++this.calls, budgetMs };
+      const { clock, ...last } = isolate.ask(message.text, call, again?.[index]);
+      timings.push({ cpuMs: last.cpuMs, clock });
+      answer = joinAnswers(answer, last);
+      if (answer.fault) break;
+    }
+    return { answer, timings };
+  }
+
+  dispose(): void {
+    this.isolate.dispose();
+    this.guard.close();
   }
 }
 

@@ -12,8 +12,7 @@ import { GAME_FUNCTIONS, forIsolate, jsonProtocol, matchSteps } from '@ludus/mat
 import { evaluateGame, type GameCode } from '@ludus/programs';
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
-import { setupOf } from '../../match-record.ts';
-import { GAUGE, SEED_RADIX, type Frame, type RefereeOrder } from '../wire.ts';
+import { GAUGE, SEED_RADIX, type Frame, type RefereeOrder, type Replies } from '../wire.ts';
 import { setBusy } from './guard.ts';
 
 const LOG_LENGTH = 2000;
@@ -68,19 +67,24 @@ export class OwnGames {
     return { kind: 'broken', problem: error.message + logged, seed: this.seed };
   }
 
-  referee({ start, answer }: RefereeOrder): Frame {
-    if (start) {
+  referee(order: RefereeOrder): Replies['referee'] {
+    if ('start' in order) {
+      const { conditions, start } = order;
       setBusy(this.gauge, true);
       this.beginMatch(start.seed);
-      const protocols = start.inIsolate.map(
+      const protocols = order.inIsolate.map(
         (inIsolate) => (inIsolate ? forIsolate(jsonProtocol) : undefined) ?? jsonProtocol,
       );
-      this.match = matchSteps(setupOf(this.games, start.conditions, start.seed, protocols));
+      this.match = matchSteps({
+        ...start,
+        protocols,
+        game: this.games.requireCode(conditions).rules,
+      });
     }
-    const step = answer ? this.match?.next(answer) : this.match?.next();
+    const step = 'answer' in order ? this.match?.next(order.answer) : this.match?.next();
     if (!step) throw new Error('no match is under way');
     if (step.done) setBusy(this.gauge, false);
-    return { kind: 'step', step };
+    return step;
   }
 
   conform(conditions: Conditions): Conformance[] {

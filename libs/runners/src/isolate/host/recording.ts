@@ -3,7 +3,8 @@
 
 import type { Answer, Fault, Seat } from '@ludus/match';
 import { hash } from 'node:crypto';
-import type { Call, FirstPlay, Frame, Recorded, TimedAnswer, Timing } from '../wire.ts';
+import type { Call, FirstPlay, Recorded, TimedAnswer, Timing } from '../wire.ts';
+import { sendFrame } from './frames.ts';
 
 /** Of one seat in one match. Further replies are kept as digests, or a bot could fill the host with them. */
 const MAX_REPLY_CHARACTERS = 2 ** 21;
@@ -31,7 +32,6 @@ export class Recording {
    * plays the same again.
    */
   constructor(
-    private readonly send: (frame: Frame) => void,
     private announcing: boolean,
     firstPlay?: FirstPlay,
   ) {
@@ -103,7 +103,7 @@ export class Recording {
   }
 
   private announce(next: Call): void {
-    this.send({ kind: 'calls', from: this.sent, calls: this.calls.slice(this.sent), next });
+    sendFrame({ kind: 'calls', from: this.sent, calls: this.calls.slice(this.sent), next });
     this.sent = this.calls.length;
   }
 }

@@ -1,11 +1,11 @@
 import type { Image } from '@ludus/programs';
 import type Docker from 'dockerode';
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pack } from 'tar-stream';
 import * as z from 'zod';
+import { SharedWork } from '../../waiting.ts';
 import type { CellImage } from './container.ts';
 import { statusOf, wordsOf } from './engine.ts';
 
@@ -28,15 +28,9 @@ async function follow(progress: NodeJS.ReadableStream): Promise<void> {
   throw new Error(`${output.slice(-1000)}${failure}`);
 }
 
-interface Fetch {
-  readonly result: Promise<CellImage>;
-  readonly stop: AbortController;
-  waiting: number;
-}
-
 /** Gets images into one engine: pulled if it lacks them, and built on if they have extra lines. */
 export class Images {
-  private readonly fetches = new Map<string, Fetch>();
+  private readonly fetches = new SharedWork<CellImage>();
 
   constructor(
     private readonly docker: Docker,
@@ -58,30 +52,9 @@ export class Images {
     }
   }
 
-  /** Callers at the same time share one fetch, which stops when the last of them gives up. */
-  async get(image: Image, signal: AbortSignal): Promise<CellImage> {
-    signal.throwIfAborted();
+  get(image: Image, signal: AbortSignal): Promise<CellImage> {
     const key = `${image.name}\n${image.extra ?? ''}`;
-    let fetch = this.fetches.get(key);
-    if (!fetch) {
-      const stop = new AbortController();
-      fetch = { result: this.fetch(image, stop.signal), stop, waiting: 0 };
-      this.fetches.set(key, fetch);
-    }
-    fetch.waiting++;
-    const left = new AbortController();
-    const givenUp = once(signal, 'abort', { signal: left.signal }).then(() => {
-      throw signal.reason;
-    });
-    try {
-      return await Promise.race([fetch.result, givenUp]);
-    } finally {
-      left.abort();
-      if (--fetch.waiting === 0) {
-        this.fetches.delete(key);
-        if (signal.aborted) fetch.stop.abort();
-      }
-    }
+    return this.fetches.join(key, signal, (stop) => this.fetch(image, stop));
   }
 
   private async fetch({ name, extra }: Image, abortSignal: AbortSignal): Promise<CellImage> {

@@ -1,0 +1,69 @@
+import type { Conditions, ParameterValues } from '@ludus/contracts';
+import type { Seeding } from '@ludus/match/node';
+import type { Played } from './match-record.ts';
+
+/** Some matches of one pairing. */
+export interface MatchRange {
+  readonly conditions: Conditions;
+  /** By entrant, in place of the values that it declares. */
+  readonly parameters?: readonly ParameterValues[] | undefined;
+  readonly seed: Seeding;
+  /** Numbers of matches; `end` is not played. */
+  readonly first: number;
+  readonly end: number;
+}
+
+/** What a batch may still take. The bytes are those of its replays. */
+export interface Allowance {
+  readonly ms: number;
+  readonly bytes: number;
+}
+
+/** A batch is cut short here, whatever its size: a wrong estimate must not hold up other work. */
+const FULL: Allowance = { ms: 2000, bytes: 4 * 2 ** 20 };
+
+/** Plays a range in order: all of it, or at least one whole sample. */
+export class Batch {
+  /** The number of the match to play now. */
+  next: number;
+  private readonly played: Played[] = [];
+  private readonly stopAt: number;
+  private bytes: number;
+
+  constructor(
+    private readonly range: Pick<MatchRange, 'seed' | 'first' | 'end'>,
+    private readonly seats: number,
+    { ms, bytes } = FULL,
+  ) {
+    this.next = range.first;
+    this.stopAt = performance.now() + ms;
+    this.bytes = bytes;
+  }
+
+  get allowance(): Allowance {
+    return { ms: this.stopAt - performance.now(), bytes: this.bytes };
+  }
+
+  /** Each call of `playOn` adds one match or more. Returns those that were added. */
+  async play(playOn: () => Promise<void>): Promise<Played[]> {
+    const { seed, first, end } = this.range;
+    while (this.next < end) {
+      const isSpent = this.bytes < 0 || performance.now() > this.stopAt;
+      const startsSample = typeof seed === 'object' || this.next % this.seats === 0;
+      if (isSpent && startsSample && this.next > first) break;
+      await playOn();
+    }
+    return this.played;
+  }
+
+  add(match: Played): void {
+    this.played.push(match);
+    this.count(match);
+  }
+
+  /** In place of `add`, for a match that is sent on and not kept. */
+  count({ replay }: Played): void {
+    this.next++;
+    this.bytes -= replay.length;
+  }
+}
