@@ -1,9 +1,24 @@
 import { IDLER, arenaWith, playAlone } from '#test/arena.ts';
 import { hostsOf } from '#test/command.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 
 const WANDERER = 'function make_move() { return 1 + Math.floor(Math.random() * 5); }';
+
+/** Returns once the host has reported that its bots are at work, which it does twice a second. */
+async function startPlaying({ arena, conditions, hashes }, count) {
+  await arena.check(conditions, hashes[0]);
+  const [host] = hostsOf(process.pid);
+  const onMove = vi.fn();
+  const playing = arena.play(
+    { conditions, hashes, seed: 1, first: 0, end: count },
+    undefined,
+    onMove,
+  );
+  // The first call only says that the bots are built.
+  await expect.poll(() => onMove.mock.calls.length, { interval: 5 }).toBeGreaterThan(1);
+  return { host, playing };
+}
 
 describe('a fault', () => {
   it.each([
@@ -203,15 +218,13 @@ describe('time', () => {
   });
 
   it('is not charged while the machine gives a bot no CPU', async () => {
-    const { play } = await arenaWith([thinker(300), IDLER], { moveMs: 450 });
-    await play(1);
-    const playing = play(1);
-    const [host] = hostsOf(process.pid);
-    await sleep(100);
+    const made = await arenaWith([thinker(1000), IDLER], { moveMs: 1300 });
+    const { host, playing } = await startPlaying(made, 1);
     process.kill(host, 'SIGSTOP');
-    await sleep(1000);
+    // The pause is what is being tested: it outlasts the limit.
+    await sleep(2000);
     process.kill(host, 'SIGCONT');
-    expect((await playing)[0].mine.fault.message).toContain('done');
+    expect((await playing)[0].result.seats[0].fault.message).toContain('done');
   });
 });
 
@@ -223,14 +236,13 @@ it("carries Unicode's line separators in a bot's source and log, and all lines o
 });
 
 it('blames no bot when the host is killed from outside', async () => {
-  const slow = `function new_game() { var from = Date.now(); while (Date.now() - from < 50); } ${WANDERER}`;
-  const { play, doubts } = await arenaWith([slow, WANDERER]);
-  const undisturbed = await play(6);
-  const playing = play(6);
-  await sleep(100);
-  process.kill(hostsOf(process.pid)[0], 'SIGKILL');
+  const slow = `function new_game() { var from = Date.now(); while (Date.now() - from < 500); } ${WANDERER}`;
+  const made = await arenaWith([slow, WANDERER], { moveMs: 5000 });
+  const undisturbed = await made.play(2);
+  const { host, playing } = await startPlaying(made, 2);
+  process.kill(host, 'SIGKILL');
   expect((await playing).map(({ result }) => result)).toEqual(
     undisturbed.map(({ result }) => result),
   );
-  expect(doubts).toEqual(['it ended with SIGKILL']);
+  expect(made.doubts).toEqual(['it ended with SIGKILL']);
 });

@@ -3,7 +3,7 @@ import { SHORT_MATCH, hive, hiveArena, serveRows } from '#test/http-bots.ts';
 import { InputError, ServiceError } from '@ludus/contracts';
 import { namesOfUrl, packUrl, parseBotUrl } from '@ludus/programs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 
 const botAt = (url) => packUrl(hive, parseBotUrl(url), {});
 
@@ -121,12 +121,12 @@ it('refuses a service that is down, and faults one that goes down later', async 
 });
 
 describe('concurrent matches', () => {
-  /** The most requests that a service has in hand at once, if `busyMs` says how long each takes. */
-  async function mostAtOnce(environment, busyMs, request) {
+  /** The most requests that a service has in hand at once, if it is busy with each until `work` ends. */
+  async function mostAtOnce(environment, work, request) {
     let [inHand, most, count] = [0, 0, 0];
     const { url, port } = await serveRows(async (response, reply) => {
       most = Math.max(most, ++inHand);
-      await sleep(busyMs(count++));
+      await work(count++, () => most);
       inHand--;
       response.end(reply);
     });
@@ -138,8 +138,9 @@ describe('concurrent matches', () => {
   }
 
   it('take turns at one service, unless more requests are allowed', async () => {
-    expect(await mostAtOnce({}, () => 5)).toEqual({ most: 1, faults: [] });
-    const firstIsLong = (count) => (count === 0 ? 300 : 5);
+    expect(await mostAtOnce({}, () => sleep(5))).toEqual({ most: 1, faults: [] });
+    const firstIsLong = (count, most) =>
+      count === 0 ? vi.waitUntil(() => most() > 1, { timeout: 60_000 }) : sleep(5);
     expect(await mostAtOnce({ LUDUS_URL_REQUESTS: '2' }, firstIsLong)).toEqual({
       most: 2,
       faults: [],
@@ -147,7 +148,7 @@ describe('concurrent matches', () => {
   });
 
   it('wait off the clock for a request that has timed out', async () => {
-    const firstIsLate = (count) => (count === 0 ? 1200 : 0);
+    const firstIsLate = (count) => sleep(count === 0 ? 1200 : 0);
     expect(await mostAtOnce({}, firstIsLate, { moveMs: 500 })).toEqual({
       most: 1,
       faults: ['timeout'],
