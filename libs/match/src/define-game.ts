@@ -1,14 +1,12 @@
 // What `import … from 'ludus'` gives. Its types are published from this file and those that it imports.
 
 import type { Fault } from './fault.ts';
-import type { Announcement, AnyAction, Game, Outcome, Seat, Turn } from './game.ts';
+import type { Announcement, AnyAction, Game, Outcome, Random, Seat, Turn } from './game.ts';
 import type { OptionSpec, OptionValues } from './options.ts';
-import type { Random } from './random.ts';
 
 export type { Fault } from './fault.ts';
-export type { Announcement, AnyAction, Game, Json, Outcome, Seat, Turn } from './game.ts';
+export type { Announcement, AnyAction, Game, Json, Outcome, Random, Seat, Turn } from './game.ts';
 export type { OptionSpec } from './options.ts';
-export type { Random } from './random.ts';
 
 type Specs = Readonly<Record<string, OptionSpec>>;
 

@@ -1,9 +1,11 @@
 import type { Fault } from './fault.ts';
 import type { OptionSpecs, OptionValues } from './options.ts';
-import type { Random } from './random.ts';
 
 export type Json =
   null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
+
+/** Uniform on [0, 1). */
+export type Random = () => number;
 
 /** A side in a match, counted from 0. */
 export type Seat = number;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { runInNewContext } from 'node:vm';
 import { expect, it } from 'vitest';
 import { jsonProtocol } from './json-protocol.ts';
-import { forIsolate } from './lines.ts';
+import { forIsolate } from './protocol.ts';
 
 const PLACE = { seat: 1, seats: 2, options: { rounds: 9, map: 'a\nfile' } };
 

@@ -1,16 +1,19 @@
 import { MoveClock, type Clock, type TimeControl } from './clock.ts';
 import { excerpt, type Fault } from './fault.ts';
-import type { Announcement, AnyAction, Game, IllegalPolicy, Outcome, Seat, Turn } from './game.ts';
+import type {
+  Announcement,
+  AnyAction,
+  Game,
+  IllegalPolicy,
+  Outcome,
+  Random,
+  Seat,
+  Turn,
+} from './game.ts';
 import { keepLog, type LogLimits } from './log-tail.ts';
 import type { OptionValues } from './options.ts';
 import type { Conversation, Message, Protocol } from './protocol.ts';
-import {
-  CHANCE_STREAM,
-  SUBSTITUTE_STREAM,
-  createRandom,
-  randomBelow,
-  type Random,
-} from './random.ts';
+import { CHANCE_STREAM, SUBSTITUTE_STREAM, createRandom, randomBelow } from './random.ts';
 import { REPLAY_FORMAT, type Replay, type SeatFault } from './replay.ts';
 
 /** What a referee is told of a match. */

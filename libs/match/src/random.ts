@@ -1,7 +1,4 @@
-import type { Seat } from './game.ts';
-
-/** Uniform on [0, 1). */
-export type Random = () => number;
+import type { Random, Seat } from './game.ts';
 
 /**
  * Chris Doty-Humphrey's sfc32, keyed by a seed of up to 53 bits and a stream number. Stored replays

@@ -1,7 +1,7 @@
 import type { TimedFault } from './fault.ts';
-import type { Game, Seat, Turn } from './game.ts';
+import type { Game, Random, Seat, Turn } from './game.ts';
 import type { OptionValues } from './options.ts';
-import { CHANCE_STREAM, createRandom, type Random } from './random.ts';
+import { CHANCE_STREAM, createRandom } from './random.ts';
 
 export const REPLAY_FORMAT = 1;
 
@@ -72,4 +72,60 @@ export function firstDifference(one: readonly Turn[], other: readonly Turn[]): n
     if (JSON.stringify(one[index]) !== JSON.stringify(other[index])) return index + 1;
   }
   return undefined;
+}
+
+interface Point {
+  readonly state: unknown;
+  turn: number;
+  /** How many random numbers and faults have gone into the state. */
+  draws: number;
+  faults: number;
+}
+
+/**
+ * Any position of a match, in any order. Of N positions it keeps √N, so that reaching another takes
+ * at most √N turns.
+ */
+export class Timeline {
+  private readonly spacing: number;
+  private readonly kept: Point[] = [];
+  /** A generator cannot be copied with a state, so its numbers are kept. */
+  private readonly draws: number[] = [];
+  private readonly random: Random;
+
+  /** `visit` sees every position once, in order, and must not keep it. */
+  constructor(
+    private readonly game: Game,
+    match: { seats: number; options: OptionValues; seed: number },
+    private readonly replay: Pick<Replay, 'turns' | 'faults'>,
+    visit?: (state: unknown, turn: number) => void,
+  ) {
+    this.spacing = Math.ceil(Math.sqrt(replay.turns.length + 1));
+    this.random = createRandom(match.seed, CHANCE_STREAM);
+    const state = game.setup(match.seats, match.options, this.random);
+    const point = { state, turn: -1, draws: 0, faults: 0 };
+    while (point.turn < replay.turns.length) {
+      this.advance(point);
+      if (point.turn % this.spacing === 0) this.kept.push(structuredClone(point));
+      visit?.(state, point.turn);
+    }
+  }
+
+  /** The positions after and before a turn, which are the caller's to keep. */
+  at(turn: number): { state: unknown; previous: unknown } {
+    const point = structuredClone(this.kept[Math.floor(Math.max(turn - 1, 0) / this.spacing)]);
+    if (!point || turn < 0 || turn > this.replay.turns.length)
+      throw new RangeError(`the match has no turn ${turn}`);
+    if (turn === 0) return { state: point.state, previous: undefined };
+    while (point.turn < turn - 1) this.advance(point);
+    const previous = structuredClone(point.state);
+    this.advance(point);
+    return { state: point.state, previous };
+  }
+
+  private advance(point: Point): void {
+    const chance = () => (this.draws[point.draws++] ??= this.random());
+    point.turn++;
+    point.faults = applyTurn(this.game, point, this.replay, chance);
+  }
 }

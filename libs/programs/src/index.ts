@@ -3,42 +3,38 @@ export {
   canonicalFiles,
   normalizePath,
   readBotFiles,
+  textOf,
   withoutExtension,
   writeBotFiles,
+  type BotPackage,
 } from './bots/files.ts';
-export { makeArchive } from './bots/make-archive.ts';
 export { checkBotName, packUpload, rehearseBundling } from './bots/pack-upload.ts';
-export { filesOf, piecesOf, type StreamedFile } from './bots/package-reader.ts';
+export { filesOf, makeArchive, piecesOf, type StreamedFile } from './bots/package-reader.ts';
 export {
   aboutBot,
   hashPackage,
   packBot,
   packBuiltin,
   unpackBot,
-  type BotPackage,
   type PackedBot,
 } from './bots/package.ts';
 export { compileProgram, requireReturn } from './bots/program.ts';
 export { PROGRAM_FILE, joinParts, locateInStack, type Program } from './bots/script.ts';
 export { isSettingsFile, parseSettings, settingsIn } from './bots/settings.ts';
 export { readSubmissions } from './bots/submissions.ts';
-export { textOf } from './bots/text.ts';
 export { unwrapBot } from './bots/unwrap.ts';
 export { isForeign, isProgram, platformOf } from './languages/binaries.ts';
-export { mainOf } from './languages/built.ts';
-export { withDataAtTop } from './languages/data-files.ts';
 export {
-  LANGUAGE_TABLE,
   explainFailure,
   launchOf,
   planBuild,
+  withDataAtTop,
   withoutColours,
 } from './languages/index.ts';
-export type { Image, Launch } from './languages/language.ts';
+export { mainOf, type Image, type Launch } from './languages/recipe.ts';
 export { shallowest } from './languages/sources.ts';
-export { imageSetting } from './languages/table.ts';
-export { evaluateGame, type GameCode } from './own-games/evaluate.ts';
-export { GameError } from './own-games/game-error.ts';
+export { LANGUAGE_TABLE, imageSetting } from './languages/table.ts';
+export { GameError, evaluateGame, type GameCode } from './own-games/evaluate.ts';
 export { readGame } from './own-games/load.ts';
 export {
   admitGame,

@@ -1,10 +1,12 @@
 import {
   InputError,
   VIRTUAL_ENVIRONMENT_MARK,
+  decodeText,
   enforceQuota,
   isSkipped,
   messageOf,
   type BotFile,
+  type Manifest,
   type Quotas,
 } from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
@@ -24,7 +26,11 @@ import { unreadable } from './archive.ts';
 const MAX_PATH_BYTES = 1024;
 const MAX_NAME_BYTES = 255;
 
-export { isSkipped };
+/** The content of one version of a bot. */
+export interface BotPackage {
+  readonly manifest: Manifest;
+  readonly files: readonly BotFile[];
+}
 
 export const withoutExtension = (file: string) => file.replace(/(?<=[^/])(\.tar)?\.[^./]+$/i, '');
 
@@ -135,4 +141,13 @@ export function writeBotFiles(folder: string, files: readonly BotFile[]): void {
   } catch (error) {
     throw new InputError(`cannot write to ${folder}: ${messageOf(error)}`);
   }
+}
+
+/** Detection asks for a file's text several times in a row, and each would be another copy of a large file. */
+const decoded = new WeakMap<Uint8Array, WeakRef<{ text: string }>>();
+
+export function textOf({ bytes }: BotFile): string {
+  const known = decoded.get(bytes)?.deref() ?? { text: decodeText(bytes) };
+  decoded.set(bytes, new WeakRef(known));
+  return known.text;
 }

@@ -2,6 +2,9 @@
 // { files: [{ bytes, path }, …], format, manifest }. The library has no way to skip over a value.
 
 import { ServiceError, type PackageBytes } from '@ludus/contracts';
+import { Readable, pipeline, type Writable } from 'node:stream';
+import { pipeline as pour } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
 
 /** A multiple of 3, so that the pieces' base64 can be joined. */
 const PIECE_BYTES = 3 * 32 * 1024;
@@ -72,4 +75,21 @@ export async function* filesOf(content: PackageBytes): AsyncGenerator<StreamedFi
     await cursor.key('path');
     yield { path: await cursor.text(), size, pieces };
   }
+}
+
+/** A tar.gz of one folder, which gives the same bot when it is uploaded. It is made as it is read. */
+export async function makeArchive(
+  folder: string,
+  files: AsyncIterable<StreamedFile>,
+): Promise<Readable> {
+  const { default: tar } = await import('tar-stream');
+  const pack = tar.pack();
+  const fill = async () => {
+    for await (const { path, size, pieces } of files)
+      await pour(pieces, pack.entry({ name: `${folder}/${path}`, size }) as unknown as Writable);
+    pack.finalize();
+  };
+  fill().catch((error: unknown) => pack.destroy(error as Error));
+  // An error reaches the reader through the stream that is returned.
+  return pipeline(Readable.from(pack, { objectMode: false }), createGzip(), () => undefined);
 }

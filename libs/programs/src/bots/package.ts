@@ -12,22 +12,16 @@ import { dialectsOf } from '@ludus/match';
 import { decode, encode } from '@msgpack/msgpack';
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { dialectOfBot } from './dialect.ts';
-import { canonicalFiles } from './files.ts';
+import { canonicalFiles, type BotPackage } from './files.ts';
 import { detectManifest } from './manifest.ts';
 import { readParameters } from './parameters.ts';
 import { compileProgram } from './program.ts';
+import { dialectOfBot } from './protocol-choice.ts';
 import { settingsIn } from './settings.ts';
 import { unwrapBot } from './unwrap.ts';
 
 const PACKAGE_FORMAT = 1;
 const FILE_HEADER_BYTES = 32;
-
-/** The content of one version of a bot. */
-export interface BotPackage {
-  readonly manifest: Manifest;
-  readonly files: readonly BotFile[];
-}
 
 export interface PackedBot extends BotPackage {
   readonly bytes: Uint8Array;

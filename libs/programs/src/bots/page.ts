@@ -6,8 +6,8 @@ import { Parser } from 'htmlparser2';
 import path from 'node:path/posix';
 import { isThirdParty, shallowest } from '../languages/sources.ts';
 import { mentions, scan } from './scan.ts';
-import { isScript } from './script-kinds.ts';
-import { textOf } from './text.ts';
+import { isScript } from './scan.ts';
+import { textOf } from './files.ts';
 
 export interface Page {
   readonly path: string;

@@ -2,6 +2,10 @@ import { InputError, messageOf, type BotFile, type Manifest } from '@ludus/contr
 import type { GameFacts } from '@ludus/games';
 import { jsonProtocol } from '@ludus/match';
 import { Script } from 'node:vm';
+import { quoted } from '../languages/sources.ts';
+import { textOf, type BotPackage } from './files.ts';
+import { isolateProtocol } from './manifest.ts';
+import { isModule, isScript, isTypeScript, mentions, requiresOwnFiles, scan } from './scan.ts';
 import {
   PROGRAM_FILE,
   joinParts,
@@ -11,12 +15,6 @@ import {
   type Program,
   type ProgramPart,
 } from './script.ts';
-import { quoted } from '../languages/sources.ts';
-import { isolateProtocol } from './manifest.ts';
-import type { BotPackage } from './package.ts';
-import { mentions, scan } from './scan.ts';
-import { isModule, isScript, isTypeScript, requiresOwnFiles } from './script-kinds.ts';
-import { textOf } from './text.ts';
 
 function checkSyntax(program: Program): void {
   try {

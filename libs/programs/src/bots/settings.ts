@@ -1,5 +1,5 @@
 import { BotSettings, InputError, messageOf, parseInput, type BotFile } from '@ludus/contracts';
-import { textOf } from './text.ts';
+import { textOf } from './files.ts';
 
 const KEYS = Object.keys(BotSettings.shape);
 

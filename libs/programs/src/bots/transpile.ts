@@ -4,7 +4,7 @@ import * as esbuild from 'esbuild';
 import path from 'node:path/posix';
 import type { ProgramPart } from './script.ts';
 import { withoutExtension } from './files.ts';
-import { textOf } from './text.ts';
+import { textOf } from './files.ts';
 
 type Files = ReadonlyMap<string, BotFile>;
 

@@ -1,7 +1,13 @@
-import { InputError, type BotFile, type BotSettings, type Quotas } from '@ludus/contracts';
+import {
+  InputError,
+  isSkipped,
+  type BotFile,
+  type BotSettings,
+  type Quotas,
+} from '@ludus/contracts';
 import path from 'node:path/posix';
 import { entriesOf, isArchive, type ArchiveEntry } from './archive.ts';
-import { FileBudget, canonicalFiles, isSkipped, withoutExtension } from './files.ts';
+import { FileBudget, canonicalFiles, withoutExtension } from './files.ts';
 
 const MAX_NESTING = 3;
 

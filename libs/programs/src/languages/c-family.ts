@@ -1,11 +1,10 @@
 import type { BotFile } from '@ludus/contracts';
 import path from 'node:path/posix';
-import { textOf } from '../bots/text.ts';
-import { launchCompiled, outputOf } from './built.ts';
+import { textOf } from '../bots/files.ts';
 import shim from './cc-shim.sh?raw';
-import type { Recipe } from './language.ts';
 import macosTypes from './macos-types.h?raw';
 import macosHeader from './macos.h?raw';
+import { launchCompiled, outputOf, type Recipe } from './recipe.ts';
 import { lines, pathWord, pathWords, writeTemporary } from './shell.ts';
 import { captures, codeOf, isAside, isCOrCpp, isRetiredOrTest, languageOf } from './sources.ts';
 

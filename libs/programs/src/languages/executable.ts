@@ -1,7 +1,6 @@
 import { InputError } from '@ludus/contracts';
 import { platformOf } from './binaries.ts';
-import { isLinkable, launchFile, mainOf } from './built.ts';
-import type { Recipe } from './language.ts';
+import { isLinkable, launchFile, mainOf, type Recipe } from './recipe.ts';
 import { fail, pathWord, quote } from './shell.ts';
 import { interpreterOf } from './sources.ts';
 

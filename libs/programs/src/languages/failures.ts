@@ -1,11 +1,10 @@
 // Gives a name to the failures whose cause a compiler's words do not make plain.
 
 import path from 'node:path/posix';
-import type { BotPackage } from '../bots/package.ts';
-import { textOf } from '../bots/text.ts';
+import { textOf, type BotPackage } from '../bots/files.ts';
 import { isForeignLibrary } from './binaries.ts';
-import { mainOf } from './built.ts';
 import { foldersMadeBy } from './make.ts';
+import { mainOf } from './recipe.ts';
 import { captures, isCOrCpp, isInside, languageOf } from './sources.ts';
 import { imageSetting } from './table.ts';
 

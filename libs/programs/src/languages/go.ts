@@ -1,7 +1,6 @@
 import type { BotFile } from '@ludus/contracts';
 import path from 'node:path/posix';
-import { launchCompiled, mainOf, outputOf } from './built.ts';
-import { heapMb, type Recipe } from './language.ts';
+import { heapMb, launchCompiled, mainOf, outputOf, type Recipe } from './recipe.ts';
 import { lines, pathWord, pathWords, quote } from './shell.ts';
 import { codeOf } from './sources.ts';
 

@@ -3,8 +3,7 @@
 import { InputError, type BotFile, type Limits } from '@ludus/contracts';
 import path from 'node:path/posix';
 import { stripVTControlCharacters } from 'node:util';
-import { canonicalFiles } from '../bots/files.ts';
-import type { BotPackage } from '../bots/package.ts';
+import { canonicalFiles, type BotPackage } from '../bots/files.ts';
 import {
   isForeign,
   isForeignLibrary,
@@ -13,18 +12,21 @@ import {
   refuseForeign,
   type Host,
 } from './binaries.ts';
-import { aliasOf, launchFile, launchProduct, mainOf } from './built.ts';
-import { FORGIVING_COMPILERS } from './c-family.ts';
+import { FORGIVING_COMPILERS, isHeader } from './c-family.ts';
 import { requireProgram } from './executable.ts';
 import { causeOf } from './failures.ts';
-import type { BuildPlan, Launch } from './language.ts';
+import {
+  aliasOf,
+  launchFile,
+  launchProduct,
+  mainOf,
+  type BuildPlan,
+  type Launch,
+} from './recipe.ts';
 import { lines, quote } from './shell.ts';
 import { asAccepted } from './source-bytes.ts';
+import { isInside, isThirdParty, languageOf } from './sources.ts';
 import { LANGUAGE_TABLE } from './table.ts';
-
-export type { Launch, Toolchain } from './language.ts';
-export { withDataAtTop } from './data-files.ts';
-export { LANGUAGE_TABLE };
 
 const COMPILED = ['c', 'cpp', 'rust', 'go', 'make'];
 
@@ -123,4 +125,37 @@ export function launchOf(
 ): Launch {
   const { command, alias } = usualLaunch(bot, built, limits, host);
   return { command, alias: bot.manifest.alias ?? alias };
+}
+
+const BUILD_FOLDER = /^(target|build|obj)\//;
+
+/** Nearest first. Each costs a copy of the data below it, so of many only the likeliest are taken. */
+function homesOf(main: string): string[] {
+  const homes = [];
+  for (let home = path.dirname(main); home !== '.'; home = path.dirname(home)) homes.push(home);
+  return homes.filter((_, level) => level < 2 || level === homes.length - 1);
+}
+
+/**
+ * A bot runs at the top of its folder, but its author ran `make`, `cargo run` or the script itself from
+ * where the program lies. So the data there, and in the folders above, is at the top too, under any name
+ * that is free.
+ */
+export function withDataAtTop(bot: BotPackage, built: readonly BotFile[]): readonly BotFile[] {
+  if (bot.manifest.run !== undefined) return built;
+  const topOf = (name: string) => name.split('/', 1)[0] ?? '';
+  let files = built;
+  for (const home of homesOf(mainOf(bot))) {
+    const taken = new Set(files.map((file) => topOf(file.path)));
+    const data = built.flatMap((file) => {
+      if (!isInside(home, file.path)) return [];
+      const name = file.path.slice(home.length + 1);
+      const isCode = languageOf(file) !== undefined || isHeader(name);
+      if (isCode || isThirdParty(name) || BUILD_FOLDER.test(name) || taken.has(topOf(name)))
+        return [];
+      return { path: name, bytes: file.bytes };
+    });
+    files = [...files, ...data];
+  }
+  return files;
 }

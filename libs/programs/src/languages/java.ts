@@ -1,8 +1,7 @@
 import { InputError, type BotFile, type Limits } from '@ludus/contracts';
 import path from 'node:path/posix';
-import type { BotPackage } from '../bots/package.ts';
-import { aliasOf, mainOf } from './built.ts';
-import { heapMb, type Recipe } from './language.ts';
+import type { BotPackage } from '../bots/files.ts';
+import { aliasOf, heapMb, mainOf, type Recipe } from './recipe.ts';
 import { pathWords, quote } from './shell.ts';
 import { captures, codeOf, isAside, isRetiredOrTest, isThirdParty, stemOf } from './sources.ts';
 

@@ -1,10 +1,8 @@
 import path from 'node:path/posix';
-import type { BotPackage } from '../bots/package.ts';
-import { textOf } from '../bots/text.ts';
+import { textOf, type BotPackage } from '../bots/files.ts';
 import { isForeignLibrary } from './binaries.ts';
-import { launchProduct, mainOf } from './built.ts';
 import { FORGIVING_COMPILERS } from './c-family.ts';
-import type { Recipe } from './language.ts';
+import { launchProduct, mainOf, type Recipe } from './recipe.ts';
 import { lines, pathWord, quote } from './shell.ts';
 import { captures, languageOf } from './sources.ts';
 

@@ -1,7 +1,7 @@
 import type { BotFile } from '@ludus/contracts';
 import * as esbuild from 'esbuild';
 import path from 'node:path/posix';
-import { textOf } from '../bots/text.ts';
+import { textOf } from '../bots/files.ts';
 import { botFilesOnly, describeFailure } from '../bots/transpile.ts';
 
 /** Packages and Node's own modules are left for Node to find, inside the sandbox. */

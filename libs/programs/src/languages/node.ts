@@ -1,8 +1,7 @@
 import { InputError } from '@ludus/contracts';
 import { isBuiltin } from 'node:module';
-import { textOf } from '../bots/text.ts';
-import { aliasOf, mainOf } from './built.ts';
-import { heapMb, type Recipe } from './language.ts';
+import { textOf } from '../bots/files.ts';
+import { aliasOf, heapMb, mainOf, type Recipe } from './recipe.ts';
 import { lines, pathWord, quote } from './shell.ts';
 import { captures, stemOf } from './sources.ts';
 

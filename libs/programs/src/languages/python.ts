@@ -1,7 +1,6 @@
-import { textOf } from '../bots/text.ts';
-import { aliasOf, mainOf } from './built.ts';
+import { textOf } from '../bots/files.ts';
 import checker from './check-python.py?raw';
-import type { Recipe } from './language.ts';
+import { aliasOf, mainOf, type Recipe } from './recipe.ts';
 import { lines, pathWord, writeTemporary } from './shell.ts';
 import { captures } from './sources.ts';
 

@@ -1,8 +1,6 @@
 import path from 'node:path/posix';
-import type { BotPackage } from '../bots/package.ts';
-import { textOf } from '../bots/text.ts';
-import { launchCompiled, launchProduct, mainOf, outputOf } from './built.ts';
-import type { Recipe } from './language.ts';
+import { textOf, type BotPackage } from '../bots/files.ts';
+import { launchCompiled, launchProduct, mainOf, outputOf, type Recipe } from './recipe.ts';
 import { lines, pathWord } from './shell.ts';
 import { codeOf, isInside } from './sources.ts';
 

@@ -2,8 +2,7 @@
 
 import type { BotFile, LanguageName } from '@ludus/contracts';
 import path from 'node:path/posix';
-import { withoutExtension } from '../bots/files.ts';
-import { textOf } from '../bots/text.ts';
+import { textOf, withoutExtension } from '../bots/files.ts';
 import { platformOf } from './binaries.ts';
 
 const BY_NAME: readonly (readonly [RegExp, LanguageName])[] = [

@@ -3,7 +3,7 @@ import { cFamily } from './c-family.ts';
 import { executable } from './executable.ts';
 import { go } from './go.ts';
 import { java } from './java.ts';
-import type { Language } from './language.ts';
+import type { Language } from './recipe.ts';
 import { make } from './make.ts';
 import { node } from './node.ts';
 import { python } from './python.ts';

@@ -3,8 +3,8 @@
 
 import { InputError, withoutCredentials, type BotSettings } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
-import { seal, type BotPackage, type PackedBot } from '../bots/package.ts';
-import { textOf } from '../bots/text.ts';
+import { textOf, type BotPackage } from '../bots/files.ts';
+import { seal, type PackedBot } from '../bots/package.ts';
 
 const MAX_URL_LENGTH = 4096;
 const FOR_SOURCE_ONLY = ['language', 'runner', 'files', 'build', 'run', 'parameters'] as const;

@@ -8,7 +8,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
 import { inPlace, jail, type Bind } from '../sandbox/bubblewrap/jail.ts';
-import { cellOf } from '../sandbox/child-cell.ts';
+import { cellOf } from '../sandbox/sandbox.ts';
 import { partsOf, prefixOf } from '../sandbox/host-toolchains.ts';
 import { syscallsOf } from '../sandbox/seccomp.ts';
 import type { SandboxChoice } from '../sandbox/settings.ts';

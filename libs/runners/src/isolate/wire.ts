@@ -12,6 +12,7 @@ import type { Conditions, MatchResult, ParameterValues } from '@ludus/contracts'
 import type { Conformance } from '@ludus/games';
 import type { Answer, Exchange, Fault, MatchStart, PlayedMatch, Seat } from '@ludus/match';
 import type { GameCode, Program } from '@ludus/programs';
+import { writeFileSync } from 'node:fs';
 import type { Allowance, MatchRange } from '../batch.ts';
 
 export const FRAME_FD = 3;
@@ -209,3 +210,20 @@ export const GAUGE = {
 
 /** A seed of 53 bits takes two cells. */
 export const SEED_RADIX = 2 ** 27;
+
+/** In a host, the frames that its main thread has not yet sent. */
+let unsent = '';
+
+export function queueFrame(frame: Frame, attachment = ''): void {
+  unsent += asLine(`${JSON.stringify(frame)}\t${attachment}`);
+}
+
+export function flushFrames(): void {
+  writeFileSync(FRAME_FD, unsent);
+  unsent = '';
+}
+
+export function sendFrame(frame: Frame): void {
+  queueFrame(frame);
+  flushFrames();
+}

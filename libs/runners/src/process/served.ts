@@ -7,7 +7,7 @@ import { mainOf, shallowest, textOf, type BotPackage, type Launch } from '@ludus
 import { Duplex } from 'node:stream';
 import type { Heard } from '../sandbox/supervisor.ts';
 import { JSON_HEADERS, faultOfError, readResponse } from '../url/http-exchange.ts';
-import { nodeHttp } from '../url/node-http.ts';
+import { nodeHttp } from '../url/http-exchange.ts';
 import { causeIn, statedMemoryFault } from './faults.ts';
 import SERVE_FLASK from './serve-flask.py?raw';
 

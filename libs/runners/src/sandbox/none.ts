@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import which from 'which';
 import { makeCellFolder, removeFolder, sweepCellFolders } from './cell-folder.ts';
-import { cellOf } from './child-cell.ts';
+import { cellOf } from './sandbox.ts';
 import { HostToolchains } from './host-toolchains.ts';
 import type { Found } from './sandbox.ts';
 

@@ -6,6 +6,7 @@
 // A sandbox only makes cells. All that happens inside one is the supervisor's work, alike in each.
 
 import type { BotFile, LanguageName, SandboxName } from '@ludus/contracts';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 
 /** Holds the bot's files, read-only. */
@@ -69,3 +70,28 @@ export interface Sandbox {
 
 /** A sandbox that works here, or why it does not and what to install. */
 export type Found = Sandbox | { readonly problem: string };
+
+/** A cell that is a child of this process. `cleanUp` runs once it has gone, and says whether memory ran out. */
+export function cellOf(
+  child: ChildProcessWithoutNullStreams,
+  end: () => void,
+  cleanUp: () => Promise<boolean>,
+): Cell {
+  let complaint = '';
+  child.on('error', (error) => (complaint = error.message));
+  child.stderr.on('data', (chunk) => (complaint = (complaint + String(chunk)).slice(0, 2000)));
+  const ending = new Promise((resolve) => child.on('close', resolve)).then(async () => ({
+    outOfMemory: await cleanUp(),
+    complaint,
+  }));
+  return {
+    input: child.stdin,
+    output: child.stdout,
+    close() {
+      child.stdin.destroy();
+      child.stdout.resume();
+      end();
+      return ending;
+    },
+  };
+}

@@ -4,7 +4,6 @@ import { decodeText, messageOf, withoutCredentials, type Conditions } from '@lud
 import { SILENCE, excerpt, type Answer, type Exchange, type Fault } from '@ludus/match';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { joinAnswers, longReplyFault } from '../match-record.ts';
-import { nodeHttp } from './node-http.ts';
 
 export const JSON_HEADERS = {
   'Content-Type': 'application/json',
@@ -103,3 +102,6 @@ export async function askInTurn(
   }
   return answer;
 }
+
+/** An `import` of it would also load `fetch`, and take a tenth of a short run. */
+export const nodeHttp = () => process.getBuiltinModule('node:http');

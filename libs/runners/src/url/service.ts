@@ -27,7 +27,7 @@ import {
   readResponse,
   type Received,
 } from './http-exchange.ts';
-import { nodeHttp } from './node-http.ts';
+import { nodeHttp } from './http-exchange.ts';
 
 const CONNECT_MS = 5000;
 /** Brief, since a server with one thread may serve nobody else while a connection is open. */

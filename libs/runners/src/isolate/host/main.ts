@@ -8,7 +8,7 @@ import { Doubt } from '../../doubt.ts';
 import { GAUGE, type Frame, type Order, type Reply } from '../wire.ts';
 import { DoubtfulFault } from './bot-isolate.ts';
 import { checkProgram } from './check.ts';
-import { sendFrame } from './frames.ts';
+import { sendFrame } from '../wire.ts';
 import { rssMb } from './guard.ts';
 import { LoneBot, playMatches, takeAllowances } from './orders.ts';
 import { OwnGames } from './own-game.ts';

@@ -23,7 +23,7 @@ import {
   type Timing,
 } from '../wire.ts';
 import { BotIsolate, UsedIsolateTimeout } from './bot-isolate.ts';
-import { flushFrames, queueFrame } from './frames.ts';
+import { flushFrames, queueFrame } from '../wire.ts';
 import { Guard } from './guard.ts';
 import { Recording } from './recording.ts';
 

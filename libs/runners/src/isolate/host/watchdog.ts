@@ -2,7 +2,7 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 import { GAUGE, HEARTBEAT_MS, SEED_RADIX, type Notice } from '../wire.ts';
-import { processCpuMs } from './cpu-meter.ts';
+import { processCpuMs } from './guard.ts';
 import { rssMb, sendNotice } from './guard.ts';
 
 const POLL_MS = 20;

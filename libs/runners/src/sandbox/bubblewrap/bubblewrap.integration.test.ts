@@ -9,7 +9,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import which from 'which';
-import { adviceOn } from './advice.ts';
+import { adviceOn } from './index.ts';
 import { jail } from './jail.ts';
 
 const SETUP = { LUDUS_SANDBOX: 'bubblewrap' };
