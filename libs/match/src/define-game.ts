@@ -92,20 +92,20 @@ export const GAME_FUNCTIONS: readonly GameFunction[] = [
 
 function problemWith(definition: unknown): string | undefined {
   if (typeof definition !== 'object' || definition === null) return 'a game must be an object';
-  const members = definition as Record<string, unknown>;
+  const fields = definition as Record<string, unknown>;
   const known = [...SETTINGS, ...GAME_FUNCTIONS];
   // A misspelt `view` would silently show every seat everything.
-  const unknown = Object.keys(members).find((key) => !known.includes(key));
+  const unknown = Object.keys(fields).find((key) => !known.includes(key));
   if (unknown !== undefined) return `a game has no "${unknown}" (it may have: ${known.join(', ')})`;
-  const missing = REQUIRED_FUNCTIONS.filter((name) => members[name] === undefined);
+  const missing = REQUIRED_FUNCTIONS.filter((name) => fields[name] === undefined);
   if (missing.length > 0) return `the game lacks ${missing.join(', ')}`;
   const odd = GAME_FUNCTIONS.find(
-    (name) => members[name] !== undefined && typeof members[name] !== 'function',
+    (name) => fields[name] !== undefined && typeof fields[name] !== 'function',
   );
   return odd && `the game's ${odd} must be a function`;
 }
 
-/** Checks a game's members and infers its types. Ludus fills in the defaults when it loads the game. */
+/** Checks a game's fields and infers its types. Ludus fills in the defaults when it loads the game. */
 export function defineGame<State, Action extends AnyAction, const Options extends Specs>(
   definition: GameDefinition<State, Action, Options>,
 ): GameDefinition<State, Action, Options> {

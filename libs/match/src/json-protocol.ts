@@ -83,7 +83,7 @@ function withoutFiles(options: OptionValues): OptionValues {
 const REPEATS_BEFORE_BARE_VIEWS = 4;
 
 const isPlain = (action: AnyAction) => typeof action !== 'object';
-const member = (name: string, json: string | undefined) => (json ? `,"${name}":${json}` : '');
+const field = (name: string, json: string | undefined) => (json ? `,"${name}":${json}` : '');
 
 function converse({ seat, seats, options }: Place, sendsBareViews: boolean): Conversation {
   const headWith = (shown: OptionValues) =>
@@ -117,7 +117,7 @@ function converse({ seat, seats, options }: Place, sendsBareViews: boolean): Con
       legal = legalActions?.();
       const shown = JSON.stringify(splitOpening(view).rest) as string | undefined;
       if (sendsBareViews && isUsual() && shown) return { text: ` ${shown}`, reply: 'one' };
-      const rest = member('view', shown) + member('legal', JSON.stringify(legal));
+      const rest = field('view', shown) + field('legal', JSON.stringify(legal));
       const text = `${head}${rest},"events":[${events.splice(0).join()}]}\n`;
       head = laterHead;
       return { text, reply: 'one' };
@@ -155,25 +155,24 @@ function tidy(value: Json, depth: number): Json {
   );
 }
 
-const membersOf = (value: object) =>
-  Object.entries(value).filter(([, member]) => member !== undefined);
+const fieldsOf = (value: object) => Object.entries(value).filter(([, item]) => item !== undefined);
 
 /** Whatever the order of their keys. */
 export function isSameJson(known: unknown, given: unknown): boolean {
   if (typeof known !== 'object' || typeof given !== 'object' || !known || !given)
     return known === given;
-  const members = membersOf(known);
+  const fields = fieldsOf(known);
   return (
     Array.isArray(known) === Array.isArray(given) &&
-    members.every(
-      ([key, member]) => Object.hasOwn(given, key) && isSameJson(member, Reflect.get(given, key)),
+    fields.every(
+      ([key, item]) => Object.hasOwn(given, key) && isSameJson(item, Reflect.get(given, key)),
     ) &&
-    members.length === membersOf(given).length
+    fields.length === fieldsOf(given).length
   );
 }
 
 /** A listed action is spelt as the rules spell it, so that a replay is the same in every protocol. */
-export function readJsonAction(reply: string, legal: readonly AnyAction[]): Reading<AnyAction> {
+function readJsonAction(reply: string, legal: readonly AnyAction[]): Reading<AnyAction> {
   const text = reply.trim();
   let action: Json;
   try {

@@ -32,10 +32,9 @@ export {
   withoutColours,
 } from './languages/index.ts';
 export { mainOf, type Image, type Launch } from './languages/recipe.ts';
-export { shallowest } from './languages/sources.ts';
+export { makesFlaskApp, shallowest } from './languages/sources.ts';
 export { LANGUAGE_TABLE, imageSetting } from './languages/table.ts';
 export { GameError, evaluateGame, type GameCode } from './own-games/evaluate.ts';
-export { readGame } from './own-games/load.ts';
 export {
   admitGame,
   fetchGame,
@@ -44,6 +43,7 @@ export {
   unpackGame,
   type PackedGame,
 } from './own-games/package.ts';
+export { readGame } from './own-games/read.ts';
 export {
   AllowedHosts,
   ForbiddenHost,

@@ -1,10 +1,10 @@
 // How many matches fit into this process's container, or whatever else limits its cgroup.
 
-import { InputError } from '@ludus/contracts';
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { ownCgroup } from './sandbox/bubblewrap/cgroups.ts';
+import { parseCount } from './sandbox/settings.ts';
 
 /** For the process that hands out the matches. */
 const RESERVED_MB = 256;
@@ -57,8 +57,6 @@ export function slotsThatFit(
   { cores, memoryMb } = readCapacity(),
   machineCores = availableParallelism(),
 ): number {
-  if (!/^[1-9]\d{0,5}$/.test(slotMb))
-    throw new InputError(`LUDUS_SLOT_MB must be a whole number above 0, not "${slotMb}"`);
-  const byMemory = (memoryMb - RESERVED_MB) / Number(slotMb);
+  const byMemory = (memoryMb - RESERVED_MB) / parseCount('LUDUS_SLOT_MB', slotMb);
   return Math.max(1, Math.floor(Math.min(machineCores, cores, byMemory)));
 }

@@ -12,7 +12,7 @@ import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Arena, readSandboxSettings } from './index.ts';
 
 const read = (files) => readGame(path.join(tempFolder(files), Object.keys(files)[0]));
-const readWith = (members) => readGame(path.join(exampleWith(members), 'game.js'));
+const readWith = (fields) => readGame(path.join(exampleWith(fields), 'game.js'));
 
 describe('reading a game', () => {
   it('gives one hash wherever the file lies and however it is saved, and another after an edit', async () => {
@@ -41,8 +41,8 @@ describe('reading a game', () => {
     ['apply: ,', 'error in game.js:3'],
     ['summary: missing', 'ReferenceError: missing is not defined (game.js:3)'],
     ['summary: require("node:fs")', 'cannot import "node:fs"'],
-  ])('refuses %s', async (members, message) => {
-    await expect(readWith(members)).rejects.toThrow(message);
+  ])('refuses %s', async (fields, message) => {
+    await expect(readWith(fields)).rejects.toThrow(message);
   });
 
   it('refuses a module with no game, and a package that is none', async () => {
@@ -65,8 +65,8 @@ describe('playing a game', () => {
   const PAPER = script('bot.js', 'function act() { return "paper"; }');
   const PAPER_PROCESS = script('bot.sh', `#!/bin/sh\nwhile read -r turn; do echo '"paper"'; done`);
 
-  async function play(members, opponent) {
-    const packed = await readWith(members);
+  async function play(fields, opponent) {
+    const packed = await readWith(fields);
     const game = factsOf(packed.outline, packed.hash);
     const bots = [await ROCK(game), await opponent(game)];
     for (const { hash, bytes } of [packed, ...bots]) packages.set(hash, bytes);
@@ -110,8 +110,8 @@ describe('playing a game', () => {
     ['loops', 'a process', LOOPS, PAPER_PROCESS, /outcome did not return within 50 ms/],
   ])(
     'names the function and the seed when it %s, with %s',
-    async (_how, _who, members, bot, words) => {
-      const error = await play(members, bot).catch((thrown) => thrown);
+    async (_how, _who, fields, bot, words) => {
+      const error = await play(fields, bot).catch((thrown) => thrown);
       expect(error).toBeInstanceOf(GameError);
       expect(error.message).toContain(`seed ${sampleSeed(7, 0)},`);
       expect(error.message).toMatch(words);

@@ -4,7 +4,7 @@ import { sampleSeed } from '../random.ts';
 
 /**
  * A pairing's seed or secret, under which matches are numbered `sample * seats + rotation`. Or a seed for
- * each match, and then the members always sit in their own order.
+ * each match, and then the entrants always sit in their own order.
  */
 export type Seeding = number | string | readonly number[];
 

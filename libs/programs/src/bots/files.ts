@@ -143,6 +143,10 @@ export function writeBotFiles(folder: string, files: readonly BotFile[]): void {
   }
 }
 
+/** One character for each byte, so that edits leave all other bytes alone. */
+export const rawOf = (bytes: Uint8Array) =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+
 /** Detection asks for a file's text several times in a row, and each would be another copy of a large file. */
 const decoded = new WeakMap<Uint8Array, WeakRef<{ text: string }>>();
 

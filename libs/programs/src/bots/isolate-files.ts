@@ -35,6 +35,7 @@ const LIST_FILES = 'list "files" in bot.yaml';
 const HOST_GLOBALS = ['document', '$', 'jQuery', 'require', 'process', 'describe', 'it', 'test'];
 
 const pathsOf = (files: readonly BotFile[]) => files.map((file) => file.path);
+const isOwnScript = ({ path }: BotFile) => isScript(path) && !isThirdParty(path);
 const standsAlone = (file: BotFile) => isModule(file) || requiresOwnFiles(file);
 
 function isForAnotherHost(file: BotFile, { framework }: FunctionTransport): boolean {
@@ -109,7 +110,7 @@ function filesOfPage(
   }
   const lacking = page.missing.filter((address) => !bot || isRemote(address));
   if (lacking.length > 0) {
-    const scripts = files.filter(({ path }) => isScript(path) && !isThirdParty(path));
+    const scripts = files.filter(isOwnScript);
     const sources = bot ? [] : botsAmong(scripts, transport).filter(({ path }) => !isAside(path));
     const hint = sources.length > 0 ? `. ${name} is defined in ${quoted(pathsOf(sources))}` : '';
     throw refuse(
@@ -123,11 +124,7 @@ function filesOfPage(
     isSample(bot, framework) || (page.path.includes('/') && !file.path.includes('/'));
   const unloaded = files.filter(
     (file) =>
-      isScript(file.path) &&
-      !page.scripts.includes(file) &&
-      !isThirdParty(file.path) &&
-      !isAside(file.path) &&
-      isSuspect(file),
+      isOwnScript(file) && !page.scripts.includes(file) && !isAside(file.path) && isSuspect(file),
   );
   const others = botsAmong(unloaded, transport).filter((file) => !isSample(file, framework));
   if (others.length > 0) throw askWhich([bot, ...others], transport);
@@ -174,7 +171,7 @@ function refuseRedefinition(scripts: Iterable<BotFile>): void {
 
 function filesAtTop(files: readonly BotFile[], transport: FunctionTransport): BotFile[] {
   const { framework, entryPoints, bodyParameters } = transport;
-  const all = files.filter(({ path }) => isScript(path) && !isThirdParty(path));
+  const all = files.filter(isOwnScript);
   const top = all.filter(({ path }) => !path.includes('/'));
   if (all.length === 1 && top.length === 1) return top;
 

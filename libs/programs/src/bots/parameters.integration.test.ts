@@ -77,12 +77,12 @@ describe('the setting "parameters"', () => {
 describe('the values of parameters', () => {
   const YAML = 'parameters: { greed: [1, 0, 2.5], path: 3 }';
 
-  it('reach an isolate before it loads, by member and in either seat', async () => {
+  it('reach an isolate before it loads, by entrant and in either seat', async () => {
     const bot = { 'bot.js': `trace(JSON.stringify(PARAMETERS));${IDLER}`, 'bot.yaml': YAML };
     const { arena, conditions, hashes } = await arenaWith([bot]);
     const [hash] = hashes;
-    const members = membersOf([{ hash, parameters: { greed: 2, stray: 1 } }, { hash }]);
-    const played = await arena.play({ conditions, ...members, seed: 1, first: 0, end: 2 });
+    const entrants = membersOf([{ hash, parameters: { greed: 2, stray: 1 } }, { hash }]);
+    const played = await arena.play({ conditions, ...entrants, seed: 1, first: 0, end: 2 });
     expect(played.map(sidesOf).map(({ mine, theirs }) => mine.log + theirs.log)).toEqual(
       new Array(2).fill('{"greed":2,"path":3}\n{"greed":1,"path":3}\n'),
     );
@@ -115,11 +115,11 @@ int main(void) {
       const opened = vi.spyOn(await arena.sandboxes.choose(program.manifest), 'open');
       const conditions = conditionsFor({ game: 'connect4' });
       async function logsOf({ hash }, own, other) {
-        const members = membersOf([
+        const entrants = membersOf([
           { hash, parameters: own },
           { hash: isolate.hash, parameters: other },
         ]);
-        const played = await arena.play({ conditions, ...members, seed: 1, first: 1, end: 2 });
+        const played = await arena.play({ conditions, ...entrants, seed: 1, first: 1, end: 2 });
         const { mine, theirs } = sidesOf(played[0], 1);
         return [mine.log, theirs.log];
       }

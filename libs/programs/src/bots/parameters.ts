@@ -4,12 +4,12 @@ import {
   InputError,
   MAX_PARAMETERS,
   checkValue,
-  messageOf,
   noSuchParameter,
   type BotSettings,
   type Parameter,
 } from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
+import { parseYaml } from './settings.ts';
 
 type Field = Exclude<keyof Parameter, 'name'>;
 type Draft = Partial<Record<Field, unknown>>;
@@ -131,15 +131,6 @@ function complete(name: string, draft: Draft): Parameter {
   return parameter;
 }
 
-async function parseYaml(text: string): Promise<unknown> {
-  const { default: yaml } = await import('yaml');
-  try {
-    return yaml.parse(text, { schema: 'failsafe', logLevel: 'error' });
-  } catch (error) {
-    throw new InputError(`"parameters": ${messageOf(error).replace(/:?\n.*/s, '')}`);
-  }
-}
-
 /** Each text is laid over the earlier ones, field by field. `own` are those of the bot's `bot.yaml`. */
 export async function readParameters(
   own: BotSettings['parameters'] = [],
@@ -151,7 +142,7 @@ export async function readParameters(
   const layers = [own, overrides].flat();
   for (const [layer, text] of layers.entries()) {
     const seen = new Set<string>();
-    for (const [name, node] of entriesOf(await parseYaml(text))) {
+    for (const [name, node] of entriesOf(await parseYaml(text, '"parameters"'))) {
       if (!NAME.test(name))
         throw refusal(
           excerpt(name, 80),

@@ -11,9 +11,16 @@ import type { GameFacts } from '@ludus/games';
 import { dialectsOf, jsonProtocol, type FunctionTransport } from '@ludus/match';
 import { platformOf } from '../languages/binaries.ts';
 import type { Detected } from '../languages/detect.ts';
-import { isAside, isThirdParty, languageOf, withoutComments } from '../languages/sources.ts';
-import { LANGUAGE_TABLE } from '../languages/table.ts';
-import { textOf } from './files.ts';
+import {
+  isAside,
+  isHeader,
+  isThirdParty,
+  languageOf,
+  makesFlaskApp,
+  withoutComments,
+} from '../languages/sources.ts';
+import { recipeOf } from '../languages/table.ts';
+import { rawOf, textOf } from './files.ts';
 import { mentions, scan } from './scan.ts';
 
 /** With no protocol, a process speaks the one that `protocolOfProcess` finds. */
@@ -102,7 +109,7 @@ function isFlaskApp(files: readonly BotFile[], { language, files: [main] }: Dete
       file.path === main ||
       (languageOf(file) === 'python' && !isThirdParty(file.path) && !isAside(file.path)),
   );
-  const apps = sources.filter((file) => /\bFlask\s*\(/.test(textOf(file)));
+  const apps = sources.filter((file) => makesFlaskApp(textOf(file)));
   return (
     apps.some(({ path }) => path === main) ||
     (apps.length > 0 && !sources.some((file) => PYTHON_READS_INPUT.test(textOf(file))))
@@ -124,26 +131,19 @@ export function protocolOfProcess(
 /** Named as if it lay beside the bot, but a part of it as often. */
 const SETTINGS = /(^|\/)(config|setup|players)\.\w+$/i;
 
-const isHeader = ({ path }: BotFile) => /\.(h|hh|hpp)$/i.test(path);
-
 /** Which of its game's referees a bot was written for. The game knows the signs; this finds the code. */
 function detectDialect(game: GameFacts, files: readonly BotFile[], manifest: Manifest) {
   const listed = files.filter(({ path }) => manifest.files.includes(path));
   const program = listed.find((file) => platformOf(file));
-  if (program) {
-    const { buffer, byteOffset, length } = program.bytes;
-    const text = Buffer.from(buffer, byteOffset, length).toString('latin1');
-    return game.detectDialect?.({ text, compiled: true });
-  }
+  if (program) return game.detectDialect?.({ text: rawOf(program.bytes), compiled: true });
   const shownBy = (some: readonly BotFile[]) =>
     game.detectDialect?.({ text: some.map(withoutComments).join('\n'), compiled: false });
   // A manifest may list only the entry, or a Makefile. Another language may be a visualizer's or the referee's.
   const { language } = manifest;
   const isKin = (file: BotFile) => {
-    const its = isHeader(file) ? 'c' : (languageOf(file) ?? 'executable');
+    const its = isHeader(file.path) ? 'c' : (languageOf(file) ?? 'executable');
     if (its === 'executable' || language === 'executable') return its !== 'executable';
-    const { recipe } = LANGUAGE_TABLE[language === 'make' ? 'c' : language];
-    return LANGUAGE_TABLE[its].recipe === recipe;
+    return recipeOf(its) === recipeOf(language === 'make' ? 'c' : language);
   };
   const own = files.filter(
     (file) =>

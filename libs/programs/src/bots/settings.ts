@@ -35,20 +35,23 @@ export function parseSettings(given: object, origin: string): BotSettings {
   );
 }
 
+/** Every value is text, so that a bot may be called 2048 or "no". */
+export async function parseYaml(text: string, origin: string): Promise<unknown> {
+  const { default: yaml } = await import('yaml');
+  try {
+    return yaml.parse(text, { schema: 'failsafe', logLevel: 'error' });
+  } catch (error) {
+    throw new InputError(`${origin}: ${messageOf(error).replace(/:?\n.*/s, '')}`);
+  }
+}
+
 /** What the bot's own `bot.yaml` says, if it has one. */
 export async function settingsIn(files: readonly BotFile[]): Promise<BotSettings> {
   const file = files.find(isSettingsFile);
   if (!file) return {};
-  const { default: yaml } = await import('yaml');
-  let document: unknown;
-  try {
-    // Every value is text, so that a bot may be called 2048 or "no".
-    document = yaml.parse(textOf(file), { schema: 'failsafe', logLevel: 'error' }) ?? '';
-  } catch (error) {
-    throw new InputError(`${file.path}: ${messageOf(error).replace(/:?\n.*/s, '')}`);
-  }
+  const document = (await parseYaml(textOf(file), file.path)) ?? '';
   if (document === '') return {};
-  if (typeof document !== 'object' || document === null || Array.isArray(document)) {
+  if (typeof document !== 'object' || Array.isArray(document)) {
     throw new InputError(`${file.path} must hold lines of the form "key: value"`);
   }
   const entries = Object.entries(document).map(([key, value]: [string, unknown]) => {

@@ -76,9 +76,13 @@ async function bundleIfModule(
   });
   if (!isCommonJs && metafile.inputs[`${NAMESPACE}:${entry.path}`]?.format !== 'esm')
     return undefined;
-  const output = (ending: string) =>
-    outputFiles.find((file) => file.path.endsWith(ending))?.text ?? '';
-  return { code: output('.js'), map: output('.map').replaceAll(`"${NAMESPACE}:`, '"') };
+  const { code, map } = codeAndMapIn(outputFiles);
+  return { code, map: map.replaceAll(`"${NAMESPACE}:`, '"') };
+}
+
+export function codeAndMapIn(outputs: readonly esbuild.OutputFile[]) {
+  const text = (ending: string) => outputs.find((file) => file.path.endsWith(ending))?.text ?? '';
+  return { code: text('.js'), map: text('.map') };
 }
 
 export function describeFailure(error: unknown): unknown {

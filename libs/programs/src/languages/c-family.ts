@@ -6,7 +6,15 @@ import macosTypes from './macos-types.h?raw';
 import macosHeader from './macos.h?raw';
 import { launchCompiled, outputOf, type Recipe } from './recipe.ts';
 import { lines, pathWord, pathWords, writeTemporary } from './shell.ts';
-import { captures, codeOf, isAside, isCOrCpp, isRetiredOrTest, languageOf } from './sources.ts';
+import {
+  captures,
+  codeOf,
+  isAside,
+  isCOrCpp,
+  isHeader,
+  isRetiredOrTest,
+  languageOf,
+} from './sources.ts';
 
 /** Puts cc-shim.sh on the PATH under every name that a Makefile may call a compiler by. */
 export const FORGIVING_COMPILERS = lines(
@@ -26,8 +34,6 @@ export const FORGIVING_COMPILERS = lines(
 export const flagsAskedFor = (build: string) => [
   ...new Set(build.match(/(?<![\w-])(-fsanitize|-W(?![lap],)|--?pedantic)[\w=,+-]*/g)),
 ];
-
-export const isHeader = (file: string) => /\.(h|hh|hpp|hxx)$/i.test(file);
 
 // What follows the parameters tells a definition from a call or a prototype.
 const definesMain = (file: BotFile) => /\bmain\s*\([^;{}]{0,200}?\)\s*[{\w]/.test(codeOf(file));

@@ -19,16 +19,18 @@ import {
   isAside,
   isCOrCpp,
   isInside,
+  isJar,
   isThirdParty,
   languageOf,
   languageOfProgram,
+  makesFlaskApp,
   narrow,
   quoted,
   shallowest,
   stemOf,
   withoutComments,
 } from './sources.ts';
-import { LANGUAGE_TABLE } from './table.ts';
+import { recipeOf } from './table.ts';
 
 export interface Detected {
   readonly language: LanguageName;
@@ -47,9 +49,8 @@ const MAX_RIVALS = 50;
 
 const hasUsualName = (start: Start) => USUAL_NAMES.test(stemOf(start.path));
 const hasMainGuard = (start: Start) => /__main__|require\.main/.test(textOf(start));
-const recipeOf = (language: LanguageName) => LANGUAGE_TABLE[language].recipe;
 const isProject = (start: Start) => start.language === 'make' || isCargoFile(start.path);
-const isReadyMade = (start: Start) => start.language === 'executable' || /\.jar$/i.test(start.path);
+const isReadyMade = (start: Start) => start.language === 'executable' || isJar(start.path);
 
 /** The files in which a program could start. */
 function startsIn(files: readonly BotFile[], wanted: LanguageName | undefined): Start[] {
@@ -208,7 +209,7 @@ const KEYWORD = /^(if|for|while|switch|catch|synchronized|func|main)$/;
 
 function recipeOfFile(file: BotFile): Recipe | undefined {
   const language = languageOf(file);
-  return language && LANGUAGE_TABLE[language].recipe;
+  return language && recipeOf(language);
 }
 
 /** The file, and those that may be a part of its program. */
@@ -240,8 +241,8 @@ const offersAct = (file: BotFile) =>
 /** Tells a program that could play from a script that only lies beside it, by whether it takes a game's input. */
 export function intakeOf(start: BotFile, files: readonly BotFile[]): Intake | undefined {
   if (platformOf(start) !== undefined || offersAct(start)) return 'turns';
-  if (/\.jar$/i.test(start.path)) return undefined;
+  if (isJar(start.path)) return undefined;
   const texts = partsOf(start, files).map(withoutComments);
-  if (texts.some((text) => /\bFlask\s*\(/.test(text))) return 'requests';
+  if (texts.some(makesFlaskApp)) return 'requests';
   return texts.some((text) => READS_INPUT.test(text)) ? 'turns' : undefined;
 }

@@ -1,6 +1,6 @@
 import { InputError } from '@ludus/contracts';
 import { platformOf } from './binaries.ts';
-import { isLinkable, launchFile, mainOf, type Recipe } from './recipe.ts';
+import { isLinkable, launchFile, mainFileOf, mainOf, type Recipe } from './recipe.ts';
 import { fail, pathWord, quote } from './shell.ts';
 import { interpreterOf } from './sources.ts';
 
@@ -10,7 +10,7 @@ export const requireProgram = (program: string) =>
 export const executable: Recipe = {
   starts: (file) => !isLinkable(file.path) && !/\.dll$/i.test(file.path),
   script(bot) {
-    const main = bot.files.find((file) => file.path === mainOf(bot));
+    const main = mainFileOf(bot);
     const interpreter = main && interpreterOf(main);
     if (interpreter !== undefined) return requireProgram(interpreter);
     if (!main || !platformOf(main))

@@ -12,21 +12,22 @@ import {
   refuseForeign,
   type Host,
 } from './binaries.ts';
-import { FORGIVING_COMPILERS, isHeader } from './c-family.ts';
+import { FORGIVING_COMPILERS } from './c-family.ts';
 import { requireProgram } from './executable.ts';
 import { causeOf } from './failures.ts';
 import {
   aliasOf,
   launchFile,
   launchProduct,
+  mainFileOf,
   mainOf,
   type BuildPlan,
   type Launch,
 } from './recipe.ts';
 import { lines, quote } from './shell.ts';
 import { asAccepted } from './source-bytes.ts';
-import { isInside, isThirdParty, languageOf } from './sources.ts';
-import { LANGUAGE_TABLE } from './table.ts';
+import { isHeader, isInside, isThirdParty, languageOf } from './sources.ts';
+import { recipeOf } from './table.ts';
 
 const COMPILED = ['c', 'cpp', 'rust', 'go', 'make'];
 
@@ -44,7 +45,7 @@ export async function planBuild(
   { manifest, files: given }: BotPackage,
   host?: Host,
 ): Promise<BuildPlan> {
-  const { recipe } = LANGUAGE_TABLE[manifest.language];
+  const recipe = recipeOf(manifest.language);
   // Cargo checks these against their sums.
   const isVendored = (file: BotFile) =>
     manifest.language === 'rust' && /(^|\/)vendor\//.test(file.path);
@@ -57,7 +58,7 @@ export async function planBuild(
   if (manifest.flags) steps.push(`export LUDUS_FLAGS=${quote(manifest.flags.join(' '))}`);
   if (manifest.build !== undefined) steps.push(FORGIVING_COMPILERS, manifest.build);
   else if (manifest.files.length > 0) {
-    const main = files.find((file) => file.path === mainOf(bot));
+    const main = mainFileOf(bot);
     if (main) refuseForeign(main, host);
     files = (await recipe.prepare?.(bot)) ?? files;
     steps.push(recipe.script(bot));
@@ -103,19 +104,6 @@ function launchCommand(run: string, built: readonly BotFile[], host?: Host): Lau
   return { command: ['sh', '-c', line], alias: aliasOf(named ?? firstWordOf(run)) };
 }
 
-function usualLaunch(
-  bot: BotPackage,
-  built: readonly BotFile[],
-  limits: Limits,
-  host?: Host,
-): Launch {
-  const { language, build, run } = bot.manifest;
-  if (run !== undefined) return launchCommand(run, built, host);
-  const isOwnMain = ['python', 'executable'].includes(language) && mainOf(bot) !== '';
-  if (build !== undefined && language !== 'make' && !isOwnMain) return launchProduct(bot, built);
-  return LANGUAGE_TABLE[language].recipe.launch(bot, built, limits);
-}
-
 /** Throws an InputError if the build has left nothing to run. */
 export function launchOf(
   bot: BotPackage,
@@ -123,8 +111,14 @@ export function launchOf(
   limits: Limits,
   host?: Host,
 ): Launch {
-  const { command, alias } = usualLaunch(bot, built, limits, host);
-  return { command, alias: bot.manifest.alias ?? alias };
+  const { language, build, run, alias } = bot.manifest;
+  const isOwnMain = ['python', 'executable'].includes(language) && mainOf(bot) !== '';
+  let launch: Launch;
+  if (run !== undefined) launch = launchCommand(run, built, host);
+  else if (build !== undefined && language !== 'make' && !isOwnMain)
+    launch = launchProduct(bot, built);
+  else launch = recipeOf(language).launch(bot, built, limits);
+  return { ...launch, alias: alias ?? launch.alias };
 }
 
 const BUILD_FOLDER = /^(target|build|obj)\//;

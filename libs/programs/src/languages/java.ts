@@ -1,9 +1,17 @@
 import { InputError, type BotFile, type Limits } from '@ludus/contracts';
 import path from 'node:path/posix';
 import type { BotPackage } from '../bots/files.ts';
-import { aliasOf, heapMb, mainOf, type Recipe } from './recipe.ts';
+import { aliasOf, heapMb, mainFileOf, mainOf, type Recipe } from './recipe.ts';
 import { pathWords, quote } from './shell.ts';
-import { captures, codeOf, isAside, isRetiredOrTest, isThirdParty, stemOf } from './sources.ts';
+import {
+  captures,
+  codeOf,
+  isAside,
+  isJar,
+  isRetiredOrTest,
+  isThirdParty,
+  stemOf,
+} from './sources.ts';
 
 const CLASSES = '.classes';
 /** They are one argument of its command, whose length the kernel limits. */
@@ -24,7 +32,6 @@ const JVM_FLAGS = [
   '-Xss8m',
 ];
 
-const isJar = (file: string) => /\.jar$/i.test(file);
 const isSource = (file: string) => /\.java$/i.test(file);
 const MAIN_METHOD = /\bvoid\s+main\s*\(/;
 
@@ -84,7 +91,7 @@ function resourceFolders(bot: BotPackage): string[] {
 }
 
 function mainClassOf(bot: BotPackage): string {
-  const main = bot.files.find((file) => file.path === mainOf(bot));
+  const main = mainFileOf(bot);
   const types = main ? typesIn(main).filter(({ body }) => MAIN_METHOD.test(body)) : [];
   const type = types.find(({ isPublic }) => isPublic) ?? types[0];
   if (main && type) return qualified(main, type.name);

@@ -2,7 +2,7 @@ import path from 'node:path/posix';
 import { textOf, type BotPackage } from '../bots/files.ts';
 import { isForeignLibrary } from './binaries.ts';
 import { FORGIVING_COMPILERS } from './c-family.ts';
-import { launchProduct, mainOf, type Recipe } from './recipe.ts';
+import { launchProduct, mainFileOf, mainOf, type Recipe } from './recipe.ts';
 import { lines, pathWord, quote } from './shell.ts';
 import { captures, languageOf } from './sources.ts';
 
@@ -23,7 +23,7 @@ function expand(word: string, makefile: string): string {
 }
 
 function mainMakefile(bot: BotPackage): string {
-  const file = bot.files.find(({ path: name }) => name === mainOf(bot));
+  const file = mainFileOf(bot);
   return file && bot.manifest.language === 'make' ? textOf(file) : '';
 }
 

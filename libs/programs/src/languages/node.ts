@@ -1,7 +1,7 @@
 import { InputError } from '@ludus/contracts';
 import { isBuiltin } from 'node:module';
 import { textOf } from '../bots/files.ts';
-import { aliasOf, heapMb, mainOf, type Recipe } from './recipe.ts';
+import { aliasOf, heapMb, mainFileOf, mainOf, type Recipe } from './recipe.ts';
 import { lines, pathWord, quote } from './shell.ts';
 import { captures, stemOf } from './sources.ts';
 
@@ -22,7 +22,7 @@ export const node: Recipe = {
       stemOf,
     ),
   async prepare(bot) {
-    const main = bot.files.find((file) => file.path === mainOf(bot));
+    const main = mainFileOf(bot);
     if (!main) throw new InputError(`the file ${mainOf(bot)} is missing`);
     const source = textOf(main);
     if (/\bonLine\b/.test(source) && !/\b(process|require|import)\b/.test(source))

@@ -72,6 +72,8 @@ export const launchFile = (file: string): Launch => ({
 
 export const mainOf = ({ manifest }: BotPackage) => manifest.files[0] ?? '';
 
+export const mainFileOf = (bot: BotPackage) => bot.files.find((file) => file.path === mainOf(bot));
+
 /** Named after the main source, since a bot may look for its author's name in what it is called. */
 export function outputOf(bot: BotPackage): string {
   let name = stemOf(mainOf(bot)).replace(/\s/g, '_');

@@ -1,6 +1,13 @@
 import path from 'node:path/posix';
 import { textOf, type BotPackage } from '../bots/files.ts';
-import { launchCompiled, launchProduct, mainOf, outputOf, type Recipe } from './recipe.ts';
+import {
+  launchCompiled,
+  launchProduct,
+  mainFileOf,
+  mainOf,
+  outputOf,
+  type Recipe,
+} from './recipe.ts';
 import { lines, pathWord } from './shell.ts';
 import { codeOf, isInside } from './sources.ts';
 
@@ -8,7 +15,7 @@ export const isCargoFile = (file: string) => /(^|\/)Cargo\.toml$/i.test(file);
 
 /** The program that `cargo run` would start, or else the one named after the package. */
 function productOf(bot: BotPackage): string | undefined {
-  const manifest = bot.files.find((file) => file.path === mainOf(bot));
+  const manifest = mainFileOf(bot);
   const valueOf = (key: string) =>
     manifest &&
     new RegExp(`^${key}[ \\t]*=[ \\t]*["']([^"'\\n]+)`, 'm').exec(textOf(manifest))?.[1];

@@ -2,17 +2,13 @@
 
 import { decodeText, type BotFile } from '@ludus/contracts';
 import { isUtf8 } from 'node:buffer';
-import { isHeader } from './c-family.ts';
-import { interpreterOf, languageOf } from './sources.ts';
+import { rawOf } from '../bots/files.ts';
+import { interpreterOf, isHeader, isJar, languageOf } from './sources.ts';
 
 const UTF8_MARK = '\xef\xbb\xbf';
 const UTF16_MARK = /^(\xff\xfe|\xfe\xff)/;
 /** PEP 263. */
 const DECLARES_ENCODING = /^(.*\r?\n)?[ \t\f]*#.*?coding[:=]/;
-
-/** One character for each byte, so that edits leave all other bytes alone. */
-const rawOf = (bytes: Uint8Array) =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
 
 const recoded = (bytes: Uint8Array) => rawOf(Buffer.from(decodeText(bytes)));
 const withoutMark = (raw: string) =>
@@ -60,7 +56,7 @@ function isSource(file: BotFile): boolean {
   // A script may carry a binary payload.
   if (language === 'executable')
     return interpreterOf(file) !== undefined && !file.bytes.includes(0);
-  return isHeader(file.path) || (language !== undefined && !/\.jar$/i.test(file.path));
+  return isHeader(file.path) || (language !== undefined && !isJar(file.path));
 }
 
 export const asAccepted = (file: BotFile): BotFile =>

@@ -47,6 +47,9 @@ export function languageOf(file: BotFile): LanguageName | undefined {
   return language === 'python' || language === 'javascript' ? language : 'executable';
 }
 
+export const isHeader = (file: string) => /\.(h|hh|hpp|hxx)$/i.test(file);
+export const isJar = (file: string) => /\.jar$/i.test(file);
+export const makesFlaskApp = (code: string) => /\bFlask\s*\(/.test(code);
 export const isCOrCpp = (file: BotFile) => ['c', 'cpp'].includes(languageOf(file) ?? '');
 
 const ASIDE =
@@ -68,16 +71,18 @@ export const stemOf = (file: string) => withoutExtension(path.basename(file));
 export const isInside = (folder: string, file: string) =>
   folder === '.' || file.startsWith(`${folder}/`);
 
-const COMMENT_OR_STRING =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?|'(?:[^'\\\n]|\\.)'/g;
+/** Each escape takes room on the stack, so a string with very many is read as several. */
+const stringIn = (mark: string) =>
+  String.raw`${mark}[^${mark}\\\n]*(?:\\.[^${mark}\\\n]*){0,9999}${mark}?`;
+const STRING = `${stringIn('"')}|${stringIn("'")}`;
+const CHARACTER = String.raw`'(?:[^'\\\n]|\\.)'`;
+const C_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
+const COMMENT_OR_STRING = new RegExp(`${C_COMMENT}|${stringIn('"')}|${CHARACTER}`, 'g');
+const SLASH_COMMENT = new RegExp(`(${STRING})|${C_COMMENT}`, 'g');
+const HASH_COMMENT = new RegExp(`"""[^]*?(?:"""|$)|(${STRING})|#.*`, 'g');
 
 /** Without comments and strings, in a language that writes them as C does. */
 export const codeOf = (file: BotFile) => textOf(file).replace(COMMENT_OR_STRING, ' ');
-
-/** Each escape takes room on the stack, so a string with very many is read as several. */
-const STRING = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?|'[^'\\\n]*(?:\\.[^'\\\n]*){0,9999}'?`;
-const SLASH_COMMENT = new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?(?:\*/|$)`, 'g');
-const HASH_COMMENT = new RegExp(String.raw`"""[^]*?(?:"""|$)|(${STRING})|#.*`, 'g');
 
 /** With its strings, in any language. */
 export function withoutComments(file: BotFile): string {

@@ -92,4 +92,7 @@ export const LANGUAGE_TABLE: Readonly<Record<LanguageName, Language>> = {
   },
 };
 
+/** Languages that share one, such as C and C++, may be mixed in a bot. */
+export const recipeOf = (language: LanguageName) => LANGUAGE_TABLE[language].recipe;
+
 export const imageSetting = (language: LanguageName) => `LUDUS_IMAGE_${language.toUpperCase()}`;

@@ -1,17 +1,16 @@
 import { GameOutline, InputError, decodeText, messageOf, parseInput } from '@ludus/contracts';
-import * as esbuild from 'esbuild';
+import type { Plugin } from 'esbuild';
 import { readFileSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { describeFailure } from '../bots/transpile.ts';
 import type { ProgramPart } from '../bots/script.ts';
 import { describeThrown, evaluateScript } from './evaluate.ts';
 import { gameConsole, sealGame, type PackedGame } from './package.ts';
 
 const LOAD_MS = 5000;
 
-const gameSources: esbuild.Plugin = {
+const gameSources: Plugin = {
   name: 'game-sources',
   setup(build) {
     build.onResolve({ filter: /^[^.]/ }, ({ path: wanted }) => {
@@ -29,6 +28,9 @@ const gameSources: esbuild.Plugin = {
 };
 
 async function bundle(file: string): Promise<ProgramPart> {
+  // Whoever plays only bundled games is spared the start-up of esbuild.
+  const esbuild = await import('esbuild');
+  const { codeAndMapIn, describeFailure } = await import('../bots/transpile.ts');
   const name = path.basename(file);
   const { outputFiles } = await esbuild
     .build({
@@ -49,9 +51,7 @@ async function bundle(file: string): Promise<ProgramPart> {
     .catch((error: unknown) => {
       throw describeFailure(error);
     });
-  const output = (ending: string) =>
-    outputFiles.find((each) => each.path.endsWith(ending))?.text ?? '';
-  return { path: name, code: output('.js'), map: output('.map') };
+  return { path: name, ...codeAndMapIn(outputFiles) };
 }
 
 function outlineOf(script: ProgramPart): GameOutline {
@@ -68,7 +68,7 @@ function outlineOf(script: ProgramPart): GameOutline {
 }
 
 /** Bundles a module with its imports, and runs it in this process to learn its outline. */
-export async function bundleGame(file: string): Promise<PackedGame> {
+export async function readGame(file: string): Promise<PackedGame> {
   try {
     const script = await bundle(realpathSync(file));
     return sealGame({ script, outline: outlineOf(script) });

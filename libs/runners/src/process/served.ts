@@ -3,11 +3,17 @@
 
 import type { Conditions } from '@ludus/contracts';
 import { excerpt, type Answer } from '@ludus/match';
-import { mainOf, shallowest, textOf, type BotPackage, type Launch } from '@ludus/programs';
+import {
+  mainOf,
+  makesFlaskApp,
+  shallowest,
+  textOf,
+  type BotPackage,
+  type Launch,
+} from '@ludus/programs';
 import { Duplex } from 'node:stream';
 import type { Heard } from '../sandbox/supervisor.ts';
-import { JSON_HEADERS, faultOfError, readResponse } from '../url/http-exchange.ts';
-import { nodeHttp } from '../url/http-exchange.ts';
+import { JSON_HEADERS, faultOfError, nodeHttp, readResponse } from '../url/http-exchange.ts';
 import { causeIn, statedMemoryFault } from './faults.ts';
 import SERVE_FLASK from './serve-flask.py?raw';
 
@@ -19,7 +25,7 @@ export function launchServer(bot: BotPackage, usual: Launch): Launch {
   const { language, run } = bot.manifest;
   if (language !== 'python' || run !== undefined || mainOf(bot) === '') return usual;
   const [app] = shallowest(
-    bot.files.filter((file) => file.path.endsWith('.py') && /\bFlask\s*\(/.test(textOf(file))),
+    bot.files.filter((file) => file.path.endsWith('.py') && makesFlaskApp(textOf(file))),
   );
   if (!app) return usual;
   return { ...usual, command: ['python3', '-c', SERVE_FLASK, `./${mainOf(bot)}`, `./${app.path}`] };

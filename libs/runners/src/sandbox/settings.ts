@@ -19,18 +19,22 @@ export interface SandboxSettings {
   readonly strict?: boolean;
 }
 
-export function readSandboxSettings(
-  environment: Readonly<Record<string, string | undefined>>,
-): SandboxSettings {
-  const text = (name: string) => {
-    const trimmed = environment[name]?.trim();
-    return trimmed === '' ? undefined : trimmed;
-  };
-  const count = (name: string, standard: number) => {
-    const given = text(name) ?? String(standard);
-    if (/^[1-9]\d{0,5}$/.test(given)) return Number(given);
-    throw new InputError(`${name} must be a whole number above 0, not "${given}"`);
-  };
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** A blank variable is as good as none. */
+export const readerOf = (environment: Environment) => (name: string) => {
+  const trimmed = environment[name]?.trim();
+  return trimmed === '' ? undefined : trimmed;
+};
+
+export function parseCount(name: string, given: string): number {
+  if (/^[1-9]\d{0,5}$/.test(given)) return Number(given);
+  throw new InputError(`${name} must be a whole number above 0, not "${given}"`);
+}
+
+export function readSandboxSettings(environment: Environment): SandboxSettings {
+  const text = readerOf(environment);
+  const count = (name: string, usual: number) => parseCount(name, text(name) ?? String(usual));
   const wanted = text('LUDUS_SANDBOX')?.toLowerCase() ?? 'auto';
   const choice = SANDBOX_CHOICES.find((known) => known === wanted);
   if (!choice) throw new InputError(`LUDUS_SANDBOX must be one of ${SANDBOX_CHOICES.join(', ')}`);

@@ -46,9 +46,8 @@ async function frameFor(order: Order): Promise<Frame> {
     const holdsMatch = order.kind === 'ask' || order.kind === 'referee';
     return { kind: 'done', reply, ...(!holdsMatch && { rssMb: rssMb() }) };
   } catch (error) {
-    if (error instanceof DoubtfulFault)
-      return { kind: 'doubt', reason: error.message, fault: error.fault };
-    if (error instanceof Doubt) return { kind: 'doubt', reason: error.message };
+    const fault = error instanceof DoubtfulFault ? error.fault : undefined;
+    if (error instanceof Doubt) return { kind: 'doubt', reason: error.message, fault };
     return ownGames.blame(error) ?? { kind: 'error', message: String(error) };
   }
 }

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
+import { readerOf, type Environment } from '../settings.ts';
 
 export interface Endpoint {
   /** As in DOCKER_HOST. */
@@ -13,8 +14,6 @@ export interface Endpoint {
   /** A folder with ca.pem, cert.pem and key.pem, if it speaks TLS. */
   readonly certificates?: string | undefined;
 }
-
-type Environment = Readonly<Record<string, string | undefined>>;
 
 const configSchema = z.object({ currentContext: z.string().optional() });
 const contextSchema = z.object({ Endpoints: z.object({ docker: z.object({ Host: z.string() }) }) });
@@ -42,10 +41,7 @@ function contextEndpoint(configFolder: string, name: string): Endpoint | undefin
 
 /** Where an engine may be, in order. One that a variable names is the only one. Contacts none. */
 export function listEndpoints(environment: Environment, home: string): Endpoint[] {
-  const text = (name: string) => {
-    const trimmed = environment[name]?.trim();
-    return trimmed === '' ? undefined : trimmed;
-  };
+  const text = readerOf(environment);
   const configFolder = text('DOCKER_CONFIG') ?? path.join(home, '.docker');
   const address = text('DOCKER_HOST');
   if (address !== undefined) {
