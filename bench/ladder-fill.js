@@ -2,12 +2,17 @@
 // It has sums for a million matches but no results, so a request that needed them would show it.
 // It imports TypeScript, so serving.js bundles it first.
 
+import { createContext } from '../libs/evaluations/src/context.ts';
+import { Kinds } from '../libs/evaluations/src/kinds/index.ts';
+import { duel } from '../libs/evaluations/src/scoring/duel.ts';
+import { insertPairings } from '../test/pairings.ts';
 import { LadderRequest } from '../libs/contracts/src/ladders.ts';
 import { readQuotas } from '../libs/contracts/src/quotas.ts';
 import { activate, saveMembers } from '../libs/evaluations/src/kinds/ladder/membership.ts';
 import { MAX_HISTORY_POINTS } from '../libs/evaluations/src/kinds/ladder/ratings.ts';
 import { Roster } from '../libs/evaluations/src/kinds/ladder/roster.ts';
-import { addSample, parseTally } from '../libs/evaluations/src/scoring/tally.ts';
+import { addSample } from '../libs/evaluations/src/scoring/scoring.ts';
+import { parseTally } from '../libs/evaluations/src/scoring/tally.ts';
 import { refreshSummary } from '../libs/evaluations/src/summary.ts';
 import { createStoredApi } from '../libs/ludus/src/stored-api.ts';
 import { createRandom } from '../libs/match/src/random.ts';
@@ -29,7 +34,7 @@ function tallyOf([first, second]) {
       }));
       return { rotation, seats };
     });
-    addSample(tally, sample, matches, undefined, [0, 1]);
+    addSample(duel(), tally, sample, matches);
   }
   return JSON.stringify(tally);
 }
@@ -40,7 +45,7 @@ async function addMatches(store, evaluation) {
   await saveMembers(store, roster);
   const entrants = [...roster.state.members.keys()];
   const pairs = entrants.flatMap((one) => entrants.slice(one + 1).map((other) => [one, other]));
-  await store.pairings.add(evaluation.number, pairs, SAMPLES);
+  await insertPairings(store, evaluation.number, pairs, SAMPLES);
   for (const pairing of await store.pairings.all(evaluation.number))
     await store.pairings.update(pairing, { nextSample: SAMPLES, tally: tallyOf(pairing.members) });
   const played = 2 * SAMPLES * pairs.length;
@@ -62,7 +67,7 @@ async function addHistory(store, { number }) {
 async function fill(location) {
   const store = await Store.open(location);
   const queue = await openQueue(undefined, console);
-  const api = createStoredApi(store, queue, readQuotas({}));
+  const api = createStoredApi(createContext(store, queue, readQuotas({})));
   const bots = Array.from({ length: BOTS }, (_, bot) => `bot-${bot}`);
   for (const name of bots) {
     const files = [{ path: 'bot.js', bytes: Buffer.from(`function make_move() {} // ${name}`) }];
@@ -70,8 +75,8 @@ async function fill(location) {
   }
   const request = LadderRequest.parse({ name: 'large', game: 'fruitbots', bots });
   const { evaluation: id } = await api.ladders.create(request);
-  await store.withEvaluation(id, addMatches);
-  await refreshSummary(store, await store.evaluations.find('id', id));
+  await new Kinds().change(store, id, addMatches);
+  await refreshSummary(store, await new Kinds().get(store, id));
   await store.withEvaluation(id, addHistory);
   await Promise.all([queue.close(), store.close()]);
 }

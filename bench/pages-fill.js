@@ -2,17 +2,21 @@
 // The results are made up, and their replays are empty. The product's own code stores and rates them.
 // It imports TypeScript, so serving.js bundles it first.
 
+import { createContext } from '../libs/evaluations/src/context.ts';
+import { Kinds } from '../libs/evaluations/src/kinds/index.ts';
+import { abilitiesOf } from '../libs/jobs/src/match-worker.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CompareRequest } from '../libs/contracts/src/comparisons.ts';
 import { readQuotas } from '../libs/contracts/src/quotas.ts';
+import { tallySamples } from '../libs/evaluations/src/kinds/fixed-schedule.ts';
 import { ResultKeeper } from '../libs/evaluations/src/result-keeper.ts';
-import { storeBatch, tallySamples } from '../libs/evaluations/src/scheduling/batch-store.ts';
-import { Scheduler } from '../libs/evaluations/src/scheduling/scheduler.ts';
 import { refreshSummary } from '../libs/evaluations/src/summary.ts';
 import { createStoredApi } from '../libs/ludus/src/stored-api.ts';
 import { createRandom } from '../libs/match/src/random.ts';
 import { openQueue } from '../libs/queue/src/index.ts';
-import { laneOfWorker } from '../libs/queue/src/lane.ts';
+import { laneOf } from '../libs/queue/src/lane.ts';
+import { storeBatch } from '../libs/scheduling/src/batch-log.ts';
+import { Scheduler } from '../libs/scheduling/src/scheduler.ts';
 import { expectedScore } from '../libs/stats/src/elo.ts';
 import { Store } from '../libs/store/src/store.ts';
 
@@ -65,11 +69,11 @@ function resultsOf(names, firstSample, samples) {
 
 /** The scheduler and the result keeper are real, and the worker makes its reports up. */
 async function withStandIn({ store, queue }, work) {
-  const worker = { name: 'stand-in', slots: 2, runners: ['isolate'], games: [`${game}@1`] };
+  const worker = { name: 'stand-in', slots: 2, ...abilitiesOf(['isolate']) };
   await queue.announce(worker);
-  const scheduler = new Scheduler(store, queue, { logger, exposed: false });
+  const scheduler = new Scheduler(store, queue, new Kinds(), { logger, exposed: false });
   const keeper = new ResultKeeper(store, queue, { logger });
-  const consumer = queue.consumeJobs(laneOfWorker(worker), worker.slots, (job) => {
+  const consumer = queue.consumeJobs(laneOf(worker), worker.slots, (job) => {
     const sender = { ticket: job.ticket, worker: worker.name };
     if (job.kind === 'check') {
       const checks = job.separately ? job.bots.map(() => ({ problem: null, buildOutput: '' })) : [];
@@ -99,7 +103,7 @@ async function playAtOnce(store, evaluation) {
       { firstSample: 0, samples },
       { ...batch, worker: 'stand-in', attempt: 1 },
     );
-    await tallySamples(store, evaluation, pairing, 0, stored);
+    await tallySamples(store, evaluation, { pairing, firstSample: 0, samples: stored });
     await store.pairings.update(pairing, { nextSample: samples, samplesPlayed: samples });
   }
   await store.evaluations.update(number, { played: planned });
@@ -108,7 +112,7 @@ async function playAtOnce(store, evaluation) {
 async function fill(location) {
   const store = await Store.open(location);
   const queue = await openQueue(undefined, logger);
-  const api = createStoredApi(store, queue, readQuotas({}));
+  const api = createStoredApi(createContext(store, queue, readQuotas({})));
   const bots = Array.from({ length: BOTS }, (_, bot) => `bot-${bot}`);
   for (const name of bots) {
     const files = [{ path: 'bot.js', bytes: Buffer.from(`function make_move() {} // ${name}`) }];
@@ -117,8 +121,8 @@ async function fill(location) {
   const common = { game, seed: 1, fresh: true };
 
   const { id: tournament } = await api.submit({ ...common, bots, matches: TOURNAMENT_MATCHES });
-  await store.withEvaluation(tournament, playAtOnce);
-  await refreshSummary(store, await store.evaluations.find('id', tournament));
+  await new Kinds().change(store, tournament, playAtOnce);
+  await refreshSummary(store, await new Kinds().get(store, tournament));
 
   async function finished(starting) {
     for (let { id, status } = await starting; ; { status } = await api.getProgress(id)) {

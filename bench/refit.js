@@ -1,6 +1,7 @@
 // One refit of made-up results, in a process of its own: `refit.js KIND OPPONENTS SAMPLES`.
 // It imports TypeScript, so ratings.js bundles it first.
 
+import { duel } from '../libs/evaluations/src/scoring/duel.ts';
 import { summarize } from '../libs/evaluations/src/scoring/standings.ts';
 import { parseTally } from '../libs/evaluations/src/scoring/tally.ts';
 import { createRandom } from '../libs/match/src/random.ts';
@@ -79,7 +80,7 @@ const [make, refit] = {
   pairs: [paired, (all) => ratePool(BOTS, all)],
   sides: [seated, (all) => rateSeated(BOTS, all).ratings],
   tables: [table, (all) => rateTables(BOTS, all)],
-  summary: [tallied, (all) => summarize('bench', names, all).standings],
+  summary: [tallied, (all) => summarize('bench', names, all, duel()).standings],
 }[kind];
 
 const results = [];

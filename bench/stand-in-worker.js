@@ -1,16 +1,22 @@
 // Answers every job at once, with results like those of three rounds of rock-paper-scissors.
 // Usage: REDIS_URL MS_THAT_A_MATCH_IS_SAID_TO_TAKE
 
-import { OWN_GAMES } from '@ludus/contracts';
+import { JOB_FORMAT, OWN_GAMES } from '@ludus/contracts';
 import { sampleSeed } from '@ludus/match';
-import { laneOfWorker, openQueue } from '@ludus/queue';
+import { laneOf, openQueue } from '@ludus/queue';
 import { randomBytes } from 'node:crypto';
 
 /** What a real replay of this game takes up in its batch's file. */
 const REPLAY_BYTES = 30;
 const CHANCE_HASH = randomBytes(16).toString('hex');
 const [redisUrl, matchMs] = process.argv.slice(2);
-const info = { name: 'stand-in', slots: 4, runners: ['isolate'], games: [OWN_GAMES] };
+const info = {
+  name: 'stand-in',
+  slots: 4,
+  runners: ['isolate'],
+  games: [OWN_GAMES],
+  jobFormat: JOB_FORMAT,
+};
 
 function resultOf(seed) {
   const scores = [0, 1].map(() => Math.floor(Math.random() * 3));
@@ -22,7 +28,7 @@ function resultOf(seed) {
 }
 
 function bodyOf({ kind, seed, firstSample, samples }) {
-  if (kind === 'check') return { kind: 'checked', problem: null };
+  if (kind === 'check') return { kind: 'checked', problem: null, checks: [] };
   const results = Array.from({ length: 2 * samples }, (_, index) =>
     resultOf(sampleSeed(seed, firstSample + (index >> 1))),
   );
@@ -31,7 +37,7 @@ function bodyOf({ kind, seed, firstSample, samples }) {
 }
 
 void openQueue(redisUrl, console).then(async (queue) => {
-  queue.consumeJobs(laneOfWorker(info), info.slots, (job) =>
+  queue.consumeJobs(laneOf(info), info.slots, (job) =>
     queue.addReport({ ticket: job.ticket, worker: info.name, ...bodyOf(job) }),
   );
   await queue.announce(info);

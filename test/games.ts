@@ -6,4 +6,4 @@ const catalog = new GameCatalog();
 export const bundledGame = (name) => catalog.findBundled(name);
 
 /** Of a bundled game, with every default written out. */
-export const conditionsFor = (request) => resolveConditions(request);
+export const conditionsFor = (request) => resolveConditions(bundledGame(request.game), request);

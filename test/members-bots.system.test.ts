@@ -1,7 +1,7 @@
 // An admin's bot never takes the place of a member's by accident.
 
 import { readQuotas } from '@ludus/contracts';
-import { Member } from '@ludus/evaluations';
+import { Member, createContext } from '@ludus/evaluations';
 import { Tokens, createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { Store } from '@ludus/store';
@@ -170,8 +170,10 @@ it.for(STORES)(
     onTestFinished(() => queue.close().then(() => store.close()));
     await new Tokens(store).create({ names: ['ada'], role: 'member' });
     const quotas = readQuotas({ LUDUS_MEMBER_BOTS: '100' });
-    const admin = createStoredApi(store, queue, quotas);
-    const ada = createStoredApi(store, queue, quotas, undefined, new Member('ada', quotas));
+    const admin = createStoredApi(createContext(store, queue, quotas));
+    const ada = createStoredApi(
+      createContext(store, queue, quotas, { member: new Member('ada', quotas) }),
+    );
     for (let round = 0; round < 30; round++) {
       const name = `bot${round}`;
       const upload = (api, index) =>

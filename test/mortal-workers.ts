@@ -5,6 +5,7 @@ import { Hypotheses, LadderRequest } from '@ludus/contracts';
 import { MatchWorker } from '@ludus/jobs';
 import { createRandom, memberInSeat } from '@ludus/match';
 import { seedAndRotation } from '@ludus/match/node';
+import { KINDS } from '../libs/evaluations/src/kinds/index.ts';
 import { recordingLogger } from './backends.ts';
 import { botFiles } from './files.ts';
 import { openCluster } from './stand-ins.ts';
@@ -94,37 +95,52 @@ const BOTS = ['builtin:random', 'builtin:nearest'];
 const LIMITS = { moveMs: 1, firstMoveMs: 1 };
 const BASE = { game: 'fruitbots', seed: 1, ...LIMITS };
 
-/** Each starts a small evaluation, and returns its id. */
-export const KINDS = {
-  tournament: async (api, more) =>
-    (await api.submit({ ...BASE, bots: BOTS, matches: 120, ...more })).id,
-  async judging(api, more) {
+/** The one that is uploaded, and has a parameter. */
+export const OWN_BOT = 'zebra';
+
+async function upload(api) {
+  const files = botFiles({
+    'bot.js': 'function make_move() {}',
+    'bot.yaml': 'parameters: { x: [1, 0, 10] }',
+  });
+  await api.uploadBot({ game: BASE.game, files, settings: { name: OWN_BOT } });
+  return OWN_BOT;
+}
+
+/** By a kind's noun. Each starts a small evaluation of two bots, and returns its id. */
+const STARTS = {
+  tournament: async (api, bots, more) =>
+    (await api.submit({ ...BASE, bots, matches: 120, ...more })).id,
+  async judging(api, [bot, opponent], more) {
     const need = { wins: 10, games: 41 };
-    return (await api.judge({ ...BASE, bots: [BOTS[0]], against: [BOTS[1]], need, ...more })).id;
+    return (await api.judge({ ...BASE, bots: [bot], against: [opponent], need, ...more })).id;
   },
-  async list(api, more) {
-    const lines = Array.from({ length: 40 }, (_, seed) => JSON.stringify({ bots: BOTS, seed }));
+  async list(api, bots, more) {
+    const lines = Array.from({ length: 40 }, (_, seed) => JSON.stringify({ bots, seed }));
     const request = { game: BASE.game, ...LIMITS, ...more };
     return (await api.submitList(request, [Buffer.from(lines.join('\n'))])).id;
   },
-  async comparison(api, more) {
-    const [candidate, baseline] = BOTS;
+  async comparison(api, [candidate, baseline], more) {
     const test = Hypotheses.parse({ elo0: 0, elo1: 30 });
     return (await api.compare({ ...BASE, candidate, baseline, test, ...more })).id;
   },
-  async tuning(api, more) {
-    const yaml = 'parameters: { x: [1, 0, 10] }';
-    const files = botFiles({ 'bot.js': 'function make_move() {}', 'bot.yaml': yaml });
-    await api.uploadBot({ game: BASE.game, files, settings: { name: 'mine' } });
+  async tuning(api, _bots, more) {
     const test = Hypotheses.parse({ elo0: 0, elo1: 100 });
-    return (await api.tune({ ...BASE, bot: 'mine', matches: 48, test, ...more })).id;
+    return (await api.tune({ ...BASE, bot: await upload(api), matches: 48, test, ...more })).id;
   },
-  async ladder(api) {
+  async ladder(api, bots) {
     const name = `club-${crypto.randomUUID().slice(0, 8)}`;
-    const request = { ...BASE, name, bots: BOTS, budget: 60, precision: 1 };
+    const request = { ...BASE, name, bots, budget: 60, precision: 1 };
     return (await api.ladders.create(LadderRequest.parse(request))).evaluation;
   },
+  async build(api) {
+    await api.bots.check(BASE.game, await upload(api));
+    return (await api.listEvaluations({ limit: 1 })).items[0].id;
+  },
 };
+
+/** Those that play matches. A new kind is in every suite that goes through these, and fails until it has a start. */
+export const PLAYING_KINDS = Object.values(KINDS).filter(({ schedule }) => schedule !== 'none');
 
 /** A job is stuck after four looks without a move. */
 export async function openMortalCluster(context, size, schedulers = 1, more = {}) {
@@ -134,7 +150,13 @@ export async function openMortalCluster(context, size, schedulers = 1, more = {}
   return {
     ...cluster,
     addMortal: (options = {}) => addMortal(cluster, options),
-    start: (kind, more) => KINDS[kind](opened.api, more),
+    start: (noun, more) => STARTS[noun](opened.api, BOTS, more),
+    startWithOwnBot: async (noun, more) =>
+      STARTS[noun](opened.api, [await upload(opened.api), BOTS[1]], more),
     summaryOf: async (id) => (await opened.until(id, 'finished')).summary,
   };
 }
+
+/** Its first `honest` matches are sound, and then it forfeits every other one. */
+export const addFaulty = (cluster, honest = 0) =>
+  cluster.addMortal({ before: ({ seed }) => honest-- <= 0 && seed % 2 === 0 && 'fault' });

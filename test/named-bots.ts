@@ -2,7 +2,7 @@
 // name says what it does, and all that it logs or is blamed for holds that name.
 
 import { BotRecord, readQuotas } from '@ludus/contracts';
-import { Member } from '@ludus/evaluations';
+import { Member, createContext } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
 import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
 import { gzipSync } from 'node:zlib';
@@ -44,7 +44,11 @@ function checkOf({ bots, separately }) {
   if (separately) return { problem: null, checks };
   const at = checks.findIndex(({ problem }) => problem);
   const problem = at < 0 ? null : `bot "${bots[at].name}": ${checks[at].problem}`;
-  return { problem, builds: at < 0 ? checks : checks.slice(0, at + 1) };
+  return {
+    problem,
+    culprit: at < 0 ? undefined : at,
+    checks: at < 0 ? checks : checks.slice(0, at + 1),
+  };
 }
 
 export function play(job) {
@@ -55,7 +59,11 @@ export function play(job) {
     kind === 'listed'
       ? job.runs.flatMap(({ seeds }) => seeds.map((seed) => matchOf(bots, seed, 0)))
       : Array.from({ length: samples }, (_, offset) => sampleSeed(job.seed, firstSample + offset))
-          .flatMap((seed) => bots.map((_, rotation) => matchOf(bots, seed, rotation)))
+          .flatMap((seed) =>
+            (job.rotation === undefined ? [...bots.keys()] : [job.rotation]).map((rotation) =>
+              matchOf(bots, seed, rotation),
+            ),
+          )
           .slice(0, pairingMatches - firstSample * bots.length);
   const replays = gzipSync(matches.map(({ replay }) => replay).join('\n')).toString('base64');
   const results = matches.map(({ result }) => result);
@@ -85,7 +93,9 @@ export async function openWithBots(context, size, bots, game = 'fruitbots') {
     async member(name, settings) {
       const quotas = readQuotas({ LUDUS_MEMBER_RUNNING: '10', ...settings });
       const member = new Member(await cluster.store.accounts.open(name), quotas);
-      return createStoredApi(cluster.store, cluster.queue, quotas, undefined, member);
+      return createStoredApi(
+        createContext(cluster.store, cluster.queue, quotas, { member: member }),
+      );
     },
     upload,
     start,

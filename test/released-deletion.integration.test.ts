@@ -1,5 +1,5 @@
 import { allPages, readQuotas } from '@ludus/contracts';
-import { openStore } from '@ludus/evaluations';
+import { createContext, openStore } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -11,7 +11,7 @@ import { loadReleasedStore } from './released/store.ts';
 async function openApi(location) {
   const [store, queue] = [await openStore(location), await openQueue(undefined, recordingLogger())];
   onTestFinished(() => Promise.all([store.close(), queue.close()]));
-  return createStoredApi(store, queue, readQuotas({}));
+  return createStoredApi(createContext(store, queue, readQuotas({})));
 }
 
 async function readAll(api, id) {

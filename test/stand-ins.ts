@@ -1,12 +1,13 @@
 // The store, the queue, the scheduler and the result keeper are real. The workers are stand-ins that play nothing.
 
-import { readQuotas } from '@ludus/contracts';
-import { ResultKeeper, Scheduler } from '@ludus/evaluations';
+import { JOB_FORMAT, readQuotas } from '@ludus/contracts';
+import { Kinds, ResultKeeper, createContext } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
-import { PRESENCE_MS, laneOfWorker, openQueue } from '@ludus/queue';
+import { PRESENCE_MS, laneOf, openQueue } from '@ludus/queue';
+import { Scheduler } from '@ludus/scheduling';
 import { Store } from '@ludus/store';
 import { vi } from 'vitest';
-import { OUR_GAMES } from '../libs/jobs/src/match-worker.ts';
+import { abilitiesOf } from '../libs/jobs/src/match-worker.ts';
 import { QUEUES, STORES, recordingLogger } from './backends.ts';
 
 export const SIZES = [0, 1].map((size) => ({
@@ -20,7 +21,8 @@ export const SIZES = [0, 1].map((size) => ({
 
 /** The first of the pairing loses every fourth sample and wins the rest. */
 export function reportOn({ kind, ticket, firstSample, samples }, played = samples) {
-  if (kind === 'check') return { kind: 'checked', ticket, worker: 'stand-in', problem: null };
+  if (kind === 'check')
+    return { kind: 'checked', ticket, worker: 'stand-in', problem: null, checks: [] };
   const results = Array.from({ length: played * 2 }, (_, index) => {
     const sample = firstSample + (index >> 1);
     const winner = (index + Number(sample % 4 === 0)) % 2;
@@ -40,7 +42,7 @@ export async function openCluster({ expect, onTestFinished }, place, schedulers 
   const logger = recordingLogger();
   const store = await Store.open(place.location);
   const queue = await openQueue(place.redisUrl, logger);
-  const api = createStoredApi(store, queue, readQuotas({}));
+  const api = createStoredApi(createContext(store, queue, readQuotas({})));
   const seen = { issued: [], receipts: [], waiting: [], healed: [], warnings: logger.warnings };
   const options = {
     logger,
@@ -53,7 +55,7 @@ export async function openCluster({ expect, onTestFinished }, place, schedulers 
   };
   const onRecord = (_report, receipt) => seen.receipts.push(receipt);
   const parts = [new ResultKeeper(store, queue, { logger, onRecord })];
-  const addScheduler = () => parts.unshift(new Scheduler(store, queue, options));
+  const addScheduler = () => parts.unshift(new Scheduler(store, queue, new Kinds(), options));
   for (let count = 0; count < schedulers; count++) addScheduler();
 
   async function stop() {
@@ -66,16 +68,16 @@ export async function openCluster({ expect, onTestFinished }, place, schedulers 
 
   /**
    * `work` turns a job into the reports to send. With none, the worker is there but takes nothing.
-   * With `games: null` it is one of the first release.
    */
   async function addWorker({
     runners = ['isolate'],
-    games = OUR_GAMES,
+    games = abilitiesOf([]).games,
+    jobFormat = JOB_FORMAT,
     slots = 2,
     work = (job) => [reportOn(job)],
   } = {}) {
-    const info = { name: crypto.randomUUID(), slots, runners, ...(games && { games }) };
-    const lane = laneOfWorker(info);
+    const info = { name: crypto.randomUUID(), slots, runners, games, jobFormat };
+    const lane = laneOf(info);
     const jobs = [];
     await queue.announce(info);
     const presence = setInterval(() => queue.announce(info), PRESENCE_MS / 5);

@@ -10,6 +10,13 @@ export const isAnonymous = (reference: string) => /^deleted:\d+$/.test(reference
 
 export const isDeleted = ({ bot }: { readonly bot: string }) => isAnonymous(bot);
 
+/** Their numbers among the entrants. */
+export const deletedIn = ({
+  entrants,
+}: {
+  readonly entrants: readonly { readonly bot: string }[];
+}) => entrants.flatMap((entrant, index) => (isDeleted(entrant) ? index : []));
+
 /** Each letter with those of other scripts that look like it. */
 const ANONYMOUS_LOOK = /^[dԁꓓ][eеҽε][li1|ӏіιǀ][eеҽε][tтτ][eеҽε][dԁꓓ][:꞉ː˸∶։׃]/u;
 

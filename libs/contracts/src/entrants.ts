@@ -40,10 +40,7 @@ export const Entrant = z.object({
     .optional()
     .describe('In Filler, the one that it speaks, or `unknown`. Left out if it can play either'),
   parameters: ParameterValues.optional().describe('In place of those that the bot declares'),
-  extended: z
-    .literal(true)
-    .optional()
-    .describe("An isolate that declares parameters, or does not speak its game's first protocol"),
+  extended: z.literal(true).optional().describe('Only in stored evaluations, and without effect'),
 });
 export type Entrant = z.infer<typeof Entrant>;
 

@@ -30,8 +30,23 @@ export const nothingIf =
     throw error;
   };
 
+/** The failures that other code tells apart. */
+export const FAILURE_CODES = ['url-out-of-reach'] as const;
+export type FailureCode = (typeof FAILURE_CODES)[number];
+
 /** Ludus or a service that it needs has failed. Exit status 4, or HTTP 503. */
-export class ServiceError extends Error {}
+export class ServiceError extends Error {
+  readonly code: FailureCode | undefined;
+
+  /** Without a code of its own, it has that of its cause. */
+  constructor(message: string, options?: ErrorOptions & { code?: FailureCode }) {
+    super(message, options);
+    this.code = options?.code ?? failureCodeOf(options?.cause);
+  }
+}
+
+export const failureCodeOf = (error: unknown) =>
+  error instanceof ServiceError ? error.code : undefined;
 
 /** A refused connection is often an AggregateError, whose own message is empty. */
 export function messageOf(error: unknown): string {

@@ -80,6 +80,7 @@ export const EvaluationSpec = z.discriminatedUnion('kind', [
   SpecBase.extend({ kind: z.literal('list') }).describe(
     'Each match has its own seed and options. `seats` is that of the largest table',
   ),
+  SpecBase.extend({ kind: z.literal('build') }).describe('It builds one bot, and plays no match'),
 ]);
 export type EvaluationSpec = z.infer<typeof EvaluationSpec>;
 
@@ -127,7 +128,7 @@ export const EvaluationProgress = z.object({
 export type EvaluationProgress = z.infer<typeof EvaluationProgress>;
 
 export const EvaluationListing = EvaluationProgress.extend({
-  kind: z.enum([...EvaluationSpec.options.map(({ shape }) => shape.kind.value), 'build']),
+  kind: z.enum(EvaluationSpec.options.map(({ shape }) => shape.kind.value)),
   bots: z.array(z.string()),
   ladder: z.string().optional().describe('The name of the ladder whose matches it holds'),
 });

@@ -1,12 +1,22 @@
 import * as z from 'zod';
 import { Conditions, OptionValues } from './conditions.ts';
 import { Entrant } from './entrants.ts';
+import { FAILURE_CODES } from './errors.ts';
 import { SeatResult } from './matches.ts';
 import { Text } from './paging.ts';
 import { Seed, SeedSecret } from './seeds.ts';
 
-/** One attempt at one lease. A job and the report on it carry the same ticket. */
-export const Ticket = z.object({ evaluation: Text, lease: Text, attempt: z.int() });
+/**
+ * Raise it when a job, a report or a signal changes its shape or its meaning. A worker announces its own,
+ * and one with another is sent nothing. Workers that announce none have format 1.
+ */
+export const JOB_FORMAT = 2;
+
+/** One attempt at a lease, or at playing a stored match again. A job and the report on it carry the same ticket. */
+export const Ticket = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('lease'), evaluation: Text, lease: Text, attempt: z.int() }),
+  z.object({ kind: z.literal('repeat'), repeat: Text, attempt: z.int() }),
+]);
 export type Ticket = z.infer<typeof Ticket>;
 
 const JobBase = z.object({
@@ -53,6 +63,8 @@ export const Job = z.discriminatedUnion('kind', [
   }),
 ]);
 export type Job = z.infer<typeof Job>;
+export type CheckJob = Extract<Job, { kind: 'check' }>;
+export type BatchJob = Extract<Job, { kind: 'batch' }>;
 
 export const MatchResult = z.object({
   seed: Seed,
@@ -83,10 +95,10 @@ export const Report = z.discriminatedUnion('kind', [
     kind: z.literal('checked'),
     /** Ends the evaluation. */
     problem: z.string().nullable(),
-    /** By bot, if the job asked for that. */
-    checks: z.array(BotCheck).optional(),
-    /** Otherwise: by bot, up to the first with a problem. */
-    builds: z.array(BotCheck).optional(),
+    /** The place among the job's bots of the one that the problem is about. */
+    culprit: z.int().optional(),
+    /** By bot. Unless the job asked for each separately, they end with the first that has a problem. */
+    checks: z.array(BotCheck),
   }),
   ReportBase.extend({
     kind: z.literal('played'),
@@ -104,7 +116,8 @@ export const Report = z.discriminatedUnion('kind', [
   ReportBase.extend({
     kind: z.literal('failed'),
     error: z.string(),
-    stage: Claim.shape.stage.optional(),
+    code: z.enum(FAILURE_CODES).optional(),
+    stage: Claim.shape.stage,
   }),
 ]);
 export type Report = z.infer<typeof Report>;
@@ -117,5 +130,7 @@ export const Signal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('withdrawn'), tickets: z.array(Ticket) }),
   z.object({ kind: z.literal('taken-over'), ticket: Ticket }),
   z.object({ kind: z.literal('dismissed'), worker: z.string() }),
+  /** Its shape must never change, since it is for workers of every other format. */
+  z.object({ kind: z.literal('job-format'), wanted: z.int() }),
 ]);
 export type Signal = z.infer<typeof Signal>;

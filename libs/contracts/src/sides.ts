@@ -55,9 +55,8 @@ export function rotationsOf(members: readonly Sided[]): number[] {
 
 /** The same for a pairing as it is stored, by its entrants' numbers. */
 export function rotationsIn(
-  { entrants, kind }: { readonly entrants: readonly Sided[]; readonly kind?: string },
+  { entrants }: { readonly entrants: readonly Sided[] },
   members: readonly number[],
 ): number[] {
-  if (kind === 'list') return [0];
   return rotationsOf(members.map((entrant) => entrants[entrant] ?? {}));
 }

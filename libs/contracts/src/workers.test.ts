@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { JOB_FORMAT } from './jobs.ts';
 import { EVERY_CAPABILITY, unmetNeeds } from './workers.ts';
 
 const isolate = { runner: 'isolate' };
@@ -29,6 +30,11 @@ it.each([
     'no single worker can run c bots and java bots',
   ],
 ])('names what workers lack (%#)', (capabilities, bots, words) => {
-  const workers = capabilities.map((runners) => ({ name: 'any', slots: 1, runners }));
+  const workers = capabilities.map((runners) => ({
+    name: 'any',
+    slots: 1,
+    runners,
+    jobFormat: JOB_FORMAT,
+  }));
   expect(unmetNeeds(workers, bots)).toBe(words);
 });

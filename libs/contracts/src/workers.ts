@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LANGUAGES, type LanguageName, type Runner } from './bots.ts';
 import type { Conditions } from './conditions.ts';
+import { JOB_FORMAT } from './jobs.ts';
 
 export const SANDBOXES = ['bubblewrap', 'docker', 'none'] as const;
 export type SandboxName = (typeof SANDBOXES)[number];
@@ -17,14 +18,7 @@ export const EVERY_CAPABILITY: readonly Capability[] = [
 export interface Need {
   readonly runner: Runner;
   readonly language?: LanguageName | undefined;
-  /** A basic worker would overlook each of these three, and play the wrong match. */
-  readonly seats?: unknown;
-  readonly parameters?: unknown;
-  readonly extended?: true | undefined;
 }
-
-export const isPlain = ({ seats, parameters, extended }: Need) =>
-  !seats && !parameters && !extended;
 
 export function canRun(capabilities: readonly string[], { runner, language }: Need): boolean {
   if (runner === 'isolate' || runner === 'url') return capabilities.includes(runner);
@@ -39,14 +33,15 @@ export const WorkerInfo = z.object({
   runners: z.array(z.string()).describe('What it can run: `isolate`, `url`, or `SANDBOX:LANGUAGE`'),
   games: z
     .array(z.string())
-    .optional()
+    .default([])
     .describe(
       "The rules that it has, as `GAME@VERSION` or `GAME@VERSION/DIALECT`. `own-games@1` stands for all users' games",
     ),
+  jobFormat: z.int().default(1).describe("A worker is sent jobs only if this is the coordinator's"),
 });
 export type WorkerInfo = z.infer<typeof WorkerInfo>;
 
-export type Abilities = Pick<WorkerInfo, 'runners' | 'games'>;
+export type Abilities = Pick<WorkerInfo, 'runners' | 'games' | 'jobFormat'>;
 type Rules = Pick<Conditions, 'game' | 'gameHash' | 'rulesVersion'> &
   Partial<Pick<Conditions, 'options'>>;
 
@@ -59,15 +54,12 @@ export function nameOfRules({ game, gameHash, rulesVersion, options }: Rules): s
   return `${game}@${rulesVersion}${options?.dialect ? `/${String(options.dialect)}` : ''}`;
 }
 
-/** A worker of the first release, which knows only round robins of plain Fruitbots isolates. */
-export const isBasic = ({ runners, games }: Abilities) => !games && runners.join() === 'isolate';
+export const hasRules = ({ games }: Abilities, rules: Rules) => games.includes(nameOfRules(rules));
 
-export function hasRules(worker: Abilities, rules: Rules): boolean {
-  const name = nameOfRules(rules);
-  if (worker.games) return worker.games.includes(name);
-  // Workers began to list their games while every game was at its first version.
-  return isBasic(worker) ? name === 'fruitbots@1' : name.endsWith('@1');
-}
+export const hasJobFormat = ({ jobFormat }: Abilities) => jobFormat === JOB_FORMAT;
+
+export const describeJobFormats = (worker: number, coordinator = JOB_FORMAT) =>
+  `job format ${worker}, and the coordinator has ${coordinator}: run the same release of Ludus on both`;
 
 const GET_SANDBOX =
   'they need a worker with bubblewrap or Docker: under Compose, put COMPOSE_PROFILES=processes in .env and run deploy/up';
@@ -93,9 +85,11 @@ export function unmetNeeds(
   entrants: readonly Need[],
   rules?: Rules,
 ): string | undefined {
-  if (present.length === 0) return 'there are no workers';
-  const knowing = present.filter((worker) => !rules || hasRules(worker, rules));
-  if (rules && knowing.length === 0) {
+  const [first] = present;
+  if (!first) return 'there are no workers';
+  if (!present.some(hasJobFormat)) return `the workers have ${describeJobFormats(first.jobFormat)}`;
+  const workers = present.filter((one) => hasJobFormat(one) && (!rules || hasRules(one, rules)));
+  if (rules && workers.length === 0) {
     const dialect = rules.options?.dialect
       ? ` in the dialect ${String(rules.options.dialect)}`
       : '';
@@ -103,8 +97,6 @@ export function unmetNeeds(
       ? "no worker can play users' games"
       : `no worker has version ${rules.rulesVersion} of the rules of ${rules.game}${dialect}`;
   }
-  const workers = entrants.every(isPlain) ? knowing : knowing.filter((one) => !isBasic(one));
-  if (workers.length === 0) return 'the workers are too old for it';
   const needs = distinctNeeds(entrants);
   if (workers.some(({ runners }) => needs.every((need) => canRun(runners, need)))) return undefined;
 
@@ -121,5 +113,3 @@ export function unmetNeeds(
   const scattered = needs.filter((need) => ableCount(need) < workers.length);
   return `no single worker can run ${list(scattered, 'conjunction')}`;
 }
-
-export const URL_OUT_OF_REACH = "this machine cannot call a bot's URL";

@@ -4,6 +4,7 @@ import { RATE_SECONDS } from '@ludus/contracts';
 import { openQueue } from '@ludus/queue';
 import { describe, expect, it } from 'vitest';
 import { describeActivity } from './activity.ts';
+import { Kinds } from './kinds/index.ts';
 
 describe.each(SIZES)('on $name', ({ available, locate }) => {
   it.runIf(available)('says what waits, and counts each played match once', async (context) => {
@@ -12,7 +13,8 @@ describe.each(SIZES)('on $name', ({ available, locate }) => {
     // As a coordinator that stored nothing itself.
     const other = place.redisUrl ? await openQueue(place.redisUrl, recordingLogger()) : queue;
     if (other !== queue) context.onTestFinished(() => other.close());
-    const activity = async () => describeActivity(store, other, await other.workers());
+    const activity = async () =>
+      describeActivity({ store, queue: other, kinds: new Kinds() }, await other.workers());
 
     const id = await submit(40);
     expect(await activity()).toMatchObject({

@@ -1,15 +1,13 @@
 import { RATE_SECONDS, type ClusterActivity, type WorkerInfo } from '@ludus/contracts';
-import type { Queue } from '@ludus/queue';
-import type { Store } from '@ludus/store';
+import { fitFor, lanesOf, loadDemand, whyWaiting } from '@ludus/scheduling';
+import type { Context } from './context.ts';
 import { listingOf } from './evaluations.ts';
-import { loadDemand, fitFor, lanesOf, whyWaiting } from './scheduling/lanes.ts';
 
 const MOST_EVALUATIONS = 100;
 
 /** All of it is read from the queue and the store, so every coordinator says the same. */
 export async function describeActivity(
-  store: Store,
-  queue: Queue,
+  { store, queue, kinds }: Pick<Context, 'store' | 'queue' | 'kinds'>,
   workers: readonly WorkerInfo[],
 ): Promise<ClusterActivity> {
   const [depths, bySecond] = await Promise.all([queue.depths(), queue.throughput.history()]);
@@ -26,7 +24,7 @@ export async function describeActivity(
     const leases = await store.leases.all(number);
     const demand = await loadDemand(store, evaluation, leases, fitFor(lanes, spec));
     evaluations.push({
-      ...listingOf(evaluation),
+      ...listingOf(await kinds.open(store, evaluation)),
       jobs: leases.filter(({ issued }) => issued).length,
       waiting: whyWaiting(workers, spec, demand) ?? evaluation.waiting,
     });

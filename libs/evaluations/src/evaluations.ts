@@ -1,197 +1,199 @@
 import {
   InputError,
-  enforceQuota,
+  deletedIn,
   whyUnresumable,
-  type CompareRequest,
   type Evaluation,
   type EvaluationListing,
   type EvaluationProgress,
-  type EvaluationRequest,
   type EvaluationSpec,
-  type JudgeRequest,
-  type ListRequest,
   type Page,
   type PageQuery,
-  type Quotas,
   type ResumeRequest,
-  type TuneRequest,
 } from '@ludus/contracts';
-import type { Queue } from '@ludus/queue';
-import { gameFor } from '@ludus/runners';
-import { BUILD_ONLY, type Store, type StoredEvaluation } from '@ludus/store';
+import type { GameFacts } from '@ludus/games';
+import { botsOfCheck, halt, reload, takeBack, wakeScheduler } from '@ludus/scheduling';
+import { noEvaluation, type Lease, type Store, type StoredEvaluation } from '@ludus/store';
 import { hash } from 'node:crypto';
+import type { Context } from './context.ts';
+import { namesIn } from './kinds/fixed-schedule.ts';
+import type { Kind, Opened, Plan } from './kinds/kind.ts';
+import { storePlan } from './kinds/plans.ts';
 import type { Member } from './members/member.ts';
-import { withBuiltins, type BotRegistry } from './bots/registry.ts';
-import { dropUnplayable } from './bots/unplayable.ts';
-import { Evidence } from './kinds/comparison/evidence.ts';
-import { planComparison } from './kinds/comparison/plan.ts';
-import { requireGame, resolveConditions } from './games/conditions.ts';
-import { halt } from './scheduling/halt.ts';
-import { takeBack } from './scheduling/recovery/set-aside.ts';
-import { planJudging } from './kinds/judging/plan.ts';
-import { takeList } from './kinds/list/intake.ts';
-import { storePlan, type Plan } from './plan.ts';
-import { planRoundRobin } from './kinds/tournament/round-robin.ts';
-import { chooseSeeds, hasMembersBots } from './seeds.ts';
-import { refreshSummary } from './summary.ts';
-import { planTuning } from './kinds/tuning/plan.ts';
-import { loadClosing } from './kinds/tuning/steering.ts';
+import { lacksLastWord, makeSummary, refreshSummary } from './summary.ts';
 
 const cancelAtFor = ({ maxTimeMs }: ResumeRequest) =>
   maxTimeMs === undefined ? null : Date.now() + maxTimeMs;
 
-function progressOf(row: StoredEvaluation): EvaluationProgress {
-  const { id, game, status, error, played, reused, planned, spec, state } = row;
-  const createdAt = new Date(row.createdAt).toISOString();
-  const owner = row.owner !== null && { owner: row.owner };
-  const test = spec.kind === 'compare' && { test: new Evidence(spec, state).progress };
-  const waiting = status === 'running' ? row.waiting : null;
-  const counts = { played, reused, planned };
-  return { id, game, status, error, ...counts, ...test, waiting, ...owner, createdAt };
+function progressOf(evaluation: Opened): EvaluationProgress {
+  const { id, game, status, error, played, reused, planned } = evaluation;
+  const createdAt = new Date(evaluation.createdAt).toISOString();
+  const owner = evaluation.owner !== null && { owner: evaluation.owner };
+  const { test } = evaluation.kind.describe(evaluation);
+  const waiting = status === 'running' ? evaluation.waiting : null;
+  return {
+    id,
+    game,
+    status,
+    error,
+    played,
+    reused,
+    planned,
+    ...(test && { test }),
+    waiting,
+    ...owner,
+    createdAt,
+  };
 }
 
-export const listingOf = (row: StoredEvaluation): EvaluationListing => ({
-  ...progressOf(row),
-  kind: row.requestHash === BUILD_ONLY ? 'build' : row.spec.kind,
-  bots: row.spec.entrants.map(({ name }) => name),
-  ...(row.spec.kind === 'ladder' && { ladder: row.spec.name }),
+export const listingOf = (evaluation: Opened): EvaluationListing => ({
+  ...progressOf(evaluation),
+  kind: evaluation.spec.kind,
+  bots: namesIn(evaluation.spec),
+  ...evaluation.kind.describe(evaluation),
 });
 
-function found<Row>(id: string, row: Row | undefined): Row {
-  if (row === undefined) throw new InputError(`there is no evaluation "${id}"`, 'not-found');
-  return row;
+/** Within the transaction that stores the plan. Refuses what a member has no room for, and bots that are being deleted. */
+export async function admitPlan(
+  store: Store,
+  member: Member | undefined,
+  { game, kind, plan }: { game: GameFacts; kind: Kind; plan: Plan },
+  key?: string,
+): Promise<void> {
+  const { spec, matches: unplayed } = plan;
+  await member?.makeRoom(store, { game, spec, footprint: kind.footprintOf(spec), unplayed }, key);
+  await store.bots.hold(spec.conditions.game, spec.entrants);
 }
 
-export async function requireEvaluation(store: Store, id: string): Promise<StoredEvaluation> {
-  return found(id, await store.evaluations.find('id', id));
+/** Within a transaction on an evaluation that can go on without its deleted bots. Returns the leases that are no longer wanted. */
+export async function dropUnplayable(store: Store, evaluation: Opened): Promise<Lease[]> {
+  const deleted = deletedIn(evaluation.spec);
+  return deleted.length > 0 ? evaluation.kind.dropEntrants(store, evaluation, deleted) : [];
 }
 
-/** The life of an evaluation, as its owner sees it. */
+/** The life of an evaluation of any kind, as its owner sees it. */
 export class Evaluations {
-  constructor(
-    private readonly store: Store,
-    private readonly queue: Queue,
-    private readonly bots: BotRegistry,
-    private readonly quotas: Quotas,
-    private readonly member?: Member,
-  ) {}
+  constructor(private readonly context: Context) {}
 
-  async submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation> {
-    const game = requireGame(request.game);
-    const wanted = withBuiltins(game, request.bots);
-    enforceQuota(this.quotas, 'bots', wanted.length);
-    const entrants = await this.bots.resolveEntrants(game, wanted);
-    const conditions = resolveConditions(request, entrants);
-    const plan = planRoundRobin(wanted.length, request.matches, this.quotas, {
-      allowed: game.rules.seats,
-      wanted: request.seats,
-      entrants,
-    });
-    const graded = !this.member && (await hasMembersBots(this.store, game.rules.name, entrants));
-    const spec: EvaluationSpec = {
-      kind: 'tournament',
-      ...chooseSeeds(request.seed, game, { graded }),
-      conditions,
-      entrants,
-      seats: plan.seats,
-      fresh: request.fresh,
-    };
-    return this.start({ ...plan, spec }, request, idempotencyKey);
-  }
-
-  async compare(request: CompareRequest, idempotencyKey?: string): Promise<Evaluation> {
-    return this.start(
-      await planComparison(request, this.store, this.bots, this.quotas),
-      request,
-      idempotencyKey,
-    );
-  }
-
-  async tune(request: TuneRequest, idempotencyKey?: string): Promise<Evaluation> {
-    return this.start(await planTuning(request, this.bots, this.quotas), request, idempotencyKey);
-  }
-
-  async judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation> {
-    return this.start(await planJudging(request, this.bots, this.quotas), request, idempotencyKey);
-  }
-
-  submitList(
-    request: ListRequest,
-    ndjson: AsyncIterable<Uint8Array>,
+  /** A repeat of the idempotency key must have the same `request`. */
+  async start<Spec extends EvaluationSpec, Request extends ResumeRequest & { game: string }>(
+    kind: Kind<Spec, Request>,
+    request: NoInfer<Request>,
     idempotencyKey?: string,
   ): Promise<Evaluation> {
-    const { bots: registry, quotas, member } = this;
-    return takeList(request, ndjson, { registry, quotas, member }, (plan, lines) =>
-      this.start(plan, { ...request, lines }, idempotencyKey),
-    );
+    const { store, queue, games, member } = this.context;
+    const game = await games.named(request.game);
+    const plan = await kind.plan(request, { ...this.context, game });
+    const pinned = game.hash && { game: `${game.rules.name}@${game.hash}` };
+    const requestHash = hash('sha256', JSON.stringify({ ...request, ...pinned, ...plan.streamed }));
+    const key = idempotencyKey && member ? member.ownKey(idempotencyKey) : idempotencyKey;
+    const submission = {
+      cancelAt: cancelAtFor(request),
+      idempotencyKey: key ?? null,
+      requestHash,
+      owner: member?.name ?? null,
+    };
+    let id: string | undefined;
+    try {
+      // Better to refuse now than to accept work that cannot start.
+      await queue.workers();
+      id = await store.transaction(async (store) => {
+        await admitPlan(store, member, { game, kind, plan }, key);
+        return storePlan(store, kind, plan, submission);
+      });
+    } finally {
+      await plan.close?.();
+    }
+    const earlier =
+      id === undefined && key !== undefined
+        ? await store.evaluations.find('idempotencyKey', key)
+        : undefined;
+    if (earlier?.requestHash === requestHash) id = earlier.id;
+    if (id === undefined)
+      throw new InputError('this Idempotency-Key was used for another request', 'conflict');
+    await wakeScheduler(queue);
+    return this.get(id);
   }
 
   async list(query: PageQuery): Promise<Page<EvaluationListing>> {
-    const { items, next } = await this.store.evaluations.list(query);
-    return { items: items.map(listingOf), next };
+    const { store, kinds } = this.context;
+    const { items, next } = await store.evaluations.list(query);
+    return {
+      items: await Promise.all(items.map(async (row) => listingOf(await kinds.open(store, row)))),
+      next,
+    };
   }
 
+  /** One that has only just stopped is summed here, since whoever asks wants its last word. The result keeper saves that. */
   async get(id: string): Promise<Evaluation> {
-    let row = found(id, await this.store.evaluations.findWithSummary(id));
-    const lacksDigest = row.summary.digest === null && row.spec.kind !== 'ladder';
-    if (row.status !== 'running' && (lacksDigest || row.stale)) {
-      // It has only just stopped, and whoever asks wants its last word.
-      await refreshSummary(this.store, row);
-      row = found(id, await this.store.evaluations.findWithSummary(id));
-    }
-    return { ...progressOf(row), spec: row.spec, summary: row.summary };
+    const evaluation = await this.read(id);
+    const summary = lacksLastWord(evaluation)
+      ? await makeSummary(this.context.store, evaluation)
+      : evaluation.summary;
+    return { ...progressOf(evaluation), spec: evaluation.spec, summary };
   }
 
   async progress(id: string): Promise<EvaluationProgress> {
-    const row = await requireEvaluation(this.store, id);
-    if (row.spec.kind !== 'judge' || row.played > 0) return progressOf(row);
-    const checks = (await this.store.leases.all(row.number)).filter(
-      ({ pairing }) => pairing === null,
+    const { store, kinds } = this.context;
+    const evaluation = await kinds.get(store, id);
+    // How many matches it has is known only once its submissions are built.
+    if (!evaluation.kind.givesMarks || evaluation.played > 0) return progressOf(evaluation);
+    const leases = await store.leases.all(evaluation.number);
+    const unbuilt = leases.flatMap((lease) =>
+      lease.kind === 'check' ? botsOfCheck(evaluation, lease) : [],
     );
-    return { ...progressOf(row), unbuilt: checks.reduce((sum, { samples }) => sum + samples, 0) };
+    return { ...progressOf(evaluation), unbuilt: unbuilt.length };
   }
 
   async cancel(id: string): Promise<Evaluation> {
-    await halt(this.store, this.queue, id, 'cancelled');
-    const closing = await loadClosing(this.store, id);
-    if (closing) await this.cancel(closing.id);
+    const { store, queue } = this.context;
+    await halt(store, queue, id);
+    const evaluation = await this.read(id);
+    if (lacksLastWord(evaluation)) await refreshSummary(store, evaluation);
+    const successor = await this.findSuccessor(id);
+    if (successor) await this.cancel(successor.id);
     return this.get(id);
   }
 
   /** Also takes over one that is marked as running, whose process may have been killed. */
   async resume(id: string, request: ResumeRequest): Promise<Evaluation> {
-    await this.queue.workers();
-    await this.store.withEvaluation(id, async (store, evaluation) => {
-      const { number, status, error, spec, planned, played } = evaluation;
+    const { queue, kinds, member } = this.context;
+    await queue.workers();
+    await kinds.change(this.context.store, id, async (store, evaluation) => {
+      const { number, kind, status, error, spec, planned, played } = evaluation;
       if (status === 'finished' && evaluation.setAside.length === 0) return;
       if (status === 'rejected')
         throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
       const obstacle = whyUnresumable(evaluation);
       if (obstacle) throw new InputError(`evaluation ${id} cannot go on: ${obstacle}`, 'conflict');
-      // A user's game is stored with its evaluations, so only a bundled one's rules can be gone.
-      if (!spec.conditions.gameHash) gameFor(spec.conditions);
+      const game = await kinds.requireGame(store, spec.conditions);
       if (status !== 'running') {
-        await this.member?.makeRoom(store, spec, planned - played);
+        await member?.makeRoom(store, {
+          game,
+          spec,
+          footprint: kind.footprintOf(spec),
+          unplayed: planned - played,
+        });
         await store.leases.recall(number);
       }
       await takeBack(store, evaluation);
-      await dropUnplayable(store, await requireEvaluation(store, id));
+      await dropUnplayable(store, await reload(store, evaluation));
       await store.evaluations.update(number, {
         status: 'running',
         error: null,
         cancelAt: cancelAtFor(request),
       });
     });
-    const closing = await loadClosing(this.store, id);
-    if (closing) await this.resume(closing.id, request);
-    return this.wakeScheduler(id);
+    const successor = await this.findSuccessor(id);
+    if (successor) await this.resume(successor.id, request);
+    await wakeScheduler(queue);
+    return this.get(id);
   }
 
   async delete(id: string): Promise<void> {
-    const { spec } = await requireEvaluation(this.store, id);
-    if (spec.kind === 'ladder') {
+    const { ladder } = listingOf(await this.context.kinds.get(this.context.store, id));
+    if (ladder !== undefined) {
       throw new InputError(
-        `evaluation ${id} holds all results of the ladder "${spec.name}", and goes only with it: see /ladders/${spec.name}, or "ludus ladder delete ${spec.name}"`,
+        `evaluation ${id} holds all results of the ladder "${ladder}", and goes only with it: see /ladders/${ladder}, or "ludus ladder delete ${ladder}"`,
         'conflict',
       );
     }
@@ -200,41 +202,23 @@ export class Evaluations {
 
   /** Of any kind, with its results and replays. */
   async discard(id: string): Promise<void> {
-    await halt(this.store, this.queue, id, 'cancelled');
-    await this.store.withEvaluation(id, (store, { number }) => store.evaluations.delete(number));
+    const { store, queue } = this.context;
+    await halt(store, queue, id);
+    await store.withEvaluation(id, (store, { number }) => store.evaluations.delete(number));
   }
 
-  /** A repeat of the idempotency key must have the same `request`. */
-  async start(
-    plan: Plan,
-    request: ResumeRequest & Record<string, unknown>,
-    idempotencyKey: string | undefined,
-  ): Promise<Evaluation> {
-    // Better to refuse now than to accept work that cannot start.
-    await this.queue.workers();
-
-    const requestHash = hash('sha256', JSON.stringify(request));
-    const { member } = this;
-    const key = idempotencyKey && member ? member.ownKey(idempotencyKey) : idempotencyKey;
-    const submission = {
-      cancelAt: cancelAtFor(request),
-      idempotencyKey: key ?? null,
-      requestHash,
-      owner: member?.name ?? null,
-    };
-    const id = await this.store.transaction(async (store) => {
-      await member?.makeRoom(store, plan.spec, plan.matches, key);
-      return storePlan(store, plan, submission);
-    });
-    if (id !== undefined) return this.wakeScheduler(id);
-    const earlier = await this.store.evaluations.find('idempotencyKey', key ?? '');
-    if (earlier?.requestHash === requestHash) return this.wakeScheduler(earlier.id);
-    throw new InputError('this Idempotency-Key was used for another request', 'conflict');
+  /** Such as a tuning's closing comparison, unless that has been deleted. */
+  async findSuccessor(id: string): Promise<StoredEvaluation | undefined> {
+    const { store, kinds } = this.context;
+    const evaluation = await kinds.get(store, id);
+    const successor = evaluation.kind.successorOf(evaluation);
+    return successor === undefined ? undefined : store.evaluations.find('id', successor);
   }
 
-  private async wakeScheduler(id: string): Promise<Evaluation> {
-    // The evaluation is stored, and the scheduler's next tick finds it in any case.
-    await this.queue.signal({ kind: 'changed' }).catch(() => undefined);
-    return this.get(id);
+  private async read(id: string) {
+    const { store, kinds } = this.context;
+    const row = await store.evaluations.findWithSummary(id);
+    if (!row) throw noEvaluation(id);
+    return kinds.open(store, row);
   }
 }

@@ -2,28 +2,24 @@ export { describeActivity } from './activity.ts';
 export { Bots } from './bots/bots.ts';
 export { finishDeletions } from './bots/deletion.ts';
 export { BotRegistry, requireBuiltin, withBuiltins } from './bots/registry.ts';
+export { createContext, type Context } from './context.ts';
 export { Evaluations } from './evaluations.ts';
-export {
-  describeGame,
-  describeVersion,
-  requireGame,
-  resolveConditions,
-} from './games/conditions.ts';
+export { describeGame, describeVersion, resolveConditions } from './games/conditions.ts';
 export { dialectIn, refuseMisfits, speakerOf } from './games/dialects.ts';
 export { GameRegistry } from './games/registry.ts';
+export { comparison } from './kinds/comparison/index.ts';
 export { listRegressions } from './kinds/comparison/regressions.ts';
+export { Kinds } from './kinds/index.ts';
+export { judging } from './kinds/judging/index.ts';
 export { listVerdicts } from './kinds/judging/marks.ts';
-export { Ladders } from './kinds/ladder/ladders.ts';
-export { readLeaders } from './kinds/ladder/leaders.ts';
+export { list } from './kinds/list/index.ts';
 export { openTemporaryFile } from './kinds/list/spool.ts';
+export { tournament } from './kinds/tournament/index.ts';
 export { planRoundRobin, seatsAt } from './kinds/tournament/round-robin.ts';
-export { loadClosing } from './kinds/tuning/steering.ts';
+export { tuning } from './kinds/tuning/index.ts';
+export { Ladders, readLeaders } from './ladders.ts';
 export { Matches } from './matches.ts';
 export { Member } from './members/member.ts';
 export { openStore } from './recount.ts';
 export { Repeats } from './repeats.ts';
 export { ResultKeeper } from './result-keeper.ts';
-export { measureBacklog } from './scheduling/backlog.ts';
-export { readWorkerRecords } from './scheduling/recovery/suspects.ts';
-export { Workers } from './scheduling/recovery/voiding.ts';
-export { Scheduler, type Healing } from './scheduling/scheduler.ts';

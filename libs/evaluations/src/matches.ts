@@ -4,7 +4,6 @@ import {
   makeMatchId,
   nothingIf,
   parseMatchId,
-  rotationsIn,
   type Match,
   type MatchKey,
   type MatchQuery,
@@ -12,11 +11,10 @@ import {
 } from '@ludus/contracts';
 import { REPLAY_FORMAT, memberInSeat, type Replay } from '@ludus/match';
 import { splitReplayFile } from '@ludus/match/node';
+import { botsOfPairing } from '@ludus/scheduling';
 import { toPage, type SeatedResult, type Store, type StoredEvaluation } from '@ludus/store';
-import { requireEvaluation } from './evaluations.ts';
-import { steeringOf } from './kinds/index.ts';
-import { withLineAndOptions, withLines } from './kinds/list/results.ts';
-import { botsOfPairing } from './scheduling/lanes.ts';
+import type { Context } from './context.ts';
+import type { Kinds } from './kinds/index.ts';
 
 function toMatch({ id, spec }: StoredEvaluation, result: SeatedResult): Match {
   const { pairing, sample, rotation, seed, turns, actionHash, worker, attempt } = result;
@@ -50,14 +48,19 @@ function entrantCalled({ id, spec: { entrants } }: StoredEvaluation, name: strin
 
 /** Reads stored matches. */
 export class Matches {
-  constructor(private readonly store: Store) {}
+  private readonly store: Store;
+  private readonly kinds: Kinds;
+
+  constructor(context: Context) {
+    ({ store: this.store, kinds: this.kinds } = context);
+  }
 
   async list(id: string, query: MatchQuery): Promise<Page<Match>> {
     const { cursor, limit, bot, opponent, result, fault, pairing, lostBy, faults, unbroken } =
       query;
     if (result && bot === undefined)
       throw new InputError(`name the bot whose result is to be a ${result}`);
-    const evaluation = await requireEvaluation(this.store, id);
+    const evaluation = await this.kinds.get(this.store, id);
     const after = cursor === undefined ? undefined : parseMatchId(cursor);
     if (cursor !== undefined && after?.evaluation !== id) {
       throw new InputError(`the cursor must be the id of a match of evaluation ${id}`);
@@ -71,7 +74,7 @@ export class Matches {
           ? await this.firstUnplayed(evaluation)
           : undefined,
       pairing,
-      endSample: query.counted ? steeringOf(evaluation.spec)?.endSample?.(evaluation) : undefined,
+      endSample: query.counted ? evaluation.kind.endSample(evaluation) : undefined,
       entrant: entrantOf(bot),
       opponent: entrantOf(opponent),
       result,
@@ -81,18 +84,21 @@ export class Matches {
       limit: limit + 1,
     });
     const matches = results.map((result) => toMatch(evaluation, result));
-    return toPage(await withLines(this.store, evaluation, matches), limit, (last) => last.id);
+    await evaluation.kind.annotate(this.store, evaluation, matches, false);
+    return toPage(matches, limit, (last) => last.id);
   }
 
   async get(id: string): Promise<Match> {
     const { evaluation, result } = await this.find(id);
-    return withLineAndOptions(this.store, evaluation, toMatch(evaluation, result));
+    const match = toMatch(evaluation, result);
+    await evaluation.kind.annotate(this.store, evaluation, [match], true);
+    return match;
   }
 
   async replay(id: string): Promise<Replay> {
     const { evaluation, result } = await this.find(id);
     const stored = await this.store.results.findReplayFile(evaluation.number, result);
-    const rotations = rotationsIn(evaluation.spec, result.members);
+    const rotations = evaluation.kind.rotationsOf(evaluation.spec, result.members);
     const index =
       (result.sample - (stored?.firstSample ?? 0)) * rotations.length +
       rotations.indexOf(result.rotation);
@@ -113,11 +119,11 @@ export class Matches {
     // In this order, because samples move from their pairing to a lease.
     const unleased = await this.store.pairings.firstUnleased(number);
     const leases = await this.store.leases.all(number);
-    const gaps = leases.map(({ pairing, firstSample }) => ({
-      pairing: pairing ?? 0,
-      sample: firstSample,
-      rotation: 0,
-    }));
+    const gaps = leases.map((lease) =>
+      lease.kind === 'batch'
+        ? { pairing: lease.pairing, sample: lease.firstSample, rotation: 0 }
+        : { pairing: 0, sample: 0, rotation: 0 },
+    );
     if (unleased)
       gaps.push({ pairing: unleased.pairing, sample: unleased.nextSample, rotation: 0 });
     return gaps.sort((one, other) => one.pairing - other.pairing || one.sample - other.sample)[0];
@@ -130,7 +136,7 @@ export class Matches {
       ? await this.store.results.list(evaluation.number, { only: key, limit: 1 })
       : [];
     if (!evaluation || !result) throw new InputError(`there is no match "${id}"`, 'not-found');
-    return { evaluation, result };
+    return { evaluation: await this.kinds.open(this.store, evaluation), result };
   }
 }
 

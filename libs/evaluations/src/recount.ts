@@ -1,16 +1,18 @@
 // Up to schema 0011, copies were left out of every figure, and winnings were a mean of rates. The log has all samples, so what such a store
 // holds is counted again when it is first opened. Each step may be repeated, by this process or another.
 
-import { Store, type StoreLocation, type StoredEvaluation } from '@ludus/store';
-import { tallyAfresh } from './scheduling/batch-store.ts';
-import { recountComparison } from './kinds/comparison/steering.ts';
+import { closeSchedule } from '@ludus/scheduling';
+import { Store, type StoreLocation } from '@ludus/store';
+import { recountComparison } from './kinds/comparison/index.ts';
+import { tallyAfresh } from './kinds/fixed-schedule.ts';
+import { Kinds } from './kinds/index.ts';
+import { isOfKind, type Opened } from './kinds/kind.ts';
 import { Roster } from './kinds/ladder/roster.ts';
-import { closeSchedule } from './scheduling/recorder.ts';
-import { refreshSummary } from './summary.ts';
 import { parseTally } from './scoring/tally.ts';
+import { refreshSummary } from './summary.ts';
 
 /** Says whether any had copies. */
-async function recountTallies(store: Store, evaluation: StoredEvaluation): Promise<boolean> {
+async function recountTallies(store: Store, evaluation: Opened): Promise<boolean> {
   const alike =
     evaluation.spec.kind === 'list' && (await store.lists.countAlike(evaluation.number));
   let hadCopies = false;
@@ -22,28 +24,29 @@ async function recountTallies(store: Store, evaluation: StoredEvaluation): Promi
   return hadCopies;
 }
 
-async function recount(store: Store, evaluation: StoredEvaluation): Promise<void> {
-  const { spec } = evaluation;
-  if (spec.kind === 'compare') {
-    const end = await recountComparison(store, { ...evaluation, spec });
+async function recount(store: Store, evaluation: Opened): Promise<void> {
+  if (isOfKind(evaluation, 'compare')) {
+    const end = await recountComparison(store, evaluation);
     if (end === 'over') await closeSchedule(store, evaluation);
     return;
   }
   const hadCopies = await recountTallies(store, evaluation);
-  if (spec.kind !== 'ladder' || !hadCopies) return;
+  if (!isOfKind(evaluation, 'ladder') || !hadCopies) return;
   // So that the refit replaces the last point of its history.
-  const roster = new Roster({ ...evaluation, spec });
+  const roster = new Roster(evaluation);
   roster.state.rated = 0;
   await roster.save(store);
 }
 
 async function recountAll(store: Store): Promise<void> {
+  const kinds = new Kinds();
   for (const id of await store.recounts.due()) {
-    await store.withEvaluation(id, recount);
+    await kinds.change(store, id, recount);
     const row = await store.evaluations.findWithSummary(id);
     if (!row) continue;
     const digest = row.stale ? null : row.summary.digest;
-    if (row.played > 0 || row.spec.kind === 'compare') await refreshSummary(store, row, digest);
+    if (row.played > 0 || row.spec.kind === 'compare')
+      await refreshSummary(store, await kinds.open(store, row), digest);
     await store.recounts.settle(row.number);
   }
 }

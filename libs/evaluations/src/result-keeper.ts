@@ -1,9 +1,9 @@
 import type { Logger, Report } from '@ludus/contracts';
 import { PeriodicTask, type Consumer, type Queue } from '@ludus/queue';
-import { pruneReplays } from '@ludus/scheduling';
+import { pruneReplays, recordReport, type Receipt } from '@ludus/scheduling';
 import type { Store } from '@ludus/store';
 import { finishDeletions } from './bots/deletion.ts';
-import { recordReport, type Receipt } from './scheduling/recorder.ts';
+import { Kinds } from './kinds/index.ts';
 import { refreshSummary } from './summary.ts';
 
 const REFIT_INTERVAL_MS = 500;
@@ -25,10 +25,11 @@ export interface ResultKeeperOptions {
 /** Stores the reports that workers send, keeps each evaluation's ratings current, and erases deleted bots that had to wait. */
 export class ResultKeeper {
   private readonly consumer: Consumer;
-  private readonly task: PeriodicTask;
+  private readonly refitter: PeriodicTask;
   private readonly pruner: PeriodicTask;
   private readonly eraser: PeriodicTask;
   private readonly stopping = new AbortController();
+  private readonly kinds = new Kinds();
   private refitAt = 0;
 
   constructor(
@@ -36,7 +37,9 @@ export class ResultKeeper {
     queue: Queue,
     private readonly options: ResultKeeperOptions,
   ) {
-    this.task = new PeriodicTask('rating', REFIT_INTERVAL_MS, options.logger, () => this.refit());
+    this.refitter = new PeriodicTask('rating', REFIT_INTERVAL_MS, options.logger, () =>
+      this.refit(),
+    );
     this.pruner = new PeriodicTask('pruning replays', PRUNE_INTERVAL_MS, options.logger, () =>
       this.prune(),
     );
@@ -44,9 +47,9 @@ export class ResultKeeper {
       finishDeletions(store, queue, this.stopping.signal),
     );
     this.consumer = queue.consumeReports(async (report) => {
-      const receipt = await recordReport(store, queue, report, options.onSetAside);
+      const receipt = await recordReport(store, queue, this.kinds, report, options.onSetAside);
       options.onRecord?.(report, receipt);
-      this.task.wake();
+      this.refitter.wake();
       // The results are safe by now, and a gap in a chart is no reason to try again.
       if (receipt === 'stored' && report.kind === 'played')
         await queue.throughput.add(report.results.length).catch(() => undefined);
@@ -56,7 +59,7 @@ export class ResultKeeper {
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.consumer.close();
-    await Promise.all([this.task.stop(), this.pruner.stop(), this.eraser.stop()]);
+    await Promise.all([this.refitter.stop(), this.pruner.stop(), this.eraser.stop()]);
   }
 
   private async prune(): Promise<void> {
@@ -71,7 +74,7 @@ export class ResultKeeper {
     const due = (await this.store.evaluations.stale()).filter(
       ({ status, played, planned }) => rested || status !== 'running' || played === planned,
     );
-    for (const evaluation of due) await refreshSummary(this.store, evaluation);
+    for (const row of due) await refreshSummary(this.store, await this.kinds.open(this.store, row));
     if (due.length === 0) return;
     const tookMs = performance.now() - startedAt;
     this.refitAt =

@@ -1,16 +1,12 @@
-import { findGame } from '@ludus/games';
-import { BUILD_ONLY, type Store, type StoredEvaluation } from '@ludus/store';
+import { deletedIn, type Summary } from '@ludus/contracts';
+import type { Store, StoredEvaluation } from '@ludus/store';
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { deletedIn } from './bots/unplayable.ts';
-import { summarizeList } from './kinds/list/summary.ts';
-import { summarize } from './scoring/standings.ts';
-import { steeringOf } from './kinds/index.ts';
-import { parseTally } from './scoring/tally.ts';
+import type { Opened } from './kinds/kind.ts';
 
 /** Of every match's seed, actions and ranks, in schedule order. */
-async function digestOf(store: Store, evaluation: StoredEvaluation): Promise<string> {
-  const endSample = steeringOf(evaluation.spec)?.endSample?.(evaluation);
+async function digestOf(store: Store, evaluation: Opened): Promise<string> {
+  const endSample = evaluation.kind.endSample(evaluation);
   const digest = createHash('sha256');
   for await (const results of store.results.scan(evaluation.number, endSample)) {
     const lines = results.map(
@@ -24,44 +20,59 @@ async function digestOf(store: Store, evaluation: StoredEvaluation): Promise<str
   return digest.digest('hex');
 }
 
-async function summarizeTallies(store: Store, { id, number, spec }: StoredEvaluation) {
-  const pairings = await store.pairings.withResults(number);
-  const { kind, entrants, conditions, seats } = spec;
-  return (kind === 'list' ? summarizeList : summarize)(
-    id,
-    entrants.map((entrant) => entrant.name),
-    pairings.map((pairing) => ({ ...pairing, tally: parseTally(pairing.tally) })),
-    { seats, rules: findGame(conditions.game)?.rules, options: conditions.options },
+const isComplete = ({ kind: { schedule }, played, planned }: Opened) =>
+  played === planned && schedule !== 'endless' && schedule !== 'none';
+
+const isAtRest = (evaluation: Opened) => isComplete(evaluation) || evaluation.status !== 'running';
+
+const setAsideIn = ({ setAside }: StoredEvaluation) => setAside.length > 0 && { setAside };
+
+/** It has stopped, and its stored summary is from before that. */
+export function lacksLastWord({
+  kind,
+  status,
+  stale,
+  summary,
+}: Opened & { stale: boolean; summary: Summary }): boolean {
+  return (
+    status !== 'running' && (stale || (summary.digest === null && kind.schedule !== 'endless'))
   );
 }
 
+/** Refits the ratings, and writes nothing. */
+export async function makeSummary(
+  store: Store,
+  evaluation: Opened,
+  knownDigest: string | null = null,
+): Promise<Summary> {
+  const { kind } = evaluation;
+  const figures = await kind.summarize(store, evaluation);
+  const hasDigest = isAtRest(evaluation) && kind.schedule !== 'endless';
+  const digest = hasDigest ? (knownDigest ?? (await digestOf(store, evaluation))) : null;
+  return { ...figures, digest, ...setAsideIn(evaluation) };
+}
+
 /**
- * Refits the ratings, and finishes an evaluation whose last result is in. The slow part runs outside
+ * Saves a new summary, and finishes an evaluation whose last result is in. The slow part runs outside
  * any transaction, so the summary stays marked as stale if the evaluation has moved on meanwhile.
  */
 export async function refreshSummary(
   store: Store,
-  seen: StoredEvaluation,
+  seen: Opened,
   knownDigest: string | null = null,
 ): Promise<void> {
-  const openEnded = steeringOf(seen.spec)?.openEnded;
-  const complete = !openEnded && seen.played === seen.planned && seen.requestHash !== BUILD_ONLY;
-  const atRest = complete || seen.status !== 'running';
-  const standard = () => summarizeTallies(store, seen);
-  const summary = await (steeringOf(seen.spec)?.summarize(store, seen, standard) ?? standard());
-  const digest = atRest && !openEnded ? (knownDigest ?? (await digestOf(store, seen))) : null;
-
+  const summary = await makeSummary(store, { ...seen, setAside: [] }, knownDigest);
   await store.withEvaluation(seen.id, async (store, now) => {
     // What has been voided or erased since must not come back.
-    if (now.voided !== seen.voided || deletedIn(now).size !== deletedIn(seen).size) return;
+    if (now.voided !== seen.voided || deletedIn(now.spec).length !== deletedIn(seen.spec).length)
+      return;
     const current =
       now.played === seen.played && now.planned === seen.planned && now.status === seen.status;
     // A slow refit must not overwrite the last word of a quicker one.
-    if (!current && (atRest || now.status !== 'running')) return;
-    if (current && complete)
+    if (!current && (isAtRest(seen) || now.status !== 'running')) return;
+    if (current && isComplete(seen))
       await store.evaluations.update(now.number, { status: 'finished', error: null });
-    await openEnded?.keep(store, now, summary, seen.played);
-    const setAside = now.setAside.length > 0 && { setAside: now.setAside };
-    await store.evaluations.saveSummary(now.number, { ...summary, digest, ...setAside }, !current);
+    await seen.kind.onSummary(store, { ...seen, ...now }, summary, seen.played);
+    await store.evaluations.saveSummary(now.number, { ...summary, ...setAsideIn(now) }, !current);
   });
 }

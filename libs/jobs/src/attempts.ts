@@ -1,5 +1,12 @@
-import { messageOf, type Claim, type Job, type Report, type Ticket } from '@ludus/contracts';
-import type { Queue } from '@ludus/queue';
+import {
+  failureCodeOf,
+  messageOf,
+  type Claim,
+  type Job,
+  type Report,
+  type Ticket,
+} from '@ludus/contracts';
+import { jobId, type Queue } from '@ludus/queue';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Claims } from './claims.ts';
 import { Semaphore } from './semaphore.ts';
@@ -67,9 +74,9 @@ export class Attempts {
   }
 
   /** Frees the slot of an attempt that the scheduler has given up on. */
-  giveUp({ lease, attempt }: Ticket): void {
+  giveUp(lost: Ticket): void {
     for (const [stop, ticket] of this.underWay)
-      if (ticket.lease === lease && ticket.attempt === attempt) stop.abort(TAKEN_OVER);
+      if (jobId(ticket) === jobId(lost)) stop.abort(TAKEN_OVER);
   }
 
   /** Ends every rest, now and later. */
@@ -98,7 +105,7 @@ export class Attempts {
     } catch (error) {
       return signal.aborted
         ? undefined
-        : ({ kind: 'failed', error: messageOf(error), stage } as const);
+        : ({ kind: 'failed', error: messageOf(error), code: failureCodeOf(error), stage } as const);
     }
   }
 

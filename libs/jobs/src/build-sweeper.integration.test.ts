@@ -2,6 +2,7 @@ import { recordingLogger } from '#test/backends.ts';
 import { botFiles } from '#test/files.ts';
 import { conditionsFor } from '#test/games.ts';
 import { readQuotas } from '@ludus/contracts';
+import { createContext } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { Arena } from '@ludus/runners';
@@ -13,7 +14,7 @@ it('rids a worker that hears no signal of a deleted bot', async () => {
   const logger = recordingLogger();
   const store = await Store.open('memory');
   const [queue, deaf] = [await openQueue(undefined, logger), await openQueue(undefined, logger)];
-  const api = createStoredApi(store, queue, readQuotas({}));
+  const api = createStoredApi(createContext(store, queue, readQuotas({})));
   const arena = new Arena({ readPackage: (hash) => api.readPackage(hash) });
   const findErased = (hashes) => api.bots.erasedAmong(hashes);
   const sweeper = new BuildSweeper(arena, deaf, findErased, { logger, intervalMs: 50 });

@@ -23,18 +23,23 @@ const refused = ({ message }: InputError): BotCheck => ({
 
 /** The first that cannot play ends the evaluation. */
 export async function checkTogether({ bots }: Job, build: Build) {
-  const builds: BotCheck[] = [];
+  const checks: BotCheck[] = [];
   const room = Math.min(MAX_BUILD_OUTPUT, Math.floor(MAX_OUTPUT_OF_ALL / bots.length));
-  for (const { name, hash } of bots) {
+  for (const [culprit, { name, hash }] of bots.entries()) {
     try {
-      builds.push(passed(await build(hash), room));
+      checks.push(passed(await build(hash), room));
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      if (!(error instanceof GameError)) builds.push(refused(error));
-      return { kind: 'checked', problem: `bot "${name}": ${error.message}`, builds } as const;
+      if (!(error instanceof InputError) || error instanceof GameError) throw error;
+      checks.push(refused(error));
+      return {
+        kind: 'checked',
+        problem: `bot "${name}": ${error.message}`,
+        culprit,
+        checks,
+      } as const;
     }
   }
-  return { kind: 'checked', problem: null, builds } as const;
+  return { kind: 'checked', problem: null, checks } as const;
 }
 
 /** Each gets a verdict of its own. */
@@ -49,6 +54,7 @@ export async function checkSeparately(
     try {
       return passed(await build(hash), MAX_BUILD_OUTPUT);
     } catch (error) {
+      if (error instanceof GameError) throw error;
       if (error instanceof InputError) return refused(error);
       throw new ServiceError(`cannot build "${name}": ${messageOf(error)}`, { cause: error });
     }

@@ -1,30 +1,33 @@
 import {
+  JOB_FORMAT,
   OWN_GAMES,
+  describeJobFormats,
   nameOfRules,
+  type Abilities,
   type Capability,
   type Job,
   type Logger,
   type Report,
   type Ticket,
 } from '@ludus/contracts';
-import { BUNDLED_GAMES } from '@ludus/games';
+import { GameCatalog } from '@ludus/games';
 import { dialectsOf } from '@ludus/match';
-import { PRESENCE_MS, PeriodicTask, jobId, laneOfWorker, type Queue } from '@ludus/queue';
+import { PRESENCE_MS, PeriodicTask, jobId, laneOf, type Queue } from '@ludus/queue';
 import type { Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { Attempts, type Work } from './attempts.ts';
 import { carryOut } from './play.ts';
 
-/** The rules that this build has. */
-export const OUR_GAMES: readonly string[] = [
-  ...BUNDLED_GAMES.flatMap(({ rules: { name, rulesVersion, options } }) =>
+/** What a worker of this build announces, beside its name and its slots. */
+export function abilitiesOf(runners: readonly Capability[], games = new GameCatalog()): Abilities {
+  const bundled = games.bundled.flatMap(({ rules: { name, rulesVersion, options } }) =>
     [null, ...dialectsOf(options).slice(1)].map((dialect) =>
       nameOfRules({ game: name, rulesVersion, options: { dialect } }),
     ),
-  ),
-  OWN_GAMES,
-];
+  );
+  return { runners: [...runners], games: [...bundled, OWN_GAMES], jobFormat: JOB_FORMAT };
+}
 
 export interface MatchWorkerOptions {
   readonly slots: number;
@@ -53,9 +56,9 @@ export class MatchWorker {
     private readonly queue: Queue,
     options: MatchWorkerOptions,
   ) {
-    const runners = [...(options.capabilities ?? ['isolate'])];
-    const info = { name: this.name, slots: options.slots, runners, games: [...OUR_GAMES] };
-    this.lane = laneOfWorker(info);
+    const abilities = abilitiesOf(options.capabilities ?? ['isolate']);
+    const info = { name: this.name, slots: options.slots, ...abilities };
+    this.lane = laneOf(info);
     const work: Work = async (job, signal, onMove) => {
       await arena.admitIsolates(job.exposed);
       return carryOut(arena, job, signal, job.slots ?? options.slots, onMove);
@@ -72,7 +75,16 @@ export class MatchWorker {
       return queue.announce({ ...info, busy: tickets.length }, lasting);
     });
     this.progress = every('telling of progress', () => this.attempts.claims.flush());
+    let wantedFormat = JOB_FORMAT;
     this.unsubscribe = queue.onSignal((signal) => {
+      if (signal.kind === 'job-format' && ![JOB_FORMAT, wantedFormat].includes(signal.wanted)) {
+        wantedFormat = signal.wanted;
+        const why = describeJobFormats(JOB_FORMAT, wantedFormat);
+        options.logger.error(
+          { worker: this.name },
+          `this worker is sent no jobs, as it has ${why}`,
+        );
+      }
       if (signal.kind === 'cancelled') this.abandon(signal.evaluation);
       if (signal.kind === 'withdrawn') this.drop(signal.tickets);
       if (signal.kind === 'taken-over') this.attempts.giveUp(signal.ticket);
@@ -90,7 +102,10 @@ export class MatchWorker {
 
   /** Drops the jobs under way: those of one evaluation, or all. */
   abandon(evaluation?: string): void {
-    this.attempts.abandon((ticket) => ticket.evaluation === (evaluation ?? ticket.evaluation));
+    this.attempts.abandon(
+      (ticket) =>
+        evaluation === undefined || (ticket.kind === 'lease' && ticket.evaluation === evaluation),
+    );
   }
 
   async stop(): Promise<void> {

@@ -40,7 +40,7 @@ export async function tryOpponents(
   trial: Trial,
   signal: AbortSignal,
   onMove: (() => void) | undefined,
-): Promise<string | null> {
+): Promise<{ problem: string; culprit: number } | undefined> {
   const sittings = bots.flatMap((opponent) =>
     [0, 1].filter((seat) => canSit(opponent, seat)).map((seat) => ({ opponent, seat })),
   );
@@ -57,8 +57,9 @@ export async function tryOpponents(
       // A fault's message is for the bot's owner, who may not be the one who judges.
       const kinds = [...new Set(faults.map(({ kind }) => kind))].join(', ');
       const where = `${label && `with ${label} `}in seat ${sitting.seat + 1}`;
-      return `the opponent "${sitting.opponent.name}" cannot play ${where}, so any bot would win there: it got through none of ${MATCHES} trial matches without a fault (${kinds}). Play it against builtin:random with "ludus run" to see why. If it plays one side only, give it "seats"`;
+      const problem = `the opponent "${sitting.opponent.name}" cannot play ${where}, so any bot would win there: it got through none of ${MATCHES} trial matches without a fault (${kinds}). Play it against builtin:random with "ludus run" to see why. If it plays one side only, give it "seats"`;
+      return { problem, culprit: bots.indexOf(sitting.opponent) };
     }
   }
-  return null;
+  return undefined;
 }

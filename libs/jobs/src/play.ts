@@ -1,4 +1,4 @@
-import type { Job } from '@ludus/contracts';
+import type { BotCheck, Job } from '@ludus/contracts';
 import { makeReplayFile, seedOfSample } from '@ludus/match/node';
 import { GameError } from '@ludus/programs';
 import { Batch, membersOf, type Arena } from '@ludus/runners';
@@ -45,7 +45,8 @@ async function play(
 
 /** Reported as a failed check is, since that ends the evaluation with no retry. */
 function rejectBrokenGame(error: unknown) {
-  if (error instanceof GameError) return { kind: 'checked', problem: error.message } as const;
+  if (error instanceof GameError)
+    return { kind: 'checked', problem: error.message, checks: [] as BotCheck[] } as const;
   throw error;
 }
 
@@ -59,11 +60,12 @@ export function carryOut(
 ) {
   if (job.kind !== 'check') return play(arena, job, signal, onMove).catch(rejectBrokenGame);
   const build = (hash: string) => arena.check(job.conditions, hash, signal).finally(onMove);
-  if (job.separately) return checkSeparately(job, build, signal, buildsAtOnce);
+  if (job.separately)
+    return checkSeparately(job, build, signal, buildsAtOnce).catch(rejectBrokenGame);
   return checkTogether(job, build)
     .then(async (report) =>
       report.problem === null && job.trial
-        ? { ...report, problem: await tryOpponents(arena, job, job.trial, signal, onMove) }
+        ? { ...report, ...(await tryOpponents(arena, job, job.trial, signal, onMove)) }
         : report,
     )
     .catch(rejectBrokenGame);

@@ -1,62 +1,53 @@
-import type { LudusApi, Quotas } from '@ludus/contracts';
+import type { LudusApi } from '@ludus/contracts';
 import {
-  BotRegistry,
   Bots,
   Evaluations,
-  GameRegistry,
   Ladders,
   Matches,
-  Workers,
+  comparison,
+  judging,
+  list,
   listRegressions,
   listVerdicts,
-  requireGame,
-  type Member,
+  tournament,
+  tuning,
+  type Context,
 } from '@ludus/evaluations';
-import type { AllowedHosts } from '@ludus/programs';
-import type { Queue } from '@ludus/queue';
-import type { Store } from '@ludus/store';
+import { Workers } from '@ludus/scheduling';
 import { Tokens } from './accounts/tokens.ts';
 
 /** The API on a store and a queue: what the coordinator serves, and what a local command calls directly. */
-export function createStoredApi(
-  store: Store,
-  queue: Queue,
-  quotas: Quotas,
-  urlHosts?: AllowedHosts,
-  member?: Member,
-): LudusApi {
-  const games = new GameRegistry(store);
-  const bots = new BotRegistry(store, quotas, urlHosts, member);
-  const evaluations = new Evaluations(store, queue, bots, quotas, member);
-  const matches = new Matches(store);
+export function createStoredApi(context: Context): LudusApi {
+  const { store, queue, games, bots, kinds } = context;
+  const evaluations = new Evaluations(context);
+  const matches = new Matches(context);
   return {
     addGame: (packed) => games.add(packed),
     listGames: () => games.list(),
     findGame: (reference) => games.find(reference),
     readGameScript: (reference) => games.readScript(reference),
 
-    uploadBot: async (upload) => bots.upload(await games.pinned(upload)),
+    uploadBot: async (upload) => bots.upload(await games.named(upload.game), upload),
     listBots: (query) => bots.list(query),
-    findBot: async (game, reference) => bots.find(requireGame(await games.pin(game)), reference),
+    findBot: async (game, reference) => bots.find(await games.named(game), reference),
     readPackage: (hash) => bots.readPackage(hash),
-    bots: new Bots(store, queue, games, bots, quotas, member),
+    bots: new Bots(context),
 
-    submit: async (request, key) => evaluations.submit(await games.pinned(request), key),
-    judge: async (request, key) => evaluations.judge(await games.pinned(request), key),
-    compare: async (request, key) => evaluations.compare(await games.pinned(request), key),
-    tune: async (request, key) => evaluations.tune(await games.pinned(request), key),
-    submitList: async (request, ndjson, key) =>
-      evaluations.submitList(await games.pinned(request), ndjson, key),
+    submit: (request, key) => evaluations.start(tournament, request, key),
+    judge: (request, key) => evaluations.start(judging, request, key),
+    compare: (request, key) => evaluations.start(comparison, request, key),
+    tune: (request, key) => evaluations.start(tuning, request, key),
+    submitList: (request, lines, key) => evaluations.start(list, { ...request, lines }, key),
     listEvaluations: (query) => evaluations.list(query),
     getEvaluation: (id) => evaluations.get(id),
     getProgress: (id) => evaluations.progress(id),
-    listVerdicts: (id, query) => listVerdicts(store, id, query),
-    listRegressions: (id, query) => listRegressions(store, id, query),
+    listVerdicts: async (id, query) => listVerdicts(store, await store.evaluations.get(id), query),
+    listRegressions: async (id, query) => listRegressions(store, await kinds.get(store, id), query),
     cancel: (id) => evaluations.cancel(id),
     resume: (id, request) => evaluations.resume(id, request),
     deleteEvaluation: (id) => evaluations.delete(id),
 
-    ladders: new Ladders(store, queue, { games, bots, evaluations }, quotas),
+    ladders: new Ladders(context),
 
     tokens: new Tokens(store),
 
@@ -77,6 +68,6 @@ export function createStoredApi(
     getLogs: async (id) => (await matches.replay(id)).logs,
 
     listWorkers: () => queue.workers(),
-    workers: new Workers(store, queue),
+    workers: new Workers(store, queue, kinds),
   };
 }

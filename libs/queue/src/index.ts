@@ -8,7 +8,7 @@ export {
   consumerConnection,
   jobQueueName,
 } from './bull-settings.ts';
-export { laneOf, laneOfWorker } from './lane.ts';
+export { laneOf } from './lane.ts';
 export { PRESENCE_MS, jobId, type Consumer, type Queue, type Trace } from './queue.ts';
 export { describeRedis, parseRedisUrl } from './redis-url.ts';
 

@@ -6,7 +6,7 @@ import { laneOf, openQueue } from './index.ts';
 
 const limits = { moveMs: 1, memoryMb: 8, clockScale: 1, logKb: 0, replyKb: 1 };
 const conditions = { game: 'any', rulesVersion: 1, options: {}, onIllegal: 'forfeit', limits };
-const ticket = (lease, attempt = 1) => ({ evaluation: 'e', lease, attempt });
+const ticket = (lease, attempt = 1) => ({ kind: 'lease', evaluation: 'e', lease, attempt });
 const job = (...args) => ({
   kind: 'check',
   ticket: ticket(...args),
@@ -53,7 +53,13 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
     expect(await stateOf(queue, 'a')).toBe('waiting');
 
     const worker = queue.consumeJobs('isolate', 1, (taken) =>
-      queue.addReport({ kind: 'checked', ticket: taken.ticket, worker: 'w', problem: null }),
+      queue.addReport({
+        kind: 'checked',
+        ticket: taken.ticket,
+        worker: 'w',
+        problem: null,
+        checks: [],
+      }),
     );
     await expect.poll(() => queue.depths()).toEqual({ waitingJobs: 0, activeJobs: 0, reports: 1 });
     expect(await stateOf(queue, 'a')).toBe('reported');
@@ -78,7 +84,7 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
   test('keeps lanes apart, and counts them together', async () => {
     const url = await locate();
     const queue = await open(url);
-    const lane = laneOf(['isolate', 'docker:c']);
+    const lane = laneOf({ runners: ['isolate', 'docker:c'], games: [], jobFormat: 2 });
     await queue.addJobs([job('a'), ...['b', 'c'].map((id) => ({ ...job(id), runner: lane }))]);
     const held = holder();
     const consumer = queue.consumeJobs(lane, 1, held.handle);
@@ -117,14 +123,17 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
     for (const name of ['stays', 'leaves', 'stays'])
       await queue.announce({ name, slots: 2, runners: ['isolate'] });
     await queue.withdraw('leaves');
-    expect(await queue.workers()).toEqual([{ name: 'stays', slots: 2, runners: ['isolate'] }]);
+    expect(await queue.workers()).toMatchObject([
+      { name: 'stays', slots: 2, runners: ['isolate'] },
+    ]);
   });
 });
 
-it('names a lane after a set of capabilities, and the one for isolates as ever', () => {
-  expect(laneOf(['isolate'])).toBe('isolate');
-  expect(laneOf(['isolate', 'docker:c'])).toBe(laneOf(['docker:c', 'isolate', 'docker:c']));
-  expect(laneOf(['isolate', 'docker:c'])).not.toBe(laneOf(['isolate', 'docker:cpp']));
+it('names a lane after a set of abilities and a job format', () => {
+  const laneFor = (runners, jobFormat = 2) => laneOf({ runners, games: [], jobFormat });
+  expect(laneFor(['isolate', 'docker:c'])).toBe(laneFor(['docker:c', 'isolate', 'docker:c']));
+  expect(laneFor(['isolate', 'docker:c'])).not.toBe(laneFor(['isolate', 'docker:cpp']));
+  expect(laneFor(['isolate'])).not.toBe(laneFor(['isolate'], 3));
 });
 
 it('says that Redis cannot be reached, without its password', async () => {

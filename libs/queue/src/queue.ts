@@ -56,6 +56,7 @@ export interface Queue {
 }
 
 /** With the attempt, since BullMQ ignores a job whose id it still holds. */
-export function jobId({ evaluation, lease, attempt }: Ticket): string {
-  return `${evaluation}-${lease}-${attempt}`;
+export function jobId(ticket: Ticket): string {
+  const work = ticket.kind === 'lease' ? `${ticket.evaluation}-${ticket.lease}` : ticket.repeat;
+  return `${work}-${ticket.attempt}`;
 }

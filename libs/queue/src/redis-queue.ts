@@ -27,7 +27,6 @@ import {
   jobQueueName,
 } from './bull-settings.ts';
 import { checkEviction } from './eviction.ts';
-import { ISOLATE_LANE } from './lane.ts';
 import { requirePrimary } from './primary.ts';
 import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
 import { describeRedis, parseRedisUrl } from './redis-url.ts';
@@ -219,14 +218,14 @@ export class RedisQueue implements Queue {
 
   depths(): Promise<Depths> {
     return this.reach(async () => {
-      const lanes = new Set([ISOLATE_LANE, ...(await this.redis.smembers(this.lanesKey))]);
+      const lanes = await this.redis.smembers(this.lanesKey);
       const count = async (names: string[], ...states: JobType[]) => {
         const counts = await Promise.all(
           names.map(async (name) => (await this.named(name)).getJobCountByTypes(...states)),
         );
         return counts.reduce((sum, each) => sum + each, 0);
       };
-      const jobQueues = [...lanes].map(jobQueueName);
+      const jobQueues = lanes.map(jobQueueName);
       return {
         waitingJobs: await count(jobQueues, 'waiting'),
         activeJobs: await count(jobQueues, 'active'),

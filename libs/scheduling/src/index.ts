@@ -1,18 +1,33 @@
-export { MAX_BATCH_SAMPLES, batchSize, slotsTaken } from './batching.ts';
+export { measureBacklog } from './backlog.ts';
+export { toSamples } from './batch-log.ts';
+export { batchSize } from './batching.ts';
+export { halt, wakeScheduler } from './halt.ts';
+export { seedOfPairing, ticketOf } from './jobs.ts';
+export {
+  matchesIn,
+  reload,
+  type Capacity,
+  type KindRegistry,
+  type PairingKey,
+  type Sample,
+  type Scheduled,
+  type SchedulingRules,
+  type StoredSamples,
+} from './kind.ts';
+export {
+  ableToRun,
+  botsOfCheck,
+  botsOfPairing,
+  fitFor,
+  lanesOf,
+  loadDemand,
+  whyWaiting,
+} from './lanes.ts';
 export { pruneReplays } from './pruning.ts';
-export {
-  historyOf,
-  isSuspect,
-  lookedAt,
-  recalled,
-  withHistory,
-  type Attempted,
-  type History,
-} from './recovery/history.ts';
-export {
-  HEAD_START_MS,
-  divide,
-  fadedLead,
-  leadsAfter,
-  type Contender,
-} from './sharing/division.ts';
+export { closeSchedule, recordReport, type Receipt } from './recorder.ts';
+export { reschedule, strike } from './recovery/rewind.ts';
+export { takeBack } from './recovery/set-aside.ts';
+export { readWorkerRecords } from './recovery/suspects.ts';
+export { Workers } from './recovery/voiding.ts';
+export { Scheduler, type Healing } from './scheduler.ts';
+export { ADMINS, FIRST_TURN_MS, quickMs } from './sharing/bids.ts';

@@ -78,7 +78,7 @@ async function nextToPrune(store: Store, now: number) {
 
 /**
  * Works for up to a second to bring the replays within the budget, and says if there is more to do.
- * A judging's build output is no batch, and so is neither counted nor touched.
+ * Build output is no batch, and so is neither counted nor touched.
  */
 export async function pruneReplays(
   store: Store,

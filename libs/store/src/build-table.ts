@@ -1,4 +1,4 @@
-import { BUILD_ONLY, type BotKey } from './entry-table.ts';
+import type { BotKey } from './entry-table.ts';
 import type { Database, Tables } from './tables.ts';
 
 type VersionKey = BotKey & { readonly version: number };
@@ -47,7 +47,7 @@ export class BuildTable {
       .select(['entries.game', 'name', 'version', 'id', 'status', 'error', 'createdAt'])
       .where('entries.game', 'in', games)
       .where('name', 'in', names)
-      .where('kind', '=', BUILD_ONLY)
+      .where('kind', '=', 'build')
       .orderBy('number')
       .execute();
   }

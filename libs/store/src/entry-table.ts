@@ -4,9 +4,6 @@ import { insertRows } from './insert-rows.ts';
 import { identityAsPlayed } from './pairing-table.ts';
 import type { Database, Tables } from './tables.ts';
 
-/** The request hash of an evaluation that only has a bot built, and the kind of its entry. */
-export const BUILD_ONLY = 'build';
-
 export type Entry = Tables['entries'];
 
 /** A registered bot, or one version of it. */
@@ -36,14 +33,13 @@ export async function saveEntries(
   db: Database,
   evaluation: number,
   spec: EvaluationSpec,
-  kind: string = spec.kind,
 ): Promise<void> {
   const { game } = spec.conditions;
   await db.sql.deleteFrom('entries').where('evaluation', '=', evaluation).execute();
   const rows = spec.entrants.map(({ name, bot, hash }, entrant) => {
     // PostgreSQL's JSON refuses half a surrogate pair, which its text would replace.
     const label = Buffer.from(name).toString();
-    return { evaluation, entrant, game, ...versionOf(bot), label, hash, kind };
+    return { evaluation, entrant, game, ...versionOf(bot), label, hash, kind: spec.kind };
   });
   await insertRows(db, 'entries', rows);
 }
@@ -82,13 +78,12 @@ export class EntryTable {
       .distinct()
       .where('entries.game', '=', game)
       .where('name', '=', name)
-      .where('kind', '!=', BUILD_ONLY)
+      .where('kind', '!=', 'build')
       .where('status', '!=', 'rejected')
       .where((eb) =>
         eb('status', '!=', 'finished').or('kind', '=', 'ladder').or('setAside', '!=', '[]'),
       )
       .orderBy('number')
-      .$narrowType<{ kind: EvaluationSpec['kind'] }>()
       .execute();
   }
 
@@ -97,7 +92,7 @@ export class EntryTable {
     return this.db.sql
       .selectFrom('evaluations')
       .select(['number', 'id'])
-      .where('number', 'in', this.of(bot).where('kind', '!=', BUILD_ONLY).select('evaluation'))
+      .where('number', 'in', this.of(bot).where('kind', '!=', 'build').select('evaluation'))
       .where('number', '<', before)
       .orderBy('number', 'desc')
       .limit(limit)

@@ -6,8 +6,8 @@ import {
   type SetAside,
   type Summary,
 } from '@ludus/contracts';
-import type { Selectable } from 'kysely';
-import { BUILD_ONLY, saveEntries } from './entry-table.ts';
+import { sql, type Selectable } from 'kysely';
+import { saveEntries } from './entry-table.ts';
 import { loadPage } from './page.ts';
 import { RepeatTable } from './repeat-table.ts';
 import type { Database, Tables } from './tables.ts';
@@ -19,6 +19,7 @@ const COLUMNS = [
   'spec',
   'status',
   'error',
+  'culprit',
   'waiting',
   'planned',
   'played',
@@ -61,6 +62,7 @@ export type EvaluationChanges = Partial<
     StoredEvaluation,
     | 'status'
     | 'error'
+    | 'culprit'
     | 'planned'
     | 'played'
     | 'reused'
@@ -87,6 +89,9 @@ const parseRow = (row: Row): StoredEvaluation => ({
   setAside: JSON.parse(row.setAside ?? '[]') as SetAside[],
 });
 
+export const noEvaluation = (id: string) =>
+  new InputError(`there is no evaluation "${id}"`, 'not-found');
+
 export class EvaluationTable {
   constructor(private readonly db: Database) {}
 
@@ -107,14 +112,19 @@ export class EvaluationTable {
       .onConflict((conflict) => conflict.column('idempotencyKey').doNothing())
       .returning('number')
       .executeTakeFirst();
-    const kind = rest.requestHash === BUILD_ONLY ? BUILD_ONLY : spec.kind;
-    if (row) await saveEntries(this.db, row.number, spec, kind);
+    if (row) await saveEntries(this.db, row.number, spec);
     return row?.number;
   }
 
   async find(by: 'id' | 'idempotencyKey', value: string): Promise<StoredEvaluation | undefined> {
     const row = await this.rows.where(by, '=', value).executeTakeFirst();
     return row && parseRow(row);
+  }
+
+  async get(id: string): Promise<StoredEvaluation> {
+    const row = await this.find('id', id);
+    if (!row) throw noEvaluation(id);
+    return row;
   }
 
   /** Within a transaction. SQLite needs no row lock, as its transactions already exclude each other. */
@@ -148,8 +158,16 @@ export class EvaluationTable {
     if (cursor !== undefined && !/^\d{1,9}$/.test(cursor))
       throw new InputError('that is not a cursor of evaluations');
     const query = cursor === undefined ? this.rows : this.rows.where('number', '<', Number(cursor));
+    const builds = this.db.sql
+      .selectFrom('entries')
+      .select('evaluation')
+      .where('kind', '=', 'build');
     const sorted = query
-      .where((eb) => eb('requestHash', '!=', BUILD_ONLY).or('status', '=', 'running'))
+      .where((eb) =>
+        eb('status', '=', 'running').or(
+          eb.not(eb.exists(builds.where('evaluation', '=', sql.ref<number>('number')))),
+        ),
+      )
       .orderBy('number', 'desc');
     return loadPage(sorted, 'spec', limit, parseRow, (last) => String(last.number));
   }

@@ -34,7 +34,7 @@ export class ListTable {
   /** What a batch needs to know of its samples, in order. */
   range(evaluation: number, pairing: number, firstSample: number, samples: number) {
     return this.linesOf(evaluation, pairing)
-      .select(['seed', 'optionSet', 'alike'])
+      .select(['line', 'seed', 'optionSet', 'alike'])
       .where('sample', '>=', firstSample)
       .where('sample', '<', firstSample + samples)
       .orderBy('sample')

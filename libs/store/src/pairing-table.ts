@@ -44,33 +44,15 @@ const parseRow = (row: Row): StoredPairing => ({
 });
 
 /** Their numbers, as a subquery. */
-export const pairingsOfEntrant = (db: Database, evaluation: number, entrant: number) =>
+export const pairingsOfEntrant = (db: Database, evaluation: number, ...entrants: number[]) =>
   db.sql
     .selectFrom('pairingMembers')
     .select('pairing')
     .where('evaluation', '=', evaluation)
-    .where('entrant', '=', entrant);
+    .where('entrant', 'in', entrants);
 
 export class PairingTable {
   constructor(private readonly db: Database) {}
-
-  /** Numbered from 0, and never to be reused. */
-  add(
-    evaluation: number,
-    pairings: readonly (readonly number[])[],
-    samples: number | readonly number[],
-  ): Promise<void> {
-    return this.insert(
-      evaluation,
-      pairings.map((members, pairing) => ({
-        pairing,
-        members,
-        samples: typeof samples === 'number' ? samples : (samples[pairing] ?? 0),
-        identity: null,
-        shift: 0,
-      })),
-    );
-  }
 
   async insert(evaluation: number, pairings: readonly NewPairing[]): Promise<void> {
     const rows = pairings.map(
@@ -97,6 +79,13 @@ export class PairingTable {
   async find(evaluation: number, pairing: number): Promise<StoredPairing | undefined> {
     const row = await this.rows(evaluation).where('pairing', '=', pairing).executeTakeFirst();
     return row && parseRow(row);
+  }
+
+  /** One that a lease or a result names, and that must therefore exist. */
+  async get(key: Pick<Row, 'evaluation' | 'pairing'>): Promise<StoredPairing> {
+    const pairing = await this.find(key.evaluation, key.pairing);
+    if (!pairing) throw new Error(`evaluation ${key.evaluation} has no pairing ${key.pairing}`);
+    return pairing;
   }
 
   /** The one that is furthest behind, so that standings are fair whenever the evaluation stops. */
@@ -133,8 +122,9 @@ export class PairingTable {
     return (await this.rows(evaluation).orderBy('pairing').execute()).map(parseRow);
   }
 
-  async ofEntrant(evaluation: number, entrant: number): Promise<StoredPairing[]> {
-    const its = pairingsOfEntrant(this.db, evaluation, entrant);
+  async ofEntrants(evaluation: number, entrants: readonly number[]): Promise<StoredPairing[]> {
+    if (entrants.length === 0) return [];
+    const its = pairingsOfEntrant(this.db, evaluation, ...entrants);
     return (
       await this.rows(evaluation).where('pairing', 'in', its).orderBy('pairing').execute()
     ).map(parseRow);

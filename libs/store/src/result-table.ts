@@ -57,6 +57,9 @@ const comparedWith =
     );
 
 /** The append-only log of results, and their replays. */
+/** The samples among which one may be a copy: a pairing's, or those of a comparison against one opponent. */
+export type FingerprintScope = { evaluation: number } & ({ pairing: number } | { duel: number });
+
 export class ResultTable {
   constructor(private readonly db: Database) {}
 
@@ -107,10 +110,11 @@ export class ResultTable {
 
   /** Returns those that the pairing did not have before. */
   async addFingerprints(
-    evaluation: number,
-    pairing: number,
+    { evaluation, ...scope }: FingerprintScope,
     fingerprints: readonly string[],
   ): Promise<Set<string>> {
+    // A duel's are kept under a number that no pairing has.
+    const pairing = 'duel' in scope ? -1 - 2 * scope.duel : scope.pairing;
     const added = await insertRows<'fingerprints', { fingerprint: string }>(
       this.db,
       'fingerprints',

@@ -1,6 +1,7 @@
 import { STORES, runSql } from '#test/backends.ts';
 import { tempFolder } from '#test/files.ts';
 import { createFirstSchema } from '#test/first-schema.ts';
+import { insertPairings } from '#test/pairings.ts';
 import { allPages, inMemory } from '@ludus/contracts';
 import { chmodSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
@@ -27,7 +28,8 @@ async function addEvaluation(store, id, idempotencyKey = null) {
     summary: {},
   });
   if (number !== undefined)
-    await store.pairings.add(
+    await insertPairings(
+      store,
       number,
       [
         [0, 1],

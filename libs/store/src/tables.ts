@@ -1,4 +1,4 @@
-import type { Role, SlotTime, Status } from '@ludus/contracts';
+import type { EvaluationSpec, Role, SlotTime, Status } from '@ludus/contracts';
 import type { Generated, Kysely } from 'kysely';
 import type { HealingTables } from './healing-tables.ts';
 
@@ -53,7 +53,7 @@ export interface Tables extends HealingTables {
     label: string;
     hash: string;
     /** The evaluation's. */
-    kind: string;
+    kind: EvaluationSpec['kind'];
   };
 
   evaluations: {
@@ -64,6 +64,8 @@ export interface Tables extends HealingTables {
     spec: string;
     status: Status;
     error: string | null;
+    /** The entrant that the error of a rejected one is about. */
+    culprit: number | null;
     /** Why none of its matches is being played, as a scheduler last found. */
     waiting: string | null;
     planned: number;

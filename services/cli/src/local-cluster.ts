@@ -1,7 +1,8 @@
 import { EVERY_CAPABILITY } from '@ludus/contracts';
-import { ResultKeeper, Scheduler } from '@ludus/evaluations';
+import { Kinds, ResultKeeper } from '@ludus/evaluations';
 import { MatchWorker } from '@ludus/jobs';
 import type { Arena } from '@ludus/runners';
+import { Scheduler } from '@ludus/scheduling';
 import { setFlagsFromString } from 'node:v8';
 import type { LocalParts } from './workspace.ts';
 
@@ -17,7 +18,7 @@ export function startLocalCluster(
   const worker = new MatchWorker(arena, queue, { slots, logger, capabilities: EVERY_CAPABILITY });
   const consumer = queue.consumeJobs(worker.lane, slots, (job) => worker.handle(job));
   const keeper = new ResultKeeper(store, queue, { logger, replayBudgetBytes, onRefit: onChange });
-  const scheduler = new Scheduler(store, queue, {
+  const scheduler = new Scheduler(store, queue, new Kinds(), {
     logger,
     exposed: false,
     drives: (id) => id === evaluation,

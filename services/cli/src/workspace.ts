@@ -1,6 +1,6 @@
 import { LudusClient } from '@ludus/client';
 import { ServiceError, messageOf, type Logger, type LudusApi } from '@ludus/contracts';
-import { finishDeletions, openStore } from '@ludus/evaluations';
+import { createContext, finishDeletions, openStore } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
 import { openQueue, type Queue } from '@ludus/queue';
 import { BuildCache } from '@ludus/runners';
@@ -73,7 +73,7 @@ export async function withWorkspace<Value>(
       purpose === 'read' && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
     store = await openStore(absent ? 'memory' : settings);
     const value = await begin({
-      api: createStoredApi(store, queue, quotas),
+      api: createStoredApi(createContext(store, queue, quotas)),
       local: {
         store,
         queue,

@@ -1,3 +1,4 @@
+import { createContext } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
 import { AllowedHosts } from '@ludus/programs';
 import { Module, type DynamicModule } from '@nestjs/common';
@@ -61,10 +62,9 @@ export class CoordinatorModule {
         {
           provide: API,
           useValue: createStoredApi(
-            setup.store,
-            setup.queue,
-            setup.quotas,
-            setup.urlHosts ?? AllowedHosts.NONE,
+            createContext(setup.store, setup.queue, setup.quotas, {
+              urlHosts: setup.urlHosts ?? AllowedHosts.NONE,
+            }),
           ),
         },
       ],

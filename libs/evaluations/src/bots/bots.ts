@@ -1,39 +1,77 @@
 import {
   BUILTIN_PREFIX,
   InputError,
-  STANDARD_SEED,
   makeBotReference,
   parseBotReference,
   type BotApi,
+  type BotVersion,
   type Build,
-  type EvaluationSpec,
+  type BuildState,
+  type CheckedVersion,
   type LatestQuery,
   type PageQuery,
   type PlayedInQuery,
-  type Quotas,
   type RecordQuery,
 } from '@ludus/contracts';
-import type { Queue } from '@ludus/queue';
-import { BUILD_ONLY, type BotKey, type Store } from '@ludus/store';
-import type { Member } from '../members/member.ts';
-import type { BotRegistry } from './registry.ts';
-import type { GameRegistry } from '../games/registry.ts';
-import { requireGame, resolveConditions } from '../games/conditions.ts';
-import { storePlan } from '../plan.ts';
-import { buildOf, checksOf, withBuildStates } from './builds.ts';
+import { wakeScheduler } from '@ludus/scheduling';
+import type { BotKey, Store } from '@ludus/store';
+import type { Context } from '../context.ts';
+import { admitPlan } from '../evaluations.ts';
+import { build } from '../kinds/build/index.ts';
+import { storePlan } from '../kinds/plans.ts';
 import { deleteBot } from './deletion.ts';
 import { playedIn, recordOf } from './record.ts';
 
+type Key = Pick<BotVersion, 'game' | 'name' | 'version'>;
+
+const keyOf = ({ game, name, version }: Key) => `${game} ${version} ${name}`;
+
+function stateOf(isWaiting: boolean, last: { broken: number } | undefined): BuildState {
+  if (isWaiting) return 'waiting';
+  if (!last) return 'unchecked';
+  return last.broken ? 'broken' : 'built';
+}
+
+async function withBuildStates(
+  store: Store,
+  versions: readonly BotVersion[],
+): Promise<CheckedVersion[]> {
+  const distinct = (field: 'game' | 'name') => [...new Set(versions.map((each) => each[field]))];
+  const [games, names] = [distinct('game'), distinct('name')];
+  // In this order, because a check turns into an outcome.
+  const checks = await store.builds.checksOf(games, names);
+  const outcomes = await store.builds.outcomesOf(games, names);
+  const waiting = new Set(checks.filter(({ status }) => status === 'running').map(keyOf));
+  const last = new Map(outcomes.map((outcome) => [keyOf(outcome), outcome]));
+  return versions.map((version) => ({
+    ...version,
+    build: stateOf(waiting.has(keyOf(version)), last.get(keyOf(version))),
+  }));
+}
+
+/** Those that wait for a worker, or that no worker could carry out. */
+async function checksOf(store: Store, { game, name, version }: Key) {
+  return (await store.builds.checksOf([game], [name])).filter((each) => each.version === version);
+}
+
+async function buildOf(store: Store, version: Key): Promise<Build> {
+  const checks = await checksOf(store, version);
+  const last = await store.builds.find(version);
+  const isWaiting = checks.some(({ status }) => status === 'running');
+  return {
+    state: stateOf(isWaiting, last),
+    output: last?.output ?? checks.at(-1)?.error ?? '',
+    checkedAt: last ? new Date(last.checkedAt).toISOString() : null,
+  };
+}
+
 /** A registered bot, as its owner and its rivals see it. */
 export class Bots implements BotApi {
-  constructor(
-    private readonly store: Store,
-    private readonly queue: Queue,
-    private readonly games: GameRegistry,
-    private readonly registry: BotRegistry,
-    private readonly quotas: Quotas,
-    private readonly member?: Member,
-  ) {}
+  private readonly store: Store;
+
+  constructor(private readonly context: Context) {
+    this.store = context.store;
+  }
 
   async latest(query: LatestQuery) {
     const { items, next } = await this.store.bots.latest(query);
@@ -46,46 +84,32 @@ export class Bots implements BotApi {
   }
 
   async build(game: string, reference: string): Promise<Build> {
-    const version = await this.registry.find(requireGame(await this.games.pin(game)), reference);
-    return buildOf(this.store, version);
+    const { games, bots } = this.context;
+    return buildOf(this.store, await bots.find(await games.named(game), reference));
   }
 
   async check(gameName: string, reference: string): Promise<Build> {
-    const pinned = await this.games.pin(gameName);
-    const game = requireGame(pinned);
-    const version = await this.registry.find(game, reference);
-    const entrants = await this.registry.resolveEntrants(game, [makeBotReference(version)]);
-    const spec: EvaluationSpec = {
-      kind: 'tournament',
-      seed: STANDARD_SEED,
-      seedRule: 'standard',
-      conditions: resolveConditions({ game: pinned }, entrants),
-      entrants,
-      seats: game.rules.seats.min,
-    };
-    const { member } = this;
+    const { queue, games, bots, member } = this.context;
+    const game = await games.named(gameName);
+    const version = await bots.find(game, reference);
+    const plan = await build.plan(version, { ...this.context, game });
     await this.store.transaction(async (store) => {
       if (member) await store.accounts.lock(member.name);
       const earlier = await checksOf(store, version);
       if (earlier.some(({ status }) => status === 'running')) return;
-      await member?.makeRoom(store, spec, 0);
+      await admitPlan(store, member, { game, kind: build, plan });
       for (const { id } of earlier) {
         const failed = await store.evaluations.lock(id);
         if (failed) await store.evaluations.delete(failed.number);
       }
-      await storePlan(
-        store,
-        { spec, pairings: [], samplesPerPairing: 0, matches: 0 },
-        {
-          cancelAt: null,
-          idempotencyKey: null,
-          requestHash: BUILD_ONLY,
-          owner: member?.name ?? null,
-        },
-      );
+      await storePlan(store, build, plan, {
+        cancelAt: null,
+        idempotencyKey: null,
+        requestHash: '',
+        owner: member?.name ?? null,
+      });
     });
-    // The check is stored, and the scheduler's next tick finds it in any case.
-    await this.queue.signal({ kind: 'changed' }).catch(() => undefined);
+    await wakeScheduler(queue);
     return buildOf(this.store, version);
   }
 
@@ -94,16 +118,16 @@ export class Bots implements BotApi {
   }
 
   async playedIn(game: string, name: string, { version, ...page }: PlayedInQuery) {
-    return playedIn(this.store, await this.named(game, name, version), page);
+    return playedIn(this.store, this.context.kinds, await this.named(game, name, version), page);
   }
 
   async delete(game: string, name: string) {
     return deleteBot(
       this.store,
-      this.queue,
+      this.context.queue,
       await this.named(game, name),
-      this.member?.name ?? null,
-      this.quotas,
+      this.context.member?.name ?? null,
+      this.context.quotas,
     );
   }
 
@@ -112,7 +136,7 @@ export class Bots implements BotApi {
   }
 
   private async named(gameName: string, name: string, version?: number): Promise<BotKey> {
-    const game = requireGame(await this.games.pin(gameName));
+    const game = await this.context.games.named(gameName);
     if (name.startsWith(BUILTIN_PREFIX))
       throw new InputError(`${name} comes with the game, and is not a registered bot`);
     const key = { game: game.rules.name, name, version };
@@ -120,7 +144,7 @@ export class Bots implements BotApi {
     if (await this.store.deletions.find(key)) return key;
     try {
       const reference = makeBotReference({ name, version: version ?? 'latest' });
-      return { game: (await this.registry.find(game, reference)).game, name, version };
+      return { game: (await this.context.bots.find(game, reference)).game, name, version };
     } catch (error) {
       const plain = parseBotReference(name).name;
       if (!(error instanceof InputError) || plain === name) throw error;

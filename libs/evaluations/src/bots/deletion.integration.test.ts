@@ -17,6 +17,8 @@ import { Store } from '@ludus/store';
 import { spawnSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
 import { describe, it } from 'vitest';
+import { createContext } from '../context.ts';
+import { Kinds } from '../kinds/index.ts';
 import { Repeats } from '../repeats.ts';
 import { refreshSummary } from '../summary.ts';
 import { finishDeletions } from './deletion.ts';
@@ -125,7 +127,7 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     await c.until(ladder.id, 'finished');
     const ids = [...evaluations, copy].map(({ id }) => id);
 
-    const repeats = new Repeats(c.store, c.queue, readQuotas({}), false);
+    const repeats = new Repeats(createContext(c.store, c.queue, readQuotas({})));
     const [repeated] = await c.matches(tournament.id, { bot: `${DOOMED} alias` });
     await repeats.request(repeated, 0, undefined);
     await expect.poll(async () => (await repeats.look(repeated, 0)).status).toBe('played');
@@ -161,9 +163,9 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     expect(deletion.changedEvaluations.toSorted()).toEqual(ids.toSorted());
 
     // A refit that began earlier brings nothing back, and one that begins now finds the same.
-    await refreshSummary(c.store, stale);
+    await refreshSummary(c.store, await new Kinds().open(c.store, stale));
     expect(await c.holding(DOOMED)).toEqual(['bot_versions', 'packages']);
-    for (const id of ids) await refreshSummary(c.store, await c.store.evaluations.find('id', id));
+    for (const id of ids) await refreshSummary(c.store, await new Kinds().get(c.store, id));
     expect(await api.ladders.rebuild('club')).toMatchObject({ agrees: true });
     expect(await read()).toEqual(after);
 
@@ -250,7 +252,7 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     const rivals = c.place.location.databaseUrl ? stores : [store, store];
     await Promise.all(rivals.map((each) => finishDeletions(each, queue)));
     expect(await c.holding(DOOMED)).toEqual([]);
-    const api = createStoredApi(store, queue, readQuotas({}));
+    const api = createStoredApi(createContext(store, queue, readQuotas({})));
     const matches = async (id) => (await api.listMatches(id, PAGE)).items;
     const after = await Promise.all(ids.map((id) => readAll({ api, matches }, id)));
     expect(figuresOf(after)).toEqual(figuresOf(before));

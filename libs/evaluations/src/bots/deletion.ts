@@ -1,26 +1,26 @@
 // A deletion is stored first, which locks the bot. It is then erased from one evaluation at a time, and its
 // versions go last. Every step can be taken twice, so any process may finish what another has begun.
 
-import { InputError, anonymousName, type BotDeletion, type Quotas } from '@ludus/contracts';
-import type { Queue } from '@ludus/queue';
 import {
-  BUILD_ONLY,
-  type BotKey,
-  type Deletion,
-  type Lease,
-  type Store,
-  type StoredEvaluation,
-} from '@ludus/store';
+  InputError,
+  anonymousName,
+  whyUnresumable,
+  type BotDeletion,
+  type Quotas,
+} from '@ludus/contracts';
+import type { Queue } from '@ludus/queue';
+import { reload, ticketOf } from '@ludus/scheduling';
+import type { BotKey, Deletion, Lease, Store, UnfinishedEvaluation } from '@ludus/store';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { requireEvaluation } from '../evaluations.ts';
-import { ticketOf } from '../scheduling/lanes.ts';
-import { eraseFromSums, isVersionOf, renameBot } from './anonymize.ts';
+import { dropUnplayable } from '../evaluations.ts';
+import { KINDS, Kinds } from '../kinds/index.ts';
+import type { Opened } from '../kinds/kind.ts';
+import { eraseFromSums, renameBot } from './anonymize.ts';
+import { isVersionOf } from './anonymous-names.ts';
 import { eraseFromMatches } from './erase-matches.ts';
 import { countMatches } from './record.ts';
-import { goOnWithoutDeleted, leaveLadder } from './unplayable.ts';
-import { findWaitedFor } from './waiting.ts';
 
-type Step = (store: Store, evaluation: StoredEvaluation) => Promise<Lease[]>;
+type Step = (store: Store, evaluation: Opened) => Promise<Lease[]>;
 
 class EnteredMeanwhile extends Error {}
 
@@ -38,9 +38,40 @@ async function inTurn<Value>(store: Store, { number }: Deletion, work: () => Pro
   );
 }
 
+const DAY_MS = 24 * 3_600_000;
+/** How long the owner of an evaluation has to see it to its end. */
+const GRACE_MS = 7 * DAY_MS;
+
+/** Deleting a bot must not end another's evaluation at a moment of the deleter's choosing, and no member may put the erasure off for ever. */
+function isWaitedFor(
+  { kind, owner, status, lastStoredAt }: UnfinishedEvaluation,
+  deletion: Deletion,
+  now: number,
+): boolean {
+  // It holds other people's marks, and all admins count as one owner.
+  if (KINDS[kind].givesMarks && owner === null) return true;
+  if (owner === deletion.deleter || (owner !== null && owner === deletion.owner)) return false;
+  const isInGrace = now < deletion.requestedAt + GRACE_MS;
+  // A waiting bot takes none of its owner's quota, so without a bound two members could fill the disk.
+  if (owner !== null)
+    return isInGrace && !deletion.overQuota && (KINDS[kind].givesMarks || status === 'running');
+  // One that no worker can play would run for ever.
+  return isInGrace || (status === 'running' && now < (lastStoredAt ?? 0) + DAY_MS);
+}
+
+const isEndless = ({ kind }: UnfinishedEvaluation) => KINDS[kind].schedule === 'endless';
+
+/** The evaluations that must end first. A ladder has no end, so the bot just leaves it. */
+async function findWaitedFor(store: Store, deletion: Deletion) {
+  const unfinished = await store.entries.unfinishedWith(deletion);
+  const now = Date.now();
+  return unfinished.filter((each) => !isEndless(each) && isWaitedFor(each, deletion, now));
+}
+
 /** Carries out one deletion. */
 class Eraser {
   private readonly anonymous: BotKey;
+  private readonly kinds = new Kinds();
 
   constructor(
     private readonly store: Store,
@@ -63,13 +94,12 @@ class Eraser {
   /** It leaves ladders at once, even if the rest must wait. */
   private async leaveLadders(): Promise<void> {
     const { store, deletion } = this;
-    for (const { id, kind } of await store.entries.unfinishedWith(deletion)) {
-      if (kind !== 'ladder') continue;
+    for (const { id } of (await store.entries.unfinishedWith(deletion)).filter(isEndless)) {
       await this.change(id, (store, ladder) => {
         const own = ladder.spec.entrants.flatMap((entrant, index) =>
           isVersionOf(deletion, entrant) ? index : [],
         );
-        return leaveLadder(store, ladder, new Set(own));
+        return ladder.kind.dropEntrants(store, ladder, own);
       });
     }
   }
@@ -91,16 +121,18 @@ class Eraser {
   }
 
   /** From here on, no batch with the bot is stored or reused. */
-  private async takeOut(store: Store, evaluation: StoredEvaluation): Promise<Lease[]> {
-    const { id, number, requestHash } = evaluation;
-    if (requestHash === BUILD_ONLY) {
-      const leases = await store.leases.all(number);
-      await store.evaluations.delete(number);
-      return leases;
-    }
-    await renameBot(store, evaluation, this.deletion);
-    await eraseFromSums(store, id);
-    return goOnWithoutDeleted(store, await requireEvaluation(store, id));
+  private async takeOut(store: Store, before: Opened): Promise<Lease[]> {
+    const { number, kind, status } = before;
+    const leases = await store.leases.all(number);
+    if (kind.schedule === 'none') return store.evaluations.delete(number).then(() => leases);
+    await renameBot(store, before, this.deletion);
+    await eraseFromSums(store, before);
+    // A stopped one is left as it is until it is resumed.
+    if (status !== 'running' && kind.schedule !== 'endless') return [];
+    const evaluation = await reload(store, before);
+    if (!whyUnresumable(evaluation)) return dropUnplayable(store, evaluation);
+    await store.evaluations.update(number, { status: 'cancelled' });
+    return leases;
   }
 
   private async eraseMatches(): Promise<void> {
@@ -109,9 +141,9 @@ class Eraser {
     for (const evaluation of await store.entries.evaluationsOf(anonymous)) {
       const own = entries.filter((entry) => entry.evaluation === evaluation.number);
       const entrants = own.map(({ entrant }) => entrant);
-      await eraseFromMatches(store, evaluation, entrants, signal);
+      await eraseFromMatches(store, this.kinds, evaluation, entrants, signal);
       // A rebuild or a voiding may have summed the matches again before they were erased.
-      await store.withEvaluation(evaluation.id, (store, { id }) => eraseFromSums(store, id));
+      await this.kinds.change(store, evaluation.id, eraseFromSums);
     }
   }
 
@@ -136,7 +168,7 @@ class Eraser {
   private async change(id: string, step: Step): Promise<void> {
     const { store, queue, deletion } = this;
     this.signal?.throwIfAborted();
-    const unwanted = await store.withEvaluation(id, async (store, evaluation) =>
+    const unwanted = await this.kinds.change(store, id, async (store, evaluation) =>
       (await store.deletions.isPending(deletion)) ? step(store, evaluation) : [],
     );
     try {

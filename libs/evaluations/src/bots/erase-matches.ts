@@ -1,12 +1,13 @@
 // Takes deleted bots' logs and words out of an evaluation's matches. The moves and the results stay.
 
-import { ERASED, parseMatchId, rotationsIn, type SeatResult } from '@ludus/contracts';
+import { ERASED, deletedIn, parseMatchId, type SeatResult } from '@ludus/contracts';
 import { memberInSeat, type Replay } from '@ludus/match';
 import { makeReplayFile, splitReplayFile } from '@ludus/match/node';
 import type { BatchRecord, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { withoutWords } from './anonymize.ts';
-import { deletedIn, pairingsOf } from './unplayable.ts';
+import type { Kinds } from '../kinds/index.ts';
+import type { Opened } from '../kinds/kind.ts';
+import { withoutWords } from './anonymous-names.ts';
 
 /** The evaluation may be a ladder that plays on, and the scheduler waits for each transaction on it. */
 const TRANSACTION_MS = 100;
@@ -14,9 +15,9 @@ const TRANSACTION_MS = 100;
 type IsGone = (seat: number) => boolean;
 
 const seatsOfDeleted =
-  ({ members }: StoredPairing, rotation: number, deleted: ReadonlySet<number>): IsGone =>
+  ({ members }: StoredPairing, rotation: number, deleted: readonly number[]): IsGone =>
   (seat) =>
-    deleted.has(members[memberInSeat(seat, rotation, members.length)] ?? -1);
+    deleted.includes(members[memberInSeat(seat, rotation, members.length)] ?? -1);
 
 const erasedSeats = (seats: readonly SeatResult[], isGone: IsGone) =>
   seats.map((result, seat) =>
@@ -50,13 +51,13 @@ async function erasedFile(file: Uint8Array, goneIn: (index: number) => IsGone) {
 
 async function eraseFromBatch(
   store: Store,
-  evaluation: StoredEvaluation,
+  evaluation: Opened,
   pairing: StoredPairing,
   batch: BatchRecord,
 ): Promise<void> {
   const { number, spec } = evaluation;
   const { firstSample, samples, faults, pruned } = batch;
-  const deleted = deletedIn(evaluation);
+  const deleted = deletedIn(evaluation.spec);
   const faulty = faults
     ? await store.results.range(pairing, firstSample, firstSample + samples)
     : [];
@@ -69,7 +70,7 @@ async function eraseFromBatch(
   const first = { pairing: pairing.pairing, sample: firstSample, rotation: 0 };
   const stored = await store.results.findReplayFile(number, first);
   if (!stored?.file.length) return;
-  const rotations = rotationsIn(spec, pairing.members);
+  const rotations = evaluation.kind.rotationsOf(spec, pairing.members);
   const file = await erasedFile(stored.file, (index) =>
     seatsOfDeleted(pairing, rotations[index % rotations.length] ?? 0, deleted),
   );
@@ -79,7 +80,7 @@ async function eraseFromBatch(
 /** Within a transaction on the evaluation. What is kept of matches beside the log: voided ones, and repeats. */
 async function eraseFromRecords(store: Store, evaluation: StoredEvaluation): Promise<void> {
   const { number } = evaluation;
-  const deleted = deletedIn(evaluation);
+  const deleted = deletedIn(evaluation.spec);
   const pairings = new Map((await store.pairings.all(number)).map((row) => [row.pairing, row]));
   // A voiding drops a tuning's later pairings, and with them who sat where.
   const goneIn = (pairing: StoredPairing | undefined, rotation: number): IsGone =>
@@ -89,7 +90,7 @@ async function eraseFromRecords(store: Store, evaluation: StoredEvaluation): Pro
   );
   for (const { id, matchId } of await store.repeats.of(number)) {
     const members = pairings.get(parseMatchId(matchId)?.pairing ?? -1)?.members;
-    if (members?.some((entrant) => deleted.has(entrant)) !== false)
+    if (members?.some((entrant) => deleted.includes(entrant)) !== false)
       await store.repeats.dropFile(id);
   }
 }
@@ -97,18 +98,19 @@ async function eraseFromRecords(store: Store, evaluation: StoredEvaluation): Pro
 /** In short transactions. No batch with one of these entrants may be stored any more. */
 export async function eraseFromMatches(
   store: Store,
+  kinds: Kinds,
   { id, number }: Pick<StoredEvaluation, 'id' | 'number'>,
   entrants: readonly number[],
   signal?: AbortSignal,
 ): Promise<void> {
   const left: { pairing: StoredPairing; firstSample: number }[] = [];
-  for (const pairing of (await pairingsOf(store, number, entrants)).values()) {
+  for (const pairing of await store.pairings.ofEntrants(number, entrants)) {
     const batches = await store.batches.ofPairings(number, pairing.pairing, pairing.pairing + 1);
     for (const { firstSample } of batches) left.push({ pairing, firstSample });
   }
   while (left.length > 0) {
     signal?.throwIfAborted();
-    const done = await store.withEvaluation(id, async (store, evaluation) => {
+    const done = await kinds.change(store, id, async (store, evaluation) => {
       const stopAt = performance.now() + TRANSACTION_MS;
       for (let next; performance.now() < stopAt && (next = left.pop());) {
         const batch = await store.batches.find({ ...next.pairing, firstSample: next.firstSample });

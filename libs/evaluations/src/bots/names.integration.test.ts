@@ -5,6 +5,7 @@ import { Tokens, createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { Store } from '@ludus/store';
 import { describe, it } from 'vitest';
+import { createContext } from '../context.ts';
 import { Member } from '../members/member.ts';
 
 const game = 'fruitbots';
@@ -16,7 +17,9 @@ async function open({ onTestFinished }, locate) {
   await new Tokens(store).create({ names: ['ada', 'bo'], role: 'member' });
   const quotas = readQuotas({});
   const apiOf = (who) =>
-    createStoredApi(store, queue, quotas, undefined, who && new Member(who, quotas));
+    createStoredApi(
+      createContext(store, queue, quotas, { member: who && new Member(who, quotas) }),
+    );
   let uploads = 0;
   const upload = (who, name, more = {}) => {
     const files = botFiles({ 'bot.js': `function make_move() {} // ${uploads++}` });

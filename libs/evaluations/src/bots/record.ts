@@ -13,7 +13,8 @@ import {
 } from '@ludus/contracts';
 import { FAULT_KINDS, type FaultKind } from '@ludus/match';
 import { toPage, type BotKey, type Entry, type Store } from '@ludus/store';
-import { Evidence } from '../kinds/comparison/evidence.ts';
+import { KINDS, type Kinds } from '../kinds/index.ts';
+import { addRecord, type WinRecord } from '../scoring/standings.ts';
 import {
   addRareCounts,
   firstFaultOf,
@@ -23,7 +24,6 @@ import {
   type Tally,
 } from '../scoring/tally.ts';
 
-type Record3 = Pick<OpponentRecord, 'wins' | 'draws' | 'losses'>;
 type Place = Pick<Entry, 'evaluation' | 'entrant'>;
 
 interface Pairing {
@@ -41,12 +41,6 @@ const byPlace = <Row extends Place>(rows: readonly Row[]) =>
   new Map(rows.map((row) => [placeOf(row), row]));
 const matchesIn = (pairings: readonly Pairing[]) =>
   pairings.reduce((sum, { tally }) => sum + tally.matches, 0);
-
-function addTo(total: Record3, { wins, draws, losses }: Record3): void {
-  total.wins += wins;
-  total.draws += draws;
-  total.losses += losses;
-}
 
 function entryIn<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
   const value = map.get(key) ?? create();
@@ -89,7 +83,7 @@ class RecordSum {
     evaluation: string,
     own: Entry,
     rival: Pick<Entry, 'entrant' | 'name' | 'version' | 'label'>,
-    record: Record3,
+    record: WinRecord,
   ): void {
     const { name } = rival;
     const total = entryIn(this.opponents, name, () => ({ name, ...NO_RECORD, parts: [] }));
@@ -105,8 +99,8 @@ class RecordSum {
       total.parts.push(added);
       return added;
     });
-    addTo(total, record);
-    addTo(part, record);
+    addRecord(total, record);
+    addRecord(part, record);
   }
 
   addFaults(evaluation: string, own: Entry, { pairing, tally }: Pairing, member: number): void {
@@ -157,7 +151,9 @@ export async function recordOf(store: Store, bot: BotKey): Promise<BotRecord> {
       .map((row) => [row.number, row]),
   );
   const all = (await pairingsOf(store, bot)).filter((each) => evaluations.has(each.evaluation));
-  const lists = new Set(entries.flatMap((each) => (each.kind === 'list' ? each.evaluation : [])));
+  const lists = new Set(
+    entries.flatMap((each) => (KINDS[each.kind].reuse.countSameInputs ? each.evaluation : [])),
+  );
   const pairings = withoutRepeats(
     all,
     ({ evaluation }) => lists.has(evaluation) && evaluations.get(evaluation)?.reused === 0,
@@ -184,6 +180,7 @@ export async function recordOf(store: Store, bot: BotKey): Promise<BotRecord> {
 /** Each with the figures of its own standings, whatever it has reused. */
 export async function playedIn(
   store: Store,
+  kinds: Kinds,
   bot: BotKey,
   { cursor = '999999999', limit }: PageQuery,
 ): Promise<Page<PlayedIn>> {
@@ -192,12 +189,12 @@ export async function playedIn(
   const { items, next } = toPage(found, limit, (last) => String(last.number));
   const range: [number, number] = [items.at(-1)?.number ?? 0, items[0]?.number ?? 0];
 
-  const records = new Map<string, Record3>();
+  const records = new Map<string, WinRecord>();
   for (const { evaluation, members, tally } of await pairingsOf(store, bot, range)) {
     members.forEach((entrant, member) => {
       const total = entryIn(records, placeOf({ evaluation, entrant }), () => ({ ...NO_RECORD }));
       members.forEach((rival, other) => {
-        if (rival !== entrant) addTo(total, recordAgainst(tally, member, other));
+        if (rival !== entrant) addRecord(total, recordAgainst(tally, member, other));
       });
     });
   }
@@ -207,13 +204,15 @@ export async function playedIn(
   for (const { id, number } of items) {
     const row = await store.evaluations.find('id', id);
     if (!row) continue;
-    const { spec, status, state } = row;
+    const opened = await kinds.open(store, row);
+    const { spec, status } = opened;
+    const { test, ladder } = opened.kind.describe(opened);
     const own = entries.filter(({ evaluation }) => evaluation === number);
-    const isCandidate = spec.kind === 'compare' && own[0]?.entrant === 0;
     listings.push({
       ...{ id, kind: spec.kind, status, createdAt: new Date(row.createdAt).toISOString() },
-      ...(isCandidate && { test: new Evidence(spec, state).progress }),
-      ...(spec.kind === 'ladder' && { ladder: spec.name }),
+      // The verdict is about the candidate.
+      ...(test && own[0]?.entrant === 0 && { test }),
+      ...(ladder !== undefined && { ladder }),
       entries: own.map((entry) => ({
         bot: entry.label,
         version: entry.version,

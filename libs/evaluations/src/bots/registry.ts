@@ -29,7 +29,6 @@ import {
   type PackedBot,
 } from '@ludus/programs';
 import type { Store } from '@ludus/store';
-import { requireGame } from '../games/conditions.ts';
 import { speakerOf } from '../games/dialects.ts';
 import { refuseMembersName } from '../members/consent.ts';
 import type { Member } from '../members/member.ts';
@@ -46,7 +45,7 @@ export function requireBuiltin(game: GameFacts, reference: string): PackedBot & 
 }
 
 /** A bot that is ready to be stored. */
-export interface NewVersion extends Pick<BotUpload, 'game' | 'url' | 'updateBotOf'> {
+export interface NewVersion extends Pick<BotUpload, 'url' | 'updateBotOf'> {
   readonly name: string;
   readonly hash: string;
   readonly manifest: Manifest;
@@ -79,18 +78,13 @@ export class BotRegistry {
     private readonly member?: Member,
   ) {}
 
-  async upload(upload: BotUpload): Promise<BotVersion> {
-    const { name, hash, manifest, bytes } = await packUpload(
-      requireGame(upload.game),
-      upload,
-      this.quotas,
-    );
-    return this.add({ ...upload, name, hash, manifest, content: inMemory(bytes) });
+  async upload(game: GameFacts, upload: BotUpload): Promise<BotVersion> {
+    const { name, hash, manifest, bytes } = await packUpload(game, upload, this.quotas);
+    return this.add(game, { ...upload, name, hash, manifest, content: inMemory(bytes) });
   }
 
-  async add(bot: NewVersion): Promise<BotVersion> {
+  async add({ rules: { name: game } }: GameFacts, bot: NewVersion): Promise<BotVersion> {
     const { hash, manifest, url, updateBotOf } = bot;
-    const game = requireGame(bot.game).rules.name;
     if (url !== undefined)
       await aboutBot(bot.name, () => this.urlHosts.refuseEarly(parseBotUrl(url)));
     return this.store.transaction(async (store) => {
@@ -182,8 +176,7 @@ export class BotRegistry {
       return { name, bot: BUILTIN_PREFIX + name, hash, runner: manifest.runner };
     }
     const version = await this.find(game, text);
-    const { runner, language, parameters, protocol } = version.manifest;
-    const extended = runner === 'isolate' && (parameters ?? protocol !== game.protocols[0].name);
+    const { runner, language } = version.manifest;
     if (runner === 'url') {
       // The list may have changed since the bot was registered.
       const url = urlIn(unpackBot(await this.readPackage(version.hash)));
@@ -201,7 +194,6 @@ export class BotRegistry {
       runner,
       ...(runner !== 'isolate' && runner !== 'url' && { language }),
       ...(version.manifest.seats && { seats: version.manifest.seats }),
-      ...(extended && { extended: true }),
     };
   }
 }

@@ -6,21 +6,9 @@ import {
   type GameInfo,
   type GameVersion,
 } from '@ludus/contracts';
-import { BUNDLED_GAMES, factsOf, findGame, type GameFacts, type PlayableGame } from '@ludus/games';
+import { factsOf, type GameFacts } from '@ludus/games';
 import { describeValues, parseOptions } from '@ludus/match';
 import { refuseMisfits, withDialect, type Speaker } from './dialects.ts';
-
-export function unknownGame(name: string, added: readonly string[] = []): InputError {
-  const names = [...BUNDLED_GAMES.map(({ rules }) => rules.name), ...added].join(', ');
-  return new InputError(`unknown game "${name}" (the games are: ${names})`, 'not-found');
-}
-
-/** A user's game is known only as `NAME@HASH`, and only once `GameRegistry.pin` has given that. */
-export function requireGame(name: string): PlayableGame {
-  const game = findGame(name);
-  if (game) return game;
-  throw unknownGame(name);
-}
 
 export function describeGame({ rules, protocols, builtinBots, hash }: GameFacts): GameInfo {
   const { name, summary, rulesVersion, seats, defaults } = rules;
@@ -52,10 +40,10 @@ export const describeVersion = ({ outline, hash }: GameVersion): GameInfo => ({
  * `bots` decide the dialect if the request names none, and must all be able to play it.
  */
 export function resolveConditions(
-  request: ConditionsRequest,
+  game: GameFacts,
+  request: Omit<ConditionsRequest, 'game'>,
   bots: readonly Speaker[] = [],
 ): Conditions {
-  const game = requireGame(request.game);
   const { rules, hash } = game;
   const { name, rulesVersion, defaults } = rules;
   const parsed = parseOptions(rules.options, withDialect(game, request.options ?? {}, bots));

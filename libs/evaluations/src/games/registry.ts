@@ -6,16 +6,18 @@ import {
   type GameVersion,
   type OwnGameScript,
 } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
-import { admitGame, knowGame, unpackGame } from '@ludus/programs';
+import type { GameCatalog, GameFacts } from '@ludus/games';
+import { admitGame, unpackGame } from '@ludus/programs';
 import type { Store } from '@ludus/store';
-import { unknownGame } from './conditions.ts';
 
-/** Users' own games, by name and by hash. None of their code runs here. */
+/** A store's games: the bundled ones, and users' own by name and by hash. None of their code runs here. */
 export class GameRegistry {
   private readonly versions = new Map<string, GameVersion>();
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly catalog: GameCatalog,
+  ) {}
 
   /** It becomes the version that the game's name stands for. */
   async add(bytes: Uint8Array): Promise<GameVersion> {
@@ -32,52 +34,59 @@ export class GameRegistry {
     );
   }
 
-  /** By `NAME` or `NAME@HASH`. */
+  /** A user's game, by `NAME` or `NAME@HASH`. */
   async find(reference: string): Promise<GameVersion> {
     const [name, pinned, ...rest] = reference.toLowerCase().split('@');
     const latest = await this.store.games.latest();
     const hash = Hash.safeParse(pinned ?? latest.find((game) => game.name === name)?.hash).data;
     const version = hash === undefined ? undefined : await this.read(hash);
     if (version && version.outline.name === name && rest.length === 0) return version;
-    throw unknownGame(
-      reference,
-      latest.map((game) => game.name),
+    const names = [...this.catalog.latest.map(({ rules }) => rules), ...latest].map(
+      ({ name }) => name,
+    );
+    throw new InputError(
+      `unknown game "${reference}" (the games are: ${names.join(', ')})`,
+      'not-found',
     );
   }
 
   /** Without its source map, which holds the files as they were written. */
   async readScript(reference: string): Promise<OwnGameScript> {
     const version = await this.find(reference);
-    const bytes = await this.readPackage(version.hash);
-    if (!bytes) throw unknownGame(reference);
+    const bytes = await readPackage(this.store, version.hash);
+    if (!bytes) throw new InputError(`unknown game "${reference}"`, 'not-found');
     return { ...version, code: unpackGame(bytes).script.code };
   }
 
-  /** A name for one version of the game, which `requireGame` knows from now on. */
-  async pin(reference: string): Promise<string> {
-    const known = findGame(reference);
-    return known && known.hash === undefined ? reference : knowGame(await this.find(reference));
-  }
-
-  async pinned<Request extends { game: string }>(request: Request): Promise<Request> {
-    return { ...request, game: await this.pin(request.game) };
-  }
-
-  /** Anyone may name any hash, and a bot's package may be ten times as large as a game's. */
-  private async readPackage(hash: string): Promise<Uint8Array | undefined> {
-    const content = await this.store.packages.open(hash);
-    if (!content || content.size > MAX_GAME_MB * 2 ** 20) return undefined;
-    return content.read(0, content.size);
+  /** The game that new work under this name is played with. */
+  async named(reference: string): Promise<GameFacts> {
+    return this.catalog.findBundled(reference) ?? this.catalog.addFacts(await this.find(reference));
   }
 
   private async read(hash: string): Promise<GameVersion | undefined> {
-    const bytes = this.versions.has(hash) ? undefined : await this.readPackage(hash);
-    try {
-      if (bytes) this.versions.set(hash, { hash, outline: unpackGame(bytes).outline });
-    } catch (error) {
-      // It is a bot's hash.
-      if (!(error instanceof InputError)) throw error;
-    }
-    return this.versions.get(hash);
+    const version = this.versions.get(hash) ?? (await loadGameVersion(this.store, hash));
+    if (version) this.versions.set(hash, version);
+    return version;
   }
+}
+
+export async function loadGameVersion(
+  store: Store,
+  hash: string,
+): Promise<GameVersion | undefined> {
+  const bytes = await readPackage(store, hash);
+  try {
+    return bytes && { hash, outline: unpackGame(bytes).outline };
+  } catch (error) {
+    // It is a bot's hash.
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** Anyone may name any hash, and a bot's package may be ten times as large as a game's. */
+async function readPackage(store: Store, hash: string): Promise<Uint8Array | undefined> {
+  const content = await store.packages.open(hash);
+  if (!content || content.size > MAX_GAME_MB * 2 ** 20) return undefined;
+  return content.read(0, content.size);
 }

@@ -1,17 +1,18 @@
+import type { OptionValues } from '@ludus/match';
 import {
   InputError,
   enforceQuota,
   quotaError,
   slotSecondsUsed,
   type BotVersion,
-  type Conditions,
   type EvaluationSpec,
   type PackageBytes,
   type QuotaUse,
   type Quotas,
 } from '@ludus/contracts';
+import type { GameFacts } from '@ludus/games';
 import type { Store } from '@ludus/store';
-import { enforceCaps, enforceOptionCaps } from './caps.ts';
+import { enforceCaps, enforceOptionCaps, type Footprint } from './caps.ts';
 
 const megabytesOf = (bots: readonly { bytes: number }[]) =>
   bots.reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20;
@@ -71,29 +72,30 @@ export class Member {
   /** Refuses unless there is room for one more running evaluation or build, with so many unplayed matches. */
   async makeRoom(
     store: Store,
-    spec: EvaluationSpec,
-    unplayed: number,
+    {
+      game,
+      spec,
+      footprint,
+      unplayed,
+    }: { game: GameFacts; spec: EvaluationSpec; footprint: Footprint; unplayed: number },
     key?: string,
   ): Promise<void> {
     await store.accounts.lock(this.name);
     // A repeated request starts nothing.
     if (key !== undefined && (await store.evaluations.find('idempotencyKey', key))) return;
-    enforceCaps(this.quotas, spec);
-    for (const { options } of spec.kind === 'judge' ? spec.sets : [])
-      this.checkOptions({ ...spec.conditions, options });
+    enforceCaps(this.quotas, game, spec, footprint);
     // Standings grow with the square of the bots, and a coordinator holds them whole for each reader.
     enforceQuota(this.quotas, 'memberEntrants', spec.entrants.length);
     const { running, matches, stored } = await store.accounts.evaluationsOf(this.name);
     enforceQuota(this.quotas, 'memberEvaluations', stored + 1);
-    const closing = spec.kind === 'tune' ? spec.closing.maxMatches : 0;
-    enforceQuota(this.quotas, 'memberMatches', matches + unplayed + closing);
+    enforceQuota(this.quotas, 'memberMatches', matches + unplayed + (footprint.laterMatches ?? 0));
     enforceQuota(this.quotas, 'memberRunning', running + 1);
     await enforceSlotTime(store, this.quotas, this.name);
   }
 
   /** For options that only some of an evaluation's matches have. */
-  checkOptions(conditions: Conditions): void {
-    enforceOptionCaps(this.quotas, conditions);
+  checkOptions(game: GameFacts, options: OptionValues): void {
+    enforceOptionCaps(this.quotas, game, options);
   }
 
   async describe(store: Store) {

@@ -3,10 +3,13 @@ import { parseSeats, readQuotas, rotationsIn } from '@ludus/contracts';
 import { createRandom } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
 import { planRoundRobin } from '../kinds/tournament/round-robin.ts';
+import { chooseScoring } from './index.ts';
+import { addSample } from './scoring.ts';
 import { summarize } from './standings.ts';
-import { addSample, parseTally } from './tally.ts';
+import { parseTally } from './tally.ts';
 
 const { rules } = bundledGame('criss-cross');
+const scoring = chooseScoring(rules, 2, {});
 const [HUMANS, OGRES, EITHER] = [{ seats: [1] }, { seats: [2] }, {}];
 
 const plan = (entrants, matches) =>
@@ -30,14 +33,14 @@ function simulate(entrants, samples, firstWins, random = () => 0) {
           })),
         };
       });
-      addSample(tally, sample, matches, undefined, rotations);
+      addSample(scoring, tally, sample, matches, { rotations });
     }
     return { pairing, members, tally };
   });
   const names = entrants.map((_, entrant) => 'abcd'[entrant]);
   return {
     pairings,
-    summary: () => summarize('id', names, pairings, { seats: 2, rules, options: {} }),
+    summary: () => summarize('id', names, pairings, scoring),
   };
 }
 
@@ -120,7 +123,7 @@ describe('the standings', () => {
     const [{ tally }] = pairings;
     delete tally.sides;
     const match = { seats: [1, 2].map((rank) => ({ rank, fault: null, substitutions: 0 })) };
-    addSample(tally, 1, [match, match]);
+    addSample(scoring, tally, 1, [match, match]);
     expect(summary()).toMatchObject({ matches: 4 });
     expect(summary()).not.toHaveProperty('sides');
   });

@@ -2,13 +2,17 @@
 
 import { sideName, type Summary } from '@ludus/contracts';
 import { rateSeated, type Ranked, type SeatedSamples } from '@ludus/stats';
-import { certaintyOf } from './certainty.ts';
-import { rounded } from './rounding.ts';
-import type { Contest, TalliedPairing } from './standings.ts';
-import { distinctIn, halfPointsIn, weightsOf } from './tally.ts';
+import { certaintyOf, rounded } from './figures.ts';
+import { distinctIn, weightsOf, type TalliedPairing } from './tally.ts';
 
 /** Each bot is two players in this fit, which makes it eight times as slow as the ordinary one. */
 export const MAX_BOTS_RATED_BY_SIDE = 200;
+
+/** A cell has a digit in base 4 for each rotation: the first member's half points, or this. */
+export const UNPLAYED = 3;
+
+const halfPointsIn = (cell: number) =>
+  [cell % 4, Math.floor(cell / 4)].map((half) => (half === UNPLAYED ? undefined : half));
 
 /** The matches of each cell, with the first seat's member and its points. */
 const GAMES_BY_CELL = Array.from({ length: 16 }, (_, cell) =>
@@ -57,13 +61,13 @@ interface Player {
   readonly record: { wins: number; draws: number; losses: number };
 }
 
-/** A ladder for each side. It is left out if some of the results were tallied without their sides. */
+/** Standings for each side. It is left out if some of the results were tallied without their sides. */
 export function sidesOf(
   names: readonly string[],
   pairings: readonly TalliedPairing[],
-  { seats, rules }: Contest,
+  game: { readonly sides?: readonly string[] },
 ): Summary['sides'] {
-  if (seats !== 2 || pairings.some(({ tally }) => !tally.sides)) return undefined;
+  if (pairings.some(({ tally }) => !tally.sides)) return undefined;
   const players = new Map<number, Player>();
   const playerOf = (entrant: number, seat: number) => {
     const known = players.get(2 * entrant + seat);
@@ -123,7 +127,7 @@ export function sidesOf(
   );
   return [0, 1].map((seat) => ({
     seat: seat + 1,
-    side: sideName(rules ?? {}, seat),
+    side: sideName(game, seat),
     standings: ranked
       .filter((player) => player.seat === seat)
       .map((player) => ({

@@ -5,8 +5,10 @@ import { createRandom, memberInSeat } from '@ludus/match';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { planRoundRobin } from '../kinds/tournament/round-robin.ts';
+import { chooseScoring } from './index.ts';
+import { addSample } from './scoring.ts';
 import { summarize } from './standings.ts';
-import { addSample, parseTally } from './tally.ts';
+import { parseTally } from './tally.ts';
 
 const WINNINGS = { unit: 'chips', round: 'hand', standard: () => ({ unit: 'mbb', perUnit: 100 }) };
 const HEADS_UP = { seats: { min: 2, max: 2 }, winnings: WINNINGS };
@@ -22,11 +24,19 @@ function matchOf(scores, rotation, rounds?) {
   return { seats };
 }
 
+/** As a game of these matches' seats would, and one of winnings if they have rounds. */
+function addTo(tally, sample, matches, isCopy?) {
+  const { seats } = matches[0];
+  const rules = seats[0].rounds === undefined ? undefined : HEADS_UP;
+  const ofTable = rules && { ...rules, seats: { min: 2, max: seats.length } };
+  addSample(chooseScoring(ofTable, seats.length, {}), tally, sample, matches, { isCopy });
+}
+
 /** Each sample is the members' scores, by rotation. */
 function tallyOf(samples, rounds?, tally = parseTally(null)) {
   samples.forEach((rotations, sample) => {
     const matches = rotations.map((scores, rotation) => matchOf(scores, rotation, rounds));
-    addSample(tally, sample, matches);
+    addTo(tally, sample, matches);
   });
   return tally;
 }
@@ -35,11 +45,7 @@ function tallyOf(samples, rounds?, tally = parseTally(null)) {
 function summaryOf(bots, tables, rules?) {
   const names = [...'abcdefgh'].slice(0, bots);
   const pairings = tables.map(([members, tally], pairing) => ({ pairing, members, tally }));
-  const summary = summarize('e', names, pairings, {
-    seats: tables[0][0].length,
-    rules,
-    options: {},
-  });
+  const summary = summarize('e', names, pairings, chooseScoring(rules, tables[0][0].length, {}));
   summary.standings.sort((one, other) => one.bot.localeCompare(other.bot));
   return summary;
 }
@@ -62,7 +68,7 @@ describe('copies', () => {
           const tally = parseTally(null);
           samples.forEach(([own, isCopy], sample) => {
             const matches = members.map((rotation) => matchOf(own, rotation, rules && 1));
-            addSample(tally, sample, matches, copying && isCopy && sample > 0);
+            addTo(tally, sample, matches, copying && isCopy && sample > 0);
           });
           return summaryOf(members.length, [[members, tally]], rules).standings;
         };
@@ -165,7 +171,7 @@ describe('larger tables', () => {
             })),
           };
         });
-        addSample(tally, seed, matches);
+        addTo(tally, seed, matches);
       }
       return [members, tally];
     });
@@ -185,7 +191,7 @@ describe('larger tables', () => {
     const textAfter = (order) => {
       const [tally, seen] = [parseTally(null), new Set()];
       for (const sample of order) {
-        addSample(tally, sample, samples[sample], seen.has(sample % 140));
+        addTo(tally, sample, samples[sample], seen.has(sample % 140));
         seen.add(sample % 140);
       }
       return JSON.stringify(tally);
@@ -263,8 +269,8 @@ describe('winnings', () => {
 
   it('divides all chips by all hands, and survives a match of none', () => {
     const tally = parseTally(null);
-    addSample(tally, 0, [matchOf([1000, -1000], 0, 10), matchOf([-100, 100], 1, 90)]);
-    addSample(tally, 1, [matchOf([0, 0], 0, 0), matchOf([0, 0], 1, 0)]);
+    addTo(tally, 0, [matchOf([1000, -1000], 0, 10), matchOf([-100, 100], 1, 90)]);
+    addTo(tally, 1, [matchOf([0, 0], 0, 0), matchOf([0, 0], 1, 0)]);
     expect(summaryOf(2, [[[0, 1], tally]], HEADS_UP).standings[0].winnings.mean).toBeCloseTo(
       900 / 101,
       4,
@@ -279,7 +285,7 @@ describe('winnings', () => {
       const tally = parseTally(null);
       for (let sample = 0; sample < 100; sample++) {
         const [chips, hands] = random() < 0.3 ? [-50, 1] : [300, 100];
-        addSample(
+        addTo(
           tally,
           sample,
           times(2, (rotation) => matchOf([chips, -chips], rotation, hands)),

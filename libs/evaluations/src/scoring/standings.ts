@@ -1,113 +1,17 @@
 import { makeMatchId, type Standing, type Summary } from '@ludus/contracts';
-import { FAULT_KINDS, type Game, type OptionValues } from '@ludus/match';
-import {
-  ratePool,
-  rateTables,
-  ratesOf,
-  type Advantage,
-  type Ranked,
-  type RankedRating,
-} from '@ludus/stats';
-import { certaintyOf } from './certainty.ts';
-import { round, rounded } from './rounding.ts';
-import { hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
+import { FAULT_KINDS } from '@ludus/match';
+import type { Ranked } from '@ludus/stats';
+import { certaintyOf, rounded } from './figures.ts';
+import type { Scoring } from './scoring.ts';
 import {
   addRareCounts,
-  WINNINGS_SCALE,
   distinctIn,
   noFaults,
   recordAgainst,
-  type Tally,
+  type TalliedPairing,
 } from './tally.ts';
 
-export interface TalliedPairing {
-  readonly pairing: number;
-  readonly members: readonly number[];
-  readonly tally: Tally;
-}
-
-/** What was played, as far as it decides what the tallies mean. */
-export interface Contest {
-  readonly seats: number;
-  readonly rules?:
-    (Pick<Game, 'seats' | 'winnings'> & { readonly sides?: readonly string[] }) | undefined;
-  readonly options: OptionValues;
-  /** By default, every entrant. */
-  readonly ranked?: Ranked;
-}
-
-/** There is an advantage to speak of only where some bots met in one seating alone. */
-function rate(
-  bots: number,
-  pairings: readonly TalliedPairing[],
-  { seats, rules, ranked }: Contest,
-): { ratings: RankedRating[]; advantage?: Advantage | null } {
-  if (seats > 2) {
-    const tables = pairings.flatMap(({ members, tally: { table } }) =>
-      table ? [{ ...table, members, gamesPerSample: seats }] : [],
-    );
-    return { ratings: rateTables(bots, tables, ranked) };
-  }
-  // Heads-up, good cards win each match. Only the sum over both seatings says who played them better.
-  if (rules?.winnings && rules.seats.max === 2) {
-    const duels = pairings.flatMap(({ members, tally }) => {
-      const moments = tally.winnings?.signs;
-      if (!moments) return [];
-      const [first = 0, second = 0] = moments.sums.map(Number);
-      const halfPoints = [
-        [0, first],
-        [second, 0],
-      ];
-      return [{ members, moments, halfPoints, gamesPerSample: 1 }];
-    });
-    return {
-      ratings: rateTables(bots, duels, ranked),
-      ...(hasSingles(pairings) && { advantage: null }),
-    };
-  }
-  if (hasSingles(pairings)) return rateWithAdvantage(bots, pairings, ranked);
-  const ratings = ratePool(
-    bots,
-    pairings.map(({ members, tally }) => ({
-      first: members[0] ?? 0,
-      second: members[1] ?? 0,
-      counts: tally.counts,
-    })),
-    ranked,
-  );
-  return { ratings };
-}
-
-function winningsOf(
-  bots: number,
-  pairings: readonly TalliedPairing[],
-  { rules, options }: Contest,
-): Standing['winnings'][] {
-  const measure = rules?.winnings;
-  if (!measure) return [];
-  const standard = measure.standard(options);
-  const series = pairings.flatMap(({ members, tally: { winnings } }) =>
-    winnings ? [{ members, moments: winnings.totals }] : [],
-  );
-  return ratesOf(bots, series).map((found) => {
-    if (!found) return undefined;
-    const { samples, mean, margin } = found;
-    const measured = (unit: string, perUnit: number) => {
-      const convert = (value: number) => round((value * perUnit) / WINNINGS_SCALE, 4);
-      return {
-        unit: `${unit}/${measure.round}`,
-        mean: convert(mean),
-        low: margin === null ? null : convert(mean - margin),
-        high: margin === null ? null : convert(mean + margin),
-      };
-    };
-    return {
-      ...measured(measure.unit, 1),
-      samples,
-      standard: measured(standard.unit, standard.perUnit),
-    };
-  });
-}
+export type Figures = Omit<Summary, 'digest'>;
 
 function distinctSamplesOf(bots: number, pairings: readonly TalliedPairing[]): number[] {
   const distinct = new Array<number>(bots).fill(0);
@@ -118,9 +22,9 @@ function distinctSamplesOf(bots: number, pairings: readonly TalliedPairing[]): n
   return distinct;
 }
 
-type Record3 = Pick<Standing, 'wins' | 'draws' | 'losses'>;
+export type WinRecord = Pick<Standing, 'wins' | 'draws' | 'losses'>;
 
-function addRecord(total: Record3, { wins, draws, losses }: Record3): void {
+export function addRecord(total: WinRecord, { wins, draws, losses }: WinRecord): void {
   total.wins += wins;
   total.draws += draws;
   total.losses += losses;
@@ -153,10 +57,16 @@ export function summarize(
   evaluation: string,
   names: readonly string[],
   pairings: readonly TalliedPairing[],
-  contest: Contest = { seats: 2, options: {} },
-): Omit<Summary, 'digest'> {
-  const winnings = winningsOf(names.length, pairings, contest);
-  const { ratings, advantage } = rate(names.length, pairings, contest);
+  scoring: Scoring,
+  ranked?: Ranked,
+): Figures {
+  const {
+    ratings,
+    advantage,
+    winnings = [],
+    sides,
+    countsPlaces,
+  } = scoring.standings(names, pairings, ranked);
   const distinct = distinctSamplesOf(names.length, pairings);
   const players = names.map((bot, entrant) => ({ bot, distinct: distinct[entrant] ?? 0 }));
   const standings = ratings
@@ -170,7 +80,7 @@ export function summarize(
       wins: 0,
       draws: 0,
       losses: 0,
-      ...(contest.seats > 2 && { places: { seats: 0, firsts: 0 } }),
+      ...(countsPlaces && { places: { seats: 0, firsts: 0 } }),
       faults: noFaults(),
       substitutions: 0,
       ...certaintyOf(entrant, ratings, players),
@@ -204,7 +114,6 @@ export function summarize(
     });
   }
   standings.sort((one, other) => one.group - other.group || other.elo - one.elo);
-  const sides = sidesOf(names, pairings, contest);
   return {
     ...summary,
     ...(sides && { sides }),

@@ -1,10 +1,7 @@
 import type { Fault, MatchResult, SeatResult, Standing } from '@ludus/contracts';
 import { FAULT_KINDS, memberInSeat, type FaultKind } from '@ludus/match';
-import { addToMoments, noMoments, type Moments } from '@ludus/stats';
+import type { Moments } from '@ludus/stats';
 import { hash } from 'node:crypto';
-
-/** Winnings are kept in millionths, since only whole numbers add up alike in any order. */
-export const WINNINGS_SCALE = 1e6;
 
 interface FirstFault {
   sample: number;
@@ -47,7 +44,7 @@ interface WinningsTally {
 }
 
 /** With two members: samples by cell, which says how each rotation went. */
-interface SideTally {
+export interface SideTally {
   played: number[];
   /** The whole ones. */
   rated: number[];
@@ -55,17 +52,11 @@ interface SideTally {
   discounts?: number[];
 }
 
-const DISCOUNT_SCALE = 2 ** 32;
+export const DISCOUNT_SCALE = 2 ** 32;
 
 /** The rated samples by cell. */
 export const weightsOf = ({ rated, discounts }: SideTally) =>
   rated.map((count, cell) => count - (discounts?.[cell] ?? 0) / DISCOUNT_SCALE);
-
-/** A cell has a digit in base 4 for each rotation: the first member's half points, or this. */
-const UNPLAYED = 3;
-
-export const halfPointsIn = (cell: number) =>
-  [cell % 4, Math.floor(cell / 4)].map((half) => (half === UNPLAYED ? undefined : half));
 
 /** One pairing's results, summed. Adding samples in any order gives the same tally. */
 export interface Tally {
@@ -109,11 +100,11 @@ export function fingerprintOf(sample: readonly MatchResult[]): string {
 }
 
 /** One member's results in a sample, by rotation. */
-type Played = readonly SeatResult[];
+export type Played = readonly SeatResult[];
 
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
+export const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
-function byMember(matches: readonly MatchResult[], firstRotation: number): Played[] {
+export function byMember(matches: readonly MatchResult[], firstRotation: number): Played[] {
   const members: SeatResult[][] = [];
   matches.forEach(({ seats }, rotation) => {
     seats.forEach((result, seat) =>
@@ -123,13 +114,16 @@ function byMember(matches: readonly MatchResult[], firstRotation: number): Playe
   return members;
 }
 
-function timesAbove(own: Played, other: Played): number {
+export function timesAbove(own: Played, other: Played): number {
   return own.filter(({ rank }, rotation) => rank < (other[rotation]?.rank ?? 0)).length;
 }
 
-function halfPointsAgainst(own: Played, other: Played): number {
+export function halfPointsAgainst(own: Played, other: Played): number {
   return own === other ? 0 : own.length + timesAbove(own, other) - timesAbove(other, own);
 }
+
+export const halfPointsOfFirst = ([own = [], ...others]: readonly Played[]) =>
+  sum(others.map((other) => halfPointsAgainst(own, other)));
 
 export function firstFaultOf({ firstFault, firstByKind }: MemberTally, kind: FaultKind) {
   return firstFault?.fault.kind === kind ? firstFault : firstByKind?.[kind];
@@ -145,7 +139,7 @@ function noteFault(member: MemberTally, added: FirstFault): void {
   member.firstFault = earlier(firstFault);
 }
 
-function addRecords(
+export function addRecords(
   tally: Tally,
   sample: number,
   members: readonly Played[],
@@ -166,107 +160,6 @@ function addRecords(
   });
 }
 
-function addToGrid(
-  grid: readonly (readonly number[])[],
-  members: readonly Played[],
-  amountOf: (own: Played, other: Played) => number,
-): number[][] {
-  return members.map((own, row) =>
-    members.map((other, column) => (grid[row]?.[column] ?? 0) + amountOf(own, other)),
-  );
-}
-
-function winningsOf(own: Played): number {
-  const total = WINNINGS_SCALE * sum(own.map(({ score }) => score));
-  // Halves round away from 0, so that what one member wins is what the other loses.
-  return Math.sign(total) * Math.round(Math.abs(total));
-}
-
-/** A forfeit before the first round takes one. */
-const roundsOf = (own: Played) => Math.max(1, sum(own.map(({ rounds }) => rounds ?? 0)));
-
-/** In half points: against every other member in every match, or for the sign of its winnings. */
-export function firstMembersPoints(
-  sample: readonly MatchResult[],
-  firstRotation: number,
-  bySign: boolean,
-): number {
-  const [own = [], ...others] = byMember(sample, firstRotation);
-  if (bySign) return 1 + Math.sign(winningsOf(own) - winningsOf(others[0] ?? []));
-  return sum(others.map((other) => halfPointsAgainst(own, other)));
-}
-
-function addWinnings(tally: Tally, sample: number, members: readonly Played[]) {
-  const amounts = members.map(winningsOf);
-  const winnings = (tally.winnings ??= { totals: noMoments() });
-  addToMoments(winnings.totals, sample, [...amounts, ...members.map(roundsOf)]);
-  if (members.length > 2) return;
-  const [first = 0, second = 0] = amounts;
-  const sign = Math.sign(first - second);
-  addToMoments((winnings.signs ??= noMoments()), sample, [1 + sign, 1 - sign]);
-}
-
-function cellOf([own = [], other = []]: readonly Played[], firstRotation: number): number {
-  const digitOf = (rotation: number) => {
-    const [mine, theirs] = [own[rotation - firstRotation], other[rotation - firstRotation]];
-    return mine && theirs ? 1 + Math.sign(theirs.rank - mine.rank) : UNPLAYED;
-  };
-  return digitOf(0) + 4 * digitOf(1);
-}
-
-const noCells = () => new Array<number>(16).fill(0);
-
-function countIn(cells: number[] | undefined, cell: number, amount = 1): void {
-  if (cells) cells[cell] = (cells[cell] ?? 0) + amount;
-}
-
-/**
- * `rotations` are those that the pairing plays; by default all. A sample that lacks one of them favours
- * a seat, so it is counted but not rated. Each of a list's `alike` lines is that share of a sample.
- */
-export function addSample(
-  tally: Tally,
-  sample: number,
-  matches: readonly MatchResult[],
-  isCopy = false,
-  rotations?: readonly number[],
-  alike = 1,
-): void {
-  const firstRotation = rotations?.[0] ?? 0;
-  const members = byMember(matches, firstRotation);
-  const [first = [], second = []] = members;
-  if (tally.matches === 0 && members.length === 2)
-    tally.sides = { played: noCells(), rated: noCells() };
-  const cell = cellOf(members, firstRotation);
-  countIn(tally.sides?.played, cell);
-  tally.matches += matches.length;
-  addRecords(tally, sample, members, firstRotation);
-  if (members.length > 2) {
-    tally.table ??= { above: [], halfPoints: [], moments: noMoments() };
-    tally.table.above = addToGrid(tally.table.above, members, timesAbove);
-  }
-  if (matches.length < (rotations ?? tally.members).length) return;
-
-  if (isCopy) tally.copies += matches.length;
-  if (first[0]?.rounds !== undefined) addWinnings(tally, sample, members);
-  const { table } = tally;
-  if (table) {
-    const totals = addToGrid([], members, halfPointsAgainst).map(sum);
-    addToMoments(table.moments, sample, totals);
-    table.halfPoints = addToGrid(table.halfPoints, members, halfPointsAgainst);
-  } else {
-    countIn(tally.sides?.rated, cell);
-    // Rounded down, so that the shares of a sample never add up to less than one.
-    if (tally.sides && alike > 1)
-      countIn(
-        (tally.sides.discounts ??= noCells()),
-        cell,
-        Math.floor(DISCOUNT_SCALE * (1 - 1 / alike)),
-      );
-    if (matches.length === 2) countIn(tally.counts, halfPointsAgainst(first, second));
-  }
-}
-
 /** The rated samples that copy no other. */
 export function distinctIn({ copies, counts, sides, table, members }: Tally): number {
   if (table) return table.moments.samples - copies / members.length;
@@ -281,4 +174,10 @@ export function recordAgainst({ matches, members, table }: Tally, member: number
     (table ? table.above[one]?.[two] : members[one]?.wins) ?? 0;
   const [wins, losses] = [above(member, other), above(other, member)];
   return { wins, draws: matches - wins - losses, losses };
+}
+
+export interface TalliedPairing {
+  readonly pairing: number;
+  readonly members: readonly number[];
+  readonly tally: Tally;
 }

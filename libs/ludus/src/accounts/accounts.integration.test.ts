@@ -1,6 +1,6 @@
 import { STORES, recordingLogger } from '#test/backends.ts';
 import { allPages, readQuotas } from '@ludus/contracts';
-import { Member } from '@ludus/evaluations';
+import { Member, createContext } from '@ludus/evaluations';
 import { openQueue } from '@ludus/queue';
 import { Store } from '@ludus/store';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -38,13 +38,15 @@ for (const { name, available, locate } of STORES) {
     beforeAll(async () => {
       store = await Store.open(await locate());
       queue = await openQueue(undefined, recordingLogger());
-      admin = createStoredApi(store, queue, QUOTAS);
+      admin = createStoredApi(createContext(store, queue, QUOTAS));
     });
     afterAll(() => Promise.all([queue.close(), store.close()]));
 
     async function join(name) {
       await admin.tokens.create({ names: [name], role: 'member' });
-      return createStoredApi(store, queue, QUOTAS, undefined, new Member(name, QUOTAS));
+      return createStoredApi(
+        createContext(store, queue, QUOTAS, { member: new Member(name, QUOTAS) }),
+      );
     }
 
     it('finds a token until it is revoked or replaced, and pages them', async () => {

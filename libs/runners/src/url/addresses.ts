@@ -3,7 +3,7 @@
 // only between matches, an address that has just worked outlasts a bad answer, and an error that could be
 // either side's is the worker's only if a control fails too.
 
-import { ServiceError, URL_OUT_OF_REACH } from '@ludus/contracts';
+import { ServiceError } from '@ludus/contracts';
 import { ForbiddenHost, type AllowedHosts, type Endpoint } from '@ludus/programs';
 import { randomUUID } from 'node:crypto';
 import dgram from 'node:dgram';
@@ -31,12 +31,10 @@ const OWN_FAILURES = [
 /** From this machine's routing table, or from any router on the way. */
 const UNREACHABLE = ['ENETUNREACH', 'EHOSTUNREACH'];
 
-/** How the error of a job that failed in this way begins. */
-
 export type Addresses = readonly [string, ...string[]];
 
-const outOfReach = (error: unknown) =>
-  new ServiceError(`${URL_OUT_OF_REACH}: ${describeError(error)}`, { cause: error });
+export const outOfReach = (why: string) =>
+  new ServiceError(`this machine cannot call a bot's URL: ${why}`, { code: 'url-out-of-reach' });
 
 /** Node tries each address, and reports them together. */
 const codesOf = (error: unknown) =>
@@ -93,7 +91,7 @@ export class AddressBook {
       if (error instanceof ServiceError || error instanceof ForbiddenHost) throw error;
       if (codeOf(error) === 'ENOTFOUND') throw error;
       if (OWN_FAILURES.includes(codeOf(error)) || !(await resolverWorks(endpoint.host)))
-        throw outOfReach(error);
+        throw outOfReach(describeError(error));
       // The resolver may have only just come back.
       return this.routable(endpoint);
     }
@@ -102,10 +100,10 @@ export class AddressBook {
   /** Throws a ServiceError if a connection to these addresses failed through this machine. */
   async ruleOutOwnFailure(endpoint: Endpoint, addresses: Addresses, error: unknown): Promise<void> {
     const codes = codesOf(error);
-    if (codes.some((code) => OWN_FAILURES.includes(code))) throw outOfReach(error);
+    if (codes.some((code) => OWN_FAILURES.includes(code))) throw outOfReach(describeError(error));
     // A bot that has not been reached has no match to escape from.
     if (codes.every((code) => code === 'ENETUNREACH') && this.provenAddress(endpoint) === undefined)
-      throw outOfReach(error);
+      throw outOfReach(describeError(error));
     if (codes.every((code) => UNREACHABLE.includes(code)))
       await this.withRoutes(endpoint, addresses);
   }
@@ -122,7 +120,7 @@ export class AddressBook {
   private async withRoutes({ port }: Endpoint, addresses: Addresses): Promise<Addresses> {
     const problems = await Promise.all(addresses.map((address) => whyNoRoute(address, port)));
     const [first, ...others] = addresses.filter((_, index) => problems[index] === undefined);
-    if (first === undefined) throw outOfReach(problems[0]);
+    if (first === undefined) throw outOfReach(describeError(problems[0]));
     return [first, ...others];
   }
 }

@@ -4,7 +4,6 @@
 import {
   InputError,
   ServiceError,
-  URL_OUT_OF_REACH,
   isLoopback,
   withoutCredentials,
   type Conditions,
@@ -18,7 +17,7 @@ import { unescape } from 'node:querystring';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Doubt } from '../doubt.ts';
 import { within } from '../waiting.ts';
-import { AddressBook, type Addresses } from './addresses.ts';
+import { AddressBook, outOfReach, type Addresses } from './addresses.ts';
 import {
   JSON_HEADERS,
   describeError,
@@ -124,8 +123,7 @@ export class Service {
       addresses = post.route.addresses ??= await this.book.find(endpointOf(post.url));
     } catch (error) {
       if (error instanceof ServiceError) throw error;
-      if (error instanceof ForbiddenHost)
-        throw new ServiceError(`${URL_OUT_OF_REACH}: ${error.message}`);
+      if (error instanceof ForbiddenHost) throw outOfReach(error.message);
       return { ...SILENCE, fault: faultOfError(error) };
     }
     // Loaded late, since most commands have no use for TLS.

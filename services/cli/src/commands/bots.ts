@@ -10,13 +10,7 @@ import {
   type Conditions,
   type Manifest,
 } from '@ludus/contracts';
-import {
-  dialectIn,
-  requireBuiltin,
-  requireGame,
-  resolveConditions,
-  speakerOf,
-} from '@ludus/evaluations';
+import { dialectIn, requireBuiltin, resolveConditions, speakerOf } from '@ludus/evaluations';
 import { counted } from '@ludus/format';
 import type { GameFacts } from '@ludus/games';
 import { DIALECT, dialectsOf, excerpt, type Replay } from '@ludus/match';
@@ -26,6 +20,7 @@ import { checkBot, contentOf, warnOfGuessedOrder } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
+import { requireGame } from '../own-games/named.ts';
 import { playOne } from '../play-one.ts';
 import { uploadBot } from '../register.ts';
 import { readSettings } from '../settings.ts';
@@ -121,7 +116,7 @@ export async function check(
 
   await withWorkspace(settings, 'read', async ({ api }) => {
     const content = await contentOf(api, game, bot);
-    const conditions = resolveConditions(wanted, [speakerOf(game, name, content.manifest)]);
+    const conditions = resolveConditions(game, wanted, [speakerOf(game, name, content.manifest)]);
     const seat = canSit(content.manifest, 0) ? 0 : 1;
     const { match, replay, buildOutput } = await withArena(api, settings, async (arena) => {
       const hash = await checkBot(arena, conditions, bot, content);

@@ -1,8 +1,8 @@
 import type { BotDeletion } from '@ludus/contracts';
-import { requireGame } from '@ludus/evaluations';
 import { counted, countedMatches } from '@ludus/format';
 import { BuildCache } from '@ludus/runners';
 import type { PlaceFlags } from '../flags.ts';
+import { requireGame } from '../own-games/named.ts';
 import { readSettings } from '../settings.ts';
 import { asLine, print, printJson } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';

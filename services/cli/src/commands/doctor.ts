@@ -6,7 +6,7 @@ import {
   messageOf,
   withoutCredentials,
 } from '@ludus/contracts';
-import { requireBuiltin, requireGame, resolveConditions } from '@ludus/evaluations';
+import { requireBuiltin, resolveConditions } from '@ludus/evaluations';
 import { counted } from '@ludus/format';
 import { packBot } from '@ludus/programs';
 import { describeRedis, openQueue } from '@ludus/queue';
@@ -17,6 +17,7 @@ import path from 'node:path';
 import { EXIT } from '../exit-status.ts';
 import type { PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
+import { requireGame } from '../own-games/named.ts';
 import { playOne } from '../play-one.ts';
 import { readSettings, type Settings } from '../settings.ts';
 import { print, printJson, table } from '../terminal.ts';
@@ -34,7 +35,7 @@ const ok = (detail: string): Finding => ({ status: 'ok', detail });
 
 async function tryIsolates(settings: Settings): Promise<Finding> {
   const bot = requireBuiltin(requireGame(TRIAL_GAME), `${BUILTIN_PREFIX}random`);
-  const conditions = resolveConditions({ game: TRIAL_GAME });
+  const conditions = resolveConditions(requireGame(TRIAL_GAME), {});
   const stored = { readPackage: () => Promise.resolve(bot.bytes) };
   const [{ match }, risk, unconfined] = await withArena(stored, settings, (arena) =>
     Promise.all([

@@ -1,8 +1,9 @@
 import { BUILTIN_PREFIX, InputError, ServiceError, type GameInfo } from '@ludus/contracts';
-import { describeGame, describeVersion, requireGame } from '@ludus/evaluations';
+import { describeGame, describeVersion } from '@ludus/evaluations';
 import { count } from '@ludus/format';
 import { BUNDLED_GAMES } from '@ludus/games';
 import type { PlaceFlags } from '../flags.ts';
+import { requireGame } from '../own-games/named.ts';
 import { readSettings } from '../settings.ts';
 import { print, printJson, table, warn } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';

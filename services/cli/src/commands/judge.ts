@@ -1,5 +1,4 @@
 import { InputError, type PassMark } from '@ludus/contracts';
-import { requireGame } from '@ludus/evaluations';
 import { Sandboxes } from '@ludus/runners';
 import { isLocal } from '../bot-arguments.ts';
 import { checkBot, warnOfGuessedOrder } from '../bot-lookup.ts';
@@ -8,6 +7,7 @@ import { follow } from '../follow.ts';
 import { Intake, type IntakeFlags } from '../judge/intake.ts';
 import { conditionsInSets } from '../judge/option-sets.ts';
 import { settingsFor, withArena } from '../local-arena.ts';
+import { requireGame } from '../own-games/named.ts';
 import { checkReportFlags, type ReportFlags } from '../report.ts';
 import { readSettings } from '../settings.ts';
 import { withWorkspace } from '../workspace.ts';

@@ -1,5 +1,5 @@
 import { InputError } from '@ludus/contracts';
-import { describeGame, requireGame, resolveConditions } from '@ludus/evaluations';
+import { describeGame, resolveConditions } from '@ludus/evaluations';
 import { countedMatches } from '@ludus/format';
 import type { Conformance } from '@ludus/games';
 import { GameError, knowGame, readGame } from '@ludus/programs';
@@ -7,6 +7,7 @@ import { conditionsRequest } from '../conditions-request.ts';
 import { EXIT } from '../exit-status.ts';
 import type { ConditionFlags, PlaceFlags } from '../flags.ts';
 import { withArena } from '../local-arena.ts';
+import { requireGame } from '../own-games/named.ts';
 import { requireGameFile } from '../own-games/paths.ts';
 import { readSettings } from '../settings.ts';
 import { print, printJson } from '../terminal.ts';
@@ -30,7 +31,7 @@ function asReport(error: unknown): Conformance[] {
 
 export async function check(gameName: string, flags: PlaceFlags & ConditionFlags): Promise<void> {
   const settings = readSettings(flags);
-  const conditions = resolveConditions(conditionsRequest(gameName, flags));
+  const conditions = resolveConditions(requireGame(gameName), conditionsRequest(gameName, flags));
   const { game, gameHash: hash } = conditions;
   if (hash === undefined)
     throw new InputError(`${game} is a bundled game; give the path of a game of your own`);

@@ -1,15 +1,10 @@
-import {
-  planRoundRobin,
-  requireGame,
-  resolveConditions,
-  seatsAt,
-  withBuiltins,
-} from '@ludus/evaluations';
+import { planRoundRobin, resolveConditions, seatsAt, withBuiltins } from '@ludus/evaluations';
 import { readBotArguments } from '../bot-arguments.ts';
 import { localSpeakers } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
 import { launch } from '../launch.ts';
+import { requireGame } from '../own-games/named.ts';
 import { register } from '../register.ts';
 import { readSettings } from '../settings.ts';
 import { checkBySide, type StandingsFlags } from '../views/standings.ts';
@@ -37,7 +32,7 @@ export async function run(
 
   const { matches, seats, seed, fresh, maxTime: maxTimeMs } = flags;
   await launch(settings, flags, {
-    conditions: resolveConditions(wanted, localSpeakers(game, bots)),
+    conditions: resolveConditions(game, wanted, localSpeakers(game, bots)),
     bots,
     submit: async (api) =>
       api.submit({

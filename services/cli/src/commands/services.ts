@@ -1,5 +1,6 @@
 import { LudusClient } from '@ludus/client';
 import { InputError, type ClusterInfo, type LudusApi } from '@ludus/contracts';
+import { createContext } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
 import type { Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
@@ -114,7 +115,7 @@ export function serve(flags: ServiceFlags): Promise<void> {
   return ServiceProcess.run(settings, async (running) => {
     const shared = { running, settings, flags, queue: await running.openQueue() };
     const store = await running.openStore();
-    const api = createStoredApi(store, shared.queue, settings.quotas);
+    const api = createStoredApi(createContext(store, shared.queue, settings.quotas));
     // They stop in reverse, so the worker's last batches are still stored.
     await addResults(shared, store);
     if (settings.jobs > 0) await addWorker(shared, exposed, api);

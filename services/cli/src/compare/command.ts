@@ -1,10 +1,11 @@
 import { enforceQuota, type Hypotheses } from '@ludus/contracts';
-import { requireGame, resolveConditions, seatsAt } from '@ludus/evaluations';
+import { resolveConditions, seatsAt } from '@ludus/evaluations';
 import { readBotArguments } from '../bot-arguments.ts';
 import { localSpeakers } from '../bot-lookup.ts';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
 import { launch } from '../launch.ts';
+import { requireGame } from '../own-games/named.ts';
 import { register } from '../register.ts';
 import { readSettings } from '../settings.ts';
 import { hypothesesIn } from './declare.ts';
@@ -33,7 +34,7 @@ export async function compare(
   const bots = await readBotArguments(game, [...tested, ...opponents], flags, settings.quotas);
 
   await launch(settings, flags, {
-    conditions: resolveConditions(wanted, localSpeakers(game, bots)),
+    conditions: resolveConditions(game, wanted, localSpeakers(game, bots)),
     bots,
     async submit(api) {
       const against = await register(api, game, bots);

@@ -3,6 +3,7 @@ import { ludus, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { bundledGame } from '#test/games.ts';
 import { Verdict, readQuotas } from '@ludus/contracts';
+import { createContext } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { Store } from '@ludus/store';
@@ -200,7 +201,9 @@ describe("the judge's arguments", () => {
       'S11.c': main,
     });
     const [store, quotas] = [await Store.open('memory'), readQuotas({})];
-    const api = createStoredApi(store, await openQueue(undefined, recordingLogger()), quotas);
+    const api = createStoredApi(
+      createContext(store, await openQueue(undefined, recordingLogger()), quotas),
+    );
     const intake = new Intake(bundledGame('connect4'), { bot: [['s10.name', 's8']] }, quotas);
     const { bots } = await intake.upload(api, { bots: [], classes: [folder], opponents: [] });
     expect(bots.map(({ name }) => name)).toEqual(['s8', 's9', 'S11']);

@@ -3,6 +3,7 @@ import { resolveConditions } from '@ludus/evaluations';
 import { existsSync } from 'node:fs';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { ConditionFlags } from '../flags.ts';
+import { requireGame } from '../own-games/named.ts';
 
 type Assignment = readonly [key: string, value: string];
 
@@ -48,8 +49,12 @@ export function conditionsInSets(game: string, flags: ConditionFlags) {
       options: conditionsRequest(game, { ...flags, set }).options ?? {},
     }));
   // Every set is resolved now, so that a mistyped value is refused before any upload.
-  const [conditions = resolveConditions(shared)] = sets.map(({ options }) =>
-    resolveConditions({ ...shared, options: { ...shared.options, ...options } }),
+  const [conditions = resolveConditions(requireGame(shared.game), shared)] = sets.map(
+    ({ options }) =>
+      resolveConditions(requireGame(shared.game), {
+        ...shared,
+        options: { ...shared.options, ...options },
+      }),
   );
   return { request: { ...shared, sets }, conditions };
 }

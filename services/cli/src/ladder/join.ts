@@ -5,7 +5,7 @@ import {
   type LadderBot,
   type LudusApi,
 } from '@ludus/contracts';
-import { refuseMisfits, requireGame, resolveConditions, seatsAt } from '@ludus/evaluations';
+import { refuseMisfits, resolveConditions, seatsAt } from '@ludus/evaluations';
 import { knowGame } from '@ludus/programs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readBotArguments, type GivenBot } from '../bot-arguments.ts';
@@ -16,6 +16,7 @@ import type { BotFlags, ConditionFlags, PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { checkLocalBots } from '../launch.ts';
 import { withArena } from '../local-arena.ts';
+import { requireGame } from '../own-games/named.ts';
 import { adviseOnName, register } from '../register.ts';
 import { readSettings, type Settings } from '../settings.ts';
 import { asLine, print, printJson, tell } from '../terminal.ts';
@@ -86,7 +87,7 @@ export async function create(
   const { seats, seed, precision, budget } = flags;
   seatsAt({ allowed: game.rules.seats, wanted: seats }, 2);
   const bots = await readBotArguments(game, texts, flags, settings.quotas);
-  const conditions = resolveConditions(wanted, localSpeakers(game, bots));
+  const conditions = resolveConditions(game, wanted, localSpeakers(game, bots));
 
   await withWorkspace(settings, 'write', async (workspace) => {
     const { api, local } = workspace;

@@ -1,8 +1,8 @@
-import { requireGame } from '@ludus/evaluations';
 import { writeBotFiles } from '@ludus/programs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { commandLine } from '../hints.ts';
+import { requireGame } from '../own-games/named.ts';
 import { print, printJson } from '../terminal.ts';
 import type { NewFlags } from './declare.ts';
 import { starterIn } from './starters.ts';

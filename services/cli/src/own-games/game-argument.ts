@@ -1,5 +1,5 @@
 import { LudusClient } from '@ludus/client';
-import { requireGame, withBuiltins } from '@ludus/evaluations';
+import { withBuiltins } from '@ludus/evaluations';
 import { findGame } from '@ludus/games';
 import { knowGame } from '@ludus/programs';
 import type { Command } from 'commander';
@@ -8,7 +8,7 @@ import type { PlaceFlags } from '../flags.ts';
 import { readSettings, type Settings } from '../settings.ts';
 import { tell } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
-import { nameGame } from './named.ts';
+import { nameGame, requireGame } from './named.ts';
 import { botsBeside, gameFileAt } from './paths.ts';
 
 /** A user's game has one built-in bot, so the bots beside it stand in for the rest. */

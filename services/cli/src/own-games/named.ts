@@ -2,7 +2,7 @@
 
 import { LudusClient } from '@ludus/client';
 import { InputError, nothingIf, type Conditions, type LudusApi } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
+import { BUNDLED_GAMES, findGame, type PlayableGame } from '@ludus/games';
 import { fetchGame, knowGame, readGame, trustGame, type PackedGame } from '@ludus/programs';
 import type { Arena } from '@ludus/runners';
 
@@ -67,3 +67,10 @@ export async function refuseUnconfined(
 }
 
 export const namedPackage = (hash: string) => (named?.hash === hash ? named.bytes : undefined);
+
+export function requireGame(name: string): PlayableGame {
+  const game = findGame(name);
+  if (game) return game;
+  const names = BUNDLED_GAMES.map(({ rules }) => rules.name).join(', ');
+  throw new InputError(`unknown game "${name}" (the games are: ${names})`, 'not-found');
+}

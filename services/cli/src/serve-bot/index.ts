@@ -1,5 +1,5 @@
 import { InputError, STANDARD_SEED, isLoopback, messageOf } from '@ludus/contracts';
-import { requireGame, resolveConditions } from '@ludus/evaluations';
+import { resolveConditions } from '@ludus/evaluations';
 import { packBuiltin } from '@ludus/programs';
 import type { AddressInfo } from 'node:net';
 import { nameOf, readBotArguments } from '../bot-arguments.ts';
@@ -8,6 +8,7 @@ import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
 import { onInterrupt } from '../interrupt.ts';
 import { withArena } from '../local-arena.ts';
+import { requireGame } from '../own-games/named.ts';
 import { readSettings } from '../settings.ts';
 import { asLine, print, tell, warn } from '../terminal.ts';
 import { withWorkspace } from '../workspace.ts';
@@ -52,7 +53,7 @@ export async function serveBot(
   const settings = readSettings(flags);
   const game = requireGame(gameName);
   const serving = servingOf(game);
-  const conditions = resolveConditions(conditionsRequest(gameName, flags));
+  const conditions = resolveConditions(requireGame(gameName), conditionsRequest(gameName, flags));
   const [bot] = await readBotArguments(game, [argument], flags, settings.quotas);
   if (!bot) return;
 

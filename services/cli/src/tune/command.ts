@@ -1,11 +1,12 @@
 import { checkTunable, enforceQuota, type Hypotheses } from '@ludus/contracts';
-import { requireGame, resolveConditions, seatsAt } from '@ludus/evaluations';
+import { resolveConditions, seatsAt } from '@ludus/evaluations';
 import { isLocal, readBotArguments } from '../bot-arguments.ts';
 import { localSpeakers } from '../bot-lookup.ts';
 import { hypothesesIn } from '../compare/declare.ts';
 import { conditionsRequest } from '../conditions-request.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
 import { launch } from '../launch.ts';
+import { requireGame } from '../own-games/named.ts';
 import { register } from '../register.ts';
 import { readSettings } from '../settings.ts';
 
@@ -31,7 +32,7 @@ export async function tune(gameName: string, botText: string, flags: TuneFlags):
   if (tuned && isLocal(tuned)) checkTunable(tuned.name, tuned.packed.manifest, opponents.length);
 
   await launch(settings, flags, {
-    conditions: resolveConditions(wanted, localSpeakers(game, bots)),
+    conditions: resolveConditions(game, wanted, localSpeakers(game, bots)),
     bots,
     async submit(api) {
       const [bot = '', ...against] = await register(api, game, bots);

@@ -7,8 +7,7 @@ import {
   type LudusApi,
   type Match,
 } from '@ludus/contracts';
-import type { Member } from '@ludus/evaluations';
-import { loadClosing } from '@ludus/evaluations';
+import { Evaluations, createContext, type Member } from '@ludus/evaluations';
 import type { CoordinatorSetup } from '../setup.ts';
 import { Visibility, type Subject, type VersionKey } from './visibility.ts';
 
@@ -119,7 +118,9 @@ export class Caller {
     const row = this.isAdmin ? undefined : await store.evaluations.find('id', id);
     if (!row) return this.visibility();
     // A tuning's closing comparison goes on from the same seed.
-    const closing = row.spec.kind === 'tune' ? await loadClosing(store, id) : undefined;
+    const closing = await new Evaluations(
+      createContext(store, this.setup.queue, this.setup.quotas),
+    ).findSuccessor(id);
     const { spec, owner } = row;
     return this.visibility({ spec, owner, hasEnded: hasEnded(row) && hasEnded(closing ?? row) });
   }

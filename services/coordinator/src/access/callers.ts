@@ -1,5 +1,5 @@
 import type { LudusApi } from '@ludus/contracts';
-import { Member } from '@ludus/evaluations';
+import { Member, createContext } from '@ludus/evaluations';
 import { Tokens, createStoredApi } from '@ludus/ludus';
 import { AllowedHosts } from '@ludus/programs';
 import { hash, timingSafeEqual } from 'node:crypto';
@@ -38,7 +38,8 @@ export class Callers {
   private apiFor(member: Member | undefined): LudusApi {
     const { store, queue, quotas, urlHosts = AllowedHosts.NONE } = this.setup;
     const api =
-      this.apis.get(member?.name) ?? createStoredApi(store, queue, quotas, urlHosts, member);
+      this.apis.get(member?.name) ??
+      createStoredApi(createContext(store, queue, quotas, { urlHosts, member }));
     this.apis.set(member?.name, api);
     return api;
   }

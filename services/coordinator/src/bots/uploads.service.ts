@@ -9,9 +9,8 @@ import {
   type BotVersion,
   type PackageBytes,
 } from '@ludus/contracts';
-import { Member } from '@ludus/evaluations';
-import { BotRegistry, GameRegistry, openTemporaryFile } from '@ludus/evaluations';
-import { findGame } from '@ludus/games';
+import { BotRegistry, GameRegistry, Member, openTemporaryFile } from '@ludus/evaluations';
+import { GameCatalog } from '@ludus/games';
 import { AllowedHosts, piecesOf } from '@ludus/programs';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
@@ -50,7 +49,7 @@ export class UploadsService implements OnApplicationShutdown {
       total: FORMS_ON_DISK.total * this.largestForm,
       each: FORMS_ON_DISK.each * this.largestForm,
     });
-    this.games = new GameRegistry(setup.store);
+    this.games = new GameRegistry(setup.store, new GameCatalog());
   }
 
   async take(request: FastifyRequest): Promise<BotVersion> {
@@ -96,15 +95,15 @@ export class UploadsService implements OnApplicationShutdown {
       await packer.file.appendFile(piece).catch(diskFailure);
     const contentType = request.headers['content-type'] ?? '';
     const fields = await packer.order('read', { contentType, size: form.size, quotas });
-    const game = await this.games.pin(fields.game);
-    const isOwnGame = findGame(game)?.hash !== undefined;
+    const game = await this.games.named(fields.game);
+    const { name: gameName } = game.rules;
     const { size, ...bot } = await packer.order('pack', {
-      game: isOwnGame ? await this.games.find(game) : game,
+      game: game.hash ? await this.games.find(`${gameName}@${game.hash}`) : gameName,
     });
     const { role, name } = callerOf(request);
     const member = role === 'member' && name ? new Member(name, quotas) : undefined;
     const registry = new BotRegistry(store, quotas, urlHosts, member);
-    return registry.add({ ...fields, ...bot, game, content: inFile(packer.file, size) });
+    return registry.add(game, { ...fields, ...bot, content: inFile(packer.file, size) });
   }
 
   private async withPacker<Value>(work: (packer: Packer) => Promise<Value>): Promise<Value> {

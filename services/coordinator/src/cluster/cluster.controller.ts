@@ -1,5 +1,5 @@
 import { ClusterInfo, ClusterQuery, type LudusApi } from '@ludus/contracts';
-import { describeActivity } from '@ludus/evaluations';
+import { Kinds, describeActivity } from '@ludus/evaluations';
 import { Controller, Get, Inject, Query } from '@nestjs/common';
 import { Allow, Who } from '../access/access.guard.ts';
 import { showCluster } from '../access/answers/cluster.ts';
@@ -26,7 +26,9 @@ export class ClusterController {
     const workers = await this.api.listWorkers();
     // A worker's token reads no evaluations.
     const wanted = query.activity && caller.role !== 'worker';
-    const activity = wanted ? await describeActivity(store, queue, workers) : undefined;
+    const activity = wanted
+      ? await describeActivity({ store, queue, kinds: new Kinds() }, workers)
+      : undefined;
     return showCluster({ workers, exposed, authorized, activity }, await caller.visibility());
   }
 }

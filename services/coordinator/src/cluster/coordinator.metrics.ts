@@ -1,5 +1,6 @@
 import type { Job } from '@ludus/contracts';
-import { measureBacklog } from '@ludus/evaluations';
+import { Kinds } from '@ludus/evaluations';
+import { measureBacklog } from '@ludus/scheduling';
 import { measuring } from '@ludus/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
@@ -17,7 +18,7 @@ export class CoordinatorMetrics {
     { httpAdapter }: HttpAdapterHost,
   ) {
     const registers = [probes.registry];
-    const backlog = measuring(probes.registry, () => measureBacklog(store));
+    const backlog = measuring(probes.registry, () => measureBacklog(store, new Kinds()));
     backlog('ludus_evaluations_running', 'Evaluations under way', (all) => all.evaluations);
     backlog('ludus_matches_unplayed', 'Matches that they still lack', (all) => all.matches);
     backlog('ludus_backlog_seconds', 'What those would take on one slot', (all) => all.seconds);

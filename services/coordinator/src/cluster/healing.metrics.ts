@@ -1,4 +1,4 @@
-import { readWorkerRecords, type Healing } from '@ludus/evaluations';
+import { readWorkerRecords, type Healing } from '@ludus/scheduling';
 import { healingCounters, measuring } from '@ludus/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import { Counter } from 'prom-client';

@@ -1,4 +1,5 @@
-import { Scheduler } from '@ludus/evaluations';
+import { Kinds } from '@ludus/evaluations';
+import { Scheduler } from '@ludus/scheduling';
 import {
   Inject,
   Injectable,
@@ -27,7 +28,7 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
 
   onApplicationBootstrap(): void {
     const { store, queue, logger, exposed, quotas, stuckMs } = this.setup;
-    this.scheduler = new Scheduler(store, queue, {
+    this.scheduler = new Scheduler(store, queue, new Kinds(), {
       logger,
       exposed,
       quotas,

@@ -1,5 +1,5 @@
 import { InputError, Repeat, RepeatQuery, nothingIf, type LudusApi } from '@ludus/contracts';
-import { Repeats } from '@ludus/evaluations';
+import { Repeats, createContext } from '@ludus/evaluations';
 import { Controller, Get, HttpCode, Inject, Post, Query } from '@nestjs/common';
 import { Public, Who } from '../access/access.guard.ts';
 import { showRepeat } from '../access/answers/matches.ts';
@@ -19,7 +19,7 @@ export class RepeatsController {
     @Inject(API) private readonly api: LudusApi,
     @Inject(SETUP) { store, queue, quotas }: CoordinatorSetup,
   ) {
-    this.repeats = new Repeats(store, queue, quotas);
+    this.repeats = new Repeats(createContext(store, queue, quotas));
   }
 
   @Post()

@@ -11,7 +11,7 @@ import {
 import type { GameFacts } from '@ludus/games';
 import type { Store } from '@ludus/store';
 import type { BotRegistry } from '../../bots/registry.ts';
-import { Evidence } from './evidence.ts';
+import { verdictIn } from './evidence.ts';
 
 /** The comparison in which the bot's owner found this content not stronger than an earlier version's. */
 async function findRejection(
@@ -27,7 +27,7 @@ async function findRejection(
     // With other values for its parameters, or against itself, it was not this version that lost.
     if (candidate?.parameters || baseline?.parameters || baseline?.hash === version.hash) continue;
     const wasEarlier = earlier.some(({ hash }) => hash === baseline?.hash);
-    if (wasEarlier && new Evidence(spec, state).verdict === 'not-stronger') return id;
+    if (wasEarlier && verdictIn(state) === 'not-stronger') return id;
   }
   return undefined;
 }

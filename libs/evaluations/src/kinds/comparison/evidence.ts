@@ -6,7 +6,7 @@ import {
   type Comparison,
   type TestProgress,
 } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
+import type { Sample } from '@ludus/scheduling';
 import {
   MIN_SAMPLES,
   addPaired,
@@ -19,9 +19,10 @@ import {
   type Scale,
   type TestResult,
 } from '@ludus/stats';
-import type { Sample } from '../../scheduling/batch-store.ts';
-import { round, rounded } from '../../scoring/rounding.ts';
-import { firstMembersPoints } from '../../scoring/tally.ts';
+import { round, rounded } from '../../scoring/figures.ts';
+import type { Scoring } from '../../scoring/scoring.ts';
+import { byMember, sum } from '../../scoring/tally.ts';
+import type { Opened } from '../kind.ts';
 
 /** One seed's samples against one opponent: the candidate's, then the baseline's if it has its own. */
 export interface Duel {
@@ -50,24 +51,25 @@ interface State extends TestResult {
 const MAX_TRACE_POINTS = 200;
 const VERDICTS = { H1: 'stronger', H0: 'not-stronger', continue: 'inconclusive' } as const;
 
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
+export const verdictIn = (state: string | null) =>
+  VERDICTS[state === null ? 'continue' : (JSON.parse(state) as State).decision];
 
 export class Evidence {
   private readonly state: State;
   private readonly scale: Scale;
-  private readonly bySign: boolean;
+  private readonly spec: CompareSpec;
+  private readonly scoring: Scoring;
   /** For each duel. `most` is in half points. */
   private readonly shapes: { rotations: number[]; games: number; most: number }[];
   private readonly opponents: CompareSpec['entrants'];
 
-  constructor(
-    private readonly spec: CompareSpec,
-    stored: string | null,
-  ) {
-    const { conditions, entrants, seats, test } = spec;
-    const rules = findGame(conditions.game)?.rules;
-    // Heads-up, good cards win each match. Only the sum over both seatings says who played them better.
-    this.bySign = rules?.winnings !== undefined && rules.seats.max === 2;
+  constructor({
+    spec,
+    scoring,
+    state: stored,
+  }: Pick<Opened<CompareSpec>, 'spec' | 'scoring' | 'state'>) {
+    [this.spec, this.scoring] = [spec, scoring];
+    const { entrants, seats, test } = spec;
     this.opponents = entrants.slice(2);
     const direct = this.opponents.length === 0;
     this.shapes = entrants.slice(direct ? 1 : 2).map((opponent) => {
@@ -75,7 +77,7 @@ export class Evidence {
         entrants[0] ?? {},
         ...new Array<typeof opponent>(seats - 1).fill(opponent),
       ]);
-      const games = this.bySign ? 1 : rotations.length;
+      const games = scoring.games(rotations.length);
       return { rotations, games, most: 2 * games * (seats - 1) };
     });
     const [games, most] = [
@@ -146,7 +148,7 @@ export class Evidence {
       const shape = this.shapes[index];
       if (!shape) return;
       const [candidate = 0, baseline = 0] = samples.map((sample) =>
-        firstMembersPoints(sample, shape.rotations[0] ?? 0, this.bySign),
+        this.scoring.points(byMember(sample, shape.rotations[0] ?? 0)),
       );
       const own = state.byOpponent[index];
       if (own) addPaired(own, candidate, baseline, shape.most);

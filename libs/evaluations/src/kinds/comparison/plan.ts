@@ -5,15 +5,15 @@ import {
   type CompareRequest,
   type CompareSpec,
   type Entrant,
-  type Quotas,
 } from '@ludus/contracts';
 import { longestMeanLength } from '@ludus/stats';
-import type { Store } from '@ludus/store';
-import type { BotRegistry } from '../../bots/registry.ts';
-import { requireGame, resolveConditions } from '../../games/conditions.ts';
-import type { Plan } from '../../plan.ts';
+import { resolveConditions } from '../../games/conditions.ts';
+import { chooseScoring } from '../../scoring/index.ts';
+import type { Scoring } from '../../scoring/scoring.ts';
+import { numberPairings } from '../fixed-schedule.ts';
+import type { Plan, Planner } from '../kind.ts';
+import { chooseSeeds } from '../seeds.ts';
 import { seatsAt } from '../tournament/round-robin.ts';
-import { chooseSeeds } from '../../seeds.ts';
 import { chooseBaseline } from './baseline.ts';
 import { Evidence } from './evidence.ts';
 
@@ -46,9 +46,10 @@ function checkSides(entrants: readonly Entrant[], pairings: readonly (readonly n
 /** `entrants` are the candidate, the baseline and any opponents. A bot under test has one seat. */
 export function planComparisonOf(
   base: Omit<CompareSpec, 'kind' | 'maxMatches' | 'patience'>,
+  scoring: Scoring,
   wantedMatches: number | undefined,
   mostMatches: number,
-): Plan {
+): Plan<CompareSpec> {
   const { entrants, seats, test } = base;
   const table = (tested: number, opponent: number) => [
     tested,
@@ -72,21 +73,17 @@ export function planComparisonOf(
   const spec: CompareSpec = { ...base, kind: 'compare', maxMatches: matches, patience };
   return {
     spec,
-    summary: { comparison: new Evidence(spec, null).describe() },
-    pairings,
-    samplesPerPairing: samples,
+    summary: { comparison: new Evidence({ spec, scoring, state: null }).describe() },
+    pairings: numberPairings(pairings, samples),
     matches,
   };
 }
 
 export async function planComparison(
   request: CompareRequest,
-  store: Store,
-  registry: BotRegistry,
-  quotas: Quotas,
-): Promise<Plan> {
+  { game, store, bots: registry, quotas }: Planner,
+): Promise<Plan<CompareSpec>> {
   const { candidate, against = [], seed, test, fresh } = request;
-  const game = requireGame(request.game);
   const seats = seatsAt({ allowed: game.rules.seats, wanted: request.seats }, 2);
   enforceQuota(quotas, 'bots', 2 + against.length);
   const reference = typeof candidate === 'string' ? candidate : candidate.bot;
@@ -94,10 +91,15 @@ export async function planComparison(
     ? { baseline: request.baseline, rejected: undefined }
     : await chooseBaseline(store, registry, game, reference);
   const entrants = await registry.resolveEntrants(game, [candidate, baseline, ...against]);
-  const conditions = resolveConditions(request, entrants);
+  const conditions = resolveConditions(game, request, entrants);
   const seeds = chooseSeeds(seed, game, { candidate: entrants[0] });
   const base = { ...seeds, conditions, entrants, seats, test, fresh, rejected };
-  const plan = planComparisonOf(base, request.maxMatches, quotas.matches);
+  const plan = planComparisonOf(
+    base,
+    chooseScoring(game.rules, seats, conditions.options),
+    request.maxMatches,
+    quotas.matches,
+  );
   enforceQuota(quotas, 'matches', plan.matches);
   return plan;
 }

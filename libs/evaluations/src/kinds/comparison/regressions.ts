@@ -8,7 +8,7 @@ import {
 } from '@ludus/contracts';
 import { memberInSeat } from '@ludus/match';
 import { toPage, type Store, type StoredResult } from '@ludus/store';
-import { requireEvaluation } from '../../evaluations.ts';
+import { isOfKind, type Opened } from '../kind.ts';
 import { Evidence } from './evidence.ts';
 
 const SLICE_SAMPLES = 1000;
@@ -23,15 +23,15 @@ function leadIn({ seats, rotation }: StoredResult) {
 /** By opponent, then in schedule order, as far as the test went. The cursor is the last one's match. */
 export async function listRegressions(
   store: Store,
-  id: string,
+  comparison: Opened,
   { cursor, limit }: PageQuery,
 ): Promise<Page<Regression>> {
-  const { number: evaluation, spec, state } = await requireEvaluation(store, id);
-  if (spec.kind !== 'compare') return { items: [], next: null };
+  if (!isOfKind(comparison, 'compare')) return { items: [], next: null };
+  const { id, number: evaluation, spec } = comparison;
   const after = parseMatchId(cursor ?? `${id}-0-0-0`);
   if (after?.evaluation !== id || after.pairing % 2 === 1)
     throw new InputError('that is not a cursor of regressions');
-  const end = new Evidence(spec, state).next;
+  const end = new Evidence(comparison).next;
   const found: Regression[] = [];
   for (const [index, { name: opponent }] of spec.entrants.slice(2).entries()) {
     const pairing = 2 * index;

@@ -6,11 +6,13 @@ import { recordingLogger } from '#test/backends.ts';
 import { Hypotheses, readQuotas } from '@ludus/contracts';
 import { createStoredApi } from '@ludus/ludus';
 import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
+import { Scheduler, recordReport } from '@ludus/scheduling';
 import { scaleOf, sequentialTest } from '@ludus/stats';
 import { Store } from '@ludus/store';
 import { expect, onTestFinished, test } from 'vitest';
-import { recordReport } from '../../scheduling/recorder.ts';
-import { Scheduler } from '../../scheduling/scheduler.ts';
+import { abilitiesOf } from '../../../../jobs/src/match-worker.ts';
+import { createContext } from '../../context.ts';
+import { Kinds } from '../index.ts';
 
 const DEEP = Boolean(process.env.LUDUS_TEST_DEEP);
 const LOGITS_PER_ELO = Math.LN10 / 400;
@@ -47,7 +49,7 @@ async function openSimulation({ elos, slots, winMs, drawShare, alikeShare, ...re
   onTestFinished(() => store.close());
   let [waiting, playing, now] = [[], [], 0];
   const queue = {
-    workers: async () => [{ name: 'simulated', slots, runners: ['isolate'], games: ['uno@1'] }],
+    workers: async () => [{ name: 'simulated', slots, ...abilitiesOf(['isolate']) }],
     addJobs: async (jobs) => waiting.push(...jobs),
     trace: async () => ({ state: 'active', claim: undefined }),
     heldJobs: async () => [],
@@ -55,8 +57,8 @@ async function openSimulation({ elos, slots, winMs, drawShare, alikeShare, ...re
     signal: async ({ kind }) => kind === 'cancelled' && ([waiting, playing] = [[], []]),
     onSignal: () => () => undefined,
   };
-  const api = createStoredApi(store, queue, readQuotas({}));
-  const scheduler = new Scheduler(store, queue, {
+  const api = createStoredApi(createContext(store, queue, readQuotas({})));
+  const scheduler = new Scheduler(store, queue, new Kinds(), {
     logger: recordingLogger(),
     exposed: false,
     leaseMs: 1e9,
@@ -66,7 +68,11 @@ async function openSimulation({ elos, slots, winMs, drawShare, alikeShare, ...re
   function begin(job) {
     const sender = { ticket: job.ticket, worker: 'simulated' };
     if (job.kind === 'check')
-      return { endsAt: now, played: [], report: { ...sender, kind: 'checked', problem: null } };
+      return {
+        endsAt: now,
+        played: [],
+        report: { ...sender, kind: 'checked', problem: null, checks: [] },
+      };
     const played = Array.from({ length: job.samples }, (_, offset) =>
       job.bots.map((_, rotation) =>
         playMatch(
@@ -111,7 +117,7 @@ async function openSimulation({ elos, slots, winMs, drawShare, alikeShare, ...re
       if (!next) break;
       now = next.endsAt;
       arrived.push(...next.played);
-      await recordReport(store, queue, next.report);
+      await recordReport(store, queue, new Kinds(), next.report);
     }
     await api.cancel(id);
     const { summary } = await api.getEvaluation(id);

@@ -8,10 +8,12 @@ import { MatchWorker } from '@ludus/jobs';
 import { createStoredApi } from '@ludus/ludus';
 import { unpackBot } from '@ludus/programs';
 import { openQueue } from '@ludus/queue';
+import { Scheduler } from '@ludus/scheduling';
 import { Store } from '@ludus/store';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { createContext } from '../../context.ts';
 import { ResultKeeper } from '../../result-keeper.ts';
-import { Scheduler } from '../../scheduling/scheduler.ts';
+import { Kinds } from '../index.ts';
 
 const SLOTS = 8;
 const NEED = { wins: 3, games: 5 };
@@ -61,10 +63,10 @@ describe.each([0, 1].map((size) => ({ storeKind: STORES[size], queueKind: QUEUES
       const logger = recordingLogger();
       const store = await Store.open(await storeKind.locate());
       const queue = await openQueue(await queueKind.locate(), logger);
-      const api = createStoredApi(store, queue, readQuotas({}));
+      const api = createStoredApi(createContext(store, queue, readQuotas({})));
       const worker = new MatchWorker(standInArena(api, trouble), queue, { slots: SLOTS, logger });
       const consumer = queue.consumeJobs(worker.lane, SLOTS, (job) => worker.handle(job));
-      const scheduler = new Scheduler(store, queue, { logger, exposed: false });
+      const scheduler = new Scheduler(store, queue, new Kinds(), { logger, exposed: false });
       const keeper = new ResultKeeper(store, queue, { logger });
       onTestFinished(async () => {
         await scheduler.stop();

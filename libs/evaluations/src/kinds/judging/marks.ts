@@ -10,8 +10,7 @@ import {
   type Verdict,
 } from '@ludus/contracts';
 import { FAULT_KINDS } from '@ludus/match';
-import { versionOf, type Store, type StoredPairing } from '@ludus/store';
-import { requireEvaluation } from '../../evaluations.ts';
+import { versionOf, type Store, type StoredEvaluation, type StoredPairing } from '@ludus/store';
 import { addRareCounts, noFaults, parseTally, type RareCounts } from '../../scoring/tally.ts';
 
 const NO_OPPONENT = 'it can meet no opponent, as they all need the one seat that it can take';
@@ -73,10 +72,9 @@ async function ownersOf(store: Store, spec: JudgeSpec, submissions: readonly str
 /** Only a judging has any. The cursor is the number of submissions that went before. */
 export async function listVerdicts(
   store: Store,
-  id: string,
+  { id, number, spec }: StoredEvaluation,
   { cursor = '0', limit }: PageQuery,
 ): Promise<Page<Verdict>> {
-  const { number, spec } = await requireEvaluation(store, id);
   if (spec.kind !== 'judge') return { items: [], next: null };
   if (!/^\d{1,9}$/.test(cursor)) throw new InputError('that is not a cursor of verdicts');
 

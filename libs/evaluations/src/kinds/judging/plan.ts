@@ -3,18 +3,16 @@ import {
   enforceQuota,
   rotationsIn,
   tellApart,
-  type BotCheck,
   type Entrant,
   type JudgeRequest,
   type JudgeSpec,
-  type Quotas,
 } from '@ludus/contracts';
-import type { Lease, Store, StoredEvaluation } from '@ludus/store';
+import type { GameFacts } from '@ludus/games';
 import type { BotRegistry } from '../../bots/registry.ts';
+import { resolveConditions } from '../../games/conditions.ts';
 import { dialectIn, whyMisfit, withDialect } from '../../games/dialects.ts';
-import { requireGame, resolveConditions } from '../../games/conditions.ts';
-import type { Plan } from '../../plan.ts';
-import { chooseSeeds } from '../../seeds.ts';
+import type { Plan, Planner } from '../kind.ts';
+import { chooseSeeds } from '../seeds.ts';
 
 const SEATS = 2;
 /** Few enough for progress to show and an interruption to cost little, and enough to fill the cores. */
@@ -30,11 +28,11 @@ const setsOf = ({ sets }: JudgeRequest) => sets ?? [{ label: '', options: {} }];
 
 /** The opponents decide the dialect if they show one, so that no submission can change it for the rest. */
 function resolveSets(
+  game: GameFacts,
   request: JudgeRequest,
   opponents: readonly Entrant[],
   submitted: readonly Entrant[],
 ): JudgeSpec['sets'] {
-  const game = requireGame(request.game);
   const sets = setsOf(request);
   if (new Set(sets.map(({ label }) => label)).size < sets.length)
     throw new InputError('each set of options needs a label of its own');
@@ -46,7 +44,7 @@ function resolveSets(
       [...opponents, ...submitted],
       'choose one with --set dialect=NAME, which fails the submissions of the other',
     );
-    return { label, options: resolveConditions({ ...request, options }, opponents).options };
+    return { label, options: resolveConditions(game, { ...request, options }, opponents).options };
   });
   if (new Set(resolved.map(({ options }) => dialectIn(game, options))).size > 1)
     throw new InputError('a judging has one dialect, so every set of options needs the same');
@@ -54,9 +52,12 @@ function resolveSets(
 }
 
 /** Where names clash, an opponent gives way, as marks are filed under a submission's name. */
-async function resolveNames({ game, bots, against }: JudgeRequest, registry: BotRegistry) {
-  const resolve = (wanted: JudgeRequest['against']) =>
-    registry.resolveEntrants(requireGame(game), wanted);
+async function resolveNames(
+  game: GameFacts,
+  { bots, against }: JudgeRequest,
+  registry: BotRegistry,
+) {
+  const resolve = (wanted: JudgeRequest['against']) => registry.resolveEntrants(game, wanted);
   const opponents = await resolve(against);
   const uploaded = await resolve(bots.flatMap((bot) => (isUnread(bot) ? [] : [bot])));
   const waiting = [...uploaded];
@@ -73,11 +74,9 @@ async function resolveNames({ game, bots, against }: JudgeRequest, registry: Bot
 
 export async function planJudging(
   request: JudgeRequest,
-  registry: BotRegistry,
-  quotas: Quotas,
-): Promise<Plan> {
+  { game, bots: registry, quotas }: Planner,
+): Promise<Plan<JudgeSpec>> {
   const { bots, against, need, seed, fresh } = request;
-  const game = requireGame(request.game);
   const { name, seats } = game.rules;
   if (seats.min > SEATS)
     throw new InputError(`a judging seats two bots, and ${name} needs ${seats.min}`);
@@ -91,10 +90,14 @@ export async function planJudging(
     );
   }
 
-  const { submissions, uploaded, opponents: standard } = await resolveNames(request, registry);
-  const sets = resolveSets(request, standard, uploaded);
+  const {
+    submissions,
+    uploaded,
+    opponents: standard,
+  } = await resolveNames(game, request, registry);
+  const sets = resolveSets(game, request, standard, uploaded);
   const conditions = {
-    ...resolveConditions({ ...request, options: {} }),
+    ...resolveConditions(game, { ...request, options: {} }),
     options: sets[0]?.options ?? {},
   };
   const problems = new Map(
@@ -107,19 +110,22 @@ export async function planJudging(
     else entrants.push(bot);
   }
   const opponents = against.length;
-  const pairings = [];
-  const checks = [{ first: 0, count: opponents }];
+  const tables = [];
+  const checks = [{ firstEntrant: 0, endEntrant: opponents }];
   for (let entrant = opponents; entrant < entrants.length; entrant++) {
     for (let opponent = 0; opponent < opponents; opponent++)
-      pairings.push(...sets.map(() => [entrant, opponent]));
+      tables.push(...sets.map(() => [entrant, opponent]));
     if ((entrant - opponents) % BOTS_PER_CHECK === 0)
-      checks.push({ first: entrant, count: Math.min(BOTS_PER_CHECK, entrants.length - entrant) });
+      checks.push({
+        firstEntrant: entrant,
+        endEntrant: Math.min(entrant + BOTS_PER_CHECK, entrants.length),
+      });
   }
-  const samples = pairings.map((members) => {
+  const pairings = tables.map((members, pairing) => {
     const { length } = rotationsIn({ entrants }, members);
-    return length && Math.ceil(need.games / length);
+    return { pairing, members, samples: length && Math.ceil(need.games / length) };
   });
-  const playable = samples.filter(Boolean).length;
+  const playable = pairings.filter(({ samples }) => samples > 0).length;
   if (pairings.length > 0 && playable === 0)
     throw new InputError('no bot can meet an opponent, as their "seats" are all the same');
   return {
@@ -136,7 +142,6 @@ export async function planJudging(
       fresh,
     },
     pairings,
-    samplesPerPairing: samples,
     matches: playable * need.games,
     checks,
     async storeMore(store, { number }) {
@@ -144,23 +149,4 @@ export async function planJudging(
         await store.results.addCheck(number, submission, { problem, buildOutput: '' });
     },
   };
-}
-
-/** Keeps what each build said, and takes the bots that cannot play out of the schedule. */
-export async function storeChecks(
-  store: Store,
-  { number, spec, planned }: StoredEvaluation,
-  lease: Lease,
-  checks: readonly BotCheck[],
-): Promise<void> {
-  if (spec.kind !== 'judge') return;
-  let dropped = 0;
-  for (const [offset, check] of checks.slice(0, lease.samples).entries()) {
-    const entrant = lease.firstSample + offset;
-    const submission = spec.submissions.indexOf(spec.entrants[entrant]?.name ?? '');
-    await store.results.addCheck(number, submission, check);
-    if (check.problem !== null) dropped += await store.pairings.dropEntrant(number, entrant);
-  }
-  // Even if nothing was dropped: a judging with no bot that can play is finished by this update.
-  await store.evaluations.update(number, { planned: planned - dropped * spec.need.games });
 }

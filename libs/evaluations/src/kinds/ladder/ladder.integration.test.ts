@@ -4,12 +4,13 @@
 import { runSql } from '#test/backends.ts';
 import { botFiles } from '#test/files.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
-import { Ladder, LadderRequest, URL_OUT_OF_REACH, readQuotas } from '@ludus/contracts';
+import { Ladder, LadderRequest, readQuotas } from '@ludus/contracts';
 import { createStoredApi } from '@ludus/ludus';
 import { createRandom, memberInSeat } from '@ludus/match';
 import { seedOfSample } from '@ludus/match/node';
 import { AllowedHosts } from '@ludus/programs';
 import { describe, expect, it } from 'vitest';
+import { createContext } from '../../context.ts';
 import { MAX_HISTORY_POINTS, leastMissed } from './ratings.ts';
 
 const strengthOf = ({ name }) => Number(/^e(\d+)/.exec(name)?.[1] ?? 0);
@@ -37,7 +38,7 @@ function play(job) {
     const problem = has('broken') ? 'bot.c:1: no such type' : null;
     return [{ ...base, kind: 'checked', problem: null, checks: [{ problem, buildOutput: '' }] }];
   }
-  if (has('jinx')) return [{ ...base, kind: 'checked', problem: 'the game threw' }];
+  if (has('jinx')) return [{ ...base, kind: 'checked', problem: 'the game threw', checks: [] }];
   const results = Array.from({ length: samples }, (_, offset) =>
     (rotation === undefined ? [...bots.keys()] : [rotation]).map((each) =>
       matchOf(job, seedOfSample(job.seed, firstSample + offset), each),
@@ -117,7 +118,7 @@ describe.each(SIZES)('a ladder on $name', (size) => {
       club.place.location,
       'update pairings set tally = null where pairing = 0; update evaluations set stale = 1',
     );
-    await api.getEvaluation(evaluation);
+    await expect.poll(() => club.store.evaluations.stale()).toEqual([]);
     const mended = await api.ladders.rebuild('club');
     expect(mended).toMatchObject({ agrees: false, repairedPairings: 1 });
     expect(mended.differences.map(({ rebuilt }) => rebuilt)).toContain(before.bots[0].standing.elo);
@@ -259,7 +260,9 @@ describe('a ladder', () => {
   it('sets aside a service that cannot be called, and not the newcomer that meets it', async (context) => {
     const { expect } = context;
     const cluster = await openCluster(context, await size.locate());
-    const api = createStoredApi(cluster.store, cluster.queue, readQuotas({}), AllowedHosts.ALL);
+    const api = createStoredApi(
+      createContext(cluster.store, cluster.queue, readQuotas({}), AllowedHosts.ALL),
+    );
     const [game, files] = ['hive', botFiles({ 'bot.js': 'export function act() {}' })];
     await api.uploadBot({ game, files: [], url: 'http://127.0.0.1:1', settings: { name: 'web' } });
     for (const name of ['old', 'new'])
@@ -267,7 +270,16 @@ describe('a ladder', () => {
     let down = false;
     const work = (job) =>
       down && job.kind === 'batch'
-        ? [{ ticket: job.ticket, worker: 'stand-in', kind: 'checked', problem: URL_OUT_OF_REACH }]
+        ? [
+            {
+              ticket: job.ticket,
+              worker: 'stand-in',
+              kind: 'failed',
+              stage: 'play',
+              error: 'no route',
+              code: 'url-out-of-reach',
+            },
+          ]
         : play(job);
     await cluster.addWorker({ runners: ['isolate', 'url'], work });
     const request = LadderRequest.parse({ name: 'club', game, bots: ['web', 'old'], budget: 10 });

@@ -2,14 +2,16 @@ import {
   boundOf,
   type Bound,
   type LadderHistory,
+  type LadderSpec,
   type Standing,
   type Summary,
 } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
 import type { Moments } from '@ludus/stats';
 import type { Store } from '@ludus/store';
-import { summarize, type TalliedPairing } from '../../scoring/standings.ts';
-import type { Steered } from '../../scheduling/kind.ts';
+import { summarize, type Figures } from '../../scoring/standings.ts';
+import type { TalliedPairing } from '../../scoring/tally.ts';
+import { namesIn } from '../fixed-schedule.ts';
+import type { Opened } from '../kind.ts';
 import { Roster, type LadderEntry } from './roster.ts';
 
 export const MAX_HISTORY_POINTS = 200;
@@ -40,18 +42,13 @@ function withOwnSeeds(pairing: TalliedPairing): TalliedPairing {
 
 /** From the sums of each pairing, so the number of matches makes no difference to the work. */
 export function rateLadder(
-  evaluation: Steered<'ladder'>,
+  evaluation: Opened<LadderSpec>,
   pairings: readonly TalliedPairing[],
-): Omit<Summary, 'digest'> {
-  const { entrants, seats, conditions } = evaluation.spec;
+): Figures {
+  const { id, spec, scoring } = evaluation;
   const active = new Set(new Roster(evaluation).active.map(({ entrant }) => entrant));
   const ranked = (entrant: number) => (active.has(entrant) ? 0 : undefined);
-  return summarize(
-    evaluation.id,
-    entrants.map(({ name }) => name),
-    pairings.map(withOwnSeeds),
-    { seats, rules: findGame(conditions.game)?.rules, options: conditions.options, ranked },
-  );
+  return summarize(id, namesIn(spec), pairings.map(withOwnSeeds), scoring, ranked);
 }
 
 export const matchesOf = ({ places, wins, draws, losses }: Standing) =>
@@ -105,7 +102,7 @@ async function addToHistory(
 export async function keepRatings(
   store: Store,
   roster: Roster,
-  summary: Omit<Summary, 'digest'>,
+  summary: Figures,
   played: number,
 ): Promise<void> {
   const { state, evaluation } = roster;
@@ -127,7 +124,7 @@ export async function keepRatings(
   await roster.save(store);
 }
 
-export async function historyOf(
+export async function loadHistory(
   store: Store,
   roster: Roster,
   members: readonly LadderEntry[],

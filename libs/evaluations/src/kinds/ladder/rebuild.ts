@@ -1,11 +1,18 @@
-import { rotationsIn, type Rebuild, type Standing, type Summary } from '@ludus/contracts';
-import type { Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import {
+  rotationsIn,
+  type LadderSpec,
+  type Rebuild,
+  type Standing,
+  type Summary,
+} from '@ludus/contracts';
+import { toSamples } from '@ludus/scheduling';
+import type { Store, StoredPairing } from '@ludus/store';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { toSamples } from '../../scheduling/batch-store.ts';
-import type { TalliedPairing } from '../../scoring/standings.ts';
-import type { Steered } from '../../scheduling/kind.ts';
-import { addSample, fingerprintOf, parseTally, type Tally } from '../../scoring/tally.ts';
+import { addSample } from '../../scoring/scoring.ts';
+import type { Figures } from '../../scoring/standings.ts';
+import { fingerprintOf, parseTally, type TalliedPairing, type Tally } from '../../scoring/tally.ts';
+import type { Opened } from '../kind.ts';
 import { rateLadder, standingsByBot } from './ratings.ts';
 
 /** How many samples are in memory at a time. */
@@ -14,7 +21,7 @@ const SLICE_SAMPLES = 1000;
 /** Reads nothing but the log of results. */
 async function tallyAgain(
   store: Store,
-  { spec }: Pick<StoredEvaluation, 'spec'>,
+  { spec, scoring }: Opened,
   pairing: StoredPairing,
 ): Promise<Tally> {
   const rotations = rotationsIn(spec, pairing.members);
@@ -25,14 +32,12 @@ async function tallyAgain(
     toSamples(results, rotations.length).forEach((matches, index) => {
       const fingerprint = fingerprintOf(matches);
       const sample = results[index * rotations.length]?.sample ?? 0;
-      addSample(tally, sample, matches, seen.has(fingerprint), rotations);
+      addSample(scoring, tally, sample, matches, { isCopy: seen.has(fingerprint), rotations });
       seen.add(fingerprint);
     });
   }
   return tally;
 }
-
-type Figures = Pick<Summary, 'standings'>;
 
 /** Who is next changes with the ladder's members, and is no matter of the log. */
 const textOf = (standing?: Standing) => JSON.stringify({ ...standing, aheadOf: null });
@@ -54,7 +59,7 @@ function differencesOf(stored: Figures, rebuilt: Figures): Rebuild['differences'
  */
 export async function rebuild(
   store: Store,
-  evaluation: Steered<'ladder'>,
+  evaluation: Opened<LadderSpec>,
   published: Summary,
 ): Promise<Rebuild> {
   const [stored, rebuilt]: [TalliedPairing[], TalliedPairing[]] = [[], []];
@@ -69,7 +74,7 @@ export async function rebuild(
       lastPlayed = now.played;
       const [before, text] = [
         parseTally(pairing.tally),
-        JSON.stringify(await tallyAgain(store, now, pairing)),
+        JSON.stringify(await tallyAgain(store, evaluation, pairing)),
       ];
       const after = parseTally(text);
       if (pairing.tally !== null) stored.push({ ...pairing, tally: before });

@@ -9,9 +9,9 @@ import {
   type Membership,
 } from '@ludus/contracts';
 import type { Rating } from '@ludus/stats';
-import type { EvaluationChanges, Store, StoredEvaluation } from '@ludus/store';
+import type { EvaluationChanges, Store } from '@ludus/store';
 import { isDeepStrictEqual } from 'node:util';
-import type { Steered } from '../../scheduling/kind.ts';
+import { isOfKind, type Opened } from '../kind.ts';
 
 /** What a ladder knows of one entrant. Its matches and rating are copies of what the log gives. */
 export interface LadderEntry {
@@ -57,7 +57,7 @@ export class Roster {
   readonly spec: LadderSpec;
   private readonly knownEntrants: number;
 
-  constructor(readonly evaluation: Steered<'ladder'>) {
+  constructor(readonly evaluation: Opened<LadderSpec>) {
     const { spec, state } = evaluation;
     this.spec = { ...spec, entrants: [...spec.entrants] };
     this.knownEntrants = spec.entrants.length;
@@ -96,13 +96,12 @@ export class Roster {
     );
   }
 
-  /** Every version of the strongest active bots. */
-  leaders(count: number): LadderEntry[] {
-    const best = this.active
-      .flatMap(({ name, rated }) => (rated ? { name, ...rated } : []))
-      .sort((one, other) => one.group - other.group || other.elo - one.elo);
-    const names = new Set(best.slice(0, count).map(({ name }) => name));
-    return this.state.members.filter(({ name }) => names.has(name));
+  /** The strongest active bots, by the names that their versions share. */
+  leaders(count: number) {
+    return this.active
+      .flatMap(({ name, rated }) => (rated ? { bot: name, ...rated } : []))
+      .sort((one, other) => one.group - other.group || other.elo - one.elo)
+      .slice(0, count);
   }
 
   /** The same code and parameters under the same name are the same member again, with its results. */
@@ -159,5 +158,7 @@ export class Roster {
   }
 }
 
-export const rosterOf = (evaluation: StoredEvaluation) =>
-  new Roster(evaluation as Steered<'ladder'>);
+export function rosterOf(evaluation: Opened): Roster {
+  if (!isOfKind(evaluation, 'ladder')) throw new Error(`evaluation ${evaluation.id} is no ladder`);
+  return new Roster(evaluation);
+}

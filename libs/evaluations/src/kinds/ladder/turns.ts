@@ -1,13 +1,12 @@
 // A ladder plans no rounds. Whenever a slot is free, the matchmaker picks one table for it.
 
-import { STANDARD_SEED, rotationsIn } from '@ludus/contracts';
+import { STANDARD_SEED, rotationsIn, type Need } from '@ludus/contracts';
 import { createRandom, sampleSeed } from '@ludus/match';
-import { batchSize } from '@ludus/scheduling';
+import { batchSize, quickMs, type Capacity } from '@ludus/scheduling';
 import { Matchmaker, type Contender } from '@ludus/stats';
-import type { Lease, Store, StoredPairing } from '@ludus/store';
-import type { Capacity } from '../../scheduling/kind.ts';
+import type { Store, StoredPairing } from '@ludus/store';
 import { parseTally } from '../../scoring/tally.ts';
-import { withSecrets } from '../../seeds.ts';
+import { withSecrets } from '../seeds.ts';
 import { contentsOf } from './membership.ts';
 import type { LadderEntry, Roster } from './roster.ts';
 
@@ -51,11 +50,11 @@ class Turns {
   constructor(
     private readonly store: Store,
     private readonly roster: Roster,
-    private readonly room: Capacity,
+    private readonly capacity: Capacity,
     batches: readonly Batch[],
   ) {
     const { active, state, spec } = roster;
-    this.pool = active.filter((member) => room.canRun([roster.botOf(member)]));
+    this.pool = active.filter((member) => capacity.canRun([roster.botOf(member)]));
     this.places = new Map(this.pool.map(({ entrant }, place) => [entrant, place]));
     this.slow = slowAmong(active);
     for (const batch of batches) this.count(batch);
@@ -75,27 +74,29 @@ class Turns {
 
   /** Slow bots get half the slots, or all if the others have nothing to play. Returns the matches ordered. */
   async next(): Promise<number> {
-    const { slots } = this.room;
+    const { slots } = this.capacity;
     const half = Math.max(1, slots >> 1);
     if (this.slowBatches < half) return this.order(true);
     return (await this.order(false)) || (this.slowBatches < slots ? this.order(true) : 0);
   }
 
   private async order(withSlow: boolean): Promise<number> {
-    const { roster, room, matchmaker } = this;
+    const { roster, capacity, matchmaker } = this;
     const fits = (places: readonly number[]) => {
       const members = this.membersAt(places);
       const entrants = members.map(({ entrant }) => entrant);
       return (
         (withSlow || !entrants.some((entrant) => this.slow.has(entrant))) &&
         (places.length !== 2 || rotationsIn(roster.spec, entrants).length > 0) &&
-        room.hasSlotFor(members.map((member) => roster.botOf(member)))
+        capacity.hasSlotFor(members.map((member) => roster.botOf(member)))
       );
     };
     for (const place of matchmaker.queue()) {
       const own = this.pool[place];
       if (!own || !fits([place])) continue;
-      const pairings = await this.store.pairings.ofEntrant(roster.evaluation.number, own.entrant);
+      const pairings = await this.store.pairings.ofEntrants(roster.evaluation.number, [
+        own.entrant,
+      ]);
       const table = matchmaker.tableFor(place, this.knownTables(pairings), fits);
       if (table) return this.send(table, pairings);
     }
@@ -130,8 +131,12 @@ class Turns {
 
     const end = pairing.samples + samples;
     await store.pairings.update(pairing, { samples: end, nextSample: end });
-    const lease = await store.leases.add({ ...pairing, firstSample: pairing.samples, samples });
-    await this.room.send(lease, pairing);
+    const lease = await store.leases.addBatch({
+      ...pairing,
+      firstSample: pairing.samples,
+      samples,
+    });
+    await this.capacity.send(lease, pairing);
 
     this.count({ entrants, matches });
     matchmaker.book(table, matches);
@@ -153,9 +158,7 @@ class Turns {
       evaluation.number,
       await withSecrets(this.store, evaluation, [table]),
     );
-    const stored = await this.store.pairings.find(evaluation.number, pairing);
-    if (!stored) throw new Error(`ladder ${spec.name} has no pairing ${pairing}`);
-    return stored;
+    return this.store.pairings.get({ evaluation: evaluation.number, pairing });
   }
 
   private budgetLeft({ entrant, matches }: LadderEntry): number {
@@ -173,27 +176,58 @@ class Turns {
   }
 }
 
+/**
+ * Once slow bots have all the slots, only tables that are not known to be slow get one. A bot that has never finished a
+ * match is not blamed for one slow job, since its opponent may be the slow one.
+ */
+async function forQuickBots(store: Store, roster: Roster, capacity: Capacity): Promise<Capacity> {
+  const untried: LadderEntry[][] = [];
+  for (const pairing of new Set(
+    capacity.slow.flatMap((lease) => (lease.kind === 'batch' ? lease.pairing : [])),
+  )) {
+    const { members } = await store.pairings.get({ evaluation: roster.evaluation.number, pairing });
+    const fresh = members
+      .map((entrant) => roster.member(entrant))
+      .filter(({ paceMs }) => paceMs === null);
+    if (fresh.length > 0) untried.push(fresh);
+  }
+  const mostMs = quickMs(capacity.slow);
+  const slow = roster.active.filter(
+    (member) =>
+      (member.paceMs ?? 0) > mostMs ||
+      untried.filter((members) => members.includes(member)).length > 1,
+  );
+  const culprits = [...untried, ...slow.map((member) => [member])].map((members) =>
+    members.map((member): Need => roster.botOf(member)),
+  );
+  const isSlow = (bots: readonly Need[]) =>
+    culprits.some((together) => together.every((bot) => bots.includes(bot)));
+  // Any new bot is taken to be slow, and a limit on slots would keep it out.
+  return {
+    ...capacity,
+    slots: Infinity,
+    hasSlotFor: (bots) => !isSlow(bots) && capacity.hasSlotFor(bots),
+  };
+}
+
 /** Fills the free slots, or lets the ladder rest if nothing is left to learn. */
-export async function takeTurns(
-  store: Store,
-  roster: Roster,
-  leases: readonly Lease[],
-  room: Capacity,
-): Promise<void> {
+export async function takeTurns(store: Store, roster: Roster, offered: Capacity): Promise<void> {
   const { active, evaluation, state } = roster;
+  const leases = await store.leases.all(evaluation.number);
+  const capacity = offered.crowded ? await forQuickBots(store, roster, offered) : offered;
   if (active.every((member) => roster.restOf(member, active) !== undefined)) {
     if (leases.length === 0 && state.rated === evaluation.played)
       await store.evaluations.update(evaluation.number, { status: 'finished' });
     return;
   }
-  if (!room.hasSlotFor([])) return;
+  if (!capacity.hasSlotFor([])) return;
 
   const batches = [];
   for (const lease of leases)
-    if (lease.pairing !== null) batches.push(await contentsOf(store, roster, lease));
-  const turns = new Turns(store, roster, room, batches);
+    if (lease.kind === 'batch') batches.push(await contentsOf(store, roster, lease));
+  const turns = new Turns(store, roster, capacity, batches);
   let { planned } = evaluation;
-  for (let ordered = 1; ordered > 0 && room.hasSlotFor([]); planned += ordered)
+  for (let ordered = 1; ordered > 0 && capacity.hasSlotFor([]); planned += ordered)
     ordered = await turns.next();
   if (planned > evaluation.planned) await roster.save(store, { planned });
 }

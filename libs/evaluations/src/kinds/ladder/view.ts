@@ -23,7 +23,7 @@ const ABANDONED_MS = 5000;
 
 const isoOf = (time: number) => new Date(time).toISOString();
 
-export function listingOf({ evaluation, spec, active }: Roster): LadderListing {
+export function ladderListingOf({ evaluation, spec, active }: Roster): LadderListing {
   const { id, game, status, played, createdAt } = evaluation;
   return {
     name: spec.name,
@@ -60,7 +60,7 @@ function activityOf(scene: Scene, member: LadderEntry): [Activity, string] {
   const { goal, seats } = roster.spec;
   if (!isIn(member)) return ['out', whyOut(scene, member)];
   const joining = member.membership === 'joining';
-  const { status } = listingOf(roster);
+  const { status } = ladderListingOf(roster);
   if (busy.has(member.entrant) && !joining) return ['playing', 'playing'];
 
   const rest = joining ? undefined : roster.restOf(member, active);
@@ -142,7 +142,7 @@ export async function describeLadder(
   const { seed, seedRule, seats, conditions, goal } = roster.spec;
   const { copies, sideAdvantage } = summary;
   return {
-    ...listingOf(roster),
+    ...ladderListingOf(roster),
     seed,
     seedRule,
     seats,

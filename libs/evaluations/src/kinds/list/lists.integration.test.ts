@@ -8,6 +8,7 @@ import { makeCsvHeader, makeCsvRows } from '@ludus/format';
 import { createStoredApi } from '@ludus/ludus';
 import { describe, it } from 'vitest';
 import { carryOut } from '../../../../jobs/src/play.ts';
+import { createContext } from '../../context.ts';
 
 const [RANDOM, NEAREST] = ['builtin:random', 'builtin:nearest'];
 const GOOD = { bots: [RANDOM, NEAREST], seed: 1 };
@@ -225,7 +226,7 @@ describe('a list', () => {
       ['LUDUS_MAX_LIST_MB', '1', `${' '.repeat(2 ** 18 - 1)}\n`, 5],
       ['LUDUS_MAX_BOTS', '1', textOf([GOOD]), 1],
     ]) {
-      const api = createStoredApi(store, queue, readQuotas({ [setting]: value }));
+      const api = createStoredApi(createContext(store, queue, readQuotas({ [setting]: value })));
       await expect(api.submitList(FRUITBOTS, endless(text))).rejects.toMatchObject({
         message: expect.stringMatching(`^line ${line}: .*${setting}`),
         refusal: 'too-large',

@@ -4,18 +4,16 @@ import {
   enforceQuota,
   tellApart,
   valuesOf,
-  type CompareSpec,
   type Entrant,
-  type Quotas,
   type TuneRequest,
   type TuneSpec,
 } from '@ludus/contracts';
-import type { BotRegistry } from '../../bots/registry.ts';
+import { resolveConditions } from '../../games/conditions.ts';
+import { chooseScoring } from '../../scoring/index.ts';
 import { planComparisonOf } from '../comparison/plan.ts';
-import { requireGame, resolveConditions } from '../../games/conditions.ts';
-import { addPairings, type Plan } from '../../plan.ts';
+import type { Plan, Planner } from '../kind.ts';
+import { chooseSeeds } from '../seeds.ts';
 import { seatsAt } from '../tournament/round-robin.ts';
-import { chooseSeeds } from '../../seeds.ts';
 import { Search, matchesOfProbes } from './search.ts';
 
 /** A job for a single quick sample costs more than its matches. Fewer probes would hide some parameters. */
@@ -46,26 +44,26 @@ function twice(bot: Entrant, endings: readonly string[], opponents: readonly Ent
 
 export async function planTuning(
   request: TuneRequest,
-  registry: BotRegistry,
-  quotas: Quotas,
-): Promise<Plan> {
+  { game, bots: registry, quotas }: Planner,
+): Promise<Plan<TuneSpec>> {
   const { against = [], seed, test, fresh, matches: wanted = DEFAULT_TUNING_MATCHES } = request;
-  const game = requireGame(request.game);
   const seats = seatsAt({ allowed: game.rules.seats, wanted: request.seats }, 2);
   enforceQuota(quotas, 'bots', 2 + against.length);
   enforceQuota(quotas, 'matches', wanted);
   const [bot, ...opponents] = await registry.resolveEntrants(game, [request.bot, ...against]);
   if (!bot) throw new Error('the bot was not resolved');
-  const conditions = resolveConditions(request, [bot, ...opponents]);
+  const conditions = resolveConditions(game, request, [bot, ...opponents]);
   const declared = await registry.parametersOf(game, bot);
   checkTunable(bot.name, { ...bot, parameters: declared }, opponents.length);
   const start = valuesOf(declared, bot.parameters);
   const parameters = declared.map((each) => ({ ...each, value: start[each.name] ?? each.value }));
 
   const base = { ...chooseSeeds(seed, game), conditions, seats, fresh };
+  const scoring = chooseScoring(game.rules, seats, conditions.options);
   // Planned now, so that what it would refuse is refused before any match.
   const closing = planComparisonOf(
     { ...base, test, entrants: twice(bot, ['-tuned', ''], opponents) },
+    scoring,
     request.maxMatches,
     quotas.matches,
   );
@@ -78,15 +76,13 @@ export async function planTuning(
     kind: 'tune',
     entrants,
     parameters,
-    closing: closing.spec as CompareSpec,
+    closing: closing.spec,
   };
-  const search = new Search(spec, null);
+  const search = new Search({ spec, scoring, state: null });
   return {
     spec,
     matches,
     summary: { tuning: search.describe() },
-    pairings: [],
-    samplesPerPairing: spec.samples,
-    storeMore: (store, evaluation) => addPairings(store, evaluation, search.pairings()),
+    pairings: search.pairings(),
   };
 }

@@ -6,18 +6,18 @@ import {
   makeMatchId,
   rotationsIn,
   valuesOf,
-  type Fault,
   type ParameterValues,
   type TuneSpec,
   type Tuning,
 } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
 import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
+import { toSamples } from '@ludus/scheduling';
 import { Spsa, type SpsaState } from '@ludus/stats';
 import type { StoredResult } from '@ludus/store';
-import { toSamples } from '../../scheduling/batch-store.ts';
-import type { PlannedPairing } from '../../identity.ts';
-import { firstMembersPoints } from '../../scoring/tally.ts';
+import { withoutWords } from '../../bots/anonymous-names.ts';
+import type { Scoring } from '../../scoring/scoring.ts';
+import { byMember } from '../../scoring/tally.ts';
+import type { Opened, PlannedPairing } from '../kind.ts';
 
 /** No sample has these numbers, so a closing comparison on the same seed meets no match of the tuning. */
 const STREAMS = { matches: -1, probes: -2 };
@@ -47,14 +47,18 @@ export function matchesOfProbes(shape: Shape, probes: number): number {
 }
 
 export class Search {
+  private readonly spec: TuneSpec;
+  private readonly scoring: Scoring;
   private readonly axes;
   private readonly spsa: Spsa;
   private readonly state: State;
 
-  constructor(
-    private readonly spec: TuneSpec,
-    stored: string | null,
-  ) {
+  constructor({
+    spec,
+    scoring,
+    state: stored,
+  }: Pick<Opened<TuneSpec>, 'spec' | 'scoring' | 'state'>) {
+    [this.spec, this.scoring] = [spec, scoring];
     this.axes = spec.parameters.filter(isTunable);
     this.spsa = new Spsa(this.axes, spec.generations);
     this.state = stored
@@ -101,7 +105,7 @@ export class Search {
   }
 
   /** The tuned bot is deleted, and its values and words go with it. */
-  erase(withoutWords: <Full extends Fault>(fault: Full) => Full): void {
+  erase(): void {
     this.state.spsa = { generations: this.generations, point: [], estimate: [] };
     this.state.firstFault &&= withoutWords(this.state.firstFault);
   }
@@ -136,15 +140,15 @@ export class Search {
 
   /** The first member's share of the points, counted as in a comparison. */
   private shareOf(members: readonly number[], played: readonly StoredResult[]): number {
-    const rules = findGame(this.spec.conditions.game)?.rules;
-    const bySign = rules?.winnings !== undefined && rules.seats.max === 2;
     const rotations = rotationsIn(this.spec, members);
     const samples = toSamples(played, rotations.length);
     const points = samples.reduce(
-      (sum, sample) => sum + firstMembersPoints(sample, rotations[0] ?? 0, bySign),
+      (sum, sample) => sum + this.scoring.points(byMember(sample, rotations[0] ?? 0)),
       0,
     );
-    return points / (2 * (bySign ? samples.length : played.length) * (members.length - 1));
+    return (
+      points / (2 * samples.length * this.scoring.games(rotations.length) * (members.length - 1))
+    );
   }
 
   private noteFaults(id: string, members: readonly number[], match: StoredResult): void {

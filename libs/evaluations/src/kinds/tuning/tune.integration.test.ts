@@ -11,7 +11,8 @@ const YAML = 'runner: isolate\nparameters: { x: [1, 0, 10], fixed: 4 }\n';
 const SOURCE = 'function make_move() {} function act() {} function onLine() {}';
 
 function reportOn({ kind, ticket, bots, seed, firstSample, samples, rotation }) {
-  if (kind === 'check') return { kind: 'checked', ticket, worker: 'stand-in', problem: null };
+  if (kind === 'check')
+    return { kind: 'checked', ticket, worker: 'stand-in', problem: null, checks: [] };
   const results = Array.from({ length: samples }, (_, offset) =>
     (rotation === undefined ? [...bots.keys()] : [rotation]).map((turn) => {
       const own = sampleSeed(seed, firstSample + offset);

@@ -29,7 +29,14 @@ export const showCluster = builder<ClusterInfo, Visibility>({
   exposed: SHOWN,
   authorized: SHOWN,
   workers: listOf(
-    builder<WorkerInfo>({ name: SHOWN, slots: SHOWN, busy: SHOWN, runners: SHOWN, games: SHOWN }),
+    builder<WorkerInfo>({
+      name: SHOWN,
+      slots: SHOWN,
+      busy: SHOWN,
+      runners: SHOWN,
+      games: SHOWN,
+      jobFormat: SHOWN,
+    }),
   ),
   activity: showActivity,
 });

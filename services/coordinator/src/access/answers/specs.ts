@@ -68,9 +68,7 @@ const EVERY_KIND = {
   entrants: listOf(showEntrant),
 } as const;
 
-const showTournament = builder<SpecOf<'tournament'>, Visibility>(EVERY_KIND);
-
-const showList = builder<SpecOf<'list'>, Visibility>(EVERY_KIND);
+const showPlain = builder<SpecOf<'tournament' | 'list' | 'build'>, Visibility>(EVERY_KIND);
 
 const showJudging = builder<JudgeSpec, Visibility>({
   ...EVERY_KIND,
@@ -111,9 +109,9 @@ const showTuning = builder<TuneSpec, Visibility>({
 export function showSpec(spec: EvaluationSpec, visibility: Visibility): EvaluationSpec {
   switch (spec.kind) {
     case 'tournament':
-      return showTournament(spec, visibility);
     case 'list':
-      return showList(spec, visibility);
+    case 'build':
+      return showPlain(spec, visibility);
     case 'judge':
       return showJudging(spec, visibility);
     case 'compare':

@@ -1,0 +1,170 @@
+// What most kinds have in common: the pairings are known at the start, and the figures are sums over them.
+
+import { rotationsIn, type EvaluationSpec } from '@ludus/contracts';
+import {
+  matchesIn,
+  reschedule,
+  seedOfPairing,
+  toSamples,
+  type Sample,
+  type StoredSamples,
+} from '@ludus/scheduling';
+import type { FingerprintScope, Lease, Store, StoredPairing } from '@ludus/store';
+import { addSample } from '../scoring/scoring.ts';
+import { summarize } from '../scoring/standings.ts';
+import { fingerprintOf, parseTally, type TalliedPairing } from '../scoring/tally.ts';
+import type { Kind, Opened, PlannedPairing } from './kind.ts';
+
+/** Says which of them were there before, or come earlier in the list. */
+export async function findCopies(
+  store: Store,
+  scope: FingerprintScope,
+  samples: readonly Sample[],
+): Promise<boolean[]> {
+  const fingerprints = samples.map(fingerprintOf);
+  const unseen = await store.results.addFingerprints(scope, fingerprints);
+  return fingerprints.map((fingerprint) => !unseen.delete(fingerprint));
+}
+
+export async function tallySamples(
+  store: Store,
+  evaluation: Opened,
+  { pairing, firstSample, samples }: StoredSamples,
+): Promise<void> {
+  const { kind, spec, scoring } = evaluation;
+  const copies = await findCopies(store, pairing, samples);
+  const rotations = kind.rotationsOf(spec, pairing.members);
+  const inputs = await kind.loadInputs(store, evaluation, {
+    pairing: pairing.pairing,
+    firstSample,
+    samples: samples.length,
+  });
+  const tally = parseTally(pairing.tally);
+  samples.forEach((matches, index) => {
+    addSample(scoring, tally, firstSample + index, matches, {
+      isCopy: copies[index],
+      rotations,
+      alike: inputs[index]?.alike,
+    });
+  });
+  pairing.tally = JSON.stringify(tally);
+  await store.pairings.update(pairing, { tally: pairing.tally });
+}
+
+/** Within a transaction. Sums a pairing afresh from the batches that the log has of it. */
+export async function tallyAfresh(
+  store: Store,
+  evaluation: Opened,
+  pairing: StoredPairing,
+): Promise<void> {
+  const { number, kind, spec } = evaluation;
+  await store.rewinding.forgetTallies(number, pairing.pairing);
+  pairing.tally = null;
+  const { length } = kind.rotationsOf(spec, pairing.members);
+  for (const { firstSample, samples } of await store.batches.ofPairings(
+    number,
+    pairing.pairing,
+    pairing.pairing + 1,
+  )) {
+    const results = await store.results.range(pairing, firstSample, firstSample + samples);
+    await tallySamples(store, evaluation, {
+      pairing,
+      firstSample,
+      samples: toSamples(results, length),
+    });
+  }
+}
+
+/** Of the pairings that have results, in schedule order. */
+export async function loadTallies(store: Store, { number }: Opened): Promise<TalliedPairing[]> {
+  const pairings = await store.pairings.withResults(number);
+  return pairings.map((pairing) => ({ ...pairing, tally: parseTally(pairing.tally) }));
+}
+
+export const namesIn = ({ entrants }: EvaluationSpec) => entrants.map(({ name }) => name);
+
+/** Each list of entrants becomes a pairing. */
+export const numberPairings = (
+  tables: readonly (readonly number[])[],
+  samples: number,
+): PlannedPairing[] => tables.map((members, pairing) => ({ pairing, members, samples }));
+
+async function dropEntrants(
+  store: Store,
+  evaluation: Opened,
+  entrants: readonly number[],
+): Promise<Lease[]> {
+  const { number } = evaluation;
+  const leases = await store.leases.batches(number);
+  const unwanted = [];
+  let { planned } = evaluation;
+  for (const pairing of await store.pairings.ofEntrants(number, entrants)) {
+    const { samples, nextSample } = pairing;
+    const leased = leases.filter((lease) => lease.pairing === pairing.pairing);
+    for (const range of [...leased, { firstSample: nextSample, samples: samples - nextSample }])
+      if (range.samples > 0) planned -= matchesIn(evaluation, pairing, range);
+    if (samples > nextSample) await store.pairings.update(pairing, { samples: nextSample });
+    unwanted.push(...leased);
+  }
+  for (const lease of unwanted) await store.leases.delete(lease);
+  if (planned < evaluation.planned) await store.evaluations.update(number, { planned });
+  return unwanted;
+}
+
+const nothing = () => Promise.resolve(undefined);
+
+export const FIXED_SCHEDULE = {
+  schedule: 'fixed',
+  passesSlowBots: false,
+  sharesSeeds: false,
+  givesMarks: false,
+  reuse: { needsLogs: false },
+
+  rotationsOf: rotationsIn,
+  matchesPerPairing: () => Infinity,
+  countedUnder: (_, pairing) => pairing,
+  endSample: () => undefined,
+  successorOf: () => undefined,
+  loadInputs: () => Promise.resolve([]),
+  footprintOf: () => ({ spreadsSeats: false }),
+
+  /** Rotations make A, B, C the same matches as B, C, A. The shift that sorts first stands for all. */
+  reuseKey: (spec, pairing, contents) =>
+    contents
+      .map((_, shift) => {
+        const turned = [...contents.slice(shift), ...contents.slice(0, shift)];
+        return { shift, text: `${seedOfPairing(spec, pairing)} ${turned.join()}` };
+      })
+      .reduce((first, turn) => (turn.text < first.text ? turn : first)),
+
+  /** No pairing overtakes the one that is furthest behind, even if that one has to wait for a lane. */
+  refill: (store, { number }, capacity) =>
+    capacity.cutBatches(() => store.pairings.nextToPlay(number)),
+  completeCheck: (_spec, _range, job) => job,
+  completeBatch: (_store, _evaluation, _range, job) => Promise.resolve(job),
+
+  onChecked: nothing,
+  onStored: (store, evaluation, stored) => tallySamples(store, evaluation, stored).then(nothing),
+  onUnplayable: () => Promise.resolve(false),
+  async rewind(store, evaluation, _voiding, batches) {
+    for (const pairing of await reschedule(store, evaluation, batches))
+      await tallyAfresh(store, evaluation, pairing);
+    return undefined;
+  },
+
+  summarize: async (store, evaluation) =>
+    summarize(
+      evaluation.id,
+      namesIn(evaluation.spec),
+      await loadTallies(store, evaluation),
+      evaluation.scoring,
+    ),
+  onSummary: nothing,
+  describe: () => ({}),
+  annotate: nothing,
+
+  dropEntrants,
+  labelsIn: namesIn,
+  anonymize: <Spec>(_: Store, { spec }: { spec: Spec }) => Promise.resolve({ spec }),
+  eraseFigures: () => Promise.resolve({}),
+} satisfies Omit<Kind, 'noun' | 'plan'>;

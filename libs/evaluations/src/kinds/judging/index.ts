@@ -1,0 +1,71 @@
+import { ERASED, type JudgeRequest, type JudgeSpec } from '@ludus/contracts';
+import { FIRST_TURN_MS, botsOfCheck, quickMs, type Capacity } from '@ludus/scheduling';
+import type { Store } from '@ludus/store';
+import { FIXED_SCHEDULE, namesIn } from '../fixed-schedule.ts';
+import type { Kind, Opened } from '../kind.ts';
+import { planJudging } from './plan.ts';
+
+/** Each mark stands by itself, so it does not wait for a slow bot's. */
+async function nextPairing(store: Store, { number }: Opened, { slow, crowded }: Capacity) {
+  const next = await store.pairings.nextToPlay(number);
+  if (!next || (slow.length === 0 && (next.sampleMs ?? 0) <= FIRST_TURN_MS)) return next;
+  const except = [
+    ...new Set(slow.flatMap((lease) => (lease.kind === 'batch' ? lease.pairing : []))),
+  ];
+  const quick = await store.pairings.nextToPlay(number, { except, mostSampleMs: quickMs(slow) });
+  return quick ?? (crowded ? undefined : next);
+}
+
+/** Each submission passes or fails against the same opponents. It runs strangers' code for marks, so every job is `exposed`. */
+export const judging: Kind<JudgeSpec, JudgeRequest> = {
+  ...FIXED_SCHEDULE,
+  noun: 'judging',
+  passesSlowBots: true,
+  givesMarks: true,
+  // Its feedback is to show each bot's log.
+  reuse: { needsLogs: true },
+  plan: planJudging,
+  footprintOf: ({ sets }) => ({
+    spreadsSeats: true,
+    optionSets: sets.map(({ options }) => options),
+  }),
+  matchesPerPairing: ({ need }) => need.games,
+  refill: (store, evaluation, capacity) =>
+    capacity.cutBatches(() => nextPairing(store, evaluation, capacity)),
+
+  /** An opponent that cannot play ends it. A submission that cannot play only fails. */
+  completeCheck: ({ opponents, sets }, { firstEntrant }, job) => ({
+    ...job,
+    exposed: true,
+    ...(firstEntrant < opponents ? { trial: sets } : { separately: true }),
+  }),
+  completeBatch: (_store, _evaluation, _range, job) => Promise.resolve({ ...job, exposed: true }),
+
+  /** Keeps what each submission's build said, and takes those that cannot play out of the schedule. */
+  async onChecked(store, evaluation, range, checks) {
+    const { number, spec, planned } = evaluation;
+    let dropped = 0;
+    for (const [offset, { name }] of botsOfCheck(evaluation, range).entries()) {
+      const [entrant, check] = [range.firstEntrant + offset, checks[offset]];
+      if (!check || entrant < spec.opponents) continue;
+      await store.results.addCheck(number, spec.submissions.indexOf(name), check);
+      if (check.problem !== null) dropped += await store.pairings.dropEntrant(number, entrant);
+    }
+    // Even if nothing was dropped: a judging with no bot that can play is finished by this update.
+    await store.evaluations.update(number, { planned: planned - dropped * spec.need.games });
+  },
+
+  labelsIn: (spec) => [...namesIn(spec), ...spec.submissions],
+
+  async anonymize(store, { number, spec }, { labels }) {
+    for (const [submission, name] of spec.submissions.entries()) {
+      if (!labels.has(name)) continue;
+      const [check] = (await store.results.findChecks(number, submission, submission + 1)).values();
+      const problem = check?.problem === null ? null : ERASED;
+      if (check) await store.results.replaceCheck(number, submission, { problem, buildOutput: '' });
+    }
+    return {
+      spec: { ...spec, submissions: spec.submissions.map((name) => labels.get(name) ?? name) },
+    };
+  },
+};

@@ -1,0 +1,225 @@
+import {
+  InputError,
+  type GoalChange,
+  type HistoryQuery,
+  type JoinRequest,
+  type Ladder,
+  type LadderApi,
+  type LadderRequest,
+  type PageQuery,
+  type RetireRequest,
+} from '@ludus/contracts';
+import type { Queue } from '@ludus/queue';
+import { halt, reload, takeBack, wakeScheduler } from '@ludus/scheduling';
+import type { Store } from '@ludus/store';
+import type { Context } from './context.ts';
+import { Evaluations, dropUnplayable } from './evaluations.ts';
+import { refuseMisfits } from './games/dialects.ts';
+import { Kinds } from './kinds/index.ts';
+import { goalAfter, ladder } from './kinds/ladder/index.ts';
+import {
+  admit,
+  refuseMembersEntry,
+  resolveNewcomers,
+  retryFailed,
+  saveMembers,
+} from './kinds/ladder/membership.ts';
+import { loadHistory } from './kinds/ladder/ratings.ts';
+import { rebuild } from './kinds/ladder/rebuild.ts';
+import { isIn, rosterOf, type LadderEntry, type Roster } from './kinds/ladder/roster.ts';
+import { describeLadder, ladderListingOf, opponentsOf } from './kinds/ladder/view.ts';
+import { refreshSummary } from './summary.ts';
+
+const noLadder = (name: string) => new InputError(`there is no ladder "${name}"`, 'not-found');
+
+async function loadRosters(store: Store, kinds: Kinds, query: PageQuery) {
+  const { items, next } = await store.ladders.list(query);
+  const rosters = [];
+  for (const { id } of items) {
+    const row = await store.evaluations.find('id', id);
+    if (row) rosters.push(rosterOf(await kinds.open(store, row)));
+  }
+  return { rosters, next };
+}
+
+/** The first ladders by name, each with its strongest active bots. */
+export async function readLeaders(store: Store, most: { ladders: number; bots: number }) {
+  const { rosters } = await loadRosters(store, new Kinds(), { limit: most.ladders });
+  return rosters.map((roster) => ({
+    name: roster.spec.name,
+    matches: roster.evaluation.played,
+    activeBots: roster.active.length,
+    leaders: roster.leaders(most.bots),
+  }));
+}
+
+/** The life of a ladder, as its owner sees it. Its matches are those of one evaluation. */
+export class Ladders implements LadderApi {
+  private readonly store: Store;
+  private readonly queue: Queue;
+
+  constructor(private readonly context: Context) {
+    ({ store: this.store, queue: this.queue } = context);
+  }
+
+  async create(request: LadderRequest): Promise<Ladder> {
+    await new Evaluations(this.context).start(ladder, request);
+    return this.get(request.name);
+  }
+
+  async list(query: PageQuery) {
+    const { rosters, next } = await loadRosters(this.store, this.context.kinds, query);
+    return { items: rosters.map(ladderListingOf), next };
+  }
+
+  async get(name: string): Promise<Ladder> {
+    return (await this.describe(name)).ladder;
+  }
+
+  async record(name: string, bot: string) {
+    const { ladder, roster, summary } = await this.describe(name);
+    const versions = roster.called(bot);
+    const meant = versions.find(({ membership }) => membership === 'active') ?? versions.at(-1);
+    const [own] = this.pick(ladder, roster, meant ? [meant] : []).bots;
+    if (!own) throw noLadder(name);
+    return { ...own, opponents: opponentsOf(own.bot, summary) };
+  }
+
+  async crossTable(name: string) {
+    const { roster, summary } = await this.read(name);
+    const active = new Set(roster.active.map((member) => roster.botOf(member).name));
+    return {
+      crossTable: summary.crossTable.filter(
+        ({ bot, opponent }) => active.has(bot) && active.has(opponent),
+      ),
+    };
+  }
+
+  async history(name: string, { bot, top }: HistoryQuery) {
+    const roster = await this.roster(name);
+    const best = top === undefined ? undefined : roster.leaders(top).map((leader) => leader.bot);
+    const leaders = roster.state.members.filter((member) => best?.includes(member.name) ?? true);
+    return loadHistory(this.store, roster, bot === undefined ? leaders : roster.called(bot));
+  }
+
+  async join(name: string, request: JoinRequest) {
+    const { conditions } = (await this.roster(name)).spec;
+    const game = await this.context.kinds.requireGame(this.store, conditions);
+    const bots = await resolveNewcomers(request.bots, { ...this.context, game });
+    refuseMisfits(game, conditions, bots);
+    const members = await this.change(name, async (store, roster) => {
+      for (const bot of bots) await refuseMembersEntry(store, roster, bot, request.updateBotOf);
+      return admit(store, roster, bots, this.context.quotas);
+    });
+    const { ladder, roster } = await this.describe(name);
+    return this.pick(ladder, roster, members);
+  }
+
+  async retire(name: string, { bots }: RetireRequest) {
+    const members = await this.change(name, async (store, roster) => {
+      const leaving = bots
+        .flatMap((bot) => roster.called(bot))
+        .filter((member) => isIn(member) || member.membership === 'aside');
+      for (const member of leaving) member.membership = 'retired';
+      await saveMembers(store, roster);
+      return [...new Set(leaving)];
+    });
+    const { ladder, roster } = await this.describe(name);
+    return this.pick(ladder, roster, members);
+  }
+
+  async pause(name: string): Promise<Ladder> {
+    // A resting ladder too, or the next bot to join would wake it.
+    const id = await this.change(name, async (store, { evaluation }) => {
+      if (evaluation.status === 'finished')
+        await store.evaluations.update(evaluation.number, { status: 'cancelled' });
+      return evaluation.id;
+    });
+    await halt(this.store, this.queue, id);
+    // Whoever pauses it wants its last word. A mere look at a ladder never waits for a refit.
+    const { roster, summary } = await this.read(name);
+    if (summary.matches !== roster.evaluation.played)
+      await refreshSummary(this.store, roster.evaluation);
+    return this.get(name);
+  }
+
+  async resume(name: string, change: GoalChange): Promise<Ladder> {
+    await this.queue.workers();
+    await this.change(name, async (store, roster) => {
+      const { spec, evaluation } = roster;
+      await this.context.kinds.requireGame(store, spec.conditions);
+      if (evaluation.status !== 'running') await store.leases.recall(evaluation.number);
+      await retryFailed(store, roster);
+      await saveMembers(store, roster);
+      await takeBack(store, await reload(store, evaluation));
+      await dropUnplayable(store, await reload(store, evaluation));
+      await store.evaluations.update(evaluation.number, {
+        spec: { ...spec, goal: goalAfter(spec.goal, change) },
+        status: 'running',
+        error: null,
+        cancelAt: null,
+      });
+    });
+    return this.get(name);
+  }
+
+  async rebuild(name: string) {
+    const { roster, summary } = await this.read(name);
+    const result = await rebuild(this.store, roster.evaluation, summary);
+    if (!result.agrees) {
+      await refreshSummary(this.store, await reload(this.store, roster.evaluation));
+      await this.change(name, saveMembers);
+    }
+    return result;
+  }
+
+  async delete(name: string): Promise<void> {
+    await new Evaluations(this.context).discard(await this.idOf(name));
+  }
+
+  private pick(ladder: Ladder, roster: Roster, members: readonly LadderEntry[]) {
+    const byLabel = new Map(ladder.bots.map((bot) => [bot.bot, bot]));
+    return { bots: members.flatMap((member) => byLabel.get(roster.botOf(member).name) ?? []) };
+  }
+
+  private async idOf(name: string): Promise<string> {
+    const id = await this.store.ladders.find(name.trim().toLowerCase());
+    if (id === undefined) throw noLadder(name);
+    return id;
+  }
+
+  private async roster(name: string): Promise<Roster> {
+    return rosterOf(await this.context.kinds.get(this.store, await this.idOf(name)));
+  }
+
+  private async read(name: string) {
+    const row = await this.store.evaluations.findWithSummary(await this.idOf(name));
+    if (!row) throw noLadder(name);
+    return {
+      roster: rosterOf(await this.context.kinds.open(this.store, row)),
+      summary: row.summary,
+    };
+  }
+
+  private async describe(name: string) {
+    const { roster, summary } = await this.read(name);
+    const workers = await this.queue.workers().catch(() => undefined);
+    return { roster, summary, ladder: await describeLadder(this.store, roster, summary, workers) };
+  }
+
+  private async change<Value>(
+    name: string,
+    work: (store: Store, roster: Roster) => Promise<Value>,
+  ): Promise<Value> {
+    const done = await this.context.kinds.change(
+      this.store,
+      await this.idOf(name),
+      async (store, locked) => ({
+        value: await work(store, rosterOf(locked)),
+      }),
+    );
+    if (!done) throw noLadder(name);
+    await wakeScheduler(this.queue);
+    return done.value;
+  }
+}

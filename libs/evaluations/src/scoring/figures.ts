@@ -1,0 +1,31 @@
+import type { Standing } from '@ludus/contracts';
+import { MIN_SAMPLES, type Advantage, type RankedRating } from '@ludus/stats';
+
+/** What may be claimed for one player of a fit. Copies count in every figure, and limit only this. */
+export function certaintyOf(
+  index: number,
+  ratings: readonly RankedRating[],
+  players: readonly Pick<Standing, 'bot' | 'distinct'>[],
+): Pick<Standing, 'provisional' | 'aheadOf'> {
+  const isProvisional = (player: number) =>
+    ratings[player]?.provisional !== false || (players[player]?.distinct ?? 0) < MIN_SAMPLES;
+  const provisional = isProvisional(index);
+  const lead = ratings[index]?.lead ?? null;
+  return {
+    provisional,
+    aheadOf: lead && {
+      bot: players[lead.next]?.bot ?? '',
+      los: round(lead.los, 6),
+      provisional: provisional || isProvisional(lead.next),
+    },
+  };
+}
+
+/** Adding 0 turns -0 into 0. */
+export const round = (value: number, places: number) =>
+  Math.round(value * 10 ** places) / 10 ** places + 0;
+
+export function rounded<Figures extends Advantage>(figures: Figures): Figures {
+  const { elo, eloLow, eloHigh } = figures;
+  return { ...figures, elo: round(elo, 2), eloLow: round(eloLow, 2), eloHigh: round(eloHigh, 2) };
+}

@@ -1,0 +1,65 @@
+import type { MatchResult, Standing, Summary } from '@ludus/contracts';
+import type { Advantage, Ranked, RankedRating } from '@ludus/stats';
+import { addRecords, byMember, type Played, type TalliedPairing, type Tally } from './tally.ts';
+
+/** One seed's results, as a way of scoring is given them. */
+export interface ScoredSample {
+  readonly sample: number;
+  /** By place in the pairing. */
+  readonly members: readonly Played[];
+  readonly firstRotation: number;
+  /** It has every rotation that its pairing plays. One that lacks any favours a seat, so it is counted but not rated. */
+  readonly whole: boolean;
+  /** Each of so many lines of a list that are alike is that share of a sample. */
+  readonly alike: number;
+}
+
+/** What one way of scoring puts in the standings. Each list is by entrant. */
+export interface Fit {
+  readonly ratings: RankedRating[];
+  /** Only where some bots met in one seating alone. */
+  readonly advantage?: Advantage | null;
+  readonly winnings?: Standing['winnings'][];
+  readonly sides?: Summary['sides'];
+  /** Its standings count the seats taken and the first places. */
+  readonly countsPlaces?: true;
+}
+
+/** What a sample is worth. */
+export interface Scoring {
+  /** Whether matches that are not played in every seating can be rated. */
+  readonly ratesSingleMatches: boolean;
+  /** Adds what it needs beside the records of wins and faults. The order of the samples must make no difference. */
+  add(tally: Tally, sample: ScoredSample): void;
+  /** The games that a sample of so many matches counts as. In each, 2 half points are at stake against every opponent. */
+  games(matches: number): number;
+  /** The half points that the first of the pairing took in a sample. */
+  points(members: readonly Played[]): number;
+  /** `ranked` is by default every entrant. */
+  standings(names: readonly string[], pairings: readonly TalliedPairing[], ranked?: Ranked): Fit;
+}
+
+/** Adds one sample to its pairing's tally. `rotations` are those that the pairing plays; by default all. */
+export function addSample(
+  scoring: Scoring,
+  tally: Tally,
+  sample: number,
+  matches: readonly MatchResult[],
+  {
+    isCopy = false,
+    rotations,
+    alike = 1,
+  }: {
+    isCopy?: boolean | undefined;
+    rotations?: readonly number[];
+    alike?: number | undefined;
+  } = {},
+): void {
+  const firstRotation = rotations?.[0] ?? 0;
+  const members = byMember(matches, firstRotation);
+  const whole = matches.length >= (rotations ?? members).length;
+  scoring.add(tally, { sample, members, firstRotation, whole, alike });
+  tally.matches += matches.length;
+  if (whole && isCopy) tally.copies += matches.length;
+  addRecords(tally, sample, members, firstRotation);
+}

@@ -1,0 +1,111 @@
+// A game that is played in duplicate: its scores are net winnings, and sum over a seed's seatings.
+
+import type { OptionValues } from '@ludus/match';
+import type { Standing } from '@ludus/contracts';
+import type { Winnings } from '@ludus/match';
+import { addToMoments, noMoments, rateTables, ratesOf } from '@ludus/stats';
+import { duel } from './duel.ts';
+import { round } from './figures.ts';
+import type { ScoredSample, Scoring } from './scoring.ts';
+import { hasSingles, sidesOf } from './sides.ts';
+import { sum, type Played, type TalliedPairing, type Tally } from './tally.ts';
+
+/** Winnings are kept in millionths, since only whole numbers add up alike in any order. */
+const WINNINGS_SCALE = 1e6;
+
+function winningsOf(own: Played): number {
+  const total = WINNINGS_SCALE * sum(own.map(({ score }) => score));
+  // Halves round away from 0, so that what one member wins is what the other loses.
+  return Math.sign(total) * Math.round(Math.abs(total));
+}
+
+/** A forfeit before the first round takes one. */
+const roundsOf = (own: Played) => Math.max(1, sum(own.map(({ rounds }) => rounds ?? 0)));
+
+const signOf = ([own = [], other = []]: readonly Played[]) =>
+  Math.sign(winningsOf(own) - winningsOf(other));
+
+function addWinnings(tally: Tally, { sample, members }: ScoredSample): void {
+  const sums = (tally.winnings ??= { totals: noMoments() });
+  addToMoments(sums.totals, sample, [...members.map(winningsOf), ...members.map(roundsOf)]);
+  if (members.length > 2) return;
+  const sign = signOf(members);
+  addToMoments((sums.signs ??= noMoments()), sample, [1 + sign, 1 - sign]);
+}
+
+function measureWinnings(
+  bots: number,
+  pairings: readonly TalliedPairing[],
+  measure: Winnings<OptionValues>,
+  options: OptionValues,
+): Standing['winnings'][] {
+  const standard = measure.standard(options);
+  const series = pairings.flatMap(({ members, tally: { winnings } }) =>
+    winnings ? [{ members, moments: winnings.totals }] : [],
+  );
+  return ratesOf(bots, series).map((found) => {
+    if (!found) return undefined;
+    const { samples, mean, margin } = found;
+    const measured = (unit: string, perUnit: number) => {
+      const convert = (value: number) => round((value * perUnit) / WINNINGS_SCALE, 4);
+      return {
+        unit: `${unit}/${measure.round}`,
+        mean: convert(mean),
+        low: margin === null ? null : convert(mean - margin),
+        high: margin === null ? null : convert(mean + margin),
+      };
+    };
+    return {
+      ...measured(measure.unit, 1),
+      samples,
+      standard: measured(standard.unit, standard.perUnit),
+    };
+  });
+}
+
+/** Rated as `ranks` rates it, with each bot's rate of winning beside that. */
+export const winnings = (
+  ranks: Scoring,
+  measure: Winnings<OptionValues>,
+  options: OptionValues,
+): Scoring => ({
+  ...ranks,
+  // One match goes to the better cards.
+  ratesSingleMatches: false,
+  add(tally, sample) {
+    ranks.add(tally, sample);
+    if (sample.whole) addWinnings(tally, sample);
+  },
+  standings: (names, pairings, ranked) => ({
+    ...ranks.standings(names, pairings, ranked),
+    winnings: measureWinnings(names.length, pairings, measure, options),
+  }),
+});
+
+/** Heads-up, good cards win each match. Only the sum over both seatings says who played them better. */
+export const headsUp = (game: { readonly sides?: readonly string[] }): Scoring => ({
+  ...duel(game),
+  games: () => 1,
+  points: (members) => 1 + signOf(members),
+  standings(names, pairings, ranked) {
+    const duels = pairings.flatMap(({ members, tally }) => {
+      const moments = tally.winnings?.signs;
+      if (!moments) return [];
+      const [first = 0, second = 0] = moments.sums.map(Number);
+      return {
+        members,
+        moments,
+        halfPoints: [
+          [0, first],
+          [second, 0],
+        ],
+        gamesPerSample: 1,
+      };
+    });
+    return {
+      ratings: rateTables(names.length, duels, ranked),
+      sides: sidesOf(names, pairings, game),
+      ...(hasSingles(pairings) && { advantage: null }),
+    };
+  },
+});
