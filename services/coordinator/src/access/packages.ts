@@ -1,5 +1,5 @@
 import { MAX_GAME_MB, type PackageBytes } from '@ludus/contracts';
-import { BUNDLED_GAMES, factsOf, type GameFacts } from '@ludus/games';
+import { GameCatalog, factsOf, type GameFacts } from '@ludus/games';
 import { packBuiltin, unpackGame } from '@ludus/programs';
 import { forbidden, type Caller } from './caller.ts';
 
@@ -18,7 +18,7 @@ async function isGame(content: PackageBytes): Promise<boolean> {
 }
 
 async function isBuiltin({ api }: Caller, hash: string): Promise<boolean> {
-  bundled ??= new Set(BUNDLED_GAMES.flatMap(builtinsOf));
+  bundled ??= new Set(new GameCatalog().bundled.flatMap(builtinsOf));
   if (bundled.has(hash)) return true;
   const added = await api.listGames();
   return added.some((game) => builtinsOf(factsOf(game.outline, game.hash)).includes(hash));

@@ -1,6 +1,6 @@
 import { InputError, type BotUpload, type Quotas } from '@ludus/contracts';
-import { findGame } from '@ludus/games';
-import { knowGame, packUpload, rehearseBundling } from '@ludus/programs';
+import { GameCatalog } from '@ludus/games';
+import { packUpload, rehearseBundling } from '@ludus/programs';
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
@@ -28,6 +28,7 @@ subscribe('child_process', (message) => {
   child.once('spawn', () => Atomics.store(shared, SLOTS.esbuild, child.pid ?? 0));
 });
 
+const catalog = new GameCatalog();
 let inHand: { upload: BotUpload; quotas: Quotas } | undefined;
 
 function setMemoryLimit(megabytes: number): void {
@@ -56,7 +57,8 @@ async function read({ contentType, size, quotas }: Orders['read']): Promise<Resu
 }
 
 async function pack(order: Orders['pack']): Promise<Results['pack']> {
-  const game = findGame(typeof order.game === 'string' ? order.game : knowGame(order.game));
+  const game =
+    typeof order.game === 'string' ? catalog.findBundled(order.game) : catalog.addFacts(order.game);
   if (!inHand || !game) throw new Error('the packer has no form, or no such game');
   const { upload, quotas } = inHand;
   inHand = undefined;

@@ -10,7 +10,7 @@ import {
   type Page,
 } from '@ludus/contracts';
 import { describeGame, describeVersion } from '@ludus/evaluations';
-import { BUNDLED_GAMES } from '@ludus/games';
+import { GameCatalog } from '@ludus/games';
 import { Controller, Get, Inject, Param, Post, Req } from '@nestjs/common';
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
@@ -45,7 +45,7 @@ export class GamesController {
   @Answers('The bundled games, then those that were added', pageOf(GameInfo))
   async list(@Who() caller: Caller): Promise<Page<GameInfo>> {
     const added = await this.api.listGames();
-    const items = [...BUNDLED_GAMES.map(describeGame), ...added.map(describeVersion)];
+    const items = [...new GameCatalog().latest.map(describeGame), ...added.map(describeVersion)];
     return showPage({ items, next: null }, showGame, await caller.visibility());
   }
 
@@ -69,7 +69,7 @@ export class GamesController {
     @Param('game', { schema: Text }) game: string,
     @Who() caller: Caller,
   ): Promise<GameInfo> {
-    const bundled = BUNDLED_GAMES.find(({ rules }) => rules.name === game.toLowerCase());
+    const bundled = new GameCatalog().findBundled(game);
     const info = bundled ? describeGame(bundled) : describeVersion(await this.api.findGame(game));
     return showGame(info, await caller.visibility());
   }

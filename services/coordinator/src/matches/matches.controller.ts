@@ -8,7 +8,7 @@ import {
   type Page,
 } from '@ludus/contracts';
 import { makeCsvHeader, makeCsvRows } from '@ludus/format';
-import { findGame } from '@ludus/games';
+import { GameCatalog } from '@ludus/games';
 import { Controller, Get, Inject, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
@@ -65,7 +65,7 @@ export class MatchesController {
   ): Promise<void> {
     const { spec } = await this.api.getEvaluation(id);
     const visibility = await caller.visibilityOf(id);
-    const withRounds = findGame(spec.conditions.game)?.rules.winnings !== undefined;
+    const withRounds = new GameCatalog().findFacts(spec.conditions)?.rules.winnings !== undefined;
     const header =
       query.cursor === undefined ? makeCsvHeader(spec.seats, withRounds, spec.kind === 'list') : '';
     const stream = await streamMatches(this.api, id, query, header, (page) =>
