@@ -3,7 +3,7 @@ import { playLines } from '#test/lines.ts';
 import { parseOptions } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
 import { playAtRandom, somePositions } from './conformance/matches.ts';
-import { secrecyProblems } from './conformance/secrecy.ts';
+import { secrecyProblems } from './conformance/checks.ts';
 import { BUNDLED_GAMES, checkConformance, seatCountsOf } from './index.ts';
 
 /** Those in which no seat holds anything that another cannot see. */

@@ -1,5 +1,5 @@
 export { ratesOf } from './rates.ts';
-export { addToMoments, noMoments, type Moments } from './moments.ts';
+export { addToMoments, noMoments, type Moments } from './spread.ts';
 export {
   MIN_SAMPLES,
   ratePool,

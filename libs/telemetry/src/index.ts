@@ -1,4 +1,3 @@
-export { healingCounters } from './healing-counters.ts';
+export { healingCounters, measuring } from './metrics.ts';
 export { createLogger, frameworkLogger, type ServiceLogger } from './logs.ts';
 export { PROBE_PATHS, Probes, serveProbes } from './probes.ts';
-export { measuring } from './measures.ts';

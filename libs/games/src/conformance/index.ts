@@ -3,7 +3,7 @@
 import { BrokenRules } from '../own/complete.ts';
 import { CHECKS, ENDS, type Evidence } from './checks.ts';
 import { playAtRandom, somePositions, trialsOf, type Bench, type TrialMatch } from './matches.ts';
-import { secrecyProblems } from './secrecy.ts';
+import { secrecyProblems } from './checks.ts';
 
 export { seatCountsOf } from './matches.ts';
 

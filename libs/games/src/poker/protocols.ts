@@ -8,7 +8,7 @@ import {
 } from '@ludus/match';
 import { actionFor, type Action, type Position } from './actions.ts';
 import { cardNamed, cardTokens, type CardName } from './cards.ts';
-import { blindsOf, type Options } from './options.ts';
+import { blindsOf, type Options } from './table.ts';
 import type { ShownEvent as Event, View } from './view.ts';
 
 type PokerProtocol = Protocol<View, Action, Options, Event>;

@@ -1,18 +1,73 @@
+import { LudusClient } from '@ludus/client';
 import { InputError, type CallerInfo, type QuotaUse } from '@ludus/contracts';
 import { QUOTA_LABELS, count } from '@ludus/format';
+import { useMutation } from '@tanstack/react-query';
+import { useLocation } from 'wouter';
 import { setToken } from '../api/changes.ts';
 import { paths } from '../app/paths.ts';
-import { Link } from '../ui/link.tsx';
-import { Badge, Name, Notice } from '../ui/marks.tsx';
-import { Card, Page } from '../ui/page.tsx';
+import { Field, Form } from '../ui/forms.tsx';
+import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Fetched } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
+import { Badge, Name, Notice } from '../ui/text.tsx';
 import './account.css';
-import { useCallerInfo } from './caller.ts';
+import { useCallerInfo } from './caller.tsx';
 import { DiscardingButton } from './made-tokens.tsx';
 import { NewTokens } from './new-tokens.tsx';
-import { SignIn } from './sign-in.tsx';
 import { TokenList } from './token-list.tsx';
+
+const UNKNOWN = 'this server does not know that token; it may have been revoked';
+
+/** The token is kept only once the server has accepted it. */
+async function signIn(token: string): Promise<void> {
+  // Anything else cannot travel in a header.
+  if (!/^[ -~]+$/.test(token)) throw new InputError(UNKNOWN);
+  const caller = await new LudusClient(location.origin, token)
+    .getCaller()
+    .catch((error: unknown) => {
+      throw error instanceof InputError ? new InputError(UNKNOWN) : error;
+    });
+  if (caller.role === 'worker') throw new InputError("that is a worker's token, not a person's");
+  setToken(token);
+}
+
+/** The page that asked for a token. Anyone can make such a link, so it counts only within this site. */
+function findNextPage(): string | undefined {
+  const next = new URLSearchParams(location.search).get('next') ?? '';
+  return /^\/(?![/\\])\S*$/.test(next) ? next : undefined;
+}
+
+export function SignIn() {
+  const [, navigate] = useLocation();
+  const action = useMutation({
+    mutationFn: signIn,
+    onSuccess() {
+      const next = findNextPage();
+      if (next) navigate(next, { replace: true });
+    },
+  });
+  return (
+    <Card>
+      <Form
+        className="sign-in"
+        onSubmit={(answers) => action.mutate(answers.text('token')?.trim() ?? '')}
+        error={action.error}
+        buttons={
+          <button className="button primary" disabled={action.isPending}>
+            Sign in
+          </button>
+        }
+      >
+        <Field
+          label="Token"
+          hint="Whoever runs this server gives you one. It stays in this browser until you sign out."
+        >
+          <input name="token" type="password" autoComplete="current-password" required />
+        </Field>
+      </Form>
+    </Card>
+  );
+}
 
 const BOT_COLUMNS: Column<CallerInfo['bots'][number]>[] = [
   {

@@ -8,8 +8,8 @@ import { useLocation } from 'wouter';
 import { queries } from '../api/client.ts';
 import { paths } from '../app/paths.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
-import { Link } from '../ui/link.tsx';
-import { Name, Notice } from '../ui/marks.tsx';
+import { Link } from '../ui/page.tsx';
+import { Name, Notice } from '../ui/text.tsx';
 import { Table, type Column } from '../ui/table.tsx';
 
 interface Made {

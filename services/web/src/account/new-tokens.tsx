@@ -12,11 +12,10 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
-import { visible } from '../ui/format.ts';
-import { Field, Form, type Answers } from '../ui/forms.tsx';
+import { Field, Form, useDebounced, type Answers } from '../ui/forms.tsx';
 import { Card } from '../ui/page.tsx';
-import { useDebounced } from '../ui/use-debounced.ts';
-import { useCaller } from './caller.ts';
+import { visible } from '../ui/text.tsx';
+import { useCaller } from './caller.tsx';
 import { MadeTokens, keepMade, useMade } from './made-tokens.tsx';
 
 const PREVIEWED_NAMES = 3;

@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { api } from '../api/client.ts';
 import { PAGE_SIZE, fetchAll } from '../api/hooks.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
-import { Badge, Name, Time } from '../ui/marks.tsx';
+import { Badge, Name, Time } from '../ui/text.tsx';
 import { Card } from '../ui/page.tsx';
 import { Empty, Fetched } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';

@@ -1,12 +1,38 @@
 import './layout.css';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { AccountLink } from '../account/account-link.tsx';
+import { AccountLink } from '../account/caller.tsx';
 import { UnsavedTokensNotice } from '../account/made-tokens.tsx';
 import { checkForChanges } from '../api/changes.ts';
-import { Boundary } from '../ui/boundary.tsx';
+import { Boundary } from '../ui/states.tsx';
 import { paths } from './paths.ts';
-import { ThemeButton } from './theme.tsx';
+
+const THEME_KEY = 'ludus-theme';
+const { dataset } = document.documentElement;
+dataset.theme = localStorage.getItem(THEME_KEY) ?? '';
+
+/** Back at the system's own theme, the page follows the system again. */
+function switchTheme(): void {
+  const opposite = matchMedia('(prefers-color-scheme: dark)').matches ? 'light' : 'dark';
+  dataset.theme = dataset.theme === opposite ? '' : opposite;
+  localStorage.setItem(THEME_KEY, dataset.theme);
+}
+
+export function ThemeButton() {
+  return (
+    <button
+      className="button quiet"
+      onClick={switchTheme}
+      aria-label="Switch between light and dark"
+      title="Light or dark"
+    >
+      <svg width="18" height="18" viewBox="0 0 18 18" aria-hidden>
+        <circle cx="9" cy="9" r="7.5" fill="none" stroke="currentColor" strokeWidth="1.5" />
+        <path d="M9 1.5a7.5 7.5 0 0 1 0 15z" fill="currentColor" />
+      </svg>
+    </button>
+  );
+}
 
 const SECTIONS = [
   { label: 'Evaluations', to: paths.evaluations, holds: /^\/($|evaluations|matches)/ },

@@ -10,8 +10,7 @@ import { LadderPage } from '../ladders/ladder-page.tsx';
 import { LaddersPage } from '../ladders/list-page.tsx';
 import { MatchesPage } from '../matches/matches-page.tsx';
 import { MatchPage } from '../replay/match-page.tsx';
-import { Link } from '../ui/link.tsx';
-import { Card, Page } from '../ui/page.tsx';
+import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
 import { paths } from './paths.ts';
 

@@ -1,7 +1,7 @@
 // A list of bots changes whenever anyone uploads or deletes one. What the user has chosen from it must not.
 
 import { BUILTIN_PREFIX, makeBotReference, type BotVersion, type GameInfo } from '@ludus/contracts';
-import { visible } from '../ui/format.ts';
+import { visible } from '../ui/text.tsx';
 
 export interface BotOption {
   /** As a request names it. */

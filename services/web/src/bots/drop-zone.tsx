@@ -1,17 +1,22 @@
-import './drop-zone.css';
 import { MembersBotError, makeBotReference, nothingIf, type BotVersion } from '@ludus/contracts';
 import { useId, useRef, useState, type DragEvent } from 'react';
-import { useCaller } from '../account/caller.ts';
+import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useAction, useGames } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { Link } from '../ui/link.tsx';
-import { Name, Notice } from '../ui/marks.tsx';
+import { Link } from '../ui/page.tsx';
 import { Failure } from '../ui/states.tsx';
-import { BuildBadge } from './build-badge.tsx';
-import { givenNames, recallName, rememberName } from './given-names.ts';
-import { useBuild } from './hooks.ts';
-import { fromDrop, fromPicker, type PickedBot } from './picked-files.ts';
+import { Name, Notice } from '../ui/text.tsx';
+import './bots.css';
+import { BuildBadge, useBuild } from './builds.tsx';
+import {
+  fromDrop,
+  fromPicker,
+  givenNames,
+  recallName,
+  rememberName,
+  type PickedBot,
+} from './picked-files.ts';
 
 type Pick = () => PickedBot | Promise<PickedBot>;
 

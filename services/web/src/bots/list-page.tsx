@@ -1,22 +1,18 @@
-import './bots.css';
 import type { CheckedVersion } from '@ludus/contracts';
 import { useEffect, useState } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
-import { useCaller } from '../account/caller.ts';
-import { SignInNotice } from '../account/sign-in-notice.tsx';
+import { SignInNotice, useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useGames } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { Field } from '../ui/forms.tsx';
-import { Link } from '../ui/link.tsx';
-import { Badge, Name, Owner, Time } from '../ui/marks.tsx';
-import { Card, Page } from '../ui/page.tsx';
+import { Field, TYPING_PAUSE_MS } from '../ui/forms.tsx';
+import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
-import { TYPING_PAUSE_MS } from '../ui/use-debounced.ts';
-import { BuildBadge } from './build-badge.tsx';
+import { Badge, Name, Owner, Time } from '../ui/text.tsx';
+import './bots.css';
+import { BuildBadge, useCheckedVersions } from './builds.tsx';
 import { DropZone } from './drop-zone.tsx';
-import { useCheckedVersions } from './hooks.ts';
 
 function BotsOfGame({ game, bots }: { game: string; bots: readonly CheckedVersion[] }) {
   const { ownsBot, isAdmin } = useCaller();

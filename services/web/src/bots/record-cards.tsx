@@ -2,13 +2,11 @@ import type { FaultRecord, OpponentRecord, PlayedIn } from '@ludus/contracts';
 import { count, percent, scoreOf } from '@ludus/format';
 import { useState } from 'react';
 import { paths } from '../app/paths.ts';
+import { StatusBadge, kindName } from '../evaluations/listing.tsx';
 import { MatchCount } from '../evaluations/standings.tsx';
-import { StatusBadge, kindName } from '../evaluations/status.tsx';
-import { visible } from '../ui/format.ts';
-import { Link } from '../ui/link.tsx';
-import { Badge, Name, Time } from '../ui/marks.tsx';
-import { Card } from '../ui/page.tsx';
+import { Card, Link } from '../ui/page.tsx';
 import { Table, type Column } from '../ui/table.tsx';
+import { Badge, Name, Time, visible } from '../ui/text.tsx';
 
 const FIRST_OPPONENTS = 15;
 /** Of one opponent or kind of fault, until the user asks for all. */

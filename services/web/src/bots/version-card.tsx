@@ -3,13 +3,10 @@ import { counted } from '@ludus/format';
 import { useMutation } from '@tanstack/react-query';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
-import { visible } from '../ui/format.ts';
-import { Time } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
 import { Failure } from '../ui/states.tsx';
-import { BuildBadge } from './build-badge.tsx';
-import { useBuild } from './hooks.ts';
-import { WaitingNotice } from './waiting-notice.tsx';
+import { Time, visible } from '../ui/text.tsx';
+import { BuildBadge, WaitingNotice, useBuild } from './builds.tsx';
 
 const SHOWN_FILES = 12;
 const RELEASE_AFTER_MS = 60_000;

@@ -6,14 +6,12 @@ import { useCallback } from 'react';
 import { api } from '../api/client.ts';
 import { polling } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { BOTS_COLUMN } from '../evaluations/bots-column.tsx';
+import { BOTS_COLUMN } from '../evaluations/listing.tsx';
 import { Chart } from '../ui/chart.tsx';
-import { visible } from '../ui/format.ts';
-import { Link } from '../ui/link.tsx';
-import { Badge, Name } from '../ui/marks.tsx';
-import { Card, Page, Stats } from '../ui/page.tsx';
+import { Card, Link, Page, Stats } from '../ui/page.tsx';
 import { Empty, Fetched } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
+import { Badge, Name, visible } from '../ui/text.tsx';
 import './cluster.css';
 
 const REFRESH_MS = 2000;

@@ -7,7 +7,7 @@ import {
   type GameInfo,
 } from '@ludus/contracts';
 import { useState } from 'react';
-import { useCaller } from '../account/caller.ts';
+import { useCaller } from '../account/caller.tsx';
 import {
   BotOptions,
   builtinOptions,
@@ -17,7 +17,7 @@ import {
 } from '../bots/bot-options.tsx';
 import { DropZone } from '../bots/drop-zone.tsx';
 import { Field, FieldProblem } from '../ui/forms.tsx';
-import { Name, Owner } from '../ui/marks.tsx';
+import { Name, Owner } from '../ui/text.tsx';
 
 /** Up to this many are all ticked at first, and need no buttons. */
 const FEW = 4;

@@ -19,11 +19,9 @@ import { dot, lineY, ruleY, text } from '@observablehq/plot';
 import { useCallback, useState } from 'react';
 import { paths } from '../app/paths.ts';
 import { Chart } from '../ui/chart.tsx';
-import { interval, signed, visible } from '../ui/format.ts';
-import { Link } from '../ui/link.tsx';
-import { Badge, Name } from '../ui/marks.tsx';
-import { Card, Stats } from '../ui/page.tsx';
+import { Card, Link, Stats } from '../ui/page.tsx';
 import { Table } from '../ui/table.tsx';
+import { Badge, Name, interval, signed, visible } from '../ui/text.tsx';
 import { PROVISIONAL, scarcityNotes } from './standings.tsx';
 
 const FIRST_REGRESSIONS = 10;

@@ -1,11 +1,9 @@
 import type { JudgeSpec, Verdict } from '@ludus/contracts';
 import { count, describePassMark, describeTotals, whyUndecidable } from '@ludus/format';
 import { paths } from '../app/paths.ts';
-import { visible } from '../ui/format.ts';
-import { Link } from '../ui/link.tsx';
-import { Badge, Name } from '../ui/marks.tsx';
-import { Card } from '../ui/page.tsx';
+import { Card, Link } from '../ui/page.tsx';
 import { Table } from '../ui/table.tsx';
+import { Badge, Name, visible } from '../ui/text.tsx';
 
 const TONES = { pass: 'good', fail: 'bad', undecided: 'plain' } as const;
 

@@ -1,19 +1,15 @@
 import { ladderStatusOf, type EvaluationListing } from '@ludus/contracts';
 import { count } from '@ludus/format';
-import { useCaller } from '../account/caller.ts';
+import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useAction, usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { LadderStatus } from '../ladders/status.tsx';
-import { visible } from '../ui/format.ts';
-import { Link } from '../ui/link.tsx';
-import { Time } from '../ui/marks.tsx';
-import { Card, Page } from '../ui/page.tsx';
+import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Failure, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
-import { BOTS_COLUMN } from './bots-column.tsx';
+import { Time, visible } from '../ui/text.tsx';
 import './evaluations.css';
-import { StatusBadge } from './status.tsx';
+import { BOTS_COLUMN, LadderStatus, StatusBadge } from './listing.tsx';
 
 const REFRESH_MS = 3000;
 

@@ -7,8 +7,7 @@ import {
 } from '@ludus/contracts';
 import { useState } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
-import { useCallerInfo } from '../account/caller.ts';
-import { SignInNotice } from '../account/sign-in-notice.tsx';
+import { SignInNotice, useCallerInfo } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useAction, useGames, useIdempotencyKeys, useVersions } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';

@@ -21,11 +21,9 @@ import {
   whyProvisional,
 } from '@ludus/format';
 import { paths, type MatchFilter } from '../app/paths.ts';
-import { interval, signed, visible } from '../ui/format.ts';
-import { Link } from '../ui/link.tsx';
-import { Name, Owner } from '../ui/marks.tsx';
-import { Card } from '../ui/page.tsx';
+import { Card, Link } from '../ui/page.tsx';
 import { Table, type Column } from '../ui/table.tsx';
+import { Name, Owner, interval, signed, visible } from '../ui/text.tsx';
 
 /** A number of an evaluation's matches, which leads to them. */
 export function MatchCount({

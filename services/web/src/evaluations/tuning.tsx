@@ -8,11 +8,9 @@ import {
 } from '@ludus/format';
 import { paths } from '../app/paths.ts';
 import { Copyable } from '../ui/copy.tsx';
-import { visible } from '../ui/format.ts';
-import { Link } from '../ui/link.tsx';
-import { Name, Notice } from '../ui/marks.tsx';
-import { Card } from '../ui/page.tsx';
+import { Card, Link } from '../ui/page.tsx';
 import { Table } from '../ui/table.tsx';
+import { Name, Notice, visible } from '../ui/text.tsx';
 import { FirstFaults } from './standings.tsx';
 
 interface TuningProps {

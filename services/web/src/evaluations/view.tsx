@@ -1,22 +1,33 @@
 // An evaluation as the app and the self-contained report both show it. It fetches nothing.
 
-import type { Evaluation, Page as Paged, Regression, Verdict } from '@ludus/contracts';
-import { asCompared, count, countedMatches, describeReused, describeSeeds } from '@ludus/format';
+import {
+  describePlace,
+  type Evaluation,
+  type Page as Paged,
+  type Regression,
+  type SetAside,
+  type Verdict,
+} from '@ludus/contracts';
+import {
+  asCompared,
+  count,
+  counted,
+  countedMatches,
+  describeReused,
+  describeSeeds,
+} from '@ludus/format';
 import { excerpt } from '@ludus/match';
 import type { ReactNode } from 'react';
 import { paths } from '../app/paths.ts';
-import { toMoment, visible } from '../ui/format.ts';
-import { Notice, Owner } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
+import { Notice, Owner, toMoment, visible } from '../ui/text.tsx';
 import { ComparisonCards } from './comparison.tsx';
-import { CrossTable } from './cross-table.tsx';
-import { EloChart } from './elo-chart.tsx';
 import './evaluations.css';
 import { JudgingCard } from './judging.tsx';
-import { SetAsideNotice } from './set-aside.tsx';
+import { StatusBadge, kindName, titleOf } from './listing.tsx';
+import { CrossTable, EloChart } from './rating-charts.tsx';
 import { FirstFaults, StandingsTable } from './standings.tsx';
-import { StatusBadge, kindName, titleOf } from './status.tsx';
 import { ClosingHead, TuningCards } from './tuning.tsx';
 
 export interface Report {
@@ -166,5 +177,22 @@ export function EvaluationView({
       {!latest.summary.tuning && <Ratings evaluation={latest} owners={report.owners} />}
       <Conditions {...report} />
     </Page>
+  );
+}
+
+export function SetAsideNotice({ entries }: { entries: readonly SetAside[] }) {
+  const { length } = entries.flatMap(({ matches }) => matches);
+  return (
+    <Notice tone="warn">
+      {counted(length, 'match was', 'matches were')} set aside, and no figure includes{' '}
+      {length === 1 ? 'it' : 'them'}. Resume to try again.
+      <ul>
+        {entries.map((entry) => (
+          <li key={`${entry.pairing} ${entry.sample}`}>
+            {entry.bots.map(visible).join(' v ')}, {describePlace(entry)}: {visible(entry.reason)}
+          </li>
+        ))}
+      </ul>
+    </Notice>
   );
 }

@@ -1,26 +1,74 @@
-import { isCurrentBot, type Ladder } from '@ludus/contracts';
+import { isCurrentBot, makeBotReference, type Ladder } from '@ludus/contracts';
 import { counted, countedMatches } from '@ludus/format';
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
 import { useLocation } from 'wouter';
-import { useCaller } from '../account/caller.ts';
+import { SignInNotice, useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
-import { useToggle } from '../api/hooks.ts';
+import { useAction, useGames, useToggle, useVersions } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { CrossTable } from '../evaluations/cross-table.tsx';
-import { EloChart } from '../evaluations/elo-chart.tsx';
+import { BotOptions, builtinOptions, latestOf, optionOf } from '../bots/bot-options.tsx';
+import { DropZone } from '../bots/drop-zone.tsx';
+import { LadderStatus } from '../evaluations/listing.tsx';
+import { CrossTable, EloChart } from '../evaluations/rating-charts.tsx';
 import { FirstFaults } from '../evaluations/standings.tsx';
-import { visible } from '../ui/format.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
-import { Link } from '../ui/link.tsx';
-import { Card, Page } from '../ui/page.tsx';
+import { Card, Link, Page } from '../ui/page.tsx';
 import { Failure, Fetched } from '../ui/states.tsx';
-import { HistoryCard } from './history-card.tsx';
-import { JoinCard } from './join-card.tsx';
+import { visible } from '../ui/text.tsx';
+import { HistoryCard } from './history.tsx';
 import './ladders.css';
 import { BotLink, Leaderboard } from './leaderboard.tsx';
 import { useDetail, useLadder } from './live.ts';
 import { LadderSettings } from './settings.tsx';
-import { LadderStatus } from './status.tsx';
+
+/** The latest version of each bot that the caller may enter, unless they are on the ladder. */
+function useCandidates({ game, bots }: Ladder) {
+  const [versions, games] = [useVersions(game), useGames()];
+  const { isAdmin, ownsBot } = useCaller();
+  const own = latestOf(versions.data ?? []).filter(({ name }) => ownsBot(game, name));
+  const info = games.data?.find(({ name }) => name === game);
+  const present = bots.filter((bot) => isCurrentBot(bot, bots)).map((bot) => bot.registered);
+  const candidates = [...own.map(optionOf), ...(isAdmin && info ? builtinOptions(info) : [])];
+  return {
+    candidates: candidates.filter(({ bot }) => !present.includes(bot)),
+    error: versions.error ?? games.error,
+  };
+}
+
+export function JoinCard({ ladder }: { ladder: Ladder }) {
+  const { candidates, error } = useCandidates(ladder);
+  const [chosen, setChosen] = useState('');
+  const join = (bot: string) => api().ladders.join(ladder.name, { bots: [bot] });
+  const action = useAction(join, () => setChosen(''));
+  if (!useCaller().mayCreate) return <SignInNotice to="enter a bot" />;
+  return (
+    <Card title="Join">
+      <DropZone game={ladder.game} onUploaded={(version) => join(makeBotReference(version))} />
+      {candidates.length > 0 && (
+        <div className="row join">
+          <label className="row">
+            Or a bot that is here already
+            <select value={chosen} onChange={({ target }) => setChosen(target.value)}>
+              <option value="">Choose one</option>
+              <BotOptions options={candidates} chosen={chosen} />
+            </select>
+          </label>
+          <button
+            className="button"
+            disabled={!chosen || action.isPending}
+            onClick={() => action.mutate(chosen)}
+          >
+            Join
+          </button>
+        </div>
+      )}
+      <Failure error={action.error ?? error} />
+      <p className="note">
+        A new version replaces the one of the same name once it has been built.
+      </p>
+    </Card>
+  );
+}
 
 function SetAside({ ladder }: { ladder: Ladder }) {
   const bots = ladder.bots.filter((bot) => bot.problem !== null && isCurrentBot(bot, ladder.bots));

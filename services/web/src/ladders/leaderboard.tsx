@@ -3,6 +3,7 @@ import {
   isAnonymous,
   isCurrentBot,
   parseBotReference,
+  type Activity,
   type Ladder,
   type LadderBot,
 } from '@ludus/contracts';
@@ -18,19 +19,15 @@ import {
   describeInterval,
 } from '@ludus/format';
 import { useState } from 'react';
-import { useCaller } from '../account/caller.ts';
+import { useCaller, useOwners } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { useOwners } from '../bots/owners.ts';
 import { FaultCounts, MatchCount, RatingNotes, StrayNotes } from '../evaluations/standings.tsx';
-import { interval, signed } from '../ui/format.ts';
-import { Link } from '../ui/link.tsx';
-import { Name, Owner } from '../ui/marks.tsx';
-import { Card } from '../ui/page.tsx';
+import { Card, Link } from '../ui/page.tsx';
 import { Empty, Failure } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
-import { BotActivity } from './status.tsx';
+import { Name, Owner, interval, signed, visible, type Tone } from '../ui/text.tsx';
 
 export const RESULTS = [
   ['Wins', 'wins', 'win'],
@@ -51,6 +48,28 @@ export function BotLink({ ladder, bot }: { ladder: Ladder; bot: LadderBot }) {
     <Link to={to}>
       <Name>{bot.bot}</Name>
     </Link>
+  );
+}
+
+const ACTIVITY_TONES: Record<Activity, Tone> = {
+  building: 'accent',
+  playing: 'accent',
+  queued: 'plain',
+  settled: 'good',
+  spent: 'good',
+  'no-opponent': 'warn',
+  'no-worker': 'warn',
+  paused: 'warn',
+  out: 'plain',
+};
+
+/** Why a bot is or is not playing. */
+function BotActivity({ bot: { activity, membership, reason } }: { bot: LadderBot }) {
+  const tone = membership === 'aside' ? 'bad' : ACTIVITY_TONES[activity];
+  return (
+    <span className="activity" data-tone={tone}>
+      {visible(reason)}
+    </span>
   );
 }
 

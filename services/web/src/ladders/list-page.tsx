@@ -1,17 +1,90 @@
-import type { LadderListing } from '@ludus/contracts';
+import {
+  BUILTIN_PREFIX,
+  DEFAULT_LADDER_GOAL,
+  LadderRequest,
+  type GameInfo,
+  type LadderListing,
+} from '@ludus/contracts';
 import { count } from '@ludus/format';
 import { useState } from 'react';
-import { useCaller } from '../account/caller.ts';
+import { useLocation } from 'wouter';
+import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
-import { useGames, usePages } from '../api/hooks.ts';
+import { useAction, useGames, usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { Link } from '../ui/link.tsx';
-import { Name, Time } from '../ui/marks.tsx';
-import { Card, Page } from '../ui/page.tsx';
+import { ConditionFields, conditionsOf } from '../evaluations/condition-fields.tsx';
+import { LadderStatus } from '../evaluations/listing.tsx';
+import { Field, Form, type Answers } from '../ui/forms.tsx';
+import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table, type Column } from '../ui/table.tsx';
-import { NewLadder } from './new-ladder.tsx';
-import { LadderStatus } from './status.tsx';
+import { Name, Time } from '../ui/text.tsx';
+import { GoalFields, goalOf } from './settings.tsx';
+
+function requestOf(game: GameInfo, answers: Answers): LadderRequest {
+  const builtins = answers.text('builtins') === undefined ? [] : game.builtinBots;
+  return answers.check(LadderRequest, {
+    name: answers.text('name'),
+    bots: builtins.map(({ name }) => BUILTIN_PREFIX + name),
+    ...conditionsOf(game, answers),
+    ...goalOf(answers),
+  });
+}
+
+interface NewLadderProps {
+  readonly games: readonly GameInfo[];
+  readonly first: GameInfo;
+  readonly onCancel: () => void;
+}
+
+export function NewLadder({ games, first, onCancel }: NewLadderProps) {
+  const [, navigate] = useLocation();
+  const [gameName, setGameName] = useState(first.name);
+  const game = games.find(({ name }) => name === gameName) ?? first;
+  const action = useAction(
+    (request: LadderRequest) => api().ladders.create(request),
+    ({ name }) => navigate(paths.ladder(name)),
+  );
+  return (
+    <Form
+      onSubmit={(answers) => action.mutate(requestOf(game, answers))}
+      error={action.error}
+      buttons={
+        <>
+          <button className="button primary" disabled={action.isPending}>
+            Create
+          </button>
+          <button type="button" className="button quiet" onClick={onCancel}>
+            Cancel
+          </button>
+        </>
+      }
+    >
+      <div className="columns">
+        <Field label="Name" hint="Letters, digits, dots, dashes and underscores">
+          <input name="name" required autoFocus maxLength={64} placeholder="spring-contest" />
+        </Field>
+        <Field label="Game" hint={game.summary}>
+          <select value={game.name} onChange={({ target }) => setGameName(target.value)}>
+            {games.map(({ name }) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </Field>
+      </div>
+      <label className="row">
+        <input name="builtins" type="checkbox" defaultChecked /> Start with the built-in bots
+      </label>
+      <details>
+        <summary>Settings</summary>
+        <div className="fields">
+          <GoalFields goal={DEFAULT_LADDER_GOAL} />
+          <ConditionFields game={game} />
+        </div>
+      </details>
+    </Form>
+  );
+}
 
 const REFRESH_MS = 3000;
 

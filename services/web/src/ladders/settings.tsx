@@ -1,12 +1,29 @@
-import type { GoalChange, Ladder, Rebuild } from '@ludus/contracts';
+import { GoalChange, type Ladder, type LadderGoal, type Rebuild } from '@ludus/contracts';
 import { count, counted, countedMatches, describeSeeds } from '@ludus/format';
-import { useCaller } from '../account/caller.ts';
+import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
-import { toMoment, visible } from '../ui/format.ts';
-import { Form } from '../ui/forms.tsx';
-import { Notice } from '../ui/marks.tsx';
-import { GoalFields, goalOf } from './goal-fields.tsx';
+import { Field, Form, type Answers } from '../ui/forms.tsx';
+import { Notice, toMoment, visible } from '../ui/text.tsx';
+
+export const goalOf = (answers: Answers): GoalChange =>
+  answers.check(GoalChange, {
+    precision: answers.number('precision'),
+    budget: answers.number('budget'),
+  });
+
+export function GoalFields({ goal: { precision, budget } }: { goal: LadderGoal }) {
+  return (
+    <>
+      <Field label="Precision" hint="A bot rests once rated to within this Elo">
+        <input name="precision" type="number" step="any" defaultValue={precision} />
+      </Field>
+      <Field label="Budget" hint="Or after this many matches">
+        <input name="budget" type="number" defaultValue={budget} />
+      </Field>
+    </>
+  );
+}
 
 function Conditions({ ladder }: { ladder: Ladder }) {
   const { conditions, createdAt } = ladder;

@@ -1,7 +1,7 @@
 import { count } from '@ludus/format';
 import { useMemo } from 'react';
 import { SPEEDS, type Playback } from './playback.ts';
-import type { Incident } from './story.ts';
+import type { Incident } from './replay-data.ts';
 
 const ICONS = {
   start: 'M3 3h2v10H3zM13 3v10L5.5 8z',

@@ -1,9 +1,8 @@
 import type { Match } from '@ludus/contracts';
 import { count } from '@ludus/format';
 import { seatColour } from '@ludus/games/pictures';
-import { visible } from '../ui/format.ts';
-import { Badge, Name } from '../ui/marks.tsx';
-import { FAULT_TITLES, cpuTime, seatNames, type ReplayData } from './story.ts';
+import { Badge, Name, visible } from '../ui/text.tsx';
+import { FAULT_TITLES, cpuTime, seatNames, type ReplayData } from './replay-data.ts';
 
 export function Player({ match, seat }: { match: Match; seat: number }) {
   return (

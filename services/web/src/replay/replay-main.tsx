@@ -2,8 +2,8 @@
 
 import { MatchLogs, type EvaluationSpec, type LogSources } from '@ludus/contracts';
 import { embedded, showStandalone } from '../ui/standalone.tsx';
-import type { OwnGame } from './own/referee.ts';
-import type { ReplayData } from './story.ts';
+import type { OwnGame } from './own/sandbox.ts';
+import type { ReplayData } from './replay-data.ts';
 import { Viewer } from './viewer.tsx';
 
 interface ReplayFile {

@@ -4,12 +4,11 @@ import type { MatchLogs } from '@ludus/contracts';
 import { count, describeSource } from '@ludus/format';
 import type { Seat } from '@ludus/match';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
-import { visible } from '../ui/format.ts';
-import { Notice } from '../ui/marks.tsx';
 import { Card } from '../ui/page.tsx';
+import { Notice, visible } from '../ui/text.tsx';
 import type { Playback } from './playback.ts';
 import { Player } from './players.tsx';
-import { cpuTime, type Incident, type ReplayData } from './story.ts';
+import { cpuTime, type Incident, type ReplayData } from './replay-data.ts';
 
 const NEARBY = 7;
 const TROUBLES_AT_ONCE = 10;

@@ -10,18 +10,16 @@ import { counted, describeListLine } from '@ludus/format';
 import { describeAsJson } from '@ludus/games';
 import { useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import { Copyable } from '../ui/copy.tsx';
-import { visible } from '../ui/format.ts';
-import { Notice } from '../ui/marks.tsx';
 import { Card, Page } from '../ui/page.tsx';
-import { BundledStage, stage } from './bundled-stage.tsx';
+import { Notice, visible } from '../ui/text.tsx';
 import { Controls } from './controls.tsx';
-import { useKeys } from './keys.ts';
-import type { OwnGame } from './own/referee.ts';
+import type { OwnGame } from './own/sandbox.ts';
 import { DescribingProblem, OwnStage, useDescribed } from './own/stage.tsx';
-import { linkTo, usePlayback } from './playback.ts';
+import { linkTo, useKeys, usePlayback } from './playback.ts';
 import { Players } from './players.tsx';
+import { incidentsOf, type ReplayData } from './replay-data.ts';
 import './replay.css';
-import { incidentsOf, type ReplayData } from './story.ts';
+import { BundledStage, stage } from './stage.tsx';
 import { NearbyTurns, Troubles, TurnCard } from './turn.tsx';
 
 /** A longer list of players would push the turn off the first screen, so it goes under the picture. */

@@ -1,5 +1,47 @@
-import { useEffect, type ReactNode } from 'react';
-import { Link } from './link.tsx';
+import {
+  createContext,
+  useContext,
+  useEffect,
+  type AnchorHTMLAttributes,
+  type ReactNode,
+} from 'react';
+import { Link as RouterLink, useLocation } from 'wouter';
+import { useSearch } from 'wouter/use-browser-location';
+import { paths } from '../app/paths.ts';
+
+/** True in a self-contained file, which has no other page to go to. */
+export const Standalone = createContext(false);
+
+export function Link({
+  to,
+  children,
+  ...rest
+}: { to: string } & Omit<AnchorHTMLAttributes<HTMLAnchorElement>, 'href'>) {
+  if (useContext(Standalone))
+    return (
+      <span className={rest.className} title={rest.title}>
+        {children}
+      </span>
+    );
+  return (
+    <RouterLink to={to} {...rest}>
+      {children}
+    </RouterLink>
+  );
+}
+
+/** Signing in leads back to the page that has this link. */
+export function SignInLink({ className }: { className?: string }) {
+  const [path] = useLocation();
+  const search = useSearch();
+  // The router's path is decoded, and the browser's is not.
+  const to = path === paths.account ? path + search : paths.signIn(location.pathname + search);
+  return (
+    <Link className={className} to={to}>
+      Sign in
+    </Link>
+  );
+}
 
 interface PageProps {
   readonly title: string;

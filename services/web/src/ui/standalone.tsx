@@ -1,8 +1,8 @@
 import '../styles/index.css';
 import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { Boundary } from './boundary.tsx';
-import { Standalone } from './link.tsx';
+import { Boundary } from './states.tsx';
+import { Standalone } from './page.tsx';
 
 /** The data that the command wrote into a self-contained file. */
 export const embedded = (): unknown =>

@@ -1,8 +1,7 @@
 import { InputError, messageOf } from '@ludus/contracts';
-import type { ReactNode } from 'react';
-import { SignInLink } from '../account/sign-in-link.tsx';
-import { visible } from './format.ts';
-import { Notice } from './marks.tsx';
+import { Component, type ReactNode } from 'react';
+import { SignInLink } from './page.tsx';
+import { Notice, visible } from './text.tsx';
 
 export function Empty({
   title,
@@ -99,4 +98,18 @@ export function MoreButton({ query }: { query: Paging }) {
       Show more
     </button>
   );
+}
+
+/** Shows an error in drawing, where React would leave the page blank. */
+export class Boundary extends Component<{ children: ReactNode }, { error: unknown }> {
+  override state = { error: undefined };
+
+  static getDerivedStateFromError(error: unknown) {
+    return { error };
+  }
+
+  override render() {
+    const { error } = this.state as { error: unknown };
+    return error ? <Failure error={error} retry={() => location.reload()} /> : this.props.children;
+  }
 }

@@ -1,12 +1,11 @@
 import { messageOf } from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
 import { useEffect, useState } from 'react';
-import { visible } from '../../ui/format.ts';
-import { Notice } from '../../ui/marks.tsx';
 import { Loading } from '../../ui/states.tsx';
-import { setupOf, type ReplayData } from '../story.ts';
+import { Notice, visible } from '../../ui/text.tsx';
+import { setupOf, type ReplayData } from '../replay-data.ts';
 import { MAX_SHOWN } from './messages.ts';
-import { Referee, type OwnGame } from './referee.ts';
+import { Referee, type OwnGame } from './sandbox.ts';
 
 interface Described {
   /** By turn, then by seat. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Gauge, type Registry } from 'prom-client';
+import { Counter, Gauge, type Registry } from 'prom-client';
 
 /** Well within the 10 s that Prometheus waits. */
 const PATIENCE_MS = 5000;
@@ -33,4 +33,15 @@ export function measuring<Reading>(registry: Registry, read: () => Promise<Readi
         else if (labelNames.length === 0) this.set(value);
       },
     });
+}
+
+/** The coordinator counts these for dead and stuck workers, and the results service for errors. One process may be both. */
+export function healingCounters(registry: Registry) {
+  const counter = (name: string, help: string) =>
+    (registry.getSingleMetric(name) as Counter | undefined) ??
+    new Counter({ name, help, registers: [registry] });
+  return {
+    splits: counter('ludus_batch_splits_total', 'Batches split after they had gone wrong twice'),
+    setAside: counter('ludus_matches_set_aside_total', 'Matches that took down their workers'),
+  };
 }

@@ -1,8 +1,8 @@
 import { Playthrough, findGame, type PlayableGame, type Step } from '@ludus/games';
 import { PICTURES, type PictureProps } from '@ludus/games/pictures';
 import { memo, useMemo, type ComponentType } from 'react';
-import { visible } from '../ui/format.ts';
-import { seatNames, setupOf, type ReplayData } from './story.ts';
+import { visible } from '../ui/text.tsx';
+import { seatNames, setupOf, type ReplayData } from './replay-data.ts';
 
 export interface Staged {
   readonly game: PlayableGame;
