@@ -1,44 +1,30 @@
-import type {
-  BotQuery,
-  BotUpload,
-  BotVersion,
-  CallerInfo,
-  ClusterInfo,
-  ClusterQuery,
-  CompareRequest,
-  Evaluation,
-  EvaluationListing,
-  EvaluationProgress,
-  EvaluationRequest,
-  GameInfo,
-  GameVersion,
-  JudgeRequest,
-  LadderApi,
-  ListRequest,
-  LudusApi,
-  Match,
-  MatchQuery,
-  OwnGameScript,
-  Page,
-  PageQuery,
-  PlayedRepeat,
-  PublicReplay,
-  Regression,
-  ResumeRequest,
-  TokenApi,
-  TuneRequest,
-  Verdict,
-  WorkerApi,
-  WorkerInfo,
+import {
+  InputError,
+  MAX_HASHES_ASKED,
+  ServiceError,
+  type BotApi,
+  type BotUpload,
+  type BotVersion,
+  type CallerInfo,
+  type ClusterInfo,
+  type ClusterQuery,
+  type ErasedPackages,
+  type Evaluation,
+  type GameInfo,
+  type GameVersion,
+  type LadderApi,
+  type LudusApi,
+  type MatchQuery,
+  type Page,
+  type PlayedRepeat,
+  type Repeat,
+  type TokenApi,
+  type WorkerApi,
 } from '@ludus/contracts';
-import { InputError } from '@ludus/contracts';
-import type { LogEntry } from '@ludus/match';
-import { botsOver, type RemoteBots } from './bots.ts';
-import { Connection } from './connection.ts';
-import { laddersOver } from './ladders.ts';
-import { playAgainOver } from './repeats.ts';
-import { tokensOver } from './tokens.ts';
-import { workersOver } from './workers.ts';
+import { Connection, type Request } from './connection.ts';
+
+const FIRST_PAUSE_MS = 100;
+const LONGEST_PAUSE_MS = 2000;
 
 /** A browser's files are blobs, which need not be read into memory. */
 type Upload = Omit<BotUpload, 'files'> & {
@@ -56,31 +42,32 @@ function formOf({ game, files, settings, url, updateBotOf = [] }: Upload): FormD
   return form;
 }
 
-/** The API of a server, over REST. */
+interface RemoteBots extends BotApi {
+  /** A version's files as a tar.gz. */
+  archive(game: string, reference: string): Promise<Uint8Array>;
+}
+
+const PATIENT: Request = { patient: true };
+const post = (body?: object): Request => ({ method: 'POST', body, patient: true });
+const DELETE: Request = { method: 'DELETE', patient: true };
+
+/** The API of a server, over REST. Where `LudusApi` has a call, it gives the types. */
 export class LudusClient implements LudusApi {
-  readonly bots: RemoteBots;
-  readonly ladders: LadderApi;
-  readonly tokens: TokenApi;
-  readonly workers: WorkerApi;
-  private readonly connection: Connection;
+  private readonly rest: Connection;
 
   constructor(server: string, token?: string) {
-    this.connection = new Connection(server, token);
-    this.bots = botsOver(this.connection);
-    this.ladders = laddersOver(this.connection);
-    this.tokens = tokensOver(this.connection);
-    this.workers = workersOver(this.connection);
+    this.rest = new Connection(server, token);
   }
 
   addGame(packed: Uint8Array): Promise<GameVersion> {
     const body = new FormData();
     body.append('file', new Blob([new Uint8Array(packed)]), 'game');
-    return this.connection.json(['games'], { method: 'POST', body, patient: true });
+    return this.rest.json(['games'], post(body));
   }
 
   /** The bundled ones too. */
   async describeGames(): Promise<GameInfo[]> {
-    return (await this.connection.json<Page<GameInfo>>(['games'])).items;
+    return (await this.rest.json<Page<GameInfo>>(['games'])).items;
   }
 
   async listGames(): Promise<GameVersion[]> {
@@ -90,136 +77,121 @@ export class LudusClient implements LudusApi {
   }
 
   async findGame(reference: string): Promise<GameVersion> {
-    const { hash, outline } = await this.connection.json<GameInfo>(['games', reference]);
+    const { hash, outline } = await this.rest.json<GameInfo>(['games', reference]);
     if (hash && outline) return { hash, outline };
     throw new InputError(`this Ludus lacks the server's bundled game ${reference}; upgrade it`);
   }
 
-  readGameScript(reference: string): Promise<OwnGameScript> {
-    return this.connection.json(['games', reference, 'script'], { patient: true });
-  }
+  readGameScript: LudusApi['readGameScript'] = (game) =>
+    this.rest.json(['games', game, 'script'], PATIENT);
 
-  uploadBot(upload: Upload): Promise<BotVersion> {
-    return this.connection.json(['bots'], { method: 'POST', body: formOf(upload), patient: true });
-  }
+  uploadBot = (upload: Upload) => this.rest.json<BotVersion>(['bots'], post(formOf(upload)));
+  listBots: LudusApi['listBots'] = (query) => this.rest.json(['bots'], { query });
+  findBot: LudusApi['findBot'] = (game, bot) => this.rest.json(['bots', game, bot]);
+  readPackage = (hash: string) => this.rest.bytes(['packages', hash], PATIENT);
 
-  listBots(query: BotQuery): Promise<Page<BotVersion>> {
-    return this.connection.json(['bots'], { query });
-  }
+  readonly bots: RemoteBots = {
+    latest: (query) => this.rest.json(['bots', 'latest'], { query }),
+    versions: (game, name, query) => this.rest.json(['bots', game, name, 'versions'], { query }),
+    build: (game, bot) => this.rest.json(['bots', game, bot, 'build']),
+    check: (game, bot) => this.rest.json(['bots', game, bot, 'build'], { method: 'POST' }),
+    record: (game, name, query) => this.rest.json(['bots', game, name, 'record'], { query }),
+    playedIn: (game, name, query) => this.rest.json(['bots', game, name, 'evaluations'], { query }),
+    archive: (game, bot) => this.rest.bytes(['bots', game, bot, 'archive'], PATIENT),
+    delete: (game, name) => this.rest.json(['bots', game, name], DELETE),
+    erasedAmong: async (hashes) => {
+      const erased = [];
+      for (let first = 0; first < hashes.length; first += MAX_HASHES_ASKED) {
+        const body = { hashes: hashes.slice(first, first + MAX_HASHES_ASKED) };
+        const path = ['packages', 'erased'];
+        erased.push(
+          ...(await this.rest.json<ErasedPackages>(path, { method: 'POST', body })).hashes,
+        );
+      }
+      return erased;
+    },
+  };
 
-  findBot(game: string, reference: string): Promise<BotVersion> {
-    return this.connection.json(['bots', game, reference]);
-  }
+  submit: LudusApi['submit'] = (body, key) => this.start([], body, key);
+  judge: LudusApi['judge'] = (body, key) => this.start(['judge'], body, key);
+  compare: LudusApi['compare'] = (body, key) => this.start(['compare'], body, key);
+  tune: LudusApi['tune'] = (body, key) => this.start(['tune'], body, key);
+  submitList: LudusApi['submitList'] = (query, lines, key) =>
+    this.start(['list'], lines, key, query);
 
-  readPackage(hash: string): Promise<Uint8Array> {
-    return this.connection.bytes(['packages', hash], { patient: true });
-  }
-
-  submit(body: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation> {
-    return this.start(['evaluations'], body, idempotencyKey);
-  }
-
-  judge(body: JudgeRequest, idempotencyKey?: string): Promise<Evaluation> {
-    return this.start(['evaluations', 'judge'], body, idempotencyKey);
-  }
-
-  compare(body: CompareRequest, idempotencyKey?: string): Promise<Evaluation> {
-    return this.start(['evaluations', 'compare'], body, idempotencyKey);
-  }
-
-  tune(body: TuneRequest, idempotencyKey?: string): Promise<Evaluation> {
-    return this.start(['evaluations', 'tune'], body, idempotencyKey);
-  }
-
-  submitList(
-    query: ListRequest,
-    ndjson: AsyncIterable<Uint8Array>,
-    key?: string,
-  ): Promise<Evaluation> {
-    return this.start(['evaluations', 'list'], ndjson, key, query);
-  }
-
-  listEvaluations(query: PageQuery): Promise<Page<EvaluationListing>> {
-    return this.connection.json(['evaluations'], { query });
-  }
-
-  getEvaluation(id: string): Promise<Evaluation> {
-    return this.connection.json(['evaluations', id], { patient: true });
-  }
-
-  getProgress(id: string): Promise<EvaluationProgress> {
-    return this.connection.json(['evaluations', id, 'progress']);
-  }
-
-  /** The text of its server-sent events. */
-  openEvents(id: string, signal: AbortSignal): Promise<ReadableStream<string>> {
-    return this.connection.text(['evaluations', id, 'events'], signal);
-  }
-
-  listVerdicts(id: string, query: PageQuery): Promise<Page<Verdict>> {
-    return this.connection.json(['evaluations', id, 'verdicts'], { query, patient: true });
-  }
-
-  listRegressions(id: string, query: PageQuery): Promise<Page<Regression>> {
-    return this.connection.json(['evaluations', id, 'regressions'], { query, patient: true });
-  }
-
-  cancel(id: string): Promise<Evaluation> {
-    return this.connection.json(['evaluations', id, 'cancel'], { method: 'POST', patient: true });
-  }
-
-  resume(id: string, body: ResumeRequest): Promise<Evaluation> {
-    return this.connection.json(['evaluations', id, 'resume'], { method: 'POST', body });
-  }
-
-  async deleteEvaluation(id: string): Promise<void> {
-    await this.connection.bytes(['evaluations', id], { method: 'DELETE', patient: true });
-  }
-
-  listMatches(evaluation: string, query: MatchQuery): Promise<Page<Match>> {
-    return this.connection.json(['evaluations', evaluation, 'matches'], { query, patient: true });
-  }
-
-  readMatchesCsv(evaluation: string, query: Omit<MatchQuery, 'limit'>): Promise<Uint8Array> {
-    const path = ['evaluations', evaluation, 'matches.csv'];
-    return this.connection.bytes(path, { query, patient: true });
-  }
-
-  getMatch(id: string): Promise<Match> {
-    return this.connection.json(['matches', id]);
-  }
-
-  getReplay(id: string): Promise<PublicReplay> {
-    return this.connection.json(['matches', id, 'replay']);
-  }
-
-  getLogs(id: string): Promise<readonly LogEntry[]> {
-    return this.connection.json(['matches', id, 'logs']);
-  }
-
-  playAgain(id: string, fromTurn: number, signal?: AbortSignal): Promise<PlayedRepeat> {
-    return playAgainOver(this.connection, id, fromTurn, signal);
-  }
-
-  getCaller(): Promise<CallerInfo> {
-    return this.connection.json(['me']);
-  }
-
-  getCluster(query: ClusterQuery = {}): Promise<ClusterInfo> {
-    return this.connection.json(['cluster'], { query });
-  }
-
-  async listWorkers(): Promise<WorkerInfo[]> {
-    return (await this.getCluster()).workers;
-  }
-
-  private start(
-    path: readonly string[],
-    body: object,
-    key?: string,
-    query?: ListRequest,
-  ): Promise<Evaluation> {
+  private start(path: string[], body: object, key?: string, query?: Request['query']) {
     const headers = key === undefined ? undefined : { 'idempotency-key': key };
-    return this.connection.json(path, { method: 'POST', query, body, headers, patient: true });
+    return this.rest.json<Evaluation>(['evaluations', ...path], { ...post(body), query, headers });
   }
+
+  listEvaluations: LudusApi['listEvaluations'] = (query) =>
+    this.rest.json(['evaluations'], { query });
+  getEvaluation: LudusApi['getEvaluation'] = (id) => this.rest.json(['evaluations', id], PATIENT);
+  getProgress: LudusApi['getProgress'] = (id) => this.rest.json(['evaluations', id, 'progress']);
+  /** The text of its server-sent events. */
+  openEvents = (id: string, signal: AbortSignal) =>
+    this.rest.text(['evaluations', id, 'events'], signal);
+  listVerdicts: LudusApi['listVerdicts'] = (id, query) =>
+    this.rest.json(['evaluations', id, 'verdicts'], { query, patient: true });
+  listRegressions: LudusApi['listRegressions'] = (id, query) =>
+    this.rest.json(['evaluations', id, 'regressions'], { query, patient: true });
+  cancel: LudusApi['cancel'] = (id) => this.rest.json(['evaluations', id, 'cancel'], post());
+  resume: LudusApi['resume'] = (id, body) =>
+    this.rest.json(['evaluations', id, 'resume'], { method: 'POST', body });
+  deleteEvaluation = (id: string) => this.rest.call(['evaluations', id], DELETE);
+
+  listMatches: LudusApi['listMatches'] = (id, query) =>
+    this.rest.json(['evaluations', id, 'matches'], { query, patient: true });
+  readMatchesCsv = (id: string, query: Omit<MatchQuery, 'limit'>) =>
+    this.rest.bytes(['evaluations', id, 'matches.csv'], { query, patient: true });
+  getMatch: LudusApi['getMatch'] = (id) => this.rest.json(['matches', id]);
+  getReplay: LudusApi['getReplay'] = (id) => this.rest.json(['matches', id, 'replay']);
+  getLogs: LudusApi['getLogs'] = (id) => this.rest.json(['matches', id, 'logs']);
+
+  /** Has a worker play the match again, and waits for it. */
+  async playAgain(id: string, fromTurn: number, signal?: AbortSignal): Promise<PlayedRepeat> {
+    const path = ['matches', id, 'repeat'];
+    const request = { query: { fromTurn }, patient: true };
+    let repeat = await this.rest.json<Repeat>(path, { ...request, method: 'POST' });
+    for (let ms = FIRST_PAUSE_MS; repeat.status === 'waiting'; ms *= 1.3) {
+      await new Promise((resolve) => setTimeout(resolve, Math.min(ms, LONGEST_PAUSE_MS)));
+      signal?.throwIfAborted();
+      repeat = await this.rest.json<Repeat>(path, request);
+    }
+    if (repeat.status === 'played') return repeat;
+    throw new ServiceError(`the match could not be played again: ${repeat.error}`);
+  }
+
+  readonly ladders: LadderApi = {
+    create: (body) => this.rest.json(['ladders'], post(body)),
+    list: (query) => this.rest.json(['ladders'], { query }),
+    get: (name) => this.rest.json(['ladders', name], PATIENT),
+    record: (name, bot) => this.rest.json(['ladders', name, 'bots', bot], PATIENT),
+    crossTable: (name) => this.rest.json(['ladders', name, 'cross-table'], PATIENT),
+    history: (name, query) =>
+      this.rest.json(['ladders', name, 'history'], { query, patient: true }),
+    join: (name, body) => this.rest.json(['ladders', name, 'join'], post(body)),
+    retire: (name, body) => this.rest.json(['ladders', name, 'retire'], post(body)),
+    pause: (name) => this.rest.json(['ladders', name, 'pause'], post()),
+    resume: (name, goal) => this.rest.json(['ladders', name, 'resume'], post(goal)),
+    rebuild: (name) => this.rest.json(['ladders', name, 'rebuild'], post()),
+    delete: (name) => this.rest.call(['ladders', name], DELETE),
+  };
+
+  getCaller = () => this.rest.json<CallerInfo>(['me']);
+
+  readonly tokens: TokenApi = {
+    create: (body) => this.rest.json(['tokens'], post(body)),
+    namesIn: (body) => this.rest.json(['tokens', 'names'], { method: 'POST', body }),
+    list: (query) => this.rest.json(['tokens'], { query }),
+    revoke: (id) => this.rest.call(['tokens', id], { method: 'DELETE' }),
+  };
+
+  getCluster = (query?: ClusterQuery) => this.rest.json<ClusterInfo>(['cluster'], { query });
+  listWorkers = async () => (await this.getCluster()).workers;
+
+  readonly workers: WorkerApi = {
+    list: () => this.rest.json(['workers']),
+    void: (name, body) => this.rest.json(['workers', name, 'void'], post(body)),
+  };
 }

@@ -57,6 +57,11 @@ export class Connection {
     return bytes;
   }
 
+  /** For a request whose answer has no body. */
+  async call(path: readonly string[], request: Request): Promise<void> {
+    await this.bytes(path, request);
+  }
+
   /** A body that stays open until the server ends it or `signal` is aborted. */
   async text(path: readonly string[], signal: AbortSignal): Promise<ReadableStream<string>> {
     const response = await this.send(path, {}, signal);
