@@ -13,7 +13,7 @@ import { makeCard } from './uno/cards.ts';
 const SHORT = { hive: { maxPlies: 80 }, poker: { hands: 12 }, 'poker-table': { hands: 12 } };
 
 /** A seeded random match, with each position as it is drawn. */
-function drawMatch(name, seats, { options: given, ...mischief } = {}) {
+function drawMatch(name, seats, { options: given, ...rates } = {}) {
   const bundled = bundledGame(name);
   const { rules } = bundled;
   // Chosen evenly, Uno's draws make a match endless, and Criss-Cross's bids spend the gold at once.
@@ -24,7 +24,7 @@ function drawMatch(name, seats, { options: given, ...mischief } = {}) {
   };
   const game = rules.legalActions ? { ...bundled, rules: { ...rules, legalActions } } : bundled;
   const { options } = parseOptions(rules.options, { ...SHORT[name], ...given });
-  const match = playAtRandom({ game, seats, options }, { seed: 1, ...mischief });
+  const match = playAtRandom({ game, seats, options }, { seed: 1, ...rates });
   const names = Array.from({ length: seats }, (_, seat) => `<u>bot ${seat}`);
   const playthrough = new Playthrough(game, match, match.replay);
   return playthrough.steps.map((step) => {

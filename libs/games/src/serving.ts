@@ -13,15 +13,15 @@ export interface OnePly {
 }
 
 /** A method's type, since only that lets a game's own positions stand for unknown ones. */
-interface Desk<Position> {
-  seat(position: Position, protocol: Protocol): OnePly | Problem;
+interface MatchBuilder<Position> {
+  build(position: Position, protocol: Protocol): OnePly | Problem;
 }
 
 /** What a game has whose original bots were HTTP services. A response is the action as JSON. */
 export interface Serving<Position = unknown> {
   parseRequest(body: unknown): { readonly position: Position } | Problem;
-  /** The desk may remember games from one request to the next. */
-  createDesk(options: OptionValues, isBuiltin: boolean): Desk<Position>['seat'];
+  /** The builder may remember games from one request to the next. */
+  createMatchBuilder(options: OptionValues, isBuiltin: boolean): MatchBuilder<Position>['build'];
   /** What a bot said, if it refused a message that was not a prompt. */
   refusalIn(reply: string): string | undefined;
 }

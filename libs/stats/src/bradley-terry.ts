@@ -7,7 +7,7 @@ export const DEFAULT_PRIOR_DRAWS = 2;
 const CONVERGED_ELO = 1e-6;
 const MAX_STEPS = 200;
 
-export interface Fit {
+interface Fit {
   /** Before any shift of the zero point. A fitted advantage of the first seat comes last. */
   readonly ratings: readonly number[];
   /** The inverse of the information matrix, which takes all games as independent. */

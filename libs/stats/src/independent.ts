@@ -7,7 +7,7 @@ import { varianceOfGap, variancesAboutMean, type Rating } from './pool.ts';
 import { losOf } from './quantile.ts';
 import type { Advantage } from './sides.ts';
 
-export interface IndependentOptions {
+interface IndependentOptions {
   /** With 0, `findSweep` and `isAdvantageUnbounded` must have found nothing. */
   readonly priorDraws: number;
   readonly withAdvantage: boolean;

@@ -27,7 +27,7 @@ export interface Contender {
   readonly needy: boolean;
 }
 
-export interface KnownTable {
+interface KnownTable {
   readonly members: readonly number[];
   readonly games: number;
   /** Games that repeated earlier ones, and so told nothing. */
@@ -35,7 +35,7 @@ export interface KnownTable {
 }
 
 /** Whether these bots can play together now. It is also asked about tables that are not yet full. */
-export type Fits = (members: readonly number[]) => boolean;
+type Fits = (members: readonly number[]) => boolean;
 
 interface Estimate {
   readonly elo: number;

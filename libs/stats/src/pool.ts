@@ -19,7 +19,7 @@ export const MIN_SAMPLES = 30;
  * Two players' samples. A sample is one seed played from both seats, and its two games are not
  * independent. `counts[i]` samples gave the first player `i` half points: the pentanomial.
  */
-export interface PairedResults {
+interface PairedResults {
   readonly first: number;
   readonly second: number;
   readonly counts: readonly number[];

@@ -9,7 +9,7 @@ import { evidenceOf, playersOf, variancesBySeed, type Series } from './spread.ts
 /** What is left of a variance of 0 after rounding, as a share of its terms. */
 const ROUNDING = 1e-12;
 
-export interface Rate {
+interface Rate {
   readonly samples: number;
   readonly mean: number;
   /** Half the width of the 95% interval; null while the samples cannot show their spread. */

@@ -8,7 +8,7 @@ import { isConfounded, type Meeting } from './groups.ts';
 import { MIN_SAMPLES, rateMeetings, type Ranked, type RankedRating, type Rating } from './pool.ts';
 
 /** `first` had the first seat. */
-export type SeatedGame = Omit<Meeting, 'games'>;
+type SeatedGame = Omit<Meeting, 'games'>;
 
 /** So many samples that went alike. A sample is one game, or two that share their luck. */
 export interface SeatedSamples {

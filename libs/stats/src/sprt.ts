@@ -15,7 +15,7 @@ export interface Hypotheses {
   readonly beta: number;
 }
 
-export type TestDecision = 'H0' | 'H1' | 'continue';
+type TestDecision = 'H0' | 'H1' | 'continue';
 
 export interface TestResult {
   readonly llr: number;
@@ -68,7 +68,7 @@ function likeliestNormalized(observed: readonly number[], { values, games }: Sca
   return shares;
 }
 
-export function boundsOf({ alpha, beta }: Pick<Hypotheses, 'alpha' | 'beta'>) {
+function boundsOf({ alpha, beta }: Pick<Hypotheses, 'alpha' | 'beta'>) {
   return { lowerBound: Math.log(beta / (1 - alpha)), upperBound: Math.log((1 - beta) / alpha) };
 }
 

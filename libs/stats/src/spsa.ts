@@ -15,7 +15,7 @@ const LAST_GAIN = 1.5;
 const AVERAGED = 1 / 3;
 const STEPS_IN_RANGE = 10;
 
-export interface Axis {
+interface Axis {
   readonly value: number;
   readonly min: number;
   readonly max: number;
@@ -31,7 +31,7 @@ export interface SpsaState {
   readonly estimate: readonly number[];
 }
 
-export interface Probe {
+interface Probe {
   readonly signs: readonly number[];
   readonly plus: readonly number[];
   readonly minus: readonly number[];

@@ -8,7 +8,7 @@ import { evidenceOf, variancesBySeed, type Series } from './spread.ts';
 export const MIN_SEEDS = 10;
 
 /** One table's samples. The moments are of each member's half points against all the others. */
-export interface TableResults extends Series {
+interface TableResults extends Series {
   readonly gamesPerSample: number;
   /** What each member took from each other one: 2 for ranking above it in a game, 1 for a tie. */
   readonly halfPoints: readonly (readonly number[])[];

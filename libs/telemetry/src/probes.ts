@@ -22,7 +22,7 @@ const json = (status: number, body: object) => ({
 });
 
 /** Who may read the metrics that name ladders and bots: anyone, or whoever has one of these tokens. */
-export type Readers = 'public' | readonly string[];
+type Readers = 'public' | readonly string[];
 
 const digestOf = (token: string) => hash('sha256', token, 'buffer');
 

@@ -2,7 +2,13 @@
 
 import { BrokenRules } from '../own/complete.ts';
 import { CHECKS, ENDS, type Evidence } from './checks.ts';
-import { playAtRandom, somePositions, trialsOf, type Bench, type TrialMatch } from './matches.ts';
+import {
+  playAtRandom,
+  somePositions,
+  trialsOf,
+  type TrialSetup,
+  type TrialMatch,
+} from './matches.ts';
 import { secrecyProblems } from './checks.ts';
 
 export { seatCountsOf } from './matches.ts';
@@ -43,8 +49,8 @@ function firstProblem(look: () => Iterable<string | undefined>): string | undefi
   }
 }
 
-export function checkConformance(bench: Bench, suite: SuiteOptions = {}): Conformance {
-  const { game, seats } = bench;
+export function checkConformance(setup: TrialSetup, suite: SuiteOptions = {}): Conformance {
+  const { game, seats } = setup;
   const failures = new Map<string, { problem: string; seed: number | null }>();
   const run = (check: string, seed: number | null, look: () => Iterable<string | undefined>) => {
     const problem = failures.has(check) ? undefined : firstProblem(look);
@@ -73,7 +79,7 @@ export function checkConformance(bench: Bench, suite: SuiteOptions = {}): Confor
     round++
   ) {
     for (const trial of trialsOf(seats, round))
-      examine(trial.seed, trial.orderly, () => playAtRandom(bench, trial));
+      examine(trial.seed, trial.orderly, () => playAtRandom(setup, trial));
   }
 
   const checks = failures.has(ENDS) ? [ENDS] : [...CHECKS.keys()];

@@ -24,21 +24,21 @@ const GARBAGE = [
 ];
 
 /** What all matches of one run of the checks share. */
-export interface Bench {
+export interface TrialSetup {
   readonly game: PlayableGame;
   readonly seats: number;
   readonly options: OptionValues;
 }
 
 /** The chances that a bot answers garbage, and that it fails, also while it only listens. */
-interface Mischief {
+interface FaultRates {
   readonly seed: number;
   readonly onIllegal?: IllegalPolicy;
   readonly garbage?: number;
   readonly faults?: number;
 }
 
-export interface Trial extends Mischief {
+export interface Trial extends FaultRates {
   /** Every action in it is one that the rules offered. */
   readonly orderly: boolean;
 }
@@ -58,7 +58,7 @@ export const seatCountsOf = ({ seats: { min, max } }: Game) => [
   ...new Set([min, Math.round((min + max) / 2), max]),
 ];
 
-/** One match of legal moves, and one for each level of mischief under each policy. */
+/** One match of legal moves, and one for each level of faults under each policy. */
 export function trialsOf(seats: number, round: number): Trial[] {
   const levels = [
     { garbage: 0.05, faults: 0.02 },
@@ -67,11 +67,11 @@ export function trialsOf(seats: number, round: number): Trial[] {
     { faults: seats },
   ];
   const unruly = ILLEGAL_POLICIES.flatMap((onIllegal, index) =>
-    levels.map((mischief, level) => ({
+    levels.map((rates, level) => ({
       seed: 100 * round + 10 * (index + 1) + level,
       orderly: false,
       onIllegal,
-      ...mischief,
+      ...rates,
     })),
   );
   return [{ seed: 100 * round + 1, orderly: true }, ...unruly];
@@ -79,8 +79,8 @@ export function trialsOf(seats: number, round: number): Trial[] {
 
 /** Plays through the match loop and the game's own protocol. */
 export function playAtRandom(
-  { game: { rules, protocols }, seats, options }: Bench,
-  { seed, onIllegal = 'forfeit', garbage = 0, faults = 0 }: Mischief,
+  { game: { rules, protocols }, seats, options }: TrialSetup,
+  { seed, onIllegal = 'forfeit', garbage = 0, faults = 0 }: FaultRates,
 ): TrialMatch {
   const [protocol] = protocols;
   const random = createRandom(seed, 100);

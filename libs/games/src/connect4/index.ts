@@ -1,3 +1,4 @@
+import { builtin } from '../builtin-bot.ts';
 import type { PlayableGame } from '../game.ts';
 import lookahead from './bots/lookahead.js?raw';
 import random from './bots/random.js?raw';
@@ -9,13 +10,12 @@ export const connect4: PlayableGame<State, Column> = {
   rules,
   protocols: [protocol],
   builtinBots: [
-    { name: 'random', summary: 'picks any column with room', file: 'random.js', source: random },
-    {
-      name: 'lookahead',
-      summary: 'searches four discs ahead, and values the lines that are still open',
-      file: 'lookahead.js',
-      source: lookahead,
-    },
+    builtin('random', random, 'picks any column with room'),
+    builtin(
+      'lookahead',
+      lookahead,
+      'searches four discs ahead, and values the lines that are still open',
+    ),
   ],
   drawText,
   describeAction,

@@ -1,3 +1,4 @@
+import { builtin } from '../builtin-bot.ts';
 import type { PlayableGame } from '../game.ts';
 import pathfinder from './bots/pathfinder.js?raw';
 import random from './bots/random.js?raw';
@@ -11,24 +12,17 @@ export const crissCross: PlayableGame<State, Action> = {
   rules,
   protocols: [protocol],
   builtinBots: [
-    {
-      name: 'random',
-      summary: 'bids up to 16 gold for any tile on offer',
-      file: 'random.js',
-      source: random,
-    },
-    {
-      name: 'starter',
-      summary: "like the arena's sample: bids a little for the tiles of one straight line",
-      file: 'starter.js',
-      source: starter,
-    },
-    {
-      name: 'pathfinder',
-      summary: "buys along its shortest paths, and outbids an opponent's last tile",
-      file: 'pathfinder.js',
-      source: pathfinder,
-    },
+    builtin('random', random, 'bids up to 16 gold for any tile on offer'),
+    builtin(
+      'starter',
+      starter,
+      "like the arena's sample: bids a little for the tiles of one straight line",
+    ),
+    builtin(
+      'pathfinder',
+      pathfinder,
+      "buys along its shortest paths, and outbids an opponent's last tile",
+    ),
   ],
   drawText,
   describeAction,

@@ -1,4 +1,5 @@
-import type { BuiltinBot, PlayableGame } from '../game.ts';
+import { builtin } from '../builtin-bot.ts';
+import type { PlayableGame } from '../game.ts';
 import centre from './bots/centre.js?raw';
 import heatmap from './bots/heatmap.js?raw';
 import player from './bots/player.js?raw';
@@ -15,20 +16,18 @@ export { answerWords, boardWriter, leadingDigits, pieceLines, protocol } from '.
 export { rules, type Action, type Options, type State } from './rules.ts';
 
 /** The bots differ only in what they think a cell costs. */
-function builtin(name: string, summary: string, strategy: string): BuiltinBot {
-  return { name, summary, file: `${name}.js`, source: `${player}\n${strategy}` };
-}
+const botWith = (strategy: string) => `${player}\n${strategy}`;
 
 export const filler: PlayableGame<State, Action> = {
   rules,
   protocols: [protocol],
   builtinBots: [
-    builtin('random', 'places each piece anywhere that it fits', random),
-    builtin('centre', 'takes the middle of the board, and ignores the enemy', centre),
+    builtin('random', botWith(random), 'places each piece anywhere that it fits'),
+    builtin('centre', botWith(centre), 'takes the middle of the board, and ignores the enemy'),
     builtin(
       'heatmap',
+      botWith(heatmap),
       'places each piece where the summed distance to the enemy is least',
-      heatmap,
     ),
   ],
   drawText,

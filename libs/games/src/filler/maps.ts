@@ -32,7 +32,7 @@ export function rowsOf(map: string, dialect: Dialect): string[] {
   return (standardMaps(dialect).get(map) ?? map).trimEnd().split('\n');
 }
 
-export interface MapProblem {
+interface MapProblem {
   readonly problem: string;
   readonly tooSmall?: true;
 }

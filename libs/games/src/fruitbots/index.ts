@@ -1,3 +1,4 @@
+import { builtin } from '../builtin-bot.ts';
 import type { PlayableGame } from '../game.ts';
 import nearest from './bots/nearest.js?raw';
 import planner from './bots/planner.js?raw';
@@ -10,24 +11,9 @@ export const fruitbots: PlayableGame<State, Move> = {
   rules,
   protocols: [protocol],
   builtinBots: [
-    {
-      name: 'random',
-      summary: 'wanders, and takes what it stands on',
-      file: 'random.js',
-      source: random,
-    },
-    {
-      name: 'nearest',
-      summary: 'the stock opponent: walks to the nearest fruit',
-      file: 'nearest.js',
-      source: nearest,
-    },
-    {
-      name: 'planner',
-      summary: 'plays out the race for each fruit before it picks one',
-      file: 'planner.js',
-      source: planner,
-    },
+    builtin('random', random, 'wanders, and takes what it stands on'),
+    builtin('nearest', nearest, 'the stock opponent: walks to the nearest fruit'),
+    builtin('planner', planner, 'plays out the race for each fruit before it picks one'),
   ],
   drawText,
   describeAction,

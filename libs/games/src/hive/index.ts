@@ -1,4 +1,5 @@
-import type { BuiltinBot, PlayableGame } from '../game.ts';
+import { builtin } from '../builtin-bot.ts';
+import type { PlayableGame } from '../game.ts';
 import engine from './bots/engine.js?raw';
 import random from './bots/random.js?raw';
 import search from './bots/search.js?raw';
@@ -10,19 +11,17 @@ import { serving } from './serving/index.ts';
 import { uhp } from './uhp.ts';
 
 /** The bots differ only in how they choose among the legal moves. */
-function builtin(name: string, summary: string, strategy: string): BuiltinBot {
-  return { name, summary, file: `${name}.js`, source: `${engine}\n${strategy}` };
-}
+const botWith = (strategy: string) => `${engine}\n${strategy}`;
 
 export const hive: PlayableGame<State, Action> = {
   rules,
   protocols: [uhp, hanze],
   builtinBots: [
-    builtin('random', 'picks any legal move', random),
+    builtin('random', botWith(random), 'picks any legal move'),
     builtin(
       'search',
+      botWith(search),
       "searches two plies ahead, to crowd the enemy's queen and pin its pieces",
-      search,
     ),
   ],
   drawText,

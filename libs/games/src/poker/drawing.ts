@@ -1,6 +1,7 @@
 import type { Seat } from '@ludus/match';
 import { cardName, type Card } from './cards.ts';
 import { isSeated, type Award, type Player, type State } from './table.ts';
+import { potOf } from './view.ts';
 
 const letterOf = (seat: Seat) => 'ABCDEFGHI'.charAt(seat);
 const namesOf = (cards: readonly Card[]) => cards.map(cardName).join(' ');
@@ -35,8 +36,7 @@ function playerRow(state: State, player: Player): string {
 /** The hand in play with all cards face up, and how the last one ended. */
 export function drawText(state: State): string[] {
   const { players, board, lastHand } = state;
-  const pot = players.reduce((sum, { paid }) => sum + paid, 0);
-  const stage = state.actor === null ? 'over' : `pot ${pot}`;
+  const stage = state.actor === null ? 'over' : `pot ${potOf(state)}`;
   const lines = [
     `hand ${state.hand} of ${state.maxHands}, ${stage}, board ${namesOf(board) || '-'}`,
     '          cards   stack    paid',

@@ -1,3 +1,4 @@
+import { builtin } from '../builtin-bot.ts';
 import type { BuiltinBot, PlayableGame } from '../game.ts';
 import type { Action } from './actions.ts';
 import caller from './bots/caller.js?raw';
@@ -11,24 +12,9 @@ import type { State } from './table.ts';
 
 /** Each speaks both protocols. */
 const builtinBots: readonly BuiltinBot[] = [
-  {
-    name: 'random',
-    summary: 'folds, calls or raises at random',
-    file: 'random.js',
-    source: random,
-  },
-  {
-    name: 'caller',
-    summary: 'checks or calls, whatever it holds',
-    file: 'caller.js',
-    source: caller,
-  },
-  {
-    name: 'odds',
-    summary: 'bets its strong hands, and calls when the pot pays for it',
-    file: 'odds.js',
-    source: odds,
-  },
+  builtin('random', random, 'folds, calls or raises at random'),
+  builtin('caller', caller, 'checks or calls, whatever it holds'),
+  builtin('odds', odds, 'bets its strong hands, and calls when the pot pays for it'),
 ];
 
 const common = {

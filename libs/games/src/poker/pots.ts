@@ -1,4 +1,4 @@
-export interface Stake {
+interface Stake {
   readonly paid: number;
   readonly folded: boolean;
 }

@@ -9,7 +9,7 @@ export type Options = Readonly<{
   smallBlind: number | null;
 }>;
 
-export interface Blinds {
+interface Blinds {
   readonly big: number;
   readonly small: number;
 }
@@ -78,7 +78,7 @@ export interface Award {
   readonly category: Category | null;
 }
 
-export interface HandStart<Shown = Card> {
+interface HandStart<Shown = Card> {
   readonly kind: 'hand';
   readonly cards: readonly Shown[];
   readonly button: Seat;

@@ -1,5 +1,5 @@
 export const COLOURS = ['R', 'Y', 'G', 'B'] as const;
-export type Colour = (typeof COLOURS)[number];
+type Colour = (typeof COLOURS)[number];
 
 /** Values below these are the numbers. Bots use them as literals, so they are fixed. */
 export const [SKIP, REVERSE, DRAW_TWO, WILD, WILD_DRAW_FOUR] = [10, 11, 12, 13, 14];

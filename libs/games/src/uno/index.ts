@@ -1,3 +1,4 @@
+import { builtin } from '../builtin-bot.ts';
 import type { PlayableGame } from '../game.ts';
 import random from './bots/random.js?raw';
 import tactician from './bots/tactician.js?raw';
@@ -9,18 +10,12 @@ export const uno: PlayableGame<State, Action> = {
   rules,
   protocols: [protocol],
   builtinBots: [
-    {
-      name: 'random',
-      summary: 'plays any card that fits, and draws only when none does',
-      file: 'random.js',
-      source: random,
-    },
-    {
-      name: 'tactician',
-      summary: 'saves its wilds, keeps to its long colours and plays those that others lack',
-      file: 'tactician.js',
-      source: tactician,
-    },
+    builtin('random', random, 'plays any card that fits, and draws only when none does'),
+    builtin(
+      'tactician',
+      tactician,
+      'saves its wilds, keeps to its long colours and plays those that others lack',
+    ),
   ],
   drawText,
   describeAction,

@@ -36,11 +36,11 @@ export function createConsultant(
   serving: Serving,
   { hash, isBuiltin, conditions, seed }: ServedBot,
 ): (position: unknown) => Promise<Advice> {
-  const desk = serving.createDesk(conditions.options, isBuiltin);
+  const matchAt = serving.createMatchBuilder(conditions.options, isBuiltin);
 
   return (position) =>
     arena.withPlayer(conditions, hash, async (player, careful): Promise<Advice> => {
-      const match = desk(position, player.protocol);
+      const match = matchAt(position, player.protocol);
       if ('problem' in match) return match;
       const { rules, protocol, seat, ply } = match;
       const plySeed = sampleSeed(seed, ply);

@@ -57,7 +57,7 @@ function padded(position: Position): Position {
  * No engine accepts a queen on a first turn, and for a few plies no other game has the same board.
  * These differ from it only in ways that cannot make the engine's move illegal.
  */
-export function standIns(position: Position): { position: Position; queenAs?: Bug | undefined }[] {
+function standIns(position: Position): { position: Position; queenAs?: Bug | undefined }[] {
   const mover = moverOf(position);
   const other = 1 - mover;
   const others = piecesOf(position, other);
@@ -86,7 +86,8 @@ const MAX_PLIES = 400;
 const isStart = (position: Position) =>
   moverOf(position) === 0 && Object.keys(position.board).length === 0;
 
-export interface ReplayData {
+/** The game that an engine is told, so that it reaches a position. */
+export interface Opening {
   readonly history: readonly Action[];
   /** The history calls the mover's queen this, and has the queen still in hand. */
   readonly queenAs?: Bug | undefined;
@@ -107,11 +108,11 @@ export class Histories {
   /** By position, the oldest first. */
   private readonly known = new Map<string, readonly Action[]>();
 
-  find(position: Position): ReplayData | { problem: string } {
+  find(position: Position): Opening | { problem: string } {
     const reason = whyNoGame(position);
-    const story = reason === undefined ? this.tell(position) : undefined;
+    const opening = reason === undefined ? this.search(position) : undefined;
     const cause = reason ?? "none was found that has no queen on a side's first turn";
-    return story ?? { problem: `a UHP engine needs a legal game that leads here, but ${cause}` };
+    return opening ?? { problem: `a UHP engine needs a legal game that leads here, but ${cause}` };
   }
 
   /** Notes the move that was suggested, which the next request is likely to continue. */
@@ -122,7 +123,7 @@ export class Histories {
     if (surrounded(next).length === 0) this.remember(next, [...history, action]);
   }
 
-  private tell(position: Position): ReplayData | undefined {
+  private search(position: Position): Opening | undefined {
     // Two plies are unseen when the client has not played the move that was suggested.
     const real =
       this.lookUp(position, 0) ??

@@ -1,18 +1,12 @@
 // What `ludus serve-bot` needs of Hive: each request becomes a match of one ply.
 
-import type { Game, Protocol, Seat } from '@ludus/match';
+import type { Protocol } from '@ludus/match';
+import type { OnePly, Problem } from '../../serving.ts';
 import { moverOf, type Action, type Bug, type Position } from '../position.ts';
 import { rules, stateAt, type Options } from '../rules.ts';
 import { refusalIn, uhp } from '../uhp.ts';
-import { Histories, type ReplayData } from './histories.ts';
+import { Histories, type Opening } from './histories.ts';
 import { parseRequest } from './request.ts';
-
-interface OnePly {
-  readonly rules: Game;
-  readonly protocol: Protocol;
-  readonly seat: Seat;
-  readonly ply: number;
-}
 
 /** When the engine places what it takes for its queen, the piece that is really in hand goes down. */
 function withQueenAs(protocol: Protocol, bug: Bug): Protocol {
@@ -30,18 +24,17 @@ function withQueenAs(protocol: Protocol, bug: Bug): Protocol {
   };
 }
 
-function createDesk(options: Options, isBuiltin: boolean) {
+function createMatchBuilder(options: Options, isBuiltin: boolean) {
   const histories = new Histories();
-  return (position: Position, protocol: Protocol): OnePly | { problem: string } => {
+  return (position: Position, protocol: Protocol): OnePly | Problem => {
     const needsHistory = protocol.name === uhp.name && !isBuiltin;
-    const story: ReplayData | { problem: string } = needsHistory
-      ? histories.find(position)
-      : { history: [] };
-    if ('problem' in story) return story;
-    const ply = needsHistory ? story.history.length : position.ply;
+    const opening: Opening | Problem = needsHistory ? histories.find(position) : { history: [] };
+    if ('problem' in opening) return opening;
+    const ply = needsHistory ? opening.history.length : position.ply;
     const onePly: typeof rules = {
       ...rules,
-      setup: () => stateAt({ ...position, ply }, story.history, { ...options, maxPlies: ply + 1 }),
+      setup: () =>
+        stateAt({ ...position, ply }, opening.history, { ...options, maxPlies: ply + 1 }),
       apply(state, turn, random) {
         rules.apply(state, turn, random);
         const action = state.history.at(-1);
@@ -52,11 +45,11 @@ function createDesk(options: Options, isBuiltin: boolean) {
     };
     return {
       rules: onePly,
-      protocol: story.queenAs ? withQueenAs(protocol, story.queenAs) : protocol,
+      protocol: opening.queenAs ? withQueenAs(protocol, opening.queenAs) : protocol,
       seat: moverOf(position),
       ply: position.ply,
     };
   };
 }
 
-export const serving = { parseRequest, createDesk, refusalIn };
+export const serving = { parseRequest, createMatchBuilder, refusalIn };

@@ -88,9 +88,9 @@ describe('the history that an engine is told', () => {
     ['wQ@0,0 wG@-1,0 wG@-2,0 wG@-3,0 bG@1,0 bG@2,0 bG@3,0', 7, undefined],
   ])('renames a queen that came first in "%s"', (board, ply, queenAs) => {
     const position = positionOf(board, ply);
-    const story = new Histories().find(position);
-    expect(shapeOf(endOf(story.history))).toBe(shapeOf(position));
-    expect(story.queenAs).toBe(queenAs);
+    const opening = new Histories().find(position);
+    expect(shapeOf(endOf(opening.history))).toBe(shapeOf(position));
+    expect(opening.queenAs).toBe(queenAs);
   });
 
   it('gives a side that moved such a queen the piece that it could have placed', () => {
