@@ -22,14 +22,16 @@ export {
   describeChange,
   describeElo,
   describeInterval,
+  describeResults,
   describeScarcity,
   matchesPlayed,
   meetingsIn,
   scoreOf,
   splitByGroup,
   whyProvisional,
+  type Results,
 } from './ratings.ts';
-export { count, counted, countedMatches, escapeControls, percent } from './text.ts';
+export { count, counted, countedMatches, escapeControls, percent, type Signed } from './text.ts';
 export {
   CLOSING_HEAD,
   describeGenerations,

@@ -11,16 +11,19 @@ import {
   type Summary,
 } from '@ludus/contracts';
 import { MIN_SAMPLES, perfectBoundOf } from '@ludus/stats';
-import type { Signed } from './text.ts';
+import { count, type Signed } from './text.ts';
 import { describeLos } from './verdicts.ts';
 
-type Results = Pick<Standing, 'wins' | 'draws' | 'losses'>;
+export type Results = Pick<Standing, 'wins' | 'draws' | 'losses'>;
 
 export const matchesPlayed = ({ wins, draws, losses }: Results) => wins + draws + losses;
 
 /** As a share of the points, where a draw is half of one. */
 export const scoreOf = (results: Results) =>
   (results.wins + results.draws / 2) / matchesPlayed(results);
+
+export const describeResults = ({ wins, draws, losses }: Results) =>
+  `${count(wins)} won, ${count(draws)} drawn, ${count(losses)} lost`;
 
 /** Looks up a cross-table, which has each pair once, from either side. */
 export function meetingsIn(crossTable: Summary['crossTable']) {

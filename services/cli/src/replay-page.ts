@@ -31,7 +31,7 @@ export async function writeReplayPage(
   const gaps = wholeLogs && describeGaps(logs);
   if (gaps) warn(hasLogs ? gaps : "the page has no logs, as a bot's are for its owner and admins");
   writeHtmlFile(file, 'replay', {
-    story: { match: { ...match, seats: standIn?.seats ?? match.seats }, conditions, replay },
+    data: { match: { ...match, seats: standIn?.seats ?? match.seats }, conditions, replay },
     kind: stored.spec.kind,
     repeated: standIn && { same: standIn.same },
     logs: hasLogs ? { stored: logs.sources.stored, repeats: logs.sources.repeats } : undefined,

@@ -37,7 +37,7 @@ function findNextPage(): string | undefined {
   return /^\/(?![/\\])\S*$/.test(next) ? next : undefined;
 }
 
-export function SignIn() {
+function SignIn() {
   const [, navigate] = useLocation();
   const action = useMutation({
     mutationFn: signIn,

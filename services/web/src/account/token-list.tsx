@@ -4,10 +4,10 @@ import { useState } from 'react';
 import { api } from '../api/client.ts';
 import { PAGE_SIZE, fetchAll } from '../api/hooks.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
-import { Badge, Name, Time } from '../ui/text.tsx';
 import { Card } from '../ui/page.tsx';
 import { Empty, Fetched } from '../ui/states.tsx';
-import { Table, type Column } from '../ui/table.tsx';
+import { Table, numberColumn, type Column } from '../ui/table.tsx';
+import { Badge, Name, Time } from '../ui/text.tsx';
 
 const COLUMNS: Column<TokenInfo>[] = [
   { head: 'Name', cell: ({ name }) => <Name>{name}</Name> },
@@ -17,20 +17,12 @@ const COLUMNS: Column<TokenInfo>[] = [
   },
   { head: 'Id', className: 'muted', cell: ({ id }) => <code>{id}</code> },
   { head: 'Made', className: 'muted', cell: (token) => <Time at={token.createdAt} /> },
-  {
-    head: 'Action',
-    className: 'number',
-    cell: ({ id, name }) => (
-      <ConfirmButton
-        label="Revoke"
-        question="Revoke this token?"
-        act={() => api().tokens.revoke(id)}
-      >
-        It stops working at once. The bots and evaluations of <Name>{name}</Name> stay, and a new
-        token of that name reaches them.
-      </ConfirmButton>
-    ),
-  },
+  numberColumn('Action', ({ id, name }) => (
+    <ConfirmButton label="Revoke" question="Revoke this token?" act={() => api().tokens.revoke(id)}>
+      It stops working at once. The bots and evaluations of <Name>{name}</Name> stay, and a new
+      token of that name reaches them.
+    </ConfirmButton>
+  )),
 ];
 
 function Found({ tokens, search }: { tokens: readonly TokenInfo[]; search: string }) {

@@ -79,6 +79,18 @@ export function useToggle<Input = void>(act: (input: Input) => Promise<unknown>)
   return { ...action, isPending: action.isPending || (isSuccess && restedAfter !== submittedAt) };
 }
 
+/** Saves what `read` fetches as a file. A plain link could not send the token. */
+export function useDownload(name: string, type: string, read: () => Promise<Uint8Array>) {
+  return useMutation({
+    async mutationFn() {
+      const href = URL.createObjectURL(new Blob([new Uint8Array(await read())], { type }));
+      Object.assign(document.createElement('a'), { href, download: name }).click();
+      // Some browsers read it only after the user has chosen a folder.
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    },
+  });
+}
+
 /** The same request gets the same key while the page is open, so it can be sent again after a lost answer. */
 export function useIdempotencyKeys(): (request: object) => string {
   const keys = useRef(new Map<string, string>());

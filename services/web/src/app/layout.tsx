@@ -18,7 +18,7 @@ function switchTheme(): void {
   localStorage.setItem(THEME_KEY, dataset.theme);
 }
 
-export function ThemeButton() {
+function ThemeButton() {
   return (
     <button
       className="button quiet"
@@ -61,7 +61,7 @@ export function Layout({ children }: { children: ReactNode }) {
       </a>
       <header className="top">
         <div>
-          <Link className="brand" to="/">
+          <Link className="line brand" to="/">
             <img src="/assets/icon.svg" alt="" width="26" height="26" />
             Ludus
           </Link>
@@ -72,7 +72,7 @@ export function Layout({ children }: { children: ReactNode }) {
               </Link>
             ))}
           </nav>
-          <div className="tools">
+          <div className="line tools">
             <ThemeButton />
             <AccountLink />
           </div>

@@ -1,17 +1,10 @@
-/** Which of an evaluation's matches to list. `result` and `fault` are about `bot`. */
-export interface MatchFilter {
-  readonly bot?: string | undefined;
-  readonly opponent?: string | undefined;
-  readonly result?: 'win' | 'draw' | 'loss' | undefined;
-  /** A kind of fault, or `any`. */
-  readonly fault?: string | undefined;
-  /** Any bot had one. */
-  readonly faults?: boolean | undefined;
-  /** In a judging, one series. */
-  readonly pairing?: number | undefined;
-  /** `false` also lists what a comparison played and did not count. */
-  readonly counted?: boolean | undefined;
-}
+import type { MatchQuery } from '@ludus/contracts';
+
+/** Which of an evaluation's matches to list. */
+export type MatchFilter = Pick<
+  MatchQuery,
+  'bot' | 'opponent' | 'result' | 'fault' | 'faults' | 'pairing' | 'counted'
+>;
 
 function pathOf(steps: readonly string[], query: object = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');

@@ -3,7 +3,7 @@
 import { BUILTIN_PREFIX, makeBotReference, type BotVersion, type GameInfo } from '@ludus/contracts';
 import { visible } from '../ui/text.tsx';
 
-export interface BotOption {
+interface BotOption {
   /** As a request names it. */
   readonly bot: string;
   readonly owner?: string | undefined;

@@ -10,8 +10,8 @@ import { paths } from '../app/paths.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
-import { Table } from '../ui/table.tsx';
-import { Notice, Owner, Time, visible } from '../ui/text.tsx';
+import { Table, timeColumn } from '../ui/table.tsx';
+import { Notice, Owner, visible } from '../ui/text.tsx';
 import './bots.css';
 import { BuildBadge, useCheckedVersions } from './builds.tsx';
 import { DropZone } from './drop-zone.tsx';
@@ -73,37 +73,26 @@ function Results({ game, name, version }: Chosen) {
   );
 }
 
-function VersionsTable({
-  versions,
-  shown,
-}: {
-  versions: readonly CheckedVersion[];
-  shown: number;
-}) {
+function VersionsTable({ versions, shown }: { versions: CheckedVersion[]; shown?: number }) {
   return (
-    <div className="versions">
-      <Table
-        label="Versions"
-        rows={versions}
-        keyOf={({ version }) => version}
-        columns={[
-          {
-            head: 'Version',
-            cell: ({ game, name, version }) => (
-              <Link to={paths.bot(game, name, version)} aria-current={version === shown}>
-                Version {version}
-              </Link>
-            ),
-          },
-          { head: 'Build', cell: ({ build }) => <BuildBadge state={build} /> },
-          {
-            head: 'Uploaded',
-            className: 'number muted',
-            cell: ({ createdAt }) => <Time at={createdAt} />,
-          },
-        ]}
-      />
-    </div>
+    <Table
+      className="versions"
+      label="Versions"
+      rows={versions}
+      keyOf={({ version }) => version}
+      columns={[
+        {
+          head: 'Version',
+          cell: ({ game, name, version }) => (
+            <Link to={paths.bot(game, name, version)} aria-current={version === shown}>
+              Version {version}
+            </Link>
+          ),
+        },
+        { head: 'Build', cell: ({ build }) => <BuildBadge state={build} /> },
+        timeColumn('Uploaded'),
+      ]}
+    />
   );
 }
 
@@ -197,7 +186,7 @@ function Bot(chosen: Chosen) {
                 <VersionCard key={shown.version} version={shown} isOwn={isOwn} />
               )}
               <Card title="Versions">
-                <VersionsTable versions={versions} shown={shown?.version ?? 0} />
+                <VersionsTable versions={versions} shown={shown?.version} />
                 <MoreButton query={query} />
                 {isOwn && !isDeleted && (
                   <DropZone

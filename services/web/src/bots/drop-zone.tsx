@@ -193,7 +193,7 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
   return (
     <div className="stack">
       <div
-        className="drop-zone"
+        className="row drop-zone"
         role="group"
         aria-label="Upload a bot"
         data-over={isOver}

@@ -8,8 +8,8 @@ import { paths } from '../app/paths.ts';
 import { Field, TYPING_PAUSE_MS } from '../ui/forms.tsx';
 import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
-import { Table } from '../ui/table.tsx';
-import { Badge, Name, Owner, Time } from '../ui/text.tsx';
+import { Table, numberColumn, timeColumn } from '../ui/table.tsx';
+import { Badge, Name, Owner } from '../ui/text.tsx';
 import './bots.css';
 import { BuildBadge, useCheckedVersions } from './builds.tsx';
 import { DropZone } from './drop-zone.tsx';
@@ -18,38 +18,33 @@ function BotsOfGame({ game, bots }: { game: string; bots: readonly CheckedVersio
   const { ownsBot, isAdmin } = useCaller();
   return (
     <Card title={game}>
-      <div className="bot-list">
-        <Table
-          label={`Bots of ${game}`}
-          rows={bots}
-          keyOf={({ name }) => name}
-          columns={[
-            {
-              head: 'Bot',
-              cell: ({ name, owner }) => (
-                <>
-                  <Link className="lead" to={paths.bot(game, name)}>
-                    <Name>{name}</Name>
-                  </Link>{' '}
-                  {!isAdmin && ownsBot(game, name) && <Badge tone="accent">yours</Badge>}
-                  <Owner name={owner} />
-                </>
-              ),
-            },
-            {
-              head: 'Language',
-              cell: ({ manifest }) => (manifest.runner === 'url' ? 'a URL' : manifest.language),
-            },
-            { head: 'Build', cell: ({ build }) => <BuildBadge state={build} /> },
-            { head: 'Version', className: 'number', cell: ({ version }) => version },
-            {
-              head: 'Uploaded',
-              className: 'number muted',
-              cell: ({ createdAt }) => <Time at={createdAt} />,
-            },
-          ]}
-        />
-      </div>
+      <Table<CheckedVersion>
+        className="bot-list"
+        label={`Bots of ${game}`}
+        rows={bots}
+        keyOf={({ name }) => name}
+        columns={[
+          {
+            head: 'Bot',
+            cell: ({ name, owner }) => (
+              <>
+                <Link className="lead" to={paths.bot(game, name)}>
+                  <Name>{name}</Name>
+                </Link>{' '}
+                {!isAdmin && ownsBot(game, name) && <Badge tone="accent">yours</Badge>}
+                <Owner name={owner} />
+              </>
+            ),
+          },
+          {
+            head: 'Language',
+            cell: ({ manifest }) => (manifest.runner === 'url' ? 'a URL' : manifest.language),
+          },
+          { head: 'Build', cell: ({ build }) => <BuildBadge state={build} /> },
+          numberColumn('Version', ({ version }) => version),
+          timeColumn('Uploaded'),
+        ]}
+      />
     </Card>
   );
 }

@@ -1,7 +1,7 @@
 import { InputError, VIRTUAL_ENVIRONMENT_MARK, isSkipped } from '@ludus/contracts';
 
 /** The browser reads it from the disk only as it sends it. */
-export interface PickedFile {
+interface PickedFile {
   readonly path: string;
   readonly bytes: Blob;
 }
@@ -66,9 +66,6 @@ export function fromDrop({ items }: DataTransfer): () => Promise<PickedBot> {
   return async () => toBot((await Promise.all(held.filter((item) => !!item).map(read))).flat());
 }
 
-// A file that was uploaded under a name of the user's choice is that bot the next time too.
-// Otherwise an edited `bot.js` would not be the next version of `team`, but a second bot.
-
 interface Uploader {
   /** Several people may sign in to one browser. */
   readonly account: string | null | undefined;
@@ -94,6 +91,10 @@ export const givenNames = (uploader: Uploader) =>
 export const recallName = (uploader: Uploader, picked: PickedBot) =>
   givenNames(uploader).find(({ items }) => items === itemsOf(picked))?.name;
 
+/**
+ * A file that was uploaded under a name of the user's choice is that bot the next time too.
+ * Otherwise an edited `bot.js` would not be the next version of `team`, but a second bot.
+ */
 export function rememberName(uploader: Uploader, picked: PickedBot, name: string): void {
   const items = itemsOf(picked);
   const others = givenNames(uploader).filter((given) => given.items !== items);

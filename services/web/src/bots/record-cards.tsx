@@ -2,21 +2,16 @@ import type { FaultRecord, OpponentRecord, PlayedIn } from '@ludus/contracts';
 import { count, percent, scoreOf } from '@ludus/format';
 import { useState } from 'react';
 import { paths } from '../app/paths.ts';
-import { StatusBadge, kindName } from '../evaluations/listing.tsx';
-import { MatchCount } from '../evaluations/standings.tsx';
+import { KINDS } from '../evaluations/kinds.ts';
+import { StatusBadge } from '../evaluations/listing.tsx';
+import { resultColumns } from '../evaluations/standings.tsx';
 import { Card, Link } from '../ui/page.tsx';
-import { Table, type Column } from '../ui/table.tsx';
-import { Badge, Name, Time, visible } from '../ui/text.tsx';
+import { Table, numberColumn, timeColumn, type Column } from '../ui/table.tsx';
+import { Badge, Name, visible } from '../ui/text.tsx';
 
 const FIRST_OPPONENTS = 15;
 /** Of one opponent or kind of fault, until the user asks for all. */
 const FIRST_PARTS = 3;
-
-const RESULTS = [
-  { head: 'Won', result: 'win', field: 'wins' },
-  { head: 'Drawn', result: 'draw', field: 'draws' },
-  { head: 'Lost', result: 'loss', field: 'losses' },
-] as const;
 
 type Part = OpponentRecord['parts'][number];
 
@@ -76,38 +71,23 @@ export function OpponentsCard({
         </div>
       ),
     },
-    ...RESULTS.map(({ head, result, field }) => ({
-      head,
-      className: 'number',
-      cell: ({ total, part }: OpponentRow) =>
-        part ? (
-          <MatchCount
-            id={part.evaluation}
-            times={part[field]}
-            filter={{ bot: part.bot, opponent: part.opponent, result }}
-          />
-        ) : (
-          count(total[field])
-        ),
-    })),
-    {
-      head: 'Score',
-      className: 'number',
-      cell: ({ total, part }) => percent(scoreOf(part ?? total), 0),
-    },
+    ...resultColumns(
+      ({ total, part }: OpponentRow) => (part ? { ...part, id: part.evaluation } : total),
+      'past',
+    ),
+    numberColumn('Score', ({ total, part }) => percent(scoreOf(part ?? total), 0)),
   ];
   return (
     <Card title="Against each opponent" aside={<span className="note">Most losses first</span>}>
-      <div className="opponents">
-        <Table
-          label="Against each opponent"
-          columns={columns}
-          rows={opponents.slice(0, shown).flatMap((total) => rowsOf(total, mostOf(total)))}
-          keyOf={({ total, part }) =>
-            JSON.stringify([total.name, part?.evaluation, part?.bot, part?.opponent])
-          }
-        />
-      </div>
+      <Table
+        className="opponents"
+        label="Against each opponent"
+        columns={columns}
+        rows={opponents.slice(0, shown).flatMap((total) => rowsOf(total, mostOf(total)))}
+        keyOf={({ total, part }) =>
+          JSON.stringify([total.name, part?.evaluation, part?.bot, part?.opponent])
+        }
+      />
       {opponents.length > shown && (
         <button className="button" onClick={() => setShown(Infinity)}>
           Show all {count(opponents.length)} opponents
@@ -169,7 +149,7 @@ const ENTRY_COLUMNS: Column<EntryRow>[] = [
     cell: ({ id, kind, ladder, bot }) => (
       <>
         <Link className="lead" to={ladder ? paths.ladder(ladder) : paths.evaluation(id)}>
-          <Name>{`${kindName(kind)} ${ladder ?? id}`}</Name>
+          <Name>{`${KINDS[kind].name} ${ladder ?? id}`}</Name>
         </Link>
         <div className="note">
           as <Name>{bot}</Name>
@@ -177,39 +157,10 @@ const ENTRY_COLUMNS: Column<EntryRow>[] = [
       </>
     ),
   },
-  { head: 'Version', className: 'number', cell: ({ version }) => version },
-  {
-    head: 'Status',
-    cell: (row) =>
-      !row.ladder && (
-        <StatusBadge
-          progress={{
-            ...row,
-            game: '',
-            error: null,
-            waiting: null,
-            played: 0,
-            reused: 0,
-            planned: 0,
-          }}
-        />
-      ),
-  },
-  ...RESULTS.map(({ head, result, field }) => ({
-    head,
-    className: 'number',
-    cell: (row: EntryRow) =>
-      row.kind === 'tune' ? (
-        '–'
-      ) : (
-        <MatchCount id={row.id} times={row[field]} filter={{ bot: row.bot, result }} />
-      ),
-  })),
-  {
-    head: 'Started',
-    className: 'number muted',
-    cell: ({ createdAt }) => <Time at={createdAt} />,
-  },
+  numberColumn('Version', ({ version }) => version),
+  { head: 'Status', cell: (row) => !row.ladder && <StatusBadge {...row} /> },
+  ...resultColumns((row: EntryRow) => (KINDS[row.kind].countsForBots ? row : undefined), 'past'),
+  timeColumn('Started'),
 ];
 
 export function PlayedInTable({ evaluations }: { evaluations: readonly PlayedIn[] }) {

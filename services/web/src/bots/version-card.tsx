@@ -1,25 +1,14 @@
 import { makeBotReference, type BotVersion, type CheckedVersion } from '@ludus/contracts';
 import { counted } from '@ludus/format';
-import { useMutation } from '@tanstack/react-query';
 import { api } from '../api/client.ts';
-import { useAction } from '../api/hooks.ts';
-import { Card } from '../ui/page.tsx';
+import { useAction, useDownload } from '../api/hooks.ts';
+import { ActionButton } from '../ui/forms.tsx';
+import { Card, Facts } from '../ui/page.tsx';
 import { Failure } from '../ui/states.tsx';
 import { Time, visible } from '../ui/text.tsx';
 import { BuildBadge, WaitingNotice, useBuild } from './builds.tsx';
 
 const SHOWN_FILES = 12;
-const RELEASE_AFTER_MS = 60_000;
-
-/** A plain link could not carry the token. */
-async function download(version: BotVersion): Promise<void> {
-  const bytes = await api().bots.archive(version.game, makeBotReference(version));
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([new Uint8Array(bytes)], { type: 'application/gzip' }));
-  link.download = `${version.name}-${version.version}.tar.gz`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), RELEASE_AFTER_MS);
-}
 
 function Detected({ version: { manifest, hash } }: { version: BotVersion }) {
   const { runner, files, seats, parameters } = manifest;
@@ -37,26 +26,17 @@ function Detected({ version: { manifest, hash } }: { version: BotVersion }) {
     Parameters: parameters?.map(({ name, value }) => `${name} = ${value}`).join(', '),
     Hash: hash.slice(0, 12),
   };
-  return (
-    <dl className="facts">
-      {Object.entries(facts).map(
-        ([label, text]) =>
-          text && (
-            <div key={label}>
-              <dt>{label}</dt>
-              <dd>{visible(text)}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <Facts facts={facts} />;
 }
 
 /** What was detected of one version, and for its owner the source and the build's output. */
 export function VersionCard({ version, isOwn }: { version: CheckedVersion; isOwn: boolean }) {
   const { data: build, error } = useBuild(version, isOwn);
-  const save = useMutation({ mutationFn: () => download(version) });
-  const check = useAction(() => api().bots.check(version.game, makeBotReference(version)));
+  const { game, name } = version;
+  const save = useDownload(`${name}-${version.version}.tar.gz`, 'application/gzip', () =>
+    api().bots.archive(game, makeBotReference(version)),
+  );
+  const check = useAction(() => api().bots.check(game, makeBotReference(version)));
   const state = build?.state ?? version.build;
   return (
     <Card title={`Version ${version.version}`} aside={<BuildBadge state={state} />}>
@@ -74,16 +54,10 @@ export function VersionCard({ version, isOwn }: { version: CheckedVersion; isOwn
       <Failure error={save.error ?? check.error ?? error} />
       {isOwn && (
         <div className="row">
-          <button className="button" disabled={save.isPending} onClick={() => save.mutate()}>
-            Download the source
-          </button>
-          <button
-            className="button"
-            disabled={check.isPending || state === 'waiting'}
-            onClick={() => check.mutate()}
-          >
+          <ActionButton action={save}>Download the source</ActionButton>
+          <ActionButton action={check} disabled={state === 'waiting'}>
             {build?.checkedAt ? 'Check again' : 'Build it'}
-          </button>
+          </ActionButton>
           {build?.checkedAt && (
             <span className="note">
               Checked <Time at={build.checkedAt} />

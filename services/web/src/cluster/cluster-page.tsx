@@ -6,13 +6,13 @@ import { useCallback } from 'react';
 import { api } from '../api/client.ts';
 import { polling } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
+import { KINDS } from '../evaluations/kinds.ts';
 import { BOTS_COLUMN } from '../evaluations/listing.tsx';
 import { Chart } from '../ui/chart.tsx';
 import { Card, Link, Page, Stats } from '../ui/page.tsx';
 import { Empty, Fetched } from '../ui/states.tsx';
-import { Table, type Column } from '../ui/table.tsx';
+import { Table, numberColumn, type Column } from '../ui/table.tsx';
 import { Badge, Name, visible } from '../ui/text.tsx';
-import './cluster.css';
 
 const REFRESH_MS = 2000;
 
@@ -85,17 +85,13 @@ const EVALUATION_COLUMNS: Column<ClusterActivity['evaluations'][number]>[] = [
         </div>
       ),
   },
-  { head: 'Jobs', className: 'number', cell: ({ jobs }) => count(jobs) },
-  {
-    head: 'Matches',
-    className: 'number',
-    cell: ({ played, planned, test, kind }) => (
-      <>
-        {count(played)}
-        {!test && kind !== 'ladder' && <span className="muted"> of {count(planned)}</span>}
-      </>
-    ),
-  },
+  numberColumn('Jobs', ({ jobs }) => count(jobs)),
+  numberColumn('Matches', ({ played, planned, test, kind }) => (
+    <>
+      {count(played)}
+      {!test && KINDS[kind].hasEnd && <span className="muted"> of {count(planned)}</span>}
+    </>
+  )),
 ];
 
 /** `SANDBOX:LANGUAGE` is many times the same sandbox. */
@@ -122,7 +118,7 @@ const WORKER_COLUMNS: Column<WorkerInfo>[] = [
   {
     head: 'Slots in use',
     cell: ({ busy, slots }) => (
-      <div className="slots">
+      <div className="line">
         <progress className="wide-only" value={busy ?? 0} max={slots} aria-hidden />
         {busy ?? '?'} of {slots}
       </div>

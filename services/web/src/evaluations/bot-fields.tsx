@@ -7,6 +7,7 @@ import {
   type GameInfo,
 } from '@ludus/contracts';
 import { useState } from 'react';
+import { useSearchParams } from 'wouter';
 import { useCaller } from '../account/caller.tsx';
 import {
   BotOptions,
@@ -126,7 +127,8 @@ function pairFor(candidate: string, bots: readonly string[], before?: Pair): Pai
   return { candidate, baseline: [EARLIER_VERSION, ...bots].find(fits) ?? EARLIER_VERSION };
 }
 
-export function ComparisonBots({ preset, ...props }: BotsProps & { preset: string | null }) {
+export function ComparisonBots(props: BotsProps) {
+  const preset = useSearchParams()[0].get('candidate');
   const { game, versions } = props;
   const { ownsBot } = useCaller();
   const isOwn = ({ name }: BotVersion) => Number(ownsBot(game.name, name));

@@ -6,6 +6,7 @@ import {
   describeChange,
   describeElo,
   describeLos,
+  describeScarcity,
   describeVerdict,
   explainVerdict,
   hasSpread,
@@ -20,9 +21,9 @@ import { useCallback, useState } from 'react';
 import { paths } from '../app/paths.ts';
 import { Chart } from '../ui/chart.tsx';
 import { Card, Link, Stats } from '../ui/page.tsx';
-import { Table } from '../ui/table.tsx';
-import { Badge, Name, interval, signed, visible } from '../ui/text.tsx';
-import { PROVISIONAL, scarcityNotes } from './standings.tsx';
+import { Table, numberColumn } from '../ui/table.tsx';
+import { Badge, Name, Notes, interval, signed, visible } from '../ui/text.tsx';
+import { PROVISIONAL } from './standings.tsx';
 
 const FIRST_REGRESSIONS = 10;
 const TONES = {
@@ -119,12 +120,12 @@ function VerdictCard({ compared }: { compared: Compared }) {
         };
   const notes = [
     known && provisional && PROVISIONAL,
-    ...scarcityNotes(samplesOf(comparison)),
-    stoppedAtBound(comparison) && 'The test stopped at a bound, so the estimates lean towards it.',
+    ...describeScarcity(samplesOf(comparison)),
+    stoppedAtBound(comparison) && 'The test stopped at a bound, so the estimates lean towards it',
     status === 'finished' &&
       compared.played > matches &&
-      `Another ${count(compared.played - matches)} matches finished after that, and enter no figure.`,
-  ].filter(Boolean);
+      `Another ${count(compared.played - matches)} matches finished after that, and enter no figure`,
+  ];
   return (
     <section className="card verdict" data-tone={TONES[verdict]} aria-label="Verdict">
       <div>
@@ -155,31 +156,21 @@ function VerdictCard({ compared }: { compared: Compared }) {
         />
       )}
       <LlrChart compared={compared} />
-      {notes.length > 0 && <p className="note">{notes.join(' ')}</p>}
+      <Notes notes={notes} />
     </section>
   );
 }
 
-function OpponentsCard({
-  compared: { id, spec },
-  opponents,
-}: {
-  compared: Compared;
-  opponents: readonly OpponentChange[];
-}) {
+function OpponentsCard({ id, spec, comparison: { opponents = [] } }: Compared) {
   const scoreColumn = (entrant: number, key: 'candidateScore' | 'baselineScore') => {
     const bot = spec.entrants[entrant]?.name;
-    return {
-      head: entrant === 0 ? 'Candidate' : 'Baseline',
-      className: 'number',
-      cell: (row: OpponentChange) => (
-        <Link to={paths.matches(id, { bot, opponent: row.opponent })}>{percent(row[key])}</Link>
-      ),
-    };
+    return numberColumn(entrant === 0 ? 'Candidate' : 'Baseline', (row: OpponentChange) => (
+      <Link to={paths.matches(id, { bot, opponent: row.opponent })}>{percent(row[key])}</Link>
+    ));
   };
   return (
     <Card title="Against each opponent">
-      <Table
+      <Table<OpponentChange>
         label="Change against each opponent"
         rows={opponents}
         keyOf={({ opponent }) => opponent}
@@ -187,27 +178,22 @@ function OpponentsCard({
           { head: 'Opponent', className: 'lead', cell: ({ opponent }) => <Name>{opponent}</Name> },
           scoreColumn(0, 'candidateScore'),
           scoreColumn(1, 'baselineScore'),
-          {
-            head: 'Elo',
-            className: 'number',
-            cell: (row) => describeElo(row, signed),
-          },
-          {
-            head: 'Interval',
-            className: 'number muted',
-            cell: (row) => describeChange(row, signed),
-          },
-          {
-            head: 'Change',
-            className: 'number',
-            cell: ({ change }) => <Badge tone={TONES[change]}>{change}</Badge>,
-          },
+          numberColumn('Elo', (row) => describeElo(row, signed)),
+          numberColumn('Interval', (row) => describeChange(row, signed), 'muted'),
+          numberColumn('Change', ({ change }) => <Badge tone={TONES[change]}>{change}</Badge>),
         ]}
       />
       <p className="note">The intervals are widened to hold all at once 95% of the time.</p>
     </Card>
   );
 }
+
+const matchLink = (result: string, id: string) => (
+  <Link to={paths.match(id)}>
+    {result}
+    <span className="wide-only"> {id}</span>
+  </Link>
+);
 
 function RegressionsCard({ regressions: { items, next } }: { regressions: Page<Regression> }) {
   const [all, setAll] = useState(false);
@@ -224,22 +210,8 @@ function RegressionsCard({ regressions: { items, next } }: { regressions: Page<R
             { head: 'Opponent', cell: ({ opponent }) => <Name>{opponent}</Name> },
             { head: 'Seed', className: 'muted', cell: ({ seed }) => seed ?? '–' },
             { head: 'Seat', cell: ({ seat }) => seat },
-            {
-              head: 'Candidate',
-              cell: ({ match }) => (
-                <Link to={paths.match(match)}>
-                  lost<span className="wide-only"> {match}</span>
-                </Link>
-              ),
-            },
-            {
-              head: 'Baseline',
-              cell: ({ baselineMatch }) => (
-                <Link to={paths.match(baselineMatch)}>
-                  won<span className="wide-only"> {baselineMatch}</span>
-                </Link>
-              ),
-            },
+            { head: 'Candidate', cell: ({ match }) => matchLink('lost', match) },
+            { head: 'Baseline', cell: ({ baselineMatch }) => matchLink('won', baselineMatch) },
           ]}
         />
       )}
@@ -264,7 +236,7 @@ export function ComparisonCards({
   return (
     <>
       <VerdictCard compared={compared} />
-      {opponents && matches > 0 && <OpponentsCard compared={compared} opponents={opponents} />}
+      {opponents && matches > 0 && <OpponentsCard {...compared} />}
       {regressions && <RegressionsCard regressions={regressions} />}
     </>
   );

@@ -1,6 +1,7 @@
 // What the forms of an evaluation and of a ladder share.
 
 import type { GameInfo } from '@ludus/contracts';
+import { useState } from 'react';
 import { Field, type Answers } from '../ui/forms.tsx';
 
 export function conditionsOf(game: GameInfo, answers: Answers) {
@@ -38,4 +39,21 @@ export function ConditionFields({ game }: { game: GameInfo }) {
       ))}
     </>
   );
+}
+
+/** Which game is chosen, and the field to choose it in. `games` has at least the bundled ones. */
+export function useGameField(games: readonly GameInfo[], preset?: string | null) {
+  const [chosen, setChosen] = useState(preset);
+  const game = games.find(({ name }) => name === chosen) ?? games[0];
+  if (!game) throw new Error('the server has no games');
+  const field = (
+    <Field label="Game" hint={game.summary}>
+      <select value={game.name} onChange={({ target }) => setChosen(target.value)}>
+        {games.map(({ name }) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </Field>
+  );
+  return [game, field] as const;
 }

@@ -1,6 +1,5 @@
 import {
   InputError,
-  allPages,
   whyUnresumable,
   type Evaluation,
   type EvaluationProgress,
@@ -11,9 +10,9 @@ import { useEffect, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useCaller, useOwners } from '../account/caller.tsx';
 import { api, queries } from '../api/client.ts';
-import { useToggle } from '../api/hooks.ts';
+import { fetchAll, useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { ConfirmButton } from '../ui/forms.tsx';
+import { ActionButton, ConfirmButton } from '../ui/forms.tsx';
 import { Link } from '../ui/page.tsx';
 import { Failure, Fetched } from '../ui/states.tsx';
 import { Notice } from '../ui/text.tsx';
@@ -43,7 +42,7 @@ async function listen(
 }
 
 /** An evaluation that keeps itself up to date while it runs. */
-export function useLiveEvaluation(id: string) {
+function useLiveEvaluation(id: string) {
   const [progress, setProgress] = useState<EvaluationProgress>();
   const query = useQuery({
     queryKey: ['evaluation', id],
@@ -65,11 +64,7 @@ export function useLiveEvaluation(id: string) {
   }, [id, running]);
   const { data, error, refetch } = query;
   const newer = running && progress?.status === 'running' && progress.played >= (data?.played ?? 0);
-  return {
-    data: data && newer ? { ...data, ...progress } : data,
-    error,
-    refetch,
-  };
+  return { data: data && newer ? { ...data, ...progress } : data, error, refetch };
 }
 
 /** The matches page has the rest. */
@@ -82,10 +77,8 @@ function useDetails({ id, spec, summary, status, unbuilt }: Evaluation) {
     placeholderData: (before) => before,
     staleTime: Infinity,
     async queryFn() {
-      const verdicts = [];
-      if (spec.kind === 'judge')
-        for await (const page of allPages((query) => api().listVerdicts(id, query)))
-          verdicts.push(...page);
+      const verdicts =
+        spec.kind === 'judge' ? await fetchAll((query) => api().listVerdicts(id, query)) : [];
       const wanted = summary.comparison?.opponents && status !== 'running';
       const regressions = wanted
         ? await api().listRegressions(id, { limit: MOST_REGRESSIONS })
@@ -119,9 +112,7 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
         </Link>
       )}
       {isOwn && (running || canResume) && (
-        <button className="button" disabled={toggle.isPending} onClick={() => toggle.mutate()}>
-          {running ? 'Cancel' : 'Resume'}
-        </button>
+        <ActionButton action={toggle}>{running ? 'Cancel' : 'Resume'}</ActionButton>
       )}
       {spec.kind === 'ladder' && (
         <Link className="button" to={paths.ladder(spec.name)}>

@@ -1,5 +1,11 @@
 import type { JudgeSpec, Verdict } from '@ludus/contracts';
-import { count, describePassMark, describeTotals, whyUndecidable } from '@ludus/format';
+import {
+  count,
+  describePassMark,
+  describeResults,
+  describeTotals,
+  whyUndecidable,
+} from '@ludus/format';
 import { paths } from '../app/paths.ts';
 import { Card, Link } from '../ui/page.tsx';
 import { Table } from '../ui/table.tsx';
@@ -7,9 +13,12 @@ import { Badge, Name, visible } from '../ui/text.tsx';
 
 const TONES = { pass: 'good', fail: 'bad', undecided: 'plain' } as const;
 
-const OWNER_COLUMN = { head: 'Owner', cell: ({ owner }: Verdict) => owner && <Name>{owner}</Name> };
+interface JudgingProps {
+  readonly id: string;
+  readonly spec: JudgeSpec;
+}
 
-function Series({ id, spec, judged }: { id: string; spec: JudgeSpec; judged: Verdict }) {
+function Series({ id, spec, judged }: JudgingProps & { judged: Verdict }) {
   const { bot, series, problem } = judged;
   const obstacle = whyUndecidable(spec, judged);
   if (problem !== null) {
@@ -30,7 +39,7 @@ function Series({ id, spec, judged }: { id: string; spec: JudgeSpec; judged: Ver
             key={pairing}
             className="badge"
             data-tone={TONES[verdict]}
-            title={`${count(wins)} won, ${count(draws)} drawn, ${count(losses)} lost`}
+            title={describeResults({ wins, draws, losses })}
             to={paths.matches(id, { bot, opponent, pairing: set ? pairing : undefined })}
           >
             <Name>{set ? `${opponent}, ${set}` : opponent}</Name> {count(wins)}/{count(played)}
@@ -47,11 +56,8 @@ export function JudgingCard({
   id,
   spec,
   verdicts,
-}: {
-  id: string;
-  spec: JudgeSpec;
-  verdicts: readonly Verdict[];
-}) {
+}: JudgingProps & { verdicts: readonly Verdict[] }) {
+  const hasOwners = verdicts.some(({ owner }) => owner !== undefined);
   return (
     <Card title="Verdicts" aside={<span className="note">{describeTotals(verdicts)}</span>}>
       <Table
@@ -60,7 +66,7 @@ export function JudgingCard({
         keyOf={({ bot }) => bot}
         columns={[
           { head: 'Bot', className: 'lead', cell: ({ bot }) => <Name>{bot}</Name> },
-          ...(verdicts.some(({ owner }) => owner !== undefined) ? [OWNER_COLUMN] : []),
+          hasOwners && { head: 'Owner', cell: ({ owner }) => owner && <Name>{owner}</Name> },
           {
             head: 'Verdict',
             cell: ({ verdict }) => <Badge tone={TONES[verdict]}>{verdict}</Badge>,

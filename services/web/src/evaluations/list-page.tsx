@@ -4,11 +4,13 @@ import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useAction, usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
+import { ActionButton } from '../ui/forms.tsx';
 import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Failure, Fetched, MoreButton } from '../ui/states.tsx';
-import { Table, type Column } from '../ui/table.tsx';
-import { Time, visible } from '../ui/text.tsx';
+import { Table, numberColumn, timeColumn, type Column } from '../ui/table.tsx';
+import { visible } from '../ui/text.tsx';
 import './evaluations.css';
+import { KINDS } from './kinds.ts';
 import { BOTS_COLUMN, LadderStatus, StatusBadge } from './listing.tsx';
 
 const REFRESH_MS = 3000;
@@ -19,9 +21,7 @@ function CancelBuild({ build }: { build: EvaluationListing }) {
   if (!useCaller().ownsEvaluation(build)) return null;
   return (
     <>
-      <button className="button" disabled={cancel.isPending} onClick={() => cancel.mutate()}>
-        Cancel
-      </button>
+      <ActionButton action={cancel}>Cancel</ActionButton>
       <Failure error={cancel.error} />
     </>
   );
@@ -37,28 +37,20 @@ const COLUMNS: Column<EvaluationListing>[] = [
         {row.ladder ? (
           <LadderStatus status={ladderStatusOf(row.status)} />
         ) : (
-          <StatusBadge progress={row} />
+          <StatusBadge {...row} />
         )}
         {row.waiting && <span className="note">{visible(row.waiting)}</span>}
-        {row.kind === 'build' && <CancelBuild build={row} />}
+        {!KINDS[row.kind].hasPage && <CancelBuild build={row} />}
       </div>
     ),
   },
-  {
-    head: 'Matches',
-    className: 'number',
-    cell: ({ played, planned, test }) => (
-      <>
-        {count(played)}
-        {played < planned && !test && <span className="muted"> of {count(planned)}</span>}
-      </>
-    ),
-  },
-  {
-    head: 'Started',
-    className: 'number muted',
-    cell: (row) => <Time at={row.createdAt} />,
-  },
+  numberColumn('Matches', ({ played, planned, test }) => (
+    <>
+      {count(played)}
+      {played < planned && !test && <span className="muted"> of {count(planned)}</span>}
+    </>
+  )),
+  timeColumn('Started'),
 ];
 
 export function EvaluationsPage() {

@@ -15,13 +15,8 @@ import { Field, FieldError, Form, type Answers } from '../ui/forms.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Fetched, Loading } from '../ui/states.tsx';
 import { ComparisonBots, TournamentBots } from './bot-fields.tsx';
-import { ConditionFields, conditionsOf } from './condition-fields.tsx';
-
-const KINDS = {
-  compare: ['Comparison', 'Plays until it can say whether one bot is stronger than another.'],
-  tournament: ['Tournament', 'Every bot meets every other, and gets an Elo rating.'],
-} as const;
-type Kind = keyof typeof KINDS;
+import { ConditionFields, conditionsOf, useGameField } from './condition-fields.tsx';
+import { KINDS } from './kinds.ts';
 
 const DEFAULT_TEST = Hypotheses.parse({});
 
@@ -52,65 +47,65 @@ function comparisonOf(game: GameInfo, answers: Answers): CompareRequest {
   });
 }
 
-function Settings({ kind, game }: { kind: Kind; game: GameInfo }) {
-  return (
-    <details>
-      <summary>Settings</summary>
-      <div className="stack">
-        <div className="fields">
-          {kind === 'compare' && (
-            <>
-              <Field label="Lead that is too small" hint="In normalized Elo">
-                <input name="elo0" type="number" step="any" placeholder={`${DEFAULT_TEST.elo0}`} />
-              </Field>
-              <Field label="Lead to detect" hint="A larger one takes fewer matches">
-                <input name="elo1" type="number" step="any" placeholder={`${DEFAULT_TEST.elo1}`} />
-              </Field>
-              <Field label="Most matches">
-                <input name="maxMatches" type="number" placeholder="as the test needs" />
-              </Field>
-            </>
-          )}
-          {kind === 'tournament' && (
-            <Field label="Matches in all">
-              <input name="matches" type="number" placeholder="200 a pairing" />
-            </Field>
-          )}
-          <ConditionFields game={game} />
-        </div>
-        <label className="row">
-          <input name="fresh" type="checkbox" /> Play matches again that are stored already
-        </label>
-      </div>
-    </details>
-  );
-}
+const TEST_FIELDS = (
+  <>
+    <Field label="Lead that is too small" hint="In normalized Elo">
+      <input name="elo0" type="number" step="any" placeholder={`${DEFAULT_TEST.elo0}`} />
+    </Field>
+    <Field label="Lead to detect" hint="A larger one takes fewer matches">
+      <input name="elo1" type="number" step="any" placeholder={`${DEFAULT_TEST.elo1}`} />
+    </Field>
+    <Field label="Most matches">
+      <input name="maxMatches" type="number" placeholder="as the test needs" />
+    </Field>
+  </>
+);
 
-function NewEvaluation({ games, first }: { games: readonly GameInfo[]; first: GameInfo }) {
+type KeyFor = ReturnType<typeof useIdempotencyKeys>;
+
+/** The kinds that can be started here. `prepare` checks the answers, and returns what sends them. */
+const FORMS = {
+  compare: {
+    hint: 'Plays until it can say whether one bot is stronger than another.',
+    Bots: ComparisonBots,
+    settings: TEST_FIELDS,
+    prepare(game: GameInfo, answers: Answers, keyFor: KeyFor) {
+      const request = comparisonOf(game, answers);
+      return () => api().compare(request, keyFor(request));
+    },
+  },
+  tournament: {
+    hint: 'Every bot meets every other, and gets an Elo rating.',
+    Bots: TournamentBots,
+    settings: (
+      <Field label="Matches in all">
+        <input name="matches" type="number" placeholder="200 a pairing" />
+      </Field>
+    ),
+    prepare(game: GameInfo, answers: Answers, keyFor: KeyFor) {
+      const request = tournamentOf(game, answers);
+      return () => api().submit(request, keyFor(request));
+    },
+  },
+};
+type Kind = keyof typeof FORMS;
+
+function NewEvaluation({ games }: { games: readonly GameInfo[] }) {
   const [, navigate] = useLocation();
   const [preset] = useSearchParams();
   const [kind, setKind] = useState<Kind>('compare');
-  const [gameName, setGameName] = useState(preset.get('game') ?? first.name);
-  const game = games.find(({ name }) => name === gameName) ?? first;
+  const form = FORMS[kind];
+  const [game, gameField] = useGameField(games, preset.get('game'));
   const versions = useVersions(game.name);
   const keyFor = useIdempotencyKeys();
   const action = useAction(
     (start: () => Promise<Evaluation>) => start(),
     ({ id }) => navigate(paths.evaluation(id)),
   );
-  function submit(answers: Answers) {
-    if (kind === 'compare') {
-      const request = comparisonOf(game, answers);
-      action.mutate(() => api().compare(request, keyFor(request)));
-    } else {
-      const request = tournamentOf(game, answers);
-      action.mutate(() => api().submit(request, keyFor(request)));
-    }
-  }
   return (
     <Form
       className="evaluation-form"
-      onSubmit={submit}
+      onSubmit={(answers) => action.mutate(form.prepare(game, answers, keyFor))}
       error={action.error}
       buttons={
         <button className="button primary" disabled={action.isPending || !versions.data}>
@@ -122,7 +117,7 @@ function NewEvaluation({ games, first }: { games: readonly GameInfo[]; first: Ga
       <fieldset className="stack">
         <legend>Kind</legend>
         <div className="row">
-          {(Object.keys(KINDS) as Kind[]).map((each) => (
+          {(Object.keys(FORMS) as Kind[]).map((each) => (
             <label key={each} className="choice">
               <input
                 type="radio"
@@ -130,34 +125,28 @@ function NewEvaluation({ games, first }: { games: readonly GameInfo[]; first: Ga
                 checked={kind === each}
                 onChange={() => setKind(each)}
               />
-              {KINDS[each][0]}
+              {KINDS[each].name}
             </label>
           ))}
-          <span className="note">{KINDS[kind][1]}</span>
+          <span className="note">{form.hint}</span>
         </div>
       </fieldset>
-      <Field label="Game" hint={game.summary}>
-        <select value={game.name} onChange={({ target }) => setGameName(target.value)}>
-          {games.map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-      </Field>
+      {gameField}
       <Fetched query={versions}>
-        {(registered) =>
-          kind === 'compare' ? (
-            <ComparisonBots
-              key={game.name}
-              game={game}
-              versions={registered}
-              preset={preset.get('candidate')}
-            />
-          ) : (
-            <TournamentBots key={game.name} game={game} versions={registered} />
-          )
-        }
+        {(all) => <form.Bots key={game.name} game={game} versions={all} />}
       </Fetched>
-      <Settings kind={kind} game={game} />
+      <details>
+        <summary>Settings</summary>
+        <div className="stack">
+          <div className="fields">
+            {form.settings}
+            <ConditionFields game={game} />
+          </div>
+          <label className="row">
+            <input name="fresh" type="checkbox" /> Play matches again that are stored already
+          </label>
+        </div>
+      </details>
     </Form>
   );
 }
@@ -170,9 +159,7 @@ export function NewEvaluationPage() {
     <Page title="New evaluation" crumbs={[{ label: 'Evaluations', to: paths.evaluations }]}>
       <Card>
         <Fetched query={games}>
-          {(all) =>
-            isKnown ? all[0] && <NewEvaluation games={all} first={all[0]} /> : <Loading />
-          }
+          {(all) => (isKnown ? <NewEvaluation games={all} /> : <Loading />)}
         </Fetched>
       </Card>
     </Page>

@@ -1,8 +1,16 @@
 import { boundOf, type Standing, type Summary } from '@ludus/contracts';
-import { count, describeElo, describeInterval, meetingsIn, percent, scoreOf } from '@ludus/format';
+import {
+  describeElo,
+  describeInterval,
+  describeResults,
+  meetingsIn,
+  percent,
+  scoreOf,
+} from '@ludus/format';
+import { seatColour } from '@ludus/games/pictures';
 import { excerpt } from '@ludus/match';
 import { axisY, dot, gridX, link, ruleX, ruleY } from '@observablehq/plot';
-import { useCallback, useMemo, useState, type CSSProperties } from 'react';
+import { useCallback, useMemo, useState, type CSSProperties, type PropsWithChildren } from 'react';
 import { paths } from '../app/paths.ts';
 import { Chart } from '../ui/chart.tsx';
 import { Card, Link } from '../ui/page.tsx';
@@ -11,13 +19,12 @@ import { Name, signed, visible } from '../ui/text.tsx';
 /** More bots are drawn close together, and named when pointed at. */
 const MOST_NAMED = 40;
 
-export function EloChart({ standings }: { standings: readonly Standing[] }) {
+function EloChart({ standings }: { standings: readonly Standing[] }) {
   const options = useCallback(
     (width: number) => {
       const named = standings.length <= MOST_NAMED;
       const labelOf = (bot: string) => excerpt(visible(bot), width < 500 ? 12 : 22);
-      const colour = ({ group }: Standing) =>
-        group === 0 ? 'var(--accent)' : `var(--seat-${group % 10})`;
+      const colour = ({ group }: Standing) => (group === 0 ? 'var(--accent)' : seatColour(group));
       const title = (row: Standing) =>
         `${visible(row.bot)}\n${describeElo(row, signed)} (${describeInterval(row, signed)})`;
       const openEnd = (row: Standing) => (boundOf(row) === 'lower' ? row.eloHigh : row.eloLow);
@@ -91,9 +98,9 @@ const BLOCK = 20;
 type Meeting = Summary['crossTable'][number];
 
 function Cell({ id, meeting }: { id: string; meeting: Meeting }) {
-  const { bot, opponent, wins, draws, losses } = meeting;
+  const { bot, opponent } = meeting;
   const score = scoreOf(meeting);
-  const label = `${bot} against ${opponent}: ${count(wins)} won, ${count(draws)} drawn, ${count(losses)} lost`;
+  const label = `${bot} against ${opponent}: ${describeResults(meeting)}`;
   const heat = {
     '--heat': `var(--seat-${score >= 0.5 ? 0 : 1})`,
     '--share': percent(Math.abs(score - 0.5)),
@@ -181,5 +188,20 @@ export function CrossTable({
       </div>
       <p className="note">Each row's share of the points against each column, in per cent.</p>
     </Card>
+  );
+}
+
+/** The Elo chart, and beside or under it the cross-table that `children` has. */
+export function RatingCharts({
+  standings,
+  children,
+}: PropsWithChildren<{ standings: readonly Standing[] }>) {
+  return (
+    <div className={standings.length <= 6 ? 'columns' : 'stack'}>
+      <Card title="Elo, with 95% intervals">
+        <EloChart standings={standings} />
+      </Card>
+      {children}
+    </div>
   );
 }

@@ -19,26 +19,26 @@ import {
   scoreOf,
   splitByGroup,
   whyProvisional,
+  type Results,
+  type Signed,
 } from '@ludus/format';
+import { FAULT_KINDS } from '@ludus/match';
 import { paths, type MatchFilter } from '../app/paths.ts';
 import { Card, Link } from '../ui/page.tsx';
-import { Table, type Column } from '../ui/table.tsx';
-import { Name, Owner, interval, signed, visible } from '../ui/text.tsx';
+import { Table, numberColumn, type Column } from '../ui/table.tsx';
+import { Name, Notes, Owner, interval, signed, visible } from '../ui/text.tsx';
 
-/** A number of an evaluation's matches, which leads to them. */
-export function MatchCount({
-  id,
-  times,
-  filter,
-}: {
-  id: string;
-  times: number;
-  filter: MatchFilter;
-}) {
-  if (times === 0) return <span className="muted">0</span>;
-  const what = filter.result
-    ? { win: 'wins', draw: 'draws', loss: 'losses' }[filter.result]
-    : 'faults';
+const RESULTS = [
+  { head: 'Wins', past: 'Won', field: 'wins', result: 'win' },
+  { head: 'Draws', past: 'Drawn', field: 'draws', result: 'draw' },
+  { head: 'Losses', past: 'Lost', field: 'losses', result: 'loss' },
+] as const;
+
+const ZERO = <span className="muted">0</span>;
+
+/** A number of an evaluation's matches, which leads to them. `what` they are is for screen readers. */
+export function matchCount(id: string, times: number, what: string, filter: MatchFilter) {
+  if (times === 0) return ZERO;
   const label = `${count(times)} ${what} of ${filter.bot ?? 'any bot'}${filter.opponent ? ` against ${filter.opponent}` : ''}`;
   return (
     <Link to={paths.matches(id, filter)} aria-label={label}>
@@ -47,18 +47,58 @@ export function MatchCount({
   );
 }
 
-export function FaultCounts({
-  id,
-  bot,
-  faults,
-}: Pick<Standing, 'bot' | 'faults'> & { id: string }) {
-  const kinds = Object.entries(faults).filter(([, times]) => times > 0);
-  if (kinds.length === 0) return <span className="muted">0</span>;
-  return kinds.map(([fault, times]) => (
+/** A bot's results in the evaluation `id`. Without one they are a sum over several, and lead nowhere. */
+type PlacedResults = Results & { id?: string; bot?: string; opponent?: string };
+
+/** Wins, draws and losses. A row without results of its own has dashes. */
+export function resultColumns<Row>(
+  resultsOf: (row: Row) => PlacedResults | undefined,
+  heads: 'head' | 'past' = 'head',
+): Column<Row>[] {
+  return RESULTS.map(({ [heads]: head, field, result }) =>
+    numberColumn(head, (row) => {
+      const results = resultsOf(row);
+      if (!results) return '–';
+      const { id, bot, opponent, [field]: times } = results;
+      return id ? matchCount(id, times, field, { bot, opponent, result }) : count(times);
+    }),
+  );
+}
+
+type StandingOf<Row> = (row: Row) => Standing | null;
+
+/** A row without a standing has no rating yet. */
+export function ratingColumns<Row>(standingOf: StandingOf<Row>): Column<Row>[] {
+  const cell =
+    (describe: (standing: Standing, sign: Signed) => string, none: string) => (row: Row) => {
+      const standing = standingOf(row);
+      return standing ? describe(standing, signed) : none;
+    };
+  return [
+    numberColumn('Elo', cell(describeElo, '–'), 'lead'),
+    numberColumn('95% interval', cell(describeInterval, '–'), 'muted'),
+    numberColumn(AHEAD_HEAD, cell(describeAhead, '')),
+  ];
+}
+
+function faultCounts(id: string, standing: Standing | null) {
+  const kinds = FAULT_KINDS.filter((kind) => standing?.faults[kind]);
+  if (!standing || kinds.length === 0) return ZERO;
+  const { bot, faults } = standing;
+  return kinds.map((fault) => (
     <Link key={fault} className="badge" data-tone="bad" to={paths.matches(id, { bot, fault })}>
-      {count(times)} {fault}
+      {count(faults[fault])} {fault}
     </Link>
   ));
+}
+
+/** With the times that a bot gave up, if any of `rows` has. */
+export function faultColumns<Row>(id: string, rows: readonly Row[], standingOf: StandingOf<Row>) {
+  return [
+    rows.some((row) => standingOf(row)?.gaveUp) &&
+      numberColumn<Row>(GAVE_UP_HEAD, (row) => count(standingOf(row)?.gaveUp ?? 0)),
+    numberColumn<Row>('Faults', (row) => faultCounts(id, standingOf(row)), 'faults'),
+  ];
 }
 
 interface StandingsProps {
@@ -69,18 +109,8 @@ interface StandingsProps {
   readonly owners: ReadonlyMap<string, string | undefined> | undefined;
 }
 
-function columnsOf({
-  id,
-  standings,
-  rated,
-  owners,
-}: StandingsProps): (Column<Standing> | false | undefined)[] {
+function columnsOf({ id, standings, rated, owners }: StandingsProps): (Column<Standing> | false)[] {
   const unit = standings.find(({ winnings }) => winnings)?.winnings?.unit;
-  const results = [
-    ['Wins', 'wins', 'win'],
-    ['Draws', 'draws', 'draw'],
-    ['Losses', 'losses', 'loss'],
-  ] as const;
   return [
     rated && { head: '#', className: 'muted rank', cell: (_, index) => index + 1 },
     {
@@ -95,17 +125,7 @@ function columnsOf({
         </>
       ),
     },
-    rated && {
-      head: 'Elo',
-      className: 'number lead',
-      cell: (row) => (matchesPlayed(row) === 0 ? '–' : describeElo(row, signed)),
-    },
-    rated && {
-      head: '95% interval',
-      className: 'number muted',
-      cell: (row) => (matchesPlayed(row) === 0 ? '–' : describeInterval(row, signed)),
-    },
-    rated && { head: AHEAD_HEAD, className: 'number', cell: describeAhead },
+    ...(rated ? ratingColumns((row: Standing) => (matchesPlayed(row) > 0 ? row : null)) : []),
     unit !== undefined && {
       head: unit,
       className: 'number',
@@ -119,69 +139,48 @@ function columnsOf({
           </>
         ),
     },
-    {
-      head: 'Score',
-      className: 'number',
-      cell: (row) => (matchesPlayed(row) === 0 ? '–' : percent(scoreOf(row))),
-    },
-    ...results.map(([head, key, result]) => ({
-      head,
-      className: 'number',
-      cell: (row: Standing) => (
-        <MatchCount id={id} times={row[key]} filter={{ bot: row.bot, result }} />
-      ),
-    })),
-    standings.some(({ gaveUp }) => gaveUp) && {
-      head: GAVE_UP_HEAD,
-      className: 'number',
-      cell: ({ gaveUp = 0 }) => count(gaveUp),
-    },
-    { head: 'Faults', className: 'number faults', cell: (row) => <FaultCounts id={id} {...row} /> },
+    numberColumn('Score', (row) => (matchesPlayed(row) === 0 ? '–' : percent(scoreOf(row)))),
+    ...resultColumns((row: Standing) => ({ ...row, id })),
+    ...faultColumns(id, standings, (row) => row),
   ];
 }
 
-export const PROVISIONAL = `? Provisional: ${whyProvisional()}.`;
+export const PROVISIONAL = `? Provisional: ${whyProvisional()}`;
 
-export const scarcityNotes = (standings: Parameters<typeof describeScarcity>[0]) =>
-  describeScarcity(standings).map((note) => `${visible(note)}.`);
+interface NotesProps {
+  readonly standings: readonly Standing[];
+  readonly rated: boolean;
+  /** Sentences without their full stops. */
+  readonly more: readonly (string | false)[];
+}
 
-/** What the marks in these ratings mean, and then `more`. */
-export function RatingNotes({
-  standings,
-  more,
-}: {
-  standings: readonly Standing[];
-  more: readonly string[];
-}) {
+/** What the signs in these standings mean, and then `more`. */
+export function StandingsNotes({ standings, rated, more }: NotesProps) {
+  const ratings = rated ? standings : [];
   const notes = [
-    ...(standings.some(({ provisional }) => provisional) ? [PROVISIONAL] : []),
-    ...scarcityNotes(standings),
+    ratings.some(({ provisional }) => provisional) && PROVISIONAL,
+    ...describeScarcity(ratings),
     ...more,
   ];
   return (
     <>
-      {standings.some(({ aheadOf }) => aheadOf) && <p className="note">{AHEAD_NOTE}.</p>}
-      {notes.length > 0 && <p className="note">{notes.join(' ')}</p>}
+      <Notes notes={[ratings.some(({ aheadOf }) => aheadOf) && AHEAD_NOTE]} />
+      <Notes notes={notes} />
+      {describeStrays(standings).map((note) => (
+        <Notes key={note} notes={[note]} />
+      ))}
     </>
   );
-}
-
-export function StrayNotes({ standings }: { standings: readonly Standing[] }) {
-  return describeStrays(standings).map((note) => (
-    <p key={note} className="note">
-      {visible(note)}.
-    </p>
-  ));
 }
 
 export function StandingsTable(props: StandingsProps) {
   const { standings, rated } = props;
   const groups = rated ? splitByGroup(standings) : [standings];
   const notes = [
-    groups.length > 1 && 'No matches link these groups, so their ratings cannot be compared.',
-    standings.some(({ gaveUp }) => gaveUp) && `${GAVE_UP_NOTE}.`,
-    standings.some(({ places }) => places) && `${TABLE_NOTE}.`,
-  ].filter((note) => typeof note === 'string');
+    groups.length > 1 && 'No matches link these groups, so their ratings cannot be compared',
+    standings.some(({ gaveUp }) => gaveUp) && GAVE_UP_NOTE,
+    standings.some(({ places }) => places) && TABLE_NOTE,
+  ];
   return (
     <>
       {groups.map((rows, index) => (
@@ -195,8 +194,7 @@ export function StandingsTable(props: StandingsProps) {
           />
         </div>
       ))}
-      <RatingNotes standings={rated ? standings : []} more={notes} />
-      <StrayNotes standings={standings} />
+      <StandingsNotes standings={standings} rated={rated} more={notes} />
     </>
   );
 }

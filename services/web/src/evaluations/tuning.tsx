@@ -1,4 +1,11 @@
-import { isDeleted, isTunable, tunedName, type TuneSpec, type Tuning } from '@ludus/contracts';
+import {
+  isDeleted,
+  isTunable,
+  tunedName,
+  type Parameter,
+  type TuneSpec,
+  type Tuning,
+} from '@ludus/contracts';
 import {
   CLOSING_HEAD,
   describeGenerations,
@@ -9,7 +16,7 @@ import {
 import { paths } from '../app/paths.ts';
 import { Copyable } from '../ui/copy.tsx';
 import { Card, Link } from '../ui/page.tsx';
-import { Table } from '../ui/table.tsx';
+import { Table, numberColumn } from '../ui/table.tsx';
 import { Name, Notice, visible } from '../ui/text.tsx';
 import { FirstFaults } from './standings.tsx';
 
@@ -34,23 +41,19 @@ function Values({ spec, tuning }: TuningProps) {
         </p>
       ) : (
         <>
-          <Table
+          <Table<Parameter>
             label="Parameters"
             rows={spec.parameters.filter(isTunable)}
             keyOf={({ name }) => name}
             columns={[
               { head: 'Parameter', className: 'lead', cell: ({ name }) => <Name>{name}</Name> },
-              {
-                head: 'Range',
-                className: 'number muted',
-                cell: ({ min, max }) => `${min} to ${max}`,
-              },
-              { head: 'Start', className: 'number', cell: ({ value }) => value },
-              {
-                head: done ? 'Tuned' : 'Now',
-                className: 'number lead',
-                cell: ({ name, value }) => values[name] ?? value,
-              },
+              numberColumn('Range', ({ min, max }) => `${min} to ${max}`, 'muted'),
+              numberColumn('Start', ({ value }) => value),
+              numberColumn(
+                done ? 'Tuned' : 'Now',
+                ({ name, value }) => values[name] ?? value,
+                'lead',
+              ),
             ]}
           />
           <Copyable

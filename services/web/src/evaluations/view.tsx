@@ -2,6 +2,7 @@
 
 import {
   describePlace,
+  type Conditions,
   type Evaluation,
   type Page as Paged,
   type Regression,
@@ -19,14 +20,15 @@ import {
 import { excerpt } from '@ludus/match';
 import type { ReactNode } from 'react';
 import { paths } from '../app/paths.ts';
-import { Card, Page } from '../ui/page.tsx';
+import { Card, Facts, Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
 import { Notice, Owner, toMoment, visible } from '../ui/text.tsx';
 import { ComparisonCards } from './comparison.tsx';
 import './evaluations.css';
 import { JudgingCard } from './judging.tsx';
-import { StatusBadge, kindName, titleOf } from './listing.tsx';
-import { CrossTable, EloChart } from './rating-charts.tsx';
+import { KINDS, evaluationTitle } from './kinds.ts';
+import { StatusBadge } from './listing.tsx';
+import { CrossTable, RatingCharts } from './rating-charts.tsx';
 import { FirstFaults, StandingsTable } from './standings.tsx';
 import { ClosingHead, TuningCards } from './tuning.tsx';
 
@@ -40,10 +42,27 @@ export interface Report {
   readonly regressions?: Paged<Regression> | undefined;
 }
 
+function SetAsideNotice({ entries }: { entries: readonly SetAside[] }) {
+  const { length } = entries.flatMap(({ matches }) => matches);
+  return (
+    <Notice tone="warn">
+      {counted(length, 'match was', 'matches were')} set aside, and no figure includes{' '}
+      {length === 1 ? 'it' : 'them'}. Resume to try again.
+      <ul>
+        {entries.map((entry) => (
+          <li key={`${entry.pairing} ${entry.sample}`}>
+            {entry.bots.map(visible).join(' v ')}, {describePlace(entry)}: {visible(entry.reason)}
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
 function Progress({ evaluation: { played, planned, status, test } }: Report) {
   if (test || played === planned || status === 'rejected') return null;
   return (
-    <div className="progress">
+    <div className="line progress">
       <progress value={played} max={planned} aria-label="Matches played" />
       <span className="note">
         {count(played)} of {count(planned)} matches
@@ -64,26 +83,23 @@ function Ratings({ evaluation, owners }: Report) {
       )
     );
   }
-  const rated = !summary.unrated && spec.kind !== 'compare' && spec.kind !== 'judge';
+  const rated = !summary.unrated && KINDS[spec.kind].isRated;
   return (
     <>
       <Card title={rated ? 'Standings' : 'Results'}>
         <StandingsTable id={id} standings={summary.standings} rated={rated} owners={owners} />
       </Card>
       {rated && (
-        <div className={summary.standings.length <= 6 ? 'columns' : 'stack'}>
-          <Card title="Elo, with 95% intervals">
-            <EloChart standings={summary.standings} />
-          </Card>
+        <RatingCharts standings={summary.standings}>
           <CrossTable id={id} summary={summary} />
-        </div>
+        </RatingCharts>
       )}
       <FirstFaults standings={summary.standings} />
     </>
   );
 }
 
-function describeOptions(options: Evaluation['spec']['conditions']['options']): string {
+function describeOptions(options: Conditions['options']): string {
   const settings = Object.entries(options).map(([name, value]) => {
     const text = String(value ?? 'none');
     return text.includes('\n') ? `${name} from a file` : `${name} = ${excerpt(text, 40)}`;
@@ -91,35 +107,32 @@ function describeOptions(options: Evaluation['spec']['conditions']['options']): 
   return settings.join(', ') || 'none';
 }
 
+export const conditionFacts = ({ rulesVersion, onIllegal, options, limits }: Conditions) => ({
+  Rules: `version ${rulesVersion}; ${onIllegal} on an illegal move`,
+  Options: describeOptions(options),
+  Limits: `${count(limits.moveMs)} ms a move, ${count(limits.memoryMb)} MB`,
+});
+
 /** A line for each set of options. */
 function optionsOf(spec: Evaluation['spec']): string {
-  if (spec.kind === 'list') return 'each match has its own';
+  if (KINDS[spec.kind].variesByMatch) return 'each match has its own';
   if (spec.kind !== 'judge' || spec.sets.length === 1)
     return describeOptions(spec.conditions.options);
   return spec.sets.map(({ label, options }) => `${label}: ${describeOptions(options)}`).join('\n');
 }
 
-function Conditions({ evaluation: { spec, summary, createdAt, id } }: Report) {
-  const { limits, onIllegal, rulesVersion } = spec.conditions;
-  const rows = {
+function ConditionsCard({ evaluation: { spec, summary, createdAt, id } }: Report) {
+  const facts = {
     Evaluation: `${id}, started ${toMoment(createdAt)}`,
     Bots: spec.entrants.map(({ bot }) => bot).join(', '),
-    Rules: `version ${rulesVersion}; ${onIllegal} on an illegal move`,
+    ...conditionFacts(spec.conditions),
     Options: optionsOf(spec),
-    Limits: `${count(limits.moveMs)} ms a move, ${count(limits.memoryMb)} MB`,
-    ...(summary.digest !== null && { Digest: summary.digest }),
+    Digest: summary.digest,
   };
   return (
     <details className="card conditions">
       <summary>Conditions</summary>
-      <dl>
-        {Object.entries(rows).map(([term, text]) => (
-          <div key={term}>
-            <dt>{term}</dt>
-            <dd>{visible(text)}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts facts={facts} />
     </details>
   );
 }
@@ -132,32 +145,23 @@ export function EvaluationView({
   const { evaluation, closing, verdicts = [], regressions } = report;
   const { id, game, spec, played, reused, summary } = evaluation;
   const latest = closing ?? evaluation;
-  const {
-    error,
-    summary: { setAside },
-  } = latest;
+  const { error } = latest;
+  const { setAside } = latest.summary;
   const compared = asCompared(latest);
   const facts = [
-    kindName(spec.kind),
+    KINDS[spec.kind].name,
     game,
     spec.seats > 2 && `${spec.seats} seats`,
-    spec.kind !== 'list' && describeSeeds(spec),
+    !KINDS[spec.kind].variesByMatch && describeSeeds(spec),
     countedMatches(played) + describeReused(reused),
   ];
   return (
     <Page
-      title={
-        visible(
-          titleOf(
-            spec.kind,
-            spec.entrants.map(({ name }) => name),
-          ),
-        ) || id
-      }
+      title={evaluationTitle(evaluation)}
       crumbs={actions ? [{ label: 'Evaluations', to: paths.evaluations }] : undefined}
       subtitle={
         <>
-          <StatusBadge progress={latest} />
+          <StatusBadge {...latest} />
           {facts.filter(Boolean).join(' · ')}
           <Owner name={evaluation.owner} />
         </>
@@ -175,24 +179,7 @@ export function EvaluationView({
       {compared && <ComparisonCards compared={compared} regressions={regressions} />}
       {spec.kind === 'judge' && <JudgingCard id={id} spec={spec} verdicts={verdicts} />}
       {!latest.summary.tuning && <Ratings evaluation={latest} owners={report.owners} />}
-      <Conditions {...report} />
+      <ConditionsCard {...report} />
     </Page>
-  );
-}
-
-export function SetAsideNotice({ entries }: { entries: readonly SetAside[] }) {
-  const { length } = entries.flatMap(({ matches }) => matches);
-  return (
-    <Notice tone="warn">
-      {counted(length, 'match was', 'matches were')} set aside, and no figure includes{' '}
-      {length === 1 ? 'it' : 'them'}. Resume to try again.
-      <ul>
-        {entries.map((entry) => (
-          <li key={`${entry.pairing} ${entry.sample}`}>
-            {entry.bots.map(visible).join(' v ')}, {describePlace(entry)}: {visible(entry.reason)}
-          </li>
-        ))}
-      </ul>
-    </Notice>
   );
 }

@@ -1,16 +1,17 @@
 import type { Ladder, LadderHistory, LadderRecord } from '@ludus/contracts';
 import { count, describeElo, describeInterval, percent, scoreOf } from '@ludus/format';
+import { seatColour } from '@ludus/games/pictures';
 import { areaY, dot, gridY, line, pointer, tip } from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
 import { useSearchParams } from 'wouter';
 import { api } from '../api/client.ts';
-import { MatchCount } from '../evaluations/standings.tsx';
+import { resultColumns } from '../evaluations/standings.tsx';
 import { Chart } from '../ui/chart.tsx';
 import { Card } from '../ui/page.tsx';
 import { Fetched } from '../ui/states.tsx';
-import { Table } from '../ui/table.tsx';
+import { Table, numberColumn } from '../ui/table.tsx';
 import { Name, signed, toMoment, visible } from '../ui/text.tsx';
-import { BotLink, RESULTS } from './leaderboard.tsx';
+import { BotLink } from './leaderboard.tsx';
 import { useDetail } from './live.ts';
 
 interface HistoryChartProps {
@@ -20,16 +21,14 @@ interface HistoryChartProps {
   readonly withIntervals: boolean;
 }
 
-const colourAt = (place: number) => `var(--seat-${place % 10})`;
-
-export function HistoryChart({ history, names, withIntervals }: HistoryChartProps) {
+function HistoryChart({ history, names, withIntervals }: HistoryChartProps) {
   const { rows, legend } = useMemo(() => {
     const past = history.points.flatMap(({ at, matches, ratings }) =>
       ratings.map((rating) => ({ ...rating, at, matches })),
     );
     const drawn = new Set(past.map(({ bot }) => bot));
     const legend = [...new Set([...names].flatMap(([bot, name]) => (drawn.has(bot) ? name : [])))];
-    const colourOf = (bot: string) => colourAt(legend.indexOf(names.get(bot) ?? bot));
+    const colourOf = (bot: string) => seatColour(legend.indexOf(names.get(bot) ?? bot));
     return { legend, rows: past.map((row) => ({ ...row, colour: colourOf(row.bot) })) };
   }, [history, names]);
 
@@ -69,7 +68,7 @@ export function HistoryChart({ history, names, withIntervals }: HistoryChartProp
       <div className="row legend note">
         {legend.map((name, place) => (
           <span key={name}>
-            <i style={{ background: colourAt(place) }} /> <Name>{name}</Name>
+            <i style={{ background: seatColour(place) }} /> <Name>{name}</Name>
           </span>
         ))}
       </div>
@@ -94,18 +93,8 @@ function Opponents({ ladder, name }: { ladder: Ladder; name: string }) {
         return other ? <BotLink ladder={ladder} bot={other} /> : <Name>{opponent}</Name>;
       },
     },
-    {
-      head: 'Score',
-      className: 'number',
-      cell: (meeting: Meeting) => percent(scoreOf(meeting)),
-    },
-    ...RESULTS.map(([head, key, result]) => ({
-      head,
-      className: 'number',
-      cell: ({ opponent, [key]: times }: Meeting) => (
-        <MatchCount id={ladder.evaluation} times={times} filter={{ bot, opponent, result }} />
-      ),
-    })),
+    numberColumn('Score', (meeting: Meeting) => percent(scoreOf(meeting))),
+    ...resultColumns((meeting: Meeting) => ({ ...meeting, id: ladder.evaluation, bot })),
   ];
   return (
     <Fetched query={record}>

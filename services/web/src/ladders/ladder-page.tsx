@@ -9,9 +9,9 @@ import { paths } from '../app/paths.ts';
 import { BotOptions, builtinOptions, latestOf, optionOf } from '../bots/bot-options.tsx';
 import { DropZone } from '../bots/drop-zone.tsx';
 import { LadderStatus } from '../evaluations/listing.tsx';
-import { CrossTable, EloChart } from '../evaluations/rating-charts.tsx';
+import { CrossTable, RatingCharts } from '../evaluations/rating-charts.tsx';
 import { FirstFaults } from '../evaluations/standings.tsx';
-import { ConfirmButton } from '../ui/forms.tsx';
+import { ActionButton, ConfirmButton } from '../ui/forms.tsx';
 import { Card, Link, Page } from '../ui/page.tsx';
 import { Failure, Fetched } from '../ui/states.tsx';
 import { visible } from '../ui/text.tsx';
@@ -35,7 +35,7 @@ function useCandidates({ game, bots }: Ladder) {
   };
 }
 
-export function JoinCard({ ladder }: { ladder: Ladder }) {
+function JoinCard({ ladder }: { ladder: Ladder }) {
   const { candidates, error } = useCandidates(ladder);
   const [chosen, setChosen] = useState('');
   const join = (bot: string) => api().ladders.join(ladder.name, { bots: [bot] });
@@ -95,14 +95,11 @@ function Ratings({ ladder }: { ladder: Ladder }) {
   if (standings.length === 0) return null;
   return (
     <>
-      <div className={standings.length <= 6 ? 'columns' : 'stack'}>
-        <Card title="Elo, with 95% intervals">
-          <EloChart standings={standings} />
-        </Card>
+      <RatingCharts standings={standings}>
         <Fetched query={table}>
           {({ crossTable }) => <CrossTable id={evaluation} summary={{ standings, crossTable }} />}
         </Fetched>
-      </div>
+      </RatingCharts>
       <FirstFaults standings={standings} />
     </>
   );
@@ -134,9 +131,7 @@ function Live({ ladder }: { ladder: Ladder }) {
       )}
       {isAdmin && (
         <>
-          <button className="button" disabled={toggle.isPending} onClick={() => toggle.mutate()}>
-            {paused ? 'Resume' : 'Pause'}
-          </button>
+          <ActionButton action={toggle}>{paused ? 'Resume' : 'Pause'}</ActionButton>
           <ConfirmButton
             label="Delete"
             question="Delete this ladder?"

@@ -7,36 +7,29 @@ import {
   type Ladder,
   type LadderBot,
 } from '@ludus/contracts';
-import {
-  AHEAD_HEAD,
-  GAVE_UP_HEAD,
-  TABLE_NOTE,
-  count,
-  counted,
-  describeAdvantage,
-  describeAhead,
-  describeElo,
-  describeInterval,
-} from '@ludus/format';
+import { TABLE_NOTE, counted, describeAdvantage } from '@ludus/format';
 import { useState } from 'react';
 import { useCaller, useOwners } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { FaultCounts, MatchCount, RatingNotes, StrayNotes } from '../evaluations/standings.tsx';
+import {
+  StandingsNotes,
+  faultColumns,
+  matchCount,
+  ratingColumns,
+  resultColumns,
+} from '../evaluations/standings.tsx';
 import { Card, Link } from '../ui/page.tsx';
 import { Empty, Failure } from '../ui/states.tsx';
-import { Table, type Column } from '../ui/table.tsx';
+import { Table, numberColumn, type Column } from '../ui/table.tsx';
 import { Name, Owner, interval, signed, visible, type Tone } from '../ui/text.tsx';
 
-export const RESULTS = [
-  ['Wins', 'wins', 'win'],
-  ['Draws', 'draws', 'draw'],
-  ['Losses', 'losses', 'loss'],
-] as const;
+const NO_RESULTS = { wins: 0, draws: 0, losses: 0 };
 
 const isBuiltin = ({ registered }: LadderBot) => registered.startsWith(BUILTIN_PREFIX);
-const isIn = ({ membership }: LadderBot) => membership === 'active' || membership === 'joining';
+const canRetire = ({ membership }: LadderBot) =>
+  ['active', 'joining', 'aside'].includes(membership);
 
 /** A built-in or deleted bot has no page, so it leads to its matches. */
 export function BotLink({ ladder, bot }: { ladder: Ladder; bot: LadderBot }) {
@@ -67,15 +60,14 @@ const ACTIVITY_TONES: Record<Activity, Tone> = {
 function BotActivity({ bot: { activity, membership, reason } }: { bot: LadderBot }) {
   const tone = membership === 'aside' ? 'bad' : ACTIVITY_TONES[activity];
   return (
-    <span className="activity" data-tone={tone}>
+    <span className="line dotted activity" data-tone={tone}>
       {visible(reason)}
     </span>
   );
 }
 
 async function retireOrRejoin({ name: ladder }: Ladder, bot: LadderBot) {
-  if (isIn(bot) || bot.membership === 'aside')
-    return api().ladders.retire(ladder, { bots: [bot.bot] });
+  if (canRetire(bot)) return api().ladders.retire(ladder, { bots: [bot.bot] });
   const { registered, name, parameters } = bot;
   const wanted = { bot: registered, name: name === registered ? undefined : name, parameters };
   return api().ladders.join(ladder, { bots: [wanted] });
@@ -99,21 +91,7 @@ function figuresOf(
         </>
       ),
     },
-    {
-      head: 'Elo',
-      className: 'number lead',
-      cell: ({ standing }) => (standing ? describeElo(standing, signed) : '–'),
-    },
-    {
-      head: '95% interval',
-      className: 'number muted',
-      cell: ({ standing }) => (standing ? describeInterval(standing, signed) : '–'),
-    },
-    {
-      head: AHEAD_HEAD,
-      className: 'number',
-      cell: ({ standing }) => standing && describeAhead(standing),
-    },
+    ...ratingColumns(({ standing }: LadderBot) => standing),
     unit !== undefined && {
       head: unit,
       className: 'number',
@@ -123,36 +101,9 @@ function figuresOf(
         return <span title={title}>{winnings ? signed(winnings.mean) : '–'}</span>;
       },
     },
-    {
-      head: 'Matches',
-      className: 'number',
-      cell: ({ bot, matches }) =>
-        matches === 0 ? (
-          <span className="muted">0</span>
-        ) : (
-          <Link to={paths.matches(id, { bot })} aria-label={`${count(matches)} matches of ${bot}`}>
-            {count(matches)}
-          </Link>
-        ),
-    },
-    ...RESULTS.map(([head, key, result]) => ({
-      head,
-      className: 'number',
-      cell: ({ bot, standing }: LadderBot) => (
-        <MatchCount id={id} times={standing?.[key] ?? 0} filter={{ bot, result }} />
-      ),
-    })),
-    bots.some(({ standing }) => standing?.gaveUp) && {
-      head: GAVE_UP_HEAD,
-      className: 'number',
-      cell: ({ standing }) => count(standing?.gaveUp ?? 0),
-    },
-    {
-      head: 'Faults',
-      className: 'number faults',
-      cell: ({ standing }) =>
-        standing ? <FaultCounts id={id} {...standing} /> : <span className="muted">0</span>,
-    },
+    numberColumn('Matches', ({ bot, matches }) => matchCount(id, matches, 'matches', { bot })),
+    ...resultColumns(({ bot, standing }: LadderBot) => ({ ...(standing ?? NO_RESULTS), id, bot })),
+    ...faultColumns(id, bots, ({ standing }) => standing),
     { head: 'Now', className: 'now', cell: (bot) => <BotActivity bot={bot} /> },
   ];
 }
@@ -165,15 +116,6 @@ function sectionsOf(bots: readonly LadderBot[]): { title?: string; rows: readonl
     title: group === undefined ? 'Not rated' : `Group ${index + 1}`,
     rows: bots.filter(({ standing }) => standing?.group === group),
   }));
-}
-
-function notesOf(ladder: Ladder, shown: readonly LadderBot[]) {
-  return [
-    sectionsOf(shown).length > 1 &&
-      'No matches link these groups yet, so their ratings cannot be compared',
-    ladder.seats > 2 && TABLE_NOTE,
-    ...describeAdvantage(ladder, signed),
-  ].flatMap((note) => (note ? `${note}.` : []));
 }
 
 export function Leaderboard({ ladder }: { ladder: Ladder }) {
@@ -194,7 +136,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
     className: 'number change',
     cell(bot) {
       if (!isOwn(bot) || isAnonymous(bot.registered)) return null;
-      const verb = isIn(bot) || bot.membership === 'aside' ? 'Retire' : 'Rejoin';
+      const verb = canRetire(bot) ? 'Retire' : 'Rejoin';
       return (
         <button
           className="button quiet"
@@ -208,6 +150,12 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
     },
   };
   const standings = shown.flatMap(({ standing }) => standing ?? []);
+  const sections = sectionsOf(shown);
+  const notes = [
+    sections.length > 1 && 'No matches link these groups yet, so their ratings cannot be compared',
+    ladder.seats > 2 && TABLE_NOTE,
+    ...describeAdvantage(ladder, signed),
+  ];
   const aside = gone > 0 && (
     <label className="row note">
       <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} />
@@ -222,7 +170,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
           It plays as soon as {ladder.seats} have joined.
         </Empty>
       ) : (
-        sectionsOf(shown).map(({ title, rows }) => (
+        sections.map(({ title, rows }) => (
           <div key={title ?? ''} className="stack leaderboard">
             {title && <h3>{title}</h3>}
             <Table
@@ -234,8 +182,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
           </div>
         ))
       )}
-      <RatingNotes standings={standings} more={notesOf(ladder, shown)} />
-      <StrayNotes standings={standings} />
+      <StandingsNotes standings={standings} rated more={notes} />
     </Card>
   );
 }

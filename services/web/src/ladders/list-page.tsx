@@ -12,13 +12,13 @@ import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useAction, useGames, usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
-import { ConditionFields, conditionsOf } from '../evaluations/condition-fields.tsx';
+import { ConditionFields, conditionsOf, useGameField } from '../evaluations/condition-fields.tsx';
 import { LadderStatus } from '../evaluations/listing.tsx';
 import { Field, Form, type Answers } from '../ui/forms.tsx';
 import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
-import { Table, type Column } from '../ui/table.tsx';
-import { Name, Time } from '../ui/text.tsx';
+import { Table, numberColumn, timeColumn, type Column } from '../ui/table.tsx';
+import { Name } from '../ui/text.tsx';
 import { GoalFields, goalOf } from './settings.tsx';
 
 function requestOf(game: GameInfo, answers: Answers): LadderRequest {
@@ -31,16 +31,9 @@ function requestOf(game: GameInfo, answers: Answers): LadderRequest {
   });
 }
 
-interface NewLadderProps {
-  readonly games: readonly GameInfo[];
-  readonly first: GameInfo;
-  readonly onCancel: () => void;
-}
-
-export function NewLadder({ games, first, onCancel }: NewLadderProps) {
+function NewLadder({ games, onCancel }: { games: readonly GameInfo[]; onCancel: () => void }) {
   const [, navigate] = useLocation();
-  const [gameName, setGameName] = useState(first.name);
-  const game = games.find(({ name }) => name === gameName) ?? first;
+  const [game, gameField] = useGameField(games);
   const action = useAction(
     (request: LadderRequest) => api().ladders.create(request),
     ({ name }) => navigate(paths.ladder(name)),
@@ -64,13 +57,7 @@ export function NewLadder({ games, first, onCancel }: NewLadderProps) {
         <Field label="Name" hint="Letters, digits, dots, dashes and underscores">
           <input name="name" required autoFocus maxLength={64} placeholder="spring-contest" />
         </Field>
-        <Field label="Game" hint={game.summary}>
-          <select value={game.name} onChange={({ target }) => setGameName(target.value)}>
-            {games.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        </Field>
+        {gameField}
       </div>
       <label className="row">
         <input name="builtins" type="checkbox" defaultChecked /> Start with the built-in bots
@@ -103,24 +90,18 @@ const COLUMNS: Column<LadderListing>[] = [
     ),
   },
   { head: 'Status', cell: ({ status }) => <LadderStatus status={status} /> },
-  { head: 'Bots', className: 'number', cell: ({ activeBots }) => count(activeBots) },
-  {
-    head: 'Matches',
-    className: 'number',
-    cell: ({ evaluation, matches }) => <Link to={paths.matches(evaluation)}>{count(matches)}</Link>,
-  },
-  {
-    head: 'Created',
-    className: 'number muted',
-    cell: ({ createdAt }) => <Time at={createdAt} />,
-  },
+  numberColumn('Bots', ({ activeBots }) => count(activeBots)),
+  numberColumn('Matches', ({ evaluation, matches }) => (
+    <Link to={paths.matches(evaluation)}>{count(matches)}</Link>
+  )),
+  timeColumn('Created'),
 ];
 
 function NewLadderCard({ onCancel }: { onCancel: () => void }) {
   return (
     <Card title="New ladder">
       <Fetched query={useGames()}>
-        {(games) => games[0] && <NewLadder games={games} first={games[0]} onCancel={onCancel} />}
+        {(games) => <NewLadder games={games} onCancel={onCancel} />}
       </Fetched>
     </Card>
   );

@@ -1,10 +1,12 @@
 import { GoalChange, type Ladder, type LadderGoal, type Rebuild } from '@ludus/contracts';
-import { count, counted, countedMatches, describeSeeds } from '@ludus/format';
+import { counted, countedMatches, describeSeeds } from '@ludus/format';
 import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/hooks.ts';
-import { Field, Form, type Answers } from '../ui/forms.tsx';
-import { Notice, toMoment, visible } from '../ui/text.tsx';
+import { conditionFacts } from '../evaluations/view.tsx';
+import { ActionButton, Field, Form, type Answers } from '../ui/forms.tsx';
+import { Facts } from '../ui/page.tsx';
+import { Notice, toMoment } from '../ui/text.tsx';
 
 export const goalOf = (answers: Answers): GoalChange =>
   answers.check(GoalChange, {
@@ -25,30 +27,6 @@ export function GoalFields({ goal: { precision, budget } }: { goal: LadderGoal }
   );
 }
 
-function Conditions({ ladder }: { ladder: Ladder }) {
-  const { conditions, createdAt } = ladder;
-  const { options, limits, onIllegal, rulesVersion } = conditions;
-  const values = Object.entries(options).map(
-    ([name, value]) => `${name} = ${String(value ?? 'none').slice(0, 40)}`,
-  );
-  const rows = {
-    Created: `${toMoment(createdAt)}, with ${describeSeeds(ladder)}`,
-    Rules: `version ${rulesVersion}; ${onIllegal} on an illegal move`,
-    Options: values.join(', ') || 'none',
-    Limits: `${count(limits.moveMs)} ms a move, ${count(limits.memoryMb)} MB`,
-  };
-  return (
-    <dl>
-      {Object.entries(rows).map(([term, text]) => (
-        <div key={term}>
-          <dt>{term}</dt>
-          <dd>{visible(text)}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
 function Rebuilt({ result: { matches, agrees, differences } }: { result: Rebuild }) {
   const outcome = agrees
     ? 'every figure agrees'
@@ -65,20 +43,15 @@ export function LadderSettings({ ladder }: { ladder: Ladder }) {
   const { isAdmin } = useCaller();
   const resume = useAction((change: GoalChange) => api().ladders.resume(name, change));
   const rebuild = useAction(() => api().ladders.rebuild(name));
+  const created = `${toMoment(ladder.createdAt)}, with ${describeSeeds(ladder)}`;
   const buttons = isAdmin && (
     <>
-      {' '}
       <button className="button" disabled={resume.isPending}>
         {status === 'paused' ? 'Set the goal and resume' : 'Set the goal'}
       </button>
-      <button
-        type="button"
-        className="button"
-        disabled={rebuild.isPending}
-        onClick={() => rebuild.mutate()}
-      >
+      <ActionButton action={rebuild}>
         {rebuild.isPending ? 'Rebuilding…' : 'Rebuild the ratings from the log'}
-      </button>
+      </ActionButton>
     </>
   );
   return (
@@ -89,7 +62,7 @@ export function LadderSettings({ ladder }: { ladder: Ladder }) {
         error={resume.error ?? rebuild.error}
         buttons={buttons}
       >
-        <Conditions ladder={ladder} />
+        <Facts facts={{ Created: created, ...conditionFacts(ladder.conditions) }} />
         <fieldset className="fields" disabled={!isAdmin}>
           <GoalFields key={`${goal.precision} ${goal.budget}`} goal={goal} />
         </fieldset>

@@ -4,20 +4,15 @@ import {
   optionSetOf,
   type Evaluation,
   type FaultFilter,
-  type MatchQuery,
   type ResultFilter,
 } from '@ludus/contracts';
 import { countedMatches } from '@ludus/format';
+import type { MatchFilter } from '../app/paths.ts';
 import { Field } from '../ui/forms.tsx';
 import { visible } from '../ui/text.tsx';
 
-export type Filter = Pick<
-  MatchQuery,
-  'bot' | 'opponent' | 'result' | 'fault' | 'faults' | 'pairing' | 'counted'
->;
-
 /** What makes no sense is left out, so that the controls always show what is listed. */
-export function parseFilter(search: URLSearchParams): Filter {
+export function parseFilter(search: URLSearchParams): MatchFilter {
   const text = (name: string) => [search.get(name) ?? ''].find(Boolean);
   const bot = text('bot');
   const fault = FAULT_FILTERS.find((kind) => kind === text('fault'));
@@ -32,7 +27,7 @@ export function parseFilter(search: URLSearchParams): Filter {
   };
 }
 
-export const FAULT_DEEDS: Record<FaultFilter, string> = {
+const FAULT_PHRASES: Record<FaultFilter, string> = {
   any: 'had a fault',
   timeout: 'ran out of time',
   memory: 'ran out of memory',
@@ -48,17 +43,17 @@ export function describeResult(result: ResultFilter, rival: string | undefined, 
 }
 
 /** What holds in every match that a filter keeps, such as "alice lost and crashed, and bob played". */
-export function describeFilter(filter: Filter, seats: number): string {
+export function describeFilter(filter: MatchFilter, seats: number): string {
   const { bot, opponent, result, fault, faults } = filter;
-  const deeds = [
+  const phrases = [
     result && describeResult(result, opponent, seats),
-    fault && FAULT_DEEDS[fault],
+    fault && FAULT_PHRASES[fault],
   ].filter(Boolean);
   return [
-    bot !== undefined && `${bot} ${deeds.join(' and ') || 'played'}`,
+    bot !== undefined && `${bot} ${phrases.join(' and ') || 'played'}`,
     opponent !== undefined && !(result && seats > 2) && `${opponent} played`,
-    bot === undefined && fault && `any bot ${FAULT_DEEDS[fault]}`,
-    faults && `any bot ${FAULT_DEEDS.any}`,
+    bot === undefined && fault && `any bot ${FAULT_PHRASES[fault]}`,
+    faults && `any bot ${FAULT_PHRASES.any}`,
   ]
     .filter(Boolean)
     .join(', and ');
@@ -71,8 +66,8 @@ const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(
 
 interface ControlsProps {
   readonly evaluation: Evaluation;
-  readonly filter: Filter;
-  readonly onChange: (changes: Filter) => void;
+  readonly filter: MatchFilter;
+  readonly onChange: (changes: MatchFilter) => void;
 }
 
 export function FilterControls({ evaluation, filter, onChange }: ControlsProps) {
@@ -88,8 +83,8 @@ export function FilterControls({ evaluation, filter, onChange }: ControlsProps) 
   );
   const whose = visible(filter.bot ?? 'Any bot');
   const faults = [
-    ...FAULT_FILTERS.map((kind) => [kind, `${whose} ${FAULT_DEEDS[kind]}`] as const),
-    ...(filter.bot === undefined ? [] : [[ANY_BOT, `Any bot ${FAULT_DEEDS.any}`] as const]),
+    ...FAULT_FILTERS.map((kind) => [kind, `${whose} ${FAULT_PHRASES[kind]}`] as const),
+    ...(filter.bot === undefined ? [] : [[ANY_BOT, `Any bot ${FAULT_PHRASES.any}`] as const]),
   ];
   const anyFault = filter.bot === undefined ? 'any' : ANY_BOT;
   const chosen = { ...filter, fault: filter.faults ? anyFault : filter.fault };

@@ -1,24 +1,24 @@
 import type { Evaluation, Match } from '@ludus/contracts';
-import { count, countedMatches } from '@ludus/format';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { count, countedMatches, describeTurn } from '@ludus/format';
+import { seatColour } from '@ludus/games/pictures';
+import { useQuery } from '@tanstack/react-query';
 import type { CSSProperties } from 'react';
 import { useLocation } from 'wouter';
 import { useSearch } from 'wouter/use-browser-location';
 import { api } from '../api/client.ts';
-import { usePages } from '../api/hooks.ts';
-import { paths } from '../app/paths.ts';
-import { titleOf } from '../evaluations/listing.tsx';
+import { useDownload, usePages } from '../api/hooks.ts';
+import { paths, type MatchFilter } from '../app/paths.ts';
+import { KINDS, evaluationTitle } from '../evaluations/kinds.ts';
+import { ActionButton } from '../ui/forms.tsx';
 import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Failure, Fetched, MoreButton } from '../ui/states.tsx';
-import { Table } from '../ui/table.tsx';
-import { Badge, Name, visible } from '../ui/text.tsx';
-import { FilterControls, describeFilter, parseFilter, type Filter } from './filter.tsx';
+import { Table, numberColumn } from '../ui/table.tsx';
+import { Badge, Name, visible, withMinus } from '../ui/text.tsx';
+import { FilterControls, describeFilter, parseFilter } from './filter.tsx';
 import './matches.css';
 
-const SEAT_COLOURS = 10;
-
 /** The fault that was asked for, or else the bot's own, or else the first. */
-function turnToShow({ seats }: Match, filter: Filter): number | undefined {
+function turnToShow({ seats }: Match, filter: MatchFilter): number | undefined {
   const faults = seats.flatMap(({ bot, fault }) => (fault ? { bot, ...fault } : []));
   const closeness = ({ bot, kind }: (typeof faults)[number]) =>
     2 * Number(bot === filter.bot) + Number(kind === filter.fault);
@@ -33,13 +33,14 @@ function Seats({ match: { id, seats } }: { match: Match }) {
       {seats.map(({ bot, rank, score, fault, gaveUp }, seat) => (
         <li
           key={seat}
+          className="dotted"
           data-first={decided && rank === 1}
-          style={{ '--seat': `var(--seat-${seat % SEAT_COLOURS})` } as CSSProperties}
+          style={{ '--tone': seatColour(seat) } as CSSProperties}
         >
           <Name>{bot}</Name>
           <span className="muted">
             <span className="for-screen-readers">score </span>
-            {count(score).replace('-', '−')}
+            {withMinus(count(score))}
             <span className={seats.length > 2 ? 'note' : 'for-screen-readers'}> (rank {rank})</span>
           </span>
           {gaveUp && <Badge>gave up</Badge>}
@@ -50,7 +51,7 @@ function Seats({ match: { id, seats } }: { match: Match }) {
               title={visible(fault.message)}
               to={paths.match(id, fault.turn)}
             >
-              {fault.kind} {fault.turn === 0 ? 'at start-up' : `on turn ${count(fault.turn)}`}
+              {fault.kind} {describeTurn(fault.turn)}
             </Link>
           )}
         </li>
@@ -60,7 +61,7 @@ function Seats({ match: { id, seats } }: { match: Match }) {
 }
 
 /** Of the bot that the filter names. Among more than two seats, the rank of each that it had. */
-function Outcome({ match: { seats }, filter }: { match: Match; filter: Filter }) {
+function Outcome({ match: { seats }, filter }: { match: Match; filter: MatchFilter }) {
   const own = seats
     .filter(({ bot }) => bot === filter.bot)
     .map(({ rank }) => rank)
@@ -79,54 +80,45 @@ function Outcome({ match: { seats }, filter }: { match: Match; filter: Filter })
   return best < rival.rank ? <Badge tone="good">won</Badge> : <Badge tone="bad">lost</Badge>;
 }
 
-export function MatchTable({ matches, filter }: { matches: readonly Match[]; filter: Filter }) {
+function MatchTable({ matches, filter }: { matches: readonly Match[]; filter: MatchFilter }) {
   return (
-    <div className="match-list">
-      <Table
-        label="Matches"
-        rows={matches}
-        keyOf={({ id }) => id}
-        columns={[
-          {
-            head: 'Replay',
-            cell: (match) => (
-              <Link to={paths.match(match.id, turnToShow(match, filter))} aria-label={match.id}>
-                <span className="wide-only">{match.evaluation}-</span>
-                {match.id.slice(match.evaluation.length + 1)}
-              </Link>
-            ),
-          },
-          filter.bot !== undefined && {
-            head: 'Result',
-            cell: (match) => <Outcome match={match} filter={filter} />,
-          },
-          { head: 'Seats and scores', cell: (match) => <Seats match={match} /> },
-          matches[0]?.line !== undefined && {
-            head: 'Line',
-            className: 'number muted',
-            cell: ({ line, tag }) => <Name>{[line, tag ?? []].flat().join(' · ')}</Name>,
-          },
-          { head: 'Turns', className: 'number', cell: ({ turns }) => count(turns) },
-        ]}
-      />
-    </div>
+    <Table<Match>
+      className="match-list"
+      label="Matches"
+      rows={matches}
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          head: 'Replay',
+          cell: (match) => (
+            <Link to={paths.match(match.id, turnToShow(match, filter))} aria-label={match.id}>
+              <span className="wide-only">{match.evaluation}-</span>
+              {match.id.slice(match.evaluation.length + 1)}
+            </Link>
+          ),
+        },
+        filter.bot !== undefined && {
+          head: 'Result',
+          cell: (match) => <Outcome match={match} filter={filter} />,
+        },
+        { head: 'Seats and scores', cell: (match) => <Seats match={match} /> },
+        matches[0]?.line !== undefined &&
+          numberColumn(
+            'Line',
+            ({ line, tag }) => <Name>{[line, tag ?? []].flat().join(' · ')}</Name>,
+            'muted',
+          ),
+        numberColumn('Turns', ({ turns }) => count(turns)),
+      ]}
+    />
   );
 }
 
-/** A plain link could not send the token. */
-async function download(id: string, query: Filter): Promise<void> {
-  const csv = await api().readMatchesCsv(id, { ...query, unbroken: false });
-  const href = URL.createObjectURL(new Blob([new Uint8Array(csv)], { type: 'text/csv' }));
-  Object.assign(document.createElement('a'), { href, download: `${id}-matches.csv` }).click();
-  // Some browsers read it only after the user has chosen a folder.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 /** Why a count that led here may be larger than the list. */
-function caveatOf({ spec }: Evaluation, { bot, opponent, result, fault }: Filter) {
+function caveatOf({ spec }: Evaluation, { bot, opponent, result, fault }: MatchFilter) {
   if (spec.seats > 2 && bot !== undefined && (result ?? opponent))
     return 'The standings and the cross-table count a match once for each seat of another bot, so they can show more than are listed.';
-  if (fault && bot !== undefined && (spec.seats > 2 || spec.kind === 'list'))
+  if (fault && bot !== undefined && (spec.seats > 2 || KINDS[spec.kind].variesByMatch))
     return 'A bot that fails in several seats has several faults in one match.';
   return undefined;
 }
@@ -139,11 +131,11 @@ export function MatchesPage({ id }: { id: string }) {
   const matches = usePages(['matches', id, query], (page) =>
     api().listMatches(id, { ...query, ...page }),
   );
-  const csv = useMutation({ mutationFn: () => download(id, query) });
+  const csv = useDownload(`${id}-matches.csv`, 'text/csv', () =>
+    api().readMatchesCsv(id, { ...query, unbroken: false }),
+  );
 
   const evaluation = about.data;
-  const names = evaluation?.spec.entrants.map(({ name }) => name) ?? [];
-  const title = evaluation ? visible(titleOf(evaluation.spec.kind, names)) : '';
   const filtered = Object.values<unknown>(filter).some((value) => value !== undefined);
   const caveat = evaluation && caveatOf(evaluation, filter);
   const kept = evaluation && describeFilter(filter, evaluation.spec.seats);
@@ -153,7 +145,7 @@ export function MatchesPage({ id }: { id: string }) {
       title="Matches"
       crumbs={[
         { label: 'Evaluations', to: paths.evaluations },
-        { label: title || id, to: paths.evaluation(id) },
+        { label: evaluation ? evaluationTitle(evaluation) : id, to: paths.evaluation(id) },
       ]}
       actions={
         <>
@@ -162,13 +154,9 @@ export function MatchesPage({ id }: { id: string }) {
               Refresh
             </button>
           )}
-          <button
-            className="button"
-            disabled={csv.isPending || !matches.data?.length}
-            onClick={() => csv.mutate()}
-          >
+          <ActionButton action={csv} disabled={!matches.data?.length}>
             {csv.isPending ? 'Downloading…' : 'Download CSV'}
-          </button>
+          </ActionButton>
         </>
       }
     >

@@ -49,16 +49,16 @@ function Counter({ noun, now, last }: { noun: string; now: number; last: number 
 
 interface ControlsProps {
   readonly playback: Playback;
-  readonly troubles: readonly Incident[];
+  readonly problems: readonly Incident[];
 }
 
-function Scrubber({ playback: { turn, lastTurn: last, goTo }, troubles }: ControlsProps) {
+function Scrubber({ playback: { turn, lastTurn: last, goTo }, problems }: ControlsProps) {
   const marks = useMemo(() => {
     const byPlace = new Map<number, Incident>();
-    for (const trouble of troubles) {
-      const place = Math.round((MARK_PLACES * trouble.turn) / Math.max(last, 1));
+    for (const problem of problems) {
+      const place = Math.round((MARK_PLACES * problem.turn) / Math.max(last, 1));
       const held = byPlace.get(place);
-      if (!held || (held.tone !== 'bad' && trouble.tone === 'bad')) byPlace.set(place, trouble);
+      if (!held || (held.tone !== 'bad' && problem.tone === 'bad')) byPlace.set(place, problem);
     }
     // The list of faults does the same for the keyboard.
     return [...byPlace].map(([place, { turn, tone, title }]) => (
@@ -70,7 +70,7 @@ function Scrubber({ playback: { turn, lastTurn: last, goTo }, troubles }: Contro
         onClick={() => goTo(turn)}
       />
     ));
-  }, [troubles, last, goTo]);
+  }, [problems, last, goTo]);
   return (
     <div className="scrubber">
       <div className="marks" aria-hidden>
@@ -92,7 +92,7 @@ function Rounds({ playback: { step, lastRound, skipRound } }: ControlsProps) {
   const { round } = step;
   if (round === undefined || lastRound === undefined || lastRound === 1) return null;
   return (
-    <div className="cluster rounds">
+    <div className="line cluster rounds">
       <IconButton icon="back" label="Previous round" keys="[" onClick={() => skipRound(-1)} />
       <Counter noun="Round" now={round} last={lastRound} />
       <IconButton icon="forward" label="Next round" keys="]" onClick={() => skipRound(1)} />
@@ -103,8 +103,8 @@ function Rounds({ playback: { step, lastRound, skipRound } }: ControlsProps) {
 export function Controls(props: ControlsProps) {
   const { turn, lastTurn, playing, speed, setSpeed, goTo, advance, toggle } = props.playback;
   return (
-    <div className="controls" role="group" aria-label="Playback">
-      <div className="cluster">
+    <div className="row controls" role="group" aria-label="Playback">
+      <div className="line cluster">
         <IconButton icon="start" label="Start" keys="Home" onClick={() => goTo(0)} />
         <IconButton icon="back" label="Previous turn" keys="←" onClick={() => advance(-1)} />
         <IconButton

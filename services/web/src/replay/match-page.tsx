@@ -7,7 +7,7 @@ import {
   type PlayedRepeat,
 } from '@ludus/contracts';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { useMemo, useState } from 'react';
+import { useState } from 'react';
 import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { paths } from '../app/paths.ts';
@@ -20,7 +20,7 @@ const LAST_SAMPLE = 999_999_999;
 const LAST_ROTATION = 999;
 
 /** All that is stored of a match. Its replay may have been removed, and its logs may be private. */
-export async function fetchMatch(id: string) {
+async function fetchMatch(id: string) {
   const match = await api().getMatch(id);
   const [{ spec }, replay, logs] = await Promise.all([
     api().getEvaluation(match.evaluation),
@@ -34,18 +34,12 @@ export async function fetchMatch(id: string) {
   const conditions = { ...planned, options: match.options ?? planned.options };
   const { game, gameHash } = conditions;
   const own = gameHash ? await api().readGameScript(`${game}@${gameHash}`) : undefined;
-  return { match, spec, conditions, replay, logs, own };
+  return { match, spec, conditions, logs, own, data: replay && { match, conditions, replay } };
 }
-export type StoredMatch = Awaited<ReturnType<typeof fetchMatch>>;
-
-export const storyOf = ({ match, conditions }: StoredMatch, repeat: PlayedRepeat): ReplayData => ({
-  match: { ...match, seats: repeat.seats },
-  conditions,
-  replay: repeat.replay,
-});
+type StoredMatch = Awaited<ReturnType<typeof fetchMatch>>;
 
 /** The other matches of its sample. They lie beside it in the list, so one page has them all. */
-export async function fetchSeatings({ evaluation, pairing, sample, rotation, seats }: Match) {
+async function fetchSeatings({ evaluation, pairing, sample, rotation, seats }: Match) {
   const before =
     sample > 0 ? { pairing, sample: sample - 1 } : { pairing: pairing - 1, sample: LAST_SAMPLE };
   const cursor =
@@ -57,9 +51,6 @@ export async function fetchSeatings({ evaluation, pairing, sample, rotation, sea
     (other) => other.pairing === pairing && other.sample === sample && other.rotation !== rotation,
   );
 }
-
-/** A match's moves do not change, and a long one is too large to fetch again on a mere chance. */
-const ONCE = { staleTime: Infinity };
 
 function crumbsOf({ match: { evaluation }, spec }: StoredMatch) {
   return [
@@ -85,21 +76,21 @@ function OtherSeating({ match }: { match: Match }) {
   );
 }
 
-interface WatchProps {
+interface ViewerWithLogsProps {
   readonly stored: StoredMatch;
-  readonly story: ReplayData;
+  readonly data: ReplayData;
   /** The one that stands in for a replay that was removed. */
   readonly repeat?: PlayedRepeat;
 }
 
-function Watch({ stored, story, repeat }: WatchProps) {
+function ViewerWithLogs({ stored, data, repeat }: ViewerWithLogsProps) {
   const { match, own } = stored;
   const role = useCaller().info?.role;
   const [logs, setLogs] = useState(
     () =>
       new MatchLogs({
-        replay: story.replay,
-        stored: !stored.replay || stored.replay.logsDropped ? null : (stored.logs ?? []),
+        replay: data.replay,
+        stored: repeat || data.replay.logsDropped ? null : (stored.logs ?? []),
         logKb: stored.conditions.limits.logKb,
         repeats: repeat ? [repeat] : [],
       }),
@@ -140,7 +131,7 @@ function Watch({ stored, story, repeat }: WatchProps) {
 
   return (
     <Viewer
-      story={story}
+      data={data}
       kind={stored.spec.kind}
       own={own}
       logs={logs}
@@ -155,17 +146,23 @@ function Watch({ stored, story, repeat }: WatchProps) {
 
 function Pruned({ stored }: { stored: StoredMatch }) {
   const { id } = stored.match;
-  const { data, error, isFetching, refetch } = useQuery({
+  const {
+    data: again,
+    error,
+    isFetching,
+    refetch,
+  } = useQuery({
     queryKey: ['repeat', id],
     retry: false,
     // A worker plays it each time, so no change elsewhere fetches it again.
     staleTime: 'static',
     async queryFn({ signal }) {
       const repeat = await api().playAgain(id, 0, signal);
-      return { repeat, story: storyOf(stored, repeat) };
+      const match = { ...stored.match, seats: repeat.seats };
+      return { repeat, data: { match, conditions: stored.conditions, replay: repeat.replay } };
     },
   });
-  if (data) return <Watch stored={stored} {...data} />;
+  if (again) return <ViewerWithLogs stored={stored} {...again} />;
   return (
     <Page title={`Match ${id}`} crumbs={crumbsOf(stored)}>
       <Card>
@@ -178,15 +175,22 @@ function Pruned({ stored }: { stored: StoredMatch }) {
   );
 }
 
-function Stored({ stored }: { stored: StoredMatch }) {
-  const story = useMemo(() => {
-    const { match, conditions, replay } = stored;
-    return replay && { match, conditions, replay };
-  }, [stored]);
-  return story ? <Watch stored={stored} story={story} /> : <Pruned stored={stored} />;
-}
-
 export function MatchPage({ id }: { id: string }) {
-  const query = useQuery({ ...ONCE, queryKey: ['match', id], queryFn: () => fetchMatch(id) });
-  return <Fetched query={query}>{(stored) => <Stored stored={stored} />}</Fetched>;
+  // A match's moves do not change, and a long one is too large to fetch again on a mere chance.
+  const query = useQuery({
+    queryKey: ['match', id],
+    queryFn: () => fetchMatch(id),
+    staleTime: Infinity,
+  });
+  return (
+    <Fetched query={query}>
+      {(stored) =>
+        stored.data ? (
+          <ViewerWithLogs stored={stored} data={stored.data} />
+        ) : (
+          <Pruned stored={stored} />
+        )
+      }
+    </Fetched>
+  );
 }

@@ -130,7 +130,7 @@ const scrollsText = (element: Element) =>
   (element.matches('pre') && element.scrollHeight > element.clientHeight);
 
 /** The viewer's keys. They work wherever the focus is, except where the user has gone to use them otherwise. */
-export function useKeys(playback: Playback, troubles: readonly number[]): void {
+export function useKeys(playback: Playback, problems: readonly number[]): void {
   const { turn, goTo, advance, skipRound, toggle } = playback;
   // A control that has the focus only because it was clicked. One that was reached with Tab keeps Space.
   const clicked = useRef<Element | null>(null);
@@ -160,7 +160,7 @@ export function useKeys(playback: Playback, troubles: readonly number[]): void {
         ' ': toggle,
         '[': () => skipRound(-1),
         ']': () => skipRound(1),
-        f: () => goTo(troubles.find((each) => each > turn) ?? troubles[0] ?? turn),
+        f: () => goTo(problems.find((each) => each > turn) ?? problems[0] ?? turn),
       }[key];
       if (!act) return;
       event.preventDefault();

@@ -1,7 +1,7 @@
 import type { Match } from '@ludus/contracts';
 import { count } from '@ludus/format';
 import { seatColour } from '@ludus/games/pictures';
-import { Badge, Name, visible } from '../ui/text.tsx';
+import { Badge, Name, visible, withMinus } from '../ui/text.tsx';
 import { FAULT_TITLES, cpuTime, seatNames, type ReplayData } from './replay-data.ts';
 
 export function Player({ match, seat }: { match: Match; seat: number }) {
@@ -26,7 +26,7 @@ export function Players({ match, replay }: ReplayData) {
         <li key={seat}>
           <Player match={match} seat={seat} />
           <Standing seats={match.seats} rank={rank} />
-          <strong title="Final score">{count(score).replace('-', '−')}</strong>
+          <strong title="Final score">{withMinus(count(score))}</strong>
           <div className="row note">
             {fault && <Badge tone="bad">{FAULT_TITLES[fault.kind]}</Badge>}
             {gaveUp && <Badge>gave up</Badge>}

@@ -7,7 +7,7 @@ import type { ReplayData } from './replay-data.ts';
 import { Viewer } from './viewer.tsx';
 
 interface ReplayFile {
-  readonly story: ReplayData;
+  readonly data: ReplayData;
   readonly kind: EvaluationSpec['kind'];
   readonly own?: OwnGame;
   readonly repeated?: { readonly same: boolean };
@@ -16,7 +16,7 @@ interface ReplayFile {
 }
 
 const { logs: sources, ...file } = embedded() as ReplayFile;
-const { match, conditions, replay } = file.story;
+const { match, conditions, replay } = file.data;
 const logs = new MatchLogs({
   replay,
   logKb: conditions.limits.logKb,

@@ -11,10 +11,10 @@ import { Player } from './players.tsx';
 import { cpuTime, type Incident, type ReplayData } from './replay-data.ts';
 
 const NEARBY = 7;
-const TROUBLES_AT_ONCE = 10;
+const PROBLEMS_AT_ONCE = 10;
 
 interface TurnProps {
-  readonly story: ReplayData;
+  readonly data: ReplayData;
   readonly playback: Playback;
   /** A seat's action in words. Turns count from 1. */
   readonly describe: (turn: number, seat: Seat) => string | undefined;
@@ -51,8 +51,8 @@ function Log({ text, isCut }: { text: string; isCut: boolean }) {
 }
 
 /** The seats that acted or failed in a turn. With `listeners` also those that logged, and last those that only took time. */
-function deedsAt(props: TurnProps, turn: number, listeners: boolean) {
-  const { match, replay } = props.story;
+function activeSeatsAt(props: TurnProps, turn: number, listeners: boolean) {
+  const { match, replay } = props.data;
   const [incidents, logs] = [props.incidentsAt(turn), props.logs.at(turn)];
   return match.seats
     .map((_, seat) => ({
@@ -62,17 +62,17 @@ function deedsAt(props: TurnProps, turn: number, listeners: boolean) {
       incidents: incidents.filter((incident) => incident.seat === seat),
       log: logs.flatMap((entry) => (entry.seat === seat ? entry.text : [])).join(''),
     }))
-    .map((deed) => {
-      const { words, incidents, log } = deed;
+    .map((entry) => {
+      const { words, incidents, log } = entry;
       const isIdle = words === undefined && incidents.length === 0 && !(listeners && log);
-      return { ...deed, isIdle };
+      return { ...entry, isIdle };
     })
     .filter(({ isIdle, micros }) => !isIdle || (listeners && micros > 0))
     .sort((one, other) => Number(one.isIdle) - Number(other.isIdle));
 }
 
 export function TurnCard({ children, ...props }: TurnProps & { children: ReactNode }) {
-  const { story, playback, logs } = props;
+  const { data, playback, logs } = props;
   const { turn, step, playing } = playback;
   if (step.isUnplayed) {
     return (
@@ -87,10 +87,10 @@ export function TurnCard({ children, ...props }: TurnProps & { children: ReactNo
   return (
     <section className="card" aria-label="This turn">
       <h2 aria-live={playing ? 'off' : 'polite'}>{turn === 0 ? 'Start' : `Turn ${count(turn)}`}</h2>
-      {deedsAt(props, turn, true).map(({ seat, words, micros, incidents, log, isIdle }) => (
-        <div className={isIdle ? 'deed idle' : 'deed'} key={seat}>
+      {activeSeatsAt(props, turn, true).map(({ seat, words, micros, incidents, log, isIdle }) => (
+        <div className={isIdle ? 'stack seat-turn idle' : 'stack seat-turn'} key={seat}>
           <div className="spread">
-            <Player match={story.match} seat={seat} />
+            <Player match={data.match} seat={seat} />
             <span className="note" title="CPU time">
               {cpuTime(micros)}
             </span>
@@ -118,10 +118,10 @@ export function NearbyTurns(props: TurnProps) {
           <button key={each} aria-current={each === turn} onClick={() => goTo(each)}>
             <span className="muted">{count(each)}</span>
             {each === 0 && 'Start'}
-            {(each === 0 ? [] : deedsAt(props, each, false)).map(
+            {(each === 0 ? [] : activeSeatsAt(props, each, false)).map(
               ({ seat, words, micros, incidents: [incident] }) => (
                 <span className="move" key={seat}>
-                  <Player match={props.story.match} seat={seat} />
+                  <Player match={props.data.match} seat={seat} />
                   <span data-tone={incident?.tone}>{visible(words ?? incident?.title ?? '')}</span>
                   <span className="muted">{cpuTime(micros)}</span>
                 </span>
@@ -134,13 +134,13 @@ export function NearbyTurns(props: TurnProps) {
   );
 }
 
-export function Troubles({ story, playback, troubles }: TurnProps & { troubles: Incident[] }) {
-  const [shown, setShown] = useState(TROUBLES_AT_ONCE);
-  if (troubles.length === 0) return null;
+export function Problems({ data, playback, problems }: TurnProps & { problems: Incident[] }) {
+  const [shown, setShown] = useState(PROBLEMS_AT_ONCE);
+  if (problems.length === 0) return null;
   return (
     <Card title="Faults and substitutions">
       <div className="moves">
-        {troubles.slice(0, shown).map(({ turn, seat, tone, title }, index) => (
+        {problems.slice(0, shown).map(({ turn, seat, tone, title }, index) => (
           <button
             key={index}
             aria-current={turn === playback.turn}
@@ -148,15 +148,15 @@ export function Troubles({ story, playback, troubles }: TurnProps & { troubles: 
           >
             <span className="muted">{count(turn)}</span>
             <span className="move">
-              <Player match={story.match} seat={seat} />
+              <Player match={data.match} seat={seat} />
               <span data-tone={tone}>{title}</span>
             </span>
           </button>
         ))}
       </div>
-      {shown < troubles.length && (
+      {shown < problems.length && (
         <button className="button" onClick={() => setShown(shown * 4)}>
-          Show more of the {count(troubles.length)}
+          Show more of the {count(problems.length)}
         </button>
       )}
     </Card>

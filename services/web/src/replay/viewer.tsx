@@ -7,8 +7,8 @@ import {
   type MatchLogs,
 } from '@ludus/contracts';
 import { counted, describeListLine } from '@ludus/format';
-import { describeAsJson } from '@ludus/games';
-import { useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
+import { GameCatalog, describeAsJson } from '@ludus/games';
+import { useMemo, type ReactNode } from 'react';
 import { Copyable } from '../ui/copy.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Notice, visible } from '../ui/text.tsx';
@@ -19,14 +19,17 @@ import { linkTo, useKeys, usePlayback } from './playback.ts';
 import { Players } from './players.tsx';
 import { incidentsOf, type ReplayData } from './replay-data.ts';
 import './replay.css';
-import { BundledStage, stage } from './stage.tsx';
-import { NearbyTurns, Troubles, TurnCard } from './turn.tsx';
+import { BundledStage, Stage, playThrough } from './stage.tsx';
+import { NearbyTurns, Problems, TurnCard } from './turn.tsx';
+
+/** It has only the bundled games. A user's game never runs in the page, but in a sandbox. */
+const CATALOG = new GameCatalog();
 
 /** A longer list of players would push the turn off the first screen, so it goes under the picture. */
 const MOST_SEATS_BESIDE = 4;
 
 interface ViewerProps {
-  readonly story: ReplayData;
+  readonly data: ReplayData;
   /** Of the match's evaluation. */
   readonly kind: EvaluationSpec['kind'];
   readonly own?: OwnGame | undefined;
@@ -67,68 +70,47 @@ function Repeated({ same }: { same: boolean }) {
   );
 }
 
-/** Tells the picture, as `--stage-height`, how much of the first screen is left for it. */
-function Stage({ children }: { children: ReactNode }) {
-  const box = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => {
-      const top = (box.current?.getBoundingClientRect().top ?? 0) + scrollY;
-      // In the next frame, since it changes the size of what is observed.
-      requestAnimationFrame(() =>
-        box.current?.style.setProperty('--stage-top', `${Math.round(top)}px`),
-      );
-    });
-    observer.observe(document.body);
-    return () => observer.disconnect();
-  }, []);
-  return (
-    <div className="stage" ref={box}>
-      {children}
-    </div>
-  );
-}
-
 export function Viewer(props: ViewerProps) {
-  const { story, kind, own, logs, aboutLogs, command, repeated, crumbs, actions } = props;
-  const { match, conditions, replay } = story;
-  const staged = useMemo(() => stage(story), [story]);
+  const { data, kind, own, logs, aboutLogs, command, repeated, crumbs, actions } = props;
+  const { match, conditions, replay } = data;
+  const bundled = useMemo(() => playThrough(CATALOG, data), [data]);
   const steps = useMemo(
     () =>
-      staged?.playthrough?.steps ??
+      bundled?.playthrough?.steps ??
       Array.from({ length: replay.turns.length + 1 }, (_, turn) => ({ turn })),
-    [staged, replay],
+    [bundled, replay],
   );
   const playback = usePlayback(steps);
   const { turn, step } = playback;
-  const described = useDescribed(story, own);
-  const { incidentsAt, troubles, troubleTurns, players } = useMemo(() => {
-    const incidents = incidentsOf(story.replay);
-    const troubles = incidents.filter(({ tone }) => tone !== 'plain');
+  const described = useDescribed(data, own);
+  const { incidentsAt, problems, problemTurns, players } = useMemo(() => {
+    const incidents = incidentsOf(data.replay);
+    const problems = incidents.filter(({ tone }) => tone !== 'plain');
     return {
       incidentsAt: groupByTurn(incidents),
-      troubles,
-      troubleTurns: troubles.map((trouble) => trouble.turn),
-      players: <Players {...story} />,
+      problems,
+      problemTurns: problems.map((problem) => problem.turn),
+      players: <Players {...data} />,
     };
-  }, [story]);
-  useKeys(playback, troubleTurns);
+  }, [data]);
+  useKeys(playback, problemTurns);
 
   const describe = (at: number, seat: number) => {
     const action = replay.turns[at - 1]?.[seat] ?? null;
     if (action === null) return undefined;
     return (
-      staged?.game.describeAction(action, story.conditions.options) ??
+      bundled?.game.describeAction(action, data.conditions.options) ??
       described.words?.[at - 1]?.[seat] ??
       describeAsJson(action)
     );
   };
-  const turnProps = { story, playback, describe, incidentsAt, logs };
+  const turnProps = { data, playback, describe, incidentsAt, logs };
   const isFew = match.seats.length <= MOST_SEATS_BESIDE;
   const names = match.seats.map(({ bot }) => visible(bot));
   return (
     <Page
       title={names.length === 2 ? names.join(' vs ') : `A match of ${names.length} seats`}
-      subtitle={factsOf(story)}
+      subtitle={factsOf(data)}
       crumbs={crumbs}
       actions={actions}
     >
@@ -142,17 +124,17 @@ export function Viewer(props: ViewerProps) {
       <DescribingProblem {...described} />
       <div className="viewer">
         <Card>
-          <Controls playback={playback} troubles={troubles} />
+          <Controls playback={playback} problems={problems} />
           <Stage>
-            {staged && <BundledStage story={story} staged={staged} step={step} />}
-            {own && match.seed !== null && <OwnStage story={story} own={own} turn={turn} />}
+            {bundled && <BundledStage data={data} {...bundled} step={step} />}
+            {own && match.seed !== null && <OwnStage data={data} own={own} turn={turn} />}
             {match.seed === null && (
               <Notice tone="plain">
                 Only the moves can be shown, as a position needs the match's seed:{' '}
                 {whySeedIsWithheld({ kind })}.
               </Notice>
             )}
-            {!staged && !own && (
+            {!bundled && !own && (
               <Notice tone="warn">
                 Only the moves can be shown: this page lacks version {conditions.rulesVersion} of
                 the rules of {conditions.game}.
@@ -168,7 +150,7 @@ export function Viewer(props: ViewerProps) {
                 · <kbd>[</kbd> <kbd>]</kbd> rounds
               </>
             )}
-            {troubles.length > 0 && (
+            {problems.length > 0 && (
               <>
                 {' '}
                 · <kbd>f</kbd> next fault
@@ -183,7 +165,7 @@ export function Viewer(props: ViewerProps) {
         </div>
         <div className="stack">
           {!isFew && players}
-          <Troubles {...turnProps} troubles={troubles} />
+          <Problems {...turnProps} problems={problems} />
           <Card title="Link and command">
             <Copyable label="the link to this turn" text={linkTo(step)} />
             <Copyable label="the command" text={command} />

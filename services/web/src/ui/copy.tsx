@@ -21,7 +21,7 @@ export function Copyable({ label, text }: { label: string; text: string }) {
     }
   }
   return (
-    <div className="copyable">
+    <div className="line copyable">
       <code ref={code}>{text}</code>
       <button className="button" aria-label={`Copy ${label}`} onClick={() => void copy()}>
         {copied ? 'Copied' : 'Copy'}

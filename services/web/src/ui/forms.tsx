@@ -148,6 +148,27 @@ export function Form({ className = '', onSubmit, error, buttons, children }: For
   );
 }
 
+interface ActionButtonProps {
+  readonly action: { readonly isPending: boolean; readonly mutate: () => void };
+  readonly disabled?: boolean;
+  readonly className?: string;
+  readonly children: ReactNode;
+}
+
+/** It cannot be pressed while its action is under way, and submits no form that it stands in. */
+export function ActionButton({ action, disabled = false, ...rest }: ActionButtonProps) {
+  const isOff = disabled || action.isPending;
+  return (
+    <button
+      type="button"
+      className="button"
+      disabled={isOff}
+      onClick={() => action.mutate()}
+      {...rest}
+    />
+  );
+}
+
 interface ConfirmProps {
   /** Of the button, such as "Delete". */
   readonly label: string;
@@ -182,13 +203,9 @@ export function ConfirmButton(props: ConfirmProps) {
             <button className="button" onClick={() => dialog.current?.close()}>
               {keep}
             </button>
-            <button
-              className="button danger"
-              disabled={action.isPending}
-              onClick={() => action.mutate()}
-            >
+            <ActionButton action={action} className="button danger">
               {label}
-            </button>
+            </ActionButton>
           </div>
         </div>
       </dialog>

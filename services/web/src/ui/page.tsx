@@ -8,6 +8,7 @@ import {
 import { Link as RouterLink, useLocation } from 'wouter';
 import { useSearch } from 'wouter/use-browser-location';
 import { paths } from '../app/paths.ts';
+import { visible } from './text.tsx';
 
 /** True in a self-contained file, which has no other page to go to. */
 export const Standalone = createContext(false);
@@ -117,6 +118,23 @@ export function Stats({
           </dd>
         </div>
       ))}
+    </dl>
+  );
+}
+
+/** Terms and their values. One without a value is left out. */
+export function Facts({ facts }: { facts: Record<string, string | false | null | undefined> }) {
+  return (
+    <dl className="facts">
+      {Object.entries(facts).map(
+        ([term, text]) =>
+          text && (
+            <div key={term}>
+              <dt>{term}</dt>
+              <dd>{visible(text)}</dd>
+            </div>
+          ),
+      )}
     </dl>
   );
 }

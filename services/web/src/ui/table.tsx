@@ -1,14 +1,25 @@
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { Time } from './text.tsx';
 
 export interface Column<Row> {
   readonly head: string;
   readonly cell: (row: Row, index: number) => ReactNode;
-  /** `number` aligns it to the right. */
   readonly className?: string;
 }
 
+/** Aligned to the right. `look` is a further class. */
+export const numberColumn = <Row,>(head: string, cell: Column<Row>['cell'], look = '') => ({
+  head,
+  cell,
+  className: `number ${look}`.trim(),
+});
+
+export const timeColumn = (head: string) =>
+  numberColumn<{ createdAt: string }>(head, ({ createdAt }) => <Time at={createdAt} />, 'muted');
+
 interface TableProps<Row> {
   readonly label: string;
+  readonly className?: string;
   /** One that is `false` is left out. */
   readonly columns: readonly (Column<Row> | false | undefined)[];
   readonly rows: readonly Row[];
@@ -36,11 +47,11 @@ function useIsTooNarrow() {
 }
 
 /** Where the columns do not fit, each row becomes a block of labelled values. The first names it. */
-export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>) {
+export function Table<Row>({ label, className = '', columns, rows, keyOf }: TableProps<Row>) {
   const shown = columns.filter((column) => !!column);
   const [box, isStacked] = useIsTooNarrow();
   return (
-    <div className="scroller" ref={box}>
+    <div className={`scroller ${className}`} ref={box}>
       <table aria-label={label} className={isStacked ? 'stacked' : undefined}>
         <thead>
           <tr>

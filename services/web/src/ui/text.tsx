@@ -1,9 +1,11 @@
 import { escapeControls } from '@ludus/format';
 import type { ReactNode } from 'react';
 
+export const withMinus = (number: string) => number.replace('-', '−');
+
 export function signed(value: number, places = 0): string {
   const digits = { minimumFractionDigits: places, maximumFractionDigits: places };
-  return value.toLocaleString('en', { ...digits, signDisplay: 'exceptZero' }).replace('-', '−');
+  return withMinus(value.toLocaleString('en', { ...digits, signDisplay: 'exceptZero' }));
 }
 
 export const interval = (low: number | null, high: number | null, places = 0) =>
@@ -14,7 +16,7 @@ export const visible = (text: string) => escapeControls(text, '\n\r\t');
 export const toMoment = (isoTime: string) =>
   new Date(isoTime).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
-export function toRecent(isoTime: string): string {
+function toRecent(isoTime: string): string {
   const minutes = Math.floor((Date.now() - Date.parse(isoTime)) / 60_000);
   if (minutes < 1) return 'just now';
   if (minutes < 60) return `${minutes} min ago`;
@@ -37,6 +39,12 @@ export function Notice({ tone = 'plain', children }: { tone?: Tone; children: Re
       {children}
     </div>
   );
+}
+
+/** Small print, made of sentences without their full stops. One that is `false` is left out. */
+export function Notes({ notes }: { notes: readonly (string | false)[] }) {
+  const sentences = notes.flatMap((note) => (note ? `${visible(note)}.` : []));
+  return sentences.length > 0 && <p className="note">{sentences.join(' ')}</p>;
 }
 
 /** A name that a user chose: cut short if it is long, and unable to turn the text around it. */

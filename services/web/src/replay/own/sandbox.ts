@@ -54,7 +54,7 @@ class Sandbox {
 }
 
 /** Answers questions about one match. After one that hangs the game's code, it opens the match in a new sandbox. */
-export class Referee {
+export class SandboxedMatch {
   private isClosed = false;
   private sandbox: Sandbox | undefined;
   /** A match that cannot be opened is not tried again. */

@@ -5,7 +5,7 @@ import { Loading } from '../../ui/states.tsx';
 import { Notice, visible } from '../../ui/text.tsx';
 import { setupOf, type ReplayData } from '../replay-data.ts';
 import { MAX_SHOWN } from './messages.ts';
-import { Referee, type OwnGame } from './sandbox.ts';
+import { SandboxedMatch, type OwnGame } from './sandbox.ts';
 
 interface Described {
   /** By turn, then by seat. */
@@ -29,9 +29,9 @@ export function useDescribed({ replay }: ReplayData, own: OwnGame | undefined): 
   const [described, setDescribed] = useState<Described>({});
   useEffect(() => {
     if (!own) return;
-    const referee = new Referee(own, { outline: own.outline, setup: undefined, replay });
+    const sandboxed = new SandboxedMatch(own, { outline: own.outline, setup: undefined, replay });
     let wanted = true;
-    void referee
+    void sandboxed
       .ask({ kind: 'describe' })
       .then(
         (answer) => {
@@ -43,10 +43,10 @@ export function useDescribed({ replay }: ReplayData, own: OwnGame | undefined): 
         },
         (error: unknown) => wanted && setDescribed({ problem: messageOf(error) }),
       )
-      .finally(() => referee.close());
+      .finally(() => sandboxed.close());
     return () => {
       wanted = false;
-      referee.close();
+      sandboxed.close();
     };
   }, [replay, own]);
   return described;
@@ -62,35 +62,35 @@ export function DescribingProblem({ problem }: Described) {
 }
 
 /** Where the drawing fails, the state stands in for it. */
-async function draw(referee: Referee, turn: number): Promise<Drawn> {
+async function draw(sandboxed: SandboxedMatch, turn: number): Promise<Drawn> {
   try {
-    return { turn, text: textOf(await referee.ask({ kind: 'draw', turn })) };
+    return { turn, text: textOf(await sandboxed.ask({ kind: 'draw', turn })) };
   } catch (error) {
-    const text = await referee.ask({ kind: 'dump', turn }).then(textOf, () => undefined);
+    const text = await sandboxed.ask({ kind: 'dump', turn }).then(textOf, () => undefined);
     return { turn, text, problem: messageOf(error) };
   }
 }
 
 /** Plays a match of a user's game through, in a sandbox that lasts as long as the component. */
-export function OwnStage({ story, own, turn }: { story: ReplayData; own: OwnGame; turn: number }) {
-  const [referee, setReferee] = useState<Referee>();
+export function OwnStage({ data, own, turn }: { data: ReplayData; own: OwnGame; turn: number }) {
+  const [sandboxed, setSandboxed] = useState<SandboxedMatch>();
   const [shown, setShown] = useState<Drawn>();
   const [asking, setAsking] = useState(false);
   useEffect(() => {
-    const opening = { outline: own.outline, setup: setupOf(story), replay: story.replay };
-    const started = new Referee(own, opening);
-    setReferee(started);
+    const opening = { outline: own.outline, setup: setupOf(data), replay: data.replay };
+    const started = new SandboxedMatch(own, opening);
+    setSandboxed(started);
     return () => started.close();
-  }, [story, own]);
+  }, [data, own]);
   // Turns that pass while one is being drawn are skipped.
   useEffect(() => {
-    if (!referee || asking || shown?.turn === turn) return;
+    if (!sandboxed || asking || shown?.turn === turn) return;
     setAsking(true);
-    void draw(referee, turn).then((drawn) => {
+    void draw(sandboxed, turn).then((drawn) => {
       setShown(drawn);
       setAsking(false);
     });
-  }, [referee, asking, shown, turn]);
+  }, [sandboxed, asking, shown, turn]);
 
   if (!shown) return <Loading />;
   return (

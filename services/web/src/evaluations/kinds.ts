@@ -1,0 +1,46 @@
+// How each kind of evaluation is shown. A new kind needs a row here, and cards in view.tsx if it has results of its own.
+
+import type { Evaluation, EvaluationListing } from '@ludus/contracts';
+import { visible } from '../ui/text.tsx';
+
+const pairOf = (bots: readonly string[]) => bots.slice(0, 2).join(' vs ');
+
+function listOf(bots: readonly string[]): string {
+  if (bots.length === 2) return pairOf(bots);
+  return bots.length > 4
+    ? `${bots.slice(0, 3).join(', ')} and ${bots.length - 3} more`
+    : bots.join(', ');
+}
+
+const USUAL = {
+  titleOf: listOf,
+  /** Without one, it leads to its bot's page, and is cancelled in the list. */
+  hasPage: true,
+  /** Its standings have ratings, and not only results. */
+  isRated: true,
+  /** It has a planned number of matches. */
+  hasEnd: true,
+  /** Its wins and losses are its bots' own. */
+  countsForBots: true,
+  /** Each match has its own seats, seed and options. */
+  variesByMatch: false,
+};
+
+export const KINDS: Record<EvaluationListing['kind'], typeof USUAL & { name: string }> = {
+  tournament: { ...USUAL, name: 'Tournament' },
+  compare: { ...USUAL, name: 'Comparison', titleOf: pairOf, isRated: false },
+  judge: { ...USUAL, name: 'Judging', isRated: false },
+  list: { ...USUAL, name: 'List', variesByMatch: true },
+  // Its first two entrants are NAME+ and NAME-.
+  tune: {
+    ...USUAL,
+    name: 'Tuning',
+    titleOf: ([bot = '']) => bot.slice(0, -1),
+    countsForBots: false,
+  },
+  ladder: { ...USUAL, name: 'Ladder', hasEnd: false },
+  build: { ...USUAL, name: 'Build', hasPage: false },
+};
+
+export const evaluationTitle = ({ id, spec: { kind, entrants } }: Evaluation) =>
+  visible(KINDS[kind].titleOf(entrants.map(({ name }) => name))) || id;
