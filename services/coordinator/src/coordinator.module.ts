@@ -4,7 +4,7 @@ import { AllowedHosts } from '@ludus/programs';
 import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { AccessController } from './access/access.controller.ts';
-import { AccessGuard } from './access/access.guard.ts';
+import { AccessGuard } from './http/route.ts';
 import { BotFilesController } from './bots/bot-files.controller.ts';
 import { BotRecordsController } from './bots/bot-records.controller.ts';
 import { BotsController } from './bots/bots.controller.ts';

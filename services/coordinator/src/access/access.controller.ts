@@ -24,10 +24,10 @@ import * as z from 'zod';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
-import { AdminOnly, Allow, Who } from './access.guard.ts';
-import { showCaller, showNewTokens, showToken } from './answers/accounts.ts';
-import { showPage } from './answers/builder.ts';
-import type { Caller } from './caller.ts';
+import { AdminOnly, Allow, Who } from '../http/route.ts';
+import { showCaller, showNewTokens, showToken } from '../../../../libs/ludus/src/access/answers/accounts.ts';
+import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
+import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
 
 const Names = z.object({ names: z.array(z.string()) });
 

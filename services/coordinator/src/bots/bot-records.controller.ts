@@ -16,16 +16,16 @@ import {
   type Page,
 } from '@ludus/contracts';
 import { Controller, Delete, Get, HttpCode, Inject, Param, Post, Query } from '@nestjs/common';
-import { Allow, Public, Who } from '../access/access.guard.ts';
+import { Allow, Public, Who } from '../http/route.ts';
 import {
   showBotDeletion,
   showBotRecord,
   showBuild,
   showCheckedVersion,
   showPlayedIn,
-} from '../access/answers/bots.ts';
-import { showPage } from '../access/answers/builder.ts';
-import type { Caller } from '../access/caller.ts';
+} from '../../../../libs/ludus/src/access/answers/bots.ts';
+import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
+import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 

@@ -1,9 +1,9 @@
 import { BotQuery, BotVersion, Text, pageOf, type LudusApi, type Page } from '@ludus/contracts';
 import { Controller, Get, Inject, Param, Query } from '@nestjs/common';
-import { Public, Who } from '../access/access.guard.ts';
-import { showVersion } from '../access/answers/bots.ts';
-import { showPage } from '../access/answers/builder.ts';
-import type { Caller } from '../access/caller.ts';
+import { Public, Who } from '../http/route.ts';
+import { showVersion } from '../../../../libs/ludus/src/access/answers/bots.ts';
+import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
+import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 

@@ -1,6 +1,6 @@
 import { ErasedPackages, type LudusApi } from '@ludus/contracts';
 import { Body, Controller, HttpCode, Inject, Post } from '@nestjs/common';
-import { Allow } from '../access/access.guard.ts';
+import { Allow } from '../http/route.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
 

@@ -15,7 +15,7 @@ import { AllowedHosts, piecesOf } from '@ludus/programs';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { FileHandle } from 'node:fs/promises';
-import { accountOf, callerOf } from '../access/gate.ts';
+import { accountOf, callerOf } from '../access/admission.ts';
 import { readBody } from '../http/body.ts';
 import { endOf } from '../http/connections.ts';
 import { FairQueue, type Turn } from '../http/fair-queue.ts';

@@ -1,9 +1,9 @@
 import { ClusterInfo, ClusterQuery, type LudusApi } from '@ludus/contracts';
 import { Kinds, describeActivity } from '@ludus/evaluations';
 import { Controller, Get, Inject, Query } from '@nestjs/common';
-import { Allow, Who } from '../access/access.guard.ts';
-import { showCluster } from '../access/answers/cluster.ts';
-import type { Caller } from '../access/caller.ts';
+import { Allow, Who } from '../http/route.ts';
+import { showCluster } from '../../../../libs/ludus/src/access/answers/cluster.ts';
+import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
 import { Answers } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 

@@ -2,7 +2,7 @@ import { PROBE_PATHS } from '@ludus/telemetry';
 import { Controller, Get, Inject, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Allow } from '../access/access.guard.ts';
+import { Allow } from '../http/route.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 
 @Controller()

@@ -1,8 +1,8 @@
 import { VoidRequest, Voiding, WorkerRecords, type LudusApi } from '@ludus/contracts';
 import { Body, Controller, Get, HttpCode, Inject, Post } from '@nestjs/common';
-import { AdminOnly, Who } from '../access/access.guard.ts';
-import { showVoiding, showWorkerRecords } from '../access/answers/cluster.ts';
-import type { Caller } from '../access/caller.ts';
+import { AdminOnly, Who } from '../http/route.ts';
+import { showVoiding, showWorkerRecords } from '../../../../libs/ludus/src/access/answers/cluster.ts';
+import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';

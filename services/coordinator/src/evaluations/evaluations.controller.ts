@@ -35,16 +35,16 @@ import {
 } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiHeader, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Allow, Public, Who } from '../access/access.guard.ts';
-import { showPage } from '../access/answers/builder.ts';
+import { Allow, Public, Who } from '../http/route.ts';
+import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
 import {
   showEvaluation,
   showListing,
   showProgress,
   showRegression,
   showVerdict,
-} from '../access/answers/evaluations.ts';
-import type { Caller } from '../access/caller.ts';
+} from '../../../../libs/ludus/src/access/answers/evaluations.ts';
+import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { LIST_ROUTE, streamBody } from '../http/ndjson.ts';
 import { inlineSchema } from '../http/openapi-schemas.ts';

@@ -1,7 +1,7 @@
 import type {} from '@fastify/multipart';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyReply } from 'fastify';
-import { addGate } from '../access/gate.ts';
+import { addGate } from '../access/admission.ts';
 import type { CoordinatorSetup } from '../setup.ts';
 import { trackConnections } from './connections.ts';
 import { acceptNdjson } from './ndjson.ts';

@@ -3,7 +3,7 @@
 import { quotaError, type Quotas } from '@ludus/contracts';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Readable } from 'node:stream';
-import { accountOf, isTrusted } from '../access/gate.ts';
+import { accountOf, isTrusted } from '../access/admission.ts';
 import { onEnd } from './connections.ts';
 import { Ledger, type Holding } from './ledger.ts';
 import { sendProblem } from './problem.ts';

@@ -9,7 +9,7 @@ import {
 import { HttpAdapterHost, Reflector } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { defer, finalize, type Observable } from 'rxjs';
-import { accountOf, isTrusted } from '../access/gate.ts';
+import { accountOf, isTrusted } from '../access/admission.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 import { parseJson } from './body.ts';
 import { endOf } from './connections.ts';

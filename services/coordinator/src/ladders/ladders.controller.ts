@@ -30,8 +30,8 @@ import {
   Query,
 } from '@nestjs/common';
 import * as z from 'zod';
-import { AdminOnly, Allow, Public, Who } from '../access/access.guard.ts';
-import { showPage } from '../access/answers/builder.ts';
+import { AdminOnly, Allow, Public, Who } from '../http/route.ts';
+import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
 import {
   showHistory,
   showLadder,
@@ -40,9 +40,9 @@ import {
   showLadderListing,
   showLadderRecord,
   showRebuild,
-} from '../access/answers/ladders.ts';
-import type { Caller } from '../access/caller.ts';
-import { checkJoining, checkRetiring } from '../access/ladder-entries.ts';
+} from '../../../../libs/ludus/src/access/answers/ladders.ts';
+import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
+import { checkJoining, checkRetiring } from '../../../../libs/ludus/src/access/ladders.ts';
 import { Answers } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 

@@ -12,14 +12,14 @@ import { GameCatalog } from '@ludus/games';
 import { Controller, Get, Inject, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
-import { Allow, Public, Who } from '../access/access.guard.ts';
-import { showPage } from '../access/answers/builder.ts';
-import { showLogs, showMatch, showReplay } from '../access/answers/matches.ts';
-import { requireSeat, type Caller } from '../access/caller.ts';
+import { Allow, Public, Who } from '../http/route.ts';
+import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
+import { showLogs, showMatch, showReplay } from '../../../../libs/ludus/src/access/answers/matches.ts';
+import { requireSeat, type Caller } from '../../../../libs/ludus/src/access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API } from '../setup.ts';
-import { StreamQuery, streamMatches } from './match-stream.ts';
+import { StreamQuery, streamMatches } from '../../../../libs/ludus/src/access/matches.ts';
 
 @Controller()
 export class MatchesController {

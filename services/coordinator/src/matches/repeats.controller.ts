@@ -1,9 +1,9 @@
 import { InputError, Repeat, RepeatQuery, nothingIf, type LudusApi } from '@ludus/contracts';
 import { Repeats, createContext } from '@ludus/evaluations';
 import { Controller, Get, HttpCode, Inject, Post, Query } from '@nestjs/common';
-import { Public, Who } from '../access/access.guard.ts';
-import { showRepeat } from '../access/answers/matches.ts';
-import { requireSeat, type Caller } from '../access/caller.ts';
+import { Public, Who } from '../http/route.ts';
+import { showRepeat } from '../../../../libs/ludus/src/access/answers/matches.ts';
+import { requireSeat, type Caller } from '../../../../libs/ludus/src/access/caller.ts';
 import { Id } from '../http/id-param.ts';
 import { Answers } from '../http/openapi.ts';
 import { API, SETUP, type CoordinatorSetup } from '../setup.ts';

@@ -5,8 +5,8 @@ import { API_PREFIX, RATE_WINDOW_MS, isLoopback, quotaError } from '@ludus/contr
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { sendProblem } from '../http/problem.ts';
 import type { CoordinatorSetup } from '../setup.ts';
-import type { Caller } from './caller.ts';
-import { Callers } from './callers.ts';
+import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
+import { Callers } from '../../../../libs/ludus/src/access/callers.ts';
 
 const OTHER_SITES =
   'without LUDUS_ADMIN_TOKEN, this server answers only at a loopback address, and not to other sites or through a proxy';

@@ -10,7 +10,7 @@ import {
 import { Reflector } from '@nestjs/core';
 import { ApiBearerAuth, ApiExtension, ApiSecurity } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { callerOf } from './gate.ts';
+import { callerOf } from '../access/admission.ts';
 
 /** A `reader` is a member, or anyone without a token while reading is public. */
 type Audience = Exclude<CallerInfo['role'], 'admin'> | 'reader';

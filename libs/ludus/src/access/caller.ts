@@ -8,7 +8,7 @@ import {
   type Match,
 } from '@ludus/contracts';
 import { Evaluations, createContext, type Member } from '@ludus/evaluations';
-import type { CoordinatorSetup } from '../setup.ts';
+import type { CoordinatorSetup } from '../../../../services/coordinator/src/setup.ts';
 import { Visibility, type Subject, type VersionKey } from './visibility.ts';
 
 export interface Identity {

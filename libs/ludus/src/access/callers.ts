@@ -3,7 +3,7 @@ import { Member, createContext } from '@ludus/evaluations';
 import { Tokens, createStoredApi } from '@ludus/ludus';
 import { AllowedHosts } from '@ludus/programs';
 import { hash, timingSafeEqual } from 'node:crypto';
-import type { CoordinatorSetup } from '../setup.ts';
+import type { CoordinatorSetup } from '../../../../services/coordinator/src/setup.ts';
 import { Caller, type Identity } from './caller.ts';
 
 const isSame = (given: string, token: string | undefined) =>
