@@ -1,12 +1,11 @@
 export { describeActivity } from './activity.ts';
 export { Bots } from './bots/bots.ts';
 export { finishDeletions } from './bots/deletion.ts';
-export { BotRegistry, requireBuiltin, withBuiltins } from './bots/registry.ts';
+export { BotRegistry, requireBuiltin, withBuiltins, type NewVersion } from './bots/registry.ts';
 export { createContext, type Context } from './context.ts';
 export { Evaluations } from './evaluations.ts';
 export { describeGame, describeVersion, resolveConditions } from './games/conditions.ts';
 export { dialectIn, refuseMisfits, speakerOf } from './games/dialects.ts';
-export { GameRegistry } from './games/registry.ts';
 export { comparison } from './kinds/comparison/index.ts';
 export { listRegressions } from './kinds/comparison/regressions.ts';
 export { Kinds } from './kinds/index.ts';

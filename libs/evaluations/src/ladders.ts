@@ -15,7 +15,7 @@ import type { Store } from '@ludus/store';
 import type { Context } from './context.ts';
 import { Evaluations, dropUnplayable } from './evaluations.ts';
 import { refuseMisfits } from './games/dialects.ts';
-import { Kinds } from './kinds/index.ts';
+import type { Kinds } from './kinds/index.ts';
 import { goalAfter, ladder } from './kinds/ladder/index.ts';
 import {
   admit,
@@ -43,8 +43,12 @@ async function loadRosters(store: Store, kinds: Kinds, query: PageQuery) {
 }
 
 /** The first ladders by name, each with its strongest active bots. */
-export async function readLeaders(store: Store, most: { ladders: number; bots: number }) {
-  const { rosters } = await loadRosters(store, new Kinds(), { limit: most.ladders });
+export async function readLeaders(
+  store: Store,
+  kinds: Kinds,
+  most: { ladders: number; bots: number },
+) {
+  const { rosters } = await loadRosters(store, kinds, { limit: most.ladders });
   return rosters.map((roster) => ({
     name: roster.spec.name,
     matches: roster.evaluation.played,

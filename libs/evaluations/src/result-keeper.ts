@@ -14,6 +14,7 @@ const ERASE_INTERVAL_MS = 5000;
 
 export interface ResultKeeperOptions {
   readonly logger: Logger;
+  readonly kinds?: Kinds;
   /** Without it, no replay is pruned. */
   readonly replayBudgetBytes?: number | undefined;
   readonly onRecord?: (report: Report, receipt: Receipt) => void;
@@ -29,7 +30,7 @@ export class ResultKeeper {
   private readonly pruner: PeriodicTask;
   private readonly eraser: PeriodicTask;
   private readonly stopping = new AbortController();
-  private readonly kinds = new Kinds();
+  private readonly kinds: Kinds;
   private refitAt = 0;
 
   constructor(
@@ -37,6 +38,7 @@ export class ResultKeeper {
     queue: Queue,
     private readonly options: ResultKeeperOptions,
   ) {
+    this.kinds = options.kinds ?? new Kinds();
     this.refitter = new PeriodicTask('rating', REFIT_INTERVAL_MS, options.logger, () =>
       this.refit(),
     );

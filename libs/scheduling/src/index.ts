@@ -29,5 +29,5 @@ export { reschedule, strike } from './recovery/rewind.ts';
 export { takeBack } from './recovery/set-aside.ts';
 export { readWorkerRecords } from './recovery/suspects.ts';
 export { Workers } from './recovery/voiding.ts';
-export { Scheduler, type Healing } from './scheduler.ts';
+export { Scheduler } from './scheduler.ts';
 export { ADMINS, FIRST_TURN_MS, quickMs } from './sharing/bids.ts';

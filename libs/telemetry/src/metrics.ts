@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Counter, Gauge, type Registry } from 'prom-client';
+import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 
 /** Well within the 10 s that Prometheus waits. */
 const PATIENCE_MS = 5000;
@@ -35,11 +35,22 @@ export function measuring<Reading>(registry: Registry, read: () => Promise<Readi
     });
 }
 
-/** The coordinator counts these for dead and stuck workers, and the results service for errors. One process may be both. */
+/** One process may run several services, which then share the counters that they both name. */
+export function metricsIn(registry: Registry) {
+  const registers = [registry];
+  return {
+    counter: (name: string, help: string, ...labelNames: string[]) =>
+      (registry.getSingleMetric(name) as Counter | undefined) ??
+      new Counter({ name, help, labelNames, registers }),
+    gauge: (name: string, help: string) => new Gauge({ name, help, registers }),
+    histogram: (name: string, help: string, more?: { labelNames?: string[]; buckets?: number[] }) =>
+      new Histogram({ name, help, registers, ...more }),
+  };
+}
+
+/** The coordinator counts these for dead and stuck workers, and the results service for errors. */
 export function healingCounters(registry: Registry) {
-  const counter = (name: string, help: string) =>
-    (registry.getSingleMetric(name) as Counter | undefined) ??
-    new Counter({ name, help, registers: [registry] });
+  const { counter } = metricsIn(registry);
   return {
     splits: counter('ludus_batch_splits_total', 'Batches split after they had gone wrong twice'),
     setAside: counter('ludus_matches_set_aside_total', 'Matches that took down their workers'),

@@ -1,5 +1,5 @@
 import { InputError, isLoopback, messageOf } from '@ludus/contracts';
-import { openStore } from '@ludus/evaluations';
+import { Kinds, openStore } from '@ludus/evaluations';
 import { openQueue, type Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
 import { Probes, createLogger, serveProbes, type ServiceLogger } from '@ludus/telemetry';
@@ -33,6 +33,7 @@ export function requireTokenIfExposed(
 
 /** One process that runs services: it owns what they share, and closes all in reverse order. */
 export class ServiceProcess {
+  readonly kinds = new Kinds();
   readonly probes: Probes;
   readonly logger: ServiceLogger;
   private readonly owned: { close(): unknown }[] = [];

@@ -1,18 +1,68 @@
 import { API_PREFIX, InputError, describeIssues, explainIssue } from '@ludus/contracts';
+import { Callers } from '@ludus/ludus/access';
 import { PROBE_PATHS, frameworkLogger } from '@ludus/telemetry';
-import { StandardSchemaValidationPipe, type INestApplication } from '@nestjs/common';
-import { NestFactory } from '@nestjs/core';
+import { Module, StandardSchemaValidationPipe, type INestApplication } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR, NestFactory } from '@nestjs/core';
 import type { Server } from 'node:http';
 import { setFlagsFromString } from 'node:v8';
 import * as z from 'zod';
-import { CoordinatorModule } from './coordinator.module.ts';
+import { AccessController } from './access/access.controller.ts';
+import { BotFilesController } from './bots/bot-files.controller.ts';
+import {
+  BotRecordsController,
+  BotsController,
+  ErasedPackagesController,
+} from './bots/bots.controller.ts';
+import { UploadsService } from './bots/uploads.service.ts';
+import {
+  ClusterController,
+  ProbesController,
+  WorkersController,
+} from './cluster/cluster.controller.ts';
+import { SchedulerService } from './cluster/scheduler.service.ts';
+import { EvaluationsController } from './evaluations/evaluations.controller.ts';
+import { EventStreams } from './evaluations/event-stream.ts';
+import { GamesController } from './games/games.controller.ts';
 import { createHttpAdapter } from './http/adapter.ts';
 import { drainable } from './http/draining.ts';
 import { publishOpenApi } from './http/openapi.ts';
-import type { CoordinatorSetup } from './setup.ts';
+import { ProblemFilter } from './http/problem.filter.ts';
+import { AudienceGuard } from './http/route.ts';
+import { TurnsInterceptor } from './http/turns.interceptor.ts';
+import { LaddersController } from './ladders/ladders.controller.ts';
+import { MatchesController, RepeatsController } from './matches/matches.controller.ts';
+import { SETUP, type CoordinatorSetup } from './setup.ts';
 
 /** Left to itself, V8 lets garbage pile up to three times what is in use before it collects. */
 const HEAP_GROWTH_PERCENT = 50;
+
+/** A controller's name is part of its routes' `operationId`s, which generated clients use. */
+@Module({
+  controllers: [
+    AccessController,
+    GamesController,
+    BotsController,
+    BotFilesController,
+    BotRecordsController,
+    ErasedPackagesController,
+    EvaluationsController,
+    LaddersController,
+    MatchesController,
+    RepeatsController,
+    ClusterController,
+    WorkersController,
+    ProbesController,
+  ],
+  providers: [
+    SchedulerService,
+    UploadsService,
+    EventStreams,
+    { provide: APP_GUARD, useClass: AudienceGuard },
+    { provide: APP_INTERCEPTOR, useClass: TurnsInterceptor },
+    { provide: APP_FILTER, useClass: ProblemFilter },
+  ],
+})
+class CoordinatorModule {}
 
 /** On closing, it gives the requests under way `drainMs` to end. */
 export async function startCoordinator(
@@ -20,14 +70,15 @@ export async function startCoordinator(
   drainMs: number,
 ): Promise<{ close(): Promise<void> }> {
   setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
+  const callers = new Callers(setup, setup.access);
+  const providers = [
+    { provide: SETUP, useValue: setup },
+    { provide: Callers, useValue: callers },
+  ];
   const app = await NestFactory.create<INestApplication<Server>>(
-    CoordinatorModule.register(setup),
-    createHttpAdapter(setup),
-    {
-      logger: frameworkLogger(setup.logger),
-      abortOnError: false,
-      bodyParser: false,
-    },
+    { module: CoordinatorModule, providers },
+    createHttpAdapter(setup, callers),
+    { logger: frameworkLogger(setup.logger), abortOnError: false, bodyParser: false },
   );
   app.setGlobalPrefix(API_PREFIX, { exclude: PROBE_PATHS });
   // The pipe cannot hand zod any options.

@@ -1,8 +1,26 @@
 import { ServiceError, messageOf, type Capability, type Job } from '@ludus/contracts';
 import { BuildSweeper, MatchWorker } from '@ludus/jobs';
-import { Arena } from '@ludus/runners';
-import type { WorkerSetup } from './setup.ts';
-import { WorkerMetrics } from './worker.metrics.ts';
+import type { Queue } from '@ludus/queue';
+import { Arena, type FindErased, type SandboxSettings } from '@ludus/runners';
+import { measuring, type Probes, type ServiceLogger } from '@ludus/telemetry';
+import { countPlay, type WorkerMetrics } from './worker.metrics.ts';
+
+/** Whoever starts the service owns these, and closes them after it. */
+export interface WorkerSetup {
+  readonly queue: Queue;
+  /** Without it, the queue is this process's own. */
+  readonly redisUrl: string | undefined;
+  readonly readPackage: (hash: string) => Promise<Uint8Array>;
+  readonly findErased: FindErased;
+  readonly slots: number;
+  readonly sandbox?: SandboxSettings;
+  /** Its bots may be strangers': they arrive through a server that has tokens. */
+  readonly exposed?: boolean;
+  /** How long batches under way may take to finish, once the worker is told to stop. */
+  readonly graceMs: number;
+  readonly probes: Probes;
+  readonly logger: ServiceLogger;
+}
 
 function openArena({ readPackage, sandbox, logger }: WorkerSetup, metrics: WorkerMetrics): Arena {
   return new Arena({
@@ -31,12 +49,12 @@ export class PlayService {
   private stopTaking: (() => Promise<void>) | undefined;
 
   private constructor(
-    private readonly setup: WorkerSetup,
+    readonly setup: WorkerSetup,
     metrics: WorkerMetrics,
     private readonly arena: Arena,
     capabilities: readonly Capability[],
   ) {
-    const { queue, slots, logger } = setup;
+    const { queue, slots, probes, logger } = setup;
     this.sweeper = new BuildSweeper(arena, queue, setup.findErased, { logger });
     this.worker = new MatchWorker(arena, queue, {
       slots,
@@ -52,7 +70,13 @@ export class PlayService {
           );
       },
     });
-    metrics.countBusySlots = () => this.worker.busySlots;
+    const measure = measuring(probes.registry, () => Promise.resolve(this.worker.busySlots));
+    measure('ludus_worker_slots', 'Matches that this worker can play at a time', () => slots);
+    measure(
+      'ludus_worker_slots_busy',
+      'Slots that have a job which is not yet reported on',
+      (busy) => busy,
+    );
     logger.info(
       { worker: this.worker.name, slots, runs: capabilities, lane: this.lane },
       'taking jobs',
@@ -61,7 +85,7 @@ export class PlayService {
 
   /** Finds out what this machine can run, and refuses to start where isolates or the chosen sandbox cannot. */
   static async start(setup: WorkerSetup): Promise<PlayService> {
-    const metrics = new WorkerMetrics(setup);
+    const metrics = countPlay(setup.probes.registry);
     const arena = openArena(setup, metrics);
     try {
       const risk = await arena.admitIsolates(setup.exposed ?? false);

@@ -60,7 +60,7 @@ export class Kinds implements KindRegistry {
   }
 
   /** What a later release has played under newer rules can still be read. */
-  private async loadGame(store: Store, key: GameKey): Promise<GameFacts | undefined> {
+  async loadGame(store: Store, key: GameKey): Promise<GameFacts | undefined> {
     const known = this.games.findFacts(key);
     if (known || key.gameHash === undefined) return known ?? this.games.findBundled(key.game);
     const version = await loadGameVersion(store, key.gameHash);

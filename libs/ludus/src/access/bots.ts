@@ -1,11 +1,46 @@
-import { MAX_GAME_MB, type PackageBytes } from '@ludus/contracts';
-import { GameCatalog, factsOf, type GameFacts } from '@ludus/games';
-import { packBuiltin, unpackGame } from '@ludus/programs';
+import {
+  MAX_GAME_MB,
+  makeBotReference,
+  type BotQuery,
+  type BotVersion,
+  type CheckedVersion,
+  type ErasedPackages,
+  type GameVersion,
+  type LatestQuery,
+  type PackageBytes,
+  type Page,
+  type PageQuery,
+  type PlayedInQuery,
+  type RecordQuery,
+} from '@ludus/contracts';
+import type { Context, NewVersion } from '@ludus/evaluations';
+import { factsOf, type GameFacts } from '@ludus/games';
+import { filesOf, packBuiltin, unpackGame } from '@ludus/programs';
+import {
+  showBotDeletion,
+  showBotRecord,
+  showBuild,
+  showCheckedVersion,
+  showPlayedIn,
+  showVersion,
+} from './answers/bots.ts';
+import { showPage } from './answers/builder.ts';
 import { forbidden, type Caller } from './caller.ts';
 
-const builtinsOf = (game: GameFacts) => game.builtinBots.map((bot) => packBuiltin(game, bot).hash);
+/** Kept, since a hash takes packing the bot. */
+const builtinHashes = new WeakMap<GameFacts, string[]>();
 
-let bundled: Set<string> | undefined;
+function hasBuiltin(game: GameFacts, hash: string): boolean {
+  const hashes =
+    builtinHashes.get(game) ?? game.builtinBots.map((bot) => packBuiltin(game, bot).hash);
+  builtinHashes.set(game, hashes);
+  return hashes.includes(hash);
+}
+
+async function isBuiltin({ games, kinds }: Context, hash: string): Promise<boolean> {
+  if (kinds.games.bundled.some((game) => hasBuiltin(game, hash))) return true;
+  return (await games.list()).some((game) => hasBuiltin(factsOf(game.outline, game.hash), hash));
+}
 
 async function isGame(content: PackageBytes): Promise<boolean> {
   if (content.size > MAX_GAME_MB * 2 ** 20) return false;
@@ -17,25 +52,102 @@ async function isGame(content: PackageBytes): Promise<boolean> {
   }
 }
 
-async function isBuiltin({ api }: Caller, hash: string): Promise<boolean> {
-  bundled ??= new Set(new GameCatalog().bundled.flatMap(builtinsOf));
-  if (bundled.has(hash)) return true;
-  const added = await api.listGames();
-  return added.some((game) => builtinsOf(factsOf(game.outline, game.hash)).includes(hash));
-}
+export function botMethods(caller: Caller) {
+  const { stored, context } = caller;
+  const { store, games, bots: registry } = context;
 
-/**
- * Hashes are public, so knowing one proves nothing. A member gets what they have uploaded themselves,
- * and what belongs to no one: games and their built-in bots.
- */
-export async function requirePackage(
-  caller: Caller,
-  hash: string,
-  content: PackageBytes,
-): Promise<void> {
-  if (caller.isAdmin || caller.role === 'worker' || (await caller.hasUploaded(hash))) return;
-  if ((await isBuiltin(caller, hash)) || (await isGame(content))) return;
-  throw forbidden(
-    "this is the source of someone else's bot, which only the server's workers may play",
-  );
+  /** Only an admin's answer has them, so no one else's costs the query. */
+  async function withOwners<Version extends BotVersion>(
+    page: Page<Version>,
+  ): Promise<Page<Version>> {
+    if (!caller.isAdmin || page.items.length === 0) return page;
+    const rows = await store.accounts.ownersOf(page.items.map(({ name }) => name));
+    const owners = new Map(rows.map(({ game, name, owner }) => [`${game} ${name}`, owner]));
+    const ownerOf = ({ game, name }: Version) => owners.get(`${game} ${name}`) ?? undefined;
+    return { ...page, items: page.items.map((each) => ({ ...each, owner: ownerOf(each) })) };
+  }
+
+  const showChecked = async (page: Page<CheckedVersion>) =>
+    showPage(await withOwners(page), showCheckedVersion, await caller.visibility());
+
+  async function findLatest(game: string, name: string): Promise<BotVersion> {
+    const { items } = await stored.bots.versions(game, name, { limit: 1 });
+    return items[0] ?? stored.findBot(game, makeBotReference({ name, version: 'latest' }));
+  }
+
+  async function findOwn(game: string, reference: string): Promise<BotVersion> {
+    const version = await stored.findBot(game, reference);
+    if ((await caller.visibility()).seesVersion(version)) return version;
+    throw forbidden(`${version.name}@${version.version} is not your bot`);
+  }
+
+  return {
+    ...caller.allow(['reader'], {
+      list: async (query: BotQuery) =>
+        showPage(
+          await withOwners(await stored.listBots(query)),
+          showVersion,
+          await caller.visibility(),
+        ),
+      find: async (game: string, reference: string) =>
+        showVersion(await stored.findBot(game, reference), await caller.visibility()),
+      latest: async (query: LatestQuery) => showChecked(await stored.bots.latest(query)),
+      versions: async (game: string, name: string, query: PageQuery) =>
+        showChecked(await stored.bots.versions(game, name, query)),
+      playedIn: async (game: string, name: string, query: PlayedInQuery) =>
+        showPage(
+          await stored.bots.playedIn(game, name, query),
+          showPlayedIn,
+          await caller.visibility(),
+        ),
+      async record(game: string, name: string, query: RecordQuery) {
+        const record = await stored.bots.record(game, name, query);
+        const latest = await findLatest(game, name);
+        const visibility = await caller.visibility();
+        return showBotRecord(record, { visibility, game: latest.game, name });
+      },
+    }),
+    ...caller.allow(['member'], {
+      /** `pack` may work in another process, so it gets a bundled game's name, or a user's game's outline. */
+      async upload(reference: string, pack: (game: string | GameVersion) => Promise<NewVersion>) {
+        const game = await games.named(reference);
+        const { name } = game.rules;
+        const bot = await pack(game.hash ? await games.find(`${name}@${game.hash}`) : name);
+        return showVersion(await registry.add(game, bot), await caller.visibility());
+      },
+      async openSource(game: string, reference: string) {
+        const { name, version, hash } = await findOwn(game, reference);
+        return { name, version, files: filesOf(await registry.openPackage(hash)) };
+      },
+      async build(game: string, bot: string) {
+        const reference = makeBotReference(await findOwn(game, bot));
+        return showBuild(await stored.bots.build(game, reference), await caller.visibility());
+      },
+      async check(game: string, bot: string) {
+        const reference = makeBotReference(await findOwn(game, bot));
+        return showBuild(await stored.bots.check(game, reference), await caller.visibility());
+      },
+      async delete(game: string, name: string) {
+        await caller.requireBot(await findLatest(game, name));
+        return showBotDeletion(await stored.bots.delete(game, name), await caller.visibility());
+      },
+    }),
+    ...caller.allow(['member', 'worker'], {
+      /**
+       * Hashes are public, so knowing one proves nothing. A member gets what they have uploaded themselves,
+       * and what belongs to no one: games and their built-in bots.
+       */
+      async openPackage(hash: string) {
+        const content = await registry.openPackage(hash);
+        if (caller.isIn(['worker']) || (await caller.hasUploaded(hash))) return content;
+        if ((await isBuiltin(context, hash)) || (await isGame(content))) return content;
+        throw forbidden(
+          "this is the source of someone else's bot, which only the server's workers may play",
+        );
+      },
+      findErased: async ({ hashes }: ErasedPackages) => ({
+        hashes: await stored.bots.erasedAmong(hashes),
+      }),
+    }),
+  };
 }

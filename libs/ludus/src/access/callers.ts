@@ -1,10 +1,51 @@
-import type { LudusApi } from '@ludus/contracts';
-import { Member, createContext } from '@ludus/evaluations';
-import { Tokens, createStoredApi } from '@ludus/ludus';
+import type { EvaluationProgress, Quotas } from '@ludus/contracts';
+import {
+  BotRegistry,
+  Evaluations,
+  Member,
+  createContext,
+  type Context,
+  type Kinds,
+} from '@ludus/evaluations';
 import { AllowedHosts } from '@ludus/programs';
+import type { Queue } from '@ludus/queue';
+import type { Store } from '@ludus/store';
 import { hash, timingSafeEqual } from 'node:crypto';
-import type { CoordinatorSetup } from '../../../../services/coordinator/src/setup.ts';
-import { Caller, type Identity } from './caller.ts';
+import { Tokens } from '../accounts/tokens.ts';
+import { botMethods } from './bots.ts';
+import { Caller, type AccessRules, type Audience, type Identity } from './caller.ts';
+import { evaluationMethods } from './evaluations.ts';
+import { ladderMethods } from './ladders.ts';
+import { matchMethods } from './matches.ts';
+import { accountMethods, clusterMethods, gameMethods } from './server.ts';
+
+export interface Backend {
+  readonly store: Store;
+  readonly queue: Queue;
+  readonly quotas: Quotas;
+  /** The one of the process, with its catalog of games. */
+  readonly kinds: Kinds;
+  /** Of bots behind URLs; none by default. */
+  readonly urlHosts?: AllowedHosts;
+}
+
+/** All that one caller can do. Each method checks access, and builds its answer from a table in `answers`. */
+const apiOf = (caller: Caller) => ({
+  identity: caller.identity,
+  /** Lets a server refuse a request before it works on it. */
+  require(audience: readonly Audience[]): void {
+    if (!caller.isIn(audience)) throw caller.refusal();
+  },
+  accounts: accountMethods(caller),
+  games: gameMethods(caller),
+  bots: botMethods(caller),
+  evaluations: evaluationMethods(caller),
+  matches: matchMethods(caller),
+  ladders: ladderMethods(caller),
+  cluster: clusterMethods(caller),
+});
+
+export type CallerApi = ReturnType<typeof apiOf>;
 
 const isSame = (given: string, token: string | undefined) =>
   token !== undefined &&
@@ -12,35 +53,42 @@ const isSame = (given: string, token: string | undefined) =>
 
 /** Says who sent a request. No token is cached, so one that is revoked fails at once on every coordinator. */
 export class Callers {
-  private readonly tokens: Tokens;
-  private readonly apis = new Map<string | undefined, LudusApi>();
+  private readonly context: Context;
+  private readonly urlHosts: AllowedHosts;
 
-  constructor(private readonly setup: CoordinatorSetup) {
-    this.tokens = new Tokens(setup.store);
+  constructor(
+    { store, queue, quotas, kinds, urlHosts = AllowedHosts.NONE }: Backend,
+    private readonly rules: AccessRules,
+  ) {
+    this.context = createContext(store, queue, quotas, { urlHosts, kinds });
+    this.urlHosts = urlHosts;
   }
 
-  async identify(authorization = ''): Promise<Caller> {
+  /** By the request's Authorization header. */
+  async identify(authorization = ''): Promise<CallerApi> {
     const identity = await this.identityOf(/^Bearer +(.+)$/i.exec(authorization)?.[1]);
-    const { role, name } = identity;
-    const member = role === 'member' && name ? new Member(name, this.setup.quotas) : undefined;
-    return new Caller(this.setup, identity, member, this.apiFor(member));
+    return apiOf(new Caller(identity, this.contextOf(identity), this.rules));
+  }
+
+  /** Once for all who watch an evaluation. Each may have it only through their own `showProgress`. */
+  readProgress(id: string): Promise<EvaluationProgress> {
+    return new Evaluations(this.context).progress(id);
   }
 
   private async identityOf(token: string | undefined): Promise<Identity> {
-    const { adminToken, access } = this.setup;
+    const { adminToken, workerToken } = this.rules;
     if (adminToken === undefined) return { role: 'admin' };
     if (token === undefined) return { role: 'visitor' };
     if (isSame(token, adminToken)) return { role: 'admin' };
-    if (isSame(token, access?.workerToken)) return { role: 'worker' };
-    return (await this.tokens.find(token)) ?? { role: 'visitor', hasWrongToken: true };
+    if (isSame(token, workerToken)) return { role: 'worker' };
+    const stored = await new Tokens(this.context.store).find(token);
+    return stored ?? { role: 'visitor', hasWrongToken: true };
   }
 
-  private apiFor(member: Member | undefined): LudusApi {
-    const { store, queue, quotas, urlHosts = AllowedHosts.NONE } = this.setup;
-    const api =
-      this.apis.get(member?.name) ??
-      createStoredApi(createContext(store, queue, quotas, { urlHosts, member }));
-    this.apis.set(member?.name, api);
-    return api;
+  private contextOf({ role, name }: Identity): Context {
+    if (role !== 'member' || !name) return this.context;
+    const { store, quotas } = this.context;
+    const member = new Member(name, quotas);
+    return { ...this.context, member, bots: new BotRegistry(store, quotas, this.urlHosts, member) };
   }
 }

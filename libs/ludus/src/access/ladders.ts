@@ -1,39 +1,49 @@
-// On a ladder a new version replaces those of its name, so a member must not get at another's name.
-
 import {
   BUILTIN_PREFIX,
   enforceQuota,
   parseBotReference,
   versionsCalled,
+  type GoalChange,
+  type HistoryQuery,
   type JoinRequest,
+  type Ladder,
   type LadderBot,
-  type Quotas,
+  type LadderRequest,
+  type PageQuery,
   type RetireRequest,
 } from '@ludus/contracts';
 import { isDeepStrictEqual } from 'node:util';
+import { showPage } from './answers/builder.ts';
+import {
+  showHistory,
+  showLadder,
+  showLadderBots,
+  showLadderCrossTable,
+  showLadderListing,
+  showLadderRecord,
+  showRebuild,
+} from './answers/ladders.ts';
 import { forbidden, type Caller } from './caller.ts';
+import type { Visibility } from './visibility.ts';
 
-async function readLadder(caller: Caller, name: string) {
-  const { game, conditions, bots } = await caller.api.ladders.get(name);
-  const own = (await caller.describe()).bots.filter((bot) => bot.game === game);
-  const names = new Set(own.map((bot) => bot.name));
+async function readLadder({ stored, context, identity }: Caller, name: string) {
+  const { game, conditions, bots } = await stored.ladders.get(name);
+  const own = identity.name === undefined ? [] : await context.store.accounts.botsOf(identity.name);
+  const names = new Set(own.filter((bot) => bot.game === game).map((bot) => bot.name));
   const isOwn = ({ registered }: LadderBot) => names.has(parseBotReference(registered).name);
   const pinned = conditions.gameHash ? `${game}@${conditions.gameHash}` : game;
   return { game, pinned, bots, isOwn };
 }
 
-export async function checkJoining(
-  caller: Caller,
-  ladder: string,
-  request: JoinRequest,
-  quotas: Quotas,
-): Promise<void> {
-  if (caller.isAdmin) return;
+/** On a ladder a new version replaces those of its name, so a member must not get at another's name. */
+async function checkJoining(caller: Caller, ladder: string, request: JoinRequest): Promise<void> {
+  const { store, quotas } = caller.context;
   enforceQuota(quotas, 'memberLadderVersions', request.bots.length);
   const { game, pinned, bots, isOwn } = await readLadder(caller, ladder);
-  // A deleted bot's versions stay on the ladder, and so still count.
-  const wasOwn = await caller.ownDeletedBots(game);
-  let entries = bots.filter((bot) => isOwn(bot) || wasOwn.has(bot.registered)).length;
+  // A deleted bot's versions stay on the ladder, under its anonymous name, and so still count.
+  const formerOwners = await store.deletions.owners(game);
+  const wasOwn = (bot: LadderBot) => formerOwners.get(bot.registered) === caller.identity.name;
+  let entries = bots.filter((bot) => isOwn(bot) || wasOwn(bot)).length;
   for (const wanted of request.bots) {
     const {
       bot,
@@ -41,7 +51,7 @@ export async function checkJoining(
       parameters = {},
     } = typeof wanted === 'string' ? { bot: wanted } : wanted;
     if (bot.startsWith(BUILTIN_PREFIX)) throw forbidden('only an admin enters a built-in bot');
-    const version = await caller.api.findBot(pinned, bot);
+    const version = await caller.stored.findBot(pinned, bot);
     const { name, hash } = version;
     await caller.requireBot(version);
     if ((alias ?? name) !== name)
@@ -55,14 +65,53 @@ export async function checkJoining(
   }
 }
 
-export async function checkRetiring(
-  caller: Caller,
-  ladder: string,
-  request: RetireRequest,
-): Promise<void> {
-  if (caller.isAdmin) return;
-  const { bots, isOwn } = await readLadder(caller, ladder);
+async function checkRetiring(caller: Caller, name: string, request: RetireRequest): Promise<void> {
+  const { bots, isOwn } = await readLadder(caller, name);
   for (const text of new Set(request.bots)) {
     if (!versionsCalled(bots, text).every(isOwn)) throw forbidden(`"${text}" is not your bot`);
   }
+}
+
+export function ladderMethods(caller: Caller) {
+  const { ladders } = caller.stored;
+
+  const show = async (ladder: Ladder) =>
+    showLadder(ladder, await caller.visibilityOf(ladder.evaluation));
+
+  async function visibilityOf(name: string): Promise<Visibility> {
+    const id = await caller.context.store.ladders.find(name.trim().toLowerCase());
+    return id === undefined ? caller.visibility() : caller.visibilityOf(id);
+  }
+
+  return {
+    ...caller.allow(['reader'], {
+      list: async (query: PageQuery) =>
+        showPage(await ladders.list(query), showLadderListing, await caller.visibility()),
+      get: async (name: string) => show(await ladders.get(name)),
+      record: async (name: string, bot: string) =>
+        showLadderRecord(await ladders.record(name, bot), await visibilityOf(name)),
+      crossTable: async (name: string) =>
+        showLadderCrossTable(await ladders.crossTable(name), await visibilityOf(name)),
+      history: async (name: string, query: HistoryQuery) =>
+        showHistory(await ladders.history(name, query), await visibilityOf(name)),
+    }),
+    ...caller.allow(['member'], {
+      async join(name: string, request: JoinRequest) {
+        if (!caller.isAdmin) await checkJoining(caller, name, request);
+        return showLadderBots(await ladders.join(name, request), await visibilityOf(name));
+      },
+      async retire(name: string, request: RetireRequest) {
+        if (!caller.isAdmin) await checkRetiring(caller, name, request);
+        return showLadderBots(await ladders.retire(name, request), await visibilityOf(name));
+      },
+    }),
+    ...caller.allow(['admin'], {
+      create: async (request: LadderRequest) => show(await ladders.create(request)),
+      pause: async (name: string) => show(await ladders.pause(name)),
+      resume: async (name: string, goal: GoalChange) => show(await ladders.resume(name, goal)),
+      rebuild: async (name: string) =>
+        showRebuild(await ladders.rebuild(name), await caller.visibility()),
+      delete: (name: string) => ladders.delete(name),
+    }),
+  };
 }

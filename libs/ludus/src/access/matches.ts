@@ -1,33 +1,109 @@
-import { MatchQuery, allPages, type LudusApi, type Match } from '@ludus/contracts';
-import { Readable } from 'node:stream';
+import {
+  InputError,
+  allPages,
+  nothingIf,
+  type Match,
+  type MatchQuery,
+  type RepeatQuery,
+} from '@ludus/contracts';
+import { Repeats } from '@ludus/evaluations';
+import { makeCsvHeader, makeCsvRows } from '@ludus/format';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type * as z from 'zod';
+import { showPage } from './answers/builder.ts';
+import { showLogs, showMatch, showRepeat, showReplay } from './answers/matches.ts';
+import { forbidden, type Caller } from './caller.ts';
+import type { Visibility } from './visibility.ts';
 
-export const StreamQuery = MatchQuery.omit({ limit: true });
-export type StreamQuery = z.infer<typeof StreamQuery>;
+/** No member's name has a line break. */
+const VISITORS = '\nvisitors';
 
-/** Reads a page at a time, as fast as the client takes them. */
-export async function streamMatches(
-  api: LudusApi,
-  evaluation: string,
-  query: StreamQuery,
-  header: string,
-  format: (matches: readonly Match[]) => string,
-): Promise<Readable> {
-  const unbroken = query.unbroken ?? (await api.getProgress(evaluation)).status === 'running';
-  const pages = allPages(
-    (page) => api.listMatches(evaluation, { ...query, ...page, unbroken }),
-    query.cursor,
-  );
-  // Before the status line is sent, so that a bad query is still an error.
-  let page = await pages.next();
-  async function* chunks() {
-    yield header;
-    for (; !page.done; page = await pages.next()) {
-      yield format(page.value);
-      // SQLite answers without yielding, and other requests are waiting.
-      await nextTurn();
-    }
+type StreamQuery = Omit<MatchQuery, 'limit'>;
+
+function requireSeat({ match, visibility }: { match: Match; visibility: Visibility }): void {
+  if (!match.seats.some(({ bot }) => visibility.seesBot(bot)))
+    throw forbidden(`none of your bots played in match ${match.id}`);
+}
+
+export function matchMethods(caller: Caller) {
+  const { stored, context, identity } = caller;
+  const { store, kinds } = context;
+  const repeats = new Repeats(context);
+
+  async function viewOf(id: string) {
+    const match = await stored.getMatch(id);
+    return { match, visibility: await caller.visibilityOf(match.evaluation) };
   }
-  return Readable.from(chunks(), { objectMode: false });
+
+  /** Reads a page at a time, as fast as the client takes them. */
+  async function stream(
+    id: string,
+    query: StreamQuery,
+    header: string,
+    format: (matches: Match[]) => string,
+  ) {
+    const visibility = await caller.visibilityOf(id);
+    const unbroken = query.unbroken ?? (await stored.getProgress(id)).status === 'running';
+    const pages = allPages(
+      (page) => stored.listMatches(id, { ...query, ...page, unbroken }),
+      query.cursor,
+    );
+    // Before the status line is sent, so that a bad query is still an error.
+    let page = await pages.next();
+    async function* chunks() {
+      yield header;
+      for (; !page.done; page = await pages.next()) {
+        yield format(page.value.map((match) => showMatch(match, visibility)));
+        // SQLite answers without yielding, and other requests are waiting.
+        await nextTurn();
+      }
+    }
+    return chunks();
+  }
+
+  return {
+    ...caller.allow(['reader'], {
+      list: async (id: string, query: MatchQuery) =>
+        showPage(await stored.listMatches(id, query), showMatch, await caller.visibilityOf(id)),
+      ndjson: (id: string, query: StreamQuery) =>
+        stream(id, query, '', (page) => page.map((match) => `${JSON.stringify(match)}\n`).join('')),
+      async csv(id: string, query: StreamQuery) {
+        const { seats, kind, conditions } = (await store.evaluations.get(id)).spec;
+        const withRounds = (await kinds.loadGame(store, conditions))?.rules.winnings !== undefined;
+        const header =
+          query.cursor === undefined ? makeCsvHeader(seats, withRounds, kind === 'list') : '';
+        return stream(id, query, header, (page) => makeCsvRows(page, withRounds, seats));
+      },
+      async get(id: string) {
+        const { match, visibility } = await viewOf(id);
+        return showMatch(match, visibility);
+      },
+      async replay(id: string) {
+        const view = await viewOf(id);
+        return showReplay(await stored.getReplay(id), view);
+      },
+      async requestRepeat(id: string, { fromTurn }: RepeatQuery) {
+        const view = await viewOf(id);
+        // Whoever may see no log gains nothing from a repeat, unless the replay itself is gone.
+        if (fromTurn > 0 || (await stored.getReplay(id).catch(nothingIf('not-found')))) {
+          if (identity.role === 'visitor') throw caller.refusal();
+          requireSeat(view);
+        }
+        const account = caller.isAdmin ? undefined : (identity.name ?? VISITORS);
+        return showRepeat(await repeats.request(view.match, fromTurn, account), view);
+      },
+      async getRepeat(id: string, { fromTurn }: RepeatQuery) {
+        const view = await viewOf(id);
+        const repeat = await repeats.look(view.match, fromTurn);
+        if (repeat) return showRepeat(repeat, view);
+        throw new InputError(`match ${id} has not been played again lately`, 'not-found');
+      },
+    }),
+    ...caller.allow(['member'], {
+      async logs(id: string) {
+        const view = await viewOf(id);
+        requireSeat(view);
+        return showLogs(await stored.getLogs(id), view);
+      },
+    }),
+  };
 }

@@ -45,7 +45,7 @@ async function addCoordinator(
 ): Promise<void> {
   const { startCoordinator } = await import('@ludus/coordinator');
   const { quotas, adminToken, access } = settings;
-  const address = { host: flags.host, port: flags.port ?? DEFAULT_PORT, exposed };
+  const address = { host: flags.host, port: flags.port ?? DEFAULT_PORT };
   running.own(
     await startCoordinator(
       {
@@ -55,8 +55,8 @@ async function addCoordinator(
         queue,
         quotas,
         urlHosts: settings.sandbox.urls.hosts,
-        adminToken,
-        access,
+        kinds: running.kinds,
+        access: { ...access, adminToken, exposed },
         stuckMs: settings.stuckMs,
         version: VERSION,
       },
@@ -73,6 +73,7 @@ async function addResults({ running, settings, queue }: Shared, store: Store): P
       ...running.common('results'),
       store,
       queue,
+      kinds: running.kinds,
       replayBudgetBytes,
     }),
   );
@@ -115,7 +116,9 @@ export function serve(flags: ServiceFlags): Promise<void> {
   return ServiceProcess.run(settings, async (running) => {
     const shared = { running, settings, flags, queue: await running.openQueue() };
     const store = await running.openStore();
-    const api = createStoredApi(createContext(store, shared.queue, settings.quotas));
+    const api = createStoredApi(
+      createContext(store, shared.queue, settings.quotas, { kinds: running.kinds }),
+    );
     // They stop in reverse, so the worker's last batches are still stored.
     await addResults(shared, store);
     if (settings.jobs > 0) await addWorker(shared, exposed, api);

@@ -2,80 +2,48 @@ import {
   CallerInfo,
   ClassList,
   NewTokens,
-  PageQuery,
   TokenInfo,
   TokenRequest,
   pageOf,
-  type LudusApi,
-  type Page,
+  type PageQuery,
 } from '@ludus/contracts';
-import {
-  Body,
-  Controller,
-  Delete,
-  Get,
-  Header,
-  HttpCode,
-  Inject,
-  Post,
-  Query,
-} from '@nestjs/common';
+import type { CallerApi } from '@ludus/ludus/access';
+import { Body, Controller, Header } from '@nestjs/common';
 import * as z from 'zod';
-import { Id } from '../http/id-param.ts';
-import { Answers } from '../http/openapi.ts';
-import { API } from '../setup.ts';
-import { AdminOnly, Allow, Who } from '../http/route.ts';
-import { showCaller, showNewTokens, showToken } from '../../../../libs/ludus/src/access/answers/accounts.ts';
-import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
-import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
+import { Answers, Api, Paging, Path, Route } from '../http/route.ts';
 
 const Names = z.object({ names: z.array(z.string()) });
 
 @Controller()
 export class AccessController {
-  constructor(@Inject(API) private readonly api: LudusApi) {}
-
-  @Get('me')
-  @Allow('member', 'worker', 'visitor')
+  @Route('GET me', 'member', 'worker', 'visitor')
   @Answers("Whose token this is, with a member's bots and quotas", CallerInfo)
-  async me(@Who() caller: Caller): Promise<CallerInfo> {
-    return showCaller(await caller.describe(), await caller.visibility());
+  me(@Api() api: CallerApi) {
+    return api.accounts.me();
   }
 
-  @Post('tokens')
-  @AdminOnly()
+  @Route('POST tokens', 'admin')
   @Header('cache-control', 'no-store')
   @Answers('Makes a token for each name', NewTokens, 201)
-  async create(
-    @Body({ schema: TokenRequest }) request: TokenRequest,
-    @Who() caller: Caller,
-  ): Promise<NewTokens> {
-    return showNewTokens(await this.api.tokens.create(request), await caller.visibility());
+  create(@Api() api: CallerApi, @Body({ schema: TokenRequest }) request: TokenRequest) {
+    return api.accounts.createTokens(request);
   }
 
-  @Post('tokens/names')
-  @AdminOnly()
-  @HttpCode(200)
+  @Route('POST tokens/names', 'admin')
   @Answers('Reads the names in a class list, and makes no token', Names)
-  namesIn(@Body({ schema: ClassList }) list: ClassList): Promise<z.infer<typeof Names>> {
-    return this.api.tokens.namesIn(list);
+  namesIn(@Api() api: CallerApi, @Body({ schema: ClassList }) list: ClassList) {
+    return api.accounts.namesIn(list);
   }
 
-  @Get('tokens')
-  @AdminOnly()
+  @Route('GET tokens', 'admin')
   @Answers('The stored tokens by name, without their secrets', pageOf(TokenInfo))
-  async list(
-    @Query({ schema: PageQuery }) query: PageQuery,
-    @Who() caller: Caller,
-  ): Promise<Page<TokenInfo>> {
-    return showPage(await this.api.tokens.list(query), showToken, await caller.visibility());
+  list(@Api() api: CallerApi, @Paging() query: PageQuery) {
+    return api.accounts.listTokens(query);
   }
 
-  @Delete('tokens/:id')
-  @AdminOnly()
-  @HttpCode(204)
-  @Answers("Revokes a token. Its member's bots and evaluations stay", undefined, 204)
-  revoke(@Id() id: string): Promise<void> {
-    return this.api.tokens.revoke(id);
+  @Route('DELETE tokens/:id', 'admin')
+  @Answers("Revokes a token. Its member's bots and evaluations stay")
+  revoke(@Api() api: CallerApi, @Path('id') id: string) {
+    return api.accounts.revokeToken(id);
   }
 }

@@ -1,30 +1,14 @@
-import {
-  BotSettings,
-  BotVersion,
-  Hash,
-  Text,
-  UpdateBotOf,
-  type LudusApi,
-  type PackageBytes,
-} from '@ludus/contracts';
-import { BotRegistry } from '@ludus/evaluations';
-import { filesOf, makeArchive, piecesOf, type StreamedFile } from '@ludus/programs';
-import { Controller, Get, Inject, Param, Post, Req, StreamableFile } from '@nestjs/common';
-import { ApiBody, ApiConsumes } from '@nestjs/swagger';
+import { BotSettings, BotVersion, Hash, UpdateBotOf } from '@ludus/contracts';
+import type { CallerApi } from '@ludus/ludus/access';
+import { makeArchive, piecesOf, type StreamedFile } from '@ludus/programs';
+import { Controller, Param, Req, StreamableFile } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { Readable } from 'node:stream';
 import * as z from 'zod';
-import { Allow, Who } from '../http/route.ts';
-import { showVersion } from '../../../../libs/ludus/src/access/answers/bots.ts';
-import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
-import { accountOf, isTrusted } from '../access/admission.ts';
-import { requirePackage } from '../../../../libs/ludus/src/access/bots.ts';
+import { accountOf, apiOf, isTrusted } from '../access/admission.ts';
 import { endOf, onEnd } from '../http/connections.ts';
 import { FairQueue } from '../http/fair-queue.ts';
-import { inlineSchema } from '../http/openapi-schemas.ts';
-import { Answers } from '../http/openapi.ts';
+import { Answers, Path, Route, TakesForm, streamed } from '../http/route.ts';
 import { TakesOwnTurns } from '../http/turns.interceptor.ts';
-import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
 import { UploadsService } from './uploads.service.ts';
 
 /** Of all who share a worker's or an admin's token. Each takes about a megabyte. */
@@ -49,7 +33,7 @@ const UploadForm = BotSettings.extend({
 const Source = z.object({ files: z.array(z.object({ path: z.string(), base64: z.string() })) });
 
 /** Safe in a header and as a file's name, whatever the bot is called. */
-const folderOf = ({ name, version }: BotVersion) =>
+const folderOf = ({ name, version }: Pick<BotVersion, 'name' | 'version'>) =>
   `${name.replace(/[^A-Za-z0-9_]+/g, '-').replace(/^-|-$/g, '') || 'bot'}-${version}`;
 
 async function* sourceOf(files: AsyncIterable<StreamedFile>): AsyncGenerator<string> {
@@ -64,91 +48,60 @@ async function* sourceOf(files: AsyncIterable<StreamedFile>): AsyncGenerator<str
   yield ']}';
 }
 
-const streamOf = (chunks: AsyncIterable<Uint8Array | string>) =>
-  Readable.from(chunks, { objectMode: false });
-
 /** The routes that carry a bot's bytes. None of them holds a whole bot. */
 @Controller()
 export class BotFilesController {
-  private readonly registry: BotRegistry;
   private readonly downloads = new FairQueue({ total: Infinity, each: TRUSTED_DOWNLOADS });
 
-  constructor(
-    @Inject(API) private readonly api: LudusApi,
-    @Inject(SETUP) { store, quotas }: CoordinatorSetup,
-    private readonly uploads: UploadsService,
-  ) {
-    this.registry = new BotRegistry(store, quotas);
-  }
+  constructor(private readonly uploads: UploadsService) {}
 
-  @Post('bots')
-  @Allow('member')
-  @ApiConsumes('multipart/form-data')
-  @ApiBody({ schema: inlineSchema(UploadForm) })
+  @Route('POST bots', 'member')
+  @TakesForm(UploadForm)
   @Answers('Registers a version of a bot, unless its latest one is the same', BotVersion, 201)
   @TakesOwnTurns()
-  async upload(@Req() request: FastifyRequest, @Who() caller: Caller): Promise<BotVersion> {
-    return showVersion(await this.uploads.take(request), await caller.visibility());
+  upload(@Req() request: FastifyRequest) {
+    return this.uploads.take(request);
   }
 
-  @Get('bots/:game/:bot/archive')
-  @Allow('member')
+  @Route('GET bots/:game/:bot/archive', 'member')
   @Answers("A version's files as a tar.gz", ARCHIVE_TYPE)
   async archive(
-    @Param('game', { schema: Text }) game: string,
-    @Param('bot', { schema: Text }) bot: string,
-    @Who() caller: Caller,
     @Req() request: FastifyRequest,
-  ): Promise<StreamableFile> {
-    const version = await this.api.findBot(game, bot);
-    await caller.requireVersion(version);
-    const files = filesOf(await this.open(version.hash, request));
-    const folder = folderOf(version);
-    return new StreamableFile(await makeArchive(folder, files), {
+    @Path('game') game: string,
+    @Path('bot') bot: string,
+  ) {
+    const source = await (await this.admit(request)).bots.openSource(game, bot);
+    const folder = folderOf(source);
+    return new StreamableFile(await makeArchive(folder, source.files), {
       type: ARCHIVE_TYPE,
       disposition: `attachment; filename="${folder}.tar.gz"`,
     });
   }
 
-  @Get('bots/:game/:bot/source')
-  @Allow('member')
+  @Route('GET bots/:game/:bot/source', 'member')
   @Answers("A version's files", Source)
   async source(
-    @Param('game') game: string,
-    @Param('bot', { schema: Text }) bot: string,
-    @Who() caller: Caller,
     @Req() request: FastifyRequest,
-  ): Promise<StreamableFile> {
-    const version = await this.api.findBot(game, bot);
-    await caller.requireVersion(version);
-    const files = filesOf(await this.open(version.hash, request));
-    return new StreamableFile(streamOf(sourceOf(files)), {
-      type: 'application/json; charset=utf-8',
-    });
+    @Param('game') game: string,
+    @Path('bot') bot: string,
+  ) {
+    const { files } = await (await this.admit(request)).bots.openSource(game, bot);
+    return streamed(sourceOf(files), 'application/json; charset=utf-8');
   }
 
-  @Get('packages/:hash')
-  @Allow('member', 'worker')
+  @Route('GET packages/:hash', 'member', 'worker')
   @Answers("A version's content, as workers fetch it", PACKAGE_TYPE)
-  async package(
-    @Param('hash', { schema: Hash }) hash: string,
-    @Who() caller: Caller,
-    @Req() request: FastifyRequest,
-  ): Promise<StreamableFile> {
-    const content = await this.open(hash, request);
-    await requirePackage(caller, hash, content);
-    return new StreamableFile(streamOf(piecesOf(content)), {
-      type: PACKAGE_TYPE,
-      length: content.size,
-    });
+  async package(@Req() request: FastifyRequest, @Param('hash', { schema: Hash }) hash: string) {
+    const content = await (await this.admit(request)).bots.openPackage(hash);
+    return streamed(piecesOf(content), PACKAGE_TYPE, content.size);
   }
 
   /** A member's downloads count among their open requests. Workers must not be refused, so theirs wait. */
-  private async open(hash: string, request: FastifyRequest): Promise<PackageBytes> {
+  private async admit(request: FastifyRequest): Promise<CallerApi> {
     const { raw } = request;
     if (isTrusted(request))
       onEnd(raw, (await this.downloads.take(accountOf(request), endOf(raw))).release);
     if (!endOf(raw).aborted) raw.socket.setTimeout(STALLED_MS);
-    return this.registry.openPackage(hash);
+    return apiOf(request);
   }
 }

@@ -1,36 +1,102 @@
-import { BotQuery, BotVersion, Text, pageOf, type LudusApi, type Page } from '@ludus/contracts';
-import { Controller, Get, Inject, Param, Query } from '@nestjs/common';
-import { Public, Who } from '../http/route.ts';
-import { showVersion } from '../../../../libs/ludus/src/access/answers/bots.ts';
-import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
-import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
-import { Answers } from '../http/openapi.ts';
-import { API } from '../setup.ts';
+import {
+  BotDeletion,
+  BotQuery,
+  BotRecord,
+  BotVersion,
+  Build,
+  CheckedVersion,
+  ErasedPackages,
+  LatestQuery,
+  PlayedIn,
+  PlayedInQuery,
+  RecordQuery,
+  pageOf,
+  type PageQuery,
+} from '@ludus/contracts';
+import type { CallerApi } from '@ludus/ludus/access';
+import { Body, Controller, Param, Query } from '@nestjs/common';
+import { Answers, Api, Paging, Path, Route } from '../http/route.ts';
 
 @Controller()
 export class BotsController {
-  constructor(@Inject(API) private readonly api: LudusApi) {}
-
-  @Get('bots')
-  @Public()
+  @Route('GET bots', 'reader')
   @Answers('Versions of registered bots', pageOf(BotVersion))
-  async list(
-    @Query({ schema: BotQuery }) query: BotQuery,
-    @Who() caller: Caller,
-  ): Promise<Page<BotVersion>> {
-    const { items, next } = await this.api.listBots(query);
-    const page = { items: await caller.withOwners(items), next };
-    return showPage(page, showVersion, await caller.visibility());
+  list(@Api() api: CallerApi, @Query({ schema: BotQuery }) query: BotQuery) {
+    return api.bots.list(query);
   }
 
-  @Get('bots/:game/:bot')
-  @Public()
+  @Route('GET bots/:game/:bot', 'reader')
   @Answers('The version that NAME, NAME@NUMBER or NAME@previous stands for', BotVersion)
-  async find(
-    @Param('game') game: string,
-    @Param('bot', { schema: Text }) bot: string,
-    @Who() caller: Caller,
-  ): Promise<BotVersion> {
-    return showVersion(await this.api.findBot(game, bot), await caller.visibility());
+  find(@Api() api: CallerApi, @Param('game') game: string, @Path('bot') bot: string) {
+    return api.bots.find(game, bot);
+  }
+}
+
+@Controller()
+export class BotRecordsController {
+  @Route('GET bots/latest', 'reader')
+  @Answers('The latest version of each bot, by game and name', pageOf(CheckedVersion))
+  latest(@Api() api: CallerApi, @Query({ schema: LatestQuery }) query: LatestQuery) {
+    return api.bots.latest(query);
+  }
+
+  @Route('GET bots/:game/:bot/versions', 'reader')
+  @Answers("A bot's versions, newest first, and whether each builds", pageOf(CheckedVersion))
+  versions(
+    @Api() api: CallerApi,
+    @Path('game') game: string,
+    @Path('bot') name: string,
+    @Paging() query: PageQuery,
+  ) {
+    return api.bots.versions(game, name, query);
+  }
+
+  @Route('GET bots/:game/:bot/record', 'reader')
+  @Answers("A bot's results against each opponent, and its faults by kind", BotRecord)
+  record(
+    @Api() api: CallerApi,
+    @Path('game') game: string,
+    @Path('bot') name: string,
+    @Query({ schema: RecordQuery }) query: RecordQuery,
+  ) {
+    return api.bots.record(game, name, query);
+  }
+
+  @Route('GET bots/:game/:bot/evaluations', 'reader')
+  @Answers('The evaluations that a bot is in, newest first', pageOf(PlayedIn))
+  playedIn(
+    @Api() api: CallerApi,
+    @Path('game') game: string,
+    @Path('bot') name: string,
+    @Query({ schema: PlayedInQuery }) query: PlayedInQuery,
+  ) {
+    return api.bots.playedIn(game, name, query);
+  }
+
+  @Route('GET bots/:game/:bot/build', 'member')
+  @Answers("What a version's latest build said", Build)
+  build(@Api() api: CallerApi, @Path('game') game: string, @Path('bot') bot: string) {
+    return api.bots.build(game, bot);
+  }
+
+  @Route('POST bots/:game/:bot/build', 'member')
+  @Answers('Has a worker build a version, without playing it', Build, 202)
+  check(@Api() api: CallerApi, @Path('game') game: string, @Path('bot') bot: string) {
+    return api.bots.check(game, bot);
+  }
+
+  @Route('DELETE bots/:game/:bot', 'member')
+  @Answers("Erases a bot's source, logs, builds and name. Its results stay", BotDeletion)
+  delete(@Api() api: CallerApi, @Path('game') game: string, @Path('bot') name: string) {
+    return api.bots.delete(game, name);
+  }
+}
+
+@Controller()
+export class ErasedPackagesController {
+  @Route('POST packages/erased', 'member', 'worker')
+  @Answers('Which of these packages were erased, so that their builds can go too', ErasedPackages)
+  find(@Api() api: CallerApi, @Body({ schema: ErasedPackages }) packages: ErasedPackages) {
+    return api.bots.findErased(packages);
   }
 }

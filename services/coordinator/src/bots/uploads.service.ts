@@ -9,13 +9,12 @@ import {
   type BotVersion,
   type PackageBytes,
 } from '@ludus/contracts';
-import { BotRegistry, GameRegistry, Member, openTemporaryFile } from '@ludus/evaluations';
-import { GameCatalog } from '@ludus/games';
-import { AllowedHosts, piecesOf } from '@ludus/programs';
+import { openTemporaryFile } from '@ludus/evaluations';
+import { piecesOf } from '@ludus/programs';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { FileHandle } from 'node:fs/promises';
-import { accountOf, callerOf } from '../access/admission.ts';
+import { accountOf, apiOf } from '../access/admission.ts';
 import { readBody } from '../http/body.ts';
 import { endOf } from '../http/connections.ts';
 import { FairQueue, type Turn } from '../http/fair-queue.ts';
@@ -38,7 +37,6 @@ export class UploadsService implements OnApplicationShutdown {
   private readonly largestForm: number;
   private readonly disk: FairQueue;
   private readonly packing = new FairQueue({ total: 1, each: 1 });
-  private readonly games: GameRegistry;
   private packer: Packer | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
 
@@ -49,7 +47,6 @@ export class UploadsService implements OnApplicationShutdown {
       total: FORMS_ON_DISK.total * this.largestForm,
       each: FORMS_ON_DISK.each * this.largestForm,
     });
-    this.games = new GameRegistry(setup.store, new GameCatalog());
   }
 
   async take(request: FastifyRequest): Promise<BotVersion> {
@@ -90,20 +87,15 @@ export class UploadsService implements OnApplicationShutdown {
   }
 
   private async register(request: FastifyRequest, form: PackageBytes, packer: Packer) {
-    const { store, quotas, urlHosts = AllowedHosts.NONE } = this.setup;
+    const { quotas } = this.setup;
     for await (const piece of piecesOf(form))
       await packer.file.appendFile(piece).catch(diskFailure);
     const contentType = request.headers['content-type'] ?? '';
     const fields = await packer.order('read', { contentType, size: form.size, quotas });
-    const game = await this.games.named(fields.game);
-    const { name: gameName } = game.rules;
-    const { size, ...bot } = await packer.order('pack', {
-      game: game.hash ? await this.games.find(`${gameName}@${game.hash}`) : gameName,
+    return apiOf(request).bots.upload(fields.game, async (game) => {
+      const { size, ...bot } = await packer.order('pack', { game });
+      return { ...fields, ...bot, content: inFile(packer.file, size) };
     });
-    const { role, name } = callerOf(request);
-    const member = role === 'member' && name ? new Member(name, quotas) : undefined;
-    const registry = new BotRegistry(store, quotas, urlHosts, member);
-    return registry.add(game, { ...fields, ...bot, content: inFile(packer.file, size) });
   }
 
   private async withPacker<Value>(work: (packer: Packer) => Promise<Value>): Promise<Value> {

@@ -1,34 +1,61 @@
-import { ClusterInfo, ClusterQuery, type LudusApi } from '@ludus/contracts';
-import { Kinds, describeActivity } from '@ludus/evaluations';
-import { Controller, Get, Inject, Query } from '@nestjs/common';
-import { Allow, Who } from '../http/route.ts';
-import { showCluster } from '../../../../libs/ludus/src/access/answers/cluster.ts';
-import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
-import { Answers } from '../http/openapi.ts';
-import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
+import { ClusterInfo, ClusterQuery, VoidRequest, Voiding, WorkerRecords } from '@ludus/contracts';
+import type { CallerApi } from '@ludus/ludus/access';
+import { PROBE_PATHS, metricsIn } from '@ludus/telemetry';
+import { Body, Controller, Get, Inject, Query, Res } from '@nestjs/common';
+import { ApiExcludeController } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import type { Counter } from 'prom-client';
+import { Allow, Answers, Api, Path, Route } from '../http/route.ts';
+import { SETUP, type CoordinatorSetup } from '../setup.ts';
 
-@Controller('cluster')
+@Controller()
 export class ClusterController {
-  constructor(
-    @Inject(API) private readonly api: LudusApi,
-    @Inject(SETUP) private readonly setup: CoordinatorSetup,
-  ) {}
-
-  @Get()
-  @Allow('reader', 'worker')
+  @Route('GET cluster', 'reader', 'worker')
   @Answers('The workers that are there now, and on request what they are doing', ClusterInfo)
-  async get(
-    @Query({ schema: ClusterQuery }) query: ClusterQuery,
-    @Who() caller: Caller,
-  ): Promise<ClusterInfo> {
-    const authorized = caller.isAdmin || caller.role === 'worker';
-    const { store, queue, exposed } = this.setup;
-    const workers = await this.api.listWorkers();
-    // A worker's token reads no evaluations.
-    const wanted = query.activity && caller.role !== 'worker';
-    const activity = wanted
-      ? await describeActivity({ store, queue, kinds: new Kinds() }, workers)
-      : undefined;
-    return showCluster({ workers, exposed, authorized, activity }, await caller.visibility());
+  get(@Api() api: CallerApi, @Query({ schema: ClusterQuery }) query: ClusterQuery) {
+    return api.cluster.get(query);
+  }
+}
+
+@Controller()
+export class WorkersController {
+  private readonly voided: Counter;
+
+  constructor(@Inject(SETUP) private readonly setup: CoordinatorSetup) {
+    const { counter } = metricsIn(setup.probes.registry);
+    this.voided = counter('ludus_results_voided_total', 'Results voided, with their copies');
+  }
+
+  @Route('GET workers', 'admin')
+  @Answers("The last day's workers, with their faults beside the others'", WorkerRecords)
+  list(@Api() api: CallerApi) {
+    return api.cluster.listWorkers();
+  }
+
+  @Route('POST workers/:id/void', 'admin')
+  @Answers('Voids the results of the worker of this name, and has them played again', Voiding)
+  async void(
+    @Api() api: CallerApi,
+    @Path('id') worker: string,
+    @Body({ schema: VoidRequest.default({}) }) request: VoidRequest,
+  ) {
+    const voiding = await api.cluster.voidWorker(worker, request);
+    this.voided.inc(voiding.matches);
+    this.setup.logger.warn({ worker, ...request, matches: voiding.matches }, 'voided results');
+    return voiding;
+  }
+}
+
+@Controller()
+@ApiExcludeController()
+export class ProbesController {
+  constructor(@Inject(SETUP) private readonly setup: CoordinatorSetup) {}
+
+  @Get(PROBE_PATHS)
+  @Allow('member', 'worker', 'visitor')
+  async probe(@Res() reply: FastifyReply): Promise<void> {
+    const { routeOptions, headers } = reply.request;
+    const answer = await this.setup.probes.answer(routeOptions.url ?? '', headers.authorization);
+    await reply.status(answer.status).type(answer.contentType).send(answer.body);
   }
 }

@@ -1,5 +1,5 @@
-import { Kinds } from '@ludus/evaluations';
-import { Scheduler } from '@ludus/scheduling';
+import { Scheduler, measureBacklog, readWorkerRecords } from '@ludus/scheduling';
+import { healingCounters, measuring, metricsIn } from '@ludus/telemetry';
 import {
   Inject,
   Injectable,
@@ -7,8 +7,6 @@ import {
   type OnModuleDestroy,
 } from '@nestjs/common';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
-import { CoordinatorMetrics } from './coordinator.metrics.ts';
-import { HealingMetrics } from './healing.metrics.ts';
 
 const HEALINGS = {
   takeover: 'took over a job that made no progress',
@@ -16,35 +14,74 @@ const HEALINGS = {
   'set-aside': 'set aside a match that takes down its workers',
 };
 
+/** These are read from the store and the queue at each scrape, so every coordinator says the same. */
+function measureCluster({ probes: { registry }, store, queue, kinds }: CoordinatorSetup): void {
+  const backlog = measuring(registry, () => measureBacklog(store, kinds));
+  backlog('ludus_evaluations_running', 'Evaluations under way', (all) => all.evaluations);
+  backlog('ludus_matches_unplayed', 'Matches that they still lack', (all) => all.matches);
+  backlog('ludus_backlog_seconds', 'What those would take on one slot', (all) => all.seconds);
+  backlog('ludus_backlog_age_seconds', 'Since the oldest began', (all) => all.ageSeconds);
+  const depths = measuring(registry, () => queue.depths());
+  depths('ludus_jobs_waiting', 'Jobs that no worker has taken yet', (all) => all.waitingJobs);
+  depths('ludus_jobs_active', 'Jobs that workers are playing', (all) => all.activeJobs);
+  depths('ludus_reports_waiting', 'Reports that are not stored yet', (all) => all.reports);
+  const workers = measuring(registry, () => queue.workers());
+  workers('ludus_workers', 'Workers that have announced themselves lately', (all) => all.length);
+  measuring(registry, () => readWorkerRecords(store))(
+    'ludus_workers_suspect',
+    'Workers whose fault rate stands out; "ludus workers" names them',
+    (records) => records.filter(({ suspect }) => suspect).length,
+  );
+  const failed = measuring(registry, () => store.evaluations.countFailed());
+  failed('ludus_evaluations_failed', 'Failed, and not yet resumed or deleted', (count) => count);
+  const replays = measuring(registry, () => store.batches.replayBytes());
+  replays('ludus_replay_bytes', 'Stored replays and logs', (bytes) => bytes);
+}
+
+/** Runs the scheduler, and tells the log and the metrics what it does. */
 @Injectable()
 export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy {
   private scheduler: Scheduler | undefined;
 
-  constructor(
-    @Inject(SETUP) private readonly setup: CoordinatorSetup,
-    private readonly metrics: CoordinatorMetrics,
-    private readonly healing: HealingMetrics,
-  ) {}
+  constructor(@Inject(SETUP) private readonly setup: CoordinatorSetup) {}
 
   onApplicationBootstrap(): void {
-    const { store, queue, logger, exposed, quotas, stuckMs } = this.setup;
-    this.scheduler = new Scheduler(store, queue, new Kinds(), {
+    const { store, queue, kinds, probes, logger, access, quotas, stuckMs } = this.setup;
+    measureCluster(this.setup);
+    const { counter, gauge } = metricsIn(probes.registry);
+    const { splits, setAside } = healingCounters(probes.registry);
+    const waiting = gauge(
+      'ludus_evaluations_waiting',
+      'Running evaluations with a job that no worker can run',
+    );
+    const takeovers = counter(
+      'ludus_takeovers_total',
+      'Jobs taken from a worker that made no progress',
+    );
+    const issued = counter(
+      'ludus_jobs_issued_total',
+      'Jobs queued, for the first time or again',
+      'attempt',
+    );
+    for (const attempt of ['first', 'again']) issued.inc({ attempt }, 0);
+
+    this.scheduler = new Scheduler(store, queue, kinds, {
       logger,
-      exposed,
+      exposed: access.exposed,
       quotas,
       stuckMs,
       onHeal: (healing) => {
         const { kind, ticket, ...more } = healing;
-        this.healing.count(healing);
+        if (healing.kind === 'takeover') takeovers.inc();
+        else if (healing.kind === 'split') splits.inc();
+        else setAside.inc(healing.matches);
         logger.warn({ ...ticket, ...more }, HEALINGS[kind]);
       },
-      onIssue: (job) => {
-        this.metrics.countJob(job);
-        if (job.ticket.attempt > 1) logger.info(job.ticket, 'issued a job again');
+      onIssue: ({ ticket }) => {
+        issued.inc({ attempt: ticket.attempt > 1 ? 'again' : 'first' });
+        if (ticket.attempt > 1) logger.info(ticket, 'issued a job again');
       },
-      onWaiting: (evaluations) => {
-        this.metrics.waiting.set(evaluations);
-      },
+      onWaiting: (evaluations) => waiting.set(evaluations),
     });
   }
 

@@ -4,12 +4,10 @@ import {
   EvaluationListing,
   EvaluationProgress,
   EvaluationRequest,
-  InputError,
   JudgeRequest,
   ListRequest,
   ListedMatch,
   NDJSON_TYPE,
-  PageQuery,
   Regression,
   ResumeRequest,
   Text,
@@ -17,171 +15,130 @@ import {
   Verdict,
   pageOf,
   parseInput,
-  type LudusApi,
-  type Page,
+  type PageQuery,
 } from '@ludus/contracts';
+import type { CallerApi } from '@ludus/ludus/access';
 import {
   Body,
   Controller,
-  Delete,
-  Get,
-  Headers,
-  HttpCode,
   Inject,
-  Post,
   Query,
   Req,
   Res,
+  applyDecorators,
+  createParamDecorator,
 } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiHeader, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Allow, Public, Who } from '../http/route.ts';
-import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
-import {
-  showEvaluation,
-  showListing,
-  showProgress,
-  showRegression,
-  showVerdict,
-} from '../../../../libs/ludus/src/access/answers/evaluations.ts';
-import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
-import { Id } from '../http/id-param.ts';
-import { LIST_ROUTE, streamBody } from '../http/ndjson.ts';
+import { streamBody } from '../http/ndjson.ts';
 import { inlineSchema } from '../http/openapi-schemas.ts';
-import { Answers } from '../http/openapi.ts';
-import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
+import { Answers, Api, Paging, Path, Route, requestIn } from '../http/route.ts';
+import { SETUP, type CoordinatorSetup } from '../setup.ts';
 import { EventStreams } from './event-stream.ts';
 
+const KEY_HEADER = 'idempotency-key';
 const IdempotencyKey = Text.min(1).max(255).optional();
 
-const checked = (key?: string) => parseInput(IdempotencyKey, key, 'Idempotency-Key');
+const Key = createParamDecorator((_data, context) =>
+  parseInput(IdempotencyKey, requestIn(context).headers[KEY_HEADER], 'Idempotency-Key'),
+);
 
-const Repeatable = () =>
-  ApiHeader({
-    name: 'idempotency-key',
-    required: false,
-    description: 'A repeat with this key answers with the same evaluation',
-  });
+const Starts = (summary: string) =>
+  applyDecorators(
+    Answers(summary, Evaluation, 201),
+    ApiHeader({
+      name: KEY_HEADER,
+      required: false,
+      description: 'A repeat with this key answers with the same evaluation',
+    }),
+  );
 
-const shown = async (caller: Caller, evaluation: Evaluation) =>
-  showEvaluation(evaluation, await caller.visibilityOf(evaluation.id));
-
-@Controller('evaluations')
+@Controller()
 export class EvaluationsController {
   constructor(
-    @Inject(API) private readonly api: LudusApi,
     @Inject(SETUP) private readonly setup: CoordinatorSetup,
     private readonly streams: EventStreams,
   ) {}
 
-  @Post()
-  @Allow('member')
-  @Repeatable()
-  @Answers('Starts a round robin', Evaluation, 201)
-  async submit(
-    @Who() caller: Caller,
+  @Route('POST evaluations', 'member')
+  @Starts('Starts a round robin')
+  submit(
+    @Api() api: CallerApi,
     @Body({ schema: EvaluationRequest }) request: EvaluationRequest,
-    @Headers('idempotency-key') key?: string,
-  ): Promise<Evaluation> {
-    return shown(caller, await caller.api.submit(request, checked(key)));
+    @Key() key?: string,
+  ) {
+    return api.evaluations.submit(request, key);
   }
 
-  @Post('judge')
-  @Allow('member')
-  @Repeatable()
-  @Answers('Starts a judging: each bot against each opponent, with a pass mark', Evaluation, 201)
-  async judge(
-    @Who() caller: Caller,
+  @Route('POST evaluations/judge', 'member')
+  @Starts('Starts a judging: each bot against each opponent, with a pass mark')
+  judge(
+    @Api() api: CallerApi,
     @Body({ schema: JudgeRequest }) request: JudgeRequest,
-    @Headers('idempotency-key') key?: string,
-  ): Promise<Evaluation> {
-    return shown(caller, await caller.api.judge(request, checked(key)));
+    @Key() key?: string,
+  ) {
+    return api.evaluations.judge(request, key);
   }
 
-  @Post('compare')
-  @Allow('member')
-  @Repeatable()
-  @Answers('Starts a comparison, which plays until it has a verdict', Evaluation, 201)
-  async compare(
-    @Who() caller: Caller,
+  @Route('POST evaluations/compare', 'member')
+  @Starts('Starts a comparison, which plays until it has a verdict')
+  compare(
+    @Api() api: CallerApi,
     @Body({ schema: CompareRequest }) request: CompareRequest,
-    @Headers('idempotency-key') key?: string,
-  ): Promise<Evaluation> {
-    return shown(caller, await caller.api.compare(request, checked(key)));
+    @Key() key?: string,
+  ) {
+    return api.evaluations.compare(request, key);
   }
 
-  @Post('tune')
-  @Allow('member')
-  @Repeatable()
-  @Answers("Starts a search of a bot's parameters, which ends in a comparison", Evaluation, 201)
-  async tune(
-    @Who() caller: Caller,
+  @Route('POST evaluations/tune', 'member')
+  @Starts("Starts a search of a bot's parameters, which ends in a comparison")
+  tune(
+    @Api() api: CallerApi,
     @Body({ schema: TuneRequest }) request: TuneRequest,
-    @Headers('idempotency-key') key?: string,
-  ): Promise<Evaluation> {
-    return shown(caller, await caller.api.tune(request, checked(key)));
+    @Key() key?: string,
+  ) {
+    return api.evaluations.tune(request, key);
   }
 
-  @Post(LIST_ROUTE)
-  @Allow('member')
-  @Repeatable()
+  @Route('POST evaluations/list', 'member')
   @ApiConsumes(NDJSON_TYPE)
   @ApiBody({ description: 'One such object on each line', schema: inlineSchema(ListedMatch) })
-  @Answers('Starts a list of matches, unless any of its lines is bad', Evaluation, 201)
-  async submitList(
-    @Who() caller: Caller,
+  @Starts('Starts a list of matches, unless any of its lines is bad')
+  submitList(
+    @Api() api: CallerApi,
     @Query({ schema: ListRequest }) query: ListRequest,
     @Req() request: FastifyRequest,
-    @Headers('idempotency-key') key?: string,
-  ): Promise<Evaluation> {
-    const ndjson = streamBody(request, this.setup.quotas);
-    return shown(caller, await caller.api.submitList(query, ndjson, checked(key)));
+    @Key() key?: string,
+  ) {
+    return api.evaluations.submitList(query, streamBody(request, this.setup.quotas), key);
   }
 
-  @Get()
-  @Public()
+  @Route('GET evaluations', 'reader')
   @Answers('Evaluations, newest first', pageOf(EvaluationListing))
-  async list(
-    @Query({ schema: PageQuery }) query: PageQuery,
-    @Who() caller: Caller,
-  ): Promise<Page<EvaluationListing>> {
-    const { items, next } = await this.api.listEvaluations(query);
-    const show = async (row: EvaluationListing) =>
-      showListing(row, await caller.visibilityOfProgress(row));
-    return { items: await Promise.all(items.map(show)), next };
+  list(@Api() api: CallerApi, @Paging() query: PageQuery) {
+    return api.evaluations.list(query);
   }
 
-  @Get(':id')
-  @Public()
+  @Route('GET evaluations/:id', 'reader')
   @Answers('An evaluation with its standings so far', Evaluation)
-  async get(@Id() id: string, @Who() caller: Caller): Promise<Evaluation> {
-    return shown(caller, await this.api.getEvaluation(id));
+  get(@Api() api: CallerApi, @Path('id') id: string) {
+    return api.evaluations.get(id);
   }
 
-  @Get(':id/progress')
-  @Public()
+  @Route('GET evaluations/:id/progress', 'reader')
   @Answers('How far an evaluation is; cheap to ask often', EvaluationProgress)
-  async progress(@Id() id: string, @Who() caller: Caller): Promise<EvaluationProgress> {
-    const progress = await this.api.getProgress(id);
-    return showProgress(progress, await caller.visibilityOfProgress(progress));
+  progress(@Api() api: CallerApi, @Path('id') id: string) {
+    return api.evaluations.progress(id);
   }
 
-  @Get(':id/events')
-  @Public()
+  @Route('GET evaluations/:id/events', 'reader')
   @Answers('Server-sent `progress` events, until the evaluation stops', 'text/event-stream')
   @ApiResponse({
     status: 204,
     description: 'It has stopped, and `Last-Event-ID` is its last event',
   })
-  async events(
-    @Id() id: string,
-    @Who() caller: Caller,
-    @Req() request: FastifyRequest,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    const stream = await this.streams.open(id, request, async (progress) =>
-      showProgress(progress, await caller.visibilityOfProgress(progress)),
-    );
+  async events(@Path('id') id: string, @Res() reply: FastifyReply): Promise<void> {
+    const stream = await this.streams.open(id, reply.request);
     // The second keeps nginx from holding events back.
     const headers = { 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
     // Only 204 tells an EventSource to stop connecting, and is no error.
@@ -190,67 +147,40 @@ export class EvaluationsController {
       .send(stream);
   }
 
-  @Get(':id/verdicts')
-  @Public()
+  @Route('GET evaluations/:id/verdicts', 'reader')
   @Answers("A judging's verdicts so far, in the order of its bots", pageOf(Verdict))
-  async verdicts(
-    @Id() id: string,
-    @Query({ schema: PageQuery }) query: PageQuery,
-    @Who() caller: Caller,
-  ): Promise<Page<Verdict>> {
-    const page = await this.api.listVerdicts(id, query);
-    return showPage(page, showVerdict, await caller.visibilityOf(id));
+  verdicts(@Api() api: CallerApi, @Path('id') id: string, @Paging() query: PageQuery) {
+    return api.evaluations.verdicts(id, query);
   }
 
-  @Get(':id/regressions')
-  @Public()
+  @Route('GET evaluations/:id/regressions', 'reader')
   @Answers(
     'In a comparison with opponents, what the baseline won and the candidate lost',
     pageOf(Regression),
   )
-  async regressions(
-    @Id() id: string,
-    @Query({ schema: PageQuery }) query: PageQuery,
-    @Who() caller: Caller,
-  ): Promise<Page<Regression>> {
-    const page = await this.api.listRegressions(id, query);
-    return showPage(page, showRegression, await caller.visibilityOf(id));
+  regressions(@Api() api: CallerApi, @Path('id') id: string, @Paging() query: PageQuery) {
+    return api.evaluations.regressions(id, query);
   }
 
-  @Post(':id/cancel')
-  @Allow('member')
-  @HttpCode(200)
+  @Route('POST evaluations/:id/cancel', 'member')
   @Answers('Stops an evaluation and keeps its results', Evaluation)
-  async cancel(@Id() id: string, @Who() caller: Caller): Promise<Evaluation> {
-    await caller.requireEvaluation(id);
-    return shown(caller, await this.api.cancel(id));
+  cancel(@Api() api: CallerApi, @Path('id') id: string) {
+    return api.evaluations.cancel(id);
   }
 
-  @Post(':id/resume')
-  @Allow('member')
-  @HttpCode(200)
+  @Route('POST evaluations/:id/resume', 'member')
   @Answers('Plays what a stopped evaluation lacks', Evaluation)
-  async resume(
-    @Id() id: string,
+  resume(
+    @Api() api: CallerApi,
+    @Path('id') id: string,
     @Body({ schema: ResumeRequest.default({}) }) request: ResumeRequest,
-    @Who() caller: Caller,
-  ): Promise<Evaluation> {
-    await caller.requireEvaluation(id);
-    const evaluation = await caller.api.resume(id, request).catch(async (refusal: unknown) => {
-      // It quotes the error, which may be about someone else's bot.
-      const { status, error } = await this.progress(id, caller);
-      if (status !== 'rejected') throw refusal;
-      throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
-    });
-    return shown(caller, evaluation);
+  ) {
+    return api.evaluations.resume(id, request);
   }
 
-  @Delete(':id')
-  @Allow('member')
-  @HttpCode(204)
-  @Answers('Deletes an evaluation with its results and replays', undefined, 204)
-  async delete(@Id() id: string, @Who() caller: Caller): Promise<void> {
-    await caller.requireEvaluation(id);
-    await this.api.deleteEvaluation(id);
+  @Route('DELETE evaluations/:id', 'member')
+  @Answers('Deletes an evaluation with its results and replays')
+  delete(@Api() api: CallerApi, @Path('id') id: string) {
+    return api.evaluations.delete(id);
   }
 }

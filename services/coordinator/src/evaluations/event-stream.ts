@@ -1,23 +1,21 @@
 // However many watch an evaluation, one loop reads its progress. Each watcher is shown that through their own eyes.
 
-import { quotaError, type EvaluationProgress, type LudusApi } from '@ludus/contracts';
+import { quotaError, type EvaluationProgress } from '@ludus/contracts';
+import { Callers, type CallerApi } from '@ludus/ludus/access';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Callers } from '../../../../libs/ludus/src/access/callers.ts';
-import { accountOf, callerOf, isTrusted } from '../access/admission.ts';
+import { accountOf, apiOf, isTrusted } from '../access/admission.ts';
 import { onEnd } from '../http/connections.ts';
 import { Ledger } from '../http/ledger.ts';
 import { stopCounting } from '../http/open-requests.ts';
-import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
+import { SETUP, type CoordinatorSetup } from '../setup.ts';
 
 const POLL_MS = 300;
 const POLLS_PER_TOKEN_CHECK = 6;
 /** A proxy closes a stream that is silent for long. */
 const POLLS_PER_HEARTBEAT = 50;
-
-type Show = (progress: EvaluationProgress) => EvaluationProgress | Promise<EvaluationProgress>;
 
 /** An EventSource sends it back as `Last-Event-ID` when it connects again, as it does whenever a stream ends. */
 const eventId = ({ status, played }: EvaluationProgress) => `${status}-${played}`;
@@ -30,17 +28,22 @@ class Watcher {
   private isBehind = false;
   private seen = '';
   private sent = '';
+  private readonly api: CallerApi;
+  /** Its Authorization header, unless it is a visitor. */
+  readonly token: string | undefined;
 
-  /** `token` is its Authorization header, unless it is a visitor. */
-  constructor(
-    readonly token: string | undefined,
-    private readonly show: Show,
-  ) {}
+  constructor(request: FastifyRequest) {
+    this.api = apiOf(request);
+    this.token = this.api.identity.role === 'visitor' ? undefined : request.headers.authorization;
+  }
 
   /** `text` is the progress as JSON, which tells whether it has changed. */
   async tell(progress: EvaluationProgress, text: string, isHeartbeat = false): Promise<void> {
     if (this.isBehind && progress.status === 'running') return;
-    const data = text === this.seen ? this.sent : JSON.stringify(await this.show(progress));
+    const data =
+      text === this.seen
+        ? this.sent
+        : JSON.stringify(await this.api.evaluations.showProgress(progress));
     if (data !== this.sent)
       this.send(`id: ${eventId(progress)}\nevent: progress\ndata: ${data}\n\n`);
     else if (isHeartbeat) this.send(':\n\n');
@@ -58,23 +61,20 @@ class Watcher {
 export class EventStreams {
   private readonly watchers = new Map<string, Set<Watcher>>();
   private readonly ledger: Ledger;
-  private readonly callers: Callers;
 
   constructor(
-    @Inject(API) private readonly api: LudusApi,
+    private readonly callers: Callers,
     @Inject(SETUP) private readonly setup: CoordinatorSetup,
   ) {
     const total = setup.quotas.eventStreams;
     this.ledger = new Ledger({ total, each: total / 10 });
-    this.callers = new Callers(setup);
   }
 
   /** Nothing, for a client that has had the last event already. */
-  async open(id: string, request: FastifyRequest, show: Show): Promise<Readable | undefined> {
-    const isVisitor = callerOf(request).role === 'visitor';
-    const watcher = new Watcher(isVisitor ? undefined : request.headers.authorization, show);
+  async open(id: string, request: FastifyRequest): Promise<Readable | undefined> {
+    const watcher = new Watcher(request);
     // Before the status line is sent, so that an unknown evaluation is still an error.
-    const progress = await this.api.getProgress(id);
+    const progress = await this.callers.readProgress(id);
     const hasStopped = progress.status !== 'running';
     if (hasStopped && request.headers['last-event-id'] === eventId(progress)) return undefined;
     await watcher.tell(progress, JSON.stringify(progress));
@@ -104,7 +104,7 @@ export class EventStreams {
       for (let polls = 1, isRunning = true; isRunning && watchers.size > 0; polls++) {
         await sleep(POLL_MS);
         if (polls % POLLS_PER_TOKEN_CHECK === 0) await this.endRevoked(watchers);
-        const progress = await this.api.getProgress(id);
+        const progress = await this.callers.readProgress(id);
         const text = JSON.stringify(progress);
         for (const watcher of watchers)
           await watcher.tell(progress, text, polls % POLLS_PER_HEARTBEAT === 0);
@@ -120,7 +120,8 @@ export class EventStreams {
 
   private async endRevoked(watchers: Set<Watcher>): Promise<void> {
     for (const token of new Set([...watchers].map((watcher) => watcher.token))) {
-      if (token === undefined || (await this.callers.identify(token)).role !== 'visitor') continue;
+      if (token === undefined) continue;
+      if ((await this.callers.identify(token)).identity.role !== 'visitor') continue;
       for (const watcher of [...watchers].filter((each) => each.token === token)) {
         watchers.delete(watcher);
         watcher.stream.push(null);

@@ -1,7 +1,9 @@
 import type {} from '@fastify/multipart';
+import type { Callers } from '@ludus/ludus/access';
+import { metricsIn, type Probes } from '@ludus/telemetry';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
-import type { FastifyError, FastifyReply } from 'fastify';
-import { addGate } from '../access/admission.ts';
+import type { FastifyError, FastifyInstance, FastifyReply } from 'fastify';
+import { admitRequests } from '../access/admission.ts';
 import type { CoordinatorSetup } from '../setup.ts';
 import { trackConnections } from './connections.ts';
 import { acceptNdjson } from './ndjson.ts';
@@ -12,13 +14,24 @@ import { webApp } from './web-app.ts';
 /** Room for a bot's name of 100 characters, each percent-encoded. */
 const MAX_PATH_STEP = 1000;
 
-export function createHttpAdapter(setup: CoordinatorSetup): FastifyAdapter {
+function timeRequests(fastify: FastifyInstance, { registry }: Probes): void {
+  const { histogram } = metricsIn(registry);
+  const seconds = histogram('ludus_http_request_seconds', 'Time taken to answer a request', {
+    labelNames: ['method', 'route', 'status'],
+  });
+  fastify.addHook('onResponse', async ({ method, routeOptions }, reply) => {
+    const labels = { method, route: routeOptions.url ?? 'unknown', status: reply.statusCode };
+    seconds.observe(labels, reply.elapsedTime / 1000);
+  });
+}
+
+export function createHttpAdapter(setup: CoordinatorSetup, callers: Callers): FastifyAdapter {
   const { quotas, access } = setup;
   const adapter = new FastifyAdapter({
     bodyLimit: quotas.requestKb * 1024,
     routerOptions: { maxParamLength: MAX_PATH_STEP },
     forceCloseConnections: true,
-    trustProxy: access?.proxies?.length ? [...access.proxies] : false,
+    trustProxy: access.proxies?.length ? [...access.proxies] : false,
     frameworkErrors: (error: FastifyError, _request: unknown, reply: FastifyReply) => {
       sendProblem(reply, error.statusCode ?? 400, error.message);
     },
@@ -26,8 +39,9 @@ export function createHttpAdapter(setup: CoordinatorSetup): FastifyAdapter {
   });
   const fastify = adapter.getInstance();
   trackConnections(fastify.server);
-  addGate(fastify, setup);
+  admitRequests(fastify, callers, setup);
   countOpenRequests(fastify, quotas);
+  timeRequests(fastify, setup.probes);
   fastify.removeAllContentTypeParsers();
   // It is parsed in the request's turn, since it may take twenty times the memory afterwards.
   fastify.addContentTypeParser(

@@ -2,9 +2,7 @@ import { NDJSON_TYPE, enforceQuota, type Quotas } from '@ludus/contracts';
 import { UnsupportedMediaTypeException } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { readBody } from './body.ts';
-import { LIST_ROUTE, isListRoute, turnOf } from './turns.interceptor.ts';
-
-export { LIST_ROUTE };
+import { isListRoute, turnOf } from './turns.interceptor.ts';
 
 const TYPES = [NDJSON_TYPE, 'application/ndjson', 'application/jsonl'];
 

@@ -1,27 +1,9 @@
 import { MembersBot, Problem } from '@ludus/contracts';
-import { applyDecorators, type INestApplication } from '@nestjs/common';
-import {
-  ApiOperation,
-  ApiResponse,
-  DocumentBuilder,
-  SwaggerModule,
-  getSchemaPath,
-} from '@nestjs/swagger';
+import type { INestApplication } from '@nestjs/common';
+import { DocumentBuilder, SwaggerModule, getSchemaPath } from '@nestjs/swagger';
 import type * as z from 'zod';
 import { inlineSchema, namedSchema } from './openapi-schemas.ts';
 import { PROBLEM_TYPE } from './problem.ts';
-
-/** What a route does and what it answers: JSON of a schema, another media type, or nothing. */
-export function Answers(summary: string, body?: z.ZodType | string, status = 200) {
-  const content =
-    typeof body === 'string'
-      ? { content: { [body]: { schema: { type: 'string' } } } }
-      : body && { standardSchema: body };
-  return applyDecorators(
-    ApiOperation({ summary }),
-    ApiResponse({ status, description: summary, ...content }),
-  );
-}
 
 export function publishOpenApi(app: INestApplication, version: string): void {
   const base = new DocumentBuilder()

@@ -1,19 +1,38 @@
-import { InputError, type CallerInfo } from '@ludus/contracts';
+// What a controller declares a route with.
+
+import { PageQuery, Text } from '@ludus/contracts';
+import type { Audience } from '@ludus/ludus/access';
 import {
+  HttpCode,
   Injectable,
+  Param,
+  Query,
+  RequestMapping,
+  RequestMethod,
   SetMetadata,
+  StreamableFile,
   applyDecorators,
   createParamDecorator,
   type CanActivate,
   type ExecutionContext,
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import { ApiBearerAuth, ApiExtension, ApiSecurity } from '@nestjs/swagger';
+import {
+  ApiBearerAuth,
+  ApiBody,
+  ApiConsumes,
+  ApiExtension,
+  ApiOperation,
+  ApiResponse,
+  ApiSecurity,
+} from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { callerOf } from '../access/admission.ts';
+import { Readable } from 'node:stream';
+import type * as z from 'zod';
+import { apiOf } from '../access/admission.ts';
+import { inlineSchema } from './openapi-schemas.ts';
 
-/** A `reader` is a member, or anyone without a token while reading is public. */
-type Audience = Exclude<CallerInfo['role'], 'admin'> | 'reader';
+type Method = 'GET' | 'POST' | 'DELETE';
 
 const AUDIENCE = Symbol('audience');
 
@@ -22,42 +41,61 @@ export function Allow(...audience: Audience[]) {
   const isTokenOptional = audience.includes('reader') || audience.includes('visitor');
   return applyDecorators(
     SetMetadata(AUDIENCE, audience),
-    ApiExtension('x-roles', ['admin', ...audience]),
+    ApiExtension('x-roles', [...new Set(['admin', ...audience])]),
     ApiBearerAuth(),
     // An empty requirement is OpenAPI's way to say that none will do too.
     ...(isTokenOptional ? [ApiSecurity({})] : []),
   );
 }
 
-export const AdminOnly = () => Allow();
+export function Route(route: `${Method} ${string}`, ...audience: [Audience, ...Audience[]]) {
+  const [method, path] = route.split(' ') as [Method, string];
+  return applyDecorators(
+    RequestMapping({ method: RequestMethod[method], path }),
+    Allow(...audience),
+  );
+}
 
-/** Standings and replays. The answer must come from a builder, with the caller's `Visibility`. */
-export const Public = () => Allow('reader');
+/** What a route does and what it answers: JSON of a schema, another media type, or nothing. */
+export function Answers(summary: string, body?: z.ZodType | string, status = body ? 200 : 204) {
+  const content =
+    typeof body === 'string'
+      ? { content: { [body]: { schema: { type: 'string' } } } }
+      : body && { standardSchema: body };
+  return applyDecorators(
+    HttpCode(status),
+    ApiOperation({ summary }),
+    ApiResponse({ status, description: summary, ...content }),
+  );
+}
 
-const callerIn = (context: ExecutionContext) =>
-  callerOf(context.switchToHttp().getRequest<FastifyRequest>());
+export const TakesForm = (form: z.ZodType) =>
+  applyDecorators(ApiConsumes('multipart/form-data'), ApiBody({ schema: inlineSchema(form) }));
 
-/** The request's `Caller`. */
-export const Who = createParamDecorator((_data: unknown, context: ExecutionContext) =>
-  callerIn(context),
-);
+export const requestIn = (context: ExecutionContext) =>
+  context.switchToHttp().getRequest<FastifyRequest>();
 
+/** The `CallerApi` of whoever sent the request. */
+export const Api = createParamDecorator((_data, context) => apiOf(requestIn(context)));
+
+export const Path = (name: string) => Param(name, { schema: Text });
+
+export const Paging = () => Query({ schema: PageQuery });
+
+export const streamed = (
+  chunks: AsyncIterable<Uint8Array | string>,
+  type: string,
+  length?: number,
+) => new StreamableFile(Readable.from(chunks, { objectMode: false }), { type, length });
+
+/** The library would refuse too, but only after the request had taken a turn and its body had been parsed. */
 @Injectable()
-export class AccessGuard implements CanActivate {
+export class AudienceGuard implements CanActivate {
   constructor(private readonly reflector: Reflector) {}
 
   canActivate(context: ExecutionContext): boolean {
-    const caller = callerIn(context);
-    const { role } = caller;
     const audience = this.reflector.get<Audience[] | undefined>(AUDIENCE, context.getHandler());
-    if (role === 'admin' || audience?.includes(role)) return true;
-    if (caller.mayRead && audience?.includes('reader')) return true;
-    if (role === 'visitor') throw caller.lackOfToken();
-    throw new InputError(
-      role === 'worker'
-        ? 'a worker token only fetches bots and games'
-        : 'only an admin may do this',
-      'forbidden',
-    );
+    apiOf(requestIn(context)).require(audience ?? []);
+    return true;
   }
 }

@@ -14,9 +14,9 @@ import { SETUP, type CoordinatorSetup } from '../setup.ts';
 import { parseJson } from './body.ts';
 import { endOf } from './connections.ts';
 import { FairQueue, type Turn } from './fair-queue.ts';
+import { requestIn } from './route.ts';
 
-export const LIST_ROUTE = 'list';
-export const isListRoute = (url = '') => url.endsWith(`/evaluations/${LIST_ROUTE}`);
+export const isListRoute = (url = '') => url.endsWith('/evaluations/list');
 
 /** Each of these inflates a batch's replays, or loads what may be a hundred thousand pairings' records. */
 const HEAVY_ROUTES = [
@@ -59,7 +59,7 @@ export class TurnsInterceptor implements NestInterceptor {
   }
 
   async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
-    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    const request = requestIn(context);
     const hasOwn = this.reflector.get<true | undefined>(OWN_TURNS, context.getHandler());
     const turn = hasOwn ? undefined : await this.take(request);
     if (turn) turns.set(request, turn);

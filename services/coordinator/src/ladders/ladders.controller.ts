@@ -9,181 +9,105 @@ import {
   LadderListing,
   LadderRecord,
   LadderRequest,
-  PageQuery,
   Rebuild,
   RetireRequest,
-  Text,
   pageOf,
-  type LadderApi,
-  type LudusApi,
-  type Page,
+  type PageQuery,
 } from '@ludus/contracts';
-import {
-  Body,
-  Controller,
-  Delete,
-  Get,
-  HttpCode,
-  Inject,
-  Param,
-  Post,
-  Query,
-} from '@nestjs/common';
+import type { CallerApi } from '@ludus/ludus/access';
+import { Body, Controller, Query } from '@nestjs/common';
 import * as z from 'zod';
-import { AdminOnly, Allow, Public, Who } from '../http/route.ts';
-import { showPage } from '../../../../libs/ludus/src/access/answers/builder.ts';
-import {
-  showHistory,
-  showLadder,
-  showLadderBots,
-  showLadderCrossTable,
-  showLadderListing,
-  showLadderRecord,
-  showRebuild,
-} from '../../../../libs/ludus/src/access/answers/ladders.ts';
-import type { Caller } from '../../../../libs/ludus/src/access/caller.ts';
-import { checkJoining, checkRetiring } from '../../../../libs/ludus/src/access/ladders.ts';
-import { Answers } from '../http/openapi.ts';
-import { API, SETUP, type CoordinatorSetup } from '../setup.ts';
+import { Answers, Api, Paging, Path, Route } from '../http/route.ts';
 
-const Name = () => Param('name', { schema: Text });
 const Bots = z.object({ bots: z.array(LadderBot) });
-type Bots = z.infer<typeof Bots>;
 
-const shown = async (caller: Caller, ladder: Ladder) =>
-  showLadder(ladder, await caller.visibilityOf(ladder.evaluation));
-
-@Controller('ladders')
+@Controller()
 export class LaddersController {
-  private readonly ladders: LadderApi;
-
-  constructor(
-    @Inject(API) api: LudusApi,
-    @Inject(SETUP) private readonly setup: CoordinatorSetup,
-  ) {
-    this.ladders = api.ladders;
-  }
-
-  @Post()
-  @AdminOnly()
+  @Route('POST ladders', 'admin')
   @Answers('Creates a ladder', Ladder, 201)
-  async create(
-    @Body({ schema: LadderRequest }) request: LadderRequest,
-    @Who() caller: Caller,
-  ): Promise<Ladder> {
-    return shown(caller, await this.ladders.create(request));
+  create(@Api() api: CallerApi, @Body({ schema: LadderRequest }) request: LadderRequest) {
+    return api.ladders.create(request);
   }
 
-  @Get()
-  @Public()
+  @Route('GET ladders', 'reader')
   @Answers('Ladders, by name', pageOf(LadderListing))
-  async list(
-    @Query({ schema: PageQuery }) query: PageQuery,
-    @Who() caller: Caller,
-  ): Promise<Page<LadderListing>> {
-    return showPage(await this.ladders.list(query), showLadderListing, await caller.visibility());
+  list(@Api() api: CallerApi, @Paging() query: PageQuery) {
+    return api.ladders.list(query);
   }
 
-  @Get(':name')
-  @Public()
+  @Route('GET ladders/:name', 'reader')
   @Answers('The leaderboard, with why each bot is or is not playing', Ladder)
-  async get(@Name() name: string, @Who() caller: Caller): Promise<Ladder> {
-    return shown(caller, await this.ladders.get(name));
+  get(@Api() api: CallerApi, @Path('name') name: string) {
+    return api.ladders.get(name);
   }
 
-  @Get(':name/bots/:bot')
-  @Public()
+  @Route('GET ladders/:name/bots/:bot', 'reader')
   @Answers('One version of a bot, with its record against each opponent', LadderRecord)
-  async record(
-    @Name() name: string,
-    @Param('bot', { schema: Text }) bot: string,
-    @Who() caller: Caller,
-  ): Promise<LadderRecord> {
-    const record = await this.ladders.record(name, bot);
-    return showLadderRecord(record, await caller.visibilityOfLadder(name));
+  record(@Api() api: CallerApi, @Path('name') name: string, @Path('bot') bot: string) {
+    return api.ladders.record(name, bot);
   }
 
-  @Get(':name/cross-table')
-  @Public()
+  @Route('GET ladders/:name/cross-table', 'reader')
   @Answers('Wins, draws and losses between the active bots', LadderCrossTable)
-  async crossTable(@Name() name: string, @Who() caller: Caller): Promise<LadderCrossTable> {
-    const table = await this.ladders.crossTable(name);
-    return showLadderCrossTable(table, await caller.visibilityOfLadder(name));
+  crossTable(@Api() api: CallerApi, @Path('name') name: string) {
+    return api.ladders.crossTable(name);
   }
 
-  @Get(':name/history')
-  @Public()
+  @Route('GET ladders/:name/history', 'reader')
   @Answers('Past ratings, of all bots or of one', LadderHistory)
-  async history(
-    @Name() name: string,
+  history(
+    @Api() api: CallerApi,
+    @Path('name') name: string,
     @Query({ schema: HistoryQuery }) query: HistoryQuery,
-    @Who() caller: Caller,
-  ): Promise<LadderHistory> {
-    const history = await this.ladders.history(name, query);
-    return showHistory(history, await caller.visibilityOfLadder(name));
+  ) {
+    return api.ladders.history(name, query);
   }
 
-  @Post(':name/join')
-  @Allow('member')
-  @HttpCode(200)
+  @Route('POST ladders/:name/join', 'member')
   @Answers('Adds bots, or new versions of them, which play once they are built', Bots)
-  async join(
-    @Name() name: string,
+  join(
+    @Api() api: CallerApi,
+    @Path('name') name: string,
     @Body({ schema: JoinRequest }) request: JoinRequest,
-    @Who() caller: Caller,
-  ): Promise<Bots> {
-    await checkJoining(caller, name, request, this.setup.quotas);
-    const joined = await caller.api.ladders.join(name, request);
-    return showLadderBots(joined, await caller.visibilityOfLadder(name));
+  ) {
+    return api.ladders.join(name, request);
   }
 
-  @Post(':name/retire')
-  @Allow('member')
-  @HttpCode(200)
+  @Route('POST ladders/:name/retire', 'member')
   @Answers('Takes bots out of play, and keeps their results', Bots)
-  async retire(
-    @Name() name: string,
+  retire(
+    @Api() api: CallerApi,
+    @Path('name') name: string,
     @Body({ schema: RetireRequest }) request: RetireRequest,
-    @Who() caller: Caller,
-  ): Promise<Bots> {
-    await checkRetiring(caller, name, request);
-    const retired = await this.ladders.retire(name, request);
-    return showLadderBots(retired, await caller.visibilityOfLadder(name));
+  ) {
+    return api.ladders.retire(name, request);
   }
 
-  @Post(':name/pause')
-  @AdminOnly()
-  @HttpCode(200)
+  @Route('POST ladders/:name/pause', 'admin')
   @Answers('Plays nothing until it is resumed', Ladder)
-  async pause(@Name() name: string, @Who() caller: Caller): Promise<Ladder> {
-    return shown(caller, await this.ladders.pause(name));
+  pause(@Api() api: CallerApi, @Path('name') name: string) {
+    return api.ladders.pause(name);
   }
 
-  @Post(':name/resume')
-  @AdminOnly()
-  @HttpCode(200)
+  @Route('POST ladders/:name/resume', 'admin')
   @Answers('Plays on, with a new goal if one is given', Ladder)
-  async resume(
-    @Name() name: string,
+  resume(
+    @Api() api: CallerApi,
+    @Path('name') name: string,
     @Body({ schema: GoalChange.default({}) }) goal: GoalChange,
-    @Who() caller: Caller,
-  ): Promise<Ladder> {
-    return shown(caller, await this.ladders.resume(name, goal));
+  ) {
+    return api.ladders.resume(name, goal);
   }
 
-  @Post(':name/rebuild')
-  @AdminOnly()
-  @HttpCode(200)
+  @Route('POST ladders/:name/rebuild', 'admin')
   @Answers('Rates the ladder again from its log of results, and says whether that agrees', Rebuild)
-  async rebuild(@Name() name: string, @Who() caller: Caller): Promise<Rebuild> {
-    return showRebuild(await this.ladders.rebuild(name), await caller.visibility());
+  rebuild(@Api() api: CallerApi, @Path('name') name: string) {
+    return api.ladders.rebuild(name);
   }
 
-  @Delete(':name')
-  @AdminOnly()
-  @HttpCode(204)
-  @Answers('Deletes a ladder with its results, replays and history', undefined, 204)
-  delete(@Name() name: string): Promise<void> {
-    return this.ladders.delete(name);
+  @Route('DELETE ladders/:name', 'admin')
+  @Answers('Deletes a ladder with its results, replays and history')
+  delete(@Api() api: CallerApi, @Path('name') name: string) {
+    return api.ladders.delete(name);
   }
 }

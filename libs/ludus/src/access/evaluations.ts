@@ -1,0 +1,88 @@
+import {
+  InputError,
+  type CompareRequest,
+  type Evaluation,
+  type EvaluationProgress,
+  type EvaluationRequest,
+  type JudgeRequest,
+  type ListRequest,
+  type PageQuery,
+  type ResumeRequest,
+  type TuneRequest,
+} from '@ludus/contracts';
+import { showPage } from './answers/builder.ts';
+import {
+  showEvaluation,
+  showListing,
+  showProgress,
+  showRegression,
+  showVerdict,
+} from './answers/evaluations.ts';
+import { forbidden, type Caller } from './caller.ts';
+
+export function evaluationMethods(caller: Caller) {
+  const { stored, context, identity } = caller;
+
+  const show = async (evaluation: Evaluation) =>
+    showEvaluation(evaluation, await caller.visibilityOf(evaluation.id));
+
+  /** Only its error is about its bots, so a poll or a list need not read every evaluation's. */
+  const visibilityOfProgress = ({ id, error }: EvaluationProgress) =>
+    error === null ? caller.visibility() : caller.visibilityOf(id);
+
+  const showOwnProgress = async (progress: EvaluationProgress) =>
+    showProgress(progress, await visibilityOfProgress(progress));
+
+  async function requireOwn(id: string): Promise<void> {
+    if (caller.isAdmin) return;
+    const { owner } = await context.store.evaluations.get(id);
+    if (owner !== identity.name) throw forbidden(`evaluation ${id} is not yours`);
+  }
+
+  return {
+    ...caller.allow(['reader'], {
+      async list(query: PageQuery) {
+        const { items, next } = await stored.listEvaluations(query);
+        const shown = items.map(async (row) => showListing(row, await visibilityOfProgress(row)));
+        return { items: await Promise.all(shown), next };
+      },
+      get: async (id: string) => show(await stored.getEvaluation(id)),
+      progress: async (id: string) => showOwnProgress(await stored.getProgress(id)),
+      showProgress: showOwnProgress,
+      verdicts: async (id: string, query: PageQuery) =>
+        showPage(await stored.listVerdicts(id, query), showVerdict, await caller.visibilityOf(id)),
+      regressions: async (id: string, query: PageQuery) =>
+        showPage(
+          await stored.listRegressions(id, query),
+          showRegression,
+          await caller.visibilityOf(id),
+        ),
+    }),
+    ...caller.allow(['member'], {
+      submit: (request: EvaluationRequest, key?: string) => stored.submit(request, key).then(show),
+      judge: (request: JudgeRequest, key?: string) => stored.judge(request, key).then(show),
+      compare: (request: CompareRequest, key?: string) => stored.compare(request, key).then(show),
+      tune: (request: TuneRequest, key?: string) => stored.tune(request, key).then(show),
+      submitList: (request: ListRequest, ndjson: AsyncIterable<Uint8Array>, key?: string) =>
+        stored.submitList(request, ndjson, key).then(show),
+      async cancel(id: string) {
+        await requireOwn(id);
+        return show(await stored.cancel(id));
+      },
+      async resume(id: string, request: ResumeRequest) {
+        await requireOwn(id);
+        const evaluation = await stored.resume(id, request).catch(async (refusal: unknown) => {
+          // It quotes the error, which may be about someone else's bot.
+          const { status, error } = await showOwnProgress(await stored.getProgress(id));
+          if (status !== 'rejected') throw refusal;
+          throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
+        });
+        return show(evaluation);
+      },
+      async delete(id: string) {
+        await requireOwn(id);
+        await stored.deleteEvaluation(id);
+      },
+    }),
+  };
+}

@@ -1,0 +1,2 @@
+export type { AccessRules, Audience } from './caller.ts';
+export { Callers, type Backend, type CallerApi } from './callers.ts';
