@@ -1,31 +1,135 @@
 import {
   MAX_GAME_MB,
   makeBotReference,
+  type BotDeletion,
   type BotQuery,
+  type BotRecord,
   type BotVersion,
+  type Build,
   type CheckedVersion,
   type ErasedPackages,
+  type FaultRecord,
   type GameVersion,
   type LatestQuery,
+  type Manifest,
+  type OpponentRecord,
   type PackageBytes,
   type Page,
   type PageQuery,
+  type PlayedIn,
   type PlayedInQuery,
   type RecordQuery,
 } from '@ludus/contracts';
 import type { Context, NewVersion } from '@ludus/evaluations';
 import { factsOf, type GameFacts } from '@ludus/games';
 import { filesOf, packBuiltin, unpackGame } from '@ludus/programs';
-import {
-  showBotDeletion,
-  showBotRecord,
-  showBuild,
-  showCheckedVersion,
-  showPlayedIn,
-  showVersion,
-} from './answers/bots.ts';
-import { showPage } from './answers/builder.ts';
+import { SHOWN, builder, listOf, showPage, type Rules } from './answers/builder.ts';
+import { FAULT } from './answers/faults.ts';
+import { showParameters } from './answers/specs.ts';
+import { RESULTS, showTestProgress } from './answers/summaries.ts';
 import { forbidden, type Caller } from './caller.ts';
+import type { VersionKey, Visibility } from './visibility.ts';
+
+const setting = (text: string, seesBot: boolean) => (seesBot ? text : undefined);
+
+/** Others learn only what a bot needs of a worker and of a table. */
+const showManifest = builder<Manifest, boolean>({
+  language: SHOWN,
+  protocol: SHOWN,
+  dialect: SHOWN,
+  runner: SHOWN,
+  seats: SHOWN,
+  files: (files, seesBot) => (seesBot ? files : []),
+  build: setting,
+  flags: (flags, seesBot) => (seesBot ? flags : undefined),
+  run: setting,
+  alias: setting,
+  page: setting,
+  parameters: (parameters, seesBot) => (seesBot ? showParameters(parameters, seesBot) : undefined),
+});
+
+const VERSION: Rules<BotVersion, Visibility> = {
+  game: SHOWN,
+  name: SHOWN,
+  version: SHOWN,
+  hash: SHOWN,
+  createdAt: SHOWN,
+  deleted: SHOWN,
+  manifest: (manifest, visibility, version) =>
+    showManifest(manifest, visibility.seesVersion(version)),
+  owner: (owner, { isAdmin }) => (isAdmin ? owner : undefined),
+};
+
+const showVersion = builder<BotVersion, Visibility>(VERSION);
+
+const showCheckedVersion = builder<CheckedVersion, Visibility>({ ...VERSION, build: SHOWN });
+
+/** Only the bot's owner and admins may ask for it. */
+const showBuild = builder<Build>({ state: SHOWN, output: SHOWN, checkedAt: SHOWN });
+
+const ENTRY = { evaluation: SHOWN, bot: SHOWN, version: SHOWN } as const;
+
+const showOpponent = builder<OpponentRecord>({
+  ...RESULTS,
+  name: SHOWN,
+  parts: listOf(
+    builder<OpponentRecord['parts'][number]>({
+      ...ENTRY,
+      ...RESULTS,
+      opponent: SHOWN,
+      opponentVersion: SHOWN,
+    }),
+  ),
+});
+
+/** A record spans a bot's versions, of which an admin may have added some. */
+interface RecordView extends Omit<VersionKey, 'hash'> {
+  readonly visibility: Visibility;
+}
+
+const showFirstOfKind = builder<NonNullable<FaultRecord['first']>, boolean>({
+  ...FAULT,
+  match: SHOWN,
+  version: SHOWN,
+  hash: SHOWN,
+});
+
+const showFaultRecord = builder<FaultRecord, RecordView>({
+  kind: SHOWN,
+  count: SHOWN,
+  parts: listOf(builder<FaultRecord['parts'][number]>({ ...ENTRY, count: SHOWN })),
+  first: (first, { visibility, game, name }) =>
+    showFirstOfKind(first, visibility.seesVersion({ game, name, hash: first.hash })),
+});
+
+const showBotRecord = builder<BotRecord, RecordView>({
+  matches: SHOWN,
+  opponents: listOf(showOpponent),
+  faults: listOf(showFaultRecord),
+  gaveUp: SHOWN,
+  strayMatches: SHOWN,
+});
+
+const showPlayedIn = builder<PlayedIn>({
+  id: SHOWN,
+  kind: SHOWN,
+  status: SHOWN,
+  createdAt: SHOWN,
+  ladder: SHOWN,
+  test: showTestProgress,
+  entries: listOf(builder<PlayedIn['entries'][number]>({ ...RESULTS, bot: SHOWN, version: SHOWN })),
+});
+
+const showBotDeletion = builder<BotDeletion>({
+  versions: SHOWN,
+  matches: SHOWN,
+  anonymousName: SHOWN,
+  waitingFor: listOf(
+    builder<BotDeletion['waitingFor'][number]>({ id: SHOWN, kind: SHOWN, status: SHOWN }),
+  ),
+  changedEvaluations: SHOWN,
+  deletedEvaluations: SHOWN,
+});
 
 /** Kept, since a hash takes packing the bot. */
 const builtinHashes = new WeakMap<GameFacts, string[]>();

@@ -12,12 +12,14 @@ import type { Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
 import { hash, timingSafeEqual } from 'node:crypto';
 import { Tokens } from '../accounts/tokens.ts';
+import { accountMethods } from './accounts.ts';
 import { botMethods } from './bots.ts';
 import { Caller, type AccessRules, type Audience, type Identity } from './caller.ts';
+import { clusterMethods } from './cluster.ts';
 import { evaluationMethods } from './evaluations.ts';
+import { gameMethods } from './games.ts';
 import { ladderMethods } from './ladders.ts';
 import { matchMethods } from './matches.ts';
-import { accountMethods, clusterMethods, gameMethods } from './server.ts';
 
 export interface Backend {
   readonly store: Store;

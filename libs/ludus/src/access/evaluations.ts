@@ -2,23 +2,90 @@ import {
   InputError,
   type CompareRequest,
   type Evaluation,
+  type EvaluationListing,
   type EvaluationProgress,
   type EvaluationRequest,
   type JudgeRequest,
   type ListRequest,
   type PageQuery,
+  type Regression,
   type ResumeRequest,
+  type Series,
   type TuneRequest,
+  type Verdict,
 } from '@ludus/contracts';
-import { showPage } from './answers/builder.ts';
+import { SHOWN, builder, listOf, showPage, type Rules } from './answers/builder.ts';
 import {
-  showEvaluation,
-  showListing,
-  showProgress,
-  showRegression,
-  showVerdict,
-} from './answers/evaluations.ts';
+  details,
+  showFaultCounts,
+  showFirstFault,
+  showRejection,
+  showWorkersWords,
+} from './answers/faults.ts';
+import { showSpec } from './answers/specs.ts';
+import { RESULTS, showSummary, showTestProgress } from './answers/summaries.ts';
 import { forbidden, type Caller } from './caller.ts';
+import { showMatchSeed } from './matches.ts';
+import type { Visibility } from './visibility.ts';
+
+const PROGRESS: Rules<EvaluationProgress, Visibility> = {
+  id: SHOWN,
+  game: SHOWN,
+  status: SHOWN,
+  played: SHOWN,
+  reused: SHOWN,
+  planned: SHOWN,
+  unbuilt: SHOWN,
+  waiting: SHOWN,
+  createdAt: SHOWN,
+  test: showTestProgress,
+  owner: (owner, visibility) => (visibility.seesMember(owner) ? owner : undefined),
+  error: (error, visibility, { status }) =>
+    (status === 'rejected' ? showRejection : showWorkersWords)(error, visibility),
+};
+
+export const showProgress = builder<EvaluationProgress, Visibility>(PROGRESS);
+
+export const LISTING: Rules<EvaluationListing, Visibility> = {
+  ...PROGRESS,
+  kind: SHOWN,
+  bots: SHOWN,
+  ladder: SHOWN,
+};
+
+const showListing = builder<EvaluationListing, Visibility>(LISTING);
+
+const showEvaluation = builder<Evaluation, Visibility>({
+  ...PROGRESS,
+  spec: showSpec,
+  summary: showSummary,
+});
+
+const aboutSubmission = (text: string, visibility: Visibility, { bot }: Verdict) =>
+  details(text, visibility.seesSubmission(bot));
+
+const showVerdict = builder<Verdict, Visibility>({
+  bot: SHOWN,
+  owner: (owner, { isAdmin }) => (isAdmin ? owner : undefined),
+  verdict: SHOWN,
+  series: listOf(
+    builder<Series>({ ...RESULTS, pairing: SHOWN, opponent: SHOWN, set: SHOWN, verdict: SHOWN }),
+  ),
+  faults: showFaultCounts,
+  gaveUp: SHOWN,
+  strayMatches: SHOWN,
+  firstFault: (fault, visibility, { bot }) => showFirstFault(fault, visibility.seesBot(bot)),
+  problem: aboutSubmission,
+  buildOutput: aboutSubmission,
+});
+
+const showRegression = builder<Regression, Visibility>({
+  opponent: SHOWN,
+  seat: SHOWN,
+  match: SHOWN,
+  baselineMatch: SHOWN,
+  seed: showMatchSeed,
+});
 
 export function evaluationMethods(caller: Caller) {
   const { stored, context, identity } = caller;

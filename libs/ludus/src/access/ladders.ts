@@ -8,23 +8,109 @@ import {
   type JoinRequest,
   type Ladder,
   type LadderBot,
+  type LadderCrossTable,
+  type LadderHistory,
+  type LadderListing,
+  type LadderRecord,
   type LadderRequest,
   type PageQuery,
+  type Rebuild,
   type RetireRequest,
 } from '@ludus/contracts';
 import { isDeepStrictEqual } from 'node:util';
-import { showPage } from './answers/builder.ts';
+import { SHOWN, builder, listOf, showPage, type Rules } from './answers/builder.ts';
+import { details, showWorkersWords } from './answers/faults.ts';
+import { SEEDS, showConditions, showGoal } from './answers/specs.ts';
 import {
-  showHistory,
-  showLadder,
-  showLadderBots,
-  showLadderCrossTable,
-  showLadderListing,
-  showLadderRecord,
-  showRebuild,
-} from './answers/ladders.ts';
+  ELO,
+  RESULTS,
+  showCrossTable,
+  showSideAdvantage,
+  showStanding,
+} from './answers/summaries.ts';
 import { forbidden, type Caller } from './caller.ts';
 import type { Visibility } from './visibility.ts';
+
+const BOT: Rules<LadderBot, Visibility> = {
+  bot: SHOWN,
+  name: SHOWN,
+  registered: SHOWN,
+  hash: SHOWN,
+  seats: SHOWN,
+  membership: SHOWN,
+  activity: SHOWN,
+  reason: SHOWN,
+  strikes: SHOWN,
+  rank: SHOWN,
+  matches: SHOWN,
+  joinedAt: SHOWN,
+  playedAt: SHOWN,
+  standing: showStanding,
+  parameters: (values, visibility, { bot }) => (visibility.seesBot(bot) ? values : undefined),
+  problem: (problem, visibility, { bot, strikes }) =>
+    strikes > 0 ? showWorkersWords(problem, visibility) : details(problem, visibility.seesBot(bot)),
+};
+
+const showBots = listOf(builder<LadderBot, Visibility>(BOT));
+
+const showLadderBots = builder<{ bots: LadderBot[] }, Visibility>({ bots: showBots });
+
+const showLadderRecord = builder<LadderRecord, Visibility>({
+  ...BOT,
+  opponents: listOf(builder<LadderRecord['opponents'][number]>({ ...RESULTS, opponent: SHOWN })),
+});
+
+const LISTING: Rules<LadderListing> = {
+  name: SHOWN,
+  evaluation: SHOWN,
+  game: SHOWN,
+  status: SHOWN,
+  matches: SHOWN,
+  activeBots: SHOWN,
+  createdAt: SHOWN,
+};
+
+const showLadderListing = builder<LadderListing>(LISTING);
+
+export const showLadder = builder<Ladder, Visibility>({
+  ...LISTING,
+  ...SEEDS,
+  seats: SHOWN,
+  copies: SHOWN,
+  conditions: showConditions,
+  goal: showGoal,
+  sideAdvantage: showSideAdvantage,
+  bots: showBots,
+});
+
+const showLadderCrossTable = builder<LadderCrossTable>({ crossTable: showCrossTable });
+
+type Point = LadderHistory['points'][number];
+
+const showPoint = builder<Point>({
+  at: SHOWN,
+  matches: SHOWN,
+  ratings: listOf(
+    builder<Point['ratings'][number]>({
+      ...ELO,
+      bot: SHOWN,
+      provisional: SHOWN,
+      bound: SHOWN,
+      group: SHOWN,
+    }),
+  ),
+});
+
+const showHistory = builder<LadderHistory>({ points: listOf(showPoint) });
+
+const showRebuild = builder<Rebuild>({
+  matches: SHOWN,
+  agrees: SHOWN,
+  repairedPairings: SHOWN,
+  differences: listOf(
+    builder<Rebuild['differences'][number]>({ bot: SHOWN, stored: SHOWN, rebuilt: SHOWN }),
+  ),
+});
 
 async function readLadder({ stored, context, identity }: Caller, name: string) {
   const { game, conditions, bots } = await stored.ladders.get(name);

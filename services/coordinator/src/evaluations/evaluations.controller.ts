@@ -31,7 +31,7 @@ import {
 import { ApiBody, ApiConsumes, ApiHeader, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { streamBody } from '../http/ndjson.ts';
-import { inlineSchema } from '../http/openapi-schemas.ts';
+import { inlineSchema } from '../http/openapi.ts';
 import { Answers, Api, Paging, Path, Route, requestIn } from '../http/route.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 import { EventStreams } from './event-stream.ts';

@@ -1,6 +1,24 @@
-import type { MembersBot, Problem } from '@ludus/contracts';
+import {
+  InputError,
+  MembersBotError,
+  REFUSAL_STATUS,
+  ServiceError,
+  messageOf,
+  quotaError,
+  type MembersBot,
+  type Problem,
+} from '@ludus/contracts';
+import { isDiskFull } from '@ludus/store';
+import {
+  Catch,
+  HttpException,
+  Inject,
+  type ArgumentsHost,
+  type ExceptionFilter,
+} from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { STATUS_CODES } from 'node:http';
+import { SETUP, type CoordinatorSetup } from '../setup.ts';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 const RETRY_SECONDS = 2;
@@ -23,4 +41,43 @@ export function sendProblem(
     .status(status)
     .type(PROBLEM_TYPE)
     .send(JSON.stringify({ ...problem, ...more }));
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof InputError) return REFUSAL_STATUS[error.refusal];
+  if (isDiskFull(error)) return 507;
+  if (error instanceof ServiceError) return 503;
+  if (error instanceof HttpException) return error.getStatus();
+  return (error as { statusCode?: number } | undefined)?.statusCode ?? 500;
+}
+
+/** Every error leaves as RFC 9457 problem details. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(@Inject(SETUP) private readonly setup: CoordinatorSetup) {}
+
+  async catch(err: unknown, host: ArgumentsHost): Promise<void> {
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    let status = statusOf(err);
+    let detail = messageOf(err);
+    if (status === 413 && !(err instanceof InputError))
+      detail = quotaError(this.setup.quotas, 'requestKb').message;
+    if (status === 415)
+      detail =
+        'a bot or game is sent as multipart/form-data, a list of matches as application/x-ndjson, and all else as application/json';
+    if (status === 507) {
+      this.setup.logger.error({ err, url: reply.request.url }, 'a disk is full');
+      if (!(err instanceof ServiceError))
+        detail = "the database's disk is full; try again when the server's admin has made room";
+    }
+    if (status === 500) {
+      this.setup.logger.error({ err, url: reply.request.url }, 'a request failed');
+      detail = 'the request failed inside the server, whose log says why';
+      await this.setup.store.ping().catch(() => {
+        [status, detail] = [503, 'the database cannot be reached'];
+      });
+    }
+    const more = err instanceof MembersBotError ? { membersBot: err.membersBot } : undefined;
+    sendProblem(reply, status, detail, more);
+  }
 }

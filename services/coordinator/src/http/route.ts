@@ -30,7 +30,7 @@ import type { FastifyRequest } from 'fastify';
 import { Readable } from 'node:stream';
 import type * as z from 'zod';
 import { apiOf } from '../access/admission.ts';
-import { inlineSchema } from './openapi-schemas.ts';
+import { inlineSchema } from './openapi.ts';
 
 type Method = 'GET' | 'POST' | 'DELETE';
 

@@ -8,12 +8,12 @@ import type {
   LadderGoal,
   LadderSpec,
   Limits,
+  Parameter,
   PassMark,
   Seeds,
   TuneSpec,
 } from '@ludus/contracts';
 import type { Visibility } from '../visibility.ts';
-import { showParameters } from './bots.ts';
 import { SHOWN, builder, listOf, type Rules } from './builder.ts';
 
 type SpecOf<Kind> = Extract<EvaluationSpec, { kind: Kind }>;
@@ -42,6 +42,17 @@ export const showConditions = builder<Conditions>({
     scratchMb: SHOWN,
   }),
 });
+
+export const showParameters = listOf(
+  builder<Parameter>({
+    name: SHOWN,
+    value: SHOWN,
+    min: SHOWN,
+    max: SHOWN,
+    step: SHOWN,
+    integer: SHOWN,
+  }),
+);
 
 export const showGoal = builder<LadderGoal>({ precision: SHOWN, budget: SHOWN });
 

@@ -1,5 +1,7 @@
 import type { GameInfo, GameOutline, GameVersion, OwnGameScript } from '@ludus/contracts';
-import { SHOWN, builder, listOf, type Rules } from './builder.ts';
+import { describeGame, describeVersion } from '@ludus/evaluations';
+import { SHOWN, builder, listOf, showPage, type Rules } from './answers/builder.ts';
+import type { Caller } from './caller.ts';
 
 type Option = GameOutline['options'][string];
 type OptionOf<Kind> = Extract<Option, { kind: Kind }>;
@@ -42,7 +44,7 @@ const showOutline = builder<GameOutline>({
 
 const NAMED = { name: SHOWN, summary: SHOWN } as const;
 
-export const showGame = builder<GameInfo>({
+const showGame = builder<GameInfo>({
   ...FACTS,
   hash: SHOWN,
   defaults: builder<GameInfo['defaults']>(DEFAULTS),
@@ -56,7 +58,31 @@ export const showGame = builder<GameInfo>({
 
 const VERSION: Rules<GameVersion> = { hash: SHOWN, outline: showOutline };
 
-export const showGameVersion = builder<GameVersion>(VERSION);
+const showGameVersion = builder<GameVersion>(VERSION);
 
 /** A game's code is public, since every viewer recomputes positions with it. */
-export const showGameScript = builder<OwnGameScript>({ ...VERSION, code: SHOWN });
+const showGameScript = builder<OwnGameScript>({ ...VERSION, code: SHOWN });
+
+export function gameMethods(caller: Caller) {
+  const { games, kinds } = caller.context;
+  return {
+    ...caller.allow(['reader'], {
+      async list() {
+        const added = await games.list();
+        const items = [...kinds.games.latest.map(describeGame), ...added.map(describeVersion)];
+        return showPage({ items, next: null }, showGame, await caller.visibility());
+      },
+      async get(game: string) {
+        const bundled = kinds.games.findBundled(game);
+        const info = bundled ? describeGame(bundled) : describeVersion(await games.find(game));
+        return showGame(info, await caller.visibility());
+      },
+      script: async (game: string) =>
+        showGameScript(await games.readScript(game), await caller.visibility()),
+    }),
+    ...caller.allow(['admin'], {
+      add: async (packed: Uint8Array) =>
+        showGameVersion(await games.add(packed), await caller.visibility()),
+    }),
+  };
+}
