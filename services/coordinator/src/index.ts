@@ -19,7 +19,7 @@ import {
   ProbesController,
   WorkersController,
 } from './cluster/cluster.controller.ts';
-import { SchedulerService } from './cluster/scheduler.service.ts';
+import { startScheduler } from './cluster/scheduler.ts';
 import { EvaluationsController } from './evaluations/evaluations.controller.ts';
 import { EventStreams } from './evaluations/event-stream.ts';
 import { GamesController } from './games/games.controller.ts';
@@ -54,7 +54,6 @@ const HEAP_GROWTH_PERCENT = 50;
     ProbesController,
   ],
   providers: [
-    SchedulerService,
     UploadsService,
     EventStreams,
     { provide: APP_GUARD, useClass: AudienceGuard },
@@ -90,12 +89,14 @@ export async function startCoordinator(
   );
   publishOpenApi(app, setup.version);
   const drain = drainable(app.getHttpServer());
+  const scheduler = startScheduler(setup);
+  const stop = () => scheduler.stop().then(() => app.close());
   try {
     await app.listen(setup.port, setup.host);
   } catch (error) {
-    await app.close();
+    await stop();
     throw error;
   }
   setup.logger.info({ url: await app.getUrl() }, 'listening');
-  return { close: () => drain(drainMs).then(() => app.close()) };
+  return { close: () => drain(drainMs).then(stop) };
 }

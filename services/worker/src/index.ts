@@ -4,14 +4,11 @@ import {
   SHARED_PREFIX,
   consumerConnection,
   jobQueueName,
-  type Consumer,
 } from '@ludus/queue';
 import { frameworkLogger } from '@ludus/telemetry';
 import { BullModule, InjectQueue, OnWorkerEvent, Processor, WorkerHost } from '@nestjs/bullmq';
 import {
   Module,
-  type DynamicModule,
-  type INestApplicationContext,
   type OnApplicationBootstrap,
   type OnModuleDestroy,
   type Type,
@@ -20,24 +17,9 @@ import { NestFactory } from '@nestjs/core';
 import type { Job as BullJob, Queue as BullQueue } from 'bullmq';
 import { PlayService, type WorkerSetup } from './play.service.ts';
 
-/** Takes the jobs of `ludus serve` when there is no Redis. */
-class InProcessConsumer implements OnModuleDestroy {
-  private readonly consumer: Consumer;
-
-  constructor(private readonly player: PlayService) {
-    const { queue, slots } = player.setup;
-    this.consumer = queue.consumeJobs(player.lane, slots, (job) => player.play(job));
-    player.onDismissal(() => this.consumer.close());
-  }
-
-  onModuleDestroy(): Promise<void> {
-    return this.player.drain(() => this.consumer.close());
-  }
-}
-
 /** Takes a lane's jobs from Redis. Made here, since a decorator needs the name that start-up finds. */
-function laneProcessor(queueName: string, player: PlayService): Type {
-  const { queue, slots, logger } = player.setup;
+function laneProcessor(queueName: string, player: PlayService, setup: WorkerSetup): Type {
+  const { queue, slots, logger } = setup;
 
   @Processor(queueName, { ...JOB_CONSUMER_OPTIONS, concurrency: slots, autorun: false })
   class LaneProcessor extends WorkerHost implements OnApplicationBootstrap, OnModuleDestroy {
@@ -54,7 +36,7 @@ function laneProcessor(queueName: string, player: PlayService): Type {
     }
 
     process(job: BullJob): Promise<void> {
-      return player.play(Job.parse(job.data));
+      return player.worker.handle(Job.parse(job.data));
     }
 
     /** Repeats at every attempt to reconnect. The failed announcement reports an outage once. */
@@ -81,28 +63,25 @@ function laneProcessor(queueName: string, player: PlayService): Type {
 }
 
 @Module({})
-class WorkerModule {
-  static register(player: PlayService): DynamicModule {
-    const { redisUrl } = player.setup;
-    if (redisUrl === undefined) {
-      const useFactory = () => new InProcessConsumer(player);
-      return { module: WorkerModule, providers: [{ provide: InProcessConsumer, useFactory }] };
-    }
-    const name = jobQueueName(player.lane);
-    const options = { name, prefix: SHARED_PREFIX, skipMetasUpdate: true };
-    return {
-      module: WorkerModule,
-      imports: [BullModule.registerQueue({ ...options, connection: consumerConnection(redisUrl) })],
-      providers: [laneProcessor(name, player)],
-    };
-  }
-}
+class WorkerModule {}
 
-export async function startWorker(setup: WorkerSetup): Promise<INestApplicationContext> {
+export async function startWorker(setup: WorkerSetup): Promise<{ close(): Promise<void> }> {
+  const { queue, redisUrl, slots, logger } = setup;
   // Before the module, whose queue is named after what the player can run.
   const player = await PlayService.start(setup);
-  return NestFactory.createApplicationContext(WorkerModule.register(player), {
-    logger: frameworkLogger(setup.logger),
-    abortOnError: false,
-  });
+  const { lane } = player.worker;
+  if (redisUrl === undefined) {
+    const consumer = queue.consumeJobs(lane, slots, (job) => player.worker.handle(job));
+    player.onDismissal(() => consumer.close());
+    return { close: () => player.drain(() => consumer.close()) };
+  }
+  const name = jobQueueName(lane);
+  const connection = consumerConnection(redisUrl);
+  const imports = [
+    BullModule.registerQueue({ name, connection, prefix: SHARED_PREFIX, skipMetasUpdate: true }),
+  ];
+  return NestFactory.createApplicationContext(
+    { module: WorkerModule, imports, providers: [laneProcessor(name, player, setup)] },
+    { logger: frameworkLogger(logger), abortOnError: false },
+  );
 }

@@ -1,4 +1,4 @@
-import { ServiceError, messageOf, type Capability, type Job } from '@ludus/contracts';
+import { ServiceError, messageOf, type Capability } from '@ludus/contracts';
 import { BuildSweeper, MatchWorker } from '@ludus/jobs';
 import type { Queue } from '@ludus/queue';
 import { Arena, type FindErased, type SandboxSettings } from '@ludus/runners';
@@ -44,12 +44,12 @@ function openArena({ readPackage, sandbox, logger }: WorkerSetup, metrics: Worke
 
 /** Plays the jobs that either consumer takes. */
 export class PlayService {
-  private readonly worker: MatchWorker;
+  readonly worker: MatchWorker;
   private readonly sweeper: BuildSweeper;
   private stopTaking: (() => Promise<void>) | undefined;
 
   private constructor(
-    readonly setup: WorkerSetup,
+    private readonly setup: WorkerSetup,
     metrics: WorkerMetrics,
     private readonly arena: Arena,
     capabilities: readonly Capability[],
@@ -78,7 +78,7 @@ export class PlayService {
       (busy) => busy,
     );
     logger.info(
-      { worker: this.worker.name, slots, runs: capabilities, lane: this.lane },
+      { worker: this.worker.name, slots, runs: capabilities, lane: this.worker.lane },
       'taking jobs',
     );
   }
@@ -98,14 +98,6 @@ export class PlayService {
       await arena.close();
       throw error;
     }
-  }
-
-  get lane(): string {
-    return this.worker.lane;
-  }
-
-  play(job: Job): Promise<void> {
-    return this.worker.handle(job);
   }
 
   /** The consumer says how to make it take no more jobs. */

@@ -39,18 +39,14 @@ const showNewTokens = builder<NewTokens>({
 });
 
 export function accountMethods(caller: Caller) {
-  const {
-    stored: { tokens },
-    context: { store, member },
-    identity,
-    mayRead,
-  } = caller;
+  const { tokens } = caller.stored;
   return {
     async me() {
+      const { identity, context, mayRead, rules } = caller;
       const { role, name = null, hasWrongToken } = identity;
       if (hasWrongToken) throw caller.refusal();
-      const open = caller.rules.adminToken === undefined;
-      const own = await member?.describe(store);
+      const open = rules.adminToken === undefined;
+      const own = await context.member?.describe(context.store);
       return showCaller({ role, name, open, mayRead, bots: [], ...own }, await caller.visibility());
     },
     ...caller.allow(['admin'], {

@@ -72,12 +72,8 @@ const showVoiding = builder<Voiding>({
 });
 
 export function clusterMethods(caller: Caller) {
-  const {
-    stored,
-    context,
-    identity,
-    rules: { exposed },
-  } = caller;
+  const { stored, context, identity } = caller;
+  const { exposed } = caller.rules;
   return {
     ...caller.allow(['reader', 'worker'], {
       async get(query: ClusterQuery) {

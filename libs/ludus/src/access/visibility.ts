@@ -54,7 +54,8 @@ export class Visibility {
   }
 
   seesEntrant({ bot, hash }: Pick<Entrant, 'bot' | 'hash'>): boolean {
-    const game = this.subject?.spec.conditions.game ?? '';
+    if (!this.subject) return this.isAdmin;
+    const { game } = this.subject.spec.conditions;
     return this.seesVersion({ game, name: parseBotReference(bot).name, hash });
   }
 

@@ -2,15 +2,14 @@ import {
   CallerInfo,
   ClassList,
   NewTokens,
+  PageQuery,
   TokenInfo,
   TokenRequest,
   pageOf,
-  type PageQuery,
 } from '@ludus/contracts';
-import type { CallerApi } from '@ludus/ludus/access';
-import { Body, Controller, Header } from '@nestjs/common';
+import { Controller, Header } from '@nestjs/common';
 import * as z from 'zod';
-import { Answers, Api, Paging, Path, Route } from '../http/route.ts';
+import { Answers, Api, Body, Id, Query, Route } from '../http/route.ts';
 
 const Names = z.object({ names: z.array(z.string()) });
 
@@ -18,32 +17,32 @@ const Names = z.object({ names: z.array(z.string()) });
 export class AccessController {
   @Route('GET me', 'member', 'worker', 'visitor')
   @Answers("Whose token this is, with a member's bots and quotas", CallerInfo)
-  me(@Api() api: CallerApi) {
+  me(@Api() api: Api) {
     return api.accounts.me();
   }
 
   @Route('POST tokens', 'admin')
   @Header('cache-control', 'no-store')
   @Answers('Makes a token for each name', NewTokens, 201)
-  create(@Api() api: CallerApi, @Body({ schema: TokenRequest }) request: TokenRequest) {
+  create(@Api() api: Api, @Body(TokenRequest) request: TokenRequest) {
     return api.accounts.createTokens(request);
   }
 
   @Route('POST tokens/names', 'admin')
   @Answers('Reads the names in a class list, and makes no token', Names)
-  namesIn(@Api() api: CallerApi, @Body({ schema: ClassList }) list: ClassList) {
+  namesIn(@Api() api: Api, @Body(ClassList) list: ClassList) {
     return api.accounts.namesIn(list);
   }
 
   @Route('GET tokens', 'admin')
   @Answers('The stored tokens by name, without their secrets', pageOf(TokenInfo))
-  list(@Api() api: CallerApi, @Paging() query: PageQuery) {
+  list(@Api() api: Api, @Query(PageQuery) query: PageQuery) {
     return api.accounts.listTokens(query);
   }
 
   @Route('DELETE tokens/:id', 'admin')
   @Answers("Revokes a token. Its member's bots and evaluations stay")
-  revoke(@Api() api: CallerApi, @Path('id') id: string) {
+  revoke(@Api() api: Api, @Id() id: string) {
     return api.accounts.revokeToken(id);
   }
 }

@@ -1,5 +1,4 @@
 import { BotSettings, BotVersion, Hash, UpdateBotOf } from '@ludus/contracts';
-import type { CallerApi } from '@ludus/ludus/access';
 import { makeArchive, piecesOf, type StreamedFile } from '@ludus/programs';
 import { Controller, Param, Req, StreamableFile } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
@@ -7,8 +6,7 @@ import * as z from 'zod';
 import { accountOf, apiOf, isTrusted } from '../access/admission.ts';
 import { endOf, onEnd } from '../http/connections.ts';
 import { FairQueue } from '../http/fair-queue.ts';
-import { Answers, Path, Route, TakesForm, streamed } from '../http/route.ts';
-import { TakesOwnTurns } from '../http/turns.interceptor.ts';
+import { Answers, Bot, Game, Route, TakesForm, streamed, type Api } from '../http/route.ts';
 import { UploadsService } from './uploads.service.ts';
 
 /** Of all who share a worker's or an admin's token. Each takes about a megabyte. */
@@ -58,18 +56,13 @@ export class BotFilesController {
   @Route('POST bots', 'member')
   @TakesForm(UploadForm)
   @Answers('Registers a version of a bot, unless its latest one is the same', BotVersion, 201)
-  @TakesOwnTurns()
   upload(@Req() request: FastifyRequest) {
     return this.uploads.take(request);
   }
 
   @Route('GET bots/:game/:bot/archive', 'member')
   @Answers("A version's files as a tar.gz", ARCHIVE_TYPE)
-  async archive(
-    @Req() request: FastifyRequest,
-    @Path('game') game: string,
-    @Path('bot') bot: string,
-  ) {
+  async archive(@Req() request: FastifyRequest, @Game() game: string, @Bot() bot: string) {
     const source = await (await this.admit(request)).bots.openSource(game, bot);
     const folder = folderOf(source);
     return new StreamableFile(await makeArchive(folder, source.files), {
@@ -80,11 +73,7 @@ export class BotFilesController {
 
   @Route('GET bots/:game/:bot/source', 'member')
   @Answers("A version's files", Source)
-  async source(
-    @Req() request: FastifyRequest,
-    @Param('game') game: string,
-    @Path('bot') bot: string,
-  ) {
+  async source(@Req() request: FastifyRequest, @Param('game') game: string, @Bot() bot: string) {
     const { files } = await (await this.admit(request)).bots.openSource(game, bot);
     return streamed(sourceOf(files), 'application/json; charset=utf-8');
   }
@@ -97,7 +86,7 @@ export class BotFilesController {
   }
 
   /** A member's downloads count among their open requests. Workers must not be refused, so theirs wait. */
-  private async admit(request: FastifyRequest): Promise<CallerApi> {
+  private async admit(request: FastifyRequest): Promise<Api> {
     const { raw } = request;
     if (isTrusted(request))
       onEnd(raw, (await this.downloads.take(accountOf(request), endOf(raw))).release);

@@ -1,18 +1,17 @@
 import { ClusterInfo, ClusterQuery, VoidRequest, Voiding, WorkerRecords } from '@ludus/contracts';
-import type { CallerApi } from '@ludus/ludus/access';
 import { PROBE_PATHS, metricsIn } from '@ludus/telemetry';
-import { Body, Controller, Get, Inject, Query, Res } from '@nestjs/common';
+import { Controller, Get, Inject, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Counter } from 'prom-client';
-import { Allow, Answers, Api, Path, Route } from '../http/route.ts';
+import { Allow, Answers, Api, Body, Id, Query, Route } from '../http/route.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 
 @Controller()
 export class ClusterController {
   @Route('GET cluster', 'reader', 'worker')
   @Answers('The workers that are there now, and on request what they are doing', ClusterInfo)
-  get(@Api() api: CallerApi, @Query({ schema: ClusterQuery }) query: ClusterQuery) {
+  get(@Api() api: Api, @Query(ClusterQuery) query: ClusterQuery) {
     return api.cluster.get(query);
   }
 }
@@ -28,20 +27,20 @@ export class WorkersController {
 
   @Route('GET workers', 'admin')
   @Answers("The last day's workers, with their faults beside the others'", WorkerRecords)
-  list(@Api() api: CallerApi) {
+  list(@Api() api: Api) {
     return api.cluster.listWorkers();
   }
 
   @Route('POST workers/:id/void', 'admin')
   @Answers('Voids the results of the worker of this name, and has them played again', Voiding)
   async void(
-    @Api() api: CallerApi,
-    @Path('id') worker: string,
-    @Body({ schema: VoidRequest.default({}) }) request: VoidRequest,
+    @Api() api: Api,
+    @Id() worker: string,
+    @Body(VoidRequest.default({})) body: VoidRequest,
   ) {
-    const voiding = await api.cluster.voidWorker(worker, request);
+    const voiding = await api.cluster.voidWorker(worker, body);
     this.voided.inc(voiding.matches);
-    this.setup.logger.warn({ worker, ...request, matches: voiding.matches }, 'voided results');
+    this.setup.logger.warn({ worker, ...body, matches: voiding.matches }, 'voided results');
     return voiding;
   }
 }

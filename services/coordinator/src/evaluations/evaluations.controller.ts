@@ -8,6 +8,7 @@ import {
   ListRequest,
   ListedMatch,
   NDJSON_TYPE,
+  PageQuery,
   Regression,
   ResumeRequest,
   Text,
@@ -15,14 +16,10 @@ import {
   Verdict,
   pageOf,
   parseInput,
-  type PageQuery,
 } from '@ludus/contracts';
-import type { CallerApi } from '@ludus/ludus/access';
 import {
-  Body,
   Controller,
   Inject,
-  Query,
   Req,
   Res,
   applyDecorators,
@@ -30,9 +27,9 @@ import {
 } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiHeader, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { streamBody } from '../http/ndjson.ts';
 import { inlineSchema } from '../http/openapi.ts';
-import { Answers, Api, Paging, Path, Route, requestIn } from '../http/route.ts';
+import { Answers, Api, Body, Id, Query, Route, requestIn } from '../http/route.ts';
+import { streamBody } from '../http/turns.interceptor.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 import { EventStreams } from './event-stream.ts';
 
@@ -62,42 +59,26 @@ export class EvaluationsController {
 
   @Route('POST evaluations', 'member')
   @Starts('Starts a round robin')
-  submit(
-    @Api() api: CallerApi,
-    @Body({ schema: EvaluationRequest }) request: EvaluationRequest,
-    @Key() key?: string,
-  ) {
-    return api.evaluations.submit(request, key);
+  submit(@Api() api: Api, @Body(EvaluationRequest) body: EvaluationRequest, @Key() key?: string) {
+    return api.evaluations.submit(body, key);
   }
 
   @Route('POST evaluations/judge', 'member')
   @Starts('Starts a judging: each bot against each opponent, with a pass mark')
-  judge(
-    @Api() api: CallerApi,
-    @Body({ schema: JudgeRequest }) request: JudgeRequest,
-    @Key() key?: string,
-  ) {
-    return api.evaluations.judge(request, key);
+  judge(@Api() api: Api, @Body(JudgeRequest) body: JudgeRequest, @Key() key?: string) {
+    return api.evaluations.judge(body, key);
   }
 
   @Route('POST evaluations/compare', 'member')
   @Starts('Starts a comparison, which plays until it has a verdict')
-  compare(
-    @Api() api: CallerApi,
-    @Body({ schema: CompareRequest }) request: CompareRequest,
-    @Key() key?: string,
-  ) {
-    return api.evaluations.compare(request, key);
+  compare(@Api() api: Api, @Body(CompareRequest) body: CompareRequest, @Key() key?: string) {
+    return api.evaluations.compare(body, key);
   }
 
   @Route('POST evaluations/tune', 'member')
   @Starts("Starts a search of a bot's parameters, which ends in a comparison")
-  tune(
-    @Api() api: CallerApi,
-    @Body({ schema: TuneRequest }) request: TuneRequest,
-    @Key() key?: string,
-  ) {
-    return api.evaluations.tune(request, key);
+  tune(@Api() api: Api, @Body(TuneRequest) body: TuneRequest, @Key() key?: string) {
+    return api.evaluations.tune(body, key);
   }
 
   @Route('POST evaluations/list', 'member')
@@ -105,8 +86,8 @@ export class EvaluationsController {
   @ApiBody({ description: 'One such object on each line', schema: inlineSchema(ListedMatch) })
   @Starts('Starts a list of matches, unless any of its lines is bad')
   submitList(
-    @Api() api: CallerApi,
-    @Query({ schema: ListRequest }) query: ListRequest,
+    @Api() api: Api,
+    @Query(ListRequest) query: ListRequest,
     @Req() request: FastifyRequest,
     @Key() key?: string,
   ) {
@@ -115,19 +96,19 @@ export class EvaluationsController {
 
   @Route('GET evaluations', 'reader')
   @Answers('Evaluations, newest first', pageOf(EvaluationListing))
-  list(@Api() api: CallerApi, @Paging() query: PageQuery) {
+  list(@Api() api: Api, @Query(PageQuery) query: PageQuery) {
     return api.evaluations.list(query);
   }
 
   @Route('GET evaluations/:id', 'reader')
   @Answers('An evaluation with its standings so far', Evaluation)
-  get(@Api() api: CallerApi, @Path('id') id: string) {
+  get(@Api() api: Api, @Id() id: string) {
     return api.evaluations.get(id);
   }
 
   @Route('GET evaluations/:id/progress', 'reader')
   @Answers('How far an evaluation is; cheap to ask often', EvaluationProgress)
-  progress(@Api() api: CallerApi, @Path('id') id: string) {
+  progress(@Api() api: Api, @Id() id: string) {
     return api.evaluations.progress(id);
   }
 
@@ -137,7 +118,7 @@ export class EvaluationsController {
     status: 204,
     description: 'It has stopped, and `Last-Event-ID` is its last event',
   })
-  async events(@Path('id') id: string, @Res() reply: FastifyReply): Promise<void> {
+  async events(@Id() id: string, @Res() reply: FastifyReply): Promise<void> {
     const stream = await this.streams.open(id, reply.request);
     // The second keeps nginx from holding events back.
     const headers = { 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
@@ -149,7 +130,7 @@ export class EvaluationsController {
 
   @Route('GET evaluations/:id/verdicts', 'reader')
   @Answers("A judging's verdicts so far, in the order of its bots", pageOf(Verdict))
-  verdicts(@Api() api: CallerApi, @Path('id') id: string, @Paging() query: PageQuery) {
+  verdicts(@Api() api: Api, @Id() id: string, @Query(PageQuery) query: PageQuery) {
     return api.evaluations.verdicts(id, query);
   }
 
@@ -158,29 +139,25 @@ export class EvaluationsController {
     'In a comparison with opponents, what the baseline won and the candidate lost',
     pageOf(Regression),
   )
-  regressions(@Api() api: CallerApi, @Path('id') id: string, @Paging() query: PageQuery) {
+  regressions(@Api() api: Api, @Id() id: string, @Query(PageQuery) query: PageQuery) {
     return api.evaluations.regressions(id, query);
   }
 
   @Route('POST evaluations/:id/cancel', 'member')
   @Answers('Stops an evaluation and keeps its results', Evaluation)
-  cancel(@Api() api: CallerApi, @Path('id') id: string) {
+  cancel(@Api() api: Api, @Id() id: string) {
     return api.evaluations.cancel(id);
   }
 
   @Route('POST evaluations/:id/resume', 'member')
   @Answers('Plays what a stopped evaluation lacks', Evaluation)
-  resume(
-    @Api() api: CallerApi,
-    @Path('id') id: string,
-    @Body({ schema: ResumeRequest.default({}) }) request: ResumeRequest,
-  ) {
-    return api.evaluations.resume(id, request);
+  resume(@Api() api: Api, @Id() id: string, @Body(ResumeRequest.default({})) body: ResumeRequest) {
+    return api.evaluations.resume(id, body);
   }
 
   @Route('DELETE evaluations/:id', 'member')
   @Answers('Deletes an evaluation with its results and replays')
-  delete(@Api() api: CallerApi, @Path('id') id: string) {
+  delete(@Api() api: Api, @Id() id: string) {
     return api.evaluations.delete(id);
   }
 }

@@ -6,11 +6,10 @@ import {
   OwnGameScript,
   pageOf,
 } from '@ludus/contracts';
-import type { CallerApi } from '@ludus/ludus/access';
 import { Controller, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
-import { Answers, Api, Path, Route, TakesForm } from '../http/route.ts';
+import { Answers, Api, Game, Route, TakesForm } from '../http/route.ts';
 
 const GameForm = z.object({ file: z.file().describe('A game as `ludus games add` packs it') });
 
@@ -29,14 +28,14 @@ async function readGameForm(request: FastifyRequest): Promise<Uint8Array> {
 export class GamesController {
   @Route('GET games', 'reader')
   @Answers('The bundled games, then those that were added', pageOf(GameInfo))
-  list(@Api() api: CallerApi) {
+  list(@Api() api: Api) {
     return api.games.list();
   }
 
   @Route('POST games', 'admin')
   @TakesForm(GameForm)
   @Answers("Adds a version of a user's game, whose code the workers will run", GameVersion, 201)
-  async add(@Api() api: CallerApi, @Req() request: FastifyRequest) {
+  async add(@Api() api: Api, @Req() request: FastifyRequest) {
     return api.games.add(await readGameForm(request));
   }
 
@@ -45,13 +44,13 @@ export class GamesController {
     "A game's options, protocols and built-in bots; for a user's, by NAME or NAME@HASH",
     GameInfo,
   )
-  get(@Api() api: CallerApi, @Path('game') game: string) {
+  get(@Api() api: Api, @Game() game: string) {
     return api.games.get(game);
   }
 
   @Route('GET games/:game/script', 'reader')
   @Answers("A user's game as one script, from which a viewer recomputes positions", OwnGameScript)
-  script(@Api() api: CallerApi, @Path('game') game: string) {
+  script(@Api() api: Api, @Game() game: string) {
     return api.games.script(game);
   }
 }

@@ -1,18 +1,35 @@
 import type {} from '@fastify/multipart';
+import { NDJSON_TYPE } from '@ludus/contracts';
 import type { Callers } from '@ludus/ludus/access';
 import { metricsIn, type Probes } from '@ludus/telemetry';
+import { UnsupportedMediaTypeException } from '@nestjs/common';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyInstance, FastifyReply } from 'fastify';
 import { admitRequests } from '../access/admission.ts';
 import type { CoordinatorSetup } from '../setup.ts';
 import { trackConnections } from './connections.ts';
-import { acceptNdjson } from './ndjson.ts';
 import { countOpenRequests } from './open-requests.ts';
 import { sendProblem } from './problem.ts';
+import { isListRoute } from './turns.interceptor.ts';
 import { webApp } from './web-app.ts';
 
 /** Room for a bot's name of 100 characters, each percent-encoded. */
 const MAX_PATH_STEP = 1000;
+
+const NDJSON_TYPES = [NDJSON_TYPE, 'application/ndjson', 'application/jsonl'];
+
+/** Leaves an NDJSON body unread for the one route that takes it, which takes nothing else. */
+function acceptNdjson(fastify: FastifyInstance): void {
+  fastify.addContentTypeParser(NDJSON_TYPES, () => Promise.resolve(undefined));
+  fastify.addHook('onRequest', ({ method, headers, routeOptions: { url } }, _reply, done) => {
+    const type = headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
+    const fits = NDJSON_TYPES.includes(type) === isListRoute(url);
+    // Fastify itself refuses a body that has no type.
+    done(
+      method === 'POST' && url && type && !fits ? new UnsupportedMediaTypeException() : undefined,
+    );
+  });
+}
 
 function timeRequests(fastify: FastifyInstance, { registry }: Probes): void {
   const { histogram } = metricsIn(registry);

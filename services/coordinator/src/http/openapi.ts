@@ -1,4 +1,4 @@
-// Turns the contracts into OpenAPI 3.0 schemas, named as they are exported.
+// The OpenAPI 3.0 document. Its schemas are the contracts, named as they are exported.
 
 import * as contracts from '@ludus/contracts';
 import { MembersBot, Problem } from '@ludus/contracts';

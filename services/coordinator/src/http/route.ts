@@ -1,12 +1,13 @@
 // What a controller declares a route with.
 
-import { PageQuery, Text } from '@ludus/contracts';
-import type { Audience } from '@ludus/ludus/access';
+import { Text } from '@ludus/contracts';
+import type { Audience, CallerApi } from '@ludus/ludus/access';
 import {
+  Body as AnyBody,
+  Query as AnyQuery,
   HttpCode,
   Injectable,
   Param,
-  Query,
   RequestMapping,
   RequestMethod,
   SetMetadata,
@@ -75,12 +76,16 @@ export const TakesForm = (form: z.ZodType) =>
 export const requestIn = (context: ExecutionContext) =>
   context.switchToHttp().getRequest<FastifyRequest>();
 
-/** The `CallerApi` of whoever sent the request. */
+/** That of whoever sent the request. */
 export const Api = createParamDecorator((_data, context) => apiOf(requestIn(context)));
+export type Api = CallerApi;
 
-export const Path = (name: string) => Param(name, { schema: Text });
-
-export const Paging = () => Query({ schema: PageQuery });
+export const Body = (schema: z.ZodType) => AnyBody({ schema });
+export const Query = (schema: z.ZodType) => AnyQuery({ schema });
+export const Id = () => Param('id', { schema: Text });
+export const Name = () => Param('name', { schema: Text });
+export const Game = () => Param('game', { schema: Text });
+export const Bot = () => Param('bot', { schema: Text });
 
 export const streamed = (
   chunks: AsyncIterable<Uint8Array | string>,

@@ -1,17 +1,17 @@
+import { enforceQuota, type Quotas } from '@ludus/contracts';
 import {
   Inject,
   Injectable,
-  SetMetadata,
   type CallHandler,
   type ExecutionContext,
   type NestInterceptor,
 } from '@nestjs/common';
-import { HttpAdapterHost, Reflector } from '@nestjs/core';
+import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { defer, finalize, type Observable } from 'rxjs';
 import { accountOf, isTrusted } from '../access/admission.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
-import { parseJson } from './body.ts';
+import { parseJson, readBody } from './body.ts';
 import { endOf } from './connections.ts';
 import { FairQueue, type Turn } from './fair-queue.ts';
 import { requestIn } from './route.ts';
@@ -31,13 +31,12 @@ const HEALTH_ROUTES = ['/healthz', '/readyz'];
 const LIST_COPIES = 8;
 const MOST_LIST_MB = 48;
 
-const OWN_TURNS = Symbol('own turns');
-
-/** For a route that waits in queues of its own, or for its client. */
-export const TakesOwnTurns = () => SetMetadata(OWN_TURNS, true);
-
 const turns = new WeakMap<FastifyRequest, Turn>();
-export const turnOf = (request: FastifyRequest) => turns.get(request);
+
+export function streamBody(request: FastifyRequest, quotas: Quotas): AsyncIterable<Uint8Array> {
+  enforceQuota(quotas, 'listMb', Number(request.headers['content-length'] ?? 0) / 2 ** 20);
+  return readBody(request.raw, turns.get(request));
+}
 
 /** Members' and visitors' requests are worked on a few at a time, from the parsing of the body to the answer. */
 @Injectable()
@@ -48,20 +47,18 @@ export class TurnsInterceptor implements NestInterceptor {
 
   constructor(
     @Inject(SETUP) private readonly setup: CoordinatorSetup,
-    private readonly reflector: Reflector,
     { httpAdapter }: HttpAdapterHost,
   ) {
     // A route that sends a stream itself returns only when its client has read it all.
     httpAdapter.getInstance<FastifyInstance>().addHook('onSend', async (request) => {
-      turnOf(request)?.release();
+      turns.get(request)?.release();
       return Promise.resolve();
     });
   }
 
   async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
     const request = requestIn(context);
-    const hasOwn = this.reflector.get<true | undefined>(OWN_TURNS, context.getHandler());
-    const turn = hasOwn ? undefined : await this.take(request);
+    const turn = await this.take(request);
     if (turn) turns.set(request, turn);
     // Not when the connection closes: the work goes on, and a client could start any amount of it.
     return defer(() => {
@@ -74,6 +71,8 @@ export class TurnsInterceptor implements NestInterceptor {
   private take(request: FastifyRequest): Promise<Turn> | undefined {
     const { url = '' } = request.routeOptions;
     if (isTrusted(request) || HEALTH_ROUTES.includes(url)) return undefined;
+    // An upload waits in queues of its own, and for its client.
+    if (request.method === 'POST' && url.endsWith('/bots')) return undefined;
     const [account, ended] = [accountOf(request), endOf(request.raw)];
     const isHeavy = HEAVY_ROUTES.some((route) => route.test(url));
     if (!isListRoute(url)) return (isHeavy ? this.heavy : this.usual).take(account, ended);

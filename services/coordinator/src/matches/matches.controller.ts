@@ -8,10 +8,9 @@ import {
   RepeatQuery,
   pageOf,
 } from '@ludus/contracts';
-import type { CallerApi } from '@ludus/ludus/access';
-import { Controller, Query } from '@nestjs/common';
+import { Controller } from '@nestjs/common';
 import * as z from 'zod';
-import { Answers, Api, Path, Route, streamed } from '../http/route.ts';
+import { Answers, Api, Id, Query, Route, streamed } from '../http/route.ts';
 
 const StreamQuery = MatchQuery.omit({ limit: true });
 type StreamQuery = z.infer<typeof StreamQuery>;
@@ -20,49 +19,37 @@ type StreamQuery = z.infer<typeof StreamQuery>;
 export class MatchesController {
   @Route('GET evaluations/:id/matches', 'reader')
   @Answers("A page of an evaluation's matches, in schedule order", pageOf(Match))
-  list(
-    @Api() api: CallerApi,
-    @Path('id') id: string,
-    @Query({ schema: MatchQuery }) query: MatchQuery,
-  ) {
+  list(@Api() api: Api, @Id() id: string, @Query(MatchQuery) query: MatchQuery) {
     return api.matches.list(id, query);
   }
 
   @Route('GET evaluations/:id/matches.ndjson', 'reader')
   @Answers("An evaluation's matches, one JSON object a line", NDJSON_TYPE)
-  async ndjson(
-    @Api() api: CallerApi,
-    @Path('id') id: string,
-    @Query({ schema: StreamQuery }) query: StreamQuery,
-  ) {
+  async ndjson(@Api() api: Api, @Id() id: string, @Query(StreamQuery) query: StreamQuery) {
     return streamed(await api.matches.ndjson(id, query), NDJSON_TYPE);
   }
 
   @Route('GET evaluations/:id/matches.csv', 'reader')
   @Answers("An evaluation's matches as CSV, with a header unless there is a cursor", 'text/csv')
-  async csv(
-    @Api() api: CallerApi,
-    @Path('id') id: string,
-    @Query({ schema: StreamQuery }) query: StreamQuery,
-  ) {
+  async csv(@Api() api: Api, @Id() id: string, @Query(StreamQuery) query: StreamQuery) {
     return streamed(await api.matches.csv(id, query), 'text/csv; charset=utf-8');
   }
 
   @Route('GET matches/:id', 'reader')
   @Answers("A match's result", Match)
-  get(@Api() api: CallerApi, @Path('id') id: string) {
+  get(@Api() api: Api, @Id() id: string) {
     return api.matches.get(id);
   }
 
   @Route('GET matches/:id/replay', 'reader')
   @Answers("A match's actions, CPU times and faults", PublicReplay)
-  replay(@Api() api: CallerApi, @Path('id') id: string) {
+  replay(@Api() api: Api, @Id() id: string) {
     return api.matches.replay(id);
   }
 
   @Route('GET matches/:id/logs', 'member')
   @Answers('What the bots logged in a match; for a member, their own bots', z.array(LogEntry))
-  logs(@Api() api: CallerApi, @Path('id') id: string) {
+  logs(@Api() api: Api, @Id() id: string) {
     return api.matches.logs(id);
   }
 }
@@ -71,21 +58,13 @@ export class MatchesController {
 export class RepeatsController {
   @Route('POST matches/:id/repeat', 'reader')
   @Answers('Has a worker play a match again, for logs or a replay that were not kept', Repeat, 202)
-  request(
-    @Api() api: CallerApi,
-    @Path('id') id: string,
-    @Query({ schema: RepeatQuery }) query: RepeatQuery,
-  ) {
+  request(@Api() api: Api, @Id() id: string, @Query(RepeatQuery) query: RepeatQuery) {
     return api.matches.requestRepeat(id, query);
   }
 
   @Route('GET matches/:id/repeat', 'reader')
   @Answers('How far that is, and then the match as it was played again', Repeat)
-  look(
-    @Api() api: CallerApi,
-    @Path('id') id: string,
-    @Query({ schema: RepeatQuery }) query: RepeatQuery,
-  ) {
+  look(@Api() api: Api, @Id() id: string, @Query(RepeatQuery) query: RepeatQuery) {
     return api.matches.getRepeat(id, query);
   }
 }

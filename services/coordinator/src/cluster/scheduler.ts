@@ -1,12 +1,6 @@
 import { Scheduler, measureBacklog, readWorkerRecords } from '@ludus/scheduling';
 import { healingCounters, measuring, metricsIn } from '@ludus/telemetry';
-import {
-  Inject,
-  Injectable,
-  type OnApplicationBootstrap,
-  type OnModuleDestroy,
-} from '@nestjs/common';
-import { SETUP, type CoordinatorSetup } from '../setup.ts';
+import type { CoordinatorSetup } from '../setup.ts';
 
 const HEALINGS = {
   takeover: 'took over a job that made no progress',
@@ -39,53 +33,42 @@ function measureCluster({ probes: { registry }, store, queue, kinds }: Coordinat
 }
 
 /** Runs the scheduler, and tells the log and the metrics what it does. */
-@Injectable()
-export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy {
-  private scheduler: Scheduler | undefined;
+export function startScheduler(setup: CoordinatorSetup): Scheduler {
+  const { store, queue, kinds, probes, logger, access, quotas, stuckMs } = setup;
+  measureCluster(setup);
+  const { counter, gauge } = metricsIn(probes.registry);
+  const { splits, setAside } = healingCounters(probes.registry);
+  const waiting = gauge(
+    'ludus_evaluations_waiting',
+    'Running evaluations with a job that no worker can run',
+  );
+  const takeovers = counter(
+    'ludus_takeovers_total',
+    'Jobs taken from a worker that made no progress',
+  );
+  const issued = counter(
+    'ludus_jobs_issued_total',
+    'Jobs queued, for the first time or again',
+    'attempt',
+  );
+  for (const attempt of ['first', 'again']) issued.inc({ attempt }, 0);
 
-  constructor(@Inject(SETUP) private readonly setup: CoordinatorSetup) {}
-
-  onApplicationBootstrap(): void {
-    const { store, queue, kinds, probes, logger, access, quotas, stuckMs } = this.setup;
-    measureCluster(this.setup);
-    const { counter, gauge } = metricsIn(probes.registry);
-    const { splits, setAside } = healingCounters(probes.registry);
-    const waiting = gauge(
-      'ludus_evaluations_waiting',
-      'Running evaluations with a job that no worker can run',
-    );
-    const takeovers = counter(
-      'ludus_takeovers_total',
-      'Jobs taken from a worker that made no progress',
-    );
-    const issued = counter(
-      'ludus_jobs_issued_total',
-      'Jobs queued, for the first time or again',
-      'attempt',
-    );
-    for (const attempt of ['first', 'again']) issued.inc({ attempt }, 0);
-
-    this.scheduler = new Scheduler(store, queue, kinds, {
-      logger,
-      exposed: access.exposed,
-      quotas,
-      stuckMs,
-      onHeal: (healing) => {
-        const { kind, ticket, ...more } = healing;
-        if (healing.kind === 'takeover') takeovers.inc();
-        else if (healing.kind === 'split') splits.inc();
-        else setAside.inc(healing.matches);
-        logger.warn({ ...ticket, ...more }, HEALINGS[kind]);
-      },
-      onIssue: ({ ticket }) => {
-        issued.inc({ attempt: ticket.attempt > 1 ? 'again' : 'first' });
-        if (ticket.attempt > 1) logger.info(ticket, 'issued a job again');
-      },
-      onWaiting: (evaluations) => waiting.set(evaluations),
-    });
-  }
-
-  async onModuleDestroy(): Promise<void> {
-    await this.scheduler?.stop();
-  }
+  return new Scheduler(store, queue, kinds, {
+    logger,
+    exposed: access.exposed,
+    quotas,
+    stuckMs,
+    onHeal: (healing) => {
+      const { kind, ticket, ...more } = healing;
+      if (healing.kind === 'takeover') takeovers.inc();
+      else if (healing.kind === 'split') splits.inc();
+      else setAside.inc(healing.matches);
+      logger.warn({ ...ticket, ...more }, HEALINGS[kind]);
+    },
+    onIssue: ({ ticket }) => {
+      issued.inc({ attempt: ticket.attempt > 1 ? 'again' : 'first' });
+      if (ticket.attempt > 1) logger.info(ticket, 'issued a job again');
+    },
+    onWaiting: (evaluations) => waiting.set(evaluations),
+  });
 }
