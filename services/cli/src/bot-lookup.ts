@@ -8,8 +8,8 @@ import {
 import { requireBuiltin, speakerOf } from '@ludus/evaluations';
 import type { GameFacts } from '@ludus/games';
 import { aboutBot, unpackBot, type PackedBot } from '@ludus/programs';
-import { isLocal, nameOf, type GivenBot } from './bot-arguments.ts';
-import type { LocalArena } from './local-arena.ts';
+import { isLocal, nameOf, type GivenBot } from '../../../libs/ludus/src/bots/arguments.ts';
+import type { LocalArena } from '../../../libs/ludus/src/playing/local-arena.ts';
 import { warn } from './terminal.ts';
 
 /** On a command line, a name that is not registered is as likely a mistyped path. */

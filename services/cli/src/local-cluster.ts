@@ -4,7 +4,7 @@ import { MatchWorker } from '@ludus/jobs';
 import type { Arena } from '@ludus/runners';
 import { Scheduler } from '@ludus/scheduling';
 import { setFlagsFromString } from 'node:v8';
-import type { LocalParts } from './workspace.ts';
+import type { LocalParts } from '../../../libs/ludus/src/workspace.ts';
 
 /** The work of all three services for one evaluation, without NestJS. Returns a function that stops it. */
 export function startLocalCluster(

@@ -12,7 +12,7 @@ const willNeedHost =
   !words.some((word) => /^(--server|--help|(--sandbox=)?none$)/.test(word));
 
 if (command === 'filler-vm') {
-  const { fillerVm } = await import('./filler-vm/index.ts');
+  const { fillerVm } = await import('./commands/filler-vm/index.ts');
   process.exitCode = await fillerVm(words);
 } else {
   if (willNeedHost) await (await import('@ludus/runners/launcher')).startHostEarly();

@@ -6,7 +6,7 @@ import {
 } from '@ludus/contracts';
 import { memberInSeat, type Replay } from '@ludus/match';
 import { gameFor, membersOf, type Arena } from '@ludus/runners';
-import type { ShownMatch } from './views/match.ts';
+import type { ShownMatch } from '../../../libs/ludus/src/matches/transcript.ts';
 
 export interface Seated {
   readonly name: string;

@@ -1,6 +1,6 @@
 import { FAULT_FILTERS, LANGUAGES, RESULT_FILTERS } from '@ludus/contracts';
 import { Command, Option } from 'commander';
-import { addCompare } from './compare/declare.ts';
+import { addCompare } from './commands/compare/index.ts';
 import { BOT_FORMS, lazily } from './declaring.ts';
 import {
   dataOption,
@@ -18,12 +18,12 @@ import {
 } from './flags.ts';
 import { DEFAULT_PASS_MARK, parsePassMark } from './judge/pass-mark.ts';
 import { addLadder } from './ladder/declare.ts';
-import { addNew } from './new/declare.ts';
-import { addRate } from './rate/declare.ts';
-import { addServeBot } from './serve-bot/declare.ts';
+import { addNew } from './commands/new/index.ts';
+import { addRate } from './commands/rate/index.ts';
+import { addServeBot } from './commands/serve-bot/index.ts';
 import { asText } from './terminal.ts';
 import { addTokens } from './tokens/declare.ts';
-import { addTune } from './tune/declare.ts';
+import { addTune } from './commands/tune/index.ts';
 import { VERSION } from './version.ts';
 import { addWorkers } from './workers/declare.ts';
 
@@ -64,7 +64,7 @@ function addJudge(program: Command): void {
     );
   withPlay(withConditions(withUploads(withVerdicts(judge))))
     .addOption(freshOption())
-    .action(lazily(() => import('./commands/judge.ts'), 'judge'));
+    .action(lazily(() => import('./commands/judge/index.ts'), 'judge'));
 }
 
 function addGames(program: Command): void {
@@ -74,7 +74,7 @@ function addGames(program: Command): void {
   withPlace(games.command('show', { isDefault: true }))
     .description("list the games, or show one's options, protocols and built-in bots")
     .argument('[game]')
-    .action(lazily(() => import('./commands/games.ts'), 'games'));
+    .action(lazily(() => import('./commands/games/index.ts'), 'games'));
   withPlace(games.command('check'))
     .description('run the conformance suite on a game of your own')
     .argument('<game>', path)
@@ -107,7 +107,7 @@ function addPlaying(program: Command): void {
     )
     .option('--by-side', BY_SIDE)
     .addOption(freshOption())
-    .action(lazily(() => import('./commands/run.ts'), 'run'));
+    .action(lazily(() => import('./commands/run/index.ts'), 'run'));
 
   addCompare(program);
   addTune(program);
@@ -127,13 +127,13 @@ function addPlaying(program: Command): void {
     .option('--faults', 'only those with a fault')
     .option('--limit <n>', 'at most this many', wholeNumber(1))
     .option('--csv', 'print CSV')
-    .action(lazily(() => import('./commands/matches.ts'), 'matches'));
+    .action(lazily(() => import('./commands/matches/index.ts'), 'matches'));
 
   withPlace(program.command('report'))
     .description("write an evaluation's results as one page that opens with no server")
     .argument('[evaluation]', LATEST)
     .requiredOption('--html <file>', 'where to write it')
-    .action(lazily(() => import('./commands/report.ts'), 'report'));
+    .action(lazily(() => import('./commands/report/index.ts'), 'report'));
 
   withPlace(withBotSettings(program.command('replay')))
     .description('show a match, or play it again')
@@ -148,11 +148,11 @@ function addPlaying(program: Command): void {
       '--with <bot>',
       'play it with edited code in the seat of the bot of that name, and show the first move that differs',
     )
-    .action(lazily(() => import('./commands/replay.ts'), 'replay'));
+    .action(lazily(() => import('./commands/replay/action.ts'), 'replay'));
 }
 
 function addEvaluations(program: Command): void {
-  const load = () => import('./commands/evaluations.ts');
+  const load = () => import('./commands/evaluations/index.ts');
   const evaluations = program
     .command('evaluations')
     .description('list, show, resume, cancel or delete evaluations');
@@ -180,7 +180,7 @@ function addEvaluations(program: Command): void {
 }
 
 function addBots(program: Command): void {
-  const load = () => import('./commands/bots.ts');
+  const load = () => import('./commands/bots/index.ts');
   const bots = program
     .command('bots')
     .description('list, add, check, export or delete registered bots');
@@ -213,7 +213,7 @@ function addBots(program: Command): void {
 }
 
 function addServices(program: Command): void {
-  const load = () => import('./commands/services.ts');
+  const load = () => import('./commands/services/action.ts');
   const service = (name: string, description: string, portHelp: string) =>
     program
       .command(name)
@@ -275,7 +275,7 @@ export function createProgram(): Command {
   withPlace(program.command('doctor'))
     .description('check what this machine can run')
     .addOption(sandboxOption())
-    .action(lazily(() => import('./commands/doctor.ts'), 'doctor'));
+    .action(lazily(() => import('../../../libs/ludus/src/doctor.ts'), 'doctor'));
   // Only for the help: main.ts hands its arguments over untouched.
   program.command('filler-vm').description("the original Filler referee's command line");
   addServices(program);

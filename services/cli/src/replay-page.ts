@@ -1,8 +1,8 @@
 import { MatchLogs, nothingIf, type LudusApi } from '@ludus/contracts';
 import { readBundled, writeHtmlFile } from './html-file.ts';
-import { describeGaps, recoverLogs, repeatMatch } from './repeat.ts';
-import type { Settings } from './settings.ts';
-import type { Stored } from './stored-match.ts';
+import { describeGaps, recoverLogs, repeatMatch } from '../../../libs/ludus/src/matches/repeat.ts';
+import type { Settings } from '../../../libs/ludus/src/settings.ts';
+import type { Stored } from '../../../libs/ludus/src/matches/stored-match.ts';
 import { warn } from './terminal.ts';
 
 /** The page has the stored logs that the caller may see. With `wholeLogs`, those that were dropped too. */

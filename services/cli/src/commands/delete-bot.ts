@@ -2,10 +2,10 @@ import type { BotDeletion } from '@ludus/contracts';
 import { counted, countedMatches } from '@ludus/format';
 import { BuildCache } from '@ludus/runners';
 import type { PlaceFlags } from '../flags.ts';
-import { requireGame } from '../own-games/named.ts';
-import { readSettings } from '../settings.ts';
+import { requireGame } from '../../../../libs/ludus/src/games/games.ts';
+import { readSettings } from '../../../../libs/ludus/src/settings.ts';
 import { asLine, print, printJson } from '../terminal.ts';
-import { withWorkspace } from '../workspace.ts';
+import { withWorkspace } from '../../../../libs/ludus/src/workspace.ts';
 
 function describeDeletion(name: string, deletion: BotDeletion): string[] {
   const { versions, matches, anonymousName, waitingFor } = deletion;

@@ -3,15 +3,15 @@ import { describeGame, resolveConditions } from '@ludus/evaluations';
 import { countedMatches } from '@ludus/format';
 import type { Conformance } from '@ludus/games';
 import { GameError, knowGame, readGame } from '@ludus/programs';
-import { conditionsRequest } from '../conditions-request.ts';
+import { conditionsRequest } from '../../../../libs/ludus/src/games/conditions.ts';
 import { EXIT } from '../exit-status.ts';
 import type { ConditionFlags, PlaceFlags } from '../flags.ts';
-import { withArena } from '../local-arena.ts';
-import { requireGame } from '../own-games/named.ts';
-import { requireGameFile } from '../own-games/paths.ts';
-import { readSettings } from '../settings.ts';
+import { withArena } from '../../../../libs/ludus/src/playing/local-arena.ts';
+import { requireGame } from '../../../../libs/ludus/src/games/games.ts';
+import { requireGameFile } from '../../../../libs/ludus/src/games/paths.ts';
+import { readSettings } from '../../../../libs/ludus/src/settings.ts';
 import { print, printJson } from '../terminal.ts';
-import { withWorkspace } from '../workspace.ts';
+import { withWorkspace } from '../../../../libs/ludus/src/workspace.ts';
 
 type Finding = Conformance['findings'][number];
 

@@ -1,9 +1,9 @@
 import { InputError, MAX_OPTION_SETS, type JudgeRequest } from '@ludus/contracts';
 import { resolveConditions } from '@ludus/evaluations';
 import { existsSync } from 'node:fs';
-import { conditionsRequest } from '../conditions-request.ts';
+import { conditionsRequest } from '../../../../libs/ludus/src/games/conditions.ts';
 import type { ConditionFlags } from '../flags.ts';
-import { requireGame } from '../own-games/named.ts';
+import { requireGame } from '../../../../libs/ludus/src/games/games.ts';
 
 type Assignment = readonly [key: string, value: string];
 

@@ -6,7 +6,7 @@ import type { PlaceFlags } from '../flags.ts';
 import { commandLine } from '../hints.ts';
 import { asLine, print, printJson, tell, warn, write } from '../terminal.ts';
 import { verdictCsv, verdictDocument, verdictLines, type Judging } from '../views/verdicts.ts';
-import { writeFeedback } from './feedback.ts';
+import { writeFeedback } from '../../../../libs/ludus/src/evaluations/feedback.ts';
 
 export interface JudgingFlags extends PlaceFlags {
   readonly csv?: boolean;

@@ -27,8 +27,8 @@ function withGoal(command: Command): Command {
 }
 
 export function addLadder(program: Command): void {
-  const load = () => import('./commands.ts');
-  const joining = () => import('./join.ts');
+  const load = () => import('../commands/ladder/index.ts');
+  const joining = () => import('../../../../libs/ludus/src/ladders.ts');
   const ladder = program
     .command('ladder')
     .description('keep a standing leaderboard that bots join and leave');

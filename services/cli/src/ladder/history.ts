@@ -2,7 +2,7 @@ import type { LadderHistory } from '@ludus/contracts';
 import { describeInterval } from '@ludus/format';
 import { print, table, toMinute } from '../terminal.ts';
 import { signed } from '../views/numbers.ts';
-import { eloCell } from './views.ts';
+import { eloCell } from '../commands/ladder/views.ts';
 
 /** More would not fit a terminal. The JSON has every point. */
 const MAX_COLUMNS = 8;

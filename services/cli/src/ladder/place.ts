@@ -1,7 +1,7 @@
 import { LadderName, parseInput, type Ladder, type LadderApi } from '@ludus/contracts';
 import type { PlaceFlags } from '../flags.ts';
-import { readSettings } from '../settings.ts';
-import { withWorkspace } from '../workspace.ts';
+import { readSettings } from '../../../../libs/ludus/src/settings.ts';
+import { withWorkspace } from '../../../../libs/ludus/src/workspace.ts';
 
 export const parseLadderName = (text: string) => parseInput(LadderName, text, "a ladder's name");
 

@@ -3,13 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT } from '../exit-status.ts';
 import type { PlayFlags } from '../flags.ts';
 import { onInterrupt } from '../interrupt.ts';
-import { withArena } from '../local-arena.ts';
+import { withArena } from '../../../../libs/ludus/src/playing/local-arena.ts';
 import { startLocalCluster } from '../local-cluster.ts';
-import { readSettings } from '../settings.ts';
+import { readSettings } from '../../../../libs/ludus/src/settings.ts';
 import { StepBar } from '../views/step-bar.ts';
-import { withWorkspace, type Workspace } from '../workspace.ts';
+import { withWorkspace, type Workspace } from '../../../../libs/ludus/src/workspace.ts';
 import { fetchLadder } from './place.ts';
-import { showLadder } from './views.ts';
+import { showLadder } from '../commands/ladder/views.ts';
 
 const POLL_MS = 200;
 

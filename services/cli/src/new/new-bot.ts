@@ -2,10 +2,10 @@ import { writeBotFiles } from '@ludus/programs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { commandLine } from '../hints.ts';
-import { requireGame } from '../own-games/named.ts';
+import { requireGame } from '../../../../libs/ludus/src/games/games.ts';
 import { print, printJson } from '../terminal.ts';
-import type { NewFlags } from './declare.ts';
-import { starterIn } from './starters.ts';
+import type { NewFlags } from '../commands/new/index.ts';
+import { starterIn } from '../commands/new/starters.ts';
 
 declare const LUDUS_BUNDLE_URL: string;
 

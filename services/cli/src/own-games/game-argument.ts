@@ -5,11 +5,11 @@ import { knowGame } from '@ludus/programs';
 import type { Command } from 'commander';
 import path from 'node:path';
 import type { PlaceFlags } from '../flags.ts';
-import { readSettings, type Settings } from '../settings.ts';
+import { readSettings, type Settings } from '../../../../libs/ludus/src/settings.ts';
 import { tell } from '../terminal.ts';
-import { withWorkspace } from '../workspace.ts';
-import { nameGame, requireGame } from './named.ts';
-import { botsBeside, gameFileAt } from './paths.ts';
+import { withWorkspace } from '../../../../libs/ludus/src/workspace.ts';
+import { nameGame, requireGame } from '../../../../libs/ludus/src/games/games.ts';
+import { botsBeside, gameFileAt } from '../../../../libs/ludus/src/games/paths.ts';
 
 /** A user's game has one built-in bot, so the bots beside it stand in for the rest. */
 async function botsThatJoin(given: readonly string[], file: string, { server, token }: Settings) {

@@ -2,18 +2,18 @@ import { InputError, STANDARD_SEED, isLoopback, messageOf } from '@ludus/contrac
 import { resolveConditions } from '@ludus/evaluations';
 import { packBuiltin } from '@ludus/programs';
 import type { AddressInfo } from 'node:net';
-import { nameOf, readBotArguments } from '../bot-arguments.ts';
+import { nameOf, readBotArguments } from '../../../../libs/ludus/src/bots/arguments.ts';
 import { checkBot, contentOf, warnOfGuessedOrder } from '../bot-lookup.ts';
-import { conditionsRequest } from '../conditions-request.ts';
+import { conditionsRequest } from '../../../../libs/ludus/src/games/conditions.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
 import { onInterrupt } from '../interrupt.ts';
-import { withArena } from '../local-arena.ts';
-import { requireGame } from '../own-games/named.ts';
-import { readSettings } from '../settings.ts';
+import { withArena } from '../../../../libs/ludus/src/playing/local-arena.ts';
+import { requireGame } from '../../../../libs/ludus/src/games/games.ts';
+import { readSettings } from '../../../../libs/ludus/src/settings.ts';
 import { asLine, print, tell, warn } from '../terminal.ts';
-import { withWorkspace } from '../workspace.ts';
-import { createConsultant } from './consultant.ts';
-import { createServer, type ServerParts } from './server.ts';
+import { withWorkspace } from '../../../../libs/ludus/src/workspace.ts';
+import { createConsultant } from '../../../../libs/ludus/src/bots/consultant.ts';
+import { createServer, type ServerParts } from '../commands/serve-bot/server.ts';
 import { servingOf } from './serving.ts';
 
 interface Address {

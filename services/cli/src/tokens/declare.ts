@@ -4,7 +4,7 @@ import { lazily } from '../declaring.ts';
 import { withPlace } from '../flags.ts';
 
 export function addTokens(program: Command): void {
-  const load = () => import('./commands.ts');
+  const load = () => import('../commands/tokens/index.ts');
   const tokens = program.command('tokens').description('say who may use a server');
   const csv = () => new Option('--csv', 'print them as CSV').conflicts('json');
 

@@ -1,14 +1,14 @@
 import { checkTunable, enforceQuota, type Hypotheses } from '@ludus/contracts';
 import { resolveConditions, seatsAt } from '@ludus/evaluations';
-import { isLocal, readBotArguments } from '../bot-arguments.ts';
+import { isLocal, readBotArguments } from '../../../../libs/ludus/src/bots/arguments.ts';
 import { localSpeakers } from '../bot-lookup.ts';
-import { hypothesesIn } from '../compare/declare.ts';
-import { conditionsRequest } from '../conditions-request.ts';
+import { hypothesesIn } from '../commands/compare/index.ts';
+import { conditionsRequest } from '../../../../libs/ludus/src/games/conditions.ts';
 import type { BotFlags, ConditionFlags, PlayFlags } from '../flags.ts';
-import { launch } from '../launch.ts';
-import { requireGame } from '../own-games/named.ts';
-import { register } from '../register.ts';
-import { readSettings } from '../settings.ts';
+import { launch } from '../../../../libs/ludus/src/evaluations/start.ts';
+import { requireGame } from '../../../../libs/ludus/src/games/games.ts';
+import { register } from '../../../../libs/ludus/src/bots/register.ts';
+import { readSettings } from '../../../../libs/ludus/src/settings.ts';
 
 interface TuneFlags extends PlayFlags, BotFlags, ConditionFlags, Partial<Hypotheses> {
   readonly against?: readonly string[];

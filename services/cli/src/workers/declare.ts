@@ -20,7 +20,7 @@ export function moment(text: string): string {
 }
 
 export function addWorkers(program: Command): void {
-  const load = () => import('./commands.ts');
+  const load = () => import('../commands/workers/index.ts');
   const workers = program
     .command('workers')
     .description('find workers whose fault rate stands out, and void their results');

@@ -1,0 +1,226 @@
+import {
+  InputError,
+  conditionsOf,
+  hasEnded,
+  makeMatchId,
+  messageOf,
+  rotationsOf,
+  tellApart,
+  type LudusApi,
+  type Match,
+  type PublicReplay,
+  type Series,
+  type Verdict,
+} from '@ludus/contracts';
+import { describePassMark } from '@ludus/format';
+import { memberInSeat } from '@ludus/match';
+import { gameFor } from '@ludus/runners';
+import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { recallGame } from '../games/games.ts';
+import { LOGS_DROPPED, REPLAY_REMOVED, findReplay } from '../../../../services/cli/src/pruned.ts';
+import { asLine, asText, table } from '../../../../services/cli/src/terminal.ts';
+import { describeFault } from '../../../../services/cli/src/views/faults.ts';
+import { describeResult, matchLines } from '../matches/transcript.ts';
+import { StepBar } from '../../../../services/cli/src/views/step-bar.ts';
+import { against, reasonOf, type Judging } from '../../../../services/cli/src/views/verdicts.ts';
+
+/** In characters of up to four bytes, within the 255 bytes that a file's name may take. */
+const NAME_LENGTH = 55;
+const WITHHELD = "the opponent's own business";
+const NO_POSITIONS =
+  'Positions are left out, as the judging has not ended and others may still get these deals';
+
+function inFolder<Value>(folder: string, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    throw new InputError(`cannot write feedback to ${folder}: ${messageOf(error)}`);
+  }
+}
+
+/** Returns whether it made the folder. Old feedback must not be handed out as part of the new. */
+function makeEmptyFolder(folder: string): boolean {
+  return inFolder(folder, () => {
+    const made = mkdirSync(folder, { recursive: true }) !== undefined;
+    if (readdirSync(folder).length > 0) throw new Error('it is not empty');
+    return made;
+  });
+}
+
+/** Finds out before the matches what would otherwise be found out after them. */
+export function checkFeedbackFolder(folder: string): void {
+  // Left there, it could be read as a submission.
+  if (makeEmptyFolder(folder)) rmdirSync(folder);
+}
+
+function safeName(name: string): string {
+  const safe = name.normalize('NFC').replace(/[^\p{L}\p{M}\p{N} _.@+-]|^[ .-]/gu, '_');
+  return Array.from(safe).slice(0, NAME_LENGTH).join('').replace(/[ .]$/, '_');
+}
+
+/** Distinct even where letter case is ignored. A name that is safe as it stands has first claim. */
+export function folderNames(bots: readonly string[]): Map<string, string> {
+  const isChanged = (bot: string) => Number(safeName(bot) !== bot);
+  const ordered = bots.toSorted((one, other) => isChanged(one) - isChanged(other));
+  const keyOf = (bot: string) => safeName(bot).toUpperCase().toLowerCase();
+  const keys = tellApart(ordered.map((bot) => [keyOf(bot)]));
+  return new Map(
+    ordered.map((bot, index) => [
+      bot,
+      safeName(bot) + (keys[index] ?? '').slice(keyOf(bot).length),
+    ]),
+  );
+}
+
+/** What an opponent's fault says comes from its source. */
+function seenFrom(own: number, replay: PublicReplay): PublicReplay {
+  return {
+    ...replay,
+    faults: replay.faults.map((fault) =>
+      fault.seat === own ? fault : { ...fault, message: WITHHELD, source: undefined },
+    ),
+    substitutions: replay.substitutions.map((entry) =>
+      entry.seat === own ? entry : { ...entry, reason: WITHHELD },
+    ),
+  };
+}
+
+/** With a given seed, everyone is judged on the same boards and deals. */
+const withholdsSeeds = ({ spec, status, summary: { setAside } }: Judging) =>
+  spec.seedRule === 'given' && !hasEnded({ spec, status, setAside });
+
+function resultFor(own: number, { seats }: Match): string {
+  const lead = (seats[1 - own]?.rank ?? 0) - (seats[own]?.rank ?? 0);
+  return lead > 0 ? 'win' : lead < 0 ? 'loss' : 'draw';
+}
+
+class StudentFolder {
+  private readonly faults: string[] = [];
+
+  constructor(
+    private readonly api: LudusApi,
+    private readonly judging: Judging,
+    private readonly verdict: Verdict,
+    private readonly folder: string,
+  ) {}
+
+  async write(): Promise<void> {
+    const { series, problem, buildOutput } = this.verdict;
+    const files = folderNames(series.map(against));
+    for (const each of series) {
+      for (let game = 0; game < this.judging.spec.need.games; game++)
+        await this.writeGame(each, game, files.get(against(each)) ?? '');
+    }
+    this.writeFile('verdict.txt', this.verdictLines());
+    if (problem ?? buildOutput) this.writeFile('build.txt', [(problem ?? buildOutput).trimEnd()]);
+    if (this.faults.length > 0) this.writeFile('faults.txt', this.faults);
+  }
+
+  private async writeGame(series: Series, game: number, seriesFolder: string): Promise<void> {
+    const { id: evaluation, spec, status } = this.judging;
+    const rotations = rotationsOf(
+      [this.verdict.bot, series.opponent].map(
+        (wanted) => spec.entrants.find(({ name }) => name === wanted) ?? {},
+      ),
+    );
+    const rotation = rotations[game % rotations.length] ?? 0;
+    const id = makeMatchId(evaluation, {
+      pairing: series.pairing,
+      sample: Math.floor(game / rotations.length),
+      rotation,
+    });
+    const match = await this.api.getMatch(id).catch((error: unknown) => {
+      if (status !== 'finished' && error instanceof InputError) return undefined;
+      throw error;
+    });
+    if (!match) return;
+    const own = match.seats.findIndex((_, seat) => memberInSeat(seat, rotation, spec.seats) === 0);
+    const number = String(game + 1).padStart(String(spec.need.games).length, '0');
+    const file = `games/${seriesFolder}/${number}-${resultFor(own, match)}.txt`;
+    const title = asLine(`Game ${game + 1} against ${against(series)}, match ${id}`);
+    const replay = await findReplay(this.api, id);
+    if (!replay) {
+      this.writeFile(file, [title, '', REPLAY_REMOVED, '', describeResult(match.seats)]);
+      const fault = match.seats[own]?.fault;
+      if (fault) this.faults.push(...describeFault(file, fault));
+      return;
+    }
+    const logs = await this.api.getLogs(id);
+    const conditions = conditionsOf(spec, series.pairing);
+    await recallGame(this.api, conditions);
+    const seed = withholdsSeeds(this.judging) ? null : match.seed;
+    const shown = {
+      game: gameFor(conditions),
+      conditions,
+      match: { seed, seats: match.seats },
+      replay: seenFrom(own, replay),
+    };
+    const ownLogs = logs.filter(({ seat }) => seat === own);
+
+    this.writeFile(file, [
+      title,
+      ...(replay.logsDropped ? [LOGS_DROPPED] : []),
+      ...(seed === null ? [NO_POSITIONS] : []),
+      ...matchLines(shown, ownLogs, false),
+    ]);
+    for (const fault of replay.faults) {
+      if (fault.seat === own && !fault.excused) this.faults.push(...describeFault(file, fault));
+    }
+  }
+
+  private verdictLines(): string[] {
+    const { id, game, spec } = this.judging;
+    const { bot, verdict, series } = this.verdict;
+    const reason = reasonOf(spec, this.verdict);
+    const rows = series.map((each) => [
+      against(each),
+      each.wins,
+      each.draws,
+      each.losses,
+      each.verdict,
+    ]);
+    return [
+      asLine(`${bot}: ${verdict}${reason && ` (${reason})`}`),
+      '',
+      `${game}, evaluation ${id}`,
+      describePassMark(spec),
+      ...(rows.length > 0
+        ? ['', table('lrrrl', [['Against', 'Wins', 'Draws', 'Losses', 'Verdict'], ...rows])]
+        : []),
+    ];
+  }
+
+  /** As text, since whoever prints the file has a terminal too. */
+  private writeFile(name: string, lines: readonly string[]): void {
+    const file = path.join(this.folder, name);
+    inFolder(this.folder, () => {
+      mkdirSync(path.dirname(file), { recursive: true });
+      writeFileSync(file, `${asText(lines.join('\n'))}\n`, { flag: 'wx' });
+    });
+  }
+}
+
+/** A folder for each bot, with nothing in it of another's or of an opponent's source and log. */
+export async function writeFeedback(
+  api: LudusApi,
+  judging: Judging,
+  folder: string,
+): Promise<void> {
+  makeEmptyFolder(folder);
+  const names = folderNames(judging.spec.submissions);
+  const bar = new StepBar('feedback folders', names.size);
+  try {
+    for (const [index, verdict] of judging.verdicts.entries()) {
+      const own = path.join(folder, names.get(verdict.bot) ?? '');
+      // On its own, to fail if the file system takes two names for one.
+      inFolder(folder, () => {
+        mkdirSync(own);
+      });
+      await new StudentFolder(api, judging, verdict, own).write();
+      bar.update(index + 1);
+    }
+  } finally {
+    bar.stop();
+  }
+}

@@ -1,0 +1,196 @@
+import { groupByTurn, type Conditions, type Match, type PublicReplay } from '@ludus/contracts';
+import { counted, describeListLine } from '@ludus/format';
+import { Playthrough, type PlayableGame } from '@ludus/games';
+import { positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
+import { asLine, table } from '../../../../services/cli/src/terminal.ts';
+import { describeFault, describeGivingUp } from '../../../../services/cli/src/views/faults.ts';
+
+export const seatLetter = (seat: Seat) => String.fromCharCode('A'.charCodeAt(0) + seat);
+
+export interface ShownMatch {
+  readonly game: PlayableGame;
+  readonly conditions: Conditions;
+  readonly match: Pick<Match, 'seed' | 'seats'>;
+  readonly replay: PublicReplay;
+}
+
+/** Such as "mine wins 3-1 against nearest", or "mine (40) wins against a (0), b (-40)". */
+export function describeResult(seats: Match['seats']): string {
+  const ranked = seats.toSorted((one, other) => one.rank - other.rank);
+  const winners = ranked.filter(({ rank }) => rank === 1);
+  // Hyphens would run into minus signs, and more than two scores are hard to match to their bots.
+  const isShort = seats.length === 2 && seats.every(({ score }) => score >= 0);
+  const names = (list: typeof seats) =>
+    list.map(({ bot, score }) => asLine(bot) + (isShort ? '' : ` (${score})`)).join(', ');
+  const scores = isShort ? ` ${ranked.map(({ score }) => score).join('-')}` : '';
+  if (winners.length === seats.length) return `draw${scores} between ${names(seats)}`;
+  const verb = winners.length === 1 ? 'wins' : 'share the win';
+  return `${names(winners)} ${verb}${scores} against ${names(ranked.slice(winners.length))}`;
+}
+
+/** Follows a match's result. */
+export function describeLine(match: Match): string {
+  const line = describeListLine(match);
+  return line === undefined ? '' : ` [${asLine(line)}]`;
+}
+
+export function describeAction(
+  { game, conditions }: ShownMatch,
+  turn: Turn | undefined,
+  seat: Seat,
+): string {
+  const action = turn?.[seat] ?? null;
+  return action === null ? '-' : game.describeAction(action, conditions.options);
+}
+
+const setupOf = ({ conditions: { options }, match: { seats, seed } }: ShownMatch) =>
+  seed === null ? undefined : { seats: seats.length, options, seed };
+
+/** None without the seed. */
+function positionsOf(shown: ShownMatch) {
+  const setup = setupOf(shown);
+  return setup ? positions(shown.game.rules, setup, shown.replay) : [];
+}
+
+/** Draws the ends of rounds that a turn went past, which no position of the match holds. */
+function passedRoundsOf(shown: ShownMatch) {
+  const { game, replay } = shown;
+  const setup = setupOf(shown);
+  let playthrough: Playthrough | undefined;
+  return function* (turn: number, first: number, reached: number): Generator<string> {
+    if (!setup) return;
+    playthrough ??= new Playthrough(game, setup, replay);
+    for (let round = first; round < reached; round++)
+      yield* ['', ...game.drawText(playthrough.at({ turn, round }).state)];
+  };
+}
+
+export function drawAfter(shown: ShownMatch, wanted: number): string[] {
+  for (const { turn, state } of positionsOf(shown))
+    if (turn === wanted) return shown.game.drawText(state);
+  return [];
+}
+
+const botIn = ({ match }: ShownMatch, seat: Seat) => match.seats[seat]?.bot ?? '';
+
+const deedOf = (shown: ShownMatch, turn: number, seat: Seat) =>
+  turn === 0 ? 'start' : describeAction(shown, shown.replay.turns[turn - 1], seat);
+
+function cpuTime({ replay }: ShownMatch, turn: number, seat: Seat): string {
+  return `${((replay.cpuMicros[seat]?.[turn] ?? 0) / 1000).toFixed(2).padStart(8)} ms`;
+}
+
+type Layout = (turn: number) => string[];
+
+/** For seats that act at once: a line a turn, with a column for each. */
+function sideBySide(shown: ShownMatch): Layout {
+  return (turn) => {
+    const cells = shown.match.seats.map(
+      (_, seat) =>
+        `${seatLetter(seat)} ${deedOf(shown, turn, seat).padEnd(6)}${cpuTime(shown, turn, seat)}`,
+    );
+    return [`${String(turn).padStart(4)}  ${cells.join('    ')}`];
+  };
+}
+
+/** For seats that take turns: a line for each that started, moved or failed. */
+function oneByOne(shown: ShownMatch): Layout {
+  const { match, replay } = shown;
+  const faultsOn = groupByTurn(replay.faults);
+  const actorsOn = (turn: number) =>
+    [...match.seats.keys()].filter(
+      (seat) =>
+        turn === 0 ||
+        (replay.turns[turn - 1]?.[seat] ?? null) !== null ||
+        faultsOn(turn).some((fault) => fault.seat === seat),
+    );
+  const nameWidth = Math.max(...match.seats.map(({ bot }) => asLine(bot).length));
+  const turnWidth = Math.max(4, String(replay.turns.length).length);
+  let deedWidth = 0;
+  for (let turn = 0; turn <= replay.turns.length; turn++) {
+    for (const seat of actorsOn(turn))
+      deedWidth = Math.max(deedWidth, deedOf(shown, turn, seat).length);
+  }
+  return (turn) =>
+    actorsOn(turn).map((seat) =>
+      [
+        String(turn).padStart(turnWidth),
+        `${seatLetter(seat)} ${asLine(botIn(shown, seat)).padEnd(nameWidth)}`,
+        deedOf(shown, turn, seat).padEnd(deedWidth) + cpuTime(shown, turn, seat),
+      ].join('  '),
+    );
+}
+
+function remarksOf(shown: ShownMatch, logs: readonly LogEntry[]): (turn: number) => string[] {
+  const logsOn = groupByTurn(logs);
+  const substitutionsOn = groupByTurn(shown.replay.substitutions);
+  const faultsOn = groupByTurn(shown.replay.faults);
+  return (turn) =>
+    [
+      ...logsOn(turn).flatMap(({ seat, text }) =>
+        text
+          .replace(/\r?\n$/, '')
+          .split(/\r?\n/)
+          .map((line) => `${seatLetter(seat)}| ${line}`),
+      ),
+      ...substitutionsOn(turn).map(({ seat, reason }) =>
+        asLine(`${seatLetter(seat)}'s move was substituted: ${reason}`),
+      ),
+      ...faultsOn(turn).flatMap((fault) => {
+        const bot = botIn(shown, fault.seat);
+        if (fault.gaveUp) return describeGivingUp(bot, turn);
+        if (!fault.excused) return describeFault(bot, fault);
+        return asLine(`${bot} has finished, which is no fault: ${fault.message}`);
+      }),
+    ].map((line) => `      ${line}`);
+}
+
+function ending({ match: { seats }, replay }: ShownMatch): string[] {
+  const after = `After ${counted(replay.turns.length, 'turn')}:`;
+  if (seats.length <= 2) return [`${after} ${describeResult(seats)}`];
+  const rows = [...seats.entries()]
+    .toSorted(([, one], [, other]) => one.rank - other.rank)
+    .map(([seat, { rank, bot, score, fault }]) => [
+      rank,
+      seatLetter(seat),
+      bot,
+      score,
+      fault?.kind ?? '',
+    ]);
+  return [after, table('rllrl', [['#', 'Seat', 'Bot', 'Score', 'Fault'], ...rows])];
+}
+
+/** The start, every turn with its CPU time, log and faults, the end, and the result. Without the seed, no position. */
+export function* matchLines(
+  shown: ShownMatch,
+  logs: readonly LogEntry[],
+  everyBoard: boolean,
+): Generator<string> {
+  const { game, match, replay } = shown;
+  const remarksOn = remarksOf(shown, logs);
+  let layout: Layout | undefined;
+  const drawPassedRounds = passedRoundsOf(shown);
+  let lastRound = 1;
+  yield match.seats.map(({ bot }, seat) => `${seatLetter(seat)} = ${asLine(bot)}`).join(', ');
+  if (match.seed === null) {
+    const layout = oneByOne(shown);
+    yield '';
+    for (let turn = 0; turn <= replay.turns.length; turn++)
+      yield* [...layout(turn), ...remarksOn(turn)];
+    yield '';
+  }
+  for (const { turn, state } of positionsOf(shown)) {
+    layout ??= (game.rules.toAct(state).length > 1 ? sideBySide : oneByOne)(shown);
+    const round = game.rounds?.numberOf(state) ?? 1;
+    // A position itself says how the round before it ended, but the last one speaks of its own.
+    const isLast = turn === replay.turns.length;
+    const passed =
+      round > lastRound + (isLast ? 0 : 1) ? drawPassedRounds(turn, lastRound, round) : [];
+    if (turn === 0) yield* [...passed, '', ...game.drawText(state), ''];
+    yield* [...layout(turn), ...remarksOn(turn)];
+    if (turn > 0 && (everyBoard || round !== lastRound || isLast))
+      yield* [...passed, '', ...game.drawText(state), ''];
+    lastRound = round;
+  }
+  yield* ending(shown);
+}

@@ -1,0 +1,114 @@
+import { InputError } from '@ludus/contracts';
+import { count } from '@ludus/format';
+import { textIn } from '@ludus/ludus';
+import {
+  DEFAULT_PRIOR_DRAWS,
+  MIN_SAMPLES,
+  findSweep,
+  groupsOf,
+  isAdvantageUnbounded,
+  rateIndependent,
+  type Advantage,
+} from '@ludus/stats';
+import type { Anchor } from '../../../../services/cli/src/commands/rate/index.ts';
+import { quoted } from './rows.ts';
+import type { Scoreboard } from './scoreboard.ts';
+
+export interface FitFlags {
+  readonly priorDraws?: number;
+  readonly seatAdvantage?: boolean;
+  readonly anchor?: readonly Anchor[];
+}
+
+const NAMES_SHOWN = 8;
+
+function listed(names: readonly string[]): string {
+  const more = names.length > NAMES_SHOWN ? ` and ${count(names.length - NAMES_SHOWN)} more` : '';
+  return names.slice(0, NAMES_SHOWN).map(quoted).join(', ') + more;
+}
+
+/** Finer than those of a run, since they can be checked against other programs. */
+function rounded({ elo, eloLow, eloHigh }: Advantage): Advantage {
+  const round = (value: number) => Number(value.toFixed(4)) + 0;
+  return { elo: round(elo), eloLow: round(eloLow), eloHigh: round(eloHigh) };
+}
+
+function anchorsIn(board: Scoreboard, given: readonly Anchor[]): Map<number, number> {
+  const anchors = new Map<number, number>();
+  if (given.length === 0) return anchors;
+  const groups = groupsOf(board.bots.size, board);
+  for (const [name, elo] of given) {
+    const bot = board.bots.get(textIn(name));
+    if (!bot) {
+      throw new InputError(
+        `--anchor: no bot is named ${quoted(name)}; there are ${listed([...board.bots.keys()])}`,
+      );
+    }
+    if (groups.find((group) => group.includes(bot.index))?.some((other) => anchors.has(other)))
+      throw new InputError(
+        `--anchor: games link ${quoted(name)} to a bot that is anchored already`,
+      );
+    anchors.set(bot.index, elo);
+  }
+  return anchors;
+}
+
+function checkFinite(board: Scoreboard, withAdvantage: boolean): void {
+  const names = [...board.bots.keys()];
+  const refusal = (cause: string) =>
+    new InputError(
+      `with --prior-draws 0 the ratings are not finite: ${cause}. Give a prior above 0`,
+    );
+  const sweep = findSweep(names.length, board);
+  if (sweep) {
+    const namesOf = (bots: readonly number[]) => listed(bots.map((bot) => names[bot] ?? ''));
+    throw refusal(`${namesOf(sweep.losers)} took no point from ${namesOf(sweep.winners)}`);
+  }
+  if (!withAdvantage) return;
+  // If both directions are open, the advantage cannot be told from strength, and is not fitted.
+  const [up, down] = ([1, -1] as const).map((way) =>
+    isAdvantageUnbounded(names.length, board, way),
+  );
+  if (up !== down)
+    throw refusal(`no result limits the advantage of the ${up ? 'first' : 'second'} seat`);
+}
+
+/** Best first within each group, and the largest group first, whatever the order of the rows. */
+export function standingsOf(board: Scoreboard, flags: FitFlags) {
+  const { priorDraws = DEFAULT_PRIOR_DRAWS, seatAdvantage: withAdvantage = false } = flags;
+  const anchors = anchorsIn(board, flags.anchor ?? []);
+  if (priorDraws === 0) checkFinite(board, withAdvantage);
+  const bots = [...board.bots.values()];
+  const options = { priorDraws, withAdvantage, anchors };
+  const { ratings, advantage, los } = rateIndependent(bots.length, board, options);
+
+  const ranked = ratings
+    .flatMap((rating, index) => {
+      const { name = '', record } = bots[index] ?? {};
+      if (!record) return [];
+      const games = record.wins + record.draws + record.losses;
+      const provisional = games < MIN_SAMPLES || Object.values(record).includes(games);
+      return { index, bot: name, ...rounded(rating), ...record, provisional, group: rating.group };
+    })
+    .sort((one, other) => other.elo - one.elo || (one.bot < other.bot ? -1 : 1));
+  const standings = [...new Set(ranked.map(({ group }) => group))]
+    .map((number) => ranked.filter(({ group }) => group === number))
+    .sort((one, other) => other.length - one.length)
+    .flatMap((members, group) =>
+      members.map(({ index, ...standing }, place) => {
+        const next = members[place + 1];
+        const aheadOf = next && {
+          bot: next.bot,
+          los: Number(los(index, next.index).toFixed(6)),
+          provisional: standing.provisional || next.provisional,
+        };
+        return { ...standing, group, aheadOf: aheadOf ?? null };
+      }),
+    );
+  return {
+    matches: board.games,
+    priorDraws,
+    standings,
+    ...(withAdvantage && { sideAdvantage: advantage && rounded(advantage) }),
+  };
+}

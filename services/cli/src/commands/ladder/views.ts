@@ -1,0 +1,138 @@
+import {
+  isCurrentBot,
+  type Ladder,
+  type LadderBot,
+  type LadderRecord,
+  type Standing,
+} from '@ludus/contracts';
+import {
+  AHEAD_HEAD,
+  GAVE_UP_HEAD,
+  counted,
+  countedMatches,
+  describeAdvantage,
+  describeAhead,
+  describeElo,
+  describeInterval,
+  describeScarcity,
+  describeStrays,
+} from '@ludus/format';
+import type { PlaceFlags } from '../../flags.ts';
+import { commandLine } from '../../hints.ts';
+import { readSettings } from '../../../../../libs/ludus/src/settings.ts';
+import { asLine, print, printJson, table, tell } from '../../terminal.ts';
+import { firstFaults, strayLines } from '../../views/faults.ts';
+import { signed } from '../../views/numbers.ts';
+import { RATING_HEADS, ratingNotes } from '../../views/standings.ts';
+
+export interface BoardFlags extends PlaceFlags {
+  readonly all?: boolean;
+}
+
+export const eloCell = (rating: Pick<Standing, 'elo' | 'provisional'> | null | undefined) =>
+  rating ? describeElo(rating, signed) : '-';
+
+/** Without a server, nothing plays between commands. */
+const awaitsCommand = ({ activity }: LadderBot, flags: PlaceFlags) =>
+  (activity === 'no-worker' || activity === 'paused') && readSettings(flags).server === undefined;
+
+const reasonOf = (bot: LadderBot, flags: PlaceFlags) =>
+  awaitsCommand(bot, flags) ? 'waits for "ludus ladder play"' : bot.reason;
+
+function board(bots: readonly LadderBot[], flags: PlaceFlags): string {
+  const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
+  const anyGaveUp = bots.some(({ standing }) => standing?.gaveUp);
+  const figures = [
+    ...RATING_HEADS,
+    AHEAD_HEAD,
+    ...(unit ? [unit] : []),
+    'Matches',
+    ...(anyGaveUp ? [GAVE_UP_HEAD] : []),
+    'Faults',
+  ];
+  const rows = bots.map((bot) => {
+    const { rank, standing, matches } = bot;
+    const winnings = standing?.winnings ? signed(standing.winnings.standard.mean) : '-';
+    return [
+      ...[rank ?? '', bot.bot, eloCell(standing)],
+      ...(standing ? [describeInterval(standing, signed), describeAhead(standing)] : ['-', '']),
+      ...(unit ? [winnings] : []),
+      matches,
+      ...(anyGaveUp ? [standing?.gaveUp ?? 0] : []),
+      Object.values(standing?.faults ?? {}).reduce((sum, times) => sum + times, 0),
+      reasonOf(bot, flags),
+    ];
+  });
+  return table(`rl${'r'.repeat(figures.length)}l`, [['#', 'Bot', ...figures, 'Now'], ...rows]);
+}
+
+function boards(bots: readonly LadderBot[], flags: PlaceFlags): string[] {
+  const groups = [...new Set(bots.flatMap(({ standing }) => standing?.group ?? []))];
+  if (groups.length < 2) return bots.length > 0 ? ['', board(bots, flags)] : [];
+  const unrated = bots.filter(({ standing }) => !standing);
+  return [
+    ...groups.flatMap((group, index) => [
+      '',
+      `Group ${index + 1}`,
+      board(
+        bots.filter(({ standing }) => standing?.group === group),
+        flags,
+      ),
+    ]),
+    ...(unrated.length > 0 ? ['', 'Not rated', board(unrated, flags)] : []),
+    'No matches link these groups yet, so only ratings of one group can be compared',
+  ];
+}
+
+const problemLines = ({ bot, problem }: LadderBot) =>
+  problem === null ? [] : ['', asLine(`${bot} was set aside:`), problem];
+
+function footnotes(ladder: Ladder, shown: readonly LadderBot[]): string[] {
+  const hidden = ladder.bots.length - shown.length;
+  const standings = shown.flatMap(({ standing }) => standing ?? []);
+  return [
+    ...ratingNotes(standings),
+    ...[...describeScarcity(standings), ...describeStrays(standings)].map(asLine),
+    ...describeAdvantage(ladder, signed),
+    ...(hidden > 0 ? [`--all adds ${counted(hidden, 'version')} that left`] : []),
+  ];
+}
+
+export function showLadder(ladder: Ladder, flags: BoardFlags): void {
+  const { name, game, seats, status, matches, evaluation, bots } = ladder;
+  const shown = bots.filter((bot) => flags.all ?? isCurrentBot(bot, bots));
+  const idle = status === 'running' && bots.some((bot) => awaitsCommand(bot, flags));
+  if (flags.json) printJson(ladder);
+  else {
+    print(
+      `${name}: ${game}${seats > 2 ? `, ${seats} seats` : ''}, ${countedMatches(matches)} (${idle ? 'waiting' : status}), evaluation ${evaluation}`,
+      ...boards(shown, flags),
+      ...footnotes(ladder, shown),
+      ...shown.flatMap(problemLines),
+    );
+    if (shown.length === 0)
+      tell(`To add bots: ${commandLine(flags, 'ladder', 'join', name, 'BOT')}`);
+  }
+}
+
+export function showRecord(record: LadderRecord, flags: PlaceFlags): void {
+  if (flags.json) {
+    printJson(record);
+    return;
+  }
+  const rows = record.opponents.map(({ opponent, wins, draws, losses }) => [
+    opponent,
+    wins,
+    draws,
+    losses,
+  ]);
+  print(
+    board([record], flags),
+    ...(rows.length > 0
+      ? ['', table('lr', [['Against', 'Wins', 'Draws', 'Losses'], ...rows])]
+      : []),
+    ...strayLines(record.standing ? [record.standing] : []),
+    ...firstFaults(record.standing ? [record.standing] : [], flags),
+    ...problemLines(record),
+  );
+}
