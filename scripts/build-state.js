@@ -16,6 +16,7 @@ function listSources() {
     ...filesIn('libs'),
     ...filesIn('services'),
     'scripts/bundle.js',
+    'scripts/bundle-types.js',
     'scripts/bundle-web.js',
     'package.json',
     'package-lock.json',

@@ -1,9 +1,10 @@
 // Bundles the workspaces into dist/. What the root package.json depends on stays outside.
 
 import * as esbuild from 'esbuild';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
+import { writeDeclarations } from './bundle-types.js';
 import { bundleWeb } from './bundle-web.js';
 import { inCheckout } from './checkout.js';
 
@@ -58,22 +59,6 @@ const common = {
   logLevel: 'warning',
 };
 
-/** Declares a module of libs/match and those that it imports, each by itself, which needs no type check. */
-function writeDeclarations(entry) {
-  mkdirSync(inCheckout('dist', 'types'), { recursive: true });
-  const names = new Set([entry]);
-  for (const name of names) {
-    const source = readFileSync(inCheckout('libs', 'match', 'src', `${name}.ts`), 'utf8');
-    const text = ts
-      .transpileDeclaration(source, {})
-      .outputText.replace(/'\.\/([\w-]+)\.ts'/g, (_, imported) => {
-        names.add(imported);
-        return `'./${imported}.js'`;
-      });
-    writeFileSync(inCheckout('dist', 'types', `${name}.d.ts`), text);
-  }
-}
-
 for (const stale of ['dist', 'node_modules/.cache/ludus'])
   rmSync(inCheckout(stale), { recursive: true, force: true });
 await Promise.all([
@@ -95,8 +80,13 @@ await Promise.all([
       'isolate-watchdog': 'libs/runners/src/isolate/host/watchdog.ts',
     },
   }),
-  // What a user's game imports.
-  esbuild.build({ ...common, banner: {}, entryPoints: ['libs/match/src/define-game.ts'] }),
+  // What `import … from 'ludus'` gives. Built apart, so that the command is not cut into more chunks.
+  esbuild.build({
+    ...common,
+    splitting: true,
+    entryPoints: { library: 'libs/ludus/src/published.ts' },
+    chunkNames: 'library-[hash]',
+  }),
   bundleWeb([rawImports]),
 ]).catch(() => process.exit(1));
-writeDeclarations('define-game');
+writeDeclarations();

@@ -1,5 +1,4 @@
-import type * as z from 'zod';
-import { explainIssue } from './issues.ts';
+// The package publishes the two errors with their types, so this module imports nothing.
 
 export const REFUSAL_STATUS = {
   invalid: 400,
@@ -30,23 +29,24 @@ export const nothingIf =
     throw error;
   };
 
-/** The failures that other code tells apart. */
+/** The failures that a worker's report tells apart. */
 export const FAILURE_CODES = ['url-out-of-reach'] as const;
 export type FailureCode = (typeof FAILURE_CODES)[number];
 
 /** Ludus or a service that it needs has failed. Exit status 4, or HTTP 503. */
 export class ServiceError extends Error {
-  readonly code: FailureCode | undefined;
+  /** `stopped`: an evaluation could not go on, and can be resumed. */
+  readonly code: FailureCode | 'stopped' | 'failed';
 
   /** Without a code of its own, it has that of its cause. */
-  constructor(message: string, options?: ErrorOptions & { code?: FailureCode }) {
+  constructor(message: string, options?: ErrorOptions & { code?: FailureCode | 'stopped' }) {
     super(message, options);
-    this.code = options?.code ?? failureCodeOf(options?.cause);
+    this.code = options?.code ?? failureCodeOf(options?.cause) ?? 'failed';
   }
 }
 
 export const failureCodeOf = (error: unknown) =>
-  error instanceof ServiceError ? error.code : undefined;
+  FAILURE_CODES.find((code) => error instanceof ServiceError && error.code === code);
 
 /** A refused connection is often an AggregateError, whose own message is empty. */
 export function messageOf(error: unknown): string {
@@ -58,25 +58,4 @@ export function messageOf(error: unknown): string {
 export function withoutCredentials(url: string): string {
   const { protocol, host, pathname } = new URL(url);
   return `${protocol}//${host}${pathname === '/' ? '' : pathname}`;
-}
-
-interface Issue {
-  readonly message: string;
-  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
-}
-
-export function describeIssues(issues: readonly Issue[]): string {
-  return issues
-    .slice(0, 3)
-    .map(({ path = [], message }) => {
-      const keys = path.map((step) => String(typeof step === 'object' ? step.key : step));
-      return keys.length > 0 ? `${keys.join('.')}: ${message}` : message;
-    })
-    .join('; ');
-}
-
-export function parseInput<Value>(schema: z.ZodType<Value>, input: unknown, what: string): Value {
-  const parsed = schema.safeParse(input, { error: explainIssue });
-  if (!parsed.success) throw new InputError(`${what}: ${describeIssues(parsed.error.issues)}`);
-  return parsed.data;
 }

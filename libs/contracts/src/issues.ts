@@ -1,6 +1,7 @@
 // What a schema finds wrong, in words that go on from the name of the field.
 
 import type * as z from 'zod';
+import { InputError } from './errors.ts';
 
 const TYPES: Partial<Record<string, string>> = {
   string: 'text',
@@ -46,4 +47,25 @@ export function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
     default:
       return undefined;
   }
+}
+
+interface Issue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+export function describeIssues(issues: readonly Issue[]): string {
+  return issues
+    .slice(0, 3)
+    .map(({ path = [], message }) => {
+      const keys = path.map((step) => String(typeof step === 'object' ? step.key : step));
+      return keys.length > 0 ? `${keys.join('.')}: ${message}` : message;
+    })
+    .join('; ');
+}
+
+export function parseInput<Value>(schema: z.ZodType<Value>, input: unknown, what: string): Value {
+  const parsed = schema.safeParse(input, { error: explainIssue });
+  if (!parsed.success) throw new InputError(`${what}: ${describeIssues(parsed.error.issues)}`);
+  return parsed.data;
 }

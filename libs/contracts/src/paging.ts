@@ -34,3 +34,11 @@ export async function* allPages<Item>(
     cursor = page.next ?? undefined;
   } while (cursor);
 }
+
+export async function allItems<Item>(
+  fetchPage: (query: PageQuery) => Promise<Page<Item>>,
+): Promise<Item[]> {
+  const items = [];
+  for await (const page of allPages(fetchPage)) items.push(...page);
+  return items;
+}

@@ -14,7 +14,7 @@ export { listVerdicts } from './kinds/judging/marks.ts';
 export { list } from './kinds/list/index.ts';
 export { openTemporaryFile } from './kinds/list/spool.ts';
 export { tournament } from './kinds/tournament/index.ts';
-export { planRoundRobin, seatsAt } from './kinds/tournament/round-robin.ts';
+export { seatsAt } from './kinds/tournament/round-robin.ts';
 export { tuning } from './kinds/tuning/index.ts';
 export { Ladders, readLeaders } from './ladders.ts';
 export { Matches } from './matches.ts';

@@ -1,12 +1,5 @@
-import { LudusClient } from '@ludus/client';
-import {
-  BUILTIN_PREFIX,
-  LANGUAGES,
-  ServiceError,
-  messageOf,
-  withoutCredentials,
-} from '@ludus/contracts';
-import { requireBuiltin, resolveConditions } from '@ludus/evaluations';
+import { LANGUAGES, ServiceError, messageOf, withoutCredentials } from '@ludus/contracts';
+import { resolveConditions } from '@ludus/evaluations';
 import { counted } from '@ludus/format';
 import { packBot } from '@ludus/programs';
 import { describeRedis, openQueue } from '@ludus/queue';
@@ -14,17 +7,10 @@ import { Sandboxes, isolatedVmVersion, type SandboxReport } from '@ludus/runners
 import { describeStore, sqliteFileIn } from '@ludus/store';
 import { accessSync, constants, existsSync } from 'node:fs';
 import path from 'node:path';
-import { EXIT } from '../../../services/cli/src/exit-status.ts';
-import type { PlaceFlags } from '../../../services/cli/src/flags.ts';
+import { findGame } from './games/games.ts';
 import { withArena } from './playing/local-arena.ts';
-import { requireGame } from './games/games.ts';
-import { playOne } from '../../../services/cli/src/play-one.ts';
-import { readSettings, type Settings } from './settings.ts';
-import { print, printJson, table } from '../../../services/cli/src/terminal.ts';
-import { VERSION } from '../../../services/cli/src/version.ts';
-import { withWorkspace } from './workspace.ts';
-
-const TRIAL_GAME = 'fruitbots';
+import type { Settings } from './settings.ts';
+import { SILENT, type Workspace } from './workspace.ts';
 
 interface Finding {
   readonly status: 'ok' | 'absent' | 'warning' | 'failed';
@@ -33,17 +19,19 @@ interface Finding {
 
 const ok = (detail: string): Finding => ({ status: 'ok', detail });
 
-async function tryIsolates(settings: Settings): Promise<Finding> {
-  const bot = requireBuiltin(requireGame(TRIAL_GAME), `${BUILTIN_PREFIX}random`);
-  const conditions = resolveConditions(requireGame(TRIAL_GAME), {});
-  const stored = { readPackage: () => Promise.resolve(bot.bytes) };
-  const [{ match }, risk, unconfined] = await withArena(stored, settings, (arena) =>
-    Promise.all([
-      playOne(arena, { conditions, seed: 1 }, { sample: 0, rotation: 0 }, [bot, bot]),
-      arena.admitIsolates(false),
+const findTrialGame = (workspace: Workspace) => findGame(workspace, 'fruitbots');
+
+async function tryIsolates(workspace: Workspace): Promise<Finding> {
+  const { settings } = workspace;
+  const conditions = resolveConditions(await findTrialGame(workspace), {});
+  const [{ match }, risk, unconfined] = await withArena(workspace, {}, async (arena) => {
+    const bot = { name: 'random', hash: await arena.admitRandomBot(conditions) };
+    return Promise.all([
+      arena.playOne(conditions, 1, [bot, bot]),
+      arena.risk,
       arena.whyUnconfined(),
-    ]),
-  );
+    ]);
+  });
   const fault = match.seats.find((seat) => seat.fault)?.fault;
   if (fault) throw new ServiceError(`a built-in bot failed in a trial match: ${fault.message}`);
   if (risk)
@@ -88,21 +76,21 @@ function sandboxChecks(
   return [...ownChecks, { name: 'languages', ...ok(present.join(', ')) }, ...languageChecks];
 }
 
-async function tryTypeScript(): Promise<Finding> {
+async function tryTypeScript(workspace: Workspace): Promise<Finding> {
   const bytes = new TextEncoder().encode('const make_move = (): number => 6;');
-  await packBot(requireGame(TRIAL_GAME), [{ path: 'trial.ts', bytes }], {});
+  await packBot(await findTrialGame(workspace), [{ path: 'trial.ts', bytes }], {});
   return ok('esbuild compiled a trial bot');
 }
 
-async function tryStore(settings: Settings): Promise<Finding> {
-  await withWorkspace({ ...settings, server: undefined }, 'read', async ({ api, local }) => {
-    const damage = await local?.store.findDamage();
-    if (damage !== undefined)
-      throw new ServiceError(
-        `${describeStore(settings)} is damaged (${damage}). Restore a backup, or move the folder away to start afresh`,
-      );
-    await api.listEvaluations({ limit: 1 });
-  });
+async function tryStore(workspace: Workspace): Promise<Finding> {
+  const { settings } = workspace;
+  const store = await workspace.openStore('read');
+  const damage = await store.findDamage();
+  if (damage !== undefined)
+    throw new ServiceError(
+      `${describeStore(settings)} is damaged (${damage}). Restore a backup, or move the folder away to start afresh`,
+    );
+  await store.evaluations.list({ limit: 1 });
   if (settings.databaseUrl !== undefined) return ok(describeStore(settings));
   let nearest = sqliteFileIn(settings.dataFolder);
   while (!existsSync(nearest)) nearest = path.dirname(nearest);
@@ -110,18 +98,17 @@ async function tryStore(settings: Settings): Promise<Finding> {
   return ok(`${describeStore(settings)}; set LUDUS_DATABASE_URL for PostgreSQL`);
 }
 
-async function tryQueue({ redisUrl }: Settings): Promise<Finding> {
+async function tryQueue({ settings: { redisUrl } }: Workspace): Promise<Finding> {
   if (redisUrl === undefined)
     return ok('in-process; set LUDUS_REDIS_URL to share the play among workers');
-  const ignore = () => undefined;
-  const queue = await openQueue(redisUrl, { info: ignore, warn: ignore, error: ignore });
+  const queue = await openQueue(redisUrl, SILENT);
   const workers = await queue.workers().finally(() => queue.close());
   return ok(`Redis at ${describeRedis(redisUrl)}, with ${counted(workers.length, 'worker')}`);
 }
 
-async function tryServer({ server, token }: Settings): Promise<Finding> {
-  if (server === undefined) return ok('none; set LUDUS_SERVER or --server to play on one');
-  const client = new LudusClient(server, token);
+async function tryServer({ server: client, settings: { server } }: Workspace): Promise<Finding> {
+  if (!client || server === undefined)
+    return ok('none; set LUDUS_SERVER or --server to play on one');
   const { workers, authorized } = await client.getCluster();
   const found = `${withoutCredentials(server)}, with ${counted(workers.length, 'worker')}`;
   const caller = authorized ? undefined : await client.getCaller().catch(() => undefined);
@@ -135,8 +122,9 @@ async function tryServer({ server, token }: Settings): Promise<Finding> {
     : { status: 'warning', detail: `${found}. Start one with "ludus worker"` };
 }
 
-export async function doctor(flags: PlaceFlags): Promise<void> {
-  const settings = readSettings(flags);
+/** What this machine can run, and whether what it is set up to use answers. */
+export async function examine(workspace: Workspace) {
+  const { settings } = workspace;
   const trials = {
     isolates: tryIsolates,
     typescript: tryTypeScript,
@@ -148,30 +136,11 @@ export async function doctor(flags: PlaceFlags): Promise<void> {
   const checks = await Promise.all(
     Object.entries(trials).map(async ([name, trial]) => ({
       name,
-      ...(await trial(settings).catch((error: unknown): Finding => ({
+      ...(await trial(workspace).catch((error: unknown): Finding => ({
         status: 'failed',
         detail: messageOf(error),
       }))),
     })),
   );
-  checks.push(...sandboxChecks(await reports, settings));
-  if (checks.some(({ status }) => status === 'failed')) process.exitCode = EXIT.failed;
-
-  const machine = {
-    ludus: VERSION,
-    node: process.versions.node,
-    platform: `${process.platform} ${process.arch}`,
-    cores: settings.jobs,
-  };
-  if (flags.json) printJson({ ...machine, checks });
-  else {
-    print(
-      `Ludus ${machine.ludus} on Node ${machine.node}, ${machine.platform}, ${counted(machine.cores, 'core')}`,
-      '',
-      table(
-        'l',
-        checks.map(({ name, status, detail }) => [name, status, detail]),
-      ),
-    );
-  }
+  return [...checks, ...sandboxChecks(await reports, settings)];
 }

@@ -2,131 +2,121 @@ import {
   InputError,
   type Conditions,
   type GoalChange,
+  type Ladder,
   type LadderBot,
-  type LudusApi,
 } from '@ludus/contracts';
 import { refuseMisfits, resolveConditions, seatsAt } from '@ludus/evaluations';
-import { knowGame } from '@ludus/programs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readBotArguments, type GivenBot } from './bots/arguments.ts';
-import { localSpeakers, warnOfGuessedOrder } from '../../../services/cli/src/bot-lookup.ts';
+import { adviseOnName, enter, localSpeakers } from './bots/register.ts';
 import { conditionsRequest } from './games/conditions.ts';
-import { EXIT } from '../../../services/cli/src/exit-status.ts';
-import type { BotFlags, ConditionFlags, PlaceFlags } from '../../../services/cli/src/flags.ts';
-import { commandLine } from '../../../services/cli/src/hints.ts';
-import { checkLocalBots } from './evaluations/start.ts';
+import { findGame, recallFacts } from './games/games.ts';
+import { POLL_MS } from './playing/follow.ts';
 import { withArena } from './playing/local-arena.ts';
-import { requireGame } from './games/games.ts';
-import { adviseOnName, register } from './bots/register.ts';
-import { readSettings, type Settings } from './settings.ts';
-import { asLine, print, printJson, tell } from '../../../services/cli/src/terminal.ts';
-import { StepBar } from '../../../services/cli/src/views/step-bar.ts';
-import { withWorkspace, type Workspace } from './workspace.ts';
-import { fetchLadder, parseLadderName } from '../../../services/cli/src/ladder/place.ts';
+import { withPlaying, type Playing } from './playing/playing.ts';
+import type { BotFields, CallOptions, ConditionFields, PlayFields } from './requests.ts';
+import type { Workspace } from './workspace.ts';
 
-const POLL_MS = 200;
-
-interface CreateFlags extends PlaceFlags, BotFlags, ConditionFlags, GoalChange {
-  readonly seats?: number;
-}
+type JoinFields = BotFields & { readonly ladder: string; readonly bots: string[] };
 
 /** A server's workers build a bot after it has joined. Here it can be refused before anything is stored. */
 async function refuseBroken(
-  { api, local }: Workspace,
-  settings: Settings,
+  workspace: Workspace,
   conditions: Conditions,
   bots: readonly GivenBot[],
 ): Promise<void> {
-  if (!local || bots.length === 0) return;
-  await withArena(api, settings, (arena) => checkLocalBots(arena, conditions, bots, settings.jobs));
+  if (workspace.server || bots.length === 0) return;
+  const { jobs } = workspace.settings;
+  await withArena(workspace, {}, (arena) => arena.checkLocalBots(conditions, bots, jobs));
 }
 
-async function untilBuilt(api: LudusApi, name: string, joined: readonly LadderBot[]) {
-  const bar = new StepBar('bots built', joined.length);
-  try {
-    for (let bots = joined; ;) {
-      const building = bots.filter(({ activity }) => activity === 'building').length;
-      if (building === 0) return bots;
-      bar.update(bots.length - building);
-      await sleep(POLL_MS);
-      const now = new Map((await api.ladders.get(name)).bots.map((each) => [each.bot, each]));
-      bots = bots.map((each) => now.get(each.bot) ?? each);
-    }
-  } finally {
-    bar.stop();
+async function untilBuilt(
+  { server }: Workspace,
+  name: string,
+  joined: LadderBot[],
+  { onProgress }: CallOptions,
+) {
+  for (let bots = joined; ;) {
+    const building = bots.filter(({ activity }) => activity === 'building').length;
+    if (!server || building === 0) return bots;
+    onProgress?.({ stage: 'building', done: bots.length - building, total: bots.length });
+    await sleep(POLL_MS);
+    const now = new Map((await server.ladders.get(name)).bots.map((each) => [each.bot, each]));
+    bots = bots.map((each) => now.get(each.bot) ?? each);
   }
 }
 
-function describeJoining({ bot, membership, reason, problem }: LadderBot, local: boolean) {
-  if (problem !== null) return `${asLine(`${bot} is ${reason}`)}\n${problem}`;
-  const waits = membership === 'joining' && !local;
-  return asLine(`${bot} has joined${waits ? `, and waits to be built: ${reason}` : ''}`);
-}
-
-function reportJoining(
-  name: string,
-  bots: readonly LadderBot[],
-  local: boolean,
-  flags: PlaceFlags,
-) {
-  if (!flags.json) for (const bot of bots) print(describeJoining(bot, local));
-  if (local) tell(`To play: ${commandLine(flags, 'ladder', 'play', name)}`);
-  if (bots.some(({ membership }) => membership === 'aside')) process.exitCode = EXIT.badInput;
-}
-
-export async function create(
-  given: string,
-  gameName: string,
-  texts: readonly string[],
-  flags: CreateFlags,
-): Promise<void> {
-  const name = parseLadderName(given);
-  const settings = readSettings(flags);
-  const game = requireGame(gameName);
-  const wanted = conditionsRequest(gameName, flags);
-  const { seats, seed, precision, budget } = flags;
+export async function createLadder(
+  workspace: Workspace,
+  fields: JoinFields & ConditionFields & GoalChange & { seats?: number },
+  call: CallOptions,
+): Promise<Ladder> {
+  const { ladder: name, seats, seed, precision, budget } = fields;
+  const game = await findGame(workspace, fields.game);
+  const wanted = conditionsRequest(game, fields);
   seatsAt({ allowed: game.rules.seats, wanted: seats }, 2);
-  const bots = await readBotArguments(game, texts, flags, settings.quotas);
+  const bots = await readBotArguments(game, fields.bots, fields, workspace.settings.quotas);
   const conditions = resolveConditions(game, wanted, localSpeakers(game, bots));
-
-  await withWorkspace(settings, 'write', async (workspace) => {
-    const { api, local } = workspace;
-    // Before the bots are registered.
-    if (await api.ladders.get(name).catch(() => undefined))
-      throw new InputError(`there is a ladder "${name}" already`);
-    await refuseBroken(workspace, settings, conditions, bots);
-    const request = { ...wanted, name, seats, seed, precision, budget };
-    const ladder = await api.ladders.create({ ...request, bots: await register(api, game, bots) });
-    warnOfGuessedOrder(bots);
-    const joined = local ? ladder.bots : await untilBuilt(api, name, ladder.bots);
-    if (flags.json) printJson({ ...ladder, bots: joined });
-    else print(`Created the ${ladder.game} ladder ${name}`);
-    reportJoining(name, joined, local !== undefined, flags);
-  });
+  const session = await workspace.open('write');
+  // Before the bots are built, or sent to a server.
+  if (await session.api.ladders.get(name).catch(() => undefined))
+    throw new InputError(`there is a ladder "${name}" already`);
+  await refuseBroken(workspace, conditions, bots);
+  const ladder = await enter(workspace, session, { game, bots }, (api, bots) =>
+    api.ladders.create({ ...wanted, name, seats, seed, precision, budget, bots }),
+  );
+  return { ...ladder, bots: await untilBuilt(workspace, name, ladder.bots, call) };
 }
 
-export async function join(
-  given: string,
-  texts: readonly string[],
-  flags: PlaceFlags & BotFlags,
-): Promise<void> {
-  const settings = readSettings(flags);
-  const { name, conditions } = await fetchLadder(given, flags);
-  await withWorkspace(settings, 'write', async (workspace) => {
-    const { api, local } = workspace;
-    const { game: gameName, gameHash } = conditions;
-    const game = requireGame(
-      gameHash ? knowGame(await api.findGame(`${gameName}@${gameHash}`)) : gameName,
-    );
-    const bots = await readBotArguments(game, texts, flags, settings.quotas);
-    refuseMisfits(game, conditions, localSpeakers(game, bots));
-    await refuseBroken(workspace, settings, conditions, bots);
-    const answer = await api.ladders
-      .join(name, { bots: await register(api, game, bots), updateBotOf: flags.updateBotOf })
-      .catch(adviseOnName('BOT'));
-    warnOfGuessedOrder(bots);
-    const joined = local ? answer.bots : await untilBuilt(api, name, answer.bots);
-    if (flags.json) printJson({ bots: joined });
-    reportJoining(name, joined, local !== undefined, flags);
+export async function joinLadder(
+  workspace: Workspace,
+  fields: JoinFields,
+  call: CallOptions,
+): Promise<LadderBot[]> {
+  const { ladder: name, updateBotOf } = fields;
+  const session = await workspace.open('change');
+  const { conditions } = await session.api.ladders.get(name);
+  const game = await recallFacts(workspace, conditions);
+  const bots = await readBotArguments(game, fields.bots, fields, workspace.settings.quotas);
+  refuseMisfits(game, conditions, localSpeakers(game, bots));
+  await refuseBroken(workspace, conditions, bots);
+  const joined = await enter(workspace, session, { game, bots }, (api, bots) =>
+    api.ladders.join(name, { bots, updateBotOf }).catch(adviseOnName('BOT')),
+  );
+  return untilBuilt(workspace, name, joined.bots, call);
+}
+
+/** Until the ladder stops, the time is up, or the call is aborted. */
+async function watch(
+  { api, here, signal, onProgress, timeIsUp }: Playing,
+  { evaluation, matches }: Ladder,
+) {
+  onProgress?.({ stage: 'starting', evaluation, done: 0 });
+  while (!signal?.aborted && !timeIsUp()) {
+    await sleep(POLL_MS);
+    here?.failure.throwIfAborted();
+    const { status, played } = await api.getProgress(evaluation);
+    onProgress?.({ stage: 'playing', evaluation, done: played - matches });
+    if (status !== 'running') break;
+  }
+  // Unless it rests, this pauses it. A server's ladder is everyone's, so it plays on.
+  if (here) await api.cancel(evaluation);
+}
+
+export async function playLadder(
+  workspace: Workspace,
+  { ladder, precision, budget, ...fields }: PlayFields & GoalChange & { ladder: string },
+  call: CallOptions,
+): Promise<Ladder> {
+  // First, so that no store is created for a ladder that does not exist.
+  const { name } = await (await workspace.api()).ladders.get(ladder);
+  return withPlaying(workspace, fields, call, async (playing) => {
+    const { api, here } = playing;
+    const start = await api.ladders.resume(name, { precision, budget });
+    const stranded = start.bots.find(({ activity }) => activity === 'no-worker');
+    if (stranded && !here) workspace.warn(`${stranded.reason}; waiting for one ("ludus worker")`);
+    here?.arena.warnOfRisk();
+    await (here?.drive(start.evaluation, () => watch(playing, start)) ?? watch(playing, start));
+    return api.ladders.get(name);
   });
 }

@@ -1,40 +1,13 @@
-import { API_PREFIX, InputError, readQuotas, type Quotas } from '@ludus/contracts';
+import { API_PREFIX, InputError, readQuotas } from '@ludus/contracts';
 import { parseRedisUrl } from '@ludus/queue';
-import { readSandboxSettings, slotsThatFit, type SandboxSettings } from '@ludus/runners';
+import { readSandboxSettings, slotsThatFit } from '@ludus/runners';
 import { parsePostgresUrl } from '@ludus/store';
 import { existsSync, statSync } from 'node:fs';
 import { isIP } from 'node:net';
 import path from 'node:path';
+import type { OpenOptions } from './requests.ts';
 
-/** Under the 30 s that Kubernetes waits before it kills a pod. */
-const DEFAULT_GRACE_MS = 25_000;
 const DEFAULT_REPLAY_MB = 10_240;
-
-interface Access {
-  readonly workerToken: string | undefined;
-  readonly metricsToken: string | undefined;
-  readonly reading: 'public' | 'token';
-  readonly proxies: readonly string[];
-}
-
-export interface Settings {
-  readonly dataFolder: string;
-  readonly server: string | undefined;
-  readonly token: string | undefined;
-  readonly adminToken: string | undefined;
-  readonly access: Access;
-  readonly redisUrl: string | undefined;
-  readonly databaseUrl: string | undefined;
-  readonly logLevel: string | undefined;
-  readonly jobs: number;
-  readonly graceMs: number;
-  /** How long a service that starts waits for each thing that it needs. */
-  readonly waitMs: number | undefined;
-  readonly stuckMs: number | undefined;
-  readonly replayBudgetBytes: number;
-  readonly quotas: Quotas;
-  readonly sandbox: SandboxSettings;
-}
 
 /** Blank is as good as unset, and a file of secrets often ends in a newline. */
 function nonBlank(text: string | undefined): string | undefined {
@@ -51,8 +24,8 @@ function url(name: string, parse: (text: string) => unknown): string | undefined
   return text;
 }
 
-function token(name: string): string | undefined {
-  const text = setting(name);
+function token(name: string, given = process.env[name]): string | undefined {
+  const text = nonBlank(given);
   if (text === undefined || /^[ -~]+$/.test(text)) return text;
   throw new InputError(`${name} must be printable ASCII, since it travels in an HTTP header`);
 }
@@ -75,7 +48,7 @@ function isAddressOrRange(text: string): boolean {
   return isIP(address) > 0 && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
 }
 
-function readAccess(): Access {
+function readAccess() {
   const workerToken = token('LUDUS_WORKER_TOKEN');
   if (workerToken !== undefined && workerToken === token('LUDUS_ADMIN_TOKEN'))
     throw new InputError('LUDUS_WORKER_TOKEN must differ from LUDUS_ADMIN_TOKEN');
@@ -86,7 +59,7 @@ function readAccess(): Access {
   const bad = proxies.find((proxy) => !isAddressOrRange(proxy));
   if (bad !== undefined)
     throw new InputError(`LUDUS_PROXIES lists addresses or ranges like 10.0.0.0/8, not "${bad}"`);
-  return { workerToken, metricsToken: token('LUDUS_METRICS_TOKEN'), reading, proxies };
+  return { workerToken, metricsToken: token('LUDUS_METRICS_TOKEN'), reading, proxies } as const;
 }
 
 /** No message repeats the value, which may hold a password. */
@@ -109,31 +82,27 @@ function folder(given: string): string {
   return path.resolve(given);
 }
 
-/** A flag beats the environment. */
-export function readSettings(flags: {
-  readonly server?: string;
-  readonly data?: string;
-  readonly jobs?: number;
-  readonly grace?: number;
-  readonly sandbox?: SandboxSettings['choice'];
-}): Settings {
-  const dataFolder = folder(nonBlank(flags.data) ?? setting('LUDUS_DATA') ?? '.ludus');
+export type Settings = ReturnType<typeof readSettings>;
+
+/** What is given beats the environment. */
+export function readSettings(given: OpenOptions) {
+  const dataFolder = folder(nonBlank(given.data) ?? setting('LUDUS_DATA') ?? '.ludus');
   const sandbox = readSandboxSettings({
     ...process.env,
-    LUDUS_SANDBOX: flags.sandbox ?? process.env.LUDUS_SANDBOX,
+    LUDUS_SANDBOX: given.sandbox ?? process.env.LUDUS_SANDBOX,
   });
   return {
     dataFolder,
     sandbox: { ...sandbox, buildFolder: path.join(dataFolder, 'builds') },
-    server: serverUrl(nonBlank(flags.server ?? process.env.LUDUS_SERVER)),
-    token: token('LUDUS_TOKEN'),
+    server: serverUrl(nonBlank(given.server ?? process.env.LUDUS_SERVER)),
+    token: token('LUDUS_TOKEN', given.token),
     adminToken: token('LUDUS_ADMIN_TOKEN'),
     access: readAccess(),
     redisUrl: url('LUDUS_REDIS_URL', parseRedisUrl),
     databaseUrl: url('LUDUS_DATABASE_URL', parsePostgresUrl),
     logLevel: setting('LUDUS_LOG_LEVEL')?.toLowerCase(),
-    jobs: flags.jobs ?? slotsThatFit(setting('LUDUS_SLOT_MB')),
-    graceMs: flags.grace ?? DEFAULT_GRACE_MS,
+    jobs: given.jobs ?? slotsThatFit(setting('LUDUS_SLOT_MB')),
+    /** How long a service that starts waits for each thing that it needs. */
     waitMs: seconds('LUDUS_WAIT_SECONDS'),
     stuckMs: seconds('LUDUS_STUCK_SECONDS'),
     replayBudgetBytes: megabytes('LUDUS_REPLAY_BUDGET_MB', DEFAULT_REPLAY_MB),

@@ -1,91 +1,107 @@
 import { LudusClient } from '@ludus/client';
-import { ServiceError, messageOf, type Logger, type LudusApi } from '@ludus/contracts';
-import { createContext, finishDeletions, openStore } from '@ludus/evaluations';
-import { createStoredApi } from '@ludus/ludus';
+import type { Logger, LudusApi } from '@ludus/contracts';
+import { Kinds, createContext, finishDeletions, openStore, type Context } from '@ludus/evaluations';
+import { GameCatalog } from '@ludus/games';
+import type { PackedGame } from '@ludus/programs';
 import { openQueue, type Queue } from '@ludus/queue';
 import { BuildCache } from '@ludus/runners';
 import { sqliteFileIn, type Store } from '@ludus/store';
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { storeNamedGame } from './games/games.ts';
-import type { Settings } from './settings.ts';
+import type { OpenOptions } from './requests.ts';
+import { readSettings, type Settings } from './settings.ts';
+import { createStoredApi } from './stored-api.ts';
 
-/** With no server, this process does the services' work itself. */
-export interface LocalParts {
-  readonly store: Store;
-  readonly queue: Queue;
-  readonly logger: Logger;
-  /** Aborted by the first error in work that nobody awaits. A service would log it and try again. */
-  readonly failure: AbortSignal;
-  /** None in PostgreSQL, which may be a cluster's and have a larger one. */
-  readonly replayBudgetBytes?: number | undefined;
-}
-
-/** Where a command's bots and evaluations are: on a server, or in a store that it opens itself. */
-export interface Workspace {
+/** The API of a server, or that of a store which this process has opened. */
+export interface Session {
   readonly api: LudusApi;
-  readonly local: LocalParts | undefined;
+  readonly local: Context | undefined;
 }
 
-/** `read` creates no store where there is none. Only `play` needs the queue that is configured. */
-export type Purpose = 'read' | 'write' | 'play';
+/** Only `write` creates a store where there is none, and `read` changes nothing. */
+export type Purpose = 'read' | 'change' | 'write';
 
-function failFast(): Pick<LocalParts, 'logger' | 'failure'> {
-  const failure = new AbortController();
-  const ignore = () => undefined;
-  const error = ({ err }: { err?: unknown }) => {
-    failure.abort(new ServiceError(messageOf(err), { cause: err }));
-  };
-  return { logger: { info: ignore, warn: ignore, error }, failure: failure.signal };
-}
+const ignore = () => undefined;
+export const SILENT: Logger = { info: ignore, warn: ignore, error: ignore };
 
-/** With no service to do it, each command erases the deleted bots that no longer have to wait. */
-async function eraseDeletedBots(store: Store, queue: Queue, { sandbox }: Settings): Promise<void> {
-  await finishDeletions(store, queue);
-  if (!(await store.deletions.hasErasedPackages())) return;
-  await new BuildCache(sandbox.buildFolder).discardErased((hashes) =>
-    store.deletions.erasedAmong(hashes),
-  );
-}
+/** Where one instance's games, bots and evaluations are. It opens nothing before it is needed. */
+export class Workspace {
+  readonly games = new GameCatalog();
+  /** By hash, the games whose paths the user gave. Like those in the user's own store, they may run here. */
+  readonly givenGames = new Map<string, PackedGame>();
+  readonly notice: (message: string) => void;
+  readonly warn: (message: string) => void;
+  readonly kinds = new Kinds(this.games);
+  private readonly stores = new Map<'own' | 'empty', Promise<Store>>();
+  private knownSettings: Settings | undefined;
+  private queue: Promise<Queue> | undefined;
+  private hasChanged = false;
 
-export async function withWorkspace<Value>(
-  settings: Settings,
-  purpose: Purpose,
-  work: (workspace: Workspace) => Promise<Value>,
-): Promise<Value> {
-  const { server, token, redisUrl, databaseUrl, dataFolder, quotas } = settings;
-  const begin = async (workspace: Workspace) => {
-    if (purpose !== 'read') await storeNamedGame(workspace.api);
-    return work(workspace);
-  };
-  if (server !== undefined) return begin({ api: new LudusClient(server, token), local: undefined });
+  constructor(readonly options: OpenOptions) {
+    this.notice = options.onNotice ?? ignore;
+    this.warn = options.onWarning ?? ignore;
+  }
 
-  const { logger, failure } = failFast();
-  // Queues of its own, since a cluster's workers could not fetch this command's bots.
-  const queue = await openQueue(
-    purpose === 'play' ? redisUrl : undefined,
-    logger,
-    `ludus-local-${randomUUID()}`,
-  );
-  let store: Store | undefined;
-  try {
-    const absent =
-      purpose === 'read' && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
-    store = await openStore(absent ? 'memory' : settings);
-    const value = await begin({
-      api: createStoredApi(createContext(store, queue, quotas)),
-      local: {
-        store,
-        queue,
-        logger,
-        failure,
-        replayBudgetBytes: databaseUrl ? undefined : settings.replayBudgetBytes,
-      },
-    });
-    await eraseDeletedBots(store, queue, settings);
-    return value;
-  } finally {
-    await queue.close();
-    await store?.close();
+  /** Read at first need, so that a bad setting spoils nothing that does without. */
+  get settings(): Settings {
+    return (this.knownSettings ??= readSettings(this.options));
+  }
+
+  get server(): LudusClient | undefined {
+    const { server, token } = this.settings;
+    return server === undefined ? undefined : new LudusClient(server, token);
+  }
+
+  async api(purpose: Purpose = 'read'): Promise<LudusApi> {
+    return (await this.open(purpose)).api;
+  }
+
+  /** Only a call that plays brings a `queue`: no job is taken from the shared one. */
+  async open(purpose: Purpose = 'read', queue?: Queue): Promise<Session> {
+    const { server } = this;
+    if (server) return { api: server, local: undefined };
+    const store = await this.openStore(purpose);
+    this.hasChanged ||= purpose !== 'read';
+    return this.connect(store, queue ?? (await (this.queue ??= openQueue(undefined, SILENT))));
+  }
+
+  connect(store: Store, queue: Queue): Session & { local: Context } {
+    const local = createContext(store, queue, this.settings.quotas, { kinds: this.kinds });
+    return { api: createStoredApi(local), local };
+  }
+
+  /** All calls share it: a second connection to SQLite would block the thread that the first needs to commit. */
+  openStore(purpose: Purpose): Promise<Store> {
+    const { databaseUrl, dataFolder } = this.settings;
+    const isAbsent =
+      purpose !== 'write' && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
+    const key = isAbsent ? 'empty' : 'own';
+    const store =
+      this.stores.get(key) ??
+      openStore(isAbsent ? 'memory' : this.settings).catch((error: unknown) => {
+        this.stores.delete(key);
+        throw error;
+      });
+    this.stores.set(key, store);
+    return store;
+  }
+
+  async close(): Promise<void> {
+    try {
+      const local = this.hasChanged && (await this.open()).local;
+      if (local) await this.eraseDeletedBots(local);
+    } finally {
+      await (await this.queue)?.close();
+      for (const opened of await Promise.allSettled(this.stores.values()))
+        if (opened.status === 'fulfilled') await opened.value.close();
+    }
+  }
+
+  /** With no service to do it, whoever changes the store erases the deleted bots that no longer have to wait. */
+  private async eraseDeletedBots({ store, queue }: Context): Promise<void> {
+    await finishDeletions(store, queue);
+    if (!(await store.deletions.hasErasedPackages())) return;
+    await new BuildCache(this.settings.sandbox.buildFolder).discardErased((hashes) =>
+      store.deletions.erasedAmong(hashes),
+    );
   }
 }

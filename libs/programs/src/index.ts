@@ -8,7 +8,7 @@ export {
   writeBotFiles,
   type BotPackage,
 } from './bots/files.ts';
-export { checkBotName, packUpload, rehearseBundling } from './bots/pack-upload.ts';
+export { admitManifest, checkBotName, packUpload, rehearseBundling } from './bots/pack-upload.ts';
 export { filesOf, makeArchive, piecesOf, type StreamedFile } from './bots/package-reader.ts';
 export {
   aboutBot,
@@ -35,14 +35,7 @@ export { mainOf, type Image, type Launch } from './languages/recipe.ts';
 export { makesFlaskApp, shallowest } from './languages/sources.ts';
 export { LANGUAGE_TABLE, imageSetting } from './languages/table.ts';
 export { GameError, evaluateGame, type GameCode } from './own-games/evaluate.ts';
-export {
-  admitGame,
-  fetchGame,
-  knowGame,
-  trustGame,
-  unpackGame,
-  type PackedGame,
-} from './own-games/package.ts';
+export { admitGame, unpackGame, type PackedGame } from './own-games/package.ts';
 export { readGame } from './own-games/read.ts';
 export {
   AllowedHosts,

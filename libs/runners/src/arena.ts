@@ -5,13 +5,7 @@ import {
   type Conditions,
   type Entrant,
 } from '@ludus/contracts';
-import {
-  GameCatalog,
-  findGame,
-  type Conformance,
-  type GameFacts,
-  type PlayableGame,
-} from '@ludus/games';
+import { GameCatalog, type Conformance, type GameFacts } from '@ludus/games';
 import { gameReferee } from '@ludus/match';
 import {
   hashPackage,
@@ -62,15 +56,6 @@ export interface ArenaOptions {
   readonly onPlayed?: (conditions: Conditions, played: readonly Played[], ms: number) => void;
   /** Something slow has begun, such as fetching an image. */
   readonly onNotice?: (message: string) => void;
-}
-
-/** The game that these conditions were written for, or an error if its rules have changed since. */
-export function gameFor({ game: name, gameHash, rulesVersion }: Conditions): PlayableGame {
-  const game = findGame(name, gameHash);
-  if (game?.rules.rulesVersion === rulesVersion) return game;
-  throw new ServiceError(
-    `this Ludus does not have version ${rulesVersion} of the rules of ${name}`,
-  );
 }
 
 /** These bots, as `Arena.play` takes them. */

@@ -4,9 +4,9 @@ import { conditionsFor } from '#test/games.ts';
 import { insertPairings } from '#test/pairings.ts';
 import { SIZES, openCluster, reportOn } from '#test/stand-ins.ts';
 import { JOB_FORMAT } from '@ludus/contracts';
-import { planRoundRobin } from '@ludus/evaluations';
 import { MatchWorker } from '@ludus/jobs';
 import { describe, it } from 'vitest';
+import { planRoundRobin } from '../../evaluations/src/kinds/tournament/round-robin.ts';
 
 const WITH_C = ['isolate', 'bubblewrap:c'];
 const WITH_C_AND_JAVA = ['isolate', 'docker:c', 'docker:java'];

@@ -1,33 +1,44 @@
-import { Limits, Seed, SANDBOXES, type SandboxName } from '@ludus/contracts';
-import { ILLEGAL_POLICIES, type IllegalPolicy } from '@ludus/match';
+import {
+  ELO_MODELS,
+  EloBound,
+  ErrorRate,
+  InputError,
+  Limits,
+  SANDBOXES,
+  Seed,
+} from '@ludus/contracts';
+import type { Ludus } from '@ludus/ludus';
+import {
+  Duration,
+  MAX_JOBS,
+  type BotFields,
+  type ConditionFields,
+  type OpenOptions,
+} from '@ludus/ludus/requests';
+import { ILLEGAL_POLICIES } from '@ludus/match';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import parseDuration from 'parse-duration';
 import * as z from 'zod';
+import type { Watch } from './open.ts';
+import type { Output } from './terminal.ts';
 
-const MAX_JOBS = 1024;
+export const BOT_FORMS =
+  'a file, a folder, an archive, an http(s):// URL, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
+export const LATEST = 'its id (default: the latest)';
 
-export interface PlaceFlags {
-  readonly server?: string;
-  readonly data?: string;
-  readonly json?: boolean;
-  readonly sandbox?: SandboxName | 'auto';
-}
+export interface PlaceFlags extends Output, Pick<OpenOptions, 'server' | 'data'> {}
 
-export interface PlayFlags extends PlaceFlags {
-  readonly jobs?: number;
-  readonly maxTime?: number;
-  readonly fresh?: boolean;
-}
-
-export interface BotFlags {
-  readonly updateBotOf?: string[] | undefined;
-  readonly bot?: readonly (readonly [string, string])[];
-}
-
-export interface ConditionFlags extends Partial<Limits> {
-  readonly set?: readonly (readonly [string, string])[];
-  readonly onIllegal?: IllegalPolicy;
-  readonly seed?: number;
+/** An action that opens Ludus, and is given the command's arguments and flags as the fields of one object. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- Commander's values have no types, so each command names its own.
+export function withLudus<Input = object>(
+  work: (ludus: Ludus, input: Input & PlaceFlags, watch: Watch) => Promise<void>,
+) {
+  return async function (this: Command): Promise<void> {
+    const input = this.opts();
+    for (const [index, argument] of this.registeredArguments.entries())
+      input[argument.name()] = this.processedArgs[index] as unknown;
+    const { ludus, watch } = (await import('./open.ts')).openForCommand(input);
+    await work(ludus, input as Input & PlaceFlags, watch).finally(ludus.close);
+  };
 }
 
 /** Only plain decimals: `Number` alone would read "" as 0 and "0x10" as 16. */
@@ -47,26 +58,35 @@ export const wholeNumber = (least: number, most = Number.MAX_SAFE_INTEGER) =>
   numberIn(z.int().min(least).max(most));
 
 export function duration(text: string): number {
-  // The library skips what it cannot read, and takes a bare number for milliseconds.
-  const wellFormed =
-    /^(\s*\d+(\.\d+)?\s*(ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?))+\s*$/i.test(
-      text,
-    );
-  const ms = Math.round((wellFormed ? parseDuration(text) : null) ?? 0);
-  if (ms < 1 || ms > 1e12)
-    throw new InvalidArgumentError(
-      'It must be a length of time with its unit, such as 90s, 10m or 1h30m.',
-    );
-  return ms;
+  const { data } = Duration.safeParse(text);
+  if (data !== undefined) return data;
+  throw new InvalidArgumentError(
+    'It must be a length of time with its unit, such as 90s, 10m or 1h30m.',
+  );
 }
 
-function assignment(form: string) {
-  return (text: string, earlier: (readonly [string, string])[] = []) => {
-    const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-    if (key === undefined || value === undefined)
-      throw new InvalidArgumentError(`It must have the form ${form}.`);
-    return [...earlier, [key.trim(), value] as const];
-  };
+export function splitAssignment(text: string, form: string): [key: string, value: string] {
+  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (key === undefined || value === undefined)
+    throw new InvalidArgumentError(`It must have the form ${form}.`);
+  return [key.trim(), value];
+}
+
+/** Of one option the last value counts. */
+function setOne(text: string, earlier: ConditionFields['set']): ConditionFields['set'] {
+  const [key, value] = splitAssignment(text, 'KEY=VALUE');
+  return { ...earlier, [key]: value };
+}
+
+/** Of any setting but `parameters`, the last counts. */
+function setForBot(text: string, earlier: BotFields['botSettings']): BotFields['botSettings'] {
+  const [target, value] = splitAssignment(text, 'NAME.KEY=VALUE');
+  const [, name, key] = /^(.+?)\.(parameters\..+|[^.]+)$/is.exec(target) ?? [];
+  if (name === undefined || key === undefined)
+    throw new InvalidArgumentError('It must have the form NAME.KEY=VALUE.');
+  const own = earlier?.[name];
+  const values = key.toLowerCase() === 'parameters' ? [own?.[key] ?? [], value].flat() : value;
+  return { ...earlier, [name]: { ...own, [key]: values } };
 }
 
 export const dataOption = () =>
@@ -82,11 +102,31 @@ export const sandboxOption = () =>
     'for bots that are processes (LUDUS_SANDBOX; default: auto)',
   ).choices(['auto', ...SANDBOXES]);
 
-export const freshOption = () =>
-  new Option('--fresh', 'play every match, even where a stored result could be reused');
+export const seatsOption = (standard = 'the fewest') =>
+  new Option(
+    '--seats <n>',
+    `at each table, in a game that leaves it open (default: ${standard})`,
+  ).argParser(wholeNumber(2));
+
+export const bySideOption = () =>
+  new Option('--by-side', 'also show the standings of each side, in a game of two seats');
 
 export const setOption = () =>
-  new Option('--set <key=value>', 'a game option; repeatable').argParser(assignment('KEY=VALUE'));
+  new Option('--set <key=value>', 'a game option; repeatable').argParser(setOne);
+
+export function withCsv(command: Command, help: string): Command {
+  return command.option('--csv', help).hook('preAction', () => {
+    const { csv, json } = command.opts<Output>();
+    if (csv && json) throw new InputError('give --csv or --json, not both');
+  });
+}
+
+export function withVerdicts(command: Command): Command {
+  return withCsv(command, "print a judging's verdicts as CSV").option(
+    '--feedback <folder>',
+    'write each judged bot its build output, faults and replays; new or empty',
+  );
+}
 
 export function withJson(command: Command): Command {
   return command.option('--json', 'print one JSON document');
@@ -105,11 +145,15 @@ export function withPlay(command: Command): Command {
     .addOption(sandboxOption());
 }
 
+/** Several commands also have a `<bot>` argument, so the field has another name than the flag. */
+class BotSettingsOption extends Option {
+  override attributeName = () => 'botSettings';
+}
+
 export function withBotSettings(command: Command): Command {
-  return command.option(
-    '--bot <name.key=value>',
-    "override a setting of a bot's bot.yaml; repeatable",
-    assignment('NAME.KEY=VALUE'),
+  const help = "override a setting of a bot's bot.yaml; repeatable";
+  return command.addOption(
+    new BotSettingsOption('--bot <name.key=value>', help).argParser(setForBot),
   );
 }
 
@@ -122,43 +166,51 @@ export function withUploads(command: Command): Command {
   );
 }
 
-export function withConditions(command: Command): Command {
-  const { shape } = Limits;
-  return command
+const { shape } = Limits;
+const LIMIT_FLAGS = [
+  ['--move-ms', shape.moveMs, "CPU time for one move (default: the game's)"],
+  ['--memory-mb', shape.memoryMb, "memory for one bot (default: the game's)"],
+  [
+    '--first-move-ms',
+    shape.firstMoveMs.unwrap(),
+    "CPU time for a process's start-up and first move (default: at least 5000)",
+  ],
+  ['--threads', shape.threads.unwrap(), "a process's threads and children (default: 64)"],
+  ['--scratch-mb', shape.scratchMb.unwrap(), 'for the files that a process writes (default: 64)'],
+  [
+    '--clock-scale',
+    shape.clockScale,
+    "a bot's Date runs n times as fast as its CPU time (default: 1)",
+  ],
+  ['--log-kb', shape.logKb, "how much of a bot's log is kept per match (default: 64)"],
+  ['--reply-kb', shape.replyKb, 'the longest reply (default: 1024)'],
+] as const;
+
+export function withConditions(command: Command, set = setOption()): Command {
+  command
     .option('--seed <n>', 'play the boards and every Math.random of this seed', numberIn(Seed))
-    .addOption(setOption())
-    .option('--move-ms <n>', "CPU time for one move (default: the game's)", numberIn(shape.moveMs))
-    .option('--memory-mb <n>', "memory for one bot (default: the game's)", numberIn(shape.memoryMb))
-    .option(
-      '--first-move-ms <n>',
-      "CPU time for a process's start-up and first move (default: at least 5000)",
-      numberIn(shape.firstMoveMs.unwrap()),
-    )
-    .option(
-      '--threads <n>',
-      "a process's threads and children (default: 64)",
-      numberIn(shape.threads.unwrap()),
-    )
-    .option(
-      '--scratch-mb <n>',
-      'for the files that a process writes (default: 64)',
-      numberIn(shape.scratchMb.unwrap()),
-    )
-    .option(
-      '--clock-scale <n>',
-      "a bot's Date runs n times as fast as its CPU time (default: 1)",
-      numberIn(shape.clockScale),
-    )
-    .option(
-      '--log-kb <n>',
-      "how much of a bot's log is kept per match (default: 64)",
-      numberIn(shape.logKb),
-    )
-    .option('--reply-kb <n>', 'the longest reply (default: 1024)', numberIn(shape.replyKb))
-    .addOption(
-      new Option(
-        '--on-illegal <policy>',
-        "what an illegal move leads to (default: the game's)",
-      ).choices(ILLEGAL_POLICIES),
-    );
+    .addOption(set);
+  for (const [flag, schema, help] of LIMIT_FLAGS)
+    command.option(`${flag} <n>`, help, numberIn(schema));
+  const help = "what an illegal move leads to (default: the game's)";
+  return command.addOption(new Option('--on-illegal <policy>', help).choices(ILLEGAL_POLICIES));
+}
+
+/** What run, compare, tune and judge all take. */
+export function withStart(command: Command, set?: Option): Command {
+  return withPlay(withConditions(withUploads(command), set)).option(
+    '--fresh',
+    'play every match, even where a stored result could be reused',
+  );
+}
+
+export function withHypotheses(command: Command): Command {
+  const unit = new Option('--model <unit>', 'of --elo0 and --elo1 (default: normalized)');
+  const [bound, rate] = [numberIn(EloBound), numberIn(ErrorRate)];
+  return command
+    .option('--elo0 <elo>', 'H0: the candidate leads by this much (default: 0)', bound)
+    .option('--elo1 <elo>', 'H1: it leads by this much (default: 20)', bound)
+    .addOption(unit.choices(ELO_MODELS))
+    .option('--alpha <p>', 'the chance of accepting H1 when H0 holds (default: 0.05)', rate)
+    .option('--beta <p>', 'the chance of accepting H0 when H1 holds (default: 0.05)', rate);
 }

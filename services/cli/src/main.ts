@@ -16,7 +16,7 @@ if (command === 'filler-vm') {
   process.exitCode = await fillerVm(words);
 } else {
   if (willNeedHost) await (await import('@ludus/runners/launcher')).startHostEarly();
-  const { runProgram } = await import('./run-program.ts');
+  const { runProgram } = await import('./program.ts');
   await runProgram();
 }
 // A client that is still trying to reconnect must not keep a finished command alive.

@@ -1,10 +1,20 @@
-import { count, escapeControls } from '@ludus/format';
-import Table from 'cli-table3';
+import { InputError } from '@ludus/contracts';
+import { CAUSES } from '@ludus/ludus/option-file';
+import { asText, table } from '@ludus/ludus/text';
 import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
 
-/** Names, faults and logs are written by strangers, and must not steer the terminal. */
-export const asText = (text: string) => escapeControls(text, '\n\t');
-export const asLine = (text: string) => escapeControls(text);
+export const EXIT = {
+  done: 0,
+  /** The answer is no, as for a replay that does not verify. */
+  no: 1,
+  badInput: 2,
+  /** No answer yet when time ran out. */
+  undecided: 3,
+  failed: 4,
+  /** What a shell reports for Ctrl-C, so that a script does not take half a run for a whole one. */
+  interrupted: 130,
+} as const;
 
 /** Waits for a slow reader, so that long output is not held in memory. */
 export async function write(text: string): Promise<void> {
@@ -20,6 +30,29 @@ export function printJson(document: unknown): void {
   print(JSON.stringify(document, null, 2));
 }
 
+export interface Output {
+  readonly json?: boolean;
+  readonly csv?: boolean;
+}
+
+/** The document with --json, and else the lines. */
+export function printEither({ json }: Output, document: unknown, ...lines: string[]): void {
+  if (json) printJson(document);
+  else print(...lines);
+}
+
+/** `rows` begin with their head. With no more than that, it says `ifEmpty`. */
+export function printList(
+  { json }: Output,
+  document: unknown,
+  ifEmpty: string,
+  ...[aligns, rows]: Parameters<typeof table>
+): void {
+  if (json) printJson(document);
+  else if (rows.length === 1) tell(ifEmpty);
+  else print(table(aligns, rows));
+}
+
 /** Progress, warnings and errors. */
 export function tell(message: string): void {
   process.stderr.write(`${asText(message)}\n`);
@@ -31,37 +64,39 @@ export function warn(message: string): void {
 
 export const toMinute = (isoTime: string) => isoTime.slice(0, 16).replace('T', ' ');
 
-/** A word that can be pasted into a shell. */
-export const shellWord = (word: string) =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+/** Reads a file, or standard input for `-`, and names it in whatever goes wrong. */
+export async function readInput<Value>(
+  file: string,
+  read: (input: AsyncIterable<Buffer>) => Promise<Value>,
+): Promise<Value> {
+  const input = file === '-' ? process.stdin : createReadStream(file);
+  try {
+    return await read(input);
+  } catch (error) {
+    const { code = '', syscall, message } = error as NodeJS.ErrnoException;
+    if (!(error instanceof InputError) && !syscall) throw error;
+    throw new InputError(`${file === '-' ? 'standard input' : file}: ${CAUSES[code] ?? message}`);
+  } finally {
+    input.destroy();
+  }
+}
 
-const BORDERS = [
-  'top',
-  'top-mid',
-  'top-left',
-  'top-right',
-  'bottom',
-  'bottom-mid',
-  'bottom-left',
-  'bottom-right',
-  'left',
-  'left-mid',
-  'mid',
-  'mid-mid',
-  'right',
-  'right-mid',
-];
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+/** A terminal signals the whole process group, and npm passes the same signal on a moment later. */
+const ECHO_MS = 200;
 
-/** `aligns` has an `l` or `r` for each column; any further columns take the last one. */
-export function table(aligns: string, rows: readonly (readonly (string | number)[])[]): string {
-  const drawn = new Table({
-    chars: { ...Object.fromEntries(BORDERS.map((part) => [part, ''])), middle: '  ' },
-    style: { 'padding-left': 0, 'padding-right': 0, head: [], border: [] },
-    colAligns:
-      rows[0]?.map((_, column) => ((aligns[column] ?? aligns.at(-1)) === 'r' ? 'right' : 'left')) ??
-      [],
-  });
-  for (const row of rows)
-    drawn.push(row.map((cell) => (typeof cell === 'number' ? count(cell) : asLine(cell))));
-  return drawn.toString().replace(/ +$/gm, '');
+/** The first Ctrl-C or SIGTERM asks for a clean stop; the second ends the process at once. */
+export function onInterrupt(stop: () => void): void {
+  let firstAt: number | undefined;
+  for (const signal of SIGNALS) {
+    process.on(signal, () => {
+      if (firstAt === undefined) {
+        firstAt = performance.now();
+        stop();
+      } else if (performance.now() - firstAt > ECHO_MS) {
+        // Isolate hosts notice that their parent has gone, and end themselves.
+        process.exit(EXIT.interrupted);
+      }
+    });
+  }
 }

@@ -29,17 +29,16 @@ import {
 } from '@ludus/programs';
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { BotFlags } from '../../../../services/cli/src/flags.ts';
+import type { BotFields } from '../requests.ts';
 
-/** A bot from this machine's disk or behind a URL, parsed but not yet stored. */
-export interface LocalBot {
+/** A bot from this machine's disk or behind a URL, packed but not yet stored. */
+export interface LocalBot extends Omit<BotUpload, 'game' | 'files'> {
   readonly name: string;
   /** Its path or URL, as it was typed. */
   readonly text: string;
-  readonly upload: BotUpload;
   readonly packed: PackedBot;
   /** Nothing says in which order its several files go. */
-  readonly orderGuessed: boolean;
+  readonly orderGuessed?: boolean;
 }
 
 /** `builtin:NAME`, or a registered `NAME[@VERSION]`. */
@@ -64,14 +63,14 @@ interface Found {
 }
 
 /** A file's own name may hold an equals sign. */
-function splitName(argument: string): { name: string | undefined; text: string } {
+export function splitName(argument: string): { name: string | undefined; text: string } {
   const [, name, text] = existsSync(argument) ? [] : (/^([^=]+)=(.+)$/s.exec(argument) ?? []);
   if (name === undefined || text === undefined || looksLikeUrl(name))
     return { name: undefined, text: argument };
   return { name: parseInput(BotName, name, "a bot's name"), text };
 }
 
-function namesFrom(location: string): [string, ...string[]] {
+export function namesFrom(location: string): [string, string, string, string] {
   const steps = (statSync(location).isDirectory() ? location : withoutExtension(location)).split(
     path.sep,
   );
@@ -115,30 +114,11 @@ async function find(game: GameFacts, argument: string, quotas: Quotas): Promise<
   return { ...found, names: own.name === undefined ? names : [own.name, ...names] };
 }
 
-function overridesByName(flags: BotFlags, names: readonly string[]): Map<string, BotSettings> {
-  const given = new Map<string, Record<string, string | string[]>>();
-  for (const [target, value] of flags.bot ?? []) {
-    const [, name, key] = /^(.+?)\.(parameters\..+|[^.]+)$/is.exec(target) ?? [];
-    if (name === undefined || key === undefined)
-      throw new InputError(`--bot ${target}=${value} must have the form NAME.KEY=VALUE`);
-    if (!names.includes(name)) {
-      throw new InputError(
-        `--bot names "${name}", but the bots given as files or folders are: ${names.join(', ') || 'none'}`,
-      );
-    }
-    const earlier = given.get(name) ?? {};
-    // Of any other setting, the last counts.
-    const adds = key.toLowerCase() === 'parameters';
-    given.set(name, { ...earlier, [key]: adds ? [earlier[key] ?? [], value].flat() : value });
-  }
-  return new Map([...given].map(([name, fields]) => [name, parseSettings(fields, '--bot')]));
-}
-
 /** Reads and parses what is on disk. It neither stores nor runs anything. */
 export async function readBotArguments(
   game: GameFacts,
   given: readonly string[],
-  flags: BotFlags,
+  { botSettings = {}, updateBotOf }: BotFields,
   quotas: Quotas,
 ): Promise<GivenBot[]> {
   const all = [];
@@ -152,12 +132,18 @@ export async function readBotArguments(
     ).values(),
   ];
   const names = tellApart(distinct.map((bot) => bot.names));
-  const overrides = overridesByName(flags, names);
+  const overrides = new Map(Object.entries(botSettings));
+  const stray = [...overrides.keys()].find((name) => !names.includes(name));
+  if (stray !== undefined) {
+    throw new InputError(
+      `--bot names "${stray}", but the bots given as files or folders are: ${names.join(', ') || 'none'}`,
+    );
+  }
 
   const packed = new Map<string, LocalBot>();
   for (const [index, found] of distinct.entries()) {
     const { own, url } = found;
-    const settings = overrides.get(names[index] ?? '') ?? {};
+    const settings = parseSettings(overrides.get(names[index] ?? '') ?? {}, '--bot');
     const name = checkBotName(settings.name ?? names[index]);
     const bot = await aboutBot(name, () =>
       url ? packUrl(game, url, settings) : packBot(game, found.given, settings, quotas),
@@ -166,13 +152,9 @@ export async function readBotArguments(
       name,
       text: found.text,
       packed: bot,
-      upload: {
-        game: game.rules.name,
-        files: url ? [] : bot.files,
-        settings: { ...settings, name },
-        url: url?.href,
-        updateBotOf: flags.updateBotOf,
-      },
+      settings,
+      url: url?.href,
+      updateBotOf,
       orderGuessed:
         bot.manifest.runner === 'isolate' &&
         bot.manifest.files.length > 1 &&
@@ -183,6 +165,17 @@ export async function readBotArguments(
   return all.flatMap<GivenBot>((bot) =>
     'location' in bot ? (packed.get(identity(bot)) ?? []) : bot,
   );
+}
+
+export async function readBotArgument(
+  game: GameFacts,
+  text: string,
+  fields: BotFields,
+  quotas: Quotas,
+): Promise<GivenBot> {
+  const [bot] = await readBotArguments(game, [text], fields, quotas);
+  if (!bot) throw new Error(`the bot "${text}" was not read`);
+  return bot;
 }
 
 /** The name that a bot goes by, before any clash is settled. */

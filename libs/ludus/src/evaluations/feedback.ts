@@ -13,17 +13,27 @@ import {
   type Verdict,
 } from '@ludus/contracts';
 import { describePassMark } from '@ludus/format';
+import type { PlayableGame } from '@ludus/games';
 import { memberInSeat } from '@ludus/match';
-import { gameFor } from '@ludus/runners';
 import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { recallGame } from '../games/games.ts';
-import { LOGS_DROPPED, REPLAY_REMOVED, findReplay } from '../../../../services/cli/src/pruned.ts';
-import { asLine, asText, table } from '../../../../services/cli/src/terminal.ts';
-import { describeFault } from '../../../../services/cli/src/views/faults.ts';
-import { describeResult, matchLines } from '../matches/transcript.ts';
-import { StepBar } from '../../../../services/cli/src/views/step-bar.ts';
-import { against, reasonOf, type Judging } from '../../../../services/cli/src/views/verdicts.ts';
+import { findReplay } from '../matches/stored-match.ts';
+import { matchLines } from '../matches/transcript.ts';
+import type { CallOptions } from '../requests.ts';
+import {
+  LOGS_DROPPED,
+  REPLAY_REMOVED,
+  against,
+  asLine,
+  asText,
+  describeFault,
+  describeResult,
+  reasonOf,
+  table,
+} from '../text.ts';
+import type { Workspace } from '../workspace.ts';
+import type { JudgingReport } from './documents.ts';
 
 /** In characters of up to four bytes, within the 255 bytes that a file's name may take. */
 const NAME_LENGTH = 55;
@@ -87,7 +97,7 @@ function seenFrom(own: number, replay: PublicReplay): PublicReplay {
 }
 
 /** With a given seed, everyone is judged on the same boards and deals. */
-const withholdsSeeds = ({ spec, status, summary: { setAside } }: Judging) =>
+const withholdsSeeds = ({ spec, status, summary: { setAside } }: JudgingReport) =>
   spec.seedRule === 'given' && !hasEnded({ spec, status, setAside });
 
 function resultFor(own: number, { seats }: Match): string {
@@ -100,7 +110,8 @@ class StudentFolder {
 
   constructor(
     private readonly api: LudusApi,
-    private readonly judging: Judging,
+    private readonly game: PlayableGame,
+    private readonly judging: JudgingReport,
     private readonly verdict: Verdict,
     private readonly folder: string,
   ) {}
@@ -148,10 +159,9 @@ class StudentFolder {
     }
     const logs = await this.api.getLogs(id);
     const conditions = conditionsOf(spec, series.pairing);
-    await recallGame(this.api, conditions);
     const seed = withholdsSeeds(this.judging) ? null : match.seed;
     const shown = {
-      game: gameFor(conditions),
+      game: this.game,
       conditions,
       match: { seed, seats: match.seats },
       replay: seenFrom(own, replay),
@@ -203,24 +213,21 @@ class StudentFolder {
 
 /** A folder for each bot, with nothing in it of another's or of an opponent's source and log. */
 export async function writeFeedback(
-  api: LudusApi,
-  judging: Judging,
+  workspace: Workspace,
+  judging: JudgingReport,
   folder: string,
+  { onProgress }: CallOptions,
 ): Promise<void> {
+  const { id: evaluation, spec, verdicts } = judging;
   makeEmptyFolder(folder);
-  const names = folderNames(judging.spec.submissions);
-  const bar = new StepBar('feedback folders', names.size);
-  try {
-    for (const [index, verdict] of judging.verdicts.entries()) {
-      const own = path.join(folder, names.get(verdict.bot) ?? '');
-      // On its own, to fail if the file system takes two names for one.
-      inFolder(folder, () => {
-        mkdirSync(own);
-      });
-      await new StudentFolder(api, judging, verdict, own).write();
-      bar.update(index + 1);
-    }
-  } finally {
-    bar.stop();
+  const api = await workspace.api();
+  const game = await recallGame(workspace, spec.conditions);
+  const names = folderNames(spec.submissions);
+  for (const [index, verdict] of verdicts.entries()) {
+    const own = path.join(folder, names.get(verdict.bot) ?? '');
+    // On its own, to fail if the file system takes two names for one.
+    inFolder(folder, () => mkdirSync(own));
+    await new StudentFolder(api, game, judging, verdict, own).write();
+    onProgress?.({ stage: 'feedback', evaluation, done: index + 1, total: names.size });
   }
 }

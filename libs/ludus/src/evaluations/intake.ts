@@ -1,37 +1,34 @@
 import {
-  BotName,
   InputError,
   MAX_NAME_LENGTH,
   MembersBotError,
   ServiceError,
   makeBotReference,
-  parseInput,
   tellApart,
   whyUnfitName,
   type BotFile,
-  type BotUpload,
+  type BotVersion,
   type JudgeRequest,
   type LanguageName,
-  type LudusApi,
   type Quotas,
 } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import { excerpt } from '@ludus/match';
 import {
+  checkBotName,
   packBot,
   parseSettings,
   readBotFiles,
   readSubmissions,
-  withoutExtension,
 } from '@ludus/programs';
-import type { Sandboxes } from '@ludus/runners';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { readBotArguments, type GivenBot } from '../bots/arguments.ts';
-import type { BotFlags } from '../../../../services/cli/src/flags.ts';
-import { adviseOnName, register } from '../bots/register.ts';
-import { asLine, warn } from '../../../../services/cli/src/terminal.ts';
-import { StepBar } from '../../../../services/cli/src/views/step-bar.ts';
+import { namesFrom, readBotArguments, splitName, type GivenBot } from '../bots/arguments.ts';
+import { adviseOnName, register, uploadBot } from '../bots/register.ts';
+import type { Playing } from '../playing/playing.ts';
+import type { JudgeFields } from '../requests.ts';
+import { asLine } from '../text.ts';
+import type { Workspace } from '../workspace.ts';
 
 /** A student who is called like a registered bot must not become its latest version. */
 const CLASS_PREFIX = 'submissions/';
@@ -41,25 +38,12 @@ const MAX_PROBLEM_LENGTH = 1000;
 type Submitted = JudgeRequest['bots'][number];
 type Taken = Submitted & { readonly name: string };
 
-export interface IntakeFlags extends BotFlags {
-  readonly skipLanguage?: readonly LanguageName[];
-}
-
-interface OnDisk {
-  readonly location: string;
-  readonly names: readonly [string, ...string[]];
-}
-
 /** Marks are filed by name, so it comes from the teacher's paths and never from a bot.yaml. */
-function onDisk(argument: string): OnDisk | undefined {
-  const [, given, location = argument] = existsSync(argument)
-    ? []
-    : (/^([^=]+)=(.+)$/s.exec(argument) ?? []);
+function onDisk(argument: string): { location: string; names: [string, ...string[]] } | undefined {
+  const { name, text: location } = splitName(argument);
   if (!existsSync(location)) return undefined;
-  if (given !== undefined) return { location, names: [parseInput(BotName, given, "a bot's name")] };
-  const full = path.resolve(location);
-  const steps = (statSync(full).isDirectory() ? full : withoutExtension(full)).split(path.sep);
-  return { location, names: [steps.at(-1) ?? '', steps.slice(-2).join('/'), path.basename(full)] };
+  const [short, withFolder, withExtension] = namesFrom(path.resolve(location));
+  return { location, names: name === undefined ? [short, withFolder, withExtension] : [name] };
 }
 
 /** Cut at a whole character, and with no zero byte, which SQL cannot hold. */
@@ -70,19 +54,16 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 const listed = (names: readonly string[]) => names.map((name) => `"${asLine(name)}"`).join(', ');
 
-const targetOf = ([key]: readonly [string, string]) =>
-  key.replace(/\.(parameters\..+|[^.]*)$/is, '');
-
 /** A folder such as `ada@2` must not cost a mark. It keeps that name in the judging, but not in the registry. */
 const registrable = (name: string) => (whyUnfitName(name) ? name.replaceAll('@', '-') : name);
 
 /** Steps past any name that a member has taken, as to `submissions/2/NAME`. */
-async function uploadSubmission(api: LudusApi, upload: BotUpload, student: string) {
+async function uploadSubmission(student: string, upload: (name: string) => Promise<BotVersion>) {
   for (let number = 1; ; number++) {
     const prefix = number === 1 ? CLASS_PREFIX : `${CLASS_PREFIX}${number}/`;
     const name = registrable(prefix + storable(student, MAX_NAME_LENGTH - prefix.length));
     try {
-      return await api.uploadBot({ ...upload, settings: { ...upload.settings, name } });
+      return await upload(name);
     } catch (error) {
       if (!(error instanceof MembersBotError)) throw error;
     }
@@ -91,59 +72,56 @@ async function uploadSubmission(api: LudusApi, upload: BotUpload, student: strin
 
 /** Reads and uploads submissions one at a time, and turns what is wrong with one into its result. */
 export class Intake {
-  private readonly unusedOverrides: Set<NonNullable<BotFlags['bot']>[number]>;
-  private readonly bar = new StepBar('submissions read');
+  private readonly unusedSettings;
+  private readonly quotas: Quotas;
   private taken = 0;
   /** The submissions that need each toolchain which is missing or does not run. */
   private readonly lacking = new Map<LanguageName, { problem: string; names: string[] }>();
   private readonly skipped: string[] = [];
 
   constructor(
+    private readonly workspace: Workspace,
     private readonly game: GameFacts,
-    private readonly flags: IntakeFlags,
-    private readonly quotas: Quotas,
-    /** Of this machine, unless a server's workers will play. */
-    private readonly sandboxes: Sandboxes | undefined,
+    private readonly fields: JudgeFields,
   ) {
-    this.unusedOverrides = new Set(flags.bot);
+    this.unusedSettings = new Map(Object.entries(fields.botSettings ?? {}));
+    this.quotas = workspace.settings.quotas;
   }
 
   /** Unlike a submission, an opponent that cannot be read is refused. */
-  readOpponents(against: readonly string[]): Promise<GivenBot[]> {
+  readOpponents(): Promise<GivenBot[]> {
+    const { against, updateBotOf } = this.fields;
     const names = tellApart(against.flatMap((text) => onDisk(text) ?? []).map((bot) => bot.names));
-    const bot = names.flatMap((name) => this.takeOverrides(name));
-    return readBotArguments(this.game, against, { ...this.flags, bot }, this.quotas);
+    const botSettings = Object.fromEntries(
+      [...this.unusedSettings].filter(([name]) => names.includes(name)),
+    );
+    for (const name of names) this.unusedSettings.delete(name);
+    return readBotArguments(this.game, against, { botSettings, updateBotOf }, this.quotas);
   }
 
   /** Opponents are pinned after the bots that are named, which `NAME@previous` may refer to. */
   async upload(
-    api: LudusApi,
-    given: { bots: readonly string[]; classes: readonly string[]; opponents: readonly GivenBot[] },
+    playing: Playing,
+    opponents: readonly GivenBot[],
   ): Promise<Pick<JudgeRequest, 'bots' | 'against'>> {
-    try {
-      const bots = await this.uploadArguments(api, given.bots);
-      const against = await register(api, this.game, given.opponents);
-      for (const location of given.classes) bots.push(...(await this.uploadClass(api, location)));
-      const [unused] = this.unusedOverrides;
-      if (unused) {
-        throw new InputError(
-          `--bot ${unused.join('=')} names no submission or opponent that is a file or folder`,
-        );
-      }
-      this.requireToolchains();
-      if (bots.length === 0)
-        throw new InputError(
-          'there is nobody to judge: --skip-language leaves out every submission',
-        );
-      if (this.skipped.length > 0)
-        warn(`left out by --skip-language, and not marked: ${listed(this.skipped)}`);
-      return { bots, against };
-    } finally {
-      this.bar.stop();
-    }
+    const bots = await this.uploadArguments(playing, this.fields.bots);
+    const against = await register(playing, this.game, opponents);
+    for (const location of this.fields.each ?? [])
+      bots.push(...(await this.uploadClass(playing, location)));
+    const [unused] = this.unusedSettings.keys();
+    if (unused !== undefined)
+      throw new InputError(
+        `--bot names "${unused}", which is no submission or opponent that is a file or folder`,
+      );
+    this.requireToolchains();
+    if (bots.length === 0)
+      throw new InputError('there is nobody to judge: --skip-language leaves out every submission');
+    if (this.skipped.length > 0)
+      this.workspace.warn(`left out by --skip-language, and not marked: ${listed(this.skipped)}`);
+    return { bots, against };
   }
 
-  private async uploadArguments(api: LudusApi, texts: readonly string[]): Promise<Submitted[]> {
+  private async uploadArguments(playing: Playing, texts: readonly string[]): Promise<Submitted[]> {
     const found = texts.map(onDisk);
     const elsewhere = texts.filter((_, index) => !found[index]);
     const stored = await readBotArguments(this.game, elsewhere, {}, this.quotas);
@@ -153,14 +131,14 @@ export class Intake {
     for (const [index, { location }] of local.entries()) {
       const read = () => readBotFiles(location, this.quotas);
       uploaded.push(
-        await this.uploadOne(api, names[index] ?? '', '', read).catch(adviseOnName(location)),
+        await this.uploadOne(playing, names[index] ?? '', '', read).catch(adviseOnName(location)),
       );
     }
-    const pinned = await register(api, this.game, stored);
+    const pinned = await register(playing, this.game, stored);
     return found.flatMap((bot) => (bot ? uploaded : pinned).shift() ?? []);
   }
 
-  private async uploadClass(api: LudusApi, location: string): Promise<Submitted[]> {
+  private async uploadClass(playing: Playing, location: string): Promise<Submitted[]> {
     const bots = [];
     const names = [];
     for await (const submission of readSubmissions(location, this.quotas)) {
@@ -169,12 +147,12 @@ export class Intake {
         return submission.files;
       };
       names.push(submission.name);
-      const taken = await this.uploadOne(api, submission.name, CLASS_PREFIX, read);
+      const taken = await this.uploadOne(playing, submission.name, CLASS_PREFIX, read);
       if (taken) bots.push(taken);
     }
     if (names.length === 0) throw new InputError(`${location} holds no submissions`);
     if (names.length === 1)
-      warn(
+      this.workspace.warn(
         `${location} holds one submission, "${asLine(names[0] ?? '')}". If that is the whole class, give that folder itself`,
       );
     // An archive's entries come in any order.
@@ -183,29 +161,31 @@ export class Intake {
 
   /** Undefined for a submission that is not judged. */
   private async uploadOne(
-    api: LudusApi,
+    playing: Playing,
     fullName: string,
     prefix: string,
     read: () => readonly BotFile[],
   ): Promise<Taken | undefined> {
-    const overrides = this.takeOverrides(fullName).map(
-      ([key, value]) => [key.slice(fullName.length + 1), value] as const,
-    );
-    const wanted = parseSettings(Object.fromEntries(overrides), '--bot');
-    const name = storable(wanted.name ?? fullName, MAX_NAME_LENGTH - prefix.length);
-    const settings = { ...wanted, name: registrable(prefix + name) };
-    this.bar.update(this.taken++);
+    playing.signal?.throwIfAborted();
+    playing.onProgress?.({ stage: 'reading', done: this.taken++ });
+    const settings = parseSettings(this.unusedSettings.get(fullName) ?? {}, '--bot');
+    this.unusedSettings.delete(fullName);
+    const name = storable(settings.name ?? fullName, MAX_NAME_LENGTH - prefix.length);
     try {
-      const { files, manifest } = await packBot(this.game, read(), settings, this.quotas);
-      // A bot.yaml that asked for a sandbox which nobody has would hold up the whole class.
-      if (manifest.runner === 'bubblewrap' || manifest.runner === 'docker')
-        settings.runner ??= 'process';
-      if (manifest.runner !== 'isolate' && !(await this.admitLanguage(name, manifest.language)))
+      let packed = await packBot(this.game, read(), settings, this.quotas);
+      const { runner, language } = packed.manifest;
+      if (runner !== 'isolate' && !(await this.admitLanguage(playing, name, language)))
         return undefined;
-      const upload = { game: this.game.rules.name, files, settings };
+      // A bot.yaml that asked for a sandbox which nobody has would hold up the whole class.
+      if ((runner === 'bubblewrap' || runner === 'docker') && settings.runner === undefined) {
+        settings.runner = 'process';
+        packed = await packBot(this.game, packed.files, settings, this.quotas);
+      }
+      const upload = (name: string, updateBotOf?: string[]) =>
+        uploadBot(playing, this.game, { name: checkBotName(name), packed, settings, updateBotOf });
       const version = await (prefix === CLASS_PREFIX
-        ? uploadSubmission(api, upload, name)
-        : api.uploadBot({ ...upload, updateBotOf: this.flags.updateBotOf }));
+        ? uploadSubmission(name, upload)
+        : upload(registrable(name), this.fields.updateBotOf));
       return { bot: makeBotReference(version), name };
     } catch (error) {
       // A wrong token, say, is no fault of the student's.
@@ -216,12 +196,16 @@ export class Intake {
   }
 
   /** With no sandbox at all no language is lacking: the first build then stops the judging. */
-  private async admitLanguage(name: string, language: LanguageName): Promise<boolean> {
-    if (this.flags.skipLanguage?.includes(language)) {
+  private async admitLanguage(
+    { here }: Playing,
+    name: string,
+    language: LanguageName,
+  ): Promise<boolean> {
+    if (this.fields.skipLanguage?.includes(language)) {
       this.skipped.push(name);
       return false;
     }
-    const problem = await this.sandboxes?.lacksOnly(language).catch((error: unknown) => {
+    const problem = await here?.arena.sandboxes.lacksOnly(language).catch((error: unknown) => {
       if (error instanceof ServiceError) return error.message;
       throw error;
     });
@@ -245,11 +229,5 @@ export class Intake {
         `Install what is missing. Or, to judge the others and leave these without a mark, add ${flags.join(' ')}`,
       ].join('\n'),
     );
-  }
-
-  private takeOverrides(name: string) {
-    const its = [...this.unusedOverrides].filter((override) => targetOf(override) === name);
-    for (const override of its) this.unusedOverrides.delete(override);
-    return its;
   }
 }

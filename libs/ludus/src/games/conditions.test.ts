@@ -1,4 +1,5 @@
 import { tempFolder } from '#test/files.ts';
+import { bundledGame } from '#test/games.ts';
 import { InputError } from '@ludus/contracts';
 import path from 'node:path';
 import { expect, it } from 'vitest';
@@ -9,7 +10,8 @@ const folder = tempFolder({
   ragged: 'O...\n..X\n',
   huge: '.'.repeat(2 ** 20 + 1),
 });
-const optionsOf = (...set) => conditionsRequest('filler', { set }).options;
+const optionsOf = (...set) =>
+  conditionsRequest(bundledGame('filler'), { set: Object.fromEntries(set) }).options;
 
 it("sends a map file's text, and names and other options as typed", () => {
   expect(optionsOf(['Map', path.join(folder, 'mine')], ['scoring', 'cells'])).toEqual({

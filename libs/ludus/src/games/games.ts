@@ -1,25 +1,91 @@
-// Which games this process may run: the one whose path the user gave, and those in the user's own store.
+// Which games an instance may run: those whose paths the user gave, and those in the user's own store.
 
-import { LudusClient } from '@ludus/client';
-import { InputError, nothingIf, type Conditions, type LudusApi } from '@ludus/contracts';
-import { BUNDLED_GAMES, findGame, type PlayableGame } from '@ludus/games';
-import { fetchGame, knowGame, readGame, trustGame, type PackedGame } from '@ludus/programs';
-import type { Arena } from '@ludus/runners';
+import {
+  InputError,
+  ServiceError,
+  nothingIf,
+  type GameInfo,
+  type LudusApi,
+} from '@ludus/contracts';
+import { describeGame, describeVersion } from '@ludus/evaluations';
+import { withoutPositions, type GameFacts, type GameKey, type PlayableGame } from '@ludus/games';
+import { evaluateGame, readGame, unpackGame, type PackedGame } from '@ludus/programs';
+import { Console } from 'node:console';
+import { Writable } from 'node:stream';
+import type { Workspace } from '../workspace.ts';
+import { gameFileAt, requireGameFile } from './paths.ts';
 
-let named: PackedGame | undefined;
-
-/** Returns a name for this version of it, which `requireGame` knows from now on. */
-export async function nameGame(file: string): Promise<string> {
-  named = await readGame(file);
-  return trustGame(named);
+/** What a game logs in this process becomes a notice. */
+function consoleOf({ notice }: Workspace): Console {
+  const stream = new Writable({
+    write(text: Buffer, _encoding, done) {
+      notice(text.toString().replace(/\n$/, ''));
+      done();
+    },
+  });
+  return new Console(stream);
 }
 
-/** A member may not add a game, and so needs the server to have this very version. */
-export async function storeNamedGame(api: LudusApi): Promise<void> {
-  if (!named || (await api.addGame(named.bytes).catch(nothingIf('forbidden')))) return;
-  const { name } = named.outline;
+export async function takeGame(workspace: Workspace, file: string): Promise<PackedGame> {
+  const game = await readGame(file, consoleOf(workspace));
+  workspace.givenGames.set(game.hash, game);
+  return game;
+}
+
+/** Has its package if it was given by its path. */
+export type GivenGame = GameFacts & { readonly packed?: PackedGame };
+
+/** GAME is a bundled game, a path, or the `NAME[@HASH]` of one that was added. */
+export async function findGame(workspace: Workspace, text: string): Promise<GivenGame> {
+  const bundled = workspace.games.findBundled(text);
+  if (bundled) return bundled;
+  const file = gameFileAt(text);
+  if (file === undefined)
+    return workspace.games.addFacts(await (await workspace.api()).findGame(text));
+  const packed = await takeGame(workspace, file);
+  return { ...workspace.games.addFacts(packed), packed };
+}
+
+/** Of stored conditions. None of its code runs. */
+export async function recallFacts(workspace: Workspace, key: GameKey): Promise<GameFacts> {
+  if (key.gameHash === undefined) return workspace.games.requireFacts(key);
+  return (
+    workspace.games.findFacts(key) ??
+    workspace.games.addFacts(await (await workspace.api()).findGame(`${key.game}@${key.gameHash}`))
+  );
+}
+
+/** It is a server's own, and not the very one that the user gave. */
+export function isStrangersGame({ server, givenGames }: Workspace, { gameHash }: GameKey): boolean {
+  return gameHash !== undefined && !givenGames.has(gameHash) && server !== undefined;
+}
+
+/** With the code that draws its positions, which then runs in this process. A stranger's has none to draw. */
+export async function recallGame(workspace: Workspace, key: GameKey): Promise<PlayableGame> {
+  const { games, givenGames } = workspace;
+  const { game, gameHash } = key;
+  if (isStrangersGame(workspace, key)) return withoutPositions(await recallFacts(workspace, key));
+  if (gameHash !== undefined && !games.findCode(key)) {
+    const code =
+      givenGames.get(gameHash) ?? unpackGame(await (await workspace.api()).readPackage(gameHash));
+    if (code.hash !== gameHash)
+      throw new ServiceError(`the game with hash ${gameHash} arrived damaged`);
+    const unwatched = {
+      enter: () => undefined,
+      leave: () => undefined,
+      errorFor: (problem: string) => new InputError(`the game ${game} is broken: ${problem}`),
+    };
+    games.addCode(gameHash, evaluateGame(code, consoleOf(workspace), unwatched));
+  }
+  return games.requireCode(key);
+}
+
+/** Stores a game that was given by its path. A member may not, and so needs the server to have this very version. */
+export async function storeGame(api: LudusApi, { packed: given }: GivenGame): Promise<void> {
+  if (!given || (await api.addGame(given.bytes).catch(nothingIf('forbidden')))) return;
+  const { name } = given.outline;
   const find = (reference: string) => api.findGame(reference).catch(nothingIf('not-found'));
-  if (await find(`${name}@${named.hash}`)) return;
+  if (await find(`${name}@${given.hash}`)) return;
   const theirs = await find(name);
   throw new InputError(
     theirs
@@ -29,48 +95,24 @@ export async function storeNamedGame(api: LudusApi): Promise<void> {
   );
 }
 
-/** The conditions' game is a server's own, and not the very one that the user gave. */
-export function isStrangersGame(source: object, { gameHash }: Conditions): boolean {
-  return gameHash !== undefined && gameHash !== named?.hash && source instanceof LudusClient;
+export async function addGame(workspace: Workspace, path: string): Promise<GameInfo> {
+  const { bytes } = await takeGame(workspace, requireGameFile(path));
+  const api = await workspace.api('write');
+  return describeGame(workspace.games.addFacts(await api.addGame(bytes)));
 }
 
-const versionOf = (name: string, hash: string | undefined) =>
-  hash === undefined ? name : `${name}@${hash.slice(0, 12)}`;
+export async function showGame(workspace: Workspace, text: string): Promise<GameInfo> {
+  return describeGame(await findGame(workspace, text));
+}
 
-/** Makes a stored evaluation's game known. A stranger's has no positions to draw. */
-export async function recallGame(api: LudusApi, conditions: Conditions): Promise<void> {
-  if (named && named.hash !== conditions.gameHash) {
-    const given = versionOf(named.outline.name, named.hash);
-    const played = versionOf(conditions.game, conditions.gameHash);
-    throw new InputError(`the game given is ${given}, but this was played with ${played}`);
+/** The bundled games can be listed whatever has become of the store. */
+export async function listGames(workspace: Workspace): Promise<GameInfo[]> {
+  const games = workspace.games.latest.map(describeGame);
+  try {
+    games.push(...(await (await workspace.api()).listGames()).map(describeVersion));
+  } catch (error) {
+    if (!(error instanceof ServiceError || error instanceof InputError)) throw error;
+    workspace.warn(`users' own games are left out: ${error.message}`);
   }
-  if (isStrangersGame(api, conditions)) {
-    const reference = `${conditions.game}@${conditions.gameHash ?? ''}`;
-    if (!findGame(reference)) knowGame(await api.findGame(reference));
-    return;
-  }
-  const code = await fetchGame(conditions, (hash) => api.readPackage(hash));
-  if (code) trustGame(code);
-}
-
-/** A stranger's game may play here only if isolate hosts are inside bubblewrap. */
-export async function refuseUnconfined(
-  arena: Arena,
-  source: object,
-  conditions: Conditions,
-): Promise<void> {
-  const why = isStrangersGame(source, conditions) ? await arena.whyUnconfined() : undefined;
-  if (why === undefined) return;
-  throw new InputError(
-    `the code of ${conditions.game} comes from the server, and here it would run outside a sandbox (${why}). Give the path of your own copy of that version, as GAME or with --game`,
-  );
-}
-
-export const namedPackage = (hash: string) => (named?.hash === hash ? named.bytes : undefined);
-
-export function requireGame(name: string): PlayableGame {
-  const game = findGame(name);
-  if (game) return game;
-  const names = BUNDLED_GAMES.map(({ rules }) => rules.name).join(', ');
-  throw new InputError(`unknown game "${name}" (the games are: ${names})`, 'not-found');
+  return games;
 }

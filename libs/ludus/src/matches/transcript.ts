@@ -1,9 +1,8 @@
 import { groupByTurn, type Conditions, type Match, type PublicReplay } from '@ludus/contracts';
-import { counted, describeListLine } from '@ludus/format';
+import { counted } from '@ludus/format';
 import { Playthrough, type PlayableGame } from '@ludus/games';
 import { positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
-import { asLine, table } from '../../../../services/cli/src/terminal.ts';
-import { describeFault, describeGivingUp } from '../../../../services/cli/src/views/faults.ts';
+import { asLine, describeFault, describeGivingUp, describeResult, table } from '../text.ts';
 
 export const seatLetter = (seat: Seat) => String.fromCharCode('A'.charCodeAt(0) + seat);
 
@@ -12,26 +11,6 @@ export interface ShownMatch {
   readonly conditions: Conditions;
   readonly match: Pick<Match, 'seed' | 'seats'>;
   readonly replay: PublicReplay;
-}
-
-/** Such as "mine wins 3-1 against nearest", or "mine (40) wins against a (0), b (-40)". */
-export function describeResult(seats: Match['seats']): string {
-  const ranked = seats.toSorted((one, other) => one.rank - other.rank);
-  const winners = ranked.filter(({ rank }) => rank === 1);
-  // Hyphens would run into minus signs, and more than two scores are hard to match to their bots.
-  const isShort = seats.length === 2 && seats.every(({ score }) => score >= 0);
-  const names = (list: typeof seats) =>
-    list.map(({ bot, score }) => asLine(bot) + (isShort ? '' : ` (${score})`)).join(', ');
-  const scores = isShort ? ` ${ranked.map(({ score }) => score).join('-')}` : '';
-  if (winners.length === seats.length) return `draw${scores} between ${names(seats)}`;
-  const verb = winners.length === 1 ? 'wins' : 'share the win';
-  return `${names(winners)} ${verb}${scores} against ${names(ranked.slice(winners.length))}`;
-}
-
-/** Follows a match's result. */
-export function describeLine(match: Match): string {
-  const line = describeListLine(match);
-  return line === undefined ? '' : ` [${asLine(line)}]`;
 }
 
 export function describeAction(

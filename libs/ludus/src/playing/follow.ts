@@ -6,107 +6,94 @@ import {
   unmetNeeds,
   type Evaluation,
   type EvaluationProgress,
-  type LudusApi,
 } from '@ludus/contracts';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EXIT } from '../../../../services/cli/src/exit-status.ts';
-import type { PlayFlags } from '../../../../services/cli/src/flags.ts';
-import { commandLine } from '../../../../services/cli/src/hints.ts';
-import { onInterrupt } from '../../../../services/cli/src/interrupt.ts';
+import type { EvaluationReport } from '../evaluations/documents.ts';
+import { closingOf, readReport } from '../evaluations/reports.ts';
+import type { Progress } from '../requests.ts';
+import { commandLine } from '../text.ts';
 import type { LocalArena } from './local-arena.ts';
-import { startLocalCluster } from '../../../../services/cli/src/local-cluster.ts';
-import { report, type ReportFlags } from '../../../../services/cli/src/views/report.ts';
-import { closingOf } from '../../../../services/cli/src/tune/closing.ts';
-import { ProgressBar } from '../../../../services/cli/src/views/progress.ts';
-import { StepBar } from '../../../../services/cli/src/views/step-bar.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Playing } from './playing.ts';
 
-const POLL_MS = 200;
+export const POLL_MS = 200;
 /** Long enough for a server to restart. */
 const OUTAGE_MS = 15_000;
 const WORKER_CHECK_MS = 3000;
 
-/** Watches one evaluation until it stops, and stops it on Ctrl-C. */
+/** Watches one evaluation until it stops, and stops it when the call is aborted. */
 class Follower {
-  interrupted = false;
   private alarm = new AbortController();
-  private readonly builds: StepBar;
-  private bar: ProgressBar | undefined;
   private heardAt = performance.now();
   private checkedAt = performance.now();
   private readonly reasons = new Set<string>();
   private unmet: string | undefined;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly playing: Playing,
     private readonly start: Evaluation,
-  ) {
-    this.builds = new StepBar('bots built', start.spec.entrants.length);
-    onInterrupt(() => {
-      this.interrupted = true;
-      this.wake();
-    });
-  }
+  ) {}
 
   readonly wake = () => {
     this.alarm.abort();
   };
 
-  async untilStopped(): Promise<Evaluation> {
-    const { api, local } = this.workspace;
+  readonly untilStopped = async (): Promise<Evaluation> => {
+    const { api, here, signal } = this.playing;
     const { id } = this.start;
+    signal?.addEventListener('abort', this.wake);
     try {
+      this.tell('starting', this.start);
       for (let progress: EvaluationProgress = this.start; progress.status === 'running';) {
         await sleep(POLL_MS, undefined, { signal: this.alarm.signal }).catch(() => undefined);
         this.alarm = new AbortController();
-        if (this.interrupted) return await api.cancel(id);
-        local?.failure.throwIfAborted();
-        progress = (await (local ? api.getProgress(id) : this.askServer(api))) ?? progress;
-        this.show(progress);
+        if (signal?.aborted) return await api.cancel(id);
+        here?.failure.throwIfAborted();
+        const news = await (here ? api.getProgress(id) : this.askServer());
+        if (news) this.tell(news.unbuilt ? 'building' : 'playing', (progress = news));
       }
       return await api.getEvaluation(id);
     } finally {
-      this.builds.stop();
-      this.bar?.stop();
+      signal?.removeEventListener('abort', this.wake);
     }
-  }
+  };
 
   /** How many matches a judging has is known once its bots are built. */
-  private show(progress: EvaluationProgress): void {
-    if (!this.bar && progress !== this.start) {
-      this.builds.update(this.start.spec.entrants.length - (progress.unbuilt ?? 0));
-      if (progress.unbuilt) return;
-      this.builds.stop();
-      this.bar = new ProgressBar({ ...this.start, planned: progress.planned });
-    }
-    this.bar?.update(progress);
+  private tell(
+    stage: Progress['stage'],
+    { id, played, planned, unbuilt, test }: EvaluationProgress,
+  ): void {
+    const bots = this.start.spec.entrants.length;
+    const figures = unbuilt
+      ? { done: bots - unbuilt, total: bots }
+      : { done: played, total: planned };
+    this.playing.onProgress?.({ stage, evaluation: id, ...figures, ...(test && { test }) });
   }
 
   /** Once for each reason, since a share of the slots comes and goes. */
   private sayWhy({ waiting }: EvaluationProgress): void {
     if (!waiting || this.reasons.has(waiting)) return;
     this.reasons.add(waiting);
-    if (this.unmet === undefined) (this.bar ?? this.builds).warn(`waiting, because ${waiting}`);
+    if (this.unmet === undefined) this.playing.workspace.warn(`waiting, because ${waiting}`);
   }
 
-  private async warnOfWorkers(api: LudusApi): Promise<void> {
-    const workers = await api.listWorkers();
+  private async warnOfWorkers(): Promise<void> {
+    const workers = await this.playing.api.listWorkers();
     const { entrants, conditions } = this.start.spec;
     const playing = entrants.filter((entrant) => !isDeleted(entrant));
     const unmet =
       workers.length === 0 ? 'the server has no workers' : unmetNeeds(workers, playing, conditions);
     if (unmet !== undefined && unmet !== this.unmet)
-      (this.bar ?? this.builds).warn(`${unmet}; waiting for one ("ludus worker")`);
+      this.playing.workspace.warn(`${unmet}; waiting for one ("ludus worker")`);
     this.unmet = unmet;
   }
 
   /** Nothing while the server or its queue is away for a short time. */
-  private async askServer(api: LudusApi): Promise<EvaluationProgress | undefined> {
+  private async askServer(): Promise<EvaluationProgress | undefined> {
     try {
-      const progress = await api.getProgress(this.start.id);
+      const progress = await this.playing.api.getProgress(this.start.id);
       const isNews = progress.waiting && !this.reasons.has(progress.waiting);
       if (isNews || performance.now() - this.checkedAt > WORKER_CHECK_MS) {
-        await this.warnOfWorkers(api);
+        await this.warnOfWorkers();
         this.checkedAt = performance.now();
       }
       this.heardAt = performance.now();
@@ -129,82 +116,49 @@ async function requireRunnable(arena: LocalArena, { spec }: Evaluation): Promise
   }
 }
 
-interface Here {
-  readonly arena: LocalArena;
-  readonly slots: number;
-}
-
-async function seeOut(
-  workspace: Workspace,
-  start: Evaluation,
-  here: Here | undefined,
-  resumable: (reason: string) => Error,
-): Promise<{ evaluation: Evaluation; interrupted: boolean }> {
-  const { id } = start;
+async function seeOut(playing: Playing, start: Evaluation, resumeId: string): Promise<Evaluation> {
+  const { api, here, workspace } = playing;
+  const stopped = (reason: string, cause?: unknown) =>
+    new ServiceError(
+      `${reason}. The results so far are stored; to carry on: ${commandLine(workspace.options, 'evaluations', 'resume', resumeId)}`,
+      { code: 'stopped', cause },
+    );
   if (here && start.status === 'running') {
     await requireRunnable(here.arena, start).catch(async (error: unknown) => {
-      await workspace.api.cancel(id);
-      throw resumable(messageOf(error));
+      await api.cancel(start.id);
+      throw stopped(messageOf(error), error);
     });
   }
-  const follower = new Follower(workspace, start);
-  const stopPlaying =
-    workspace.local &&
-    here &&
-    startLocalCluster(workspace.local, here.arena, {
-      evaluation: id,
-      slots: here.slots,
-      onChange: follower.wake,
-    });
-
-  let evaluation: Evaluation;
-  try {
-    evaluation = await follower.untilStopped();
-  } catch (error) {
-    throw error instanceof InputError ? error : resumable(messageOf(error));
-  } finally {
-    await stopPlaying?.();
-  }
-
+  const { untilStopped, wake } = new Follower(playing, start);
+  const evaluation = await (here?.drive(start.id, untilStopped, wake) ?? untilStopped()).catch(
+    (error: unknown) => {
+      throw error instanceof InputError ? error : stopped(messageOf(error), error);
+    },
+  );
   if (evaluation.status === 'rejected')
     throw new InputError(evaluation.error ?? 'a bot cannot play');
-  if (evaluation.status === 'failed') throw resumable(evaluation.error ?? 'the evaluation failed');
-  return { evaluation, interrupted: follower.interrupted };
+  if (evaluation.status === 'failed') throw stopped(evaluation.error ?? 'the evaluation failed');
+  return evaluation;
 }
 
-/** Sees an evaluation to its end. `last` is a tuning's closing comparison, and else the evaluation. */
-export async function playOut(
-  workspace: Workspace,
-  start: Evaluation,
-  flags: PlayFlags,
-  here?: Here,
-) {
-  const resumable = (reason: string) =>
-    new ServiceError(
-      `${reason}. The results so far are stored; to carry on: ${commandLine(flags, 'evaluations', 'resume', start.id)}`,
-    );
-  let last = await seeOut(workspace, start, here, resumable);
-  const { evaluation } = last;
-  const closing = await closingOf(workspace.api, evaluation);
-  if (closing) {
-    last = last.interrupted
-      ? { ...last, evaluation: await workspace.api.cancel(closing.id) }
-      : await seeOut(workspace, closing, here, resumable);
-  }
-  return { evaluation, last: last.evaluation, interrupted: last.interrupted };
+export interface Conclusion {
+  readonly report: EvaluationReport;
+  /** It was cancelled, and not because its time was up. */
+  readonly cutShort: boolean;
 }
 
-/** Sees an evaluation to its end and prints it. With an arena, the matches are played here. */
-export async function follow(
-  workspace: Workspace,
-  start: Evaluation,
-  flags: PlayFlags & ReportFlags,
-  here?: Here,
-): Promise<void> {
-  const { evaluation, last, interrupted } = await playOut(workspace, start, flags, here);
-  const timeIsUp = !interrupted && performance.now() >= (flags.maxTime ?? Infinity);
-  const cutShort = last.status === 'cancelled' && !timeIsUp;
-  const feedback = cutShort ? undefined : flags.feedback;
-  const status = await report(workspace.api, evaluation, { ...flags, feedback });
-  process.exitCode = cutShort ? EXIT.interrupted : status;
+/** Sees an evaluation to its end, and then a tuning's closing comparison. */
+export async function follow(playing: Playing, start: Evaluation): Promise<Conclusion> {
+  const { api, here, signal } = playing;
+  here?.arena.warnOfRisk();
+  const evaluation = await seeOut(playing, start, start.id);
+  const closing = await closingOf(api, evaluation);
+  const last =
+    closing &&
+    (await (signal?.aborted ? api.cancel(closing.id) : seeOut(playing, closing, start.id)));
+  const ranOut = !signal?.aborted && playing.timeIsUp();
+  return {
+    report: await readReport(playing.workspace, evaluation),
+    cutShort: (last ?? evaluation).status === 'cancelled' && !ranOut,
+  };
 }

@@ -2,7 +2,7 @@
 
 import { InputError } from '@ludus/contracts';
 import { count, counted } from '@ludus/format';
-import { HEAD_ROWS, TableReader, type Row } from '@ludus/ludus';
+import { HEAD_ROWS, TableReader, type Row } from '../table-reader.ts';
 import { quoted, readerFor, type Game } from './rows.ts';
 
 const PROBLEMS_SHOWN = 10;

@@ -1,7 +1,7 @@
 // What the cells of a file of results mean.
 
 import { InputError, MAX_NAME_LENGTH } from '@ludus/contracts';
-import { textIn } from '@ludus/ludus';
+import { textIn } from '../table-reader.ts';
 
 export interface Game {
   readonly first: string;

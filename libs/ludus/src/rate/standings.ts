@@ -1,6 +1,5 @@
 import { InputError } from '@ludus/contracts';
 import { count } from '@ludus/format';
-import { textIn } from '@ludus/ludus';
 import {
   DEFAULT_PRIOR_DRAWS,
   MIN_SAMPLES,
@@ -10,11 +9,13 @@ import {
   rateIndependent,
   type Advantage,
 } from '@ludus/stats';
-import type { Anchor } from '../../../../services/cli/src/commands/rate/index.ts';
+import { textIn } from '../table-reader.ts';
 import { quoted } from './rows.ts';
 import type { Scoreboard } from './scoreboard.ts';
 
-export interface FitFlags {
+export type Anchor = readonly [bot: string, elo: number];
+
+export interface FitOptions {
   readonly priorDraws?: number;
   readonly seatAdvantage?: boolean;
   readonly anchor?: readonly Anchor[];
@@ -74,9 +75,9 @@ function checkFinite(board: Scoreboard, withAdvantage: boolean): void {
 }
 
 /** Best first within each group, and the largest group first, whatever the order of the rows. */
-export function standingsOf(board: Scoreboard, flags: FitFlags) {
-  const { priorDraws = DEFAULT_PRIOR_DRAWS, seatAdvantage: withAdvantage = false } = flags;
-  const anchors = anchorsIn(board, flags.anchor ?? []);
+export function standingsOf(board: Scoreboard, fit: FitOptions) {
+  const { priorDraws = DEFAULT_PRIOR_DRAWS, seatAdvantage: withAdvantage = false } = fit;
+  const anchors = anchorsIn(board, fit.anchor ?? []);
   if (priorDraws === 0) checkFinite(board, withAdvantage);
   const bots = [...board.bots.values()];
   const options = { priorDraws, withAdvantage, anchors };

@@ -6,6 +6,7 @@ import {
   nothingIf,
   parseInput,
   type BotUpload,
+  type Manifest,
   type Quotas,
 } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
@@ -21,6 +22,11 @@ export function checkBotName(name: string | undefined): string {
   return parseInput(BotName, name, "a bot's name");
 }
 
+/** Every list of versions carries it. */
+export function admitManifest(manifest: Manifest, quotas: Quotas): void {
+  enforceQuota(quotas, 'manifestKb', Buffer.byteLength(JSON.stringify(manifest)) / 1024);
+}
+
 /** Its name is the one that the settings give, or else that of its URL, lone file, archive or wrapping folder. */
 export async function packUpload(
   game: GameFacts,
@@ -34,8 +40,7 @@ export async function packUpload(
   const name = checkBotName(settings.name ?? (await settingsIn(files)).name ?? found);
   return aboutBot(name, async () => {
     const bot = await (url ? packUrl(game, url, settings) : packBot(game, files, settings, quotas));
-    // Every list of versions carries it.
-    enforceQuota(quotas, 'manifestKb', Buffer.byteLength(JSON.stringify(bot.manifest)) / 1024);
+    admitManifest(bot.manifest, quotas);
     return { ...bot, name };
   });
 }

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { runInNewContext } from 'node:vm';
 import type { ProgramPart } from '../bots/script.ts';
 import { describeThrown, evaluateScript } from './evaluate.ts';
-import { gameConsole, sealGame, type PackedGame } from './package.ts';
+import { sealGame, type PackedGame } from './package.ts';
 
 const LOAD_MS = 5000;
 
@@ -54,10 +54,10 @@ async function bundle(file: string): Promise<ProgramPart> {
   return { path: name, ...codeAndMapIn(outputFiles) };
 }
 
-function outlineOf(script: ProgramPart): GameOutline {
+function outlineOf(script: ProgramPart, log: Console): GameOutline {
   let definition: unknown;
   try {
-    const load = () => evaluateScript(script, gameConsole());
+    const load = () => evaluateScript(script, log);
     definition = runInNewContext('load()', { load }, { timeout: LOAD_MS, displayErrors: false });
   } catch (error) {
     if ((error as NodeJS.ErrnoException | null)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
@@ -68,10 +68,10 @@ function outlineOf(script: ProgramPart): GameOutline {
 }
 
 /** Bundles a module with its imports, and runs it in this process to learn its outline. */
-export async function readGame(file: string): Promise<PackedGame> {
+export async function readGame(file: string, log = console): Promise<PackedGame> {
   try {
     const script = await bundle(realpathSync(file));
-    return sealGame({ script, outline: outlineOf(script) });
+    return sealGame({ script, outline: outlineOf(script, log) });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`cannot load the game ${file}: ${messageOf(error)}`, error.refusal);

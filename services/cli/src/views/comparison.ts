@@ -1,37 +1,89 @@
 import {
-  allPages,
+  isDeleted,
+  tunedName,
   type CompareSpec,
-  type LudusApi,
+  type Hypotheses,
   type OpponentChange,
-  type Regression,
 } from '@ludus/contracts';
 import {
+  CLOSING_HEAD,
   boundingLead,
   count,
   countedMatches,
+  describeBound,
   describeChange,
   describeElo,
+  describeGenerations,
+  describeLos,
   describeReused,
   describeScarcity,
   describeSeeds,
+  describeTuningFaults,
   describeVerdict,
   explainVerdict,
+  hasSpread,
+  inUnit,
+  makeParameterLines,
   percent,
   samplesOf,
   stoppedAtBound,
+  whyProvisional,
   type Compared,
 } from '@ludus/format';
-import { EXIT } from '../exit-status.ts';
+import type { ComparisonReport, TuningReport } from '@ludus/ludus';
+import { asLine, commandLine, describeFault, table } from '@ludus/ludus/text';
+import { perfectBoundOf, type Lead, type TestResult } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
-import { commandLine } from '../hints.ts';
-import { asLine, print, printJson, table } from '../terminal.ts';
-import { dialectDoubts, firstFaults, strayLines, timesGivenUp } from './faults.ts';
-import { headingOf } from './heading.ts';
-import { interval, signed } from './numbers.ts';
-import { PROVISIONAL, countsRow, describeLead, testRows } from '../compare/figures.ts';
+import { faultLines, timesGivenUp } from './faults.ts';
+import { fixed, interval, signed } from './numbers.ts';
+import { headingOf } from './standings.ts';
 
 const SHOWN_PER_OPPONENT = 5;
-const STATUS = { stronger: EXIT.done, 'not-stronger': EXIT.no, inconclusive: EXIT.undecided };
+
+type Figures = Pick<Lead, 'elo' | 'eloLow' | 'eloHigh' | 'los' | 'nElo' | 'provisional'>;
+
+const CELLS: Record<number, string> = {
+  3: 'lost, drawn, won',
+  5: 'pairs of 0, ½, 1, 1½ and 2 points',
+};
+
+export const PROVISIONAL = `? provisional: ${whyProvisional()}`;
+
+/** A perfect score has no Elo, so it gets the bound that so many samples in a row put on it. */
+export function describeLead(
+  { elo, eloLow, eloHigh, provisional }: Figures,
+  counts: readonly number[],
+  perfectBound?: number,
+): string {
+  const sweep = elo > 0 ? 'a perfect score' : 'no points at all';
+  const cause = perfectBoundOf(counts) === undefined ? 'a perfect or zero score' : sweep;
+  if (perfectBound !== undefined)
+    return `${describeBound(elo > 0 ? 'lower' : 'upper', perfectBound, signed)}? (95%), from ${cause}`;
+  if (!hasSpread(counts)) return `${signed(elo, 1)}? (95%: -)`;
+  return `${signed(elo, 1)}${provisional ? '?' : ''} (95%: ${interval(eloLow, eloHigh, 1)})`;
+}
+
+export function testRows(
+  figures: Figures & Omit<TestResult, 'decision'>,
+  counts: readonly number[],
+  test: Hypotheses,
+): string[][] {
+  const { los, nElo, llr, lowerBound, upperBound } = figures;
+  const [low, high] = [lowerBound.toFixed(2), upperBound.toFixed(2)];
+  return [
+    ['nElo', hasSpread(counts) ? signed(nElo, 1) : '-'],
+    ['LOS', hasSpread(counts) ? describeLos(los) : '-'],
+    [
+      'LLR',
+      `${fixed(llr, 2)}, with bounds ${low} for ${inUnit(test.elo0, test)} and ${high} for ${inUnit(test.elo1, test)}`,
+    ],
+  ];
+}
+
+export function countsRow(counts: readonly number[]): string[][] {
+  const cells = CELLS[counts.length];
+  return cells ? [['Counts', `${counts.join(' ')} (${cells})`]] : [];
+}
 
 const namesIn = ({ entrants }: CompareSpec) => entrants.map(({ name }) => asLine(name));
 
@@ -92,11 +144,7 @@ function smallPrint({ comparison }: Compared): string[] {
   ];
 }
 
-function regressionLines(
-  { id, spec }: Compared,
-  regressions: readonly Regression[],
-  flags: PlaceFlags,
-): string[] {
+function regressionLines({ id, spec, regressions }: ComparisonReport, flags: PlaceFlags): string[] {
   const [candidate = '', baseline = ''] = namesIn(spec);
   if (regressions.length === 0) return ['', `${candidate} lost no match that ${baseline} won`];
   const rows = spec.entrants.slice(2).flatMap(({ name }) =>
@@ -121,64 +169,50 @@ function regressionLines(
   ];
 }
 
-function documentOf(compared: Compared, regressions: readonly Regression[], flags: PlaceFlags) {
-  const { id, game, spec, status, error, played, reused, summary, comparison } = compared;
-  const { seed, seedRule, seats, test, maxMatches, conditions, entrants, rejected } = spec;
-  return {
-    evaluation: id,
-    game,
-    seed,
-    seedRule,
-    seats,
-    candidate: entrants[0]?.name,
-    baseline: entrants[1]?.name,
-    rejected,
-    ...comparison,
-    ...(comparison.opponents && {
-      regressions: regressions.map((each) => ({
-        ...each,
-        replay: commandLine(flags, 'replay', each.match),
-      })),
-    }),
-    ...test,
-    ...{ maxMatches, played, reused, status, error },
-    digest: summary.digest,
-    setAside: summary.setAside,
-    standings: summary.standings,
-    conditions,
-    bots: entrants,
-  };
+export function comparisonLines(report: ComparisonReport, flags: PlaceFlags): string[] {
+  const { id, spec, reused, summary, comparison } = report;
+  const size =
+    countedMatches(comparison.matches) + describeReused(Math.min(reused, comparison.matches));
+  return [
+    `${headingOf(spec)}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
+    '',
+    ...[...describeVerdict(report), ...explainVerdict(report)].map(asLine),
+    ...figureLines(report),
+    ...smallPrint(report),
+    ...timesGivenUp(summary.standings),
+    ...(comparison.opponents ? regressionLines(report, flags) : []),
+    ...faultLines(report, flags),
+  ];
 }
 
-/** Prints a comparison, and returns the exit status that its verdict stands for. */
-export async function reportComparison(
-  api: LudusApi,
-  compared: Compared,
-  flags: PlaceFlags,
-  emitJson: (document: ReturnType<typeof documentOf>) => void = printJson,
-): Promise<number> {
-  const { id, spec, reused, summary, comparison } = compared;
-  const regressions = [];
-  if (comparison.opponents)
-    for await (const page of allPages((query) => api.listRegressions(id, query)))
-      regressions.push(...page);
-
-  if (flags.json) emitJson(documentOf(compared, regressions, flags));
-  else {
-    const size =
-      countedMatches(comparison.matches) + describeReused(Math.min(reused, comparison.matches));
-    print(
-      `${headingOf(spec)}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
-      '',
-      ...[...describeVerdict(compared), ...explainVerdict(compared)].map(asLine),
-      ...figureLines(compared),
-      ...smallPrint(compared),
-      ...timesGivenUp(summary.standings),
-      ...(comparison.opponents ? regressionLines(compared, regressions, flags) : []),
-      ...strayLines(summary.standings),
-      ...firstFaults(summary.standings, flags),
-      ...dialectDoubts(compared.spec, summary.standings),
-    );
-  }
-  return STATUS[comparison.verdict];
+export function tuningLines(report: TuningReport, flags: PlaceFlags): string[] {
+  const { id, spec, played, reused, tuning, closing } = report;
+  const { generations, firstFault } = tuning;
+  const name = tunedName(spec);
+  const done = generations === spec.generations;
+  const size = countedMatches(played) + describeReused(reused);
+  return [
+    `${headingOf(spec)}, ${describeSeeds(spec)}: ${size} in ${describeGenerations(spec, tuning)}, evaluation ${id}`,
+    '',
+    ...(spec.parameters.length === 0
+      ? [
+          `The values of ${asLine(name)} ${spec.entrants.slice(0, 1).some(isDeleted) ? 'were erased with it' : 'are for its owner and admins'}`,
+        ]
+      : [
+          done
+            ? `Tuned values, for the bot.yaml of ${asLine(name)}`
+            : `The values of ${asLine(name)} so far, which have not been tested`,
+          '',
+          ...makeParameterLines(spec, tuning),
+        ]),
+    ...(firstFault
+      ? [
+          '',
+          describeTuningFaults(tuning),
+          ...describeFault(name, firstFault),
+          `  ${commandLine(flags, 'replay', firstFault.match, '--log')}`,
+        ]
+      : []),
+    ...(closing ? ['', CLOSING_HEAD, ...comparisonLines(closing, flags)] : []),
+  ];
 }

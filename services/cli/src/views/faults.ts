@@ -1,27 +1,19 @@
-import { UNKNOWN_DIALECT, type EvaluationSpec, type Fault, type Standing } from '@ludus/contracts';
+import {
+  UNKNOWN_DIALECT,
+  type Evaluation,
+  type EvaluationSpec,
+  type Match,
+  type Standing,
+} from '@ludus/contracts';
 import {
   FIRST_FAULTS_HEAD,
   STRAY_ADVICE,
   countedMatches,
-  describeSource,
+  describeListLine,
   describeStrays,
-  describeTurn,
 } from '@ludus/format';
+import { WHY_NO_FAULT, asLine, commandLine, describeFault } from '@ludus/ludus/text';
 import type { PlaceFlags } from '../flags.ts';
-import { commandLine } from '../hints.ts';
-import { asLine } from '../terminal.ts';
-
-/** What went wrong, and under it the bot's own line. */
-export function describeFault(bot: string, { kind, turn, message, source }: Fault): string[] {
-  const headline = `${bot}: ${kind} ${describeTurn(turn)}: ${message}`;
-  const place = source ? [`  ${describeSource(source).replaceAll('\t', ' ')}`] : [];
-  return [headline, ...place].map(asLine);
-}
-
-const WHY_NO_FAULT = 'which is no fault: it answered "no move" although there was one';
-
-export const describeGivingUp = (bot: string, turn: number) =>
-  asLine(`${bot} gave up on turn ${turn}, ${WHY_NO_FAULT}`);
 
 export function timesGivenUp(standings: readonly Standing[]): string[] {
   return standings.flatMap(({ bot, gaveUp }) =>
@@ -50,7 +42,7 @@ export function firstFaults(standings: readonly Standing[], flags: PlaceFlags): 
 }
 
 /** Failing on its first turn is how a bot of another dialect looks. */
-export function dialectDoubts({ entrants, seats }: EvaluationSpec, standings: readonly Standing[]) {
+function dialectDoubts({ entrants, seats }: EvaluationSpec, standings: readonly Standing[]) {
   return standings.flatMap(({ bot, firstFault }) =>
     firstFault &&
     firstFault.turn <= seats &&
@@ -60,4 +52,21 @@ export function dialectDoubts({ entrants, seats }: EvaluationSpec, standings: re
         )
       : [],
   );
+}
+
+export function faultLines(
+  { spec, summary: { standings } }: Evaluation,
+  flags: PlaceFlags,
+): string[] {
+  return [
+    ...strayLines(standings),
+    ...firstFaults(standings, flags),
+    ...dialectDoubts(spec, standings),
+  ];
+}
+
+/** Follows a match's result. */
+export function describeLine(match: Match): string {
+  const line = describeListLine(match);
+  return line === undefined ? '' : ` [${asLine(line)}]`;
 }

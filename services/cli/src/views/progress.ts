@@ -1,58 +1,86 @@
-import type { EvaluationProgress } from '@ludus/contracts';
+import type { TestProgress } from '@ludus/contracts';
 import { count } from '@ludus/format';
+import type { Progress } from '@ludus/ludus/requests';
 import { Presets, SingleBar } from 'cli-progress';
 import prettyMs from 'pretty-ms';
 import { warn } from '../terminal.ts';
-import { drawLlr } from './llr-track.ts';
+import { fixed } from './numbers.ts';
 
 /** Where stderr is a file or a pipe, the bar is a line this often. */
 const LOG_EVERY_MS = 5000;
 /** The bots are checked first, and if one is refused that should be the only message. */
 const SHOW_AFTER_MS = 1500;
 const RATE_AFTER_MS = 1000;
+const TRACK_WIDTH = 25;
 
-export class ProgressBar {
-  private readonly startedAt = performance.now();
-  private readonly bar: SingleBar;
-  private shown = false;
+const STEPS = {
+  reading: 'submissions read',
+  building: 'bots built',
+  playing: 'matches played',
+  feedback: 'feedback folders',
+};
 
-  constructor(private readonly start: EvaluationProgress) {
-    this.bar = new SingleBar(
-      {
-        format: start.test ? '{figures}' : '{bar} {percentage}%  {figures}',
-        barsize: 24,
-        noTTYOutput: true,
-        notTTYSchedule: LOG_EVERY_MS,
-        // Cut to the terminal's width, since a terminal mode could not be restored after a kill.
-        linewrap: true,
-      },
-      Presets.shades_classic,
+/** The log-likelihood ratio between its two bounds, as in `-2.94 [······|···●··] 2.94  LLR 1.90`. */
+function drawLlr({ llr, lowerBound, upperBound }: TestProgress): string {
+  const placeOf = (value: number) =>
+    Math.round(
+      (TRACK_WIDTH - 1) *
+        Math.min(1, Math.max(0, (value - lowerBound) / (upperBound - lowerBound))),
     );
-  }
+  const track = new Array<string>(TRACK_WIDTH).fill('·');
+  track[placeOf(0)] = '|';
+  track[placeOf(llr)] = '●';
+  return `${lowerBound.toFixed(2)} [${track.join('')}] ${upperBound.toFixed(2)}  LLR ${fixed(llr, 2)}`;
+}
 
-  update(progress: EvaluationProgress): void {
-    const { played, planned } = progress;
-    const payload = { figures: this.figures(progress) };
-    if (this.shown) {
-      this.bar.update(played, payload);
-    } else if (played > this.start.played || performance.now() - this.startedAt > SHOW_AFTER_MS) {
-      this.bar.start(planned, played, payload);
-      this.shown = true;
+/** One bar after another, for the stages of a call. A stage that is soon over has none. */
+export class ProgressBars {
+  private stage: Progress['stage'] | undefined;
+  private startedAt = 0;
+  /** The matches that an evaluation had when it was started or resumed. */
+  private playedBefore = 0;
+  private bar: SingleBar | undefined;
+
+  update(progress: Progress): void {
+    const { stage, done, total, test } = progress;
+    if (stage !== this.stage) {
+      this.stop();
+      this.stage = stage;
+      this.startedAt = performance.now();
+    }
+    if (stage === 'starting') {
+      this.playedBefore = done;
+      return;
+    }
+    const isMatches = stage === 'playing' && total !== undefined;
+    const steps = `${done}${total === undefined ? '' : `/${total}`} ${STEPS[stage]}`;
+    const payload = { figures: isMatches ? this.figures(progress, total) : steps };
+    const hasPlayed = isMatches && done > this.playedBefore;
+    if (this.bar) this.bar.update(done, payload);
+    else if (hasPlayed || performance.now() - this.startedAt > SHOW_AFTER_MS) {
+      const format = test || total === undefined ? '{figures}' : '{bar} {percentage}%  {figures}';
+      this.bar = new SingleBar(
+        // Cut to the terminal's width, since a terminal mode could not be restored after a kill.
+        { format, barsize: 24, noTTYOutput: true, notTTYSchedule: LOG_EVERY_MS, linewrap: true },
+        Presets.shades_classic,
+      );
+      this.bar.start(total ?? Infinity, done, payload);
     }
   }
 
   warn(message: string): void {
-    if (this.shown && process.stderr.isTTY) process.stderr.write('\n');
+    if (this.bar && process.stderr.isTTY) process.stderr.write('\n');
     warn(message);
   }
 
   stop(): void {
-    this.bar.stop();
+    this.bar?.stop();
+    this.bar = undefined;
   }
 
-  private figures({ played, planned, test }: EvaluationProgress): string {
+  private figures({ done: played, test }: Progress, planned: number): string {
     const elapsedMs = performance.now() - this.startedAt;
-    const perMs = (played - this.start.played) / elapsedMs;
+    const perMs = (played - this.playedBefore) / elapsedMs;
     const done = test
       ? `${drawLlr(test)}  ${count(played)} matches`
       : `${count(played)}/${count(planned)} matches`;

@@ -1,70 +1,60 @@
-import {
-  InputError,
-  describeSetAside,
-  whyUnresumable,
-  type Evaluation,
-  type LudusApi,
-} from '@ludus/contracts';
-import { reportComparison } from './comparison.ts';
-import { EXIT } from '../exit-status.ts';
-import { commandLine } from '../hints.ts';
-import { checkFeedbackFolder } from '../../../../libs/ludus/src/evaluations/feedback.ts';
-import { reportJudging, type JudgingFlags } from '../judge/report.ts';
-import { asLine, tell, warn } from '../terminal.ts';
-import { closingOf } from '../tune/closing.ts';
-import { reportTuning } from './tuning.ts';
-import { showEvaluation, type StandingsFlags } from './standings.ts';
+import { counted } from '@ludus/format';
+import type { Conclusion, EvaluationReport, Ludus } from '@ludus/ludus';
+import type { CallOptions } from '@ludus/ludus/requests';
+import { withLudus, type PlaceFlags } from '../flags.ts';
+import type { Watch } from '../open.ts';
+import { EXIT, print, printJson, tell, write } from '../terminal.ts';
+import { comparisonLines, tuningLines } from './comparison.ts';
+import { standingsLines } from './standings.ts';
+import { verdictCsv, verdictLines } from './verdicts.ts';
 
-export type ReportFlags = StandingsFlags & JudgingFlags;
+export type ReportFlags = PlaceFlags & { readonly bySide?: boolean; readonly feedback?: string };
 
-/** Before any match is played. */
-export function checkReportFlags(
-  { json, csv, feedback, bySide }: ReportFlags,
-  kind: Evaluation['spec']['kind'],
-): void {
-  if (csv && json) throw new InputError('give --csv or --json, not both');
-  if (kind !== 'judge' && (csv ?? feedback !== undefined))
-    throw new InputError('--csv and --feedback are for evaluations that "ludus judge" started');
-  if ((kind === 'judge' || kind === 'compare' || kind === 'tune') && bySide)
-    throw new InputError('--by-side is for standings, not verdicts');
-  if (feedback !== undefined) checkFeedbackFolder(feedback);
+const VERDICT_STATUS = {
+  stronger: EXIT.done,
+  'not-stronger': EXIT.no,
+  inconclusive: EXIT.undecided,
+};
+
+function exitStatusOf(report: EvaluationReport): number {
+  if (report.kind === 'standings') return EXIT.done;
+  if (report.kind === 'compare') return VERDICT_STATUS[report.comparison.verdict];
+  if (report.kind === 'tune') return report.closing ? exitStatusOf(report.closing) : EXIT.undecided;
+  const marks = report.verdicts.map(({ verdict }) => verdict);
+  if (marks.includes('undecided')) return EXIT.undecided;
+  return marks.includes('fail') ? EXIT.no : EXIT.done;
 }
 
-async function reportByKind(
-  api: LudusApi,
-  evaluation: Evaluation,
-  closing: Evaluation | undefined,
-  flags: ReportFlags,
-): Promise<number> {
-  const {
-    spec,
-    summary: { comparison, tuning },
-  } = evaluation;
-  if (spec.kind === 'judge') return reportJudging(api, { ...evaluation, spec }, flags);
-  if (spec.kind === 'compare' && comparison)
-    return reportComparison(api, { ...evaluation, spec, comparison }, flags);
-  if (spec.kind === 'tune' && tuning)
-    return reportTuning(api, { ...evaluation, spec, tuning }, closing, flags);
-  showEvaluation(evaluation, flags);
-  return EXIT.done;
+function linesOf(report: EvaluationReport, flags: ReportFlags): string[] {
+  if (report.kind === 'standings') return standingsLines(report, flags);
+  if (report.kind === 'compare') return comparisonLines(report, flags);
+  return report.kind === 'tune' ? tuningLines(report, flags) : verdictLines(report, flags);
 }
 
-/** Prints what an evaluation has found. Returns the exit status that this stands for. */
-export async function report(
-  api: LudusApi,
-  evaluation: Evaluation,
+/** Prints what an evaluation has found, and writes a judging's feedback. */
+export async function printReport(
+  { reports }: Ludus,
+  report: EvaluationReport,
   flags: ReportFlags,
-): Promise<number> {
-  const closing = await closingOf(api, evaluation);
-  const { status, error } = closing ?? evaluation;
-  const exitStatus = await reportByKind(api, evaluation, closing, flags);
-  const { setAside = [] } = (closing ?? evaluation).summary;
-  for (const entry of setAside) warn(asLine(`set aside ${describeSetAside(entry)}`));
-  if (error !== null) tell(`It stopped because ${error}`);
-  if (status === 'cancelled' || status === 'failed' || setAside.length > 0) {
-    const obstacle = whyUnresumable(closing ?? evaluation);
-    if (obstacle) tell(`It cannot go on: ${obstacle}`);
-    else tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', evaluation.id)}`);
-  }
-  return exitStatus;
+  watch: Watch,
+): Promise<void> {
+  const { json, csv, feedback } = flags;
+  if (json) printJson(reports.documentOf(report));
+  else if (csv && report.kind === 'judge') await write(verdictCsv(report));
+  else print(...linesOf(report, flags));
+  reports.remarkOn(report);
+  if (report.kind !== 'judge' || feedback === undefined) return;
+  await watch((call) => reports.writeFeedback(report, feedback, call));
+  tell(`Wrote feedback for ${counted(report.verdicts.length, 'bot')} to ${feedback}`);
+}
+
+/** The action of a command that plays an evaluation to its end. The exit status stands for what it found. */
+export function playAndReport<Input>(
+  play: (ludus: Ludus, input: Input, call: CallOptions) => Promise<Conclusion>,
+) {
+  return withLudus<Input & ReportFlags>(async (ludus, input, watch) => {
+    const { report, cutShort } = await watch((call) => play(ludus, input, call));
+    await printReport(ludus, report, cutShort ? { ...input, feedback: undefined } : input, watch);
+    process.exitCode = cutShort ? EXIT.interrupted : exitStatusOf(report);
+  });
 }

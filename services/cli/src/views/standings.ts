@@ -1,7 +1,7 @@
 import {
-  InputError,
   boundOf,
   type Evaluation,
+  type EvaluationSpec,
   type SideStanding,
   type Standing,
   type Summary,
@@ -26,16 +26,12 @@ import {
   splitByGroup,
   whyProvisional,
 } from '@ludus/format';
+import { asLine, table } from '@ludus/ludus/text';
+import { givenDialect } from '@ludus/match';
 import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
-import { asLine, print, printJson, table, warn } from '../terminal.ts';
-import { dialectDoubts, firstFaults, strayLines } from './faults.ts';
-import { headingOf } from './heading.ts';
+import { faultLines } from './faults.ts';
 import { interval, signed } from './numbers.ts';
-
-export interface StandingsFlags extends PlaceFlags {
-  readonly bySide?: boolean;
-}
 
 /** More would not fit a terminal. The JSON has every pairing. */
 export const MAX_CROSS_TABLE_BOTS = 16;
@@ -161,12 +157,6 @@ function sideNotes({ spec, summary: { sides = [], sideAdvantage } }: Evaluation)
   ];
 }
 
-/** Before any match is played. */
-export function checkBySide({ bySide }: StandingsFlags, seats: number): void {
-  if (bySide && seats !== 2)
-    throw new InputError(`--by-side is for matches of two seats, and these have ${seats}`);
-}
-
 function sideTables({ sides }: Summary): string[] {
   if (!sides) return ['', 'These results were stored without their sides'];
   const all = sides.flatMap(({ standings }) => standings);
@@ -208,7 +198,20 @@ export function crossTable(standings: readonly Rated[], pairings: Summary['cross
   ];
 }
 
-function printText(evaluation: Evaluation, flags: StandingsFlags): void {
+/** Opens an evaluation's report. The dialect is there since Ludus may have chosen it. */
+export function headingOf({ conditions, seats }: EvaluationSpec): string {
+  const dialect = conditions.gameHash === undefined ? givenDialect(conditions.options) : null;
+  return [
+    conditions.game,
+    ...(dialect === null ? [] : [`dialect ${dialect}`]),
+    ...(seats > 2 ? [`${seats} seats`] : []),
+  ].join(', ');
+}
+
+export function standingsLines(
+  evaluation: Evaluation,
+  flags: PlaceFlags & { bySide?: boolean },
+): string[] {
   const { id, spec, status, played, reused, planned, summary } = evaluation;
   const { standings } = summary;
   const size =
@@ -216,61 +219,18 @@ function printText(evaluation: Evaluation, flags: StandingsFlags): void {
       ? countedMatches(played)
       : `${count(summary.matches)} of ${count(planned)} matches (${status})`;
   const origin = spec.kind === 'list' ? 'a list' : describeSeeds(spec);
-  print(`${headingOf(spec)}, ${origin}: ${size}${describeReused(reused)}, evaluation ${id}`);
-  if (summary.matches === 0) return;
-  print(
+  const heading = `${headingOf(spec)}, ${origin}: ${size}${describeReused(reused)}, evaluation ${id}`;
+  if (summary.matches === 0) return [heading];
+  return [
+    heading,
     '',
     ...standingsTables(summary, spec.seats),
     ...footnotes(summary, spec.seats),
     ...sideNotes(evaluation),
-  );
-  if (flags.bySide) print(...sideTables(summary));
-  print(
+    ...(flags.bySide ? sideTables(summary) : []),
     '',
     ...crossTable(standings, summary.crossTable),
-    ...strayLines(standings),
-    ...firstFaults(standings, flags),
-    ...dialectDoubts(spec, standings),
-  );
-  if (summary.digest !== null) print('', `digest ${summary.digest}`);
-}
-
-function documentOf({ id, game, spec, status, error, reused, planned, summary }: Evaluation) {
-  const { matches, copies, digest, standings, crossTable, sides, sideAdvantage } = summary;
-  return {
-    evaluation: id,
-    game,
-    seed: spec.seed,
-    seedRule: spec.seedRule,
-    seats: spec.seats,
-    matches,
-    reused,
-    digest,
-    setAside: summary.setAside,
-    standings,
-    crossTable,
-    unrated: summary.unrated,
-    sides,
-    sideAdvantage,
-    copies,
-    planned,
-    status,
-    error,
-    conditions: spec.conditions,
-    bots: spec.entrants,
-  };
-}
-
-export function showEvaluation(evaluation: Evaluation, flags: StandingsFlags): void {
-  const { summary } = evaluation;
-  if (flags.json) printJson(documentOf(evaluation));
-  else printText(evaluation, flags);
-
-  if (
-    summary.matches > 0 &&
-    !summary.unrated &&
-    summary.standings.some((standing) => standing.group > 0)
-  ) {
-    warn('some bots have not met yet, even by way of others, so their ratings cannot be compared');
-  }
+    ...faultLines(evaluation, flags),
+    ...(summary.digest === null ? [] : ['', `digest ${summary.digest}`]),
+  ];
 }

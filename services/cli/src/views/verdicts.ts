@@ -1,4 +1,4 @@
-import type { Evaluation, JudgeSpec, Series, Verdict } from '@ludus/contracts';
+import type { Verdict } from '@ludus/contracts';
 import {
   count,
   counted,
@@ -8,67 +8,22 @@ import {
   describeSeeds,
   describeTotals,
   makeCsv,
-  matchesPlayed,
-  totalsOf,
-  whyUndecidable,
 } from '@ludus/format';
+import type { JudgingReport } from '@ludus/ludus';
+import { against, asLine, commandLine, opponentsOf, reasonOf, table } from '@ludus/ludus/text';
 import { FAULT_KINDS, excerpt } from '@ludus/match';
 import type { PlaceFlags } from '../flags.ts';
-import { commandLine } from '../hints.ts';
-import { asLine, table } from '../terminal.ts';
 
 const REASON_LENGTH = 100;
 /** Of each compiler's complaint, under the table. */
 const PROBLEM_LINES = 8;
 const MARKS = { pass: ' ', fail: '!', undecided: '?' };
 
-export interface Judging extends Evaluation {
-  readonly spec: JudgeSpec;
-  readonly verdicts: readonly Verdict[];
-}
-
-export const against = ({ opponent, set }: Pick<Series, 'opponent' | 'set'>) =>
-  set ? `${opponent} with ${set}` : opponent;
-
-/** A compiler leads up to its first error with context. */
-function gistOf(problem: string): string {
-  const [first = '', ...rest] = problem.split('\n').map((line) => line.trim());
-  const error = rest.find((line) => /error\b.*:|undefined reference/i.test(line));
-  return first.endsWith(':') ? `${first} ${error ?? rest.find(Boolean) ?? ''}` : first;
-}
-
-/** In one line, why a bot has not passed; for one that has, its faults. */
-export function reasonOf(spec: JudgeSpec, judged: Verdict): string {
-  const { problem, series, faults, gaveUp, strayMatches } = judged;
-  if (problem !== null) return gistOf(problem);
-  const [failed, ...others] = series.filter(({ verdict }) => verdict === 'fail');
-  const reasons = FAULT_KINDS.filter((kind) => faults[kind] > 0).map(
-    (kind) => `${count(faults[kind])} ${kind}`,
-  );
-  if (gaveUp) reasons.push(`gave up in ${count(gaveUp)}`);
-  if (strayMatches) reasons.push(`wrote lines that were not asked for in ${count(strayMatches)}`);
-  if (failed) {
-    const more = others.length > 0 ? `, and ${count(others.length)} more short` : '';
-    const played = matchesPlayed(failed);
-    reasons.unshift(`won ${failed.wins} of ${played} against ${against(failed)}${more}`);
-  } else if (series.some(({ verdict }) => verdict === 'undecided')) {
-    const played = series.reduce((sum, each) => sum + matchesPlayed(each), 0);
-    reasons.unshift(
-      whyUndecidable(spec, judged) ??
-        `played ${count(played)} of ${count(series.length * spec.need.games)} games`,
-    );
-  }
-  return reasons.join('; ');
-}
-
-const opponentsOf = ({ entrants, opponents }: JudgeSpec) =>
-  entrants.slice(0, opponents).map(({ name }) => name);
-
 /** The cells of a column that is there only if some bot's owner is known, as it may be to an admin. */
 const ifOwned = (verdicts: readonly Verdict[], cell = '') =>
   verdicts.some(({ owner }) => owner !== undefined) ? [cell] : [];
 
-function verdictTable({ spec, verdicts }: Judging): string {
+function verdictTable({ spec, verdicts }: JudgingReport): string {
   const opponents = opponentsOf(spec);
   const width = String(spec.need.games).length;
   const rows = verdicts.map((verdict) => [
@@ -101,7 +56,7 @@ function problemLines({ bot, problem }: Verdict): string[] {
   ];
 }
 
-export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
+export function verdictLines(judging: JudgingReport, flags: PlaceFlags): string[] {
   const { id, game, spec, status, played, reused, planned, verdicts } = judging;
   const size =
     status === 'finished'
@@ -127,7 +82,7 @@ export function verdictLines(judging: Judging, flags: PlaceFlags): string[] {
 }
 
 /** A row for each bot. Wins are plain numbers, since a spreadsheet would take 3/5 for a date. */
-export function verdictCsv({ spec, verdicts }: Judging): string {
+export function verdictCsv({ spec, verdicts }: JudgingReport): string {
   const columns = opponentsOf(spec).flatMap((opponent) =>
     spec.sets.map(({ label: set }) => ({ opponent, set })),
   );
@@ -147,28 +102,4 @@ export function verdictCsv({ spec, verdicts }: Judging): string {
     ['bot', 'verdict', ...titles, ...FAULT_KINDS, 'reason', ...ifOwned(verdicts, 'owner')],
     ...rows,
   ]);
-}
-
-export function verdictDocument(judging: Judging) {
-  const { id, game, spec, status, error, played, reused, planned, summary, verdicts } = judging;
-  return {
-    evaluation: id,
-    game,
-    seed: spec.seed,
-    seedRule: spec.seedRule,
-    status,
-    error,
-    need: spec.need,
-    matches: played,
-    reused,
-    planned,
-    digest: summary.digest,
-    setAside: summary.setAside,
-    ...totalsOf(verdicts),
-    verdicts: verdicts.map((verdict) => ({ ...verdict, reason: reasonOf(spec, verdict) })),
-    opponents: opponentsOf(spec),
-    sets: spec.sets,
-    conditions: spec.conditions,
-    bots: spec.entrants,
-  };
 }

@@ -1,134 +1,95 @@
-import { LudusClient } from '@ludus/client';
-import {
-  InputError,
-  allPages,
-  whyUnrepeatable,
-  type Evaluation,
-  type EvaluationListing,
-  type LudusApi,
-} from '@ludus/contracts';
+import { InputError, allItems, type Evaluation } from '@ludus/contracts';
 import { count } from '@ludus/format';
+import type { Ludus } from '@ludus/ludus';
+import { checkBySide, type PlayFields } from '@ludus/ludus/requests';
+import { asLine } from '@ludus/ludus/text';
 import { excerpt } from '@ludus/match';
-import type { PlaceFlags, PlayFlags } from '../../flags.ts';
-import { follow } from '../../../../../libs/ludus/src/playing/follow.ts';
-import { settingsFor, withArena } from '../../../../../libs/ludus/src/playing/local-arena.ts';
-import { checkReportFlags, report, type ReportFlags } from '../../views/report.ts';
-import { readSettings } from '../../../../../libs/ludus/src/settings.ts';
-import { asLine, print, printJson, table, tell, toMinute, warn } from '../../terminal.ts';
-import { tuningOf } from '../../tune/closing.ts';
-import { checkBySide } from '../../views/standings.ts';
-import { withWorkspace } from '../../../../../libs/ludus/src/workspace.ts';
+import type { Command } from 'commander';
+import { LATEST, bySideOption, withLudus, withPlace, withPlay, withVerdicts } from '../../flags.ts';
+import { print, printEither, printList, toMinute } from '../../terminal.ts';
+import { playAndReport, printReport, type ReportFlags } from '../../views/report.ts';
 
-const NONE_YET = 'there are no evaluations here yet; "ludus run" starts one';
-const NONE_OWN =
-  'there are no evaluations here yet that are yours; name one, or start one with "ludus run"';
+type Subject = ReportFlags & { readonly evaluation?: string };
 
-/** The caller's own, or a bare `cancel` could stop someone else's. A build has nothing to show. */
-async function latestId(api: LudusApi): Promise<string | undefined> {
-  const caller = api instanceof LudusClient ? await api.getCaller() : undefined;
-  const member = caller?.role === 'member' ? caller.name : undefined;
-  for await (const page of allPages((query) => api.listEvaluations({ ...query, limit: 10 }))) {
-    const latest = page.find(({ kind, owner }) => kind !== 'build' && owner === member);
-    if (latest) return latest.id;
-  }
-  return undefined;
-}
-
-export async function givenOrLatest(api: LudusApi, id: string | undefined): Promise<string> {
-  const found = id?.trim().toLowerCase() ?? (await latestId(api));
-  if (found === undefined) throw new InputError(NONE_OWN);
-  if (!/^[0-9a-z]+$/.test(found))
-    throw new InputError(
-      `"${found}" is not the id of an evaluation; "ludus evaluations" lists them`,
-    );
-  return found;
-}
-
-/** A tuning's comparison is newer than the tuning, which is what the user started. */
-async function subjectOf(api: LudusApi, id: string | undefined): Promise<Evaluation> {
-  const evaluation = await api.getEvaluation(await givenOrLatest(api, id));
-  return (id === undefined ? await tuningOf(api, evaluation) : undefined) ?? evaluation;
-}
-
-export function list(flags: PlaceFlags): Promise<void> {
-  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    const evaluations: EvaluationListing[] = [];
-    for await (const page of allPages((query) => api.listEvaluations(query)))
-      evaluations.push(...page);
-    const rows = evaluations.map(
-      ({ id, createdAt, game, status, played, planned, bots, ladder, kind, waiting }) => [
-        id,
-        toMinute(createdAt),
-        game,
-        waiting ? 'waiting' : status,
-        kind === 'build' ? 'build' : `${count(played)}/${count(planned)}`,
-        excerpt((ladder ? `ladder ${ladder}: ` : '') + bots.join(', '), 60),
-      ],
-    );
-    if (flags.json) printJson({ evaluations });
-    else if (rows.length === 0) tell(NONE_YET);
-    else
-      print(
-        table('llllrl', [
-          ['Evaluation', 'Started (UTC)', 'Game', 'Status', 'Matches', 'Bots'],
-          ...rows,
-        ]),
-      );
-  });
-}
-
-export function show(id: string | undefined, flags: ReportFlags): Promise<void> {
-  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    const evaluation = await subjectOf(api, id);
-    checkReportFlags(flags, evaluation.spec.kind);
-    checkBySide(flags, evaluation.spec.seats);
-    await report(api, evaluation, flags);
-  });
-}
-
-export async function resume(
-  given: string | undefined,
-  flags: PlayFlags & ReportFlags,
-): Promise<void> {
-  const settings = readSettings(flags);
-  const { id, spec, planned } = await withWorkspace(settings, 'read', ({ api }) =>
-    subjectOf(api, given),
+const list = withLudus(async (ludus, flags) => {
+  const api = await ludus.api();
+  const evaluations = await allItems((query) => api.listEvaluations(query));
+  const rows = evaluations.map(
+    ({ id, createdAt, game, status, played, planned, bots, ladder, kind, waiting }) => [
+      id,
+      toMinute(createdAt),
+      game,
+      waiting ? 'waiting' : status,
+      kind === 'build' ? 'build' : `${count(played)}/${count(planned)}`,
+      excerpt((ladder ? `ladder ${ladder}: ` : '') + bots.join(', '), 60),
+    ],
   );
-  checkReportFlags(flags, spec.kind);
-  checkBySide(flags, spec.seats);
-  await withWorkspace(settings, 'play', async (workspace) => {
-    const { api, local } = workspace;
-    const restart = async () => {
-      const resumed = await api.resume(id, { maxTimeMs: flags.maxTime });
-      const gone = whyUnrepeatable(resumed.spec.entrants);
-      if (gone && resumed.planned < planned) warn(`some matches are left out: ${gone}`);
-      return resumed;
-    };
-    if (!local) return follow(workspace, await restart(), flags);
-    return withArena(api, settingsFor([spec.kind], settings), async (arena) => {
-      const evaluation = await restart();
-      arena.warnOfRisk();
-      await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });
-    });
-  });
+  const head = ['Evaluation', 'Started (UTC)', 'Game', 'Status', 'Matches', 'Bots'];
+  const none = 'there are no evaluations here yet; "ludus run" starts one';
+  printList(flags, { evaluations }, none, 'llllrl', [head, ...rows]);
+});
+
+/** Refuses flags that do not fit it, before any match is played. */
+async function findReportable(ludus: Ludus, input: Subject): Promise<Evaluation> {
+  const { csv, feedback, bySide } = input;
+  const evaluation = await ludus.evaluations.find(input.evaluation);
+  const { kind, seats } = evaluation.spec;
+  if (kind !== 'judge' && (csv ?? feedback !== undefined))
+    throw new InputError('--csv and --feedback are for evaluations that "ludus judge" started');
+  if ((kind === 'judge' || kind === 'compare' || kind === 'tune') && bySide)
+    throw new InputError('--by-side is for standings, not verdicts');
+  if (feedback !== undefined) ludus.reports.checkFeedbackFolder(feedback);
+  checkBySide(input, seats);
+  return evaluation;
 }
 
-export function cancel(id: string | undefined, flags: PlaceFlags): Promise<void> {
-  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    const evaluation = await api.cancel((await subjectOf(api, id)).id);
-    const { kind, entrants } = evaluation.spec;
-    // Only a build is a tournament of no matches.
-    if (kind === 'tournament' && evaluation.planned === 0 && !flags.json)
-      print(`Cancelled the build of ${asLine(entrants[0]?.bot ?? evaluation.id)}`);
-    else await report(api, evaluation, flags);
-  });
-}
+const show = withLudus<Subject>(async (ludus, input, watch) => {
+  const report = await ludus.reports.read(await findReportable(ludus, input));
+  await printReport(ludus, report, input, watch);
+});
 
-export function remove(given: string, flags: PlaceFlags): Promise<void> {
-  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    const id = await givenOrLatest(api, given);
-    await api.deleteEvaluation(id);
-    if (flags.json) printJson({ deleted: id });
-    else print(`Deleted evaluation ${id}`);
-  });
+const resume = playAndReport<Subject & PlayFields>(async (ludus, input, call) =>
+  ludus.evaluations.resume(await findReportable(ludus, input), input, call),
+);
+
+const cancel = withLudus<Subject>(async (ludus, input, watch) => {
+  const { id } = await ludus.evaluations.find(input.evaluation);
+  const evaluation = await (await ludus.api('change')).cancel(id);
+  const { kind, entrants } = evaluation.spec;
+  if (kind === 'build' && !input.json)
+    print(`Cancelled the build of ${asLine(entrants[0]?.bot ?? id)}`);
+  else await printReport(ludus, await ludus.reports.read(evaluation), input, watch);
+});
+
+const remove = withLudus<Subject>(async (ludus, input) => {
+  const id = await ludus.evaluations.idOf(input.evaluation);
+  await (await ludus.api('change')).deleteEvaluation(id);
+  printEither(input, { deleted: id }, `Deleted evaluation ${id}`);
+});
+
+export function addEvaluations(program: Command): void {
+  const evaluations = program
+    .command('evaluations')
+    .description('list, show, resume, cancel or delete evaluations');
+  withPlace(evaluations.command('list', { isDefault: true }))
+    .description('list them, newest first')
+    .action(list);
+  withPlace(withVerdicts(evaluations.command('show')))
+    .description('show its standings or verdicts')
+    .addOption(bySideOption())
+    .argument('[evaluation]', LATEST)
+    .action(show);
+  withPlay(withVerdicts(evaluations.command('resume')))
+    .description('play what it still lacks')
+    .addOption(bySideOption())
+    .argument('[evaluation]', LATEST)
+    .action(resume);
+  withPlace(evaluations.command('cancel'))
+    .description('stop it, and keep its results')
+    .argument('[evaluation]', LATEST)
+    .action(cancel);
+  withPlace(evaluations.command('delete'))
+    .description('delete it with its results and replays')
+    .argument('<evaluation>', 'its id')
+    .action(remove);
 }

@@ -1,8 +1,8 @@
 // 01-edu's engine reads its command line with Go's `flag` package.
 
 import { fillerParts } from '@ludus/games';
+import { readOptionFile } from '@ludus/ludus/option-file';
 import { statSync } from 'node:fs';
-import { readOptionFile } from '../../../../../libs/ludus/src/option-file.ts';
 
 export interface EduArguments {
   file?: string;

@@ -1,10 +1,10 @@
 // Drives the ordinary match loop, and prints what 01-edu's engine prints. Its errors go to stderr.
 
 import { fillerParts } from '@ludus/games';
+import { readOptionFile } from '@ludus/ludus/option-file';
 import { gameReferee, parseOptions, type Answer, type Fault, type Game } from '@ludus/match';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readOptionFile } from '../../../../../libs/ludus/src/option-file.ts';
 import { EDU_USAGE, parseEduArguments, type EduArguments } from './edu-arguments.ts';
 import { LATE, answered, launchProgram, type Player } from './players.ts';
 

@@ -2,11 +2,11 @@
 // errors included. What we can add about a cause goes to stderr.
 
 import { fillerParts } from '@ludus/games';
+import { readOptionFile } from '@ludus/ludus/option-file';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { openSync, writeSync } from 'node:fs';
 import { constants } from 'node:os';
-import { readOptionFile } from '../../../../../libs/ludus/src/option-file.ts';
 import { USAGE, parseArguments, type Arguments } from './arguments.ts';
 import { isEduCommand } from './edu-arguments.ts';
 import { eduEngine } from './edu-engine.ts';

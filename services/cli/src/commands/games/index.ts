@@ -1,12 +1,10 @@
-import { BUILTIN_PREFIX, InputError, ServiceError, type GameInfo } from '@ludus/contracts';
-import { describeGame, describeVersion } from '@ludus/evaluations';
-import { count } from '@ludus/format';
-import { BUNDLED_GAMES } from '@ludus/games';
-import type { PlaceFlags } from '../../flags.ts';
-import { requireGame } from '../../../../../libs/ludus/src/games/games.ts';
-import { readSettings } from '../../../../../libs/ludus/src/settings.ts';
-import { print, printJson, table, warn } from '../../terminal.ts';
-import { withWorkspace } from '../../../../../libs/ludus/src/workspace.ts';
+import { BUILTIN_PREFIX, type GameInfo } from '@ludus/contracts';
+import { count, countedMatches } from '@ludus/format';
+import type { Conformance } from '@ludus/games';
+import { table } from '@ludus/ludus/text';
+import type { Command } from 'commander';
+import { sandboxOption, setOption, withLudus, withPlace } from '../../flags.ts';
+import { EXIT, print, printEither, printJson } from '../../terminal.ts';
 
 const section = (title: string, rows: string[][]) => [
   '',
@@ -14,16 +12,8 @@ const section = (title: string, rows: string[][]) => [
   (table('l', rows) || 'none').replace(/^/gm, '  '),
 ];
 
-function printGame({
-  name,
-  hash,
-  summary,
-  rulesVersion,
-  defaults,
-  options,
-  protocols,
-  builtinBots,
-}: GameInfo): void {
+function printGame(game: GameInfo): void {
+  const { name, hash, summary, rulesVersion, defaults, options, protocols, builtinBots } = game;
   print(
     `${name}: ${summary}`,
     ...(hash ? [`A user's own game, with the hash ${hash}`] : []),
@@ -46,25 +36,58 @@ function printGame({
   );
 }
 
-/** The bundled games can be listed whatever has become of the store. */
-async function addedGames(flags: PlaceFlags): Promise<GameInfo[]> {
-  try {
-    const added = await withWorkspace(readSettings(flags), 'read', ({ api }) => api.listGames());
-    return added.map(describeVersion);
-  } catch (error) {
-    if (!(error instanceof ServiceError || error instanceof InputError)) throw error;
-    warn(`users' own games are left out: ${error.message}`);
-    return [];
-  }
-}
-
-export async function games(name: string | undefined, flags: PlaceFlags): Promise<void> {
-  if (name !== undefined) {
-    (flags.json ? printJson : printGame)(describeGame(requireGame(name)));
+const show = withLudus<{ game?: string }>(async (ludus, input) => {
+  if (input.game !== undefined) {
+    (input.json ? printJson : printGame)(await ludus.games.show(input.game));
     return;
   }
-  const all = [...BUNDLED_GAMES.map(describeGame), ...(await addedGames(flags))];
-  const rows = all.map((game) => [game.name, game.summary]);
-  if (flags.json) printJson({ games: all });
-  else print(table('l', rows));
+  const games = await ludus.games.list();
+  const rows = games.map((game) => [game.name, game.summary]);
+  printEither(input, { games }, table('l', rows));
+});
+
+type Finding = Conformance['findings'][number];
+
+function linesOf({ check, seats, problem, seed }: Finding, showSeats: boolean): string[] {
+  const title = check + (showSeats && seats !== null ? ` (${seats} seats)` : '');
+  if (problem === null) return [`ok      ${title}`];
+  return [`FAILED  ${title}`, `        ${seed === null ? '' : `with seed ${seed}, `}${problem}`];
+}
+
+const check = withLudus<{ game: string }>(async (ludus, input) => {
+  const result = await ludus.games.check(input);
+  const { game, passed, matches, findings } = result;
+  const showSeats = new Set(findings.flatMap(({ seats }) => seats ?? [])).size > 1;
+  if (!passed) process.exitCode = EXIT.no;
+  printEither(
+    input,
+    result,
+    ...findings.flatMap((finding) => linesOf(finding, showSeats)),
+    '',
+    passed ? `${game} passes, over ${countedMatches(matches)}` : `${game} fails`,
+  );
+});
+
+const add = withLudus<{ path: string }>(async (ludus, input) => {
+  const game = await ludus.games.add(input.path);
+  printEither(input, game, `Added ${game.name}, with the hash ${String(game.hash)}`);
+});
+
+export function addGames(program: Command): void {
+  const path = 'a TypeScript or JavaScript module, or a folder that holds game.ts or game.js';
+  const games = program.command('games').description('list or show games; check or add your own');
+  withPlace(games.command('show', { isDefault: true }))
+    .description("list the games, or show one's options, protocols and built-in bots")
+    .argument('[game]')
+    .action(show);
+  withPlace(games.command('check'))
+    .description('run the conformance suite on a game of your own')
+    .argument('<game>', path)
+    .addOption(setOption())
+    .addOption(sandboxOption())
+    .action(check);
+  withPlace(games.command('add'))
+    .description('store a game of your own, so that it can be played by name')
+    .argument('<path>', path)
+    .action(add);
 }

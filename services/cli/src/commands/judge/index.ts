@@ -1,59 +1,47 @@
-import { InputError, type PassMark } from '@ludus/contracts';
-import { Sandboxes } from '@ludus/runners';
-import { isLocal } from '../../../../../libs/ludus/src/bots/arguments.ts';
-import { checkBot, warnOfGuessedOrder } from '../../bot-lookup.ts';
-import type { ConditionFlags, PlayFlags } from '../../flags.ts';
-import { follow } from '../../../../../libs/ludus/src/playing/follow.ts';
-import { Intake, type IntakeFlags } from '../../../../../libs/ludus/src/evaluations/intake.ts';
-import { conditionsInSets } from '../../judge/option-sets.ts';
-import { settingsFor, withArena } from '../../../../../libs/ludus/src/playing/local-arena.ts';
-import { requireGame } from '../../../../../libs/ludus/src/games/games.ts';
-import { checkReportFlags, type ReportFlags } from '../../views/report.ts';
-import { readSettings } from '../../../../../libs/ludus/src/settings.ts';
-import { withWorkspace } from '../../../../../libs/ludus/src/workspace.ts';
+import { LANGUAGES, type PassMark } from '@ludus/contracts';
+import { DEFAULT_PASS_MARK, WantedPassMark, type JudgeFields } from '@ludus/ludus/requests';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { BOT_FORMS, setOption, splitAssignment, withStart, withVerdicts } from '../../flags.ts';
+import { playAndReport } from '../../views/report.ts';
 
-interface JudgeFlags extends PlayFlags, IntakeFlags, ConditionFlags, ReportFlags {
-  readonly against: readonly string[];
-  readonly need: PassMark;
-  readonly each?: readonly string[];
+export function parsePassMark(text: string): PassMark {
+  const { data } = WantedPassMark.safeParse(text);
+  if (data) return data;
+  throw new InvalidArgumentError(
+    'It must have the form WINS/GAMES, such as 3/5, with at least one win and no more wins than games.',
+  );
 }
 
-export async function judge(
-  gameName: string,
-  bots: readonly string[],
-  flags: JudgeFlags,
-): Promise<void> {
-  const settings = readSettings(flags);
-  const game = requireGame(gameName);
-  const { each: classes = [], need, seed, fresh, maxTime: maxTimeMs } = flags;
-  if (bots.length + classes.length === 0) {
-    throw new InputError(
-      'there is nobody to judge: name bots before --against, or a folder or archive with --each',
+/** Repeating --set for one option adds to its values. */
+export function setMore(text: string, earlier: JudgeFields['set'] = {}): JudgeFields['set'] {
+  const [key, value] = splitAssignment(text, 'KEY=VALUE');
+  return { ...earlier, [key]: [earlier[key] ?? [], value].flat() };
+}
+
+export function addJudge(program: Command): void {
+  const judge = program
+    .command('judge')
+    .description('give each bot a pass or fail against every opponent')
+    .argument('<game>', 'see "ludus games"')
+    .argument('[bots...]', `each is ${BOT_FORMS}`)
+    .requiredOption('--against <bots...>', 'the opponents, in the same forms')
+    .option('--each <folders...>', 'judge every entry of a folder or archive as one bot')
+    .addOption(
+      new Option('--need <wins/games>', 'against each opponent; a draw is not a win')
+        .argParser(parsePassMark)
+        .default(DEFAULT_PASS_MARK, '3/5'),
+    )
+    .addOption(
+      new Option(
+        '--skip-language <languages...>',
+        'leave out, without a mark, the submissions that need these toolchains',
+      ).choices(LANGUAGES),
+    )
+    .addHelpText(
+      'after',
+      '\nWith a list, as in --set map=map00,map01, a bot must pass with each value.',
     );
-  }
-  const { request, conditions } = conditionsInSets(gameName, flags);
-  checkReportFlags(flags, 'judge');
-  const here = settingsFor(['judge'], settings);
-  const sandboxes = settings.server === undefined ? new Sandboxes(here.sandbox) : undefined;
-  const intake = new Intake(game, flags, settings.quotas, sandboxes);
-  const opponents = await intake.readOpponents(flags.against);
-
-  await withWorkspace(settings, 'play', async (workspace) => {
-    const { api } = workspace;
-    const submit = async () => {
-      const entrants = await intake.upload(api, { bots, classes, opponents });
-      const evaluation = await api.judge({ ...request, ...entrants, need, seed, fresh, maxTimeMs });
-      warnOfGuessedOrder(opponents);
-      return evaluation;
-    };
-    if (!workspace.local) return follow(workspace, await submit(), flags);
-
-    return withArena(api, here, async (arena) => {
-      for (const opponent of new Set(opponents.filter(isLocal)))
-        await checkBot(arena, conditions, opponent, opponent.packed);
-      const evaluation = await submit();
-      arena.warnOfRisk();
-      await follow(workspace, evaluation, flags, { arena, slots: settings.jobs });
-    });
-  });
+  withStart(withVerdicts(judge), setOption().argParser(setMore)).action(
+    playAndReport<JudgeFields>((ludus, input, call) => ludus.evaluations.judge(input, call)),
+  );
 }

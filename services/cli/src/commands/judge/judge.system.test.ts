@@ -1,19 +1,15 @@
-import { recordingLogger } from '#test/backends.ts';
 import { ludus, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { bundledGame } from '#test/games.ts';
-import { Verdict, readQuotas } from '@ludus/contracts';
-import { createContext } from '@ludus/evaluations';
-import { createStoredApi } from '@ludus/ludus';
-import { openQueue } from '@ludus/queue';
-import { Store } from '@ludus/store';
+import { Verdict } from '@ludus/contracts';
+import { Workspace } from '@ludus/ludus';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { folderNames } from '../../../../../libs/ludus/src/evaluations/feedback.ts';
 import { Intake } from '../../../../../libs/ludus/src/evaluations/intake.ts';
-import { conditionsInSets } from '../../judge/option-sets.ts';
-import { parsePassMark } from '../../judge/pass-mark.ts';
+import { conditionsInSets } from '../../../../../libs/ludus/src/games/conditions.ts';
+import { parsePassMark, setMore } from './index.ts';
 
 const CLASS = {
   'boss.js': 'function make_move() { trace("boss log"); return PASS; }',
@@ -168,7 +164,9 @@ describe('ludus judge', () => {
 
 describe("the judge's arguments", () => {
   const setsOf = (...set) =>
-    conditionsInSets('fruitbots', { seed: 1, set: set.map((text) => text.split('=')) }).request;
+    conditionsInSets(bundledGame('fruitbots'), {
+      set: set.reduce((all, text) => setMore(text, all), {}),
+    }).request;
 
   it('multiplies the lists of --set, however they are typed', () => {
     const { options, sets } = setsOf('size=small, large,', 'window=true', 'board=1', 'Board=2,1');
@@ -200,15 +198,18 @@ describe("the judge's arguments", () => {
       's9/bot.yaml': 'runner: docker',
       'S11.c': main,
     });
-    const [store, quotas] = [await Store.open('memory'), readQuotas({})];
-    const api = createStoredApi(
-      createContext(store, await openQueue(undefined, recordingLogger()), quotas),
+    const workspace = new Workspace({ data: tempFolder() });
+    const fields = { bots: [], each: [folder], botSettings: { s10: { name: 's8' } } };
+    const session = await workspace.open('write');
+    const { bots } = await new Intake(workspace, bundledGame('connect4'), fields).upload(
+      session,
+      [],
     );
-    const intake = new Intake(bundledGame('connect4'), { bot: [['s10.name', 's8']] }, quotas);
-    const { bots } = await intake.upload(api, { bots: [], classes: [folder], opponents: [] });
     expect(bots.map(({ name }) => name)).toEqual(['s8', 's9', 'S11']);
-    expect((await api.findBot('connect4', 'submissions/s9')).manifest.runner).toBe('process');
-    await store.close();
+    expect((await session.api.findBot('connect4', 'submissions/s9')).manifest.runner).toBe(
+      'process',
+    );
+    await workspace.close();
   });
 
   it('gives every student a folder of their own inside the feedback folder', () => {

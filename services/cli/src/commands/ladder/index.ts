@@ -1,91 +1,190 @@
-import { allPages, type GoalChange, type LadderListing } from '@ludus/contracts';
+import {
+  DEFAULT_LADDER_GOAL,
+  LadderGoal,
+  LadderName,
+  allItems,
+  parseInput,
+  type GoalChange,
+  type LadderBot,
+} from '@ludus/contracts';
 import { counted, countedMatches } from '@ludus/format';
-import { EXIT } from '../../exit-status.ts';
-import type { PlaceFlags } from '../../flags.ts';
-import { readSettings } from '../../../../../libs/ludus/src/settings.ts';
-import { asLine, print, printJson, table, tell, toMinute } from '../../terminal.ts';
-import { withWorkspace } from '../../../../../libs/ludus/src/workspace.ts';
-import { showHistory } from '../../ladder/history.ts';
-import { withLadder } from '../../ladder/place.ts';
-import { showLadder, showRecord, type BoardFlags } from './views.ts';
+import type { Ludus } from '@ludus/ludus';
+import { asLine, commandLine, table } from '@ludus/ludus/text';
+import type { Command } from 'commander';
+import {
+  BOT_FORMS,
+  numberIn,
+  sandboxOption,
+  seatsOption,
+  withConditions,
+  withLudus,
+  withPlace,
+  withPlay,
+  withUploads,
+} from '../../flags.ts';
+import type { Watch } from '../../open.ts';
+import { EXIT, print, printEither, printJson, printList, tell, toMinute } from '../../terminal.ts';
+import { showHistory, showLadder, showRecord, type BoardFlags } from './views.ts';
 
-export function list(flags: PlaceFlags): Promise<void> {
-  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    const ladders: LadderListing[] = [];
-    for await (const page of allPages((query) => api.ladders.list(query))) ladders.push(...page);
-    const head = ['Ladder', 'Game', 'Status', 'Bots', 'Matches', 'Created (UTC)'];
-    const rows = ladders.map(({ name, game, status, activeBots, matches, createdAt }) => [
-      ...[name, game, status],
-      ...[activeBots, matches, toMinute(createdAt)],
-    ]);
-    if (flags.json) printJson({ ladders });
-    else if (rows.length === 0)
-      tell('there are no ladders here yet; "ludus ladder create" makes one');
-    else print(table('lllrrl', [head, ...rows]));
-  });
+/** The action of a command about one ladder. */
+function onLadder<Input = object>(
+  work: (
+    ludus: Ludus,
+    input: Input & BoardFlags & { ladder: string },
+    watch: Watch,
+  ) => Promise<void>,
+) {
+  return withLudus<Input & { ladder: string }>((ludus, input, watch) =>
+    work(ludus, { ...input, isLocal: !ludus.workspace.server }, watch),
+  );
 }
 
-export function show(given: string, bot: string | undefined, flags: BoardFlags): Promise<void> {
-  return withLadder(given, flags, async (ladders, name) => {
-    if (bot === undefined) showLadder(await ladders.get(name), flags);
-    else showRecord(await ladders.record(name, bot), flags);
-  });
+const list = withLudus(async (ludus, flags) => {
+  const api = await ludus.api();
+  const ladders = await allItems((query) => api.ladders.list(query));
+  const head = ['Ladder', 'Game', 'Status', 'Bots', 'Matches', 'Created (UTC)'];
+  const rows = ladders.map(({ name, game, status, activeBots, matches, createdAt }) => [
+    ...[name, game, status],
+    ...[activeBots, matches, toMinute(createdAt)],
+  ]);
+  const none = 'there are no ladders here yet; "ludus ladder create" makes one';
+  printList(flags, { ladders }, none, 'lllrrl', [head, ...rows]);
+});
+
+function describeJoining({ bot, membership, reason, problem }: LadderBot, local: boolean) {
+  if (problem !== null) return `${asLine(`${bot} is ${reason}`)}\n${problem}`;
+  const waits = membership === 'joining' && !local;
+  return asLine(`${bot} has joined${waits ? `, and waits to be built: ${reason}` : ''}`);
 }
 
-export function retire(given: string, bots: string[], flags: PlaceFlags): Promise<void> {
-  return withLadder(given, flags, async (ladders, name) => {
-    const retired = await ladders.retire(name, { bots });
-    if (flags.json) printJson(retired);
-    else if (retired.bots.length === 0) print('None of these was playing');
-    else print(...retired.bots.map(({ bot }) => asLine(`Retired ${bot}`)));
-  });
+function reportJoining(name: string, bots: readonly LadderBot[], flags: BoardFlags): void {
+  if (!flags.json) for (const bot of bots) print(describeJoining(bot, flags.isLocal));
+  if (flags.isLocal) tell(`To play: ${commandLine(flags, 'ladder', 'play', name)}`);
+  if (bots.some(({ membership }) => membership === 'aside')) process.exitCode = EXIT.badInput;
 }
 
-export function pause(given: string, flags: PlaceFlags): Promise<void> {
-  return withLadder(given, flags, async (ladders, name) => {
-    showLadder(await ladders.pause(name), flags);
-  });
+const create = onLadder<{ game: string; bots: string[] }>(async (ludus, input, watch) => {
+  const ladder = await watch((call) => ludus.ladders.create(input, call));
+  printEither(input, ladder, `Created the ${ladder.game} ladder ${input.ladder}`);
+  reportJoining(input.ladder, ladder.bots, input);
+});
+
+const join = onLadder<{ bots: string[] }>(async (ludus, input, watch) => {
+  const bots = await watch((call) => ludus.ladders.join(input, call));
+  if (input.json) printJson({ bots });
+  reportJoining(input.ladder, bots, input);
+});
+
+const play = onLadder(async (ludus, input, watch) => {
+  showLadder(await watch((call) => ludus.ladders.play(input, call)), input);
+});
+
+const show = onLadder<{ bot?: string }>(async (ludus, { ladder, bot, ...flags }) => {
+  const { ladders } = await ludus.api();
+  if (bot === undefined) showLadder(await ladders.get(ladder), flags);
+  else showRecord(await ladders.record(ladder, bot), flags);
+});
+
+const retire = onLadder<{ bots: string[] }>(async (ludus, { ladder, bots, ...flags }) => {
+  const retired = await (await ludus.api('change')).ladders.retire(ladder, { bots });
+  const lines = retired.bots.map(({ bot }) => asLine(`Retired ${bot}`));
+  printEither(flags, retired, lines.join('\n') || 'None of these was playing');
+});
+
+const pause = onLadder(async (ludus, input) => {
+  showLadder(await (await ludus.api('change')).ladders.pause(input.ladder), input);
+});
+
+const resume = onLadder<GoalChange>(async (ludus, { ladder, precision, budget, ...flags }) => {
+  const { ladders } = await ludus.api('change');
+  showLadder(await ladders.resume(ladder, { precision, budget }), flags);
+});
+
+const history = onLadder<{ bot?: string }>(async (ludus, { ladder, bot, ...flags }) => {
+  const past = await (await ludus.api()).ladders.history(ladder, { bot });
+  if (flags.json) printJson(past);
+  else if (past.points.length === 0) tell('There are no ratings yet');
+  else showHistory(past, bot !== undefined);
+});
+
+const rebuild = onLadder(async (ludus, { ladder, ...flags }) => {
+  const result = await (await ludus.api('change')).ladders.rebuild(ladder);
+  const { agrees, repairedPairings, differences } = result;
+  const start = `Rated again from ${countedMatches(result.matches)}`;
+  const elo = (value: number | null) => value?.toFixed(2) ?? '-';
+  const rows = differences.map(({ bot, stored, rebuilt }) => [bot, elo(stored), elo(rebuilt)]);
+  if (flags.json) printJson(result);
+  else if (agrees) print(`${start}: every figure agrees`);
+  else {
+    print(
+      `${start}: the stored figures differed, and are replaced (${counted(repairedPairings, 'pairing')} mended)`,
+      ...(rows.length > 0 ? ['', table('lr', [['Bot', 'Stored Elo', 'Rebuilt'], ...rows])] : []),
+    );
+  }
+  process.exitCode = agrees ? EXIT.done : EXIT.no;
+});
+
+const remove = onLadder(async (ludus, { ladder, ...flags }) => {
+  await (await ludus.api('change')).ladders.delete(ladder);
+  printEither(flags, { deleted: ladder }, `Deleted ladder ${ladder}`);
+});
+
+function withGoal(command: Command): Command {
+  const { precision, budget } = DEFAULT_LADDER_GOAL;
+  return command
+    .option(
+      '--precision <elo>',
+      `a bot rests once it is rated to within this (at first: ${precision})`,
+      numberIn(LadderGoal.shape.precision),
+    )
+    .option(
+      '--budget <matches>',
+      `or once this version has played so many (at first: ${budget})`,
+      numberIn(LadderGoal.shape.budget),
+    );
 }
 
-export function resume(given: string, flags: PlaceFlags & GoalChange): Promise<void> {
-  const { precision, budget } = flags;
-  return withLadder(given, flags, async (ladders, name) => {
-    showLadder(await ladders.resume(name, { precision, budget }), flags);
-  });
-}
+export function addLadder(program: Command): void {
+  const ladder = program
+    .command('ladder')
+    .description('keep a standing leaderboard that bots join and leave');
+  const parseName = (text: string) => parseInput(LadderName, text, "a ladder's name");
+  const about = (name: string, description: string) =>
+    ladder.command(name).description(description).argument('<ladder>', 'its name', parseName);
 
-export function history(given: string, bot: string | undefined, flags: PlaceFlags): Promise<void> {
-  return withLadder(given, flags, async (ladders, name) => {
-    const past = await ladders.history(name, { bot });
-    if (flags.json) printJson(past);
-    else if (past.points.length === 0) tell('There are no ratings yet');
-    else showHistory(past, bot !== undefined);
-  });
-}
-
-export function rebuild(given: string, flags: PlaceFlags): Promise<void> {
-  return withLadder(given, flags, async (ladders, name) => {
-    const result = await ladders.rebuild(name);
-    const { agrees, repairedPairings, differences } = result;
-    const start = `Rated again from ${countedMatches(result.matches)}`;
-    const elo = (value: number | null) => value?.toFixed(2) ?? '-';
-    const rows = differences.map(({ bot, stored, rebuilt }) => [bot, elo(stored), elo(rebuilt)]);
-    if (flags.json) printJson(result);
-    else if (agrees) print(`${start}: every figure agrees`);
-    else {
-      print(
-        `${start}: the stored figures differed, and are replaced (${counted(repairedPairings, 'pairing')} mended)`,
-        ...(rows.length > 0 ? ['', table('lr', [['Bot', 'Stored Elo', 'Rebuilt'], ...rows])] : []),
-      );
-    }
-    process.exitCode = agrees ? EXIT.done : EXIT.no;
-  });
-}
-
-export function remove(given: string, flags: PlaceFlags): Promise<void> {
-  return withLadder(given, flags, async (ladders, name) => {
-    await ladders.delete(name);
-    if (flags.json) printJson({ deleted: name });
-    else print(`Deleted ladder ${name}`);
-  });
+  withPlace(withConditions(withUploads(withGoal(about('create', 'create a ladder')))))
+    .argument('<game>', 'see "ludus games"')
+    .argument('[bots...]', `each is ${BOT_FORMS}`)
+    .addOption(seatsOption())
+    .addOption(sandboxOption())
+    .action(create);
+  withPlace(ladder.command('list', { isDefault: true }))
+    .description('list the ladders')
+    .action(list);
+  withPlace(about('show', "show the leaderboard, or one bot's record against each opponent"))
+    .argument('[bot]', 'NAME[@VERSION]')
+    .option('--all', 'also the versions that were replaced or retired')
+    .action(show);
+  withPlace(withUploads(about('join', 'add bots, or new versions of those that have joined')))
+    .argument('<bots...>', `each is ${BOT_FORMS}`)
+    .addOption(sandboxOption())
+    .action(join);
+  withPlace(about('retire', 'take bots out of play; their results stay'))
+    .argument('<bots...>', 'each is NAME[@VERSION]')
+    .action(retire);
+  withPlay(
+    withGoal(about('play', 'play until the ladder rests; on a server, resume and watch it')),
+  ).action(play);
+  withPlace(about('pause', 'play nothing until it is resumed')).action(pause);
+  withPlace(withGoal(about('resume', 'let a server play on, or change the goal'))).action(resume);
+  withPlace(about('history', 'show how the ratings have moved'))
+    .argument('[bot]', 'NAME[@VERSION]')
+    .action(history);
+  withPlace(about('rebuild', 'rate it again from the log of results, and say whether that agrees'))
+    .addHelpText(
+      'after',
+      '\nExit status: 0 if it agrees, 1 if the stored figures had to be mended.',
+    )
+    .action(rebuild);
+  withPlace(about('delete', 'delete it with its results, replays and history')).action(remove);
 }

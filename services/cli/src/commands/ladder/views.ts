@@ -2,6 +2,7 @@ import {
   isCurrentBot,
   type Ladder,
   type LadderBot,
+  type LadderHistory,
   type LadderRecord,
   type Standing,
 } from '@ludus/contracts';
@@ -17,29 +18,29 @@ import {
   describeScarcity,
   describeStrays,
 } from '@ludus/format';
+import { asLine, commandLine, table } from '@ludus/ludus/text';
 import type { PlaceFlags } from '../../flags.ts';
-import { commandLine } from '../../hints.ts';
-import { readSettings } from '../../../../../libs/ludus/src/settings.ts';
-import { asLine, print, printJson, table, tell } from '../../terminal.ts';
+import { print, printJson, tell, toMinute } from '../../terminal.ts';
 import { firstFaults, strayLines } from '../../views/faults.ts';
 import { signed } from '../../views/numbers.ts';
 import { RATING_HEADS, ratingNotes } from '../../views/standings.ts';
 
 export interface BoardFlags extends PlaceFlags {
+  readonly isLocal: boolean;
   readonly all?: boolean;
 }
 
-export const eloCell = (rating: Pick<Standing, 'elo' | 'provisional'> | null | undefined) =>
+const eloCell = (rating: Pick<Standing, 'elo' | 'provisional'> | null | undefined) =>
   rating ? describeElo(rating, signed) : '-';
 
 /** Without a server, nothing plays between commands. */
-const awaitsCommand = ({ activity }: LadderBot, flags: PlaceFlags) =>
-  (activity === 'no-worker' || activity === 'paused') && readSettings(flags).server === undefined;
+const awaitsCommand = ({ activity }: LadderBot, flags: BoardFlags) =>
+  (activity === 'no-worker' || activity === 'paused') && flags.isLocal;
 
-const reasonOf = (bot: LadderBot, flags: PlaceFlags) =>
+const reasonOf = (bot: LadderBot, flags: BoardFlags) =>
   awaitsCommand(bot, flags) ? 'waits for "ludus ladder play"' : bot.reason;
 
-function board(bots: readonly LadderBot[], flags: PlaceFlags): string {
+function board(bots: readonly LadderBot[], flags: BoardFlags): string {
   const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
   const anyGaveUp = bots.some(({ standing }) => standing?.gaveUp);
   const figures = [
@@ -66,7 +67,7 @@ function board(bots: readonly LadderBot[], flags: PlaceFlags): string {
   return table(`rl${'r'.repeat(figures.length)}l`, [['#', 'Bot', ...figures, 'Now'], ...rows]);
 }
 
-function boards(bots: readonly LadderBot[], flags: PlaceFlags): string[] {
+function boards(bots: readonly LadderBot[], flags: BoardFlags): string[] {
   const groups = [...new Set(bots.flatMap(({ standing }) => standing?.group ?? []))];
   if (groups.length < 2) return bots.length > 0 ? ['', board(bots, flags)] : [];
   const unrated = bots.filter(({ standing }) => !standing);
@@ -115,7 +116,7 @@ export function showLadder(ladder: Ladder, flags: BoardFlags): void {
   }
 }
 
-export function showRecord(record: LadderRecord, flags: PlaceFlags): void {
+export function showRecord(record: LadderRecord, flags: BoardFlags): void {
   if (flags.json) {
     printJson(record);
     return;
@@ -135,4 +136,42 @@ export function showRecord(record: LadderRecord, flags: PlaceFlags): void {
     ...firstFaults(record.standing ? [record.standing] : [], flags),
     ...problemLines(record),
   );
+}
+
+/** More would not fit a terminal. The JSON has every point. */
+const MAX_COLUMNS = 8;
+
+type Points = LadderHistory['points'];
+
+function evenlyPicked(points: Points): Points {
+  const columns = Math.min(points.length, MAX_COLUMNS);
+  return Array.from({ length: columns }, (_, column) => column).flatMap(
+    (column) => points[Math.round((column * (points.length - 1)) / Math.max(1, columns - 1))] ?? [],
+  );
+}
+
+function overview(all: Points): string {
+  const points = evenlyPicked(all);
+  const strongestFirst = points
+    .toReversed()
+    .flatMap(({ ratings }) => ratings.toSorted((one, other) => other.elo - one.elo));
+  const rows = [...new Set(strongestFirst.map(({ bot }) => bot))].map((bot) => [
+    bot,
+    ...points.map(({ ratings }) => eloCell(ratings.find((rating) => rating.bot === bot))),
+  ]);
+  return table('lr', [['Elo after matches', ...points.map(({ matches }) => matches)], ...rows]);
+}
+
+function everyPoint(points: Points): string {
+  const rows = points.flatMap(({ at, matches, ratings }) =>
+    ratings.map((rating) => [
+      ...[toMinute(at), matches, rating.bot],
+      ...[eloCell(rating), describeInterval(rating, signed)],
+    ]),
+  );
+  return table('lrlr', [['Time (UTC)', "Ladder's matches", 'Bot', 'Elo', '95% interval'], ...rows]);
+}
+
+export function showHistory({ points }: LadderHistory, ofOneBot: boolean): void {
+  print(ofOneBot ? everyPoint(points) : overview(points));
 }

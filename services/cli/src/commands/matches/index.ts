@@ -1,25 +1,26 @@
 import {
+  FAULT_FILTERS,
   InputError,
+  RESULT_FILTERS,
   allPages,
   type Evaluation,
   type Match,
   type MatchQuery,
 } from '@ludus/contracts';
 import { makeCsvHeader, makeCsvRows } from '@ludus/format';
-import { findGame } from '@ludus/games';
-import type { PlaceFlags } from '../../flags.ts';
-import { readSettings } from '../../../../../libs/ludus/src/settings.ts';
-import { asLine, tell, write } from '../../terminal.ts';
-import { describeLine, describeResult } from '../../../../../libs/ludus/src/matches/transcript.ts';
-import { withWorkspace } from '../../../../../libs/ludus/src/workspace.ts';
-import { givenOrLatest } from '../evaluations/index.ts';
+import type { Ludus } from '@ludus/ludus';
+import { asLine, describeResult } from '@ludus/ludus/text';
+import { Option, type Command } from 'commander';
+import { LATEST, wholeNumber, withCsv, withLudus, withPlace } from '../../flags.ts';
+import { tell, write } from '../../terminal.ts';
+import { describeLine } from '../../views/faults.ts';
 
-interface MatchesFlags
-  extends
-    PlaceFlags,
-    Pick<MatchQuery, 'bot' | 'opponent' | 'result' | 'fault' | 'lostBy' | 'faults'> {
+interface Filter extends Pick<
+  MatchQuery,
+  'bot' | 'opponent' | 'result' | 'fault' | 'lostBy' | 'faults'
+> {
+  readonly evaluation?: string;
   readonly limit?: number;
-  readonly csv?: boolean;
 }
 
 /** Output is written a page at a time, since there may be millions of matches. */
@@ -62,8 +63,9 @@ function textFormat({ id, planned }: Evaluation): Format {
   };
 }
 
-function csvFormat({ game, spec }: Evaluation): Format {
-  const withRounds = findGame(game)?.rules.winnings !== undefined;
+function csvFormat({ workspace }: Ludus, { spec }: Evaluation): Format {
+  // A user's game has no winnings, so it need not be fetched.
+  const withRounds = workspace.games.findFacts(spec.conditions)?.rules.winnings !== undefined;
   return {
     opening: makeCsvHeader(spec.seats, withRounds, spec.kind === 'list'),
     page: (matches) => makeCsvRows(matches, withRounds, spec.seats),
@@ -71,35 +73,42 @@ function csvFormat({ game, spec }: Evaluation): Format {
   };
 }
 
-function formatFor(evaluation: Evaluation, { json, csv }: MatchesFlags): Format {
-  if (csv) return csvFormat(evaluation);
-  return json ? JSON_FORMAT : textFormat(evaluation);
-}
-
-export async function matches(id: string | undefined, flags: MatchesFlags): Promise<void> {
+const list = withLudus<Filter>(async (ludus, flags) => {
   const { bot, opponent, result, fault, lostBy, faults, limit = Infinity } = flags;
   const filter = { bot, opponent, result, fault, lostBy, faults };
   if (result && bot === undefined) throw new InputError('--result needs --bot, to say whose it is');
-  if (flags.csv && flags.json) throw new InputError('give --csv or --json, not both');
-  await withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    const evaluation = await api.getEvaluation(await givenOrLatest(api, id));
-    const format = formatFor(evaluation, flags);
-    let shown = 0;
-    for await (const page of allPages((query) =>
-      api.listMatches(evaluation.id, { ...query, ...filter }),
-    )) {
-      await write(
-        (shown === 0 ? format.opening : '') +
-          format.page(page.slice(0, limit - shown), shown === 0),
-      );
-      shown += page.length;
-      if (shown >= limit) break;
-    }
-    if (shown > 0) await write(format.closing);
-    else if (flags.json ?? flags.csv) await write(format.opening + format.closing);
-    else
-      tell(
-        `Evaluation ${evaluation.id} has no ${Object.values(filter).some(Boolean) ? 'such ' : ''}matches`,
-      );
-  });
+  const api = await ludus.api();
+  const evaluation = await api.getEvaluation(await ludus.evaluations.idOf(flags.evaluation));
+  let format = flags.json ? JSON_FORMAT : textFormat(evaluation);
+  if (flags.csv) format = csvFormat(ludus, evaluation);
+  let shown = 0;
+  for await (const page of allPages((query) =>
+    api.listMatches(evaluation.id, { ...query, ...filter }),
+  )) {
+    await write(
+      (shown === 0 ? format.opening : '') + format.page(page.slice(0, limit - shown), shown === 0),
+    );
+    shown += page.length;
+    if (shown >= limit) break;
+  }
+  if (shown > 0) await write(format.closing);
+  else if (flags.json ?? flags.csv) await write(format.opening + format.closing);
+  else
+    tell(
+      `Evaluation ${evaluation.id} has no ${Object.values(filter).some(Boolean) ? 'such ' : ''}matches`,
+    );
+});
+
+export function addMatches(program: Command): void {
+  withPlace(withCsv(program.command('matches'), 'print CSV'))
+    .description("list an evaluation's matches")
+    .argument('[evaluation]', LATEST)
+    .option('--bot <bot>', 'only those that this bot played in')
+    .option('--opponent <bot>', 'and this one')
+    .addOption(new Option('--result <result>', 'of --bot').choices(RESULT_FILTERS))
+    .addOption(new Option('--fault <kind>', 'of --bot, or else of any').choices(FAULT_FILTERS))
+    .option('--lost-by <bot>', 'only those that this bot lost')
+    .option('--faults', 'only those with a fault')
+    .option('--limit <n>', 'at most this many', wholeNumber(1))
+    .action(list);
 }

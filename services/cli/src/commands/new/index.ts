@@ -1,10 +1,31 @@
+import { commandLine } from '@ludus/ludus/text';
 import type { Command } from 'commander';
-import { withJson } from '../../flags.ts';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { withJson, withLudus } from '../../flags.ts';
+import { printEither } from '../../terminal.ts';
 
-export interface NewFlags {
-  readonly language: string;
-  readonly json?: boolean;
-}
+declare const LUDUS_BUNDLE_URL: string;
+
+const newBot = withLudus<{ game: string; folder: string; language: string }>(
+  async (ludus, input) => {
+    const { game, folder } = input;
+    const { rules } = await ludus.games.find(game);
+    const { writeStarter } = await import('./starters.ts');
+    const { language, main, files } = writeStarter(input.language, folder);
+    const docs = fileURLToPath(new URL('../docs/reference/json.md', LUDUS_BUNDLE_URL));
+    const next = commandLine({}, 'run', game, folder.startsWith('-') ? `./${folder}` : folder);
+    printEither(
+      input,
+      { game: rules.name, language, folder, files, docs, next },
+      `Wrote ${files.join(', ')} to ${folder}`,
+      `Its moves are chosen by act() in ${path.join(folder, main)}. What it sees and may answer: ${docs}`,
+      '',
+      'Play it against the built-in bots:',
+      `  ${next}`,
+    );
+  },
+);
 
 export function addNew(program: Command): void {
   withJson(program.command('new'))
@@ -13,8 +34,5 @@ export function addNew(program: Command): void {
     .argument('<folder>', 'new or empty')
     // JavaScript alone needs neither a toolchain nor a sandbox for processes.
     .option('--language <name>', 'javascript, typescript, python, c++ or java', 'javascript')
-    .action(async (game: string, folder: string, flags: NewFlags, command: Command) => {
-      const { newBot } = await import('../../new/new-bot.ts');
-      newBot({ name: game, typed: command.args[0] ?? game }, folder, flags);
-    });
+    .action(newBot);
 }

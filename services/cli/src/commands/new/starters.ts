@@ -1,6 +1,7 @@
 // A starter knows no game: it speaks the json protocol, and picks one of the actions that each turn lists.
 
-import { BotSettings, InputError, type BotFile, type LanguageName } from '@ludus/contracts';
+import { BotSettings, InputError, type LanguageName } from '@ludus/contracts';
+import { writeBotFiles } from '@ludus/programs';
 import javaBot from './starters/Bot.java.txt?raw';
 import javaJson from './starters/Json.java.txt?raw';
 import cppBot from './starters/bot.cpp.txt?raw';
@@ -26,14 +27,8 @@ const STARTERS: Partial<Record<LanguageName, readonly [Source, ...Source[]]>> = 
   ],
 };
 
-export interface Starter {
-  readonly language: LanguageName;
-  readonly main: string;
-  readonly files: readonly BotFile[];
-}
-
 /** The language may be spelt in any way that bot.yaml takes. */
-export function starterIn(spelling: string): Starter {
+export function starterIn(spelling: string) {
   const language = BotSettings.shape.language.safeParse(spelling).data;
   const sources = language && STARTERS[language];
   if (!sources) {
@@ -43,4 +38,10 @@ export function starterIn(spelling: string): Starter {
   const settings: Source = ['bot.yaml', `language: ${language}\nprotocol: json\n`];
   const files = [...sources, settings].map(([path, text]) => ({ path, bytes: Buffer.from(text) }));
   return { language, main: sources[0][0], files };
+}
+
+export function writeStarter(spelling: string, folder: string) {
+  const starter = starterIn(spelling);
+  writeBotFiles(folder, starter.files);
+  return { ...starter, files: starter.files.map(({ path }) => path) };
 }

@@ -1,12 +1,28 @@
+import { AHEAD_HEAD, counted, countedMatches, describeAhead, makeCsv } from '@ludus/format';
+import type { Anchor, FitOptions, RatedResults, Scoreboard } from '@ludus/ludus/rate';
+import { MIN_SAMPLES } from '@ludus/stats';
 import { InvalidArgumentError, type Command } from 'commander';
 import * as z from 'zod';
-import { lazily } from '../../declaring.ts';
-import { numberIn, withJson } from '../../flags.ts';
+import { numberIn, withCsv, withJson } from '../../flags.ts';
+import { print, printJson, readInput, warn, write, type Output } from '../../terminal.ts';
+import { interval, signed } from '../../views/numbers.ts';
+import {
+  MAX_CROSS_TABLE_BOTS,
+  RATING_HEADS,
+  crossTable,
+  rankedTables,
+  ratingCells,
+  ratingNotes,
+} from '../../views/standings.ts';
 
 /** A weaker prior is lost in the rounding of a million games. */
 const LEAST_PRIOR_DRAWS = 0.001;
-
-export type Anchor = readonly [bot: string, elo: number];
+/** For 1,000 bots it would take more memory than all the rest. */
+const MAX_JSON_CROSS_TABLE_BOTS = 200;
+const CSV_COLUMNS = [
+  ...(['bot', 'elo', 'eloLow', 'eloHigh'] as const),
+  ...(['wins', 'draws', 'losses', 'provisional', 'group'] as const),
+];
 
 function priorDraws(text: string): number {
   const draws = numberIn(z.number().min(0).max(1e6))(text);
@@ -22,14 +38,55 @@ function anchor(text: string, earlier: readonly Anchor[] = []): Anchor[] {
   return [...earlier, [bot, numberIn(z.number().min(-1e6).max(1e6))(elo)]];
 }
 
+function printText({ matches, standings, sideAdvantage }: RatedResults, board: Scoreboard): void {
+  print(
+    `${countedMatches(matches)} of ${counted(standings.length, 'bot')}`,
+    '',
+    ...rankedTables(
+      standings,
+      'r',
+      [...RATING_HEADS, AHEAD_HEAD, 'Wins', 'Draws', 'Losses'],
+      (standing) => [
+        ...[...ratingCells(standing), describeAhead(standing)],
+        ...[standing.wins, standing.draws, standing.losses],
+      ],
+    ),
+    ...ratingNotes(standings, `${MIN_SAMPLES} matches`),
+  );
+  if (sideAdvantage) {
+    const { elo, eloLow, eloHigh } = sideAdvantage;
+    print(
+      `The first seat is worth ${signed(elo)} Elo (${interval(eloLow, eloHigh)}), which the ratings leave out`,
+    );
+  }
+  if (standings.length <= MAX_CROSS_TABLE_BOTS)
+    print('', ...crossTable(standings, board.crossTable(standings.map(({ bot }) => bot))));
+}
+
+async function rate(file: string, flags: FitOptions & Output): Promise<void> {
+  const { readScoreboard, standingsOf, doubtsAbout } = await import('@ludus/ludus/rate');
+  const board = await readInput(file, readScoreboard);
+  const rated = standingsOf(board, flags);
+  const names = rated.standings.map(({ bot }) => bot);
+  if (flags.json) {
+    const fits = names.length <= MAX_JSON_CROSS_TABLE_BOTS;
+    printJson({ ...rated, ...(fits && { crossTable: board.crossTable(names) }) });
+  } else if (flags.csv) {
+    const rows = rated.standings.map((standing) =>
+      CSV_COLUMNS.map((key) => (key === 'provisional' ? String(standing[key]) : standing[key])),
+    );
+    await write(makeCsv([CSV_COLUMNS, ...rows]));
+  } else printText(rated, board);
+  for (const doubt of doubtsAbout(rated)) warn(doubt);
+}
+
 export function addRate(program: Command): void {
-  withJson(program.command('rate'))
+  withJson(withCsv(program.command('rate'), 'print the standings as CSV'))
     .description('ratings from results that were played elsewhere')
     .argument('<file>', 'CSV with the columns first, second and result; - for standard input')
     .option('--prior-draws <n>', 'drawn games that pull each bot to 0 (default: 2)', priorDraws)
     .option('--seat-advantage', "fit the first seat's advantage, and leave it out of the ratings")
     .option('--anchor <bot=elo>', "fix this bot's rating (default: a mean of 0)", anchor)
-    .option('--csv', 'print the standings as CSV')
     .addHelpText('after', "\nA result is the first bot's: 1, 0.5 or 0; or 1-0, 1/2-1/2 or 0-1.")
-    .action(lazily(() => import('./action.ts'), 'rate'));
+    .action(rate);
 }

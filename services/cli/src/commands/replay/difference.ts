@@ -1,15 +1,5 @@
-import { endingOf } from '@ludus/contracts';
-import { firstDifference } from '@ludus/match';
-import { asLine } from '../../terminal.ts';
-import { describeFault } from '../../views/faults.ts';
-import { describeAction, describeResult, drawAfter, seatLetter, type ShownMatch } from '../../../../../libs/ludus/src/matches/transcript.ts';
-
-export function isSameMatch(one: ShownMatch, other: ShownMatch): boolean {
-  return (
-    firstDifference(one.replay.turns, other.replay.turns) === undefined &&
-    endingOf(one.match.seats) === endingOf(other.match.seats)
-  );
-}
+import { describeAction, drawAfter, isSameMatch, seatLetter, type ShownMatch } from '@ludus/ludus';
+import { asLine, describeFault, describeResult } from '@ludus/ludus/text';
 
 /** Nothing if it was not this seat's turn, or if another's fault ended the match before its move. */
 function deedOf(shown: ShownMatch, turn: number, seat: number): string | undefined {

@@ -1,4 +1,7 @@
+import { InputError, isLoopback, messageOf } from '@ludus/contracts';
+import { asLine } from '@ludus/ludus/text';
 import type { Command } from 'commander';
+import type { AddressInfo } from 'node:net';
 import {
   dataOption,
   jobsOption,
@@ -6,11 +9,40 @@ import {
   wholeNumber,
   withBotSettings,
   withConditions,
+  withLudus,
 } from '../../flags.ts';
-import type { ServeBotFlags } from '../../serve-bot/index.ts';
+import { onInterrupt, print, tell, warn } from '../../terminal.ts';
 
 /** Where the course's web game looks for the original bot. */
 const DEFAULT_PORT = 5000;
+
+const serveBot = withLudus<{ game: string; bot: string; host: string; port: number }>(
+  async (ludus, input) => {
+    const { host, port } = input;
+    // Node would take it for every address.
+    if (host.trim() === '') throw new InputError('--host must name an address');
+    await ludus.bots.consult(input, async ({ name, ...bot }) => {
+      const { createServer } = await import('./server.ts');
+      const { jobs } = ludus.workspace.settings;
+      const server = createServer({ ...bot, jobs, report: (message) => tell(asLine(message)) });
+      try {
+        await server.listen({ host, port });
+      } catch (error) {
+        throw new InputError(`cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
+      }
+      if (!isLoopback(host))
+        warn('the API has no password: whoever reaches this port can use the bot');
+      const bound = server.server.address() as AddressInfo;
+      await new Promise<void>((resolve) => {
+        onInterrupt(resolve);
+        print(
+          `${name} answers at http://${host.includes(':') ? `[${host}]` : host}:${bound.port}/`,
+        );
+      });
+      await server.close();
+    });
+  },
+);
 
 export function addServeBot(program: Command): void {
   const command = program
@@ -23,8 +55,5 @@ export function addServeBot(program: Command): void {
     .addOption(dataOption())
     .addOption(jobsOption(1))
     .addOption(sandboxOption());
-  withConditions(withBotSettings(command)).action(
-    async (game: string, bot: string, flags: ServeBotFlags) =>
-      (await import('../../serve-bot/index.ts')).serveBot(game, bot, flags),
-  );
+  withConditions(withBotSettings(command)).action(serveBot);
 }

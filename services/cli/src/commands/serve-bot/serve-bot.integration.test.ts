@@ -8,10 +8,9 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createConsultant } from '../../../../../libs/ludus/src/bots/consultant.ts';
 import { addServeBot } from './index.ts';
 import { MAX_WAITING, createServer } from './server.ts';
-import { servingOf } from '../../serve-bot/serving.ts';
 
 const hive = bundledGame('hive');
-const serving = servingOf(hive);
+const { serving } = hive;
 
 const bodyOf = ({ ply, hands, board }) => ({ move_number: ply, hand: hands, board });
 

@@ -1,10 +1,10 @@
 import { messageOf } from '@ludus/contracts';
+import type { Serving } from '@ludus/games';
+import type { Advice } from '@ludus/ludus';
 import { excerpt } from '@ludus/match';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import { STATUS_CODES } from 'node:http';
 import pLimit from 'p-limit';
-import type { Advice } from '../../../../../libs/ludus/src/bots/consultant.ts';
-import type { Serving } from '@ludus/games';
 
 /** A full board takes about 1 KB. */
 const MAX_BODY_KB = 64;

@@ -1,12 +1,7 @@
-import { LudusClient } from '@ludus/client';
-import { InputError, type ClusterInfo, type LudusApi } from '@ludus/contracts';
-import { createContext } from '@ludus/evaluations';
-import { createStoredApi } from '@ludus/ludus';
+import { InputError, isLoopback, type ClusterInfo, type LudusApi } from '@ludus/contracts';
+import type { Context } from '@ludus/evaluations';
 import type { Queue } from '@ludus/queue';
-import type { Store } from '@ludus/store';
-import { ServiceProcess, requireTokenIfExposed, type Address } from './service-process.ts';
-import { readSettings, type Settings } from '../../../../../libs/ludus/src/settings.ts';
-import { VERSION } from '../../version.ts';
+import { ServiceProcess, type ServiceFlags } from './service-process.ts';
 
 const DEFAULT_PORT = 7700;
 /** A worker is often started together with its coordinator. */
@@ -14,23 +9,21 @@ const COORDINATOR_WAIT_MS = 15_000;
 /** Under `serve`, the rest of the grace is its worker's. */
 const SHARED_DRAIN_MS = 2000;
 
-interface ServiceFlags extends Address {
-  readonly server?: string;
-  readonly data?: string;
-  readonly jobs?: number;
-  readonly grace?: number;
-  readonly sandbox?: Settings['sandbox']['choice'];
+/** Says whether a server at this address can be reached from other machines, which takes a token. */
+function requireTokenIfExposed({ flags: { host }, settings }: ServiceProcess): boolean {
+  const { adminToken, access } = settings;
+  if (access.reading === 'token' && adminToken === undefined)
+    throw new InputError('LUDUS_READING=token needs LUDUS_ADMIN_TOKEN, or everyone is an admin');
+  if (!isLoopback(host) && adminToken === undefined) {
+    throw new InputError(
+      `without LUDUS_ADMIN_TOKEN a server listens on loopback only, and not on "${host}"`,
+    );
+  }
+  return !isLoopback(host);
 }
 
-interface Shared {
-  readonly running: ServiceProcess;
-  readonly settings: Settings;
-  readonly flags: ServiceFlags;
-  readonly queue: Queue;
-}
-
-function requireRedis({ redisUrl }: Settings, what: string): void {
-  if (redisUrl === undefined) {
+function requireRedis({ settings }: ServiceProcess, what: string): void {
+  if (settings.redisUrl === undefined) {
     throw new InputError(
       `${what} needs LUDUS_REDIS_URL, to reach the other services. "ludus serve" runs all three without it`,
     );
@@ -38,53 +31,43 @@ function requireRedis({ redisUrl }: Settings, what: string): void {
 }
 
 async function addCoordinator(
-  { running, settings, flags, queue }: Shared,
-  store: Store,
+  running: ServiceProcess,
+  { store, queue, quotas, kinds }: Context,
   exposed: boolean,
-  drainMs = settings.graceMs,
+  drainMs = running.graceMs,
 ): Promise<void> {
   const { startCoordinator } = await import('@ludus/coordinator');
-  const { quotas, adminToken, access } = settings;
-  const address = { host: flags.host, port: flags.port ?? DEFAULT_PORT };
-  running.own(
-    await startCoordinator(
-      {
-        ...running.common('coordinator'),
-        ...address,
-        store,
-        queue,
-        quotas,
-        urlHosts: settings.sandbox.urls.hosts,
-        kinds: running.kinds,
-        access: { ...access, adminToken, exposed },
-        stuckMs: settings.stuckMs,
-        version: VERSION,
-      },
-      drainMs,
-    ),
-  );
+  const { host, port = DEFAULT_PORT } = running.flags;
+  const { access, adminToken, sandbox, stuckMs } = running.settings;
+  const setup = {
+    ...running.common('coordinator'),
+    ...{ store, queue, quotas, kinds, host, port, stuckMs },
+    urlHosts: sandbox.urls.hosts,
+    access: { ...access, adminToken, exposed },
+    version: running.version,
+  };
+  running.own(await startCoordinator(setup, drainMs));
 }
 
-async function addResults({ running, settings, queue }: Shared, store: Store): Promise<void> {
+async function addResults(
+  running: ServiceProcess,
+  { store, queue, kinds }: Context,
+): Promise<void> {
   const { startResults } = await import('@ludus/results');
-  const { replayBudgetBytes } = settings;
+  const { replayBudgetBytes } = running.settings;
   running.own(
-    await startResults({
-      ...running.common('results'),
-      store,
-      queue,
-      kinds: running.kinds,
-      replayBudgetBytes,
-    }),
+    await startResults({ ...running.common('results'), store, queue, kinds, replayBudgetBytes }),
   );
 }
 
 async function addWorker(
-  { running, settings, queue }: Shared,
+  running: ServiceProcess,
+  queue: Queue,
   exposed: boolean,
   api: Pick<LudusApi, 'readPackage' | 'bots'>,
 ): Promise<void> {
   const { startWorker } = await import('@ludus/worker');
+  const { settings, graceMs } = running;
   const { redisUrl, jobs: slots, sandbox } = settings;
   running.own(
     await startWorker({
@@ -97,7 +80,7 @@ async function addWorker(
       exposed: exposed || (settings.adminToken ?? settings.token) !== undefined,
       readPackage: (hash) => api.readPackage(hash),
       findErased: (hashes) => api.bots.erasedAmong(hashes),
-      graceMs: settings.graceMs,
+      graceMs,
     }),
   );
 }
@@ -109,57 +92,37 @@ function requireAccess(cluster: ClusterInfo): ClusterInfo {
   );
 }
 
-export function serve(flags: ServiceFlags): Promise<void> {
-  const settings = readSettings(flags);
-  const exposed = requireTokenIfExposed(flags, settings);
-  if (settings.jobs === 0) requireRedis(settings, '--jobs 0');
-  return ServiceProcess.run(settings, async (running) => {
-    const shared = { running, settings, flags, queue: await running.openQueue() };
-    const store = await running.openStore();
-    const api = createStoredApi(
-      createContext(store, shared.queue, settings.quotas, { kinds: running.kinds }),
-    );
+const SERVICES = {
+  async serve(running: ServiceProcess) {
+    const { jobs } = running.settings;
+    const exposed = requireTokenIfExposed(running);
+    if (jobs === 0) requireRedis(running, '--jobs 0');
+    const { api, local } = await running.connect();
     // They stop in reverse, so the worker's last batches are still stored.
-    await addResults(shared, store);
-    if (settings.jobs > 0) await addWorker(shared, exposed, api);
-    await addCoordinator(shared, store, exposed, SHARED_DRAIN_MS);
-  });
-}
+    await addResults(running, local);
+    if (jobs > 0) await addWorker(running, local.queue, exposed, api);
+    await addCoordinator(running, local, exposed, SHARED_DRAIN_MS);
+  },
 
-export function coordinator(flags: ServiceFlags): Promise<void> {
-  const settings = readSettings(flags);
-  const exposed = requireTokenIfExposed(flags, settings);
-  requireRedis(settings, 'a coordinator');
-  return ServiceProcess.run(settings, async (running) => {
-    await addCoordinator(
-      { running, settings, flags, queue: await running.openQueue() },
-      await running.openStore(),
-      exposed,
-    );
-  });
-}
+  async coordinator(running: ServiceProcess) {
+    const exposed = requireTokenIfExposed(running);
+    requireRedis(running, 'a coordinator');
+    await addCoordinator(running, (await running.connect()).local, exposed);
+  },
 
-export function results(flags: ServiceFlags): Promise<void> {
-  const settings = readSettings(flags);
-  requireRedis(settings, 'the results service');
-  return ServiceProcess.run(settings, async (running) => {
-    await addResults(
-      { running, settings, flags, queue: await running.openQueue() },
-      await running.openStore(),
-    );
-    await running.serveProbes(flags);
-  });
-}
+  async results(running: ServiceProcess) {
+    requireRedis(running, 'the results service');
+    await addResults(running, (await running.connect()).local);
+    await running.serveProbes();
+  },
 
-export function worker(flags: ServiceFlags): Promise<void> {
-  const settings = readSettings(flags);
-  requireRedis(settings, 'a worker');
-  if (settings.server === undefined)
-    throw new InputError(
-      'a worker needs LUDUS_SERVER or --server, to fetch bots from the coordinator',
-    );
-  const client = new LudusClient(settings.server, settings.token);
-  return ServiceProcess.run(settings, async (running) => {
+  async worker(running: ServiceProcess) {
+    requireRedis(running, 'a worker');
+    const client = running.workspace.server;
+    if (!client)
+      throw new InputError(
+        'a worker needs LUDUS_SERVER or --server, to fetch bots from the coordinator',
+      );
     const queue = await running.openQueue();
     const { exposed } = requireAccess(
       await running.waitFor(() => client.getCluster(), COORDINATOR_WAIT_MS),
@@ -168,8 +131,15 @@ export function worker(flags: ServiceFlags): Promise<void> {
     // It is not ready before it has tried its sandboxes.
     running.probes.need('sandboxes', () => Promise.reject(new Error('they are being tried')));
     // First, so that the probes still answer while the worker drains.
-    await running.serveProbes(flags);
-    await addWorker({ running, settings, flags, queue }, exposed, client);
+    await running.serveProbes();
+    await addWorker(running, queue, exposed, client);
     running.probes.need('sandboxes', () => Promise.resolve());
-  });
+  },
+};
+
+export type ServiceName = keyof typeof SERVICES;
+
+export function runService(name: ServiceName, flags: ServiceFlags, version: string): Promise<void> {
+  const running = new ServiceProcess(flags, version);
+  return running.run(() => SERVICES[name](running));
 }

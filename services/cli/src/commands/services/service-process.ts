@@ -1,61 +1,53 @@
-import { InputError, isLoopback, messageOf } from '@ludus/contracts';
-import { Kinds, openStore } from '@ludus/evaluations';
+import { InputError, ServiceError, messageOf } from '@ludus/contracts';
+import { openLudus, type Settings, type Workspace } from '@ludus/ludus';
+import type { OpenOptions } from '@ludus/ludus/requests';
 import { openQueue, type Queue } from '@ludus/queue';
-import type { Store } from '@ludus/store';
 import { Probes, createLogger, serveProbes, type ServiceLogger } from '@ludus/telemetry';
-import { EXIT } from '../../exit-status.ts';
-import { onInterrupt } from '../../interrupt.ts';
-import { patiently } from '../../patience.ts';
-import type { Settings } from '../../../../../libs/ludus/src/settings.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EXIT, onInterrupt } from '../../terminal.ts';
 
-export interface Address {
+export interface ServiceFlags extends OpenOptions {
   readonly host: string;
   readonly port?: number;
+  readonly grace?: number;
 }
 
+/** Under the 30 s that Kubernetes waits before it kills a pod. */
+const DEFAULT_GRACE_MS = 25_000;
+const FIRST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 1000;
 const CLOSING_MS = 4000;
 const LISTEN_ERRORS = ['EADDRINUSE', 'EADDRNOTAVAIL', 'EACCES', 'ENOTFOUND', 'EAI_AGAIN'];
 
-/** Says whether a server at this address can be reached from other machines, which takes a token. */
-export function requireTokenIfExposed(
-  { host }: Address,
-  { adminToken, access }: Settings,
-): boolean {
-  if (access.reading === 'token' && adminToken === undefined)
-    throw new InputError('LUDUS_READING=token needs LUDUS_ADMIN_TOKEN, or everyone is an admin');
-  if (!isLoopback(host) && adminToken === undefined) {
-    throw new InputError(
-      `without LUDUS_ADMIN_TOKEN a server listens on loopback only, and not on "${host}"`,
-    );
-  }
-  return !isLoopback(host);
-}
-
 /** One process that runs services: it owns what they share, and closes all in reverse order. */
 export class ServiceProcess {
-  readonly kinds = new Kinds();
+  readonly workspace: Workspace;
+  readonly settings: Settings;
+  readonly graceMs: number;
   readonly probes: Probes;
-  readonly logger: ServiceLogger;
+  private readonly logger: ServiceLogger;
   private readonly owned: { close(): unknown }[] = [];
 
-  private constructor(private readonly settings: Settings) {
-    const { access, adminToken } = settings;
+  constructor(
+    readonly flags: ServiceFlags,
+    readonly version: string,
+  ) {
+    this.workspace = this.own(openLudus(flags)).workspace;
+    this.settings = this.workspace.settings;
+    this.graceMs = flags.grace ?? DEFAULT_GRACE_MS;
+    const { access, adminToken, logLevel } = this.settings;
     const tokens = [access.metricsToken, adminToken].filter((token) => token !== undefined);
     this.probes = new Probes(access.reading === 'public' ? 'public' : tokens);
-    this.logger = createLogger(settings.logLevel);
+    this.logger = createLogger(logLevel);
   }
 
   /** Returns once a signal has stopped what `start` started. */
-  static async run(
-    settings: Settings,
-    start: (process: ServiceProcess) => Promise<void>,
-  ): Promise<void> {
-    const running = new ServiceProcess(settings);
+  async run(start: () => Promise<void>): Promise<void> {
     const stopped = new Promise<void>(onInterrupt);
     try {
-      await Promise.race([start(running), stopped]);
+      await Promise.race([start(), stopped]);
       await stopped;
-      running.logger.info({}, 'stopping');
+      this.logger.info({}, 'stopping');
     } catch (error) {
       const { code = '', syscall = '' } = error as NodeJS.ErrnoException;
       if (!LISTEN_ERRORS.includes(code) || !['listen', 'getaddrinfo'].includes(syscall))
@@ -64,7 +56,7 @@ export class ServiceProcess {
         `cannot listen there (${messageOf(error)}); choose another --port or --host`,
       );
     } finally {
-      await running.close();
+      await this.close();
     }
   }
 
@@ -74,7 +66,7 @@ export class ServiceProcess {
     const deadline = setTimeout(() => {
       this.logger.error({}, 'Redis or the database does not answer; stopping without it');
       process.exit(EXIT.failed);
-    }, this.settings.graceMs + CLOSING_MS);
+    }, this.graceMs + CLOSING_MS);
     for (const part of this.owned.toReversed()) await part.close();
     clearTimeout(deadline);
   }
@@ -89,9 +81,20 @@ export class ServiceProcess {
     return { probes: this.probes, logger: this.logger.child({ service }) };
   }
 
-  /** Under Compose or Kubernetes everything starts at once. */
-  waitFor<Value>(reach: () => Promise<Value>, usualMs = 0): Promise<Value> {
-    return patiently(this.settings.waitMs ?? usualMs, this.logger, reach);
+  /** Under Compose or Kubernetes everything starts at once, so it tries again for a while. Each new reason is logged once. */
+  async waitFor<Value>(reach: () => Promise<Value>, usualMs = 0): Promise<Value> {
+    const giveUpAt = performance.now() + (this.settings.waitMs ?? usualMs);
+    let told = '';
+    for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+      try {
+        return await reach();
+      } catch (error) {
+        if (!(error instanceof ServiceError) || performance.now() >= giveUpAt) throw error;
+        if (error.message !== told) this.logger.info({ reason: error.message }, 'waiting to start');
+        told = error.message;
+      }
+      await sleep(pauseMs);
+    }
   }
 
   async openQueue(): Promise<Queue> {
@@ -102,14 +105,17 @@ export class ServiceProcess {
     return queue;
   }
 
-  async openStore(): Promise<Store> {
-    const store = this.own(await this.waitFor(() => openStore(this.settings)));
+  /** Opens the queue and the store. */
+  async connect() {
+    const queue = await this.openQueue();
+    const store = await this.waitFor(() => this.workspace.openStore('write'));
     this.probes.need('store', () => store.ping());
     this.probes.need('disk', () => store.requireRoom());
-    return store;
+    return this.workspace.connect(store, queue);
   }
 
-  async serveProbes({ host, port }: Address): Promise<void> {
+  async serveProbes(): Promise<void> {
+    const { host, port } = this.flags;
     if (port === undefined) return;
     const { server, address } = await serveProbes(this.probes, host, port);
     this.own(server);

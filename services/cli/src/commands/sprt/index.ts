@@ -1,9 +1,12 @@
 import { InputError, type Hypotheses } from '@ludus/contracts';
 import { inUnit, percent } from '@ludus/format';
+import { hypothesesIn } from '@ludus/ludus/requests';
+import { table } from '@ludus/ludus/text';
 import { leadOf, perfectBoundOf, scaleOf, sequentialTest } from '@ludus/stats';
-import { print, printJson, table } from '../../terminal.ts';
-import { hypothesesIn } from '../compare/index.ts';
-import { PROVISIONAL, countsRow, describeLead, testRows } from '../../compare/figures.ts';
+import type { Command } from 'commander';
+import { withHypotheses, withJson } from '../../flags.ts';
+import { print, printJson } from '../../terminal.ts';
+import { PROVISIONAL, countsRow, describeLead, testRows } from '../../views/comparison.ts';
 
 /** Also as fishtest and fastchess print them: `[34, 54, 63, 64, 75]`. */
 function parseCounts(words: readonly string[]): number[] {
@@ -27,10 +30,7 @@ function parseCounts(words: readonly string[]): number[] {
   return counts;
 }
 
-export function sprt(
-  words: readonly string[],
-  flags: Partial<Hypotheses> & { json?: boolean },
-): void {
+function sprt(words: readonly string[], flags: Partial<Hypotheses> & { json?: boolean }): void {
   const test = hypothesesIn(flags);
   const counts = parseCounts(words);
   const games = counts.length === 5 ? 2 : 1;
@@ -63,4 +63,14 @@ export function sprt(
     ]),
     ...(figures.provisional ? [PROVISIONAL] : []),
   );
+}
+
+export function addSprt(program: Command): void {
+  withJson(withHypotheses(program.command('sprt')))
+    .description('the sequential test on results that were played elsewhere')
+    .argument(
+      '<counts...>',
+      'losses, draws and wins; or pairs of games by their 0, ½, 1, 1½ and 2 points',
+    )
+    .action(sprt);
 }

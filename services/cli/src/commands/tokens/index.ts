@@ -1,118 +1,58 @@
-import { LudusClient } from '@ludus/client';
-import {
-  AccountName,
-  InputError,
-  TokenRequest,
-  accountKey,
-  allPages,
-  decodeText,
-  parseInput,
-  type LudusApi,
-  type Role,
-  type TokenInfo,
-} from '@ludus/contracts';
+import { InputError, ROLES, TokenRequest, allItems, parseInput, type Role } from '@ludus/contracts';
 import { QUOTA_LABELS, count, makeCsv } from '@ludus/format';
-import { readClassList } from '@ludus/ludus';
-import { createReadStream } from 'node:fs';
-import type { PlaceFlags } from '../../flags.ts';
-import { CAUSES } from '../../../../../libs/ludus/src/option-file.ts';
-import { readSettings } from '../../../../../libs/ludus/src/settings.ts';
-import { asLine, print, printJson, table, tell, toMinute, write } from '../../terminal.ts';
-import { withWorkspace } from '../../../../../libs/ludus/src/workspace.ts';
+import { asLine, table } from '@ludus/ludus/text';
+import { Option, type Command } from 'commander';
+import { withCsv, withLudus, withPlace } from '../../flags.ts';
+import { print, printJson, printList, readInput, tell, toMinute, write } from '../../terminal.ts';
 
-const MAX_LIST_MB = 1;
-
-interface ListFlags extends PlaceFlags {
-  readonly csv?: boolean;
-}
-
-interface CreateFlags extends ListFlags {
+interface CreateFlags {
+  readonly names: string[];
   readonly from?: string;
   readonly column?: string;
   readonly role: Role;
   readonly replace?: boolean;
 }
 
-async function namesIn(file: string, column: string | undefined): Promise<string[]> {
-  try {
-    let bytes = Buffer.alloc(0);
-    const input: AsyncIterable<Buffer> = file === '-' ? process.stdin : createReadStream(file);
-    for await (const chunk of input) {
-      bytes = Buffer.concat([bytes, chunk]);
-      if (bytes.length > MAX_LIST_MB * 2 ** 20)
-        throw new InputError(`a class list may take at most ${MAX_LIST_MB} MB`);
-    }
-    return await readClassList(decodeText(bytes), column);
-  } catch (error) {
-    const { code = '', syscall, message } = error as NodeJS.ErrnoException;
-    if (!(error instanceof InputError) && !syscall) throw error;
-    throw new InputError(`${file === '-' ? 'standard input' : file}: ${CAUSES[code] ?? message}`);
-  }
-}
-
-async function allTokens(api: LudusApi): Promise<TokenInfo[]> {
-  const tokens = [];
-  for await (const page of allPages((query) => api.tokens.list(query))) tokens.push(...page);
-  return tokens;
-}
-
-export async function create(given: readonly string[], flags: CreateFlags): Promise<void> {
+const create = withLudus<CreateFlags>(async (ludus, flags) => {
   const { from, column, role, replace } = flags;
-  const settings = readSettings(flags);
   if (from === undefined && column !== undefined) throw new InputError('--column needs --from');
-  const names = [...given, ...(from === undefined ? [] : await namesIn(from, column))];
+  const listed =
+    from === undefined ? [] : await readInput(from, (list) => ludus.tokens.readNames(list, column));
+  const names = [...flags.names, ...listed];
   if (names.length === 0) throw new InputError('give a name, or a class list with --from');
   const request = parseInput(TokenRequest, { names, role, replace }, 'cannot make the tokens');
-  const { tokens } = await withWorkspace(settings, 'write', ({ api }) =>
-    api.tokens.create(request),
-  );
+  const { tokens } = await (await ludus.api('write')).tokens.create(request);
   const rows = tokens.map(({ name, role, id, token }) => [name, role, id, token]);
   if (flags.json) printJson({ tokens });
   else if (flags.csv) await write(makeCsv([['name', 'role', 'id', 'token'], ...rows]));
   else print(table('l', [['Name', 'Role', 'Id', 'Token'], ...rows]));
-  const where =
-    settings.server === undefined
-      ? ' They work on a server that has this store and a LUDUS_ADMIN_TOKEN.'
-      : '';
-  tell(`Tokens are shown only this once.${where}`);
-}
+  const where = ' They work on a server that has this store and a LUDUS_ADMIN_TOKEN.';
+  tell(`Tokens are shown only this once.${ludus.workspace.server ? '' : where}`);
+});
 
-export async function list(flags: ListFlags): Promise<void> {
-  const tokens = await withWorkspace(readSettings(flags), 'read', ({ api }) => allTokens(api));
+const list = withLudus(async (ludus, flags) => {
+  const api = await ludus.api();
+  const tokens = await allItems((query) => api.tokens.list(query));
   const rows = (time: (at: string) => string) =>
     tokens.map(({ name, role, id, createdAt }) => [name, role, id, time(createdAt)]);
-  if (flags.json) printJson({ tokens });
-  else if (flags.csv) await write(makeCsv([['name', 'role', 'id', 'createdAt'], ...rows(String)]));
-  else if (tokens.length === 0) tell('there are no tokens here; "ludus tokens create" makes one');
-  else print(table('l', [['Name', 'Role', 'Id', 'Made (UTC)'], ...rows(toMinute)]));
-}
+  const head = ['Name', 'Role', 'Id', 'Made (UTC)'];
+  const none = 'there are no tokens here; "ludus tokens create" makes one';
+  if (flags.csv) await write(makeCsv([['name', 'role', 'id', 'createdAt'], ...rows(String)]));
+  else printList(flags, { tokens }, none, 'l', [head, ...rows(toMinute)]);
+});
 
-function tokensCalled(tokens: readonly TokenInfo[], text: string): TokenInfo[] {
-  const key = accountKey(AccountName.safeParse(text).data ?? '');
-  const byId = tokens.filter(({ id }) => id === key);
-  const found = byId.length > 0 ? byId : tokens.filter(({ name }) => accountKey(name) === key);
-  if (found.length > 0) return found;
-  // A secret must not be repeated into a log.
-  const what = text.startsWith('ludus_') ? 'that secret; give its' : `"${text}" as its`;
-  throw new InputError(`no token goes by ${what} id or name, as "ludus tokens" lists them`);
-}
+const revoke = withLudus<{ tokens: string[] }>(async (ludus, flags) => {
+  const revoked = [];
+  for await (const token of ludus.tokens.revoke(flags.tokens)) {
+    revoked.push(token);
+    if (!flags.json) print(asLine(`Revoked the ${token.role} token ${token.id} of ${token.name}`));
+  }
+  if (flags.json) printJson({ revoked });
+});
 
-export function revoke(texts: readonly string[], flags: PlaceFlags): Promise<void> {
-  return withWorkspace(readSettings(flags), 'write', async ({ api }) => {
-    const tokens = await allTokens(api);
-    const revoked = [...new Set(texts.flatMap((text) => tokensCalled(tokens, text)))];
-    for (const { id, name, role } of revoked) {
-      await api.tokens.revoke(id);
-      if (!flags.json) print(asLine(`Revoked the ${role} token ${id} of ${name}`));
-    }
-    if (flags.json) printJson({ revoked });
-  });
-}
-
-export async function whoami(flags: PlaceFlags): Promise<void> {
-  const { server, token } = readSettings(flags);
-  if (server === undefined) throw new InputError('this needs LUDUS_SERVER or --server');
-  const caller = await new LudusClient(server, token).getCaller();
+const whoami = withLudus(async ({ workspace: { server } }, flags) => {
+  if (!server) throw new InputError('this needs LUDUS_SERVER or --server');
+  const caller = await server.getCaller();
   const { name, role, open, quotas } = caller;
   if (flags.json) {
     printJson(caller);
@@ -125,4 +65,27 @@ export async function whoami(flags: PlaceFlags): Promise<void> {
     return [label, count(Math.ceil(used * 10) / 10), limit];
   });
   print('', table('lr', [['Quota', 'Used', 'Limit'], ...rows]));
+});
+
+export function addTokens(program: Command): void {
+  const tokens = program.command('tokens').description('say who may use a server');
+
+  withPlace(withCsv(tokens.command('create'), 'print them as CSV'))
+    .description('make a token for each name, and show it this once')
+    .argument('[names...]', 'a name that is known keeps its bots and evaluations')
+    .option('--from <file>', 'a class list: a name on each line, or CSV; - for standard input')
+    .option('--column <heading>', 'the column of the list that holds the names')
+    .addOption(new Option('--role <role>', 'what they may do').choices(ROLES).default('member'))
+    .option('--replace', "revoke these names' earlier tokens")
+    .action(create);
+  withPlace(withCsv(tokens.command('list', { isDefault: true }), 'print them as CSV'))
+    .description('list the tokens, without their secrets')
+    .action(list);
+  withPlace(tokens.command('revoke'))
+    .description('end tokens; bots and evaluations stay')
+    .argument('<tokens...>', "each is a token's id, or a name for all of its tokens")
+    .action(revoke);
+  withPlace(tokens.command('whoami'))
+    .description("show whose token LUDUS_TOKEN is, with a member's quotas")
+    .action(whoami);
 }

@@ -1,8 +1,8 @@
 import { DEFAULT_TUNING_MATCHES } from '@ludus/contracts';
+import type { TuneFields } from '@ludus/ludus/requests';
 import type { Command } from 'commander';
-import { withHypotheses } from '../compare/index.ts';
-import { BOT_FORMS, lazily } from '../../declaring.ts';
-import { freshOption, wholeNumber, withConditions, withPlay, withUploads } from '../../flags.ts';
+import { BOT_FORMS, seatsOption, wholeNumber, withHypotheses, withStart } from '../../flags.ts';
+import { playAndReport } from '../../views/report.ts';
 
 export function addTune(program: Command): void {
   const tune = program
@@ -12,17 +12,13 @@ export function addTune(program: Command): void {
     .argument('<bot>', BOT_FORMS)
     .option('--matches <n>', `of the search (default: ${DEFAULT_TUNING_MATCHES})`, wholeNumber(1))
     .option('--against <bots...>', 'tune it to beat these opponents, and not itself')
-    .option(
-      '--seats <n>',
-      'at each table, in a game that leaves it open (default: the fewest)',
-      wholeNumber(2),
-    )
+    .addOption(seatsOption())
     .option('--max-matches <n>', 'of the closing comparison, as for "compare"', wholeNumber(1))
     .addHelpText(
       'after',
       '\nExit status: 0 the tuned values are stronger, 1 they are not, 3 inconclusive.',
     );
-  withPlay(withConditions(withUploads(withHypotheses(tune))))
-    .addOption(freshOption())
-    .action(lazily(() => import('../../tune/command.ts'), 'tune'));
+  withStart(withHypotheses(tune)).action(
+    playAndReport<TuneFields>((ludus, input, call) => ludus.evaluations.tune(input, call)),
+  );
 }

@@ -1,66 +1,28 @@
 import type { Voiding } from '@ludus/contracts';
 import { count, counted } from '@ludus/format';
-import { givenOrLatest } from '../evaluations/index.ts';
-import { EXIT } from '../../exit-status.ts';
-import type { PlaceFlags, PlayFlags } from '../../flags.ts';
-import { playOut } from '../../../../../libs/ludus/src/playing/follow.ts';
-import { commandLine } from '../../hints.ts';
-import { settingsFor, withArena } from '../../../../../libs/ludus/src/playing/local-arena.ts';
-import { readSettings, type Settings } from '../../../../../libs/ludus/src/settings.ts';
-import { asLine, print, printJson, table, tell, toMinute } from '../../terminal.ts';
-import { withWorkspace, type Workspace } from '../../../../../libs/ludus/src/workspace.ts';
+import { asLine, commandLine, table } from '@ludus/ludus/text';
+import { InvalidArgumentError, type Command } from 'commander';
+import * as z from 'zod';
+import { duration, jobsOption, sandboxOption, withLudus, withPlace } from '../../flags.ts';
+import { printEither, printList, tell, toMinute } from '../../terminal.ts';
 
-interface VoidFlags extends PlayFlags {
-  readonly evaluation?: string;
-  readonly since?: string;
-  readonly until?: string;
-}
-
-export function list(flags: PlaceFlags): Promise<void> {
-  return withWorkspace(readSettings(flags), 'read', async ({ api }) => {
-    const { workers } = await api.workers.list();
-    const rows = workers.map((worker) => [
-      worker.name,
-      worker.present ? 'yes' : 'no',
-      count(worker.matches),
-      count(worker.faults),
-      count(Math.round(worker.expectedFaults)),
-      worker.lastResultAt === null ? '' : toMinute(worker.lastResultAt),
-      worker.suspect ? 'suspect' : '',
-    ]);
-    const head = ['Worker', 'Present', 'Matches', 'With faults', 'Expected', 'Last (UTC)', ''];
-    if (flags.json) printJson({ workers });
-    else if (rows.length === 0) tell('no worker is present, or has played in the last day');
-    else print(table('llrrrll', [head, ...rows]));
-    for (const { name } of workers.filter(({ suspect }) => suspect))
-      tell(`To play its matches again: ${commandLine(flags, 'workers', 'void', name)}`);
-  });
-}
-
-/** With no server, nobody else would. It brings the statuses in `voiding` up to date. */
-async function playAgain(
-  workspace: Workspace,
-  settings: Settings,
-  flags: VoidFlags,
-  voiding: Voiding,
-) {
-  const { api } = workspace;
-  const kinds = await Promise.all(
-    voiding.evaluations.map(async ({ id }) => (await api.getEvaluation(id)).spec.kind),
-  );
-  return withArena(api, settingsFor(kinds, settings), async (arena) => {
-    for (const entry of voiding.evaluations) {
-      const start = await api.getEvaluation(entry.id);
-      if (start.status !== 'running') continue;
-      arena.warnOfRisk();
-      const last = await playOut(workspace, start, flags, { arena, slots: settings.jobs });
-      entry.status = (await api.getProgress(entry.id)).status;
-      if (!last.interrupted) continue;
-      process.exitCode = EXIT.interrupted;
-      return;
-    }
-  });
-}
+const list = withLudus(async (ludus, flags) => {
+  const { workers } = await (await ludus.api()).workers.list();
+  const rows = workers.map((worker) => [
+    worker.name,
+    worker.present ? 'yes' : 'no',
+    count(worker.matches),
+    count(worker.faults),
+    count(Math.round(worker.expectedFaults)),
+    worker.lastResultAt === null ? '' : toMinute(worker.lastResultAt),
+    worker.suspect ? 'suspect' : '',
+  ]);
+  const head = ['Worker', 'Present', 'Matches', 'With faults', 'Expected', 'Last (UTC)', ''];
+  const none = 'no worker is present, or has played in the last day';
+  printList(flags, { workers }, none, 'llrrrll', [head, ...rows]);
+  for (const { name } of workers.filter(({ suspect }) => suspect))
+    tell(`To play its matches again: ${commandLine(flags, 'workers', 'void', name)}`);
+});
 
 function describe({ worker, matches, evaluations, dismissed, kept }: Voiding): string[] {
   const rows = evaluations.map(({ id, matches, status }) => [id, count(matches), status]);
@@ -75,20 +37,49 @@ function describe({ worker, matches, evaluations, dismissed, kept }: Voiding): s
   ];
 }
 
-export async function voidResults(worker: string, flags: VoidFlags): Promise<void> {
-  const settings = readSettings(flags);
-  const { since, until } = flags;
-  const voiding = await withWorkspace(settings, 'read', async ({ api }) => {
-    const given = flags.evaluation;
-    const evaluation = given === undefined ? undefined : await givenOrLatest(api, given);
-    return api.workers.void(worker.trim(), { evaluation, since, until });
-  });
-  if (settings.server === undefined && voiding.matches > 0)
-    await withWorkspace(settings, 'play', (here) => playAgain(here, settings, flags, voiding));
-  if (flags.json) printJson(voiding);
-  else print(...describe(voiding));
+const voidResults = withLudus<{ worker: string }>(async (ludus, flags, watch) => {
+  const voiding = await watch((call) => ludus.evaluations.voidWorker(flags, call));
+  printEither(flags, voiding, ...describe(voiding));
   for (const { id, status } of voiding.evaluations) {
     if (status === 'cancelled' || status === 'failed')
       tell(`To carry on: ${commandLine(flags, 'evaluations', 'resume', id)}`);
   }
+});
+
+/** A time, which is in UTC unless it says otherwise; or how long ago. */
+function moment(text: string): string {
+  const [, day, time = '00:00', seconds = ':00', zone = 'Z'] =
+    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:\d\d)?)?$/.exec(
+      text.trim().toUpperCase(),
+    ) ?? [];
+  try {
+    if (day === undefined) return new Date(Date.now() - duration(text)).toISOString();
+    return z.iso.datetime({ offset: true }).parse(`${day}T${time}${seconds}${zone}`);
+  } catch {
+    throw new InvalidArgumentError(
+      'It must be a time such as 2026-03-01T14:30 (UTC), or how long ago, such as 90m.',
+    );
+  }
+}
+
+export function addWorkers(program: Command): void {
+  const workers = program
+    .command('workers')
+    .description('find workers whose fault rate stands out, and void their results');
+  withPlace(workers.command('list', { isDefault: true }))
+    .description('list the workers of the last day, suspects first')
+    .action(list);
+  withPlace(workers.command('void'))
+    .description("void a worker's results, and play them again")
+    .argument('<worker>', 'its name, from "ludus workers" or a match')
+    .option('--evaluation <id>', 'only what it played for this evaluation')
+    .option(
+      '--since <time>',
+      'only from this time on: 2026-03-01T14:30 (UTC), or 90m for how long ago',
+      moment,
+    )
+    .option('--until <time>', 'only before this time; the worker then stays in service', moment)
+    .addOption(jobsOption(1))
+    .addOption(sandboxOption())
+    .action(voidResults);
 }
