@@ -15,7 +15,7 @@ export type Refusal = keyof typeof REFUSAL_STATUS;
 export class InputError extends Error {
   constructor(
     message: string,
-    readonly refusal: Refusal = 'invalid',
+    readonly code: Refusal = 'invalid',
   ) {
     super(message);
   }
@@ -25,7 +25,7 @@ export class InputError extends Error {
 export const nothingIf =
   (...refusals: Refusal[]) =>
   (error: unknown) => {
-    if (error instanceof InputError && refusals.includes(error.refusal)) return undefined;
+    if (error instanceof InputError && refusals.includes(error.code)) return undefined;
     throw error;
   };
 

@@ -150,7 +150,7 @@ export class Bots implements BotApi {
       if (!(error instanceof InputError) || plain === name) throw error;
       throw new InputError(
         `${error.message}. This takes a whole bot, so give its name without a version, as in "${plain}"`,
-        error.refusal,
+        error.code,
       );
     }
   }

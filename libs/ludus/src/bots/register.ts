@@ -25,7 +25,7 @@ async function findRegistered(
   try {
     return await api.findBot(game.rules.name, reference);
   } catch (error) {
-    if (!(error instanceof InputError) || error.refusal !== 'not-found' || reference.includes('@'))
+    if (!(error instanceof InputError) || error.code !== 'not-found' || reference.includes('@'))
       throw error;
     throw new InputError(
       `there is no file or folder "${reference}", and no ${game.rules.name} bot is registered under that name`,

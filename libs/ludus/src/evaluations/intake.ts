@@ -189,7 +189,7 @@ export class Intake {
       return { bot: makeBotReference(version), name };
     } catch (error) {
       // A wrong token, say, is no fault of the student's.
-      if (!(error instanceof InputError) || !['invalid', 'too-large'].includes(error.refusal))
+      if (!(error instanceof InputError) || !['invalid', 'too-large'].includes(error.code))
         throw error;
       return { name, problem: storable(error.message, MAX_PROBLEM_LENGTH) };
     }

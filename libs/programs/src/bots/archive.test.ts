@@ -93,7 +93,7 @@ describe.each(FORMATS)('a %s archive', (ending, archiveOf) => {
   it('is refused when cut short', async () => {
     const whole = await archiveOf({ 'a.js': IDLER.repeat(40) });
     await expect(packSmall({ [file]: whole.subarray(0, whole.length / 3) })).rejects.toMatchObject({
-      refusal: 'invalid',
+      code: 'invalid',
       message: expect.stringMatching(/cannot read .*"team\./),
     });
   });

@@ -224,7 +224,7 @@ describe('a bot that cannot be used', () => {
     [{ '../up.js': IDLER }, /not the path of a file inside/],
   ])('%j is refused', async (bot, message) => {
     await expect(pack(bot)).rejects.toMatchObject({
-      refusal: 'invalid',
+      code: 'invalid',
       message: expect.stringMatching(message),
     });
   });

@@ -97,7 +97,7 @@ export async function aboutBot<Value>(
     return await work();
   } catch (error) {
     if (error instanceof InputError)
-      throw new InputError(`bot "${name}": ${error.message}`, error.refusal);
+      throw new InputError(`bot "${name}": ${error.message}`, error.code);
     throw error;
   }
 }

@@ -33,8 +33,8 @@ export function admit(entry: ArchiveEntry, budget: FileBudget): boolean {
     budget.addFile();
     budget.addBytes(entry.size);
   } catch (error) {
-    const { message, refusal } = error as InputError;
-    throw new InputError(`${named} is past the limit: ${message}`, refusal);
+    const { message, code } = error as InputError;
+    throw new InputError(`${named} is past the limit: ${message}`, code);
   }
   return true;
 }

@@ -126,7 +126,7 @@ describe('a bot that cannot be used', () => {
     [{ 'a.js': 'function onLine() {}' }, /runner: isolate/],
   ])('is refused before a sandbox is needed: %#', async (files, message) => {
     await expect(packed(files).then(planBuild)).rejects.toMatchObject({
-      refusal: 'invalid',
+      code: 'invalid',
       message: expect.stringMatching(message),
     });
   });

@@ -74,6 +74,6 @@ export async function readGame(file: string, log = console): Promise<PackedGame>
     return sealGame({ script, outline: outlineOf(script, log) });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new InputError(`cannot load the game ${file}: ${messageOf(error)}`, error.refusal);
+    throw new InputError(`cannot load the game ${file}: ${messageOf(error)}`, error.code);
   }
 }

@@ -378,7 +378,7 @@ describe.concurrent('a bot', () => {
     'in %s names its failure to build: %#',
     async ([, files, message], { expect }) => {
       await expect(check(files)).rejects.toMatchObject({
-        refusal: 'invalid',
+        code: 'invalid',
         message: expect.stringMatching(message),
       });
     },

@@ -10,7 +10,7 @@ import { Arena } from '../arena.ts';
 import { makeCellFolder, removeFolder } from '../sandbox/cell-folder.ts';
 
 const MACH_O = Buffer.from('cffaedfe0c000001', 'hex');
-const refusal = (message) => ({ refusal: 'invalid', message: expect.stringMatching(message) });
+const refusal = (message) => ({ code: 'invalid', message: expect.stringMatching(message) });
 
 describe('an isolate', () => {
   it('that fails to load is refused, unless it only does so on some seeds', async () => {

@@ -91,7 +91,7 @@ describe.each(SIZES)('on $name', (size) => {
     expect(used).toBeGreaterThan(7.9);
     // Each second counts once, however many schedulers there are.
     expect(used).toBeLessThan((2 * (Date.now() - startedAt)) / 1000);
-    const refusal = { refusal: 'conflict', message: expect.stringMatching('SLOT_SECONDS') };
+    const refusal = { code: 'conflict', message: expect.stringMatching('SLOT_SECONDS') };
     await expect(ada.run('sleeper', 2)).rejects.toMatchObject(refusal);
     await expect(ada.api.bots.check(game, 'sleeper')).rejects.toMatchObject(refusal);
     await cluster.until(await bob.run(BUILTINS[1], 2), 'finished');

@@ -78,7 +78,7 @@ async function obey(order: Order): Promise<void> {
     (result) => ({ result }),
     (error: unknown) =>
       error instanceof InputError
-        ? { failure: error.message.slice(0, MAX_MESSAGE_LENGTH), refusal: error.refusal }
+        ? { failure: error.message.slice(0, MAX_MESSAGE_LENGTH), refusal: error.code }
         : { failure: String((error as Error).stack ?? error) },
   );
   setMemoryLimit(0);

@@ -44,7 +44,7 @@ export function sendProblem(
 }
 
 function statusOf(error: unknown): number {
-  if (error instanceof InputError) return REFUSAL_STATUS[error.refusal];
+  if (error instanceof InputError) return REFUSAL_STATUS[error.code];
   if (isDiskFull(error)) return 507;
   if (error instanceof ServiceError) return 503;
   if (error instanceof HttpException) return error.getStatus();

@@ -32,7 +32,7 @@ describe('a fair queue', () => {
     const turn = await queue.take('ada', signal);
     const waiting = queue.take('bo', signal);
     vi.advanceTimersByTime(290_000);
-    await expect(waiting).rejects.toMatchObject({ refusal: 'too-often' });
+    await expect(waiting).rejects.toMatchObject({ code: 'too-often' });
     expect(turn.isWanted()).toBe(false);
   });
 

@@ -155,7 +155,7 @@ const SignOut = () => <DiscardingButton label="Sign out" act={() => setToken(und
 
 export function AccountPage() {
   const query = useCallerInfo();
-  const refused = query.error instanceof InputError && query.error.refusal === 'unauthorized';
+  const refused = query.error instanceof InputError && query.error.code === 'unauthorized';
   if (!refused && query.data?.role !== 'visitor')
     return <Fetched query={query}>{(caller) => <Account caller={caller} />}</Fetched>;
   return (

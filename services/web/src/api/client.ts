@@ -10,7 +10,7 @@ export const api = () =>
 
 /** The server says that the thing is not there, or is not for this reader. Asking again would not help. */
 export const isRefused = (error: unknown) =>
-  error instanceof InputError && ['unauthorized', 'forbidden', 'not-found'].includes(error.refusal);
+  error instanceof InputError && ['unauthorized', 'forbidden', 'not-found'].includes(error.code);
 
 /** `changes.ts` decides when a query is fetched again. */
 export const queries = new QueryClient({

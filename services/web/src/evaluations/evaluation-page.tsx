@@ -148,7 +148,7 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
 /** A tuning whose search is over. */
 function Closing({ tuning, id }: { tuning: Evaluation; id: string }) {
   const query = useLiveEvaluation(id);
-  if (query.error instanceof InputError && query.error.refusal === 'not-found')
+  if (query.error instanceof InputError && query.error.code === 'not-found')
     return <Live evaluation={tuning} />;
   return (
     <Fetched query={query}>{(closing) => <Live evaluation={tuning} closing={closing} />}</Fetched>

@@ -34,7 +34,7 @@ export function Loading() {
 /** Nothing without an error. */
 export function Failure({ error, retry }: { error: unknown; retry?: () => unknown }) {
   if (!error) return null;
-  if (error instanceof InputError && error.refusal === 'unauthorized') {
+  if (error instanceof InputError && error.code === 'unauthorized') {
     return (
       <Notice tone="warn">
         <p>

@@ -65,7 +65,7 @@ export async function readList(
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // To a caller, "not found" would be about the route.
-    const refusal = error.refusal === 'not-found' ? 'invalid' : error.refusal;
+    const refusal = error.code === 'not-found' ? 'invalid' : error.code;
     throw new InputError(`line ${line}: ${error.message}`, refusal);
   }
 }

@@ -204,7 +204,7 @@ describe('a list', () => {
       const text = `${textOf([GOOD])}\n${typeof bad === 'string' ? bad : JSON.stringify(bad)}\n!`;
       await expect(submitList(text)).rejects.toMatchObject({
         message: expect.stringContaining(`line 3: ${message}`),
-        refusal: 'invalid',
+        code: 'invalid',
       });
     }
     await expect(submitList('\n{oops')).rejects.toThrow(/^line 2: .* at position 1\)$/);
@@ -229,7 +229,7 @@ describe('a list', () => {
       const api = createStoredApi(createContext(store, queue, readQuotas({ [setting]: value })));
       await expect(api.submitList(FRUITBOTS, endless(text))).rejects.toMatchObject({
         message: expect.stringMatching(`^line ${line}: .*${setting}`),
-        refusal: 'too-large',
+        code: 'too-large',
       });
     }
   });
