@@ -23,6 +23,9 @@ export type Purpose = 'read' | 'change' | 'write';
 const ignore = () => undefined;
 export const SILENT: Logger = { info: ignore, warn: ignore, error: ignore };
 
+/** By location. A second connection to one SQLite file would block the thread that the first needs to commit. */
+const openStores = new Map<string, { opening: Promise<Store>; users: Set<Workspace> }>();
+
 /** Where one instance's games, bots and evaluations are. It opens nothing before it is needed. */
 export class Workspace {
   readonly games = new GameCatalog();
@@ -31,7 +34,6 @@ export class Workspace {
   readonly notice: (message: string) => void;
   readonly warn: (message: string) => void;
   readonly kinds = new Kinds(this.games);
-  private readonly stores = new Map<'own' | 'empty', Promise<Store>>();
   private knownSettings: Settings | undefined;
   private queue: Promise<Queue> | undefined;
   private hasChanged = false;
@@ -69,20 +71,21 @@ export class Workspace {
     return { api: createStoredApi(local), local };
   }
 
-  /** All calls share it: a second connection to SQLite would block the thread that the first needs to commit. */
-  openStore(purpose: Purpose): Promise<Store> {
+  async openStore(purpose: Purpose): Promise<Store> {
     const { databaseUrl, dataFolder } = this.settings;
     const isAbsent =
       purpose !== 'write' && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
-    const key = isAbsent ? 'empty' : 'own';
-    const store =
-      this.stores.get(key) ??
-      openStore(isAbsent ? 'memory' : this.settings).catch((error: unknown) => {
-        this.stores.delete(key);
-        throw error;
-      });
-    this.stores.set(key, store);
-    return store;
+    const key = isAbsent ? 'memory' : (databaseUrl ?? dataFolder);
+    const shared = openStores.get(key) ?? {
+      opening: openStore(isAbsent ? 'memory' : this.settings),
+      users: new Set(),
+    };
+    openStores.set(key, shared);
+    shared.users.add(this);
+    return shared.opening.catch((error: unknown) => {
+      openStores.delete(key);
+      throw error;
+    });
   }
 
   async close(): Promise<void> {
@@ -91,8 +94,11 @@ export class Workspace {
       if (local) await this.eraseDeletedBots(local);
     } finally {
       await (await this.queue)?.close();
-      for (const opened of await Promise.allSettled(this.stores.values()))
-        if (opened.status === 'fulfilled') await opened.value.close();
+      for (const [key, { opening, users }] of openStores) {
+        if (!users.delete(this) || users.size > 0) continue;
+        openStores.delete(key);
+        await opening.then((store) => store.close(), ignore);
+      }
     }
   }
 

@@ -141,7 +141,7 @@ it('ends its bots on Ctrl-C, and prints no scores', async () => {
 
 it("lets a person play, through a link to the checkout's script", () => {
   const cwd = folderWith();
-  symlinkSync(path.join(import.meta.dirname, '../../../../filler_vm'), path.join(cwd, 'vm'));
+  symlinkSync(path.join(import.meta.dirname, '../../../../../filler_vm'), path.join(cwd, 'vm'));
   const stdout = execFileSync('./vm', ['-f', 'map', '-s', '42', '-q'], {
     cwd,
     input: '8 1',

@@ -2,7 +2,7 @@ import { ludus, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { bundledGame } from '#test/games.ts';
 import { Verdict } from '@ludus/contracts';
-import { Workspace } from '@ludus/ludus';
+import { openLudus } from '@ludus/ludus';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
@@ -198,7 +198,7 @@ describe("the judge's arguments", () => {
       's9/bot.yaml': 'runner: docker',
       'S11.c': main,
     });
-    const workspace = new Workspace({ data: tempFolder() });
+    const { workspace } = openLudus({ data: tempFolder() });
     const fields = { bots: [], each: [folder], botSettings: { s10: { name: 's8' } } };
     const session = await workspace.open('write');
     const { bots } = await new Intake(workspace, bundledGame('connect4'), fields).upload(

@@ -18,7 +18,7 @@ import {
 import path from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 
-const LUDUS = path.join(import.meta.dirname, '../../../../bin/ludus.js');
+const LUDUS = path.join(import.meta.dirname, '../../../../../bin/ludus.js');
 const JUDGE = 'judge connect4 bot --against builtin:random --need 1/1 --jobs 1';
 const BUILTINS = 'judge fruitbots builtin:planner --against builtin:random --need 1/1';
 const TOKEN = 'an-admin-token-that-is-long-enough';

@@ -5,7 +5,7 @@ import { isolateScript } from '#test/processes.ts';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 
-const EXAMPLES = path.join(import.meta.dirname, '../../../../examples');
+const EXAMPLES = path.join(import.meta.dirname, '../../../../../examples');
 const REFUSED = {
   status: 2,
   stdout: '',

@@ -241,7 +241,7 @@ it('warns of two spellings of one name', async () => {
 });
 
 it('reads standard input, and writes CSV in which a name stays text', () => {
-  const bin = path.join(import.meta.dirname, '../../../../bin/ludus.js');
+  const bin = path.join(import.meta.dirname, '../../../../../bin/ludus.js');
   const input = csvOf([['=1+1', 'B', 1, 0, 0]]);
   const stdout = execFileSync(process.execPath, [bin, 'rate', '-', '--csv'], { input });
   expect(String(stdout)).toMatch(

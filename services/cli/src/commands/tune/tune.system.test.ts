@@ -4,7 +4,7 @@ import { cpSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 
-const FORAGER = path.join(import.meta.dirname, '../../../../examples/fruitbots/forager');
+const FORAGER = path.join(import.meta.dirname, '../../../../../examples/fruitbots/forager');
 
 it('takes the mistuned example to stronger values, which can be pasted into its bot.yaml', async () => {
   const cwd = tempFolder();
