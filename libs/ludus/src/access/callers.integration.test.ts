@@ -28,7 +28,7 @@ async function methodsOpenTo(api, refusal) {
     if (group === 'identity') continue;
     for (const [name, method] of Object.entries(methods)) {
       const outcome = await method().catch((error) => error);
-      if (outcome?.refusal !== refusal) open.push(`${group}.${name}`);
+      if (outcome?.code !== refusal) open.push(`${group}.${name}`);
     }
   }
   return open;
