@@ -10,7 +10,7 @@ import path from 'node:path';
 import { findGame } from './games/games.ts';
 import { withArena } from './playing/local-arena.ts';
 import type { Settings } from './settings.ts';
-import { SILENT, type Workspace } from './workspace.ts';
+import { SILENT, type Workspace } from './ludus.ts';
 
 interface Finding {
   readonly status: 'ok' | 'absent' | 'warning' | 'failed';

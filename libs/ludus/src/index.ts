@@ -10,7 +10,7 @@ export type {
 } from './evaluations/documents.ts';
 export { isStrangersGame } from './games/games.ts';
 export { describeGaps, keptLogs } from './matches/repeat.ts';
-export type { PastMatch } from './matches/stored-match.ts';
+export type { PastMatch } from './matches/replays.ts';
 export {
   describeAction,
   drawAfter,
@@ -22,4 +22,4 @@ export { isSameMatch, type Verification } from './matches/verify.ts';
 export { openLudus, type Ludus } from './open.ts';
 export type { Conclusion } from './playing/follow.ts';
 export type { Settings } from './settings.ts';
-export type { Workspace } from './workspace.ts';
+export type { Workspace } from './ludus.ts';

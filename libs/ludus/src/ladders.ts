@@ -7,7 +7,7 @@ import {
 } from '@ludus/contracts';
 import { refuseMisfits, resolveConditions, seatsAt } from '@ludus/evaluations';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readBotArguments, type GivenBot } from './bots/arguments.ts';
+import { readBotArguments, type GivenBot } from './bots/given.ts';
 import { adviseOnName, enter, localSpeakers } from './bots/register.ts';
 import { conditionsRequest } from './games/conditions.ts';
 import { findGame, recallFacts } from './games/games.ts';
@@ -15,7 +15,7 @@ import { POLL_MS } from './playing/follow.ts';
 import { withArena } from './playing/local-arena.ts';
 import { withPlaying, type Playing } from './playing/playing.ts';
 import type { BotFields, CallOptions, ConditionFields, PlayFields } from './requests.ts';
-import type { Workspace } from './workspace.ts';
+import type { Workspace } from './ludus.ts';
 
 type JoinFields = BotFields & { readonly ladder: string; readonly bots: string[] };
 

@@ -17,11 +17,11 @@ import { checkGame } from './games/conformance.ts';
 import { addGame, findGame, listGames, showGame } from './games/games.ts';
 import { createLadder, joinLadder, playLadder } from './ladders.ts';
 import { readReplayPage, recoverMatch } from './matches/repeat.ts';
-import { readMatch } from './matches/stored-match.ts';
+import { readMatch } from './matches/replays.ts';
 import { verifyMatch } from './matches/verify.ts';
 import { OpenOptions } from './requests.ts';
 import { readNames, revokeTokens } from './tokens.ts';
-import { Workspace, type Purpose } from './workspace.ts';
+import { Workspace, type Purpose } from './ludus.ts';
 
 export type Ludus = ReturnType<typeof openLudus>;
 

@@ -7,7 +7,7 @@ import {
   type TokenInfo,
 } from '@ludus/contracts';
 import { readClassList } from './accounts/class-list.ts';
-import type { Workspace } from './workspace.ts';
+import type { Workspace } from './ludus.ts';
 
 const MAX_LIST_MB = 1;
 

@@ -18,8 +18,8 @@ import { conditionsRequest } from '../games/conditions.ts';
 import { findGame, storeGame } from '../games/games.ts';
 import { withArena, type LocalArena } from '../playing/local-arena.ts';
 import type { BotFields, ConditionFields } from '../requests.ts';
-import type { Workspace } from '../workspace.ts';
-import { isLocal, nameOf, readBotArgument, readBotArguments } from './arguments.ts';
+import type { Workspace } from '../ludus.ts';
+import { isLocal, nameOf, readBotArgument, readBotArguments } from './given.ts';
 import { createConsultant, type Advice } from './consultant.ts';
 import { adviseOnName, contentOf, uploadBot, warnOfGuessedOrder } from './register.ts';
 

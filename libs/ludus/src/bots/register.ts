@@ -13,8 +13,8 @@ import type { GameFacts } from '@ludus/games';
 import { aboutBot, admitManifest, unpackBot, type PackedBot } from '@ludus/programs';
 import { storeGame, type GivenGame } from '../games/games.ts';
 import { shellWord } from '../text.ts';
-import type { Session, Workspace } from '../workspace.ts';
-import { isLocal, type GivenBot, type LocalBot } from './arguments.ts';
+import type { Session, Workspace } from '../ludus.ts';
+import { isLocal, type GivenBot, type LocalBot } from './given.ts';
 
 /** On a command line, a name that is not registered is as likely a mistyped path. */
 async function findRegistered(

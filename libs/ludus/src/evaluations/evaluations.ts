@@ -10,7 +10,7 @@ import {
 import { follow, type Conclusion } from '../playing/follow.ts';
 import { withPlaying } from '../playing/playing.ts';
 import type { CallOptions, PlayFields } from '../requests.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../ludus.ts';
 import { closingOf, ifStored } from './reports.ts';
 
 const NONE_OWN =

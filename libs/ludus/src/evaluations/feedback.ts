@@ -18,7 +18,7 @@ import { memberInSeat } from '@ludus/match';
 import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { recallGame } from '../games/games.ts';
-import { findReplay } from '../matches/stored-match.ts';
+import { findReplay } from '../matches/replays.ts';
 import { matchLines } from '../matches/transcript.ts';
 import type { CallOptions } from '../requests.ts';
 import {
@@ -32,7 +32,7 @@ import {
   reasonOf,
   table,
 } from '../text.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../ludus.ts';
 import type { JudgingReport } from './documents.ts';
 
 /** In characters of up to four bytes, within the 255 bytes that a file's name may take. */

@@ -23,12 +23,12 @@ import {
 } from '@ludus/programs';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { namesFrom, readBotArguments, splitName, type GivenBot } from '../bots/arguments.ts';
+import { namesFrom, readBotArguments, splitName, type GivenBot } from '../bots/given.ts';
 import { adviseOnName, register, uploadBot } from '../bots/register.ts';
 import type { Playing } from '../playing/playing.ts';
 import type { JudgeFields } from '../requests.ts';
 import { asLine } from '../text.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../ludus.ts';
 
 /** A student who is called like a registered bot must not become its latest version. */
 const CLASS_PREFIX = 'submissions/';

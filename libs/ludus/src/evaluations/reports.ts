@@ -10,7 +10,7 @@ import { countedMatches, whyMeaningless } from '@ludus/format';
 import { FAULT_KINDS } from '@ludus/match';
 import type { OpenOptions } from '../requests.ts';
 import { asLine, commandLine, opponentsOf } from '../text.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../ludus.ts';
 import type { EvaluationReport, JudgingReport } from './documents.ts';
 
 /** Either of a tuning and its comparison may have been deleted. */

@@ -11,7 +11,7 @@ import {
 } from '@ludus/contracts';
 import { resolveConditions, seatsAt, withBuiltins } from '@ludus/evaluations';
 import path from 'node:path';
-import { isLocal, readBotArguments, type GivenBot } from '../bots/arguments.ts';
+import { isLocal, readBotArguments, type GivenBot } from '../bots/given.ts';
 import { enter, localSpeakers, warnOfGuessedOrder } from '../bots/register.ts';
 import { conditionsInSets, conditionsRequest } from '../games/conditions.ts';
 import { findGame, storeGame, type GivenGame } from '../games/games.ts';
@@ -28,7 +28,7 @@ import {
   type StartFields,
   type TuneFields,
 } from '../requests.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../ludus.ts';
 import { checkFeedbackFolder } from './feedback.ts';
 import { Intake } from './intake.ts';
 

@@ -4,7 +4,7 @@ import type { Conformance } from '@ludus/games';
 import { GameError } from '@ludus/programs';
 import { withArena } from '../playing/local-arena.ts';
 import type { ConditionFields } from '../requests.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../ludus.ts';
 import { conditionsRequest } from './conditions.ts';
 import { findGame } from './games.ts';
 

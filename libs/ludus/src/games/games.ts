@@ -12,7 +12,7 @@ import { withoutPositions, type GameFacts, type GameKey, type PlayableGame } fro
 import { evaluateGame, readGame, unpackGame, type PackedGame } from '@ludus/programs';
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../ludus.ts';
 import { gameFileAt, requireGameFile } from './paths.ts';
 
 /** What a game logs in this process becomes a notice. */

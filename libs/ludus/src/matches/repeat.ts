@@ -12,8 +12,8 @@ import { count, counted } from '@ludus/format';
 import type { LogEntry } from '@ludus/match';
 import { withArena } from '../playing/local-arena.ts';
 import { LOGS_DROPPED, REPLAY_REMOVED } from '../text.ts';
-import type { Workspace } from '../workspace.ts';
-import { botsBySeat, requireSources, type PastMatch } from './stored-match.ts';
+import type { Workspace } from '../ludus.ts';
+import { botsBySeat, requireSources, type PastMatch } from './replays.ts';
 import type { ShownMatch } from './transcript.ts';
 
 /** It bounds the size of a page, and stays well within what a server allows a member in an hour. */

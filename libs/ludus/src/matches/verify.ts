@@ -10,13 +10,13 @@ import {
 import { refuseMisfits, speakerOf } from '@ludus/evaluations';
 import { firstDifference } from '@ludus/match';
 import { isDeepStrictEqual } from 'node:util';
-import { isLocal, nameOf, readBotArgument, type GivenBot } from '../bots/arguments.ts';
+import { isLocal, nameOf, readBotArgument, type GivenBot } from '../bots/given.ts';
 import { contentOf } from '../bots/register.ts';
 import { withArena, type Seated } from '../playing/local-arena.ts';
 import type { BotFields } from '../requests.ts';
 import { shellWord } from '../text.ts';
-import type { Workspace } from '../workspace.ts';
-import { botsBySeat, entrantsBySeat, requireSources, type PastMatch } from './stored-match.ts';
+import type { Workspace } from '../ludus.ts';
+import { botsBySeat, entrantsBySeat, requireSources, type PastMatch } from './replays.ts';
 import type { ShownMatch } from './transcript.ts';
 
 export function isSameMatch(one: ShownMatch, other: ShownMatch): boolean {

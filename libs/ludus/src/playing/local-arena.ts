@@ -3,10 +3,10 @@ import type { Replay } from '@ludus/match';
 import { AllowedHosts, aboutBot, type PackedBot } from '@ludus/programs';
 import { Arena, membersOf } from '@ludus/runners';
 import pLimit from 'p-limit';
-import { isLocal, nameOf, type GivenBot } from '../bots/arguments.ts';
+import { isLocal, nameOf, type GivenBot } from '../bots/given.ts';
 import { isStrangersGame } from '../games/games.ts';
 import type { Machine } from '../requests.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../ludus.ts';
 
 export type Seated = Pick<Entrant, 'name' | 'hash' | 'parameters'>;
 

@@ -7,7 +7,7 @@ import { openQueue } from '@ludus/queue';
 import { Scheduler } from '@ludus/scheduling';
 import { randomUUID } from 'node:crypto';
 import type { CallOptions, PlayFields } from '../requests.ts';
-import { SILENT, type Session, type Workspace } from '../workspace.ts';
+import { SILENT, type Session, type Workspace } from '../ludus.ts';
 import { withArena, type ArenaChoice, type LocalArena } from './local-arena.ts';
 
 /** What one call plays with on this machine. */

@@ -14,7 +14,7 @@ import { REPLAY_REMOVED } from '@ludus/ludus/text';
 import { EXIT, print, printEither, printJson, tell, warn, type Output } from '../../terminal.ts';
 import { describeLine } from '../../views/faults.ts';
 import { readBundled, writeHtmlFile } from '../../views/html-file.ts';
-import { describeDifference } from './difference.ts';
+import { describeDifference } from '../../../../../libs/ludus/src/matches/difference.ts';
 
 export interface ReplayFlags extends Output, BotFields {
   readonly match: string;

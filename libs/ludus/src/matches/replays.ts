@@ -11,7 +11,7 @@ import {
 } from '@ludus/contracts';
 import { recallGame, takeGame } from '../games/games.ts';
 import { requireGameFile } from '../games/paths.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../ludus.ts';
 import type { ShownMatch } from './transcript.ts';
 
 export interface PastMatch extends Omit<ShownMatch, 'replay'> {
