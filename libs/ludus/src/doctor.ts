@@ -8,9 +8,9 @@ import { describeStore, sqliteFileIn } from '@ludus/store';
 import { accessSync, constants, existsSync } from 'node:fs';
 import path from 'node:path';
 import { findGame } from './games/games.ts';
-import { withArena } from './playing/local-arena.ts';
+import type { Ludus } from './ludus.ts';
+import { arenaOf } from './playing/local-arena.ts';
 import type { Settings } from './settings.ts';
-import { SILENT, type Workspace } from './ludus.ts';
 
 interface Finding {
   readonly status: 'ok' | 'absent' | 'warning' | 'failed';
@@ -19,19 +19,15 @@ interface Finding {
 
 const ok = (detail: string): Finding => ({ status: 'ok', detail });
 
-const findTrialGame = (workspace: Workspace) => findGame(workspace, 'fruitbots');
+const findTrialGame = (ludus: Ludus) => findGame(ludus, 'fruitbots');
 
-async function tryIsolates(workspace: Workspace): Promise<Finding> {
-  const { settings } = workspace;
-  const conditions = resolveConditions(await findTrialGame(workspace), {});
-  const [{ match }, risk, unconfined] = await withArena(workspace, {}, async (arena) => {
-    const bot = { name: 'random', hash: await arena.admitRandomBot(conditions) };
-    return Promise.all([
-      arena.playOne(conditions, 1, [bot, bot]),
-      arena.risk,
-      arena.whyUnconfined(),
-    ]);
-  });
+async function tryIsolates(ludus: Ludus): Promise<Finding> {
+  const { settings } = ludus;
+  const conditions = resolveConditions(await findTrialGame(ludus), {});
+  const arena = await arenaOf(ludus);
+  const bot = { name: 'random', hash: await arena.admitRandomBot(conditions) };
+  const { match } = await arena.playOne(conditions, 1, [bot, bot]);
+  const [risk, unconfined] = [arena.risk, await arena.whyUnconfined()];
   const fault = match.seats.find((seat) => seat.fault)?.fault;
   if (fault) throw new ServiceError(`a built-in bot failed in a trial match: ${fault.message}`);
   if (risk)
@@ -76,15 +72,15 @@ function sandboxChecks(
   return [...ownChecks, { name: 'languages', ...ok(present.join(', ')) }, ...languageChecks];
 }
 
-async function tryTypeScript(workspace: Workspace): Promise<Finding> {
+async function tryTypeScript(ludus: Ludus): Promise<Finding> {
   const bytes = new TextEncoder().encode('const make_move = (): number => 6;');
-  await packBot(await findTrialGame(workspace), [{ path: 'trial.ts', bytes }], {});
+  await packBot(await findTrialGame(ludus), [{ path: 'trial.ts', bytes }], {});
   return ok('esbuild compiled a trial bot');
 }
 
-async function tryStore(workspace: Workspace): Promise<Finding> {
-  const { settings } = workspace;
-  const store = await workspace.openStore('read');
+async function tryStore(ludus: Ludus): Promise<Finding> {
+  const { settings } = ludus;
+  const store = await ludus.openStore('read');
   const damage = await store.findDamage();
   if (damage !== undefined)
     throw new ServiceError(
@@ -98,15 +94,15 @@ async function tryStore(workspace: Workspace): Promise<Finding> {
   return ok(`${describeStore(settings)}; set LUDUS_DATABASE_URL for PostgreSQL`);
 }
 
-async function tryQueue({ settings: { redisUrl } }: Workspace): Promise<Finding> {
+async function tryQueue({ settings: { redisUrl }, logger }: Ludus): Promise<Finding> {
   if (redisUrl === undefined)
     return ok('in-process; set LUDUS_REDIS_URL to share the play among workers');
-  const queue = await openQueue(redisUrl, SILENT);
+  const queue = await openQueue(redisUrl, logger);
   const workers = await queue.workers().finally(() => queue.close());
   return ok(`Redis at ${describeRedis(redisUrl)}, with ${counted(workers.length, 'worker')}`);
 }
 
-async function tryServer({ server: client, settings: { server } }: Workspace): Promise<Finding> {
+async function tryServer({ server: client, settings: { server } }: Ludus): Promise<Finding> {
   if (!client || server === undefined)
     return ok('none; set LUDUS_SERVER or --server to play on one');
   const { workers, authorized } = await client.getCluster();
@@ -123,8 +119,8 @@ async function tryServer({ server: client, settings: { server } }: Workspace): P
 }
 
 /** What this machine can run, and whether what it is set up to use answers. */
-export async function examine(workspace: Workspace) {
-  const { settings } = workspace;
+export async function examine(ludus: Ludus) {
+  const { settings } = ludus;
   const trials = {
     isolates: tryIsolates,
     typescript: tryTypeScript,
@@ -136,7 +132,7 @@ export async function examine(workspace: Workspace) {
   const checks = await Promise.all(
     Object.entries(trials).map(async ([name, trial]) => ({
       name,
-      ...(await trial(workspace).catch((error: unknown): Finding => ({
+      ...(await trial(ludus).catch((error: unknown): Finding => ({
         status: 'failed',
         detail: messageOf(error),
       }))),

@@ -1,6 +1,10 @@
 import { InputError, parseInput } from '@ludus/contracts';
+import { GameCatalog } from '@ludus/games';
 import * as z from 'zod';
-import { openLudus } from './open.ts';
+import { documentOf } from './evaluations/documents.ts';
+import { wrapUp } from './evaluations/reports.ts';
+import { compare, judge, run, tune } from './evaluations/start.ts';
+import { Ludus } from './ludus.ts';
 import type { Conclusion } from './playing/follow.ts';
 import {
   CallOptions,
@@ -9,53 +13,48 @@ import {
   OpenOptions,
   RunFields,
   TuneFields,
+  type PlayFields,
 } from './requests.ts';
+import { readSettings } from './settings.ts';
 
 /** What a program is given: each call is validated, and returns the document that its command prints with --json. */
-export function openForProgram(options: unknown) {
-  const { evaluations, reports, workspace } = openLudus(
-    parseInput(OpenOptions, options, 'openLudus'),
-  );
-  // A bad setting is refused now, and later changes to the environment do not count.
-  void workspace.settings;
+export function openForProgram(given: unknown) {
+  const options = parseInput(OpenOptions, given, 'openLudus');
+  const instance = { games: new GameCatalog(), settings: readSettings(options) };
   const closing = new AbortController();
   const calls = new Set<Promise<unknown>>();
-  let closed: Promise<void> | undefined;
 
-  function offer<Fields extends { game: string; feedback?: string }>(
+  function offer<Fields extends PlayFields & { feedback?: string }>(
     name: string,
     schema: z.ZodType<Fields>,
-    start: (fields: Fields, call: CallOptions) => Promise<Conclusion>,
+    start: (ludus: Ludus, fields: Fields) => Promise<Conclusion>,
   ) {
-    const answer = async (request: unknown, callOptions: unknown) => {
-      const fields = parseInput(schema, request, name);
-      const given = parseInput(CallOptions, callOptions, `the options of ${name}`);
-      const call = {
-        ...given,
-        signal: AbortSignal.any([closing.signal, given.signal ?? []].flat()),
-      };
-      call.signal.throwIfAborted();
-      const { report, cutShort } = await start(fields, call);
-      reports.remarkOn(report);
-      if (report.kind === 'judge' && fields.feedback !== undefined && !cutShort)
-        await reports.writeFeedback(report, fields.feedback, call);
-      return JSON.stringify(reports.documentOf(report));
-    };
+    async function answer(ludus: Ludus, fields: Fields): Promise<string> {
+      const { report, cutShort } = await start(ludus, fields);
+      await wrapUp(ludus, report, cutShort ? undefined : fields.feedback);
+      return JSON.stringify(documentOf(report, options));
+    }
     return async <Result>(request: unknown, callOptions: unknown = {}) => {
-      const call = answer(request, callOptions);
+      const fields = parseInput(schema, request, name);
+      const { signal: own, onProgress } = parseInput(CallOptions, callOptions, `${name}'s options`);
+      const signal = AbortSignal.any(own ? [own, closing.signal] : [closing.signal]);
+      signal.throwIfAborted();
+      const { jobs, sandbox, maxTime } = fields;
+      const ludus = new Ludus({ ...options, jobs, sandbox, maxTime, signal, onProgress }, instance);
+      const call = answer(ludus, fields).finally(() => ludus.close());
       calls.add(call);
       return JSON.parse(await call.finally(() => calls.delete(call))) as Result;
     };
   }
 
   return {
-    run: offer('run', RunFields, evaluations.run),
-    compare: offer('compare', CompareFields, evaluations.compare),
-    judge: offer('judge', JudgeFields, evaluations.judge),
-    tune: offer('tune', TuneFields, evaluations.tune),
-    close() {
+    run: offer('run', RunFields, run),
+    compare: offer('compare', CompareFields, compare),
+    judge: offer('judge', JudgeFields, judge),
+    tune: offer('tune', TuneFields, tune),
+    async close() {
       closing.abort(new InputError('this Ludus has been closed', 'conflict'));
-      return (closed ??= Promise.allSettled(calls).then(() => workspace.close()));
+      await Promise.allSettled(calls);
     },
   };
 }

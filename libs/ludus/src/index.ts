@@ -1,25 +1,37 @@
 export { Tokens } from './accounts/tokens.ts';
-export { createStoredApi } from './stored-api.ts';
-export type { BotTrial } from './bots/bots.ts';
-export type { Advice } from './bots/consultant.ts';
-export type {
-  ComparisonReport,
-  JudgingReport,
-  EvaluationReport,
-  TuningReport,
-} from './evaluations/documents.ts';
-export { isStrangersGame } from './games/games.ts';
-export { describeGaps, keptLogs } from './matches/repeat.ts';
-export type { PastMatch } from './matches/replays.ts';
 export {
-  describeAction,
-  drawAfter,
-  matchLines,
-  seatLetter,
-  type ShownMatch,
-} from './matches/transcript.ts';
-export { isSameMatch, type Verification } from './matches/verify.ts';
-export { openLudus, type Ludus } from './open.ts';
+  addBots,
+  consultBot,
+  eraseBot,
+  exportBot,
+  listBots,
+  tryBot,
+  type Advice,
+} from './bots/bots.ts';
+export { examine } from './doctor.ts';
+export * from './evaluations/documents.ts';
+export { checkFeedbackFolder } from './evaluations/feedback.ts';
+export {
+  findSubject,
+  givenOrLatest,
+  readReport,
+  readReportPage,
+  wrapUp,
+} from './evaluations/reports.ts';
+export { compare, judge, resume, run, tune, voidWorker } from './evaluations/start.ts';
+export { addGame, checkGame, findGame, listGames, showGame } from './games/games.ts';
+export { createLadder, joinLadder, playLadder } from './ladders.ts';
+export { Ludus, type Options } from './ludus.ts';
+export {
+  describeGaps,
+  keptLogs,
+  readMatch,
+  readReplayPage,
+  recoverMatch,
+  verifyMatch,
+  type PastMatch,
+} from './matches/replays.ts';
+export { describeDifference, matchLines, type ShownMatch } from './matches/transcript.ts';
 export type { Conclusion } from './playing/follow.ts';
-export type { Settings } from './settings.ts';
-export type { Workspace } from './ludus.ts';
+export { createStoredApi } from './stored-api.ts';
+export { readNames, revokeTokens } from './tokens.ts';

@@ -1,13 +1,16 @@
+// The one way in. A command, a service and each call of a program open this, work with it, and close it.
+
 import { LudusClient } from '@ludus/client';
-import type { Logger, LudusApi } from '@ludus/contracts';
+import { ServiceError, messageOf, type Logger, type LudusApi } from '@ludus/contracts';
 import { Kinds, createContext, finishDeletions, openStore, type Context } from '@ludus/evaluations';
-import { GameCatalog } from '@ludus/games';
+import { GameCatalog, type GameKey } from '@ludus/games';
 import type { PackedGame } from '@ludus/programs';
 import { openQueue, type Queue } from '@ludus/queue';
 import { BuildCache } from '@ludus/runners';
 import { sqliteFileIn, type Store } from '@ludus/store';
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import type { OpenOptions } from './requests.ts';
+import type { CallOptions, OpenOptions } from './requests.ts';
 import { readSettings, type Settings } from './settings.ts';
 import { createStoredApi } from './stored-api.ts';
 
@@ -17,30 +20,52 @@ export interface Session {
   readonly local: Context | undefined;
 }
 
-/** Only `write` creates a store where there is none, and `read` changes nothing. */
-export type Purpose = 'read' | 'change' | 'write';
+/** `read` changes nothing, and `change` creates no store where there is none. Only `play` needs the queue that is configured. */
+type Purpose = 'read' | 'change' | 'write' | 'play';
+
+export type Options = OpenOptions & CallOptions & { readonly maxTime?: number };
 
 const ignore = () => undefined;
-export const SILENT: Logger = { info: ignore, warn: ignore, error: ignore };
 
 /** By location. A second connection to one SQLite file would block the thread that the first needs to commit. */
-const openStores = new Map<string, { opening: Promise<Store>; users: Set<Workspace> }>();
+const openStores = new Map<string, { opening: Promise<Store>; users: number }>();
 
-/** Where one instance's games, bots and evaluations are. It opens nothing before it is needed. */
-export class Workspace {
-  readonly games = new GameCatalog();
+/** It opens nothing before it is needed, and owns all that it has opened. */
+export class Ludus {
+  readonly games: GameCatalog;
+  readonly kinds: Kinds;
   /** By hash, the games whose paths the user gave. Like those in the user's own store, they may run here. */
   readonly givenGames = new Map<string, PackedGame>();
-  readonly notice: (message: string) => void;
-  readonly warn: (message: string) => void;
-  readonly kinds = new Kinds(this.games);
+  /** Aborted by the first error in work that nobody awaits. A service would log it and try again. */
+  readonly failure = new AbortController();
+  readonly logger: Logger = {
+    info: ignore,
+    warn: ignore,
+    error: ({ err }: { err?: unknown }) =>
+      this.failure.abort(new ServiceError(messageOf(err), { cause: err })),
+  };
+  readonly notice = (message: string) => this.options.onNotice?.(message);
+  readonly warn = (message: string) => this.options.onWarning?.(message);
+  private readonly openedAt = performance.now();
+  private readonly owned: { close(): unknown }[] = [];
   private knownSettings: Settings | undefined;
-  private queue: Promise<Queue> | undefined;
-  private hasChanged = false;
+  private session: Promise<Session> | undefined;
 
-  constructor(readonly options: OpenOptions) {
-    this.notice = options.onNotice ?? ignore;
-    this.warn = options.onWarning ?? ignore;
+  /** A program's call has the games and settings of its `parent`, the instance that the program opened. */
+  constructor(
+    readonly options: Options,
+    parent?: Pick<Ludus, 'games' | 'settings'>,
+  ) {
+    this.games = parent?.games ?? new GameCatalog();
+    this.kinds = new Kinds(this.games);
+    if (!parent) return;
+    const { jobs, sandbox } = parent.settings;
+    const choice = options.sandbox ?? sandbox.choice;
+    this.knownSettings = {
+      ...parent.settings,
+      jobs: options.jobs ?? jobs,
+      sandbox: { ...sandbox, choice },
+    };
   }
 
   /** Read at first need, so that a bad setting spoils nothing that does without. */
@@ -53,17 +78,48 @@ export class Workspace {
     return server === undefined ? undefined : new LudusClient(server, token);
   }
 
-  async api(purpose: Purpose = 'read'): Promise<LudusApi> {
+  get timeIsUp(): boolean {
+    return performance.now() - this.openedAt >= (this.options.maxTime ?? Infinity);
+  }
+
+  /** It is a server's own, and not the very one that the user gave. */
+  isStrangersGame({ gameHash }: GameKey): boolean {
+    return gameHash !== undefined && !this.givenGames.has(gameHash) && this.server !== undefined;
+  }
+
+  async api(purpose?: Purpose): Promise<LudusApi> {
     return (await this.open(purpose)).api;
   }
 
-  /** Only a call that plays brings a `queue`: no job is taken from the shared one. */
-  async open(purpose: Purpose = 'read', queue?: Queue): Promise<Session> {
-    const { server } = this;
-    if (server) return { api: server, local: undefined };
-    const store = await this.openStore(purpose);
-    this.hasChanged ||= purpose !== 'read';
-    return this.connect(store, queue ?? (await (this.queue ??= openQueue(undefined, SILENT))));
+  /** For reading, the session that was opened last will do. */
+  open(purpose: Purpose = 'read'): Promise<Session> {
+    if (purpose !== 'read' || !this.session) this.session = this.openSession(purpose);
+    return this.session;
+  }
+
+  async openStore(purpose: Purpose): Promise<Store> {
+    const { databaseUrl, dataFolder } = this.settings;
+    const creates = purpose === 'write' || purpose === 'play';
+    const isAbsent = !creates && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
+    const key = isAbsent ? 'memory' : (databaseUrl ?? dataFolder);
+    const shared = openStores.get(key) ?? {
+      opening: openStore(isAbsent ? 'memory' : this.settings),
+      users: 0,
+    };
+    openStores.set(key, shared);
+    shared.users++;
+    const store = await shared.opening.catch((error: unknown) => {
+      openStores.delete(key);
+      throw error;
+    });
+    this.own({
+      async close() {
+        if (--shared.users > 0) return;
+        openStores.delete(key);
+        await store.close();
+      },
+    });
+    return store;
   }
 
   connect(store: Store, queue: Queue): Session & { local: Context } {
@@ -71,39 +127,33 @@ export class Workspace {
     return { api: createStoredApi(local), local };
   }
 
-  async openStore(purpose: Purpose): Promise<Store> {
-    const { databaseUrl, dataFolder } = this.settings;
-    const isAbsent =
-      purpose !== 'write' && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
-    const key = isAbsent ? 'memory' : (databaseUrl ?? dataFolder);
-    const shared = openStores.get(key) ?? {
-      opening: openStore(isAbsent ? 'memory' : this.settings),
-      users: new Set(),
-    };
-    openStores.set(key, shared);
-    shared.users.add(this);
-    return shared.opening.catch((error: unknown) => {
-      openStores.delete(key);
-      throw error;
-    });
+  own<Part extends { close(): unknown }>(part: Part): Part {
+    this.owned.push(part);
+    return part;
   }
 
+  /** Closes what it owns in reverse order, even after one part has failed to. */
   async close(): Promise<void> {
     try {
-      const local = this.hasChanged && (await this.open()).local;
-      if (local) await this.eraseDeletedBots(local);
+      await this.owned.pop()?.close();
     } finally {
-      await (await this.queue)?.close();
-      for (const [key, { opening, users }] of openStores) {
-        if (!users.delete(this) || users.size > 0) continue;
-        openStores.delete(key);
-        await opening.then((store) => store.close(), ignore);
-      }
+      if (this.owned.length > 0) await this.close();
     }
   }
 
+  private async openSession(purpose: Purpose): Promise<Session> {
+    const { server, settings, logger } = this;
+    if (server) return { api: server, local: undefined };
+    const redisUrl = purpose === 'play' ? settings.redisUrl : undefined;
+    // Queues of its own, since a cluster's workers could not fetch its bots.
+    const queue = this.own(await openQueue(redisUrl, logger, `ludus-local-${randomUUID()}`));
+    const store = await this.openStore(purpose);
+    if (purpose !== 'read') this.own({ close: () => this.eraseDeletedBots(store, queue) });
+    return this.connect(store, queue);
+  }
+
   /** With no service to do it, whoever changes the store erases the deleted bots that no longer have to wait. */
-  private async eraseDeletedBots({ store, queue }: Context): Promise<void> {
+  private async eraseDeletedBots(store: Store, queue: Queue): Promise<void> {
     await finishDeletions(store, queue);
     if (!(await store.deletions.hasErasedPackages())) return;
     await new BuildCache(this.settings.sandbox.buildFolder).discardErased((hashes) =>

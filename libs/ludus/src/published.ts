@@ -28,7 +28,7 @@ export interface Ludus {
   judge(request: JudgeRequest, options?: CallOptions): Promise<JudgeResult>;
   /** Searches a bot's parameters, and then compares the values found with its own. */
   tune(request: TuneRequest, options?: CallOptions): Promise<TuneResult>;
-  /** Stops the calls under way, as their signals would, and lets go of the store. */
+  /** Stops the calls under way, as their signals would, and waits for them to end. */
   close(): Promise<void>;
 }
 

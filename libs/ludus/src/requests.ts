@@ -20,6 +20,8 @@ const Value = z
   .union([z.string(), z.number(), z.boolean()], 'must be text, a number, true or false')
   .transform(String);
 const Values = z.union([Value, z.array(Value)], 'must be a value, or a list of values');
+const listener = <Listener>() =>
+  z.custom<Listener>((value) => typeof value === 'function', 'must be a function').optional();
 const Bots = z.array(z.string());
 export const MAX_JOBS = 1024;
 const Count = z.int().min(1);
@@ -47,13 +49,12 @@ export const WantedPassMark = z.union(
   'must be { wins, games }, or have the form "3/5"',
 );
 
-export const Machine = z.object({
+const Machine = z.object({
   /** Matches at a time, without a server. By default, the cores available. */
   jobs: Count.max(MAX_JOBS).optional(),
   /** For bots that are processes. By default LUDUS_SANDBOX, or else `auto`. */
   sandbox: z.enum(['auto', ...SANDBOXES]).optional(),
 });
-export type Machine = z.output<typeof Machine>;
 
 export const OpenOptions = z.strictObject({
   /** The folder of the SQLite store. By default LUDUS_DATA, or else `.ludus`. */
@@ -64,16 +65,11 @@ export const OpenOptions = z.strictObject({
   token: z.string().optional(),
   ...Machine.shape,
   /** Hears what the command would say on standard error, such as that an image is being fetched. */
-  onNotice: z.custom<Listener>(isFunction, 'must be a function').optional(),
+  onNotice: listener<(message: string) => void>(),
   /** Hears what the command would print as a warning. */
-  onWarning: z.custom<Listener>(isFunction, 'must be a function').optional(),
+  onWarning: listener<(message: string) => void>(),
 });
 export type OpenOptions = z.output<typeof OpenOptions>;
-type Listener = (message: string) => void;
-
-function isFunction(value: unknown): boolean {
-  return typeof value === 'function';
-}
 
 export type Progress = {
   /** `starting` comes once an evaluation is stored. `reading` and `feedback` are a judging's. */
@@ -90,7 +86,7 @@ export type Progress = {
 export const CallOptions = z.strictObject({
   /** Stops the evaluation and keeps its results, as Ctrl-C does. */
   signal: z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).optional(),
-  onProgress: z.custom<(progress: Progress) => void>(isFunction, 'must be a function').optional(),
+  onProgress: listener<(progress: Progress) => void>(),
 });
 export type CallOptions = z.output<typeof CallOptions>;
 

@@ -7,7 +7,7 @@ import { isIP } from 'node:net';
 import path from 'node:path';
 import type { OpenOptions } from './requests.ts';
 
-const DEFAULT_REPLAY_MB = 10_240;
+const DEFAULT_REPLAY_BYTES = 10 * 2 ** 30;
 
 /** Blank is as good as unset, and a file of secrets often ends in a newline. */
 function nonBlank(text: string | undefined): string | undefined {
@@ -30,17 +30,12 @@ function token(name: string, given = process.env[name]): string | undefined {
   throw new InputError(`${name} must be printable ASCII, since it travels in an HTTP header`);
 }
 
-function seconds(name: string): number | undefined {
+/** A whole number of at most so many `digits`, times its `unit`. */
+function amount(name: string, digits: number, unit: number): number | undefined {
   const text = setting(name);
   if (text === undefined) return undefined;
-  if (/^\d{1,6}$/.test(text)) return Number(text) * 1000;
+  if (/^\d+$/.test(text) && text.length <= digits) return Number(text) * unit;
   throw new InputError(`${name} must be a whole number, not "${text}"`);
-}
-
-function megabytes(name: string, standard: number): number {
-  const text = setting(name) ?? String(standard);
-  if (/^\d{1,9}$/.test(text)) return Number(text) * 2 ** 20;
-  throw new InputError(`${name} must be a whole number of megabytes, not "${text}"`);
 }
 
 function isAddressOrRange(text: string): boolean {
@@ -103,9 +98,9 @@ export function readSettings(given: OpenOptions) {
     logLevel: setting('LUDUS_LOG_LEVEL')?.toLowerCase(),
     jobs: given.jobs ?? slotsThatFit(setting('LUDUS_SLOT_MB')),
     /** How long a service that starts waits for each thing that it needs. */
-    waitMs: seconds('LUDUS_WAIT_SECONDS'),
-    stuckMs: seconds('LUDUS_STUCK_SECONDS'),
-    replayBudgetBytes: megabytes('LUDUS_REPLAY_BUDGET_MB', DEFAULT_REPLAY_MB),
+    waitMs: amount('LUDUS_WAIT_SECONDS', 6, 1000),
+    stuckMs: amount('LUDUS_STUCK_SECONDS', 6, 1000),
+    replayBudgetBytes: amount('LUDUS_REPLAY_BUDGET_MB', 9, 2 ** 20) ?? DEFAULT_REPLAY_BYTES,
     quotas: readQuotas(process.env),
   };
 }

@@ -7,7 +7,7 @@ import {
   type TokenInfo,
 } from '@ludus/contracts';
 import { readClassList } from './accounts/class-list.ts';
-import type { Workspace } from './ludus.ts';
+import type { Ludus } from './ludus.ts';
 
 const MAX_LIST_MB = 1;
 
@@ -32,8 +32,8 @@ function tokensCalled(tokens: readonly TokenInfo[], text: string): TokenInfo[] {
 }
 
 /** Each text is a token's id, or a name for all of its tokens. None is revoked unless all are found. */
-export async function* revokeTokens(workspace: Workspace, texts: readonly string[]) {
-  const api = await workspace.api('change');
+export async function* revokeTokens(ludus: Ludus, texts: readonly string[]) {
+  const api = await ludus.api('change');
   const tokens = await allItems((query) => api.tokens.list(query));
   for (const token of new Set(texts.flatMap((text) => tokensCalled(tokens, text)))) {
     await api.tokens.revoke(token.id);

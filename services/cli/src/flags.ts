@@ -18,7 +18,7 @@ import {
 import { ILLEGAL_POLICIES } from '@ludus/match';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import * as z from 'zod';
-import type { Watch } from './open.ts';
+import type { library } from './open.ts';
 import type { Output } from './terminal.ts';
 
 export const BOT_FORMS =
@@ -27,17 +27,20 @@ export const LATEST = 'its id (default: the latest)';
 
 export interface PlaceFlags extends Output, Pick<OpenOptions, 'server' | 'data'> {}
 
+export type Library = typeof library;
+
 /** An action that opens Ludus, and is given the command's arguments and flags as the fields of one object. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- Commander's values have no types, so each command names its own.
 export function withLudus<Input = object>(
-  work: (ludus: Ludus, input: Input & PlaceFlags, watch: Watch) => Promise<void>,
+  work: (ludus: Ludus, input: Input & PlaceFlags, library: Library) => Promise<void>,
 ) {
   return async function (this: Command): Promise<void> {
     const input = this.opts();
     for (const [index, argument] of this.registeredArguments.entries())
       input[argument.name()] = this.processedArgs[index] as unknown;
-    const { ludus, watch } = (await import('./open.ts')).openForCommand(input);
-    await work(ludus, input as Input & PlaceFlags, watch).finally(ludus.close);
+    const { openForCommand, library } = await import('./open.ts');
+    const ludus = openForCommand(input);
+    await work(ludus, input as Input & PlaceFlags, library).finally(() => ludus.close());
   };
 }
 
@@ -166,32 +169,26 @@ export function withUploads(command: Command): Command {
   );
 }
 
-const { shape } = Limits;
-const LIMIT_FLAGS = [
-  ['--move-ms', shape.moveMs, "CPU time for one move (default: the game's)"],
-  ['--memory-mb', shape.memoryMb, "memory for one bot (default: the game's)"],
-  [
-    '--first-move-ms',
-    shape.firstMoveMs.unwrap(),
-    "CPU time for a process's start-up and first move (default: at least 5000)",
-  ],
-  ['--threads', shape.threads.unwrap(), "a process's threads and children (default: 64)"],
-  ['--scratch-mb', shape.scratchMb.unwrap(), 'for the files that a process writes (default: 64)'],
-  [
-    '--clock-scale',
-    shape.clockScale,
-    "a bot's Date runs n times as fast as its CPU time (default: 1)",
-  ],
-  ['--log-kb', shape.logKb, "how much of a bot's log is kept per match (default: 64)"],
-  ['--reply-kb', shape.replyKb, 'the longest reply (default: 1024)'],
-] as const;
+const LIMITS_HELP: Record<keyof Limits, string> = {
+  moveMs: "CPU time for one move (default: the game's)",
+  memoryMb: "memory for one bot (default: the game's)",
+  firstMoveMs: "CPU time for a process's start-up and first move (default: at least 5000)",
+  threads: "a process's threads and children (default: 64)",
+  scratchMb: 'for the files that a process writes (default: 64)',
+  clockScale: "a bot's Date runs n times as fast as its CPU time (default: 1)",
+  logKb: "how much of a bot's log is kept per match (default: 64)",
+  replyKb: 'the longest reply (default: 1024)',
+};
 
 export function withConditions(command: Command, set = setOption()): Command {
   command
     .option('--seed <n>', 'play the boards and every Math.random of this seed', numberIn(Seed))
     .addOption(set);
-  for (const [flag, schema, help] of LIMIT_FLAGS)
-    command.option(`${flag} <n>`, help, numberIn(schema));
+  for (const [name, help] of Object.entries(LIMITS_HELP)) {
+    const schema = Limits.shape[name as keyof Limits];
+    const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()} <n>`;
+    command.option(flag, help, numberIn('unwrap' in schema ? schema.unwrap() : schema));
+  }
   const help = "what an illegal move leads to (default: the game's)";
   return command.addOption(new Option('--on-illegal <policy>', help).choices(ILLEGAL_POLICIES));
 }

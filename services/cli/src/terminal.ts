@@ -1,6 +1,7 @@
 import { InputError } from '@ludus/contracts';
 import { CAUSES } from '@ludus/ludus/option-file';
 import { asText, table } from '@ludus/ludus/text';
+import { excerpt } from '@ludus/match';
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 
@@ -16,13 +17,25 @@ export const EXIT = {
   interrupted: 130,
 } as const;
 
+let bar: { stop(): void } | undefined;
+
+/** Any other output ends this progress bar first, so that the two do not share a line. */
+export function endOnOutput(shown: { stop(): void }): void {
+  bar = shown;
+}
+
+function send(stream: NodeJS.WriteStream, text: string): boolean {
+  bar?.stop();
+  return stream.write(asText(text));
+}
+
 /** Waits for a slow reader, so that long output is not held in memory. */
 export async function write(text: string): Promise<void> {
-  if (!process.stdout.write(asText(text))) await once(process.stdout, 'drain');
+  if (!send(process.stdout, text)) await once(process.stdout, 'drain');
 }
 
 export function print(...lines: string[]): void {
-  process.stdout.write(`${asText(lines.join('\n'))}\n`);
+  send(process.stdout, `${lines.join('\n')}\n`);
 }
 
 /** What `asText` escapes is valid inside a JSON string, and means the same there. */
@@ -55,12 +68,34 @@ export function printList(
 
 /** Progress, warnings and errors. */
 export function tell(message: string): void {
-  process.stderr.write(`${asText(message)}\n`);
+  send(process.stderr, `${message}\n`);
 }
 
 export function warn(message: string): void {
   tell(`warning: ${message}`);
 }
+
+const SHOWN_LOG_LINES = 12;
+
+export function lastLogLines(log: string): string[] {
+  const lines = log.split('\n').filter((line) => line.trim() !== '');
+  return lines.slice(-SHOWN_LOG_LINES).map((line) => `  | ${excerpt(line)}`);
+}
+
+/** Adding 0 keeps what rounds to nothing from printing as -0. */
+export const fixed = (value: number, places: number) =>
+  (Math.round(value * 10 ** places) / 10 ** places + 0).toFixed(places);
+
+export function signed(value: number, places = 0): string {
+  const text = fixed(value, places);
+  return Number(text) > 0 ? `+${text}` : text;
+}
+
+export const interval = (low: number | null, high: number | null, places = 0) =>
+  low === null || high === null ? '-' : `${signed(low, places)} to ${signed(high, places)}`;
+
+export const urlOf = (host: string, port: number) =>
+  `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
 
 export const toMinute = (isoTime: string) => isoTime.slice(0, 16).replace('T', ' ');
 

@@ -5,152 +5,190 @@ import {
   allItems,
   canSit,
   sideName,
-  type BotVersion,
   type Conditions,
   type Manifest,
 } from '@ludus/contracts';
 import { dialectIn, resolveConditions, speakerOf } from '@ludus/evaluations';
-import type { GameCatalog, GameFacts, Serving } from '@ludus/games';
-import { dialectsOf } from '@ludus/match';
-import { packBuiltin, writeBotFiles, type PackedBot } from '@ludus/programs';
-import { BuildCache } from '@ludus/runners';
+import type { GameFacts, Problem, Serving } from '@ludus/games';
+import {
+  DIALECT,
+  dialectsOf,
+  excerpt,
+  gameReferee,
+  sampleSeed,
+  type Answer,
+  type AnyAction,
+  type Exchange,
+  type Fault,
+  type Protocol,
+} from '@ludus/match';
+import { packBuiltin, writeBotFiles } from '@ludus/programs';
+import { BuildCache, Sitting, startOf, type Arena } from '@ludus/runners';
 import { conditionsRequest } from '../games/conditions.ts';
 import { findGame, storeGame } from '../games/games.ts';
-import { withArena, type LocalArena } from '../playing/local-arena.ts';
+import type { Ludus } from '../ludus.ts';
+import { arenaOf } from '../playing/local-arena.ts';
 import type { BotFields, ConditionFields } from '../requests.ts';
-import type { Workspace } from '../ludus.ts';
-import { isLocal, nameOf, readBotArgument, readBotArguments } from './given.ts';
-import { createConsultant, type Advice } from './consultant.ts';
-import { adviseOnName, contentOf, uploadBot, warnOfGuessedOrder } from './register.ts';
+import {
+  adviseOnName,
+  checkBot,
+  contentOf,
+  isLocal,
+  readBots,
+  readWholeBot,
+  uploadBot,
+  warnOfGuessedOrder,
+} from './given.ts';
 
 const SPARRING_PARTNER = `${BUILTIN_PREFIX}random`;
 
 type TrialFields = ConditionFields & BotFields & { readonly bot: string };
 
-export async function listBots(workspace: Workspace, text: string | undefined) {
-  const game = text === undefined ? undefined : (await findGame(workspace, text)).rules.name;
-  const api = await workspace.api();
+export async function listBots(ludus: Ludus, text: string | undefined) {
+  const game = text === undefined ? undefined : (await findGame(ludus, text)).rules.name;
+  const api = await ludus.api();
   return allItems((query) => api.listBots({ ...query, game }));
 }
 
-export async function addBots(
-  workspace: Workspace,
-  fields: BotFields & { game: string; bots: string[] },
-): Promise<BotVersion[]> {
-  const game = await findGame(workspace, fields.game);
-  const given = await readBotArguments(game, fields.bots, fields, workspace.settings.quotas);
+export async function addBots(ludus: Ludus, fields: BotFields & { game: string; bots: string[] }) {
+  const game = await findGame(ludus, fields.game);
+  const given = await readBots(ludus, game, fields.bots, fields);
   const bots = given.map((bot) => {
     if (isLocal(bot)) return bot;
     throw new InputError(`there is no file or folder "${bot.reference}"`);
   });
-  const session = await workspace.open('write');
+  const session = await ludus.open('write');
   await storeGame(session.api, game);
   const versions = [];
   for (const bot of bots)
     versions.push(await uploadBot(session, game, bot).catch(adviseOnName(bot.text)));
-  warnOfGuessedOrder(workspace, bots);
+  warnOfGuessedOrder(ludus, bots);
   return versions;
 }
 
-export async function exportBot(
-  workspace: Workspace,
-  { game, bot: reference, folder }: { game: string; bot: string; folder: string },
-) {
-  const facts = await findGame(workspace, game);
-  const bot = { reference, name: undefined };
-  const { files, manifest, hash } = await contentOf(await workspace.api(), facts, bot);
+export async function exportBot(ludus: Ludus, gameText: string, reference: string, folder: string) {
+  const game = await findGame(ludus, gameText);
+  const { files, manifest, hash } = await contentOf(await ludus.api(), game, { reference });
   writeBotFiles(folder, files);
   return { folder, hash, manifest, files: files.map(({ path }) => path) };
 }
 
-export async function eraseBot(
-  workspace: Workspace,
-  { game, name }: { game: string; name: string },
-) {
-  const { rules } = await findGame(workspace, game);
-  const { bots } = await workspace.api('change');
+export async function eraseBot(ludus: Ludus, game: string, name: string) {
+  const { rules } = await findGame(ludus, game);
+  const { bots } = await ludus.api('change');
   const deletion = await bots.delete(rules.name, name);
   // Even a server's bot may have been built here, to verify a match.
-  await new BuildCache(workspace.settings.sandbox.buildFolder).discardErased((hashes) =>
+  await new BuildCache(ludus.settings.sandbox.buildFolder).discardErased((hashes) =>
     bots.erasedAmong(hashes),
   );
   return deletion;
 }
 
 /** Builds and starts one bot on this machine, and stores nothing. */
-async function withBot<Value>(
-  workspace: Workspace,
-  game: GameFacts,
-  fields: TrialFields,
-  work: (
-    arena: LocalArena,
-    conditions: Conditions,
-    bot: PackedBot & { name: string; buildOutput: string },
-  ) => Promise<Value>,
-): Promise<Value> {
+async function startBot(ludus: Ludus, game: GameFacts, fields: TrialFields) {
   const wanted = conditionsRequest(game, fields);
-  const bot = await readBotArgument(game, fields.bot, fields, workspace.settings.quotas);
-  const name = nameOf(bot);
-  const content = await contentOf(await workspace.api(), game, bot);
-  const conditions = resolveConditions(game, wanted, [speakerOf(game, name, content.manifest)]);
-  return withArena(workspace, {}, async (arena) => {
-    const buildOutput = await arena.checkBot(conditions, bot, content);
-    arena.warnOfRisk();
-    warnOfGuessedOrder(workspace, [bot]);
-    return work(arena, conditions, { ...content, name, buildOutput });
-  });
+  const bot = await readWholeBot(ludus, game, fields.bot, fields);
+  const conditions = resolveConditions(game, wanted, [speakerOf(game, bot.name, bot.manifest)]);
+  const buildOutput = await checkBot(ludus, conditions, bot);
+  const arena = await arenaOf(ludus);
+  arena.warnOfRisk();
+  warnOfGuessedOrder(ludus, [bot.given]);
+  return { arena, conditions, bot, buildOutput, seed: fields.seed ?? STANDARD_SEED };
 }
 
-/** A bot that shows no dialect may have been sent lines that it cannot read, so the others are `untried`. */
-function dialectOf(game: GameFacts, manifest: Manifest, { options }: Conditions) {
+/** A bot that shows no dialect may have been sent lines that it cannot read. */
+function describeDialect(game: GameFacts, manifest: Manifest, { options }: Conditions) {
   const played = dialectIn(game, options);
-  if (played === undefined) return undefined;
-  const isGuess = !manifest.dialect && speakerOf(game, '', manifest).dialect !== undefined;
+  if (manifest.dialect ?? speakerOf(game, '', manifest).dialect === undefined) return played;
   const others = dialectsOf(game.rules.options).filter((each) => each !== played);
-  return { played, untried: isGuess ? others : [] };
+  return (
+    played &&
+    `${played} (its files do not show which; for the other, --set ${DIALECT}=${others.join(' or ')})`
+  );
 }
-
-export type BotTrial = Awaited<ReturnType<typeof tryBot>>;
 
 /** Plays one match against `builtin:random`. */
-export async function tryBot(workspace: Workspace, fields: TrialFields) {
-  const game = await findGame(workspace, fields.game);
-  return withBot(workspace, game, fields, async (arena, conditions, bot) => {
-    const seat = canSit(bot.manifest, 0) ? 0 : 1;
-    const partner = { name: SPARRING_PARTNER, hash: await arena.admitRandomBot(conditions) };
-    const bySeat = new Array<typeof partner>(game.rules.seats.min - 1)
-      .fill(partner)
-      .toSpliced(seat, 0, bot);
-    const played = await arena.playOne(conditions, fields.seed ?? STANDARD_SEED, bySeat);
-    const dialect = dialectOf(game, bot.manifest, conditions);
-    return { ...played, bot, seat, side: sideName(game.rules, seat), dialect };
-  });
+export async function tryBot(ludus: Ludus, fields: TrialFields) {
+  const game = await findGame(ludus, fields.game);
+  const { arena, conditions, bot, buildOutput, seed } = await startBot(ludus, game, fields);
+  const seat = canSit(bot.manifest, 0) ? 0 : 1;
+  const partner = { name: SPARRING_PARTNER, hash: await arena.admitRandomBot(conditions) };
+  const partners = new Array<typeof partner>(game.rules.seats.min - 1).fill(partner);
+  const played = await arena.playOne(conditions, seed, partners.toSpliced(seat, 0, bot));
+  const dialect = describeDialect(game, bot.manifest, conditions);
+  return { ...played, bot, buildOutput, seat, side: sideName(game.rules, seat), dialect };
 }
 
-/** Lends a bot that gives its move in any position, for a game that has an HTTP API. */
-export async function consultBot(
-  workspace: Workspace,
-  fields: TrialFields,
-  work: (bot: {
-    name: string;
-    serving: Serving;
-    consult: (position: unknown) => Promise<Advice>;
-  }) => Promise<void>,
-): Promise<void> {
-  const game = await findGame(workspace, fields.game);
-  const serving = servingOf(workspace.games, game);
-  await withBot(workspace, game, fields, (arena, conditions, { name, hash }) => {
-    const isBuiltin = game.builtinBots.some((each) => packBuiltin(game, each).hash === hash);
-    const served = { hash, isBuiltin, conditions, seed: fields.seed ?? STANDARD_SEED };
-    return work({ name, serving, consult: createConsultant(arena, serving, served) });
-  });
+export type Advice =
+  | { readonly action: AnyAction; readonly substitutedFor: string | undefined }
+  | { readonly fault: Fault; readonly log: string }
+  | Problem;
+
+export interface ServedBot {
+  readonly hash: string;
+  readonly isBuiltin: boolean;
+  readonly conditions: Conditions;
+  readonly seed: number;
 }
 
-function servingOf({ latest }: GameCatalog, game: GameFacts): Serving {
-  const serving = latest.find((each) => each === game)?.serving;
-  if (serving) return serving;
-  const served = latest.filter(({ serving }) => serving).map(({ rules }) => rules.name);
-  throw new InputError(
-    `${game.rules.name} has no HTTP API to offer a bot through (these do: ${served.join(', ')})`,
-  );
+/** For the seat that never gets to move. */
+const unheard = (protocol: Protocol): Protocol => ({
+  ...protocol,
+  converse: (place) => ({ ...protocol.converse(place), open: () => [], close: () => [] }),
+});
+
+/** Asks the bot for its move in a position. It starts afresh each time, as for a match. */
+export function createConsultant(
+  arena: Pick<Arena, 'withPlayer'>,
+  serving: Serving,
+  { hash, isBuiltin, conditions, seed }: ServedBot,
+): (position: unknown) => Promise<Advice> {
+  const matchAt = serving.createMatchBuilder(conditions.options, isBuiltin);
+
+  return (position) =>
+    arena.withPlayer(conditions, hash, async (player, careful): Promise<Advice> => {
+      const match = matchAt(position, player.protocol);
+      if ('problem' in match) return match;
+      const { rules, protocol, seat, ply } = match;
+      const plySeed = sampleSeed(seed, ply);
+      const sitting = new Sitting(player);
+      const ask = async (exchange: Exchange): Promise<Answer> => {
+        const { text, reply } = exchange.message;
+        const answer = await sitting.ask(exchange);
+        const refusal = reply === 'none' ? undefined : serving.refusalIn(answer.reply);
+        if (answer.fault || refusal === undefined) return answer;
+        const message = excerpt(`refused "${text.trim()}": ${refusal}`);
+        return { ...answer, fault: { kind: 'crash', message } };
+      };
+
+      player.sit(seat, plySeed, careful);
+      const protocols = [0, 1].map((each) => (each === seat ? protocol : unheard(protocol)));
+      const start = { ...startOf(conditions, plySeed, [player, player]), protocols };
+      const { replay } = await gameReferee(rules).play(start, ask);
+      await sitting.leave();
+
+      const [fault] = replay.faults;
+      if (fault) return { fault, log: replay.logs.map(({ text }) => text).join('') };
+      const action = replay.turns[0]?.[seat] ?? null;
+      if (action === null) throw new Error('the match ended before the bot was asked');
+      return { action, substitutedFor: replay.substitutions[0]?.reason };
+    });
+}
+
+/** A bot that gives its move in any position, for a game that has an HTTP API. */
+export async function consultBot(ludus: Ludus, fields: TrialFields) {
+  const game = await findGame(ludus, fields.game);
+  const served = ludus.games.latest.filter(({ serving }) => serving);
+  const serving = served.find((each) => each === game)?.serving;
+  if (!serving) {
+    const names = served.map(({ rules }) => rules.name).join(', ');
+    throw new InputError(
+      `${game.rules.name} has no HTTP API to offer a bot through (these do: ${names})`,
+    );
+  }
+  const { arena, conditions, bot, seed } = await startBot(ludus, game, fields);
+  const { name, hash } = bot;
+  const isBuiltin = game.builtinBots.some((each) => packBuiltin(game, each).hash === hash);
+  const consult = createConsultant(arena, serving, { hash, isBuiltin, conditions, seed });
+  return { name, serving, consult };
 }

@@ -1,19 +1,29 @@
+// The bots that a caller names: read from disk or looked up, checked, and registered.
+
 import {
   BUILTIN_PREFIX,
   BotName,
   InputError,
+  MembersBotError,
+  inMemory,
+  makeBotReference,
   parseBotReference,
   parseInput,
   tellApart,
   type BotFile,
   type BotSettings,
   type BotUpload,
+  type BotVersion,
+  type Conditions,
+  type EvaluationRequest,
+  type LudusApi,
   type Quotas,
 } from '@ludus/contracts';
-import { requireBuiltin } from '@ludus/evaluations';
+import { requireBuiltin, speakerOf } from '@ludus/evaluations';
 import type { GameFacts } from '@ludus/games';
 import {
   aboutBot,
+  admitManifest,
   checkBotName,
   looksLikeUrl,
   namesOfUrl,
@@ -23,13 +33,19 @@ import {
   parseSettings,
   readBotFiles,
   settingsIn,
+  unpackBot,
   unwrapBot,
   withoutExtension,
   type PackedBot,
 } from '@ludus/programs';
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
+import pLimit from 'p-limit';
+import { storeGame, type GivenGame } from '../games/games.ts';
+import type { Ludus, Session } from '../ludus.ts';
+import { arenaOf } from '../playing/local-arena.ts';
 import type { BotFields } from '../requests.ts';
+import { shellWord } from '../text.ts';
 
 /** A bot from this machine's disk or behind a URL, packed but not yet stored. */
 export interface LocalBot extends Omit<BotUpload, 'game' | 'files'> {
@@ -44,7 +60,7 @@ export interface LocalBot extends Omit<BotUpload, 'game' | 'files'> {
 /** `builtin:NAME`, or a registered `NAME[@VERSION]`. */
 export interface StoredBot {
   readonly reference: string;
-  readonly name: string | undefined;
+  readonly name?: string;
 }
 
 export type GivenBot = LocalBot | StoredBot;
@@ -115,11 +131,11 @@ async function find(game: GameFacts, argument: string, quotas: Quotas): Promise<
 }
 
 /** Reads and parses what is on disk. It neither stores nor runs anything. */
-export async function readBotArguments(
+export async function readBots(
+  { settings: { quotas } }: Ludus,
   game: GameFacts,
   given: readonly string[],
   { botSettings = {}, updateBotOf }: BotFields,
-  quotas: Quotas,
 ): Promise<GivenBot[]> {
   const all = [];
   for (const argument of given) all.push(await find(game, argument, quotas));
@@ -167,19 +183,136 @@ export async function readBotArguments(
   );
 }
 
-export async function readBotArgument(
-  game: GameFacts,
-  text: string,
-  fields: BotFields,
-  quotas: Quotas,
-): Promise<GivenBot> {
-  const [bot] = await readBotArguments(game, [text], fields, quotas);
-  if (!bot) throw new Error(`the bot "${text}" was not read`);
-  return bot;
+/** On a command line, a name that is not registered is as likely a mistyped path. */
+async function findRegistered(api: LudusApi, game: GameFacts, reference: string) {
+  try {
+    return await api.findBot(game.rules.name, reference);
+  } catch (error) {
+    if (!(error instanceof InputError) || error.code !== 'not-found' || reference.includes('@'))
+      throw error;
+    throw new InputError(
+      `there is no file or folder "${reference}", and no ${game.rules.name} bot is registered under that name`,
+    );
+  }
 }
 
-/** The name that a bot goes by, before any clash is settled. */
-export function nameOf(bot: GivenBot): string {
-  if (isLocal(bot)) return bot.name;
-  return bot.name ?? parseBotReference(bot.reference.replace(BUILTIN_PREFIX, '')).name;
+export async function contentOf(api: LudusApi, game: GameFacts, bot: GivenBot): Promise<PackedBot> {
+  if (isLocal(bot)) return bot.packed;
+  if (bot.reference.startsWith(BUILTIN_PREFIX)) return requireBuiltin(game, bot.reference);
+  const { hash, manifest } = await findRegistered(api, game, bot.reference);
+  const bytes = await api.readPackage(hash);
+  const stored = unpackBot(bytes);
+  const { dialect } = manifest;
+  return { ...stored, manifest: { ...stored.manifest, ...(dialect && { dialect }) }, bytes, hash };
+}
+
+export type WholeBot = Awaited<ReturnType<typeof readWholeBot>>;
+
+/** One bot with its content, under the name that it goes by. */
+export async function readWholeBot(ludus: Ludus, game: GameFacts, text: string, fields: BotFields) {
+  const [given] = await readBots(ludus, game, [text], fields);
+  if (!given) throw new Error(`the bot "${text}" was not read`);
+  const name = isLocal(given)
+    ? given.name
+    : (given.name ?? parseBotReference(given.reference.replace(BUILTIN_PREFIX, '')).name);
+  return { ...(await contentOf(await ludus.api(), game, given)), name, given };
+}
+
+/** Starts the bot once, and refuses one that lacks its entry point. Returns its build's output. */
+export async function checkBot(ludus: Ludus, conditions: Conditions, bot: WholeBot) {
+  const arena = await arenaOf(ludus);
+  if (!isLocal(bot.given)) await arena.admitStored();
+  arena.admit(bot);
+  return aboutBot(bot.name, () => arena.check(conditions, bot.hash, ludus.options.signal));
+}
+
+/** Before anything is stored, so that a broken file does not become a bot's latest version. Their evaluation finds them checked. */
+export async function checkLocalBots(ludus: Ludus, conditions: Conditions, bots: GivenBot[]) {
+  // A server's workers do that.
+  if (ludus.server || bots.length === 0) return;
+  await arenaOf(ludus);
+  const limit = pLimit(ludus.settings.jobs);
+  const checks = [...new Set(bots.filter(isLocal))].map((given) =>
+    limit(checkBot, ludus, conditions, { ...given.packed, name: given.name, given }),
+  );
+  // Awaited in order, so that the same bot is named each time.
+  void Promise.allSettled(checks);
+  for (const check of checks) await check;
+}
+
+/** So that bots of different dialects are refused before any is stored. Registered ones join in on submission. */
+export const localSpeakers = (game: GameFacts, bots: readonly GivenBot[]) =>
+  bots.filter(isLocal).map(({ name, packed }) => speakerOf(game, name, packed.manifest));
+
+export function warnOfGuessedOrder({ warn }: Ludus, bots: readonly GivenBot[]): void {
+  for (const { name, packed } of new Set(bots.filter(isLocal).filter((bot) => bot.orderGuessed))) {
+    warn(
+      `the ${packed.manifest.files.length} files of "${name}" are joined in an order that Ludus chose. For another order, list "files" in its bot.yaml`,
+    );
+  }
+}
+
+/** For a promise's `catch`: puts the advice about a member's bot in the command's terms. `text` names ours. */
+export const adviseOnName =
+  (text: string) =>
+  (error: unknown): never => {
+    if (!(error instanceof MembersBotError)) throw error;
+    const { member } = error.membersBot;
+    throw new MembersBotError(
+      error.membersBot,
+      `give yours another name, as in ${shellWord(`mine=${text}`)}. To replace ${member}'s, add --update-bot-of ${shellWord(member)}`,
+    );
+  };
+
+/** A server trusts no package but its own, so it is sent the files. */
+export async function uploadBot(
+  { api, local }: Session,
+  game: GameFacts,
+  { name, packed, settings, url, updateBotOf }: Omit<LocalBot, 'text'>,
+): Promise<BotVersion> {
+  const { hash, manifest, bytes } = packed;
+  if (!local) {
+    const files = url === undefined ? packed.files : [];
+    const upload = { files, settings: { ...settings, name }, url, updateBotOf };
+    return api.uploadBot({ game: game.rules.name, ...upload });
+  }
+  await aboutBot(name, () => admitManifest(manifest, local.quotas));
+  return local.bots.add(game, { name, hash, manifest, content: inMemory(bytes), url, updateBotOf });
+}
+
+/** Uploads come first, so that `NAME@previous` is the version before the one that this run brings. */
+export async function register(session: Session, game: GameFacts, bots: readonly GivenBot[]) {
+  const versions = new Map<GivenBot, BotVersion>();
+  for (const bot of new Set(bots.filter(isLocal)))
+    versions.set(bot, await uploadBot(session, game, bot).catch(adviseOnName(bot.text)));
+  const entrants = [];
+  for (const bot of bots) {
+    const text = isLocal(bot) ? bot.name : bot.reference;
+    const reference = text.startsWith(BUILTIN_PREFIX)
+      ? text
+      : makeBotReference(versions.get(bot) ?? (await findRegistered(session.api, game, text)));
+    entrants.push({ bot: reference, name: bot.name });
+  }
+  return entrants;
+}
+
+/** Checks and stores the local bots and a given game, and takes a step with them. Without a server, a refusal stores nothing. */
+export async function enter<Value>(
+  ludus: Ludus,
+  { game, conditions, bots }: { game: GivenGame; conditions: Conditions; bots: GivenBot[] },
+  step: (api: LudusApi, entrants: EvaluationRequest['bots']) => Promise<Value>,
+): Promise<Value> {
+  await checkLocalBots(ludus, conditions, bots);
+  ludus.options.signal?.throwIfAborted();
+  const steps = async (within: Session) => {
+    await storeGame(within.api, game);
+    const value = await step(within.api, await register(within, game, bots));
+    warnOfGuessedOrder(ludus, bots);
+    return value;
+  };
+  const session = await ludus.open();
+  const { local } = session;
+  return local
+    ? local.store.transaction((store) => steps(ludus.connect(store, local.queue)))
+    : steps(session);
 }

@@ -18,9 +18,9 @@ import { memberInSeat } from '@ludus/match';
 import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { recallGame } from '../games/games.ts';
+import type { Ludus } from '../ludus.ts';
 import { findReplay } from '../matches/replays.ts';
 import { matchLines } from '../matches/transcript.ts';
-import type { CallOptions } from '../requests.ts';
 import {
   LOGS_DROPPED,
   REPLAY_REMOVED,
@@ -32,7 +32,6 @@ import {
   reasonOf,
   table,
 } from '../text.ts';
-import type { Workspace } from '../ludus.ts';
 import type { JudgingReport } from './documents.ts';
 
 /** In characters of up to four bytes, within the 255 bytes that a file's name may take. */
@@ -212,22 +211,22 @@ class StudentFolder {
 }
 
 /** A folder for each bot, with nothing in it of another's or of an opponent's source and log. */
-export async function writeFeedback(
-  workspace: Workspace,
-  judging: JudgingReport,
-  folder: string,
-  { onProgress }: CallOptions,
-): Promise<void> {
+export async function writeFeedback(ludus: Ludus, judging: JudgingReport, folder: string) {
   const { id: evaluation, spec, verdicts } = judging;
   makeEmptyFolder(folder);
-  const api = await workspace.api();
-  const game = await recallGame(workspace, spec.conditions);
+  const api = await ludus.api();
+  const game = await recallGame(ludus, spec.conditions);
   const names = folderNames(spec.submissions);
   for (const [index, verdict] of verdicts.entries()) {
     const own = path.join(folder, names.get(verdict.bot) ?? '');
     // On its own, to fail if the file system takes two names for one.
     inFolder(folder, () => mkdirSync(own));
     await new StudentFolder(api, game, judging, verdict, own).write();
-    onProgress?.({ stage: 'feedback', evaluation, done: index + 1, total: names.size });
+    ludus.options.onProgress?.({
+      stage: 'feedback',
+      evaluation,
+      done: index + 1,
+      total: names.size,
+    });
   }
 }

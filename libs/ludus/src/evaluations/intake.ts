@@ -23,12 +23,19 @@ import {
 } from '@ludus/programs';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { namesFrom, readBotArguments, splitName, type GivenBot } from '../bots/given.ts';
-import { adviseOnName, register, uploadBot } from '../bots/register.ts';
-import type { Playing } from '../playing/playing.ts';
+import {
+  adviseOnName,
+  namesFrom,
+  readBots,
+  register,
+  splitName,
+  uploadBot,
+  type GivenBot,
+} from '../bots/given.ts';
+import type { Ludus } from '../ludus.ts';
+import { arenaOf } from '../playing/local-arena.ts';
 import type { JudgeFields } from '../requests.ts';
 import { asLine } from '../text.ts';
-import type { Workspace } from '../ludus.ts';
 
 /** A student who is called like a registered bot must not become its latest version. */
 const CLASS_PREFIX = 'submissions/';
@@ -80,12 +87,12 @@ export class Intake {
   private readonly skipped: string[] = [];
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly ludus: Ludus,
     private readonly game: GameFacts,
     private readonly fields: JudgeFields,
   ) {
     this.unusedSettings = new Map(Object.entries(fields.botSettings ?? {}));
-    this.quotas = workspace.settings.quotas;
+    this.quotas = ludus.settings.quotas;
   }
 
   /** Unlike a submission, an opponent that cannot be read is refused. */
@@ -96,18 +103,14 @@ export class Intake {
       [...this.unusedSettings].filter(([name]) => names.includes(name)),
     );
     for (const name of names) this.unusedSettings.delete(name);
-    return readBotArguments(this.game, against, { botSettings, updateBotOf }, this.quotas);
+    return readBots(this.ludus, this.game, against, { botSettings, updateBotOf });
   }
 
   /** Opponents are pinned after the bots that are named, which `NAME@previous` may refer to. */
-  async upload(
-    playing: Playing,
-    opponents: readonly GivenBot[],
-  ): Promise<Pick<JudgeRequest, 'bots' | 'against'>> {
-    const bots = await this.uploadArguments(playing, this.fields.bots);
-    const against = await register(playing, this.game, opponents);
-    for (const location of this.fields.each ?? [])
-      bots.push(...(await this.uploadClass(playing, location)));
+  async upload(opponents: GivenBot[]): Promise<Pick<JudgeRequest, 'bots' | 'against'>> {
+    const bots = await this.uploadArguments(this.fields.bots);
+    const against = await register(await this.ludus.open(), this.game, opponents);
+    for (const location of this.fields.each ?? []) bots.push(...(await this.uploadClass(location)));
     const [unused] = this.unusedSettings.keys();
     if (unused !== undefined)
       throw new InputError(
@@ -117,28 +120,28 @@ export class Intake {
     if (bots.length === 0)
       throw new InputError('there is nobody to judge: --skip-language leaves out every submission');
     if (this.skipped.length > 0)
-      this.workspace.warn(`left out by --skip-language, and not marked: ${listed(this.skipped)}`);
+      this.ludus.warn(`left out by --skip-language, and not marked: ${listed(this.skipped)}`);
     return { bots, against };
   }
 
-  private async uploadArguments(playing: Playing, texts: readonly string[]): Promise<Submitted[]> {
+  private async uploadArguments(texts: readonly string[]): Promise<Submitted[]> {
     const found = texts.map(onDisk);
     const elsewhere = texts.filter((_, index) => !found[index]);
-    const stored = await readBotArguments(this.game, elsewhere, {}, this.quotas);
+    const stored = await readBots(this.ludus, this.game, elsewhere, {});
     const local = found.filter((bot) => bot !== undefined);
     const names = tellApart(local.map((bot) => bot.names));
     const uploaded: (Submitted | undefined)[] = [];
     for (const [index, { location }] of local.entries()) {
       const read = () => readBotFiles(location, this.quotas);
       uploaded.push(
-        await this.uploadOne(playing, names[index] ?? '', '', read).catch(adviseOnName(location)),
+        await this.uploadOne(names[index] ?? '', '', read).catch(adviseOnName(location)),
       );
     }
-    const pinned = await register(playing, this.game, stored);
+    const pinned = await register(await this.ludus.open(), this.game, stored);
     return found.flatMap((bot) => (bot ? uploaded : pinned).shift() ?? []);
   }
 
-  private async uploadClass(playing: Playing, location: string): Promise<Submitted[]> {
+  private async uploadClass(location: string): Promise<Submitted[]> {
     const bots = [];
     const names = [];
     for await (const submission of readSubmissions(location, this.quotas)) {
@@ -147,12 +150,12 @@ export class Intake {
         return submission.files;
       };
       names.push(submission.name);
-      const taken = await this.uploadOne(playing, submission.name, CLASS_PREFIX, read);
+      const taken = await this.uploadOne(submission.name, CLASS_PREFIX, read);
       if (taken) bots.push(taken);
     }
     if (names.length === 0) throw new InputError(`${location} holds no submissions`);
     if (names.length === 1)
-      this.workspace.warn(
+      this.ludus.warn(
         `${location} holds one submission, "${asLine(names[0] ?? '')}". If that is the whole class, give that folder itself`,
       );
     // An archive's entries come in any order.
@@ -161,28 +164,27 @@ export class Intake {
 
   /** Undefined for a submission that is not judged. */
   private async uploadOne(
-    playing: Playing,
     fullName: string,
     prefix: string,
     read: () => readonly BotFile[],
   ): Promise<Taken | undefined> {
-    playing.signal?.throwIfAborted();
-    playing.onProgress?.({ stage: 'reading', done: this.taken++ });
+    this.ludus.options.signal?.throwIfAborted();
+    this.ludus.options.onProgress?.({ stage: 'reading', done: this.taken++ });
     const settings = parseSettings(this.unusedSettings.get(fullName) ?? {}, '--bot');
     this.unusedSettings.delete(fullName);
     const name = storable(settings.name ?? fullName, MAX_NAME_LENGTH - prefix.length);
     try {
       let packed = await packBot(this.game, read(), settings, this.quotas);
       const { runner, language } = packed.manifest;
-      if (runner !== 'isolate' && !(await this.admitLanguage(playing, name, language)))
-        return undefined;
+      if (runner !== 'isolate' && !(await this.admitLanguage(name, language))) return undefined;
       // A bot.yaml that asked for a sandbox which nobody has would hold up the whole class.
       if ((runner === 'bubblewrap' || runner === 'docker') && settings.runner === undefined) {
         settings.runner = 'process';
         packed = await packBot(this.game, packed.files, settings, this.quotas);
       }
+      const session = await this.ludus.open();
       const upload = (name: string, updateBotOf?: string[]) =>
-        uploadBot(playing, this.game, { name: checkBotName(name), packed, settings, updateBotOf });
+        uploadBot(session, this.game, { name: checkBotName(name), packed, settings, updateBotOf });
       const version = await (prefix === CLASS_PREFIX
         ? uploadSubmission(name, upload)
         : upload(registrable(name), this.fields.updateBotOf));
@@ -196,16 +198,15 @@ export class Intake {
   }
 
   /** With no sandbox at all no language is lacking: the first build then stops the judging. */
-  private async admitLanguage(
-    { here }: Playing,
-    name: string,
-    language: LanguageName,
-  ): Promise<boolean> {
+  private async admitLanguage(name: string, language: LanguageName): Promise<boolean> {
     if (this.fields.skipLanguage?.includes(language)) {
       this.skipped.push(name);
       return false;
     }
-    const problem = await here?.arena.sandboxes.lacksOnly(language).catch((error: unknown) => {
+    // A server's workers have toolchains of their own.
+    if (this.ludus.server) return true;
+    const { sandboxes } = await arenaOf(this.ludus);
+    const problem = await sandboxes.lacksOnly(language).catch((error: unknown) => {
       if (error instanceof ServiceError) return error.message;
       throw error;
     });

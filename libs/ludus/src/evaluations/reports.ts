@@ -1,20 +1,58 @@
 import {
+  InputError,
   allItems,
+  allPages,
   describeSetAside,
   nothingIf,
   whyUnresumable,
   type Evaluation,
   type LudusApi,
+  type Seeds,
 } from '@ludus/contracts';
-import { countedMatches, whyMeaningless } from '@ludus/format';
+import { counted, countedMatches, whyMeaningless } from '@ludus/format';
 import { FAULT_KINDS } from '@ludus/match';
+import type { Ludus } from '../ludus.ts';
 import type { OpenOptions } from '../requests.ts';
 import { asLine, commandLine, opponentsOf } from '../text.ts';
-import type { Workspace } from '../ludus.ts';
 import type { EvaluationReport, JudgingReport } from './documents.ts';
+import { writeFeedback } from './feedback.ts';
+
+const NONE_OWN =
+  'there are no evaluations here yet that are yours; name one, or start one with "ludus run"';
+
+/** The caller's own, or a bare `cancel` could stop someone else's. A build has nothing to show. */
+async function latestId(ludus: Ludus): Promise<string | undefined> {
+  const api = await ludus.api();
+  const caller = await ludus.server?.getCaller();
+  const member = caller?.role === 'member' ? caller.name : undefined;
+  for await (const page of allPages((query) => api.listEvaluations({ ...query, limit: 10 }))) {
+    const latest = page.find(({ kind, owner }) => kind !== 'build' && owner === member);
+    if (latest) return latest.id;
+  }
+  return undefined;
+}
+
+export async function givenOrLatest(ludus: Ludus, id: string | undefined): Promise<string> {
+  const found = id?.trim().toLowerCase() ?? (await latestId(ludus));
+  if (found === undefined) throw new InputError(NONE_OWN);
+  if (!/^[0-9a-z]+$/.test(found))
+    throw new InputError(
+      `"${found}" is not the id of an evaluation; "ludus evaluations" lists them`,
+    );
+  return found;
+}
+
+/** A tuning's comparison is newer than the tuning, which is what the user started. */
+export async function findSubject(ludus: Ludus, id: string | undefined): Promise<Evaluation> {
+  const api = await ludus.api();
+  const evaluation = await api.getEvaluation(await givenOrLatest(ludus, id));
+  const { spec } = evaluation;
+  const isClosing = id === undefined && spec.kind === 'compare';
+  return (isClosing ? await ifStored(api, spec.tuning) : undefined) ?? evaluation;
+}
 
 /** Either of a tuning and its comparison may have been deleted. */
-export async function ifStored(api: LudusApi, id: string | null | undefined) {
+async function ifStored(api: LudusApi, id: string | null | undefined) {
   return id ? api.getEvaluation(id).catch(nothingIf('not-found')) : undefined;
 }
 
@@ -22,11 +60,7 @@ export async function ifStored(api: LudusApi, id: string | null | undefined) {
 export const closingOf = (api: LudusApi, { summary }: Evaluation) =>
   ifStored(api, summary.tuning?.comparison);
 
-export async function readReport(
-  workspace: Workspace,
-  evaluation: Evaluation,
-): Promise<EvaluationReport> {
-  const api = await workspace.api();
+export async function readReport(api: LudusApi, evaluation: Evaluation): Promise<EvaluationReport> {
   const { id, spec, summary } = evaluation;
   if (spec.kind === 'judge') {
     const verdicts = await allItems((query) => api.listVerdicts(id, query));
@@ -41,7 +75,7 @@ export async function readReport(
   }
   if (spec.kind === 'tune' && summary.tuning) {
     const stored = await closingOf(api, evaluation);
-    const last = stored && (await readReport(workspace, stored));
+    const last = stored && (await readReport(api, stored));
     const closing = last?.kind === 'compare' ? last : undefined;
     return { ...evaluation, kind: 'tune', spec, tuning: summary.tuning, closing };
   }
@@ -58,15 +92,12 @@ function opponentsFaults({ id, spec, summary }: JudgingReport, place: OpenOption
   });
 }
 
-/** Tells what casts doubt on a report, and how to carry on with one that is not complete. */
-export function remarkOn({ warn, notice, options }: Workspace, report: EvaluationReport): void {
+/** Tells what casts doubt on a report, and how to carry on with one that is not complete. Then writes a judging's `feedback`. */
+export async function wrapUp(ludus: Ludus, report: EvaluationReport, feedback?: string) {
+  const { warn, notice, options } = ludus;
   const { matches, unrated, standings } = report.summary;
-  if (
-    report.kind === 'standings' &&
-    matches > 0 &&
-    !unrated &&
-    standings.some(({ group }) => group > 0)
-  )
+  const isSplit = matches > 0 && !unrated && standings.some(({ group }) => group > 0);
+  if (report.kind === 'standings' && isSplit)
     warn('some bots have not met yet, even by way of others, so their ratings cannot be compared');
   if (report.kind === 'judge') for (const fault of opponentsFaults(report, options)) warn(fault);
   const meaningless = report.kind === 'tune' && whyMeaningless(report.spec, report.tuning);
@@ -81,4 +112,30 @@ export function remarkOn({ warn, notice, options }: Workspace, report: Evaluatio
     if (obstacle) notice(`It cannot go on: ${obstacle}`);
     else notice(`To carry on: ${commandLine(options, 'evaluations', 'resume', report.id)}`);
   }
+  if (report.kind !== 'judge' || feedback === undefined) return;
+  await writeFeedback(ludus, report, feedback);
+  notice(`Wrote feedback for ${counted(report.verdicts.length, 'bot')} to ${feedback}`);
+}
+
+/** The page is made to be passed on, so it holds neither members' names nor a seed that its owner chose. */
+function toHandRound(report: object, { seedRule }: Seeds): object {
+  const withhold = (key: string, value: unknown) => {
+    if (key === 'owner' && typeof value === 'string') return undefined;
+    return key === 'seed' && seedRule === 'given' ? null : value;
+  };
+  return JSON.parse(JSON.stringify(report, withhold)) as object;
+}
+
+/** What the page of `ludus report` shows. */
+export async function readReportPage(ludus: Ludus, id: string): Promise<object> {
+  const api = await ludus.api();
+  const evaluation = await api.getEvaluation(id);
+  const verdicts = await allItems((query) => api.listVerdicts(id, query));
+  const closing = await closingOf(api, evaluation);
+  const latest = closing ?? evaluation;
+  const regressions = latest.summary.comparison?.opponents && {
+    items: await allItems((query) => api.listRegressions(latest.id, query)),
+    next: null,
+  };
+  return toHandRound({ evaluation, closing, verdicts, regressions }, evaluation.spec);
 }

@@ -1,178 +1,123 @@
-// run, compare, tune and judge: read the bots, check them if they play here, submit, and follow.
+// All that plays an evaluation: read the bots, check them if they play here, submit, and follow.
 
 import {
   InputError,
   checkTunable,
   enforceQuota,
-  type ConditionsRequest,
+  whyUnrepeatable,
   type Evaluation,
   type EvaluationRequest,
   type LudusApi,
+  type VoidRequest,
 } from '@ludus/contracts';
 import { resolveConditions, seatsAt, withBuiltins } from '@ludus/evaluations';
 import path from 'node:path';
-import { isLocal, readBotArguments, type GivenBot } from '../bots/given.ts';
-import { enter, localSpeakers, warnOfGuessedOrder } from '../bots/register.ts';
+import {
+  checkLocalBots,
+  enter,
+  isLocal,
+  localSpeakers,
+  readBots,
+  warnOfGuessedOrder,
+  type GivenBot,
+} from '../bots/given.ts';
 import { conditionsInSets, conditionsRequest } from '../games/conditions.ts';
-import { findGame, storeGame, type GivenGame } from '../games/games.ts';
-import { botsBeside, gameFileAt } from '../games/paths.ts';
-import { follow, type Conclusion } from '../playing/follow.ts';
-import { withPlaying } from '../playing/playing.ts';
+import { botsBeside, findGame, gameFileAt, storeGame, type GivenGame } from '../games/games.ts';
+import type { Ludus } from '../ludus.ts';
+import { follow, preparePlay, type Conclusion } from '../playing/follow.ts';
+import { arenaOf } from '../playing/local-arena.ts';
 import {
   checkBySide,
   hypothesesIn,
-  type CallOptions,
   type CompareFields,
   type JudgeFields,
   type RunFields,
   type StartFields,
   type TuneFields,
 } from '../requests.ts';
-import type { Workspace } from '../ludus.ts';
 import { checkFeedbackFolder } from './feedback.ts';
 import { Intake } from './intake.ts';
+import { givenOrLatest } from './reports.ts';
 
-/** What every kind's request has. */
-const commonRequest = ({ seed, fresh, maxTime }: Omit<StartFields, 'set'>) => ({
-  seed,
-  fresh,
-  maxTimeMs: maxTime,
-});
-
-interface Launch {
-  readonly game: GivenGame;
-  readonly texts: readonly string[];
-  /** The largest number of matches that was asked for. */
-  readonly matches: number;
-  /** Refuses bots that this kind has no use for, before any is built or sent to a server. */
-  vet?(bots: readonly GivenBot[]): void;
-  submit(
-    api: LudusApi,
-    request: ConditionsRequest & Pick<EvaluationRequest, 'seats' | 'seed' | 'fresh' | 'maxTimeMs'>,
-    bots: EvaluationRequest['bots'],
-  ): Promise<Evaluation>;
-}
-
+/** `submit` is handed what the requests of every kind have. */
 async function launch(
-  workspace: Workspace,
-  fields: StartFields & { seats?: number },
-  call: CallOptions,
-  start: Launch,
+  ludus: Ludus,
+  fields: StartFields & { seats?: number; matches?: number; maxMatches?: number },
+  { game, bots }: { game: GivenGame; bots: GivenBot[] },
+  submit: (
+    api: LudusApi,
+    common: Omit<EvaluationRequest, 'bots' | 'matches'>,
+    entrants: EvaluationRequest['bots'],
+  ) => Promise<Evaluation>,
 ): Promise<Conclusion> {
-  const { game } = start;
-  const { seats } = fields;
-  const { quotas } = workspace.settings;
+  const { seats, seed, fresh, maxTime: maxTimeMs, matches = 0, maxMatches = 0 } = fields;
   const wanted = conditionsRequest(game, fields);
   // The plan would refuse these too, but only after the bots are built. A server has quotas of its own.
   seatsAt({ allowed: game.rules.seats, wanted: seats }, 2);
-  if (!workspace.server) {
-    enforceQuota(quotas, 'bots', start.texts.length);
-    enforceQuota(quotas, 'matches', start.matches);
+  if (!ludus.server) {
+    enforceQuota(ludus.settings.quotas, 'bots', bots.length);
+    enforceQuota(ludus.settings.quotas, 'matches', Math.max(matches, maxMatches));
   }
-  const bots = await readBotArguments(game, start.texts, fields, quotas);
-  start.vet?.(bots);
   const conditions = resolveConditions(game, wanted, localSpeakers(game, bots));
-
-  return withPlaying(workspace, fields, call, async (playing) => {
-    const { here, signal } = playing;
-    here?.arena.warmUp();
-    await here?.arena.checkLocalBots(conditions, bots, here.slots, signal);
-    signal?.throwIfAborted();
-    const request = { ...wanted, ...commonRequest(fields), seats };
-    const evaluation = await enter(workspace, playing, { game, bots }, (api, entrants) =>
-      start.submit(api, request, entrants),
-    );
-    return follow(playing, evaluation);
-  });
+  (await preparePlay(ludus)).arena?.warmUp();
+  const evaluation = await enter(ludus, { game, conditions, bots }, (api, entrants) =>
+    submit(api, { ...wanted, seats, seed, fresh, maxTimeMs }, entrants),
+  );
+  return follow(ludus, evaluation);
 }
 
 /** A user's game has one built-in bot, so the bots beside it stand in for the rest. */
-async function botsThatJoin(
-  { server, notice }: Workspace,
-  game: GivenGame,
-  { game: text, bots }: RunFields,
-) {
+async function botsThatJoin(ludus: Ludus, game: GivenGame, { game: text, bots }: RunFields) {
   const file = game.packed && bots.length < 2 ? gameFileAt(text) : undefined;
   if (file === undefined) return [];
   const isGiven = (bot: string) => bots.some((each) => path.resolve(each) === path.resolve(bot));
   const beside = botsBeside(file).filter((bot) => !isGiven(bot));
-  if (beside.length === 0 || (await server?.getCaller())?.role !== 'member') return beside;
+  if (beside.length === 0 || (await ludus.server?.getCaller())?.role !== 'member') return beside;
   // They would become this member's, and their names would be refused to the organiser and to every other member.
-  notice(
+  ludus.notice(
     'The bots beside the game are left out. To play those that the server has, give their names',
   );
   return [];
 }
 
-export async function startRun(
-  workspace: Workspace,
-  fields: RunFields,
-  call: CallOptions,
-): Promise<Conclusion> {
+export async function run(ludus: Ludus, fields: RunFields): Promise<Conclusion> {
   const { matches, seats } = fields;
-  const game = await findGame(workspace, fields.game);
-  const texts = withBuiltins(game, fields.bots, await botsThatJoin(workspace, game, fields));
+  const game = await findGame(ludus, fields.game);
+  const texts = withBuiltins(game, fields.bots, await botsThatJoin(ludus, game, fields));
   checkBySide(fields, seatsAt({ allowed: game.rules.seats, wanted: seats }, texts.length));
-  return launch(workspace, fields, call, {
-    game,
-    texts,
-    matches: matches ?? 0,
-    submit: (api, request, bots) => api.submit({ ...request, bots, matches }),
-  });
+  const bots = await readBots(ludus, game, texts, fields);
+  return launch(ludus, fields, { game, bots }, (api, common, entrants) =>
+    api.submit({ ...common, bots: entrants, matches }),
+  );
 }
 
-export async function startComparison(
-  workspace: Workspace,
-  fields: CompareFields,
-  call: CallOptions,
-): Promise<Conclusion> {
-  const { against = [], maxMatches } = fields;
+export async function compare(ludus: Ludus, fields: CompareFields): Promise<Conclusion> {
+  const { maxMatches } = fields;
+  const game = await findGame(ludus, fields.game);
   const test = hypothesesIn(fields);
   const tested = [fields.candidate, fields.baseline].filter((text) => text !== undefined);
-  return launch(workspace, fields, call, {
-    game: await findGame(workspace, fields.game),
-    texts: [...tested, ...against],
-    matches: maxMatches ?? 0,
-    submit(api, request, bots) {
-      const [candidate = '', baseline] = bots.slice(0, tested.length);
-      return api.compare({
-        ...request,
-        candidate,
-        baseline,
-        against: bots.slice(tested.length),
-        test,
-        maxMatches,
-      });
-    },
+  const bots = await readBots(ludus, game, [...tested, ...(fields.against ?? [])], fields);
+  return launch(ludus, fields, { game, bots }, (api, common, against) => {
+    const [candidate = '', baseline] = against.splice(0, tested.length);
+    return api.compare({ ...common, candidate, baseline, against, test, maxMatches });
   });
 }
 
-export async function startTuning(
-  workspace: Workspace,
-  fields: TuneFields,
-  call: CallOptions,
-): Promise<Conclusion> {
-  const { against = [], matches, maxMatches } = fields;
+export async function tune(ludus: Ludus, fields: TuneFields): Promise<Conclusion> {
+  const { matches, maxMatches } = fields;
+  const game = await findGame(ludus, fields.game);
   const test = hypothesesIn(fields);
-  return launch(workspace, fields, call, {
-    game: await findGame(workspace, fields.game),
-    texts: [fields.bot, ...against],
-    matches: Math.max(matches ?? 0, maxMatches ?? 0),
-    vet([bot]) {
-      if (bot && isLocal(bot)) checkTunable(bot.name, bot.packed.manifest, against.length);
-    },
-    submit: (api, request, [bot = '', ...against]) =>
-      api.tune({ ...request, bot, against, test, matches, maxMatches }),
-  });
+  const bots = await readBots(ludus, game, [fields.bot, ...(fields.against ?? [])], fields);
+  const [tuned] = bots;
+  if (tuned && isLocal(tuned)) checkTunable(tuned.name, tuned.packed.manifest, bots.length - 1);
+  return launch(ludus, fields, { game, bots }, (api, common, [bot = '', ...against]) =>
+    api.tune({ ...common, bot, against, test, matches, maxMatches }),
+  );
 }
 
-export async function startJudging(
-  workspace: Workspace,
-  fields: JudgeFields,
-  call: CallOptions,
-): Promise<Conclusion> {
-  const { bots, each = [], need, feedback } = fields;
-  const game = await findGame(workspace, fields.game);
+export async function judge(ludus: Ludus, fields: JudgeFields): Promise<Conclusion> {
+  const { bots, each = [], need, feedback, seed, fresh, maxTime: maxTimeMs } = fields;
+  const game = await findGame(ludus, fields.game);
   if (bots.length + each.length === 0) {
     throw new InputError(
       'there is nobody to judge: name bots before --against, or a folder or archive with --each',
@@ -180,17 +125,42 @@ export async function startJudging(
   }
   const { request, conditions } = conditionsInSets(game, fields);
   if (feedback !== undefined) checkFeedbackFolder(feedback);
-  const intake = new Intake(workspace, game, fields);
+  const intake = new Intake(ludus, game, fields);
   const opponents = await intake.readOpponents();
+  const { api } = await preparePlay(ludus, 'judge');
+  await checkLocalBots(ludus, conditions, opponents);
+  await storeGame(api, game);
+  const entrants = await intake.upload(opponents);
+  ludus.options.signal?.throwIfAborted();
+  const evaluation = await api.judge({ ...request, ...entrants, need, seed, fresh, maxTimeMs });
+  warnOfGuessedOrder(ludus, opponents);
+  return follow(ludus, evaluation);
+}
 
-  return withPlaying(workspace, { ...fields, strict: true }, call, async (playing) => {
-    const { api, here, signal } = playing;
-    await here?.arena.checkLocalBots(conditions, opponents, here.slots, signal);
-    await storeGame(api, game);
-    const entrants = await intake.upload(playing, opponents);
-    signal?.throwIfAborted();
-    const evaluation = await api.judge({ ...request, ...commonRequest(fields), ...entrants, need });
-    warnOfGuessedOrder(workspace, opponents);
-    return follow(playing, evaluation);
-  });
+export async function resume(ludus: Ludus, { id, spec, planned }: Evaluation): Promise<Conclusion> {
+  const { api } = await preparePlay(ludus, spec.kind);
+  const resumed = await api.resume(id, { maxTimeMs: ludus.options.maxTime });
+  const gone = whyUnrepeatable(resumed.spec.entrants);
+  if (gone && resumed.planned < planned) ludus.warn(`some matches are left out: ${gone}`);
+  return follow(ludus, resumed);
+}
+
+/** With no server, it also plays the voided matches again, since nobody else would. */
+export async function voidWorker(ludus: Ludus, worker: string, wanted: VoidRequest) {
+  const { evaluation: given, since, until } = wanted;
+  const { workers } = await ludus.api('change');
+  const evaluation = given === undefined ? undefined : await givenOrLatest(ludus, given);
+  const voiding = await workers.void(worker.trim(), { evaluation, since, until });
+  if (ludus.server || voiding.matches === 0) return voiding;
+
+  const api = await ludus.api('play');
+  const voided = await Promise.all(voiding.evaluations.map(({ id }) => api.getEvaluation(id)));
+  await arenaOf(ludus, ...voided.map(({ spec }) => spec.kind));
+  for (const entry of voiding.evaluations) {
+    const start = await api.getEvaluation(entry.id);
+    if (start.status !== 'running' || ludus.options.signal?.aborted) continue;
+    await follow(ludus, start);
+    entry.status = (await api.getProgress(entry.id)).status;
+  }
+  return voiding;
 }

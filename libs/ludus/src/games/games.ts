@@ -7,16 +7,64 @@ import {
   type GameInfo,
   type LudusApi,
 } from '@ludus/contracts';
-import { describeGame, describeVersion } from '@ludus/evaluations';
-import { withoutPositions, type GameFacts, type GameKey, type PlayableGame } from '@ludus/games';
-import { evaluateGame, readGame, unpackGame, type PackedGame } from '@ludus/programs';
+import { describeGame, describeVersion, resolveConditions } from '@ludus/evaluations';
+import {
+  withoutPositions,
+  type Conformance,
+  type GameFacts,
+  type GameKey,
+  type PlayableGame,
+} from '@ludus/games';
+import { GameError, evaluateGame, readGame, unpackGame, type PackedGame } from '@ludus/programs';
 import { Console } from 'node:console';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import path from 'node:path';
 import { Writable } from 'node:stream';
-import type { Workspace } from '../ludus.ts';
-import { gameFileAt, requireGameFile } from './paths.ts';
+import type { Ludus } from '../ludus.ts';
+import { arenaOf } from '../playing/local-arena.ts';
+import type { ConditionFields } from '../requests.ts';
+import { conditionsRequest } from './conditions.ts';
+
+const MODULE = /\.[cm]?[jt]s$/i;
+const MAIN_FILES = ['game.ts', 'game.js', 'game.mts', 'game.mjs'];
+const NOT_A_BOT = /^[._]|^node_modules$|^readme|^licen[cs]e|\.(md|txt|json|ya?ml|d\.ts)$/i;
+
+/** The module that GAME names, unless it can only be the name of a game. */
+export function gameFileAt(text: string): string | undefined {
+  const isPath = /^[.~]|[/\\]/.test(text) || MODULE.test(text);
+  let problem: string;
+  if (!existsSync(text)) problem = `there is no file or folder "${text}"`;
+  else if (statSync(text).isDirectory()) {
+    const names = readdirSync(text);
+    const [main] = MAIN_FILES.flatMap((file) =>
+      names.filter((name) => name.toLowerCase() === file),
+    );
+    if (main !== undefined) return path.join(text, main);
+    problem = `the folder "${text}" holds no game.ts or game.js`;
+  } else if (MODULE.test(text)) return text;
+  else problem = `"${text}" is no game: that is a TypeScript or JavaScript module, or its folder`;
+  if (isPath) throw new InputError(problem);
+  return undefined;
+}
+
+export function requireGameFile(text: string): string {
+  const file = gameFileAt(text);
+  if (file === undefined) throw new InputError(`"${text}" is not the path of a game`);
+  return file;
+}
+
+/** Each file or folder in the `bots` folder beside a game. */
+export function botsBeside(gameFile: string): string[] {
+  const folder = path.join(path.dirname(gameFile), 'bots');
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(folder)
+    .filter((name) => !NOT_A_BOT.test(name))
+    .toSorted()
+    .map((name) => path.join(folder, name));
+}
 
 /** What a game logs in this process becomes a notice. */
-function consoleOf({ notice }: Workspace): Console {
+function consoleOf({ notice }: Ludus): Console {
   const stream = new Writable({
     write(text: Buffer, _encoding, done) {
       notice(text.toString().replace(/\n$/, ''));
@@ -26,9 +74,9 @@ function consoleOf({ notice }: Workspace): Console {
   return new Console(stream);
 }
 
-export async function takeGame(workspace: Workspace, file: string): Promise<PackedGame> {
-  const game = await readGame(file, consoleOf(workspace));
-  workspace.givenGames.set(game.hash, game);
+export async function takeGame(ludus: Ludus, file: string): Promise<PackedGame> {
+  const game = await readGame(file, consoleOf(ludus));
+  ludus.givenGames.set(game.hash, game);
   return game;
 }
 
@@ -36,38 +84,32 @@ export async function takeGame(workspace: Workspace, file: string): Promise<Pack
 export type GivenGame = GameFacts & { readonly packed?: PackedGame };
 
 /** GAME is a bundled game, a path, or the `NAME[@HASH]` of one that was added. */
-export async function findGame(workspace: Workspace, text: string): Promise<GivenGame> {
-  const bundled = workspace.games.findBundled(text);
+export async function findGame(ludus: Ludus, text: string): Promise<GivenGame> {
+  const bundled = ludus.games.findBundled(text);
   if (bundled) return bundled;
   const file = gameFileAt(text);
-  if (file === undefined)
-    return workspace.games.addFacts(await (await workspace.api()).findGame(text));
-  const packed = await takeGame(workspace, file);
-  return { ...workspace.games.addFacts(packed), packed };
+  if (file === undefined) return ludus.games.addFacts(await (await ludus.api()).findGame(text));
+  const packed = await takeGame(ludus, file);
+  return { ...ludus.games.addFacts(packed), packed };
 }
 
 /** Of stored conditions. None of its code runs. */
-export async function recallFacts(workspace: Workspace, key: GameKey): Promise<GameFacts> {
-  if (key.gameHash === undefined) return workspace.games.requireFacts(key);
+export async function recallFacts(ludus: Ludus, key: GameKey): Promise<GameFacts> {
+  if (key.gameHash === undefined) return ludus.games.requireFacts(key);
   return (
-    workspace.games.findFacts(key) ??
-    workspace.games.addFacts(await (await workspace.api()).findGame(`${key.game}@${key.gameHash}`))
+    ludus.games.findFacts(key) ??
+    ludus.games.addFacts(await (await ludus.api()).findGame(`${key.game}@${key.gameHash}`))
   );
 }
 
-/** It is a server's own, and not the very one that the user gave. */
-export function isStrangersGame({ server, givenGames }: Workspace, { gameHash }: GameKey): boolean {
-  return gameHash !== undefined && !givenGames.has(gameHash) && server !== undefined;
-}
-
 /** With the code that draws its positions, which then runs in this process. A stranger's has none to draw. */
-export async function recallGame(workspace: Workspace, key: GameKey): Promise<PlayableGame> {
-  const { games, givenGames } = workspace;
+export async function recallGame(ludus: Ludus, key: GameKey): Promise<PlayableGame> {
+  const { games, givenGames } = ludus;
   const { game, gameHash } = key;
-  if (isStrangersGame(workspace, key)) return withoutPositions(await recallFacts(workspace, key));
+  if (ludus.isStrangersGame(key)) return withoutPositions(await recallFacts(ludus, key));
   if (gameHash !== undefined && !games.findCode(key)) {
     const code =
-      givenGames.get(gameHash) ?? unpackGame(await (await workspace.api()).readPackage(gameHash));
+      givenGames.get(gameHash) ?? unpackGame(await (await ludus.api()).readPackage(gameHash));
     if (code.hash !== gameHash)
       throw new ServiceError(`the game with hash ${gameHash} arrived damaged`);
     const unwatched = {
@@ -75,7 +117,7 @@ export async function recallGame(workspace: Workspace, key: GameKey): Promise<Pl
       leave: () => undefined,
       errorFor: (problem: string) => new InputError(`the game ${game} is broken: ${problem}`),
     };
-    games.addCode(gameHash, evaluateGame(code, consoleOf(workspace), unwatched));
+    games.addCode(gameHash, evaluateGame(code, consoleOf(ludus), unwatched));
   }
   return games.requireCode(key);
 }
@@ -95,24 +137,46 @@ export async function storeGame(api: LudusApi, { packed: given }: GivenGame): Pr
   );
 }
 
-export async function addGame(workspace: Workspace, path: string): Promise<GameInfo> {
-  const { bytes } = await takeGame(workspace, requireGameFile(path));
-  const api = await workspace.api('write');
-  return describeGame(workspace.games.addFacts(await api.addGame(bytes)));
+export async function addGame(ludus: Ludus, path: string): Promise<GameInfo> {
+  const { bytes } = await takeGame(ludus, requireGameFile(path));
+  const api = await ludus.api('write');
+  return describeGame(ludus.games.addFacts(await api.addGame(bytes)));
 }
 
-export async function showGame(workspace: Workspace, text: string): Promise<GameInfo> {
-  return describeGame(await findGame(workspace, text));
+export async function showGame(ludus: Ludus, text: string): Promise<GameInfo> {
+  return describeGame(await findGame(ludus, text));
 }
 
 /** The bundled games can be listed whatever has become of the store. */
-export async function listGames(workspace: Workspace): Promise<GameInfo[]> {
-  const games = workspace.games.latest.map(describeGame);
+export async function listGames(ludus: Ludus): Promise<GameInfo[]> {
+  const games = ludus.games.latest.map(describeGame);
   try {
-    games.push(...(await (await workspace.api()).listGames()).map(describeVersion));
+    games.push(...(await (await ludus.api()).listGames()).map(describeVersion));
   } catch (error) {
     if (!(error instanceof ServiceError || error instanceof InputError)) throw error;
-    workspace.warn(`users' own games are left out: ${error.message}`);
+    ludus.warn(`users' own games are left out: ${error.message}`);
   }
   return games;
+}
+
+/** The watchdog ends the whole suite with the call that does not return. */
+function asReport(error: unknown): Conformance[] {
+  if (!(error instanceof GameError)) throw error;
+  const { problem, seed } = error;
+  const findings = [{ check: 'returns from every call', seats: null, problem, seed }];
+  return [{ matches: 0, substitutions: 0, findings }];
+}
+
+/** Runs the conformance suite on a user's game. */
+export async function checkGame(ludus: Ludus, fields: ConditionFields) {
+  const facts = await findGame(ludus, fields.game);
+  const conditions = resolveConditions(facts, conditionsRequest(facts, fields));
+  const { game, gameHash: hash } = conditions;
+  if (hash === undefined)
+    throw new InputError(`${game} is a bundled game; give the path of a game of your own`);
+  const reports = await (await arenaOf(ludus)).conform(conditions).catch(asReport);
+  const findings = reports.flatMap((report) => report.findings);
+  const matches = reports.reduce((sum, report) => sum + report.matches, 0);
+  const passed = findings.every(({ problem }) => problem === null);
+  return { game, hash, passed, matches, findings };
 }

@@ -6,7 +6,7 @@ import { readGame } from '@ludus/programs';
 import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { botsBeside, gameFileAt } from './paths.ts';
+import { botsBeside, gameFileAt } from './games.ts';
 
 describe("a user's own game", () => {
   it('is found by its folder, with the bots beside it', () => {

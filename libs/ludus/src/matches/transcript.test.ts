@@ -1,9 +1,8 @@
 import { bundledGame } from '#test/games.ts';
-import { matchLines } from '@ludus/ludus';
-import { describeResult } from '@ludus/ludus/text';
 import { parseOptions } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
-import { describeDifference } from './difference.ts';
+import { describeResult } from '../text.ts';
+import { describeDifference, matchLines } from './transcript.ts';
 
 const NAMES = ['mine', 'yours', 'c', 'd'];
 const seatsOf = (...results) =>

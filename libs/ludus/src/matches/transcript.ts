@@ -1,10 +1,16 @@
-import { groupByTurn, type Conditions, type Match, type PublicReplay } from '@ludus/contracts';
+import {
+  endingOf,
+  groupByTurn,
+  type Conditions,
+  type Match,
+  type PublicReplay,
+} from '@ludus/contracts';
 import { counted } from '@ludus/format';
 import { Playthrough, type PlayableGame } from '@ludus/games';
-import { positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
+import { firstDifference, positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
 import { asLine, describeFault, describeGivingUp, describeResult, table } from '../text.ts';
 
-export const seatLetter = (seat: Seat) => String.fromCharCode('A'.charCodeAt(0) + seat);
+const seatLetter = (seat: Seat) => String.fromCharCode('A'.charCodeAt(0) + seat);
 
 export interface ShownMatch {
   readonly game: PlayableGame;
@@ -13,7 +19,7 @@ export interface ShownMatch {
   readonly replay: PublicReplay;
 }
 
-export function describeAction(
+function describeAction(
   { game, conditions }: ShownMatch,
   turn: Turn | undefined,
   seat: Seat,
@@ -44,7 +50,7 @@ function passedRoundsOf(shown: ShownMatch) {
   };
 }
 
-export function drawAfter(shown: ShownMatch, wanted: number): string[] {
+function drawAfter(shown: ShownMatch, wanted: number): string[] {
   for (const { turn, state } of positionsOf(shown))
     if (turn === wanted) return shown.game.drawText(state);
   return [];
@@ -172,4 +178,56 @@ export function* matchLines(
     lastRound = round;
   }
   yield* ending(shown);
+}
+
+export function isSameMatch(one: ShownMatch, other: ShownMatch): boolean {
+  return (
+    firstDifference(one.replay.turns, other.replay.turns) === undefined &&
+    endingOf(one.match.seats) === endingOf(other.match.seats)
+  );
+}
+
+/** Nothing if it was not this seat's turn, or if another's fault ended the match before its move. */
+function moveOrFault(shown: ShownMatch, turn: number, seat: number): string | undefined {
+  const actions = shown.replay.turns[turn - 1];
+  // The move comes first, since some games let a bot play on after a fault.
+  if ((actions?.[seat] ?? null) !== null) return describeAction(shown, actions, seat);
+  const fault = shown.replay.faults.findLast((each) => each.seat === seat && each.turn <= turn);
+  if (!fault) return undefined;
+  return fault.excused ? 'no move' : `a fault (${fault.kind})`;
+}
+
+function partingAt(before: ShownMatch, now: ShownMatch, turn: number): string[] {
+  const changes = before.match.seats.flatMap(({ bot }, seat) => {
+    const [old, changed] = [moveOrFault(before, turn, seat), moveOrFault(now, turn, seat)];
+    if (old === undefined || changed === undefined || old === changed) return [];
+    return `${asLine(bot)} (${seatLetter(seat)}) played ${old}, and now plays ${changed}`;
+  });
+  return [
+    '',
+    `The first move that differs is on turn ${turn}, from this position:`,
+    '',
+    ...drawAfter(before, turn - 1),
+    '',
+    ...changes,
+  ];
+}
+
+/** Where two plays of one match part, if their moves do, and how each ended. */
+export function describeDifference(
+  before: ShownMatch,
+  now: ShownMatch,
+  turn: number | undefined,
+): string[] {
+  const faults = now.match.seats.flatMap(({ bot, fault }) =>
+    fault ? describeFault(bot, fault) : [],
+  );
+  if (isSameMatch(before, now)) return [describeResult(now.match.seats), ...faults];
+  return [
+    ...(turn === undefined ? [] : partingAt(before, now, turn)),
+    '',
+    `Before: ${describeResult(before.match.seats)}`,
+    `Now:    ${describeResult(now.match.seats)}`,
+    ...faults,
+  ];
 }

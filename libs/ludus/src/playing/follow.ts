@@ -1,4 +1,5 @@
 import {
+  EVERY_CAPABILITY,
   InputError,
   ServiceError,
   isDeleted,
@@ -6,19 +7,61 @@ import {
   unmetNeeds,
   type Evaluation,
   type EvaluationProgress,
+  type EvaluationSpec,
+  type LudusApi,
 } from '@ludus/contracts';
+import { ResultKeeper } from '@ludus/evaluations';
+import { MatchWorker } from '@ludus/jobs';
+import { Scheduler } from '@ludus/scheduling';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EvaluationReport } from '../evaluations/documents.ts';
 import { closingOf, readReport } from '../evaluations/reports.ts';
+import type { Ludus } from '../ludus.ts';
 import type { Progress } from '../requests.ts';
 import { commandLine } from '../text.ts';
-import type { LocalArena } from './local-arena.ts';
-import type { Playing } from './playing.ts';
+import { arenaOf, type LocalArena } from './local-arena.ts';
 
 export const POLL_MS = 200;
 /** Long enough for a server to restart. */
 const OUTAGE_MS = 15_000;
 const WORKER_CHECK_MS = 3000;
+
+/** Gets ready to play: on a server, or here with the arena that it returns. */
+export async function preparePlay(ludus: Ludus, ...kinds: EvaluationSpec['kind'][]) {
+  const api = await ludus.api('play');
+  return { api, arena: ludus.server ? undefined : await arenaOf(ludus, ...kinds) };
+}
+
+/** With no server, does the work of all three services for one evaluation until `watch` is over, and without NestJS. */
+export async function whilePlaying<Value>(
+  ludus: Ludus,
+  id: string,
+  watch: () => Promise<Value>,
+  onRefit?: () => void,
+): Promise<Value> {
+  const { local } = await ludus.open();
+  if (!local) return watch();
+  const { store, queue, kinds } = local;
+  const { logger, settings } = ludus;
+  const arena = await arenaOf(ludus);
+  arena.warnOfRisk();
+  // No other worker will come, so it takes every job: one that it cannot run fails, and says why.
+  const slots = settings.jobs;
+  const worker = new MatchWorker(arena, queue, { slots, logger, capabilities: EVERY_CAPABILITY });
+  const consumer = queue.consumeJobs(worker.lane, slots, (job) => worker.handle(job));
+  // None in PostgreSQL, which may be a cluster's and have a larger one.
+  const replayBudgetBytes = settings.databaseUrl ? undefined : settings.replayBudgetBytes;
+  const keeper = new ResultKeeper(store, queue, { logger, replayBudgetBytes, onRefit });
+  const drives = (evaluation: string) => evaluation === id;
+  const scheduler = new Scheduler(store, queue, kinds, { logger, exposed: false, drives });
+  try {
+    return await watch();
+  } finally {
+    await scheduler.stop();
+    await Promise.all([consumer.close(), worker.stop()]);
+    await keeper.stop();
+  }
+}
 
 /** Watches one evaluation until it stops, and stops it when the call is aborted. */
 class Follower {
@@ -29,7 +72,8 @@ class Follower {
   private unmet: string | undefined;
 
   constructor(
-    private readonly playing: Playing,
+    private readonly ludus: Ludus,
+    private readonly api: LudusApi,
     private readonly start: Evaluation,
   ) {}
 
@@ -38,7 +82,8 @@ class Follower {
   };
 
   readonly untilStopped = async (): Promise<Evaluation> => {
-    const { api, here, signal } = this.playing;
+    const { api, ludus } = this;
+    const { signal } = ludus.options;
     const { id } = this.start;
     signal?.addEventListener('abort', this.wake);
     try {
@@ -47,8 +92,8 @@ class Follower {
         await sleep(POLL_MS, undefined, { signal: this.alarm.signal }).catch(() => undefined);
         this.alarm = new AbortController();
         if (signal?.aborted) return await api.cancel(id);
-        here?.failure.throwIfAborted();
-        const news = await (here ? api.getProgress(id) : this.askServer());
+        ludus.failure.signal.throwIfAborted();
+        const news = await (ludus.server ? this.askServer() : api.getProgress(id));
         if (news) this.tell(news.unbuilt ? 'building' : 'playing', (progress = news));
       }
       return await api.getEvaluation(id);
@@ -66,31 +111,31 @@ class Follower {
     const figures = unbuilt
       ? { done: bots - unbuilt, total: bots }
       : { done: played, total: planned };
-    this.playing.onProgress?.({ stage, evaluation: id, ...figures, ...(test && { test }) });
+    this.ludus.options.onProgress?.({ stage, evaluation: id, ...figures, ...(test && { test }) });
   }
 
   /** Once for each reason, since a share of the slots comes and goes. */
   private sayWhy({ waiting }: EvaluationProgress): void {
     if (!waiting || this.reasons.has(waiting)) return;
     this.reasons.add(waiting);
-    if (this.unmet === undefined) this.playing.workspace.warn(`waiting, because ${waiting}`);
+    if (this.unmet === undefined) this.ludus.warn(`waiting, because ${waiting}`);
   }
 
   private async warnOfWorkers(): Promise<void> {
-    const workers = await this.playing.api.listWorkers();
+    const workers = await this.api.listWorkers();
     const { entrants, conditions } = this.start.spec;
     const playing = entrants.filter((entrant) => !isDeleted(entrant));
     const unmet =
       workers.length === 0 ? 'the server has no workers' : unmetNeeds(workers, playing, conditions);
     if (unmet !== undefined && unmet !== this.unmet)
-      this.playing.workspace.warn(`${unmet}; waiting for one ("ludus worker")`);
+      this.ludus.warn(`${unmet}; waiting for one ("ludus worker")`);
     this.unmet = unmet;
   }
 
   /** Nothing while the server or its queue is away for a short time. */
   private async askServer(): Promise<EvaluationProgress | undefined> {
     try {
-      const progress = await this.playing.api.getProgress(this.start.id);
+      const progress = await this.api.getProgress(this.start.id);
       const isNews = progress.waiting && !this.reasons.has(progress.waiting);
       if (isNews || performance.now() - this.checkedAt > WORKER_CHECK_MS) {
         await this.warnOfWorkers();
@@ -116,21 +161,21 @@ async function requireRunnable(arena: LocalArena, { spec }: Evaluation): Promise
   }
 }
 
-async function seeOut(playing: Playing, start: Evaluation, resumeId: string): Promise<Evaluation> {
-  const { api, here, workspace } = playing;
+async function seeOut(ludus: Ludus, start: Evaluation, resumeId: string): Promise<Evaluation> {
+  const api = await ludus.api();
   const stopped = (reason: string, cause?: unknown) =>
     new ServiceError(
-      `${reason}. The results so far are stored; to carry on: ${commandLine(workspace.options, 'evaluations', 'resume', resumeId)}`,
+      `${reason}. The results so far are stored; to carry on: ${commandLine(ludus.options, 'evaluations', 'resume', resumeId)}`,
       { code: 'stopped', cause },
     );
-  if (here && start.status === 'running') {
-    await requireRunnable(here.arena, start).catch(async (error: unknown) => {
+  if (!ludus.server && start.status === 'running') {
+    await requireRunnable(await arenaOf(ludus), start).catch(async (error: unknown) => {
       await api.cancel(start.id);
       throw stopped(messageOf(error), error);
     });
   }
-  const { untilStopped, wake } = new Follower(playing, start);
-  const evaluation = await (here?.drive(start.id, untilStopped, wake) ?? untilStopped()).catch(
+  const { untilStopped, wake } = new Follower(ludus, api, start);
+  const evaluation = await whilePlaying(ludus, start.id, untilStopped, wake).catch(
     (error: unknown) => {
       throw error instanceof InputError ? error : stopped(messageOf(error), error);
     },
@@ -148,17 +193,17 @@ export interface Conclusion {
 }
 
 /** Sees an evaluation to its end, and then a tuning's closing comparison. */
-export async function follow(playing: Playing, start: Evaluation): Promise<Conclusion> {
-  const { api, here, signal } = playing;
-  here?.arena.warnOfRisk();
-  const evaluation = await seeOut(playing, start, start.id);
+export async function follow(ludus: Ludus, start: Evaluation): Promise<Conclusion> {
+  const { signal } = ludus.options;
+  const api = await ludus.api();
+  const evaluation = await seeOut(ludus, start, start.id);
   const closing = await closingOf(api, evaluation);
-  const last =
-    closing &&
-    (await (signal?.aborted ? api.cancel(closing.id) : seeOut(playing, closing, start.id)));
-  const ranOut = !signal?.aborted && playing.timeIsUp();
+  let last = evaluation;
+  if (closing)
+    last = await (signal?.aborted ? api.cancel(closing.id) : seeOut(ludus, closing, start.id));
+  const ranOut = !signal?.aborted && ludus.timeIsUp;
   return {
-    report: await readReport(playing.workspace, evaluation),
-    cutShort: (last ?? evaluation).status === 'cancelled' && !ranOut,
+    report: await readReport(api, evaluation),
+    cutShort: last.status === 'cancelled' && !ranOut,
   };
 }

@@ -1,19 +1,16 @@
-import { InputError, ServiceError, type Conditions, type Entrant } from '@ludus/contracts';
+import {
+  InputError,
+  ServiceError,
+  type Conditions,
+  type Entrant,
+  type EvaluationSpec,
+} from '@ludus/contracts';
 import type { Replay } from '@ludus/match';
-import { AllowedHosts, aboutBot, type PackedBot } from '@ludus/programs';
+import { AllowedHosts, type PackedBot } from '@ludus/programs';
 import { Arena, membersOf } from '@ludus/runners';
-import pLimit from 'p-limit';
-import { isLocal, nameOf, type GivenBot } from '../bots/given.ts';
-import { isStrangersGame } from '../games/games.ts';
-import type { Machine } from '../requests.ts';
-import type { Workspace } from '../ludus.ts';
+import type { Ludus } from '../ludus.ts';
 
 export type Seated = Pick<Entrant, 'name' | 'hash' | 'parameters'>;
-
-export interface ArenaChoice extends Pick<Machine, 'sandbox'> {
-  /** A judging runs strangers' code for marks, so every limit and wall must hold. */
-  readonly strict?: boolean;
-}
 
 /** Sandboxes on this machine, for bots that are given to it or that it can fetch. */
 export class LocalArena extends Arena {
@@ -21,20 +18,20 @@ export class LocalArena extends Arena {
   risk: string | undefined;
 
   constructor(
-    private readonly workspace: Workspace,
-    { sandbox: choice, strict }: ArenaChoice,
+    private readonly ludus: Ludus,
+    strict: boolean,
   ) {
-    const { sandbox } = workspace.settings;
+    const { sandbox } = ludus.settings;
     const given = new Map<string, Uint8Array>();
     const urls = { ...sandbox.urls, hosts: AllowedHosts.ALL };
     super({
-      sandbox: { ...sandbox, choice: choice ?? sandbox.choice, strict, urls },
-      games: workspace.games,
-      onNotice: workspace.notice,
+      sandbox: { ...sandbox, strict, urls },
+      games: ludus.games,
+      onNotice: ludus.notice,
       readPackage: async (hash) =>
         given.get(hash) ??
-        workspace.givenGames.get(hash)?.bytes ??
-        this.admitStored().then(async () => (await workspace.api()).readPackage(hash)),
+        ludus.givenGames.get(hash)?.bytes ??
+        this.admitStored().then(async () => (await ludus.api()).readPackage(hash)),
     });
     this.given = given;
   }
@@ -51,36 +48,12 @@ export class LocalArena extends Arena {
 
   /** Called once the input has been accepted, so that a refusal stays the only message. */
   warnOfRisk(): void {
-    if (this.risk) this.workspace.warn(this.risk);
+    if (this.risk) this.ludus.warn(this.risk);
     this.risk = undefined;
   }
 
-  /** Starts the bot once, and refuses one that lacks its entry point. Returns its build's output. */
-  async checkBot(
-    conditions: Conditions,
-    bot: GivenBot,
-    content: PackedBot,
-    signal?: AbortSignal,
-  ): Promise<string> {
-    if (!isLocal(bot)) await this.admitStored();
-    this.given.set(content.hash, content.bytes);
-    return aboutBot(nameOf(bot), () => this.check(conditions, content.hash, signal));
-  }
-
-  /** Before anything is stored, so that a broken file does not become a bot's latest version. Their evaluation finds them checked. */
-  async checkLocalBots(
-    conditions: Conditions,
-    bots: readonly GivenBot[],
-    atOnce: number,
-    signal?: AbortSignal,
-  ): Promise<void> {
-    const limit = pLimit(atOnce);
-    const checks = [...new Set(bots.filter(isLocal))].map((bot) =>
-      limit(() => this.checkBot(conditions, bot, bot.packed, signal)),
-    );
-    // Awaited in order, so that the same bot is named each time.
-    void Promise.allSettled(checks);
-    for (const check of checks) await check;
+  admit({ hash, bytes }: PackedBot): void {
+    this.given.set(hash, bytes);
   }
 
   /** Plays the first match of an evaluation's seed, or that of a match's own `[seed]`, and stores nothing. */
@@ -97,15 +70,13 @@ export class LocalArena extends Arena {
   }
 
   /** Throws if what is stored may not run here. A server's bots and games may be anybody's. */
-  private async admitStored(): Promise<void> {
-    if (this.workspace.server) await this.admitIsolates(true);
+  async admitStored(): Promise<void> {
+    if (this.ludus.server) await this.admitIsolates(true);
   }
 
   /** A stranger's game may play here only if isolate hosts are inside bubblewrap. */
   private async refuseUnconfined(conditions: Conditions): Promise<void> {
-    const why = isStrangersGame(this.workspace, conditions)
-      ? await this.whyUnconfined()
-      : undefined;
+    const why = this.ludus.isStrangersGame(conditions) ? await this.whyUnconfined() : undefined;
     if (why === undefined) return;
     throw new InputError(
       `the code of ${conditions.game} comes from the server, and here it would run outside a sandbox (${why}). Give the path of your own copy of that version, as GAME or with --game`,
@@ -113,16 +84,18 @@ export class LocalArena extends Arena {
   }
 }
 
-export async function withArena<Value>(
-  workspace: Workspace,
-  choice: ArenaChoice,
-  work: (arena: LocalArena) => Promise<Value>,
-): Promise<Value> {
-  const arena = new LocalArena(workspace, choice);
-  try {
-    arena.risk = await arena.admitIsolates(choice.strict ?? false);
-    return await work(arena);
-  } finally {
-    await arena.close();
-  }
+const arenas = new WeakMap<Ludus, LocalArena>();
+
+/** Opened at first need, for work of these kinds. A judging runs strangers' code for marks, so every limit and wall must hold. */
+export async function arenaOf(
+  ludus: Ludus,
+  ...kinds: EvaluationSpec['kind'][]
+): Promise<LocalArena> {
+  const known = arenas.get(ludus);
+  if (known) return known;
+  const strict = kinds.includes('judge');
+  const arena = ludus.own(new LocalArena(ludus, strict));
+  arenas.set(ludus, arena);
+  arena.risk = await arena.admitIsolates(strict);
+  return arena;
 }

@@ -31,12 +31,17 @@ import {
   type Compared,
 } from '@ludus/format';
 import type { ComparisonReport, TuningReport } from '@ludus/ludus';
-import { asLine, commandLine, describeFault, table } from '@ludus/ludus/text';
+import { asLine, commandLine, table } from '@ludus/ludus/text';
 import { perfectBoundOf, type Lead, type TestResult } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
-import { faultLines, timesGivenUp } from './faults.ts';
-import { fixed, interval, signed } from './numbers.ts';
-import { headingOf } from './standings.ts';
+import { fixed, interval, signed } from '../terminal.ts';
+import {
+  dialectDoubts,
+  faultLines,
+  faultWithReplay,
+  headingOf,
+  timesGivenUp,
+} from './standings.ts';
 
 const SHOWN_PER_OPPONENT = 5;
 
@@ -69,14 +74,12 @@ export function testRows(
   test: Hypotheses,
 ): string[][] {
   const { los, nElo, llr, lowerBound, upperBound } = figures;
-  const [low, high] = [lowerBound.toFixed(2), upperBound.toFixed(2)];
+  const low = `${lowerBound.toFixed(2)} for ${inUnit(test.elo0, test)}`;
+  const high = `${upperBound.toFixed(2)} for ${inUnit(test.elo1, test)}`;
   return [
     ['nElo', hasSpread(counts) ? signed(nElo, 1) : '-'],
     ['LOS', hasSpread(counts) ? describeLos(los) : '-'],
-    [
-      'LLR',
-      `${fixed(llr, 2)}, with bounds ${low} for ${inUnit(test.elo0, test)} and ${high} for ${inUnit(test.elo1, test)}`,
-    ],
+    ['LLR', `${fixed(llr, 2)}, with bounds ${low} and ${high}`],
   ];
 }
 
@@ -85,17 +88,11 @@ export function countsRow(counts: readonly number[]): string[][] {
   return cells ? [['Counts', `${counts.join(' ')} (${cells})`]] : [];
 }
 
-const namesIn = ({ entrants }: CompareSpec) => entrants.map(({ name }) => asLine(name));
-
 function winningsRow({ spec, summary, comparison }: Compared): string[][] {
   const winnings = summary.standings.find(({ bot }) => bot === spec.entrants[0]?.name)?.winnings;
   if (!winnings || comparison.opponents) return [];
-  return [
-    [
-      'Winnings',
-      `${signed(winnings.mean, 2)} ${winnings.unit} (95%: ${interval(winnings.low, winnings.high, 2)})`,
-    ],
-  ];
+  const { mean, unit, low, high } = winnings;
+  return [['Winnings', `${signed(mean, 2)} ${unit} (95%: ${interval(low, high, 2)})`]];
 }
 
 function figureLines(compared: Compared): string[] {
@@ -145,7 +142,7 @@ function smallPrint({ comparison }: Compared): string[] {
 }
 
 function regressionLines({ id, spec, regressions }: ComparisonReport, flags: PlaceFlags): string[] {
-  const [candidate = '', baseline = ''] = namesIn(spec);
+  const [candidate = '', baseline = ''] = spec.entrants.map(({ name }) => asLine(name));
   if (regressions.length === 0) return ['', `${candidate} lost no match that ${baseline} won`];
   const rows = spec.entrants.slice(2).flatMap(({ name }) =>
     regressions
@@ -181,7 +178,8 @@ export function comparisonLines(report: ComparisonReport, flags: PlaceFlags): st
     ...smallPrint(report),
     ...timesGivenUp(summary.standings),
     ...(comparison.opponents ? regressionLines(report, flags) : []),
-    ...faultLines(report, flags),
+    ...faultLines(summary.standings, flags),
+    ...dialectDoubts(report),
   ];
 }
 
@@ -206,12 +204,7 @@ export function tuningLines(report: TuningReport, flags: PlaceFlags): string[] {
           ...makeParameterLines(spec, tuning),
         ]),
     ...(firstFault
-      ? [
-          '',
-          describeTuningFaults(tuning),
-          ...describeFault(name, firstFault),
-          `  ${commandLine(flags, 'replay', firstFault.match, '--log')}`,
-        ]
+      ? ['', describeTuningFaults(tuning), ...faultWithReplay(name, firstFault, flags)]
       : []),
     ...(closing ? ['', CLOSING_HEAD, ...comparisonLines(closing, flags)] : []),
   ];

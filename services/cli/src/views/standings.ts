@@ -1,7 +1,10 @@
 import {
+  UNKNOWN_DIALECT,
   boundOf,
   type Evaluation,
   type EvaluationSpec,
+  type Fault,
+  type Match,
   type SideStanding,
   type Standing,
   type Summary,
@@ -9,8 +12,10 @@ import {
 import {
   AHEAD_HEAD,
   AHEAD_NOTE,
+  FIRST_FAULTS_HEAD,
   GAVE_UP_HEAD,
   GAVE_UP_NOTE,
+  STRAY_ADVICE,
   TABLE_NOTE,
   UNKNOWN_ADVANTAGE_NOTE,
   count,
@@ -18,20 +23,65 @@ import {
   describeAhead,
   describeElo,
   describeInterval,
+  describeListLine,
   describeReused,
   describeScarcity,
   describeSeeds,
+  describeStrays,
   matchesPlayed,
   meetingsIn,
+  percent,
   splitByGroup,
   whyProvisional,
+  type Results,
 } from '@ludus/format';
-import { asLine, table } from '@ludus/ludus/text';
+import { WHY_NO_FAULT, asLine, commandLine, describeFault, table } from '@ludus/ludus/text';
 import { givenDialect } from '@ludus/match';
-import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats';
+import { MIN_SAMPLES, MIN_SEEDS, type Advantage } from '@ludus/stats';
 import type { PlaceFlags } from '../flags.ts';
-import { faultLines } from './faults.ts';
-import { interval, signed } from './numbers.ts';
+import { interval, signed } from '../terminal.ts';
+
+export function timesGivenUp(standings: readonly Standing[]): string[] {
+  return standings.flatMap(({ bot, gaveUp }) =>
+    gaveUp ? asLine(`${bot} gave up in ${countedMatches(gaveUp)}, ${WHY_NO_FAULT}`) : [],
+  );
+}
+
+export const describeStray = (bot: string, turn: number) =>
+  asLine(`${bot} wrote a line that was not asked for, before turn ${turn}. ${STRAY_ADVICE}`);
+
+export function faultWithReplay(bot: string, fault: Fault & { match: string }, flags: PlaceFlags) {
+  return [...describeFault(bot, fault), `  ${commandLine(flags, 'replay', fault.match, '--log')}`];
+}
+
+export function faultLines(standings: readonly Standing[], flags: PlaceFlags): string[] {
+  const strays = describeStrays(standings).map(asLine);
+  const faults = standings.flatMap(({ bot, firstFault }) =>
+    firstFault ? faultWithReplay(bot, firstFault, flags) : [],
+  );
+  return [
+    ...(strays.length > 0 ? ['', ...strays] : []),
+    ...(faults.length > 0 ? ['', FIRST_FAULTS_HEAD, ...faults] : []),
+  ];
+}
+
+/** Failing on its first turn is how a bot of another dialect looks. */
+export function dialectDoubts({ spec: { entrants, seats }, summary }: Evaluation): string[] {
+  const unknown = entrants.filter(({ dialect }) => dialect === UNKNOWN_DIALECT);
+  return summary.standings
+    .filter(({ firstFault }) => firstFault && firstFault.turn <= seats)
+    .filter(({ bot }) => unknown.some(({ name }) => name === bot))
+    .map(
+      ({ bot }) =>
+        `The files of ${asLine(bot)} do not show its dialect. If it is another, name it: --set dialect=NAME`,
+    );
+}
+
+/** Follows a match's result. */
+export function describeLine(match: Match): string {
+  const line = describeListLine(match);
+  return line === undefined ? '' : ` [${asLine(line)}]`;
+}
 
 /** More would not fit a terminal. The JSON has every pairing. */
 export const MAX_CROSS_TABLE_BOTS = 16;
@@ -43,12 +93,12 @@ function faultsOf({ faults, substitutions }: Standing): string {
   return kinds.map(([kind, times]) => `${count(times)} ${kind}`).join(', ') || '0';
 }
 
-/** What a table of ratings needs to know of a bot. */
-export type Rated = SideStanding;
+export const RATING_HEADS = ['Elo', '95% interval', AHEAD_HEAD];
+export const RESULT_HEADS = ['Wins', 'Draws', 'Losses'];
 
-export const RATING_HEADS = ['Elo', '95% interval'];
+export const resultCells = ({ wins, draws, losses }: Results) => [wins, draws, losses];
 
-export function ratingCells(standing: Rated): string[] {
+export function ratingCells(standing: SideStanding): string[] {
   const { elo, eloLow = 0, eloHigh = 0, provisional = false } = standing;
   if (elo === undefined || matchesPlayed(standing) === 0) return ['-', '-'];
   return [
@@ -57,8 +107,18 @@ export function ratingCells(standing: Rated): string[] {
   ];
 }
 
+/** Under `RATING_HEADS` and `RESULT_HEADS`. */
+export const plainCells = (standing: SideStanding) => [
+  ...ratingCells(standing),
+  describeAhead(standing),
+  ...resultCells(standing),
+];
+
+export const describeWorth = (side: string, { elo, eloLow, eloHigh }: Advantage) =>
+  `${side} is worth ${signed(elo)} Elo (${interval(eloLow, eloHigh)}), which the ratings leave out`;
+
 /** `tooFew` is what makes a rating provisional, as in "30 games". */
-export function ratingNotes(standings: readonly Rated[], tooFew?: string): string[] {
+export function ratingNotes(standings: readonly SideStanding[], tooFew?: string): string[] {
   return [
     standings.some(({ aheadOf }) => aheadOf) && AHEAD_NOTE,
     standings.some(boundOf) && 'A perfect or zero score bounds a rating on one side only',
@@ -70,7 +130,7 @@ export function ratingNotes(standings: readonly Rated[], tooFew?: string): strin
  * A ranked table of the standings, which come best first; `head` and `cellsOf` give the columns after the
  * name. Groups that never met each get a table, and bots that are alone in theirs share one without ranks.
  */
-export function rankedTables<Row extends Rated>(
+export function rankedTables<Row extends SideStanding>(
   standings: readonly Row[],
   aligns: string,
   head: readonly string[],
@@ -101,16 +161,16 @@ function winningsCells({ winnings }: Standing): string[] {
 }
 
 const firstsCell = ({ places }: Standing) =>
-  places?.seats ? `${((100 * places.firsts) / places.seats).toFixed(1)}%` : '-';
+  places?.seats ? percent(places.firsts / places.seats) : '-';
 
 function standingsTables({ standings, unrated }: Summary, seats: number): string[] {
   const units = standings.find(({ winnings }) => winnings)?.winnings;
   const anyGaveUp = standings.some(({ gaveUp }) => gaveUp);
   const figures = [
-    ...(unrated ? [] : [...RATING_HEADS, AHEAD_HEAD]),
+    ...(unrated ? [] : RATING_HEADS),
     ...(units ? [units.unit, '95% interval', units.standard.unit] : []),
     ...(seats > 2 ? ['First'] : []),
-    ...['Wins', 'Draws', 'Losses'],
+    ...RESULT_HEADS,
     ...(anyGaveUp ? [GAVE_UP_HEAD] : []),
   ];
   return rankedTables(
@@ -121,7 +181,7 @@ function standingsTables({ standings, unrated }: Summary, seats: number): string
       ...(unrated ? [] : [...ratingCells(standing), describeAhead(standing)]),
       ...(units ? winningsCells(standing) : []),
       ...(seats > 2 ? [firstsCell(standing)] : []),
-      ...[standing.wins, standing.draws, standing.losses],
+      ...resultCells(standing),
       ...(anyGaveUp ? [standing.gaveUp ?? 0] : []),
       faultsOf(standing),
     ],
@@ -150,22 +210,17 @@ function sideNotes({ spec, summary: { sides = [], sideAdvantage } }: Evaluation)
   });
   if (sideAdvantage === undefined) return notes;
   if (sideAdvantage === null) return [...notes, UNKNOWN_ADVANTAGE_NOTE];
-  const { elo, eloLow, eloHigh } = sideAdvantage;
-  return [
-    ...notes,
-    `Playing as ${sides[0]?.side ?? ''} is worth ${signed(elo)} Elo (${interval(eloLow, eloHigh)}), which the ratings leave out`,
-  ];
+  return [...notes, describeWorth(`Playing as ${sides[0]?.side ?? ''}`, sideAdvantage)];
 }
 
 function sideTables({ sides }: Summary): string[] {
   if (!sides) return ['', 'These results were stored without their sides'];
   const all = sides.flatMap(({ standings }) => standings);
   const grouped = all.some(({ group = 0 }) => group > 0);
-  const head = ['#', 'Bot', ...RATING_HEADS, AHEAD_HEAD, 'Wins', 'Draws', 'Losses'];
+  const head = ['#', 'Bot', ...RATING_HEADS, ...RESULT_HEADS];
   const tables = sides.flatMap(({ side, standings }) => {
     const rows = standings.map((standing, index) => [
-      ...[index + 1, standing.bot, ...ratingCells(standing), describeAhead(standing)],
-      ...[standing.wins, standing.draws, standing.losses],
+      ...[index + 1, standing.bot, ...plainCells(standing)],
       ...(grouped ? [(standing.group ?? 0) + 1] : []),
     ]);
     return ['', `As ${side}`, table('rlr', [grouped ? [...head, 'Group'] : head, ...rows])];
@@ -179,7 +234,10 @@ function sideTables({ sides }: Summary): string[] {
   ];
 }
 
-export function crossTable(standings: readonly Rated[], pairings: Summary['crossTable']): string[] {
+export function crossTable(
+  standings: readonly SideStanding[],
+  pairings: Summary['crossTable'],
+): string[] {
   if (standings.length > MAX_CROSS_TABLE_BOTS)
     return [`With more than ${MAX_CROSS_TABLE_BOTS} bots, only --json has the cross-table.`];
   const meetingOf = meetingsIn(pairings);
@@ -230,7 +288,8 @@ export function standingsLines(
     ...(flags.bySide ? sideTables(summary) : []),
     '',
     ...crossTable(standings, summary.crossTable),
-    ...faultLines(evaluation, flags),
+    ...faultLines(standings, flags),
+    ...dialectDoubts(evaluation),
     ...(summary.digest === null ? [] : ['', `digest ${summary.digest}`]),
   ];
 }

@@ -1,8 +1,7 @@
 import { makeBotReference, type BotDeletion, type BotVersion } from '@ludus/contracts';
 import { counted, countedMatches } from '@ludus/format';
-import type { BotTrial } from '@ludus/ludus';
 import { asLine, describeFault, describeGivingUp, describeResult, table } from '@ludus/ludus/text';
-import { DIALECT, excerpt, type Replay } from '@ludus/match';
+import { excerpt } from '@ludus/match';
 import type { Command } from 'commander';
 import {
   BOT_FORMS,
@@ -13,10 +12,8 @@ import {
   withPlace,
   withUploads,
 } from '../../flags.ts';
-import { printEither, printList, toMinute, type Output } from '../../terminal.ts';
-import { describeStray } from '../../views/faults.ts';
-
-const SHOWN_LOG_LINES = 12;
+import { lastLogLines, printEither, printList, toMinute, type Output } from '../../terminal.ts';
+import { describeStray } from '../../views/standings.ts';
 
 function showVersions(bots: readonly BotVersion[], flags: Output): void {
   const rows = bots.map((bot) => [
@@ -30,47 +27,32 @@ function showVersions(bots: readonly BotVersion[], flags: Output): void {
   printList(flags, { bots }, none, 'l', [['Game', 'Bot', 'Added (UTC)', 'Hash', 'Files'], ...rows]);
 }
 
-const list = withLudus<{ game?: string }>(async (ludus, input) => {
-  showVersions(await ludus.bots.list(input.game), input);
+const list = withLudus<{ game?: string }>(async (ludus, input, library) => {
+  showVersions(await library.listBots(ludus, input.game), input);
 });
 
-const add = withLudus<{ game: string; bots: string[] }>(async (ludus, input) => {
-  showVersions(await ludus.bots.add(input), input);
+const add = withLudus<{ game: string; bots: string[] }>(async (ludus, input, library) => {
+  showVersions(await library.addBots(ludus, input), input);
 });
 
-/** A process's fault has no source line, but its stderr usually says where. */
-function lastLogLines({ logs }: Replay, own: number): string[] {
-  const text = logs
-    .filter(({ seat }) => seat === own)
-    .map((entry) => entry.text)
-    .join('')
-    .trimEnd();
-  return text
-    ? text
-        .split('\n')
-        .slice(-SHOWN_LOG_LINES)
-        .map((line) => `  | ${excerpt(line)}`)
-    : [];
-}
-
-function describeDialect({ played, untried }: NonNullable<BotTrial['dialect']>): string {
-  if (untried.length === 0) return played;
-  return `${played} (its files do not show which; for the other, --set ${DIALECT}=${untried.join(' or ')})`;
-}
-
-const check = withLudus<{ game: string; bot: string }>(async (ludus, input) => {
-  const { bot, match, replay, seat, side, dialect } = await ludus.bots.check(input);
-  const { name, hash, manifest, buildOutput } = bot;
+const check = withLudus<{ game: string; bot: string }>(async (ludus, input, library) => {
+  const { bot, match, replay, seat, side, dialect, buildOutput } = await library.tryBot(
+    ludus,
+    input,
+  );
+  const { name, hash, manifest } = bot;
   const turns = replay.turns.length;
   const slowestMs = Math.max(0, ...(replay.cpuMicros[seat] ?? [])) / 1000;
   const { fault, strayTurn } = match.seats[seat] ?? {};
   const gaveUp = replay.faults.find((each) => each.seat === seat && each.gaveUp);
+  // A process's fault has no source line, but its stderr usually says where.
+  const log = replay.logs.flatMap((entry) => (entry.seat === seat ? entry.text : [])).join('');
   const isUrl = manifest.runner === 'url';
   const rows = Object.entries({
     Bot: name,
     Language: isUrl ? undefined : manifest.language,
     Protocol: manifest.protocol,
-    Dialect: dialect && describeDialect(dialect),
+    Dialect: dialect,
     Runner: manifest.runner,
     Files: isUrl ? undefined : excerpt(manifest.files.join(', ')),
     Build: manifest.build,
@@ -89,20 +71,17 @@ const check = withLudus<{ game: string; bot: string }>(async (ludus, input) => {
     ...(gaveUp ? ['', describeGivingUp(name, gaveUp.turn)] : []),
     ...(strayTurn === undefined ? [] : ['', describeStray(name, strayTurn)]),
     ...(fault ? ['', ...describeFault(name, fault)] : []),
-    ...(fault || strayTurn !== undefined ? lastLogLines(replay, seat) : []),
+    ...(fault || strayTurn !== undefined ? lastLogLines(log) : []),
   );
 });
 
-const exportFiles = withLudus<{ game: string; bot: string; folder: string }>(
-  async (ludus, input) => {
-    const exported = await ludus.bots.export(input);
-    printEither(
-      input,
-      exported,
-      `Wrote ${counted(exported.files.length, 'file')} to ${input.folder}`,
-    );
-  },
-);
+type ExportFields = Record<'game' | 'bot' | 'folder', string>;
+
+const exportFiles = withLudus<ExportFields>(async (ludus, input, library) => {
+  const { game, bot, folder } = input;
+  const exported = await library.exportBot(ludus, game, bot, folder);
+  printEither(input, exported, `Wrote ${counted(exported.files.length, 'file')} to ${folder}`);
+});
 
 function describeDeletion(name: string, deletion: BotDeletion): string[] {
   const { versions, matches, anonymousName, waitingFor } = deletion;
@@ -117,8 +96,8 @@ function describeDeletion(name: string, deletion: BotDeletion): string[] {
   ];
 }
 
-const remove = withLudus<{ game: string; name: string }>(async (ludus, input) => {
-  const deletion = await ludus.bots.delete(input);
+const remove = withLudus<{ game: string; name: string }>(async (ludus, input, library) => {
+  const deletion = await library.eraseBot(ludus, input.game, input.name);
   printEither(input, { bot: input.name, ...deletion }, ...describeDeletion(input.name, deletion));
 });
 

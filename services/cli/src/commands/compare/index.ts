@@ -1,4 +1,3 @@
-import type { CompareFields } from '@ludus/ludus/requests';
 import type { Command } from 'commander';
 import { BOT_FORMS, seatsOption, wholeNumber, withHypotheses, withStart } from '../../flags.ts';
 import { playAndReport } from '../../views/report.ts';
@@ -21,7 +20,5 @@ export function addCompare(program: Command): void {
     )
     .addOption(seatsOption())
     .addHelpText('after', '\nExit status: 0 stronger, 1 not stronger, 3 inconclusive.');
-  withStart(withHypotheses(compare)).action(
-    playAndReport<CompareFields>((ludus, input, call) => ludus.evaluations.compare(input, call)),
-  );
+  withStart(withHypotheses(compare)).action(playAndReport(({ compare }) => compare));
 }

@@ -5,12 +5,12 @@ import { sandboxOption, withLudus, withPlace } from '../../flags.ts';
 import { EXIT, printEither } from '../../terminal.ts';
 
 export function addDoctor(program: Command, version: string): void {
-  const doctor = withLudus(async (ludus, flags) => {
-    const checks = await ludus.examine();
+  const doctor = withLudus(async (ludus, flags, library) => {
+    const checks = await library.examine(ludus);
     if (checks.some(({ status }) => status === 'failed')) process.exitCode = EXIT.failed;
     const { node } = process.versions;
     const platform = `${process.platform} ${process.arch}`;
-    const cores = ludus.workspace.settings.jobs;
+    const cores = ludus.settings.jobs;
     const rows = checks.map(({ name, status, detail }) => [name, status, detail]);
     printEither(
       flags,

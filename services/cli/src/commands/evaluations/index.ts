@@ -1,11 +1,19 @@
-import { InputError, allItems, type Evaluation } from '@ludus/contracts';
+import { InputError, allItems } from '@ludus/contracts';
 import { count } from '@ludus/format';
 import type { Ludus } from '@ludus/ludus';
-import { checkBySide, type PlayFields } from '@ludus/ludus/requests';
+import { checkBySide } from '@ludus/ludus/requests';
 import { asLine } from '@ludus/ludus/text';
 import { excerpt } from '@ludus/match';
 import type { Command } from 'commander';
-import { LATEST, bySideOption, withLudus, withPlace, withPlay, withVerdicts } from '../../flags.ts';
+import {
+  LATEST,
+  bySideOption,
+  withLudus,
+  withPlace,
+  withPlay,
+  withVerdicts,
+  type Library,
+} from '../../flags.ts';
 import { print, printEither, printList, toMinute } from '../../terminal.ts';
 import { playAndReport, printReport, type ReportFlags } from '../../views/report.ts';
 
@@ -30,39 +38,41 @@ const list = withLudus(async (ludus, flags) => {
 });
 
 /** Refuses flags that do not fit it, before any match is played. */
-async function findReportable(ludus: Ludus, input: Subject): Promise<Evaluation> {
+async function findReportable(ludus: Ludus, input: Subject, library: Library) {
   const { csv, feedback, bySide } = input;
-  const evaluation = await ludus.evaluations.find(input.evaluation);
+  const evaluation = await library.findSubject(ludus, input.evaluation);
   const { kind, seats } = evaluation.spec;
   if (kind !== 'judge' && (csv ?? feedback !== undefined))
     throw new InputError('--csv and --feedback are for evaluations that "ludus judge" started');
   if ((kind === 'judge' || kind === 'compare' || kind === 'tune') && bySide)
     throw new InputError('--by-side is for standings, not verdicts');
-  if (feedback !== undefined) ludus.reports.checkFeedbackFolder(feedback);
+  if (feedback !== undefined) library.checkFeedbackFolder(feedback);
   checkBySide(input, seats);
   return evaluation;
 }
 
-const show = withLudus<Subject>(async (ludus, input, watch) => {
-  const report = await ludus.reports.read(await findReportable(ludus, input));
-  await printReport(ludus, report, input, watch);
+const show = withLudus<Subject>(async (ludus, input, library) => {
+  const evaluation = await findReportable(ludus, input, library);
+  await printReport(ludus, input, library, await library.readReport(await ludus.api(), evaluation));
 });
 
-const resume = playAndReport<Subject & PlayFields>(async (ludus, input, call) =>
-  ludus.evaluations.resume(await findReportable(ludus, input), input, call),
+const resume = playAndReport<Subject>(
+  (library) => async (ludus, input) =>
+    library.resume(ludus, await findReportable(ludus, input, library)),
 );
 
-const cancel = withLudus<Subject>(async (ludus, input, watch) => {
-  const { id } = await ludus.evaluations.find(input.evaluation);
-  const evaluation = await (await ludus.api('change')).cancel(id);
+const cancel = withLudus<Subject>(async (ludus, input, library) => {
+  const { id } = await library.findSubject(ludus, input.evaluation);
+  const api = await ludus.api('change');
+  const evaluation = await api.cancel(id);
   const { kind, entrants } = evaluation.spec;
   if (kind === 'build' && !input.json)
     print(`Cancelled the build of ${asLine(entrants[0]?.bot ?? id)}`);
-  else await printReport(ludus, await ludus.reports.read(evaluation), input, watch);
+  else await printReport(ludus, input, library, await library.readReport(api, evaluation));
 });
 
-const remove = withLudus<Subject>(async (ludus, input) => {
-  const id = await ludus.evaluations.idOf(input.evaluation);
+const remove = withLudus<Subject>(async (ludus, input, library) => {
+  const id = await library.givenOrLatest(ludus, input.evaluation);
   await (await ludus.api('change')).deleteEvaluation(id);
   printEither(input, { deleted: id }, `Deleted evaluation ${id}`);
 });

@@ -3,9 +3,8 @@
 import { fillerParts } from '@ludus/games';
 import { readOptionFile } from '@ludus/ludus/option-file';
 import { gameReferee, parseOptions, type Answer, type Fault, type Game } from '@ludus/match';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EDU_USAGE, parseEduArguments, type EduArguments } from './edu-arguments.ts';
 import { LATE, answered, launchProgram, type Player } from './players.ts';
 
 const { EDU, SEED_MODULUS, letterOf, protocol, rules, sideLimit } = fillerParts;
@@ -15,6 +14,104 @@ const REFRESH_MS = 400;
 const NAME_WIDTH = 40;
 
 const GONE: Fault = { kind: 'crash', message: 'it is not running' };
+
+/** 01-edu's engine reads its command line with Go's `flag` package. */
+interface EduArguments {
+  file?: string;
+  player1?: string;
+  player2?: string;
+  seed?: bigint;
+  time?: bigint;
+  quiet?: boolean;
+  refresh?: boolean;
+}
+
+const EDU_USAGE = `Usage: filler_vm -f MAP -p1 PROGRAM -p2 PROGRAM [-s N] [-t SECONDS] [-q] [-r]
+
+With a map of @ and $, or with -file, it has the rules, flags and output of 01-edu's
+game_engine. It runs each PROGRAM directly, as you, with NO SANDBOX.
+
+  -f,  -file MAP         the map's file
+  -p1, -player1 PROGRAM  plays @
+  -p2, -player2 PROGRAM  plays $
+  -s,  -seed N           decides the pieces (default: from the clock)
+  -t,  -time SECONDS     for one move; 0 is no limit (default: 10)
+  -q,  -quiet            print no boards, pieces or moves
+  -r,  -refresh          pause after each move
+`;
+
+const LONG_NAMES = new Map([
+  ['f', 'file'],
+  ['p1', 'player1'],
+  ['p2', 'player2'],
+  ['s', 'seed'],
+  ['t', 'time'],
+  ['q', 'quiet'],
+  ['r', 'refresh'],
+  ['h', 'help'],
+]);
+
+const FLAG = /^--?([^-=][^=]*)(?:=(.*))?$/s;
+
+/** A pipe can be read only once, and is left for the referee that the flags choose. */
+function isAnfieldFile(path: string | undefined): boolean {
+  try {
+    if (path === undefined || !statSync(path).isFile()) return false;
+  } catch {
+    return false;
+  }
+  const file = readOptionFile(path);
+  return 'text' in file && fillerParts.isAnfield(file.text);
+}
+
+/** The two referees share their short flags, so the map tells which one a command was written for. */
+export function isEduCommand(words: readonly string[]): boolean {
+  return words.some((word, index) => {
+    const [, name, value = words[index + 1]] = FLAG.exec(word) ?? [];
+    return /^-file(=|$)/.test(word) || ((name === 'f' || name === 'file') && isAnfieldFile(value));
+  });
+}
+
+/** As Go writes one: it may be hexadecimal, binary, or octal with a leading 0. */
+function parseInteger(text: string): bigint | undefined {
+  const [, sign, digits] = /^([+-]?)(\d\w*)$/.exec(text) ?? [];
+  if (digits === undefined) return undefined;
+  try {
+    const size = BigInt(digits.replaceAll('_', '').replace(/^0(?=\d)/, '0o'));
+    const value = sign === '-' ? -size : size;
+    return BigInt.asIntN(64, value) === value ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Stops at the first word that is no flag. */
+function parseEduArguments(words: readonly string[]): EduArguments | { problem: string } | 'help' {
+  const given: EduArguments = {};
+  const left = [...words];
+  for (let flag; (flag = FLAG.exec(left.shift() ?? ''));) {
+    const [, spelt = '', attached] = flag;
+    const name = LONG_NAMES.get(spelt) ?? spelt;
+    const invalid = (value: string) => ({ problem: `invalid value "${value}" for flag -${spelt}` });
+    if (name === 'help') return name;
+    if (name === 'quiet' || name === 'refresh') {
+      const value = attached ?? 'true';
+      if (!/^([01tf]|true|false)$/i.test(value)) return invalid(value);
+      given[name] = /^[1t]/i.test(value);
+      continue;
+    }
+    if (![...LONG_NAMES.values()].includes(name))
+      return { problem: `flag provided but not defined: -${spelt}` };
+    const value = attached ?? left.shift();
+    if (value === undefined) return { problem: `flag needs an argument: -${spelt}` };
+    if (name === 'seed' || name === 'time') {
+      const number = parseInteger(value);
+      if (number === undefined) return invalid(value);
+      given[name] = number;
+    } else if (name === 'file' || name === 'player1' || name === 'player2') given[name] = value;
+  }
+  return given;
+}
 
 type Print = (...lines: string[]) => Promise<void>;
 

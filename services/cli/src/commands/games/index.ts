@@ -36,12 +36,12 @@ function printGame(game: GameInfo): void {
   );
 }
 
-const show = withLudus<{ game?: string }>(async (ludus, input) => {
+const show = withLudus<{ game?: string }>(async (ludus, input, library) => {
   if (input.game !== undefined) {
-    (input.json ? printJson : printGame)(await ludus.games.show(input.game));
+    (input.json ? printJson : printGame)(await library.showGame(ludus, input.game));
     return;
   }
-  const games = await ludus.games.list();
+  const games = await library.listGames(ludus);
   const rows = games.map((game) => [game.name, game.summary]);
   printEither(input, { games }, table('l', rows));
 });
@@ -54,8 +54,8 @@ function linesOf({ check, seats, problem, seed }: Finding, showSeats: boolean): 
   return [`FAILED  ${title}`, `        ${seed === null ? '' : `with seed ${seed}, `}${problem}`];
 }
 
-const check = withLudus<{ game: string }>(async (ludus, input) => {
-  const result = await ludus.games.check(input);
+const check = withLudus<{ game: string }>(async (ludus, input, library) => {
+  const result = await library.checkGame(ludus, input);
   const { game, passed, matches, findings } = result;
   const showSeats = new Set(findings.flatMap(({ seats }) => seats ?? [])).size > 1;
   if (!passed) process.exitCode = EXIT.no;
@@ -68,8 +68,8 @@ const check = withLudus<{ game: string }>(async (ludus, input) => {
   );
 });
 
-const add = withLudus<{ path: string }>(async (ludus, input) => {
-  const game = await ludus.games.add(input.path);
+const add = withLudus<{ path: string }>(async (ludus, input, library) => {
+  const game = await library.addGame(ludus, input.path);
   printEither(input, game, `Added ${game.name}, with the hash ${String(game.hash)}`);
 });
 

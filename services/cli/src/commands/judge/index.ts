@@ -42,6 +42,6 @@ export function addJudge(program: Command): void {
       '\nWith a list, as in --set map=map00,map01, a bot must pass with each value.',
     );
   withStart(withVerdicts(judge), setOption().argParser(setMore)).action(
-    playAndReport<JudgeFields>((ludus, input, call) => ludus.evaluations.judge(input, call)),
+    playAndReport(({ judge }) => judge),
   );
 }

@@ -2,7 +2,7 @@ import { ludus, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { bundledGame } from '#test/games.ts';
 import { Verdict } from '@ludus/contracts';
-import { openLudus } from '@ludus/ludus';
+import { Ludus } from '@ludus/ludus';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
@@ -198,17 +198,12 @@ describe("the judge's arguments", () => {
       's9/bot.yaml': 'runner: docker',
       'S11.c': main,
     });
-    const { workspace } = openLudus({ data: tempFolder() });
+    const workspace = new Ludus({ data: tempFolder() });
     const fields = { bots: [], each: [folder], botSettings: { s10: { name: 's8' } } };
-    const session = await workspace.open('write');
-    const { bots } = await new Intake(workspace, bundledGame('connect4'), fields).upload(
-      session,
-      [],
-    );
+    const api = await workspace.api('write');
+    const { bots } = await new Intake(workspace, bundledGame('connect4'), fields).upload([]);
     expect(bots.map(({ name }) => name)).toEqual(['s8', 's9', 'S11']);
-    expect((await session.api.findBot('connect4', 'submissions/s9')).manifest.runner).toBe(
-      'process',
-    );
+    expect((await api.findBot('connect4', 'submissions/s9')).manifest.runner).toBe('process');
     await workspace.close();
   });
 

@@ -22,22 +22,20 @@ import {
   withPlay,
   withUploads,
 } from '../../flags.ts';
-import type { Watch } from '../../open.ts';
-import { EXIT, print, printEither, printJson, printList, tell, toMinute } from '../../terminal.ts';
-import { showHistory, showLadder, showRecord, type BoardFlags } from './views.ts';
+import {
+  EXIT,
+  print,
+  printEither,
+  printJson,
+  printList,
+  tell,
+  toMinute,
+  type Output,
+} from '../../terminal.ts';
+import { everyPoint, overview, showLadder, showRecord } from './views.ts';
 
-/** The action of a command about one ladder. */
-function onLadder<Input = object>(
-  work: (
-    ludus: Ludus,
-    input: Input & BoardFlags & { ladder: string },
-    watch: Watch,
-  ) => Promise<void>,
-) {
-  return withLudus<Input & { ladder: string }>((ludus, input, watch) =>
-    work(ludus, { ...input, isLocal: !ludus.workspace.server }, watch),
-  );
-}
+type Named = GoalChange & { readonly ladder: string; readonly bot?: string };
+type WithBots = Named & { readonly bots: string[] };
 
 const list = withLudus(async (ludus, flags) => {
   const api = await ludus.api();
@@ -57,57 +55,57 @@ function describeJoining({ bot, membership, reason, problem }: LadderBot, local:
   return asLine(`${bot} has joined${waits ? `, and waits to be built: ${reason}` : ''}`);
 }
 
-function reportJoining(name: string, bots: readonly LadderBot[], flags: BoardFlags): void {
-  if (!flags.json) for (const bot of bots) print(describeJoining(bot, flags.isLocal));
-  if (flags.isLocal) tell(`To play: ${commandLine(flags, 'ladder', 'play', name)}`);
+function reportJoining({ server, options }: Ludus, bots: LadderBot[], flags: Named & Output): void {
+  if (!flags.json) for (const bot of bots) print(describeJoining(bot, !server));
+  if (!server) tell(`To play: ${commandLine(options, 'ladder', 'play', flags.ladder)}`);
   if (bots.some(({ membership }) => membership === 'aside')) process.exitCode = EXIT.badInput;
 }
 
-const create = onLadder<{ game: string; bots: string[] }>(async (ludus, input, watch) => {
-  const ladder = await watch((call) => ludus.ladders.create(input, call));
+const create = withLudus<WithBots & { game: string }>(async (ludus, input, library) => {
+  const ladder = await library.createLadder(ludus, input);
   printEither(input, ladder, `Created the ${ladder.game} ladder ${input.ladder}`);
-  reportJoining(input.ladder, ladder.bots, input);
+  reportJoining(ludus, ladder.bots, input);
 });
 
-const join = onLadder<{ bots: string[] }>(async (ludus, input, watch) => {
-  const bots = await watch((call) => ludus.ladders.join(input, call));
+const join = withLudus<WithBots>(async (ludus, input, library) => {
+  const bots = await library.joinLadder(ludus, input);
   if (input.json) printJson({ bots });
-  reportJoining(input.ladder, bots, input);
+  reportJoining(ludus, bots, input);
 });
 
-const play = onLadder(async (ludus, input, watch) => {
-  showLadder(await watch((call) => ludus.ladders.play(input, call)), input);
+const play = withLudus<Named>(async (ludus, input, library) => {
+  showLadder(ludus, await library.playLadder(ludus, input.ladder, input), input);
 });
 
-const show = onLadder<{ bot?: string }>(async (ludus, { ladder, bot, ...flags }) => {
+const show = withLudus<Named>(async (ludus, { ladder, bot, ...flags }) => {
   const { ladders } = await ludus.api();
-  if (bot === undefined) showLadder(await ladders.get(ladder), flags);
-  else showRecord(await ladders.record(ladder, bot), flags);
+  if (bot === undefined) showLadder(ludus, await ladders.get(ladder), flags);
+  else showRecord(ludus, await ladders.record(ladder, bot), flags);
 });
 
-const retire = onLadder<{ bots: string[] }>(async (ludus, { ladder, bots, ...flags }) => {
+const retire = withLudus<WithBots>(async (ludus, { ladder, bots, ...flags }) => {
   const retired = await (await ludus.api('change')).ladders.retire(ladder, { bots });
   const lines = retired.bots.map(({ bot }) => asLine(`Retired ${bot}`));
   printEither(flags, retired, lines.join('\n') || 'None of these was playing');
 });
 
-const pause = onLadder(async (ludus, input) => {
-  showLadder(await (await ludus.api('change')).ladders.pause(input.ladder), input);
+const pause = withLudus<Named>(async (ludus, input) => {
+  showLadder(ludus, await (await ludus.api('change')).ladders.pause(input.ladder), input);
 });
 
-const resume = onLadder<GoalChange>(async (ludus, { ladder, precision, budget, ...flags }) => {
+const resume = withLudus<Named>(async (ludus, { ladder, precision, budget, ...flags }) => {
   const { ladders } = await ludus.api('change');
-  showLadder(await ladders.resume(ladder, { precision, budget }), flags);
+  showLadder(ludus, await ladders.resume(ladder, { precision, budget }), flags);
 });
 
-const history = onLadder<{ bot?: string }>(async (ludus, { ladder, bot, ...flags }) => {
+const history = withLudus<Named>(async (ludus, { ladder, bot, ...flags }) => {
   const past = await (await ludus.api()).ladders.history(ladder, { bot });
   if (flags.json) printJson(past);
   else if (past.points.length === 0) tell('There are no ratings yet');
-  else showHistory(past, bot !== undefined);
+  else print((bot === undefined ? overview : everyPoint)(past.points));
 });
 
-const rebuild = onLadder(async (ludus, { ladder, ...flags }) => {
+const rebuild = withLudus<Named>(async (ludus, { ladder, ...flags }) => {
   const result = await (await ludus.api('change')).ladders.rebuild(ladder);
   const { agrees, repairedPairings, differences } = result;
   const start = `Rated again from ${countedMatches(result.matches)}`;
@@ -124,7 +122,7 @@ const rebuild = onLadder(async (ludus, { ladder, ...flags }) => {
   process.exitCode = agrees ? EXIT.done : EXIT.no;
 });
 
-const remove = onLadder(async (ludus, { ladder, ...flags }) => {
+const remove = withLudus<Named>(async (ludus, { ladder, ...flags }) => {
   await (await ludus.api('change')).ladders.delete(ladder);
   printEither(flags, { deleted: ladder }, `Deleted ladder ${ladder}`);
 });

@@ -7,7 +7,6 @@ import {
   type Standing,
 } from '@ludus/contracts';
 import {
-  AHEAD_HEAD,
   GAVE_UP_HEAD,
   counted,
   countedMatches,
@@ -18,34 +17,30 @@ import {
   describeScarcity,
   describeStrays,
 } from '@ludus/format';
+import type { Ludus } from '@ludus/ludus';
 import { asLine, commandLine, table } from '@ludus/ludus/text';
 import type { PlaceFlags } from '../../flags.ts';
-import { print, printJson, tell, toMinute } from '../../terminal.ts';
-import { firstFaults, strayLines } from '../../views/faults.ts';
-import { signed } from '../../views/numbers.ts';
-import { RATING_HEADS, ratingNotes } from '../../views/standings.ts';
-
-export interface BoardFlags extends PlaceFlags {
-  readonly isLocal: boolean;
-  readonly all?: boolean;
-}
+import { printEither, signed, tell, toMinute } from '../../terminal.ts';
+import {
+  RATING_HEADS,
+  RESULT_HEADS,
+  faultLines,
+  ratingNotes,
+  resultCells,
+} from '../../views/standings.ts';
 
 const eloCell = (rating: Pick<Standing, 'elo' | 'provisional'> | null | undefined) =>
   rating ? describeElo(rating, signed) : '-';
 
 /** Without a server, nothing plays between commands. */
-const awaitsCommand = ({ activity }: LadderBot, flags: BoardFlags) =>
-  (activity === 'no-worker' || activity === 'paused') && flags.isLocal;
+const awaitsCommand = ({ activity }: LadderBot, ludus: Ludus) =>
+  (activity === 'no-worker' || activity === 'paused') && !ludus.server;
 
-const reasonOf = (bot: LadderBot, flags: BoardFlags) =>
-  awaitsCommand(bot, flags) ? 'waits for "ludus ladder play"' : bot.reason;
-
-function board(bots: readonly LadderBot[], flags: BoardFlags): string {
+function board(bots: readonly LadderBot[], ludus: Ludus): string {
   const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
   const anyGaveUp = bots.some(({ standing }) => standing?.gaveUp);
   const figures = [
     ...RATING_HEADS,
-    AHEAD_HEAD,
     ...(unit ? [unit] : []),
     'Matches',
     ...(anyGaveUp ? [GAVE_UP_HEAD] : []),
@@ -61,15 +56,15 @@ function board(bots: readonly LadderBot[], flags: BoardFlags): string {
       matches,
       ...(anyGaveUp ? [standing?.gaveUp ?? 0] : []),
       Object.values(standing?.faults ?? {}).reduce((sum, times) => sum + times, 0),
-      reasonOf(bot, flags),
+      awaitsCommand(bot, ludus) ? 'waits for "ludus ladder play"' : bot.reason,
     ];
   });
   return table(`rl${'r'.repeat(figures.length)}l`, [['#', 'Bot', ...figures, 'Now'], ...rows]);
 }
 
-function boards(bots: readonly LadderBot[], flags: BoardFlags): string[] {
+function boards(bots: readonly LadderBot[], ludus: Ludus): string[] {
   const groups = [...new Set(bots.flatMap(({ standing }) => standing?.group ?? []))];
-  if (groups.length < 2) return bots.length > 0 ? ['', board(bots, flags)] : [];
+  if (groups.length < 2) return bots.length > 0 ? ['', board(bots, ludus)] : [];
   const unrated = bots.filter(({ standing }) => !standing);
   return [
     ...groups.flatMap((group, index) => [
@@ -77,10 +72,10 @@ function boards(bots: readonly LadderBot[], flags: BoardFlags): string[] {
       `Group ${index + 1}`,
       board(
         bots.filter(({ standing }) => standing?.group === group),
-        flags,
+        ludus,
       ),
     ]),
-    ...(unrated.length > 0 ? ['', 'Not rated', board(unrated, flags)] : []),
+    ...(unrated.length > 0 ? ['', 'Not rated', board(unrated, ludus)] : []),
     'No matches link these groups yet, so only ratings of one group can be compared',
   ];
 }
@@ -99,41 +94,34 @@ function footnotes(ladder: Ladder, shown: readonly LadderBot[]): string[] {
   ];
 }
 
-export function showLadder(ladder: Ladder, flags: BoardFlags): void {
+export function showLadder(
+  ludus: Ludus,
+  ladder: Ladder,
+  flags: PlaceFlags & { all?: boolean },
+): void {
   const { name, game, seats, status, matches, evaluation, bots } = ladder;
   const shown = bots.filter((bot) => flags.all ?? isCurrentBot(bot, bots));
-  const idle = status === 'running' && bots.some((bot) => awaitsCommand(bot, flags));
-  if (flags.json) printJson(ladder);
-  else {
-    print(
-      `${name}: ${game}${seats > 2 ? `, ${seats} seats` : ''}, ${countedMatches(matches)} (${idle ? 'waiting' : status}), evaluation ${evaluation}`,
-      ...boards(shown, flags),
-      ...footnotes(ladder, shown),
-      ...shown.flatMap(problemLines),
-    );
-    if (shown.length === 0)
-      tell(`To add bots: ${commandLine(flags, 'ladder', 'join', name, 'BOT')}`);
-  }
+  const idle = status === 'running' && bots.some((bot) => awaitsCommand(bot, ludus));
+  printEither(
+    flags,
+    ladder,
+    `${name}: ${game}${seats > 2 ? `, ${seats} seats` : ''}, ${countedMatches(matches)} (${idle ? 'waiting' : status}), evaluation ${evaluation}`,
+    ...boards(shown, ludus),
+    ...footnotes(ladder, shown),
+    ...shown.flatMap(problemLines),
+  );
+  if (shown.length === 0 && !flags.json)
+    tell(`To add bots: ${commandLine(flags, 'ladder', 'join', name, 'BOT')}`);
 }
 
-export function showRecord(record: LadderRecord, flags: BoardFlags): void {
-  if (flags.json) {
-    printJson(record);
-    return;
-  }
-  const rows = record.opponents.map(({ opponent, wins, draws, losses }) => [
-    opponent,
-    wins,
-    draws,
-    losses,
-  ]);
-  print(
-    board([record], flags),
-    ...(rows.length > 0
-      ? ['', table('lr', [['Against', 'Wins', 'Draws', 'Losses'], ...rows])]
-      : []),
-    ...strayLines(record.standing ? [record.standing] : []),
-    ...firstFaults(record.standing ? [record.standing] : [], flags),
+export function showRecord(ludus: Ludus, record: LadderRecord, flags: PlaceFlags): void {
+  const rows = record.opponents.map((each) => [each.opponent, ...resultCells(each)]);
+  printEither(
+    flags,
+    record,
+    board([record], ludus),
+    ...(rows.length > 0 ? ['', table('lr', [['Against', ...RESULT_HEADS], ...rows])] : []),
+    ...faultLines(record.standing ? [record.standing] : [], flags),
     ...problemLines(record),
   );
 }
@@ -150,7 +138,7 @@ function evenlyPicked(points: Points): Points {
   );
 }
 
-function overview(all: Points): string {
+export function overview(all: Points): string {
   const points = evenlyPicked(all);
   const strongestFirst = points
     .toReversed()
@@ -162,7 +150,7 @@ function overview(all: Points): string {
   return table('lr', [['Elo after matches', ...points.map(({ matches }) => matches)], ...rows]);
 }
 
-function everyPoint(points: Points): string {
+export function everyPoint(points: Points): string {
   const rows = points.flatMap(({ at, matches, ratings }) =>
     ratings.map((rating) => [
       ...[toMinute(at), matches, rating.bot],
@@ -170,8 +158,4 @@ function everyPoint(points: Points): string {
     ]),
   );
   return table('lrlr', [['Time (UTC)', "Ladder's matches", 'Bot', 'Elo', '95% interval'], ...rows]);
-}
-
-export function showHistory({ points }: LadderHistory, ofOneBot: boolean): void {
-  print(ofOneBot ? everyPoint(points) : overview(points));
 }

@@ -13,15 +13,9 @@ import { asLine, describeResult } from '@ludus/ludus/text';
 import { Option, type Command } from 'commander';
 import { LATEST, wholeNumber, withCsv, withLudus, withPlace } from '../../flags.ts';
 import { tell, write } from '../../terminal.ts';
-import { describeLine } from '../../views/faults.ts';
+import { describeLine } from '../../views/standings.ts';
 
-interface Filter extends Pick<
-  MatchQuery,
-  'bot' | 'opponent' | 'result' | 'fault' | 'lostBy' | 'faults'
-> {
-  readonly evaluation?: string;
-  readonly limit?: number;
-}
+type Filter = Partial<MatchQuery> & { readonly evaluation?: string };
 
 /** Output is written a page at a time, since there may be millions of matches. */
 interface Format {
@@ -63,9 +57,9 @@ function textFormat({ id, planned }: Evaluation): Format {
   };
 }
 
-function csvFormat({ workspace }: Ludus, { spec }: Evaluation): Format {
+function csvFormat({ games }: Ludus, { spec }: Evaluation): Format {
   // A user's game has no winnings, so it need not be fetched.
-  const withRounds = workspace.games.findFacts(spec.conditions)?.rules.winnings !== undefined;
+  const withRounds = games.findFacts(spec.conditions)?.rules.winnings !== undefined;
   return {
     opening: makeCsvHeader(spec.seats, withRounds, spec.kind === 'list'),
     page: (matches) => makeCsvRows(matches, withRounds, spec.seats),
@@ -73,12 +67,12 @@ function csvFormat({ workspace }: Ludus, { spec }: Evaluation): Format {
   };
 }
 
-const list = withLudus<Filter>(async (ludus, flags) => {
+const list = withLudus<Filter>(async (ludus, flags, library) => {
   const { bot, opponent, result, fault, lostBy, faults, limit = Infinity } = flags;
   const filter = { bot, opponent, result, fault, lostBy, faults };
   if (result && bot === undefined) throw new InputError('--result needs --bot, to say whose it is');
   const api = await ludus.api();
-  const evaluation = await api.getEvaluation(await ludus.evaluations.idOf(flags.evaluation));
+  const evaluation = await api.getEvaluation(await library.givenOrLatest(ludus, flags.evaluation));
   let format = flags.json ? JSON_FORMAT : textFormat(evaluation);
   if (flags.csv) format = csvFormat(ludus, evaluation);
   let shown = 0;

@@ -8,9 +8,9 @@ import { printEither } from '../../terminal.ts';
 declare const LUDUS_BUNDLE_URL: string;
 
 const newBot = withLudus<{ game: string; folder: string; language: string }>(
-  async (ludus, input) => {
+  async (ludus, input, library) => {
     const { game, folder } = input;
-    const { rules } = await ludus.games.find(game);
+    const { rules } = await library.findGame(ludus, game);
     const { writeStarter } = await import('./starters.ts');
     const { language, main, files } = writeStarter(input.language, folder);
     const docs = fileURLToPath(new URL('../docs/reference/json.md', LUDUS_BUNDLE_URL));

@@ -1,17 +1,18 @@
-import { AHEAD_HEAD, counted, countedMatches, describeAhead, makeCsv } from '@ludus/format';
+import { counted, countedMatches, makeCsv } from '@ludus/format';
 import type { Anchor, FitOptions, RatedResults, Scoreboard } from '@ludus/ludus/rate';
 import { MIN_SAMPLES } from '@ludus/stats';
 import { InvalidArgumentError, type Command } from 'commander';
 import * as z from 'zod';
 import { numberIn, withCsv, withJson } from '../../flags.ts';
 import { print, printJson, readInput, warn, write, type Output } from '../../terminal.ts';
-import { interval, signed } from '../../views/numbers.ts';
 import {
   MAX_CROSS_TABLE_BOTS,
   RATING_HEADS,
+  RESULT_HEADS,
   crossTable,
+  describeWorth,
+  plainCells,
   rankedTables,
-  ratingCells,
   ratingNotes,
 } from '../../views/standings.ts';
 
@@ -42,23 +43,10 @@ function printText({ matches, standings, sideAdvantage }: RatedResults, board: S
   print(
     `${countedMatches(matches)} of ${counted(standings.length, 'bot')}`,
     '',
-    ...rankedTables(
-      standings,
-      'r',
-      [...RATING_HEADS, AHEAD_HEAD, 'Wins', 'Draws', 'Losses'],
-      (standing) => [
-        ...[...ratingCells(standing), describeAhead(standing)],
-        ...[standing.wins, standing.draws, standing.losses],
-      ],
-    ),
+    ...rankedTables(standings, 'r', [...RATING_HEADS, ...RESULT_HEADS], plainCells),
     ...ratingNotes(standings, `${MIN_SAMPLES} matches`),
+    ...(sideAdvantage ? [describeWorth('The first seat', sideAdvantage)] : []),
   );
-  if (sideAdvantage) {
-    const { elo, eloLow, eloHigh } = sideAdvantage;
-    print(
-      `The first seat is worth ${signed(elo)} Elo (${interval(eloLow, eloHigh)}), which the ratings leave out`,
-    );
-  }
   if (standings.length <= MAX_CROSS_TABLE_BOTS)
     print('', ...crossTable(standings, board.crossTable(standings.map(({ bot }) => bot))));
 }

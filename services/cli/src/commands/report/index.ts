@@ -3,12 +3,14 @@ import { LATEST, withLudus, withPlace } from '../../flags.ts';
 import { printEither } from '../../terminal.ts';
 import { writeHtmlFile } from '../../views/html-file.ts';
 
-const writePage = withLudus<{ evaluation?: string; html: string }>(async (ludus, input) => {
-  const { html } = input;
-  const id = await ludus.evaluations.idOf(input.evaluation);
-  writeHtmlFile(html, 'report', await ludus.reports.readPage(id));
-  printEither(input, { evaluation: id, html }, `Wrote the report on evaluation ${id} to ${html}`);
-});
+const writePage = withLudus<{ evaluation?: string; html: string }>(
+  async (ludus, input, library) => {
+    const { html } = input;
+    const id = await library.givenOrLatest(ludus, input.evaluation);
+    writeHtmlFile(html, 'report', await library.readReportPage(ludus, id));
+    printEither(input, { evaluation: id, html }, `Wrote the report on evaluation ${id} to ${html}`);
+  },
+);
 
 export function addReport(program: Command): void {
   withPlace(program.command('report'))

@@ -1,4 +1,3 @@
-import type { RunFields } from '@ludus/ludus/requests';
 import type { Command } from 'commander';
 import { BOT_FORMS, bySideOption, seatsOption, wholeNumber, withStart } from '../../flags.ts';
 import { playAndReport } from '../../views/report.ts';
@@ -12,7 +11,5 @@ export function addRun(program: Command): void {
     .option('--matches <n>', 'in all (default: 200 for each pairing)', wholeNumber(1))
     .addOption(seatsOption('one for each bot'))
     .addOption(bySideOption());
-  withStart(run).action(
-    playAndReport<RunFields>((ludus, input, call) => ludus.evaluations.run(input, call)),
-  );
+  withStart(run).action(playAndReport(({ run }) => run));
 }

@@ -11,38 +11,34 @@ import {
   withConditions,
   withLudus,
 } from '../../flags.ts';
-import { onInterrupt, print, tell, warn } from '../../terminal.ts';
+import { onInterrupt, print, tell, urlOf, warn } from '../../terminal.ts';
 
 /** Where the course's web game looks for the original bot. */
 const DEFAULT_PORT = 5000;
 
-const serveBot = withLudus<{ game: string; bot: string; host: string; port: number }>(
-  async (ludus, input) => {
-    const { host, port } = input;
-    // Node would take it for every address.
-    if (host.trim() === '') throw new InputError('--host must name an address');
-    await ludus.bots.consult(input, async ({ name, ...bot }) => {
-      const { createServer } = await import('./server.ts');
-      const { jobs } = ludus.workspace.settings;
-      const server = createServer({ ...bot, jobs, report: (message) => tell(asLine(message)) });
-      try {
-        await server.listen({ host, port });
-      } catch (error) {
-        throw new InputError(`cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
-      }
-      if (!isLoopback(host))
-        warn('the API has no password: whoever reaches this port can use the bot');
-      const bound = server.server.address() as AddressInfo;
-      await new Promise<void>((resolve) => {
-        onInterrupt(resolve);
-        print(
-          `${name} answers at http://${host.includes(':') ? `[${host}]` : host}:${bound.port}/`,
-        );
-      });
-      await server.close();
-    });
-  },
-);
+type ServeFields = Record<'game' | 'bot' | 'host', string> & { readonly port: number };
+
+const serveBot = withLudus<ServeFields>(async (ludus, input, library) => {
+  const { host, port } = input;
+  // Node would take it for every address.
+  if (host.trim() === '') throw new InputError('--host must name an address');
+  const { name, ...bot } = await library.consultBot(ludus, input);
+  const { createServer } = await import('./server.ts');
+  const { jobs } = ludus.settings;
+  const server = createServer({ ...bot, jobs, report: (message) => tell(asLine(message)) });
+  try {
+    await server.listen({ host, port });
+  } catch (error) {
+    throw new InputError(`cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
+  }
+  if (!isLoopback(host)) warn('the API has no password: whoever reaches this port can use the bot');
+  const bound = server.server.address() as AddressInfo;
+  await new Promise<void>((resolve) => {
+    onInterrupt(resolve);
+    print(`${name} answers at ${urlOf(host, bound.port)}/`);
+  });
+  await server.close();
+});
 
 export function addServeBot(program: Command): void {
   const command = program

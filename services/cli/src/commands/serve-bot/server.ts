@@ -1,16 +1,15 @@
 import { messageOf } from '@ludus/contracts';
 import type { Serving } from '@ludus/games';
 import type { Advice } from '@ludus/ludus';
-import { excerpt } from '@ludus/match';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import { STATUS_CODES } from 'node:http';
 import pLimit from 'p-limit';
+import { lastLogLines } from '../../terminal.ts';
 
 /** A full board takes about 1 KB. */
 const MAX_BODY_KB = 64;
 export const MAX_WAITING = 32;
 const RECEIVE_MS = 10_000;
-const SHOWN_LOG_LINES = 12;
 
 const BODY_PROBLEMS: Partial<Record<string, [status: number, detail: string]>> = {
   FST_ERR_CTP_BODY_TOO_LARGE: [413, `the body is longer than ${MAX_BODY_KB} KB`],
@@ -67,9 +66,8 @@ export function createServer({ serving, consult, jobs, report }: ServerParts): F
     if ('problem' in advice) return refuse(reply, 422, advice.problem);
     if ('fault' in advice) {
       const { fault, log } = advice;
-      const lines = log.split('\n').filter(Boolean).slice(-SHOWN_LOG_LINES);
       refuse(reply, fault.kind === 'timeout' ? 504 : 502, `${fault.kind}: ${fault.message}`);
-      for (const line of lines) report(`  | ${excerpt(line)}`);
+      for (const line of lastLogLines(log)) report(line);
       return reply;
     }
     if (advice.substitutedFor !== undefined) report(`substituted: ${advice.substitutedFor}`);

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { dataOption, duration, jobsOption, sandboxOption, wholeNumber } from '../../flags.ts';
-import type { ServiceName } from './action.ts';
-import type { ServiceFlags } from './service-process.ts';
+import type { ServiceFlags, ServiceName } from './service-process.ts';
 
 export function addServices(program: Command, version: string): void {
   const service = (name: ServiceName, description: string, portHelp: string) =>
@@ -12,7 +11,8 @@ export function addServices(program: Command, version: string): void {
       .option('--host <address>', 'the address to listen on', '127.0.0.1')
       .addOption(dataOption())
       .action(async (flags: ServiceFlags) => {
-        await (await import('./action.ts')).runService(name, flags, version);
+        const { ServiceProcess } = await import('./service-process.ts');
+        await new ServiceProcess(flags, version).run(name);
       });
   const withWorker = (command: Command, leastJobs: number) =>
     command

@@ -13,11 +13,11 @@ interface CreateFlags {
   readonly replace?: boolean;
 }
 
-const create = withLudus<CreateFlags>(async (ludus, flags) => {
+const create = withLudus<CreateFlags>(async (ludus, flags, library) => {
   const { from, column, role, replace } = flags;
   if (from === undefined && column !== undefined) throw new InputError('--column needs --from');
   const listed =
-    from === undefined ? [] : await readInput(from, (list) => ludus.tokens.readNames(list, column));
+    from === undefined ? [] : await readInput(from, (list) => library.readNames(list, column));
   const names = [...flags.names, ...listed];
   if (names.length === 0) throw new InputError('give a name, or a class list with --from');
   const request = parseInput(TokenRequest, { names, role, replace }, 'cannot make the tokens');
@@ -27,7 +27,7 @@ const create = withLudus<CreateFlags>(async (ludus, flags) => {
   else if (flags.csv) await write(makeCsv([['name', 'role', 'id', 'token'], ...rows]));
   else print(table('l', [['Name', 'Role', 'Id', 'Token'], ...rows]));
   const where = ' They work on a server that has this store and a LUDUS_ADMIN_TOKEN.';
-  tell(`Tokens are shown only this once.${ludus.workspace.server ? '' : where}`);
+  tell(`Tokens are shown only this once.${ludus.server ? '' : where}`);
 });
 
 const list = withLudus(async (ludus, flags) => {
@@ -41,16 +41,16 @@ const list = withLudus(async (ludus, flags) => {
   else printList(flags, { tokens }, none, 'l', [head, ...rows(toMinute)]);
 });
 
-const revoke = withLudus<{ tokens: string[] }>(async (ludus, flags) => {
+const revoke = withLudus<{ tokens: string[] }>(async (ludus, flags, library) => {
   const revoked = [];
-  for await (const token of ludus.tokens.revoke(flags.tokens)) {
+  for await (const token of library.revokeTokens(ludus, flags.tokens)) {
     revoked.push(token);
     if (!flags.json) print(asLine(`Revoked the ${token.role} token ${token.id} of ${token.name}`));
   }
   if (flags.json) printJson({ revoked });
 });
 
-const whoami = withLudus(async ({ workspace: { server } }, flags) => {
+const whoami = withLudus(async ({ server }, flags) => {
   if (!server) throw new InputError('this needs LUDUS_SERVER or --server');
   const caller = await server.getCaller();
   const { name, role, open, quotas } = caller;

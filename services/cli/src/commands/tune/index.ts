@@ -1,5 +1,4 @@
 import { DEFAULT_TUNING_MATCHES } from '@ludus/contracts';
-import type { TuneFields } from '@ludus/ludus/requests';
 import type { Command } from 'commander';
 import { BOT_FORMS, seatsOption, wholeNumber, withHypotheses, withStart } from '../../flags.ts';
 import { playAndReport } from '../../views/report.ts';
@@ -18,7 +17,5 @@ export function addTune(program: Command): void {
       'after',
       '\nExit status: 0 the tuned values are stronger, 1 they are not, 3 inconclusive.',
     );
-  withStart(withHypotheses(tune)).action(
-    playAndReport<TuneFields>((ludus, input, call) => ludus.evaluations.tune(input, call)),
-  );
+  withStart(withHypotheses(tune)).action(playAndReport(({ tune }) => tune));
 }

@@ -1,4 +1,4 @@
-import type { Voiding } from '@ludus/contracts';
+import type { VoidRequest, Voiding } from '@ludus/contracts';
 import { count, counted } from '@ludus/format';
 import { asLine, commandLine, table } from '@ludus/ludus/text';
 import { InvalidArgumentError, type Command } from 'commander';
@@ -37,8 +37,8 @@ function describe({ worker, matches, evaluations, dismissed, kept }: Voiding): s
   ];
 }
 
-const voidResults = withLudus<{ worker: string }>(async (ludus, flags, watch) => {
-  const voiding = await watch((call) => ludus.evaluations.voidWorker(flags, call));
+const voidResults = withLudus<VoidRequest & { worker: string }>(async (ludus, flags, library) => {
+  const voiding = await library.voidWorker(ludus, flags.worker, flags);
   printEither(flags, voiding, ...describe(voiding));
   for (const { id, status } of voiding.evaluations) {
     if (status === 'cancelled' || status === 'failed')
