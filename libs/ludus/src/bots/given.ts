@@ -296,10 +296,17 @@ export async function register(session: Session, game: GameFacts, bots: readonly
   return entrants;
 }
 
+export interface Lineup {
+  readonly game: GivenGame;
+  readonly bots: GivenBot[];
+  /** The bots stay registered even if the step is refused. */
+  readonly keep?: boolean;
+}
+
 /** Checks and stores the local bots and a given game, and takes a step with them. Without a server, a refusal stores nothing. */
 export async function enter<Value>(
   ludus: Ludus,
-  { game, conditions, bots }: { game: GivenGame; conditions: Conditions; bots: GivenBot[] },
+  { game, conditions, bots, keep }: Lineup & { conditions: Conditions },
   step: (api: LudusApi, entrants: EvaluationRequest['bots']) => Promise<Value>,
 ): Promise<Value> {
   await checkLocalBots(ludus, conditions, bots);
@@ -312,7 +319,7 @@ export async function enter<Value>(
   };
   const session = await ludus.open();
   const { local } = session;
-  return local
+  return local && !keep
     ? local.store.transaction((store) => steps(ludus.connect(store, local.queue)))
     : steps(session);
 }

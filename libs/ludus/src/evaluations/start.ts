@@ -19,7 +19,7 @@ import {
   localSpeakers,
   readBots,
   warnOfGuessedOrder,
-  type GivenBot,
+  type Lineup,
 } from '../bots/given.ts';
 import { conditionsInSets, conditionsRequest } from '../games/conditions.ts';
 import { botsBeside, findGame, gameFileAt, storeGame, type GivenGame } from '../games/games.ts';
@@ -43,7 +43,7 @@ import { givenOrLatest } from './reports.ts';
 async function launch(
   ludus: Ludus,
   fields: StartFields & { seats?: number; matches?: number; maxMatches?: number },
-  { game, bots }: { game: GivenGame; bots: GivenBot[] },
+  { game, bots, keep }: Lineup,
   submit: (
     api: LudusApi,
     common: Omit<EvaluationRequest, 'bots' | 'matches'>,
@@ -60,7 +60,7 @@ async function launch(
   }
   const conditions = resolveConditions(game, wanted, localSpeakers(game, bots));
   (await preparePlay(ludus)).arena?.warmUp();
-  const evaluation = await enter(ludus, { game, conditions, bots }, (api, entrants) =>
+  const evaluation = await enter(ludus, { game, conditions, bots, keep }, (api, entrants) =>
     submit(api, { ...wanted, seats, seed, fresh, maxTimeMs }, entrants),
   );
   return follow(ludus, evaluation);
@@ -97,7 +97,9 @@ export async function compare(ludus: Ludus, fields: CompareFields): Promise<Conc
   const test = hypothesesIn(fields);
   const tested = [fields.candidate, fields.baseline].filter((text) => text !== undefined);
   const bots = await readBots(ludus, game, [...tested, ...(fields.against ?? [])], fields);
-  return launch(ludus, fields, { game, bots }, (api, common, against) => {
+  // A first version has no baseline and is refused, but is to be the baseline of the next.
+  const keep = fields.baseline === undefined;
+  return launch(ludus, fields, { game, bots, keep }, (api, common, against) => {
     const [candidate = '', baseline] = against.splice(0, tested.length);
     return api.compare({ ...common, candidate, baseline, against, test, maxMatches });
   });
