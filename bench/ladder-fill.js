@@ -8,7 +8,7 @@ import { duel } from '../libs/evaluations/src/scoring/duel.ts';
 import { insertPairings } from '../test/pairings.ts';
 import { LadderRequest } from '../libs/contracts/src/ladders.ts';
 import { readQuotas } from '../libs/contracts/src/quotas.ts';
-import { activate, saveMembers } from '../libs/evaluations/src/kinds/ladder/membership.ts';
+import { activate, saveEntries } from '../libs/evaluations/src/kinds/ladder/membership.ts';
 import { MAX_HISTORY_POINTS } from '../libs/evaluations/src/kinds/ladder/ratings.ts';
 import { Roster } from '../libs/evaluations/src/kinds/ladder/roster.ts';
 import { addSample } from '../libs/evaluations/src/scoring/scoring.ts';
@@ -42,7 +42,7 @@ function tallyOf([first, second]) {
 async function addMatches(store, evaluation) {
   const roster = new Roster(evaluation);
   for (const member of roster.state.members) activate(roster, member);
-  await saveMembers(store, roster);
+  await saveEntries(store, roster);
   const entrants = [...roster.state.members.keys()];
   const pairs = entrants.flatMap((one) => entrants.slice(one + 1).map((other) => [one, other]));
   await insertPairings(store, evaluation.number, pairs, SAMPLES);

@@ -14,7 +14,7 @@ import { refreshSummary } from '../libs/evaluations/src/summary.ts';
 import { createStoredApi } from '../libs/ludus/src/stored-api.ts';
 import { createRandom } from '../libs/match/src/random.ts';
 import { openQueue } from '../libs/queue/src/index.ts';
-import { laneOf } from '../libs/queue/src/lane.ts';
+import { laneOf } from '../libs/queue/src/queue.ts';
 import { storeBatch } from '../libs/scheduling/src/batch-log.ts';
 import { Scheduler } from '../libs/scheduling/src/scheduler.ts';
 import { expectedScore } from '../libs/stats/src/elo.ts';

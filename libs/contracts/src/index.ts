@@ -12,7 +12,7 @@ export * from './evaluations.ts';
 export * from './games.ts';
 export * from './issues.ts';
 export * from './jobs.ts';
-export * from './json-shape.ts';
+export * from './quotas.ts';
 export * from './ladders.ts';
 export * from './logger.ts';
 export * from './loopback.ts';

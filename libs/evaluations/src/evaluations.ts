@@ -70,6 +70,33 @@ export async function dropUnplayable(store: Store, evaluation: Opened): Promise<
   return deleted.length > 0 ? evaluation.kind.dropEntrants(store, evaluation, deleted) : [];
 }
 
+/** Within a transaction on the evaluation. Puts all that it has yet to play back in the schedule. */
+export async function reopen(
+  store: Store,
+  { kinds, member }: Context,
+  evaluation: Opened,
+  request: ResumeRequest = {},
+): Promise<void> {
+  const { number, kind, status, spec, planned, played } = evaluation;
+  const game = await kinds.requireGame(store, spec.conditions);
+  if (status !== 'running') {
+    await member?.makeRoom(store, {
+      game,
+      spec,
+      footprint: kind.footprintOf(spec),
+      unplayed: planned - played,
+    });
+    await store.leases.recall(number);
+  }
+  await takeBack(store, evaluation);
+  await dropUnplayable(store, await reload(store, evaluation));
+  await store.evaluations.update(number, {
+    status: 'running',
+    error: null,
+    cancelAt: cancelAtFor(request),
+  });
+}
+
 /** The life of an evaluation of any kind, as its owner sees it. */
 export class Evaluations {
   constructor(private readonly context: Context) {}
@@ -156,32 +183,16 @@ export class Evaluations {
 
   /** Also takes over one that is marked as running, whose process may have been killed. */
   async resume(id: string, request: ResumeRequest): Promise<Evaluation> {
-    const { queue, kinds, member } = this.context;
+    const { queue, kinds } = this.context;
     await queue.workers();
     await kinds.change(this.context.store, id, async (store, evaluation) => {
-      const { number, kind, status, error, spec, planned, played } = evaluation;
+      const { status, error } = evaluation;
       if (status === 'finished' && evaluation.setAside.length === 0) return;
       if (status === 'rejected')
         throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
       const obstacle = whyUnresumable(evaluation);
       if (obstacle) throw new InputError(`evaluation ${id} cannot go on: ${obstacle}`, 'conflict');
-      const game = await kinds.requireGame(store, spec.conditions);
-      if (status !== 'running') {
-        await member?.makeRoom(store, {
-          game,
-          spec,
-          footprint: kind.footprintOf(spec),
-          unplayed: planned - played,
-        });
-        await store.leases.recall(number);
-      }
-      await takeBack(store, evaluation);
-      await dropUnplayable(store, await reload(store, evaluation));
-      await store.evaluations.update(number, {
-        status: 'running',
-        error: null,
-        cancelAt: cancelAtFor(request),
-      });
+      await reopen(store, this.context, evaluation, request);
     });
     const successor = await this.findSuccessor(id);
     if (successor) await this.resume(successor.id, request);

@@ -10,10 +10,10 @@ import {
   type RetireRequest,
 } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
-import { halt, reload, takeBack, wakeScheduler } from '@ludus/scheduling';
+import { halt, reload, wakeScheduler } from '@ludus/scheduling';
 import type { Store } from '@ludus/store';
 import type { Context } from './context.ts';
-import { Evaluations, dropUnplayable } from './evaluations.ts';
+import { Evaluations, reopen } from './evaluations.ts';
 import { refuseMisfits } from './games/dialects.ts';
 import type { Kinds } from './kinds/index.ts';
 import { goalAfter, ladder } from './kinds/ladder/index.ts';
@@ -22,7 +22,7 @@ import {
   refuseMembersEntry,
   resolveNewcomers,
   retryFailed,
-  saveMembers,
+  saveEntries,
 } from './kinds/ladder/membership.ts';
 import { loadHistory } from './kinds/ladder/ratings.ts';
 import { rebuild } from './kinds/ladder/rebuild.ts';
@@ -91,7 +91,7 @@ export class Ladders implements LadderApi {
 
   async crossTable(name: string) {
     const { roster, summary } = await this.read(name);
-    const active = new Set(roster.active.map((member) => roster.botOf(member).name));
+    const active = new Set(roster.active.map((entry) => roster.botOf(entry).name));
     return {
       crossTable: summary.crossTable.filter(
         ({ bot, opponent }) => active.has(bot) && active.has(opponent),
@@ -102,7 +102,7 @@ export class Ladders implements LadderApi {
   async history(name: string, { bot, top }: HistoryQuery) {
     const roster = await this.roster(name);
     const best = top === undefined ? undefined : roster.leaders(top).map((leader) => leader.bot);
-    const leaders = roster.state.members.filter((member) => best?.includes(member.name) ?? true);
+    const leaders = roster.state.members.filter((entry) => best?.includes(entry.name) ?? true);
     return loadHistory(this.store, roster, bot === undefined ? leaders : roster.called(bot));
   }
 
@@ -123,9 +123,9 @@ export class Ladders implements LadderApi {
     const members = await this.change(name, async (store, roster) => {
       const leaving = bots
         .flatMap((bot) => roster.called(bot))
-        .filter((member) => isIn(member) || member.membership === 'aside');
-      for (const member of leaving) member.membership = 'retired';
-      await saveMembers(store, roster);
+        .filter((entry) => isIn(entry) || entry.membership === 'aside');
+      for (const entry of leaving) entry.membership = 'retired';
+      await saveEntries(store, roster);
       return [...new Set(leaving)];
     });
     const { ladder, roster } = await this.describe(name);
@@ -151,17 +151,14 @@ export class Ladders implements LadderApi {
     await this.queue.workers();
     await this.change(name, async (store, roster) => {
       const { spec, evaluation } = roster;
-      await this.context.kinds.requireGame(store, spec.conditions);
-      if (evaluation.status !== 'running') await store.leases.recall(evaluation.number);
       await retryFailed(store, roster);
-      await saveMembers(store, roster);
-      await takeBack(store, await reload(store, evaluation));
-      await dropUnplayable(store, await reload(store, evaluation));
+      await saveEntries(store, roster);
       await store.evaluations.update(evaluation.number, {
         spec: { ...spec, goal: goalAfter(spec.goal, change) },
-        status: 'running',
-        error: null,
-        cancelAt: null,
+      });
+      await reopen(store, this.context, {
+        ...(await reload(store, evaluation)),
+        status: evaluation.status,
       });
     });
     return this.get(name);
@@ -172,7 +169,7 @@ export class Ladders implements LadderApi {
     const result = await rebuild(this.store, roster.evaluation, summary);
     if (!result.agrees) {
       await refreshSummary(this.store, await reload(this.store, roster.evaluation));
-      await this.change(name, saveMembers);
+      await this.change(name, saveEntries);
     }
     return result;
   }
@@ -183,7 +180,7 @@ export class Ladders implements LadderApi {
 
   private pick(ladder: Ladder, roster: Roster, members: readonly LadderEntry[]) {
     const byLabel = new Map(ladder.bots.map((bot) => [bot.bot, bot]));
-    return { bots: members.flatMap((member) => byLabel.get(roster.botOf(member).name) ?? []) };
+    return { bots: members.flatMap((entry) => byLabel.get(roster.botOf(entry).name) ?? []) };
   }
 
   private async idOf(name: string): Promise<string> {

@@ -8,8 +8,8 @@ export {
   consumerConnection,
   jobQueueName,
 } from './bull-settings.ts';
-export { laneOf } from './lane.ts';
-export { PRESENCE_MS, jobId, type Consumer, type Queue, type Trace } from './queue.ts';
+export { PeriodicTask } from './periodic-task.ts';
+export { PRESENCE_MS, jobId, laneOf, type Consumer, type Queue, type Trace } from './queue.ts';
 export { describeRedis, parseRedisUrl } from './redis-url.ts';
 
 /** BullMQ is loaded only when there is a Redis to use. */
@@ -22,4 +22,3 @@ export async function openQueue(
   const { RedisQueue } = await import('./redis-queue.ts');
   return RedisQueue.open(redisUrl, logger, privatePrefix);
 }
-export { PeriodicTask } from './periodic-task.ts';

@@ -26,8 +26,8 @@ import {
   consumerConnection,
   jobQueueName,
 } from './bull-settings.ts';
-import { checkEviction } from './eviction.ts';
-import { requirePrimary } from './primary.ts';
+import { checkEviction } from './server-checks.ts';
+import { requirePrimary } from './server-checks.ts';
 import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
 import { describeRedis, parseRedisUrl } from './redis-url.ts';
 import { RedisThroughput } from './throughput.ts';

@@ -1,6 +1,6 @@
 export { measureBacklog } from './backlog.ts';
 export { toSamples } from './batch-log.ts';
-export { batchSize } from './batching.ts';
+export { batchSize } from './batch-size.ts';
 export { halt, wakeScheduler } from './halt.ts';
 export { seedOfPairing, ticketOf } from './jobs.ts';
 export {

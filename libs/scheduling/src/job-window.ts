@@ -1,6 +1,6 @@
 import type { Need } from '@ludus/contracts';
 import type { BatchLease, CheckLease, Lease, Store, StoredPairing } from '@ludus/store';
-import { MAX_BATCH_SAMPLES, batchSize, slotsTaken } from './batching.ts';
+import { MAX_BATCH_SAMPLES, batchSize, slotsTaken } from './batch-size.ts';
 import type { Capacity, Scheduled } from './kind.ts';
 import { ableToRun, botsOfCheck, botsOfPairing, nextCheck, type Share } from './lanes.ts';
 import { historyOf, withHistory } from './recovery/history.ts';

@@ -56,10 +56,10 @@ const comparedWith =
       eb.tuple(pairing, sample, rotation),
     );
 
-/** The append-only log of results, and their replays. */
 /** The samples among which one may be a copy: a pairing's, or those of a comparison against one opponent. */
 export type FingerprintScope = { evaluation: number } & ({ pairing: number } | { duel: number });
 
+/** The append-only log of results, and their replays. */
 export class ResultTable {
   constructor(private readonly db: Database) {}
 

@@ -1,8 +1,8 @@
-// What a new bot may be called. A name that is stored already is never refused.
+// What a new bot may be called, and whose a name is. A name that is stored already is never refused.
+// An admin may do anything, but changes a member's bot only after saying whose it is.
 
-import { InputError, whyUnfitName } from '@ludus/contracts';
+import { InputError, MembersBotError, accountKey, whyUnfitName } from '@ludus/contracts';
 import type { BotKey, Store } from '@ludus/store';
-import { refuseMembersName } from '../members/consent.ts';
 
 /** Names with the same key read as one: they differ only in case, spacing or Unicode form. */
 const keyOf = (name: string) =>
@@ -44,4 +44,25 @@ export async function claimName(
   }
   await refuseMembersName(store, game, other.name, updateBotOf);
   return other.name;
+}
+
+/** The member who owns this bot, unless `meant` names them. */
+export async function findUnmeantOwner(
+  store: Store,
+  game: string,
+  name: string,
+  meant: readonly string[],
+): Promise<string | undefined> {
+  const owner = await store.accounts.ownerOf({ game, name });
+  return owner && !meant.map(accountKey).includes(accountKey(owner)) ? owner : undefined;
+}
+
+export async function refuseMembersName(
+  store: Store,
+  game: string,
+  name: string,
+  updateBotOf: readonly string[] = [],
+): Promise<void> {
+  const member = await findUnmeantOwner(store, game, name, updateBotOf);
+  if (member !== undefined) throw new MembersBotError({ name, member, place: 'registry' });
 }

@@ -30,7 +30,7 @@ import {
 } from '@ludus/programs';
 import type { Store } from '@ludus/store';
 import { speakerOf } from '../games/dialects.ts';
-import { refuseMembersName } from '../members/consent.ts';
+import { refuseMembersName } from './names.ts';
 import type { Member } from '../members/member.ts';
 import { claimName } from './names.ts';
 

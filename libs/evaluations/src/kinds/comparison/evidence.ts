@@ -1,7 +1,7 @@
 // What a comparison's samples say, fed one seed at a time in schedule order. No I/O.
 
 import {
-  rotationsOf,
+  rotationsIn,
   type CompareSpec,
   type Comparison,
   type TestProgress,
@@ -23,6 +23,7 @@ import { round, rounded } from '../../scoring/figures.ts';
 import type { Scoring } from '../../scoring/scoring.ts';
 import { byMember, sum } from '../../scoring/tally.ts';
 import type { Opened } from '../kind.ts';
+import { tableOf } from '../tables.ts';
 
 /** One seed's samples against one opponent: the candidate's, then the baseline's if it has its own. */
 export interface Duel {
@@ -72,11 +73,8 @@ export class Evidence {
     const { entrants, seats, test } = spec;
     this.opponents = entrants.slice(2);
     const direct = this.opponents.length === 0;
-    this.shapes = entrants.slice(direct ? 1 : 2).map((opponent) => {
-      const rotations = rotationsOf([
-        entrants[0] ?? {},
-        ...new Array<typeof opponent>(seats - 1).fill(opponent),
-      ]);
+    this.shapes = [...entrants.keys()].slice(direct ? 1 : 2).map((opponent) => {
+      const rotations = rotationsIn(spec, tableOf(0, opponent, seats));
       const games = scoring.games(rotations.length);
       return { rotations, games, most: 2 * games * (seats - 1) };
     });

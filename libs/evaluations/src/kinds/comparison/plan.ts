@@ -13,7 +13,7 @@ import type { Scoring } from '../../scoring/scoring.ts';
 import { numberPairings } from '../fixed-schedule.ts';
 import type { Plan, Planner } from '../kind.ts';
 import { chooseSeeds } from '../seeds.ts';
-import { seatsAt } from '../tournament/round-robin.ts';
+import { seatsAt, tableOf } from '../tables.ts';
 import { chooseBaseline } from './baseline.ts';
 import { Evidence } from './evidence.ts';
 
@@ -51,15 +51,11 @@ export function planComparisonOf(
   mostMatches: number,
 ): Plan<CompareSpec> {
   const { entrants, seats, test } = base;
-  const table = (tested: number, opponent: number) => [
-    tested,
-    ...new Array<number>(seats - 1).fill(opponent),
-  ];
   const opponents = [...entrants.keys()].slice(2);
   const pairings =
     opponents.length === 0
-      ? [table(0, 1)]
-      : opponents.flatMap((opponent) => [table(0, opponent), table(1, opponent)]);
+      ? [tableOf(0, 1, seats)]
+      : opponents.flatMap((opponent) => [tableOf(0, opponent, seats), tableOf(1, opponent, seats)]);
   checkSides(entrants, pairings);
   const perSeed = pairings.reduce((sum, members) => sum + rotationsIn(base, members).length, 0);
   const enough =
@@ -84,7 +80,7 @@ export async function planComparison(
   { game, store, bots: registry, quotas }: Planner,
 ): Promise<Plan<CompareSpec>> {
   const { candidate, against = [], seed, test, fresh } = request;
-  const seats = seatsAt({ allowed: game.rules.seats, wanted: request.seats }, 2);
+  const seats = seatsAt(game.rules.seats, request.seats);
   enforceQuota(quotas, 'bots', 2 + against.length);
   const reference = typeof candidate === 'string' ? candidate : candidate.bot;
   const { baseline, rejected } = request.baseline

@@ -15,7 +15,7 @@ import { chooseScoring } from '../../scoring/index.ts';
 import { FIXED_SCHEDULE, loadTallies, tallySamples } from '../fixed-schedule.ts';
 import type { Kind, Opened, Planned } from '../kind.ts';
 import { chooseSeeds } from '../seeds.ts';
-import { seatsAt } from '../tournament/round-robin.ts';
+import { seatsAt } from '../tables.ts';
 import {
   MAX_STRIKES,
   activate,
@@ -24,7 +24,7 @@ import {
   leaveLadder,
   putAside,
   resolveNewcomers,
-  saveMembers,
+  saveEntries,
 } from './membership.ts';
 import { keepRatings, rateLadder } from './ratings.ts';
 import { Roster, isIn } from './roster.ts';
@@ -39,22 +39,22 @@ export const goalAfter = (goal: LadderGoal, { precision, budget }: GoalChange): 
 async function anonymousRoster(store: Store, evaluation: Opened<LadderSpec>, deletion: Deletion) {
   const roster = new Roster(evaluation);
   const { members } = roster.state;
-  const own = members.filter((member) => isVersionOf(deletion, roster.botOf(member)));
+  const own = members.filter((entry) => isVersionOf(deletion, roster.botOf(entry)));
   const names = rename(
     members.map(({ name }) => name),
     new Map(own.map(({ name }) => [name, [anonymousName(deletion.number)]])),
   );
   for (const entrant of (await store.ladders.problems(evaluation.number)).keys()) {
-    const member = roster.member(entrant);
-    const isBuildProblem = member.membership === 'aside' && member.strikes === 0;
-    if (own.includes(member)) await store.ladders.setProblem(evaluation.number, entrant, ERASED);
+    const entry = roster.entry(entrant);
+    const isBuildProblem = entry.membership === 'aside' && entry.strikes === 0;
+    if (own.includes(entry)) await store.ladders.setProblem(evaluation.number, entrant, ERASED);
     else if (!isBuildProblem)
       await store.ladders.setProblem(evaluation.number, entrant, WORKERS_FAILED);
   }
   return JSON.stringify({
     ...roster.state,
-    members: members.map((member) =>
-      own.includes(member) ? { ...member, name: names.get(member.name) } : member,
+    members: members.map((entry) =>
+      own.includes(entry) ? { ...entry, name: names.get(entry.name) } : entry,
     ),
   });
 }
@@ -88,7 +88,7 @@ export const ladder: Kind<LadderSpec, LadderRequest> = {
       ...chooseSeeds(seed, game, { graded: true }),
       conditions: resolveConditions(game, request, bots),
       entrants: [],
-      seats: seatsAt({ allowed: game.rules.seats, wanted }, 2),
+      seats: seatsAt(game.rules.seats, wanted),
       goal: goalAfter(DEFAULT_LADDER_GOAL, request),
     };
     const storeMore = async (store: Store, { number, id }: Planned) => {
@@ -109,23 +109,23 @@ export const ladder: Kind<LadderSpec, LadderRequest> = {
 
   async onChecked(store, evaluation, { firstEntrant }, [check]) {
     const roster = new Roster(evaluation);
-    const member = roster.member(firstEntrant);
+    const entry = roster.entry(firstEntrant);
     const problem = check?.problem ?? null;
-    if (problem === null) activate(roster, member);
-    else await putAside(store, roster, member, problem);
-    await saveMembers(store, roster);
+    if (problem === null) activate(roster, entry);
+    else await putAside(store, roster, entry, problem);
+    await saveEntries(store, roster);
   },
 
   async onStored(store, evaluation, stored) {
     await tallySamples(store, evaluation, stored);
     const roster = new Roster(evaluation);
     const { members, sampleMs } = stored.pairing;
-    for (const member of members.map((entrant) => roster.member(entrant))) {
-      member.matches += stored.samples.flat().length;
-      member.playedAt = Date.now();
-      member.lastTurn = roster.state.turn;
-      member.strikes = 0;
-      member.paceMs = Math.min(member.paceMs ?? Infinity, Math.ceil(sampleMs ?? 0));
+    for (const entry of members.map((entrant) => roster.entry(entrant))) {
+      entry.matches += stored.samples.flat().length;
+      entry.playedAt = Date.now();
+      entry.lastTurn = roster.state.turn;
+      entry.strikes = 0;
+      entry.paceMs = Math.min(entry.paceMs ?? Infinity, Math.ceil(sampleMs ?? 0));
     }
     await roster.save(store);
     return undefined;
@@ -135,18 +135,18 @@ export const ladder: Kind<LadderSpec, LadderRequest> = {
     await store.leases.delete(lease);
     const roster = new Roster(evaluation);
     const { entrants, matches } = await contentsOf(store, roster, lease);
-    const all = entrants.map((entrant) => roster.member(entrant));
+    const all = entrants.map((entrant) => roster.entry(entrant));
     // Or a service that cannot be called would take the newcomers that it meets out of play.
-    const urls = all.filter((member) => roster.botOf(member).runner === 'url');
+    const urls = all.filter((entry) => roster.botOf(entry).runner === 'url');
     const suspects = urls.length > 0 && code === 'url-out-of-reach' ? urls : all;
-    const untried = suspects.filter((member) => member.matches === 0);
+    const untried = suspects.filter((entry) => entry.matches === 0);
     // If one of them has left, it may well have been that one.
-    for (const member of suspects.every(isIn) ? (untried.length > 0 ? untried : suspects) : []) {
-      member.strikes++;
-      if (lease.kind === 'check' || member.strikes >= MAX_STRIKES)
-        await putAside(store, roster, member, error);
+    for (const entry of suspects.every(isIn) ? (untried.length > 0 ? untried : suspects) : []) {
+      entry.strikes++;
+      if (lease.kind === 'check' || entry.strikes >= MAX_STRIKES)
+        await putAside(store, roster, entry, error);
     }
-    await saveMembers(store, roster, matches);
+    await saveEntries(store, roster, matches);
     return true;
   },
 

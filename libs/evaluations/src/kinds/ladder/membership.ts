@@ -16,7 +16,7 @@ import {
 import { checkBotName } from '@ludus/programs';
 import type { Lease, Store } from '@ludus/store';
 import { refuseUnfitName } from '../../bots/names.ts';
-import { findUnmeantOwner } from '../../members/consent.ts';
+import { findUnmeantOwner } from '../../bots/names.ts';
 import type { Opened, Planner } from '../kind.ts';
 import { Roster, isIn, isSameVersion, type LadderEntry } from './roster.ts';
 
@@ -37,7 +37,7 @@ async function dropUnwanted(store: Store, roster: Roster): Promise<number> {
     if (lease.issued && lease.kind === 'batch' && roster.evaluation.status === 'running') continue;
     const { entrants, matches } = await contentsOf(store, roster, lease);
     const wanted: Membership = lease.kind === 'check' ? 'joining' : 'active';
-    if (entrants.every((entrant) => roster.member(entrant).membership === wanted)) continue;
+    if (entrants.every((entrant) => roster.entry(entrant).membership === wanted)) continue;
     await store.leases.delete(lease);
     dropped += matches;
   }
@@ -45,7 +45,7 @@ async function dropUnwanted(store: Store, roster: Roster): Promise<number> {
 }
 
 /** Stores a change of members. `dropped` matches were planned, and their lease is gone already. */
-export async function saveMembers(store: Store, roster: Roster, dropped = 0): Promise<void> {
+export async function saveEntries(store: Store, roster: Roster, dropped = 0): Promise<void> {
   const { planned, status } = roster.evaluation;
   await roster.save(store, {
     planned: planned - dropped - (await dropUnwanted(store, roster)),
@@ -53,44 +53,43 @@ export async function saveMembers(store: Store, roster: Roster, dropped = 0): Pr
   });
 }
 
-async function orderBuild(store: Store, roster: Roster, member: LadderEntry): Promise<void> {
+async function orderBuild(store: Store, roster: Roster, entry: LadderEntry): Promise<void> {
   const evaluation = roster.evaluation.number;
-  member.membership = 'joining';
-  member.strikes = 0;
+  entry.membership = 'joining';
+  entry.strikes = 0;
   await store.leases.addCheck(evaluation, {
-    firstEntrant: member.entrant,
-    endEntrant: member.entrant + 1,
+    firstEntrant: entry.entrant,
+    endEntrant: entry.entrant + 1,
   });
 }
 
 /** The version takes the place of those that joined before it, built or not. */
-export function activate({ state }: Roster, member: LadderEntry): void {
-  const versions = state.members.filter((other) => other.name === member.name && isIn(other));
-  const earlier = ({ joinOrder }: LadderEntry) => joinOrder < member.joinOrder;
+export function activate({ state }: Roster, entry: LadderEntry): void {
+  const versions = state.members.filter((other) => other.name === entry.name && isIn(other));
+  const earlier = ({ joinOrder }: LadderEntry) => joinOrder < entry.joinOrder;
   for (const other of versions.filter(earlier)) other.membership = 'replaced';
-  member.membership = 'active';
-  member.lastTurn = state.turn;
+  entry.membership = 'active';
+  entry.lastTurn = state.turn;
 }
 
-async function join(store: Store, roster: Roster, member: LadderEntry): Promise<void> {
-  member.joinOrder = ++roster.state.joins;
-  if (member.membership === 'active') activate(roster, member);
-  else if (member.membership !== 'joining') await orderBuild(store, roster, member);
+async function join(store: Store, roster: Roster, entry: LadderEntry): Promise<void> {
+  entry.joinOrder = ++roster.state.joins;
+  if (entry.membership === 'active') activate(roster, entry);
+  else if (entry.membership !== 'joining') await orderBuild(store, roster, entry);
 }
 
-export function putAside(store: Store, roster: Roster, member: LadderEntry, problem: string) {
-  member.membership = 'aside';
-  return store.ladders.setProblem(roster.evaluation.number, member.entrant, problem);
+export function putAside(store: Store, roster: Roster, entry: LadderEntry, problem: string) {
+  entry.membership = 'aside';
+  return store.ladders.setProblem(roster.evaluation.number, entry.entrant, problem);
 }
 
 /** Builds again the bots that were set aside because a worker failed, if they are their name's last. */
 export async function retryFailed(store: Store, roster: Roster): Promise<void> {
   const last = new Map<string, LadderEntry>();
-  for (const member of roster.state.members.toSorted((a, b) => a.joinOrder - b.joinOrder))
-    last.set(member.name, member);
-  for (const member of last.values()) {
-    if (member.membership === 'aside' && member.strikes > 0)
-      await orderBuild(store, roster, member);
+  for (const entry of roster.state.members.toSorted((a, b) => a.joinOrder - b.joinOrder))
+    last.set(entry.name, entry);
+  for (const entry of last.values()) {
+    if (entry.membership === 'aside' && entry.strikes > 0) await orderBuild(store, roster, entry);
   }
 }
 
@@ -124,13 +123,13 @@ export async function admit(
 ): Promise<LadderEntry[]> {
   await store.bots.hold(roster.evaluation.game, bots);
   for (const { name, bot } of bots) {
-    const isKnown = roster.state.members.some((member) => member.name === name);
+    const isKnown = roster.state.members.some((entry) => entry.name === name);
     if (!isKnown && name !== parseBotReference(bot).name) refuseUnfitName(name);
   }
   const members = bots.map((bot) => roster.enrol(bot.name, bot));
   enforceQuota(quotas, 'bots', roster.state.members.length);
-  for (const member of members) await join(store, roster, member);
-  await saveMembers(store, roster);
+  for (const entry of members) await join(store, roster, entry);
+  await saveEntries(store, roster);
   return members;
 }
 
@@ -162,9 +161,9 @@ export async function leaveLadder(
 ): Promise<Lease[]> {
   const roster = new Roster(evaluation);
   const staying = leaving
-    .map((entrant) => roster.member(entrant))
-    .filter((member) => isIn(member) || member.membership === 'aside');
-  for (const member of staying) member.membership = 'retired';
+    .map((entrant) => roster.entry(entrant))
+    .filter((entry) => isIn(entry) || entry.membership === 'aside');
+  for (const entry of staying) entry.membership = 'retired';
 
   let { planned } = evaluation;
   const unwanted = [];

@@ -83,9 +83,9 @@ async function addToHistory(
   matches: number,
 ): Promise<void> {
   const evaluation = roster.evaluation.number;
-  const past = roster.active.flatMap((member) => {
-    const standing = standings.get(roster.botOf(member).name);
-    return standing ? [pastOf(member.entrant, standing)] : [];
+  const past = roster.active.flatMap((entry) => {
+    const standing = standings.get(roster.botOf(entry).name);
+    return standing ? [pastOf(entry.entrant, standing)] : [];
   });
   await store.ladders.savePoint({
     evaluation,
@@ -108,15 +108,15 @@ export async function keepRatings(
   const { state, evaluation } = roster;
   if (played < state.rated) return;
   const standings = standingsByBot(summary);
-  for (const member of state.members) {
-    const standing = standings.get(roster.botOf(member).name);
+  for (const entry of state.members) {
+    const standing = standings.get(roster.botOf(entry).name);
     const matches = standing ? matchesOf(standing) : 0;
-    if (played === evaluation.played) member.matches = matches;
+    if (played === evaluation.played) entry.matches = matches;
     if (standing) {
       const { elo, eloLow, eloHigh, provisional, group } = standing;
-      member.rated = { elo, eloLow, eloHigh, provisional, group, matches };
+      entry.rated = { elo, eloLow, eloHigh, provisional, group, matches };
     } else {
-      member.rated = null;
+      entry.rated = null;
     }
   }
   if (played > state.rated) await addToHistory(store, roster, standings, summary.matches);
@@ -129,7 +129,7 @@ export async function loadHistory(
   roster: Roster,
   members: readonly LadderEntry[],
 ): Promise<LadderHistory> {
-  const labels = new Map(members.map((member) => [member.entrant, roster.botOf(member).name]));
+  const labels = new Map(members.map((entry) => [entry.entrant, roster.botOf(entry).name]));
   const points = (await store.ladders.history(roster.evaluation.number)).map((point) => ({
     at: new Date(point.at).toISOString(),
     matches: point.matches,

@@ -71,10 +71,10 @@ export class Roster {
     return this.state.members.filter(({ membership }) => membership === 'active');
   }
 
-  member(entrant: number): LadderEntry {
-    const member = this.state.members[entrant];
-    if (!member) throw new Error(`ladder ${this.spec.name} has no entrant ${entrant}`);
-    return member;
+  entry(entrant: number): LadderEntry {
+    const entry = this.state.members[entrant];
+    if (!entry) throw new Error(`ladder ${this.spec.name} has no entrant ${entrant}`);
+    return entry;
   }
 
   botOf({ entrant }: LadderEntry): Entrant {
@@ -115,7 +115,7 @@ export class Roster {
       [typeof version === 'number' ? `${name}@${version}` : name],
     ]);
     this.spec.entrants.push({ ...bot, name: labels.at(-1) ?? name });
-    const member: LadderEntry = {
+    const entry: LadderEntry = {
       entrant: members.length,
       name,
       membership: 'retired',
@@ -128,8 +128,8 @@ export class Roster {
       paceMs: null,
       strikes: 0,
     };
-    members.push(member);
-    return member;
+    members.push(entry);
+    return entry;
   }
 
   canMeet(one: LadderEntry, other: LadderEntry): boolean {
@@ -137,16 +137,16 @@ export class Roster {
   }
 
   /** `underWay` are its matches that have been ordered and not yet stored. */
-  restOf(member: LadderEntry, active: readonly LadderEntry[], underWay = 0): Rest | undefined {
+  restOf(entry: LadderEntry, active: readonly LadderEntry[], underWay = 0): Rest | undefined {
     const { seats, goal } = this.spec;
-    if (active.length < seats || !active.some((other) => this.canMeet(member, other)))
+    if (active.length < seats || !active.some((other) => this.canMeet(entry, other)))
       return 'no-opponent';
-    const { rated } = member;
+    const { rated } = entry;
     const apart = (other: LadderEntry) =>
-      other.rated && other.rated.group !== rated?.group && this.canMeet(member, other);
+      other.rated && other.rated.group !== rated?.group && this.canMeet(entry, other);
     const precise = rated && !rated.provisional && rated.eloHigh - rated.elo <= goal.precision;
     if (precise && !active.some(apart)) return 'settled';
-    return member.matches + underWay >= goal.budget ? 'spent' : undefined;
+    return entry.matches + underWay >= goal.budget ? 'spent' : undefined;
   }
 
   save(store: Store, changes: EvaluationChanges = {}): Promise<void> {

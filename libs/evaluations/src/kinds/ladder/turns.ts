@@ -54,18 +54,18 @@ class Turns {
     batches: readonly Batch[],
   ) {
     const { active, state, spec } = roster;
-    this.pool = active.filter((member) => capacity.canRun([roster.botOf(member)]));
+    this.pool = active.filter((entry) => capacity.canRun([roster.botOf(entry)]));
     this.places = new Map(this.pool.map(({ entrant }, place) => [entrant, place]));
     this.slow = slowAmong(active);
     for (const batch of batches) this.count(batch);
-    const contenders = this.pool.map((member) => {
-      const underWay = this.underWay.get(member.entrant) ?? 0;
+    const contenders = this.pool.map((entry) => {
+      const underWay = this.underWay.get(entry.entrant) ?? 0;
       return {
-        rating: ratingOf(roster, member),
-        games: member.matches + underWay,
-        ratedGames: member.rated?.matches ?? 0,
-        waited: underWay > 0 ? 0 : state.turn - member.lastTurn,
-        needy: roster.restOf(member, active, underWay) === undefined,
+        rating: ratingOf(roster, entry),
+        games: entry.matches + underWay,
+        ratedGames: entry.rated?.matches ?? 0,
+        waited: underWay > 0 ? 0 : state.turn - entry.lastTurn,
+        needy: roster.restOf(entry, active, underWay) === undefined,
       };
     });
     const random = createRandom(spec.seed ?? STANDARD_SEED, -state.turn);
@@ -88,7 +88,7 @@ class Turns {
       return (
         (withSlow || !entrants.some((entrant) => this.slow.has(entrant))) &&
         (places.length !== 2 || rotationsIn(roster.spec, entrants).length > 0) &&
-        capacity.hasSlotFor(members.map((member) => roster.botOf(member)))
+        capacity.hasSlotFor(members.map((entry) => roster.botOf(entry)))
       );
     };
     for (const place of matchmaker.queue()) {
@@ -121,7 +121,7 @@ class Turns {
       pairing >= firstKeyedPairing && members.join() === entrants.join();
     const pairing = known.find(goesOn) ?? (await this.open(entrants));
     const rotations = rotationsIn(roster.spec, entrants).length;
-    const budgetLeft = Math.max(...members.map((member) => this.budgetLeft(member)));
+    const budgetLeft = Math.max(...members.map((entry) => this.budgetLeft(entry)));
     const most = Math.min(matchmaker.samplesFor(table), Math.ceil(budgetLeft / rotations));
     // A new table is as slow as its slowest bot.
     const paceMs = Math.max(...members.map(({ paceMs }) => paceMs ?? Infinity));
@@ -141,9 +141,9 @@ class Turns {
     this.count({ entrants, matches });
     matchmaker.book(table, matches);
     roster.state.turn++;
-    for (const [seat, member] of members.entries()) {
-      member.lastTurn = roster.state.turn;
-      if (this.budgetLeft(member) <= 0) matchmaker.satisfy(table[seat] ?? -1);
+    for (const [seat, entry] of members.entries()) {
+      entry.lastTurn = roster.state.turn;
+      if (this.budgetLeft(entry) <= 0) matchmaker.satisfy(table[seat] ?? -1);
     }
     return matches;
   }
@@ -187,18 +187,18 @@ async function forQuickBots(store: Store, roster: Roster, capacity: Capacity): P
   )) {
     const { members } = await store.pairings.get({ evaluation: roster.evaluation.number, pairing });
     const fresh = members
-      .map((entrant) => roster.member(entrant))
+      .map((entrant) => roster.entry(entrant))
       .filter(({ paceMs }) => paceMs === null);
     if (fresh.length > 0) untried.push(fresh);
   }
   const mostMs = quickMs(capacity.slow);
   const slow = roster.active.filter(
-    (member) =>
-      (member.paceMs ?? 0) > mostMs ||
-      untried.filter((members) => members.includes(member)).length > 1,
+    (entry) =>
+      (entry.paceMs ?? 0) > mostMs ||
+      untried.filter((members) => members.includes(entry)).length > 1,
   );
-  const culprits = [...untried, ...slow.map((member) => [member])].map((members) =>
-    members.map((member): Need => roster.botOf(member)),
+  const culprits = [...untried, ...slow.map((entry) => [entry])].map((members) =>
+    members.map((entry): Need => roster.botOf(entry)),
   );
   const isSlow = (bots: readonly Need[]) =>
     culprits.some((together) => together.every((bot) => bots.includes(bot)));
@@ -215,7 +215,7 @@ export async function takeTurns(store: Store, roster: Roster, offered: Capacity)
   const { active, evaluation, state } = roster;
   const leases = await store.leases.all(evaluation.number);
   const capacity = offered.crowded ? await forQuickBots(store, roster, offered) : offered;
-  if (active.every((member) => roster.restOf(member, active) !== undefined)) {
+  if (active.every((entry) => roster.restOf(entry, active) !== undefined)) {
     if (leases.length === 0 && state.rated === evaluation.played)
       await store.evaluations.update(evaluation.number, { status: 'finished' });
     return;

@@ -45,9 +45,9 @@ interface Scene {
   readonly workers: readonly WorkerInfo[] | undefined;
 }
 
-function whyOut({ roster }: Scene, member: LadderEntry): string {
-  const { name, membership, strikes } = member;
-  if (isDeleted(roster.botOf(member))) return 'deleted';
+function whyOut({ roster }: Scene, entry: LadderEntry): string {
+  const { name, membership, strikes } = entry;
+  if (isDeleted(roster.botOf(entry))) return 'deleted';
   if (membership === 'retired') return 'retired';
   if (membership === 'aside')
     return `set aside: ${strikes > 0 ? 'workers kept failing on it' : 'it does not build or start'}`;
@@ -55,15 +55,15 @@ function whyOut({ roster }: Scene, member: LadderEntry): string {
   return `replaced by ${heir ? roster.botOf(heir).name : 'another version'}`;
 }
 
-function activityOf(scene: Scene, member: LadderEntry): [Activity, string] {
+function activityOf(scene: Scene, entry: LadderEntry): [Activity, string] {
   const { roster, active, busy, workers } = scene;
   const { goal, seats } = roster.spec;
-  if (!isIn(member)) return ['out', whyOut(scene, member)];
-  const joining = member.membership === 'joining';
+  if (!isIn(entry)) return ['out', whyOut(scene, entry)];
+  const joining = entry.membership === 'joining';
   const { status } = ladderListingOf(roster);
-  if (busy.has(member.entrant) && !joining) return ['playing', 'playing'];
+  if (busy.has(entry.entrant) && !joining) return ['playing', 'playing'];
 
-  const rest = joining ? undefined : roster.restOf(member, active);
+  const rest = joining ? undefined : roster.restOf(entry, active);
   if (rest === 'settled') return [rest, `rated to within ${goal.precision} Elo`];
   if (rest === 'spent')
     return [rest, `has played its budget of ${goal.budget.toLocaleString('en')} matches`];
@@ -71,14 +71,14 @@ function activityOf(scene: Scene, member: LadderEntry): [Activity, string] {
   if (rest) return [rest, 'no active bot can take the other seat'];
 
   if (status === 'paused') return ['paused', 'the ladder is paused'];
-  const unmet = workers && unmetNeeds(workers, [roster.botOf(member)], roster.spec.conditions);
+  const unmet = workers && unmetNeeds(workers, [roster.botOf(entry)], roster.spec.conditions);
   if (unmet !== undefined) return ['no-worker', unmet];
   if (joining) return ['building', 'being built'];
   const runsWith = (other: LadderEntry) =>
-    roster.canMeet(member, other) &&
-    !(workers && unmetNeeds(workers, [roster.botOf(member), roster.botOf(other)]));
+    roster.canMeet(entry, other) &&
+    !(workers && unmetNeeds(workers, [roster.botOf(entry), roster.botOf(other)]));
   if (!active.some(runsWith)) return ['no-worker', 'no worker can run it with any opponent'];
-  const waited = roster.state.turn - member.lastTurn;
+  const waited = roster.state.turn - entry.lastTurn;
   return [
     'queued',
     `waits for a slot: it has sat out ${waited} turns, and goes first after ${PATIENCE * active.length}`,
@@ -118,13 +118,13 @@ export async function describeLadder(
   const problems = await store.ladders.problems(roster.evaluation.number);
   const standings = standingsByBot(summary);
 
-  const bots = roster.state.members.map((member): LadderBot => {
-    const { name: bot, bot: registered, hash, seats, parameters } = roster.botOf(member);
-    const { name, membership, strikes, matches, joinedAt, playedAt } = member;
-    const [activity, reason] = activityOf(scene, member);
+  const bots = roster.state.members.map((entry): LadderBot => {
+    const { name: bot, bot: registered, hash, seats, parameters } = roster.botOf(entry);
+    const { name, membership, strikes, matches, joinedAt, playedAt } = entry;
+    const [activity, reason] = activityOf(scene, entry);
     return {
       ...{ bot, name, registered, hash, seats, parameters, membership, activity, reason },
-      problem: membership === 'aside' ? (problems.get(member.entrant) ?? null) : null,
+      problem: membership === 'aside' ? (problems.get(entry.entrant) ?? null) : null,
       strikes,
       rank: null,
       matches,

@@ -9,7 +9,7 @@ import {
 } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import type { BotRegistry } from '../../bots/registry.ts';
-import { seatsAt } from '../tournament/round-robin.ts';
+import { seatsAt } from '../tables.ts';
 
 /** Each has a tally, and a refit holds all of them in memory. */
 const MAX_SEATINGS = 100_000;
@@ -44,7 +44,7 @@ export class Seatings {
   }
 
   async of(bots: readonly string[]): Promise<Seating> {
-    seatsAt({ allowed: this.game.rules.seats, wanted: bots.length }, bots.length);
+    seatsAt(this.game.rules.seats, bots.length);
     const members = [];
     for (const bot of bots) members.push(this.entrantsByText.get(bot) ?? (await this.enter(bot)));
     return this.byMembers.get(members.join()) ?? this.add(members);

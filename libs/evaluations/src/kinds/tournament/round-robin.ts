@@ -1,4 +1,5 @@
 import { InputError, enforceQuota, rotationsIn, type Quotas, type Sided } from '@ludus/contracts';
+import { seatsAt } from '../tables.ts';
 import { planTables } from './seating.ts';
 
 export const DEFAULT_MATCHES_PER_PAIRING = 200;
@@ -17,14 +18,6 @@ export interface Table {
   readonly wanted?: number | undefined;
   /** By entrant, where some may play one side only. */
   readonly entrants?: readonly Sided[];
-}
-
-export function seatsAt({ allowed: { min, max }, wanted }: Table, entrants: number): number {
-  if (wanted === undefined) return Math.max(min, Math.min(entrants, max));
-  if (min <= wanted && wanted <= max) return wanted;
-  throw new InputError(
-    `this game has ${min === max ? min : `${min} to ${max}`} seats, not ${wanted}`,
-  );
 }
 
 /** By distance apart, so that an evaluation which stops early has seen every bot. */
@@ -53,7 +46,7 @@ export function planRoundRobin(
   table: Table = { allowed: { min: 2, max: 2 } },
 ): RoundRobin {
   enforceQuota(quotas, 'bots', entrants);
-  const seats = seatsAt(table, entrants);
+  const seats = seatsAt(table.allowed, table.wanted, entrants);
   const tables = seats > 2 ? planTables(entrants, seats) : undefined;
   // Pairs may be too many to list before the quota has been checked.
   const sided = { entrants: table.entrants ?? [] };

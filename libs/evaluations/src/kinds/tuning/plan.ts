@@ -13,7 +13,7 @@ import { chooseScoring } from '../../scoring/index.ts';
 import { planComparisonOf } from '../comparison/plan.ts';
 import type { Plan, Planner } from '../kind.ts';
 import { chooseSeeds } from '../seeds.ts';
-import { seatsAt } from '../tournament/round-robin.ts';
+import { seatsAt } from '../tables.ts';
 import { Search, matchesOfProbes } from './search.ts';
 
 /** A job for a single quick sample costs more than its matches. Fewer probes would hide some parameters. */
@@ -47,7 +47,7 @@ export async function planTuning(
   { game, bots: registry, quotas }: Planner,
 ): Promise<Plan<TuneSpec>> {
   const { against = [], seed, test, fresh, matches: wanted = DEFAULT_TUNING_MATCHES } = request;
-  const seats = seatsAt({ allowed: game.rules.seats, wanted: request.seats }, 2);
+  const seats = seatsAt(game.rules.seats, request.seats);
   enforceQuota(quotas, 'bots', 2 + against.length);
   enforceQuota(quotas, 'matches', wanted);
   const [bot, ...opponents] = await registry.resolveEntrants(game, [request.bot, ...against]);

@@ -18,6 +18,7 @@ import { withoutWords } from '../../bots/anonymous-names.ts';
 import type { Scoring } from '../../scoring/scoring.ts';
 import { byMember } from '../../scoring/tally.ts';
 import type { Opened, PlannedPairing } from '../kind.ts';
+import { tableOf } from '../tables.ts';
 
 /** No sample has these numbers, so a closing comparison on the same seed meets no match of the tuning. */
 const STREAMS = { matches: -1, probes: -2 };
@@ -30,13 +31,9 @@ interface State extends Omit<Tuning, 'generations' | 'values'> {
 
 /** The members of a probe's pairings. The values under test are those of the first member. */
 export function tablesOf({ entrants, seats }: Shape, probe: number): number[][] {
-  const table = (tested: number, other: number) => [
-    tested,
-    ...new Array<number>(seats - 1).fill(other),
-  ];
-  if (entrants.length === 2) return [table(0, 1)];
+  if (entrants.length === 2) return [tableOf(0, 1, seats)];
   const opponent = 2 + (probe % (entrants.length - 2));
-  return [table(0, opponent), table(1, opponent)];
+  return [tableOf(0, opponent, seats), tableOf(1, opponent, seats)];
 }
 
 /** With one sample in each pairing. */

@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { checkEviction } from './eviction.ts';
+import { checkEviction } from './server-checks.ts';
 
 it.each([
   ['maxmemory_policy:noeviction', []],
