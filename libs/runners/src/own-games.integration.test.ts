@@ -8,8 +8,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Arena, readSandboxSettings } from './index.ts';
+import { ProcessPlayer } from './process/process-player.ts';
 
 const read = (files) => readGame(path.join(tempFolder(files), Object.keys(files)[0]));
 const readWith = (fields) => readGame(path.join(exampleWith(fields), 'game.js'));
@@ -96,6 +97,21 @@ describe('playing a game', () => {
     ]);
     expect(await play('', PAPER_PROCESS)).toEqual(results);
     expect(await play('', (game) => packUrl(game, url, {}))).toEqual(results);
+  });
+
+  it('gives a process a new sandbox for each match of a game with secrets, and only then', async () => {
+    const open = vi.spyOn(ProcessPlayer, 'open');
+    onTestFinished(() => open.mockRestore());
+    const opened = async (fields) => {
+      const bot = script(
+        'bot.sh',
+        `#!/bin/sh\n# ${fields}\nwhile read -r turn; do echo '"paper"'; done`,
+      );
+      open.mockClear();
+      await play(fields, bot);
+      return open.mock.calls.length;
+    };
+    expect([await opened(''), await opened('redeal() {}')]).toEqual([1, 2]);
   });
 
   const LOOPS = 'limits: { callMs: 50 }, outcome() { for (;;); }';
