@@ -98,8 +98,7 @@ export class Caller {
     if (!row) return this.visibility();
     // A tuning's closing comparison goes on from the same seed.
     const closing = await new Evaluations(this.context).findSuccessor(id);
-    const { spec, owner } = row;
-    return this.visibility({ spec, owner, hasEnded: hasEnded(row) && hasEnded(closing ?? row) });
+    return this.visibility({ ...row, hasEnded: hasEnded(row) && hasEnded(closing ?? row) });
   }
 
   private loadUploads() {

@@ -18,6 +18,7 @@ export interface Reader {
 export interface Subject {
   readonly spec: EvaluationSpec;
   readonly owner: string | null;
+  readonly culprit: number | null;
   /** No match will follow from its seed any more. */
   readonly hasEnded: boolean;
 }
@@ -74,8 +75,10 @@ export class Visibility {
     return this.seesBot(this.subject?.spec.entrants[0]?.name);
   }
 
-  get botNames(): string[] {
-    return [...this.entrants.keys()];
+  /** The name of the bot that the evaluation was rejected for. */
+  get culprit(): string | undefined {
+    const { spec, culprit = null } = this.subject ?? {};
+    return culprit === null ? undefined : spec?.entrants[culprit]?.name;
   }
 
   /** An admin counts as the owner of all. */

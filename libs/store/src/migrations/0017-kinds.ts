@@ -29,14 +29,17 @@ export async function addBuildsAndCulprits(untyped: Kysely<unknown>): Promise<vo
       .where('number', '=', number)
       .executeTakeFirstOrThrow();
     const spec = JSON.parse(row.spec) as Spec;
-    const culprit = spec.entrants.findIndex(({ name }) =>
-      [`bot "${name}": `, `the opponent "${name}" `].some((start) => row.error?.startsWith(start)),
+    const named = spec.entrants.flatMap(({ name }, entrant) =>
+      [`bot "${name}": `, `the opponent "${name}" `].some((start) => row.error?.startsWith(start))
+        ? entrant
+        : [],
     );
     await db
       .updateTable('evaluations')
       .set({
         spec: row.request_hash === 'build' ? JSON.stringify({ ...spec, kind: 'build' }) : row.spec,
-        culprit: culprit < 0 ? null : culprit,
+        // One name may be made to look like the start of another, and whoever owns the culprit may read the error.
+        culprit: named.length === 1 ? named[0] : null,
       })
       .where('number', '=', number)
       .execute();

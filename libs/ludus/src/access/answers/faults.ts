@@ -36,11 +36,9 @@ export const showFaultCounts = builder<Standing['faults']>({
 export const showWorkersWords = (words: string, visibility: Visibility) =>
   visibility.seesWorkersWords ? words : "workers failed on it; an admin's token shows how";
 
-/** The error starts with its bot's name. One name may be made to look like the start of another. */
+/** It may quote the source of the bot that it is about, or the game's. */
 export function showRejection(error: string, visibility: Visibility): string {
-  if (visibility.isAdmin) return error;
-  const meant = visibility.botNames.filter((name) => error.startsWith(`bot "${name}": `));
-  if (meant.length > 0 && meant.every((name) => visibility.seesBot(name))) return error;
-  const culprit = meant.length === 1 ? `bot "${meant.join()}"` : 'a bot or the game';
-  return `${culprit} cannot play; ${WITHHELD}`;
+  const { culprit } = visibility;
+  if (visibility.seesBot(culprit)) return error;
+  return `${culprit === undefined ? 'a bot or the game' : `bot "${culprit}"`} cannot play; ${WITHHELD}`;
 }
