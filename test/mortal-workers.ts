@@ -3,7 +3,7 @@
 
 import { Hypotheses, LadderRequest } from '@ludus/contracts';
 import { MatchWorker } from '@ludus/jobs';
-import { createRandom, memberInSeat } from '@ludus/match';
+import { createRandom, entrantInSeat } from '@ludus/match';
 import { seedAndRotation } from '@ludus/match/node';
 import { KINDS } from '../libs/evaluations/src/kinds/index.ts';
 import { recordingLogger } from './backends.ts';
@@ -16,7 +16,7 @@ const TIMEOUT = { kind: 'timeout', message: 'too slow', turn: 1 };
 /** The first member is the stronger, and more so with a higher `x`. With `faulty` it forfeits. */
 function matchOf({ hashes, parameters }, { seed, rotation }, faulty) {
   const luck = createRandom(seed, rotation);
-  const members = hashes.map((_, seat) => memberInSeat(seat, rotation, hashes.length));
+  const members = hashes.map((_, seat) => entrantInSeat(seat, rotation, hashes.length));
   const failing = (member) => faulty && member === 0;
   const scores = members.map((member) =>
     failing(member) ? -1 : luck() + (member === 0 ? 0.4 : 0) + (parameters[member].x ?? 0) / 4,

@@ -4,7 +4,7 @@
 import { BotRecord, readQuotas } from '@ludus/contracts';
 import { Member, createContext } from '@ludus/evaluations';
 import { createStoredApi } from '@ludus/ludus';
-import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
+import { createRandom, entrantInSeat, sampleSeed } from '@ludus/match';
 import { gzipSync } from 'node:zlib';
 import { tablesWith } from './backends.ts';
 import { botFiles } from './files.ts';
@@ -12,7 +12,7 @@ import { openCluster } from './stand-ins.ts';
 
 /** It depends on the seed and on the bots' code alone. */
 function matchOf(bots, seed, rotation) {
-  const seated = bots.map((_, seat) => bots[memberInSeat(seat, rotation, bots.length)]);
+  const seated = bots.map((_, seat) => bots[entrantInSeat(seat, rotation, bots.length)]);
   const shown = seated.map(({ hash }) => createRandom(seed, parseInt(hash.slice(0, 6), 16))());
   const seats = seated.map(({ name }, seat) => {
     const kind = ['crash', 'timeout', 'crash'][Math.floor(shown[seat] * 8)];

@@ -1,6 +1,6 @@
 // A side is a seat of a two-seat game. A bot may be written for only one of them.
 
-import { memberInSeat } from '@ludus/match';
+import { entrantInSeat } from '@ludus/match';
 import { InputError } from './errors.ts';
 
 interface Seating {
@@ -49,7 +49,7 @@ export function parseSeats(
 export function rotationsOf(members: readonly Sided[]): number[] {
   const seats = [...members.keys()];
   return seats.filter((rotation) =>
-    seats.every((seat) => canSit(members[memberInSeat(seat, rotation, seats.length)] ?? {}, seat)),
+    seats.every((seat) => canSit(members[entrantInSeat(seat, rotation, seats.length)] ?? {}, seat)),
   );
 }
 

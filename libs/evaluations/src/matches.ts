@@ -9,7 +9,7 @@ import {
   type MatchQuery,
   type Page,
 } from '@ludus/contracts';
-import { REPLAY_FORMAT, memberInSeat, type Replay } from '@ludus/match';
+import { REPLAY_FORMAT, entrantInSeat, type Replay } from '@ludus/match';
 import { splitReplayFile } from '@ludus/match/node';
 import { botsOfPairing } from '@ludus/scheduling';
 import { toPage, type SeatedResult, type Store, type StoredEvaluation } from '@ludus/store';
@@ -20,7 +20,7 @@ function toMatch({ id, spec }: StoredEvaluation, result: SeatedResult): Match {
   const { pairing, sample, rotation, seed, turns, actionHash, worker, attempt } = result;
   const bots = botsOfPairing({ spec }, result);
   const seats = result.seats.map((seatResult, seat) => {
-    const { name = '', parameters } = bots[memberInSeat(seat, rotation, bots.length)] ?? {};
+    const { name = '', parameters } = bots[entrantInSeat(seat, rotation, bots.length)] ?? {};
     return { bot: name, ...seatResult, ...(parameters && { parameters }) };
   });
   return {

@@ -2,7 +2,7 @@
 // that, since a student may provoke them, so it is tried beforehand against a bot that nobody controls.
 
 import { canSit, type Conditions, type Job, type Trial } from '@ludus/contracts';
-import { isolatedVmVersion, membersOf, type Arena } from '@ludus/runners';
+import { isolatedVmVersion, lineupOf, type Arena } from '@ludus/runners';
 
 const MATCHES = 6;
 
@@ -21,7 +21,7 @@ async function faultsInTrial(
     isolatedVmVersion() === undefined ? opponent : { hash: await arena.admitRandomBot(conditions) };
   const faults = [];
   for (let seed = 0; seed < MATCHES; seed++) {
-    const members = membersOf(seat === 0 ? [opponent, partner] : [partner, opponent]);
+    const members = lineupOf(seat === 0 ? [opponent, partner] : [partner, opponent]);
     const range = { conditions, ...members, seed: [seed], first: 0, end: 1 };
     const [match] = await arena.play(range, signal, onMove);
     const [own, other] = [match?.result.seats[seat], match?.result.seats[1 - seat]];

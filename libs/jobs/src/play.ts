@@ -1,7 +1,7 @@
 import type { BotCheck, Job } from '@ludus/contracts';
 import { makeReplayFile, seedOfSample } from '@ludus/match/node';
 import { GameError } from '@ludus/programs';
-import { Batch, membersOf, type Arena } from '@ludus/runners';
+import { Batch, lineupOf, type Arena } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
 import { checkSeparately, checkTogether } from './check.ts';
 import { tryOpponents } from './opponent-trial.ts';
@@ -13,11 +13,11 @@ function rangeOf(job: Job & { kind: 'batch' }) {
   if (rotation === undefined) {
     const first = firstSample * bots.length;
     const end = Math.min(first + samples * bots.length, pairingMatches ?? Infinity);
-    return { ...membersOf(bots), seed, first, end };
+    return { ...lineupOf(bots), seed, first, end };
   }
   // With a seed for each match, the arena leaves the bots in the seats that it is given.
   return {
-    ...membersOf([...bots.slice(rotation), ...bots.slice(0, rotation)]),
+    ...lineupOf([...bots.slice(rotation), ...bots.slice(0, rotation)]),
     seed: Array.from({ length: samples }, (_, offset) => seedOfSample(seed, firstSample + offset)),
     first: 0,
     end: samples,
@@ -79,7 +79,7 @@ function playListed(
   onMove: OnMove,
 ) {
   const ranges = runs.flatMap(({ options, seeds }) => {
-    const run = { conditions: { ...conditions, options }, ...membersOf(bots), seed: seeds };
+    const run = { conditions: { ...conditions, options }, ...lineupOf(bots), seed: seeds };
     return seeds.map((_, first) => ({ ...run, first, end: seeds.length }));
   });
   const seed = runs.flatMap(({ seeds }) => seeds);

@@ -29,7 +29,7 @@ export async function createLadder(
   const { ladder: name, seats, seed, precision, budget } = fields;
   const game = await findGame(ludus, fields.game);
   const wanted = conditionsRequest(game, fields);
-  seatsAt({ allowed: game.rules.seats, wanted: seats }, 2);
+  seatsAt(game.rules.seats, seats);
   const bots = await readBots(ludus, game, fields.bots, fields);
   const conditions = resolveConditions(game, wanted, localSpeakers(game, bots));
   const { ladders } = await ludus.api('write');

@@ -41,7 +41,7 @@ export function sampleSeed(evaluationSeed: number, sample: number): number {
   return randomBelow(random, 2 ** 16) * 2 ** 32 + randomBelow(random, 2 ** 32);
 }
 
-/** Which member of a pairing sits in a seat: each rotation moves all of them along by one. */
-export function memberInSeat(seat: Seat, rotation: number, seats: number): number {
+/** Which entrant of a pairing sits in a seat, by its place there: each rotation moves all of them along by one. */
+export function entrantInSeat(seat: Seat, rotation: number, seats: number): number {
   return (seat + rotation) % seats;
 }

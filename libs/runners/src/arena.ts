@@ -59,7 +59,7 @@ export interface ArenaOptions {
 }
 
 /** These bots, as `Arena.play` takes them. */
-export function membersOf(bots: readonly Pick<Entrant, 'hash' | 'parameters'>[]) {
+export function lineupOf(bots: readonly Pick<Entrant, 'hash' | 'parameters'>[]) {
   return {
     hashes: bots.map((bot) => bot.hash),
     parameters: bots.map((bot) => bot.parameters ?? {}),

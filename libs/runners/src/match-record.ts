@@ -3,7 +3,7 @@
 import { processLimits, type Conditions, type MatchResult } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import {
-  memberInSeat,
+  entrantInSeat,
   type Answer,
   type Fault,
   type MatchStart,
@@ -49,7 +49,7 @@ export function protocolOf({ protocols }: Pick<GameFacts, 'protocols'>, name: st
 
 export function bySeat<Bot>(byEntrant: readonly Bot[], rotation: number): Bot[] {
   return byEntrant.flatMap(
-    (_, seat) => byEntrant[memberInSeat(seat, rotation, byEntrant.length)] ?? [],
+    (_, seat) => byEntrant[entrantInSeat(seat, rotation, byEntrant.length)] ?? [],
   );
 }
 

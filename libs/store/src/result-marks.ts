@@ -3,7 +3,7 @@
 // few rows for a batch, where an index on the results themselves would take one for every match.
 
 import type { FaultFilter, MatchKey, ResultFilter, SeatResult } from '@ludus/contracts';
-import { memberInSeat } from '@ludus/match';
+import { entrantInSeat } from '@ludus/match';
 import { sql } from 'kysely';
 import { insertRows } from './insert-rows.ts';
 import { pairingsOfEntrant } from './pairing-table.ts';
@@ -39,7 +39,7 @@ export interface Sought {
 }
 
 function marksOf({ seats, rotation, members }: Markable): Mark[] {
-  const entrantIn = (seat: number) => members[memberInSeat(seat, rotation, seats.length)] ?? -1;
+  const entrantIn = (seat: number) => members[entrantInSeat(seat, rotation, seats.length)] ?? -1;
   const unfaulted = seats.some(({ fault }) => fault) ? OTHERS_FAULT : NO_FAULT;
   const marks: Mark[] = [];
   seats.forEach(({ rank, fault }, seat) => {

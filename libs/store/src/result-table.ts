@@ -5,7 +5,7 @@ import {
   type MatchResult,
   type SeatResult,
 } from '@ludus/contracts';
-import { memberInSeat } from '@ludus/match';
+import { entrantInSeat } from '@ludus/match';
 import { sql, type ExpressionBuilder } from 'kysely';
 import { insertRows } from './insert-rows.ts';
 import { parseSetup, type StoredPairing } from './pairing-table.ts';
@@ -42,7 +42,7 @@ function losersOf(seats: readonly SeatResult[], rotation: number): number {
   const best = Math.min(...seats.map(({ rank }) => rank));
   return seats.reduce(
     (bits, { rank }, seat) =>
-      bits | (Number(rank > best) << memberInSeat(seat, rotation, seats.length)),
+      bits | (Number(rank > best) << entrantInSeat(seat, rotation, seats.length)),
     0,
   );
 }

@@ -1,7 +1,7 @@
 // Takes deleted bots' logs and words out of an evaluation's matches. The moves and the results stay.
 
 import { ERASED, deletedIn, parseMatchId, type SeatResult } from '@ludus/contracts';
-import { memberInSeat, type Replay } from '@ludus/match';
+import { entrantInSeat, type Replay } from '@ludus/match';
 import { makeReplayFile, splitReplayFile } from '@ludus/match/node';
 import type { BatchRecord, Store, StoredEvaluation, StoredPairing } from '@ludus/store';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -17,7 +17,7 @@ type IsGone = (seat: number) => boolean;
 const seatsOfDeleted =
   ({ members }: StoredPairing, rotation: number, deleted: readonly number[]): IsGone =>
   (seat) =>
-    deleted.includes(members[memberInSeat(seat, rotation, members.length)] ?? -1);
+    deleted.includes(members[entrantInSeat(seat, rotation, members.length)] ?? -1);
 
 const erasedSeats = (seats: readonly SeatResult[], isGone: IsGone) =>
   seats.map((result, seat) =>

@@ -1,7 +1,7 @@
 import { bundledGame } from '#test/games.ts';
 import { playLines } from '#test/lines.ts';
 import { readQuotas } from '@ludus/contracts';
-import { createRandom, memberInSeat } from '@ludus/match';
+import { createRandom, entrantInSeat } from '@ludus/match';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { planRoundRobin } from '../kinds/tournament/round-robin.ts';
@@ -17,7 +17,7 @@ const TABLE = { seats: { min: 2, max: 9 }, winnings: WINNINGS };
 /** From the members' scores in one rotation. */
 function matchOf(scores, rotation, rounds?) {
   const seats = scores.map((_, seat) => {
-    const score = scores[memberInSeat(seat, rotation, scores.length)];
+    const score = scores[entrantInSeat(seat, rotation, scores.length)];
     const rank = 1 + scores.filter((other) => other > score).length;
     return { rank, score, rounds, fault: null, substitutions: 0 };
   });
@@ -163,7 +163,7 @@ describe('larger tables', () => {
       const tally = parseTally(null);
       for (let seed = 0; seed < 10; seed++) {
         const matches = times(3, (rotation) => {
-          const seated = times(3, (seat) => bots[members[memberInSeat(seat, rotation, 3)]]);
+          const seated = times(3, (seat) => bots[members[entrantInSeat(seat, rotation, 3)]]);
           return {
             seats: playLines(uno, seated, { seed }).outcome.map((result) => ({
               ...result,

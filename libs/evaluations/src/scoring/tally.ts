@@ -1,5 +1,5 @@
 import type { Fault, MatchResult, SeatResult, Standing } from '@ludus/contracts';
-import { FAULT_KINDS, memberInSeat, type FaultKind } from '@ludus/match';
+import { FAULT_KINDS, entrantInSeat, type FaultKind } from '@ludus/match';
 import type { Moments } from '@ludus/stats';
 import { hash } from 'node:crypto';
 
@@ -108,7 +108,7 @@ export function byMember(matches: readonly MatchResult[], firstRotation: number)
   const members: SeatResult[][] = [];
   matches.forEach(({ seats }, rotation) => {
     seats.forEach((result, seat) =>
-      (members[memberInSeat(seat, firstRotation + rotation, seats.length)] ??= []).push(result),
+      (members[entrantInSeat(seat, firstRotation + rotation, seats.length)] ??= []).push(result),
     );
   });
   return members;

@@ -14,7 +14,7 @@ import {
 } from '@ludus/contracts';
 import { describePassMark } from '@ludus/format';
 import type { PlayableGame } from '@ludus/games';
-import { memberInSeat } from '@ludus/match';
+import { entrantInSeat } from '@ludus/match';
 import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { recallGame } from '../games/games.ts';
@@ -145,7 +145,7 @@ class StudentFolder {
       throw error;
     });
     if (!match) return;
-    const own = match.seats.findIndex((_, seat) => memberInSeat(seat, rotation, spec.seats) === 0);
+    const own = match.seats.findIndex((_, seat) => entrantInSeat(seat, rotation, spec.seats) === 0);
     const number = String(game + 1).padStart(String(spec.need.games).length, '0');
     const file = `games/${seriesFolder}/${number}-${resultFor(own, match)}.txt`;
     const title = asLine(`Game ${game + 1} against ${against(series)}, match ${id}`);

@@ -53,7 +53,7 @@ async function launch(
   const { seats, seed, fresh, maxTime: maxTimeMs, matches = 0, maxMatches = 0 } = fields;
   const wanted = conditionsRequest(game, fields);
   // The plan would refuse these too, but only after the bots are built. A server has quotas of its own.
-  seatsAt({ allowed: game.rules.seats, wanted: seats }, 2);
+  seatsAt(game.rules.seats, seats);
   if (!ludus.server) {
     enforceQuota(ludus.settings.quotas, 'bots', bots.length);
     enforceQuota(ludus.settings.quotas, 'matches', Math.max(matches, maxMatches));
@@ -84,7 +84,7 @@ export async function run(ludus: Ludus, fields: RunFields): Promise<Conclusion> 
   const { matches, seats } = fields;
   const game = await findGame(ludus, fields.game);
   const texts = withBuiltins(game, fields.bots, await botsThatJoin(ludus, game, fields));
-  checkBySide(fields, seatsAt({ allowed: game.rules.seats, wanted: seats }, texts.length));
+  checkBySide(fields, seatsAt(game.rules.seats, seats, texts.length));
   const bots = await readBots(ludus, game, texts, fields);
   return launch(ludus, fields, { game, bots }, (api, common, entrants) =>
     api.submit({ ...common, bots: entrants, matches }),

@@ -7,7 +7,7 @@ import {
 } from '@ludus/contracts';
 import type { Replay } from '@ludus/match';
 import { AllowedHosts, type PackedBot } from '@ludus/programs';
-import { Arena, membersOf } from '@ludus/runners';
+import { Arena, lineupOf } from '@ludus/runners';
 import type { Ludus } from '../ludus.ts';
 
 export type Seated = Pick<Entrant, 'name' | 'hash' | 'parameters'>;
@@ -58,7 +58,7 @@ export class LocalArena extends Arena {
 
   /** Plays the first match of an evaluation's seed, or that of a match's own `[seed]`, and stores nothing. */
   async playOne(conditions: Conditions, seed: number | [number], bySeat: readonly Seated[]) {
-    const [played] = await this.play({ conditions, ...membersOf(bySeat), seed, first: 0, end: 1 });
+    const [played] = await this.play({ conditions, ...lineupOf(bySeat), seed, first: 0, end: 1 });
     if (!played) throw new ServiceError('the sandbox returned no match');
     const { result } = played;
     const seats = result.seats.map((each, seat) => ({ bot: bySeat[seat]?.name ?? '', ...each }));

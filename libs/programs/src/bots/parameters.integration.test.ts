@@ -2,7 +2,7 @@ import { IDLER, arenaWith, pack, sidesOf } from '#test/arena.ts';
 import { botFiles, tempFolder } from '#test/files.ts';
 import { bundledGame, conditionsFor } from '#test/games.ts';
 import { sandboxWorks } from '#test/processes.ts';
-import { Arena, membersOf, readSandboxSettings } from '@ludus/runners';
+import { Arena, lineupOf, readSandboxSettings } from '@ludus/runners';
 import { readdirSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { packBot } from './package.ts';
@@ -81,7 +81,7 @@ describe('the values of parameters', () => {
     const bot = { 'bot.js': `trace(JSON.stringify(PARAMETERS));${IDLER}`, 'bot.yaml': YAML };
     const { arena, conditions, hashes } = await arenaWith([bot]);
     const [hash] = hashes;
-    const entrants = membersOf([{ hash, parameters: { greed: 2, stray: 1 } }, { hash }]);
+    const entrants = lineupOf([{ hash, parameters: { greed: 2, stray: 1 } }, { hash }]);
     const played = await arena.play({ conditions, ...entrants, seed: 1, first: 0, end: 2 });
     expect(played.map(sidesOf).map(({ mine, theirs }) => mine.log + theirs.log)).toEqual(
       new Array(2).fill('{"greed":2,"path":3}\n{"greed":1,"path":3}\n'),
@@ -115,7 +115,7 @@ int main(void) {
       const opened = vi.spyOn(await arena.sandboxes.choose(program.manifest), 'open');
       const conditions = conditionsFor({ game: 'connect4' });
       async function logsOf({ hash }, own, other) {
-        const entrants = membersOf([
+        const entrants = lineupOf([
           { hash, parameters: own },
           { hash: isolate.hash, parameters: other },
         ]);

@@ -6,7 +6,7 @@ import {
   type PageQuery,
   type Regression,
 } from '@ludus/contracts';
-import { memberInSeat } from '@ludus/match';
+import { entrantInSeat } from '@ludus/match';
 import { toPage, type Store, type StoredResult } from '@ludus/store';
 import { isOfKind, type Opened } from '../kind.ts';
 import { Evidence } from './evidence.ts';
@@ -15,7 +15,7 @@ const SLICE_SAMPLES = 1000;
 
 /** The seat of the bot under test, and by how many ranks it led the best of the others. */
 function leadIn({ seats, rotation }: StoredResult) {
-  const seat = seats.findIndex((_, index) => memberInSeat(index, rotation, seats.length) === 0);
+  const seat = seats.findIndex((_, index) => entrantInSeat(index, rotation, seats.length) === 0);
   const others = seats.filter((_, index) => index !== seat).map(({ rank }) => rank);
   return { seat, lead: Math.min(...others) - (seats[seat]?.rank ?? 0) };
 }

@@ -5,7 +5,7 @@
 import { recordingLogger } from '#test/backends.ts';
 import { Hypotheses, readQuotas } from '@ludus/contracts';
 import { createStoredApi } from '@ludus/ludus';
-import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
+import { createRandom, entrantInSeat, sampleSeed } from '@ludus/match';
 import { Scheduler, recordReport } from '@ludus/scheduling';
 import { scaleOf, sequentialTest } from '@ludus/stats';
 import { Store } from '@ludus/store';
@@ -19,7 +19,7 @@ const LOGITS_PER_ELO = Math.LN10 / 400;
 
 /** Ranks by strength plus Gumbel noise, which is the Elo model between any two seats. */
 function playMatch({ bots }, { elos, drawShare = 0, alikeShare = 0 }, seed, rotation) {
-  const seated = bots.map((_, seat) => bots[memberInSeat(seat, rotation, bots.length)].name);
+  const seated = bots.map((_, seat) => bots[entrantInSeat(seat, rotation, bots.length)].name);
   // On such a board the same bot wins from every seat, and the candidate's losses are all alike.
   const fated = createRandom(seed, -2)() < alikeShare;
   const random = createRandom(
@@ -32,7 +32,8 @@ function playMatch({ bots }, { elos, drawShare = 0, alikeShare = 0 }, seed, rota
   const noise = bots.map(() => -Math.log(-Math.log(random())));
   const forms = seated.map(
     (name, seat) =>
-      LOGITS_PER_ELO * elos[name] + noise[fated ? memberInSeat(seat, rotation, bots.length) : seat],
+      LOGITS_PER_ELO * elos[name] +
+      noise[fated ? entrantInSeat(seat, rotation, bots.length) : seat],
   );
   // A drawish board is so in every rotation and pairing, which ties a seed's matches together.
   const drawn = createRandom(seed, -1)() < drawShare;

@@ -6,7 +6,7 @@ import { botFiles } from '#test/files.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
 import { Ladder, LadderRequest, readQuotas } from '@ludus/contracts';
 import { createStoredApi } from '@ludus/ludus';
-import { createRandom, memberInSeat } from '@ludus/match';
+import { createRandom, entrantInSeat } from '@ludus/match';
 import { seedOfSample } from '@ludus/match/node';
 import { AllowedHosts } from '@ludus/programs';
 import { describe, expect, it } from 'vitest';
@@ -19,7 +19,7 @@ const strengthOf = ({ name }) => Number(/^e(\d+)/.exec(name)?.[1] ?? 0);
 function matchOf({ bots, conditions }, seed, rotation) {
   const random = createRandom(seed, rotation);
   const shown = bots.map((_, seat) => {
-    const bot = bots[memberInSeat(seat, rotation, bots.length)];
+    const bot = bots[entrantInSeat(seat, rotation, bots.length)];
     return (strengthOf(bot) * Math.LN10) / 400 - Math.log(-Math.log(random()));
   });
   const seats = shown.map((own) => {

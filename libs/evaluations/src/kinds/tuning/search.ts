@@ -10,7 +10,7 @@ import {
   type TuneSpec,
   type Tuning,
 } from '@ludus/contracts';
-import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
+import { createRandom, entrantInSeat, sampleSeed } from '@ludus/match';
 import { toSamples } from '@ludus/scheduling';
 import { Spsa, type SpsaState } from '@ludus/stats';
 import type { StoredResult } from '@ludus/store';
@@ -150,7 +150,7 @@ export class Search {
 
   private noteFaults(id: string, members: readonly number[], match: StoredResult): void {
     match.seats.forEach(({ fault }, seat) => {
-      const entrant = members[memberInSeat(seat, match.rotation, members.length)] ?? 0;
+      const entrant = members[entrantInSeat(seat, match.rotation, members.length)] ?? 0;
       if (!fault || entrant > 1) return;
       this.state.faults++;
       this.state.firstFault ??= { ...fault, match: makeMatchId(id, match) };

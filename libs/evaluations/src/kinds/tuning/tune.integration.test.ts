@@ -3,7 +3,7 @@
 import { botFiles } from '#test/files.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
 import { Hypotheses, allPages } from '@ludus/contracts';
-import { createRandom, memberInSeat, sampleSeed } from '@ludus/match';
+import { createRandom, entrantInSeat, sampleSeed } from '@ludus/match';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 
@@ -18,7 +18,7 @@ function reportOn({ kind, ticket, bots, seed, firstSample, samples, rotation }) 
       const own = sampleSeed(seed, firstSample + offset);
       const luck = createRandom(own, turn);
       const scores = bots.map((_, seat) => {
-        const { name, parameters } = bots[memberInSeat(seat, turn, bots.length)];
+        const { name, parameters } = bots[entrantInSeat(seat, turn, bots.length)];
         return 4 * luck() - Math.abs((parameters?.x ?? (name === 'mine' ? 1 : 4)) - 7);
       });
       const seats = scores.map((score) => ({
