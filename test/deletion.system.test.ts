@@ -1,5 +1,6 @@
 // Real bots are built and played, and then looked for in the databases' rows and in the folders' raw bytes.
 
+import { Store } from '@ludus/store';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'vitest';
@@ -67,6 +68,25 @@ describe.concurrent('a deleted bot', () => {
       status: 2,
       stderr: expect.stringContaining('"deleted:1" was deleted, and its source is erased'),
     });
+  });
+
+  it('is left alone by commands that only read, and erased by the next that changes something', async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const cwd = tempFolder({ 'idler.js': 'function make_move() { return PASS; }' });
+    await ludusJson('bots add fruitbots idler.js', { cwd });
+    // As a process leaves it that is killed just after it has stored the deletion.
+    const store = await Store.open({ dataFolder: path.join(cwd, '.ludus') });
+    onTestFinished(() => store.close());
+    await store.transaction((store) =>
+      store.deletions.open({ game: 'fruitbots', name: 'idler' }, null, 2 ** 20),
+    );
+
+    for (const command of ['bots', 'evaluations', 'ladder']) await ludusJson(command, { cwd });
+    expect(await store.deletions.pending()).toHaveLength(1);
+    await ludusJson('tokens create ada', { cwd });
+    expect(await store.deletions.pending()).toEqual([]);
   });
 
   it.runIf(hasPostgres && hasRedis)(

@@ -41,7 +41,7 @@ export function openForProgram(given: unknown) {
       signal.throwIfAborted();
       const { jobs, sandbox, maxTime } = fields;
       const ludus = new Ludus({ ...options, jobs, sandbox, maxTime, signal, onProgress }, instance);
-      const call = answer(ludus, fields).finally(() => ludus.close());
+      const call = ludus.closeAfter(answer(ludus, fields));
       calls.add(call);
       return JSON.parse(await call.finally(() => calls.delete(call))) as Result;
     };

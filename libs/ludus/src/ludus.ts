@@ -36,7 +36,7 @@ export class Ludus {
   readonly kinds: Kinds;
   /** By hash, the games whose paths the user gave. Like those in the user's own store, they may run here. */
   readonly givenGames = new Map<string, PackedGame>();
-  /** Aborted by the first error in work that nobody awaits. A service would log it and try again. */
+  /** Aborted by the first error, even in work that nobody awaits. A service would log it and try again. */
   readonly failure = new AbortController();
   readonly logger: Logger = {
     info: ignore,
@@ -132,6 +132,18 @@ export class Ludus {
     return part;
   }
 
+  /** Waits for the work, and then closes. */
+  async closeAfter<Value>(work: Promise<Value>): Promise<Value> {
+    try {
+      return await work;
+    } catch (error) {
+      this.failure.abort(error);
+      throw error;
+    } finally {
+      await this.close();
+    }
+  }
+
   /** Closes what it owns in reverse order, even after one part has failed to. */
   async close(): Promise<void> {
     try {
@@ -154,6 +166,8 @@ export class Ludus {
 
   /** With no service to do it, whoever changes the store erases the deleted bots that no longer have to wait. */
   private async eraseDeletedBots(store: Store, queue: Queue): Promise<void> {
+    // The store may be what failed, and a second error would hide the first.
+    if (this.failure.signal.aborted) return;
     await finishDeletions(store, queue);
     if (!(await store.deletions.hasErasedPackages())) return;
     await new BuildCache(this.settings.sandbox.buildFolder).discardErased((hashes) =>

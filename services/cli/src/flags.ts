@@ -40,7 +40,7 @@ export function withLudus<Input = object>(
       input[argument.name()] = this.processedArgs[index] as unknown;
     const { openForCommand, library } = await import('./open.ts');
     const ludus = openForCommand(input);
-    await work(ludus, input as Input & PlaceFlags, library).finally(() => ludus.close());
+    await ludus.closeAfter(work(ludus, input as Input & PlaceFlags, library));
   };
 }
 

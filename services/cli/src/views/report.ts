@@ -144,6 +144,7 @@ export async function printReport(
 }
 
 /** The action of a command that plays an evaluation to its end. The exit status stands for what it found. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- As for `withLudus`, the command names its own.
 export function playAndReport<Input>(
   choose: (library: Library) => (ludus: Ludus, input: Input) => Promise<Conclusion>,
 ) {
