@@ -10,7 +10,7 @@ import {
   type Standing,
   type Summary,
 } from '@ludus/contracts';
-import { MIN_SAMPLES, perfectBoundOf } from '@ludus/stats';
+import { MIN_SAMPLES, perfectBoundOf } from '@ludus/stats/few-samples';
 import { count, type Signed } from './text.ts';
 import { describeLos } from './verdicts.ts';
 

@@ -1,7 +1,7 @@
 // Two versions of a bot that meet the same opponent on the same seeds.
 
 import { eloOf } from './elo.ts';
-import { MIN_SAMPLES } from './pool.ts';
+import { MIN_SAMPLES } from './few-samples.ts';
 import { jointMarginOf } from './quantile.ts';
 
 /** Sums over seeds, of whole numbers such as half points. */

@@ -1,13 +1,14 @@
 export { DEFAULT_PRIOR_DRAWS } from './bradley-terry.ts';
 export { addPaired, changeOf, noPairedSums, type PairedSums } from './change.ts';
+export { MIN_SAMPLES, MIN_SEEDS, perfectBoundOf } from './few-samples.ts';
 export { findSweep, groupsOf, isAdvantageUnbounded, type Meeting } from './groups.ts';
 export { rateIndependent } from './independent.ts';
 export { Matchmaker, PATIENCE, type Contender } from './matchmaking.ts';
-export { MIN_SAMPLES, ratePool, type Ranked, type RankedRating, type Rating } from './pool.ts';
+export { ratePool, type Ranked, type RankedRating, type Rating } from './pool.ts';
 export { ratesOf } from './rates.ts';
-export { leadOf, perfectBoundOf, scaleOf, type Lead, type Scale } from './samples.ts';
+export { leadOf, scaleOf, type Lead, type Scale } from './samples.ts';
 export { rateSeated, type Advantage, type SeatedSamples } from './sides.ts';
 export { addToMoments, noMoments, type Moments } from './spread.ts';
 export { longestMeanLength, sequentialTest, type TestResult } from './sprt.ts';
 export { Spsa, type SpsaState } from './spsa.ts';
-export { MIN_SEEDS, rateTables } from './tables.ts';
+export { rateTables } from './tables.ts';

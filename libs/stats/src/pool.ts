@@ -9,11 +9,9 @@ import {
 } from './algebra.ts';
 import { addTo, fitBradleyTerry } from './bradley-terry.ts';
 import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
+import { MIN_SAMPLES } from './few-samples.ts';
 import { groupsOf, type Meeting } from './groups.ts';
 import { losOf } from './quantile.ts';
-
-/** With fewer, the spread between samples says too little about itself. */
-export const MIN_SAMPLES = 30;
 
 /**
  * Two players' samples. A sample is one seed played from both seats, and its two games are not

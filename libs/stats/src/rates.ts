@@ -2,7 +2,7 @@
 // that ends after a hand outweigh a hundred long ones, and could show a winner as a loser.
 
 import { Matrix } from 'ml-matrix';
-import { MIN_SAMPLES } from './pool.ts';
+import { MIN_SAMPLES } from './few-samples.ts';
 import { marginOf } from './quantile.ts';
 import { evidenceOf, playersOf, variancesBySeed, type Series } from './spread.ts';
 

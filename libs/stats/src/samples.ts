@@ -1,7 +1,7 @@
 // One bot against another: samples counted by their score, from worst to best.
 
 import { Z_95, eloOf } from './elo.ts';
-import { MIN_SAMPLES } from './pool.ts';
+import { MIN_SAMPLES } from './few-samples.ts';
 import { losOf } from './quantile.ts';
 
 export const NORMALIZED_ELO_UNIT = 800 / Math.LN10;
@@ -72,15 +72,4 @@ export function leadOf(given: readonly number[], { values, games }: Scale): Lead
     nElo: (NORMALIZED_ELO_UNIT * (mean - 0.5)) / Math.sqrt(games * variance),
     provisional: samples < MIN_SAMPLES || given.filter(Boolean).length < 2,
   };
-}
-
-/**
- * If every sample was the best or the worst that can be: the Elo nearest to 0 at which that happens one
- * time in twenty. Nothing if they were not.
- */
-export function perfectBoundOf(counts: readonly number[]): number | undefined {
-  const total = counts.reduce((sum, count) => sum + count, 0);
-  if (total === 0) return undefined;
-  const bound = eloOf(0.05 ** (1 / total));
-  return counts.at(-1) === total ? bound : counts[0] === total ? -bound : undefined;
 }

@@ -4,8 +4,9 @@ import { Matrix } from 'ml-matrix';
 import { quadraticForms } from './algebra.ts';
 import { DEFAULT_PRIOR_DRAWS, addTo, fitBradleyTerry } from './bradley-terry.ts';
 import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
+import { MIN_SAMPLES } from './few-samples.ts';
 import { isConfounded, type Meeting } from './groups.ts';
-import { MIN_SAMPLES, rateMeetings, type Ranked, type RankedRating, type Rating } from './pool.ts';
+import { rateMeetings, type Ranked, type RankedRating, type Rating } from './pool.ts';
 
 /** `first` had the first seat. */
 type SeatedGame = Omit<Meeting, 'games'>;

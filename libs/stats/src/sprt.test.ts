@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addPaired, changeOf, noPairedSums } from './change.ts';
-import { leadOf, perfectBoundOf, scaleOf } from './samples.ts';
+import { perfectBoundOf } from './few-samples.ts';
+import { leadOf, scaleOf } from './samples.ts';
 import { longestMeanLength, sequentialTest } from './sprt.ts';
 
 const FIGURES = [

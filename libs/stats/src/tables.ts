@@ -1,11 +1,9 @@
 import { LOGITS_PER_ELO } from './elo.ts';
+import { MIN_SAMPLES, MIN_SEEDS } from './few-samples.ts';
 import type { Meeting } from './groups.ts';
-import { MIN_SAMPLES, rateMeetings, type Ranked, type RankedRating } from './pool.ts';
+import { rateMeetings, type Ranked, type RankedRating } from './pool.ts';
 import { marginOf } from './quantile.ts';
 import { evidenceOf, variancesBySeed, type Series } from './spread.ts';
-
-/** Many tables can make many samples out of the luck of a few seeds. */
-export const MIN_SEEDS = 10;
 
 /** One table's samples. The moments are of each member's half points against all the others. */
 interface TableResults extends Series {

@@ -32,7 +32,8 @@ import {
 } from '@ludus/format';
 import type { ComparisonReport, TuningReport } from '@ludus/ludus';
 import { asLine, commandLine, table } from '@ludus/ludus/text';
-import { perfectBoundOf, type Lead, type TestResult } from '@ludus/stats';
+import type { Lead, TestResult } from '@ludus/stats';
+import { perfectBoundOf } from '@ludus/stats/few-samples';
 import type { PlaceFlags } from '../flags.ts';
 import { fixed, interval, signed } from '../terminal.ts';
 import {

@@ -37,7 +37,8 @@ import {
 } from '@ludus/format';
 import { WHY_NO_FAULT, asLine, commandLine, describeFault, table } from '@ludus/ludus/text';
 import { givenDialect } from '@ludus/match';
-import { MIN_SAMPLES, MIN_SEEDS, type Advantage } from '@ludus/stats';
+import type { Advantage } from '@ludus/stats';
+import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats/few-samples';
 import type { PlaceFlags } from '../flags.ts';
 import { interval, signed } from '../terminal.ts';
 

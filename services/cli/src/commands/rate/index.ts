@@ -1,6 +1,6 @@
 import { counted, countedMatches, makeCsv } from '@ludus/format';
 import type { Anchor, FitOptions, RatedResults, Scoreboard } from '@ludus/ludus/rate';
-import { MIN_SAMPLES } from '@ludus/stats';
+import { MIN_SAMPLES } from '@ludus/stats/few-samples';
 import { InvalidArgumentError, type Command } from 'commander';
 import * as z from 'zod';
 import { numberIn, withCsv, withJson } from '../../flags.ts';

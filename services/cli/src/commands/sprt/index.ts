@@ -2,10 +2,10 @@ import { InputError, type Hypotheses } from '@ludus/contracts';
 import { inUnit, percent } from '@ludus/format';
 import { hypothesesIn } from '@ludus/ludus/requests';
 import { table } from '@ludus/ludus/text';
-import { leadOf, perfectBoundOf, scaleOf, sequentialTest } from '@ludus/stats';
+import { perfectBoundOf } from '@ludus/stats/few-samples';
 import type { Command } from 'commander';
 import { withHypotheses, withJson } from '../../flags.ts';
-import { print, printJson } from '../../terminal.ts';
+import { print, printJson, type Output } from '../../terminal.ts';
 import { PROVISIONAL, countsRow, describeLead, testRows } from '../../views/comparison.ts';
 
 /** Also as fishtest and fastchess print them: `[34, 54, 63, 64, 75]`. */
@@ -30,7 +30,8 @@ function parseCounts(words: readonly string[]): number[] {
   return counts;
 }
 
-function sprt(words: readonly string[], flags: Partial<Hypotheses> & { json?: boolean }): void {
+async function sprt(words: readonly string[], flags: Partial<Hypotheses> & Output): Promise<void> {
+  const { leadOf, scaleOf, sequentialTest } = await import('@ludus/stats');
   const test = hypothesesIn(flags);
   const counts = parseCounts(words);
   const games = counts.length === 5 ? 2 : 1;
