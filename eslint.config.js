@@ -31,6 +31,7 @@ const MAY_IMPORT = {
   store: ['pure'],
   queue: ['pure'],
 
+  worker: ['pure', 'jobs', 'runners', 'programs', 'queue', 'telemetry'],
   jobs: ['pure', 'runners', 'programs', 'queue'],
   runners: ['pure', 'programs'],
   programs: ['pure'],

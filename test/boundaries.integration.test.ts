@@ -18,6 +18,7 @@ it.each([
   ['libs/store', '@nestjs/common'],
   ['libs/client', '@ludus/results'],
   ['services/worker', '@ludus/coordinator'],
+  ['services/worker', '@ludus/store'],
   ['services/worker', '../../../libs/queue/src/queue.ts'],
   ['libs/evaluations', '@ludus/ludus'],
   ['libs/evaluations', '@ludus/jobs'],

@@ -3,6 +3,7 @@
 import { LudusClient } from '@ludus/client';
 import { hasRules } from '@ludus/contracts';
 import { beforeAll, expect, it } from 'vitest';
+import { abilitiesOf } from '../libs/jobs/src/match-worker.ts';
 import { ludus, ludusJson, startService } from './command.ts';
 import { botFiles, tempFolder } from './files.ts';
 
@@ -130,7 +131,7 @@ it("fails only the submission that is not of the opponent's dialect", async () =
 it('keeps its matches from workers that lack the dialect', async () => {
   const rules = { game, rulesVersion: 1, options: { dialect: '01-edu' } };
   expect(hasRules({ runners: ['isolate'], games: ['filler@1'] }, rules)).toBe(false);
-  expect(hasRules({ runners: ['isolate', 'url'] }, rules)).toBe(false);
+  expect(hasRules(abilitiesOf(['isolate']), rules)).toBe(true);
 });
 
 it('finds the dialect in the command too, and refuses a mix before it stores a bot', async () => {

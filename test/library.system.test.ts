@@ -119,6 +119,17 @@ describe('a call that is stopped', () => {
     await expect(ludus.run(endless, { signal: stop.signal })).rejects.toBe(stop.signal.reason);
   });
 
+  it('by a listener that throws cancels its evaluation, and rejects with that error', async () => {
+    const [data, slip] = [tempFolder(), new TypeError('a slip')];
+    const onProgress = oncePlayed(() => {
+      throw slip;
+    });
+    await expect((await open({ data })).run(endless, { onProgress })).rejects.toBe(slip);
+    expect(await ludusJson(`evaluations --data ${data}`)).toMatchObject({
+      evaluations: [{ status: 'cancelled' }],
+    });
+  });
+
   it('by close() does so too, and no later call starts', async () => {
     const ludus = await open();
     const stopped = await ludus.run(endless, { onProgress: oncePlayed(() => ludus.close()) });
@@ -147,11 +158,19 @@ describe('a refusal', () => {
     expect(existsSync(data)).toBe(false);
   });
 
-  it('of the plan leaves no bot registered', async () => {
-    const [data, folder] = [tempFolder(), tempFolder({ 'good.js': IDLER })];
-    const request = { game, bots: [path.join(folder, 'good.js'), 'good@previous'] };
-    await expect((await open({ data })).run(request)).rejects.toThrow('there is no good@previous');
-    expect(await ludusJson(`bots --data ${data}`)).toEqual({ bots: [] });
+  it('for want of a previous version keeps the first, so that the next edit has one', async () => {
+    const [ludus, folder] = [await open(), tempFolder({ 'good.js': IDLER })];
+    const request = { game, bots: [path.join(folder, 'good.js'), 'good@previous'], matches: 2 };
+    await expect(ludus.run(request)).rejects.toThrow('there is no good@previous');
+    writeFiles(folder, { 'good.js': `${IDLER} // edited` });
+    expect((await ludus.run(request)).bots.map(({ bot }) => bot)).toEqual(['good@2', 'good@1']);
+  });
+
+  it('of an option named like a property of every object says that it is unknown', async () => {
+    const { stderr } = await runCommand(
+      `judge ${game} ${bots[0]} --against ${bots[1]} --need 1/1 --set constructor=1`,
+    );
+    expect(stderr).toContain('unknown option "constructor"');
   });
 
   it('of an option comes on opening', async () => {
@@ -203,10 +222,18 @@ it("keeps two instances' games of one name apart", async () => {
     await expect(ludus.run({ game })).rejects.toMatchObject({ code: 'not-found' });
 });
 
-it('lets two instances play into one folder at once', async () => {
-  const data = tempFolder();
+it('does not add a built-in bot that was given under another name', async () => {
+  const result = await (await open()).run({ game, bots: ['mine=builtin:nearest'], matches: 2 });
+  expect(result.bots.map(({ name }) => name)).toEqual(['mine', 'random', 'planner']);
+});
+
+it('lets two instances play into one folder at once, by whatever path', async () => {
+  const [real, link] = [tempFolder(), path.join(tempFolder(), 'link')];
+  symlinkSync(real, link);
   const results = await Promise.all(
-    [1, 2].map(async (seed) => (await open({ data })).run({ game, bots, matches: 20, seed })),
+    [real, link].map(async (folder, seed) =>
+      (await open({ data: path.join(folder, 'store') })).run({ game, bots, matches: 20, seed }),
+    ),
   );
   expect(results).toMatchObject([{ matches: 20 }, { matches: 20 }]);
 });

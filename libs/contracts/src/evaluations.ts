@@ -84,6 +84,23 @@ export const EvaluationSpec = z.discriminatedUnion('kind', [
 ]);
 export type EvaluationSpec = z.infer<typeof EvaluationSpec>;
 
+/**
+ * `fixed`: it ends once it has played what was planned. `sequential`: later matches depend on earlier ones, so it may
+ * skip none. `endless`: it has no last match and no digest, and checks its bots beside its batches. `none`: it only checks.
+ */
+export type Schedule = 'fixed' | 'sequential' | 'endless' | 'none';
+
+/** Here, and not only with the kinds, since the web app needs it too. */
+export const SCHEDULES: Record<EvaluationSpec['kind'], Schedule> = {
+  tournament: 'fixed',
+  judge: 'fixed',
+  list: 'fixed',
+  compare: 'sequential',
+  tune: 'sequential',
+  ladder: 'endless',
+  build: 'none',
+};
+
 export function optionSetOf(spec: EvaluationSpec, pairing: number) {
   return spec.kind === 'judge' ? spec.sets[pairing % spec.sets.length] : undefined;
 }
@@ -169,6 +186,6 @@ export function whyUnresumable({
   played,
   planned,
 }: Pick<Evaluation, 'spec' | 'played' | 'planned'>): string | undefined {
-  const needsAll = played === 0 || ((kind === 'compare' || kind === 'tune') && played < planned);
-  return needsAll && kind !== 'ladder' ? whyUnrepeatable(entrants) : undefined;
+  const needsAll = played === 0 || (SCHEDULES[kind] === 'sequential' && played < planned);
+  return needsAll && SCHEDULES[kind] !== 'endless' ? whyUnrepeatable(entrants) : undefined;
 }

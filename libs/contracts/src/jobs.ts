@@ -21,7 +21,7 @@ export type Ticket = z.infer<typeof Ticket>;
 
 const JobBase = z.object({
   ticket: Ticket,
-  runner: z.string().describe('The lane of the queue that it waits in'),
+  lane: z.string(),
   conditions: Conditions,
   bots: z.array(Entrant.pick({ name: true, hash: true, parameters: true, seats: true })),
   exposed: z.boolean().describe('It is a judging, or the coordinator listens beyond loopback'),

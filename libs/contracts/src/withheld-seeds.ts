@@ -1,7 +1,7 @@
 // A match's seed gives away the seed that its evaluation was given, and with it the matches to come.
 
 import { InputError } from './errors.ts';
-import type { EvaluationSpec, Status } from './evaluations.ts';
+import { SCHEDULES, type EvaluationSpec, type Status } from './evaluations.ts';
 import type { Match } from './matches.ts';
 
 interface Stage {
@@ -12,7 +12,7 @@ interface Stage {
 
 /** Whether it can play no more. One that was stopped, or has samples set aside, can be resumed. */
 export function hasEnded({ spec, status, setAside = [] }: Stage): boolean {
-  if (spec.kind === 'ladder') return false;
+  if (SCHEDULES[spec.kind] === 'endless') return false;
   return status === 'rejected' || (status === 'finished' && setAside.length === 0);
 }
 

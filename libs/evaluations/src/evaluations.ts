@@ -16,7 +16,7 @@ import { noEvaluation, type Lease, type Store, type StoredEvaluation } from '@lu
 import { hash } from 'node:crypto';
 import type { Context } from './context.ts';
 import { namesIn } from './kinds/fixed-schedule.ts';
-import type { Kind, Opened, Plan } from './kinds/kind.ts';
+import { isOfKind, type Kind, type Opened, type Plan } from './kinds/kind.ts';
 import { storePlan } from './kinds/plans.ts';
 import type { Member } from './members/member.ts';
 import { lacksLastWord, makeSummary, refreshSummary } from './summary.ts';
@@ -24,11 +24,13 @@ import { lacksLastWord, makeSummary, refreshSummary } from './summary.ts';
 const cancelAtFor = ({ maxTimeMs }: ResumeRequest) =>
   maxTimeMs === undefined ? null : Date.now() + maxTimeMs;
 
-function progressOf(evaluation: Opened): EvaluationProgress {
+function progressOf(
+  evaluation: Opened,
+  { test } = evaluation.kind.describe(evaluation),
+): EvaluationProgress {
   const { id, game, status, error, played, reused, planned } = evaluation;
   const createdAt = new Date(evaluation.createdAt).toISOString();
   const owner = evaluation.owner !== null && { owner: evaluation.owner };
-  const { test } = evaluation.kind.describe(evaluation);
   const waiting = status === 'running' ? evaluation.waiting : null;
   return {
     id,
@@ -45,12 +47,11 @@ function progressOf(evaluation: Opened): EvaluationProgress {
   };
 }
 
-export const listingOf = (evaluation: Opened): EvaluationListing => ({
-  ...progressOf(evaluation),
-  kind: evaluation.spec.kind,
-  bots: namesIn(evaluation.spec),
-  ...evaluation.kind.describe(evaluation),
-});
+export function listingOf(evaluation: Opened): EvaluationListing {
+  const { kind, spec } = evaluation;
+  const more = kind.describe(evaluation);
+  return { ...progressOf(evaluation, more), kind: spec.kind, bots: namesIn(spec), ...more };
+}
 
 /** Within the transaction that stores the plan. Refuses what a member has no room for, and bots that are being deleted. */
 export async function admitPlan(
@@ -95,6 +96,15 @@ export async function reopen(
     error: null,
     cancelAt: cancelAtFor(request),
   });
+}
+
+/** Such as a tuning's closing comparison, unless that has been deleted. */
+export async function findSuccessor(
+  store: Store,
+  evaluation: Opened,
+): Promise<StoredEvaluation | undefined> {
+  const id = evaluation.kind.successorOf(evaluation);
+  return id === undefined ? undefined : store.evaluations.find('id', id);
 }
 
 /** The life of an evaluation of any kind, as its owner sees it. */
@@ -144,10 +154,10 @@ export class Evaluations {
   async list(query: PageQuery): Promise<Page<EvaluationListing>> {
     const { store, kinds } = this.context;
     const { items, next } = await store.evaluations.list(query);
-    return {
-      items: await Promise.all(items.map(async (row) => listingOf(await kinds.open(store, row)))),
-      next,
-    };
+    const listings = [];
+    // One at a time, so that a user's game is loaded once.
+    for (const row of items) listings.push(listingOf(await kinds.open(store, row)));
+    return { items: listings, next };
   }
 
   /** One that has only just stopped is summed here, since whoever asks wants its last word. The result keeper saves that. */
@@ -162,8 +172,8 @@ export class Evaluations {
   async progress(id: string): Promise<EvaluationProgress> {
     const { store, kinds } = this.context;
     const evaluation = await kinds.get(store, id);
-    // How many matches it has is known only once its submissions are built.
-    if (!evaluation.kind.givesMarks || evaluation.played > 0) return progressOf(evaluation);
+    // How many matches a judging has is known only once its submissions are built.
+    if (!isOfKind(evaluation, 'judge') || evaluation.played > 0) return progressOf(evaluation);
     const leases = await store.leases.all(evaluation.number);
     const unbuilt = leases.flatMap((lease) =>
       lease.kind === 'check' ? botsOfCheck(evaluation, lease) : [],
@@ -176,7 +186,7 @@ export class Evaluations {
     await halt(store, queue, id);
     const evaluation = await this.read(id);
     if (lacksLastWord(evaluation)) await refreshSummary(store, evaluation);
-    const successor = await this.findSuccessor(id);
+    const successor = await findSuccessor(store, await reload(store, evaluation));
     if (successor) await this.cancel(successor.id);
     return this.get(id);
   }
@@ -194,17 +204,17 @@ export class Evaluations {
       if (obstacle) throw new InputError(`evaluation ${id} cannot go on: ${obstacle}`, 'conflict');
       await reopen(store, this.context, evaluation, request);
     });
-    const successor = await this.findSuccessor(id);
+    const successor = await findSuccessor(this.context.store, await this.read(id));
     if (successor) await this.resume(successor.id, request);
     await wakeScheduler(queue);
     return this.get(id);
   }
 
   async delete(id: string): Promise<void> {
-    const { ladder } = listingOf(await this.context.kinds.get(this.context.store, id));
-    if (ladder !== undefined) {
+    const { spec } = await this.context.store.evaluations.get(id);
+    if (spec.kind === 'ladder') {
       throw new InputError(
-        `evaluation ${id} holds all results of the ladder "${ladder}", and goes only with it: see /ladders/${ladder}, or "ludus ladder delete ${ladder}"`,
+        `evaluation ${id} holds all results of the ladder "${spec.name}", and goes only with it: see /ladders/${spec.name}, or "ludus ladder delete ${spec.name}"`,
         'conflict',
       );
     }
@@ -216,14 +226,6 @@ export class Evaluations {
     const { store, queue } = this.context;
     await halt(store, queue, id);
     await store.withEvaluation(id, (store, { number }) => store.evaluations.delete(number));
-  }
-
-  /** Such as a tuning's closing comparison, unless that has been deleted. */
-  async findSuccessor(id: string): Promise<StoredEvaluation | undefined> {
-    const { store, kinds } = this.context;
-    const evaluation = await kinds.get(store, id);
-    const successor = evaluation.kind.successorOf(evaluation);
-    return successor === undefined ? undefined : store.evaluations.find('id', successor);
   }
 
   private async read(id: string) {

@@ -2,7 +2,6 @@
 
 import { InputError, ServiceError, messageOf, type BotCheck, type Job } from '@ludus/contracts';
 import { excerpt } from '@ludus/match';
-import { GameError } from '@ludus/programs';
 import type { Arena } from '@ludus/runners';
 import pLimit from 'p-limit';
 
@@ -29,7 +28,7 @@ export async function checkTogether({ bots }: Job, build: Build) {
     try {
       checks.push(passed(await build(hash), room));
     } catch (error) {
-      if (!(error instanceof InputError) || error instanceof GameError) throw error;
+      if (!(error instanceof InputError)) throw error;
       checks.push(refused(error));
       return {
         kind: 'checked',
@@ -54,7 +53,6 @@ export async function checkSeparately(
     try {
       return passed(await build(hash), MAX_BUILD_OUTPUT);
     } catch (error) {
-      if (error instanceof GameError) throw error;
       if (error instanceof InputError) return refused(error);
       throw new ServiceError(`cannot build "${name}": ${messageOf(error)}`, { cause: error });
     }

@@ -10,7 +10,7 @@ import {
   type Report,
   type Ticket,
 } from '@ludus/contracts';
-import { GameCatalog } from '@ludus/games';
+import { BUNDLED_GAMES } from '@ludus/games';
 import { dialectsOf } from '@ludus/match';
 import { PRESENCE_MS, PeriodicTask, jobId, laneOf, type Queue } from '@ludus/queue';
 import type { Arena } from '@ludus/runners';
@@ -20,8 +20,8 @@ import { Attempts, type Work } from './attempts.ts';
 import { carryOut } from './play.ts';
 
 /** What a worker of this build announces, beside its name and its slots. */
-export function abilitiesOf(runners: readonly Capability[], games = new GameCatalog()): Abilities {
-  const bundled = games.bundled.flatMap(({ rules: { name, rulesVersion, options } }) =>
+export function abilitiesOf(runners: readonly Capability[]): Abilities {
+  const bundled = BUNDLED_GAMES.flatMap(({ rules: { name, rulesVersion, options } }) =>
     [null, ...dialectsOf(options).slice(1)].map((dialect) =>
       nameOfRules({ game: name, rulesVersion, options: { dialect } }),
     ),

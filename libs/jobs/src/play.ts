@@ -60,8 +60,7 @@ export function carryOut(
 ) {
   if (job.kind !== 'check') return play(arena, job, signal, onMove).catch(rejectBrokenGame);
   const build = (hash: string) => arena.check(job.conditions, hash, signal).finally(onMove);
-  if (job.separately)
-    return checkSeparately(job, build, signal, buildsAtOnce).catch(rejectBrokenGame);
+  if (job.separately) return checkSeparately(job, build, signal, buildsAtOnce);
   return checkTogether(job, build)
     .then(async (report) =>
       report.problem === null && job.trial

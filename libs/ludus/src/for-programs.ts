@@ -37,11 +37,32 @@ export function openForProgram(given: unknown) {
     return async <Result>(request: unknown, callOptions: unknown = {}) => {
       const fields = parseInput(schema, request, name);
       const { signal: own, onProgress } = parseInput(CallOptions, callOptions, `${name}'s options`);
-      const signal = AbortSignal.any(own ? [own, closing.signal] : [closing.signal]);
+      // A listener that throws stops the call as a signal would, and the call then rejects with its error.
+      const thrown = new AbortController();
+      const guard =
+        <News>(listener: ((news: News) => void) | undefined) =>
+        (news: News) => {
+          try {
+            listener?.(news);
+          } catch (error) {
+            thrown.abort(error);
+          }
+        };
+      const signal = AbortSignal.any([closing.signal, thrown.signal, ...(own ? [own] : [])]);
       signal.throwIfAborted();
+      const listeners = {
+        onProgress: guard(onProgress),
+        onNotice: guard(options.onNotice),
+        onWarning: guard(options.onWarning),
+      };
       const { jobs, sandbox, maxTime } = fields;
-      const ludus = new Ludus({ ...options, jobs, sandbox, maxTime, signal, onProgress }, instance);
-      const call = ludus.closeAfter(answer(ludus, fields));
+      const ludus = new Ludus(
+        { ...options, ...listeners, jobs, sandbox, maxTime, signal },
+        instance,
+      );
+      const call = answer(ludus, fields).finally(() =>
+        ludus.close().then(() => thrown.signal.throwIfAborted()),
+      );
       calls.add(call);
       return JSON.parse(await call.finally(() => calls.delete(call))) as Result;
     };

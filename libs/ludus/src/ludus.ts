@@ -9,7 +9,8 @@ import { openQueue, type Queue } from '@ludus/queue';
 import { BuildCache } from '@ludus/runners';
 import { sqliteFileIn, type Store } from '@ludus/store';
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
 import type { CallOptions, OpenOptions } from './requests.ts';
 import { readSettings, type Settings } from './settings.ts';
 import { createStoredApi } from './stored-api.ts';
@@ -29,6 +30,12 @@ const ignore = () => undefined;
 
 /** By location. A second connection to one SQLite file would block the thread that the first needs to commit. */
 const openStores = new Map<string, { opening: Promise<Store>; users: number }>();
+
+/** Of a folder that may not exist yet. */
+const realPathOf = (folder: string): string =>
+  existsSync(folder)
+    ? realpathSync.native(folder)
+    : path.join(realPathOf(path.dirname(folder)), path.basename(folder));
 
 /** It opens nothing before it is needed, and owns all that it has opened. */
 export class Ludus {
@@ -101,7 +108,7 @@ export class Ludus {
     const { databaseUrl, dataFolder } = this.settings;
     const creates = purpose === 'write' || purpose === 'play';
     const isAbsent = !creates && databaseUrl === undefined && !existsSync(sqliteFileIn(dataFolder));
-    const key = isAbsent ? 'memory' : (databaseUrl ?? dataFolder);
+    const key = isAbsent ? 'memory' : (databaseUrl ?? realPathOf(dataFolder));
     const shared = openStores.get(key) ?? {
       opening: openStore(isAbsent ? 'memory' : this.settings),
       users: 0,
@@ -144,12 +151,16 @@ export class Ludus {
     }
   }
 
-  /** Closes what it owns in reverse order, even after one part has failed to. */
-  async close(): Promise<void> {
+  close(): Promise<void> {
+    return this.closeOwned();
+  }
+
+  /** In reverse order, even after one part has failed to close. */
+  private async closeOwned(): Promise<void> {
     try {
       await this.owned.pop()?.close();
     } finally {
-      if (this.owned.length > 0) await this.close();
+      if (this.owned.length > 0) await this.closeOwned();
     }
   }
 

@@ -3,7 +3,7 @@ import type { Message } from './protocol.ts';
 /** How much time a seat has. It is plain data, since the match loop may run in another process. */
 export interface TimeControl {
   readonly moveMs: number;
-  /** For everything up to and including its first reply. */
+  /** For each exchange up to and including its first reply. */
   readonly firstMoveMs: number;
 }
 

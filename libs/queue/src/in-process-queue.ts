@@ -76,7 +76,7 @@ export class InProcessQueue implements Queue {
   }
 
   addJobs(jobs: readonly Job[]): Promise<void> {
-    for (const job of jobs) this.lane(job.runner).add(job);
+    for (const job of jobs) this.lane(job.lane).add(job);
     return Promise.resolve();
   }
 

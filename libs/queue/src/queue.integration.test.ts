@@ -10,7 +10,7 @@ const ticket = (lease, attempt = 1) => ({ kind: 'lease', evaluation: 'e', lease,
 const job = (...args) => ({
   kind: 'check',
   ticket: ticket(...args),
-  runner: 'isolate',
+  lane: 'isolate',
   conditions,
   bots: [],
   exposed: false,
@@ -85,7 +85,7 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
     const url = await locate();
     const queue = await open(url);
     const lane = laneOf({ runners: ['isolate', 'docker:c'], games: [], jobFormat: 2 });
-    await queue.addJobs([job('a'), ...['b', 'c'].map((id) => ({ ...job(id), runner: lane }))]);
+    await queue.addJobs([job('a'), ...['b', 'c'].map((id) => ({ ...job(id), lane }))]);
     const held = holder();
     const consumer = queue.consumeJobs(lane, 1, held.handle);
     await expect.poll(() => held.taken).toMatchObject([{ ticket: ticket('b') }]);

@@ -1,4 +1,5 @@
-import type { Claim, Job, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
+import type { Abilities, Claim, Job, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
+import { hash } from 'node:crypto';
 import type { Throughput } from './throughput.ts';
 
 export interface Consumer {
@@ -26,7 +27,7 @@ export const PRESENCE_MS = 10_000;
  * and the scheduler issues the lease again once its `trace` is gone.
  */
 export interface Queue {
-  /** Each goes to the lane that its `runner` names. */
+  /** Each goes to its lane. */
   addJobs(jobs: readonly Job[]): Promise<void>;
   /** Jobs that a live worker has taken already stay where they are. */
   removeJobs(lane: string, tickets: readonly Ticket[]): Promise<void>;
@@ -60,9 +61,6 @@ export function jobId(ticket: Ticket): string {
   const work = ticket.kind === 'lease' ? `${ticket.evaluation}-${ticket.lease}` : ticket.repeat;
   return `${work}-${ticket.attempt}`;
 }
-
-import type { Abilities } from '@ludus/contracts';
-import { hash } from 'node:crypto';
 
 /**
  * The one queue that all workers with exactly these abilities share, so that none is handed a job that it must

@@ -26,10 +26,9 @@ import {
   consumerConnection,
   jobQueueName,
 } from './bull-settings.ts';
-import { checkEviction } from './server-checks.ts';
-import { requirePrimary } from './server-checks.ts';
 import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
 import { describeRedis, parseRedisUrl } from './redis-url.ts';
+import { checkEviction, requirePrimary } from './server-checks.ts';
 import { RedisThroughput } from './throughput.ts';
 
 const TIMEOUT_MS = 5000;
@@ -102,10 +101,10 @@ export class RedisQueue implements Queue {
 
   addJobs(jobs: readonly Job[]): Promise<void> {
     return this.reach(async () => {
-      const lanes = new Set(jobs.map(({ runner }) => runner));
+      const lanes = new Set(jobs.map(({ lane }) => lane));
       await Promise.all([...lanes].map((lane) => this.redis.sadd(this.lanesKey, lane)));
       const add = async (job: Job) =>
-        (await this.named(jobQueueName(job.runner))).add(job.kind, job, {
+        (await this.named(jobQueueName(job.lane))).add(job.kind, job, {
           ...FORGET,
           jobId: jobId(job.ticket),
         });
@@ -200,8 +199,10 @@ export class RedisQueue implements Queue {
 
   heldJobs(): Promise<Ticket[]> {
     return this.reach(async () =>
-      (await this.redis.hvals(this.heldKey)).flatMap((text) =>
-        Ticket.array().parse(JSON.parse(text)),
+      (await this.redis.hvals(this.heldKey)).flatMap(
+        (text) =>
+          // A worker of another job format has other tickets.
+          Ticket.array().safeParse(JSON.parse(text)).data ?? [],
       ),
     );
   }

@@ -1,4 +1,4 @@
-import { tempFolder } from '#test/files.ts';
+import { botFiles, tempFolder } from '#test/files.ts';
 import { conditionsFor } from '#test/games.ts';
 import { REVISED_CONNECT4 } from '#test/revised-game.ts';
 import { BUNDLED_GAMES, GameCatalog } from '@ludus/games';
@@ -7,7 +7,6 @@ import { copyFileSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { botFiles } from '#test/files.ts';
 import { isolateScript, perlBot } from '#test/processes.ts';
 import { packBot } from '@ludus/programs';
 import { Arena, readSandboxSettings } from './index.ts';

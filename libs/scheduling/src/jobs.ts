@@ -34,7 +34,7 @@ export function seedOfPairing(
 }
 
 /** What a job has, whatever it asks for. */
-export type Envelope = Pick<Job, 'ticket' | 'runner' | 'exposed' | 'slots'>;
+export type Envelope = Pick<Job, 'ticket' | 'lane' | 'exposed' | 'slots'>;
 
 const botsOfJob = (bots: readonly Entrant[]) =>
   bots.map(({ name, hash, parameters, seats }) => ({

@@ -8,6 +8,7 @@ import type {
   Job,
   MatchResult,
   Need,
+  Schedule,
 } from '@ludus/contracts';
 import type {
   BatchLease,
@@ -90,11 +91,8 @@ export interface ReuseRules {
 export interface SchedulingRules<Evaluation extends StoredEvaluation = Scheduled> {
   /** As messages call it. */
   readonly noun: string;
-  /**
-   * `fixed`: it ends once it has played what was planned. `sequential`: later matches depend on earlier ones, so it may
-   * skip none. `endless`: it has no last match and no digest, and checks its bots beside its batches. `none`: it only checks.
-   */
-  readonly schedule: 'fixed' | 'sequential' | 'endless' | 'none';
+  /** Its row in `SCHEDULES`. */
+  readonly schedule: Schedule;
   /** The matches of quick bots go ahead of those of members' slow ones. */
   readonly passesSlowBots: boolean;
   readonly reuse: ReuseRules;

@@ -191,7 +191,7 @@ describe.concurrent.each(SIZES)('on $name', ({ available, locate }) => {
     await cluster.afterTick();
 
     const count = (id, lane) =>
-      cluster.issued.filter((job) => job.ticket.evaluation === id && job.runner === lane).length;
+      cluster.issued.filter((job) => job.ticket.evaluation === id && job.lane === lane).length;
     // Two batches for each slot of a lane that it has to itself, and one where it has rivals.
     expect(ids.map((id) => lanes.slice(1).map((lane) => count(id, lane)))).toEqual([
       [10, 2],

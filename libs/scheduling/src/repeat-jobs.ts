@@ -53,6 +53,7 @@ function bidsOf(waiting: readonly StoredRepeat[]): RepeatBid[] {
     const out = repeats.filter(({ issued }) => issued);
     const jobs = out.map((repeat) => outJobOf(ticketOfRepeat(repeat), repeat, repeat.slots));
     const wants = wantsOf(repeats.map(({ lane, slots }) => ({ lane, width: slots })));
+    // No evaluation's id has a vowel.
     return { repeats, bid: { key: 'repeats', owner, wants, jobs, hostsMembers: false } };
   });
 }
@@ -122,7 +123,7 @@ export class RepeatJobs {
     const pairing = row && (await store.pairings.find(row.number, key.pairing));
     if (!pairing || botsOfPairing(row, pairing).some(isDeleted)) return undefined;
     const range = { firstSample: key.sample, samples: 1, only: key.rotation };
-    const envelope = { ticket, runner: lane, exposed, ...(caller !== ADMINS && { slots }) };
+    const envelope = { ticket, lane, exposed, ...(caller !== ADMINS && { slots }) };
     const job = await loadBatchJob(
       store,
       await this.kinds.open(store, row),

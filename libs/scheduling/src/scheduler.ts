@@ -99,7 +99,7 @@ export class Scheduler {
   private async tick(): Promise<void> {
     const { store, queue, meter } = this;
     const drivesAll = this.options.drives === undefined;
-    const held = drivesAll ? await this.heldJobs() : [];
+    const held = drivesAll ? await this.lookAtWorkers() : [];
     const running = await this.running();
     const repeats = drivesAll ? await this.repeats.loadBids() : [];
     const count = running.length + repeats.length;
@@ -145,8 +145,8 @@ export class Scheduler {
     return running;
   }
 
-  /** Most ticks leave this out. An outage of Redis is reported by those that have work for it. */
-  private async heldJobs(): Promise<Ticket[]> {
+  /** Returns the jobs that they hold. Most ticks leave this out. An outage of Redis is reported by those that have work for it. */
+  private async lookAtWorkers(): Promise<Ticket[]> {
     if (performance.now() < this.straysAt) return [];
     this.straysAt = performance.now() + STRAYS_MS;
     await this.turnAwayOtherFormats().catch(() => undefined);
@@ -274,13 +274,7 @@ export class Scheduler {
           if (reuse) return void reusable.push(ticket);
           const slots = bid.owner !== ADMINS && { slots: Math.min(width, share.widest) };
           jobs.push(
-            await loadJob(
-              store,
-              locked,
-              issued,
-              { ticket, runner: lane, exposed, ...slots },
-              pairing,
-            ),
+            await loadJob(store, locked, issued, { ticket, lane, exposed, ...slots }, pairing),
           );
         });
       const leases = await store.leases.all(locked.number);
@@ -310,10 +304,7 @@ export class Scheduler {
   /** A member who cancels just as jobs are queued would leave them there, on nobody's account. */
   private async withdrawIfStopped(id: string, jobs: readonly Job[]): Promise<void> {
     if (await this.store.evaluations.isRunning(id)) return;
-    await withdrawJobs(
-      this.queue,
-      jobs.map(({ runner, ticket }) => ({ lane: runner, ticket })),
-    );
+    await withdrawJobs(this.queue, jobs);
   }
 
   private nextDeadline(): number {

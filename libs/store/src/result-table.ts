@@ -108,7 +108,7 @@ export class ResultTable {
       .execute();
   }
 
-  /** Returns those that the pairing did not have before. */
+  /** Returns those that the scope did not have before. */
   async addFingerprints(
     { evaluation, ...scope }: FingerprintScope,
     fingerprints: readonly string[],

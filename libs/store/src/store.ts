@@ -108,9 +108,8 @@ export class Store {
     }
   }
 
-  /** Use only the store that is handed in: SQLite has one connection, and the transaction holds it. One within another joins it. */
+  /** Use only the store that is handed in: SQLite has one connection, and the transaction holds it. */
   transaction<Value>(work: (store: Store) => Promise<Value>): Promise<Value> {
-    if (this.db.sql.isTransaction) return work(this);
     return this.db.sql
       .transaction()
       .execute((transaction) => work(new Store({ ...this.db, sql: transaction })));

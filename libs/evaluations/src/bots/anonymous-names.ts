@@ -1,12 +1,12 @@
 // What stands in an evaluation where a deleted bot's name and words were.
 
-import type { Fault } from '@ludus/contracts';
 import {
   ERASED,
   anonymousName,
   tellApart,
   type Entrant,
   type EvaluationSpec,
+  type Fault,
 } from '@ludus/contracts';
 import { versionOf, type Deletion } from '@ludus/store';
 import { hash } from 'node:crypto';

@@ -30,9 +30,8 @@ import {
 } from '@ludus/programs';
 import type { Store } from '@ludus/store';
 import { speakerOf } from '../games/dialects.ts';
-import { refuseMembersName } from './names.ts';
 import type { Member } from '../members/member.ts';
-import { claimName } from './names.ts';
+import { claimName, refuseMembersName } from './names.ts';
 
 type Wanted = EvaluationRequest['bots'][number];
 

@@ -9,7 +9,7 @@ import {
   openMortalCluster,
 } from '#test/mortal-workers.ts';
 import { SIZES } from '#test/stand-ins.ts';
-import { Evaluation, readQuotas } from '@ludus/contracts';
+import { Evaluation, SCHEDULES, readQuotas } from '@ludus/contracts';
 import { createStoredApi } from '@ludus/ludus';
 import { openQueue } from '@ludus/queue';
 import { halt } from '@ludus/scheduling';
@@ -48,7 +48,7 @@ describe.concurrent.each(PLAYING_KINDS)('a $noun', (kind) => {
     const id = await start(noun);
     const { items } = await api.listEvaluations({ limit: 10 });
     expect(items).toMatchObject([{ id, status: 'running', played: 0 }]);
-    expect(KINDS[items[0].kind]).toBe(kind);
+    expect([KINDS[items[0].kind], SCHEDULES[items[0].kind]]).toEqual([kind, schedule]);
     addMortal();
     const { played, planned, summary } = Evaluation.parse(await until(id, 'finished'));
     const matches = await api.listMatches(id, { limit: 1000 });
@@ -115,6 +115,23 @@ describe.concurrent.each(PLAYING_KINDS)('a $noun', (kind) => {
       },
     );
 
+  it.runIf(!repeatable)("plays a voided worker's matches again", async (context) => {
+    const cluster = await open(context);
+    const { api, expect, summaryOf } = cluster;
+    const timeouts = ({ standings }) => standings.reduce((sum, one) => sum + one.faults.timeout, 0);
+    const faulty = addFaulty(cluster);
+    const id = await cluster.start(noun);
+    const spoilt = await summaryOf(id);
+    cluster.addMortal();
+    await api.workers.void(faulty.name, {});
+    const mended = await summaryOf(id);
+    expect([timeouts(spoilt) > 0, timeouts(mended), mended.matches]).toEqual([
+      true,
+      0,
+      spoilt.matches,
+    ]);
+  });
+
   it('keeps its figures when a bot is deleted, and no trace of the name', async (context) => {
     const cluster = await open(context);
     const { api, expect } = cluster;
@@ -177,6 +194,12 @@ describe.concurrent.each(PLAYING_KINDS)('a $noun', (kind) => {
         api.bots.playedIn('fruitbots', OWN_BOT, page),
       ],
     ]);
+    for (const { name } of (await api.ladders.list(page)).items)
+      await Promise.all([
+        api.ladders.get(name),
+        api.ladders.crossTable(name),
+        api.ladders.history(name, {}),
+      ]);
     expect(await rows()).toEqual(before);
     expect((await api.cancel(id)).summary).toEqual(summary);
     expect(await rows()).not.toEqual(before);

@@ -18,6 +18,7 @@ export interface Opened<Spec extends EvaluationSpec = EvaluationSpec> extends Sc
   readonly scoring: Scoring;
 }
 
+/** For what only one kind offers, such as a judging's marks. */
 export const isOfKind = <Name extends KindName>(
   evaluation: Opened,
   name: Name,

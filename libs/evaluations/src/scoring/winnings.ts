@@ -1,8 +1,7 @@
 // A game that is played in duplicate: its scores are net winnings, and sum over a seed's seatings.
 
-import type { OptionValues } from '@ludus/match';
 import type { Standing } from '@ludus/contracts';
-import type { Winnings } from '@ludus/match';
+import type { OptionValues, Winnings } from '@ludus/match';
 import { addToMoments, noMoments, rateTables, ratesOf } from '@ludus/stats';
 import { duel } from './duel.ts';
 import { round } from './figures.ts';

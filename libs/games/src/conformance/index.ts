@@ -1,15 +1,14 @@
 // The conformance suite: what every game must do, whether it is bundled or a user's own.
 
 import { BrokenRules } from '../own/complete.ts';
-import { CHECKS, ENDS, type Evidence } from './checks.ts';
+import { CHECKS, ENDS, secrecyProblems, type Evidence } from './checks.ts';
 import {
   playAtRandom,
   somePositions,
   trialsOf,
-  type TrialSetup,
   type TrialMatch,
+  type TrialSetup,
 } from './matches.ts';
-import { secrecyProblems } from './checks.ts';
 
 export { seatCountsOf } from './matches.ts';
 

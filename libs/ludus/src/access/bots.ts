@@ -131,7 +131,7 @@ const showBotDeletion = builder<BotDeletion>({
   deletedEvaluations: SHOWN,
 });
 
-/** Kept, since a hash takes packing the bot. */
+/** Kept for the bundled games, since a hash takes packing the bot. */
 const builtinHashes = new WeakMap<GameFacts, string[]>();
 
 function hasBuiltin(game: GameFacts, hash: string): boolean {

@@ -1,5 +1,5 @@
 import { InputError, hasEnded, type CallerInfo, type LudusApi } from '@ludus/contracts';
-import { Evaluations, type Context } from '@ludus/evaluations';
+import { findSuccessor, type Context } from '@ludus/evaluations';
 import { createStoredApi } from '../stored-api.ts';
 import { Visibility, type Subject, type VersionKey } from './visibility.ts';
 
@@ -94,10 +94,11 @@ export class Caller {
 
   /** Of an evaluation, by its id. */
   async visibilityOf(id: string): Promise<Visibility> {
-    const row = this.isAdmin ? undefined : await this.context.store.evaluations.find('id', id);
+    const { store, kinds } = this.context;
+    const row = this.isAdmin ? undefined : await store.evaluations.find('id', id);
     if (!row) return this.visibility();
     // A tuning's closing comparison goes on from the same seed.
-    const closing = await new Evaluations(this.context).findSuccessor(id);
+    const closing = await findSuccessor(store, await kinds.open(store, row));
     return this.visibility({ ...row, hasEnded: hasEnded(row) && hasEnded(closing ?? row) });
   }
 

@@ -44,7 +44,7 @@ const PROGRESS: Rules<EvaluationProgress, Visibility> = {
     (status === 'rejected' ? showRejection : showWorkersWords)(error, visibility),
 };
 
-export const showProgress = builder<EvaluationProgress, Visibility>(PROGRESS);
+const showProgress = builder<EvaluationProgress, Visibility>(PROGRESS);
 
 export const LISTING: Rules<EvaluationListing, Visibility> = {
   ...PROGRESS,

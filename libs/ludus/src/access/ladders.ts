@@ -72,7 +72,7 @@ const LISTING: Rules<LadderListing> = {
 
 const showLadderListing = builder<LadderListing>(LISTING);
 
-export const showLadder = builder<Ladder, Visibility>({
+const showLadder = builder<Ladder, Visibility>({
   ...LISTING,
   ...SEEDS,
   seats: SHOWN,

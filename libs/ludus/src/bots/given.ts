@@ -223,7 +223,11 @@ export async function checkBot(ludus: Ludus, conditions: Conditions, bot: WholeB
   const arena = await arenaOf(ludus);
   if (!isLocal(bot.given)) await arena.admitStored();
   arena.admit(bot);
-  return aboutBot(bot.name, () => arena.check(conditions, bot.hash, ludus.options.signal));
+  const { signal } = ludus.options;
+  // A check that was stopped is no fault of the bot's.
+  return aboutBot(bot.name, () => arena.check(conditions, bot.hash, signal)).finally(() =>
+    signal?.throwIfAborted(),
+  );
 }
 
 /** Before anything is stored, so that a broken file does not become a bot's latest version. Their evaluation finds them checked. */
@@ -299,27 +303,19 @@ export async function register(session: Session, game: GameFacts, bots: readonly
 export interface Lineup {
   readonly game: GivenGame;
   readonly bots: GivenBot[];
-  /** The bots stay registered even if the step is refused. */
-  readonly keep?: boolean;
 }
 
-/** Checks and stores the local bots and a given game, and takes a step with them. Without a server, a refusal stores nothing. */
+/** Checks and stores the local bots and a given game, and takes a step with them. They stay if it is refused, to be the next edit's `@previous`. */
 export async function enter<Value>(
   ludus: Ludus,
-  { game, conditions, bots, keep }: Lineup & { conditions: Conditions },
+  { game, conditions, bots }: Lineup & { conditions: Conditions },
   step: (api: LudusApi, entrants: EvaluationRequest['bots']) => Promise<Value>,
 ): Promise<Value> {
   await checkLocalBots(ludus, conditions, bots);
   ludus.options.signal?.throwIfAborted();
-  const steps = async (within: Session) => {
-    await storeGame(within.api, game);
-    const value = await step(within.api, await register(within, game, bots));
-    warnOfGuessedOrder(ludus, bots);
-    return value;
-  };
   const session = await ludus.open();
-  const { local } = session;
-  return local && !keep
-    ? local.store.transaction((store) => steps(ludus.connect(store, local.queue)))
-    : steps(session);
+  await storeGame(session.api, game);
+  const value = await step(session.api, await register(session, game, bots));
+  warnOfGuessedOrder(ludus, bots);
+  return value;
 }

@@ -18,6 +18,7 @@ import {
   isLocal,
   localSpeakers,
   readBots,
+  splitName,
   warnOfGuessedOrder,
   type Lineup,
 } from '../bots/given.ts';
@@ -43,7 +44,7 @@ import { givenOrLatest } from './reports.ts';
 async function launch(
   ludus: Ludus,
   fields: StartFields & { seats?: number; matches?: number; maxMatches?: number },
-  { game, bots, keep }: Lineup,
+  { game, bots }: Lineup,
   submit: (
     api: LudusApi,
     common: Omit<EvaluationRequest, 'bots' | 'matches'>,
@@ -60,7 +61,7 @@ async function launch(
   }
   const conditions = resolveConditions(game, wanted, localSpeakers(game, bots));
   (await preparePlay(ludus)).arena?.warmUp();
-  const evaluation = await enter(ludus, { game, conditions, bots, keep }, (api, entrants) =>
+  const evaluation = await enter(ludus, { game, conditions, bots }, (api, entrants) =>
     submit(api, { ...wanted, seats, seed, fresh, maxTimeMs }, entrants),
   );
   return follow(ludus, evaluation);
@@ -83,7 +84,10 @@ async function botsThatJoin(ludus: Ludus, game: GivenGame, { game: text, bots }:
 export async function run(ludus: Ludus, fields: RunFields): Promise<Conclusion> {
   const { matches, seats } = fields;
   const game = await findGame(ludus, fields.game);
-  const texts = withBuiltins(game, fields.bots, await botsThatJoin(ludus, game, fields));
+  // A built-in bot that is given under another name does not join in again.
+  const given = fields.bots.map((text) => ({ bot: splitName(text).text, text }));
+  const all = withBuiltins(game, given, await botsThatJoin(ludus, game, fields));
+  const texts = all.map((bot) => (typeof bot === 'string' ? bot : bot.text));
   checkBySide(fields, seatsAt(game.rules.seats, seats, texts.length));
   const bots = await readBots(ludus, game, texts, fields);
   return launch(ludus, fields, { game, bots }, (api, common, entrants) =>
@@ -97,9 +101,7 @@ export async function compare(ludus: Ludus, fields: CompareFields): Promise<Conc
   const test = hypothesesIn(fields);
   const tested = [fields.candidate, fields.baseline].filter((text) => text !== undefined);
   const bots = await readBots(ludus, game, [...tested, ...(fields.against ?? [])], fields);
-  // A first version has no baseline and is refused, but is to be the baseline of the next.
-  const keep = fields.baseline === undefined;
-  return launch(ludus, fields, { game, bots, keep }, (api, common, against) => {
+  return launch(ludus, fields, { game, bots }, (api, common, against) => {
     const [candidate = '', baseline] = against.splice(0, tested.length);
     return api.compare({ ...common, candidate, baseline, against, test, maxMatches });
   });

@@ -19,7 +19,7 @@ export class LocalArena extends Arena {
 
   constructor(
     private readonly ludus: Ludus,
-    strict: boolean,
+    readonly strict: boolean,
   ) {
     const { sandbox } = ludus.settings;
     const given = new Map<string, Uint8Array>();
@@ -92,8 +92,10 @@ export async function arenaOf(
   ...kinds: EvaluationSpec['kind'][]
 ): Promise<LocalArena> {
   const known = arenas.get(ludus);
-  if (known) return known;
   const strict = kinds.includes('judge');
+  if (strict && known?.strict === false)
+    throw new Error('the arena was opened before it was known to be for a judging');
+  if (known) return known;
   const arena = ludus.own(new LocalArena(ludus, strict));
   arenas.set(ludus, arena);
   arena.risk = await arena.admitIsolates(strict);

@@ -8,15 +8,12 @@ import {
 import type { GameFacts } from '@ludus/games';
 import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match';
 import { flagsAskedFor } from '../languages/c-family.ts';
-import { detectProgram, type Detected } from '../languages/detect.ts';
+import { detectProgram, intakeOf, type Detected } from '../languages/detect.ts';
 import { languageOf } from '../languages/sources.ts';
-import { intakeOf } from '../languages/detect.ts';
-import { refuseChangedEngine } from './isolate-files.ts';
-import { normalizePath } from './files.ts';
-import { findIsolateFiles, type IsolateFiles } from './isolate-files.ts';
+import { normalizePath, textOf } from './files.ts';
+import { findIsolateFiles, refuseChangedEngine, type IsolateFiles } from './isolate-files.ts';
 import { chooseProtocol, protocolOfProcess } from './protocol-choice.ts';
 import { isScript, isTypeScript } from './scan.ts';
-import { textOf } from './files.ts';
 
 export function isolateProtocol(
   game: GameFacts,

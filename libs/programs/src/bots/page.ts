@@ -5,8 +5,7 @@ import type { Framework } from '@ludus/match';
 import { Parser } from 'htmlparser2';
 import path from 'node:path/posix';
 import { isThirdParty, shallowest } from '../languages/sources.ts';
-import { mentions, scan } from './scan.ts';
-import { isScript } from './scan.ts';
+import { isScript, mentions, scan } from './scan.ts';
 import { textOf } from './files.ts';
 
 export interface Page {

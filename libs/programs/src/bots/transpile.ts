@@ -3,8 +3,7 @@ import { excerpt } from '@ludus/match';
 import * as esbuild from 'esbuild';
 import path from 'node:path/posix';
 import type { ProgramPart } from './script.ts';
-import { withoutExtension } from './files.ts';
-import { textOf } from './files.ts';
+import { textOf, withoutExtension } from './files.ts';
 
 type Files = ReadonlyMap<string, BotFile>;
 

@@ -1,12 +1,12 @@
 // Runs a user's game's script in this process. Nothing here confines it.
 
-import type { GameVersion } from '@ludus/contracts';
+import { InputError, type GameVersion } from '@ludus/contracts';
 import {
   SCRIPT_PARAMETERS,
   completeGame,
   runScript,
-  type PlayableGame,
   type CallWatcher,
+  type PlayableGame,
 } from '@ludus/games';
 import { excerpt, type GameDefinition } from '@ludus/match';
 import { inspect } from 'node:util';
@@ -39,8 +39,6 @@ export function evaluateGame(
     describe: (thrown) => describeThrown(script, thrown),
   });
 }
-
-import { InputError } from '@ludus/contracts';
 
 /** A user's game has broken its contract. Trying again would not help, and no bot is to blame. */
 export class GameError extends InputError {

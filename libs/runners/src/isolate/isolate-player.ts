@@ -112,6 +112,7 @@ export class IsolatePlayer implements Player {
     onMove?: () => void,
   ): Promise<Answer | undefined> {
     const { conditions, program, asked } = this;
+    if (this.closed) throw new Doubt('it was closed');
     if (!asked) return undefined;
     this.host = new HostProcess(this.launcher);
     this.mode = 'careful';

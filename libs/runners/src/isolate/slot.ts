@@ -41,7 +41,7 @@ export class IsolateSlot {
     return this.host.usable;
   }
 
-  /** The host is the referee, and holds all the bots. Its recording.ts holds a repeat to the first play. */
+  /** The host runs the match loop, and holds all the bots. Its recording.ts holds a repeat to the first play. */
   play(range: IsolateRange, signal: AbortSignal, onMove?: () => void): Promise<Played[]> {
     const { conditions, programs } = range;
     const batch = new Batch(range, programs.length);

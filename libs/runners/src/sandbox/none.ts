@@ -3,9 +3,8 @@ import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import which from 'which';
 import { makeCellFolder, removeFolder, sweepCellFolders } from './cell-folder.ts';
-import { cellOf } from './sandbox.ts';
+import { cellOf, type Found } from './sandbox.ts';
 import { HostToolchains } from './host-toolchains.ts';
-import type { Found } from './sandbox.ts';
 
 /** Bots as plain processes with the user's own rights: metered, but not confined. */
 export async function findNone(): Promise<Found> {

@@ -271,7 +271,7 @@ sub always_heeded { my $bits = "\1"; vec($bits, $tracee_events, 1) = 1 if define
 sub heed_tracees { serve_tracees(POSIX::WNOHANG()) if defined $tracee_events && vec($_[0], $tracee_events, 1) }
 
 # Moves what bytes it can, waiting at most this long for the first.
-sub task {
+sub pump {
   my ($timeout, $hang_up) = @_;
   if ($stdin && length $unsent) {
     my $sent = syswrite $stdin, $unsent;
@@ -319,7 +319,7 @@ sub attend {
     return ('reply', length $heard) if %relay && response_is_whole();
     if (!$stdout) {
       reap(POSIX::WNOHANG());
-      if (defined $wait_status) { task(0); return 'ended' }
+      if (defined $wait_status) { pump(0); return 'ended' }
     }
 
     my $now = (POSIX::times())[0];
@@ -334,7 +334,7 @@ sub attend {
     $spent_before = $spent;
     return 'stuck' if $stuck_ticks == $STUCK_TICKS && ($until eq 'line' || %relay);
     # A child that it left behind may hold its stdout open.
-    return 'ended' if defined $wait_status && ($until eq 'last' || $until ne 'idle' && $idle && !task(0));
+    return 'ended' if defined $wait_status && ($until eq 'last' || $until ne 'idle' && $idle && !pump(0));
     if (%relay && !$stdout) {
       # It has hung up without a word, and not because it is dying.
       return ('reply', length $heard) if $relay{sent} && $idle;
@@ -347,7 +347,7 @@ sub attend {
     $own_micros = $own;
     return 'overdue' if $wall_ms < 0;
   } continue {
-    task($stdout || %relay ? $TICK_MS / 1000 : 0.001, $until eq 'all' || $until eq 'last');
+    pump($stdout || %relay ? $TICK_MS / 1000 : 0.001, $until eq 'all' || $until eq 'last');
   }
 }
 
@@ -363,7 +363,7 @@ sub answer {
 
 sub ask {
   my ($until, $text, $cpu_ms) = @_;
-  task(0) if $until eq 'line';
+  pump(0) if $until eq 'line';
   my $unasked = length $heard;
   my ($status, $length) = attend(@_);
   my ($spent, $hoarding) = measure(0);

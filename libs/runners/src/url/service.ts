@@ -23,10 +23,10 @@ import {
   describeError,
   faultOfError,
   isHangUp,
+  nodeHttp,
   readResponse,
   type Received,
 } from './http-exchange.ts';
-import { nodeHttp } from './http-exchange.ts';
 
 const CONNECT_MS = 5000;
 /** Brief, since a server with one thread may serve nobody else while a connection is open. */

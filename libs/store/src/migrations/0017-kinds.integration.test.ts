@@ -35,8 +35,8 @@ describe.each(STORES)('$name', ({ available, locate }) => {
       ).toMatchObject([
         { spec: { kind: 'build' }, culprit: null },
         { spec: { kind: 'tournament' }, culprit: 2 },
-        { spec: { kind: 'tournament' }, culprit: null },
-        { spec: { kind: 'tournament' }, culprit: null },
+        { spec: { kind: 'tournament' }, culprit: null, error: 'the game is broken' },
+        { spec: { kind: 'tournament' }, culprit: null, error: 'one of its bots cannot play' },
       ]);
     },
   );

@@ -9,30 +9,15 @@ import {
   describeTotals,
   makeCsv,
 } from '@ludus/format';
-import type { Conclusion, EvaluationReport, JudgingReport, Ludus } from '@ludus/ludus';
+import type { EvaluationReport, JudgingReport, Ludus } from '@ludus/ludus';
 import { against, asLine, commandLine, opponentsOf, reasonOf, table } from '@ludus/ludus/text';
 import { FAULT_KINDS, excerpt } from '@ludus/match';
-import { withLudus, type Library, type PlaceFlags } from '../flags.ts';
-import { EXIT, print, printJson, write } from '../terminal.ts';
+import type { Library, PlaceFlags } from '../flags.ts';
+import { print, printJson, write } from '../terminal.ts';
 import { comparisonLines, tuningLines } from './comparison.ts';
 import { standingsLines } from './standings.ts';
 
 export type ReportFlags = PlaceFlags & { readonly bySide?: boolean; readonly feedback?: string };
-
-const VERDICT_STATUS = {
-  stronger: EXIT.done,
-  'not-stronger': EXIT.no,
-  inconclusive: EXIT.undecided,
-};
-
-function exitStatusOf(report: EvaluationReport): number {
-  if (report.kind === 'standings') return EXIT.done;
-  if (report.kind === 'compare') return VERDICT_STATUS[report.comparison.verdict];
-  if (report.kind === 'tune') return report.closing ? exitStatusOf(report.closing) : EXIT.undecided;
-  const marks = report.verdicts.map(({ verdict }) => verdict);
-  if (marks.includes('undecided')) return EXIT.undecided;
-  return marks.includes('fail') ? EXIT.no : EXIT.done;
-}
 
 const REASON_LENGTH = 100;
 /** Of each compiler's complaint, under the table. */
@@ -141,16 +126,4 @@ export async function printReport(
   else if (flags.csv && report.kind === 'judge') await write(verdictCsv(report));
   else print(...linesOf(report, flags));
   await library.wrapUp(ludus, report, flags.feedback);
-}
-
-/** The action of a command that plays an evaluation to its end. The exit status stands for what it found. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- As for `withLudus`, the command names its own.
-export function playAndReport<Input>(
-  choose: (library: Library) => (ludus: Ludus, input: Input) => Promise<Conclusion>,
-) {
-  return withLudus<Input & ReportFlags>(async (ludus, input, library) => {
-    const { report, cutShort } = await choose(library)(ludus, input);
-    await printReport(ludus, cutShort ? { ...input, feedback: undefined } : input, library, report);
-    process.exitCode = cutShort ? EXIT.interrupted : exitStatusOf(report);
-  });
 }

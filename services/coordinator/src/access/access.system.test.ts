@@ -121,6 +121,14 @@ describe('every route of the OpenAPI document', () => {
     expect([status, json.detail]).toEqual([409, expect.stringContaining('LUDUS_REPEATS_AN_HOUR')]);
   });
 
+  it('tells everyone which opponent cannot play, and its owner and admins why', async () => {
+    const errorFor = async (who) => (await call(who, `GET evaluations/${unfit}`)).json.error;
+    for (const who of ['bo', 'admin'])
+      expect(await errorFor(who)).toMatch(/^the opponent "bos" cannot play in seat/);
+    for (const who of ['ada', 'nobody'])
+      expect(await errorFor(who)).toMatch(/^bot "bos" cannot play; /);
+  });
+
   it("shows what comes from a bot's source to its owner and admins alone", async () => {
     const reads = routes.filter((route) => route.startsWith('GET'));
     const aims = [duel, judging, unfit, rejected, ladder].flatMap((id) =>

@@ -7,8 +7,15 @@ import { once } from 'node:events';
 import { ftruncateSync, readSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
-import { SHARED_FD, type Order, type Orders, type Reply, type Results } from './packer-protocol.ts';
-import { SLOTS, measureUsage } from './packer-protocol.ts';
+import {
+  SHARED_FD,
+  SLOTS,
+  measureUsage,
+  type Order,
+  type Orders,
+  type Reply,
+  type Results,
+} from './packer-protocol.ts';
 import { readUploadForm } from './upload-form.ts';
 
 const CHUNK_BYTES = 64 * 1024;

@@ -5,6 +5,7 @@
 // form names and orders `pack`, and the packer puts the bot's package in the form's place.
 
 import type { BotUpload, GameVersion, Manifest, Quotas, Refusal } from '@ludus/contracts';
+import { readFileSync } from 'node:fs';
 
 export const SHARED_FD = 3;
 
@@ -30,8 +31,6 @@ export type Reply<Result> = { residentMb: number } & (
   /** Without a refusal, it is no fault of the upload's. */
   | { failure: string; refusal?: Refusal }
 );
-
-import { readFileSync } from 'node:fs';
 
 /** Linux gives a process's CPU time in hundredths of a second (USER_HZ). */
 const TICKS_PER_SECOND = 100;

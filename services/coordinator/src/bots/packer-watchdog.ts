@@ -2,8 +2,7 @@
 
 import { writeSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Excess } from './packer-protocol.ts';
-import { SLOTS, measureUsage } from './packer-protocol.ts';
+import { SLOTS, measureUsage, type Excess } from './packer-protocol.ts';
 
 const CHECK_MS = 5;
 

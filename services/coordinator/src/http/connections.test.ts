@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
-import { trackConnections } from './connections.ts';
-import { drainable } from './connections.ts';
+import { drainable, trackConnections } from './connections.ts';
 
 /** A server with one request under way, which the test answers. */
 async function busyServer() {

@@ -1,4 +1,4 @@
-import { enforceQuota, type Quotas } from '@ludus/contracts';
+import { API_PREFIX, enforceQuota, type Quotas } from '@ludus/contracts';
 import {
   Inject,
   Injectable,
@@ -72,7 +72,7 @@ export class TurnsInterceptor implements NestInterceptor {
     const { url = '' } = request.routeOptions;
     if (isTrusted(request) || HEALTH_ROUTES.includes(url)) return undefined;
     // An upload waits in queues of its own, and for its client.
-    if (request.method === 'POST' && url.endsWith('/bots')) return undefined;
+    if (request.method === 'POST' && url === `/${API_PREFIX}/bots`) return undefined;
     const [account, ended] = [accountOf(request), endOf(request.raw)];
     const isHeavy = HEAVY_ROUTES.some((route) => route.test(url));
     if (!isListRoute(url)) return (isHeavy ? this.heavy : this.usual).take(account, ended);

@@ -15,8 +15,7 @@ import {
 } from '@ludus/contracts';
 import { checkBotName } from '@ludus/programs';
 import type { Lease, Store } from '@ludus/store';
-import { refuseUnfitName } from '../../bots/names.ts';
-import { findUnmeantOwner } from '../../bots/names.ts';
+import { findUnmeantOwner, refuseUnfitName } from '../../bots/names.ts';
 import type { Opened, Planner } from '../kind.ts';
 import { Roster, isIn, isSameVersion, type LadderEntry } from './roster.ts';
 

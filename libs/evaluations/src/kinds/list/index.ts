@@ -75,7 +75,7 @@ export const list: Kind<SpecOf<'list'>, StreamedList> = {
     store,
     evaluation,
     range,
-    { ticket, runner, conditions, bots, exposed, slots },
+    { ticket, lane, conditions, bots, exposed, slots },
   ) {
     const runs: { options: OptionValues; seeds: number[] }[] = [];
     let [current, characters] = [0, 0];
@@ -89,7 +89,7 @@ export const list: Kind<SpecOf<'list'>, StreamedList> = {
       }
       runs.at(-1)?.seeds.push(seed);
     }
-    return { kind: 'listed', ticket, runner, conditions, bots, exposed, slots, runs };
+    return { kind: 'listed', ticket, lane, conditions, bots, exposed, slots, runs };
   },
 
   /** Nothing cancels the seats out. Where their effect cannot be fitted along with the ratings, it has only records. */

@@ -18,10 +18,8 @@ import { Doubt } from '../../doubt.ts';
 import { longReplyFault, memoryFault, protocolOf, timeoutFault } from '../../match-record.ts';
 import { appendLog, type Call, type Place, type TimedAnswer, type Timing } from '../wire.ts';
 import { BotClock } from './bot-clock.ts';
-import { CpuMeter } from './guard.ts';
-import { REPEAT_SLACK, type Guard } from './guard.ts';
-import { followClock } from './guest.ts';
-import { guest, type Dispatch, type GuestSetup } from './guest.ts';
+import { CpuMeter, REPEAT_SLACK, type Guard } from './guard.ts';
+import { followClock, guest, type Dispatch, type GuestSetup } from './guest.ts';
 
 /** Every match starts at the same instant, so that a bot which only prints the date stays reproducible. */
 const EPOCH_MS = Date.UTC(2020, 0, 1);

@@ -1,8 +1,15 @@
 import type { Limits } from '@ludus/contracts';
 import type { Seat } from '@ludus/match';
 import { writeFileSync } from 'node:fs';
-import { GAUGE, NOTICE_FD, allowanceMbOf, type Call, type Mode, type Notice } from '../wire.ts';
-import { sendFrame } from '../wire.ts';
+import {
+  GAUGE,
+  NOTICE_FD,
+  allowanceMbOf,
+  sendFrame,
+  type Call,
+  type Mode,
+  type Notice,
+} from '../wire.ts';
 
 /**
  * isolated-vm keeps a call's timer until it runs out, which for quick bots comes to hundreds of MB.

@@ -5,17 +5,16 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Worker } from 'node:worker_threads';
 import { Doubt } from '../../doubt.ts';
-import { GAUGE, type Frame, type Order, type Reply } from '../wire.ts';
+import { GAUGE, sendFrame, type Frame, type Order, type Reply } from '../wire.ts';
 import { DoubtfulFault } from './bot-isolate.ts';
 import { checkProgram } from './check.ts';
-import { sendFrame } from '../wire.ts';
 import { rssMb } from './guard.ts';
 import { LoneBot, playMatches, takeAllowances } from './orders.ts';
 import { OwnGames } from './own-game.ts';
 
 let loneBot: LoneBot | undefined;
 
-async function carryOut(order: Order): Promise<Reply> {
+async function obey(order: Order): Promise<Reply> {
   if (order.game) ownGames.learn(order.game);
   switch (order.kind) {
     case 'play':
@@ -42,7 +41,7 @@ async function carryOut(order: Order): Promise<Reply> {
 
 async function frameFor(order: Order): Promise<Frame> {
   try {
-    const reply = await carryOut(order);
+    const reply = await obey(order);
     const holdsMatch = order.kind === 'ask' || order.kind === 'referee';
     return { kind: 'done', reply, ...(!holdsMatch && { rssMb: rssMb() }) };
   } catch (error) {

@@ -15,6 +15,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Batch } from '../../batch.ts';
 import { bySeat, joinAnswers, recordOf, startOf } from '../../match-record.ts';
 import {
+  flushFrames,
+  queueFrame,
   allowanceMbOf,
   type AskOrder,
   type ControlOrder,
@@ -23,7 +25,6 @@ import {
   type Timing,
 } from '../wire.ts';
 import { BotIsolate, UsedIsolateTimeout } from './bot-isolate.ts';
-import { flushFrames, queueFrame } from '../wire.ts';
 import { Guard } from './guard.ts';
 import { Recording } from './recording.ts';
 

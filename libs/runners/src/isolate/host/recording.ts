@@ -3,8 +3,14 @@
 
 import type { Answer, Fault, Seat } from '@ludus/match';
 import { hash } from 'node:crypto';
-import type { Call, FirstPlay, Recorded, TimedAnswer, Timing } from '../wire.ts';
-import { sendFrame } from '../wire.ts';
+import {
+  sendFrame,
+  type Call,
+  type FirstPlay,
+  type Recorded,
+  type TimedAnswer,
+  type Timing,
+} from '../wire.ts';
 
 /** Of one seat in one match. Further replies are kept as digests, or a bot could fill the host with them. */
 const MAX_REPLY_CHARACTERS = 2 ** 21;

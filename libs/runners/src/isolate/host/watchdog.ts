@@ -2,8 +2,7 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 import { GAUGE, HEARTBEAT_MS, SEED_RADIX, type Notice } from '../wire.ts';
-import { processCpuMs } from './guard.ts';
-import { rssMb, sendNotice } from './guard.ts';
+import { processCpuMs, rssMb, sendNotice } from './guard.ts';
 
 const POLL_MS = 20;
 /** The backstop for a call that uses no CPU time. Counted in polls, which stop while a laptop sleeps. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { BOT_FORMS, seatsOption, wholeNumber, withHypotheses, withStart } from '../../flags.ts';
-import { playAndReport } from '../../views/report.ts';
+import { playAndReport } from '../../play-and-report.ts';
 
 export function addCompare(program: Command): void {
   const compare = program

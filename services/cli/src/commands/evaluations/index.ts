@@ -14,8 +14,9 @@ import {
   withVerdicts,
   type Library,
 } from '../../flags.ts';
+import { playAndReport } from '../../play-and-report.ts';
 import { print, printEither, printList, toMinute } from '../../terminal.ts';
-import { playAndReport, printReport, type ReportFlags } from '../../views/report.ts';
+import { printReport, type ReportFlags } from '../../views/report.ts';
 
 type Subject = ReportFlags & { readonly evaluation?: string };
 

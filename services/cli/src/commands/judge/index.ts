@@ -2,7 +2,7 @@ import { LANGUAGES, type PassMark } from '@ludus/contracts';
 import { DEFAULT_PASS_MARK, WantedPassMark, type JudgeFields } from '@ludus/ludus/requests';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { BOT_FORMS, setOption, splitAssignment, withStart, withVerdicts } from '../../flags.ts';
-import { playAndReport } from '../../views/report.ts';
+import { playAndReport } from '../../play-and-report.ts';
 
 export function parsePassMark(text: string): PassMark {
   const { data } = WantedPassMark.safeParse(text);
@@ -15,7 +15,7 @@ export function parsePassMark(text: string): PassMark {
 /** Repeating --set for one option adds to its values. */
 export function setMore(text: string, earlier: JudgeFields['set'] = {}): JudgeFields['set'] {
   const [key, value] = splitAssignment(text, 'KEY=VALUE');
-  return { ...earlier, [key]: [earlier[key] ?? [], value].flat() };
+  return { ...earlier, [key]: [new Map(Object.entries(earlier)).get(key) ?? [], value].flat() };
 }
 
 export function addJudge(program: Command): void {

@@ -35,9 +35,10 @@ function printMatch(
 
 async function show(ludus: Ludus, flags: ReplayFlags, library: Library, stored: PastMatch) {
   const { match, conditions, replay, spec } = stored;
+  // Asked for first, so that a refusal is the only output.
+  const kept = flags.log && replay ? await (await ludus.api()).getLogs(match.id) : undefined;
   if (flags.json) {
-    const logs = flags.log && replay ? await (await ludus.api()).getLogs(match.id) : undefined;
-    printJson({ match, conditions, replay: replay ?? null, logs });
+    printJson({ match, conditions, replay: replay ?? null, logs: kept });
     return;
   }
   const set = optionSetOf(spec, match.pairing)?.label;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { BOT_FORMS, bySideOption, seatsOption, wholeNumber, withStart } from '../../flags.ts';
-import { playAndReport } from '../../views/report.ts';
+import { playAndReport } from '../../play-and-report.ts';
 
 export function addRun(program: Command): void {
   const run = program
@@ -11,5 +11,5 @@ export function addRun(program: Command): void {
     .option('--matches <n>', 'in all (default: 200 for each pairing)', wholeNumber(1))
     .addOption(seatsOption('one for each bot'))
     .addOption(bySideOption());
-  withStart(run).action(playAndReport(({ run }) => run));
+  withStart(run).action(playAndReport((library) => library.run));
 }

@@ -1,7 +1,7 @@
 import { DEFAULT_TUNING_MATCHES } from '@ludus/contracts';
 import type { Command } from 'commander';
 import { BOT_FORMS, seatsOption, wholeNumber, withHypotheses, withStart } from '../../flags.ts';
-import { playAndReport } from '../../views/report.ts';
+import { playAndReport } from '../../play-and-report.ts';
 
 export function addTune(program: Command): void {
   const tune = program
