@@ -19,8 +19,8 @@ const STRETCH = 70;
 
 const arena = {
   check: async () => '',
-  play: async ({ conditions: { options }, hashes, seed: seeds }) =>
-    seeds.slice(0, STRETCH).map((seed) => ({
+  play: async ({ conditions: { options }, hashes, seed: seeds, first }) =>
+    seeds.slice(first, first + STRETCH).map((seed) => ({
       result: {
         seed,
         turns: options.board ?? 0,
