@@ -25,7 +25,10 @@ function addToGrid(
 function add(tally: Tally, scored: ScoredSample): void {
   const { sample, members, whole } = scored;
   // A list may have tables of several sizes.
-  if (members.length === 2) return duel().add(tally, scored);
+  if (members.length === 2) {
+    duel().add(tally, scored);
+    return;
+  }
   const table = (tally.table ??= { above: [], halfPoints: [], moments: noMoments() });
   table.above = addToGrid(table.above, members, timesAbove);
   if (!whole) return;
