@@ -73,6 +73,16 @@ export class AccountTable {
     return (await query.executeTakeFirstOrThrow()).numDeletedRows > 0n;
   }
 
+  /** Whether anyone has a token, or has had one and left a bot. */
+  async hasMembers(): Promise<boolean> {
+    const bots = this.db.sql
+      .selectFrom('botVersions')
+      .select('owner')
+      .where('owner', 'is not', null);
+    const token = await this.tokens.limit(1).executeTakeFirst();
+    return (token ?? (await bots.limit(1).executeTakeFirst())) !== undefined;
+  }
+
   /** What a member has uploaded. The same content under the same name counts once. */
   uploadsOf(owner: string) {
     return this.db.sql

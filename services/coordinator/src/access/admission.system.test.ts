@@ -1,5 +1,5 @@
 import { callerOf } from '#test/classroom.ts';
-import { ludusJson, startService } from '#test/command.ts';
+import { ludus, ludusJson, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { beforeAll, describe, expect, it } from 'vitest';
 
@@ -29,6 +29,23 @@ beforeAll(async () => {
   };
   server = await startService('serve --jobs 1', { cwd, env });
   call = callerOf(server, tokens);
+});
+
+it("starts no server without an admin's token on a store that has had members", async () => {
+  const cwd = tempFolder({ 'ada.js': 'function make_move() { return PASS; }' });
+  const refused = { status: 2, stderr: expect.stringContaining('needs LUDUS_ADMIN_TOKEN') };
+  const [{ token }] = (await ludusJson('tokens create ada', { cwd })).tokens;
+  expect(await ludus('serve --port 0', { cwd })).toMatchObject(refused);
+
+  const env = { LUDUS_SANDBOX: 'none', LUDUS_ADMIN_TOKEN: 'any' };
+  const { url, stop } = await startService('serve --jobs 1', { cwd, env });
+  await ludusJson('bots add fruitbots ada.js', {
+    cwd,
+    env: { LUDUS_SERVER: url, LUDUS_TOKEN: token },
+  });
+  await stop();
+  await ludusJson('tokens revoke ada', { cwd });
+  expect(await ludus('serve --port 0', { cwd })).toMatchObject(refused);
 });
 
 describe('where reading needs a token', () => {

@@ -93,6 +93,7 @@ export class ServiceProcess extends Ludus {
     const exposed = this.requireTokenIfExposed();
     if (jobs === 0) this.requireRedis('--jobs 0');
     const { api, local } = await this.openShared();
+    await this.requireTokenIfShared(local);
     // They stop in reverse, so the worker's last batches are still stored.
     await this.addResults(local);
     if (jobs > 0) await this.addWorker(local.queue, exposed, api);
@@ -102,7 +103,9 @@ export class ServiceProcess extends Ludus {
   private async coordinator(): Promise<void> {
     const exposed = this.requireTokenIfExposed();
     this.requireRedis('a coordinator');
-    await this.addCoordinator((await this.openShared()).local, exposed, this.graceMs);
+    const { local } = await this.openShared();
+    await this.requireTokenIfShared(local);
+    await this.addCoordinator(local, exposed, this.graceMs);
   }
 
   private async results(): Promise<void> {
@@ -179,6 +182,15 @@ export class ServiceProcess extends Ludus {
       );
     }
     return !isLoopback(host);
+  }
+
+  /** One forgotten setting would otherwise show members' bots to every user of the machine. */
+  private async requireTokenIfShared({ store }: Context): Promise<void> {
+    if (this.settings.adminToken === undefined && (await store.accounts.hasMembers())) {
+      throw new InputError(
+        "this store holds tokens or members' bots, so its server needs LUDUS_ADMIN_TOKEN, or everyone is an admin. A new value will do",
+      );
+    }
   }
 
   private requireRedis(what: string): void {
