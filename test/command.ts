@@ -73,6 +73,8 @@ export async function metric({ url }, name) {
 function processes() {
   const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,stat=,args='], {
     encoding: 'utf8',
+    // The table is the whole machine's, and other tests start bots by the hundred.
+    maxBuffer: Infinity,
   });
   const rows = table
     .trim()
