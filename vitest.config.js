@@ -10,7 +10,7 @@ export default defineConfig({
   define: { LUDUS_BUNDLE_URL: JSON.stringify(new URL('dist/', import.meta.url).href) },
   resolve: { alias: { '#test': path.join(import.meta.dirname, 'test') } },
   test: {
-    setupFiles: 'test/seed-properties.ts',
+    setupFiles: 'test/each-file.ts',
     // The default leaves a core free, but many tests mostly wait.
     maxWorkers: Math.min(availableParallelism() + 1, 8),
     // Only a backstop against a hang: no test measures speed.
@@ -22,6 +22,8 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'unit',
+          // Loading the libraries afresh for each file would take longer than its tests.
+          isolate: false,
           include: filesOf('.test.ts'),
           exclude: SLOW_TIERS.flatMap((tier) => filesOf(`.${tier}.test.ts`)),
         },

@@ -1,10 +1,13 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterAll } from 'vitest';
 
-const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'ludus-test-')));
-afterAll(() => rmSync(root, { recursive: true, force: true }));
+let root;
+
+export function removeTempFolders() {
+  if (root) rmSync(root, { recursive: true, force: true });
+  root = undefined;
+}
 
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
@@ -15,8 +18,10 @@ export function writeFiles(folder, files) {
 }
 
 /** Holds these files, and is removed after the test file. */
-export const tempFolder = (files = {}) =>
-  writeFiles(mkdtempSync(path.join(root, 'folder-')), files);
+export function tempFolder(files = {}) {
+  root ??= realpathSync(mkdtempSync(path.join(tmpdir(), 'ludus-test-')));
+  return writeFiles(mkdtempSync(path.join(root, 'folder-')), files);
+}
 
 export const botFiles = (files) =>
   Object.entries(files).map(([name, content]) => ({ path: name, bytes: Buffer.from(content) }));
