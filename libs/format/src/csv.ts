@@ -1,4 +1,4 @@
-import type { Match } from '@ludus/contracts';
+import type { EvaluationSpec, Match } from '@ludus/contracts';
 import { stringify } from 'csv-stringify/sync';
 
 /** Text that a spreadsheet would take for a formula gets an apostrophe in front. */
@@ -8,29 +8,29 @@ export function makeCsv(rows: (string | number | undefined)[][]): string {
 
 const SEAT_COLUMNS = ['bot', 'rank', 'score', 'fault'];
 
-/** `withRounds` is for a game with winnings, whose scores mean little without them. */
-export function makeCsvHeader(seats: number, withRounds = false, isList = false): string {
+/** The columns of an evaluation's matches, which are written a page at a time. */
+export function matchesCsv(
+  { seats, kind }: EvaluationSpec,
+  rules: { winnings?: unknown } | undefined,
+) {
+  // Winnings mean little without the number of rounds.
+  const withRounds = rules?.winnings !== undefined;
   const bySeat = Array.from({ length: seats }, (_, seat) =>
     SEAT_COLUMNS.map((column) => `${column}_${seat + 1}`),
   );
-  const last = [...(withRounds ? ['rounds'] : []), ...(isList ? ['line', 'tag'] : [])];
-  return makeCsv([['id', 'seed', 'turns', ...bySeat.flat(), ...last]]);
-}
-
-/** A list may have matches with fewer seats than the header has. */
-export function makeCsvRows(
-  matches: readonly Match[],
-  withRounds = false,
-  headerSeats = 0,
-): string {
-  const rows = matches.map(({ id, seed, turns, seats, line, tag }) => [
+  const last = [...(withRounds ? ['rounds'] : []), ...(kind === 'list' ? ['line', 'tag'] : [])];
+  const rowOf = ({ id, seed, turns, line, tag, ...match }: Match) => [
     id,
     seed ?? '',
     turns,
-    ...seats.flatMap(({ bot, rank, score, fault }) => [bot, rank, score, fault?.kind]),
-    ...new Array<string>(Math.max(0, headerSeats - seats.length) * SEAT_COLUMNS.length).fill(''),
-    ...(withRounds ? [seats[0]?.rounds] : []),
+    ...match.seats.flatMap(({ bot, rank, score, fault }) => [bot, rank, score, fault?.kind]),
+    // A list may have matches with fewer seats than the header has.
+    ...new Array<string>(Math.max(0, seats - match.seats.length) * SEAT_COLUMNS.length).fill(''),
+    ...(withRounds ? [match.seats[0]?.rounds] : []),
     ...(line === undefined ? [] : [line, tag ?? '']),
-  ]);
-  return makeCsv(rows);
+  ];
+  return {
+    header: makeCsv([['id', 'seed', 'turns', ...bySeat.flat(), ...last]]),
+    rows: (matches: readonly Match[]) => makeCsv(matches.map(rowOf)),
+  };
 }

@@ -1,4 +1,4 @@
-export { makeCsv, makeCsvHeader, makeCsvRows } from './csv.ts';
+export { makeCsv, matchesCsv } from './csv.ts';
 export { QUOTA_LABELS, describeListLine, describeReused, describeSeeds } from './evaluations.ts';
 export {
   FIRST_FAULTS_HEAD,

@@ -11,7 +11,7 @@ import {
   type RepeatQuery,
 } from '@ludus/contracts';
 import { Repeats } from '@ludus/evaluations';
-import { makeCsvHeader, makeCsvRows } from '@ludus/format';
+import { matchesCsv } from '@ludus/format';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as z from 'zod';
 import { SHOWN, builder, listOf, showPage } from './answers/builder.ts';
@@ -172,11 +172,10 @@ export function matchMethods(caller: Caller) {
       ndjson: (id: string, query: StreamQuery) =>
         stream(id, query, '', (page) => page.map((match) => `${JSON.stringify(match)}\n`).join('')),
       async csv(id: string, query: StreamQuery) {
-        const { seats, kind, conditions } = (await store.evaluations.get(id)).spec;
-        const withRounds = (await kinds.loadGame(store, conditions))?.rules.winnings !== undefined;
-        const header =
-          query.cursor === undefined ? makeCsvHeader(seats, withRounds, kind === 'list') : '';
-        return stream(id, query, header, (page) => makeCsvRows(page, withRounds, seats));
+        const { spec } = await store.evaluations.get(id);
+        const game = await kinds.loadGame(store, spec.conditions);
+        const { header, rows } = matchesCsv(spec, game?.rules);
+        return stream(id, query, query.cursor === undefined ? header : '', rows);
       },
       async get(id: string) {
         const { match, visibility } = await viewOf(id);

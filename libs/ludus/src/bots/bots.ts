@@ -114,9 +114,20 @@ export async function tryBot(ludus: Ludus, fields: TrialFields) {
   const seat = canSit(bot.manifest, 0) ? 0 : 1;
   const partner = { name: SPARRING_PARTNER, hash: await arena.admitRandomBot(conditions) };
   const partners = new Array<typeof partner>(game.rules.seats.min - 1).fill(partner);
-  const played = await arena.playOne(conditions, seed, partners.toSpliced(seat, 0, bot));
-  const dialect = describeDialect(game, bot.manifest, conditions);
-  return { ...played, bot, buildOutput, seat, side: sideName(game.rules, seat), dialect };
+  const { match, replay } = await arena.playOne(conditions, seed, partners.toSpliced(seat, 0, bot));
+  return {
+    bot,
+    buildOutput,
+    side: sideName(game.rules, seat),
+    dialect: describeDialect(game, bot.manifest, conditions),
+    match: { ...match, turns: replay.turns.length },
+    slowestMs:
+      (replay.cpuMicros[seat] ?? []).reduce((most, each) => Math.max(most, each), 0) / 1000,
+    fault: match.seats[seat]?.fault,
+    strayTurn: match.seats[seat]?.strayTurn,
+    gaveUpTurn: replay.faults.find((each) => each.seat === seat && each.gaveUp)?.turn,
+    log: replay.logs.flatMap((entry) => (entry.seat === seat ? entry.text : [])).join(''),
+  };
 }
 
 export type Advice =

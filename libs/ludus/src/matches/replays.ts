@@ -142,13 +142,17 @@ export function describeGaps({ gaps }: MatchLogs): string | undefined {
 export const keptLogs = ({ replay, conditions }: ShownMatch, stored: readonly LogEntry[] | null) =>
   new MatchLogs({ replay, stored, logKb: conditions.limits.logKb, repeats: [] });
 
-/** A match with its moves, and if asked its logs. What was removed to save space is played again. */
-export async function recoverMatch(ludus: Ludus, stored: PastMatch, withLogs: boolean) {
+/** A match with its moves, and if asked its logs, of which the store has `kept` these. What was removed to save space is played again. */
+export async function recoverMatch(
+  ludus: Ludus,
+  stored: PastMatch,
+  withLogs: boolean,
+  kept: readonly LogEntry[] = [],
+) {
   const { match, replay } = stored;
   if (replay && !(withLogs && replay.logsDropped)) {
     const shown = { ...stored, replay };
-    const logs = withLogs ? await (await ludus.api()).getLogs(match.id) : [];
-    return { shown, logs: keptLogs(shown, logs), repeat: undefined };
+    return { shown, logs: keptLogs(shown, kept), repeat: undefined };
   }
   ludus.notice(`${replay ? LOGS_DROPPED : REPLAY_REMOVED}, so it is played again`);
   const repeat = await repeatMatch(ludus, stored);

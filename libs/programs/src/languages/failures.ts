@@ -129,10 +129,10 @@ function pythonSyntax(output: string): string | undefined {
   const version = /^Checked with Python (\S+)$/m.exec(output)?.[1];
   if (version && PYTHON_2.test(output))
     return `it is written for Python 2, and Python ${version} does not take its syntax: convert it, as "2to3 -w" does`;
-  return (
-    version &&
-    `Python ${version} does not take its syntax. If it is written for a later one, put that first on the PATH or, under Docker, name its image in ${imageSetting('python')}`
-  );
+  if (!version) return undefined;
+  const [, file, line] = /^ {2}File "(.+)", line (\d+)$/m.exec(output) ?? [];
+  const error = /^\w+Error: .+/m.exec(output)?.[0] ?? 'SyntaxError';
+  return `${file ? `${file}:${line}: ` : ''}${error}. If it is written for a later Python than ${version}, put that first on the PATH or, under Docker, name its image in ${imageSetting('python')}`;
 }
 
 export function causeOf(bot: BotPackage, whole: string): string | undefined {

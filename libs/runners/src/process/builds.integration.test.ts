@@ -313,7 +313,11 @@ const FAILURES = [
     { 'a.py': 'import aid', 'aid.py': '\nprint "7"' },
     /for Python 2, and Python 3\.\d+[^]*aid\.py", line 2[^]*SyntaxError/,
   ],
-  ['python', { 'a.py': 'a = 1 +' }, /Python 3\.\d+.* a later one/],
+  [
+    'python',
+    { 'a.py': 'a = 1 +' },
+    /build: a\.py:1: SyntaxError: invalid syntax\. .* a later Python than 3\./,
+  ],
   [
     'python',
     { 'a.py': 'def main():\n  import absent.part\nif __name__ == "__main__":\n  main()' },

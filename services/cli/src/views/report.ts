@@ -68,15 +68,18 @@ function verdictLines(judging: JudgingReport, flags: PlaceFlags): string[] {
       ? countedMatches(played)
       : `${count(played)} of ${count(planned)} matches (${status})`;
   const labels = spec.sets.map(({ label }) => asLine(label)).join(', ');
-  const isOpen = verdicts.some(({ series }) => series.some((each) => each.verdict === 'undecided'));
+  const shown = new Set(verdicts.flatMap(({ series }) => series.map(({ verdict }) => verdict)));
+  const legend = [
+    ...(shown.has('fail') ? ['! too few'] : []),
+    ...(shown.has('undecided') ? ['? not decided'] : []),
+  ];
   const loser = verdicts.find(({ verdict, series }) => verdict === 'fail' && series.length > 0);
   return [
     `${game}, ${describeSeeds(spec)}: ${size}${describeReused(reused)}, evaluation ${id}`,
     describePassMark(spec),
     '',
     verdictTable(judging),
-    `The figures are wins${spec.sets.length > 1 ? ` with ${labels}` : ''}. ! too few` +
-      (isOpen ? ', ? not decided' : ''),
+    `The figures are wins${spec.sets.length > 1 ? ` with ${labels}` : ''}. ${legend.join(', ')}`.trimEnd(),
     ...verdicts.flatMap(problemLines),
     '',
     describeTotals(verdicts),

@@ -4,7 +4,7 @@
 import { botFiles } from '#test/files.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
 import { Job, allPages, readQuotas } from '@ludus/contracts';
-import { makeCsvHeader, makeCsvRows } from '@ludus/format';
+import { matchesCsv } from '@ludus/format';
 import { createStoredApi } from '@ludus/ludus';
 import { describe, it } from 'vitest';
 import { carryOut } from '../../../../jobs/src/play.ts';
@@ -286,8 +286,8 @@ describe('a list', () => {
         { bot: 'random', wins: 0, losses: 3, elo: 0, provisional: true },
       ],
     });
-    const csv = makeCsvHeader(spec.seats, false, true) + makeCsvRows(matches, false, spec.seats);
-    expect(csv.split('\n')).toEqual([
+    const { header, rows } = matchesCsv(spec, undefined);
+    expect((header + rows(matches)).split('\n')).toEqual([
       expect.stringMatching(/,fault_3,line,tag$/),
       `${id}-0-0-0,1,0,tactician,1,0,,random,2,0,,random,2,0,,1,'=1+1`,
       `${id}-1-0-0,4,0,random,2,0,,tactician,1,0,,,,,,2,`,

@@ -36,17 +36,9 @@ const add = withLudus<{ game: string; bots: string[] }>(async (ludus, input, lib
 });
 
 const check = withLudus<{ game: string; bot: string }>(async (ludus, input, library) => {
-  const { bot, match, replay, seat, side, dialect, buildOutput } = await library.tryBot(
-    ludus,
-    input,
-  );
-  const { name, hash, manifest } = bot;
-  const turns = replay.turns.length;
-  const slowestMs = Math.max(0, ...(replay.cpuMicros[seat] ?? [])) / 1000;
-  const { fault, strayTurn } = match.seats[seat] ?? {};
-  const gaveUp = replay.faults.find((each) => each.seat === seat && each.gaveUp);
-  // A process's fault has no source line, but its stderr usually says where.
-  const log = replay.logs.flatMap((entry) => (entry.seat === seat ? entry.text : [])).join('');
+  const trial = await library.tryBot(ludus, input);
+  const { match, side, dialect, buildOutput, slowestMs, fault, strayTurn, gaveUpTurn } = trial;
+  const { name, hash, manifest } = trial.bot;
   const isUrl = manifest.runner === 'url';
   const rows = Object.entries({
     Bot: name,
@@ -60,18 +52,19 @@ const check = withLudus<{ game: string; bot: string }>(async (ludus, input, libr
     Alias: manifest.alias,
     Parameters: manifest.parameters?.map(({ name, value }) => `${name}=${value}`).join(', '),
     Plays: manifest.seats && `only as ${side}`,
-    'One match': `${describeResult(match.seats)}, in ${counted(turns, 'turn')}`,
+    'One match': `${describeResult(match.seats)}, in ${counted(match.turns, 'turn')}`,
     'Slowest turn': `${slowestMs.toFixed(2)} ms ${isUrl ? 'by the clock' : 'of CPU time'}`,
   }).flatMap(([label, text]) => (text === undefined ? [] : [[label, text]]));
   printEither(
     input,
-    { bot: name, hash, ...manifest, match: { ...match, turns }, slowestMs, buildOutput },
+    { bot: name, hash, ...manifest, match, slowestMs, buildOutput },
     table('l', rows),
     ...(buildOutput.trim() ? ['', 'Build output', buildOutput.trimEnd()] : []),
-    ...(gaveUp ? ['', describeGivingUp(name, gaveUp.turn)] : []),
+    ...(gaveUpTurn === undefined ? [] : ['', describeGivingUp(name, gaveUpTurn)]),
     ...(strayTurn === undefined ? [] : ['', describeStray(name, strayTurn)]),
     ...(fault ? ['', ...describeFault(name, fault)] : []),
-    ...(fault || strayTurn !== undefined ? lastLogLines(log) : []),
+    // A process's fault has no source line, but its stderr usually says where.
+    ...(fault || strayTurn !== undefined ? lastLogLines(trial.log) : []),
   );
 });
 

@@ -2,14 +2,13 @@
 // errors included. What we can add about a cause goes to stderr.
 
 import { fillerParts } from '@ludus/games';
+import { launch, personAtTerminal, playSchoolGame, type Player } from '@ludus/ludus/filler-vm';
 import { readOptionFile } from '@ludus/ludus/option-file';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { openSync, writeSync } from 'node:fs';
 import { constants } from 'node:os';
-import { eduEngine, isEduCommand } from './edu-engine.ts';
-import { launch, personAtTerminal, type Player } from './players.ts';
-import { referee, type Table } from './referee.ts';
+import { eduEngine, isEduCommand } from './edu.ts';
 
 interface Arguments {
   map?: string | undefined;
@@ -99,7 +98,7 @@ async function print(...lines: string[]): Promise<void> {
   if (!process.stdout.write(`${lines.join('\n')}\n`)) await once(process.stdout, 'drain');
 }
 
-function openTrace(): Table['trace'] {
+function openTrace(): (...lines: string[]) => void {
   try {
     const descriptor = openSync('filler.trace', 'w', 0o644);
     return (...lines) => void writeSync(descriptor, `${lines.join('\n')}\n`);
@@ -142,7 +141,7 @@ async function playGame(given: Arguments): Promise<number> {
   }
 
   await print(...BANNER);
-  const [first = 0, second] = await referee({
+  const [first = 0, second] = await playSchoolGame({
     options: {
       map,
       seed: Number(BigInt.asUintN(32, seed)),

@@ -134,12 +134,12 @@ describe('ludus judge', () => {
     );
     expect([first.status, first.stdout]).toEqual([
       3,
-      expect.stringMatching(/nearest +undecided +0\? +played 0 of 1/),
+      expect.stringMatching(/nearest +undecided +0\? +played 0 of 1.*\n.*wins\. \? not decided\n/),
     ]);
     const second = await ludus('evaluations resume', options);
     expect([second.status, second.stdout]).toEqual([
       0,
-      expect.stringMatching(/nearest +pass +1\n/),
+      expect.stringMatching(/nearest +pass +1\nThe figures are wins\.\n/),
     ]);
   });
 

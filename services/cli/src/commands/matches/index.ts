@@ -7,7 +7,7 @@ import {
   type Match,
   type MatchQuery,
 } from '@ludus/contracts';
-import { makeCsvHeader, makeCsvRows } from '@ludus/format';
+import { matchesCsv } from '@ludus/format';
 import type { Ludus } from '@ludus/ludus';
 import { asLine, describeResult } from '@ludus/ludus/text';
 import { Option, type Command } from 'commander';
@@ -59,12 +59,8 @@ function textFormat({ id, planned }: Evaluation): Format {
 
 function csvFormat({ games }: Ludus, { spec }: Evaluation): Format {
   // A user's game has no winnings, so it need not be fetched.
-  const withRounds = games.findFacts(spec.conditions)?.rules.winnings !== undefined;
-  return {
-    opening: makeCsvHeader(spec.seats, withRounds, spec.kind === 'list'),
-    page: (matches) => makeCsvRows(matches, withRounds, spec.seats),
-    closing: '',
-  };
+  const { header, rows } = matchesCsv(spec, games.findFacts(spec.conditions)?.rules);
+  return { opening: header, page: rows, closing: '' };
 }
 
 const list = withLudus<Filter>(async (ludus, flags, library) => {

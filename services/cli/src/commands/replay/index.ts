@@ -43,7 +43,12 @@ async function show(ludus: Ludus, flags: ReplayFlags, library: Library, stored: 
   }
   const set = optionSetOf(spec, match.pairing)?.label;
   print(`${conditions.game}${set ? ` with ${set}` : ''}, match ${match.id}${describeLine(match)}`);
-  const { shown, logs, repeat } = await library.recoverMatch(ludus, stored, flags.log ?? false);
+  const { shown, logs, repeat } = await library.recoverMatch(
+    ludus,
+    stored,
+    flags.log ?? false,
+    kept,
+  );
   const advice = '. With --html FILE, the match is played again to recover them';
   printMatch(library, shown, logs, flags, repeat ? '' : advice);
   if (repeat && !repeat.same)

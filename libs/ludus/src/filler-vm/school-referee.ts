@@ -1,4 +1,4 @@
-// Drives the ordinary match loop, and prints what the original prints around each exchange.
+// Drives the ordinary match loop, and prints what School 42's referee prints around each exchange.
 
 import { fillerParts } from '@ludus/games';
 import { matchSteps, type Answer, type Game, type Seat } from '@ludus/match';
@@ -6,7 +6,7 @@ import { LATE, answered, type Crash, type Player } from './players.ts';
 
 const { answerWords, boardWriter, letterOf, pieceLines, protocol, rules } = fillerParts;
 
-export interface Table {
+interface Table {
   readonly options: fillerParts.Options;
   readonly quiet: boolean;
   /** By seat: the command line to launch, or none for a person. */
@@ -116,4 +116,4 @@ class Referee {
 }
 
 /** Gives the scores, by seat. */
-export const referee = (table: Table): Promise<number[]> => new Referee(table).play();
+export const playSchoolGame = (table: Table): Promise<number[]> => new Referee(table).play();
