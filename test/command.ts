@@ -73,7 +73,7 @@ export async function metric({ url }, name) {
 function processes() {
   const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,stat=,args='], {
     encoding: 'utf8',
-    // The table is the whole machine's, and other tests start bots by the hundred.
+    // The table is the whole machine's, and each sandbox has its supervisor's 35 KB among its arguments.
     maxBuffer: Infinity,
   });
   const rows = table
