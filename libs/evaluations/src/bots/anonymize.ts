@@ -21,7 +21,9 @@ function anonymousError(
   if (error === null) return null;
   if (status !== 'rejected') return WORKERS_FAILED;
   const refused = culprit === null ? undefined : spec.entrants[culprit];
-  const label = refused && labels.get(refused.name);
+  // With no culprit on record, it may be about this bot as well as any.
+  if (!refused) return `a bot or the game cannot play: ${ERASED}`;
+  const label = labels.get(refused.name);
   return label === undefined ? error : `bot "${label}": ${ERASED}`;
 }
 

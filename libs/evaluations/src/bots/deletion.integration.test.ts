@@ -413,6 +413,12 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     const rejected = await c.start([doomed[1], 'a', 'b'], 6, { seats: 2 });
     await api.bots.check(game, DOOMED);
     await c.until(rejected.id, 'rejected');
+    // As an older store may have it, where the text did not say for sure which bot it was about.
+    const unclear = await c.start([doomed[1], 'c', 'd'], 6, { seats: 2 });
+    await c.until(unclear.id, 'rejected');
+    await c.store.withEvaluation(unclear.id, (store, { number }) =>
+      store.evaluations.update(number, { culprit: null }),
+    );
     await expect.poll(async () => (await api.getProgress(running.id)).played).toBeGreaterThan(0);
     await expect.poll(() => new Set(worker.late.map(({ kind }) => kind)).size).toBe(2);
 
@@ -429,6 +435,9 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
       status: 'rejected',
       error: `bot "deleted:2": ${ERASED}`,
     });
+    expect((await api.getProgress(unclear.id)).error).toBe(
+      `a bot or the game cannot play: ${ERASED}`,
+    );
     expect(await c.holding(DOOMED)).toEqual([]);
   });
 

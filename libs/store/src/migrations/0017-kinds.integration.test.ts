@@ -36,7 +36,7 @@ describe.each(STORES)('$name', ({ available, locate }) => {
         { spec: { kind: 'build' }, culprit: null },
         { spec: { kind: 'tournament' }, culprit: 2 },
         { spec: { kind: 'tournament' }, culprit: null, error: 'the game is broken' },
-        { spec: { kind: 'tournament' }, culprit: null, error: 'one of its bots cannot play' },
+        { spec: { kind: 'tournament' }, culprit: null, error: 'bot "ada": x": secret' },
       ]);
     },
   );

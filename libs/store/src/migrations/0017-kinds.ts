@@ -38,9 +38,8 @@ export async function addBuildsAndCulprits(untyped: Kysely<unknown>): Promise<vo
       .updateTable('evaluations')
       .set({
         spec: row.request_hash === 'build' ? JSON.stringify({ ...spec, kind: 'build' }) : row.spec,
+        // One name may be made to look like the start of another. With no culprit, only admins read the error.
         culprit: named.length === 1 ? named[0] : null,
-        // One name may be made to look like the start of another. Nobody could then tell who may read or erase the error.
-        error: named.length > 1 ? 'one of its bots cannot play' : row.error,
       })
       .where('number', '=', number)
       .execute();
