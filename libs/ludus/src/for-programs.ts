@@ -60,9 +60,9 @@ export function openForProgram(given: unknown) {
         { ...options, ...listeners, jobs, sandbox, maxTime, signal },
         instance,
       );
-      const call = answer(ludus, fields).finally(() =>
-        ludus.close().then(() => thrown.signal.throwIfAborted()),
-      );
+      const call = ludus
+        .closeAfter(answer(ludus, fields))
+        .finally(() => thrown.signal.throwIfAborted());
       calls.add(call);
       return JSON.parse(await call.finally(() => calls.delete(call))) as Result;
     };
