@@ -7,6 +7,7 @@ export default defineConfig({
   root: path.join(import.meta.dirname, '..', '..'),
   test: {
     include: ['test/deploy/*.test.ts'],
+    setupFiles: 'test/each-file.ts',
     globalSetup: 'test/deploy/build-images.ts',
     reporters: ['verbose'],
     fileParallelism: false,

@@ -115,22 +115,26 @@ describe.concurrent.each(PLAYING_KINDS)('a $noun', (kind) => {
       },
     );
 
-  it.runIf(!repeatable)("plays a voided worker's matches again", async (context) => {
-    const cluster = await open(context);
-    const { api, expect, summaryOf } = cluster;
-    const timeouts = ({ standings }) => standings.reduce((sum, one) => sum + one.faults.timeout, 0);
-    const faulty = addFaulty(cluster);
-    const id = await cluster.start(noun);
-    const spoilt = await summaryOf(id);
-    cluster.addMortal();
-    await api.workers.void(faulty.name, {});
-    const mended = await summaryOf(id);
-    expect([timeouts(spoilt) > 0, timeouts(mended), mended.matches]).toEqual([
-      true,
-      0,
-      spoilt.matches,
-    ]);
-  });
+  it.runIf(!repeatable).for(usable)(
+    "plays a voided worker's matches again, on $name",
+    async (size, context) => {
+      const cluster = await openMortalCluster(context, size);
+      const { api, expect, summaryOf } = cluster;
+      const timeouts = ({ standings }) =>
+        standings.reduce((sum, one) => sum + one.faults.timeout, 0);
+      const faulty = addFaulty(cluster);
+      const id = await cluster.start(noun);
+      const spoilt = await summaryOf(id);
+      cluster.addMortal();
+      await api.workers.void(faulty.name, {});
+      const mended = await summaryOf(id);
+      expect([timeouts(spoilt) > 0, timeouts(mended), mended.matches]).toEqual([
+        true,
+        0,
+        spoilt.matches,
+      ]);
+    },
+  );
 
   it('keeps its figures when a bot is deleted, and no trace of the name', async (context) => {
     const cluster = await open(context);
