@@ -61,11 +61,3 @@ export const ConditionsRequest = z.strictObject({
   ...Limits.partial().shape,
 });
 export type ConditionsRequest = z.infer<typeof ConditionsRequest>;
-
-export function processLimits({ moveMs, firstMoveMs, threads, scratchMb }: Partial<Limits>) {
-  return {
-    firstMoveMs: firstMoveMs ?? Math.max(moveMs ?? 0, 5000),
-    threads: threads ?? 64,
-    scratchMb: scratchMb ?? 64,
-  };
-}

@@ -22,6 +22,7 @@ export * from './matches.ts';
 export * from './paging.ts';
 export * from './parameter-values.ts';
 export * from './parameters.ts';
+export * from './process-limits.ts';
 export * from './repeats.ts';
 export * from './seeds.ts';
 export * from './service-url.ts';

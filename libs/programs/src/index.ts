@@ -19,7 +19,7 @@ export {
   type PackedBot,
 } from './bots/package.ts';
 export { compileProgram, requireReturn } from './bots/program.ts';
-export { PROGRAM_FILE, joinParts, locateInStack, type Program } from './bots/script.ts';
+export type { Program } from './bots/script.ts';
 export { isSettingsFile, parseSettings, settingsIn } from './bots/settings.ts';
 export { readSubmissions } from './bots/submissions.ts';
 export { unwrapBot } from './bots/unwrap.ts';

@@ -12,7 +12,7 @@ import {
   type Seat,
 } from '@ludus/match';
 import { seedOfIsolate } from '@ludus/match/node';
-import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '@ludus/programs';
+import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '@ludus/programs/for-hosts';
 import ivm from 'isolated-vm';
 import { Doubt } from '../../doubt.ts';
 import { longReplyFault, memoryFault, protocolOf, timeoutFault } from '../../match-record.ts';

@@ -9,7 +9,7 @@ import {
   type GameCatalog,
 } from '@ludus/games';
 import { GAME_FUNCTIONS, forIsolate, jsonProtocol, matchSteps } from '@ludus/match';
-import { evaluateGame, type GameCode } from '@ludus/programs';
+import { evaluateGame, type GameCode } from '@ludus/programs/for-hosts';
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
 import { GAUGE, SEED_RADIX, type Frame, type RefereeOrder, type Replies } from '../wire.ts';

@@ -2,6 +2,7 @@ import { IDLER } from '#test/arena.ts';
 import { hostsOf, ludus, ludusJson, start, stillRunning } from '#test/command.ts';
 import { tempFolder, writeFiles } from '#test/files.ts';
 import { Store } from '@ludus/store';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'vitest';
 
@@ -124,6 +125,12 @@ describe.concurrent('ludus run', () => {
     const { stderr } = await ludus(`${PAIR} --matches 2 --jobs 1`, { env: { NODE_DEBUG: 'esm' } });
     expect(stderr).toContain('node_modules/libsql/');
     expect(stderr).not.toMatch(/node_modules\/(@nestjs|bullmq|pg)\//);
+  });
+
+  it('starts isolate hosts that hold no schemas, which would slow each start', ({ expect }) => {
+    const host = readFileSync('dist/isolate-host.js', 'utf8');
+    expect(host).toContain('// libs/games/');
+    expect(host.includes('// node_modules/zod/')).toBe(false);
   });
 
   it('lets several commands create and share one store', async ({ expect }) => {
