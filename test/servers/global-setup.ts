@@ -22,7 +22,8 @@ const SERVERS = [
   },
 ];
 
-const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
+/** The first takes the least CPU time. */
+const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 
 export default async function startServers({ provide }) {
   const [chromium] = BROWSERS.flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
