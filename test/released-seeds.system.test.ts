@@ -5,7 +5,12 @@ import { SEEDED_COMMANDS, SEEDED_LISTS, playCommand, playList } from './released
 
 const pinned = readPinned('seeded.json');
 const playsProcesses = await sandboxWorks({ LUDUS_SANDBOX: 'bubblewrap' });
-const commands = SEEDED_COMMANDS.filter((each) => playsProcesses || !each.includes('./seeded'));
+const commands = SEEDED_COMMANDS.filter(
+  (each) =>
+    (playsProcesses || !each.includes('./seeded')) &&
+    // Each of these is also played under seed 1.
+    (process.env.LUDUS_TEST_DEEP || !each.endsWith('--seed 20260101')),
+);
 
 describe("a seed gives the release's digests and reuse identities", () => {
   test.each(commands)('%s', async (command) => {
