@@ -15,7 +15,7 @@ const SECRET_SETTING = /TOKEN|PASSWORD|AUTH$|(REDIS|DATABASE)_URL/;
 const TOKEN_FILE = parse(
   readFileSync(path.join(ROOT, 'deploy/prometheus/prometheus.yml'), 'utf8'),
 ).scrape_configs.find(({ job_name }) => job_name === 'results').authorization.credentials_file;
-const EVERYTHING = 'process workers on a managed cluster';
+const EVERYTHING = 'scaled process workers on a managed cluster';
 const isWorker = (name) => name.endsWith('worker');
 const placeOf = ({ metadata }) => `${metadata.namespace}/${metadata.name}`;
 
@@ -24,7 +24,7 @@ describe.runIf(hasKustomize).each(['base', ...OVERLAYS, EVERYTHING])('%s', (fold
   let pods;
   beforeAll(async () => {
     objects = await (folder === EVERYTHING
-      ? combine('process-workers', 'managed')
+      ? combine('process-workers', 'cpu-autoscaler', 'cpu-autoscaler-process-workers', 'managed')
       : render(folder));
     pods = workloadsIn(objects).map(({ kind, metadata, spec }) => ({
       kind,
@@ -88,6 +88,19 @@ describe.runIf(hasKustomize).each(['base', ...OVERLAYS, EVERYTHING])('%s', (fold
       const sources = secret.map(({ valueFrom }) => valueFrom?.secretKeyRef.name);
       expect(sources, name).not.toContain(undefined);
       if (isWorker(name)) expect(sources.toSorted()).toEqual(['ludus-redis', 'ludus-worker']);
+    }
+  });
+
+  it('scales every sort of worker or none, each from its own namespace', () => {
+    const scalers = [...ofKind('ScaledObject'), ...ofKind('HorizontalPodAutoscaler')];
+    const scaled = scalers.map(({ metadata, spec }) => `${metadata.namespace}/${spec.scaleTargetRef.name}`);
+    const workers = ofKind('Deployment').filter(({ metadata }) => isWorker(metadata.name));
+    expect(scaled.sort()).toEqual(/keda|scale/.test(folder) ? workers.map(placeOf).sort() : []);
+    // An apply would undo the scaler's choice.
+    expect(workers.filter(({ spec }) => 'replicas' in spec)).toEqual([]);
+    for (const { metadata, spec } of ofKind('ScaledObject')) {
+      const { containers } = pods.find(({ name }) => name === metadata.name);
+      expect(spec.triggers[0].metadata.threshold).toBe(containers[0].resources.limits.cpu);
     }
   });
 

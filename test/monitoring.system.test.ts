@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import which from 'which';
-import { parse } from 'yaml';
+import { parse, parseAllDocuments } from 'yaml';
 import { cluster } from '../deploy/grafana/src/cluster.ts';
 import { ratings } from '../deploy/grafana/src/ratings.ts';
 import { freshRedis, hasRedis } from './backends.ts';
@@ -28,6 +28,12 @@ const PRIVATE = {
   LUDUS_ADMIN_TOKEN: 'the-admin',
   LUDUS_METRICS_TOKEN: 'the-scraper',
 };
+
+function queryOfScaler(component) {
+  const file = path.join(FOLDER, '..', '..', 'k8s', 'components', component, 'scaler.yaml');
+  const [scaler] = parseAllDocuments(readFileSync(file, 'utf8'));
+  return scaler.toJS().spec.triggers[0].metadata.query;
+}
 
 async function scrape({ url }, token) {
   const headers = token ? { authorization: `Bearer ${token}` } : {};
@@ -87,7 +93,7 @@ describe.runIf(hasPrometheus)('Prometheus', () => {
     expect(rules.filter(({ annotations }) => !annotations.action)).toEqual([]);
   });
 
-  it('has data for every panel and every alert after scraping a run', async () => {
+  it('has data for every panel, alert and scaler after scraping a run', async () => {
     const server = await startService('serve --jobs 2', {
       env: { ...PRIVATE, LUDUS_SANDBOX: 'none' },
     });
@@ -144,6 +150,12 @@ describe.runIf(hasPrometheus)('Prometheus', () => {
 
     // A million matches of over 0.1 ms and under a second each, nearly none of them queued.
     await expect.poll(() => ask('100 < ludus_backlog_seconds < 1e6')).toHaveLength(1);
+    // KEDA takes one value. Isolates want no process worker, and a process bot's matches then do.
+    const [ordinary, processes] = ['keda', 'keda-process-workers'].map(queryOfScaler);
+    expect(await ask(`${ordinary} > 1`)).toHaveLength(1);
+    expect(await ask(processes)).toEqual([0]);
+    start('run connect4 first.js builtin:random --matches 100000', options);
+    await expect.poll(() => ask(`${processes} > 2`)).toHaveLength(1);
     expect(await ask('ludus_ladder_elo{ladder="club"} > 0')).toHaveLength(1);
     const metrics = await scrape(server, PRIVATE.LUDUS_METRICS_TOKEN);
     promtool('check metrics', metrics.replace(/^.*ludus_nodejs_.*\n/gm, ''));

@@ -90,18 +90,20 @@ tests:
 
   - interval: 1m
     input_series:
-      - { series: 'ludus_backlog_seconds{instance="a"}', values: 7000x9 8000x20 }
-      - { series: 'ludus_backlog_seconds{instance="b"}', values: 7000x9 8000x20 }
-      - { series: 'ludus_worker_slots', values: 2x30 }
+      - { series: 'ludus_playable_seconds{workers="process",instance="a"}', values: 7000x9 8000x20 }
+      - { series: 'ludus_playable_seconds{workers="process",instance="b"}', values: 7000x9 8000x20 }
+      - { series: 'ludus_playable_seconds{workers="ordinary",instance="a"}', values: 8000x30 }
+      - { series: 'ludus_slots_capable{workers="process"}', values: 2x30 }
+      - { series: 'ludus_slots_capable{workers="ordinary"}', values: 40x30 }
     alert_rule_test:
       - { alertname: LudusBacklogLong, eval_time: 9m }
       - alertname: LudusBacklogLong
         eval_time: 28m
         exp_alerts:
-          - exp_labels: { severity: warning }
+          - exp_labels: { severity: warning, workers: process }
             exp_annotations:
-              summary: 'What is left to play will take these workers over an hour.'
-              action: 'Add workers, or cancel an evaluation.'
+              summary: 'What is left for process workers will take them over an hour.'
+              action: 'Add such workers, or cancel an evaluation.'
 
   - interval: 1m
     input_series:

@@ -52,12 +52,12 @@ groups:
           action: 'Read the logs of the coordinator and a worker. If one match really takes this long, lengthen this rule.'
 
       - alert: LudusBacklogLong
-        expr: max(ludus_backlog_seconds) / sum(ludus_worker_slots) > 3600
+        expr: max by (workers) (ludus_playable_seconds) / (max by (workers) (ludus_slots_capable) > 0) > 3600
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: 'What is left to play will take these workers over an hour.'
-          action: 'Add workers, or cancel an evaluation.'
+          summary: 'What is left for {{ $labels.workers }} workers will take them over an hour.'
+          action: 'Add such workers, or cancel an evaluation.'
 
       - alert: LudusResultsLagging
         expr: histogram_quantile(0.95, sum by (le) (rate(ludus_result_lag_seconds_bucket[5m]))) > 10

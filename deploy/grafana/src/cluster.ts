@@ -2,12 +2,14 @@ import { RowBuilder } from '@grafana/grafana-foundation-sdk/dashboard';
 import { board, chart, figure, quantiles, rate } from './panels.ts';
 
 // Every coordinator reports the whole cluster's gauges, so they are read with max.
+const bySort = (gauge: string) => `max by (workers) (ludus_${gauge})`;
+
 export const cluster = board('ludus-cluster', 'Ludus cluster')
   .withPanel(figure('Matches a second', 'short', rate('ludus_matches_stored_total')))
   .withPanel(figure('Running evaluations', 'short', 'max(ludus_evaluations_running)'))
   .withPanel(figure('Matches to play', 'short', 'max(ludus_matches_unplayed)'))
   .withPanel(
-    figure('Time to play them', 's', 'max(ludus_backlog_seconds) / sum(ludus_worker_slots)'),
+    figure('Time to play them', 's', `max(${bySort('playable_seconds')} / (${bySort('slots_capable')} > 0))`),
   )
   .withPanel(figure('Workers', 'short', 'max(ludus_workers)'))
   .withPanel(figure('Suspect workers', 'short', 'max(ludus_workers_suspect)'))
@@ -22,6 +24,7 @@ export const cluster = board('ludus-cluster', 'Ludus cluster')
   .withPanel(
     chart('Backlog', 's', {
       'play left, on one slot': 'max(ludus_backlog_seconds)',
+      'of that, for {{workers}} workers': bySort('playable_seconds'),
       'age of the oldest evaluation': 'max(ludus_backlog_age_seconds)',
     }),
   )
@@ -29,6 +32,7 @@ export const cluster = board('ludus-cluster', 'Ludus cluster')
     chart('Slots', 'short', {
       'in use': 'sum(ludus_worker_slots_busy)',
       all: 'sum(ludus_worker_slots)',
+      'wanted of {{workers}} workers': bySort('slots_wanted'),
     }),
   )
 

@@ -5,7 +5,7 @@ metadata:
   namespace: ludus
 spec:
   scaleTargetRef: { name: worker }
-  # How long a match takes is known only once a worker has played some.
+  # Only a worker that is there shows what its sort can play.
   minReplicaCount: 1
   maxReplicaCount: 20
   advanced:
@@ -17,11 +17,10 @@ spec:
       metricType: AverageValue
       metadata:
         serverAddress: http://prometheus.ludus.svc:9090
-        # Every coordinator reports the whole backlog, with what is not yet queued.
-        # The comparison drops NaN, which stands for a database that is away.
-        query: max(ludus_backlog_seconds >= 0)
-        # Seconds of play for each worker: a minute on its two slots.
-        threshold: '120'
+        # Every coordinator reports the whole cluster's, and none while Redis or the database is away.
+        query: max(ludus_slots_wanted{workers="ordinary"})
+        # The slots of one worker.
+        threshold: '2'
         # No answer is an error, which keeps the workers, and not an empty backlog.
         ignoreNullValues: 'false'
 ---

@@ -65,7 +65,7 @@ const GET_SANDBOX =
   'they need a worker with bubblewrap or Docker: under Compose, put COMPOSE_PROFILES=processes in .env and run deploy/up';
 
 /** Of a bot's runner, or of a worker's capability. */
-const isProcess = (runner: string) => runner !== 'isolate' && runner !== 'url';
+export const isProcess = (runner: string) => runner !== 'isolate' && runner !== 'url';
 
 function describeNeed({ runner, language }: Need): string {
   if (runner === 'isolate') return 'isolates';

@@ -1,4 +1,5 @@
-export { measureBacklog } from './backlog.ts';
+export { loadBacklog, type Backlog } from './backlog.ts';
+export { WORKER_SORTS, demandBySort, type SortDemand } from './wanted-slots.ts';
 export { toSamples } from './batch-log.ts';
 export { batchSize } from './batch-size.ts';
 export { halt, wakeScheduler } from './halt.ts';

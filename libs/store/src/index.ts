@@ -10,5 +10,6 @@ export type { NewPairing, PairingSetup, StoredPairing } from './pairing-table.ts
 export { parsePostgresUrl } from './postgres-url.ts';
 export type { FingerprintScope, SeatedResult, StoredResult } from './result-table.ts';
 export { Store, describeStore, sqliteFileIn, type StoreLocation } from './store.ts';
+export type { EntrantTag, PairingGroup } from './work-left.ts';
 export type { StoredVoiding, WorkerCount } from './worker-table.ts';
 export type { StoredRepeat } from './repeat-table.ts';

@@ -27,10 +27,15 @@ const unissued = (evaluation: number): Attempts => ({
   ...{ issued: 0, issuedAt: 0, deadline: 0, lane: '', history: null },
 });
 
+/** A check's range is kept in the columns of a batch's. */
+export const checkRangeOf = ({ firstSample, samples }: Omit<BatchRange, 'pairing'>): CheckRange => ({
+  firstEntrant: firstSample,
+  endEntrant: samples > 0 ? firstSample + samples : undefined,
+});
+
 function parseRow({ pairing, firstSample, samples, ...attempts }: Row): Lease {
   if (pairing !== null) return { ...attempts, kind: 'batch', pairing, firstSample, samples };
-  const endEntrant = samples > 0 ? firstSample + samples : undefined;
-  return { ...attempts, kind: 'check', firstEntrant: firstSample, endEntrant };
+  return { ...attempts, kind: 'check', ...checkRangeOf({ firstSample, samples }) };
 }
 
 function makeRow(lease: Lease): Row {

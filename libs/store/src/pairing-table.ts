@@ -157,24 +157,6 @@ export class PairingTable {
     );
   }
 
-  /** What a sample takes: on average over those still to play, or else over all. Null until one is timed. */
-  async pace(evaluation: number): Promise<{ sampleMs: number | null; samplesPlayed: number }> {
-    const left = sql`case when sample_ms is not null then samples - samples_played end`;
-    const row = await this.db.sql
-      .selectFrom('pairings')
-      .select([
-        sql<
-          number | null
-        >`coalesce(sum(${left} * sample_ms) / nullif(sum(${left}), 0), avg(sample_ms))`.as(
-          'sampleMs',
-        ),
-        sql<number | null>`sum(samples_played)`.as('samplesPlayed'),
-      ])
-      .where('evaluation', '=', evaluation)
-      .executeTakeFirstOrThrow();
-    return { sampleMs: row.sampleMs, samplesPlayed: Number(row.samplesPlayed) };
-  }
-
   async withResults(evaluation: number): Promise<StoredPairing[]> {
     return (
       await this.rows(evaluation).where('tally', 'is not', null).orderBy('pairing').execute()

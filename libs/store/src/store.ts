@@ -25,6 +25,7 @@ import { Rewinding } from './rewinding.ts';
 import { Scrubber } from './scrubber.ts';
 import { SlotTimeTable } from './slot-time-table.ts';
 import type { OpenDatabase } from './tables.ts';
+import { WorkLeft } from './work-left.ts';
 import { WorkerTable } from './worker-table.ts';
 
 export interface StoreLocation {
@@ -62,6 +63,7 @@ export class Store {
   readonly batches: BatchTable;
   readonly slotTime: SlotTimeTable;
   readonly workers: WorkerTable;
+  readonly workLeft: WorkLeft;
   readonly rewinding: Rewinding;
   readonly scrubber: Scrubber;
 
@@ -86,6 +88,7 @@ export class Store {
     this.batches = new BatchTable(db);
     this.slotTime = new SlotTimeTable(db);
     this.workers = new WorkerTable(db);
+    this.workLeft = new WorkLeft(db);
     this.rewinding = new Rewinding(db);
     this.scrubber = new Scrubber(db);
   }

@@ -30,6 +30,11 @@ const JVM_FLAGS = [
   '-Xlog:disable',
   '-Xms8m',
   '-Xss8m',
+  // Newer JVMs move the JDK's archive of classes to a random address, and patch every pointer in it. Older ones
+  // lack the option.
+  '-XX:+IgnoreUnrecognizedVMOptions',
+  '-XX:+UnlockDiagnosticVMOptions',
+  '-XX:ArchiveRelocationMode=0',
 ];
 
 const isSource = (file: string) => /\.java$/i.test(file);

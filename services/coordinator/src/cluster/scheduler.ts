@@ -1,4 +1,4 @@
-import { Scheduler, measureBacklog, readWorkerRecords } from '@ludus/scheduling';
+import { Scheduler, WORKER_SORTS, demandBySort, loadBacklog, readWorkerRecords, type Backlog, type SortDemand } from '@ludus/scheduling';
 import { healingCounters, measuring, metricsIn } from '@ludus/telemetry';
 import type { CoordinatorSetup } from '../setup.ts';
 
@@ -8,13 +8,34 @@ const HEALINGS = {
   'set-aside': 'set aside a match that takes down its workers',
 };
 
-/** These are read from the store and the queue at each scrape, so every coordinator says the same. */
-function measureCluster({ probes: { registry }, store, queue, kinds }: CoordinatorSetup): void {
-  const backlog = measuring(registry, () => measureBacklog(store, kinds));
-  backlog('ludus_evaluations_running', 'Evaluations under way', (all) => all.evaluations);
+/** Apart, so that the figures that need only the store are served while the queue is away. */
+function measureBacklog({ probes: { registry }, store, queue, kinds, quotas }: CoordinatorSetup) {
+  let reading: Promise<Backlog> | undefined;
+  const read = () =>
+    (reading ??= loadBacklog(store, kinds, quotas).finally(() => (reading = undefined)));
+  const backlog = measuring(registry, read);
+  backlog('ludus_evaluations_running', 'Evaluations under way', (all) => all.evaluations.length);
   backlog('ludus_matches_unplayed', 'Matches that they still lack', (all) => all.matches);
   backlog('ludus_backlog_seconds', 'What those would take on one slot', (all) => all.seconds);
   backlog('ludus_backlog_age_seconds', 'Since the oldest began', (all) => all.ageSeconds);
+
+  const demand = measuring(registry, async () =>
+    demandBySort(...(await Promise.all([read(), queue.workers()]))),
+  );
+  const bySort = (name: string, help: string, figure: keyof SortDemand) =>
+    demand(
+      name,
+      help,
+      (all) => WORKER_SORTS.map((workers) => [{ workers }, all[workers][figure]]),
+      ['workers'],
+    );
+  bySort('ludus_playable_seconds', 'The backlog that is for this sort of worker', 'seconds');
+  bySort('ludus_slots_wanted', 'Slots that it would keep busy for a minute', 'wantedSlots');
+  bySort('ludus_slots_capable', 'Slots that are there to play it', 'capableSlots');
+}
+
+/** These are read from the store and the queue at each scrape, so every coordinator says the same. */
+function measureCluster({ probes: { registry }, store, queue }: CoordinatorSetup): void {
   const depths = measuring(registry, () => queue.depths());
   depths('ludus_jobs_waiting', 'Jobs that no worker has taken yet', (all) => all.waitingJobs);
   depths('ludus_jobs_active', 'Jobs that workers are playing', (all) => all.activeJobs);
@@ -35,6 +56,7 @@ function measureCluster({ probes: { registry }, store, queue, kinds }: Coordinat
 /** Runs the scheduler, and tells the log and the metrics what it does. */
 export function startScheduler(setup: CoordinatorSetup): Scheduler {
   const { store, queue, kinds, probes, logger, access, quotas, stuckMs } = setup;
+  measureBacklog(setup);
   measureCluster(setup);
   const { counter, gauge } = metricsIn(probes.registry);
   const { splits, setAside } = healingCounters(probes.registry);

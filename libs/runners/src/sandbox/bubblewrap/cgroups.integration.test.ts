@@ -76,6 +76,14 @@ it('only counts CPU time in a v2 cgroup that hands no controllers down', () => {
   expect(find()).toEqual({ cpu: { folder: `${root}/fs`, version: 2 } });
 });
 
+it('stays under its own cgroup if the setting says so', () => {
+  const { root, find } = desktop();
+  const folder = `${root}/fs/app.slice/terminal.scope`;
+  writeFiles(folder, { 'cgroup.controllers': 'cpu memory pids\n' });
+  const place = { folder, version: 2 };
+  expect(find('own')).toEqual({ cpu: place, memory: place, pids: place });
+});
+
 it('takes the cgroup that the setting names, or none', () => {
   const { root, find } = desktop();
   const folder = `${root}/fs/app.slice/terminal.scope`;

@@ -117,14 +117,15 @@ function enableControllers(folder: string, own: boolean): boolean {
 
 export function findCgroups(setting: string | undefined, proc = '/proc/self'): CgroupLayout {
   if (setting === 'off') return {};
-  if (setting !== undefined) {
+  if (setting !== undefined && setting !== 'own') {
     handDown(setting, ['memory', 'pids']);
     const place = { folder: setting, version: 2 } as const;
     return { cpu: place, memory: place, pids: place };
   }
   const own = ownCgroup(proc, '');
   // In v2 a cgroup that holds processes hands no controllers down, so ours mostly go beside our own.
-  const unified = (own === undefined ? [] : [own, path.dirname(own)]).filter(isWritable);
+  const beside = own === undefined || setting === 'own' ? [] : [path.dirname(own)];
+  const unified = (own === undefined ? [] : [own, ...beside]).filter(isWritable);
   const v2 = (folder: string | undefined) =>
     folder === undefined ? undefined : ({ folder, version: 2 } as const);
   const v1 = (controller: string) => {

@@ -1,0 +1,8 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [../../base]
+components:
+  - ../../components/monitoring
+  - ../../components/process-workers
+  - ../../components/keda
+  - ../../components/keda-process-workers
