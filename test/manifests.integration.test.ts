@@ -93,7 +93,9 @@ describe.runIf(hasKustomize).each(['base', ...OVERLAYS, EVERYTHING])('%s', (fold
 
   it('scales every sort of worker or none, each from its own namespace', () => {
     const scalers = [...ofKind('ScaledObject'), ...ofKind('HorizontalPodAutoscaler')];
-    const scaled = scalers.map(({ metadata, spec }) => `${metadata.namespace}/${spec.scaleTargetRef.name}`);
+    const scaled = scalers.map(
+      ({ metadata, spec }) => `${metadata.namespace}/${spec.scaleTargetRef.name}`,
+    );
     const workers = ofKind('Deployment').filter(({ metadata }) => isWorker(metadata.name));
     expect(scaled.sort()).toEqual(/keda|scale/.test(folder) ? workers.map(placeOf).sort() : []);
     // An apply would undo the scaler's choice.

@@ -9,7 +9,11 @@ export const cluster = board('ludus-cluster', 'Ludus cluster')
   .withPanel(figure('Running evaluations', 'short', 'max(ludus_evaluations_running)'))
   .withPanel(figure('Matches to play', 'short', 'max(ludus_matches_unplayed)'))
   .withPanel(
-    figure('Time to play them', 's', `max(${bySort('playable_seconds')} / (${bySort('slots_capable')} > 0))`),
+    figure(
+      'Time to play them',
+      's',
+      `max(${bySort('playable_seconds')} / (${bySort('slots_capable')} > 0))`,
+    ),
   )
   .withPanel(figure('Workers', 'short', 'max(ludus_workers)'))
   .withPanel(figure('Suspect workers', 'short', 'max(ludus_workers_suspect)'))

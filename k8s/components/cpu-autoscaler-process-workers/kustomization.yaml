@@ -4,4 +4,9 @@ kind: Component
 resources: [autoscaler.yaml]
 configMapGenerator:
   # The metrics server adds up containers, and would miss bots in cgroups beside the worker's.
-  - { name: ludus-settings, namespace: ludus-processes, behavior: merge, literals: [LUDUS_CGROUP=own] }
+  - {
+      name: ludus-settings,
+      namespace: ludus-processes,
+      behavior: merge,
+      literals: [LUDUS_CGROUP=own],
+    }

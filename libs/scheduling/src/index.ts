@@ -1,5 +1,4 @@
 export { loadBacklog, type Backlog } from './backlog.ts';
-export { WORKER_SORTS, demandBySort, type SortDemand } from './wanted-slots.ts';
 export { toSamples } from './batch-log.ts';
 export { batchSize } from './batch-size.ts';
 export { halt, wakeScheduler } from './halt.ts';
@@ -32,3 +31,4 @@ export { readWorkerRecords } from './recovery/suspects.ts';
 export { Workers } from './recovery/voiding.ts';
 export { Scheduler } from './scheduler.ts';
 export { ADMINS, FIRST_TURN_MS, quickMs } from './sharing/bids.ts';
+export { WORKER_SORTS, demandBySort, type SortDemand } from './wanted-slots.ts';

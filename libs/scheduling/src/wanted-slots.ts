@@ -80,7 +80,12 @@ function partsOf(backlog: EvaluationBacklog, lanes: readonly Lane[], now: number
       // A first batch has one sample, which is slow or short of slots for as long as it stays out.
       const ms = sampleMs ?? Math.max(LEAST_SAMPLE_MS[least], now - (issuedAt ?? now));
       const seconds = (samplesLeft * stretch * ms * width) / 1000;
-      return { ...place, seconds, openEnded, mostSlots: (openEnded ? batches : samplesLeft) * width };
+      return {
+        ...place,
+        seconds,
+        openEnded,
+        mostSlots: (openEnded ? batches : samplesLeft) * width,
+      };
     });
   const checking = checks.map((check) => {
     const { least, width, ...place } = placeOf(botsOfCheck(evaluation, check), evaluation, lanes);

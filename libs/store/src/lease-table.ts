@@ -28,7 +28,10 @@ const unissued = (evaluation: number): Attempts => ({
 });
 
 /** A check's range is kept in the columns of a batch's. */
-export const checkRangeOf = ({ firstSample, samples }: Omit<BatchRange, 'pairing'>): CheckRange => ({
+export const checkRangeOf = ({
+  firstSample,
+  samples,
+}: Omit<BatchRange, 'pairing'>): CheckRange => ({
   firstEntrant: firstSample,
   endEntrant: samples > 0 ? firstSample + samples : undefined,
 });

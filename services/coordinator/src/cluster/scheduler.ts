@@ -1,4 +1,12 @@
-import { Scheduler, WORKER_SORTS, demandBySort, loadBacklog, readWorkerRecords, type Backlog, type SortDemand } from '@ludus/scheduling';
+import {
+  Scheduler,
+  WORKER_SORTS,
+  demandBySort,
+  loadBacklog,
+  readWorkerRecords,
+  type Backlog,
+  type SortDemand,
+} from '@ludus/scheduling';
 import { healingCounters, measuring, metricsIn } from '@ludus/telemetry';
 import type { CoordinatorSetup } from '../setup.ts';
 
