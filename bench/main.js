@@ -11,6 +11,7 @@ import { CORES } from './measure.js';
 import { measurePages } from './pages.js';
 import { compareWithPeers } from './peers.js';
 import { compareSandboxes, measureFiller } from './processes.js';
+import { comparePythonStarters } from './python.js';
 import { measureRatings } from './ratings.js';
 import { measureScrubbing } from './scrubbing.js';
 import { measureStartUp } from './start-up.js';
@@ -22,6 +23,7 @@ const PARTS = {
   jobs: [compareJobs],
   cluster: [measureCluster],
   processes: [compareSandboxes],
+  python: [comparePythonStarters],
   filler: [measureFiller],
   ratings: [measureRatings, 'large'],
   ladder: [compareMatchmaking, 'large'],

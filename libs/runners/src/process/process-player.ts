@@ -27,7 +27,10 @@ import {
 } from './faults.ts';
 import { FRAMING_BYTES, launchServer, readRelayed, requestTo } from './served.ts';
 import { START_BUDGET, refusalToStart } from './start-check.ts';
+import { WarmStart, canStartWarm } from './warm-start.ts';
 
+/** What an idle cell takes, roughly. */
+const CELL_MB = 15;
 /** For a bot to log the result and exit. Some loop for ever once their input has ended. */
 const LAST_WORDS = { cpuMs: 60, idleMs: 60, maxBytes: 0 };
 /** The same for a bot that had no turn, and is only now starting. */
@@ -59,7 +62,9 @@ export class ProcessPlayer implements Player {
   readonly protocol: Protocol;
   readonly alias: string;
   readonly startsOnTheClock = true;
-  readonly footprintMb = 15;
+  private readonly warmStart: WarmStart | undefined;
+  /** Settles once this match's start has been ordered, if that must wait. */
+  private warming: Promise<void> | undefined;
   private careful = false;
   private asked = false;
   /** The match is over, and its result stands whatever the bot or the machine does now. */
@@ -71,10 +76,11 @@ export class ProcessPlayer implements Player {
     private readonly conditions: Conditions,
     private readonly built: BuiltBot,
     private readonly launch: Launch,
-    private readonly spec: ControlSpec,
+    private readonly spec: ControlSpec & { readonly warms: boolean },
   ) {
     this.protocol = protocolOf(game, built.bot.manifest.protocol);
     this.alias = launch.alias;
+    this.warmStart = spec.warms ? new WarmStart(supervisor, built, launch) : undefined;
   }
 
   static async open(
@@ -95,6 +101,7 @@ export class ProcessPlayer implements Player {
       files,
       mirror: planMirror(files),
       serves,
+      warms: canStartWarm(built, game, serves),
       cpuSeconds: matchSecondsOf(conditions),
     };
     return new ProcessPlayer(
@@ -111,14 +118,21 @@ export class ProcessPlayer implements Player {
     return this.supervisor.usable;
   }
 
+  get footprintMb(): number {
+    return CELL_MB + (this.warmStart?.footprintMb ?? 0);
+  }
+
   sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void {
     this.careful = careful;
     this.asked = this.leaving = false;
-    this.supervisor.start(
-      this.launch.command,
-      this.environment(seat, seed, parameters),
-      this.protocol.transport.kind === 'http',
-    );
+    const start = () =>
+      this.supervisor.start(
+        this.launch.command,
+        this.environment(seat, seed, parameters),
+        this.protocol.transport.kind === 'http',
+      );
+    this.warming = this.warmStart?.isDue ? this.warmStart.warmUp().then(start) : undefined;
+    if (!this.warming) start();
   }
 
   /** Throws an InputError if the bot ends by itself each time that it is started. Passing a limit is left to its matches. */
@@ -146,12 +160,14 @@ export class ProcessPlayer implements Player {
     const exchanges = [...held, prompt];
     if (transport.kind === 'http')
       return askInTurn(exchanges, (each) => this.post(transport.path, each));
+    if (this.warming) await this.warming;
     // Whether a first reply is there before its prompt is a race, and some protocols begin with a greeting.
     const isFirst = !this.asked;
     const { reply } = prompt.message;
     const budget = this.budgetFor(prompt, 0);
     const until = typeof reply === 'object' ? reply : 'line';
     const heard = await this.supervisor.ask(until, joinTexts(exchanges), budget);
+    if (isFirst) this.warmStart?.noteFirstMove(heard, budget);
     const { status, output, cpuMs, log } = heard;
     if (status !== 'reply' && status !== 'stray') return this.fail(heard, budget);
     const text = output.toString('utf8', 0, output.length - 1);
@@ -167,6 +183,7 @@ export class ProcessPlayer implements Player {
       const { log, fault } = await askInTurn(held, (each) => this.post(transport.path, each));
       return fault ? log : log + (await this.finish(this.supervisor.wipe()));
     }
+    await this.warming;
     const budget = this.asked ? LAST_WORDS : ONLY_WORDS;
     return this.finish(this.supervisor.ask('last', joinTexts(held), budget));
   }

@@ -123,9 +123,9 @@ sub proportional_bytes {
   return $bytes;
 }
 
-sub holds_too_much {
+sub holds_more_than {
+  my ($room) = @_;
   my @processes = map { inspect($_) } bot_processes();
-  my $room = $setting{memory_bytes};
   # The kernel notes each process's peak, with the files that it has mapped, which cost nothing.
   $most_mapped_bytes = most($most_mapped_bytes, map { $_->{RssFile} } @processes);
   return 1 if grep { $_->{VmHWM} - $most_mapped_bytes > $room } @processes;
@@ -139,11 +139,21 @@ sub holds_too_much {
   return $resident > $room && proportional_bytes(@processes) > $room && proportional_bytes(@processes) > $room;
 }
 
+sub holds_too_much {
+  if ($warm{pid}) {
+    return 0 if !holds_more_than($setting{memory_bytes} / 2);
+    # Its copies of pages would count against the bot in a cgroup, and its shares for the bot here.
+    dismiss_warm();
+  }
+  # A cgroup of version 1 counts all but TCP's buffers.
+  my $counts = $setting{watches_memory} || $peak_counter && tcp_bytes() > $NEGLIGIBLE_TCP_BYTES;
+  return $counts && holds_more_than($setting{memory_bytes});
+}
+
 # Says whether the bot has been over its limit in this match. It is given the bot's CPU time.
 sub check_memory {
   my ($micros) = @_;
   return $hoarding if $hoarding || abs($micros - $counted_at) < $RECOUNT_AFTER_MICROS;
   $counted_at = $micros;
-  # A cgroup of version 1 counts all but TCP's buffers.
-  return $hoarding = ($setting{watches_memory} || $peak_counter && tcp_bytes() > $NEGLIGIBLE_TCP_BYTES) && holds_too_much();
+  return $hoarding = holds_too_much();
 }

@@ -4,14 +4,17 @@ const AUDIT_ARCH = [0xc000003e, 0xc00000b7] as const;
 
 type Numbers = readonly [number, number];
 
-/** Our Perl scripts make these by number. */
+/** Our scripts make these by number. */
 const OWN_CALLS = {
   clock_gettime: [228, 113],
+  clone: [56, 220],
+  get_robust_list: [274, 100],
   kcmp: [312, 272],
   mount: [165, 40],
   prctl: [157, 167],
   prlimit: [302, 261],
   ptrace: [101, 117],
+  set_robust_list: [273, 99],
   signalfd: [289, 74],
   statfs: [137, 43],
   unshare: [272, 97],
@@ -21,7 +24,6 @@ const OWN_CALLS = {
 
 const CALLS = {
   ...OWN_CALLS,
-  clone: [56, 220],
   close_range: [436, 436],
   fcntl: [72, 25],
   mmap: [9, 222],
@@ -146,7 +148,7 @@ export interface Syscalls {
   readonly filter: Buffer;
   /** The same for a bot that the supervisor traces, with what keeps it in the tracer's sight. */
   readonly tracedFilter: Buffer;
-  /** Those that our Perl scripts make by number. */
+  /** Those that our scripts make by number. */
   readonly numbers: Readonly<Record<string, number>>;
 }
 

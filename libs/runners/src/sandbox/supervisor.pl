@@ -30,6 +30,8 @@ my $tracee_events;
 my ($orders, $unsent, $heard, $log) = ('') x 4;
 # Empty unless the bot is a server, for which see relay.pl.
 my %relay;
+# Empty unless the cell has a warm interpreter, for which see warm.pl.
+my (%warm, $placeholder);
 
 sub slurp { open(my $file, '<', $_[0]) or return ''; local $/; return scalar(<$file>) // '' }
 
@@ -71,7 +73,7 @@ sub survey_by_ps {
 }
 
 sub bot_processes {
-  my @pids = grep { /^\d/ && $_ != $$ && !$foreign{$_} } entries('/proc');
+  my @pids = grep { /^\d/ && $_ != $$ && $_ != $warm{pid} && $_ != $placeholder && !$foreign{$_} } entries('/proc');
   return $confined ? @pids : grep { !($foreign{$_} = (stat_fields("/proc/$_"))[2] != $leader) } @pids;
 }
 
@@ -146,7 +148,7 @@ sub measure {
 # ---- The bot's processes
 
 # Outside a PID namespace, -1 would mean every process of the user.
-sub signal_all { kill $_[0], $confined ? -1 : -$leader }
+sub signal_all { kill $_[0], $confined ? -1 : -($_[1] // $leader) }
 
 # Says whether there was one to reap. Unlike waitpid, wait4 tells the most memory that it has held.
 sub reap_one {
@@ -154,6 +156,7 @@ sub reap_one {
   my ($raw, $usage) = ("\0" x 4, "\0" x 144);
   my $pid = $setting{wait4} ? syscall($setting{wait4} + 0, $wanted + 0, $raw, $flags + 0, $usage) : waitpid($wanted, $flags);
   return 0 if $pid <= 0;
+  if ($pid == $warm{pid}) { forget_warm(); return 1 }
   my $status = $setting{wait4} ? unpack('l', $raw) : $?;
   $peak_bytes = most($peak_bytes, 1024 * unpack 'x32 q', $usage);
   $wait_status //= $status if $pid == $leader;
@@ -203,10 +206,22 @@ sub become_bot {
   POSIX::_exit(127);
 }
 
-sub start {
-  my ($words, $serves) = @_;
+sub make_work_folder {
   my $work = "$setting{scratch}/work";
   mkdir $work or die "cannot make $work: $!\n";
+  return $work;
+}
+
+sub reset_meters {
+  $cpu_mark = $cpu_seen = defined $tracee_events || !$has_proc ? 0 : $cpu_counter ? counted_cpu_micros() : reaped_cpu_micros();
+  ($oom_mark, $limit_mark, $saw_sigkill, $peak_bytes) = (oom_kills(), times_at_limit(), 0, 0);
+  ($wait_status, $frozen, $unsent, $heard, %foreign) = (undef, 0, '', '');
+  forget_memory($cpu_mark);
+}
+
+sub start {
+  my ($words, $serves) = @_;
+  my $work = make_work_folder();
   for (@mirrored) {
     my ($kind, $path) = split / /, $_, 2;
     my ($from, $to) = ("$setting{bot}/$path", "$work/$path");
@@ -214,6 +229,8 @@ sub start {
     elsif ($kind eq 'link') { symlink $from, $to }
     elsif (open(my $copy, '>', $to)) { syswrite $copy, slurp($from) }
   }
+  if ($warm{pid}) { reset_meters(); return if start_warm($words) }
+  hold_place();
   my @pipes;
   pipe($pipes[0], $stdin) && pipe($stdout, $pipes[1]) && pipe($stderr, $pipes[2]) or die "no pipes: $!\n";
   # It is closed by a successful exec, so no bot can write to it.
@@ -224,12 +241,8 @@ sub start {
     %relay = (port => free_port(), stdin => $stdin);
     ($words, $pipes[1], $stdin, $stdout) = ("PORT=$relay{port}\0$words", $pipes[2]);
   }
-  my $traces = defined $tracee_events;
-  $cpu_mark = $cpu_seen = $traces || !$has_proc ? 0 : $cpu_counter ? counted_cpu_micros() : reaped_cpu_micros();
-  ($oom_mark, $limit_mark, $saw_sigkill, $peak_bytes) = (oom_kills(), times_at_limit(), 0, 0);
-  ($wait_status, $frozen, $unsent, $heard, %foreign) = (undef, 0, '', '');
-  forget_memory($cpu_mark);
-  $leader = ($traces ? fork_traced() : fork()) // die "cannot start a process: $!\n";
+  reset_meters();
+  $leader = (defined $tracee_events ? fork_traced() : fork()) // die "cannot start a process: $!\n";
   become_bot($work, \@pipes, split /\0/, $words, -1) if $leader == 0;
   setpgrp($leader, $leader);
 }
@@ -247,9 +260,9 @@ sub remove_within {
 
 # Says whether the cell is as good as new. If not, it is thrown away.
 sub wipe {
-  signal_all('KILL');
+  my $first = $leader;
   undef $leader;
-  reap(0);
+  if (!$warm{pid} || !kill_all_but_warm($first)) { signal_all('KILL', $first); reap(0) }
   ($stdin, $stdout, $stderr, $exec_failure, %relay) = ();
   my $files_left = $MAX_WIPED_FILES;
   for my $folder (grep { -d } @wiped) {
@@ -378,7 +391,7 @@ sub ask {
   $peak_bytes = most($peak_bytes, map { $_->{VmHWM} } map { inspect($_) } bot_processes())
     if length $log && (%relay || $status eq 'ended');
   my $reply = $status eq 'reply' ? substr($heard, 0, $length, '') : substr($heard, 0, 100);
-  $status = 'unrun' if $status eq 'ended' && sysread $exec_failure, my $mark, 1;
+  $status = 'unrun' if $status eq 'ended' && $exec_failure && sysread $exec_failure, my $mark, 1;
   $status = 'stray' if $status eq 'reply' && $until eq 'line' && $length <= $unasked;
   answer($status, $spent, $until eq 'all' && $status eq 'ended' ? $heard : $reply);
 }
@@ -432,6 +445,8 @@ sub next_order {
 sub supervise {
   $SIG{PIPE} = 'IGNORE';
   $0 = 'ludus-supervisor';
+  # Whoever started Ludus may have left it descriptors, which every match would share.
+  POSIX::close($_) for grep { $_ > 2 } $confined ? entries('/proc/self/fd') : ();
   answer('hello', 0, join ' ', (POSIX::uname())[0, 4], slurp('/proc/self/limits'));
   while (1) {
     my ($kind, $text, @numbers) = next_order();
@@ -440,6 +455,7 @@ sub supervise {
     elsif ($kind eq 'line' || $kind eq 'response' || $kind eq 'all' || $kind eq 'idle') { ask($kind, $text, @numbers) }
     else {
       attend('last', $text, @numbers) if $kind eq 'last';
+      if ($kind eq 'warm') { warm_up($text, @numbers); $peak_bytes = $warm{bytes} // 0 }
       answer(wipe() ? 'wiped' : 'dirty', 0, '');
     }
   }

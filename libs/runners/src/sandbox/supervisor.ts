@@ -6,8 +6,9 @@ import { BOT_FOLDER, SCRATCH_FOLDER, type Cell, type CellEnding, type Sandbox } 
 import { syscallsOf } from './seccomp.ts';
 import SUPERVISOR from './supervisor.pl?raw';
 import TRACER from './tracer.pl?raw';
+import WARM from './warm.pl?raw';
 
-const SOURCE = `${SUPERVISOR}${TRACER}${MEMORY}${RELAY}supervise();`;
+const SOURCE = `${SUPERVISOR}${TRACER}${MEMORY}${RELAY}${WARM}supervise();`;
 /** The supervisor's own share of a cell, with room for bubblewrap's processes. */
 const OWN = { memoryMb: 8, threads: 3 };
 const RLIMIT = { data: 2, core: 4, processes: 6, openFiles: 7 };
@@ -32,8 +33,22 @@ export interface SupervisorSpec {
   /** The most that one process is likely to need in all. Each order has a budget of its own. */
   readonly cpuSeconds: number;
   readonly serves?: boolean;
+  /** It may be given a warm interpreter, which is not one of the bot's threads. */
+  readonly warms?: boolean;
   /** It stands in for a cell whose inherited rlimits were enough, and must ask for no more. */
   readonly isControl?: boolean;
+}
+
+/** A process that forks for each match. warm.pl says how it is spoken to. */
+export interface WarmSpec {
+  /** In the scratch folder while it starts. */
+  readonly file: { readonly name: string; readonly text: string };
+  /** Lines for it to read. */
+  readonly settings: string;
+  readonly command: readonly string[];
+  readonly environment: Readonly<Record<string, string>>;
+  /** Each match is charged the time that its start took, up to this. */
+  readonly mostChargedMs: number;
 }
 
 export interface Budget {
@@ -80,6 +95,8 @@ export interface Heard {
 
 const dataMbOf = ({ memoryMb }: SupervisorSpec) => 2 * memoryMb + DATA_SLACK_MB;
 
+const threadsOf = ({ threads, warms }: SupervisorSpec) => threads + (warms ? 1 : 0);
+
 const LOST: Heard = {
   status: 'lost',
   cpuMs: 0,
@@ -124,13 +141,13 @@ export class Supervisor {
   }
 
   static async open(sandbox: Sandbox, spec: SupervisorSpec): Promise<Supervisor> {
-    const { language, files, memoryMb, threads, scratchMb } = spec;
+    const { language, files, memoryMb, scratchMb } = spec;
     const supervisor = new Supervisor(
       await sandbox.open({
         language,
         files,
         memoryMb: memoryMb + OWN.memoryMb,
-        threads: threads + OWN.threads,
+        threads: threadsOf(spec) + OWN.threads,
         scratchMb,
         serves: spec.serves,
         command: ['perl', '-e', SOURCE],
@@ -158,16 +175,14 @@ export class Supervisor {
     environment: Readonly<Record<string, string>>,
     serves = false,
   ): void {
-    const all = {
-      HOME: this.scratch,
-      TMPDIR: this.scratch,
-      LANG: 'C.UTF-8',
-      TZ: 'UTC',
-      USER: 'nobody',
-      ...environment,
-    };
-    const pairs = Object.entries(all).map(([name, value]) => `${name}=${value}`);
-    this.orders.add(serves ? 'start 1' : 'start', [...pairs, '', ...command].join('\0'));
+    this.orders.add(serves ? 'start 1' : 'start', this.words(command, environment));
+  }
+
+  /** Ends with a wipe, whose `peakMb` is what the process holds. From then on, `start` forks it if it can. */
+  warmUp({ file, settings, command, environment, mostChargedMs }: WarmSpec): Promise<Heard> {
+    const parts = [file.name, file.text, settings, this.words(command, environment)];
+    this.orders.add(`warm ${Math.round(mostChargedMs * 1000)}`, parts.join('\0'));
+    return this.listen(0);
   }
 
   /** Writes to the bot, and waits for one `line`, for lines up to a closing one, for a server's `response`, for `all` its output and its exit, for it to be `idle`, or for its `last` words. The last ends with a wipe. */
@@ -196,6 +211,19 @@ export class Supervisor {
   close(): Promise<CellEnding> {
     this.lose();
     return this.cell.close();
+  }
+
+  private words(command: readonly string[], environment: Readonly<Record<string, string>>): string {
+    const all = {
+      HOME: this.scratch,
+      TMPDIR: this.scratch,
+      LANG: 'C.UTF-8',
+      TZ: 'UTC',
+      USER: 'nobody',
+      ...environment,
+    };
+    const pairs = Object.entries(all).map(([name, value]) => `${name}=${value}`);
+    return [...pairs, '', ...command].join('\0');
   }
 
   /** Says whether the cell is still there. */
@@ -239,7 +267,7 @@ export class Supervisor {
         `${RLIMIT.core} 0`,
         `${RLIMIT.openFiles} ${MAX_OPEN_FILES}`,
         ...(watchesMemory ? [`${RLIMIT.data} ${dataMbOf(spec) * mb}`] : []),
-        ...(unlimited.includes('threads') ? [`${RLIMIT.processes} ${spec.threads + 1}`] : []),
+        ...(unlimited.includes('threads') ? [`${RLIMIT.processes} ${threadsOf(spec) + 1}`] : []),
       ],
     };
     return [
@@ -251,6 +279,7 @@ export class Supervisor {
         memory_bytes: spec.memoryMb * mb,
         cell_bytes: (spec.memoryMb + OWN.memoryMb) * mb,
         watches_memory: Number(watchesMemory),
+        warms: Number(spec.warms ?? false),
       }),
       ...Object.entries(lists).flatMap(([name, values]) => values.map((value) => [name, value])),
     ]

@@ -23,6 +23,14 @@ my (%mapping_length, $departed_micros);
 
 sub ptrace { return syscall($setting{ptrace} + 0, $PTRACE{ $_[0] }, $_[1] + 0, $_[2] // 0, $_[3] // 0) >= 0 }
 
+# Begins a match with this process as the only tracee. Says whether it could.
+sub seize {
+  my ($pid) = @_;
+  ($departed_micros, %tracees) = (0, $pid => 0);
+  %mapping_length = ();
+  return ptrace('seize', $pid, 0, $TRACE_OPTIONS);
+}
+
 # Forks a child that runs nothing until it is traced. Returns as `fork` does.
 sub fork_traced {
   pipe(my $hear_open, my $say_open) && pipe(my $hear_go, my $say_go) or return undef;
@@ -36,7 +44,7 @@ sub fork_traced {
   }
   close $say_open;
   sysread $hear_open, my $nothing, 1;
-  if (!ptrace('seize', $pid, 0, $TRACE_OPTIONS)) {
+  if (!seize($pid)) {
     my $why = $! + 0;
     close $say_go;
     waitpid $pid, 0;
@@ -44,8 +52,6 @@ sub fork_traced {
     return undef;
   }
   syswrite $say_go, '!';
-  ($departed_micros, %tracees) = (0, $pid => 0);
-  %mapping_length = ();
   return $pid;
 }
 
@@ -109,7 +115,8 @@ sub serve_tracees {
   POSIX::read($tracee_events, my $signals, 128);
   for (my $served = 0; !$no_hang || $served < $MOST_EVENTS_AT_ONCE; $served++) {
     my $info = "\0" x 128;
-    return if syscall($setting{waitid} + 0, 0, 0, $info, $WEXITED | $WNOWAIT | $WALL | $no_hang, 0) < 0;
+    # A tracee's threads are waited for without WALL, which would also take warm.pl's placeholder.
+    return if syscall($setting{waitid} + 0, 0, 0, $info, $WEXITED | $WNOWAIT | $no_hang, 0) < 0;
     my ($code, $tid, $status) = unpack 'x8 l x4 l x4 l', $info;
     return if !$tid;
     if ($code == $CLD_TRAPPED) { resume($tid, $status & 0xff, $status >> 8); next }

@@ -1,0 +1,171 @@
+// A cell starts its first two matches cold, so each test compares those with later ones.
+
+import { tempFolder } from '#test/files.ts';
+import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, describe, expect, it } from 'vitest';
+import LEADING_IMPORTS from './leading-imports.py?raw';
+import TRY_IMPORTS from './try-imports.py?raw';
+import BOT from './warm-start.fixture.py?raw';
+
+const SETUPS = [
+  { title: 'bubblewrap', LUDUS_SANDBOX: 'bubblewrap' },
+  { title: 'bubblewrap without cgroups', LUDUS_SANDBOX: 'bubblewrap', LUDUS_CGROUP: 'off' },
+  { title: 'Docker', LUDUS_SANDBOX: 'docker' },
+];
+const working = await Promise.all(SETUPS.map(sandboxWorks));
+const available = SETUPS.filter((_, index) => working[index]);
+const LIMITS = { moveMs: 1000, memoryMb: 64, threads: 12 };
+/** The fixture does one of these at its second turn, by the column that its opponent has played. */
+const DEEDS = ['nothing', 'look', 'reach', 'kill', 'raise', 'exit', 'linger', 'fill', 'overfill'];
+const asking = (deed) => perlBot('', `$heights[$_] = 5 for 1 .. ${DEEDS.indexOf(deed)}`);
+
+const python = spawnSync('python3', ['-c', 'import sys; print(sys.executable); import numpy']);
+const hasNumpy = python.status === 0;
+if (!hasNumpy && process.env.CI) throw new Error('In CI the python3 on the PATH must have NumPy');
+
+/** The fixture's first line says how it was started, and the rest is its `log`. */
+const playerOf = (play, files, limits) => async (deed) => {
+  const [{ mine, theirs }] = await play([files, asking(deed)], { ...LIMITS, ...limits });
+  expect(theirs.fault).toBeNull();
+  const [first, ...rest] = mine.log.split('\n');
+  const [firstMoveMicros] = mine.cpuMicros.slice(1);
+  return { ...JSON.parse(first), log: rest.join('\n'), fault: mine.fault, firstMoveMicros };
+};
+
+describe.concurrent.each(available)('a warm start under $title', (setup) => {
+  const { arena, play, doubts } = processArena(setup);
+  afterAll(() => arena.close());
+  const withOwnModules = {
+    'bot.py': BOT,
+    'sitecustomize.py': 'raise SystemExit("sitecustomize ran")',
+    'own.pth': 'import sys; sys.exit("own.pth ran")',
+    // The warm interpreter has loaded the standard one for itself.
+    'ctypes.py': 'IS_OWN = True',
+  };
+
+  it('shows a bot what a new process would, keeps it from the next match, and outlasts it', async ({
+    expect,
+  }) => {
+    const ask = playerOf(play, withOwnModules);
+    const [cold, , warm] = [await ask('look'), await ask('nothing'), await ask('look')];
+    expect([cold.warm, warm.warm]).toEqual([false, true]);
+    expect(JSON.parse(warm.log)).toEqual(JSON.parse(cold.log));
+    expect(JSON.parse(warm.log)).toMatchObject({ frames: 3, ownCtypes: true, marks: 1 });
+
+    // It also stops the warm interpreter, and leaves children that fork.
+    const reaching = await ask('reach');
+    expect(reaching).toMatchObject({ warm: true, log: 'reached 0 ways into 1 others\n' });
+    const after = await ask('look');
+    expect(after).toMatchObject({ warm: true, log: warm.log, fault: null });
+
+    const [killing, last] = [await ask('kill'), await ask('look')];
+    expect([killing.warm, killing.fault, last.warm, last.fault]).toEqual([true, null, false, null]);
+    expect(JSON.parse(last.log)).toEqual(JSON.parse(cold.log));
+    expect(new Set([cold, warm, reaching, after].map(({ random }) => random)).size).toBe(4);
+    expect(doubts).toEqual([]);
+  });
+});
+
+describe.concurrent.each(available.filter(({ title }) => title !== 'Docker'))('$title', (setup) => {
+  const { arena, play, doubts } = processArena(setup);
+  afterAll(() => arena.close());
+
+  it.runIf(hasNumpy)(
+    'counts NumPy once, in time and memory, and reseeds it',
+    async ({ expect }) => {
+      const files = { 'bot.py': BOT.replace('import random', 'import random, numpy.random') };
+      const ask = playerOf(play, files, { memoryMb: 128 });
+      const cold = [await ask('nothing'), await ask('nothing')];
+      const warm = [await ask('nothing'), await ask('fill')];
+      expect(warm.map((match) => [match.warm, match.fault])).toEqual([
+        [true, null],
+        [true, null],
+      ]);
+      expect([warm[1].log, doubts]).toEqual(['0 others\n', []]);
+      expect(new Set([...cold, ...warm].map(({ numpy }) => numpy)).size).toBe(4);
+      // Its own clock has not seen the imports, but its first move is charged them.
+      const unseen = ({ firstMoveMicros, clockMicros }) => firstMoveMicros - clockMicros;
+      expect(unseen(warm[0])).toBeGreaterThan(cold[1].clockMicros / 4);
+    },
+  );
+});
+
+describe.each(available.slice(0, 1))('a warm bot', (setup) => {
+  const { arena, play } = processArena(setup);
+  afterAll(() => arena.close());
+
+  it('ends as one does whose own command starts it cold', async () => {
+    const askWarm = playerOf(play, { 'bot.py': BOT });
+    const askCold = playerOf(play, { 'bot.py': BOT, 'bot.yaml': 'run: python3 ./bot.py' });
+    for (const deed of ['nothing', 'nothing']) await askWarm(deed);
+    const endings = { raise: /^Traceback/, exit: /^$/, linger: /^thread\natexit\n__del__\n$/ };
+    for (const [deed, words] of Object.entries(endings)) {
+      const [warm, cold] = [await askWarm(deed), await askCold(deed)];
+      expect([warm.warm, cold.warm, warm.log]).toEqual([true, false, expect.stringMatching(words)]);
+      expect([warm.log, warm.fault]).toEqual([cold.log, cold.fault]);
+    }
+    expect((await askWarm('overfill')).fault).toMatchObject({ kind: 'memory' });
+  });
+
+  it('stays cold if its first move comes near the limit', async () => {
+    const slow = BOT.replace('\nstart()', '\nwhile time.process_time() < 0.16: pass\nstart()');
+    const ask = playerOf(play, { 'bot.py': slow }, { firstMoveMs: 300 });
+    for (let match = 0; match < 3; match++)
+      expect(await ask('nothing')).toMatchObject({ warm: false, fault: null });
+  });
+});
+
+describe('what is imported ahead', () => {
+  const executable = python.stdout?.toString().trim();
+  /** `installed` is the source of the module `pack`. The trial takes /tmp for a cell's scratch space. */
+  function importsOf(files, installed = '') {
+    const folder = tempFolder({ 'site/pack.py': installed });
+    mkdirSync(path.join(folder, 'bot/own'), { recursive: true });
+    for (const [name, text] of Object.entries(files))
+      writeFileSync(path.join(folder, 'bot', name), text);
+    const source = LEADING_IMPORTS + TRY_IMPORTS.replace('"/tmp/", ', '');
+    const { stdout, status } = spawnSync(executable, ['-c', source, `${folder}/bot/bot.py`], {
+      env: { TMPDIR: folder, PYTHONPATH: `${folder}/site`, PYTHONUNBUFFERED: '1' },
+    });
+    expect(status).toBe(0);
+    return stdout.toString().trim().split('\n').join();
+  }
+
+  it.for([
+    ['import math\nN = 1\ndef f(): import pack\nfrom time import sleep', 'math,time sleep'],
+    ['if __name__ == "__main__":\n  import math', 'math'],
+    ['import os\nos.environ["OMP_NUM_THREADS"] = "4"\nimport pack', 'os'],
+    ['import sys\nsys.path.insert(0, "own")\nimport pack', 'sys'],
+    ['import math\ntry: import pack\nexcept ImportError: pass', 'math'],
+    ['from own import quiet\nimport pack', 'math,time,pack'],
+    ['import own.loud\nimport pack', 'math'],
+    ['import math\nimport heapq', 'math'],
+    ['import math\nimport queue', 'math'],
+  ])('of %j is %s', ([source, expected]) => {
+    const files = {
+      'bot.py': source,
+      'own/__init__.py': 'import math',
+      'own/quiet.py': 'import time\nclass Board:\n  def move(self): print(1)',
+      'own/loud.py': 'raise SystemExit(1)\nimport time',
+      'heapq.py': 'raise SystemExit(1)',
+    };
+    expect(importsOf(files)).toBe(expected);
+  });
+
+  it.for([
+    'print("Hello")',
+    'raise ImportError',
+    'import random; KEY = random.random()',
+    'import os; KEY = os.urandom(4)',
+    'import time; START = time.time()',
+    'import os; SEED = os.environ.get("LUDUS_SEED")',
+    'import os; HAS_SETTINGS = os.path.exists("settings")',
+    'import sys; HOME = sys.path[0]',
+    'import _thread; _thread.start_new_thread(int, ())',
+  ])('ends before a package that does %s', (installed) => {
+    expect(importsOf({ 'bot.py': 'import math, pack, time' }, installed)).toBe('math');
+  });
+});
