@@ -50,7 +50,7 @@ describe.concurrent.each(available)('a warm start under $title', (setup) => {
     expect,
   }) => {
     const ask = playerOf(play, withOwnModules);
-    const [cold, , warm] = [await ask('look'), await ask('nothing'), await ask('look')];
+    const [cold, , warm] = [await ask('look'), await ask('look'), await ask('look')];
     expect([cold.warm, warm.warm]).toEqual([false, true]);
     expect(JSON.parse(warm.log)).toEqual(JSON.parse(cold.log));
     expect(JSON.parse(warm.log)).toMatchObject({ frames: 3, ownCtypes: true, marks: 1 });
