@@ -13,6 +13,7 @@ import { compareWithPeers } from './peers.js';
 import { compareSandboxes, measureFiller } from './processes.js';
 import { comparePythonStarters } from './python.js';
 import { measureRatings } from './ratings.js';
+import { compareJavaCompilers, measureRuntimeStarts } from './runtimes.js';
 import { measureScrubbing } from './scrubbing.js';
 import { measureStartUp } from './start-up.js';
 
@@ -24,6 +25,8 @@ const PARTS = {
   cluster: [measureCluster],
   processes: [compareSandboxes],
   python: [comparePythonStarters],
+  runtimes: [measureRuntimeStarts],
+  compilers: [compareJavaCompilers, 'large'],
   filler: [measureFiller],
   ratings: [measureRatings, 'large'],
   ladder: [compareMatchmaking, 'large'],

@@ -4,26 +4,20 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { here, ludus, withFolder } from './command.js';
-import { whole } from './report.js';
+import { percent, whole } from './report.js';
 import { withServer } from './serving.js';
 import { bundle } from './source.js';
 
 const require = createRequire(import.meta.url);
-const GAME = here('..', 'examples', 'rock-paper-scissors');
+const GAME = here('taking-turns');
 const STARTERS = here('..', 'services', 'cli', 'src', 'commands', 'new', 'starters');
-const TURN = '{"legal":["rock"]}';
+const TURN = '{"legal":["pass"]}';
 const READER = `require('node:readline').createInterface({ input: process.stdin })
   .on('line', (line) => console.log(JSON.stringify(JSON.parse(line).legal[0])));`;
 const MATCHES_PER_PAIRING = 4;
-const SEARCH_TURNS = 40;
-/** In Connect 4, and in a longer game. */
-const MATCH_LENGTHS = [10, SEARCH_TURNS];
+/** In each bot's moves. */
+const MATCH_LENGTHS = [10, 30, 100];
 const OVERRUN_MS = 110;
-const COMPILERS = {
-  'C1 alone': '-XX:TieredStopAtLevel=1 -XX:+BackgroundCompilation',
-  'C2 in the background': '-XX:TieredStopAtLevel=4 -XX:+BackgroundCompilation',
-  'C2 while the bot waits': '-XX:TieredStopAtLevel=4 -XX:-BackgroundCompilation',
-};
 
 const text = (...steps) => readFileSync(path.join(...steps), 'utf8');
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
@@ -42,8 +36,8 @@ const runtimeOf = (language, sources) =>
     return command.slice(0, -1).join(' ');
   });
 
-/** By the bots' names, each of their seats in a run: the milliseconds charged for each turn, and its log. */
-const play = (bots, words) =>
+/** By the bots' names, each of their seats in a run: the milliseconds charged for each move, and its log. */
+const play = (bots, moves, count) =>
   withFolder(async (folder) => {
     const folders = Object.entries(bots).map(([name, { sources, ...settings }]) => {
       const own = path.join(folder, name);
@@ -54,17 +48,20 @@ const play = (bots, words) =>
       return own;
     });
     const dataFolder = path.join(folder, 'data');
-    await ludus('run', GAME, ...folders, ...words, '--jobs', 1, '--data', dataFolder);
+    const size = ['--set', `moves=${moves}`, '--matches', count];
+    await ludus('run', GAME, ...folders, ...size, '--jobs', 1, '--data', dataFolder);
     const { matches } = JSON.parse((await ludus('matches', '--json', '--data', dataFolder)).stdout);
     const played = Object.fromEntries(Object.keys(bots).map((name) => [name, []]));
     await withServer({ dataFolder }, async (api) => {
       for (const { id, seats } of matches) {
         const ask = async (what) => (await fetch(`${api}/matches/${id}/${what}`)).json();
-        const [{ cpuMicros }, logs] = [await ask('replay'), await ask('logs')];
+        const [{ turns, cpuMicros }, logs] = [await ask('replay'), await ask('logs')];
         for (const [seat, { bot, fault }] of seats.entries()) {
           if (fault) throw new Error(`${bot} had a fault: ${JSON.stringify(fault)}`);
-          played[bot]?.push({
-            chargedMs: cpuMicros[seat].slice(1).map((micros) => micros / 1000),
+          played[bot].push({
+            chargedMs: turns.flatMap((actions, turn) =>
+              actions[seat] === null ? [] : cpuMicros[seat][turn + 1] / 1000,
+            ),
             log: logs.flatMap((entry) => (entry.seat === seat ? entry.text : [])).join(''),
           });
         }
@@ -77,7 +74,7 @@ const play = (bots, words) =>
 async function reportStarts(title, bots) {
   const { length } = Object.keys(bots);
   const matches = (MATCHES_PER_PAIRING * length * (length - 1)) / 2;
-  const played = await play(bots, ['--set', 'rounds=1', '--matches', matches]);
+  const played = await play(bots, 1, matches);
   const figures = Object.entries(played).map(
     ([name, seats]) => `${name} ${whole(median(seats.map(({ chargedMs }) => chargedMs[0])))}`,
   );
@@ -141,30 +138,37 @@ export async function measureRuntimeStarts() {
   await reportStarts('Java with Scanner and streams', await javaVariants(everyday, 'Everyday'));
 }
 
-function describeSearch(seats, turns) {
-  const nodes = sum(seats.flatMap(({ log }) => log.split('\n', turns).map(Number)));
-  const chargedMs = sum(seats.flatMap(({ chargedMs }) => chargedMs.slice(0, turns)));
-  return `${whole(nodes / chargedMs)} over ${turns} moves`;
+function nodesPerMs(seats, moves) {
+  const nodes = sum(seats.flatMap(({ log }) => log.split('\n', moves).map(Number)));
+  return nodes / sum(seats.flatMap(({ chargedMs }) => chargedMs.slice(0, moves)));
 }
 
-/** One match at a time on two cores, so a compiler's thread has a core of its own, as on a worker that is not full. */
-export async function compareJavaCompilers(searches = ['alpha-beta', 'tree']) {
-  console.log('\nA Java bot that searches for 100 ms a move: nodes for each millisecond charged');
+/** The first move has a limit of its own. */
+function describeOverruns(seats) {
+  const charges = seats.flatMap(({ chargedMs }) => chargedMs.slice(1));
+  const over = charges.filter((ms) => ms > OVERRUN_MS).length;
+  return `${over} of ${charges.length} moves are charged over ${OVERRUN_MS} ms, and ${whole(Math.max(...charges))} at most`;
+}
+
+/** One bot thinks at a time, so its compiler has the other core, as on a worker that is not full. */
+export async function compareJavaCompilers() {
+  console.log('\nA Java bot that searches for 100 ms a move, with C1 alone and with C2 too');
   if (await lacksJava()) return;
   const sources = { 'Searcher.java': text(here('bots', 'Searcher.java')) };
   const java = await runtimeOf('java', sources);
-  const words = [here('bots', 'thrower.js'), '--set', `rounds=${SEARCH_TURNS}`, '--matches', 2];
-  for (const search of searches)
-    for (const [compilers, flags] of Object.entries(COMPILERS)) {
-      const run = `exec ${java} ${flags} Searcher ${search}`;
-      const { bot: seats } = await play({ bot: { language: 'java', sources, run } }, words);
-      const rates = MATCH_LENGTHS.map((turns) => describeSearch(seats, turns)).join(', ');
-      // The first move has a limit of its own.
-      const charges = seats.flatMap(({ chargedMs }) => chargedMs.slice(1));
-      const over = charges.filter((ms) => ms > OVERRUN_MS).length;
+  for (const search of ['alpha-beta', 'tree']) {
+    const [c1, c2] = [1, 4].map((level) => ({
+      ...{ language: 'java', sources },
+      run: `exec ${java} -XX:TieredStopAtLevel=${level} Searcher ${search}`,
+    }));
+    const played = await play({ c1, c2 }, Math.max(...MATCH_LENGTHS), 2);
+    for (const moves of MATCH_LENGTHS) {
+      const [quick, both] = [played.c1, played.c2].map((seats) => nodesPerMs(seats, moves));
       console.log(
-        `  ${search}, ${compilers}: ${rates}; ${over} of ${charges.length} moves over ${OVERRUN_MS} ms, and ${whole(Math.max(...charges))} at most`,
+        `  ${search}, ${moves} moves: ${whole(quick)} nodes for each ms charged, ${percent(quick / both)} of the ${whole(both)} with C2`,
       );
-      if (process.env.DBG) for (const s of seats) console.log(s.chargedMs.map(Math.round).join(' '));
     }
+    for (const [name, seats] of Object.entries(played))
+      console.log(`  ${search}, ${name.toUpperCase()}: ${describeOverruns(seats)}`);
+  }
 }

@@ -8,13 +8,13 @@ public class Everyday {
   public static void main(String[] words) {
     for (Scanner input = new Scanner(System.in); input.hasNextLine(); ) {
       String turn = input.nextLine();
-      String hand =
-          Stream.of("rock", "paper", "scissors")
+      String move =
+          Stream.of("pass", "play", "resign")
               .filter(turn::contains)
               .min(Comparator.comparingInt(each -> each.length()))
               .orElseThrow();
-      System.err.println("heard " + turn.length() + " characters, and chose " + hand);
-      System.out.printf("\"%s\"%n", hand);
+      System.err.println("heard " + turn.length() + " characters, and chose " + move);
+      System.out.printf("\"%s\"%n", move);
     }
   }
 }

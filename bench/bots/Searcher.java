@@ -1,5 +1,5 @@
 // Searches Connect 4 for 100 ms of the clock at every turn, and logs how many positions it saw. It plays that game
-// against itself and answers "rock" to the real one, so that a match can have any length.
+// against itself and passes in the real one, so that a match can have any length.
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -167,7 +167,7 @@ public class Searcher {
       if (words[0].equals("tree")) treeSearch(board);
       else alphaBeta(board);
       System.err.println(nodes);
-      System.out.println("\"rock\"");
+      System.out.println("\"pass\"");
       List<Integer> legal = board.legal();
       board.drop(legal.get(game.nextInt(legal.size())));
       if (board.isOver()) board = new Board();

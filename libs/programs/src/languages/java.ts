@@ -17,8 +17,12 @@ const CLASSES = '.classes';
 /** They are one argument of its command, whose length the kernel limits. */
 const MAX_RESOURCE_FOLDERS = 20;
 
-// One collector thread and the quick compiler only: a bot is charged for both. The JVM's own
-// warnings would otherwise go to stdout, as a move.
+// One collector thread and the quick compiler only: a bot is charged for both. The optimising compiler's
+// thread can nearly double the charge for a move, and so make a bot that keeps to its clock lose on time.
+// The JVM's own warnings would otherwise go to stdout, as a move.
+//
+// A bot gets no archive of classes of its own: one changes identity hashes, and with them the order of a
+// HashSet of enums, so its moves would depend on whether the JVM took the archive.
 const JVM_FLAGS = [
   '-XX:+UseSerialGC',
   '-XX:ActiveProcessorCount=1',

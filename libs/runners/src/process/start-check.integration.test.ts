@@ -3,9 +3,11 @@ import { botFiles, tempFolder } from '#test/files.ts';
 import { bundledGame, conditionsFor } from '#test/games.ts';
 import { perlBot, processArena } from '#test/processes.ts';
 import { launchOf, packBot } from '@ludus/programs';
+import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import which from 'which';
 import { Arena } from '../arena.ts';
 import { makeCellFolder, removeFolder } from '../sandbox/cell-folder.ts';
 
@@ -81,6 +83,22 @@ describe('a process', () => {
     expect(mine.fault.kind).toBe('crash');
   });
 });
+
+// A JVM is told to overlook the options that it lacks, so it would also overlook a misspelt one.
+it.runIf(process.env.CI ?? which.sync('java', { nothrow: true }))(
+  'starts Java with options that the JVM knows, and with nothing on stdout',
+  async () => {
+    const bot = await packBot(bundledGame('connect4'), botFiles({ 'a.jar': 'PK\x03\x04' }), {});
+    const { limits } = conditionsFor({ game: 'connect4' });
+    const [java, ...words] = launchOf(bot, bot.files, limits).command;
+    const options = words.filter((word) => word.startsWith('-X') && !word.includes('Unrecognized'));
+    const ended = spawnSync(java, [...options, '-XX:+PrintFlagsFinal', '-version'], {
+      encoding: 'utf8',
+    });
+    expect(ended).toMatchObject({ status: 0, stdout: '' });
+    expect(ended.stderr).toMatch(/ArchiveRelocationMode += 0 .*command line/);
+  },
+);
 
 describe('a program that was compiled on macOS', () => {
   it('may be executed, and a Java class may not', async () => {
