@@ -15,6 +15,9 @@ interface PlainTurn {
   readonly legal: readonly AnyAction[];
 }
 
+// A bare name, since a bot's top-level `const` is no property of the global object.
+declare const act: unknown;
+
 /**
  * A turn is parsed inside the isolate, so that a bot gets objects of its own realm. A message that
  * starts with a space is only a view: the rest is as in the last whole turn.
@@ -25,8 +28,7 @@ const adapter: Adapter = (_firstMessage, { inspect, missingEntryPoint }) => {
   Object.assign(globalThis, { module: commonJs, exports: commonJs.exports });
 
   function findAct(): Act {
-    // An indirect eval also finds a `const`, which is no property of the global object.
-    const found: unknown = commonJs.exports?.act ?? (0, eval)('typeof act === "function" && act');
+    const found = commonJs.exports?.act ?? (typeof act === 'function' && act);
     if (typeof found !== 'function') return missingEntryPoint('act');
     if (found.constructor.name === 'AsyncFunction')
       return missingEntryPoint('act that answers at once: act must not be async');
@@ -46,11 +48,11 @@ const adapter: Adapter = (_firstMessage, { inspect, missingEntryPoint }) => {
     return { seat, seats, options: { ...options }, view, legal: [...legal], events: [] };
   }
 
-  let act: Act | undefined;
+  let choose: Act | undefined;
   return (message) => {
-    act ??= findAct();
+    choose ??= findAct();
     if (message === '') return '';
-    const action = act(turnIn(message));
+    const action = choose(turnIn(message));
     if (action instanceof Promise)
       throw new TypeError('act returned a promise, and must return the action itself');
     try {

@@ -73,12 +73,26 @@ interface Player {
   stoppedBy: Fault | undefined;
 }
 
+const isAction = (action: AnyAction | null) => action !== null;
 const illegal = (reason: string): Fault => ({ kind: 'illegal', message: excerpt(reason) });
+
+/**
+ * Not written in place: V8 puts a function that is assigned to a property among its long-lived objects,
+ * and this one would keep a whole finished match there.
+ */
+function keepingDraws(random: Random, draws: number[]): Random {
+  return () => {
+    const draw = random();
+    draws.push(draw);
+    return draw;
+  };
+}
 
 class Match {
   private readonly game: Game;
   private readonly state: unknown;
   private readonly players: readonly Player[];
+  private readonly noActions: readonly (AnyAction | null)[];
   private readonly chance: Random;
   private readonly start: string;
   private readonly draws: number[] = [];
@@ -95,16 +109,12 @@ class Match {
   constructor(private readonly setup: MatchSetup) {
     const { game, options, protocols } = setup;
     const seats = protocols.length;
-    const random = createRandom(setup.seed, CHANCE_STREAM);
     this.game = game;
-    this.chance = () => {
-      const draw = random();
-      this.draws.push(draw);
-      return draw;
-    };
+    this.chance = keepingDraws(createRandom(setup.seed, CHANCE_STREAM), this.draws);
     this.state = game.setup(seats, options, this.chance);
     this.start = JSON.stringify(this.state);
     this.draws.length = 0;
+    this.noActions = protocols.map(() => null);
     this.players = protocols.map((protocol, seat) => ({
       seat,
       conversation: protocol.converse({ seat, seats, options, alias: setup.aliases?.[seat] }),
@@ -127,28 +137,15 @@ class Match {
     while (!outcome) {
       this.turn++;
       if (this.unheard.length > 0) yield* this.announce();
-      const actions: (AnyAction | null)[] = players.map(() => null);
+      const actions = this.noActions.slice();
       // A bot that failed while listening changes who acts, so its fault is a turn of its own.
-      if (this.faultsApplied === this.faults.length) {
-        for (const seat of game.toAct(state)) {
-          const player = players[seat];
-          if (player?.stoppedBy?.kind === 'illegal') {
-            // The rules forgive an illegal move, but this one was too long to read past.
-            this.record(seat, player.stoppedBy);
-            continue;
-          }
-          if (!player || player.stoppedBy) throw new Error(`${game.name}: seat ${seat} cannot act`);
-          const message = player.conversation.prompt(game.view(state, seat), player.legalActions);
-          const answer = yield { seat, message, budgetMs: player.clock.budgetMs };
-          if (this.note(player, message, answer)) actions[seat] = this.judge(player, answer.reply);
-        }
+      const actors = this.faultsApplied === this.faults.length ? game.toAct(state) : [];
+      // By index, since an iterator that lives across a `yield` is allocated, and stepped by calls.
+      for (let index = 0, seat; (seat = actors.at(index)) !== undefined; index++) {
+        const exchange = this.prompt(seat);
+        if (exchange) actions[seat] = this.takeAnswer(exchange, yield exchange);
       }
-      if (this.applyFaults() && game.outcome(state)) actions.fill(null);
-      if (actions.some((action) => action !== null)) {
-        this.unheard.push(...game.apply(state, actions, this.chance));
-      }
-      this.turns.push(actions);
-      outcome = game.outcome(state);
+      outcome = this.endTurn(actions);
     }
 
     yield* this.announce();
@@ -156,6 +153,40 @@ class Match {
       yield* this.tell(player, player.conversation.close?.(outcome) ?? []);
     const chance = `${this.start} ${this.draws.join()}`;
     return { outcome, replay: this.replay(), chance, strayTurns: this.strayTurns };
+  }
+
+  private playerIn(seat: Seat): Player {
+    const player = this.players[seat];
+    if (!player) throw new Error(`${this.game.name}: seat ${seat} cannot act`);
+    return player;
+  }
+
+  /** Nothing if the seat cannot be asked. */
+  private prompt(seat: Seat): Exchange | undefined {
+    const { game, state } = this;
+    const { stoppedBy, conversation, legalActions, clock } = this.playerIn(seat);
+    if (stoppedBy) {
+      if (stoppedBy.kind !== 'illegal') throw new Error(`${game.name}: seat ${seat} cannot act`);
+      // The rules forgive an illegal move, but this one was too long to read past.
+      this.record(seat, stoppedBy);
+      return undefined;
+    }
+    const message = conversation.prompt(game.view(state, seat), legalActions);
+    return { seat, message, budgetMs: clock.budgetMs };
+  }
+
+  private takeAnswer({ seat, message }: Exchange, answer: Answer): AnyAction | null {
+    const player = this.playerIn(seat);
+    return this.note(player, message, answer) ? this.judge(player, answer.reply) : null;
+  }
+
+  private endTurn(actions: (AnyAction | null)[]): Outcome | undefined {
+    const { game, state } = this;
+    if (this.applyFaults() && game.outcome(state)) actions.fill(null);
+    if (actions.some(isAction))
+      for (const told of game.apply(state, actions, this.chance)) this.unheard.push(told);
+    this.turns.push(actions);
+    return game.outcome(state);
   }
 
   private *tell(player: Player, messages: readonly Message[]): Steps<void> {

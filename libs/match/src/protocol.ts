@@ -110,13 +110,14 @@ export function askLines(...lines: readonly string[]): Message {
   return { text: `${lines.join('\n')}\n`, reply: 'one' };
 }
 
+// A bare name, since a bot's top-level `const` is no property of the global object.
+declare const onLine: ((line: string) => string | number | undefined) | undefined;
+
 /** Hands each line to the bot's `onLine`. What that returns for a message's last line is the reply. */
 const lineAdapter: Adapter = (_firstMessage, { missingEntryPoint }) => {
-  let hear: ((line: string) => string | number | undefined) | undefined;
+  let hear: typeof onLine;
   return (message) => {
-    // An indirect eval also finds a `const`, which is no property of the global object.
-    hear ??= (0, eval)('typeof onLine === "function" ? onLine : undefined') as typeof hear;
-    if (!hear) return missingEntryPoint('onLine');
+    hear ??= typeof onLine === 'function' ? onLine : missingEntryPoint('onLine');
     let reply;
     for (const line of message.split('\n').slice(0, -1)) reply = hear(line);
     return String(reply ?? '');

@@ -111,9 +111,10 @@ describe('a bot', () => {
         return PASS;
       }`;
     const { play } = await arenaWith([spy, spy]);
-    const logs = (await play(6)).flatMap(({ mine, theirs }) => [mine.log, theirs.log]);
+    // Enough for several contexts that are made at once, and for a second isolate.
+    const logs = (await play(52)).flatMap(({ mine, theirs }) => [mine.log, theirs.log]);
     expect(logs).toEqual(
-      new Array(12).fill('["undefined",null,null,null,null,null,null,"",false]\n'),
+      new Array(104).fill('["undefined",null,null,null,null,null,null,"",false]\n'),
     );
   });
 

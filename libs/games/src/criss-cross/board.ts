@@ -14,6 +14,7 @@ export interface Tile {
   owner: Team | null;
 }
 
+const ZERO = '0'.charCodeAt(0);
 const PLACES = Array.from({ length: SIDE * SIDE }, (_, index) => {
   const [x, y] = [Math.floor(index / SIDE), index % SIDE];
   return { id: `${x}.${y}`, x, y };
@@ -23,6 +24,13 @@ const PLACES = Array.from({ length: SIDE * SIDE }, (_, index) => {
 export const INDEX_OF: ReadonlyMap<unknown, number> = new Map(
   PLACES.map(({ id }, index) => [id, index]),
 );
+
+/** The board's own text for an id, which is quicker to look up and to write than an equal piece of a reply. */
+export function findId(text: string): string | undefined {
+  const [x, y] = [text.charCodeAt(0) - ZERO, text.charCodeAt(2) - ZERO];
+  const id = PLACES[x * SIDE + y]?.id;
+  return id === text ? id : undefined;
+}
 
 /** The original's shuffle. It never inserts at the end, so (0, 0) is always in group A. */
 export function deal(chance: Random): Tile[] {
@@ -43,7 +51,7 @@ export function joinsEdges(tiles: readonly Tile[], start: Tile): boolean {
   // Most purchases leave some step of the way without any tile, and need no search.
   let steps = 0;
   for (const tile of tiles) if (tile.owner === start.owner) steps |= 1 << stepOf(tile);
-  if (steps !== 2 ** SIDE - 1) return false;
+  if (steps !== (1 << SIDE) - 1) return false;
 
   const owned = tiles.filter(({ owner }) => owner === start.owner);
   const chain = new Set([start]);

@@ -1,6 +1,6 @@
 import type { Protocol, Reading } from '@ludus/match';
 import { adapter } from './adapter.ts';
-import { INDEX_OF } from './board.ts';
+import { INDEX_OF, findId } from './board.ts';
 import type { Action, Bid, Options, TurnRecord, View } from './rules.ts';
 
 const NO_TILE = INDEX_OF.size;
@@ -30,9 +30,9 @@ function read(reply: string): Reading<Action> {
   const space = reply.indexOf(' ');
   const gold = space > 0 ? Number(reply.slice(0, space)) : NaN;
   if (Number.isNaN(gold)) return { unreadable: `makeBid() returned ${reply.replace(/^!/, '')}` };
-  const id = reply.slice(space + 1);
+  const tile = findId(reply.slice(space + 1)) ?? null;
   // Adding 0 turns -0, which JSON would change, into 0.
-  return { action: { gold: Math.min(gold, INFINITE_BID) + 0, tile: INDEX_OF.has(id) ? id : null } };
+  return { action: { gold: Math.min(gold, INFINITE_BID) + 0, tile } };
 }
 
 export const protocol: Protocol<View, Action, Options, never> = {

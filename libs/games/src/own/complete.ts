@@ -92,7 +92,8 @@ export function completeGame(
     call('legalActions', () => game.legalActions(state, seat), returns.actionsProblem);
 
   function whyUnlisted(position: Position, seat: Seat, action: AnyAction) {
-    if (listed(position, seat).some((legal) => isSameJson(legal, action))) return undefined;
+    const legal = listed(position, seat);
+    if (legal.includes(action) || legal.some((each) => isSameJson(each, action))) return undefined;
     return `${excerpt(JSON.stringify(action), 100)} is not one of the legal actions`;
   }
 

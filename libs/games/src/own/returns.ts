@@ -44,7 +44,8 @@ export function actorsProblem(
   seats: number,
   stopped: readonly Seat[],
 ): string | undefined {
-  if (!isList(actors) || !Array.from(actors).every((seat) => isSeat(seat, seats)))
+  // Unlike `every`, `findIndex` looks at the holes in a list too.
+  if (!isList(actors) || actors.findIndex((seat) => !isSeat(seat, seats)) >= 0)
     return returned(actors, `it must return a list of seats from 0 to ${seats - 1}`);
   if (actors.length === 0) return returned(actors, 'outcome says that the match goes on');
   if (actors.some((seat, index) => actors.indexOf(seat) < index))

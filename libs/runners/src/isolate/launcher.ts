@@ -12,28 +12,14 @@ import { cellOf } from '../sandbox/sandbox.ts';
 import { partsOf, prefixOf } from '../sandbox/host-toolchains.ts';
 import { syscallsOf } from '../sandbox/seccomp.ts';
 import type { SandboxChoice } from '../sandbox/settings.ts';
+import { ENVIRONMENT, NODE_FLAGS } from './node-settings.ts';
 import { isolatedVmVersion } from './support.ts';
 import { SECCOMP_FD } from './wire.ts';
 
 /** A file in the built bundle's folder; the build and the test runner each define it. */
 declare const LUDUS_BUNDLE_URL: string;
 
-const NODE_FLAGS = [
-  '--no-node-snapshot',
-  // So that the process's CPU time is the bot's: see cpu-meter.ts.
-  '--single-threaded',
-  // Left alone, the host's young generation grows to over 100 MB, which would pass for a bot's memory.
-  '--min-semi-space-size=2',
-  '--max-semi-space-size=2',
-  // Makes a context sooner. A bot that exploits the fixed hash seed only wastes its own time.
-  '--no-rehash-snapshot',
-  // No isolate lives long enough to gain by it.
-  '--no-flush-bytecode',
-  // Optimized code is lost with its context, so it pays only for functions ten times as hot as usual.
-  ...(process.versions.node.startsWith('20.') ? [] : ['--invocation-count-for-maglev=4000']),
-];
 const HOST = 'isolate-host.js';
-const ENVIRONMENT = { TZ: 'UTC' };
 /** Where a confined host finds itself. */
 const HOME = '/ludus';
 

@@ -1,4 +1,4 @@
-import { IDLER, arenaWith } from '#test/arena.ts';
+import { IDLER, arenaWith, playAlone } from '#test/arena.ts';
 import { hostsOf } from '#test/command.ts';
 import { expect, it } from 'vitest';
 
@@ -91,6 +91,20 @@ it('blames each of two bots that bring the host down in one turn', async () => {
     { rank: 1, fault: { kind: 'timeout' } },
     { rank: 1, fault: { kind: 'memory' } },
   ]);
+});
+
+// An isolate's young generation grows with its limit, and must take nothing from it and add nothing to it.
+it('lets a bot with a large limit hold that much, and little more', async () => {
+  const counter = `function make_move() {
+    const held = [];
+    try { for (;;) held.push(new ArrayBuffer(2 ** 20)); } catch { throw held.length; }
+  }`;
+  for (const memoryMb of [128, 256]) {
+    const [{ fault }] = await playAlone(counter, { memoryMb });
+    const heldMb = Number(fault.message.replace('threw ', ''));
+    expect(heldMb).toBeGreaterThanOrEqual(memoryMb);
+    expect(heldMb).toBeLessThanOrEqual(memoryMb + 6);
+  }
 });
 
 it('does not blame a match for the symbols that earlier ones left in the isolate', async () => {

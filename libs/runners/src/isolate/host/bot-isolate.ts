@@ -2,7 +2,6 @@ import { valuesOf, type Conditions } from '@ludus/contracts';
 import { OWN_PROTOCOLS, type GameCatalog } from '@ludus/games';
 import {
   botStream,
-  createRandom,
   excerpt,
   forIsolate,
   type Answer,
@@ -12,40 +11,31 @@ import {
   type Seat,
 } from '@ludus/match';
 import { seedOfIsolate } from '@ludus/match/node';
-import { PROGRAM_FILE, joinParts, locateInStack, type Program } from '@ludus/programs/for-hosts';
+import { joinParts, locateInStack, type Program } from '@ludus/programs/for-hosts';
 import ivm from 'isolated-vm';
 import { Doubt } from '../../doubt.ts';
 import { longReplyFault, memoryFault, protocolOf, timeoutFault } from '../../match-record.ts';
 import { appendLog, type Call, type Place, type TimedAnswer, type Timing } from '../wire.ts';
 import { BotClock } from './bot-clock.ts';
+import { CompiledBot, type Scope } from './compiled-bot.ts';
 import { CpuMeter, REPEAT_SLACK, type Guard } from './guard.ts';
-import { followClock, guest, type Dispatch, type GuestSetup } from './guest.ts';
 
 /** Every match starts at the same instant, so that a bot which only prints the date stays reproducible. */
 const EPOCH_MS = Date.UTC(2020, 0, 1);
-/** `Symbol.for` outlives a context, and a new isolate costs less than collecting many dead contexts. */
-const MATCHES_PER_ISOLATE = 48;
 /** A call must take at least this long to allocate enough to matter. */
 const HEAP_CHECK_AFTER_MS = 2;
 const TIMED_OUT = 'Script execution timed out.';
 /** What a bot gets for a buffer that would take it past its limit. */
 const BUFFER_REFUSED = 'RangeError: Array buffer allocation failed';
 
-interface Compiled {
-  readonly isolate: ivm.Isolate;
-  readonly guest: ivm.Script;
-  readonly bot: ivm.Script;
-  readonly namesTemporal: boolean;
-  matches: number;
-}
-
 interface Sitting {
   readonly place: Place;
   /** In an isolate with no earlier match's garbage to collect. */
   readonly fresh: boolean;
+  readonly expected: number;
   cpuMs: number;
   /** Made by the first message. */
-  scope?: { readonly context: ivm.Context; readonly dispatch: ivm.Reference<Dispatch> };
+  scope?: Scope;
 }
 
 /** A fault that may be down to earlier matches, or to another bot in the host. */
@@ -68,8 +58,8 @@ export class BotIsolate {
   readonly protocol: Protocol & { readonly transport: FunctionTransport };
   /** Set once the bot has turned out to lack the function that its protocol calls. */
   missingEntryPoint: string | undefined;
-  private compiled: Compiled | undefined;
-  private sitting: Sitting = { place: { seat: 0, seed: 0 }, fresh: true, cpuMs: 0 };
+  private compiled: CompiledBot | undefined;
+  private sitting: Sitting = { place: { seat: 0, seed: 0 }, fresh: true, expected: 1, cpuMs: 0 };
   private readonly botClock = new BotClock();
   private readonly clock = new ivm.Callback(() => {
     const cpuMs = this.sitting.cpuMs + meter.elapsedMs();
@@ -97,8 +87,9 @@ export class BotIsolate {
     this.protocol = protocol;
   }
 
-  sit(place: Place): void {
-    this.sitting = { place, fresh: this.compiled === undefined, cpuMs: 0 };
+  /** `expected` is how many matches are likely still to be played, this one among them. */
+  sit(place: Place, expected = 1): void {
+    this.sitting = { place, fresh: this.compiled === undefined, expected, cpuMs: 0 };
     this.botClock.reset();
   }
 
@@ -106,6 +97,7 @@ export class BotIsolate {
   ask(message: string, call: Call, again?: Timing): TimedAnswer {
     this.botClock.begin(again?.clock);
     const answer = this.call(message, call, again);
+    if (answer.fault?.kind === 'timeout') this.guard.noteTimeout();
     if (answer.fault?.kind === 'timeout' && !this.sitting.fresh)
       throw new UsedIsolateTimeout('a used isolate timed out', call.seat, answer.fault);
     const clock = this.botClock.readings;
@@ -134,7 +126,9 @@ export class BotIsolate {
       : this.unpack(packed, cpuMs);
     const brief = !thrown && cpuMs < HEAP_CHECK_AFTER_MS;
     const withinMemory =
-      guard.leave(seat) && (brief || this.heapFits()) && answer.fault?.message !== BUFFER_REFUSED;
+      guard.leave(seat) &&
+      (brief || this.compiled?.heapFits() === true) &&
+      answer.fault?.message !== BUFFER_REFUSED;
     // A call that was cut short may have left promise jobs behind, which must not run in another match.
     if (thrown || !withinMemory) this.dispose();
 
@@ -159,71 +153,35 @@ export class BotIsolate {
     if (!compiled) return;
     sitting.scope?.dispatch.release();
     sitting.scope?.context.release();
-    if (++compiled.matches >= MATCHES_PER_ISOLATE) this.dispose();
+    if (compiled.isSpent) this.dispose();
   }
 
   dispose(): void {
-    if (this.compiled?.isolate.isDisposed === false) this.compiled.isolate.dispose();
+    this.compiled?.dispose();
     this.compiled = undefined;
   }
 
-  private compile(): Compiled {
-    const { memoryMb, logKb, replyKb } = this.conditions.limits;
-    const isolate = new ivm.Isolate({ memoryLimit: memoryMb });
-    const { adapter } = this.protocol.transport;
-    const values = [createRandom, followClock, adapter, logKb * 1024, replyKb * 1024]
-      .map(String)
-      .join();
-    const source = joinParts(this.program);
-    return {
-      isolate,
-      // Strict, so that a bot cannot reach the guest's functions through `caller`.
-      guest: isolate.compileScriptSync(`'use strict';(${String(guest)})(${values})`, {
-        filename: 'ludus',
-      }),
-      // The script's last value would otherwise be copied out of the isolate.
-      bot: isolate.compileScriptSync(`${source}\n;void 0`, {
-        filename: PROGRAM_FILE,
-      }),
-      namesTemporal: source.includes('Temporal'),
-      matches: 0,
-    };
-  }
-
   private load(message: string): string {
-    const { sitting } = this;
-    const compiled = (this.compiled ??= this.compile());
-    const context = compiled.isolate.createContextSync();
-    const dispatch = compiled.guest.runSync(context, {
-      reference: true,
-    }) as ivm.Reference<Dispatch>;
-    sitting.scope = { context, dispatch };
-    const { parameters } = this.program;
-    const { seat, seed, parameters: overrides } = sitting.place;
-    const setup: GuestSetup = {
-      seed: seedOfIsolate(this.conditions, seed, seat),
-      stream: botStream(seat),
-      namesTemporal: compiled.namesTemporal,
-      parameters: parameters && valuesOf(parameters, overrides),
-    };
+    const { sitting, program, conditions, guard } = this;
+    const compiled = (this.compiled ??= new CompiledBot(
+      joinParts(program),
+      this.protocol.transport.adapter,
+      conditions.limits,
+    ));
+    const { context, dispatch } = (sitting.scope = compiled.takeScope(sitting.expected));
+    const { seat, seed, parameters } = sitting.place;
     dispatch.applySync(undefined, [
       message,
-      JSON.stringify(setup),
+      seedOfIsolate(conditions, seed, seat),
+      botStream(seat),
+      program.parameters && JSON.stringify(valuesOf(program.parameters, parameters)),
       this.clock as never,
       this.keepLog as never,
     ]);
     // What came before is our work, not the bot's.
     meter.start();
-    compiled.bot.runSync(context, this.guard.callOptions());
+    compiled.script.runSync(context, guard.callOptions());
     return '';
-  }
-
-  private heapFits(): boolean {
-    const isolate = this.compiled?.isolate;
-    if (!isolate || isolate.isDisposed) return false;
-    // One large allocation gets past isolated-vm's own limit.
-    const heap = isolate.getHeapStatisticsSync();
-    return heap.used_heap_size <= heap.heap_size_limit;
   }
 
   private unpack(packed: unknown, cpuMs: number): Answer {

@@ -1,6 +1,8 @@
 import type { Limits } from '@ludus/contracts';
 import type { Seat } from '@ludus/match';
 import { writeFileSync } from 'node:fs';
+// The global of this name is a getter, which costs as much as the clock itself.
+import { performance } from 'node:perf_hooks';
 import {
   GAUGE,
   NOTICE_FD,
@@ -12,10 +14,12 @@ import {
 } from '../wire.ts';
 
 /**
- * isolated-vm keeps a call's timer until it runs out, which for quick bots comes to hundreds of MB.
- * So in fast mode only an order's first calls get one, and the rest rely on the watchdog.
+ * isolated-vm keeps a call's timer until it runs out, which for quick bots comes to hundreds of MB, and
+ * takes longer than their move. So in fast mode only an order's first calls get one, and the rest rely on
+ * the watchdog. That ends the host, so more get one in a host where a bot has been seen to loop.
  */
-const TIMED_CALLS_WHEN_FAST = 2000;
+const TIMED_CALLS_WHEN_FAST = { atFirst: 300, afterTimeout: 2000 };
+let timedCallsWhenFast = TIMED_CALLS_WHEN_FAST.atFirst;
 
 /** A repeated call was in time once. It does the same work again, however long that takes now, within reason. */
 export const REPEAT_SLACK = 2;
@@ -59,7 +63,7 @@ export class Guard {
   ) {
     this.logKb = logKb;
     this.careful = mode === 'careful';
-    this.timedCallsLeft = { fast: TIMED_CALLS_WHEN_FAST, eager: Infinity, careful: 0 }[mode];
+    this.timedCallsLeft = { fast: timedCallsWhenFast, eager: Infinity, careful: 0 }[mode];
     this.allowanceMb = allowanceMbOf(memoryMb);
     gauge[GAUGE.rssCeilingMb] = rssMb() + this.allowanceMb;
     setBusy(gauge, true);
@@ -69,6 +73,10 @@ export class Guard {
   callOptions(): { timeout: number } | undefined {
     if (this.repeating) return undefined;
     return this.timedCallsLeft-- > 0 ? { timeout: this.wallTimeoutMs } : undefined;
+  }
+
+  noteTimeout(): void {
+    timedCallsWhenFast = TIMED_CALLS_WHEN_FAST.afterTimeout;
   }
 
   enter(call: Call, repeating: boolean): void {

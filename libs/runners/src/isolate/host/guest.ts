@@ -1,13 +1,4 @@
-import type { ParameterValues } from '@ludus/contracts';
 import type { Adapter, createRandom as CreateRandom } from '@ludus/match';
-
-/** It comes as JSON. */
-export interface GuestSetup {
-  readonly seed: number;
-  readonly stream: number;
-  readonly namesTemporal: boolean;
-  readonly parameters: ParameterValues | undefined;
-}
 
 /**
  * Answers with the bare reply in the common case. Otherwise it joins a zero byte, a tag and a text. The tags:
@@ -16,7 +7,10 @@ export interface GuestSetup {
  */
 export type Dispatch = (
   message?: string,
-  setup?: string,
+  seed?: number,
+  stream?: number,
+  /** As JSON. */
+  parameters?: string,
   clock?: Clock,
   keepLog?: (text: string) => void,
 ) => string;
@@ -29,20 +23,25 @@ export function guest(
   createRandom: typeof CreateRandom,
   installClock: typeof followClock,
   adapter: Adapter,
+  namesTemporal: boolean,
   maxLogLength: number,
   maxReplyLength: number,
 ): Dispatch {
   const { apply, construct } = Reflect;
   const { stringify } = JSON;
+  const globals = globalThis as Partial<Record<string, unknown>>;
   const { slice } = String.prototype as { slice: (start: number, end?: number) => string };
-  const [toText, BaseError] = [String, Error];
+  const toText = String;
+  const BaseError = Error;
   const head = (text: string, length: number) => apply(slice, text, [0, length]);
   const tail = (text: string, length: number) => apply(slice, text, [-length]);
 
   // The log is kept outside, where it outlives the isolate. That takes fifty times as long as to add
   // a line here, so a call's further lines go in bundles.
-  const [SINGLE_LINES, BUNDLED_LINES] = [256, 64];
+  const SINGLE_LINES = 256;
+  const BUNDLED_LINES = 64;
   let keepLog: ((text: string) => void) | undefined;
+  let readClock: Clock | undefined;
   let log = '';
   let lines = 0;
   let missing = '';
@@ -73,7 +72,7 @@ export function guest(
   }
 
   function handOverLog(): void {
-    if (log !== '') keepLog?.(log);
+    keepLog?.(log);
     log = '';
   }
 
@@ -82,11 +81,7 @@ export function guest(
     throw new BaseError(name);
   }
 
-  function prepareGlobals(
-    { seed, stream, namesTemporal, parameters }: GuestSetup,
-    clock: Clock,
-  ): void {
-    const globals = globalThis as Partial<Record<string, unknown>>;
+  function prepareGlobals(): void {
     // These escape the memory limit, block without using CPU time, or run when the collector does.
     delete globals.WebAssembly;
     delete globals.Atomics;
@@ -107,9 +102,7 @@ export function guest(
       NativeBuffer,
       traps,
     );
-    installClock(clock, namesTemporal);
-    if (parameters) globals.PARAMETERS = parameters;
-    Math.random = createRandom(seed, stream);
+    installClock(() => readClock?.() ?? NaN, namesTemporal);
     // The engine's own console has every method, and each does nothing.
     console.log = console.info = console.warn = console.error = console.debug = console.dir = write;
   }
@@ -124,28 +117,29 @@ export function guest(
     }
   }
 
-  function answer(message: string): string {
-    try {
-      let reply = handle?.(message) ?? '';
-      if (reply.length > maxReplyLength) reply = head(reply, maxReplyLength + 1);
-      return reply[0] === '\0' ? `\0r${reply}` : reply;
-    } catch (thrown) {
-      // Caught here, because isolated-vm would read the thrown value where no timeout applies.
-      return missing ? `\0m${missing}` : `\0t${describeThrown(thrown)}`;
-    }
-  }
-
-  return (message, setup, clock, keep) => {
-    if (message !== undefined && setup && clock) {
+  prepareGlobals();
+  // One function, since each call counts in a fresh context, which has no optimized code.
+  return (message, seed, stream, parameters, clock, keep) => {
+    let reply = '';
+    if (handle) {
+      lines = 0;
+      try {
+        if (message !== undefined) reply = (handle(message) as string | undefined) ?? '';
+        if (reply.length > maxReplyLength) reply = head(reply, maxReplyLength + 1);
+        if (reply[0] === '\0') reply = `\0r${reply}`;
+      } catch (thrown) {
+        // Caught here, because isolated-vm would read the thrown value where no timeout applies.
+        reply = missing ? `\0m${missing}` : `\0t${describeThrown(thrown)}`;
+      }
+      if (log) handOverLog();
+    } else if (message !== undefined && seed !== undefined && stream !== undefined) {
       keepLog = keep;
-      prepareGlobals(JSON.parse(setup) as GuestSetup, clock);
+      readClock = clock;
+      Math.random = createRandom(seed, stream);
+      if (parameters) globals.PARAMETERS = JSON.parse(parameters);
       handle = adapter(message, { log: write, inspect, missingEntryPoint });
-      return '';
     }
-    lines = 0;
-    const answered = message === undefined ? '' : answer(message);
-    handOverLog();
-    return answered;
+    return reply;
   };
 }
 

@@ -10,7 +10,6 @@ import {
   type PlayedMatch,
 } from '@ludus/match';
 import { seedAndRotation } from '@ludus/match/node';
-import ivm from 'isolated-vm';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Batch } from '../../batch.ts';
 import { bySeat, joinAnswers, recordOf, startOf } from '../../match-record.ts';
@@ -25,6 +24,7 @@ import {
   type Timing,
 } from '../wire.ts';
 import { BotIsolate, UsedIsolateTimeout } from './bot-isolate.ts';
+import { createIsolate } from './compiled-bot.ts';
 import { Guard } from './guard.ts';
 import { Recording } from './recording.ts';
 
@@ -42,10 +42,10 @@ function playOne(
   order: PlayOrder,
   game: Game,
   byEntrant: readonly BotIsolate[],
-  start: { seed: number; rotation: number },
+  start: { match: number; seed: number; rotation: number },
   recording: Recording,
 ): PlayedMatch {
-  const { seed, rotation } = start;
+  const { match, seed, rotation } = start;
   const seated = bySeat(byEntrant, rotation);
   const calls = seated.map(() => 0);
   const carry = ({ seat, message, budgetMs }: Exchange): Answer => {
@@ -59,7 +59,8 @@ function playOne(
     });
   };
   seated.forEach((isolate, seat) => {
-    isolate.sit({ seat, seed, parameters: order.parameters?.[byEntrant.indexOf(isolate)] });
+    const parameters = order.parameters?.[byEntrant.indexOf(isolate)];
+    isolate.sit({ seat, seed, parameters }, order.end - match);
   });
   try {
     const played = playSync({ ...startOf(order.conditions, seed, seated), game }, carry);
@@ -89,7 +90,7 @@ export async function playMatches(
   let calls = 0;
   const playNext = async () => {
     const match = batch.next;
-    const start = seedAndRotation(order.seed, match, programs.length);
+    const start = { match, ...seedAndRotation(order.seed, match, programs.length) };
     onSeed(start.seed);
     const early = match < ANNOUNCED_WHEN_FAST.matches && calls < ANNOUNCED_WHEN_FAST.callsInOrder;
     const recording = new Recording(
@@ -156,7 +157,7 @@ export function takeAllowances({ memoryMb, seats }: ControlOrder): void {
   const pieceMb = 64;
   const pieces = Math.ceil((seats * allowanceMbOf(memoryMb)) / pieceMb);
   const held = Array.from({ length: pieces }, () => new ArrayBuffer(pieceMb * 2 ** 20));
-  const isolates = Array.from({ length: seats }, () => new ivm.Isolate({ memoryLimit: memoryMb }));
+  const isolates = Array.from({ length: seats }, () => createIsolate(memoryMb));
   // A timeout needs a thread, as a bot's call does.
   for (const isolate of isolates) isolate.createContextSync().evalSync('0', { timeout: 600_000 });
   for (const isolate of isolates) isolate.dispose();
