@@ -109,7 +109,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['libs/games/src/*/bots/*.js'],
+    files: ['libs/games/src/*/bots/*.js', 'bench/bots/{alpha-beta,monte-carlo}.js'],
     languageOptions: { sourceType: 'script' },
     rules: { '@typescript-eslint/no-unused-vars': ['error', { varsIgnorePattern: '^onLine$' }] },
   },

@@ -1,39 +1,100 @@
-// The yardstick: a fresh context for each bot and match, so many synchronous calls, and nothing else.
-// Usage: node bare-loop.js GAME MATCHES CALLS_PER_BOT_AND_MATCH BOT_FILE...
+// The yardstick for quick bots. It gives each bot a fresh context for each match, applies the game's own
+// rules and carries its protocol's own messages. It has no clock, limit, log, seeded bot, replay or store.
+// Usage, once bundled: node SCRIPT GAME OPTIONS_AS_JSON MATCHES BOT_FILE...
+// It ends early once the file `stop` is in its working folder.
+// It prints how many matches and turns it has played.
 
+import { GameCatalog } from '@ludus/games';
+import { CHANCE_STREAM, createRandom, forIsolate, jsonProtocol, sampleSeed } from '@ludus/match';
 import ivm from 'isolated-vm';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import example from '../examples/rock-paper-scissors/game.ts';
 
-/** For each game, a script around the bot's source whose value is the function to call. */
-const SCRIPTS = {
-  fruitbots: (source) => `${source}\n;make_move`,
-  'rock-paper-scissors': (source) => `${source.replace(/^export /gm, '')}\n;act`,
-  'criss-cross': (source) =>
-    `(function (tileGroupLetter) {\n${source}\n}).bind({ tileGroups: { A: [0, 1, 2, 3, 4, 5, 6] } }, 'A')`,
+/** A new isolate costs less than collecting more dead contexts than this. */
+const MATCHES_PER_ISOLATE = 48;
+/** Making them in a row is quicker than one for each match. */
+const CONTEXTS_AT_ONCE = 16;
+
+/** As it is written, without the checks that Ludus puts around a user's game. */
+const ROCK_PAPER_SCISSORS = {
+  rules: {
+    ...example,
+    view: (state) => state,
+    whyIllegal: (state, seat, hand) =>
+      example.legalActions(state, seat).includes(hand) ? undefined : 'no hand',
+  },
+  protocols: [jsonProtocol],
 };
 
-const scriptOf = SCRIPTS[process.argv[2]];
-const [matches, calls] = process.argv.slice(3, 5).map(Number);
-const bots = process.argv.slice(5).map((file) => {
-  const isolate = new ivm.Isolate({ memoryLimit: 128 });
-  return {
-    isolate,
-    script: isolate.compileScriptSync(scriptOf(readFileSync(file, 'utf8'))),
-  };
-});
+const [name, given, matches, ...files] = process.argv.slice(2);
+const { rules, protocols } = new GameCatalog().findBundled(name) ?? ROCK_PAPER_SCISSORS;
+const protocol = forIsolate(protocols[0]);
+const defaults = Object.entries(rules.options).map(([key, spec]) => [key, spec.default]);
+const options = { ...Object.fromEntries(defaults), ...JSON.parse(given) };
 
-for (let match = 0; match < matches; match++) {
-  const seats = bots.map(({ isolate, script }) => {
-    const context = isolate.createContextSync();
-    return { context, move: script.runSync(context, { reference: true }) };
-  });
-  // The mean is rarely a whole number, so matches differ by one call.
-  const turns = Math.floor((match + 1) * calls) - Math.floor(match * calls);
-  for (let turn = 0; turn < turns; turn++) {
-    for (const { move } of seats) move.applySync();
+/** One script holds the bot and the protocol's side of it. Its value takes the messages. */
+function scriptOf(file) {
+  const { adapter, entryPoints, bodyParameters } = protocol.transport;
+  const source = readFileSync(file, 'utf8').replace(/^export /gm, '');
+  return `${bodyParameters ? `function ${entryPoints[0]}(${bodyParameters}) {${source}}` : source}
+    ;((handle) => (message) => {
+      if (handle) return handle(message);
+      handle = (${adapter})(message, {});
+    })()`;
+}
+
+function compile(source) {
+  const isolate = new ivm.Isolate({ memoryLimit: 128 });
+  return { isolate, script: isolate.compileScriptSync(source), spares: [] };
+}
+
+function takeContext({ isolate, script, spares }) {
+  if (spares.length === 0) {
+    const contexts = Array.from({ length: CONTEXTS_AT_ONCE }, () => isolate.createContextSync());
+    for (const context of contexts)
+      spares.push({ context, bot: script.runSync(context, { reference: true }) });
   }
-  for (const { context, move } of seats) {
-    move.release();
+  return spares.pop();
+}
+
+/** Returns the number of turns. */
+function play(bots, seed) {
+  const chance = createRandom(seed, CHANCE_STREAM);
+  const state = rules.setup(bots.length, options, chance);
+  const seats = bots.map(takeContext).map(({ context, bot }, seat) => {
+    const conversation = protocol.converse({ seat, seats: bots.length, options });
+    for (const { text } of conversation.open(rules.view(state, seat)))
+      bot.applySync(undefined, [text]);
+    return { context, bot, conversation, legalActions: () => rules.legalActions(state, seat) };
+  });
+  let turns = 0;
+  for (; !rules.outcome(state); turns++) {
+    const actions = seats.map(() => null);
+    for (const seat of rules.toAct(state)) {
+      const { bot, conversation, legalActions } = seats[seat];
+      const { text } = conversation.prompt(rules.view(state, seat), legalActions);
+      const { action } = conversation.read(bot.applySync(undefined, [text]));
+      if (action === undefined || rules.whyIllegal(state, seat, action))
+        throw new Error('a bot made an illegal move');
+      actions[seat] = action;
+    }
+    rules.apply(state, actions, chance);
+  }
+  for (const { context, bot } of seats) {
+    bot.release();
     context.release();
   }
+  return turns;
 }
+
+const sources = files.map(scriptOf);
+let [bots, played, turns] = [[], 0, 0];
+for (; played < Number(matches); played++) {
+  if (played % MATCHES_PER_ISOLATE === 0) {
+    if (existsSync('stop')) break;
+    for (const { isolate } of bots) isolate.dispose();
+    bots = sources.map(compile);
+  }
+  turns += play(bots, sampleSeed(1, Math.floor(played / bots.length)));
+}
+console.log(JSON.stringify({ played, turns }));

@@ -25,9 +25,9 @@ export async function withFolder(work) {
 }
 
 /** The whole command, from start-up to stored results and standings, with a job for each core. */
-export function runLudus(words, matches, { cores = CORES, server, ...options } = {}) {
-  return withFolder(async (data) => {
-    const place = server ? ['--server', server] : ['--data', data];
+export function runLudus(words, matches, { cores = CORES, server, data, ...options } = {}) {
+  return withFolder(async (folder) => {
+    const place = server ? ['--server', server] : ['--data', data ?? folder];
     const how = server ? ['--fresh'] : ['--jobs', cores.length];
     const command = ['run', ...words, '--matches', matches, ...place, ...how, '--json'];
     const measured = await ludusWith({ cores, ...options }, ...command);
@@ -37,6 +37,11 @@ export function runLudus(words, matches, { cores = CORES, server, ...options } =
       throw new Error(`a bot had a fault in: ${words.join(' ')}`);
     return measured;
   });
+}
+
+/** Those of the latest evaluation in a store. */
+export async function matchesIn(data) {
+  return JSON.parse((await ludus('matches', '--json', '--data', data)).stdout).matches;
 }
 
 /** The mean length of a match. */

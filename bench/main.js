@@ -16,11 +16,13 @@ import { measureRatings } from './ratings.js';
 import { compareJavaCompilers, measureRuntimeStarts } from './runtimes.js';
 import { measureScrubbing } from './scrubbing.js';
 import { measureStartUp } from './start-up.js';
+import { compareWithWarmNode } from './thinking.js';
 
 /** Each: what it runs, and the flag that it waits for. */
 const PARTS = {
   start: [measureStartUp],
   isolates: [compareWithBareLoop],
+  thinking: [compareWithWarmNode],
   jobs: [compareJobs],
   cluster: [measureCluster],
   processes: [compareSandboxes],

@@ -21,6 +21,7 @@ export async function bundle(script, folder) {
     entryPoints: [here(script)],
     outfile,
     external: ['libsql', 'isolated-vm', 'esbuild', 'dockerode', 'bullmq', 'ioredis'],
+    alias: { ludus: '@ludus/match/define-game' },
     plugins: [withoutScripts],
     bundle: true,
     platform: 'node',

@@ -13,12 +13,13 @@ function rockPaperScissors(rounds, matches) {
     words,
     matches,
     rounds,
+    options: { rounds },
   };
 }
 
 function bundled(title, game, file, matches) {
   const bots = twice(here('bots', file));
-  return { title, game, bots, words: [game, ...bots], matches };
+  return { title, game, bots, words: [game, ...bots], matches, options: {} };
 }
 
 export const SHORT_DUEL = rockPaperScissors(3, 12_000);
@@ -30,7 +31,9 @@ export const WANDERING = bundled(
   'wanderer.js',
   3000,
 );
-export const BIDDING = {
-  ...bundled('Criss-Cross, bots that bid at random', 'criss-cross', 'bidder.js', 4000),
-  leastShare: 0.5,
-};
+export const BIDDING = bundled(
+  'Criss-Cross, bots that bid at random',
+  'criss-cross',
+  'bidder.js',
+  4000,
+);

@@ -1,4 +1,3 @@
-// Reads only its group, so the bare loop can run the very same body with one fixed group.
 const group = this.tileGroups[tileGroupLetter];
 return {
   gold: 1 + Math.floor(Math.random() * 12),
