@@ -15,7 +15,7 @@ import { createStoredApi } from '../libs/ludus/src/stored-api.ts';
 import { createRandom } from '../libs/match/src/random.ts';
 import { openQueue } from '../libs/queue/src/index.ts';
 import { laneOf } from '../libs/queue/src/queue.ts';
-import { storeBatch } from '../libs/scheduling/src/batch-log.ts';
+import { placeBatch, storeBatches } from '../libs/scheduling/src/batch-log.ts';
 import { Scheduler } from '../libs/scheduling/src/scheduler.ts';
 import { expectedScore } from '../libs/stats/src/elo.ts';
 import { Store } from '../libs/store/src/store.ts';
@@ -95,15 +95,16 @@ async function playAtOnce(store, evaluation) {
   for (const pairing of await store.pairings.all(number)) {
     const { members, samples } = pairing;
     const names = members.map((entrant) => spec.entrants[entrant].name);
-    const batch = { results: resultsOf(names, 0, samples), replayFile: Buffer.alloc(0) };
-    const stored = await storeBatch(
-      store,
+    const played = { results: resultsOf(names, 0, samples), replayFile: Buffer.alloc(0) };
+    const origin = { worker: 'stand-in', attempt: 1 };
+    const batch = placeBatch(
       evaluation,
       pairing,
       { firstSample: 0, samples },
-      { ...batch, worker: 'stand-in', attempt: 1 },
+      { ...played, ...origin },
     );
-    await tallySamples(store, evaluation, { pairing, firstSample: 0, samples: stored });
+    await storeBatches(store, evaluation, [batch]);
+    await tallySamples(store, evaluation, [batch]);
     await store.pairings.update(pairing, { nextSample: samples, samplesPlayed: samples });
   }
   await store.evaluations.update(number, { played: planned });

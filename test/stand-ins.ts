@@ -108,8 +108,7 @@ export async function openCluster({ expect, onTestFinished }, place, schedulers 
   /** Until a scheduler has made a whole round that began after this call. */
   async function afterTick() {
     const ticks = seen.waiting.length + 3;
-    const wake = () => queue.signal({ kind: 'changed' });
-    await vi.waitUntil(() => wake().then(() => seen.waiting.length >= ticks), 90_000);
+    await vi.waitUntil(() => queue.tellOfChange().then(() => seen.waiting.length >= ticks), 90_000);
   }
   /** Has a part stopped before the rest. */
   const own = (part) => parts.unshift(part);

@@ -31,6 +31,7 @@ const JobBase = z.object({
     .min(1)
     .optional()
     .describe("What a member's job takes of its worker, also to build"),
+  limitMs: z.int().optional().describe('When a batch that is meant to be long is cut short'),
 });
 
 /** One match for each seed, with the bots seated in their order. */
@@ -124,7 +125,6 @@ export type Report = z.infer<typeof Report>;
 
 /** Broadcast to every service. Each is only a hint to look at SQL sooner, and may be lost. */
 export const Signal = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('changed') }),
   z.object({ kind: z.literal('erased') }),
   z.object({ kind: z.literal('cancelled'), evaluation: z.string() }),
   z.object({ kind: z.literal('withdrawn'), tickets: z.array(Ticket) }),

@@ -89,7 +89,7 @@ export class Attempts {
     const control = controlOf(job);
     let stage: Claim['stage'] = 'waiting';
     const run = async (next: Claim['stage'], what: Job) => {
-      await claims.begin(job.ticket, (stage = next));
+      await claims.begin(job, (stage = next));
       signal.throwIfAborted();
       return orAbort(
         this.work(what, signal, () => claims.advance(job.ticket)),
@@ -97,7 +97,7 @@ export class Attempts {
       );
     };
     try {
-      if (turn) await claims.begin(job.ticket, stage).then(() => orAbort(turn, signal));
+      if (turn) await claims.begin(job, stage).then(() => orAbort(turn, signal));
       if (!control) return await run('play', job);
       await run('control', control);
       this.failuresInARow = 0;

@@ -1,4 +1,4 @@
-import type { Claim, Ticket } from '@ludus/contracts';
+import type { Claim, Job, Ticket } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 
 /**
@@ -8,6 +8,8 @@ import type { Queue } from '@ludus/queue';
 export class Claims {
   private readonly held = new Map<Ticket, Claim>();
   private readonly unsent = new Set<Ticket>();
+  /** Nobody looks at a job before it has outlasted the time that it was meant to take. */
+  private readonly quietUntil = new WeakMap<Ticket, number>();
 
   constructor(
     private readonly queue: Queue,
@@ -15,13 +17,15 @@ export class Claims {
   ) {}
 
   /** Sent before it resolves, since the next thing that the job does may kill the worker. */
-  begin(ticket: Ticket, stage: Claim['stage']): Promise<void> {
+  begin({ ticket, limitMs = 0 }: Job, stage: Claim['stage']): Promise<void> {
+    this.quietUntil.set(ticket, performance.now() + limitMs);
     this.held.set(ticket, { worker: this.worker, stage, steps: 0 });
     return this.send(ticket);
   }
 
   /** Called for every move, and sent with the next flush. */
   advance(ticket: Ticket): void {
+    if (performance.now() < (this.quietUntil.get(ticket) ?? 0)) return;
     for (const [each, claim] of this.held) {
       // A job that waits its turn is as lively as those ahead of it.
       if (each !== ticket && claim.stage !== 'waiting') continue;

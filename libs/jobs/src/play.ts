@@ -33,7 +33,11 @@ async function play(
   const startedAt = performance.now();
   const played = await (job.kind === 'listed'
     ? playListed(arena, job, signal, onMove)
-    : arena.play({ conditions: job.conditions, ...rangeOf(job) }, signal, onMove));
+    : arena.play(
+        { conditions: job.conditions, limitMs: job.limitMs, ...rangeOf(job) },
+        signal,
+        onMove,
+      ));
   const playMs = performance.now() - startedAt;
   const replays = await makeReplayFile(played.map((match) => match.replay));
   const results = played.map((match) => match.result);
@@ -73,16 +77,16 @@ export function carryOut(
 /** A run's matches share their options, so the arena is given the rest of one run at a time. */
 function playListed(
   arena: Arena,
-  { bots, conditions, runs }: Job & { kind: 'listed' },
+  { bots, conditions, runs, limitMs }: Job & { kind: 'listed' },
   signal: AbortSignal,
   onMove: OnMove,
 ) {
   const ranges = runs.flatMap(({ options, seeds }) => {
-    const run = { conditions: { ...conditions, options }, ...lineupOf(bots), seed: seeds };
+    const run = { conditions: { ...conditions, options }, ...lineupOf(bots), seed: seeds, limitMs };
     return seeds.map((_, first) => ({ ...run, first, end: seeds.length }));
   });
   const seed = runs.flatMap(({ seeds }) => seeds);
-  const batch = new Batch({ seed, first: 0, end: seed.length }, bots.length);
+  const batch = new Batch({ seed, first: 0, end: seed.length, limitMs }, bots.length);
   return batch.play(async () => {
     const range = ranges[batch.next];
     if (!range) throw new Error(`the job has no match ${batch.next}`);

@@ -1,5 +1,12 @@
 import type { Claim, Job, Logger, Report, Signal, Ticket, WorkerInfo } from '@ludus/contracts';
-import { jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
+import {
+  REPORTS_AT_ONCE,
+  jobId,
+  type Consumer,
+  type Depths,
+  type Queue,
+  type Trace,
+} from './queue.ts';
 import { InProcessThroughput } from './throughput.ts';
 
 interface Taker<Item> {
@@ -67,6 +74,7 @@ export class InProcessQueue implements Queue {
   private readonly jobLanes = new Map<string, Lane<Job>>();
   private readonly reports: Lane<Report>;
   private readonly listeners = new Set<(signal: Signal) => void>();
+  private readonly changeListeners = new Set<() => void>();
   private readonly present = new Map<string, WorkerInfo>();
   private readonly held = new Map<string, readonly Ticket[]>();
   private readonly claims = new Map<string, Claim>();
@@ -85,11 +93,13 @@ export class InProcessQueue implements Queue {
     return Promise.resolve();
   }
 
-  trace(name: string, ticket: Ticket): Promise<Trace> {
-    const [id, { waiting, active }] = [jobId(ticket), this.lane(name)];
-    const ofJob = waiting.has(id) ? 'waiting' : active.has(id) ? 'active' : 'gone';
-    const state = this.reports.holds(id) ? 'reported' : ofJob;
-    return Promise.resolve({ state, claim: this.claims.get(id) });
+  trace(name: string, tickets: readonly Ticket[]): Promise<Trace[]> {
+    const { waiting, active } = this.lane(name);
+    const traceOf = (id: string): Trace => {
+      const ofJob = waiting.has(id) ? 'waiting' : active.has(id) ? 'active' : 'gone';
+      return { state: this.reports.holds(id) ? 'reported' : ofJob, claim: this.claims.get(id) };
+    };
+    return Promise.resolve(tickets.map(jobId).map(traceOf));
   }
 
   claim(ticket: Ticket, claim: Claim | undefined): Promise<void> {
@@ -108,7 +118,7 @@ export class InProcessQueue implements Queue {
   }
 
   consumeReports(handle: (report: Report) => Promise<void>): Consumer {
-    return this.reports.consume(1, handle);
+    return this.reports.consume(REPORTS_AT_ONCE, handle);
   }
 
   signal(signal: Signal): Promise<void> {
@@ -119,6 +129,16 @@ export class InProcessQueue implements Queue {
   onSignal(listener: (signal: Signal) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  tellOfChange(): Promise<void> {
+    for (const listener of this.changeListeners) listener();
+    return Promise.resolve();
+  }
+
+  onChange(listener: () => void): () => void {
+    this.changeListeners.add(listener);
+    return () => this.changeListeners.delete(listener);
   }
 
   announce(worker: WorkerInfo, held: readonly Ticket[] = []): Promise<void> {

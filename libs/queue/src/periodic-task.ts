@@ -1,9 +1,15 @@
 import type { Logger } from '@ludus/contracts';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Runs a task at intervals and whenever it is woken, never twice at once. */
+const pause = (ms: number, { signal }: AbortController) =>
+  sleep(ms, undefined, { signal }).catch(() => undefined);
+
+/**
+ * Runs a task at intervals and whenever it is woken, never twice at once. A task that is costly to run
+ * often returns the milliseconds for which it is not to be woken.
+ */
 export class PeriodicTask {
-  private stopped = false;
+  private readonly stopping = new AbortController();
   private alarm = new AbortController();
   private readonly finished: Promise<void>;
 
@@ -11,7 +17,7 @@ export class PeriodicTask {
     private readonly name: string,
     private readonly intervalMs: number,
     private readonly logger: Logger,
-    private readonly task: () => Promise<void>,
+    private readonly task: () => Promise<number> | Promise<void>,
   ) {
     this.finished = Promise.resolve().then(() => this.loop());
   }
@@ -21,16 +27,17 @@ export class PeriodicTask {
   }
 
   stop(): Promise<void> {
-    this.stopped = true;
+    this.stopping.abort();
     this.wake();
     return this.finished;
   }
 
   private async loop(): Promise<void> {
-    for (let failing = false; !this.stopped;) {
+    for (let failing = false; !this.stopping.signal.aborted;) {
       this.alarm = new AbortController();
+      let restMs = 0;
       try {
-        await this.task();
+        restMs = Math.min((await this.task()) ?? 0, this.intervalMs);
         if (failing) this.logger.info({}, `${this.name} works again`);
         failing = false;
       } catch (err) {
@@ -38,7 +45,8 @@ export class PeriodicTask {
         if (!failing) this.logger.error({ err }, `${this.name} failed, and will keep trying`);
         failing = true;
       }
-      await sleep(this.intervalMs, undefined, { signal: this.alarm.signal }).catch(() => undefined);
+      if (restMs > 0) await pause(restMs, this.stopping);
+      await pause(this.intervalMs - restMs, this.alarm);
     }
   }
 }

@@ -22,7 +22,7 @@ async function open(url) {
   return queue;
 }
 
-const stateOf = async (queue, lease) => (await queue.trace('isolate', ticket(lease))).state;
+const stateOf = async (queue, lease) => (await queue.trace('isolate', [ticket(lease)]))[0].state;
 
 /** A handler that keeps what it is given until it is released. */
 function holder() {
@@ -66,6 +66,21 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
     const keeper = queue.consumeReports(async () => undefined);
     await expect.poll(() => stateOf(queue, 'a')).toBe('gone');
     await Promise.all([worker.close(), keeper.close()]);
+  });
+
+  test('traces many attempts at once, each with its own claim', async () => {
+    const queue = await open(await locate());
+    await queue.addJobs([job('taken'), job('queued')]);
+    const held = holder();
+    const consumer = queue.consumeJobs('isolate', 1, held.handle);
+    await expect.poll(() => held.taken).toHaveLength(1);
+    const claim = { worker: 'w', stage: 'play', steps: 3 };
+    await queue.claim(ticket('taken'), claim);
+    expect(
+      await queue.trace('isolate', [ticket('queued'), ticket('lost'), ticket('taken')]),
+    ).toEqual([{ state: 'waiting' }, { state: 'gone' }, { state: 'active', claim }]);
+    held.release();
+    await consumer.close();
   });
 
   test('forgets a job whose handler failed, and one that was removed', async () => {
@@ -117,6 +132,9 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
     const queue = await open(await locate());
     const heard = [];
     queue.onSignal((signal) => heard.push(signal));
+    let changes = 0;
+    queue.onChange(() => changes++);
+    await expect.poll(() => queue.tellOfChange().then(() => changes)).toBeGreaterThan(0);
     await queue.signal({ kind: 'cancelled', evaluation: 'e' });
     await expect.poll(() => heard).toEqual([{ kind: 'cancelled', evaluation: 'e' }]);
 
@@ -127,6 +145,42 @@ describe.each(QUEUES)('$name', ({ available, locate }) => {
       { name: 'stays', slots: 2, runners: ['isolate'] },
     ]);
   });
+});
+
+it.runIf(hasRedis)('hands out many small reports at a time, but few large ones', async () => {
+  const queue = await open(await freshRedis());
+  const results = [{ seed: 1, turns: 1, actionHash: '0', chanceHash: '0', seats: [] }];
+  const add = (lease, replays) =>
+    queue.addReport({
+      kind: 'played',
+      ticket: ticket(lease),
+      worker: 'w',
+      results,
+      replays,
+      playMs: 1,
+    });
+  for (let count = 0; count < 20; count++) await add(`small-${count}`, '');
+  for (let count = 0; count < 4; count++) await add(`large-${count}`, 'a'.repeat(9 * 2 ** 20));
+  const [done, held] = [[], new Set()];
+  let mostLarge = 0;
+  const consumer = queue.consumeReports(async (report) => {
+    await new Promise((release) => held.add({ report, release }));
+    done.push(report.ticket.lease);
+  });
+  await expect.poll(() => held.size).toBeGreaterThanOrEqual(22);
+  await expect
+    .poll(
+      () => {
+        mostLarge = Math.max(mostLarge, [...held].filter(({ report }) => report.replays).length);
+        // One at a time, so that the consumer has every chance to take more.
+        for (const one of [...held].slice(0, 1)) held.delete(one) && one.release();
+        return done.length;
+      },
+      { interval: 10 },
+    )
+    .toBe(24);
+  expect(mostLarge).toBe(2);
+  await consumer.close();
 });
 
 it('names a lane after a set of abilities and a job format', () => {

@@ -22,6 +22,9 @@ export interface Trace {
 /** A worker that has not announced itself for this long is taken to be gone. */
 export const PRESENCE_MS = 10_000;
 
+/** The most reports that one consumer has at a time. */
+export const REPORTS_AT_ONCE = 500;
+
 /**
  * Transport only: anything here may be lost or delivered twice. What a handler fails on is dropped,
  * and the scheduler issues the lease again once its `trace` is gone.
@@ -31,17 +34,23 @@ export interface Queue {
   addJobs(jobs: readonly Job[]): Promise<void>;
   /** Jobs that a live worker has taken already stay where they are. */
   removeJobs(lane: string, tickets: readonly Ticket[]): Promise<void>;
-  trace(lane: string, ticket: Ticket): Promise<Trace>;
+  /** In the order of the tickets. It costs about as much for one as for many. */
+  trace(lane: string, tickets: readonly Ticket[]): Promise<Trace[]>;
   /** It outlasts the job, until it is replaced or, with none, removed. */
   claim(ticket: Ticket, claim: Claim | undefined): Promise<void>;
   consumeJobs(lane: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer;
 
   addReport(report: Report): Promise<void>;
+  /** Many are handed out before the first is done with, so that they can be stored together. */
   consumeReports(handle: (report: Report) => Promise<void>): Consumer;
 
   signal(signal: Signal): Promise<void>;
   /** Returns a function that ends the subscription. */
   onSignal(listener: (signal: Signal) => void): () => void;
+
+  /** A hint to look at SQL now. Unlike a signal it goes only to those that listen, as there are many and workers need none. */
+  tellOfChange(): Promise<void>;
+  onChange(listener: () => void): () => void;
 
   announce(worker: WorkerInfo, held?: readonly Ticket[]): Promise<void>;
   withdraw(workerName: string): Promise<void>;

@@ -13,6 +13,7 @@ import {
 import {
   Queue as BullQueue,
   Worker as BullWorker,
+  type Job as BullJob,
   type JobType,
   type JobsOptions,
   type WorkerOptions,
@@ -26,8 +27,17 @@ import {
   consumerConnection,
   jobQueueName,
 } from './bull-settings.ts';
-import { PRESENCE_MS, jobId, type Consumer, type Depths, type Queue, type Trace } from './queue.ts';
+import {
+  PRESENCE_MS,
+  REPORTS_AT_ONCE,
+  jobId,
+  type Consumer,
+  type Depths,
+  type Queue,
+  type Trace,
+} from './queue.ts';
 import { describeRedis, parseRedisUrl } from './redis-url.ts';
+import { ReportIntake } from './report-intake.ts';
 import { checkEviction, requirePrimary } from './server-checks.ts';
 import { RedisThroughput } from './throughput.ts';
 
@@ -35,8 +45,6 @@ const TIMEOUT_MS = 5000;
 const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
 /** Half a minute of retries rides out a restart of the database; after that the batch is played again. */
 const REPORT_RETRIES: JobsOptions = { attempts: 7, backoff: { type: 'exponential', delay: 500 } };
-const REPORT_CONCURRENCY = 4;
-const HELD_STATES = ['waiting', 'active', 'delayed'];
 /** For the claims of dead workers whose evaluations no longer run. */
 const CLAIM_SECONDS = 86_400;
 
@@ -44,6 +52,7 @@ export class RedisQueue implements Queue {
   readonly throughput: RedisThroughput;
   private readonly queues = new Map<string, BullQueue>();
   private readonly listeners = new Set<(signal: Signal) => void>();
+  private readonly changeListeners = new Set<() => void>();
   private readonly redis: Redis;
   private readonly subscriber: Redis;
   /** A subscriber sends nothing, and so would not notice that its server is gone. */
@@ -73,7 +82,12 @@ export class RedisQueue implements Queue {
     // Whoever sends the next command reports it.
     for (const client of [this.redis, this.subscriber])
       client.on('error', (error) => (this.lastError = error));
-    this.subscriber.on('message', (_channel: string, text: string) => {
+    this.subscriber.on('ready', () => this.subscribeToChanges());
+    this.subscriber.on('message', (channel: string, text: string) => {
+      if (channel === this.channel('changes')) {
+        for (const listener of this.changeListeners) listener();
+        return;
+      }
       const signal = Signal.safeParse(JSON.parse(text)).data;
       if (signal) for (const listener of this.listeners) listener(signal);
     });
@@ -90,7 +104,7 @@ export class RedisQueue implements Queue {
       if (queue.redis.options.db) await queue.redis.select(queue.redis.options.db);
       checkEviction(info, logger);
       await queue.subscriber.connect();
-      await queue.subscriber.subscribe(queue.channel);
+      await queue.subscriber.subscribe(queue.channel('signals'));
       await queue.named(REPORT_QUEUE);
       return queue;
     } catch (error) {
@@ -101,14 +115,17 @@ export class RedisQueue implements Queue {
 
   addJobs(jobs: readonly Job[]): Promise<void> {
     return this.reach(async () => {
-      const lanes = new Set(jobs.map(({ lane }) => lane));
-      await Promise.all([...lanes].map((lane) => this.redis.sadd(this.lanesKey, lane)));
-      const add = async (job: Job) =>
-        (await this.named(jobQueueName(job.lane))).add(job.kind, job, {
-          ...FORGET,
-          jobId: jobId(job.ticket),
-        });
-      await Promise.all(jobs.map(add));
+      for (const lane of new Set(jobs.map((job) => job.lane))) {
+        const entries = jobs
+          .filter((job) => job.lane === lane)
+          .map((data) => ({
+            name: data.kind,
+            data,
+            opts: { ...FORGET, jobId: jobId(data.ticket) },
+          }));
+        await this.redis.sadd(this.lanesKey, lane);
+        await (await this.named(jobQueueName(lane))).addBulk(entries);
+      }
     });
   }
 
@@ -120,16 +137,21 @@ export class RedisQueue implements Queue {
     });
   }
 
-  trace(lane: string, ticket: Ticket): Promise<Trace> {
+  trace(lane: string, tickets: readonly Ticket[]): Promise<Trace[]> {
     return this.reach(async () => {
-      const stateIn = async (name: string) => (await this.named(name)).getJobState(jobId(ticket));
-      // In this order, because a worker adds the report, drops its claim, and then lets go of the job.
-      const job = await stateIn(jobQueueName(lane));
-      const text = await this.redis.get(this.claimKey(ticket));
-      const claim = text === null ? undefined : Claim.safeParse(JSON.parse(text)).data;
-      if (HELD_STATES.includes(await stateIn(REPORT_QUEUE))) return { state: 'reported', claim };
-      if (!HELD_STATES.includes(job)) return { state: 'gone', claim };
-      return { state: job === 'active' ? job : 'waiting', claim };
+      const idsIn = async (name: string, ...states: JobType[]) =>
+        new Set(await (await this.named(name)).getRanges(states, 0, -1));
+      // In the order in which an attempt moves: it is taken, its report is added, its claim is dropped, and its job is let go.
+      const waiting = await idsIn(jobQueueName(lane), 'waiting');
+      const active = await idsIn(jobQueueName(lane), 'active');
+      const claims = await this.redis.mget(tickets.map((ticket) => this.claimKey(ticket)));
+      const reported = await idsIn(REPORT_QUEUE, 'waiting', 'active', 'delayed');
+      return tickets.map(jobId).map((id, index) => {
+        const text = claims[index];
+        const claim = text ? Claim.safeParse(JSON.parse(text)).data : undefined;
+        const ofJob = active.has(id) ? 'active' : waiting.has(id) ? 'waiting' : 'gone';
+        return { state: reported.has(id) ? 'reported' : ofJob, claim };
+      });
     });
   }
 
@@ -143,9 +165,8 @@ export class RedisQueue implements Queue {
   }
 
   consumeJobs(lane: string, concurrency: number, handle: (job: Job) => Promise<void>): Consumer {
-    return this.consume(jobQueueName(lane), { ...JOB_CONSUMER_OPTIONS, concurrency }, (data) =>
-      handle(Job.parse(data)),
-    );
+    const options = { ...JOB_CONSUMER_OPTIONS, concurrency };
+    return this.consume(jobQueueName(lane), options, ({ data }) => handle(Job.parse(data)));
   }
 
   addReport(report: Report): Promise<void> {
@@ -160,23 +181,39 @@ export class RedisQueue implements Queue {
   }
 
   consumeReports(handle: (report: Report) => Promise<void>): Consumer {
-    const options = {
-      ...JOB_CONSUMER_OPTIONS,
-      maxStalledCount: 3,
-      concurrency: REPORT_CONCURRENCY,
+    const options = { ...JOB_CONSUMER_OPTIONS, maxStalledCount: 3, concurrency: REPORTS_AT_ONCE };
+    const intake = new ReportIntake();
+    const store = async (job: BullJob) => {
+      try {
+        await handle(Report.parse(job.data));
+      } finally {
+        intake.release(job);
+      }
     };
-    return this.consume(REPORT_QUEUE, options, (data) => handle(Report.parse(data)));
+    return this.consume(REPORT_QUEUE, options, store, (worker) => intake.watch(worker));
   }
 
   signal(signal: Signal): Promise<void> {
     return this.reach(async () => {
-      await this.redis.publish(this.channel, JSON.stringify(signal));
+      await this.redis.publish(this.channel('signals'), JSON.stringify(signal));
     });
   }
 
   onSignal(listener: (signal: Signal) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  tellOfChange(): Promise<void> {
+    return this.reach(async () => {
+      await this.redis.publish(this.channel('changes'), '');
+    });
+  }
+
+  onChange(listener: () => void): () => void {
+    this.changeListeners.add(listener);
+    this.subscribeToChanges();
+    return () => this.changeListeners.delete(listener);
   }
 
   announce(worker: WorkerInfo, held: readonly Ticket[] = []): Promise<void> {
@@ -247,8 +284,14 @@ export class RedisQueue implements Queue {
   }
 
   /** Channels are shared by all of a server's databases, unlike keys. */
-  private get channel(): string {
-    return `${this.prefix}:${this.redis.options.db ?? 0}:signals`;
+  private channel(name: 'signals' | 'changes'): string {
+    return `${this.prefix}:${this.redis.options.db ?? 0}:${name}`;
+  }
+
+  /** If Redis is away, this is done again once it is back. */
+  private subscribeToChanges(): void {
+    if (this.changeListeners.size > 0)
+      this.subscriber.subscribe(this.channel('changes')).catch(() => undefined);
   }
 
   /** Every lane that has had a job, since jobs may outstay its workers. */
@@ -303,16 +346,18 @@ export class RedisQueue implements Queue {
   private consume(
     name: string,
     options: Partial<WorkerOptions>,
-    handle: (data: unknown) => Promise<void>,
+    handle: (job: BullJob) => Promise<void>,
+    watch?: (worker: BullWorker) => void,
   ): Consumer {
     // So that closing a private queue finds the keys that its consumer leaves.
     this.named(name).catch(() => undefined);
     const connection = consumerConnection(this.url);
-    const worker = new BullWorker(name, (job) => handle(job.data), {
+    const worker = new BullWorker(name, (job) => handle(job), {
       ...options,
       connection,
       prefix: this.prefix,
     });
+    watch?.(worker);
     worker.on('error', (error) => (this.lastError = error));
     worker.on('failed', (job, err) => {
       this.logger.error({ err, job: job?.id }, 'a job failed');

@@ -24,3 +24,12 @@ it.each([
 ])('a batch %s', async (_name, range, allowance, matches) => {
   expect(await play(range, allowance)).toEqual(matches);
 });
+
+it.each([
+  [undefined, 2000],
+  [9000, 9000],
+])('a batch whose job allows %s ms is cut short after %s', (limitMs, ms) => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  expect(new Batch({ seed: 1, first: 0, end: 12, limitMs }, 3).allowance.ms).toBe(ms);
+});

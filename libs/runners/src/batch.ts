@@ -11,6 +11,8 @@ export interface MatchRange {
   /** Numbers of matches; `end` is not played. */
   readonly first: number;
   readonly end: number;
+  /** In place of `CUT_SHORT_MS`. */
+  readonly limitMs?: number | undefined;
 }
 
 /** What a batch may still take. The bytes are those of its replays. */
@@ -20,7 +22,8 @@ export interface Allowance {
 }
 
 /** A batch is cut short here, whatever its size: a wrong estimate must not hold up other work. */
-const FULL: Allowance = { ms: 2000, bytes: 4 * 2 ** 20 };
+export const CUT_SHORT_MS = 2000;
+const CUT_SHORT_BYTES = 4 * 2 ** 20;
 
 /** Plays a range in order: all of it, or at least one whole sample. */
 export class Batch {
@@ -31,9 +34,9 @@ export class Batch {
   private bytes: number;
 
   constructor(
-    private readonly range: Pick<MatchRange, 'seed' | 'first' | 'end'>,
+    private readonly range: Pick<MatchRange, 'seed' | 'first' | 'end' | 'limitMs'>,
     private readonly seats: number,
-    { ms, bytes } = FULL,
+    { ms, bytes }: Allowance = { ms: range.limitMs ?? CUT_SHORT_MS, bytes: CUT_SHORT_BYTES },
   ) {
     this.next = range.first;
     this.stopAt = performance.now() + ms;

@@ -1,9 +1,9 @@
 import { STORES } from '#test/backends.ts';
 import { conditionsFor } from '#test/games.ts';
 import { insertPairings } from '#test/pairings.ts';
-import { readQuotas } from '@ludus/contracts';
+import { Hypotheses, readQuotas } from '@ludus/contracts';
 import { Kinds } from '@ludus/evaluations';
-import { Store } from '@ludus/store';
+import { Store, newBatchLease } from '@ludus/store';
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { abilitiesOf } from '../../jobs/src/match-worker.ts';
 import { loadBacklog } from './backlog.ts';
@@ -25,7 +25,7 @@ describe.each(STORES.filter(({ available }) => available))('on $name', ({ locate
   });
 
   /** Bots are named after their languages or runners. The first meets each other one, at the pace given for that. */
-  async function add(names, paces, { samples = 1200, kind = 'tournament', ...more } = {}) {
+  async function add(names, paces, { samples = 1200, kind = 'tournament', test, ...more } = {}) {
     const entrants = names.map((name) => ({
       ...{ name, bot: name, hash: '0'.repeat(64) },
       ...(['isolate', 'url'].includes(name)
@@ -35,7 +35,7 @@ describe.each(STORES.filter(({ available }) => available))('on $name', ({ locate
     const conditions = conditionsFor({ game: 'fruitbots' });
     const number = await store.evaluations.add({
       id: crypto.randomUUID(),
-      spec: { kind, seed: 1, seedRule: 'standard', conditions, entrants, seats: 2 },
+      spec: { kind, seed: 1, seedRule: 'standard', conditions, entrants, seats: 2, test },
       ...{ planned: paces.length * samples * 2, cancelAt: null, idempotencyKey: null },
       ...{ requestHash: '', summary: {}, ...more },
     });
@@ -87,8 +87,8 @@ describe.each(STORES.filter(({ available }) => available))('on $name', ({ locate
     const { pairings } = await add(['c', 'c'], [null]);
     expect(await demand([])).toEqual([0, 0, 122, 2.03]);
     await store.pairings.update(pairings[0], { nextSample: 1 });
-    const lease = await store.leases.addBatch({ ...pairings[0], firstSample: 0, samples: 1 });
-    await store.leases.save({ ...lease, issued: 1, issuedAt: 5000 });
+    const lease = newBatchLease({ ...pairings[0], firstSample: 0, samples: 1 });
+    await store.leases.save([{ ...lease, issued: 1, issuedAt: 5000 }]);
     expect(await demand(BOTH, 8000)).toEqual([0, 0, 3602, 60.03]);
   });
 
@@ -96,6 +96,12 @@ describe.each(STORES.filter(({ available }) => available))('on $name', ({ locate
     await add(['c', 'c'], [3_600_000], { samples: 3 });
     await add(['isolate', 'isolate'], [60_000], { samples: 5, kind: 'tune', planned: 1000 });
     expect(await demand(BOTH)).toEqual([30_000, 5, 10_800, 3]);
+  });
+
+  it('wants no more slots for a comparison than it may run ahead', async () => {
+    const test = Hypotheses.parse({});
+    await add(['isolate', 'isolate'], [60_000], { samples: 5000, kind: 'compare', test });
+    expect(await demand(BOTH)).toEqual([300_000, 250, 0, 0]);
   });
 
   it('counts leased samples, and not those that were dropped or set aside', async () => {

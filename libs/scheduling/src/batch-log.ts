@@ -1,6 +1,6 @@
 import type { MatchResult } from '@ludus/contracts';
-import type { BatchRecord, Store, StoredPairing } from '@ludus/store';
-import { matchesIn, type Sample, type Scheduled } from './kind.ts';
+import type { BatchRecord, Store, StoredPairing, WorkerCount } from '@ludus/store';
+import { matchesIn, type Sample, type Scheduled, type StoredSamples } from './kind.ts';
 
 /** Whole samples of one pairing, in schedule order. */
 export interface Batch {
@@ -18,53 +18,56 @@ export function toSamples(results: readonly MatchResult[], rotations: number): S
   );
 }
 
-/** Appends a batch to the log of results, and returns its samples. */
-export async function storeBatch(
-  store: Store,
+/** A batch in its place in the schedule. */
+export interface PlacedBatch extends StoredSamples, Omit<Batch, 'results'> {}
+
+/** Throws unless it is whole samples from the start of the range. */
+export function placeBatch(
   evaluation: Scheduled,
-  stored: StoredPairing,
+  pairing: StoredPairing,
   range: { readonly firstSample: number; readonly samples: number },
-  { results: all, source, ...origin }: Batch,
-): Promise<Sample[]> {
-  const [{ number, kind, spec }, { pairing, members }, { firstSample }] = [
-    evaluation,
-    stored,
-    range,
-  ];
-  const rotations = kind.rotationsOf(spec, members);
-  const room = matchesIn(evaluation, stored, range);
+  { results: all, ...origin }: Batch,
+): PlacedBatch {
+  const { length } = evaluation.kind.rotationsOf(evaluation.spec, pairing.members);
+  const room = matchesIn(evaluation, pairing, range);
   const results = all.slice(0, room);
-  const samples = toSamples(results, rotations.length);
-  const whole = results.length === room || results.length % rotations.length === 0;
-  if (!whole || all.length > range.samples * rotations.length)
+  const whole = results.length === room || results.length % length === 0;
+  if (!whole || all.length > range.samples * length)
     throw new Error(`the report from ${origin.worker} does not fit its batch`);
-  await store.results.add({
+  return {
     ...origin,
-    evaluation: number,
     pairing,
-    members,
-    firstSample,
-    firstRotation: rotations[0],
-    samples,
-  });
-  const storedAt = Date.now();
-  const counts = {
-    evaluation: number,
-    worker: origin.worker,
-    matches: results.length,
-    faults: results.filter(({ seats }) => seats.some(({ fault }) => fault)).length,
+    firstSample: range.firstSample,
+    samples: toSamples(results, length),
   };
-  await store.batches.add({
-    ...counts,
-    ...{ pairing, firstSample, samples: samples.length },
-    ...{ origin: source?.origin ?? number, playedAt: source?.playedAt ?? storedAt, storedAt },
-    ...{ bytes: origin.replayFile.length, pruned: 0 },
-  });
-  if (!source)
-    await store.workers.count({
-      ...counts,
-      pairing: kind.countedUnder(spec, pairing),
-      lastAt: storedAt,
+}
+
+/** Appends batches to the log of results, in a few statements however many they are. */
+export async function storeBatches(
+  store: Store,
+  { number: evaluation, kind, spec }: Scheduled,
+  batches: readonly PlacedBatch[],
+): Promise<void> {
+  await store.results.add(
+    evaluation,
+    batches.map(({ pairing: { pairing, members }, ...batch }) => {
+      return { ...batch, pairing, members, firstRotation: kind.rotationsOf(spec, members)[0] };
+    }),
+  );
+  const storedAt = Date.now();
+  const [records, counts]: [BatchRecord[], WorkerCount[]] = [[], []];
+  for (const { pairing: stored, firstSample, samples, worker, replayFile, source } of batches) {
+    const [results, { pairing }] = [samples.flat(), stored];
+    const faults = results.filter(({ seats }) => seats.some(({ fault }) => fault)).length;
+    const count = { evaluation, worker, matches: results.length, faults };
+    records.push({
+      ...{ ...count, pairing, firstSample, samples: samples.length },
+      ...{ origin: source?.origin ?? evaluation, playedAt: source?.playedAt ?? storedAt, storedAt },
+      ...{ bytes: replayFile.length, pruned: 0 },
     });
-  return samples;
+    if (!source)
+      counts.push({ ...count, pairing: kind.countedUnder(spec, pairing), lastAt: storedAt });
+  }
+  await store.batches.add(evaluation, records);
+  await store.workers.count(counts);
 }

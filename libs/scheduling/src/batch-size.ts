@@ -1,33 +1,59 @@
 import type { StoredPairing } from '@ludus/store';
 
-const BATCH_MS = 1000;
+/** How long a batch is meant to take, except in a large cluster. */
+export const BATCH_MS = 1000;
+const MOST_BATCH_MS = 8000;
+/** Batches that begin together would end together, round after round. So the time beyond `BATCH_MS` varies by this share either way. */
+const JITTER = 0.5;
+/** What a cluster's batches are sized for, since a job costs the services about as much as twenty of its results. */
+const JOBS_PER_SECOND = 250;
 const LEAST_BATCH_MS = 100;
 export const MAX_BATCH_SAMPLES = 2000;
 /** The first samples say little about the rest. */
 const GROWTH = 8;
+/** How much play waits in the queue for each slot, to last while a report is stored and the next job issued. */
+const SPARE_MS = { alone: 2000, shared: 1000 };
 
-type Pace = Pick<StoredPairing, 'sampleMs' | 'samplesPlayed'>;
+export type Pace = Pick<StoredPairing, 'sampleMs' | 'samplesPlayed'>;
 
-/** About a second of play, and less near the end, so that all slots finish together. */
+export const batchMsFor = (clusterSlots: number) =>
+  Math.min(MOST_BATCH_MS, Math.max(BATCH_MS, (1000 * clusterSlots) / JOBS_PER_SECOND));
+
+/** `lot` is between 0 and 1. */
+const jittered = (batchMs: number, lot: number) =>
+  batchMs + (batchMs - BATCH_MS) * JITTER * (2 * lot - 1);
+
+/** About `batchMs` of play, and less near the end, so that all slots finish together. */
 export function batchSize(
   { sampleMs, samplesPlayed }: Pace,
-  samplesLeft: number,
-  slots: number,
+  batchMs: number,
+  { samplesLeft, slots }: { samplesLeft: number; slots: number },
 ): number {
   if (sampleMs === null) return 1;
-  const tailMs = Math.max(LEAST_BATCH_MS, (samplesLeft * sampleMs) / (2 * slots));
-  const byTime = Math.round(Math.min(BATCH_MS, tailMs) / sampleMs);
+  const leastMs = LEAST_BATCH_MS + (batchMs - BATCH_MS) / 4;
+  const leftMs = (samplesLeft * sampleMs) / slots;
+  const tailMs = Math.max(leastMs, leftMs / 2, leftMs - BATCH_MS);
+  const byTime = Math.round(Math.min(jittered(batchMs, Math.random()), tailMs) / sampleMs);
   return Math.max(
     1,
     Math.min(byTime, (samplesPlayed || 1) * GROWTH, MAX_BATCH_SAMPLES, samplesLeft),
   );
 }
 
+/** For how much longer than `BATCH_MS` a batch was made, in whole seconds. One slow sample is not made so. */
+export function extraMsOf({ sampleMs }: Pace, samples: number, batchMs: number): number {
+  const ms = samples > 1 ? Math.min(jittered(batchMs, 1), samples * (sampleMs ?? 0)) : 0;
+  return Math.max(0, 1000 * Math.round((ms - BATCH_MS) / 1000));
+}
+
 /**
- * How much of an evaluation's share of the slots a batch takes up. Two quick batches fit in one, so a
- * worker always finds the next one waiting. A slow batch, or one of unknown pace, takes all of it:
- * a spare would move into another evaluation's slot and stay there.
+ * A slow batch, or one of unknown pace, gets no spare beside other evaluations: that would move into
+ * another's slot and stay there.
  */
-export function slotsTaken({ sampleMs }: Pace, alone: boolean): number {
-  return alone || (sampleMs !== null && sampleMs <= 2 * BATCH_MS) ? 0.5 : 1;
+export const isQuick = ({ sampleMs }: Pace) => sampleMs !== null && sampleMs <= 2 * BATCH_MS;
+
+/** How much of its evaluation's share a batch with a spare takes up. Two short ones fit in a slot. */
+export function slotsTaken(extraMs: number, alone: boolean): number {
+  const ms = BATCH_MS + extraMs;
+  return Math.max(0.5, ms / (ms + SPARE_MS[alone ? 'alone' : 'shared']));
 }

@@ -9,9 +9,8 @@ export interface Halt {
   readonly culprit?: number;
 }
 
-/** Has the scheduler look at SQL now. The signal may be lost, since its next tick finds every change. */
-export const wakeScheduler = (queue: Queue) =>
-  queue.signal({ kind: 'changed' }).catch(() => undefined);
+/** Has the scheduler look at SQL now. The hint may be lost, since its next tick finds every change. */
+export const wakeScheduler = (queue: Queue) => queue.tellOfChange().catch(() => undefined);
 
 /** Takes an evaluation's jobs out of the queue, and has workers drop those under way. */
 export async function withdraw(queue: Queue, id: string, leases: readonly Lease[]): Promise<void> {

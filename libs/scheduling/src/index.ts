@@ -1,12 +1,13 @@
 export { loadBacklog, type Backlog } from './backlog.ts';
 export { toSamples } from './batch-log.ts';
-export { batchSize } from './batch-size.ts';
+export { GroupCommit } from './group-commit.ts';
 export { halt, wakeScheduler } from './halt.ts';
 export { seedOfPairing, ticketOf } from './jobs.ts';
 export {
   matchesIn,
   reload,
   type Capacity,
+  type FurthestBehind,
   type KindRegistry,
   type PairingKey,
   type Sample,
@@ -24,7 +25,7 @@ export {
   whyWaiting,
 } from './lanes.ts';
 export { pruneReplays } from './pruning.ts';
-export { closeSchedule, recordReport, type Receipt } from './recorder.ts';
+export { closeSchedule, recordReports, type Receipt, type Reports } from './recorder.ts';
 export { reschedule, strike } from './recovery/rewind.ts';
 export { takeBack } from './recovery/set-aside.ts';
 export { readWorkerRecords } from './recovery/suspects.ts';

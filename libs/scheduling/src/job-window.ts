@@ -1,22 +1,51 @@
 import type { Need } from '@ludus/contracts';
-import type { BatchLease, CheckLease, Lease, Store, StoredPairing } from '@ludus/store';
-import { MAX_BATCH_SAMPLES, batchSize, slotsTaken } from './batch-size.ts';
+import {
+  newBatchLease,
+  type BatchLease,
+  type CheckLease,
+  type Lease,
+  type QuickPairings,
+  type Store,
+  type StoredPairing,
+} from '@ludus/store';
+import {
+  MAX_BATCH_SAMPLES,
+  batchSize,
+  extraMsOf,
+  isQuick,
+  slotsTaken,
+  type Pace,
+} from './batch-size.ts';
 import type { Capacity, Scheduled } from './kind.ts';
 import { ableToRun, botsOfCheck, botsOfPairing, nextCheck, type Share } from './lanes.ts';
+import { horizonOf, type Horizon } from './lookahead.ts';
+import { OpenPairings } from './open-pairings.ts';
 import { historyOf, withHistory } from './recovery/history.ts';
-import { ReuseSource } from './reuse.ts';
 import { FIRST_TURN_MS, isSlow } from './sharing/bids.ts';
 
-/** Sends a lease's job to a lane, or has it filled from stored results. A check has no pairing. */
-type Issue = (lease: Lease, lane: Share, pairing?: StoredPairing, reuse?: boolean) => Promise<void>;
+/** The lock is held, and the first of them kept from the workers, until the last is made. */
+const JOBS_PER_TRANSACTION = 500;
+
+/** A lease whose job is to go to a lane, or that is to be filled from stored results. A check has no pairing. */
+export interface Order {
+  readonly lease: Lease;
+  readonly share: Share;
+  readonly pairing: StoredPairing | undefined;
+  readonly reuse: boolean;
+}
 
 const isDue = ({ issued, deadline }: Lease) => !issued && deadline <= Date.now();
 
-/** The jobs that one evaluation has out in each lane. It lasts for one transaction on the evaluation. */
+/** The jobs that one evaluation has out in each lane, and those to add. It lasts for one transaction on the evaluation. */
 export class JobWindow {
+  /** Whoever opened the window stores their leases, and the leftovers. */
+  readonly orders: Order[] = [];
+  /** What was cut off a batch that was too long, and found no room. */
+  readonly leftovers: Lease[] = [];
   private readonly taken = new Map<Share, number>();
-  private readonly pairings = new Map<number, StoredPairing>();
-  private slow: readonly Lease[] = [];
+  private readonly pairings: OpenPairings;
+  private horizon: Horizon | undefined;
+  private slowIds: ReadonlySet<string> = new Set();
   /** Members' slow bots have all of its slots, so it orders only urgent matches of other bots. */
   private crowded = false;
 
@@ -24,8 +53,14 @@ export class JobWindow {
     private readonly store: Store,
     private readonly evaluation: Scheduled,
     private readonly shares: readonly Share[],
-    private readonly issue: Issue,
-  ) {}
+  ) {
+    this.pairings = new OpenPairings(store, evaluation);
+  }
+
+  /** There may be room for more, in another transaction. */
+  get isCutShort(): boolean {
+    return this.orders.length >= JOBS_PER_TRANSACTION;
+  }
 
   /** For checks that go on a member's share. */
   async fillWithChecks(checks: readonly Lease[]): Promise<void> {
@@ -37,23 +72,25 @@ export class JobWindow {
     const due = new Set(leases.filter(isDue));
     const check = nextCheck(leases);
     if (check && kind.schedule !== 'endless') {
-      if (due.has(check)) await this.issueCheck(check);
+      if (due.has(check)) this.issueCheck(check);
       return;
     }
 
     const now = Date.now();
-    this.slow = leases.filter((lease) => isSlow(lease, now));
+    const slow = leases.filter((lease) => isSlow(lease, now));
+    this.slowIds = new Set(slow.map(({ id }) => id));
     const mixed = hostsMembers && kind.passesSlowBots;
-    this.crowded = mixed && this.slow.length >= this.slots;
+    this.crowded = mixed && slow.length >= this.slots;
     // The slot that a slow job has left is for the quick ones, and not for the next slow one.
-    const pausing = mixed && this.slow.some((lease) => !lease.issued && !due.has(lease));
+    const pausing = mixed && slow.some((lease) => !lease.issued && !due.has(lease));
     const others = pausing
-      ? leases.filter((lease) => lease.issued || !this.slow.includes(lease))
+      ? leases.filter((lease) => lease.issued || !this.slowIds.has(lease.id))
       : leases;
     await this.reissue(others, due);
     if (this.crowded && !leases.some((lease) => this.isUrgent(lease))) this.admitOneMore();
 
-    await kind.refill(this.store, this.evaluation, this.capacity());
+    await kind.refill(this.store, this.evaluation, this.capacity(slow));
+    await this.pairings.save();
   }
 
   private get slots(): number {
@@ -62,18 +99,19 @@ export class JobWindow {
 
   private async reissue(leases: readonly Lease[], due: ReadonlySet<Lease>): Promise<void> {
     // Batches that wait out a failure count too, or a broken worker would be fed the whole evaluation.
-    for (const lease of leases) if (!due.has(lease)) await this.countInItsLane(lease);
+    await this.countInTheirLanes(leases.filter((lease) => !due.has(lease)));
     const ready = leases.filter((lease) => due.has(lease));
     const turns = (lease: Lease) => historyOf(lease).gaveWayTo.length;
     if (this.crowded) ready.sort((one, other) => turns(one) - turns(other));
     for (const lease of ready) {
       if (!this.emptiest(this.shares)) break;
-      await (lease.kind === 'check' ? this.issueCheck(lease) : this.issueAgain(lease));
+      if (lease.kind === 'check') this.issueCheck(lease);
+      else await this.issueAgain(lease);
     }
   }
 
   private isUrgent(lease: Lease): boolean {
-    return historyOf(lease).urgent && !this.slow.includes(lease);
+    return historyOf(lease).urgent && !this.slowIds.has(lease.id);
   }
 
   private admitOneMore(): void {
@@ -81,28 +119,47 @@ export class JobWindow {
       if (share.slots > 0) this.taken.set(share, Math.min(this.takenOf(share), share.slots - 0.5));
   }
 
-  private capacity(): Capacity {
+  private capacity(slow: readonly Lease[]): Capacity {
     const slotFor = (bots: readonly Need[]) => this.emptiest(ableToRun(this.shares, bots));
     return {
       slots: this.slots,
-      slow: this.slow,
+      slow,
       crowded: this.crowded,
+      room: () => this.room,
       canRun: (bots) => ableToRun(this.shares, bots).length > 0,
       hasSlotFor: (bots) => slotFor(bots) !== undefined,
-      send: async (lease, pairing) => {
+      order: (pairing, pace, most) => {
         const share = this.emptiest(this.ableFor(pairing));
-        if (share) await this.send(lease, share, pairing);
+        if (!share) throw new Error('a batch was ordered for which there is no slot');
+        const samples = batchSize(pace, share.batchMs, { samplesLeft: most, slots: 1 });
+        this.send(this.lease(pairing, samples), share, pairing);
+        return samples;
       },
-      cutBatches: async (next) => {
-        while (this.emptiest(this.shares) && (await this.cutBatch(await next())));
+      cutBatches: async (choose = (furthestBehind) => furthestBehind()) => {
+        const room = this.room;
+        const furthestBehind = (quick?: QuickPairings) => this.pairings.next(room, quick);
+        while (this.emptiest(this.shares) && (await this.cutBatch(await choose(furthestBehind))));
       },
     };
   }
 
-  private async countInItsLane(lease: Lease): Promise<void> {
-    const share = this.shares.find(({ name }) => name === lease.lane);
-    if (!share) return;
-    this.take(share, lease, lease.kind === 'check' ? undefined : await this.pairingOf(lease));
+  /** For no more batches than this. */
+  private get room(): number {
+    const free = this.shares.map((share) => Math.max(0, share.slots - this.takenOf(share)));
+    const batches = free.reduce((sum, slots) => sum + Math.ceil(2 * slots), 0);
+    return Math.min(batches, JOBS_PER_TRANSACTION);
+  }
+
+  private async countInTheirLanes(leases: readonly Lease[]): Promise<void> {
+    const out = leases.flatMap((lease) => {
+      const share = this.shares.find(({ name }) => name === lease.lane);
+      if (!share) return [];
+      const goesByPace = lease.kind === 'batch' && !share.alone && historyOf(lease).extraMs === 0;
+      return { lease, share, pairing: goesByPace ? lease.pairing : undefined };
+    });
+    await this.pairings.load(out.flatMap(({ pairing }) => pairing ?? []));
+    for (const { lease, share, pairing } of out)
+      this.take(share, lease, pairing === undefined ? undefined : await this.pairings.get(pairing));
   }
 
   /** What went wrong in one lane goes to another if it can, since all of a lane's workers may be broken. */
@@ -111,28 +168,31 @@ export class JobWindow {
     return this.emptiest(others.length > 0 ? others : able);
   }
 
-  private async issueCheck(check: CheckLease): Promise<void> {
+  private issueCheck(check: CheckLease): void {
     const share = this.shareFor(check, ableToRun(this.shares, botsOfCheck(this.evaluation, check)));
-    if (!share) return;
-    await this.send(check, share);
+    if (share) this.send(check, share);
   }
 
-  private async issueAgain(lease: BatchLease): Promise<void> {
-    const pairing = await this.pairingOf(lease);
+  private async issueAgain(lease: BatchLease, isStored = true): Promise<void> {
+    const pairing = await this.pairings.get(lease.pairing);
     const share = this.shareFor(lease, this.ableFor(pairing));
-    if (!share) return this.countInItsLane(lease);
-    const { reusable, samples } = await this.stretchAt(pairing, lease.firstSample, lease.samples);
+    if (!share) {
+      if (!isStored) this.leftovers.push(lease);
+      return this.countInTheirLanes([lease]);
+    }
+    const { reusable, samples } = await this.pairings.stretchAt(
+      pairing,
+      lease.firstSample,
+      lease.samples,
+    );
     // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
-    const fitting = Math.min(samples, batchSize(pairing, pairing.samples, 1));
+    const whole = { samplesLeft: pairing.samples, slots: 1 };
+    const fitting = Math.min(samples, batchSize(pairing, share.batchMs, whole));
     if (reusable || lease.attempt > 0 || lease.samples <= Math.min(samples, 2 * fitting))
       return this.send(lease, share, pairing, reusable);
-    const rest = await this.store.leases.addBatch({
-      ...lease,
-      firstSample: lease.firstSample + fitting,
-      samples: lease.samples - fitting,
-    });
-    await this.send({ ...lease, samples: fitting }, share, pairing);
-    await this.issueAgain(rest);
+    this.send({ ...lease, samples: fitting }, share, pairing);
+    const rest = { firstSample: lease.firstSample + fitting, samples: lease.samples - fitting };
+    await this.issueAgain(newBatchLease({ ...lease, ...rest }), false);
   }
 
   private async cutBatch(pairing: StoredPairing | undefined): Promise<boolean> {
@@ -140,35 +200,46 @@ export class JobWindow {
     const able = this.ableFor(pairing);
     const share = this.emptiest(able);
     if (!share) return false;
-    const firstSample = pairing.nextSample;
     const slots = able.reduce((sum, each) => sum + each.slots, 0);
-    const left = pairing.samples - firstSample;
-    const stretch = await this.stretchAt(pairing, firstSample, Math.min(left, MAX_BATCH_SAMPLES));
-    const samples = Math.min(
-      stretch.samples,
-      stretch.reusable ? left : batchSize(pairing, left, slots),
+    const { endSample, mostSamples } = (this.horizon ??= horizonOf(
+      this.evaluation,
+      pairing,
+      slots,
+    ));
+    const { nextSample } = pairing;
+    if (nextSample >= endSample) return false;
+    const left = pairing.samples - nextSample;
+    const stretch = await this.pairings.stretchAt(
+      pairing,
+      nextSample,
+      Math.min(left, MAX_BATCH_SAMPLES),
     );
-    await this.store.pairings.update(pairing, { nextSample: firstSample + samples });
-    const lease = await this.store.leases.addBatch({ ...pairing, firstSample, samples });
-    await this.send(lease, share, pairing, stretch.reusable);
+    let { samples } = stretch;
+    if (!stretch.reusable) {
+      const samplesLeft = Math.max(left, await this.pairings.countUnleased(slots));
+      const size = batchSize(pairing, share.batchMs, { samplesLeft, slots });
+      samples = Math.min(samples, size, mostSamples, endSample - nextSample);
+    }
+    this.send(this.lease(pairing, samples), share, pairing, stretch.reusable);
     return true;
   }
 
-  private send(lease: Lease, share: Share, pairing?: StoredPairing, reuse = false): Promise<void> {
-    this.take(share, lease, pairing);
-    const urgent = this.crowded;
-    const sampleMs = pairing?.sampleMs ?? 0;
-    const noted = urgent || sampleMs > FIRST_TURN_MS;
-    return this.issue(
-      noted ? withHistory(lease, { urgent, sampleMs }) : lease,
-      share,
-      pairing,
-      reuse,
-    );
+  private lease(pairing: StoredPairing, samples: number): BatchLease {
+    const lease = newBatchLease({ ...pairing, firstSample: pairing.nextSample, samples });
+    this.pairings.advance(pairing, samples);
+    return lease;
   }
 
-  private async stretchAt(pairing: StoredPairing, first: number, most: number) {
-    return (await ReuseSource.of(this.store, this.evaluation, pairing)).stretchAt(first, most);
+  private send(before: Lease, share: Share, pairing?: StoredPairing, reuse = false): void {
+    const urgent = this.crowded;
+    const sampleMs = pairing?.sampleMs ?? 0;
+    const plays = pairing && before.kind === 'batch' && !reuse;
+    const extraMs = plays ? extraMsOf(pairing, before.samples, share.batchMs) : 0;
+    let lease = before;
+    if (urgent || sampleMs > FIRST_TURN_MS) lease = withHistory(lease, { urgent, sampleMs });
+    if (extraMs > 0) lease = withHistory(lease, { extraMs });
+    this.take(share, lease, pairing);
+    this.orders.push({ lease, share, pairing, reuse });
   }
 
   private ableFor(pairing: StoredPairing): Share[] {
@@ -185,6 +256,7 @@ export class JobWindow {
 
   /** A wide job that is wider than the share must still be played. */
   private hasRoom(share: Share): boolean {
+    if (this.isCutShort) return false;
     const taken = this.takenOf(share);
     return taken === 0 ? share.slots > 0 : taken + this.evaluation.width - 1 < share.slots;
   }
@@ -193,17 +265,15 @@ export class JobWindow {
     return this.taken.get(share) ?? 0;
   }
 
-  /** A check has no pairing, and takes a whole slot. So does a slow batch of a pairing that used to be quick. */
-  private take(share: Share, lease: Lease, pairing: StoredPairing | undefined): void {
-    const whole =
-      !pairing || this.evaluation.width > 1 || (!share.alone && this.slow.includes(lease));
-    const slots = whole ? this.evaluation.width : slotsTaken(pairing, share.alone);
-    this.taken.set(share, this.takenOf(share) + slots);
-  }
-
-  private async pairingOf(lease: BatchLease): Promise<StoredPairing> {
-    const pairing = this.pairings.get(lease.pairing) ?? (await this.store.pairings.get(lease));
-    this.pairings.set(lease.pairing, pairing);
-    return pairing;
+  /** A check takes a whole slot. So does a slow batch of a pairing that used to be quick. */
+  private take(share: Share, lease: Lease, pace: Pace | undefined): void {
+    const { width } = this.evaluation;
+    const { extraMs } = historyOf(lease);
+    const quick = (extraMs > 0 || (pace && isQuick(pace))) && !this.slowIds.has(lease.id);
+    const hasSpare = lease.kind === 'batch' && width === 1 && (share.alone || quick);
+    this.taken.set(
+      share,
+      this.takenOf(share) + (hasSpare ? slotsTaken(extraMs, share.alone) : width),
+    );
   }
 }

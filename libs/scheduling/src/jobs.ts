@@ -34,7 +34,7 @@ export function seedOfPairing(
 }
 
 /** What a job has, whatever it asks for. */
-export type Envelope = Pick<Job, 'ticket' | 'lane' | 'exposed' | 'slots'>;
+export type Envelope = Pick<Job, 'ticket' | 'lane' | 'exposed' | 'slots' | 'limitMs'>;
 
 const botsOfJob = (bots: readonly Entrant[]) =>
   bots.map(({ name, hash, parameters, seats }) => ({

@@ -11,15 +11,16 @@ import type {
   Schedule,
 } from '@ludus/contracts';
 import type {
-  BatchLease,
   BatchRange,
   BatchRecord,
   CheckRange,
   Lease,
+  QuickPairings,
   Store,
   StoredEvaluation,
   StoredPairing,
 } from '@ludus/store';
+import type { Pace } from './batch-size.ts';
 
 /** A stored evaluation, with the rules of its kind. */
 export interface Scheduled extends StoredEvaluation {
@@ -49,6 +50,9 @@ export interface Cause {
   readonly code?: FailureCode | undefined;
 }
 
+/** Among the pairings with samples to lease, counting the batches that have just been cut. */
+export type FurthestBehind = (quick?: QuickPairings) => Promise<StoredPairing | undefined>;
+
 /** The slots that an evaluation may fill just now. */
 export interface Capacity {
   /** Free or not. */
@@ -57,11 +61,16 @@ export interface Capacity {
   readonly slow: readonly Lease[];
   /** Members' slow bots have all of its slots. What it orders now is urgent, and a long job gives way to it. */
   readonly crowded: boolean;
+  /** No more batches than this fit now. */
+  readonly room: () => number;
   readonly canRun: (bots: readonly Need[]) => boolean;
   readonly hasSlotFor: (bots: readonly Need[]) => boolean;
-  readonly send: (lease: BatchLease, pairing: StoredPairing) => Promise<void>;
-  /** Leases and sends the next batch of each pairing that `next` gives, for as long as there is room. */
-  readonly cutBatches: (next: () => Promise<StoredPairing | undefined>) => Promise<void>;
+  /** Adds a batch of at most so many samples to a pairing that has no fixed length, and returns how many it has. */
+  readonly order: (pairing: StoredPairing, pace: Pace, most: number) => number;
+  /** Leases and sends the next batch of each pairing that `choose` gives, for as long as there is room. */
+  readonly cutBatches: (
+    choose?: (furthestBehind: FurthestBehind) => Promise<StoredPairing | undefined>,
+  ) => Promise<void>;
 }
 
 export type PairingKey = Pick<StoredPairing, 'evaluation' | 'pairing'>;
@@ -103,7 +112,7 @@ export interface SchedulingRules<Evaluation extends StoredEvaluation = Scheduled
   matchesPerPairing(spec: Evaluation['spec']): number;
   /** The pairing under which workers' faults are counted and compared. */
   countedUnder(spec: Evaluation['spec'], pairing: number): number;
-  /** The figures and the digest leave out this sample and later ones. */
+  /** Of a sequential test: the first sample that it has not read. The figures and the digest leave out that and later ones. */
   endSample(evaluation: Evaluation): number | undefined;
   /** The id of the evaluation that it has ended by starting, which is cancelled and resumed with it. */
   successorOf(evaluation: Evaluation): string | undefined;
@@ -127,11 +136,11 @@ export interface SchedulingRules<Evaluation extends StoredEvaluation = Scheduled
     range: CheckRange,
     checks: readonly BotCheck[],
   ): Promise<void>;
-  /** It may add pairings, and must then raise `planned`. */
+  /** Batches of one pairing share its object. It may add pairings, and must then raise `planned`. */
   onStored(
     store: Store,
     evaluation: Evaluation,
-    stored: StoredSamples,
+    stored: readonly StoredSamples[],
   ): Promise<'over' | undefined>;
   /** A job cannot be done. Says whether the evaluation goes on without it, and has then deleted its lease. */
   onUnplayable(store: Store, evaluation: Evaluation, lease: Lease, cause: Cause): Promise<boolean>;

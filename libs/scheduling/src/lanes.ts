@@ -12,6 +12,7 @@ import {
 } from '@ludus/contracts';
 import { laneOf } from '@ludus/queue';
 import type { CheckRange, Lease, NewPairing, Store, StoredEvaluation } from '@ludus/store';
+import { batchMsFor } from './batch-size.ts';
 
 /** The workers that have one set of capabilities and rules, and so take from one queue. */
 export interface Lane extends Abilities {
@@ -19,6 +20,8 @@ export interface Lane extends Abilities {
   readonly slots: number;
   /** The slots of its largest worker. */
   readonly widest: number;
+  /** How long its batches are meant to take, which goes by the slots of all lanes. */
+  readonly batchMs: number;
 }
 
 /** The part of a lane that one evaluation may fill. */
@@ -35,11 +38,13 @@ export interface Demand {
 
 export function lanesOf(workers: readonly WorkerInfo[]): Lane[] {
   const lanes = new Map<string, Lane>();
-  for (const worker of workers.filter(hasJobFormat)) {
+  const usable = workers.filter(hasJobFormat);
+  const batchMs = batchMsFor(usable.reduce((sum, { slots }) => sum + slots, 0));
+  for (const worker of usable) {
     const name = laneOf(worker);
     const { slots, widest } = lanes.get(name) ?? { slots: 0, widest: 0 };
     const sizes = { slots: slots + worker.slots, widest: Math.max(widest, worker.slots) };
-    lanes.set(name, { ...worker, name, ...sizes });
+    lanes.set(name, { ...worker, name, ...sizes, batchMs });
   }
   return [...lanes.values()];
 }
@@ -93,14 +98,14 @@ async function nextJobs(
 ): Promise<Need[][]> {
   const check = nextCheck(leases);
   if (check) return check.issued ? [] : [botsOfCheck(evaluation, check)];
-  const numbers = new Set(
-    leases.flatMap((lease) => (lease.kind === 'batch' && !lease.issued ? lease.pairing : [])),
+  const numbers = leases.flatMap((lease) =>
+    lease.kind === 'batch' && !lease.issued ? lease.pairing : [],
   );
-  const pairings = await Promise.all([
-    ...[...numbers].map((number) => store.pairings.find(evaluation.number, number)),
-    store.pairings.nextToPlay(evaluation.number),
-  ]);
-  return pairings.flatMap((pairing) => (pairing ? [botsOfPairing(evaluation, pairing)] : []));
+  const pairings = [
+    ...(await store.pairings.getAll(evaluation.number, numbers)).values(),
+    ...(await store.pairings.nextToPlay(evaluation.number, 1)),
+  ];
+  return pairings.map((pairing) => botsOfPairing(evaluation, pairing));
 }
 
 /** Goes by the jobs that are out or next, since some entrants may have nothing left to play. */

@@ -1,17 +1,17 @@
-import type { BotCheck, Report, WorkerInfo } from '@ludus/contracts';
+import type { Report, Ticket, WorkerInfo } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import {
-  versionOf,
+  covers,
+  newBatchLease,
   type BatchLease,
-  type CheckLease,
   type Lease,
   type Store,
   type StoredEvaluation,
 } from '@ludus/store';
-import { storeBatch, type Batch } from './batch-log.ts';
+import { placeBatch, storeBatches, type PlacedBatch } from './batch-log.ts';
+import { settleCheck } from './checks.ts';
 import { halt, withdraw, type Halt } from './halt.ts';
-import type { KindRegistry, Sample, Scheduled } from './kind.ts';
-import { botsOfCheck } from './lanes.ts';
+import type { KindRegistry, Scheduled } from './kind.ts';
 import { remedy, type Remedy } from './recovery/failures.ts';
 import { recalled } from './recovery/history.ts';
 import { recordRepeat } from './repeat-jobs.ts';
@@ -26,110 +26,142 @@ const MAX_REUSED_BYTES = 2 ** 20;
  */
 export type Receipt = 'stored' | 'ignored' | 'voided' | 'rejected' | 'repeated' | Remedy['receipt'];
 
-interface Settlement extends Partial<Pick<Halt, 'error' | 'culprit'>> {
-  readonly receipt: Receipt;
-  readonly unwanted?: Lease[];
-  /** That were set aside. */
-  readonly matches?: number;
+/** What has come of reports that were recorded together. */
+export interface Recording {
+  /** In the order of the reports. */
+  readonly receipts: readonly Receipt[];
+  /** The evaluation may have its last word now, or a ladder its rest. */
+  readonly isAtRest: boolean;
+  readonly matchesSetAside: number;
 }
 
-/** Appends what was played, or what another evaluation has, to the log. What is left of the lease goes out again. */
-async function storeResults(
+interface Settlement extends Partial<Pick<Halt, 'error' | 'culprit'>> {
+  readonly receipts: readonly Receipt[];
+  readonly unwanted?: readonly Lease[];
+  /** That were set aside. */
+  readonly matches?: number;
+  readonly hasMoreToPlay?: boolean;
+}
+
+export type PlayedReport = Extract<Report, { kind: 'played' }>;
+
+/** What was played of one lease, or what another evaluation has of it. */
+interface Delivery {
+  readonly lease: BatchLease;
+  readonly batches: readonly PlacedBatch[];
+}
+
+const countSamples = (batches: readonly PlacedBatch[]) =>
+  batches.reduce((sum, { samples }) => sum + samples.length, 0);
+
+const countMatches = (batches: readonly PlacedBatch[]) =>
+  batches.flatMap(({ samples }) => samples).reduce((sum, { length }) => sum + length, 0);
+
+function restOf({ lease, batches }: Delivery) {
+  const done = countSamples(batches);
+  return { ...lease, firstSample: lease.firstSample + done, samples: lease.samples - done };
+}
+
+/** Deletes the leases and appends their batches to the log. What is left of a lease goes out again. */
+async function deliver(
   store: Store,
   before: Scheduled,
-  lease: BatchLease,
-  report: Extract<Report, { kind: 'played' | 'reusable' }>,
-): Promise<Settlement> {
-  const pairing = await store.pairings.get(lease);
-  const samples: Sample[] = [];
-  const rest = () => ({
-    ...lease,
-    firstSample: lease.firstSample + samples.length,
-    samples: lease.samples - samples.length,
-  });
-  const keep = async (batch: Batch) =>
-    samples.push(...(await storeBatch(store, before, pairing, rest(), batch)));
+  deliveries: readonly Delivery[],
+): Promise<Omit<Settlement, 'receipts'>> {
+  await store.leases.delete(...deliveries.map(({ lease }) => lease));
+  await store.leases.save(
+    deliveries
+      .map(restOf)
+      .filter(({ samples }) => samples > 0)
+      .map(newBatchLease),
+  );
+  const batches = deliveries.flatMap((delivery) => delivery.batches);
+  if (batches.length === 0) return { hasMoreToPlay: true };
 
-  if (report.kind === 'played') {
-    const { results, worker, ticket, replays } = report;
+  await storeBatches(store, before, batches);
+  for (const { pairing, samples } of batches) pairing.samplesPlayed += samples.length;
+  await store.pairings.save(
+    new Set(batches.map(({ pairing }) => pairing)),
+    'samplesPlayed',
+    'sampleMs',
+  );
+  const counts = {
+    played: before.played + countMatches(batches),
+    reused: before.reused + countMatches(batches.filter(({ source }) => source)),
+  };
+  await store.evaluations.update(before.number, counts);
+
+  const evaluation = { ...before, ...counts };
+  if ((await evaluation.kind.onStored(store, evaluation, batches)) === 'over')
+    return { unwanted: await closeSchedule(store, evaluation) };
+  return { hasMoreToPlay: evaluation.played < evaluation.planned };
+}
+
+const isCurrent = (lease: Lease, { ticket }: Report) =>
+  lease.issued === 1 && lease.attempt === ticket.attempt;
+
+async function settlePlayed(
+  store: Store,
+  evaluation: Scheduled,
+  owed: Map<string, Lease>,
+  reports: readonly (PlayedReport & OnLease)[],
+): Promise<Settlement> {
+  const { number } = evaluation;
+  const numbers = [...owed.values()].flatMap((lease) =>
+    lease.kind === 'batch' ? lease.pairing : [],
+  );
+  const pairings = await store.pairings.getAll(number, numbers);
+  const voidings = await store.workers.voidings(reports.map(({ worker }) => worker));
+  const dismissals = voidings.filter(({ until }) => until === null);
+
+  const [receipts, deliveries]: [Receipt[], Delivery[]] = [[], []];
+  for (const report of reports) {
+    const { ticket, worker, results, replays, playMs } = report;
+    const lease = owed.get(ticket.lease);
+    if (!lease) {
+      receipts.push('ignored');
+      continue;
+    }
+    const pairing = lease.kind === 'batch' && pairings.get(lease.pairing);
+    if (!pairing) throw new Error(`the report from ${worker} does not fit its check`);
+    if (dismissals.some((each) => covers(each, { worker, origin: number, playedAt: Date.now() }))) {
+      if (isCurrent(lease, report)) await store.leases.save([recalled(lease)]);
+      receipts.push('voided');
+      continue;
+    }
+    owed.delete(lease.id);
     // A bot may have broken the limits, so these must never be reused.
     if (report.unconfined) await store.pairings.withhold(pairing);
-    await keep({
+    const replayFile = Buffer.from(replays, 'base64');
+    const batch = placeBatch(evaluation, pairing, lease, {
       results,
       worker,
       attempt: ticket.attempt,
-      replayFile: Buffer.from(replays, 'base64'),
+      replayFile,
     });
-  } else {
-    const source = await ReuseSource.of(store, before, pairing);
-    for (let bytes = 0; samples.length < lease.samples && bytes < MAX_REUSED_BYTES;) {
-      const batch = await source.batchAt(rest().firstSample, rest().samples);
-      if (!batch) break;
-      await keep(batch);
-      bytes += batch.replayFile.length;
-    }
+    pairing.sampleMs = Math.max(playMs / batch.samples.length, 0.001);
+    deliveries.push({ lease, batches: [batch] });
+    receipts.push('stored');
   }
-
-  const pace = {
-    samplesPlayed: pairing.samplesPlayed + samples.length,
-    ...(report.kind === 'played' && { sampleMs: Math.max(report.playMs / samples.length, 0.001) }),
-  };
-  await store.pairings.update(pairing, pace);
-  const matches = samples.reduce((sum, { length }) => sum + length, 0);
-  const counts = {
-    played: before.played + matches,
-    reused: before.reused + (report.kind === 'played' ? 0 : matches),
-  };
-  await store.evaluations.update(before.number, counts);
-  if (samples.length < lease.samples) await store.leases.addBatch(rest());
-  if (samples.length === 0) return { receipt: 'stored' };
-
-  const evaluation = { ...before, ...counts };
-  const stored = { pairing: { ...pairing, ...pace }, firstSample: lease.firstSample, samples };
-  if ((await evaluation.kind.onStored(store, evaluation, stored)) !== 'over')
-    return { receipt: 'stored' };
-  return { receipt: 'stored', unwanted: await closeSchedule(store, evaluation) };
+  return { receipts, ...(await deliver(store, evaluation, deliveries)) };
 }
 
-/** Each version keeps what its last check said. */
-async function keepBuilds(
+async function settleReusable(
   store: Store,
   evaluation: Scheduled,
-  lease: CheckLease,
-  checks: readonly BotCheck[],
-) {
-  const builds = botsOfCheck(evaluation, lease).flatMap(({ bot }, index) => {
-    const [key, check] = [{ game: evaluation.game, ...versionOf(bot) }, checks[index]];
-    return check && key.version > 0 ? { bot, key, ...check } : [];
-  });
-  // In one order, or two evaluations of the same bots could each wait for a row that the other holds.
-  builds.sort((one, other) => (one.bot < other.bot ? -1 : 1));
-  for (const { key, problem, buildOutput } of builds)
-    await store.builds.save(key, problem !== null, problem ?? buildOutput);
-}
-
-/** A batch is reported in this way too, if a user's game has broken in it. */
-async function settleCheck(
-  store: Store,
-  evaluation: Scheduled,
-  lease: Lease,
-  { problem: error, culprit, checks }: Extract<Report, { kind: 'checked' }>,
+  lease: BatchLease,
 ): Promise<Settlement> {
-  const { kind } = evaluation;
-  if (lease.kind === 'check') await keepBuilds(store, evaluation, lease, checks);
-  if (error !== null) {
-    if (await kind.onUnplayable(store, evaluation, lease, { error })) return { receipt: 'dropped' };
-    const isAboutBot = lease.kind === 'check' && culprit !== undefined;
-    return {
-      receipt: 'rejected',
-      error,
-      ...(isAboutBot && { culprit: lease.firstEntrant + culprit }),
-    };
+  const pairing = await store.pairings.get(lease);
+  const source = await ReuseSource.of(store, evaluation, pairing);
+  const delivery = { lease, batches: [] as PlacedBatch[] };
+  for (let bytes = 0, rest = lease; rest.samples > 0 && bytes < MAX_REUSED_BYTES;) {
+    const batch = await source.batchAt(rest.firstSample, rest.samples);
+    if (!batch) break;
+    delivery.batches.push(placeBatch(evaluation, pairing, rest, batch));
+    bytes += batch.replayFile.length;
+    rest = restOf(delivery);
   }
-  if (lease.kind !== 'check') throw new Error('a batch was reported as checked');
-  await store.leases.delete(lease);
-  await kind.onChecked(store, evaluation, lease, checks);
-  return { receipt: 'stored' };
+  return { receipts: ['stored'], ...(await deliver(store, evaluation, [delivery])) };
 }
 
 /** Leaves the evaluation with what it has played, and returns the leases that are no longer wanted. */
@@ -138,65 +170,79 @@ export async function closeSchedule(
   { number, played }: StoredEvaluation,
 ): Promise<Lease[]> {
   const leases = await store.leases.all(number);
-  for (const lease of leases) await store.leases.delete(lease);
+  await store.leases.deleteAll(number);
   await store.pairings.close(number);
   await store.evaluations.update(number, { planned: played, setAside: [] });
   return leases;
 }
 
-async function settleLease(
+async function settleOther(
   store: Store,
   evaluation: Scheduled,
-  lease: Lease,
-  report: Report,
+  lease: Lease | undefined,
+  report: Exclude<Report, PlayedReport>,
   workers: readonly WorkerInfo[],
 ): Promise<Settlement> {
-  const current = lease.issued === 1 && lease.attempt === report.ticket.attempt;
-  if (report.kind === 'failed')
-    return current
-      ? remedy(store, evaluation, lease, { ...report, died: false }, workers)
-      : { receipt: 'ignored' };
-  if (report.kind === 'checked') return settleCheck(store, evaluation, lease, report);
-  if (lease.kind !== 'batch')
-    throw new Error(`the report from ${report.worker} does not fit its check`);
-
-  const origin = { worker: report.worker, origin: evaluation.number, playedAt: Date.now() };
-  if (report.kind === 'played' && (await store.workers.findVoiding(origin))?.until === null) {
-    if (current) await store.leases.save(recalled(lease));
-    return { receipt: 'voided' };
+  if (!lease || (report.kind === 'failed' && !isCurrent(lease, report)))
+    return { receipts: ['ignored'] };
+  if (report.kind === 'reusable') {
+    if (lease.kind === 'batch') return settleReusable(store, evaluation, lease);
+    throw new Error('a check was reported as reusable');
   }
-  await store.leases.delete(lease);
-  return storeResults(store, evaluation, lease, report);
+  const { receipt, ...more } = await (report.kind === 'failed'
+    ? remedy(store, evaluation, lease, { ...report, died: false }, workers)
+    : settleCheck(store, evaluation, lease, report));
+  return { receipts: [receipt], ...more };
 }
 
+interface OnLease {
+  readonly ticket: Extract<Ticket, { kind: 'lease' }>;
+}
+
+/** What one transaction takes: any report by itself, or results of one evaluation. */
+export type Reports = readonly [Report] | readonly [PlayedReport, ...PlayedReport[]];
+
 /**
- * Stores a report's results exactly once. The lease is the token for that: the first report to find
+ * Stores each report's results exactly once. The lease is the token for that: the first report to find
  * it, from whichever attempt, deletes it in the transaction that stores the results.
  */
-export async function recordReport(
+export async function recordReports(
   store: Store,
   queue: Queue,
   kinds: KindRegistry,
-  report: Report,
-  onSetAside?: (matches: number) => void,
-): Promise<Receipt> {
-  const { ticket } = report;
-  if (ticket.kind === 'repeat')
-    return recordRepeat(store, ticket.repeat, report).then(() => 'repeated');
+  reports: Reports,
+): Promise<Recording> {
+  const [first] = reports;
+  const { ticket } = first;
+  if (ticket.kind === 'repeat') {
+    await recordRepeat(store, ticket.repeat, first);
+    return { receipts: ['repeated'], isAtRest: false, matchesSetAside: 0 };
+  }
   const { evaluation: id } = ticket;
+  const own = reports as readonly (PlayedReport & OnLease)[];
   // Asked before the transaction, which must not wait for Redis.
-  const workers = report.kind === 'failed' ? await queue.workers() : [];
+  const workers = first.kind === 'failed' ? await queue.workers() : [];
   const settlement = await store.withEvaluation(id, async (store, row) => {
-    const lease =
-      row.status === 'running' ? await store.leases.find(row.number, ticket.lease) : undefined;
-    return lease && settleLease(store, await kinds.open(store, row), lease, report, workers);
+    if (row.status !== 'running') return undefined;
+    const owed = await store.leases.find(
+      row.number,
+      own.map((report) => report.ticket.lease),
+    );
+    if (owed.size === 0) return undefined;
+    const evaluation = await kinds.open(store, row);
+    return first.kind === 'played'
+      ? settlePlayed(store, evaluation, owed, own)
+      : settleOther(store, evaluation, owed.get(ticket.lease), first, workers);
   });
-  const { receipt, unwanted, matches, ...cause }: Settlement = settlement ?? { receipt: 'ignored' };
+  const ignored: Settlement = { receipts: reports.map(() => 'ignored'), hasMoreToPlay: true };
+  const { receipts, unwanted, matches = 0, hasMoreToPlay, ...cause } = settlement ?? ignored;
+  const [receipt] = receipts;
   if (receipt === 'failed' || receipt === 'rejected')
     await halt(store, queue, id, { status: receipt, ...cause });
-  if (receipt === 'voided') await queue.signal({ kind: 'dismissed', worker: report.worker });
-  if (matches) onSetAside?.(matches);
+  for (const worker of new Set(
+    own.filter((_, at) => receipts[at] === 'voided').map((each) => each.worker),
+  ))
+    await queue.signal({ kind: 'dismissed', worker });
   if (unwanted) await withdraw(queue, id, unwanted);
-  if (receipt === 'stored') await queue.signal({ kind: 'changed' });
-  return receipt;
+  return { receipts, isAtRest: !hasMoreToPlay, matchesSetAside: matches };
 }

@@ -95,10 +95,10 @@ export class RepeatJobs {
     const { store, queue } = this;
     const ticket = ticketOfRepeat(repeat);
     if (!hasWorkers) await queue.removeJobs(repeat.lane, [ticket]);
-    const trace = await queue.trace(repeat.lane, ticket);
+    const [trace] = await queue.trace(repeat.lane, [ticket]);
     await store.repeats.change(
       repeat,
-      trace.state === 'gone'
+      !trace || trace.state === 'gone'
         ? failure('its job was lost with a worker; try again')
         : { history: lookedAt(repeat, trace).history, deadline: this.nextDeadline() },
     );

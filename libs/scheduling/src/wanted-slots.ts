@@ -4,6 +4,7 @@ import { isProcess, type Need, type WorkerInfo } from '@ludus/contracts';
 import { sumOf, type Backlog, type EvaluationBacklog } from './backlog.ts';
 import type { Scheduled } from './kind.ts';
 import { ableToRun, botsOfCheck, fitFor, lanesOf, type Lane } from './lanes.ts';
+import { mostSamplesAtOnce } from './lookahead.ts';
 
 /** A process worker has a sandbox for processes, and an ordinary one has none. */
 export const WORKER_SORTS = ['ordinary', 'process'] as const;
@@ -72,6 +73,7 @@ function partsOf(backlog: EvaluationBacklog, lanes: readonly Lane[], now: number
   const { evaluation, groups, checks } = backlog;
   const openEnded = evaluation.kind.schedule === 'endless';
   const stretch = stretchOf(backlog);
+  const samplesEach = mostSamplesAtOnce(evaluation) / groups.length;
   const playing = groups
     .filter(({ samplesLeft }) => samplesLeft > 0)
     .map(({ members, samplesLeft, sampleMs, batches, issuedAt }) => {
@@ -84,7 +86,7 @@ function partsOf(backlog: EvaluationBacklog, lanes: readonly Lane[], now: number
         ...place,
         seconds,
         openEnded,
-        mostSlots: (openEnded ? batches : samplesLeft) * width,
+        mostSlots: (openEnded ? batches : Math.min(samplesLeft, samplesEach)) * width,
       };
     });
   const checking = checks.map((check) => {

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { insertRows } from './insert-rows.ts';
 import type { Database, Tables } from './tables.ts';
 
 export type BatchRecord = Tables['batches'];
@@ -8,9 +9,12 @@ export type BatchKey = Pick<BatchRecord, 'evaluation' | 'pairing' | 'firstSample
 export class BatchTable {
   constructor(private readonly db: Database) {}
 
-  async add(batch: BatchRecord): Promise<void> {
-    await this.db.sql.insertInto('batches').values(batch).execute();
-    await this.countBytes(batch.evaluation, batch.bytes);
+  async add(evaluation: number, batches: readonly BatchRecord[]): Promise<void> {
+    await insertRows(this.db, 'batches', batches);
+    await this.countBytes(
+      evaluation,
+      batches.reduce((sum, { bytes }) => sum + bytes, 0),
+    );
   }
 
   find(key: BatchKey): Promise<BatchRecord | undefined> {

@@ -25,6 +25,7 @@ const COLUMNS = [
   'played',
   'reused',
   'voided',
+  'revision',
   'setAside',
   'state',
   'cancelAt',
@@ -127,12 +128,14 @@ export class EvaluationTable {
     return row;
   }
 
-  /** Within a transaction. SQLite needs no row lock, as its transactions already exclude each other. */
+  /** Within a transaction. Raising its revision is what takes the lock, so no change goes unmarked. */
   async lock(id: string): Promise<StoredEvaluation | undefined> {
-    const query = this.rows.where('id', '=', id);
-    const row = await (
-      this.db.engine === 'postgres' ? query.forUpdate() : query
-    ).executeTakeFirst();
+    const row = await this.db.sql
+      .updateTable('evaluations')
+      .set((eb) => ({ revision: eb('revision', '+', 1) }))
+      .where('id', '=', id)
+      .returning(COLUMNS)
+      .executeTakeFirst();
     return row && parseRow(row);
   }
 
@@ -178,6 +181,20 @@ export class EvaluationTable {
     );
   }
 
+  /** Of those that run, oldest first. */
+  revisions(): Promise<Pick<Row, 'id' | 'revision'>[]> {
+    return this.db.sql
+      .selectFrom('evaluations')
+      .select(['id', 'revision'])
+      .where('status', '=', 'running')
+      .orderBy('number')
+      .execute();
+  }
+
+  async findAll(ids: readonly string[]): Promise<StoredEvaluation[]> {
+    return (await this.rows.where('id', 'in', ids).execute()).map(parseRow);
+  }
+
   async isRunning(id: string): Promise<boolean> {
     const query = this.db.sql.selectFrom('evaluations').select('status').where('id', '=', id);
     return (await query.executeTakeFirst())?.status === 'running';
@@ -192,8 +209,14 @@ export class EvaluationTable {
     return count;
   }
 
-  async stale(): Promise<StoredEvaluation[]> {
-    return (await this.rows.where('stale', '=', 1).execute()).map(parseRow);
+  /** Those whose summary is out of date; or only those of them that have stopped, or have nothing left to play. */
+  async stale(which: 'all' | 'at-rest' = 'all'): Promise<StoredEvaluation[]> {
+    let query = this.rows.where('stale', '=', 1);
+    if (which === 'at-rest')
+      query = query.where((eb) =>
+        eb('status', '!=', 'running').or('played', '=', eb.ref('planned')),
+      );
+    return (await query.execute()).map(parseRow);
   }
 
   /** Marks the summary as stale. */
@@ -211,9 +234,17 @@ export class EvaluationTable {
     if (spec) await saveEntries(this.db, number, spec);
   }
 
-  async saveWaiting(number: number, waiting: string | null): Promise<void> {
-    const query = this.db.sql.updateTable('evaluations').set({ waiting });
-    await query.where('number', '=', number).execute();
+  /** Returns those that it has changed. It passes over any that is locked, since waiting with others in hand could deadlock. */
+  async saveWaiting(numbers: readonly number[], waiting: string | null): Promise<Set<number>> {
+    const { sql: db, engine } = this.db;
+    const wanted = db.selectFrom('evaluations').select('number').where('number', 'in', numbers);
+    const rows = await db
+      .updateTable('evaluations')
+      .set({ waiting })
+      .where('number', 'in', engine === 'postgres' ? wanted.forUpdate().skipLocked() : wanted)
+      .returning('number')
+      .execute();
+    return new Set(rows.map(({ number }) => number));
   }
 
   async saveSummary(number: number, summary: Summary, stale: boolean): Promise<void> {

@@ -3,13 +3,20 @@ export type { Deletion } from './deletion-table.ts';
 export { isDiskFull } from './disk.ts';
 export { versionOf, type BotKey, type Entry, type UnfinishedEvaluation } from './entry-table.ts';
 export { noEvaluation, type EvaluationChanges, type StoredEvaluation } from './evaluation-table.ts';
-export type { BatchLease, BatchRange, CheckLease, CheckRange, Lease } from './lease-table.ts';
+export {
+  newBatchLease,
+  type BatchLease,
+  type BatchRange,
+  type CheckLease,
+  type CheckRange,
+  type Lease,
+} from './lease-table.ts';
 export type { StoredLine, StoredOptions } from './list-table.ts';
 export { toPage } from './page.ts';
-export type { NewPairing, PairingSetup, StoredPairing } from './pairing-table.ts';
+export type { NewPairing, PairingSetup, QuickPairings, StoredPairing } from './pairing-table.ts';
 export { parsePostgresUrl } from './postgres-url.ts';
-export type { FingerprintScope, SeatedResult, StoredResult } from './result-table.ts';
+export type { Fingerprint, SeatedResult, StoredResult } from './result-table.ts';
 export { Store, describeStore, sqliteFileIn, type StoreLocation } from './store.ts';
 export type { EntrantTag, PairingGroup } from './work-left.ts';
-export type { StoredVoiding, WorkerCount } from './worker-table.ts';
+export { covers, type StoredVoiding, type WorkerCount } from './worker-table.ts';
 export type { StoredRepeat } from './repeat-table.ts';

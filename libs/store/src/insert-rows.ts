@@ -1,9 +1,24 @@
 import { sql } from 'kysely';
 import type { Database, Tables } from './tables.ts';
 
-/** A column of numbers has no nulls. */
 type Cell = string | number | null;
 const ROWS_PER_STATEMENT = 10_000;
+
+/** How a column is read from a row of the JSON. PostgreSQL turns no text into a number unasked. */
+function readerOf(rows: readonly Record<string, Cell>[], column: string, index: number): string {
+  const cell = `value ->> ${index}`;
+  const example = rows.find((row) => row[column] !== null)?.[column];
+  if (example === undefined) return 'null';
+  if (typeof example === 'string') return cell;
+  const isWhole = rows.every((row) => Number.isInteger(row[column] ?? 0));
+  return `cast(${cell} as ${isWhole ? 'bigint' : 'double precision'})`;
+}
+
+/** For `ending`: a row that is there already takes these columns of the new one. */
+export function onConflictUpdate(key: readonly string[], columns: readonly string[]) {
+  const changes = columns.map((name) => sql`${sql.id(name)} = ${sql.id('excluded', name)}`);
+  return sql`on conflict (${sql.join(key.map((name) => sql.id(name)))}) do update set ${sql.join(changes)}`;
+}
 
 /**
  * Inserts many rows through one JSON parameter, where a parameter for each value would cost more than
@@ -15,15 +30,9 @@ export async function insertRows<Table extends keyof Tables, Returned = never>(
   rows: readonly (Partial<Tables[Table]> & Record<string, Cell>)[],
   ending = sql``,
 ): Promise<Returned[]> {
-  const columns = Object.entries<Cell>(rows[0] ?? {});
-  const names = sql.join(columns.map(([name]) => sql.id(name)));
-  const values = sql.join(
-    columns.map(([, cell], index) =>
-      sql.raw(
-        typeof cell === 'number' ? `cast(value ->> ${index} as bigint)` : `value ->> ${index}`,
-      ),
-    ),
-  );
+  const columns = Object.keys(rows[0] ?? {});
+  const names = sql.join(columns.map((name) => sql.id(name)));
+  const values = sql.raw(columns.map((name, index) => readerOf(rows, name, index)).join());
   const returned: Returned[] = [];
   for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
     const json = JSON.stringify(

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { insertRows, onConflictUpdate } from './insert-rows.ts';
 import type { Database, Tables } from './tables.ts';
 
 type Row = Tables['leases'];
@@ -27,6 +28,7 @@ const unissued = (evaluation: number): Attempts => ({
   ...{ issued: 0, issuedAt: 0, deadline: 0, lane: '', history: null },
 });
 
+
 /** A check's range is kept in the columns of a batch's. */
 export const checkRangeOf = ({
   firstSample,
@@ -35,6 +37,18 @@ export const checkRangeOf = ({
   firstEntrant: firstSample,
   endEntrant: samples > 0 ? firstSample + samples : undefined,
 });
+
+/** Not yet stored or issued, and free to go out at once. */
+export function newBatchLease(range: BatchRange & { evaluation: number }): BatchLease {
+  const { evaluation, pairing, firstSample, samples } = range;
+  return { ...unissued(evaluation), kind: 'batch', pairing, firstSample, samples };
+}
+
+const CHANGING = [
+  ...['samples', 'attempt', 'failures', 'issued'],
+  ...['issuedAt', 'deadline', 'lane', 'history'],
+];
+
 
 function parseRow({ pairing, firstSample, samples, ...attempts }: Row): Lease {
   if (pairing !== null) return { ...attempts, kind: 'batch', pairing, firstSample, samples };
@@ -63,43 +77,56 @@ function makeRow(lease: Lease): Row {
 export class LeaseTable {
   constructor(private readonly db: Database) {}
 
-  /** Not yet issued, and free to go out at once. */
-  addBatch({
-    evaluation,
-    pairing,
-    firstSample,
-    samples,
-  }: BatchRange & { evaluation: number }): Promise<BatchLease> {
-    return this.insert({ ...unissued(evaluation), kind: 'batch', pairing, firstSample, samples });
+  addBatch(range: BatchRange & { evaluation: number }): Promise<void> {
+    return this.save([newBatchLease(range)]);
   }
 
-  addCheck(evaluation: number, range: CheckRange): Promise<CheckLease> {
-    return this.insert({ ...unissued(evaluation), kind: 'check', ...range });
+  addCheck(evaluation: number, range: CheckRange): Promise<void> {
+    return this.save([{ ...unissued(evaluation), kind: 'check', ...range }]);
   }
 
-  async all(evaluation: number): Promise<Lease[]> {
-    return (await this.rows(evaluation).orderBy('firstSample').orderBy('pairing').execute()).map(
-      parseRow,
-    );
+  all(evaluation: number): Promise<Lease[]> {
+    return this.ofAll([evaluation]);
+  }
+
+  async ofAll(evaluations: readonly number[]): Promise<Lease[]> {
+    const query = this.db.sql
+      .selectFrom('leases')
+      .selectAll()
+      .where('evaluation', 'in', evaluations);
+    return (await query.orderBy('firstSample').orderBy('pairing').execute()).map(parseRow);
   }
 
   async batches(evaluation: number): Promise<BatchLease[]> {
     return (await this.all(evaluation)).filter((lease) => lease.kind === 'batch');
   }
 
-  async find(evaluation: number, id: string): Promise<Lease | undefined> {
-    const row = await this.rows(evaluation).where('id', '=', id).executeTakeFirst();
-    return row && parseRow(row);
+  /** The lowest that is under a lease, of any pairing. */
+  async firstSample(evaluation: number): Promise<number | undefined> {
+    const { first } = await this.db.sql
+      .selectFrom('leases')
+      .select((eb) => eb.fn.min<number | null>('firstSample').as('first'))
+      .where('evaluation', '=', evaluation)
+      .where('pairing', 'is not', null)
+      .executeTakeFirstOrThrow();
+    return first ?? undefined;
   }
 
-  async save(lease: Lease): Promise<void> {
-    const { evaluation, id, ...changes } = makeRow(lease);
-    await this.db.sql
-      .updateTable('leases')
-      .set(changes)
+  /** By id, those of them that are still owed. */
+  async find(evaluation: number, ids: readonly string[]): Promise<Map<string, Lease>> {
+    const rows = await this.db.sql
+      .selectFrom('leases')
+      .selectAll()
       .where('evaluation', '=', evaluation)
-      .where('id', '=', id)
+      .where('id', 'in', ids)
       .execute();
+    return new Map(rows.map((row) => [row.id, parseRow(row)]));
+  }
+
+  /** New ones, and those that were read in this transaction. */
+  async save(leases: readonly Lease[]): Promise<void> {
+    const ending = onConflictUpdate(['evaluation', 'id'], CHANGING);
+    await insertRows(this.db, 'leases', leases.map(makeRow), ending);
   }
 
   /** Takes every lease back, with a clean record, to be issued when the evaluation next runs. */
@@ -111,20 +138,18 @@ export class LeaseTable {
       .execute();
   }
 
-  async delete({ evaluation, id }: Lease): Promise<void> {
+  /** All of one evaluation. */
+  async delete(...leases: readonly Lease[]): Promise<void> {
+    if (!leases[0]) return;
+    const ids = leases.map(({ id }) => id);
     await this.db.sql
       .deleteFrom('leases')
-      .where('evaluation', '=', evaluation)
-      .where('id', '=', id)
+      .where('evaluation', '=', leases[0].evaluation)
+      .where('id', 'in', ids)
       .execute();
   }
 
-  private async insert<Some extends Lease>(lease: Some): Promise<Some> {
-    await this.db.sql.insertInto('leases').values(makeRow(lease)).execute();
-    return lease;
-  }
-
-  private rows(evaluation: number) {
-    return this.db.sql.selectFrom('leases').selectAll().where('evaluation', '=', evaluation);
+  async deleteAll(evaluation: number): Promise<void> {
+    await this.db.sql.deleteFrom('leases').where('evaluation', '=', evaluation).execute();
   }
 }

@@ -1,6 +1,6 @@
 import type { ParameterValues } from '@ludus/contracts';
-import { sql } from 'kysely';
-import { insertRows } from './insert-rows.ts';
+import { sql, type RawBuilder } from 'kysely';
+import { insertRows, onConflictUpdate } from './insert-rows.ts';
 import type { Database, Tables } from './tables.ts';
 
 type Row = Tables['pairings'];
@@ -25,6 +25,18 @@ export interface NewPairing extends Pick<Row, 'pairing' | 'samples' | 'identity'
   /** Its pace, if that is known beforehand for all that are inserted together. */
   readonly sampleMs?: number | null | undefined;
 }
+
+/** What changes as a pairing is played. */
+type Progress = 'samples' | 'nextSample' | 'samplesPlayed' | 'sampleMs' | 'tally';
+
+/** Leaves out pairings that are known to be slow. */
+export interface QuickPairings {
+  readonly except: readonly number[];
+  readonly mostSampleMs: number;
+}
+
+/** Well within what a statement may have of parameters. */
+const KEYS_PER_QUERY = 5000;
 
 /** No search for reusable matches finds an identity that starts so. */
 const WITHHELD = '!';
@@ -88,24 +100,55 @@ export class PairingTable {
     return pairing;
   }
 
-  /** The one that is furthest behind, so that standings are fair whenever the evaluation stops. */
+  /** By number. Leases or results name them, so they must exist. */
+  async getAll(evaluation: number, numbers: Iterable<number>): Promise<Map<number, StoredPairing>> {
+    const wanted = [...new Set(numbers)];
+    const found = new Map<number, StoredPairing>();
+    for (let first = 0; first < wanted.length; first += KEYS_PER_QUERY) {
+      const some = wanted.slice(first, first + KEYS_PER_QUERY);
+      for (const row of await this.rows(evaluation).where('pairing', 'in', some).execute())
+        found.set(row.pairing, parseRow(row));
+    }
+    if (found.size < wanted.length) throw new Error(`evaluation ${evaluation} lacks a pairing`);
+    return found;
+  }
+
+  /** Of those with unleased samples, the ones that are furthest behind, so that standings are fair whenever the evaluation stops. */
   async nextToPlay(
     evaluation: number,
-    quick?: { except: readonly number[]; mostSampleMs: number },
-  ): Promise<StoredPairing | undefined> {
-    let rows = this.rows(evaluation);
+    limit: number,
+    quick?: QuickPairings,
+  ): Promise<StoredPairing[]> {
+    let rows = this.inTurn(evaluation).selectAll();
     if (quick)
       rows = rows.where((eb) =>
         eb('sampleMs', 'is', null).or('sampleMs', '<=', quick.mostSampleMs),
       );
     if (quick?.except.length) rows = rows.where('pairing', 'not in', quick.except);
-    const row = await rows
-      .whereRef('nextSample', '<', 'samples')
-      .orderBy('nextSample')
-      .orderBy('pairing')
-      .limit(1)
-      .executeTakeFirst();
-    return row && parseRow(row);
+    return (await rows.limit(limit).execute()).map(parseRow);
+  }
+
+  /** The unleased samples of so many pairings as `nextToPlay` would give. */
+  async countUnleased(evaluation: number, limit: number): Promise<number> {
+    const next = this.inTurn(evaluation).select(['samples', 'nextSample']).limit(limit);
+    const { count } = await this.db.sql
+      .selectFrom(next.as('next'))
+      .select(sql<number>`coalesce(sum(samples - next_sample), 0)`.as('count'))
+      .executeTakeFirstOrThrow();
+    return count;
+  }
+
+  /** Those of these evaluations that have any unleased samples. */
+  async withUnleased(evaluations: readonly number[]): Promise<Set<number>> {
+    // A scalar subquery, since PostgreSQL may answer EXISTS by reading every pairing.
+    const first = this.inTurn(sql.ref<number>('evaluations.number')).select('pairing').limit(1);
+    const rows = await this.db.sql
+      .selectFrom('evaluations')
+      .select('number')
+      .where('number', 'in', evaluations)
+      .where(first, 'is not', null)
+      .execute();
+    return new Set(rows.map(({ number }) => number));
   }
 
   /** In schedule order, the first with samples that are neither stored nor under a lease. */
@@ -157,6 +200,28 @@ export class PairingTable {
     );
   }
 
+  /** The numbers of those among them for which `twinsOf` may find any. */
+  async withTwins(pairings: readonly StoredPairing[]): Promise<Set<number>> {
+    const known = pairings.flatMap(({ pairing, identity }) =>
+      identity === null ? [] : { pairing, identity: identityAsPlayed(identity) },
+    );
+    if (!pairings[0] || known.length === 0) return new Set();
+    const rows = await this.db.sql
+      .selectFrom('pairings')
+      .select('identity')
+      .distinct()
+      .where(
+        'identity',
+        'in',
+        known.map(({ identity }) => identity),
+      )
+      .where(sql<boolean>`samples_played > 0`)
+      .where('evaluation', '!=', pairings[0].evaluation)
+      .execute();
+    const played = new Set(rows.map(({ identity }) => identity));
+    return new Set(known.flatMap(({ pairing, identity }) => (played.has(identity) ? pairing : [])));
+  }
+
   async withResults(evaluation: number): Promise<StoredPairing[]> {
     return (
       await this.rows(evaluation).where('tally', 'is not', null).orderBy('pairing').execute()
@@ -165,7 +230,7 @@ export class PairingTable {
 
   async update(
     { evaluation, pairing }: StoredPairing,
-    changes: Partial<Pick<Row, 'samples' | 'nextSample' | 'samplesPlayed' | 'sampleMs' | 'tally'>>,
+    changes: Partial<Pick<Row, Progress>>,
   ): Promise<void> {
     await this.db.sql
       .updateTable('pairings')
@@ -173,6 +238,32 @@ export class PairingTable {
       .where('evaluation', '=', evaluation)
       .where('pairing', '=', pairing)
       .execute();
+  }
+
+  /**
+   * Writes these columns of pairings that are stored already. An upsert finds each row by its key, whereas
+   * PostgreSQL may plan an update with a join as a scan of all the evaluation's pairings.
+   */
+  async save(pairings: Iterable<StoredPairing>, ...columns: Progress[]): Promise<void> {
+    const rows = [...pairings].map((each) => {
+      const { evaluation, pairing, samples, nextSample, samplesPlayed } = each;
+      const changes = Object.fromEntries(columns.map((name) => [name, each[name]]));
+      return {
+        evaluation,
+        pairing,
+        members: JSON.stringify(each.members),
+        samples,
+        nextSample,
+        samplesPlayed,
+        ...changes,
+      };
+    });
+    await insertRows(
+      this.db,
+      'pairings',
+      rows,
+      onConflictUpdate(['evaluation', 'pairing'], columns),
+    );
   }
 
   /** None of its matches will be reused. It can still take those of others. */
@@ -205,6 +296,15 @@ export class PairingTable {
       .where('samples', '>', 0)
       .executeTakeFirstOrThrow();
     return Number(numUpdatedRows);
+  }
+
+  private inTurn(evaluation: number | RawBuilder<number>) {
+    return this.db.sql
+      .selectFrom('pairings')
+      .where('evaluation', '=', evaluation)
+      .whereRef('nextSample', '<', 'samples')
+      .orderBy('nextSample')
+      .orderBy('pairing');
   }
 
   private rows(evaluation: number) {

@@ -25,7 +25,6 @@ export interface StoredResult extends MatchKey, MatchResult {
 export type SeatedResult = StoredResult & Pick<StoredPairing, 'members' | 'setup'>;
 
 export interface StoredBatch {
-  readonly evaluation: number;
   readonly pairing: number;
   readonly members: readonly number[];
   readonly firstSample: number;
@@ -56,36 +55,33 @@ const comparedWith =
       eb.tuple(pairing, sample, rotation),
     );
 
-/** The samples among which one may be a copy: a pairing's, or those of a comparison against one opponent. */
-export type FingerprintScope = { evaluation: number } & ({ pairing: number } | { duel: number });
+export interface Fingerprint {
+  /** The samples among which it may be a copy: a pairing's, or those of a comparison against one opponent. */
+  readonly scope: { readonly pairing: number } | { readonly duel: number };
+  readonly fingerprint: string;
+}
 
 /** The append-only log of results, and their replays. */
 export class ResultTable {
   constructor(private readonly db: Database) {}
 
   /** The primary key refuses a match that is stored already. */
-  async add({
-    evaluation,
-    pairing,
-    members,
-    firstSample,
-    firstRotation = 0,
-    worker,
-    attempt,
-    samples,
-    replayFile,
-  }: StoredBatch): Promise<void> {
-    const played = samples.flatMap((matches, offset) =>
-      matches.map((result, index) => ({
-        pairing,
-        sample: firstSample + offset,
-        rotation: firstRotation + index,
-        members,
-        seats: result.seats,
-        result,
-      })),
+  async add(evaluation: number, batches: readonly StoredBatch[]): Promise<void> {
+    if (batches.length === 0) return;
+    const played = batches.flatMap((batch) =>
+      batch.samples.flatMap((matches, offset) =>
+        matches.map((result, index) => ({
+          pairing: batch.pairing,
+          sample: batch.firstSample + offset,
+          rotation: (batch.firstRotation ?? 0) + index,
+          members: batch.members,
+          seats: result.seats,
+          result,
+          batch,
+        })),
+      ),
     );
-    const rows = played.map(({ sample, rotation, seats, result }) => ({
+    const rows = played.map(({ pairing, sample, rotation, seats, result, batch }) => ({
       evaluation,
       pairing,
       sample,
@@ -97,31 +93,41 @@ export class ResultTable {
       seats: JSON.stringify(seats),
       losers: losersOf(seats, rotation),
       faulted: Number(seats.some(({ fault }) => fault !== null)),
-      worker,
-      attempt,
+      worker: batch.worker,
+      attempt: batch.attempt,
     }));
     await insertRows(this.db, 'results', rows);
     await addMarks(this.db, evaluation, played);
-    await this.db.sql
-      .insertInto('replays')
-      .values({ evaluation, pairing, firstSample, file: replayFile })
-      .execute();
+    const files = batches.map(({ pairing, firstSample, replayFile: file }) => ({
+      evaluation,
+      pairing,
+      firstSample,
+      file,
+    }));
+    await this.db.sql.insertInto('replays').values(files).execute();
   }
 
-  /** Returns those that the scope did not have before. */
+  /** Says of each whether its scope had it before, or it comes earlier in the list. */
   async addFingerprints(
-    { evaluation, ...scope }: FingerprintScope,
-    fingerprints: readonly string[],
-  ): Promise<Set<string>> {
-    // A duel's are kept under a number that no pairing has.
-    const pairing = 'duel' in scope ? -1 - 2 * scope.duel : scope.pairing;
-    const added = await insertRows<'fingerprints', { fingerprint: string }>(
+    evaluation: number,
+    fingerprints: readonly Fingerprint[],
+  ): Promise<boolean[]> {
+    const rows = fingerprints.map(({ scope, fingerprint }) => ({
+      evaluation,
+      // A duel's are kept under a number that no pairing has.
+      pairing: 'duel' in scope ? -1 - 2 * scope.duel : scope.pairing,
+      fingerprint,
+    }));
+    const keyOf = (row: Tables['fingerprints']) => `${row.pairing} ${row.fingerprint}`;
+    const ending = sql`on conflict do nothing returning pairing, fingerprint`;
+    const added = await insertRows<'fingerprints', Tables['fingerprints']>(
       this.db,
       'fingerprints',
-      fingerprints.map((fingerprint) => ({ evaluation, pairing, fingerprint })),
-      sql`on conflict do nothing returning fingerprint`,
+      rows,
+      ending,
     );
-    return new Set(added.map((row) => row.fingerprint));
+    const unseen = new Set(added.map(keyOf));
+    return rows.map((row) => !unseen.delete(keyOf(row)));
   }
 
   /** In schedule order, each with the entrants of its pairing. */

@@ -93,8 +93,10 @@ describe.each(STORES)('$name', ({ available, locate }) => {
       seat(2, { kind: 'crash', turn: 1, message: 'a zero \0, half a pair \ud83c, a "quote" \\' }),
       seat(1),
     );
-    await store.results.add(batch(number, 1, [result(seat(1), seat(1)), result(seat(1), seat(2))]));
-    await store.results.add(batch(number, 0, [crashed, crashed]));
+    await store.results.add(number, [
+      batch(number, 1, [result(seat(1), seat(1)), result(seat(1), seat(2))]),
+    ]);
+    await store.results.add(number, [batch(number, 0, [crashed, crashed])]);
 
     const keys = async (query) =>
       (await store.results.list(number, { limit: 9, ...query })).map(
@@ -118,10 +120,10 @@ describe.each(STORES)('$name', ({ available, locate }) => {
     const store = await open(await locate());
     const number = await addEvaluation(store, 'one');
     const sample = [result(seat(1), seat(1))];
-    await store.results.add(batch(number, 0, sample));
+    await store.results.add(number, [batch(number, 0, sample)]);
     const twice = store.withEvaluation('one', async (locked) => {
       await locked.evaluations.update(number, { played: 99 });
-      await locked.results.add(batch(number, 0, sample));
+      await locked.results.add(number, [batch(number, 0, sample)]);
     });
     await expect(twice).rejects.toThrow(/unique/i);
     expect((await store.evaluations.find('id', 'one')).played).toBe(0);
@@ -150,7 +152,7 @@ describe.each(STORES)('$name', ({ available, locate }) => {
     const store = await open(await locate());
     const numbers = [await addEvaluation(store, 'one'), await addEvaluation(store, 'two')];
     for (const number of numbers)
-      await store.results.add(batch(number, 0, [result(seat(1), seat(1))]));
+      await store.results.add(number, [batch(number, 0, [result(seat(1), seat(1))])]);
     await store.evaluations.delete(numbers[0]);
     const kept = await Promise.all(
       numbers.map((number) => store.results.findReplayFile(number, { pairing: 0, sample: 0 })),

@@ -73,9 +73,11 @@ export interface Tables extends HealingTables {
     reused: Generated<number>;
     /** Results that were taken out, whether or not they have been played again. */
     voided: Generated<number>;
+    /** Rises with every transaction on it, so that a scheduler reads only those that have changed. */
+    revision: Generated<number>;
     /** A short list, as JSON. */
     setAside: string | null;
-    /** For a kind that steers by its results: small JSON, since it is read at every tick. */
+    /** For a kind that steers by its results: small JSON, since every transaction reads it. */
     state: string | null;
     summary: string;
     /** 1 when results or a change of status have outdated the summary. */

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { BatchRecord } from './batch-table.ts';
+import { insertRows } from './insert-rows.ts';
 import type { Database, Tables } from './tables.ts';
 
 export type WorkerCount = Tables['workerCounts'];
@@ -16,22 +17,30 @@ const KEPT_COLUMNS = [
   'worker',
 ] as const;
 
+type Origin = Pick<BatchRecord, 'worker' | 'origin' | 'playedAt'>;
+
+/** Whether or not the batch has been stored. */
+export const covers = (voiding: StoredVoiding, { worker, origin, playedAt }: Origin) =>
+  voiding.worker === worker &&
+  (voiding.origin ?? origin) === origin &&
+  playedAt >= (voiding.since ?? 0) &&
+  playedAt < (voiding.until ?? Infinity);
+
 /** What each worker has played, and what of that has been voided. */
 export class WorkerTable {
   constructor(private readonly db: Database) {}
 
-  async count(count: WorkerCount): Promise<void> {
-    await this.db.sql
-      .insertInto('workerCounts')
-      .values(count)
-      .onConflict((conflict) =>
-        conflict.columns(['evaluation', 'pairing', 'worker']).doUpdateSet({
-          matches: sql`worker_counts.matches + excluded.matches`,
-          faults: sql`worker_counts.faults + excluded.faults`,
-          lastAt: count.lastAt,
-        }),
-      )
-      .execute();
+  async count(counts: readonly WorkerCount[]): Promise<void> {
+    // One statement may not change a row twice.
+    const sums = new Map<string, WorkerCount>();
+    for (const count of counts) {
+      const key = `${count.evaluation} ${count.pairing} ${count.worker}`;
+      const { matches = 0, faults = 0 } = sums.get(key) ?? {};
+      sums.set(key, { ...count, matches: matches + count.matches, faults: faults + count.faults });
+    }
+    const ending = sql`on conflict (evaluation, pairing, worker) do update set last_at = excluded.last_at,
+      matches = worker_counts.matches + excluded.matches, faults = worker_counts.faults + excluded.faults`;
+    await insertRows(this.db, 'workerCounts', [...sums.values()], ending);
   }
 
   async uncount({ matches, faults, ...key }: Omit<WorkerCount, 'lastAt'>): Promise<void> {
@@ -67,23 +76,14 @@ export class WorkerTable {
     await this.db.sql.insertInto('voidings').values(voiding).execute();
   }
 
-  /** A voiding that covers this batch, whether or not the batch has been stored. */
-  async findVoiding({
-    worker,
-    origin,
-    playedAt,
-  }: Pick<BatchRecord, 'worker' | 'origin' | 'playedAt'>): Promise<StoredVoiding | undefined> {
-    const all = await this.db.sql
-      .selectFrom('voidings')
-      .selectAll()
-      .where('worker', '=', worker)
-      .execute();
-    return all.find(
-      (voiding) =>
-        (voiding.origin ?? origin) === origin &&
-        playedAt >= (voiding.since ?? 0) &&
-        playedAt < (voiding.until ?? Infinity),
-    );
+  /** Of these workers. */
+  voidings(workers: Iterable<string>): Promise<StoredVoiding[]> {
+    const query = this.db.sql.selectFrom('voidings').selectAll();
+    return query.where('worker', 'in', [...new Set(workers)]).execute();
+  }
+
+  async findVoiding(batch: Origin): Promise<StoredVoiding | undefined> {
+    return (await this.voidings([batch.worker])).find((voiding) => covers(voiding, batch));
   }
 
   /** The ids of those that hold a batch which it covers, oldest first. */

@@ -6,49 +6,42 @@ import {
   reschedule,
   seedOfPairing,
   toSamples,
-  type Sample,
   type StoredSamples,
 } from '@ludus/scheduling';
-import type { FingerprintScope, Lease, Store, StoredPairing } from '@ludus/store';
+import type { Lease, Store, StoredPairing } from '@ludus/store';
 import { addSample } from '../scoring/scoring.ts';
 import { summarize } from '../scoring/standings.ts';
-import { fingerprintOf, parseTally, type TalliedPairing } from '../scoring/tally.ts';
+import { fingerprintOf, parseTally, type TalliedPairing, type Tally } from '../scoring/tally.ts';
 import type { Kind, Opened, PlannedPairing } from './kind.ts';
 
-/** Says which of them were there before, or come earlier in the list. */
-export async function findCopies(
-  store: Store,
-  scope: FingerprintScope,
-  samples: readonly Sample[],
-): Promise<boolean[]> {
-  const fingerprints = samples.map(fingerprintOf);
-  const unseen = await store.results.addFingerprints(scope, fingerprints);
-  return fingerprints.map((fingerprint) => !unseen.delete(fingerprint));
-}
-
+/** Batches of one pairing must share its object, whose tally is kept up to date. */
 export async function tallySamples(
   store: Store,
   evaluation: Opened,
-  { pairing, firstSample, samples }: StoredSamples,
+  batches: readonly StoredSamples[],
 ): Promise<void> {
-  const { kind, spec, scoring } = evaluation;
-  const copies = await findCopies(store, pairing, samples);
-  const rotations = kind.rotationsOf(spec, pairing.members);
-  const inputs = await kind.loadInputs(store, evaluation, {
-    pairing: pairing.pairing,
-    firstSample,
-    samples: samples.length,
-  });
-  const tally = parseTally(pairing.tally);
-  samples.forEach((matches, index) => {
-    addSample(scoring, tally, firstSample + index, matches, {
-      isCopy: copies[index],
-      rotations,
-      alike: inputs[index]?.alike,
+  const { number, kind, spec, scoring } = evaluation;
+  const fingerprints = batches.flatMap(({ pairing, samples }) =>
+    samples.map((sample) => ({ scope: pairing, fingerprint: fingerprintOf(sample) })),
+  );
+  const copies = (await store.results.addFingerprints(number, fingerprints)).values();
+  const tallies = new Map<StoredPairing, Tally>();
+  for (const { pairing, firstSample, samples } of batches) {
+    const rotations = kind.rotationsOf(spec, pairing.members);
+    const range = { pairing: pairing.pairing, firstSample, samples: samples.length };
+    const inputs = await kind.loadInputs(store, evaluation, range);
+    const tally = tallies.get(pairing) ?? parseTally(pairing.tally);
+    tallies.set(pairing, tally);
+    samples.forEach((matches, index) => {
+      addSample(scoring, tally, firstSample + index, matches, {
+        isCopy: copies.next().value,
+        rotations,
+        alike: inputs[index]?.alike,
+      });
     });
-  });
-  pairing.tally = JSON.stringify(tally);
-  await store.pairings.update(pairing, { tally: pairing.tally });
+  }
+  for (const [pairing, tally] of tallies) pairing.tally = JSON.stringify(tally);
+  await store.pairings.save(tallies.keys(), 'tally');
 }
 
 /** Within a transaction. Sums a pairing afresh from the batches that the log has of it. */
@@ -67,11 +60,9 @@ export async function tallyAfresh(
     pairing.pairing + 1,
   )) {
     const results = await store.results.range(pairing, firstSample, firstSample + samples);
-    await tallySamples(store, evaluation, {
-      pairing,
-      firstSample,
-      samples: toSamples(results, length),
-    });
+    await tallySamples(store, evaluation, [
+      { pairing, firstSample, samples: toSamples(results, length) },
+    ]);
   }
 }
 
@@ -138,8 +129,7 @@ export const FIXED_SCHEDULE = {
       .reduce((first, turn) => (turn.text < first.text ? turn : first)),
 
   /** No pairing overtakes the one that is furthest behind, even if that one has to wait for a lane. */
-  refill: (store, { number }, capacity) =>
-    capacity.cutBatches(() => store.pairings.nextToPlay(number)),
+  refill: (_store, _evaluation, capacity) => capacity.cutBatches(),
   completeCheck: (_spec, _range, job) => job,
   completeBatch: (_store, _evaluation, _range, job) => Promise.resolve(job),
 

@@ -3,7 +3,7 @@ import { botsOfPairing } from '@ludus/scheduling';
 import type { NewPairing, Store, StoredEvaluation } from '@ludus/store';
 import { hash, randomInt } from 'node:crypto';
 import type { Kind, Plan, Planned, PlannedPairing } from './kind.ts';
-import { contentOf, withSecrets } from './seeds.ts';
+import { contentOf, loadKeying } from './seeds.ts';
 
 /** No vowels, so that no id spells a word. */
 const ID_ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
@@ -47,7 +47,7 @@ export async function addPairings(
   evaluation: Planned,
   pairings: readonly PlannedPairing[],
 ): Promise<void> {
-  const seeded = await withSecrets(store, evaluation, pairings);
+  const seeded = pairings.map(await loadKeying(store, evaluation));
   await store.pairings.insert(evaluation.number, identify(evaluation, seeded));
 }
 

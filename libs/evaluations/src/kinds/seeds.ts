@@ -10,6 +10,8 @@ import type { Planned } from './kind.ts';
 type Content = Pick<Entrant, 'hash' | 'parameters'>;
 export type Table = Pick<NewPairing, 'pairing' | 'members' | 'setup'>;
 
+export type Keying = <Some extends Table>(pairing: Some) => Some;
+
 const KEYED: Seeds = { seed: null, seedRule: 'keyed' };
 
 export const contentOf = ({ hash, parameters = {} }: Content) =>
@@ -49,21 +51,17 @@ function subjectOf({ id, kind, spec }: Planned, { pairing, members, setup }: Tab
 const keyedHash = (key: Uint8Array | string, subject: unknown[]) =>
   createHmac('sha256', key).update(JSON.stringify(subject)).digest();
 
-/** Gives each pairing of a keyed evaluation its secret. A seed that one has already tells it from the others. */
-export async function withSecrets<Some extends Table>(
-  store: Store,
-  evaluation: Planned,
-  pairings: readonly Some[],
-): Promise<readonly Some[]> {
+/** Returns what gives a pairing of a keyed evaluation its secret. A seed that one has already tells it from the others. */
+export async function loadKeying(store: Store, evaluation: Planned): Promise<Keying> {
   const { spec, owner } = evaluation;
-  if (spec.seedRule !== 'keyed') return pairings;
+  if (spec.seedRule !== 'keyed') return (pairing) => pairing;
   // A member's own evaluations show nothing of what an admin's will deal.
   const key = keyedHash(await store.keys.ofSeeds(), [owner && accountKey(owner), spec.kind]);
-  return pairings.map((pairing) => ({
+  return (pairing) => ({
     ...pairing,
     setup: {
       ...pairing.setup,
       seed: keyedHash(key, subjectOf(evaluation, pairing)).toString('hex', 0, 16),
     },
-  }));
+  });
 }

@@ -3,7 +3,13 @@
 // happens to a worker that has nothing else to do, and has just shown that it works.
 
 import type { Claim, WorkerInfo } from '@ludus/contracts';
-import type { BatchLease, Lease, Store, StoredEvaluation } from '@ludus/store';
+import {
+  newBatchLease,
+  type BatchLease,
+  type Lease,
+  type Store,
+  type StoredEvaluation,
+} from '@ludus/store';
 import type { Cause, Scheduled } from '../kind.ts';
 import { ableToRun, fitFor, loadBots } from '../lanes.ts';
 import { historyOf, isSuspect, recalled, withHistory } from './history.ts';
@@ -40,14 +46,16 @@ function strikesAfter(lease: Lease, { stage, died }: JobFailure): number {
 async function split(store: Store, lease: BatchLease): Promise<void> {
   await store.leases.delete(lease);
   const size = Math.ceil(lease.samples / PARTS);
+  const parts: Lease[] = [];
   for (let offset = 0; offset < lease.samples; offset += size) {
     const range = {
       firstSample: lease.firstSample + offset,
       samples: Math.min(size, lease.samples - offset),
     };
-    const { id } = await store.leases.addBatch({ ...lease, ...range });
-    await store.leases.save(withHistory({ ...lease, ...range, id }, { takeovers: 0 }));
+    const { id } = newBatchLease({ ...lease, ...range });
+    parts.push(withHistory({ ...lease, ...range, id }, { takeovers: 0 }));
   }
+  await store.leases.save(parts);
 }
 
 /** One broken worker among sound ones must not end an evaluation. */
@@ -87,7 +95,7 @@ export async function remedy(
       failedOn: failed ? [...new Set([...failedOn, worker])] : failedOn,
     },
   );
-  await store.leases.save(lease);
+  await store.leases.save([lease]);
 
   const giveUp = async (cause: Cause, error: string): Promise<Remedy> =>
     (await evaluation.kind.onUnplayable(store, evaluation, lease, cause))

@@ -23,6 +23,8 @@ export interface History {
   urgent: boolean;
   /** The pace of its pairing, which is noted if it is slow. */
   sampleMs: number;
+  /** By how much this attempt is meant to outlast an ordinary batch, as it does in a large cluster. */
+  extraMs: number;
 }
 
 /** A lease, or a match that is played again. */
@@ -34,18 +36,35 @@ export type Attempted = Pick<
 /** One loss is everyday. After two, the batch is split and its parts are played alone. */
 const SUSPECT_LOSSES = 2;
 
-const UNSEEN = { seen: '', quietMs: 0, place: 'unseen', worker: undefined, urgent: false } as const;
+const UNSEEN = {
+  seen: '',
+  quietMs: 0,
+  place: 'unseen',
+  worker: undefined,
+  urgent: false,
+  extraMs: 0,
+} as const;
 const BLANK: History = {
   ...{ ...UNSEEN, waitedAt: 0, sampleMs: 0 },
   ...{ takeovers: 0, losses: 0, strikes: 0, failedOn: [], gaveWayTo: [] },
 };
 
-export function historyOf({ history }: Attempted): Readonly<History> {
-  return history === null ? BLANK : { ...BLANK, ...(JSON.parse(history) as Partial<History>) };
+/** A row is never changed in place, and each of thousands is asked several times at every tick. */
+const parsed = new WeakMap<Attempted, History>();
+
+const notesOf = ({ history }: Attempted) => JSON.parse(history ?? '{}') as Partial<History>;
+
+export function historyOf(row: Attempted): Readonly<History> {
+  if (row.history === null) return BLANK;
+  const known = parsed.get(row);
+  if (known) return known;
+  const history = { ...BLANK, ...notesOf(row) };
+  parsed.set(row, history);
+  return history;
 }
 
 export function withHistory<Row extends Attempted>(row: Row, changes: Partial<History>): Row {
-  return { ...row, history: JSON.stringify({ ...historyOf(row), ...changes }) };
+  return { ...row, history: JSON.stringify({ ...notesOf(row), ...changes }) };
 }
 
 export const isSuspect = (row: Attempted) => historyOf(row).losses >= SUSPECT_LOSSES;

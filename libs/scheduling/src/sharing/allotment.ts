@@ -19,12 +19,18 @@ export interface Part extends Contender {
   readonly jobs: readonly LaneJob[];
 }
 
+interface OwnersPart extends Part {
+  readonly bids: ReadonlyMap<Bid, Part>;
+  /** Those of them that hold more than their part. */
+  readonly beyond: readonly (readonly [Bid, Part])[];
+}
+
 export interface Allotment {
   readonly lane: Lane;
   /** Both in the order of their issue. */
   readonly running: readonly LaneJob[];
   readonly queued: readonly LaneJob[];
-  readonly owners: ReadonlyMap<string, Part & { readonly bids: ReadonlyMap<Bid, Part> }>;
+  readonly owners: ReadonlyMap<string, OwnersPart>;
   /** The owners who have used up their slot time, and get no slot. */
   readonly spent: ReadonlySet<string>;
 }
@@ -60,7 +66,7 @@ export function allot(
       .filter((job) => job.lane === lane.name && job.place !== 'reported')
       .map((job) => ({ ...job, bid, width: Math.min(job.width, lane.widest) }));
     const own = { ...contender([bid.owner, bid.key], spent.has(bid.owner) ? 0 : wants, jobs), bid };
-    byOwner.set(bid.owner, [...(byOwner.get(bid.owner) ?? []), own]);
+    if (!byOwner.get(bid.owner)?.push(own)) byOwner.set(bid.owner, [own]);
   }
   const contenders = [...byOwner].map(([owner, own]) => {
     const wants = own.reduce((sum, each) => sum + each.wants, 0);
@@ -71,7 +77,8 @@ export function allot(
     const parts = [...divide(slots, own)].map(
       ([{ bid, ...part }, slots]) => [bid, { ...part, slots }] as const,
     );
-    return [owner, { ...part, slots, bids: new Map(parts) }] as const;
+    const beyond = parts.filter(([, each]) => widthOfAll(each.jobs) > each.slots);
+    return [owner, { ...part, slots, bids: new Map(parts), beyond }] as const;
   });
   const jobs = contenders.flatMap((each) => each.jobs);
   return { lane, ...seat(lane, jobs), owners: new Map(owners), spent };
@@ -81,18 +88,20 @@ export function allot(
 export function shareOf({ lane, owners, spent }: Allotment, bid: Bid, now: number): Share {
   if (spent.has(bid.owner)) return { ...lane, slots: 0, alone: false };
   const own = owners.get(bid.owner);
-  const siblings = [...(own?.bids ?? [])].filter(([other]) => other !== bid);
+  const part = own?.bids.get(bid);
+  const hasSiblings = (own?.bids.size ?? 0) > (part ? 1 : 0);
   const hasRivals = owners.size > (own ? 1 : 0);
-  if (!hasRivals && siblings.length === 0) return { ...lane, alone: true };
+  if (!hasRivals && !hasSiblings) return { ...lane, alone: true };
+  if (!own || !part?.slots) return { ...lane, slots: 0, alone: false };
   // What an owner's other bids hold beyond their parts is not to be had twice, unless they can be made to give way.
-  const excess = siblings
-    .filter(([other]) => hasRivals && !other.hostsMembers)
+  const excess = (hasRivals ? own.beyond : [])
+    .filter(([other]) => other !== bid && !other.hostsMembers)
     .map(([, { slots, jobs }]) => {
       const lasting = jobs.filter((job) => slots === 0 || isLong(job, now));
       return Math.max(0, widthOfAll(lasting) - slots);
     })
     .reduce((sum, each) => sum + each, 0);
-  return { ...lane, slots: Math.max(0, (own?.bids.get(bid)?.slots ?? 0) - excess), alone: false };
+  return { ...lane, slots: Math.max(0, part.slots - excess), alone: false };
 }
 
 /** How long each job that is being played has held its slots since `from`. */

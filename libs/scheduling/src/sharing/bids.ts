@@ -20,7 +20,7 @@ export interface OutJob extends Pick<
   readonly ticket: Ticket;
   readonly lane: string;
   readonly issuedAt: number;
-  /** It began no sooner than this. */
+  /** Its turn began no sooner than this. */
   readonly since: number;
   /** The slots that it takes on its worker; Infinity if it is played alone. */
   readonly width: number;
@@ -40,12 +40,18 @@ export interface Bid {
 export const widthOfAll = (jobs: readonly Pick<OutJob, 'width'>[]) =>
   jobs.reduce((sum, { width }) => sum + width, 0);
 
+/** The time for which a batch was made longer is not held against it. */
+function turnStartOf(row: Attempted): number {
+  const { waitedAt, extraMs } = historyOf(row);
+  return Math.max(row.issuedAt, waitedAt) + extraMs;
+}
+
 export function outJobOf(ticket: Ticket, row: Attempted, width: number): OutJob {
   const { lane, issuedAt } = row;
-  const { place, worker, gaveWayTo, urgent, sampleMs, waitedAt } = historyOf(row);
+  const { place, worker, gaveWayTo, urgent, sampleMs } = historyOf(row);
   return {
     ...{ ticket, lane, issuedAt, place, worker, gaveWayTo, urgent, sampleMs },
-    since: Math.max(issuedAt, waitedAt),
+    since: turnStartOf(row),
     width: isSuspect(row) ? Infinity : width,
   };
 }
@@ -64,18 +70,18 @@ export function wantsOf(
 export const isLong = ({ place, since }: Pick<OutJob, 'place' | 'since'>, now: number) =>
   place === 'playing' && now - since >= FIRST_TURN_MS;
 
-/** Its job is a long one, or has been. */
-export function isSlow(row: Attempted, now: number): boolean {
-  const { place, gaveWayTo, waitedAt } = historyOf(row);
-  return gaveWayTo.length > 0 || isLong({ place, since: Math.max(row.issuedAt, waitedAt) }, now);
+/** From when its job is a long one or has been, as far as is known. */
+export function slowFrom(row: Attempted): number {
+  const { place, gaveWayTo } = historyOf(row);
+  if (gaveWayTo.length > 0) return 0;
+  return place === 'playing' ? turnStartOf(row) + FIRST_TURN_MS : Infinity;
 }
+
+export const isSlow = (row: Attempted, now: number) => slowFrom(row) <= now;
 
 /** The longest sample that counts as quick. It grows while the slow jobs play on, so a bot that never ends holds up none that does. */
 export function quickMs(slow: readonly Lease[]): number {
-  const starts = slow.flatMap((lease) => {
-    const { place, waitedAt } = historyOf(lease);
-    return place === 'playing' ? Math.max(lease.issuedAt, waitedAt) : [];
-  });
+  const starts = slow.filter((lease) => historyOf(lease).place === 'playing').map(turnStartOf);
   const playedMs = starts.length > 0 ? Date.now() - Math.max(...starts) : 0;
   return Math.max(FIRST_TURN_MS, Math.floor(playedMs / QUICKER));
 }

@@ -106,7 +106,8 @@ class Holders {
       if (!byParty.get(name)?.push(job)) byParty.set(name, [job]);
     }
     const { name, part: due } = partyOf(taker);
-    const has = widthOfAll(byParty.get(name) ?? []);
+    const widths = new Map([...byParty].map(([party, own]) => [party, widthOfAll(own)]));
+    const has = widths.get(name) ?? 0;
     if (has >= (due?.slots ?? 0)) return undefined;
 
     const job = jobs.find((job) => {
@@ -115,7 +116,7 @@ class Holders {
       if (!part || !isLong(job, this.now)) return false;
       // Its owner has no slot time left.
       if (part.wants === 0) return true;
-      const holds = widthOfAll(own);
+      const holds = widths.get(name) ?? 0;
       // The odd slot changes hands when a job ends, which costs nothing.
       if (holds <= part.slots || (has > 0 && holds - has < 2)) return false;
       return job !== own.at(-1) || this.now - job.since >= this.turnOf(job, taker);
@@ -161,8 +162,9 @@ export function recallsIn(allotment: Allotment, now: number, turnMs = TURN_MS): 
   const holders = new Holders(allotment, now, turnMs);
   const recalls = running.flatMap((job) => (job.place === 'held' ? holders.clearWayFor(job) : []));
   const anyLong = running.some((job) => isLong(job, now));
-  const isOwed = ({ bid: { owner } }: LaneJob) =>
-    widthOfAll(running.filter(({ bid }) => bid.owner === owner)) < (owners.get(owner)?.slots ?? 0);
+  const owed = new Map([...owners].map(([owner, { slots }]) => [owner, slots]));
+  for (const { bid, width } of running) owed.set(bid.owner, (owed.get(bid.owner) ?? 0) - width);
+  const isOwed = ({ bid }: LaneJob) => (owed.get(bid.owner) ?? 0) > 0;
 
   const ahead = new Set<LaneJob>();
   for (const job of queued.filter(({ issuedAt }) => now - issuedAt >= PATIENCE_MS)) {

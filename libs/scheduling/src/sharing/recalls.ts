@@ -16,18 +16,21 @@ function takenBack<Row extends Attempted>(row: Row, { rival, pauseMs }: Recall):
 const isOut = <Row extends Attempted>(row: Row | undefined, { attempt }: Ticket): row is Row =>
   row?.issued === 1 && row.attempt === attempt;
 
-async function recallInSql(store: Store, recall: Recall): Promise<void> {
-  const { ticket } = recall.job;
-  if (ticket.kind === 'repeat') {
-    const repeat = await store.repeats.find(ticket.repeat);
-    if (!isOut(repeat, ticket)) return;
-    const { issued, deadline, history } = takenBack(repeat, recall);
-    await store.repeats.change(repeat, { issued, deadline, history });
-    return;
-  }
-  await store.withEvaluation(ticket.evaluation, async (store, { number }) => {
-    const lease = await store.leases.find(number, ticket.lease);
-    if (isOut(lease, ticket)) await store.leases.save(takenBack(lease, recall));
+async function recallRepeat(store: Store, id: string, recall: Recall): Promise<void> {
+  const repeat = await store.repeats.find(id);
+  if (!isOut(repeat, recall.job.ticket)) return;
+  const { issued, deadline, history } = takenBack(repeat, recall);
+  await store.repeats.change(repeat, { issued, deadline, history });
+}
+
+/** Of one evaluation, by the leases' ids. */
+function recallLeases(store: Store, id: string, recalls: ReadonlyMap<string, Recall>) {
+  return store.withEvaluation(id, async (store, { number }) => {
+    const changed = (await store.leases.all(number)).flatMap((lease) => {
+      const recall = recalls.get(lease.id);
+      return recall && isOut(lease, recall.job.ticket) ? takenBack(lease, recall) : [];
+    });
+    await store.leases.save(changed);
   });
 }
 
@@ -43,7 +46,16 @@ export async function withdrawJobs(
 
 /** Each lease keeps its range, so the same samples are played again under their own numbers. */
 export async function carryOutRecalls(store: Store, queue: Queue, recalls: readonly Recall[]) {
-  for (const recall of recalls) await recallInSql(store, recall);
+  const byEvaluation = new Map<string, Map<string, Recall>>();
+  for (const recall of recalls) {
+    const { ticket } = recall.job;
+    if (ticket.kind === 'repeat') await recallRepeat(store, ticket.repeat, recall);
+    else {
+      const own = byEvaluation.get(ticket.evaluation) ?? new Map<string, Recall>();
+      byEvaluation.set(ticket.evaluation, own.set(ticket.lease, recall));
+    }
+  }
+  for (const [id, own] of byEvaluation) await recallLeases(store, id, own);
   await withdrawJobs(
     queue,
     recalls.map(({ job }) => job),

@@ -1,4 +1,4 @@
-// Reads from SQL what each running evaluation has out, and what more it could play.
+// What each running evaluation has out, and what more it could play. Only those that have changed are read again.
 
 import {
   versionOf,
@@ -7,18 +7,21 @@ import {
   type Store,
   type StoredEvaluation,
 } from '@ludus/store';
+import type { Cluster } from '../cluster.ts';
 import { ticketOf } from '../jobs.ts';
-import type { Scheduled } from '../kind.ts';
+import type { KindRegistry, Scheduled } from '../kind.ts';
 import {
   ableToRun,
   botsOfCheck,
   fitFor,
   loadDemand,
   nextCheck,
+  whyWaiting,
   type Demand,
   type Lane,
 } from '../lanes.ts';
-import { ADMINS, isSlow, outJobOf, wantsOf, type Bid } from './bids.ts';
+import { mostSamplesAtOnce } from '../lookahead.ts';
+import { ADMINS, isSlow, outJobOf, slowFrom, wantsOf, type Bid } from './bids.ts';
 
 export interface Survey extends Demand {
   readonly evaluation: Scheduled;
@@ -28,6 +31,14 @@ export interface Survey extends Demand {
   readonly builds: readonly { readonly bid: Bid; readonly leases: readonly Lease[] }[];
   /** The rest of its checks. */
   readonly ownChecks: readonly Lease[];
+  /** It has a job to issue, or may have. */
+  readonly wantsMore: boolean;
+  /** Why no worker can play its next job, if none can. */
+  readonly unmet: string | undefined;
+  /** When the first of its jobs is due to be looked for in the queue. */
+  readonly expiresAt: number;
+  /** When it is out of date even without a change in SQL, as a job turns slow. */
+  readonly staleAt: number;
 }
 
 const jobsOf = (evaluation: StoredEvaluation, leases: readonly Lease[], width: number) =>
@@ -35,15 +46,24 @@ const jobsOf = (evaluation: StoredEvaluation, leases: readonly Lease[], width: n
     lease.issued ? outJobOf(ticketOf(evaluation, lease), lease, width) : [],
   );
 
+/** No statement has more keys than this. */
+const EVALUATIONS_PER_READ = 500;
+
+const earliest = (times: readonly number[]) =>
+  times.reduce((first, time) => Math.min(first, time), Infinity);
+
+interface Reading {
+  readonly evaluation: Scheduled;
+  readonly leases: readonly Lease[];
+  readonly hasUnleased: boolean;
+}
+
 /** At most so many jobs, beside those that are out. */
-async function countJobsLeft(
-  store: Store,
-  { number, planned, played }: StoredEvaluation,
-  leases: readonly Lease[],
-): Promise<number> {
+function countJobsLeft({ evaluation, leases, hasUnleased }: Reading): number {
+  const { planned, played } = evaluation;
   const check = nextCheck(leases);
   if (check) return 1 - check.issued;
-  const unleased = (await store.pairings.nextToPlay(number)) ? planned - played : 0;
+  const unleased = hasUnleased ? Math.min(planned - played, mostSamplesAtOnce(evaluation)) : 0;
   return leases.filter(({ issued }) => !issued).length + unleased;
 }
 
@@ -75,17 +95,11 @@ function buildsOf(
   });
 }
 
-/** One that has no `rivals` gets every slot, so what it could fill is not looked up. */
-export async function loadSurvey(
-  store: Store,
-  evaluation: Scheduled,
-  allLanes: readonly Lane[],
-  rivals: boolean,
-): Promise<Survey> {
-  const { id, number, kind, spec, width } = evaluation;
+async function makeSurvey(store: Store, reading: Reading, cluster: Cluster): Promise<Survey> {
+  const { evaluation, leases } = reading;
+  const { id, kind, spec, width } = evaluation;
   const owner = evaluation.owner ?? ADMINS;
-  const lanes = fitFor(allLanes, spec);
-  const leases = await store.leases.all(number);
+  const lanes = fitFor(cluster.lanes, spec);
   const demand = await loadDemand(store, evaluation, leases, lanes);
   const endless = kind.schedule === 'endless';
 
@@ -94,16 +108,78 @@ export async function loadSurvey(
   const asksWhose = checks.length > 0 || leases.some((lease) => isSlow(lease, now));
   const owners = owner === ADMINS && asksWhose ? await loadOwners(store, evaluation) : undefined;
   const builds = owners ? buildsOf(evaluation, checks, owners, lanes) : [];
-  const own = leases.filter((lease) => !builds.some((build) => build.leases.includes(lease)));
+  const ofMembers = new Set(builds.flatMap((build) => build.leases));
+  const own = leases.filter((lease) => !ofMembers.has(lease));
 
   const jobs = jobsOf(evaluation, own, width);
-  const left = endless || !rivals ? Infinity : await countJobsLeft(store, evaluation, leases);
+  const left = endless ? Infinity : countJobsLeft(reading);
   // An endless evaluation's next table is not known until it is chosen.
   const usable = endless
     ? lanes.filter((lane) => spec.entrants.some((bot) => ableToRun([lane], [bot]).length > 0))
     : lanes.filter(({ name }) => demand.lanes.has(name));
   const wants = wantsOf(jobs, usable, left * width);
   const bid = { key: id, owner, wants, jobs, hostsMembers: (owners?.size ?? 0) > 0 };
-  const ownChecks = checks.filter((check) => own.includes(check));
-  return { ...demand, evaluation, leases, bid, builds, ownChecks };
+  return {
+    ...{ ...demand, evaluation, leases, bid, builds, wantsMore: left > 0 },
+    ownChecks: checks.filter((check) => !ofMembers.has(check)),
+    unmet: whyWaiting(cluster.sorts, spec, demand),
+    expiresAt: earliest(leases.map(({ issued, deadline }) => (issued ? deadline : Infinity))),
+    staleAt: earliest(leases.map(slowFrom).filter((time) => time > now)),
+  };
+}
+
+/** A cache of SQL, checked against each evaluation's revision whenever it is used. */
+export class Surveys {
+  private known = new Map<string, Survey>();
+  private abilities = '';
+
+  constructor(
+    private readonly store: Store,
+    private readonly kinds: KindRegistry,
+  ) {}
+
+  /** Of these running evaluations, in their order. */
+  async refresh(
+    revisions: readonly { id: string; revision: number }[],
+    cluster: Cluster,
+  ): Promise<Survey[]> {
+    if (cluster.abilities !== this.abilities) this.forget();
+    this.abilities = cluster.abilities;
+    const [current, changed, now] = [new Map<string, Survey>(), [] as string[], Date.now()];
+    for (const { id, revision } of revisions) {
+      const survey = this.known.get(id);
+      if (survey?.evaluation.revision === revision && now < survey.staleAt) current.set(id, survey);
+      else changed.push(id);
+    }
+    while (changed.length > 0)
+      for (const reading of await this.read(changed.splice(0, EVALUATIONS_PER_READ)))
+        current.set(reading.evaluation.id, await makeSurvey(this.store, reading, cluster));
+    this.known = current;
+    return revisions.flatMap(({ id }) => current.get(id) ?? []);
+  }
+
+  forget(): void {
+    this.known.clear();
+  }
+
+  /** The revision is read first, so a change that comes between these queries is found at the next look. */
+  private async read(ids: readonly string[]): Promise<Reading[]> {
+    const { store, kinds } = this;
+    const rows = (await store.evaluations.findAll(ids)).filter(
+      ({ status }) => status === 'running',
+    );
+    if (rows.length === 0) return [];
+    const leases = new Map(rows.map(({ number }) => [number, [] as Lease[]]));
+    for (const lease of await store.leases.ofAll([...leases.keys()]))
+      leases.get(lease.evaluation)?.push(lease);
+    const unleased = await store.pairings.withUnleased([...leases.keys()]);
+    const readings: Reading[] = [];
+    for (const row of rows)
+      readings.push({
+        evaluation: await kinds.open(store, row),
+        leases: leases.get(row.number) ?? [],
+        hasUnleased: unleased.has(row.number),
+      });
+    return readings;
+  }
 }

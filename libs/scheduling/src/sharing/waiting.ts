@@ -1,29 +1,39 @@
-import { settingOf, type WorkerInfo } from '@ludus/contracts';
+import { settingOf } from '@ludus/contracts';
 import type { Store } from '@ludus/store';
-import { nextCheck, whyWaiting } from '../lanes.ts';
-import type { Allotment } from './allotment.ts';
+import type { Scheduled } from '../kind.ts';
+import { nextCheck } from '../lanes.ts';
+import type { Allotment, LaneJob } from './allotment.ts';
+import type { Bid } from './bids.ts';
 import type { Survey } from './survey.ts';
 
 /** Every job waits a little, and a reason that comes and goes would tell nothing. */
 const NOTICE_MS = 2000;
+const CHANGES_PER_TICK = 1000;
 
-export interface Situation {
-  readonly workers: readonly WorkerInfo[];
-  readonly allotments: readonly Allotment[];
+interface Situation {
+  /** The jobs that are being played. */
+  readonly playing: ReadonlyMap<Bid, readonly LaneJob[]>;
+  /** By lane, whose they are. */
+  readonly owners: ReadonlyMap<string, ReadonlySet<string>>;
   readonly spent: ReadonlySet<string>;
 }
 
+function situationOf(allotments: readonly Allotment[], spent: ReadonlySet<string>): Situation {
+  const [playing, owners] = [new Map<Bid, LaneJob[]>(), new Map<string, Set<string>>()];
+  for (const { lane, running } of allotments) {
+    const jobs = running.filter(({ place }) => place !== 'held');
+    for (const job of jobs) if (!playing.get(job.bid)?.push(job)) playing.set(job.bid, [job]);
+    owners.set(lane.name, new Set(jobs.map(({ bid }) => bid.owner)));
+  }
+  return { playing, owners, spent };
+}
+
 /** Completes "It is waiting, because". Anyone may read it, so it names no member. */
-export function reasonToWait(survey: Survey, situation: Situation): string | undefined {
-  const { evaluation, leases, bid, builds } = survey;
-  const { workers, allotments, spent } = situation;
-  const unmet = whyWaiting(workers, evaluation.spec, survey);
+function reasonToWait(survey: Survey, { playing, owners, spent }: Situation): string | undefined {
+  const { evaluation, leases, bid, builds, unmet } = survey;
   if (unmet !== undefined) return unmet;
 
-  const running = allotments.flatMap(({ lane, running }) =>
-    bid.wants.get(lane.name) ? running.filter(({ place }) => place !== 'held') : [],
-  );
-  const own = running.filter((job) => job.bid === bid || builds.some((one) => one.bid === job.bid));
+  const own = [bid, ...builds.map((build) => build.bid)].flatMap((each) => playing.get(each) ?? []);
   if (own.length > 0) {
     const checks = new Set(leases.flatMap(({ id, kind }) => (kind === 'check' ? id : [])));
     const building =
@@ -33,9 +43,14 @@ export function reasonToWait(survey: Survey, situation: Situation): string | und
   }
   if (spent.has(bid.owner))
     return `its owner's slot time is used up, and renews through the day (${settingOf('memberSlotSeconds')})`;
-  if (running.some((job) => job.bid.owner === bid.owner))
+  const holders = [...bid.wants].flatMap(([lane, slots]) =>
+    slots > 0 ? (owners.get(lane) ?? []) : [],
+  );
+  if (holders.some((names) => names.has(bid.owner)))
     return "its owner's other work has all of the owner's share of the slots";
-  return running.length > 0 ? "others have the slots, and its owner's share is to come" : undefined;
+  return holders.some(({ size }) => size > 0)
+    ? "others have the slots, and its owner's share is to come"
+    : undefined;
 }
 
 /** Keeps each evaluation's reason in SQL, where any coordinator finds it. It writes only when one changes. */
@@ -44,15 +59,31 @@ export class WaitingReasons {
 
   constructor(private readonly store: Store) {}
 
-  async update(surveys: readonly Survey[], situation: Situation): Promise<void> {
+  async update(
+    surveys: readonly Survey[],
+    allotments: readonly Allotment[],
+    spent: ReadonlySet<string>,
+  ): Promise<void> {
+    const situation = situationOf(allotments, spent);
+    const changes = new Map<string | null, Scheduled[]>();
     const [idleSince, now] = [new Map<string, number>(), performance.now()];
     for (const survey of surveys) {
-      const { id, number, waiting } = survey.evaluation;
+      const { evaluation } = survey;
+      const { id, waiting } = evaluation;
       const reason = reasonToWait(survey, situation) ?? null;
       const since = this.idleSince.get(id) ?? now;
       if (reason !== null) idleSince.set(id, since);
-      if (reason !== waiting && (reason === null || now - since >= NOTICE_MS))
-        await this.store.evaluations.saveWaiting(number, reason);
+      if (reason === waiting || (reason !== null && now - since < NOTICE_MS)) continue;
+      if (!changes.get(reason)?.push(evaluation)) changes.set(reason, [evaluation]);
+    }
+    for (const [reason, all] of changes) {
+      const some = all.slice(0, CHANGES_PER_TICK);
+      const saved = await this.store.evaluations.saveWaiting(
+        some.map(({ number }) => number),
+        reason,
+      );
+      // This raises no revision, so the surveys are not read again.
+      for (const evaluation of some) if (saved.has(evaluation.number)) evaluation.waiting = reason;
     }
     this.idleSince = idleSince;
   }

@@ -4,7 +4,8 @@
 import { rotationsIn, type CompareRequest, type CompareSpec } from '@ludus/contracts';
 import { reschedule, toSamples, type Sample } from '@ludus/scheduling';
 import type { Store, StoredPairing } from '@ludus/store';
-import { FIXED_SCHEDULE, findCopies, tallySamples } from '../fixed-schedule.ts';
+import { fingerprintOf } from '../../scoring/tally.ts';
+import { FIXED_SCHEDULE, tallySamples } from '../fixed-schedule.ts';
 import type { Kind, Opened } from '../kind.ts';
 import { Evidence } from './evidence.ts';
 import { planComparison } from './plan.ts';
@@ -17,10 +18,9 @@ async function firstMissingSample(
   { number, setAside }: Opened<CompareSpec>,
   pairings: readonly StoredPairing[],
 ) {
-  const leases = await store.leases.batches(number);
   return Math.min(
     ...pairings.map(({ nextSample }) => nextSample),
-    ...leases.map(({ firstSample }) => firstSample),
+    (await store.leases.firstSample(number)) ?? Infinity,
     ...setAside.map(({ sample }) => sample),
   );
 }
@@ -46,14 +46,13 @@ async function feedSlice(store: Store, feed: Feed, end: number): Promise<void> {
     const bySeed = offsets.map((offset) =>
       byPairing.slice(index, index + 2).map((samples) => samples[offset] ?? []),
     );
-    const place = { evaluation: evaluation.number, duel: index / 2 };
+    const fingerprints = bySeed.map((samples) => ({
+      scope: { duel: index / 2 },
+      fingerprint: fingerprintOf(samples.flat()),
+    }));
     duels.push({
       bySeed,
-      copies: await findCopies(
-        store,
-        place,
-        bySeed.map((samples) => samples.flat()),
-      ),
+      copies: await store.results.addFingerprints(evaluation.number, fingerprints),
     });
   }
   for (const offset of offsets) {
@@ -65,12 +64,12 @@ async function feedSlice(store: Store, feed: Feed, end: number): Promise<void> {
       })),
     );
   }
-  for (const [index, pairing] of pairings.entries())
-    await tallySamples(store, evaluation, {
-      pairing,
-      firstSample: first,
-      samples: byPairing[index]?.slice(0, evidence.next - first) ?? [],
-    });
+  const read = pairings.map((pairing, index) => ({
+    pairing,
+    firstSample: first,
+    samples: byPairing[index]?.slice(0, evidence.next - first) ?? [],
+  }));
+  await tallySamples(store, evaluation, read);
 }
 
 /** Feeds the samples before `end`, unless it stops sooner. */

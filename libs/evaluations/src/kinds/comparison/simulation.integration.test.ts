@@ -6,7 +6,7 @@ import { recordingLogger } from '#test/backends.ts';
 import { Hypotheses, readQuotas } from '@ludus/contracts';
 import { createStoredApi } from '@ludus/ludus';
 import { createRandom, entrantInSeat, sampleSeed } from '@ludus/match';
-import { Scheduler, recordReport } from '@ludus/scheduling';
+import { Scheduler, recordReports } from '@ludus/scheduling';
 import { scaleOf, sequentialTest } from '@ludus/stats';
 import { Store } from '@ludus/store';
 import { expect, onTestFinished, test } from 'vitest';
@@ -52,11 +52,13 @@ async function openSimulation({ elos, slots, winMs, drawShare, alikeShare, ...re
   const queue = {
     workers: async () => [{ name: 'simulated', slots, ...abilitiesOf(['isolate']) }],
     addJobs: async (jobs) => waiting.push(...jobs),
-    trace: async () => ({ state: 'active', claim: undefined }),
+    trace: async (_, tickets) => tickets.map(() => ({ state: 'active', claim: undefined })),
     heldJobs: async () => [],
     removeJobs: async () => undefined,
     signal: async ({ kind }) => kind === 'cancelled' && ([waiting, playing] = [[], []]),
     onSignal: () => () => undefined,
+    tellOfChange: async () => undefined,
+    onChange: () => () => undefined,
   };
   const api = createStoredApi(createContext(store, queue, readQuotas({})));
   const scheduler = new Scheduler(store, queue, new Kinds(), {
@@ -118,7 +120,7 @@ async function openSimulation({ elos, slots, winMs, drawShare, alikeShare, ...re
       if (!next) break;
       now = next.endsAt;
       arrived.push(...next.played);
-      await recordReport(store, queue, new Kinds(), next.report);
+      await recordReports(store, queue, new Kinds(), [next.report]);
     }
     await api.cancel(id);
     const { summary } = await api.getEvaluation(id);

@@ -1,19 +1,30 @@
 import { ERASED, type JudgeRequest, type JudgeSpec } from '@ludus/contracts';
-import { FIRST_TURN_MS, botsOfCheck, quickMs, type Capacity } from '@ludus/scheduling';
-import type { Store } from '@ludus/store';
+import {
+  FIRST_TURN_MS,
+  botsOfCheck,
+  quickMs,
+  type Capacity,
+  type FurthestBehind,
+} from '@ludus/scheduling';
+import type { QuickPairings } from '@ludus/store';
 import { FIXED_SCHEDULE, namesIn } from '../fixed-schedule.ts';
-import type { Kind, Opened } from '../kind.ts';
+import type { Kind } from '../kind.ts';
 import { planJudging } from './plan.ts';
 
 /** Each mark stands by itself, so it does not wait for a slow bot's. */
-async function nextPairing(store: Store, { number }: Opened, { slow, crowded }: Capacity) {
-  const next = await store.pairings.nextToPlay(number);
+async function nextPairing(
+  furthestBehind: FurthestBehind,
+  { slow, crowded }: Capacity,
+  quick: QuickPairings,
+) {
+  const next = await furthestBehind();
   if (!next || (slow.length === 0 && (next.sampleMs ?? 0) <= FIRST_TURN_MS)) return next;
-  const except = [
-    ...new Set(slow.flatMap((lease) => (lease.kind === 'batch' ? lease.pairing : []))),
-  ];
-  const quick = await store.pairings.nextToPlay(number, { except, mostSampleMs: quickMs(slow) });
-  return quick ?? (crowded ? undefined : next);
+  return (await furthestBehind(quick)) ?? (crowded ? undefined : next);
+}
+
+function quickPairings({ slow }: Capacity): QuickPairings {
+  const except = new Set(slow.flatMap((lease) => (lease.kind === 'batch' ? lease.pairing : [])));
+  return { except: [...except], mostSampleMs: quickMs(slow) };
 }
 
 /** Each submission passes or fails against the same opponents. It runs strangers' code for marks, so every job is `exposed`. */
@@ -30,8 +41,10 @@ export const judging: Kind<JudgeSpec, JudgeRequest> = {
     optionSets: sets.map(({ options }) => options),
   }),
   matchesPerPairing: ({ need }) => need.games,
-  refill: (store, evaluation, capacity) =>
-    capacity.cutBatches(() => nextPairing(store, evaluation, capacity)),
+  refill(_store, _evaluation, capacity) {
+    const quick = quickPairings(capacity);
+    return capacity.cutBatches((furthestBehind) => nextPairing(furthestBehind, capacity, quick));
+  },
 
   /** An opponent that cannot play ends it. A submission that cannot play only fails. */
   completeCheck: ({ opponents, sets }, { firstEntrant }, job) => ({

@@ -119,14 +119,14 @@ export const ladder: Kind<LadderSpec, LadderRequest> = {
   async onStored(store, evaluation, stored) {
     await tallySamples(store, evaluation, stored);
     const roster = new Roster(evaluation);
-    const { members, sampleMs } = stored.pairing;
-    for (const entry of members.map((entrant) => roster.entry(entrant))) {
-      entry.matches += stored.samples.flat().length;
-      entry.playedAt = Date.now();
-      entry.lastTurn = roster.state.turn;
-      entry.strikes = 0;
-      entry.paceMs = Math.min(entry.paceMs ?? Infinity, Math.ceil(sampleMs ?? 0));
-    }
+    for (const { pairing, samples } of stored)
+      for (const entry of pairing.members.map((entrant) => roster.entry(entrant))) {
+        entry.matches += samples.flat().length;
+        entry.playedAt = Date.now();
+        entry.lastTurn = roster.state.turn;
+        entry.strikes = 0;
+        entry.paceMs = Math.min(entry.paceMs ?? Infinity, Math.ceil(pairing.sampleMs ?? 0));
+      }
     await roster.save(store);
     return undefined;
   },

@@ -1,13 +1,11 @@
 // A ladder plans no rounds. Whenever a slot is free, the matchmaker picks one table for it.
 
 import { STANDARD_SEED, rotationsIn, type Need } from '@ludus/contracts';
-import { createRandom, sampleSeed } from '@ludus/match';
-import { batchSize, quickMs, type Capacity } from '@ludus/scheduling';
+import { createRandom } from '@ludus/match';
+import { quickMs, type Capacity } from '@ludus/scheduling';
 import { Matchmaker, type Contender } from '@ludus/stats';
 import type { Store, StoredPairing } from '@ludus/store';
-import { parseTally } from '../../scoring/tally.ts';
-import { withSecrets } from '../seeds.ts';
-import { contentsOf } from './membership.ts';
+import { KnownTables, type KnownTable } from './known-tables.ts';
 import type { LadderEntry, Roster } from './roster.ts';
 
 /** A bot is slow if a sample takes this many times as long as with the median bot, and this long. */
@@ -48,7 +46,7 @@ class Turns {
   private slowBatches = 0;
 
   constructor(
-    private readonly store: Store,
+    private readonly tables: KnownTables,
     private readonly roster: Roster,
     private readonly capacity: Capacity,
     batches: readonly Batch[],
@@ -91,52 +89,43 @@ class Turns {
         capacity.hasSlotFor(members.map((entry) => roster.botOf(entry)))
       );
     };
-    for (const place of matchmaker.queue()) {
+    const queue = matchmaker.queue();
+    const likely = () =>
+      this.membersAt(queue.slice(0, capacity.room())).map(({ entrant }) => entrant);
+    for (const place of queue) {
       const own = this.pool[place];
       if (!own || !fits([place])) continue;
-      const pairings = await this.store.pairings.ofEntrants(roster.evaluation.number, [
-        own.entrant,
-      ]);
-      const table = matchmaker.tableFor(place, this.knownTables(pairings), fits);
-      if (table) return this.send(table, pairings);
+      const known = await this.tables.of(own.entrant, likely);
+      const table = matchmaker.tableFor(place, this.inPool(known), fits);
+      if (table) return this.send(table, known);
     }
     return 0;
   }
 
-  private knownTables(pairings: readonly StoredPairing[]) {
-    return pairings.flatMap(({ members: entrants, samples, tally }) => {
+  private inPool(known: readonly KnownTable[]) {
+    return known.flatMap(({ pairing: { members: entrants, samples }, copies }) => {
       const members = entrants.flatMap((entrant) => this.places.get(entrant) ?? []);
       if (members.length < entrants.length) return [];
-      const games = samples * rotationsIn(this.roster.spec, entrants).length;
-      return { members, games, copies: parseTally(tally).copies };
+      return { members, games: samples * rotationsIn(this.roster.spec, entrants).length, copies };
     });
   }
 
-  private async send(table: readonly number[], known: readonly StoredPairing[]): Promise<number> {
-    const { store, roster, matchmaker } = this;
+  private async send(table: readonly number[], known: readonly KnownTable[]): Promise<number> {
+    const { roster, matchmaker } = this;
     const members = this.membersAt(table);
     const entrants = members.map(({ entrant }) => entrant);
     const { firstKeyedPairing = 0 } = roster.spec;
     const goesOn = ({ pairing, members }: StoredPairing) =>
       pairing >= firstKeyedPairing && members.join() === entrants.join();
-    const pairing = known.find(goesOn) ?? (await this.open(entrants));
+    const pairing =
+      known.map((each) => each.pairing).find(goesOn) ?? (await this.tables.open(entrants));
     const rotations = rotationsIn(roster.spec, entrants).length;
     const budgetLeft = Math.max(...members.map((entry) => this.budgetLeft(entry)));
     const most = Math.min(matchmaker.samplesFor(table), Math.ceil(budgetLeft / rotations));
     // A new table is as slow as its slowest bot.
     const paceMs = Math.max(...members.map(({ paceMs }) => paceMs ?? Infinity));
     const pace = pairing.sampleMs === null ? { sampleMs: paceMs, samplesPlayed: 1 } : pairing;
-    const samples = batchSize(pace, most, 1);
-    const matches = samples * rotations;
-
-    const end = pairing.samples + samples;
-    await store.pairings.update(pairing, { samples: end, nextSample: end });
-    const lease = await store.leases.addBatch({
-      ...pairing,
-      firstSample: pairing.samples,
-      samples,
-    });
-    await this.capacity.send(lease, pairing);
+    const matches = this.capacity.order(pairing, pace, most) * rotations;
 
     this.count({ entrants, matches });
     matchmaker.book(table, matches);
@@ -146,19 +135,6 @@ class Turns {
       if (this.budgetLeft(entry) <= 0) matchmaker.satisfy(table[seat] ?? -1);
     }
     return matches;
-  }
-
-  /** With seeds of its own, so that the ladder is not rated on the same few boards. */
-  private async open(members: readonly number[]): Promise<StoredPairing> {
-    const { state, spec, evaluation } = this.roster;
-    const pairing = state.pairings++;
-    const setup = spec.seed === null ? {} : { seed: sampleSeed(spec.seed, pairing) };
-    const table = { pairing, members, samples: 0, setup, identity: null, shift: 0 };
-    await this.store.pairings.insert(
-      evaluation.number,
-      await withSecrets(this.store, evaluation, [table]),
-    );
-    return this.store.pairings.get({ evaluation: evaluation.number, pairing });
   }
 
   private budgetLeft({ entrant, matches }: LadderEntry): number {
@@ -222,12 +198,20 @@ export async function takeTurns(store: Store, roster: Roster, offered: Capacity)
   }
   if (!capacity.hasSlotFor([])) return;
 
-  const batches = [];
-  for (const lease of leases)
-    if (lease.kind === 'batch') batches.push(await contentsOf(store, roster, lease));
-  const turns = new Turns(store, roster, capacity, batches);
+  const out = leases.filter((lease) => lease.kind === 'batch');
+  const pairings = await store.pairings.getAll(
+    evaluation.number,
+    out.map(({ pairing }) => pairing),
+  );
+  const batches = out.map(({ pairing, samples }) => {
+    const entrants = pairings.get(pairing)?.members ?? [];
+    return { entrants, matches: samples * rotationsIn(roster.spec, entrants).length };
+  });
+  const tables = new KnownTables(store, roster);
+  const turns = new Turns(tables, roster, capacity, batches);
   let { planned } = evaluation;
   for (let ordered = 1; ordered > 0 && capacity.hasSlotFor([]); planned += ordered)
     ordered = await turns.next();
+  await tables.saveOpened();
   if (planned > evaluation.planned) await roster.save(store, { planned });
 }

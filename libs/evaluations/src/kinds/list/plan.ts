@@ -15,7 +15,7 @@ import { createHash } from 'node:crypto';
 import { resolveConditions } from '../../games/conditions.ts';
 import { dialectIn, refuseMisfits, withDialect } from '../../games/dialects.ts';
 import type { Plan, Planner, SpecOf } from '../kind.ts';
-import { chooseSeeds, withSecrets, type Table } from '../seeds.ts';
+import { chooseSeeds, loadKeying, type Table } from '../seeds.ts';
 import { readList } from './lines.ts';
 import { Seatings, type Seating } from './seatings.ts';
 import { Spool } from './spool.ts';
@@ -142,7 +142,7 @@ export async function planList(
       close: () => spool.close(),
       matches,
       async storeMore(store, evaluation) {
-        const pairings = await withSecrets<Table>(store, evaluation, all);
+        const pairings = all.map<Table>(await loadKeying(store, evaluation));
         const keyed = (line: StoredLine) => {
           const secret = pairings[line.pairing]?.setup?.seed;
           return secret === undefined ? line : { ...line, seed: seedOfSample(secret, line.sample) };
