@@ -14,6 +14,7 @@ import { compareSandboxes, measureFiller } from './processes.js';
 import { comparePythonStarters } from './python.js';
 import { measureRatings } from './ratings.js';
 import { compareJavaCompilers, measureRuntimeStarts } from './runtimes.js';
+import { measureScale } from './scale.js';
 import { measureScrubbing } from './scrubbing.js';
 import { measureStartUp } from './start-up.js';
 import { compareWithWarmNode } from './thinking.js';
@@ -25,6 +26,7 @@ const PARTS = {
   thinking: [compareWithWarmNode],
   jobs: [compareJobs],
   cluster: [measureCluster],
+  scale: [measureScale],
   processes: [compareSandboxes],
   python: [comparePythonStarters],
   runtimes: [measureRuntimeStarts],

@@ -1,5 +1,6 @@
 // Breaks every part of a cluster, in a seeded order, while it plays. `npm run test:chaos` runs the long
-// form, and LUDUS_TEST_SEED chooses another order.
+// form. LUDUS_TEST_SEED chooses another order, and LUDUS_TEST_STAND_INS puts so many slots of the benchmark's
+// stand-ins in the workers' place.
 
 import { createRandom } from '@ludus/match';
 import { spawnSync } from 'node:child_process';
@@ -16,7 +17,8 @@ import { localPostgres, localRedis } from './servers/local.ts';
 
 const DEEP = Boolean(process.env.LUDUS_TEST_DEEP);
 const SEED = Number(process.env.LUDUS_TEST_SEED ?? 1);
-const [MATCHES, ROUNDS] = DEEP ? [100_000, 3] : [1500, 1];
+const STAND_IN_SLOTS = Number(process.env.LUDUS_TEST_STAND_INS ?? 0);
+const [MATCHES, ROUNDS] = DEEP ? [100_000 + 1000 * STAND_IN_SLOTS, 3] : [1500, 1];
 const PATIENCE = { timeout: DEEP ? 1_800_000 : 170_000, interval: 100 };
 const BOTS = ['builtin:random', 'builtin:nearest'];
 const LOCAL_MATCHES = DEEP ? 10_000 : MATCHES;
@@ -26,8 +28,16 @@ const RUN = runOf(LOCAL_MATCHES);
 const runs = {};
 const undisturbed = async (matches) => (await (runs[matches] ??= ludusJson(runOf(matches)))).digest;
 
+/** Half of the slots. */
+async function startStandIns(redisUrl, matchMs) {
+  const { startWorkers } = await import('../bench/services.js');
+  const { bundle } = await import('../bench/source.js');
+  const script = await bundle('stand-in-workers.js', tempFolder());
+  return startWorkers(script, redisUrl, STAND_IN_SLOTS / 2, matchMs);
+}
+
 /** Servers of its own, which the services reach through proxies. */
-async function openCluster() {
+async function openCluster(standInMatchMs = 250) {
   const [redis, postgres] = await Promise.all([localRedis(), localPostgres()]);
   const [toRedis, toPostgres] = await Promise.all([redis.url, postgres.url].map(cuttableLink));
   const env = {
@@ -41,14 +51,14 @@ async function openCluster() {
     for (const link of [toRedis, toPostgres]) link.cut();
     await Promise.all([redis.stop(), postgres.stop()]);
   });
-  const launch = async (command) => {
-    const service = await startService(command, { env });
-    started.push(service);
-    return service;
-  };
+  const own = (service) => started.push(service) && service;
+  const launch = async (command) => own(await startService(command, { env }));
   let [coordinator, results] = await Promise.all(['coordinator', 'results'].map(launch));
   const { url } = coordinator;
-  const addWorker = () => launch(`worker --jobs 1 --server ${url}`);
+  const addWorker = async () =>
+    STAND_IN_SLOTS
+      ? own(await startStandIns(toRedis.url, standInMatchMs))
+      : launch(`worker --jobs 1 --server ${url}`);
   const workers = await Promise.all([addWorker(), addWorker()]);
   const frozen = [];
 
@@ -121,13 +131,24 @@ async function openCluster() {
   return { faults, slowFaults, ask, count };
 }
 
+const REQUEST = { game: 'fruitbots', bots: BOTS, matches: MATCHES, fresh: true };
+
+/** Stand-ins give the same results however long they take. */
+async function undisturbedOnStandIns() {
+  const { ask } = await openCluster(1);
+  const { id } = await ask('evaluations', REQUEST, 'undisturbed');
+  const hasEnded = async () => (await ask(`evaluations/${id}/progress`)).status !== 'running';
+  await vi.waitUntil(hasEnded, PATIENCE);
+  return (await ask(`evaluations/${id}`)).summary.digest;
+}
+
 const hasServers = which.sync('redis-server', { nothrow: true }) !== null;
 
 it.runIf(hasServers || process.env.CI)(
   'ends by itself with the digest of an undisturbed run, whatever fails',
   { timeout: 2 * PATIENCE.timeout },
   async () => {
-    const digest = await undisturbed(MATCHES);
+    const digest = await (STAND_IN_SLOTS ? undisturbedOnStandIns() : undisturbed(MATCHES));
     const { faults, slowFaults, ask, count } = await openCluster();
     const random = createRandom(SEED, 0);
     const plan = Array.from({ length: ROUNDS }, () => Object.keys(faults))
@@ -138,8 +159,7 @@ it.runIf(hasServers || process.env.CI)(
       .map(([, name]) => name);
 
     const ids = [];
-    const request = { game: 'fruitbots', bots: BOTS, matches: MATCHES, fresh: true };
-    const submit = async () => ids.push((await ask('evaluations', request, `#${ids.length}`)).id);
+    const submit = async () => ids.push((await ask('evaluations', REQUEST, `#${ids.length}`)).id);
     /** Every fault must meet matches under way, so a short evaluation is followed by another. */
     async function isPlaying(share) {
       const { status, played } = await ask(`evaluations/${ids.at(-1)}/progress`);
@@ -169,55 +189,59 @@ it.runIf(hasServers || process.env.CI)(
   },
 );
 
-describe('a local run resumes to the same digest', { timeout: 2 * PATIENCE.timeout }, () => {
-  const resume = (cwd) => ludusJson('evaluations resume', { cwd });
+describe.skipIf(STAND_IN_SLOTS)(
+  'a local run resumes to the same digest',
+  { timeout: 2 * PATIENCE.timeout },
+  () => {
+    const resume = (cwd) => ludusJson('evaluations resume', { cwd });
 
-  it.runIf(DEEP)('after SIGKILL, again and again', async () => {
-    const cwd = tempFolder();
-    const played = async () =>
-      (
-        await readRows({ dataFolder: path.join(cwd, '.ludus') }, 'select played from evaluations')
-      )[0];
-    for (const [kills, command] of [RUN, 'evaluations resume', 'evaluations resume'].entries()) {
-      const run = start(command, { cwd });
-      const isDue = async () =>
-        expect((await played()).played).toBeGreaterThan((kills + 1) * 0.2 * LOCAL_MATCHES);
-      await vi.waitFor(isDue, { ...PATIENCE, interval: 1000 });
-      await run.stop('SIGKILL');
-    }
-    expect(await resume(cwd)).toMatchObject({
-      matches: LOCAL_MATCHES,
-      digest: await undisturbed(LOCAL_MATCHES),
+    it.runIf(DEEP)('after SIGKILL, again and again', async () => {
+      const cwd = tempFolder();
+      const played = async () =>
+        (
+          await readRows({ dataFolder: path.join(cwd, '.ludus') }, 'select played from evaluations')
+        )[0];
+      for (const [kills, command] of [RUN, 'evaluations resume', 'evaluations resume'].entries()) {
+        const run = start(command, { cwd });
+        const isDue = async () =>
+          expect((await played()).played).toBeGreaterThan((kills + 1) * 0.2 * LOCAL_MATCHES);
+        await vi.waitFor(isDue, { ...PATIENCE, interval: 1000 });
+        await run.stop('SIGKILL');
+      }
+      expect(await resume(cwd)).toMatchObject({
+        matches: LOCAL_MATCHES,
+        digest: await undisturbed(LOCAL_MATCHES),
+      });
     });
-  });
 
-  // The small disk is mounted in a namespace of its own.
-  const NAMESPACE = ['--map-root-user', '--mount'];
-  const canMount = spawnSync('unshare', [...NAMESPACE, 'true']).status === 0;
+    // The small disk is mounted in a namespace of its own.
+    const NAMESPACE = ['--map-root-user', '--mount'];
+    const canMount = spawnSync('unshare', [...NAMESPACE, 'true']).status === 0;
 
-  it.runIf(canMount || process.env.CI)('after the disk has filled', async () => {
-    const cwd = tempFolder();
-    const script = `mkdir disk && mount -t tmpfs -o size=${DEEP ? 4 : 2}m none disk
+    it.runIf(canMount || process.env.CI)('after the disk has filled', async () => {
+      const cwd = tempFolder();
+      const script = `mkdir disk && mount -t tmpfs -o size=${DEEP ? 4 : 2}m none disk
       "$@" --data disk; status=$?; cp -r disk .ludus; exit $status`;
-    const ludus = [process.execPath, path.resolve('bin/ludus.js'), ...RUN.split(' ')];
-    const { status, stderr } = spawnSync(
-      'unshare',
-      [...NAMESPACE, 'sh', '-c', script, 'sh', ...ludus],
-      {
-        cwd,
-        env: { PATH: process.env.PATH, LUDUS_SANDBOX: 'none' },
-        encoding: 'utf8',
-      },
-    );
-    expect([status, stderr]).toEqual([
-      4,
-      expect.stringMatching(/disk is full.*evaluations resume/),
-    ]);
-    const { matches } = await ludusJson('evaluations show', { cwd });
-    expect(matches).toBeGreaterThan(0);
-    expect(await resume(cwd)).toMatchObject({
-      matches: LOCAL_MATCHES,
-      digest: await undisturbed(LOCAL_MATCHES),
+      const ludus = [process.execPath, path.resolve('bin/ludus.js'), ...RUN.split(' ')];
+      const { status, stderr } = spawnSync(
+        'unshare',
+        [...NAMESPACE, 'sh', '-c', script, 'sh', ...ludus],
+        {
+          cwd,
+          env: { PATH: process.env.PATH, LUDUS_SANDBOX: 'none' },
+          encoding: 'utf8',
+        },
+      );
+      expect([status, stderr]).toEqual([
+        4,
+        expect.stringMatching(/disk is full.*evaluations resume/),
+      ]);
+      const { matches } = await ludusJson('evaluations show', { cwd });
+      expect(matches).toBeGreaterThan(0);
+      expect(await resume(cwd)).toMatchObject({
+        matches: LOCAL_MATCHES,
+        digest: await undisturbed(LOCAL_MATCHES),
+      });
     });
-  });
-});
+  },
+);

@@ -42,4 +42,5 @@ void openQueue(redisUrl, console).then(async (queue) => {
   );
   await queue.announce(info);
   setInterval(() => queue.announce(info), 2000);
+  console.log('ready');
 });
