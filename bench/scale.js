@@ -149,7 +149,9 @@ function costOfSmall(count) {
       );
     // Or the few would bear more of the time that it takes to compile the hot code.
     for (let round = 0; round < 3; round++) await play(SMALL.counts[0]);
-    const { 'stand-ins': _, ...services } = parts;
+    const services = Object.fromEntries(
+      Object.entries(parts).filter(([name]) => name !== 'stand-ins'),
+    );
     const { costs, seconds } = await withCosts(services, () => play(count));
     console.log(`  ${whole(count)} at once take ${seconds.toFixed(1)} s`);
     console.log(`    CPU ms for each: ${listCosts(costs, 1000 / count)}`);

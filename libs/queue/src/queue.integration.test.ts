@@ -173,7 +173,9 @@ it.runIf(hasRedis)('hands out many small reports at a time, but few large ones',
       () => {
         mostLarge = Math.max(mostLarge, [...held].filter(({ report }) => report.replays).length);
         // One at a time, so that the consumer has every chance to take more.
-        for (const one of [...held].slice(0, 1)) held.delete(one) && one.release();
+        const [oldest] = held;
+        held.delete(oldest);
+        oldest?.release();
         return done.length;
       },
       { interval: 10 },

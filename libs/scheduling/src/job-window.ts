@@ -188,8 +188,10 @@ export class JobWindow {
     // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
     const whole = { samplesLeft: pairing.samples, slots: 1 };
     const fitting = Math.min(samples, batchSize(pairing, share.batchMs, whole));
-    if (reusable || lease.attempt > 0 || lease.samples <= Math.min(samples, 2 * fitting))
-      return this.send(lease, share, pairing, reusable);
+    if (reusable || lease.attempt > 0 || lease.samples <= Math.min(samples, 2 * fitting)) {
+      this.send(lease, share, pairing, reusable);
+      return;
+    }
     this.send({ ...lease, samples: fitting }, share, pairing);
     const rest = { firstSample: lease.firstSample + fitting, samples: lease.samples - fitting };
     await this.issueAgain(newBatchLease({ ...lease, ...rest }), false);
