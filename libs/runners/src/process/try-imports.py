@@ -125,6 +125,9 @@ class WatchedMain(type(sys)):
         refuse(f"reads __main__.{name}")
 
 
+# Before that, exit handlers belong to one copy of `atexit`, and the warm interpreter's own would be lost.
+if sys.version_info < (3, 10):
+    sys.exit(1)
 imports = LeadingImports(sys.argv[1])
 candidates = list(imports)
 answer, log = os.dup(1), os.dup(2)

@@ -14,6 +14,7 @@ LENGTH_DIGITS = 10
 CLONE_PARENT, CLONE_CHILD_CLEARTID, CLONE_CHILD_SETTID, SIGCHLD = 0x8000, 0x200000, 0x1000000, 17
 PR_SET_DUMPABLE, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, PR_GET_TID_ADDRESS = 4, 22, 38, 40
 SECCOMP_MODE_FILTER = 2
+MT19937_WORDS = 624
 # For the supervisor to get its turn on a busy core.
 HANG_UP_S = 0.005
 
@@ -156,7 +157,9 @@ def is_closed(value):
 def renew():
     """What a new process would not share with an earlier one. `random` reseeds itself after a fork."""
     if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(memoryview(os.urandom(16)).cast("I").tolist())
+        # The whole state, since `seed` runs enough of NumPy to copy a hundred pages.
+        key = memoryview(os.urandom(4 * MT19937_WORDS)).cast("I")
+        sys.modules["numpy.random"].set_state(("MT19937", key, MT19937_WORDS))
     if "threading" in sys.modules:
         sys.modules["threading"].main_thread()._set_native_id()
     if "logging" in sys.modules:

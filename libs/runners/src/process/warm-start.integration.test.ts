@@ -69,7 +69,9 @@ describe.concurrent.each(available)('a warm start under $title', (setup) => {
   });
 });
 
-describe.concurrent.each(available.filter(({ title }) => title !== 'Docker'))('$title', (setup) => {
+const withNumpy = process.env.LUDUS_TEST_DEEP ? available : available.slice(0, 1);
+
+describe.concurrent.each(withNumpy)('$title', (setup) => {
   const { arena, play, doubts } = processArena(setup);
   afterAll(() => arena.close());
 

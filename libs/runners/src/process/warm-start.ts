@@ -4,8 +4,9 @@
 //   warm-interpreter.py                  once for each cell: makes those imports, and forks for each match
 //   warm.pl, in the supervisor           meters each fork as it would a new process
 
+import type { BotFile } from '@ludus/contracts';
 import { hasSecrets, type GameFacts } from '@ludus/games';
-import { LANGUAGE_TABLE, mainOf, type Launch } from '@ludus/programs';
+import { LANGUAGE_TABLE, mainOf, textOf, type Launch } from '@ludus/programs';
 import { BOT_FOLDER, SCRATCH_FOLDER } from '../sandbox/sandbox.ts';
 import type { Budget, Heard, Supervisor } from '../sandbox/supervisor.ts';
 import type { BuiltBot } from './builder.ts';
@@ -20,14 +21,19 @@ const TRIAL_BUDGET = { cpuMs: 10_000, idleMs: 1000, maxBytes: 32 * 1024 };
 const TRIAL_SCRIPT = '[ -z "${PYTHONPATH+set}" ] && cd / && exec python3 -c "$@"';
 const ENVIRONMENT = LANGUAGE_TABLE.python.environment ?? {};
 
-/** What may be imported ahead, one import a line. Undefined if the trial has failed. */
-const trials = new WeakMap<BuiltBot, string | undefined>();
+/** Shared by a bot's cells. Its output is what may be imported ahead, one import a line. */
+const trials = new WeakMap<BuiltBot, Promise<Heard>>();
+
+/** The way to the seed of NumPy's global generator, which a fork does not renew as it does the state. */
+const reachesNumpySeed = (file: BotFile) =>
+  file.path.endsWith('.py') && textOf(file).includes('_bit_generator');
 
 /** A server's cell, and one in a game with secrets, plays a single match. */
 export function canStartWarm({ bot, sandbox }: BuiltBot, game: GameFacts, serves: boolean) {
   const { language, run } = bot.manifest;
   const isConfined = sandbox.name !== 'none' && sandbox.gap === undefined;
-  return language === 'python' && run === undefined && isConfined && !serves && !hasSecrets(game);
+  if (language !== 'python' || run !== undefined) return false;
+  return isConfined && !serves && !hasSecrets(game) && !bot.files.some(reachesNumpySeed);
 }
 
 /** Decides when one cell gets its warm interpreter. */
@@ -58,12 +64,11 @@ export class WarmStart {
   /** Between matches. If anything fails, the cell goes on starting its bot cold. */
   async warmUp(): Promise<void> {
     this.decided = true;
-    if (!trials.has(this.built)) await this.tryImports();
-    const imports = trials.get(this.built);
-    if (imports === undefined) return;
+    const trial = await this.sharedTrial();
+    if (trial.status !== 'ended' || trial.waitStatus !== 0) return;
     const { status, peakMb } = await this.supervisor.warmUp({
       file: { name: 'sitecustomize.py', text: WARM_INTERPRETER },
-      settings: imports,
+      settings: trial.output.toString(),
       command: this.launch.command,
       environment: { ...ENVIRONMENT, PYTHONPATH: SCRATCH_FOLDER },
       mostChargedMs: this.quickestMs,
@@ -72,13 +77,22 @@ export class WarmStart {
     if (status !== 'wiped') void this.supervisor.close();
   }
 
-  private async tryImports(): Promise<void> {
+  /** A trial that was lost with its cell says nothing of the bot. */
+  private async sharedTrial(): Promise<Heard> {
+    const known = trials.get(this.built);
+    const heard = known && (await known);
+    if (heard && heard.status !== 'lost') return heard;
+    const own = this.tryImports();
+    trials.set(this.built, own);
+    return own;
+  }
+
+  private async tryImports(): Promise<Heard> {
     const { supervisor, built } = this;
     const words = [LEADING_IMPORTS + TRY_IMPORTS, `${BOT_FOLDER}/${mainOf(built.bot)}`];
     supervisor.start(['sh', '-c', TRIAL_SCRIPT, 'sh', ...words], ENVIRONMENT);
-    const { status, waitStatus, output } = await supervisor.ask('all', '', TRIAL_BUDGET);
-    if (status !== 'lost')
-      trials.set(built, status === 'ended' && waitStatus === 0 ? output.toString() : undefined);
+    const heard = await supervisor.ask('all', '', TRIAL_BUDGET);
     if ((await supervisor.wipe()).status !== 'wiped') void supervisor.close();
+    return heard;
   }
 }
