@@ -3,6 +3,16 @@
 /** The host's own, and the least that an isolate has. */
 export const SEMI_SPACE_MB = 2;
 
+/**
+ * Optimized code is lost with its context, so it pays only for much hotter functions than usual. Without
+ * Maglev, V8's middle tier, a function would wait for TurboFan in code that is many times slower.
+ */
+const LATE_OPTIMIZING = [
+  '--invocation-count-for-maglev=2000',
+  '--invocation-count-for-turbofan=40000',
+];
+const HAS_MAGLEV = parseInt(process.versions.node) >= 24;
+
 export const NODE_FLAGS = [
   '--no-node-snapshot',
   // So that the process's CPU time is the bot's: see CpuMeter in host/guard.ts.
@@ -14,8 +24,7 @@ export const NODE_FLAGS = [
   '--no-rehash-snapshot',
   // No isolate lives long enough to gain by it.
   '--no-flush-bytecode',
-  // Optimized code is lost with its context, so it pays only for functions ten times as hot as usual.
-  ...(process.versions.node.startsWith('20.') ? [] : ['--invocation-count-for-maglev=4000']),
+  ...(HAS_MAGLEV ? LATE_OPTIMIZING : []),
 ];
 
 export const ENVIRONMENT = {

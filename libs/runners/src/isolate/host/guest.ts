@@ -45,7 +45,7 @@ export function guest(
   let log = '';
   let lines = 0;
   let missing = '';
-  let handle: ReturnType<Adapter> | undefined;
+  let handle: ((message: string) => string | undefined) | undefined;
 
   function inspect(value: unknown): string {
     if (typeof value === 'bigint') return `${value}n`;
@@ -124,7 +124,7 @@ export function guest(
     if (handle) {
       lines = 0;
       try {
-        if (message !== undefined) reply = (handle(message) as string | undefined) ?? '';
+        if (message !== undefined) reply = handle(message) ?? '';
         if (reply.length > maxReplyLength) reply = head(reply, maxReplyLength + 1);
         if (reply[0] === '\0') reply = `\0r${reply}`;
       } catch (thrown) {
