@@ -148,12 +148,15 @@ function costOfSmall(count) {
         ({ running }) => running === 0,
       );
     // Or the few would bear more of the time that it takes to compile the hot code.
-    for (let round = 0; round < 3; round++) await play(SMALL.counts[0]);
+    for (let round = 0; round < 2; round++) await play(SMALL.counts[0]);
     const services = Object.fromEntries(
       Object.entries(parts).filter(([name]) => name !== 'stand-ins'),
     );
-    const { costs, seconds } = await withCosts(services, () => play(count));
-    console.log(`  ${whole(count)} at once take ${seconds.toFixed(1)} s`);
+    const { costs, seconds, course } = await withCosts(services, () => play(count));
+    const most = Math.max(...course.map(({ running }) => running));
+    console.log(
+      `  ${whole(count)} take ${seconds.toFixed(1)} s, and up to ${whole(most)} run at once`,
+    );
     console.log(`    CPU ms for each: ${listCosts(costs, 1000 / count)}`);
     return Object.values(costs).reduce((sum, each) => sum + each) / count;
   });

@@ -3,6 +3,7 @@
 
 import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import pg from 'pg';
 import { describe, it, vi } from 'vitest';
 import which from 'which';
 import {
@@ -210,6 +211,28 @@ describe.runIf(hasRedis && hasPostgres).concurrent('a cluster', () => {
       status: 4,
       stderr: expect.stringMatching(/a worker cannot fetch a bot.*evaluations resume/),
     });
+  });
+
+  it("leaves connections for others while an admin's many submissions wait for the database", async (context) => {
+    const { coordinator, database } = await startCluster(context);
+    const holder = new pg.Client(database);
+    await holder.connect();
+    context.onTestFinished(() => holder.end());
+    await holder.query('begin; lock table pairing_members');
+    const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
+    const call = async (more) =>
+      (await fetch(`${coordinator.url}/api/v1/evaluations`, { headers, ...more })).status;
+    const body = JSON.stringify({ game: 'fruitbots', bots: [], matches: 6 });
+    const submissions = Array.from({ length: 20 }, () => call({ method: 'POST', body }));
+    const blocked =
+      "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+    await context.expect
+      .poll(async () => (await queryPostgres(database, blocked)).length)
+      .toBeGreaterThanOrEqual(4);
+    context.expect(await call()).toBe(200);
+    context.expect(await queryPostgres(database, blocked)).toHaveLength(4);
+    await holder.query('commit');
+    context.expect(new Set(await Promise.all(submissions))).toEqual(new Set([201]));
   });
 
   it('keeps a process bot waiting for a worker that can run it, while isolates play', async (context) => {

@@ -25,6 +25,9 @@ const HEAVY_ROUTES = [
   /\/bots\/:game\/:bot\/(record|evaluations)$/,
 ];
 
+/** With a POST. */
+const SUBMISSION_ROUTE = /\/evaluations(\/(judge|compare|tune))?$/;
+
 const HEALTH_ROUTES = ['/healthz', '/readyz'];
 
 /** A list takes a few times its length in memory, up to what one slice and the most seatings take. */
@@ -43,6 +46,8 @@ export function streamBody(request: FastifyRequest, quotas: Quotas): AsyncIterab
 export class TurnsInterceptor implements NestInterceptor {
   private readonly usual = new FairQueue({ total: 16, each: 2 });
   private readonly heavy = new FairQueue({ total: 2, each: 1 });
+  /** A script that submits a thousand at once would take every connection to the database, also the scheduler's. */
+  private readonly adminsSubmissions = new FairQueue({ total: 4, each: 4 });
   private readonly lists = new FairQueue({ total: 2.5 * MOST_LIST_MB, each: MOST_LIST_MB });
 
   constructor(
@@ -70,6 +75,8 @@ export class TurnsInterceptor implements NestInterceptor {
 
   private take(request: FastifyRequest): Promise<Turn> | undefined {
     const { url = '' } = request.routeOptions;
+    if (isTrusted(request) && request.method === 'POST' && SUBMISSION_ROUTE.test(url))
+      return this.adminsSubmissions.take(accountOf(request), endOf(request.raw));
     if (isTrusted(request) || HEALTH_ROUTES.includes(url)) return undefined;
     // An upload waits in queues of its own, and for its client.
     if (request.method === 'POST' && url === `/${API_PREFIX}/bots`) return undefined;
