@@ -1,12 +1,14 @@
 import type { StoredPairing } from '@ludus/store';
 
-/** How long a batch is meant to take, except in a large cluster. */
+/** How long a batch is meant to take, except in a large lane. */
 export const BATCH_MS = 1000;
 const MOST_BATCH_MS = 8000;
 /** Batches that begin together would end together, round after round. So the time beyond `BATCH_MS` varies by this share either way. */
 const JITTER = 0.5;
-/** What a cluster's batches are sized for, since a job costs the services about as much as twenty of its results. */
+/** What a lane's batches are sized for, since a job costs the services about as much as twenty of its results. */
 const JOBS_PER_SECOND = 250;
+/** Evaluations share no transaction, so a job costs ten times as much where each has only a slot or two. */
+const TRANSACTIONS_PER_SECOND = 25;
 const LEAST_BATCH_MS = 100;
 export const MAX_BATCH_SAMPLES = 2000;
 /** The first samples say little about the rest. */
@@ -16,8 +18,21 @@ const SPARE_MS = { alone: 2000, shared: 1000 };
 
 export type Pace = Pick<StoredPairing, 'sampleMs' | 'samplesPlayed'>;
 
-export const batchMsFor = (clusterSlots: number) =>
-  Math.min(MOST_BATCH_MS, Math.max(BATCH_MS, (1000 * clusterSlots) / JOBS_PER_SECOND));
+/** How long a lane's batches are meant to take: as a rule, and near an evaluation's end. */
+export interface Lengths {
+  readonly batchMs: number;
+  readonly leastMs: number;
+}
+
+export function lengthsFor(slots: number, evaluations: number): Lengths {
+  const within = (ms: number) => Math.min(MOST_BATCH_MS, ms);
+  const bySlots = within(Math.max(BATCH_MS, (1000 * slots) / JOBS_PER_SECOND));
+  const byEvaluations = within((1000 * Math.min(slots, evaluations)) / TRANSACTIONS_PER_SECOND);
+  return {
+    batchMs: Math.max(bySlots, byEvaluations),
+    leastMs: Math.max(LEAST_BATCH_MS + (bySlots - BATCH_MS) / 4, byEvaluations),
+  };
+}
 
 /** `lot` is between 0 and 1. */
 const jittered = (batchMs: number, lot: number) =>
@@ -26,11 +41,10 @@ const jittered = (batchMs: number, lot: number) =>
 /** About `batchMs` of play, and less near the end, so that all slots finish together. */
 export function batchSize(
   { sampleMs, samplesPlayed }: Pace,
-  batchMs: number,
+  { batchMs, leastMs }: Lengths,
   { samplesLeft, slots }: { samplesLeft: number; slots: number },
 ): number {
   if (sampleMs === null) return 1;
-  const leastMs = LEAST_BATCH_MS + (batchMs - BATCH_MS) / 4;
   const leftMs = (samplesLeft * sampleMs) / slots;
   const tailMs = Math.max(leastMs, leftMs / 2, leftMs - BATCH_MS);
   const byTime = Math.round(Math.min(jittered(batchMs, Math.random()), tailMs) / sampleMs);
@@ -41,7 +55,7 @@ export function batchSize(
 }
 
 /** For how much longer than `BATCH_MS` a batch was made, in whole seconds. One slow sample is not made so. */
-export function extraMsOf({ sampleMs }: Pace, samples: number, batchMs: number): number {
+export function extraMsOf({ sampleMs }: Pace, samples: number, { batchMs }: Lengths): number {
   const ms = samples > 1 ? Math.min(jittered(batchMs, 1), samples * (sampleMs ?? 0)) : 0;
   return Math.max(0, 1000 * Math.round((ms - BATCH_MS) / 1000));
 }

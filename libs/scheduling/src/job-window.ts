@@ -131,7 +131,7 @@ export class JobWindow {
       order: (pairing, pace, most) => {
         const share = this.emptiest(this.ableFor(pairing));
         if (!share) throw new Error('a batch was ordered for which there is no slot');
-        const samples = batchSize(pace, share.batchMs, { samplesLeft: most, slots: 1 });
+        const samples = batchSize(pace, share, { samplesLeft: most, slots: 1 });
         this.send(this.lease(pairing, samples), share, pairing);
         return samples;
       },
@@ -187,7 +187,7 @@ export class JobWindow {
     );
     // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
     const whole = { samplesLeft: pairing.samples, slots: 1 };
-    const fitting = Math.min(samples, batchSize(pairing, share.batchMs, whole));
+    const fitting = Math.min(samples, batchSize(pairing, share, whole));
     if (reusable || lease.attempt > 0 || lease.samples <= Math.min(samples, 2 * fitting)) {
       this.send(lease, share, pairing, reusable);
       return;
@@ -219,7 +219,7 @@ export class JobWindow {
     let { samples } = stretch;
     if (!stretch.reusable) {
       const samplesLeft = Math.max(left, await this.pairings.countUnleased(slots));
-      const size = batchSize(pairing, share.batchMs, { samplesLeft, slots });
+      const size = batchSize(pairing, share, { samplesLeft, slots });
       samples = Math.min(samples, size, mostSamples, endSample - nextSample);
     }
     this.send(this.lease(pairing, samples), share, pairing, stretch.reusable);
@@ -236,7 +236,7 @@ export class JobWindow {
     const urgent = this.crowded;
     const sampleMs = pairing?.sampleMs ?? 0;
     const plays = pairing && before.kind === 'batch' && !reuse;
-    const extraMs = plays ? extraMsOf(pairing, before.samples, share.batchMs) : 0;
+    const extraMs = plays ? extraMsOf(pairing, before.samples, share) : 0;
     let lease = before;
     if (urgent || sampleMs > FIRST_TURN_MS) lease = withHistory(lease, { urgent, sampleMs });
     if (extraMs > 0) lease = withHistory(lease, { extraMs });

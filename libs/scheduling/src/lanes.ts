@@ -12,7 +12,7 @@ import {
 } from '@ludus/contracts';
 import { laneOf } from '@ludus/queue';
 import type { CheckRange, Lease, NewPairing, Store, StoredEvaluation } from '@ludus/store';
-import { batchMsFor } from './batch-size.ts';
+import type { Lengths } from './batch-size.ts';
 
 /** The workers that have one set of capabilities and rules, and so take from one queue. */
 export interface Lane extends Abilities {
@@ -20,12 +20,10 @@ export interface Lane extends Abilities {
   readonly slots: number;
   /** The slots of its largest worker. */
   readonly widest: number;
-  /** How long its batches are meant to take, which goes by the slots of all lanes. */
-  readonly batchMs: number;
 }
 
 /** The part of a lane that one evaluation may fill. */
-export interface Share extends Lane {
+export interface Share extends Lane, Lengths {
   readonly alone: boolean;
 }
 
@@ -38,13 +36,11 @@ export interface Demand {
 
 export function lanesOf(workers: readonly WorkerInfo[]): Lane[] {
   const lanes = new Map<string, Lane>();
-  const usable = workers.filter(hasJobFormat);
-  const batchMs = batchMsFor(usable.reduce((sum, { slots }) => sum + slots, 0));
-  for (const worker of usable) {
+  for (const worker of workers.filter(hasJobFormat)) {
     const name = laneOf(worker);
     const { slots, widest } = lanes.get(name) ?? { slots: 0, widest: 0 };
     const sizes = { slots: slots + worker.slots, widest: Math.max(widest, worker.slots) };
-    lanes.set(name, { ...worker, name, ...sizes, batchMs });
+    lanes.set(name, { ...worker, name, ...sizes });
   }
   return [...lanes.values()];
 }

@@ -1,5 +1,6 @@
 // Who holds each lane's slots, and who should. No I/O.
 
+import { lengthsFor, type Lengths } from '../batch-size.ts';
 import type { Lane, Share } from '../lanes.ts';
 import { isLong, widthOfAll, type Bid, type OutJob } from './bids.ts';
 import { HEAD_START_MS, divide, fadedLead, leadsAfter, type Contender } from './division.ts';
@@ -26,7 +27,7 @@ interface OwnersPart extends Part {
 }
 
 export interface Allotment {
-  readonly lane: Lane;
+  readonly lane: Lane & Lengths;
   /** Both in the order of their issue. */
   readonly running: readonly LaneJob[];
   readonly queued: readonly LaneJob[];
@@ -81,7 +82,8 @@ export function allot(
     return [owner, { ...part, slots, bids: new Map(parts), beyond }] as const;
   });
   const jobs = contenders.flatMap((each) => each.jobs);
-  return { lane, ...seat(lane, jobs), owners: new Map(owners), spent };
+  const lengths = lengthsFor(lane.slots, contenders.flatMap(({ own }) => own).length);
+  return { lane: { ...lane, ...lengths }, ...seat(lane, jobs), owners: new Map(owners), spent };
 }
 
 /** The slots that a bid may fill now. */
