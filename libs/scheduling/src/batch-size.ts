@@ -38,20 +38,17 @@ export function lengthsFor(slots: number, evaluations: number): Lengths {
 const jittered = (batchMs: number, lot: number) =>
   batchMs + (batchMs - BATCH_MS) * JITTER * (2 * lot - 1);
 
-/** About `batchMs` of play, and less near the end, so that all slots finish together. */
+/** About `batchMs` of play. With `shared`, less near the end, so that all slots finish together. */
 export function batchSize(
   { sampleMs, samplesPlayed }: Pace,
   { batchMs, leastMs }: Lengths,
-  { samplesLeft, slots }: { samplesLeft: number; slots: number },
+  shared?: { samplesLeft: number; slots: number },
 ): number {
   if (sampleMs === null) return 1;
-  const leftMs = (samplesLeft * sampleMs) / slots;
+  const leftMs = shared ? (shared.samplesLeft * sampleMs) / shared.slots : Infinity;
   const tailMs = Math.max(leastMs, leftMs / 2, leftMs - BATCH_MS);
   const byTime = Math.round(Math.min(jittered(batchMs, Math.random()), tailMs) / sampleMs);
-  return Math.max(
-    1,
-    Math.min(byTime, (samplesPlayed || 1) * GROWTH, MAX_BATCH_SAMPLES, samplesLeft),
-  );
+  return Math.max(1, Math.min(byTime, (samplesPlayed || 1) * GROWTH, MAX_BATCH_SAMPLES));
 }
 
 /** For how much longer than `BATCH_MS` a batch was made, in whole seconds. One slow sample is not made so. */

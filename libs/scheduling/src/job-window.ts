@@ -131,7 +131,7 @@ export class JobWindow {
       order: (pairing, pace, most) => {
         const share = this.emptiest(this.ableFor(pairing));
         if (!share) throw new Error('a batch was ordered for which there is no slot');
-        const samples = batchSize(pace, share, { samplesLeft: most, slots: 1 });
+        const samples = Math.max(1, Math.min(most, batchSize(pace, share)));
         this.send(this.lease(pairing, samples), share, pairing);
         return samples;
       },
@@ -186,8 +186,7 @@ export class JobWindow {
       lease.samples,
     );
     // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
-    const whole = { samplesLeft: pairing.samples, slots: 1 };
-    const fitting = Math.min(samples, batchSize(pairing, share, whole));
+    const fitting = Math.min(samples, batchSize(pairing, share));
     if (reusable || lease.attempt > 0 || lease.samples <= Math.min(samples, 2 * fitting)) {
       this.send(lease, share, pairing, reusable);
       return;
