@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { startService } from './command.js';
 import { atLeast, atMost, percent, times, whole } from './report.js';
 import { listCosts, startWorkers, withCosts, withServices } from './services.js';
 import { bundle } from './source.js';
@@ -23,10 +24,14 @@ const SMALL = { counts: [100, 1000], matches: 20 };
 const busyShare = (matches, seconds, slots) => (matches * MATCH_MS) / (1000 * seconds * slots);
 
 /** A new cluster each time, so that no measurement meets another's rows. */
-function withStandIns(slots, work) {
+function withStandIns(slots, work, { coordinators = 1, varyingMs = 0 } = {}) {
   return withServices(async ({ parts, start, env, folder }) => {
     const script = await bundle('stand-in-workers.js', folder);
-    await start('stand-ins', () => startWorkers(script, env.LUDUS_REDIS_URL, slots, MATCH_MS));
+    for (let number = 2; number <= coordinators; number++)
+      await start(`coordinator ${number}`, () => startService(['coordinator'], env));
+    await start('stand-ins', () =>
+      startWorkers(script, env.LUDUS_REDIS_URL, slots, MATCH_MS, varyingMs),
+    );
     const database = new pg.Client(env.LUDUS_DATABASE_URL);
     await database.connect();
 
@@ -107,27 +112,36 @@ async function measureTournaments() {
 }
 
 /** From the request on, and while it still has far more to play. */
-async function measureOpenEnded(title, slots, bots, submit) {
-  const measured = await withStandIns(slots, async ({ parts, call, addBots, time }) => {
-    const names = await addBots(bots);
-    const isOver = ({ seconds, running }) => seconds >= WATCHED_SECONDS || running === 0;
-    return withCosts(parts, () => time(() => submit(call, names), isOver));
-  });
+async function measureOpenEnded(title, slots, bots, submit, conditions) {
+  const measured = await withStandIns(
+    slots,
+    async ({ parts, call, addBots, time }) => {
+      const names = await addBots(bots);
+      const isOver = ({ seconds, running }) => seconds >= WATCHED_SECONDS || running === 0;
+      return withCosts(parts, () => time(() => submit(call, names), isOver));
+    },
+    conditions,
+  );
   if (measured.running === 0) throw new Error(`${title} ended before it was measured`);
   console.log(`\n${title}, ${whole(slots)} slots`);
   printRate(measured, slots);
   atLeast('busy', busyShare(measured.played, measured.seconds, slots), 0.8);
 }
 
-const measureComparison = () =>
-  measureOpenEnded('A comparison', 200, 1, (call, [bot]) =>
-    call('evaluations/compare', {
-      game: GAME,
-      candidate: { bot, name: 'candidate' },
-      baseline: { bot, name: 'baseline' },
-      test: { elo1: 0.5 },
-      maxMatches: 1_000_000,
-    }),
+const measureComparison = (title = 'A comparison', conditions) =>
+  measureOpenEnded(
+    title,
+    200,
+    1,
+    (call, [bot]) =>
+      call('evaluations/compare', {
+        game: GAME,
+        candidate: { bot, name: 'candidate' },
+        baseline: { bot, name: 'baseline' },
+        test: { elo1: 0.5 },
+        maxMatches: 1_000_000,
+      }),
+    conditions,
   );
 
 const measureLadder = () =>
@@ -154,6 +168,7 @@ function costOfSmall(count) {
     );
     const { costs, seconds, course } = await withCosts(services, () => play(count));
     const most = Math.max(...course.map(({ running }) => running));
+    if (most < count / 2) throw new Error(`only ${most} of ${count} evaluations ran at once`);
     console.log(
       `  ${whole(count)} take ${seconds.toFixed(1)} s, and up to ${whole(most)} run at once`,
     );
@@ -171,6 +186,8 @@ async function measureSmall() {
 export async function measureScale() {
   await measureTournaments();
   await measureComparison();
+  const rougher = { coordinators: 2, varyingMs: MATCH_MS };
+  await measureComparison('The same, with two coordinators and matches of 0 to 500 ms', rougher);
   await measureLadder();
   await measureSmall();
 }

@@ -1,5 +1,6 @@
 // Real workers on the real queue, around an arena that waits as long as the matches would take.
-// Usage: REDIS_URL SLOTS MS_FOR_A_MATCH. Prints a line once all have announced themselves.
+// Usage: REDIS_URL SLOTS MS_FOR_A_MATCH [MS_BY_WHICH_THAT_VARIES_EITHER_WAY]
+// Prints a line once all have announced themselves.
 
 import { createRandom } from '@ludus/match';
 import { seedAndRotation } from '@ludus/match/node';
@@ -12,7 +13,7 @@ const SLOTS_PER_WORKER = 20;
 /** In logits: about 700 Elo from the weakest bot to the strongest. */
 const SPREAD = 4;
 const [redisUrl, ...figures] = process.argv.slice(2);
-const [allSlots, matchMs] = figures.map(Number);
+const [allSlots, matchMs, varyingMs = 0] = figures.map(Number);
 
 const strengthOf = (hash) => (SPREAD * parseInt(hash.slice(0, 4), 16)) / 2 ** 16;
 
@@ -36,9 +37,11 @@ const arena = {
   check: () => Promise.resolve(''),
   async play({ hashes, seed, first, end, limitMs = CUT_SHORT_MS }, signal, onMove) {
     const seats = hashes.length;
-    const count = Math.min(end - first, seats * Math.ceil(limitMs / (seats * matchMs)));
+    let [count, ms] = [0, 0];
+    for (; first + count < end && (ms < limitMs || count % seats > 0); count++)
+      ms += matchMs + varyingMs * (2 * Math.random() - 1);
     const moving = setInterval(onMove, 1000);
-    await sleep(count * matchMs, undefined, { signal }).finally(() => clearInterval(moving));
+    await sleep(ms, undefined, { signal }).finally(() => clearInterval(moving));
     return Array.from({ length: count }, (_, offset) =>
       matchOf(hashes, seedAndRotation(seed, first + offset, seats)),
     );

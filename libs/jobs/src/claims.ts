@@ -8,7 +8,7 @@ import type { Queue } from '@ludus/queue';
 export class Claims {
   private readonly held = new Map<Ticket, Claim>();
   private readonly unsent = new Set<Ticket>();
-  /** Nobody looks at a job before it has outlasted the time that it was meant to take. */
+  /** A long batch tells only of its first move until it has outlasted its time, and the scheduler allows for that. */
   private readonly quietUntil = new WeakMap<Ticket, number>();
 
   constructor(
@@ -25,7 +25,8 @@ export class Claims {
 
   /** Called for every move, and sent with the next flush. */
   advance(ticket: Ticket): void {
-    if (performance.now() < (this.quietUntil.get(ticket) ?? 0)) return;
+    const hasMoved = this.held.get(ticket)?.steps !== 0;
+    if (hasMoved && performance.now() < (this.quietUntil.get(ticket) ?? 0)) return;
     for (const [each, claim] of this.held) {
       // A job that waits its turn is as lively as those ahead of it.
       if (each !== ticket && claim.stage !== 'waiting') continue;

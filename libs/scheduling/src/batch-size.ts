@@ -1,7 +1,7 @@
 import type { StoredPairing } from '@ludus/store';
 
 /** How long a batch is meant to take, except in a large lane. */
-export const BATCH_MS = 1000;
+const BATCH_MS = 1000;
 const MOST_BATCH_MS = 8000;
 /** Batches that begin together would end together, round after round. So the time beyond `BATCH_MS` varies by this share either way. */
 const JITTER = 0.5;
@@ -9,7 +9,7 @@ const JITTER = 0.5;
 const JOBS_PER_SECOND = 250;
 /** Evaluations share no transaction, so a job costs ten times as much where each has only a slot or two. */
 const TRANSACTIONS_PER_SECOND = 25;
-const LEAST_BATCH_MS = 100;
+export const LEAST_BATCH_MS = 100;
 export const MAX_BATCH_SAMPLES = 2000;
 /** The first samples say little about the rest. */
 const GROWTH = 8;
@@ -56,6 +56,9 @@ export function extraMsOf({ sampleMs }: Pace, samples: number, { batchMs }: Leng
   const ms = samples > 1 ? Math.min(jittered(batchMs, 1), samples * (sampleMs ?? 0)) : 0;
   return Math.max(0, 1000 * Math.round((ms - BATCH_MS) / 1000));
 }
+
+/** When a worker cuts a batch that was made longer short. */
+export const limitMsOf = (extraMs: number) => 2 * BATCH_MS + extraMs;
 
 /**
  * A slow batch, or one of unknown pace, gets no spare beside other evaluations: that would move into

@@ -19,15 +19,15 @@ export interface Cluster {
   readonly workers: readonly WorkerInfo[];
   readonly lanes: readonly Lane[];
   /** One worker for each set of abilities. */
-  readonly sorts: readonly WorkerInfo[];
-  /** The same for as long as the same sorts are there. */
+  readonly specimens: readonly WorkerInfo[];
+  /** The same for as long as workers of the same abilities are there. */
   readonly abilities: string;
 }
 
 export function clusterOf(workers: readonly WorkerInfo[]): Cluster {
-  const sorts = new Map(workers.map((worker) => [laneOf(worker), worker]));
-  const abilities = [...sorts.keys()].sort().join();
-  return { workers, lanes: lanesOf(workers), sorts: [...sorts.values()], abilities };
+  const byLane = new Map(workers.map((worker) => [laneOf(worker), worker]));
+  const abilities = [...byLane.keys()].sort().join();
+  return { workers, lanes: lanesOf(workers), specimens: [...byLane.values()], abilities };
 }
 
 /** What a scheduler knows of the workers. */

@@ -1,7 +1,7 @@
 import type { Job, Ticket } from '@ludus/contracts';
 import type { Queue } from '@ludus/queue';
 import type { Lease, Store } from '@ludus/store';
-import { BATCH_MS } from './batch-size.ts';
+import { limitMsOf } from './batch-size.ts';
 import { halt } from './halt.ts';
 import { JobWindow } from './job-window.ts';
 import { loadJob, ticketOf } from './jobs.ts';
@@ -31,6 +31,7 @@ interface Issue {
   readonly jobs: Job[];
   readonly reusable: Ticket[];
   readonly isCutShort: boolean;
+  readonly isEmpty: boolean;
 }
 
 /** Fills evaluations' shares of the slots with jobs. */
@@ -78,6 +79,7 @@ export class Issuer {
       const leases = isSurveyed ? survey.leases : await store.leases.all(locked.number);
       const fitting = (each: Bid) => fitFor(shares.get(each) ?? [], spec);
       const issue = await this.lease(store, { ...survey, evaluation: locked }, leases, fitting);
+      if (issue.isEmpty) await store.evaluations.keepRevision(locked);
       return { issue, isSurveyed };
     });
     if (outcome?.blocked !== undefined)
@@ -89,7 +91,11 @@ export class Issuer {
         ({ issued, deadline }) => !issued && deadline > startedAt,
       );
       const until = resting.reduce((first, { deadline }) => Math.min(first, deadline), Infinity);
-      this.fillings.set(id, { revision: revision + 1, shares: key, until });
+      this.fillings.set(id, {
+        revision: revision + Number(!outcome.issue.isEmpty),
+        shares: key,
+        until,
+      });
     }
     await this.enqueue(id, outcome.issue);
     return outcome.issue.isCutShort ? 'more' : undefined;
@@ -139,14 +145,15 @@ export class Issuer {
         const envelope = {
           ...{ ticket: ticketOf(evaluation, issued), lane, exposed },
           ...(owner !== ADMINS && { slots: Math.min(evaluation.width, share.widest) }),
-          ...(extraMs > 0 && { limitMs: 2 * BATCH_MS + extraMs }),
+          ...(extraMs > 0 && { limitMs: limitMsOf(extraMs) }),
         };
         if (reuse) reusable.push(envelope.ticket);
         else jobs.push(await loadJob(store, evaluation, issued, envelope, pairing));
       }
     }
     await store.leases.save(changed);
-    return { jobs, reusable, isCutShort: [...windows.values()].some((each) => each.isCutShort) };
+    const isCutShort = [...windows.values()].some((each) => each.isCutShort);
+    return { jobs, reusable, isCutShort, isEmpty: changed.length === 0 };
   }
 
   /** If this fails, the leases run out and are issued again. */

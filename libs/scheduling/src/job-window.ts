@@ -132,7 +132,7 @@ export class JobWindow {
         const share = this.emptiest(this.ableFor(pairing));
         if (!share) throw new Error('a batch was ordered for which there is no slot');
         const samples = Math.max(1, Math.min(most, batchSize(pace, share)));
-        this.send(this.lease(pairing, samples), share, pairing);
+        this.send(this.lease(pairing, samples), share, pairing, { pace });
         return samples;
       },
       cutBatches: async (choose = (furthestBehind) => furthestBehind()) => {
@@ -188,7 +188,7 @@ export class JobWindow {
     // What a worker left of a batch may be far too long. Once issued a range is fixed, as a report may come late.
     const fitting = Math.min(samples, batchSize(pairing, share));
     if (reusable || lease.attempt > 0 || lease.samples <= Math.min(samples, 2 * fitting)) {
-      this.send(lease, share, pairing, reusable);
+      this.send(lease, share, pairing, { reuse: reusable });
       return;
     }
     this.send({ ...lease, samples: fitting }, share, pairing);
@@ -202,13 +202,13 @@ export class JobWindow {
     const share = this.emptiest(able);
     if (!share) return false;
     const slots = able.reduce((sum, each) => sum + each.slots, 0);
-    const { endSample, mostSamples } = (this.horizon ??= horizonOf(
+    const { farSample, mostSamples } = (this.horizon ??= horizonOf(
       this.evaluation,
       pairing,
       slots,
     ));
     const { nextSample } = pairing;
-    if (nextSample >= endSample) return false;
+    if (nextSample >= farSample) return false;
     const left = pairing.samples - nextSample;
     const stretch = await this.pairings.stretchAt(
       pairing,
@@ -219,9 +219,9 @@ export class JobWindow {
     if (!stretch.reusable) {
       const samplesLeft = Math.max(left, await this.pairings.countUnleased(slots));
       const size = batchSize(pairing, share, { samplesLeft, slots });
-      samples = Math.min(samples, size, mostSamples, endSample - nextSample);
+      samples = Math.min(samples, size, mostSamples, farSample - nextSample);
     }
-    this.send(this.lease(pairing, samples), share, pairing, stretch.reusable);
+    this.send(this.lease(pairing, samples), share, pairing, { reuse: stretch.reusable });
     return true;
   }
 
@@ -231,11 +231,16 @@ export class JobWindow {
     return lease;
   }
 
-  private send(before: Lease, share: Share, pairing?: StoredPairing, reuse = false): void {
+  private send(
+    before: Lease,
+    share: Share,
+    pairing?: StoredPairing,
+    { reuse = false, pace = pairing }: { reuse?: boolean; pace?: Pace | undefined } = {},
+  ): void {
     const urgent = this.crowded;
     const sampleMs = pairing?.sampleMs ?? 0;
-    const plays = pairing && before.kind === 'batch' && !reuse;
-    const extraMs = plays ? extraMsOf(pairing, before.samples, share) : 0;
+    const plays = pace && before.kind === 'batch' && !reuse;
+    const extraMs = plays ? extraMsOf(pace, before.samples, share) : 0;
     let lease = before;
     if (urgent || sampleMs > FIRST_TURN_MS) lease = withHistory(lease, { urgent, sampleMs });
     if (extraMs > 0) lease = withHistory(lease, { extraMs });

@@ -13,6 +13,7 @@ import { abilitiesOf } from '../../jobs/src/match-worker.ts';
 import { GroupCommit } from './group-commit.ts';
 import { recordReports } from './recorder.ts';
 import { lookedAt } from './recovery/history.ts';
+import { patienceMs } from './recovery/review.ts';
 import { Scheduler } from './scheduler.ts';
 import { isSlow } from './sharing/bids.ts';
 
@@ -33,10 +34,13 @@ describe.each(STORES)('on $name', ({ available, locate }) => {
     await queue.announce({ name: 'idle', slots, ...abilitiesOf(['isolate']) });
     const api = createStoredApi(createContext(store, queue, readQuotas({})));
     const options = { logger, exposed: false, leaseMs: 1e6, onIssue: (job) => issued.push(job) };
-    const scheduler = new Scheduler(store, queue, kinds, options);
-    await scheduler.stop();
+    async function addScheduler() {
+      const scheduler = new Scheduler(store, queue, kinds, options);
+      await scheduler.stop();
+      return () => scheduler.tick().then(() => issued.splice(0));
+    }
+    const tick = await addScheduler();
     const record = (...reports) => recordReports(store, queue, kinds, reports);
-    const tick = () => scheduler.tick().then(() => issued.splice(0));
     const submit = (more) => api.submit({ game: 'fruitbots', bots: BOTS, fresh: true, ...more });
 
     /** Answers the checks, and returns the first batches. */
@@ -50,9 +54,10 @@ describe.each(STORES)('on $name', ({ available, locate }) => {
       await work();
       const { length } = statements.mock.calls;
       statements.mockRestore();
+      expect(length).toBeGreaterThan(0);
       return length;
     }
-    return { store, queue, api, record, tick, submit, begin, countStatements };
+    return { store, queue, api, record, tick, addScheduler, submit, begin, countStatements };
   }
 
   test('a tick takes as few statements for many waiting evaluations as for two', async () => {
@@ -74,6 +79,31 @@ describe.each(STORES)('on $name', ({ available, locate }) => {
     await record(reportOn(checks[7]));
     const woken = new Set((await tick()).map(({ ticket }) => ticket.evaluation));
     expect([...woken]).toEqual([checks[7].ticket.evaluation]);
+  });
+
+  test('two schedulers come to rest on full windows, and take no more locks', async () => {
+    const { store, submit, begin, tick, addScheduler } = await openCluster(4);
+    for (const seed of [1, 2]) await submit({ matches: 2000, seed });
+    expect(await begin()).toHaveLength(4);
+    const ticks = [await addScheduler(), tick];
+    const revisions = await store.evaluations.revisions();
+    for (const each of ticks) expect(await each()).toEqual([]);
+    const locks = vi.spyOn(store, 'withEvaluation');
+    for (const each of [...ticks, ...ticks]) await each();
+    expect(locks).not.toHaveBeenCalled();
+    expect(await store.evaluations.revisions()).toEqual(revisions);
+  });
+
+  test('leaves to others the slots that a comparison may not use yet', async () => {
+    const { api, submit, record, tick } = await openCluster(700);
+    const [candidate, baseline] = BOTS;
+    await api.compare({ game: 'fruitbots', candidate, baseline, test: Hypotheses.parse({}) });
+    const { id } = await submit({ matches: 10_000 });
+    for (const check of await tick()) await record(reportOn(check));
+    const jobs = [...(await tick()), ...(await tick())];
+    expect([jobs.length, jobs.filter(({ ticket }) => ticket.evaluation === id).length]).toEqual([
+      700, 450,
+    ]);
   });
 
   test('issues and stores many batches in as many statements as a few', async () => {
@@ -136,10 +166,26 @@ describe.each(STORES)('on $name', ({ available, locate }) => {
     const playing = lookedAt(lease, { state: 'active' });
     const slowAfter = (ms) => isSlow(playing, lease.issuedAt + job.samples * SAMPLE_MS + ms);
     expect([slowAfter(1000), slowAfter(5000)]).toEqual([false, true]);
+    // Its worker tells of no more than one move meanwhile.
+    const { spec } = await store.evaluations.get(id);
+    const trace = { claim: { steps: 1 } };
+    expect(patienceMs(lease, trace, { spec, stuckMs: 0 })).toBeGreaterThan(job.limitMs);
 
     await api.cancel(id);
     // Only the jobs that were answered above without being taken.
     expect((await queue.depths()).waitingJobs).toBe(11);
+  });
+
+  test("allows a list's long batches their time too", async () => {
+    const { api, begin, record, tick } = await openCluster(1000);
+    const lines = Array.from({ length: 5000 }, (_, seed) => JSON.stringify({ bots: BOTS, seed }));
+    await api.submitList({ game: 'fruitbots', fresh: true }, [Buffer.from(lines.join('\n'))]);
+    const [{ ticket }] = await begin();
+    const report = reportOn({ ticket, firstSample: 0, samples: 1 });
+    await record({ ...report, results: report.results.slice(0, 1), playMs: SAMPLE_MS });
+    const [{ runs, limitMs }] = await tick();
+    expect(runs[0].seeds.length * SAMPLE_MS).toBeGreaterThan(1000);
+    expect(limitMs).toBeGreaterThan(2000);
   });
 
   test("holds back none of a tuning's generation, though its length is not fixed either", async () => {

@@ -59,7 +59,7 @@ function placeOf(bots: readonly Need[], { spec, width }: Scheduled, lanes: reado
 }
 
 /** A tuning has pairings only for its present generation, and the later ones are taken to be like it. */
-function stretchOf({ evaluation, groups }: EvaluationBacklog): number {
+function generationsLeft({ evaluation, groups }: EvaluationBacklog): number {
   const { kind, spec, planned, played } = evaluation;
   if (kind.schedule !== 'sequential') return 1;
   const listed = sumOf(
@@ -72,7 +72,7 @@ function stretchOf({ evaluation, groups }: EvaluationBacklog): number {
 function partsOf(backlog: EvaluationBacklog, lanes: readonly Lane[], now: number): Part[] {
   const { evaluation, groups, checks } = backlog;
   const openEnded = evaluation.kind.schedule === 'endless';
-  const stretch = stretchOf(backlog);
+  const generations = generationsLeft(backlog);
   const samplesEach = mostSamplesAtOnce(evaluation) / groups.length;
   const playing = groups
     .filter(({ samplesLeft }) => samplesLeft > 0)
@@ -81,7 +81,7 @@ function partsOf(backlog: EvaluationBacklog, lanes: readonly Lane[], now: number
       const { least, width, ...place } = placeOf(bots, evaluation, lanes);
       // A first batch has one sample, which is slow or short of slots for as long as it stays out.
       const ms = sampleMs ?? Math.max(LEAST_SAMPLE_MS[least], now - (issuedAt ?? now));
-      const seconds = (samplesLeft * stretch * ms * width) / 1000;
+      const seconds = (samplesLeft * generations * ms * width) / 1000;
       return {
         ...place,
         seconds,

@@ -139,6 +139,12 @@ export class EvaluationTable {
     return row && parseRow(row);
   }
 
+  /** Within a transaction that has locked it and changed nothing. Or two schedulers would each keep finding the other's looks. */
+  async keepRevision({ number, revision }: StoredEvaluation): Promise<void> {
+    const query = this.db.sql.updateTable('evaluations').set({ revision: revision - 1 });
+    await query.where('number', '=', number).execute();
+  }
+
   /** In one query, so that the summary belongs to the status. */
   async findWithSummary(
     id: string,

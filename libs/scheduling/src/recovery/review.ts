@@ -3,6 +3,7 @@
 import type { EvaluationSpec, WorkerInfo } from '@ludus/contracts';
 import type { Trace } from '@ludus/queue';
 import type { Lease } from '@ludus/store';
+import { limitMsOf } from '../batch-size.ts';
 import type { JobFailure } from './failures.ts';
 import { historyOf, isSuspect, lookedAt, withHistory } from './history.ts';
 
@@ -41,10 +42,12 @@ export function patienceMs(
   const building =
     (lease.kind === 'check' || claim?.steps === 0) &&
     spec.entrants.some(({ language }) => language);
-  const doublings = Math.min(historyOf(lease).takeovers, claim ? MAX_DOUBLINGS : Infinity);
+  const { takeovers, extraMs } = historyOf(lease);
+  const doublings = Math.min(takeovers, claim ? MAX_DOUBLINGS : Infinity);
   return (
     (stuckMs + WALL_PER_CPU * Math.max(moveMs, firstMoveMs)) * 2 ** doublings +
-    (building ? BUILD_MS : 0)
+    (building ? BUILD_MS : 0) +
+    (extraMs > 0 ? limitMsOf(extraMs) : 0)
   );
 }
 

@@ -20,7 +20,7 @@ import {
   type Demand,
   type Lane,
 } from '../lanes.ts';
-import { mostSamplesAtOnce } from '../lookahead.ts';
+import { countSamplesInSight } from '../lookahead.ts';
 import { ADMINS, isSlow, outJobOf, slowFrom, wantsOf, type Bid } from './bids.ts';
 
 export interface Survey extends Demand {
@@ -59,11 +59,16 @@ interface Reading {
 }
 
 /** At most so many jobs, beside those that are out. */
-function countJobsLeft({ evaluation, leases, hasUnleased }: Reading): number {
+async function countJobsLeft(
+  store: Store,
+  { evaluation, leases, hasUnleased }: Reading,
+): Promise<number> {
   const { planned, played } = evaluation;
   const check = nextCheck(leases);
   if (check) return 1 - check.issued;
-  const unleased = hasUnleased ? Math.min(planned - played, mostSamplesAtOnce(evaluation)) : 0;
+  const unleased = hasUnleased
+    ? Math.min(planned - played, await countSamplesInSight(store, evaluation))
+    : 0;
   return leases.filter(({ issued }) => !issued).length + unleased;
 }
 
@@ -112,7 +117,7 @@ async function makeSurvey(store: Store, reading: Reading, cluster: Cluster): Pro
   const own = leases.filter((lease) => !ofMembers.has(lease));
 
   const jobs = jobsOf(evaluation, own, width);
-  const left = endless ? Infinity : countJobsLeft(reading);
+  const left = endless ? Infinity : await countJobsLeft(store, reading);
   // An endless evaluation's next table is not known until it is chosen.
   const usable = endless
     ? lanes.filter((lane) => spec.entrants.some((bot) => ableToRun([lane], [bot]).length > 0))
@@ -122,7 +127,7 @@ async function makeSurvey(store: Store, reading: Reading, cluster: Cluster): Pro
   return {
     ...{ ...demand, evaluation, leases, bid, builds, wantsMore: left > 0 },
     ownChecks: checks.filter((check) => !ofMembers.has(check)),
-    unmet: whyWaiting(cluster.sorts, spec, demand),
+    unmet: whyWaiting(cluster.specimens, spec, demand),
     expiresAt: earliest(leases.map(({ issued, deadline }) => (issued ? deadline : Infinity))),
     staleAt: earliest(leases.map(slowFrom).filter((time) => time > now)),
   };

@@ -41,7 +41,7 @@ export function streamBody(request: FastifyRequest, quotas: Quotas): AsyncIterab
   return readBody(request.raw, turns.get(request));
 }
 
-/** Members' and visitors' requests are worked on a few at a time, from the parsing of the body to the answer. */
+/** Members' and visitors' requests, and admins' submissions, are worked on a few at a time, from the parsing of the body to the answer. */
 @Injectable()
 export class TurnsInterceptor implements NestInterceptor {
   private readonly usual = new FairQueue({ total: 16, each: 2 });

@@ -75,7 +75,7 @@ export const list: Kind<SpecOf<'list'>, StreamedList> = {
     store,
     evaluation,
     range,
-    { ticket, lane, conditions, bots, exposed, slots },
+    { ticket, lane, conditions, bots, exposed, slots, limitMs },
   ) {
     const runs: { options: OptionValues; seeds: number[] }[] = [];
     let [current, characters] = [0, 0];
@@ -89,7 +89,7 @@ export const list: Kind<SpecOf<'list'>, StreamedList> = {
       }
       runs.at(-1)?.seeds.push(seed);
     }
-    return { kind: 'listed', ticket, lane, conditions, bots, exposed, slots, runs };
+    return { kind: 'listed', ticket, lane, conditions, bots, exposed, slots, limitMs, runs };
   },
 
   /** Nothing cancels the seats out. Where their effect cannot be fitted along with the ratings, it has only records. */
