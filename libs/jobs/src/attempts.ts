@@ -54,6 +54,7 @@ export class Attempts {
     const stop = new AbortController();
     const { turn, leave } = this.semaphore.enter(job.alone ? Infinity : (job.slots ?? 1));
     let body: Body | undefined;
+    let isReported = false;
     this.underWay.set(stop, job.ticket);
     try {
       body = await this.play(job, turn, stop.signal).finally(() => this.underWay.delete(stop));
@@ -61,9 +62,12 @@ export class Attempts {
       const report = body && { ticket: job.ticket, worker: this.worker, ...body };
       if (report) this.onReport?.(report);
       if (report) await this.queue.addReport(report);
+      isReported = report !== undefined;
     } finally {
       leave();
-      await this.claims.release(job.ticket);
+      const released = this.claims.release(job.ticket);
+      // A claim that outlasts its job is taken for a death, unless there is a report.
+      if (!isReported) await released;
     }
     if (body?.kind === 'failed' || stop.signal.reason === TAKEN_OVER) await this.rest();
     else if (body) this.failuresInARow = 0;
