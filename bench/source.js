@@ -5,7 +5,7 @@ import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { here } from './command.js';
 
-/** Nothing is played, so the built-in bots' and the sandboxes' scripts can be left out. */
+/** No bundled script starts a built-in bot or a sandbox, so their scripts can be left out. */
 const withoutScripts = {
   name: 'without-scripts',
   setup(bundler) {

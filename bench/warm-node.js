@@ -17,8 +17,6 @@ const { rules, protocols } = new GameCatalog().findBundled('connect4');
 const source = readFileSync(file, 'utf8');
 // V8 would share the code of two equal texts, and could then not fit it to either bot's variables.
 const bots = SEATS.map((seat) => compileFunction(`${source}\nreturn onLine; // ${seat}`)());
-let random;
-Math.random = () => random();
 
 function play(match) {
   const seed = sampleSeed(1, Math.floor(match / SEATS.length));
@@ -27,7 +25,7 @@ function play(match) {
   const { replay } = playSync(
     { ...start, game: rules, protocols: SEATS.map(() => protocols[0]) },
     ({ seat, message }) => {
-      random = streams[seat];
+      Math.random = streams[seat];
       return { ...SILENCE, reply: String(bots[seat](message.text.trimEnd())) };
     },
   );
