@@ -1,6 +1,6 @@
 """Finds the imports that a bot makes before it does anything else. None of its code runs.
 
-warm-start.ts joins this to try-imports.py. Both load only modules that are built into the
+warm-start.ts joins this to address-order.py and try-imports.py. All load only modules that are built into the
 interpreter, so that every other one is first loaded under watch.
 """
 
@@ -13,11 +13,43 @@ import os
 from _frozen_importlib_external import PathFinder
 
 FUNCTIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef)
-INERT_STATEMENTS = FUNCTIONS + (_ast.ClassDef, _ast.Assign, _ast.AnnAssign, _ast.Expr, _ast.Pass)
+DEFINITIONS = FUNCTIONS + (_ast.ClassDef,)
+INERT_STATEMENTS = DEFINITIONS + (_ast.Assign, _ast.AnnAssign, _ast.Expr, _ast.Pass)
 
 
 class Stop(Exception):
     """From here on, an import may depend on what the bot has done."""
+
+
+def parse(file):
+    with open(file, "rb") as source:
+        return compile(source.read(), file, "exec", _ast.PyCF_ONLY_AST)
+
+
+def children(node):
+    values = [getattr(node, field, None) for field in node._fields]
+    flat = [each for value in values for each in (value if isinstance(value, list) else [value])]
+    return [each for each in flat if isinstance(each, _ast.AST)]
+
+
+def walk(tree):
+    nodes = [tree]
+    for node in nodes:
+        nodes += children(node)
+    return nodes
+
+
+def may_bind(node, name):
+    """Whether a package's `__init__` may give this name to anything but its module of that name."""
+    if isinstance(node, DEFINITIONS):
+        return node.name in (name, "__getattr__")
+    if isinstance(node, _ast.Name):
+        return node.id in (name, "__getattr__") and isinstance(node.ctx, _ast.Store)
+    if isinstance(node, _ast.ImportFrom) and node.level == 1 and not node.module:
+        return any(alias.asname == name for alias in node.names)
+    if isinstance(node, _ast.alias):
+        return (node.asname or node.name.split(".")[0]) in (name, "*", "__getattr__")
+    return any(may_bind(child, name) for child in children(node))
 
 
 def is_inert(node):
@@ -64,9 +96,7 @@ class LeadingImports:
             return
 
     def in_file(self, file, is_main):
-        with open(file, "rb") as source:
-            tree = compile(source.read(), file, "exec", _ast.PyCF_ONLY_AST)
-        yield from self.in_block(tree.body, file, is_main)
+        yield from self.in_block(parse(file).body, file, is_main)
 
     def in_block(self, statements, file, is_main):
         for node in statements:
@@ -108,8 +138,12 @@ class LeadingImports:
                 return
             folder = os.path.join(folder, step)
         # What is taken from a package may be a module.
+        init = os.path.join(folder, "__init__.py")
         for name in names:
             if name == "*":
                 raise Stop
-            if PathFinder.find_spec(name, [folder]):
+            spec = PathFinder.find_spec(name, [folder])
+            if spec and spec.origin not in self.seen:
+                if os.path.exists(init) and may_bind(parse(init), name):
+                    raise Stop
                 yield from self.in_own(folder, [name], [])

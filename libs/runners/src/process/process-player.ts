@@ -131,7 +131,7 @@ export class ProcessPlayer implements Player {
         this.environment(seat, seed, parameters),
         this.protocol.transport.kind === 'http',
       );
-    this.warming = this.warmStart?.isDue ? this.warmStart.warmUp().then(start) : undefined;
+    this.warming = this.warmStart?.prepare()?.then(start);
     if (!this.warming) start();
   }
 
@@ -167,7 +167,7 @@ export class ProcessPlayer implements Player {
     const budget = this.budgetFor(prompt, 0);
     const until = typeof reply === 'object' ? reply : 'line';
     const heard = await this.supervisor.ask(until, joinTexts(exchanges), budget);
-    if (isFirst) this.warmStart?.noteFirstMove(heard, budget);
+    this.warmStart?.review(heard, budget, isFirst);
     const { status, output, cpuMs, log } = heard;
     if (status !== 'reply' && status !== 'stray') return this.fail(heard, budget);
     const text = output.toString('utf8', 0, output.length - 1);

@@ -62,7 +62,7 @@ def watch_calls(frame, event, function):
         if differs_by_process(function) and not is_renewed(frame):
             refuse(f"calls {function}")
     elif event == "call":
-        if frame.f_code is READ_VARIABLE and str(frame.f_locals["key"]).startswith("LUDUS_"):
+        if frame.f_code is READ_VARIABLE and os.fsdecode(frame.f_locals["key"]).startswith("LUDUS_"):
             refuse("reads a match's variables")
         if frame.f_code is LIST_VARIABLES:
             refuse("reads all variables")
@@ -127,6 +127,8 @@ class WatchedMain(type(sys)):
 
 # Before that, exit handlers belong to one copy of `atexit`, and the warm interpreter's own would be lost.
 if sys.version_info < (3, 10):
+    sys.exit(1)
+if may_depend_on_addresses(*sys.argv[1:]):
     sys.exit(1)
 imports = LeadingImports(sys.argv[1])
 candidates = list(imports)

@@ -17,6 +17,11 @@ SECCOMP_MODE_FILTER = 2
 MT19937_WORDS = 624
 # For the supervisor to get its turn on a busy core.
 HANG_UP_S = 0.005
+# Python's allocator has a class of blocks for every 16 bytes. These lengths of `bytes` take from 48 to 192.
+SHIFTED_LENGTHS = range(8, 160, 16)
+MOST_KEPT_BLOCKS = 32
+# Our exit handler holds these globals, and so keeps the blocks to the end.
+kept_blocks = []
 
 
 def read_exactly(count):
@@ -154,8 +159,19 @@ def is_closed(value):
     return type(value).__module__ == "_io" and value.closed
 
 
+def shift_allocator():
+    """Or the bot's objects would lie where they did in the last match, and a library's sets would keep their order."""
+    tiny, small, *counts = [byte % MOST_KEPT_BLOCKS for byte in os.urandom(2 + len(SHIFTED_LENGTHS))]
+    # An `object` takes 16 bytes, and a number that is not cached 32.
+    kept_blocks.extend([object() for _ in range(tiny)])
+    kept_blocks.extend(range(1000, 1000 + small))
+    for length, count in zip(SHIFTED_LENGTHS, counts):
+        kept_blocks.extend(map(bytes, [length] * count))
+
+
 def renew():
     """What a new process would not share with an earlier one. `random` reseeds itself after a fork."""
+    shift_allocator()
     if "numpy.random" in sys.modules:
         # The whole state, since `seed` runs enough of NumPy to copy a hundred pages.
         key = memoryview(os.urandom(4 * MT19937_WORDS)).cast("I")

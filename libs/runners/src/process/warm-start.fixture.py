@@ -1,6 +1,7 @@
 """A Connect 4 bot that says how it was started, and then does what its opponent's first column asks."""
 
 import atexit
+import fcntl
 import json
 import os
 import random
@@ -29,6 +30,10 @@ def others():
     return [pid for pid in pids if pid not in (1, os.getpid()) and "VmRSS" in status_of(pid)]
 
 
+class Plain:
+    pass
+
+
 def start():
     numpy = sys.modules.get("numpy")
     facts = {
@@ -36,6 +41,7 @@ def start():
         "clockMicros": time.process_time() * 1e6,
         "random": random.random(),
         "numpy": numpy and numpy.random.random(),
+        "addresses": repr([Plain(), lambda: 0, iter(()), threading.Lock(), zip()]),
     }
     say(json.dumps(facts))
 
@@ -59,6 +65,14 @@ def count_children():
     return len(pids)
 
 
+def can_grow_pipe():
+    """Only the filter for traced bots forbids it."""
+    try:
+        return fcntl.fcntl(0, fcntl.F_SETPIPE_SZ, 2**16) > 0
+    except PermissionError:
+        return False
+
+
 def look():
     modules = sorted(sys.modules)
     import ctypes
@@ -74,7 +88,7 @@ def look():
         "command": [sys.argv, read("/proc/self/cmdline"), sys.executable, repr(sys.flags)],
         "paths": [sys.path, repr(sys.meta_path).count("<"), os.getcwd(), sorted(os.listdir("/tmp"))],
         "environment": dict(os.environ),
-        "hash": hash("ludus"),
+        "hashes": list({"l", "u", "d", "o", "s", "b", "t"}),
         "streams": [
             [each.name, each.encoding, each.errors, each.line_buffering, each.write_through]
             + [os.get_blocking(each.fileno()), os.get_inheritable(each.fileno())]
@@ -82,7 +96,8 @@ def look():
         ],
         "descriptors": os.listdir("/proc/self/fd"),
         "handlers": [repr(signal.getsignal(number)) for number in range(1, 32)],
-        "kernel": [status.get(key) for key in ("SigBlk", "SigIgn", "SigCgt", "Umask", "Seccomp_filters")],
+        "kernel": [status.get(key) for key in ("SigBlk", "SigIgn", "SigCgt", "Umask", "Seccomp")],
+        "growsPipe": can_grow_pipe(),
         "family": [os.getppid(), os.getpgrp() == os.getpid(), status["TracerPid"]],
         "thread": [threading.main_thread().native_id == os.getpid(), threading.active_count()],
         # This clock is named by the thread id that the C library has noted.
@@ -111,7 +126,8 @@ def reach():
             except OSError:
                 pass
         os.kill(pid, signal.SIGSTOP)
-    say(f"reached {reached} ways into {len(pids)} others")
+    filtered = [pid for pid in pids if status_of(pid)["Seccomp"] == "2" and status_of(pid)["NoNewPrivs"] == "1"]
+    say(f"reached {reached} ways into {len(pids)} others, {len(filtered)} filtered")
     if os.fork() == 0:
         os.setsid()
         os.closerange(0, 3)
@@ -146,6 +162,17 @@ def fill(total_mb):
     say(f"{len(others())} others")
 
 
+def fill_unseen():
+    """With pages that only a cgroup counts, so the kernel acts before the supervisor does."""
+    import mmap
+
+    shared = mmap.mmap(-1, 2**28)
+    for _ in range(2**8):
+        shared.write(bytes(2**20))
+        shared.madvise(mmap.MADV_DONTNEED)
+
+
+COLUMNS = list(range(1, 10))
 DEEDS = [
     int,
     look,
@@ -166,6 +193,6 @@ for turn, line in enumerate(sys.stdin):
     heights[int(line)] += 1
     if turn == 1:
         DEEDS[int(line) - 1]()
-    column = next(column for column in range(1, 10) if heights[column] < 5)
+    column = next(column for column in COLUMNS if heights[column] < 5)
     heights[column] += 1
     print(column)

@@ -3,11 +3,16 @@
 import { tempFolder } from '#test/files.ts';
 import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { Sandboxes } from '../sandbox/sandboxes.ts';
+import { readSandboxSettings } from '../sandbox/settings.ts';
+import { Supervisor } from '../sandbox/supervisor.ts';
+import ADDRESS_ORDER from './address-order.py?raw';
 import LEADING_IMPORTS from './leading-imports.py?raw';
 import TRY_IMPORTS from './try-imports.py?raw';
+import WARM_INTERPRETER from './warm-interpreter.py?raw';
 import BOT from './warm-start.fixture.py?raw';
 
 const SETUPS = [
@@ -17,6 +22,11 @@ const SETUPS = [
 ];
 const working = await Promise.all(SETUPS.map(sandboxWorks));
 const available = SETUPS.filter((_, index) => working[index]);
+const sandboxOf = (setup) =>
+  new Sandboxes(readSandboxSettings({ ...process.env, ...setup })).choose({
+    runner: 'process',
+    language: 'python',
+  });
 const LIMITS = { moveMs: 1000, memoryMb: 64, threads: 12 };
 /** The fixture does one of these at its second turn, by the column that its opponent has played. */
 const DEEDS = ['nothing', 'look', 'reach', 'kill', 'raise', 'exit', 'linger', 'fill', 'overfill'];
@@ -57,7 +67,10 @@ describe.concurrent.each(available)('a warm start under $title', (setup) => {
 
     // It also stops the warm interpreter, and leaves children that fork.
     const reaching = await ask('reach');
-    expect(reaching).toMatchObject({ warm: true, log: 'reached 0 ways into 1 others\n' });
+    expect(reaching).toMatchObject({
+      warm: true,
+      log: 'reached 0 ways into 1 others, 1 filtered\n',
+    });
     const after = await ask('look');
     expect(after).toMatchObject({ warm: true, log: warm.log, fault: null });
 
@@ -65,6 +78,8 @@ describe.concurrent.each(available)('a warm start under $title', (setup) => {
     expect([killing.warm, killing.fault, last.warm, last.fault]).toEqual([true, null, false, null]);
     expect(JSON.parse(last.log)).toEqual(JSON.parse(cold.log));
     expect(new Set([cold, warm, reaching, after].map(({ random }) => random)).size).toBe(4);
+    const forks = [warm, reaching, after, killing];
+    expect(new Set(forks.map(({ addresses }) => addresses)).size).toBe(4);
     expect(doubts).toEqual([]);
   });
 });
@@ -96,7 +111,7 @@ describe.concurrent.each(withNumpy)('$title', (setup) => {
 });
 
 describe.each(available.slice(0, 1))('a warm bot', (setup) => {
-  const { arena, play } = processArena(setup);
+  const { arena, play, doubts } = processArena(setup);
   afterAll(() => arena.close());
 
   it('ends as one does whose own command starts it cold', async () => {
@@ -118,23 +133,154 @@ describe.each(available.slice(0, 1))('a warm bot', (setup) => {
     for (let match = 0; match < 3; match++)
       expect(await ask('nothing')).toMatchObject({ warm: false, fault: null });
   });
+
+  /** The fixture, which first does this if it has been started warm. */
+  const whenWarm = (code) => ({
+    'bot.py': BOT.replace(
+      '\nstart()',
+      `\nif "LUDUS_SEED" not in read("/proc/self/environ"):\n  ${code}\nstart()`,
+    ),
+  });
+  const thinking = (seconds) => whenWarm(`while time.process_time() < ${seconds}: pass`);
+  async function startsOf(count, files, limits) {
+    const ask = playerOf(play, files, limits);
+    const starts = [];
+    doubts.length = 0;
+    while (starts.length < count) {
+      const { warm, fault } = await ask('nothing');
+      starts.push(fault?.kind ?? (warm ? 'warm' : 'cold'));
+    }
+    return starts.join(' ');
+  }
+
+  it('starts cold for good once a warm first move has come near the limit', async () => {
+    expect(await startsOf(4, thinking(0.3), { firstMoveMs: 600 })).toBe('cold cold warm cold');
+    expect(doubts).toEqual([]);
+  });
+
+  it('plays a match again, cold, whose warm first move was over the limit', async () => {
+    expect(await startsOf(5, thinking(9), { firstMoveMs: 400 })).toBe('cold cold cold cold cold');
+    expect(doubts).toEqual(['a first move ran out of time after a warm start']);
+  });
+
+  it('plays a match again, cold and with any moves, if it is killed for memory', async ({
+    skip,
+  }) => {
+    const { description } = await sandboxOf(setup);
+    if (!description.includes('memory by cgroup')) skip();
+    const files = whenWarm('DEEDS[0] = fill_unseen; COLUMNS.reverse()');
+    expect(await startsOf(3, files)).toBe('cold cold cold');
+    expect(doubts).toEqual(['a process ran out of memory after a warm start']);
+  });
+
+  it('starts cold if it could reach the first seed of NumPy', async () => {
+    expect(await startsOf(3, { 'bot.py': `${BOT}# _bit_generator` })).toBe('cold cold cold');
+  });
+
+  it('starts cold if its moves may depend on addresses', async () => {
+    const files = { 'bot.py': BOT, 'own/columns.py': 'free = set([object()])' };
+    expect(await startsOf(3, files)).toBe('cold cold cold');
+  });
+});
+
+describe.each(available.slice(0, 1))('a cell', (setup) => {
+  const budget = { cpuMs: 5000, idleMs: 5000, maxBytes: 1000 };
+  let supervisor;
+  beforeAll(async () => {
+    const sandbox = await sandboxOf(setup);
+    await sandbox.prepare('python', new AbortController().signal);
+    const leaveOpen = ['sh', '-c', 'exec "$@" 9</dev/null', 'sh'];
+    const open = (spec) => sandbox.open({ ...spec, command: [...leaveOpen, ...spec.command] });
+    const spec = { ...LIMITS, scratchMb: 1, logKb: 1, cpuSeconds: 10, files: [], mirror: [] };
+    const { name, gap } = sandbox;
+    supervisor = await Supervisor.open(
+      { name, gap, open },
+      { ...spec, language: 'python', warms: true },
+    );
+  });
+  afterAll(() => supervisor.close());
+
+  it('passes on no descriptor that it was started with', async () => {
+    supervisor.start(['ls', '/proc/self/fd'], {});
+    const { output } = await supervisor.ask('all', '', budget);
+    await supervisor.wipe();
+    // The last is the listing's own.
+    expect(output.toString()).toBe('0\n1\n2\n3\n');
+  });
+
+  it.for([
+    ['pass', true],
+    ['os.open("/dev/null", 0)', false],
+    ['import mmap; KEPT = mmap.mmap(-1, 1)', false],
+    ['import _thread, time; _thread.start_new_thread(time.sleep, (99,))', false],
+  ])('with a warm interpreter that has run %j keeps it: %s', async ([code, isKept]) => {
+    const { besideWarm } = await supervisor.warmUp({
+      file: {
+        name: 'sitecustomize.py',
+        text: WARM_INTERPRETER.replace('import sys\n', `import sys\n${code}\n`),
+      },
+      settings: '',
+      command: ['python3', 'bot.py'],
+      environment: { PYTHONPATH: '/tmp' },
+      mostChargedMs: 0,
+    });
+    supervisor.dismissWarm();
+    expect(besideWarm).toBe(isKept);
+  });
 });
 
 describe('what is imported ahead', () => {
   const executable = python.stdout?.toString().trim();
   /** `installed` is the source of the module `pack`. The trial takes /tmp for a cell's scratch space. */
-  function importsOf(files, installed = '') {
+  function runTrial(files, installed = '', noneMoves = false) {
     const folder = tempFolder({ 'site/pack.py': installed });
     mkdirSync(path.join(folder, 'bot/own'), { recursive: true });
     for (const [name, text] of Object.entries(files))
       writeFileSync(path.join(folder, 'bot', name), text);
-    const source = LEADING_IMPORTS + TRY_IMPORTS.replace('"/tmp/", ', '');
-    const { stdout, status } = spawnSync(executable, ['-c', source, `${folder}/bot/bot.py`], {
+    const source = [
+      LEADING_IMPORTS + ADDRESS_ORDER,
+      `NONE_MOVES = ${Number(noneMoves)}`,
+      TRY_IMPORTS.replace('"/tmp/", ', ''),
+    ].join('\n');
+    return spawnSync(executable, ['-c', source, `${folder}/bot/bot.py`, `${folder}/bot`], {
       env: { TMPDIR: folder, PYTHONPATH: `${folder}/site`, PYTHONUNBUFFERED: '1' },
     });
+  }
+
+  function importsOf(files, installed) {
+    const { stdout, status } = runTrial(files, installed);
     expect(status).toBe(0);
     return stdout.toString().trim().split('\n').join();
   }
+
+  function startOf(files, noneMoves) {
+    const { status, stderr } = runTrial({ 'bot.py': '', ...files }, '', noneMoves);
+    expect(stderr.toString()).toBe('');
+    return status === 0 ? 'warm' : 'cold';
+  }
+
+  it.for([
+    ['key = id(board)', 'cold'],
+    ['moves.sort(key=hash)', 'cold'],
+    ['class A: pass\nfree = set(columns)', 'cold'],
+    ['class A: pass\nfree = a.keys() - b', 'cold'],
+    ['@dataclass(eq=False)\nclass A: pass\nfree = {a for a in b}', 'cold'],
+    ['END = object()\nseen = weakref.WeakSet()', 'cold'],
+    ['def attack(): pass\nplans = {attack}', 'cold'],
+    ['class A: pass\nENDS = {-1, (2, "a")}\ndef find(id): return id', 'warm'],
+    ['class A:\n  def __hash__(self): return hash(self.x)\nfree = set(columns)', 'warm'],
+    ['@dataclass(frozen=True)\nclass A: pass\nclass B(enum.Enum): pass\nfree = {A()}', 'warm'],
+    ['print "never imported"', 'warm'],
+  ])('with a file that has %j, the start is %s', ([source, expected]) => {
+    expect(startOf({ 'own/other.py': source })).toBe(expected);
+  });
+
+  it('is nothing for a bot with compiled modules, or with sets where the hash of None moves', () => {
+    expect(startOf({ 'own/fast.so': '' })).toBe('cold');
+    expect(startOf({ 'bot.py': 'ENDS = {1, None}' }, true)).toBe('cold');
+    const starter = readFileSync('services/cli/src/commands/new/starters/bot.py', 'utf8');
+    expect(startOf({ 'bot.py': starter }, true)).toBe('warm');
+  });
 
   it.for([
     ['import math\nN = 1\ndef f(): import pack\nfrom time import sleep', 'math,time sleep'],
@@ -143,13 +289,15 @@ describe('what is imported ahead', () => {
     ['import sys\nsys.path.insert(0, "own")\nimport pack', 'sys'],
     ['import math\ntry: import pack\nexcept ImportError: pass', 'math'],
     ['from own import quiet\nimport pack', 'math,time,pack'],
+    ['from own import heavy\nimport pack', 'math'],
     ['import own.loud\nimport pack', 'math'],
     ['import math\nimport heapq', 'math'],
     ['import math\nimport queue', 'math'],
   ])('of %j is %s', ([source, expected]) => {
     const files = {
       'bot.py': source,
-      'own/__init__.py': 'import math',
+      'own/__init__.py': 'import math\nheavy = 1',
+      'own/heavy.py': 'import decimal',
       'own/quiet.py': 'import time\nclass Board:\n  def move(self): print(1)',
       'own/loud.py': 'raise SystemExit(1)\nimport time',
       'heapq.py': 'raise SystemExit(1)',
@@ -164,6 +312,7 @@ describe('what is imported ahead', () => {
     'import os; KEY = os.urandom(4)',
     'import time; START = time.time()',
     'import os; SEED = os.environ.get("LUDUS_SEED")',
+    'import os; SEED = os.environb.get(b"LUDUS_SEED")',
     'import os; HAS_SETTINGS = os.path.exists("settings")',
     'import sys; HOME = sys.path[0]',
     'import _thread; _thread.start_new_thread(int, ())',

@@ -1,5 +1,6 @@
-// Spares a Python bot the start of its interpreter and its first imports. Three programs take part:
+// Spares a Python bot the start of its interpreter and its first imports. These programs take part:
 //
+//   address-order.py                     once for each bot: could one memory layout bias its matches?
 //   leading-imports.py, try-imports.py   once for each bot: which imports are the same in every match?
 //   warm-interpreter.py                  once for each cell: makes those imports, and forks for each match
 //   warm.pl, in the supervisor           meters each fork as it would a new process
@@ -7,8 +8,10 @@
 import type { BotFile } from '@ludus/contracts';
 import { hasSecrets, type GameFacts } from '@ludus/games';
 import { LANGUAGE_TABLE, mainOf, textOf, type Launch } from '@ludus/programs';
+import { Doubt } from '../doubt.ts';
 import { BOT_FOLDER, SCRATCH_FOLDER } from '../sandbox/sandbox.ts';
 import type { Budget, Heard, Supervisor } from '../sandbox/supervisor.ts';
+import ADDRESS_ORDER from './address-order.py?raw';
 import type { BuiltBot } from './builder.ts';
 import LEADING_IMPORTS from './leading-imports.py?raw';
 import TRY_IMPORTS from './try-imports.py?raw';
@@ -24,6 +27,9 @@ const ENVIRONMENT = LANGUAGE_TABLE.python.environment ?? {};
 /** Shared by a bot's cells. Its output is what may be imported ahead, one import a line. */
 const trials = new WeakMap<BuiltBot, Promise<Heard>>();
 
+/** Bots that have come near a limit in a warm start. In all cells, or each new one would give a bot another repeat. */
+const keptCold = new WeakSet<BuiltBot>();
+
 /** The way to the seed of NumPy's global generator, which a fork does not renew as it does the state. */
 const reachesNumpySeed = (file: BotFile) =>
   file.path.endsWith('.py') && textOf(file).includes('_bit_generator');
@@ -36,13 +42,14 @@ export function canStartWarm({ bot, sandbox }: BuiltBot, game: GameFacts, serves
   return isConfined && !serves && !hasSecrets(game) && !bot.files.some(reachesNumpySeed);
 }
 
-/** Decides when one cell gets its warm interpreter. */
+/** Decides when one cell gets its warm interpreter, and when it loses it. */
 export class WarmStart {
   /** What the warm interpreter holds. */
   footprintMb = 0;
   private coldMatches = 0;
   private quickestMs = Infinity;
   private decided = false;
+  private isAlive = false;
 
   constructor(
     private readonly supervisor: Supervisor,
@@ -50,29 +57,57 @@ export class WarmStart {
     private readonly launch: Launch,
   ) {}
 
-  get isDue(): boolean {
-    return !this.decided && this.coldMatches >= COLD_MATCHES;
+  /** Before each match. If it gives a promise, the start must wait for that. */
+  prepare(): Promise<void> | undefined {
+    if (!keptCold.has(this.built))
+      return !this.decided && this.coldMatches >= COLD_MATCHES ? this.warmUp() : undefined;
+    if (this.isAlive) this.supervisor.dismissWarm();
+    this.isAlive = false;
+    this.footprintMb = 0;
+    return undefined;
   }
 
-  /** A bot that comes near its first move's limit stays cold, so that no estimate of its start decides a game. */
-  noteFirstMove({ cpuMs }: Heard, budget: Budget): void {
+  /** Takes each answer. Throws a Doubt for a fault that a cold start might not have had. */
+  review(heard: Heard, budget: Budget, isFirst: boolean): void {
+    const { status, cpuMs, forked, besideWarm } = heard;
+    // A lost cell cannot say, and may have been killed for memory as a whole.
+    if (status !== 'lost') this.isAlive = besideWarm;
+    // A fork pays twice for each page that it has copied.
+    if (this.isAlive && (status === 'memory' || status === 'lost'))
+      this.doubt(`a process ${status === 'lost' ? 'lost its sandbox' : 'ran out of memory'}`);
+    if (!isFirst) return;
+    // A warm first move is charged an estimate of its start, which must decide no game.
+    if (forked && cpuMs > budget.cpuMs) this.doubt('a first move ran out of time');
+    const isNearLimit = cpuMs > budget.cpuMs / 2;
+    if (forked) {
+      if (isNearLimit) keptCold.add(this.built);
+      return;
+    }
     this.coldMatches++;
     this.quickestMs = Math.min(this.quickestMs, cpuMs);
-    if (cpuMs > budget.cpuMs / 2) this.decided = true;
+    if (isNearLimit) this.decided = true;
   }
 
-  /** Between matches. If anything fails, the cell goes on starting its bot cold. */
-  async warmUp(): Promise<void> {
+  private doubt(what: string): never {
+    keptCold.add(this.built);
+    // At once, since it may still be using all that it can get. The repeat has a fresh cell.
+    void this.supervisor.close();
+    throw new Doubt(`${what} after a warm start`);
+  }
+
+  /** If anything fails, the cell goes on starting its bot cold. */
+  private async warmUp(): Promise<void> {
     this.decided = true;
     const trial = await this.sharedTrial();
     if (trial.status !== 'ended' || trial.waitStatus !== 0) return;
-    const { status, peakMb } = await this.supervisor.warmUp({
+    const { status, peakMb, besideWarm } = await this.supervisor.warmUp({
       file: { name: 'sitecustomize.py', text: WARM_INTERPRETER },
       settings: trial.output.toString(),
       command: this.launch.command,
       environment: { ...ENVIRONMENT, PYTHONPATH: SCRATCH_FOLDER },
       mostChargedMs: this.quickestMs,
     });
+    this.isAlive = besideWarm;
     this.footprintMb = Math.ceil(peakMb);
     if (status !== 'wiped') void this.supervisor.close();
   }
@@ -89,7 +124,8 @@ export class WarmStart {
 
   private async tryImports(): Promise<Heard> {
     const { supervisor, built } = this;
-    const words = [LEADING_IMPORTS + TRY_IMPORTS, `${BOT_FOLDER}/${mainOf(built.bot)}`];
+    const source = LEADING_IMPORTS + ADDRESS_ORDER + TRY_IMPORTS;
+    const words = [source, `${BOT_FOLDER}/${mainOf(built.bot)}`, BOT_FOLDER];
     supervisor.start(['sh', '-c', TRIAL_SCRIPT, 'sh', ...words], ENVIRONMENT);
     const heard = await supervisor.ask('all', '', TRIAL_BUDGET);
     if ((await supervisor.wipe()).status !== 'wiped') void supervisor.close();

@@ -2,7 +2,8 @@
 # the other end. It is Perl because every Debian or Ubuntu image, and macOS, can run that as it is.
 #
 # An order is "LENGTH KIND NUMBERS...\n" and a text. LENGTH counts all of its bytes.
-# An answer is "STATUS CPU_MICROS WAIT_STATUS PEAK_BYTES REPLY_LENGTH LOG_LENGTH\n", the reply and the log.
+# An answer is "STATUS CPU_MICROS WAIT_STATUS PEAK_BYTES FORKED BESIDE_WARM REPLY_LENGTH LOG_LENGTH\n", the
+# reply and the log.
 use strict;
 use Fcntl;
 use POSIX ();
@@ -31,7 +32,7 @@ my ($orders, $unsent, $heard, $log) = ('') x 4;
 # Empty unless the bot is a server, for which see relay.pl.
 my %relay;
 # Empty unless the cell has a warm interpreter, for which see warm.pl.
-my (%warm, $placeholder);
+my (%warm, $placeholder, $forked, $warm_saw_oom);
 
 sub slurp { open(my $file, '<', $_[0]) or return ''; local $/; return scalar(<$file>) // '' }
 
@@ -216,6 +217,7 @@ sub reset_meters {
   $cpu_mark = $cpu_seen = defined $tracee_events || !$has_proc ? 0 : $cpu_counter ? counted_cpu_micros() : reaped_cpu_micros();
   ($oom_mark, $limit_mark, $saw_sigkill, $peak_bytes) = (oom_kills(), times_at_limit(), 0, 0);
   ($wait_status, $frozen, $unsent, $heard, %foreign) = (undef, 0, '', '');
+  ($forked, $warm_saw_oom) = (0, 0);
   forget_memory($cpu_mark);
 }
 
@@ -368,7 +370,9 @@ sub attend {
 
 sub answer {
   my ($status, $micros, $reply) = @_;
-  my $head = sprintf "%s %d %d %d %d %d\n", $status, $micros, $wait_status // -1, $peak_bytes, length $reply, length $log;
+  my @warmth = ($forked, $warm{pid} || $warm_saw_oom ? 1 : 0);
+  my $head = sprintf "%s %d %d %d %d %d %d %d\n", $status, $micros, $wait_status // -1, $peak_bytes, @warmth,
+    length $reply, length $log;
   my $whole = $head . $reply . $log;
   $log = '';
   for (my $sent = 0; $sent < length $whole;) { $sent += syswrite(STDOUT, $whole, 1 << 20, $sent) // quit() }
@@ -452,6 +456,7 @@ sub supervise {
     my ($kind, $text, @numbers) = next_order();
     if ($kind eq 'configure') { answer('ready', 0, configure($text) // '') }
     elsif ($kind eq 'start') { start($text, @numbers) }
+    elsif ($kind eq 'dismiss') { dismiss_warm() if $warm{pid} }
     elsif ($kind eq 'line' || $kind eq 'response' || $kind eq 'all' || $kind eq 'idle') { ask($kind, $text, @numbers) }
     else {
       attend('last', $text, @numbers) if $kind eq 'last';

@@ -16,7 +16,7 @@ const MAX_OPEN_FILES = 1024;
 /** Runtimes map far more than they touch, so this only stops what is too quick for the supervisor's watch. */
 const DATA_SLACK_MB = 1024;
 const LINE_FEED = 10;
-const ANSWER_HEAD = /^(\w+) (-?\d+) (-?\d+) (\d+) (\d+) (\d+)\n/;
+const ANSWER_HEAD = /^(\w+) (-?\d+) (-?\d+) (\d+) ([01]) ([01]) (\d+) (\d+)\n/;
 const PULSE_MS = 1000;
 /** Beyond an order's own backstop. After it, the supervisor is taken for lost. */
 const PATIENCE_MS = 60_000;
@@ -88,6 +88,10 @@ export interface Heard {
   readonly waitStatus: number;
   /** The most memory that one of its processes has held, once it has failed with something in its log. */
   readonly peakMb: number;
+  /** Its process is a fork of the warm interpreter. */
+  readonly forked: boolean;
+  /** The warm interpreter is alive, or was when a process of this match was killed for memory. */
+  readonly besideWarm: boolean;
   /** Without a whole reply, the start of what there was. */
   readonly output: Buffer;
   readonly log: string;
@@ -102,6 +106,8 @@ const LOST: Heard = {
   cpuMs: 0,
   waitStatus: -1,
   peakMb: 0,
+  forked: false,
+  besideWarm: false,
   output: Buffer.alloc(0),
   log: '',
 };
@@ -183,6 +189,11 @@ export class Supervisor {
     const parts = [file.name, file.text, settings, this.words(command, environment)];
     this.orders.add(`warm ${Math.round(mostChargedMs * 1000)}`, parts.join('\0'));
     return this.listen(0);
+  }
+
+  /** Takes effect with the next order. */
+  dismissWarm(): void {
+    this.orders.add('dismiss', '');
   }
 
   /** Writes to the bot, and waits for one `line`, for lines up to a closing one, for a server's `response`, for `all` its output and its exit, for it to be `idle`, or for its `last` words. The last ends with a wipe. */
@@ -302,8 +313,8 @@ export class Supervisor {
     const start = bytes.indexOf(LINE_FEED) + 1;
     if (start === 0) return;
     const head = ANSWER_HEAD.exec(bytes.toString('latin1', 0, start));
-    const logStart = start + Number(head?.[5]);
-    this.expected = logStart + Number(head?.[6]);
+    const logStart = start + Number(head?.[7]);
+    this.expected = logStart + Number(head?.[8]);
     if (this.received < this.expected) return;
     if (!head || this.received !== this.expected) {
       void this.close();
@@ -315,6 +326,8 @@ export class Supervisor {
       cpuMs: Number(head[2]) / 1000,
       waitStatus: Number(head[3]),
       peakMb: Number(head[4]) / 2 ** 20,
+      forked: head[5] === '1',
+      besideWarm: head[6] === '1',
       output: bytes.subarray(start, logStart),
       log: bytes.toString('utf8', logStart),
     });

@@ -27,7 +27,11 @@ sub free_place {
   undef $placeholder;
 }
 
-sub forget_warm { %warm = (); hold_place() }
+sub forget_warm {
+  $warm_saw_oom = $leader && $oom_counter && oom_kills() != $oom_mark;
+  %warm = ();
+  hold_place();
+}
 
 sub dismiss_warm {
   kill 'KILL', $warm{pid};
@@ -59,8 +63,11 @@ sub warm_up {
   free_place();
   my $pid = fork() // return;
   if ($pid == 0) {
-    # It is not traced, since a tracee cannot hide its memory. Each fork is, and installs the filter.
-    POSIX::sigprocmask(POSIX::SIG_UNBLOCK(), $child_signal) if defined $tracee_events;
+    # It is not traced, since a tracee cannot hide its memory. Each fork is, and adds the filter for that.
+    if (defined $tracee_events) {
+      POSIX::sigprocmask(POSIX::SIG_UNBLOCK(), $child_signal);
+      install_filter($setting{seccomp}) or POSIX::_exit(1);
+    }
     undef $tracee_events;
     become_bot($work, \@pipes, @words);
   }
@@ -88,7 +95,7 @@ sub start_warm {
     reap(0);
     return 0;
   }
-  ($leader, $unsent) = ($pid, as_words($words =~ s/\0\0.*//sr));
+  ($leader, $forked, $unsent) = ($pid, 1, as_words($words =~ s/\0\0.*//sr));
   # The start that it was spared counts towards its first move, as in a new process.
   $cpu_mark -= $warm{micros};
   return 1;
