@@ -163,14 +163,14 @@ describe.each(available.slice(0, 1))('a warm bot', (setup) => {
     expect(doubts).toEqual(['a first move ran out of time after a warm start']);
   });
 
-  it('plays a match again, cold and with any moves, if it is killed for memory', async ({
-    skip,
-  }) => {
+  it.for([
+    ['is cleared by a cold repeat with the same moves', 'pass', 'cold cold cold cold'],
+    ['gets no second try with other moves', 'COLUMNS.reverse()', 'cold cold memory cold'],
+  ])('that is killed for memory %s', async ([, change, starts], { skip }) => {
     const { description } = await sandboxOf(setup);
     if (!description.includes('memory by cgroup')) skip();
-    const files = whenWarm('DEEDS[0] = fill_unseen; COLUMNS.reverse()');
-    expect(await startsOf(3, files)).toBe('cold cold cold');
-    expect(doubts).toEqual(['a process ran out of memory after a warm start']);
+    expect(await startsOf(4, whenWarm(`DEEDS[0] = fill_unseen; ${change}`))).toBe(starts);
+    expect(doubts).toHaveLength(1);
   });
 
   it('starts cold if it could reach the first seed of NumPy', async () => {

@@ -67,32 +67,26 @@ export class WarmStart {
     return undefined;
   }
 
-  /** Takes each answer. Throws a Doubt for a fault that a cold start might not have had. */
+  /** Takes each answer. Throws a Doubt for a first move that a cold start might have made in time. */
   review(heard: Heard, budget: Budget, isFirst: boolean): void {
     const { status, cpuMs, forked, besideWarm } = heard;
     // A lost cell cannot say, and may have been killed for memory as a whole.
     if (status !== 'lost') this.isAlive = besideWarm;
-    // A fork pays twice for each page that it has copied.
-    if (this.isAlive && (status === 'memory' || status === 'lost'))
-      this.doubt(`a process ${status === 'lost' ? 'lost its sandbox' : 'ran out of memory'}`);
+    // A fork pays twice for each page that it has copied. Its cold repeat must make the same moves, like any
+    // other, or a bot could fill its memory to get out of a lost position.
+    if (this.isAlive && (status === 'memory' || status === 'lost')) keptCold.add(this.built);
     if (!isFirst) return;
-    // A warm first move is charged an estimate of its start, which must decide no game.
-    if (forked && cpuMs > budget.cpuMs) this.doubt('a first move ran out of time');
     const isNearLimit = cpuMs > budget.cpuMs / 2;
     if (forked) {
       if (isNearLimit) keptCold.add(this.built);
-      return;
+      if (cpuMs <= budget.cpuMs) return;
+      // It is charged an estimate of its start, which must decide no game. The repeat has a fresh cell.
+      void this.supervisor.close();
+      throw new Doubt('a first move ran out of time after a warm start');
     }
     this.coldMatches++;
     this.quickestMs = Math.min(this.quickestMs, cpuMs);
     if (isNearLimit) this.decided = true;
-  }
-
-  private doubt(what: string): never {
-    keptCold.add(this.built);
-    // At once, since it may still be using all that it can get. The repeat has a fresh cell.
-    void this.supervisor.close();
-    throw new Doubt(`${what} after a warm start`);
   }
 
   /** If anything fails, the cell goes on starting its bot cold. */
