@@ -28,7 +28,6 @@ const unissued = (evaluation: number): Attempts => ({
   ...{ issued: 0, issuedAt: 0, deadline: 0, lane: '', history: null },
 });
 
-
 /** A check's range is kept in the columns of a batch's. */
 export const checkRangeOf = ({
   firstSample,
@@ -48,7 +47,6 @@ const CHANGING = [
   ...['samples', 'attempt', 'failures', 'issued'],
   ...['issuedAt', 'deadline', 'lane', 'history'],
 ];
-
 
 function parseRow({ pairing, firstSample, samples, ...attempts }: Row): Lease {
   if (pairing !== null) return { ...attempts, kind: 'batch', pairing, firstSample, samples };
