@@ -63,13 +63,16 @@ function withStandIns(slots, work, { coordinators = 1, varyingMs = 0 } = {}) {
     }
     /** Runs `submit`, and returns the time and the matches stored once `isOver` holds. */
     async function time(submit, isOver) {
-      const [startedAt, course] = [performance.now(), []];
+      const [startedAt, course] = [Date.now(), []];
       await submit();
       do {
         await sleep(POLL_MS);
-        course.push({ ...(await progress()), seconds: (performance.now() - startedAt) / 1000 });
+        course.push({ ...(await progress()), seconds: (Date.now() - startedAt) / 1000 });
       } while (!isOver(course.at(-1)));
-      const { rows } = await database.query('select count(*)::int as batches from batches');
+      const { rows } = await database.query(
+        `select count(*)::int as batches, (max(stored_at) - $1)::float / 1000 as "storedAfter" from batches`,
+        [startedAt],
+      );
       return { ...course.at(-1), ...rows[0], course };
     }
     return work({ parts, call, addBots, time }).finally(() => database.end());
@@ -92,9 +95,9 @@ async function measureTournament(slots, fullSeconds, target) {
     const submit = () => call('evaluations', request);
     return withCosts(parts, () => time(submit, ({ played, planned }) => played === planned));
   });
-  const { played, seconds, course } = measured;
+  const { played, storedAfter: seconds, course } = measured;
   console.log(`\nOne tournament of ${TOURNAMENT_BOTS} bots, ${whole(slots)} slots`);
-  printRate(measured, slots);
+  printRate({ ...measured, seconds }, slots);
   const [from, to] = [0.2, 0.8].map((part) => course.find((at) => at.played >= part * played));
   const middle = busyShare(to.played - from.played, to.seconds - from.seconds, slots);
   console.log(`  ${percent(middle)} busy between the first fifth and the last`);
