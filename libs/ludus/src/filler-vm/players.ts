@@ -1,4 +1,5 @@
 import type { Answer, Fault } from '@ludus/match';
+import { killGroup } from '@ludus/programs';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
@@ -92,14 +93,6 @@ function crashOf(signal: NodeJS.Signals | null): Crash | undefined {
     : undefined;
 }
 
-function killGroup(pid: number | undefined): void {
-  try {
-    if (pid !== undefined) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // Nothing of it is left.
-  }
-}
-
 /** A command line, as 42's referee runs it. Rejects if it cannot start. */
 export const launch = (command: string, limitMs: number) =>
   start(wordsOf(command), limitMs, 'inherit');
@@ -114,7 +107,7 @@ async function start(
 ): Promise<Player> {
   // In a process group of its own, so that its children can be ended with it.
   const child = spawn(program, words, { stdio: ['pipe', 'pipe', stderr], detached: true });
-  const kill = () => killGroup(child.pid);
+  const kill = () => killGroup(child);
   process.once('exit', kill);
   const exited = new Promise((resolve) => child.once('exit', resolve));
   await once(child, 'spawn');

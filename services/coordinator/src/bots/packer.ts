@@ -6,6 +6,7 @@ import {
   type Quotas,
 } from '@ludus/contracts';
 import { openTemporaryFile } from '@ludus/evaluations';
+import { killGroup } from '@ludus/programs';
 import { fork, type ChildProcess } from 'node:child_process';
 import type { FileHandle } from 'node:fs/promises';
 import { EXCESSES, type Orders, type Reply, type Results } from './packer-protocol.ts';
@@ -52,7 +53,7 @@ export class Packer {
     );
     this.child.on('message', (reply: Reply<unknown>) => this.onReply?.(reply));
     // Or esbuild would outlive a packer that has crashed.
-    this.child.on('exit', () => this.killGroup());
+    this.child.on('exit', () => killGroup(this.child));
     this.ended = new Promise((resolve) => {
       const end = (cause: string) => {
         const excess = /JavaScript heap out of memory/.test(stderr)
@@ -95,16 +96,8 @@ export class Packer {
 
   /** Resolves once its memory is free. */
   async close(): Promise<void> {
-    if (!this.hasEnded) this.killGroup();
+    if (!this.hasEnded) killGroup(this.child);
     await this.ended;
     await this.file.close();
-  }
-
-  private killGroup(): void {
-    try {
-      if (this.child.pid !== undefined) process.kill(-this.child.pid, 'SIGKILL');
-    } catch {
-      // Nothing is left of it.
-    }
   }
 }

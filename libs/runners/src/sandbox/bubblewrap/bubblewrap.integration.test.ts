@@ -7,6 +7,7 @@ import { once } from 'node:events';
 import { chmodSync, copyFileSync, realpathSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import which from 'which';
 import { adviceOn } from './index.ts';
@@ -61,6 +62,45 @@ it.runIf(works).each([
   jailed.release();
   const seen = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
   expect(seen).toEqual(['65534\nhello', '', [0, null]]);
+});
+
+describe.runIf(works).each([
+  ['that anyone can reach', 0o755],
+  ['in a private folder', 0o700],
+])('a sandbox with files %s', (_, mode) => {
+  function start(...command) {
+    const home = tempFolder({ note: '' });
+    chmodSync(path.dirname(home), 0o755);
+    chmodSync(home, mode);
+    const { child, release } = jail(which.sync('bwrap'), {
+      binds: [{ source: `${home}/note`, target: '/note' }],
+      options: [],
+      environment: { PATH: '/usr/bin:/bin' },
+      command,
+      pipes: 3,
+    });
+    release();
+    return child;
+  }
+
+  // Each of its processes holds the pipes, so 'close' comes only once all have gone.
+  it('ends with its first process, even if it reads no input and Ludus is not there to help', async () => {
+    const child = start('sh', '-c', 'echo started; exec sleep 300');
+    await once(child.stdout, 'data');
+    child.removeAllListeners('exit').kill('SIGKILL');
+    expect(await once(child, 'close')).toEqual([null, 'SIGKILL']);
+  });
+
+  it('ends if it is killed at any moment of its start', async () => {
+    for (let micros = 0; micros < 6000; micros += 100) {
+      const child = start('cat');
+      await nextTurn();
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, micros / 1000);
+      child.kill('SIGKILL');
+      child.stdin.destroy();
+      expect(await once(child, 'close')).toEqual([null, 'SIGKILL']);
+    }
+  });
 });
 
 describe('the advice on a bubblewrap that is denied its namespace', () => {

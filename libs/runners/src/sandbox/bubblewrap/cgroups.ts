@@ -184,10 +184,15 @@ export class Cgroup {
     }
   }
 
-  private makeFolders({ memoryMb, threads }: Limits): void {
-    const { memory, pids } = this.layout;
-    for (const folder of foldersOf(this.layout)) mkdirSync(this.file(folder, '.'), { mode: 0o755 });
+  limitThreads(threads: number): void {
+    const { pids } = this.layout;
     if (pids) writeFileSync(this.file(pids.folder, 'pids.max'), String(threads));
+  }
+
+  private makeFolders({ memoryMb, threads }: Limits): void {
+    const { memory } = this.layout;
+    for (const folder of foldersOf(this.layout)) mkdirSync(this.file(folder, '.'), { mode: 0o755 });
+    this.limitThreads(threads);
     if (!memory) return;
     const bytes = String((this.limitBytes = memoryMb * 2 ** 20));
     const [limit, swap, swapLimit] =

@@ -124,6 +124,8 @@ class Bubblewrap implements Sandbox {
       });
       const { child } = jailed;
       cell = cellOf(child, () => child.kill('SIGKILL'), cleanUp);
+      // The shell between the two bubblewraps is none of the bot's threads.
+      if (jailed.staged) cgroup.limitThreads(spec.threads + 1);
       if (child.pid !== undefined) await cgroup.admit(child.pid);
       jailed.release();
     } catch (error) {

@@ -1,3 +1,4 @@
+import { killGroup } from '@ludus/programs';
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { machine } from 'node:os';
@@ -29,7 +30,10 @@ export interface JailSpec {
 }
 
 export interface Jailed {
+  /** Killing it ends the whole sandbox. */
   readonly child: ChildProcessWithoutNullStreams;
+  /** It runs within an outer bubblewrap, under a shell. */
+  readonly staged: boolean;
   /** Until this is called bubblewrap waits, and has no children that a cgroup would miss. */
   release(): void;
 }
@@ -105,6 +109,9 @@ export function jail(
     ...(movesBwrap ? ['--ro-bind', real, stage('bwrap')] : []),
   ];
   const becomeNobody = [
+    // The outer one drops the right to signal another user, so its death would not reach the inner one.
+    // This shell keeps that right, and dies with it.
+    ...['sh', '-c', '"$@"; exit', 'sh'],
     'setpriv',
     `--reuid=${SANDBOX_USER}`,
     `--regid=${SANDBOX_USER}`,
@@ -125,9 +132,12 @@ export function jail(
     detached: true,
     ...(isRoot() && !staged && { uid: SANDBOX_USER, gid: SANDBOX_USER }),
   });
+  // A child of bubblewrap's that is not yet tied to its life would wait for it for ever, and hold the pipes.
+  child.once('exit', () => killGroup(child));
   // Its death is reported by 'close'.
   const argumentPipe = (child.stdio[pipes] as Writable).on('error', () => undefined);
-  return { child, release: () => argumentPipe.end(`${(staged ? outer : inner).join('\0')}\0`) };
+  const release = () => argumentPipe.end(`${(staged ? outer : inner).join('\0')}\0`);
+  return { child, staged, release };
 }
 
 /** Every Linux has this folder, and nothing is bound from it: a sandbox gets terminals of its own. */
