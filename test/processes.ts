@@ -42,6 +42,19 @@ export async function sandboxWorks(environment) {
   return works;
 }
 
+/** Each way in which a process is confined, as the settings that choose it. */
+export const CONFINEMENTS = [
+  { title: 'bubblewrap', LUDUS_SANDBOX: 'bubblewrap' },
+  { title: 'bubblewrap without cgroups', LUDUS_SANDBOX: 'bubblewrap', LUDUS_CGROUP: 'off' },
+  { title: 'Docker', LUDUS_SANDBOX: 'docker' },
+];
+export const UNDER_BUBBLEWRAP = CONFINEMENTS.filter((each) => each.LUDUS_SANDBOX === 'bubblewrap');
+
+export async function workingSetups(setups) {
+  const works = await Promise.all(setups.map(sandboxWorks));
+  return setups.filter((_, index) => works[index]);
+}
+
 /** An arena for Connect 4 bots, to be closed by the caller. */
 export function processArena(environment, buildFolder) {
   const packages = new Map();

@@ -1,13 +1,8 @@
 import { tempFolder } from '#test/files.ts';
-import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';
+import { perlBot, processArena, UNDER_BUBBLEWRAP, workingSetups } from '#test/processes.ts';
 import { afterAll, describe, it } from 'vitest';
 
-const SETUPS = [
-  { title: 'bubblewrap', LUDUS_SANDBOX: 'bubblewrap' },
-  { title: 'bubblewrap without cgroups', LUDUS_SANDBOX: 'bubblewrap', LUDUS_CGROUP: 'off' },
-];
-const working = await Promise.all(SETUPS.map(sandboxWorks));
-const available = SETUPS.filter((_, index) => working[index]);
+const available = await workingSetups(UNDER_BUBBLEWRAP);
 const builds = tempFolder();
 
 describe.each(available)('a bot that says it is out of memory, under $title', (setup) => {

@@ -1,13 +1,12 @@
 import { botFiles } from '#test/files.ts';
 import { ROW_MOVES, hive, hiveArena } from '#test/http-bots.ts';
-import { sandboxWorks } from '#test/processes.ts';
+import { workingSetups } from '#test/processes.ts';
 import { packBot } from '@ludus/programs';
 import { spawnSync } from 'node:child_process';
 import { afterAll, describe, it } from 'vitest';
 
 const SETUPS = ['bubblewrap', 'docker', 'none'].map((name) => ({ LUDUS_SANDBOX: name }));
-const working = await Promise.all(SETUPS.map(sandboxWorks));
-const available = SETUPS.filter((_, index) => working[index]);
+const available = await workingSetups(SETUPS);
 const LIMITS = { moveMs: 200, firstMoveMs: 2000, replyKb: 8, memoryMb: 64 };
 
 const pack = (files) => packBot(hive, botFiles(files), { protocol: 'hanze' });

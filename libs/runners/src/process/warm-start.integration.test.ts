@@ -1,7 +1,7 @@
 // A cell starts its first two matches cold, so each test compares those with later ones.
 
 import { tempFolder } from '#test/files.ts';
-import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';
+import { perlBot, processArena, CONFINEMENTS, workingSetups } from '#test/processes.ts';
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -15,13 +15,7 @@ import TRY_IMPORTS from './try-imports.py?raw';
 import WARM_INTERPRETER from './warm-interpreter.py?raw';
 import BOT from './warm-start.fixture.py?raw';
 
-const SETUPS = [
-  { title: 'bubblewrap', LUDUS_SANDBOX: 'bubblewrap' },
-  { title: 'bubblewrap without cgroups', LUDUS_SANDBOX: 'bubblewrap', LUDUS_CGROUP: 'off' },
-  { title: 'Docker', LUDUS_SANDBOX: 'docker' },
-];
-const working = await Promise.all(SETUPS.map(sandboxWorks));
-const available = SETUPS.filter((_, index) => working[index]);
+const available = await workingSetups(CONFINEMENTS);
 const sandboxOf = (setup) =>
   new Sandboxes(readSandboxSettings({ ...process.env, ...setup })).choose({
     runner: 'process',

@@ -1,16 +1,19 @@
 // The limits are the same with and without cgroups, for bots that hide their work from /proc.
 
 import { tempFolder } from '#test/files.ts';
-import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';
+import {
+  perlBot,
+  processArena,
+  CONFINEMENTS,
+  UNDER_BUBBLEWRAP,
+  workingSetups,
+} from '#test/processes.ts';
 import { afterAll, describe, it } from 'vitest';
 import SOURCE from './evasions.fixture.c?raw';
 
-const SETUPS = [
-  { title: 'bubblewrap', LUDUS_SANDBOX: 'bubblewrap' },
-  { title: 'bubblewrap without cgroups', LUDUS_SANDBOX: 'bubblewrap', LUDUS_CGROUP: 'off' },
-  ...(process.env.LUDUS_TEST_DEEP ? [{ title: 'Docker', LUDUS_SANDBOX: 'docker' }] : []),
-];
-const working = await Promise.all(SETUPS.map(sandboxWorks));
+const available = await workingSetups(
+  process.env.LUDUS_TEST_DEEP ? CONFINEMENTS : UNDER_BUBBLEWRAP,
+);
 const builds = tempFolder();
 const ROOMY = { moveMs: 5000, memoryMb: 64 };
 
@@ -19,7 +22,7 @@ const botThat = (trick) => ({
   'bot.yaml': `build: cc -o bot bot.c\nrun: ./bot ${trick}`,
 });
 
-describe.each(SETUPS.filter((_, index) => working[index]))('$title', (setup) => {
+describe.each(available)('$title', (setup) => {
   const { arena, play } = processArena(setup, builds);
   afterAll(() => arena.close());
 
@@ -65,8 +68,8 @@ describe.each(SETUPS.filter((_, index) => working[index]))('$title', (setup) => 
   });
 });
 
-describe.runIf(working[1])('a traced runtime', () => {
-  const { arena, play } = processArena(SETUPS[1], builds);
+describe.each(available.filter((setup) => setup.LUDUS_CGROUP))('a traced runtime', (setup) => {
+  const { arena, play } = processArena(setup, builds);
   afterAll(() => arena.close());
 
   // Each logs what its child says, plays column 1 and leaves at its second turn.

@@ -1,5 +1,5 @@
 import { tempFolder } from '#test/files.ts';
-import { perlBot, processArena, sandboxWorks } from '#test/processes.ts';
+import { perlBot, processArena, CONFINEMENTS, workingSetups } from '#test/processes.ts';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -7,14 +7,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, it } from 'vitest';
 
-const SETUPS = [
-  { title: 'bubblewrap', LUDUS_SANDBOX: 'bubblewrap' },
-  { title: 'bubblewrap without cgroups', LUDUS_SANDBOX: 'bubblewrap', LUDUS_CGROUP: 'off' },
-  { title: 'Docker', LUDUS_SANDBOX: 'docker' },
-];
-
-const working = await Promise.all(SETUPS.map(sandboxWorks));
-const available = SETUPS.filter((_, index) => working[index]);
+const available = await workingSetups(CONFINEMENTS);
 const LIMITS = { moveMs: 100, firstMoveMs: 1000, memoryMb: 64, scratchMb: 8, threads: 16 };
 const PLAIN = perlBot();
 const onSecondTurn = (code) => perlBot(`if ($turn == 2) { ${code} }`);
