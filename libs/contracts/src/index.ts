@@ -10,6 +10,7 @@ export * from './entrants.ts';
 export * from './errors.ts';
 export * from './evaluations.ts';
 export * from './games.ts';
+export * from './grouping.ts';
 export * from './issues.ts';
 export * from './jobs.ts';
 export * from './quotas.ts';

@@ -1,6 +1,6 @@
 // Reads from SQL what the running evaluations have yet to play. wanted-slots.ts says who could play it.
 
-import { slotSecondsUsed, type Need, type Quotas } from '@ludus/contracts';
+import { groupBy, slotSecondsUsed, type Need, type Quotas } from '@ludus/contracts';
 import type { CheckRange, EntrantTag, PairingGroup, Store, StoredEvaluation } from '@ludus/store';
 import type { KindRegistry, Scheduled } from './kind.ts';
 
@@ -35,15 +35,8 @@ function tagsOf({ number, spec }: StoredEvaluation): EntrantTag[] {
   return names.map((name, entrant) => [number, entrant, 2 ** distinct.indexOf(name)]);
 }
 
-function byEvaluation<Row extends { evaluation: number }>(rows: readonly Row[]) {
-  const lists = new Map<number, Row[]>();
-  for (const row of rows) {
-    const list = lists.get(row.evaluation) ?? [];
-    list.push(row);
-    lists.set(row.evaluation, list);
-  }
-  return lists;
-}
+const byEvaluation = <Row extends { evaluation: number }>(rows: readonly Row[]) =>
+  groupBy(rows, ({ evaluation }) => evaluation);
 
 /** On average over the samples that are left, or else over the groups. */
 function paceOf(groups: readonly PairingGroup[]): number {

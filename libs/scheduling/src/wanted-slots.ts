@@ -1,6 +1,6 @@
 // Which sort of worker could play each part of the backlog, and how many slots that would keep busy. No I/O.
 
-import { isProcess, type Need, type WorkerInfo } from '@ludus/contracts';
+import { groupBy, isProcess, type Need, type WorkerInfo } from '@ludus/contracts';
 import { sumOf, type Backlog, type EvaluationBacklog } from './backlog.ts';
 import type { Scheduled } from './kind.ts';
 import { ableToRun, botsOfCheck, fitFor, lanesOf, type Lane } from './lanes.ts';
@@ -134,15 +134,11 @@ export function demandBySort(
   now = Date.now(),
 ): Record<WorkerSort, SortDemand> {
   const lanes = lanesOf(workers);
-  const byOwner = new Map<string | null, Want[]>();
-  for (const backlog of evaluations) {
-    const own = byOwner.get(backlog.evaluation.owner) ?? [];
-    own.push(...wantsIn(backlog, lanes, now));
-    byOwner.set(backlog.evaluation.owner, own);
-  }
-  const wants = [...byOwner].flatMap(([owner, own]) =>
-    owner === null ? own : withinAllowance(own, allowedSeconds.get(owner)),
-  );
+  const byOwner = groupBy(evaluations, ({ evaluation }) => evaluation.owner);
+  const wants = [...byOwner].flatMap(([owner, backlogs]) => {
+    const own = backlogs.flatMap((backlog) => wantsIn(backlog, lanes, now));
+    return owner === null ? own : withinAllowance(own, allowedSeconds.get(owner));
+  });
   const demandOf = (sort: WorkerSort, capable: readonly Lane[]) => {
     const own = wants.filter((want) => want.sort === sort);
     return {

@@ -1,4 +1,4 @@
-import type { Ticket } from '@ludus/contracts';
+import { groupBy, type Ticket } from '@ludus/contracts';
 import type { Queue, Trace } from '@ludus/queue';
 import type { Lease, Store } from '@ludus/store';
 import type { Cluster } from '../cluster.ts';
@@ -46,14 +46,13 @@ export class Healer {
 
   /** What the queue knows of each attempt whose deadline has passed. */
   private async trace(surveys: readonly Survey[], { lanes }: Cluster, now: number) {
-    const byLane = new Map<string, { lease: Lease; ticket: Ticket }[]>();
-    for (const { evaluation, leases } of surveys)
-      for (const lease of leases.filter(({ issued, deadline }) => issued && deadline <= now)) {
-        const attempt = { lease, ticket: ticketOf(evaluation, lease) };
-        if (!byLane.get(lease.lane)?.push(attempt)) byLane.set(lease.lane, [attempt]);
-      }
+    const overdue = surveys.flatMap(({ evaluation, leases }) =>
+      leases
+        .filter(({ issued, deadline }) => issued && deadline <= now)
+        .map((lease) => ({ lease, ticket: ticketOf(evaluation, lease) })),
+    );
     const traces = new Map<string, Trace | undefined>();
-    for (const [lane, attempts] of byLane) {
+    for (const [lane, attempts] of groupBy(overdue, ({ lease }) => lease.lane)) {
       const tickets = attempts.map(({ ticket }) => ticket);
       // In a lane without workers nobody would take the job, or notice that its worker has died.
       if (!lanes.some(({ name }) => name === lane)) await this.queue.removeJobs(lane, tickets);

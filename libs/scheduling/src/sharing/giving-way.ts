@@ -4,6 +4,7 @@
 // goes within seconds. Their last job has as good a claim as anyone's, and is stopped only once it has had
 // a turn in which most jobs end. Turns grow with each cut, so every match gets one that is long enough.
 
+import { groupBy } from '@ludus/contracts';
 import type { Allotment, LaneJob } from './allotment.ts';
 import { FIRST_TURN_MS, QUICKER, isLong, widthOfAll, type OutJob } from './bids.ts';
 import { HEAD_START_MS } from './division.ts';
@@ -100,11 +101,7 @@ class Holders {
     jobs: readonly LaneJob[],
     partyOf: (job: LaneJob) => { name: string; part: { slots: number; wants: number } | undefined },
   ): Recall | undefined {
-    const byParty = new Map<string, LaneJob[]>();
-    for (const job of jobs) {
-      const { name } = partyOf(job);
-      if (!byParty.get(name)?.push(job)) byParty.set(name, [job]);
-    }
+    const byParty = groupBy(jobs, (job) => partyOf(job).name);
     const { name, part: due } = partyOf(taker);
     const widths = new Map([...byParty].map(([party, own]) => [party, widthOfAll(own)]));
     const has = widths.get(name) ?? 0;

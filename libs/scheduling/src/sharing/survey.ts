@@ -1,5 +1,6 @@
 // What each running evaluation has out, and what more it could play. Only those that have changed are read again.
 
+import { groupBy } from '@ludus/contracts';
 import {
   versionOf,
   type CheckLease,
@@ -85,13 +86,12 @@ function buildsOf(
   owners: ReadonlyMap<string, string | null>,
   lanes: readonly Lane[],
 ): Survey['builds'] {
-  const byOwner = new Map<string, CheckLease[]>();
-  for (const check of checks) {
+  const ownerOf = (check: CheckLease) => {
     const [entrant] = botsOfCheck(evaluation, check);
-    const owner = entrant && owners.get(versionOf(entrant.bot).name);
-    if (owner) byOwner.set(owner, [...(byOwner.get(owner) ?? []), check]);
-  }
-  return [...byOwner].map(([owner, leases]) => {
+    return entrant && owners.get(versionOf(entrant.bot).name);
+  };
+  return [...groupBy(checks, ownerOf)].flatMap(([owner, leases]) => {
+    if (!owner) return [];
     const jobs = jobsOf(evaluation, leases, 1);
     const next = leases.filter(({ issued }) => !issued);
     const able = next.flatMap((check) => ableToRun(lanes, botsOfCheck(evaluation, check)));

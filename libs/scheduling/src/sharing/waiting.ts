@@ -1,4 +1,4 @@
-import { settingOf } from '@ludus/contracts';
+import { groupBy, settingOf } from '@ludus/contracts';
 import type { Store } from '@ludus/store';
 import type { Scheduled } from '../kind.ts';
 import { nextCheck } from '../lanes.ts';
@@ -19,13 +19,15 @@ interface Situation {
 }
 
 function situationOf(allotments: readonly Allotment[], spent: ReadonlySet<string>): Situation {
-  const [playing, owners] = [new Map<Bid, LaneJob[]>(), new Map<string, Set<string>>()];
-  for (const { lane, running } of allotments) {
-    const jobs = running.filter(({ place }) => place !== 'held');
-    for (const job of jobs) if (!playing.get(job.bid)?.push(job)) playing.set(job.bid, [job]);
-    owners.set(lane.name, new Set(jobs.map(({ bid }) => bid.owner)));
-  }
-  return { playing, owners, spent };
+  const lanes = allotments.map(({ lane, running }) => ({
+    name: lane.name,
+    jobs: running.filter(({ place }) => place !== 'held'),
+  }));
+  const jobs = lanes.flatMap((lane) => lane.jobs);
+  const owners = new Map(
+    lanes.map((lane) => [lane.name, new Set(lane.jobs.map(({ bid }) => bid.owner))]),
+  );
+  return { playing: groupBy(jobs, ({ bid }) => bid), owners, spent };
 }
 
 /** Completes "It is waiting, because". Anyone may read it, so it names no member. */
@@ -65,7 +67,7 @@ export class WaitingReasons {
     spent: ReadonlySet<string>,
   ): Promise<void> {
     const situation = situationOf(allotments, spent);
-    const changes = new Map<string | null, Scheduled[]>();
+    const changes: { evaluation: Scheduled; reason: string | null }[] = [];
     const [idleSince, now] = [new Map<string, number>(), performance.now()];
     for (const survey of surveys) {
       const { evaluation } = survey;
@@ -74,10 +76,10 @@ export class WaitingReasons {
       const since = this.idleSince.get(id) ?? now;
       if (reason !== null) idleSince.set(id, since);
       if (reason === waiting || (reason !== null && now - since < NOTICE_MS)) continue;
-      if (!changes.get(reason)?.push(evaluation)) changes.set(reason, [evaluation]);
+      changes.push({ evaluation, reason });
     }
-    for (const [reason, all] of changes) {
-      const some = all.slice(0, CHANGES_PER_TICK);
+    for (const [reason, all] of groupBy(changes, ({ reason }) => reason)) {
+      const some = all.slice(0, CHANGES_PER_TICK).map(({ evaluation }) => evaluation);
       const saved = await this.store.evaluations.saveWaiting(
         some.map(({ number }) => number),
         reason,
