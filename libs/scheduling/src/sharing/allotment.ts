@@ -1,5 +1,6 @@
 // Who holds each lane's slots, and who should. No I/O.
 
+import { groupBy } from '@ludus/contracts';
 import { lengthsFor, type Lengths } from '../batch-size.ts';
 import type { Lane, Share } from '../lanes.ts';
 import { isLong, widthOfAll, type Bid, type OutJob } from './bids.ts';
@@ -59,16 +60,15 @@ export function allot(
     const leadKey = JSON.stringify([lane.name, ...path]);
     return { leadKey, leadMs: leads.get(leadKey) ?? 0, wants, jobs };
   };
-  const byOwner = new Map<string, (ReturnType<typeof contender> & { bid: Bid })[]>();
-  for (const bid of bids) {
+  const bidders = bids.flatMap((bid) => {
     const wants = bid.wants.get(lane.name);
-    if (!wants) continue;
+    if (!wants) return [];
     const jobs = bid.jobs
       .filter((job) => job.lane === lane.name && job.place !== 'reported')
       .map((job) => ({ ...job, bid, width: Math.min(job.width, lane.widest) }));
-    const own = { ...contender([bid.owner, bid.key], spent.has(bid.owner) ? 0 : wants, jobs), bid };
-    if (!byOwner.get(bid.owner)?.push(own)) byOwner.set(bid.owner, [own]);
-  }
+    return { ...contender([bid.owner, bid.key], spent.has(bid.owner) ? 0 : wants, jobs), bid };
+  });
+  const byOwner = groupBy(bidders, ({ bid }) => bid.owner);
   const contenders = [...byOwner].map(([owner, own]) => {
     const wants = own.reduce((sum, each) => sum + each.wants, 0);
     const jobs = own.flatMap((each) => each.jobs);
@@ -82,7 +82,7 @@ export function allot(
     return [owner, { ...part, slots, bids: new Map(parts), beyond }] as const;
   });
   const jobs = contenders.flatMap((each) => each.jobs);
-  const lengths = lengthsFor(lane.slots, contenders.flatMap(({ own }) => own).length);
+  const lengths = lengthsFor(lane.slots, bidders.length);
   return { lane: { ...lane, ...lengths }, ...seat(lane, jobs), owners: new Map(owners), spent };
 }
 
@@ -122,20 +122,27 @@ export function advanceLeads(
   for (const allotment of allotments) {
     const held = heldSince(allotment, from, now);
     // A turn that is not used passes all the same, or an idle evaluation that never ends would keep the slot for ever.
-    const heldMs = ({ slots, jobs }: Part) =>
+    const heldMs = ({ jobs }: Part, usableSlots: number) =>
       jobs.length === 0
-        ? Math.min(slots, 1) * (now - from)
+        ? Math.min(usableSlots, 1) * (now - from)
         : jobs.reduce((sum, job) => sum + (held.get(job) ?? 0), 0);
-    const advance = (slots: number, parts: Iterable<Part>, headStartMs: number) => {
-      const contenders = [...parts]
-        .filter(({ wants }) => wants > 0)
-        .map((part) => ({ ...part, heldMs: heldMs(part) }));
+    const advance = (slots: number, parts: (readonly [Part, number])[], headStartMs: number) => {
+      const contenders = parts
+        .filter(([{ wants }]) => wants > 0)
+        .map(([part, usableSlots]) => ({ ...part, heldMs: heldMs(part, usableSlots) }));
       for (const [{ leadKey }, leadMs] of leadsAfter(slots, contenders, headStartMs))
         next.set(leadKey, leadMs);
     };
-    advance(allotment.lane.slots, allotment.owners.values(), HEAD_START_MS.owner);
-    for (const { slots, bids } of allotment.owners.values())
-      advance(slots, bids.values(), HEAD_START_MS.bid);
+    const owners = [...allotment.owners.values()];
+    const ownersParts = owners.map((part) => [part, part.slots] as const);
+    advance(allotment.lane.slots, ownersParts, HEAD_START_MS.owner);
+    for (const { slots, bids } of owners) {
+      // A bid's turn does not pass while its owner's other work has the slot, or it could be over each time that ends.
+      const parts = [...bids].map(
+        ([bid, part]) => [part, shareOf(allotment, bid, now).slots] as const,
+      );
+      advance(slots, parts, HEAD_START_MS.bid);
+    }
   }
   return new Map([...next].filter(([, leadMs]) => leadMs > 0));
 }

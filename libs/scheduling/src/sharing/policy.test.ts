@@ -63,6 +63,18 @@ describe('dividing slots', () => {
     const second = allot(laneOf(1), bids, leads, new Set());
     expect([first, second].map((each) => shareOf(each, bids[0], NOW).slots)).toEqual([0, 1]);
   });
+
+  it("keeps a bid's turn for as long as its owner's other work has the slot", () => {
+    const leadKey = (key) => JSON.stringify(['lane', 'ada', key]);
+    const waiting = bidOf('ada', [], { key: 'waiting' });
+    const bidsWith = (jobs) => [bidOf('ada', jobs, { key: 'holder' }), waiting, bidOf('bob', [])];
+    const before = new Map([[leadKey('holder'), 100]]);
+    const blocked = allot(laneOf(2), bidsWith([jobOf('batch', 600)]), before, new Set());
+    const after = advanceLeads(before, [blocked], { from: NOW - 1000, now: NOW, ageMs: 0 });
+    const freed = allot(laneOf(2), bidsWith([]), after, new Set());
+    expect([blocked, freed].map((each) => shareOf(each, waiting, NOW).slots)).toEqual([0, 1]);
+    expect([after.get(leadKey('holder')), after.get(leadKey('waiting'))]).toEqual([700, undefined]);
+  });
 });
 
 describe('giving way', () => {
