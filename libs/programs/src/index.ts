@@ -37,7 +37,7 @@ export { LANGUAGE_TABLE, imageSetting } from './languages/table.ts';
 export { GameError, evaluateGame, type GameCode } from './own-games/evaluate.ts';
 export { admitGame, unpackGame, type PackedGame } from './own-games/package.ts';
 export { readGame } from './own-games/read.ts';
-export { killGroup } from './process-group.ts';
+export { killGroup, killWithGroup } from './process-group.ts';
 export {
   AllowedHosts,
   ForbiddenHost,

@@ -1,6 +1,6 @@
 import { ServiceError } from '@ludus/contracts';
 import { GAME_FUNCTIONS, type Fault } from '@ludus/match';
-import { GameError } from '@ludus/programs';
+import { GameError, killWithGroup } from '@ludus/programs';
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
@@ -134,7 +134,7 @@ export class HostProcess {
   end(reason: string): Promise<void> {
     this.ending = true;
     this.reason ??= reason;
-    this.child.kill('SIGKILL');
+    killWithGroup(this.child);
     // For a host that bubblewrap had not yet tied to its own life.
     this.child.stdin?.destroy();
     return this.closed;

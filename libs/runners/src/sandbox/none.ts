@@ -29,10 +29,10 @@ export async function findNone(): Promise<Found> {
         env: { PATH: `${toolchain.path}:${process.env.PATH ?? ''}` },
         detached: true,
       });
-      // Left to notice the end of its stdin, since only it can end the bot.
+      // Left to notice the end of its stdin, since only it can end the bot. The bot may have stopped it.
       const cell = cellOf(
         child,
-        () => undefined,
+        () => child.kill('SIGCONT'),
         () => removeFolder(root).then(() => false),
       );
       return { ...cell, folders: { bot, scratch }, unlimited: ['memory'] };

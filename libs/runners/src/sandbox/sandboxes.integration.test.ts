@@ -1,11 +1,12 @@
 import { tempFolder } from '#test/files.ts';
-import { perlBot, processArena, CONFINEMENTS, workingSetups } from '#test/processes.ts';
+import { CONFINEMENTS, perlBot, processArena, workingSetups } from '#test/processes.ts';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, it } from 'vitest';
+import { findNone } from './none.ts';
 
 const available = await workingSetups(CONFINEMENTS);
 const LIMITS = { moveMs: 100, firstMoveMs: 1000, memoryMb: 64, scratchMb: 8, threads: 16 };
@@ -21,6 +22,19 @@ it('refuses a bot that asks for another sandbox than the one chosen', async ({ e
     'asks for the runner bubblewrap, but --sandbox is docker',
   );
   await arena.close();
+});
+
+it('closes a cell without a sandbox whose first process has been stopped', async ({ expect }) => {
+  const stopped =
+    'fork or do { kill STOP => getppid; print "stopped"; exit }; <STDIN>; warn "ended\\n"';
+  const none = await findNone();
+  const cell = await none.open({
+    language: 'executable',
+    files: [],
+    command: ['perl', '-e', stopped],
+  });
+  await once(cell.output, 'data');
+  expect(await cell.close()).toMatchObject({ complaint: 'ended\n' });
 });
 
 describe.concurrent.each(available)('$title', (setup) => {

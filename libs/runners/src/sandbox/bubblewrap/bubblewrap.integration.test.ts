@@ -74,7 +74,8 @@ describe.runIf(works).each([
     chmodSync(home, mode);
     const { child, release } = jail(which.sync('bwrap'), {
       binds: [{ source: `${home}/note`, target: '/note' }],
-      options: [],
+      // So bubblewrap ties the command to its life before it starts it.
+      options: ['--as-pid-1'],
       environment: { PATH: '/usr/bin:/bin' },
       command,
       pipes: 3,

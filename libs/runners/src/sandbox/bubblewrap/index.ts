@@ -1,4 +1,5 @@
 import { ServiceError, messageOf } from '@ludus/contracts';
+import { killWithGroup } from '@ludus/programs';
 import { execFile } from 'node:child_process';
 import { readFileSync, realpathSync } from 'node:fs';
 import { chmod, chown, writeFile } from 'node:fs/promises';
@@ -123,7 +124,7 @@ class Bubblewrap implements Sandbox {
         pipes: 3,
       });
       const { child } = jailed;
-      cell = cellOf(child, () => child.kill('SIGKILL'), cleanUp);
+      cell = cellOf(child, () => killWithGroup(child), cleanUp);
       // The shell between the two bubblewraps is none of the bot's threads.
       if (jailed.staged) cgroup.limitThreads(spec.threads + 1);
       if (child.pid !== undefined) await cgroup.admit(child.pid);

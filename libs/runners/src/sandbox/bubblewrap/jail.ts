@@ -30,7 +30,10 @@ export interface JailSpec {
 }
 
 export interface Jailed {
-  /** Killing it ends the whole sandbox. */
+  /**
+   * To end the sandbox, kill this with its group and close its stdin. For a moment of its start, the
+   * sandbox has left the group and is not yet tied to this process's life.
+   */
   readonly child: ChildProcessWithoutNullStreams;
   /** It runs within an outer bubblewrap, under a shell. */
   readonly staged: boolean;
@@ -132,7 +135,7 @@ export function jail(
     detached: true,
     ...(isRoot() && !staged && { uid: SANDBOX_USER, gid: SANDBOX_USER }),
   });
-  // A child of bubblewrap's that is not yet tied to its life would wait for it for ever, and hold the pipes.
+  // Whatever ended it, a child that it had only just made would wait for it for ever, and hold the pipes.
   child.once('exit', () => killGroup(child));
   // Its death is reported by 'close'.
   const argumentPipe = (child.stdio[pipes] as Writable).on('error', () => undefined);
