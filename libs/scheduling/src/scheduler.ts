@@ -110,12 +110,14 @@ export class Scheduler {
     const metered = drivesAll && (bids.length > 1 || members.length > 0);
     const stepping = metered && (await meter.refresh(members));
     const now = Date.now();
-    const allotments = cluster.lanes.map((lane) => allot(lane, bids, meter.leads, meter.spent));
+    const allotments = cluster.lanes.map((lane) =>
+      allot(lane, bids, meter.leads, meter.spent, now),
+    );
     if (stepping) await meter.step(allotments, now);
     if (drivesAll) await this.reasons.update(surveys, allotments, meter.spent);
     await this.giveWay(allotments, bids, now);
 
-    const sharesOf = (bid: Bid) => allotments.map((allotment) => shareOf(allotment, bid, now));
+    const sharesOf = (bid: Bid) => allotments.map((allotment) => shareOf(allotment, bid));
     for (const repeat of repeats) await this.repeats.fill(repeat, sharesOf(repeat.bid));
     await this.healer.heal(surveys, cluster);
     this.issuer.keepOnly(surveys);

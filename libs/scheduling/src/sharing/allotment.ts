@@ -18,13 +18,13 @@ export interface LaneJob extends OutJob {
 export interface Part extends Contender {
   readonly leadKey: string;
   readonly slots: number;
+  /** Fewer, while its owner's other bids hold more than their parts. */
+  readonly usableSlots: number;
   readonly jobs: readonly LaneJob[];
 }
 
 interface OwnersPart extends Part {
   readonly bids: ReadonlyMap<Bid, Part>;
-  /** Those of them that hold more than their part. */
-  readonly beyond: readonly (readonly [Bid, Part])[];
 }
 
 export interface Allotment {
@@ -50,11 +50,40 @@ function seat(lane: Lane, jobs: readonly LaneJob[]): Pick<Allotment, 'running' |
   return { running, queued };
 }
 
+interface Bidder extends Contender {
+  readonly bid: Bid;
+  readonly jobs: readonly LaneJob[];
+}
+
+/** The slots that it holds and will not soon give up. A quick job beyond a part is only a spare. */
+function lastingSlots({ bid, jobs }: Bidder, part: number, now: number): number {
+  // Members' bots can be made to give way.
+  if (bid.hostsMembers) return 0;
+  return widthOfAll(jobs.filter((job) => part === 0 || isLong(job, now)));
+}
+
+/** What a bid holds beyond its part is not to be had twice, so the other bids divide what is left. */
+function divideUsable(slots: number, bidders: readonly Bidder[], now: number) {
+  const usable = new Map<Bid, number>();
+  for (let [left, rest] = [slots, bidders]; rest.length > 0;) {
+    const within: Bidder[] = [];
+    for (const [bidder, part] of divide(left, rest)) {
+      usable.set(bidder.bid, part);
+      const lasting = lastingSlots(bidder, part, now);
+      if (lasting > part) left -= lasting;
+      else within.push(bidder);
+    }
+    rest = within.length < rest.length ? within : [];
+  }
+  return usable;
+}
+
 export function allot(
   lane: Lane,
   bids: readonly Bid[],
   leads: Leads,
   spent: ReadonlySet<string>,
+  now: number,
 ): Allotment {
   const contender = (path: string[], wants: number, jobs: LaneJob[]) => {
     const leadKey = JSON.stringify([lane.name, ...path]);
@@ -75,11 +104,13 @@ export function allot(
     return { owner, own, ...contender([owner], wants, jobs) };
   });
   const owners = [...divide(lane.slots, contenders)].map(([{ owner, own, ...part }, slots]) => {
+    // Without rivals, a job too many only waits in the queue behind its owner's.
+    const usable = contenders.length > 1 ? divideUsable(slots, own, now) : undefined;
     const parts = [...divide(slots, own)].map(
-      ([{ bid, ...part }, slots]) => [bid, { ...part, slots }] as const,
+      ([{ bid, ...part }, slots]) =>
+        [bid, { ...part, slots, usableSlots: Math.min(slots, usable?.get(bid) ?? slots) }] as const,
     );
-    const beyond = parts.filter(([, each]) => widthOfAll(each.jobs) > each.slots);
-    return [owner, { ...part, slots, bids: new Map(parts), beyond }] as const;
+    return [owner, { ...part, slots, usableSlots: slots, bids: new Map(parts) }] as const;
   });
   const jobs = contenders.flatMap((each) => each.jobs);
   const lengths = lengthsFor(lane.slots, bidders.length);
@@ -87,23 +118,14 @@ export function allot(
 }
 
 /** The slots that a bid may fill now. */
-export function shareOf({ lane, owners, spent }: Allotment, bid: Bid, now: number): Share {
+export function shareOf({ lane, owners, spent }: Allotment, bid: Bid): Share {
   if (spent.has(bid.owner)) return { ...lane, slots: 0, alone: false };
   const own = owners.get(bid.owner);
   const part = own?.bids.get(bid);
   const hasSiblings = (own?.bids.size ?? 0) > (part ? 1 : 0);
   const hasRivals = owners.size > (own ? 1 : 0);
   if (!hasRivals && !hasSiblings) return { ...lane, alone: true };
-  if (!own || !part?.slots) return { ...lane, slots: 0, alone: false };
-  // What an owner's other bids hold beyond their parts is not to be had twice, unless they can be made to give way.
-  const excess = (hasRivals ? own.beyond : [])
-    .filter(([other]) => other !== bid && !other.hostsMembers)
-    .map(([, { slots, jobs }]) => {
-      const lasting = jobs.filter((job) => slots === 0 || isLong(job, now));
-      return Math.max(0, widthOfAll(lasting) - slots);
-    })
-    .reduce((sum, each) => sum + each, 0);
-  return { ...lane, slots: Math.max(0, part.slots - excess), alone: false };
+  return { ...lane, slots: part?.usableSlots ?? 0, alone: false };
 }
 
 /** How long each job that is being played has held its slots since `from`. */
@@ -121,26 +143,30 @@ export function advanceLeads(
   const next = new Map([...leads].map(([key, leadMs]) => [key, fadedLead(leadMs, ageMs)]));
   for (const allotment of allotments) {
     const held = heldSince(allotment, from, now);
+    const playedMs = ({ jobs }: Part) => jobs.reduce((sum, job) => sum + (held.get(job) ?? 0), 0);
     // A turn that is not used passes all the same, or an idle evaluation that never ends would keep the slot for ever.
-    const heldMs = ({ jobs }: Part, usableSlots: number) =>
-      jobs.length === 0
-        ? Math.min(usableSlots, 1) * (now - from)
-        : jobs.reduce((sum, job) => sum + (held.get(job) ?? 0), 0);
-    const advance = (slots: number, parts: (readonly [Part, number])[], headStartMs: number) => {
-      const contenders = parts
-        .filter(([{ wants }]) => wants > 0)
-        .map(([part, usableSlots]) => ({ ...part, heldMs: heldMs(part, usableSlots) }));
+    const withHeldMs = (part: Part, blockedMs = 0) => {
+      if (part.jobs.length > 0 || part.slots === 0) return { ...part, heldMs: playedMs(part) };
+      return { ...part, heldMs: part.usableSlots > 0 ? now - from : blockedMs };
+    };
+    const advance = (
+      slots: number,
+      parts: ReturnType<typeof withHeldMs>[],
+      headStartMs: number,
+    ) => {
+      const contenders = parts.filter(({ wants }) => wants > 0);
       for (const [{ leadKey }, leadMs] of leadsAfter(slots, contenders, headStartMs))
         next.set(leadKey, leadMs);
     };
     const owners = [...allotment.owners.values()];
-    const ownersParts = owners.map((part) => [part, part.slots] as const);
+    const ownersParts = owners.map((part) => withHeldMs(part));
     advance(allotment.lane.slots, ownersParts, HEAD_START_MS.owner);
     for (const { slots, bids } of owners) {
-      // A bid's turn does not pass while its owner's other work has the slot, or it could be over each time that ends.
-      const parts = [...bids].map(
-        ([bid, part]) => [part, shareOf(allotment, bid, now).slots] as const,
-      );
+      // A bid that its siblings keep from its slot is made up for the wait. One that may have nothing
+      // to play would leave the slot empty for as long, so it only keeps its place ahead of them.
+      const holders = [...bids.values()].filter(({ jobs }) => jobs.length > 0);
+      const leastMs = Math.min(now - from, ...holders.map(playedMs));
+      const parts = [...bids].map(([bid, part]) => withHeldMs(part, bid.mayIdle ? leastMs : 0));
       advance(slots, parts, HEAD_START_MS.bid);
     }
   }

@@ -15,15 +15,15 @@ function jobOf(name, ageMs, more = {}) {
 }
 const queued = (name, more) => jobOf(name, 2000, { place: 'queued', ...more });
 
-const bidOf = (owner, jobs, { wants = 100, key = owner, hostsMembers = false } = {}) => ({
-  ...{ key, owner, jobs, hostsMembers },
+const bidOf = (owner, jobs, { wants = 100, key = owner, ...more } = {}) => ({
+  ...{ key, owner, jobs, hostsMembers: false, ...more },
   wants: new Map([['lane', wants]]),
 });
 
 /** The first bid's owner has had the slots until now. */
 function allotted(slots, bids, spent = []) {
   const leads = new Map([[JSON.stringify(['lane', bids[0].owner]), HEAD_START_MS.owner]]);
-  return allot(laneOf(slots), bids, leads, new Set(spent));
+  return allot(laneOf(slots), bids, leads, new Set(spent), NOW);
 }
 const recalled = (...args) => recallsIn(allotted(...args), NOW).map(({ job }) => job.ticket.lease);
 
@@ -48,32 +48,35 @@ describe('dividing slots', () => {
   it('gives three evaluations of one owner no more than one of another', () => {
     const bids = [...['a', 'b', 'c'].map((key) => bidOf('ada', [], { key })), bidOf('bob', [])];
     const allotment = allotted(12, bids);
-    expect(bids.map((bid) => shareOf(allotment, bid, NOW).slots)).toEqual([2, 2, 2, 6]);
+    expect(bids.map((bid) => shareOf(allotment, bid).slots)).toEqual([2, 2, 2, 6]);
   });
 
   it('gives none to an owner whose time is spent, even alone', () => {
     const bid = bidOf('ada', []);
-    expect(shareOf(allotted(4, [bid], ['ada']), bid, NOW).slots).toBe(0);
+    expect(shareOf(allotted(4, [bid], ['ada']), bid).slots).toBe(0);
   });
 
   it('passes on a turn that is not used', () => {
     const bids = [bidOf('ada', []), bidOf('idle', [])];
     const first = allotted(1, bids);
     const leads = advanceLeads(new Map(), [first], { from: NOW - 6000, now: NOW, ageMs: 6000 });
-    const second = allot(laneOf(1), bids, leads, new Set());
-    expect([first, second].map((each) => shareOf(each, bids[0], NOW).slots)).toEqual([0, 1]);
+    const second = allot(laneOf(1), bids, leads, new Set(), NOW);
+    expect([first, second].map((each) => shareOf(each, bids[0]).slots)).toEqual([0, 1]);
   });
 
-  it("keeps a bid's turn for as long as its owner's other work has the slot", () => {
+  it.each([
+    [false, undefined],
+    [true, 600],
+  ])("keeps a bid's turn while a sibling has the slot, if mayIdle is %s", (mayIdle, leadMs) => {
     const leadKey = (key) => JSON.stringify(['lane', 'ada', key]);
-    const waiting = bidOf('ada', [], { key: 'waiting' });
+    const waiting = bidOf('ada', [], { key: 'waiting', mayIdle });
     const bidsWith = (jobs) => [bidOf('ada', jobs, { key: 'holder' }), waiting, bidOf('bob', [])];
     const before = new Map([[leadKey('holder'), 100]]);
-    const blocked = allot(laneOf(2), bidsWith([jobOf('batch', 600)]), before, new Set());
+    const blocked = allot(laneOf(2), bidsWith([jobOf('batch', 600)]), before, new Set(), NOW);
     const after = advanceLeads(before, [blocked], { from: NOW - 1000, now: NOW, ageMs: 0 });
-    const freed = allot(laneOf(2), bidsWith([]), after, new Set());
-    expect([blocked, freed].map((each) => shareOf(each, waiting, NOW).slots)).toEqual([0, 1]);
-    expect([after.get(leadKey('holder')), after.get(leadKey('waiting'))]).toEqual([700, undefined]);
+    const freed = allot(laneOf(2), bidsWith([]), after, new Set(), NOW);
+    expect([blocked, freed].map((each) => shareOf(each, waiting).slots)).toEqual([0, 1]);
+    expect([after.get(leadKey('holder')), after.get(leadKey('waiting'))]).toEqual([700, leadMs]);
   });
 });
 
@@ -150,17 +153,17 @@ describe('giving way', () => {
     const going = (worker) => {
       const alone = jobOf('alone', 9000, { width: Infinity, worker });
       const bids = [bidOf('ada', [alone]), bidOf('bob', [held])];
-      return recallsIn(allot(lane, bids, new Map(), new Set()), NOW);
+      return recallsIn(allot(lane, bids, new Map(), new Set(), NOW), NOW);
     };
     expect(going('one')).toMatchObject([{ job: { ticket: { lease: 'alone' } }, pauseMs: 4000 }]);
     expect(going('another')).toEqual([]);
   });
 });
 
-/** Each owner has matches of one length, and comes at its time. Returns how long each one took, and what was thrown away. */
-function simulate(slots, owners, endMs, stepMs = 500) {
-  const states = owners.map((owner, index) => ({
-    ...owner,
+/** Each bid has matches of one length, comes at its time, and has an owner to itself unless it names one. Returns how long each one took, and what was thrown away. */
+function simulate(slots, work, endMs, stepMs = 500) {
+  const states = work.map((each, index) => ({
+    ...each,
     name: `${index}`,
     jobs: [],
     back: [],
@@ -180,10 +183,10 @@ function simulate(slots, owners, endMs, stepMs = 500) {
       if (--job.state.matches === 0) job.state.tookMs = now - job.state.at;
     }
     const active = states.filter(({ at, matches }) => at <= now && matches > 0);
-    const bids = active.map(({ name, jobs, matches }) =>
-      bidOf(name, jobs, { wants: matches, key: `of ${name}` }),
+    const bids = active.map(({ name, owner = name, jobs, matches, mayIdle }) =>
+      bidOf(owner, jobs, { wants: matches, key: `of ${name}`, mayIdle }),
     );
-    const allotment = allot(laneOf(slots), bids, leads, new Set());
+    const allotment = allot(laneOf(slots), bids, leads, new Set(), now);
     leads = advanceLeads(leads, [allotment], { from: now - stepMs, now, ageMs: stepMs });
     for (const { job, rival } of recallsIn(allotment, now)) {
       drop(queue.find(({ ticket }) => ticket === job.ticket));
@@ -192,7 +195,8 @@ function simulate(slots, owners, endMs, stepMs = 500) {
     }
     for (const [index, state] of active.entries())
       while (
-        state.jobs.length < Math.min(state.matches, shareOf(allotment, bids[index], now).slots)
+        !state.mayIdle &&
+        state.jobs.length < Math.min(state.matches, shareOf(allotment, bids[index]).slots)
       ) {
         const gaveWayTo = state.back.shift() ?? [];
         const job = queued('', { state, issuedAt: now, gaveWayTo, sampleMs: state.sampleMs });
@@ -270,5 +274,32 @@ describe.each([1, 2, 5])('a simulated cluster of %i slots', (slots) => {
   ])('finishes a long match beside %s', (_, rival) => {
     const owners = [{ at: 5000, matchMs: 120_000, matches: 1 }, rival];
     expect(simulate(slots, owners, 3_600_000).tookMs[0]).toBeLessThan(6 * 120_000);
+  });
+});
+
+describe("one owner's bids, beside a rival", () => {
+  const rival = { at: 0, matchMs: 1000, matches: Infinity };
+  const adas = (matchMs, matches, more) => ({ owner: 'ada', at: 0, matchMs, matches, ...more });
+
+  it.each([
+    [4, 2],
+    [8, 4],
+  ])('share what a long match leaves of half of %i slots', (slots, count) => {
+    const quick = Array(count).fill(adas(1000, 90));
+    const { tookMs, cuts } = simulate(slots, [rival, adas(600_000, Infinity), ...quick], 600_000);
+    const evenMs = (count * 90_000) / (slots / 2 - 1);
+    expect(Math.max(...tookMs.slice(2))).toBeLessThan(1.2 * evenMs);
+    expect(cuts).toBe(0);
+  });
+
+  it('have equal time on one slot, however long their matches are', () => {
+    const { tookMs } = simulate(2, [rival, adas(30_000, Infinity), adas(1000, 120)], 900_000);
+    expect(tookMs[2]).toBeGreaterThan(200_000);
+    expect(tookMs[2]).toBeLessThan(280_000);
+  });
+
+  it('lose little to an idle ladder', () => {
+    const ladder = adas(1000, Infinity, { mayIdle: true });
+    expect(simulate(2, [rival, adas(10_000, 20), ladder], 900_000).tookMs[1]).toBeLessThan(230_000);
   });
 });

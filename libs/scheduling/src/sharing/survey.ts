@@ -123,7 +123,8 @@ async function makeSurvey(store: Store, reading: Reading, cluster: Cluster): Pro
     ? lanes.filter((lane) => spec.entrants.some((bot) => ableToRun([lane], [bot]).length > 0))
     : lanes.filter(({ name }) => demand.lanes.has(name));
   const wants = wantsOf(jobs, usable, left * width);
-  const bid = { key: id, owner, wants, jobs, hostsMembers: (owners?.size ?? 0) > 0 };
+  const hostsMembers = (owners?.size ?? 0) > 0;
+  const bid = { key: id, owner, wants, jobs, hostsMembers, mayIdle: endless };
   return {
     ...{ ...demand, evaluation, leases, bid, builds, wantsMore: left > 0 },
     ownChecks: checks.filter((check) => !ofMembers.has(check)),
