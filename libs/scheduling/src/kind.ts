@@ -119,6 +119,8 @@ export interface SchedulingRules<Evaluation extends StoredEvaluation = Scheduled
   /** In order. None, where the seeds follow from the samples' numbers. */
   loadInputs(store: Store, evaluation: Evaluation, range: BatchRange): Promise<SampleInput[]>;
 
+  /** Of an endless kind: whether `refill` has more to order, given slots. */
+  wouldOrder(evaluation: Evaluation, canRun: Capacity['canRun']): boolean;
   /** Gives free slots new batches. An endless kind marks the evaluation as finished when it wants no more. */
   refill(store: Store, evaluation: Evaluation, capacity: Capacity): Promise<void>;
   completeCheck(spec: Evaluation['spec'], range: CheckRange, job: CheckJob): CheckJob;

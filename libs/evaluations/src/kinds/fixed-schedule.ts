@@ -128,6 +128,7 @@ export const FIXED_SCHEDULE = {
       })
       .reduce((first, turn) => (turn.text < first.text ? turn : first)),
 
+  wouldOrder: () => false,
   /** No pairing overtakes the one that is furthest behind, even if that one has to wait for a lane. */
   refill: (_store, _evaluation, capacity) => capacity.cutBatches(),
   completeCheck: (_spec, _range, job) => job,

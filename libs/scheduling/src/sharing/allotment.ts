@@ -4,7 +4,14 @@ import { groupBy } from '@ludus/contracts';
 import { lengthsFor, type Lengths } from '../batch-size.ts';
 import type { Lane, Share } from '../lanes.ts';
 import { isLong, widthOfAll, type Bid, type OutJob } from './bids.ts';
-import { HEAD_START_MS, divide, fadedLead, leadsAfter, type Contender } from './division.ts';
+import {
+  HEAD_START_MS,
+  byLead,
+  divide,
+  fadedLead,
+  leadsAfter,
+  type Contender,
+} from './division.ts';
 
 /** By `Part.leadKey`. One that is missing has the whole head start. */
 export type Leads = ReadonlyMap<string, number>;
@@ -65,17 +72,23 @@ function lastingSlots({ bid, jobs }: Bidder, part: number, now: number): number 
 /** What a bid holds beyond its part is not to be had twice, so the other bids divide what is left. */
 function divideUsable(slots: number, bidders: readonly Bidder[], now: number) {
   const usable = new Map<Bid, number>();
-  for (let [left, rest] = [slots, bidders]; rest.length > 0;) {
-    const within: Bidder[] = [];
-    for (const [bidder, part] of divide(left, rest)) {
-      usable.set(bidder.bid, part);
-      const lasting = lastingSlots(bidder, part, now);
-      if (lasting > part) left -= lasting;
-      else within.push(bidder);
+  let [left, rest] = [slots, byLead(bidders)];
+  const settle = (bidder: Bidder, part: number) => {
+    usable.set(bidder.bid, part);
+    left -= lastingSlots(bidder, part, now);
+  };
+  for (;;) {
+    // Each holder for which no slot is left pushes out the next, and dividing anew each time would be quadratic.
+    for (let last; rest.length > left && (last = rest.pop());) settle(last, 0);
+    const parts = [...divide(left, rest)];
+    if (parts.every(([bidder, part]) => lastingSlots(bidder, part, now) <= part))
+      return new Map([...usable, ...parts.map(([{ bid }, part]) => [bid, part] as const)]);
+    rest = [];
+    for (const [bidder, part] of parts) {
+      if (lastingSlots(bidder, part, now) >= part) settle(bidder, part);
+      else rest.push(bidder);
     }
-    rest = within.length < rest.length ? within : [];
   }
-  return usable;
 }
 
 export function allot(
@@ -143,32 +156,22 @@ export function advanceLeads(
   const next = new Map([...leads].map(([key, leadMs]) => [key, fadedLead(leadMs, ageMs)]));
   for (const allotment of allotments) {
     const held = heldSince(allotment, from, now);
-    const playedMs = ({ jobs }: Part) => jobs.reduce((sum, job) => sum + (held.get(job) ?? 0), 0);
-    // A turn that is not used passes all the same, or an idle evaluation that never ends would keep the slot for ever.
-    const withHeldMs = (part: Part, blockedMs = 0) => {
-      if (part.jobs.length > 0 || part.slots === 0) return { ...part, heldMs: playedMs(part) };
-      return { ...part, heldMs: part.usableSlots > 0 ? now - from : blockedMs };
-    };
-    const advance = (
-      slots: number,
-      parts: ReturnType<typeof withHeldMs>[],
-      headStartMs: number,
-    ) => {
-      const contenders = parts.filter(({ wants }) => wants > 0);
+    // A turn that is not used passes all the same, or an idle bid would keep the slot for ever. One that
+    // cannot be used yet does not, or it could be over each time that the slot comes free.
+    const heldMs = ({ usableSlots, jobs }: Part) =>
+      jobs.length === 0
+        ? Math.min(usableSlots, 1) * (now - from)
+        : jobs.reduce((sum, job) => sum + (held.get(job) ?? 0), 0);
+    const advance = (slots: number, parts: Iterable<Part>, headStartMs: number) => {
+      const contenders = [...parts]
+        .filter(({ wants }) => wants > 0)
+        .map((part) => ({ ...part, heldMs: heldMs(part) }));
       for (const [{ leadKey }, leadMs] of leadsAfter(slots, contenders, headStartMs))
         next.set(leadKey, leadMs);
     };
-    const owners = [...allotment.owners.values()];
-    const ownersParts = owners.map((part) => withHeldMs(part));
-    advance(allotment.lane.slots, ownersParts, HEAD_START_MS.owner);
-    for (const { slots, bids } of owners) {
-      // A bid that its siblings keep from its slot is made up for the wait. One that may have nothing
-      // to play would leave the slot empty for as long, so it only keeps its place ahead of them.
-      const holders = [...bids.values()].filter(({ jobs }) => jobs.length > 0);
-      const leastMs = Math.min(now - from, ...holders.map(playedMs));
-      const parts = [...bids].map(([bid, part]) => withHeldMs(part, bid.mayIdle ? leastMs : 0));
-      advance(slots, parts, HEAD_START_MS.bid);
-    }
+    advance(allotment.lane.slots, allotment.owners.values(), HEAD_START_MS.owner);
+    for (const { slots, bids } of allotment.owners.values())
+      advance(slots, bids.values(), HEAD_START_MS.bid);
   }
   return new Map([...next].filter(([, leadMs]) => leadMs > 0));
 }

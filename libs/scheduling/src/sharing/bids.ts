@@ -35,8 +35,6 @@ export interface Bid {
   readonly jobs: readonly OutJob[];
   /** An admin's evaluation of members' bots, whose pace is not the admin's doing. */
   readonly hostsMembers: boolean;
-  /** It wants slots whether or not it has anything to play, as an endless evaluation does. */
-  readonly mayIdle?: boolean;
 }
 
 export const widthOfAll = (jobs: readonly Pick<OutJob, 'width'>[]) =>

@@ -15,6 +15,10 @@ export interface Contender {
   readonly leadMs: number;
 }
 
+/** In the order in which they are served. */
+export const byLead = <Some extends Contender>(contenders: readonly Some[]) =>
+  [...contenders].sort((one, other) => one.leadMs - other.leadMs);
+
 /**
  * Equal parts, except that nobody gets more than it wants. Slots that do not go round go to those with
  * the least lead, so with more contenders than slots they take turns.
@@ -25,7 +29,7 @@ export function divide<Some extends Contender>(
 ): Map<Some, number> {
   const parts = new Map(contenders.map((contender) => [contender, 0]));
   const partOf = (contender: Some) => parts.get(contender) ?? 0;
-  let unsatisfied = [...contenders].sort((one, other) => one.leadMs - other.leadMs);
+  let unsatisfied = byLead(contenders);
   for (let left = slots; left > 0;) {
     unsatisfied = unsatisfied.filter((contender) => partOf(contender) < contender.wants);
     if (unsatisfied.length === 0) break;

@@ -116,7 +116,9 @@ class Holders {
       const holds = widths.get(name) ?? 0;
       // The odd slot changes hands when a job ends, which costs nothing.
       if (holds <= part.slots || (has > 0 && holds - has < 2)) return false;
-      return job !== own.at(-1) || this.now - job.since >= this.turnOf(job, taker);
+      if (job !== own.at(-1)) return true;
+      // While the oldest fits in the share, a younger one goes as soon as that is long.
+      return job.width > part.slots && this.now - job.since >= this.turnOf(job, taker);
     });
     return job && this.recall(job, taker);
   }

@@ -15,8 +15,8 @@ function jobOf(name, ageMs, more = {}) {
 }
 const queued = (name, more) => jobOf(name, 2000, { place: 'queued', ...more });
 
-const bidOf = (owner, jobs, { wants = 100, key = owner, ...more } = {}) => ({
-  ...{ key, owner, jobs, hostsMembers: false, ...more },
+const bidOf = (owner, jobs, { wants = 100, key = owner, hostsMembers = false } = {}) => ({
+  ...{ key, owner, jobs, hostsMembers },
   wants: new Map([['lane', wants]]),
 });
 
@@ -51,6 +51,46 @@ describe('dividing slots', () => {
     expect(bids.map((bid) => shareOf(allotment, bid).slots)).toEqual([2, 2, 2, 6]);
   });
 
+  it("lets an owner's bids add to their long jobs just what fills the owner's share", () => {
+    const bid = fc.record({ held: fc.nat(4), more: fc.nat(6), leadMs: fc.nat(50) });
+    fc.assert(
+      fc.property(
+        fc.integer({ min: 1, max: 15 }),
+        fc.array(bid, { minLength: 1 }),
+        (half, drawn) => {
+          const bids = drawn.map(({ held, more }, index) =>
+            bidOf('ada', Array(held).fill(jobOf('long', 9000)), {
+              key: `${index}`,
+              wants: held + more,
+            }),
+          );
+          const leads = new Map(
+            drawn.map(({ leadMs }, index) => [JSON.stringify(['lane', 'ada', `${index}`]), leadMs]),
+          );
+          const allotment = allot(
+            laneOf(2 * half),
+            [...bids, bidOf('bob', [])],
+            leads,
+            new Set(),
+            NOW,
+          );
+          const sum = (count) => bids.reduce((all, each) => all + count(each), 0);
+          const share = Math.min(
+            half,
+            sum(({ wants }) => wants.get('lane')),
+          );
+          expect(sum((each) => Math.max(each.jobs.length, shareOf(allotment, each).slots))).toBe(
+            Math.max(
+              share,
+              sum(({ jobs }) => jobs.length),
+            ),
+          );
+        },
+      ),
+      { numRuns: 2000 },
+    );
+  });
+
   it('gives none to an owner whose time is spent, even alone', () => {
     const bid = bidOf('ada', []);
     expect(shareOf(allotted(4, [bid], ['ada']), bid).slots).toBe(0);
@@ -64,19 +104,16 @@ describe('dividing slots', () => {
     expect([first, second].map((each) => shareOf(each, bids[0]).slots)).toEqual([0, 1]);
   });
 
-  it.each([
-    [false, undefined],
-    [true, 600],
-  ])("keeps a bid's turn while a sibling has the slot, if mayIdle is %s", (mayIdle, leadMs) => {
+  it("keeps a bid's turn while a sibling has the slot", () => {
     const leadKey = (key) => JSON.stringify(['lane', 'ada', key]);
-    const waiting = bidOf('ada', [], { key: 'waiting', mayIdle });
+    const waiting = bidOf('ada', [], { key: 'waiting' });
     const bidsWith = (jobs) => [bidOf('ada', jobs, { key: 'holder' }), waiting, bidOf('bob', [])];
     const before = new Map([[leadKey('holder'), 100]]);
     const blocked = allot(laneOf(2), bidsWith([jobOf('batch', 600)]), before, new Set(), NOW);
     const after = advanceLeads(before, [blocked], { from: NOW - 1000, now: NOW, ageMs: 0 });
     const freed = allot(laneOf(2), bidsWith([]), after, new Set(), NOW);
     expect([blocked, freed].map((each) => shareOf(each, waiting).slots)).toEqual([0, 1]);
-    expect([after.get(leadKey('holder')), after.get(leadKey('waiting'))]).toEqual([700, leadMs]);
+    expect([after.get(leadKey('holder')), after.get(leadKey('waiting'))]).toEqual([700, undefined]);
   });
 });
 
@@ -101,6 +138,15 @@ describe('giving way', () => {
     ],
   ])('throws nothing away for %s', (_, bids) => {
     expect(recalled(3, bids)).toEqual([]);
+  });
+
+  it("spares an owner's oldest job while a younger one is not yet long", () => {
+    const after = (ageMs) =>
+      recalled(2, [
+        bidOf('ada', [jobOf('old', 150_000), jobOf('young', ageMs)]),
+        bidOf('bob', [queued('two')]),
+      ]);
+    expect([after(3999), after(4000)]).toEqual([[], ['young']]);
   });
 
   it("lets a job's turn grow against one rival's new work, and not against another's", () => {
@@ -183,8 +229,8 @@ function simulate(slots, work, endMs, stepMs = 500) {
       if (--job.state.matches === 0) job.state.tookMs = now - job.state.at;
     }
     const active = states.filter(({ at, matches }) => at <= now && matches > 0);
-    const bids = active.map(({ name, owner = name, jobs, matches, mayIdle }) =>
-      bidOf(owner, jobs, { wants: matches, key: `of ${name}`, mayIdle }),
+    const bids = active.map(({ name, owner = name, jobs, matches }) =>
+      bidOf(owner, jobs, { wants: matches, key: `of ${name}` }),
     );
     const allotment = allot(laneOf(slots), bids, leads, new Set(), now);
     leads = advanceLeads(leads, [allotment], { from: now - stepMs, now, ageMs: stepMs });
@@ -194,10 +240,7 @@ function simulate(slots, work, endMs, stepMs = 500) {
       job.state.back.unshift([...job.gaveWayTo, ...(rival ? [rival] : [])]);
     }
     for (const [index, state] of active.entries())
-      while (
-        !state.mayIdle &&
-        state.jobs.length < Math.min(state.matches, shareOf(allotment, bids[index]).slots)
-      ) {
+      while (state.jobs.length < Math.min(state.matches, shareOf(allotment, bids[index]).slots)) {
         const gaveWayTo = state.back.shift() ?? [];
         const job = queued('', { state, issuedAt: now, gaveWayTo, sampleMs: state.sampleMs });
         for (const list of [queue, state.jobs]) list.push(job);
@@ -279,7 +322,7 @@ describe.each([1, 2, 5])('a simulated cluster of %i slots', (slots) => {
 
 describe("one owner's bids, beside a rival", () => {
   const rival = { at: 0, matchMs: 1000, matches: Infinity };
-  const adas = (matchMs, matches, more) => ({ owner: 'ada', at: 0, matchMs, matches, ...more });
+  const adas = (matchMs, matches) => ({ owner: 'ada', at: 0, matchMs, matches });
 
   it.each([
     [4, 2],
@@ -296,10 +339,5 @@ describe("one owner's bids, beside a rival", () => {
     const { tookMs } = simulate(2, [rival, adas(30_000, Infinity), adas(1000, 120)], 900_000);
     expect(tookMs[2]).toBeGreaterThan(200_000);
     expect(tookMs[2]).toBeLessThan(280_000);
-  });
-
-  it('lose little to an idle ladder', () => {
-    const ladder = adas(1000, Infinity, { mayIdle: true });
-    expect(simulate(2, [rival, adas(10_000, 20), ladder], 900_000).tookMs[1]).toBeLessThan(230_000);
   });
 });

@@ -159,6 +159,18 @@ describe('sharing', () => {
     expect(cluster.issued.some(({ ticket }) => ticket.attempt > 1)).toBe(true);
   });
 
+  test('gives others the share of a ladder that only waits for a build', async (context) => {
+    const stuck = new Set();
+    const check = async (_, hash) => (stuck.has(hash) ? never() : '');
+    const { expect, ada, bob, api, playing } = await openClass(context, SMALL, { slots: 5, check });
+    stuck.add(await ada.upload('unbuilt'));
+    await bob.upload('sleeper', Infinity);
+    const request = { game, name: 'club', bots: ['unbuilt', BUILTINS[0]] };
+    await api.ladders.create(LadderRequest.parse(request));
+    await bob.run('sleeper', 100);
+    await expect.poll(() => playing.size).toBe(4);
+  });
+
   test('settles at equal shares for owners, however many evaluations each has', async (context) => {
     const { expect, ada, bob, store, ...cluster } = await openClass(context, SMALL, { slots: 6 });
     await Promise.all([ada.upload('sleeper', Infinity), bob.upload('dozer', Infinity)]);

@@ -1,6 +1,6 @@
 // What each running evaluation has out, and what more it could play. Only those that have changed are read again.
 
-import { groupBy } from '@ludus/contracts';
+import { groupBy, type Need } from '@ludus/contracts';
 import {
   versionOf,
   type CheckLease,
@@ -73,6 +73,14 @@ async function countJobsLeft(
   return leases.filter(({ issued }) => !issued).length + unleased;
 }
 
+/** One that only waits for builds or workers leaves its share to others. */
+function countEndlessLeft(evaluation: Scheduled, leases: readonly Lease[], lanes: readonly Lane[]) {
+  const canRun = (bots: readonly Need[]) => ableToRun(lanes, bots).length > 0;
+  return evaluation.kind.wouldOrder(evaluation, canRun)
+    ? Infinity
+    : leases.filter(({ issued }) => !issued).length;
+}
+
 /** By the bots' registered names. */
 async function loadOwners(store: Store, { game, spec }: StoredEvaluation) {
   const names = new Set(spec.entrants.map(({ bot }) => versionOf(bot).name));
@@ -117,14 +125,16 @@ async function makeSurvey(store: Store, reading: Reading, cluster: Cluster): Pro
   const own = leases.filter((lease) => !ofMembers.has(lease));
 
   const jobs = jobsOf(evaluation, own, width);
-  const left = endless ? Infinity : await countJobsLeft(store, reading);
+  const left = endless
+    ? countEndlessLeft(evaluation, own, lanes)
+    : await countJobsLeft(store, reading);
   // An endless evaluation's next table is not known until it is chosen.
   const usable = endless
     ? lanes.filter((lane) => spec.entrants.some((bot) => ableToRun([lane], [bot]).length > 0))
     : lanes.filter(({ name }) => demand.lanes.has(name));
   const wants = wantsOf(jobs, usable, left * width);
   const hostsMembers = (owners?.size ?? 0) > 0;
-  const bid = { key: id, owner, wants, jobs, hostsMembers, mayIdle: endless };
+  const bid = { key: id, owner, wants, jobs, hostsMembers };
   return {
     ...{ ...demand, evaluation, leases, bid, builds, wantsMore: left > 0 },
     ownChecks: checks.filter((check) => !ofMembers.has(check)),

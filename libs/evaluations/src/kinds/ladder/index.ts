@@ -28,7 +28,7 @@ import {
 } from './membership.ts';
 import { keepRatings, rateLadder } from './ratings.ts';
 import { Roster, isIn } from './roster.ts';
-import { takeTurns } from './turns.ts';
+import { hasTurnsLeft, takeTurns } from './turns.ts';
 
 export const goalAfter = (goal: LadderGoal, { precision, budget }: GoalChange): LadderGoal => ({
   precision: precision ?? goal.precision,
@@ -66,6 +66,7 @@ export const ladder: Kind<LadderSpec, LadderRequest> = {
   schedule: 'endless',
   passesSlowBots: true,
   describe: ({ spec }) => ({ ladder: spec.name }),
+  wouldOrder: (evaluation, canRun) => hasTurnsLeft(new Roster(evaluation), canRun),
   refill: (store, evaluation, capacity) => takeTurns(store, new Roster(evaluation), capacity),
   completeCheck: (_spec, _range, job) => ({ ...job, separately: true }),
   summarize: async (store, evaluation) =>

@@ -186,6 +186,14 @@ async function forQuickBots(store: Store, roster: Roster, capacity: Capacity): P
   };
 }
 
+export function hasTurnsLeft(roster: Roster, canRun: Capacity['canRun']): boolean {
+  const { active, spec } = roster;
+  const pool = active.filter((entry) => canRun([roster.botOf(entry)]));
+  return (
+    pool.length >= spec.seats && pool.some((entry) => roster.restOf(entry, active) === undefined)
+  );
+}
+
 /** Fills the free slots, or lets the ladder rest if nothing is left to learn. */
 export async function takeTurns(store: Store, roster: Roster, offered: Capacity): Promise<void> {
   const { active, evaluation, state } = roster;
