@@ -11,6 +11,8 @@ export default defineConfig({
   resolve: { alias: { '#test': path.join(import.meta.dirname, 'test') } },
   test: {
     setupFiles: 'test/each-file.ts',
+    // Loading the libraries afresh for each file would take a tenth of the whole run.
+    isolate: false,
     // The default leaves a core free, but many tests mostly wait.
     maxWorkers: Math.min(availableParallelism() + 1, 8),
     // Only a backstop against a hang: no test measures speed.
@@ -22,8 +24,6 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'unit',
-          // Loading the libraries afresh for each file would take longer than its tests.
-          isolate: false,
           include: filesOf('.test.ts'),
           exclude: SLOW_TIERS.flatMap((tier) => filesOf(`.${tier}.test.ts`)),
         },

@@ -3,7 +3,8 @@ import { Redis } from 'ioredis';
 import Libsql from 'libsql';
 import { gunzipSync } from 'node:zlib';
 import pg from 'pg';
-import { afterAll, inject } from 'vitest';
+import { inject } from 'vitest';
+import { afterEachFile } from './clean-ups.ts';
 import { tempFolder } from './files.ts';
 
 export const hasRedis = inject('redisUrl') !== undefined;
@@ -21,7 +22,10 @@ export async function freshRedis() {
 
 /** A connection for each query costs PostgreSQL a process, which is much for a poll. */
 const pools = new Map();
-afterAll(() => Promise.all([...pools.values()].map((pool) => pool.end())));
+afterEachFile(async () => {
+  await Promise.all([...pools.values()].map((pool) => pool.end()));
+  pools.clear();
+});
 
 export async function queryPostgres(url, text) {
   if (!pools.has(url))

@@ -1,12 +1,17 @@
 // Drives the machine's own Chromium. Playwright downloads none.
 
 import { chromium } from 'playwright-core';
-import { afterAll, inject } from 'vitest';
+import { inject } from 'vitest';
+import { afterEachFile } from './clean-ups.ts';
 
 export const hasBrowser = inject('chromium') !== undefined;
 
 let launching;
-afterAll(async () => (await launching)?.close());
+afterEachFile(async () => {
+  const launched = launching;
+  launching = undefined;
+  await (await launched)?.close();
+});
 
 /** As if the user had signed in on an earlier visit. For `openPage`'s options. */
 export const signedIn = (url, token) => ({

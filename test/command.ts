@@ -3,14 +3,15 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { afterAll, vi } from 'vitest';
+import { vi } from 'vitest';
+import { afterEachFile } from './clean-ups.ts';
 import { tempFolder } from './files.ts';
 
 const LUDUS = path.join(import.meta.dirname, '..', 'bin', 'ludus.js');
 const WAIT = { timeout: 90_000, interval: 50 };
 
 const running = new Set();
-afterAll(() => Promise.all([...running].map((started) => started.stop('SIGKILL'))));
+afterEachFile(() => Promise.all([...running].map((started) => started.stop('SIGKILL'))));
 
 /** `command` is its words, or a string of them with single spaces between. `under` is a program that runs it. */
 export function start(command, { cwd = tempFolder(), env = {}, under = [] } = {}) {

@@ -1,7 +1,12 @@
-// Runs before each test file, even where files share their modules, as those of the unit tier do.
+// Runs before each test file, though the files share their modules.
 import fc from 'fast-check';
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
+import { runCleanUps } from './clean-ups.ts';
 import { removeTempFolders } from './files.ts';
 
 fc.configureGlobal({ seed: 1, numRuns: 100 });
-afterAll(removeTempFolders);
+afterAll(async () => {
+  await runCleanUps();
+  vi.unstubAllEnvs();
+  removeTempFolders();
+});

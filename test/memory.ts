@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { crc32, deflateRawSync } from 'node:zlib';
-import { afterAll } from 'vitest';
+import { afterEachFile } from './clean-ups.ts';
 import { callerOf } from './classroom.ts';
 import { ludusJson, startService } from './command.ts';
 import { tempFolder } from './files.ts';
@@ -13,7 +13,7 @@ export const MB = 2 ** 20;
 export const IDLER = 'function make_move() { return PASS; }\n';
 
 const cleanUps = [];
-afterAll(() => cleanUps.forEach((cleanUp) => cleanUp()));
+afterEachFile(() => cleanUps.splice(0).forEach((cleanUp) => cleanUp()));
 
 function fromProc(pid, file) {
   try {

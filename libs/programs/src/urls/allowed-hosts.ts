@@ -2,7 +2,7 @@
 // what that resolves to, so a name opens only public addresses.
 
 import { InputError } from '@ludus/contracts';
-import { lookup } from 'node:dns/promises';
+import dns from 'node:dns/promises';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
 import { domainToASCII } from 'node:url';
 
@@ -140,7 +140,7 @@ export class AllowedHosts {
     const named = entries.some((entry) => 'name' in entry && isNamed(entry.name, host));
     // Even a look-up is a message to a server of the caller's choice.
     if (!named && !entries.some((entry) => 'addresses' in entry)) throw new ForbiddenHost(endpoint);
-    const addresses = (await lookup(host, { all: true })).map(({ address }) => address);
+    const addresses = (await dns.lookup(host, { all: true })).map(({ address }) => address);
     const [first, ...others] = addresses.filter((address) => this.allows(endpoint, address));
     if (first === undefined) throw new ForbiddenHost(endpoint, named ? addresses : []);
     return [first, ...others];

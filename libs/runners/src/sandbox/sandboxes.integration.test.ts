@@ -5,7 +5,7 @@ import { chmodSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterAll, describe, it } from 'vitest';
+import { afterAll, describe, it, vi } from 'vitest';
 import { findNone } from './none.ts';
 
 const available = await workingSetups(CONFINEMENTS);
@@ -14,7 +14,7 @@ const PLAIN = perlBot();
 const onSecondTurn = (code) => perlBot(`if ($turn == 2) { ${code} }`);
 const totalMs = ({ cpuMicros }) => cpuMicros.reduce((sum, micros) => sum + micros, 0) / 1000;
 
-process.env.WORKER_SECRET = 'hunter2';
+vi.stubEnv('WORKER_SECRET', 'hunter2');
 
 it('refuses a bot that asks for another sandbox than the one chosen', async ({ expect }) => {
   const { arena, check } = processArena({ LUDUS_SANDBOX: 'docker' });

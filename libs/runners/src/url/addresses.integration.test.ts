@@ -4,12 +4,10 @@ import { hive, hiveArena, serveRows } from '#test/http-bots.ts';
 import { InputError, ServiceError } from '@ludus/contracts';
 import { packUrl, parseBotUrl } from '@ludus/programs';
 import dgram from 'node:dgram';
-import { lookup } from 'node:dns/promises';
+import dns from 'node:dns/promises';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest';
-
-vi.mock('node:dns/promises', () => ({ lookup: vi.fn() }));
 
 const HOST = 'bot.example';
 const LOOPBACK = [{ address: '127.0.0.1', family: 4 }];
@@ -24,7 +22,9 @@ let network;
 
 beforeEach(() => {
   network = { bot: async () => LOOPBACK, others: failing('ENOTFOUND'), unrouted: [UNROUTED] };
-  lookup.mockImplementation((host) => (host === HOST ? network.bot() : network.others()));
+  vi.spyOn(dns, 'lookup').mockImplementation((host) =>
+    host === HOST ? network.bot() : network.others(),
+  );
   const { connect } = net.Socket.prototype;
   vi.spyOn(net.Socket.prototype, 'connect').mockImplementation(function (...given) {
     if (!network.connect) return connect.apply(this, given);

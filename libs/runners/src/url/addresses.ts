@@ -7,7 +7,7 @@ import { ServiceError } from '@ludus/contracts';
 import { ForbiddenHost, type AllowedHosts, type Endpoint } from '@ludus/programs';
 import { randomUUID } from 'node:crypto';
 import dgram from 'node:dgram';
-import { lookup } from 'node:dns/promises';
+import dns from 'node:dns/promises';
 import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
 import { within } from '../waiting.ts';
@@ -65,7 +65,7 @@ async function whyNoRoute(address: string, port: number): Promise<unknown> {
 /** No cache holds a new name, and no bot's owner answers for one right under a top-level domain. */
 function resolverWorks(host: string): Promise<boolean> {
   const domain = host.split('.').findLast(Boolean) ?? '';
-  return inTime(lookup(`${randomUUID()}.${domain}.`)).then(
+  return inTime(dns.lookup(`${randomUUID()}.${domain}.`)).then(
     () => true,
     (error: unknown) => codeOf(error) === 'ENOTFOUND',
   );
