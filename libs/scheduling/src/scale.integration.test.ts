@@ -57,20 +57,34 @@ describe.each(STORES)('on $name', ({ available, locate }) => {
       expect(length).toBeGreaterThan(0);
       return length;
     }
-    return { store, queue, api, record, tick, addScheduler, submit, begin, countStatements };
+    let fakeNow = performance.now();
+    /** With all the looks that are taken only every so often, so that the count does not depend on time. */
+    function countTick() {
+      const clock = vi.spyOn(performance, 'now').mockReturnValue((fakeNow += 1e9));
+      return countStatements(tick).finally(() => clock.mockRestore());
+    }
+    return {
+      store,
+      queue,
+      api,
+      record,
+      tick,
+      addScheduler,
+      submit,
+      begin,
+      countStatements,
+      countTick,
+    };
   }
 
   test('a tick takes as few statements for many waiting evaluations as for two', async () => {
-    const { submit, tick, record, countStatements } = await openCluster(40);
+    const { submit, tick, record, countTick } = await openCluster(40);
     const [counts, checks] = [[], []];
     for (const more of [2, 18]) {
       for (let seed = 0; seed < more; seed++) await submit({ matches: 20, seed });
       checks.push(...(await tick()));
       await tick();
-      // The looks that are taken only every so often are then all due.
-      vi.spyOn(performance, 'now').mockReturnValue(more * 1e9);
-      counts.push(await countStatements(tick));
-      vi.restoreAllMocks();
+      counts.push(await countTick());
     }
     expect(checks).toHaveLength(20);
     expect(counts[1]).toBeLessThanOrEqual(counts[0]);
@@ -109,7 +123,7 @@ describe.each(STORES)('on $name', ({ available, locate }) => {
   test('issues and stores many batches in as many statements as a few', async () => {
     const counts = [];
     for (const slots of [4, 40]) {
-      const { api, submit, begin, record, tick, countStatements } = await openCluster(slots);
+      const { api, submit, begin, record, countStatements, countTick } = await openCluster(slots);
       const { id } = await submit({ bots: [], matches: 30_000 });
       const jobs = await begin();
       expect(jobs).toHaveLength(2 * slots);
@@ -117,10 +131,7 @@ describe.each(STORES)('on $name', ({ available, locate }) => {
       expect(jobs.map(({ firstSample }) => firstSample)).toEqual(
         jobs.map((_, at) => Math.floor(at / 3)),
       );
-      counts.push([
-        await countStatements(() => record(...jobs.map(played))),
-        await countStatements(tick),
-      ]);
+      counts.push([await countStatements(() => record(...jobs.map(played))), await countTick()]);
       expect((await api.getProgress(id)).played).toBe(4 * slots);
     }
     expect(counts[1][0]).toBe(counts[0][0]);
