@@ -43,7 +43,7 @@ const arena = {
     const moving = setInterval(onMove, 1000);
     await sleep(ms, undefined, { signal }).finally(() => clearInterval(moving));
     return Array.from({ length: count }, (_, offset) =>
-      matchOf(hashes, seedAndRotation(seed, first + offset, seats)),
+      matchOf(hashes, seedAndRotation({ seed, conditions: {} }, first + offset, seats)),
     );
   },
 };

@@ -72,7 +72,7 @@ function addMortal(cluster, options) {
     async play(range, signal, onMove) {
       const played = [];
       for (let index = range.first; index < range.end; index++) {
-        const start = seedAndRotation(range.seed, index, range.hashes.length);
+        const start = seedAndRotation(range, index, range.hashes.length);
         const outcome = await before({ ...start, hashes: range.hashes, signal, onMove, die, quit });
         played.push(matchOf(range, start, outcome === 'fault'));
       }

@@ -42,6 +42,12 @@ function formOf({ game, files, settings, url, updateBotOf = [] }: Upload): FormD
   return form;
 }
 
+function formOfFile(name: string, bytes: Uint8Array): FormData {
+  const form = new FormData();
+  form.append('file', new Blob([new Uint8Array(bytes)]), name);
+  return form;
+}
+
 interface RemoteBots extends BotApi {
   /** A version's files as a tar.gz. */
   archive(game: string, reference: string): Promise<Uint8Array>;
@@ -60,9 +66,7 @@ export class LudusClient implements LudusApi {
   }
 
   addGame(packed: Uint8Array): Promise<GameVersion> {
-    const body = new FormData();
-    body.append('file', new Blob([new Uint8Array(packed)]), 'game');
-    return this.rest.json(['games'], post(body));
+    return this.rest.json(['games'], post(formOfFile('game', packed)));
   }
 
   /** The bundled ones too. */
@@ -92,10 +96,15 @@ export class LudusClient implements LudusApi {
     return this.rest.json(['cases'], post(body));
   };
 
+  addBook: LudusApi['addBook'] = (packed, query) =>
+    this.rest.json(['books'], { ...post(formOfFile('book', packed)), query });
+  findBook: LudusApi['findBook'] = (query) => this.rest.json(['books'], { query });
+
   uploadBot = (upload: Upload) => this.rest.json<BotVersion>(['bots'], post(formOf(upload)));
   listBots: LudusApi['listBots'] = (query) => this.rest.json(['bots'], { query });
   findBot: LudusApi['findBot'] = (game, bot) => this.rest.json(['bots', game, bot]);
-  readPackage = (hash: string) => this.rest.bytes(['packages', hash], PATIENT);
+  readPackage: LudusApi['readPackage'] = (hash, query) =>
+    this.rest.bytes(['packages', hash], { query, patient: true });
 
   readonly bots: RemoteBots = {
     latest: (query) => this.rest.json(['bots', 'latest'], { query }),

@@ -4,10 +4,10 @@ import type { TokenApi } from './access.ts';
 import type { AttributeKeys } from './attributes.ts';
 import type { BotApi } from './bot-records.ts';
 import { ClusterActivity } from './activity.ts';
-import type { BotFile, BotQuery, BotUpload, BotVersion } from './bots.ts';
+import type { BotFile, BotQuery, BotUpload, BotVersion, ByteRange } from './bots.ts';
 import type { Breakdown, BreakdownQuery } from './breakdowns.ts';
 import type { CompareRequest, Regression } from './comparisons.ts';
-import type { Cases } from './conditions.ts';
+import type { Book, BookQuery, Cases } from './conditions.ts';
 import type {
   Evaluation,
   EvaluationListing,
@@ -44,6 +44,8 @@ export const GameInfo = z.object({
     }),
   ),
   protocols: z.array(z.object({ name: z.string(), summary: z.string() })),
+  engines: z.literal(true).optional().describe('Its bots can be given nodes, a depth and a book'),
+  needsReferee: z.literal(true).optional().describe('A request must name its `referee`'),
   builtinBots: z.array(z.object({ name: z.string(), summary: z.string() })),
   outline: GameOutline.optional().describe("Of a user's own game: its settings as it gives them"),
 });
@@ -80,11 +82,14 @@ export interface LudusApi {
 
   /** A request's `cases` may then be its hash. */
   addCases(files: readonly BotFile[]): Promise<Cases>;
+  /** And its `book` the hash of this. The caller can find it again without packing its file anew. */
+  addBook(packed: Uint8Array, query: BookQuery): Promise<Book>;
+  findBook(query: BookQuery): Promise<Book>;
 
   uploadBot(upload: BotUpload): Promise<BotVersion>;
   listBots(query: BotQuery): Promise<Page<BotVersion>>;
   findBot(game: string, reference: string): Promise<BotVersion>;
-  readPackage(hash: string): Promise<Uint8Array>;
+  readPackage(hash: string, range?: ByteRange): Promise<Uint8Array>;
   readonly bots: BotApi;
 
   submit(request: EvaluationRequest, idempotencyKey?: string): Promise<Evaluation>;

@@ -55,6 +55,8 @@ const OTHER_SPELLINGS = new Map<string, LanguageName>([
   ['bash', 'executable'],
 ]);
 
+const CLOCKS = ['wall', 'cpu'] as const;
+
 const lowerCase = z.string().trim().toLowerCase();
 
 /** What `bot.yaml`, an upload's fields and `--bot NAME.KEY=VALUE` may say. */
@@ -83,6 +85,14 @@ export const BotSettings = z.strictObject({
     .union([ParameterText, z.array(ParameterText)])
     .optional()
     .describe("YAML as in bot.yaml, or `NAME=VALUE`. Each is laid over the bot's own"),
+  options: z
+    .union([Text, z.array(Text)])
+    .optional()
+    .describe("An engine's, each as `NAME=VALUE`. They are laid over the bot's own"),
+  clock: lowerCase
+    .pipe(z.enum(CLOCKS))
+    .optional()
+    .describe('By which it decides when to stop thinking. By default, what its code shows'),
 });
 export type BotSettings = z.infer<typeof BotSettings>;
 
@@ -106,6 +116,8 @@ export const Manifest = z.object({
   alias: z.string().optional(),
   seats: z.array(z.int()).optional().describe('Counted from 1; left out if it can take any'),
   parameters: z.array(Parameter).optional(),
+  options: z.record(z.string(), z.string()).optional().describe("An engine's"),
+  clock: z.enum(CLOCKS).optional(),
 });
 export type Manifest = z.infer<typeof Manifest>;
 
@@ -120,6 +132,19 @@ export interface PackageBytes {
   readonly size: number;
   /** From `start` up to, but not including, `end`. */
   read(start: number, end: number): Promise<Uint8Array>;
+}
+
+/** Bytes from `start` up to, but not including, `end`. */
+export const ByteRange = z.object({
+  start: z.coerce.number().int().min(0),
+  end: z.coerce.number().int().min(0),
+});
+export type ByteRange = z.infer<typeof ByteRange>;
+
+/** A part of a package, which is less than was asked for where the package ends. */
+export function partOf(content: PackageBytes, range: Partial<ByteRange> = {}): ByteRange {
+  const end = Math.min(range.end ?? Infinity, content.size);
+  return { start: Math.min(range.start ?? 0, end), end };
 }
 
 export const inMemory = (bytes: Uint8Array): PackageBytes => ({

@@ -2,6 +2,7 @@ import { ILLEGAL_POLICIES } from '@ludus/match';
 import * as z from 'zod';
 import { Hash, LANGUAGES, RUNNERS } from './bots.ts';
 import { Text } from './paging.ts';
+import { Pace, PaceRequest } from './time-controls.ts';
 
 /** An option may hold a whole file, such as a map. */
 const OptionText = z
@@ -37,6 +38,12 @@ export const Limits = z.object({
     .describe('CPU time for start-up and the first move'),
   threads: z.int().min(1).max(4096).optional().describe('Processes and threads together'),
   scratchMb: z.int().min(1).max(16_384).optional().describe('For the files that a bot writes'),
+  marginMs: z
+    .int()
+    .min(0)
+    .max(60_000)
+    .optional()
+    .describe('By how much a bot may overstep its clock, or an engine its time for a move'),
 });
 export type Limits = z.infer<typeof Limits>;
 
@@ -44,6 +51,25 @@ export const Cases = z
   .object({ hash: Hash, count: z.int().min(1) })
   .describe('Input files that take the place of seeds, in a game for one');
 export type Cases = z.infer<typeof Cases>;
+
+export const BOOK_ORDERS = ['shuffled', 'file'] as const;
+
+export const Book = z
+  .object({
+    hash: Hash,
+    count: z.int().min(1),
+    first: z.int().optional().describe('Where only a part of it is played, its first entry'),
+    inOrder: z.literal(true).optional().describe('It is played from its top, whatever the seed'),
+  })
+  .describe('Openings, of which each is one sample');
+export type Book = z.infer<typeof Book>;
+
+export const BookQuery = z.object({
+  source: Hash.describe('Stands for the file that it was made from, and for how that was read'),
+});
+export type BookQuery = z.infer<typeof BookQuery>;
+
+export const Openings = z.int().min(0).max(200).describe('So many random moves come first');
 
 export const REFEREE_PROTOCOLS = ['codingame', 'brutaltester', 'command'] as const;
 export type RefereeProtocol = (typeof REFEREE_PROTOCOLS)[number];
@@ -66,7 +92,14 @@ export const Conditions = z.object({
   onIllegal: z.enum(ILLEGAL_POLICIES),
   limits: Limits,
   referee: RefereeFacts.optional(),
+  refereeBot: z
+    .object({ hash: Hash, runner: z.enum(RUNNERS), language: z.enum(LANGUAGES).optional() })
+    .optional()
+    .describe('In `ugi`, the engine that knows the rules'),
   cases: Cases.optional(),
+  book: Book.optional(),
+  openings: Openings.optional(),
+  pace: Pace.optional(),
   keyed: z.literal(true).optional().describe("A bot's randomness is a hash of the match's seed"),
   logsFromTurn: z.int().optional().describe('Only for a match that is played again for its logs'),
 });
@@ -79,5 +112,9 @@ export const ConditionsRequest = z.strictObject({
   cases: Hash.optional().describe("Of a set of cases that was uploaded, in place of the game's"),
   onIllegal: z.enum(ILLEGAL_POLICIES).optional(),
   ...Limits.partial().shape,
+  ...PaceRequest.shape,
+  openings: Openings.optional(),
+  book: Hash.optional().describe('Of a book that was uploaded'),
+  referee: Text.min(1).optional().describe('In `ugi`, the registered bot that knows the rules'),
 });
 export type ConditionsRequest = z.infer<typeof ConditionsRequest>;

@@ -6,6 +6,7 @@ import { Conditions } from './conditions.ts';
 import { Text } from './paging.ts';
 import { ParameterValues } from './parameters.ts';
 import { Seeds } from './seeds.ts';
+import { Pace, PaceRequest } from './time-controls.ts';
 
 export const MaxTimeMs = z
   .int()
@@ -23,6 +24,7 @@ export const WantedBot = z.union([
     bot: BotText,
     name: BotName.optional(),
     parameters: ParameterValues.optional().describe('In place of the values that it declares'),
+    pace: PaceRequest.optional().describe("In place of the evaluation's"),
   }),
 ]);
 
@@ -45,11 +47,13 @@ export const Entrant = z.object({
   runner: z.enum(RUNNERS),
   language: z.enum(LANGUAGES).optional().describe('Left out for an isolate or a URL'),
   seats: Manifest.shape.seats,
+  protocol: z.string().optional().describe('Only if it is one that cannot announce openings'),
   dialect: z
     .string()
     .optional()
     .describe('In Filler, the one that it speaks, or `unknown`. Left out if it can play either'),
   parameters: ParameterValues.optional().describe('In place of those that the bot declares'),
+  pace: Pace.optional().describe("In place of the evaluation's"),
   extended: z.literal(true).optional().describe('Only in stored evaluations, and without effect'),
 });
 export type Entrant = z.infer<typeof Entrant>;

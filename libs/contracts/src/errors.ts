@@ -30,7 +30,7 @@ export const nothingIf =
   };
 
 /** The failures that a worker's report tells apart. */
-export const FAILURE_CODES = ['url-out-of-reach'] as const;
+export const FAILURE_CODES = ['url-out-of-reach', 'starved'] as const;
 export type FailureCode = (typeof FAILURE_CODES)[number];
 
 /** Ludus or a service that it needs has failed. Exit status 4, or HTTP 503. */

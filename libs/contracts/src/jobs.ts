@@ -24,7 +24,9 @@ const JobBase = z.object({
   ticket: Ticket,
   lane: z.string(),
   conditions: Conditions,
-  bots: z.array(Entrant.pick({ name: true, hash: true, parameters: true, seats: true })),
+  bots: z.array(
+    Entrant.pick({ name: true, hash: true, parameters: true, pace: true, seats: true }),
+  ),
   exposed: z.boolean().describe('It is a judging, or the coordinator listens beyond loopback'),
   alone: z.literal(true).optional().describe('Its worker plays nothing else meanwhile'),
   slots: z

@@ -1,10 +1,11 @@
 import * as z from 'zod';
-import { ConditionsRequest, Limits, OptionValues } from './conditions.ts';
+import { ConditionsRequest, Limits, Openings, OptionValues } from './conditions.ts';
 import { Fresh } from './entrants.ts';
 import { ResumeRequest } from './evaluations.ts';
 import { Tag } from './matches.ts';
 import { Text } from './paging.ts';
 import { Seed } from './seeds.ts';
+import { PaceRequest } from './time-controls.ts';
 
 export const NDJSON_TYPE = 'application/x-ndjson';
 
@@ -21,6 +22,8 @@ export type ListedMatch = z.infer<typeof ListedMatch>;
 
 const NUMBERS = {
   ...Limits.partial().shape,
+  ...PaceRequest.omit({ tc: true }).shape,
+  openings: Openings.optional(),
   ...ResumeRequest.shape,
   seed: Seed.optional().describe(
     'For the lines that have none. By default 1, or keyed in a game with secrets',
@@ -30,7 +33,7 @@ const NUMBERS = {
 const fromQuery = (value: unknown) => (typeof value === 'string' && value ? Number(value) : value);
 
 /** What all of a list's matches have in common. It travels as a query, where numbers are text. */
-export const ListRequest = ConditionsRequest.omit({ options: true })
+export const ListRequest = ConditionsRequest.omit({ options: true, book: true })
   .extend(
     Object.fromEntries(
       Object.entries(NUMBERS).map(([name, number]) => [

@@ -164,6 +164,11 @@ export const PublicReplay = z.object({
     }),
   ),
   substitutions: z.array(z.object({ seat: z.int(), turn: z.int(), reason: z.string() })),
+  openingTurns: z.int().optional().describe('So many of its first turns were drawn at random'),
+  assessments: z
+    .array(z.object({ centipawns: z.int(), mate: z.int(), depth: z.int() }).partial().nullable())
+    .optional()
+    .describe('By turn: what the engine that moved thought of its position, from its own side'),
   logsDropped: z.literal(true).optional().describe('Its logs were removed to save space'),
   transcript: Transcript.optional(),
 });

@@ -32,6 +32,7 @@ const QUOTA_SETTINGS = {
   memberSlotSeconds: ['LUDUS_MEMBER_SLOT_SECONDS', 43_200],
   memberMoveMs: ['LUDUS_MEMBER_MOVE_MS', 60_000],
   memberFirstMoveMs: ['LUDUS_MEMBER_FIRST_MOVE_MS', 60_000],
+  memberCores: ['LUDUS_MEMBER_CORES', 4],
   memberThreads: ['LUDUS_MEMBER_THREADS', 256],
   memberLogKb: ['LUDUS_MEMBER_LOG_KB', 256],
   memberReplyKb: ['LUDUS_MEMBER_REPLY_KB', 2048],
@@ -81,7 +82,7 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
   memberBots: (limit) => `a member may have at most ${limit} bots; delete one`,
   memberMb: (limit) => `a member's versions may take at most ${limit} MB; delete a bot`,
   memberCasesMb: (limit) =>
-    `a member's sets of cases may take at most ${limit} MB; delete the evaluations that use one`,
+    `a member's books and sets of cases may take at most ${limit} MB; delete the evaluations that use one`,
   memberMatches: (limit) =>
     `a member's evaluations may hold at most ${limit} matches; ask for fewer, or delete an evaluation`,
   memberRunning: (limit) =>
@@ -96,6 +97,7 @@ const EXCESS: Record<Quota, (limit: string) => string> = {
     `a member, or all who have no token, may hold slots for at most ${limit} s a day; wait, since used time renews through the day`,
   memberMoveMs: (limit) => `a member may give a bot at most ${limit} ms for a move`,
   memberFirstMoveMs: (limit) => `a member may give a bot at most ${limit} ms for its first move`,
+  memberCores: (limit) => `a member may give a bot at most ${limit} cores`,
   memberThreads: (limit) => `a member may give a bot at most ${limit} threads`,
   memberLogKb: (limit) => `a member may keep at most ${limit} KB of a bot's log for each match`,
   memberReplyKb: (limit) => `a member may allow a bot's reply at most ${limit} KB`,

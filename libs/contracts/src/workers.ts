@@ -43,7 +43,7 @@ export type WorkerInfo = z.infer<typeof WorkerInfo>;
 
 export type Abilities = Pick<WorkerInfo, 'runners' | 'games' | 'jobFormat'>;
 type Rules = Pick<Conditions, 'game' | 'gameHash' | 'rulesVersion'> &
-  Partial<Pick<Conditions, 'options' | 'referee'>>;
+  Partial<Pick<Conditions, 'options' | 'referee' | 'refereeBot'>>;
 
 /** A user's game brings its rules along. The number is that of the format that it is packed in. */
 export const OWN_GAMES = 'own-games@1';
@@ -55,8 +55,10 @@ export function nameOfRules({ game, gameHash, rulesVersion, options }: Rules): s
 }
 
 /** A referee that is a program needs a sandbox and a toolchain, as a bot does. */
-export const hasRules = ({ games, runners }: Abilities, rules: Rules) =>
-  games.includes(nameOfRules(rules)) && (!rules.referee || canRun(runners, rules.referee));
+export function hasRules({ games, runners }: Abilities, rules: Rules): boolean {
+  const referee = rules.referee ?? rules.refereeBot;
+  return games.includes(nameOfRules(rules)) && (!referee || canRun(runners, referee));
+}
 
 export const hasJobFormat = ({ jobFormat }: Abilities) => jobFormat === JOB_FORMAT;
 
@@ -91,9 +93,10 @@ export function unmetNeeds(
   if (!first) return 'there are no workers';
   if (!present.some(hasJobFormat)) return `the workers have ${describeJobFormats(first.jobFormat)}`;
   const workers = present.filter((one) => hasJobFormat(one) && (!rules || hasRules(one, rules)));
-  if (rules?.referee && workers.length === 0) {
+  const referee = rules?.referee ?? rules?.refereeBot;
+  if (rules && referee && workers.length === 0) {
     const lacksSandbox = !present.some(({ runners }) => runners.some(isProcess));
-    const like = describeNeed(rules.referee);
+    const like = describeNeed(referee);
     return `no worker can run the referee of ${rules.game}, which needs what ${like} need${lacksSandbox ? ` (${GET_SANDBOX})` : ''}`;
   }
   if (rules && workers.length === 0) {

@@ -3,6 +3,7 @@ import type { AllowedHosts } from '@ludus/programs';
 import type { Queue } from '@ludus/queue';
 import type { Store } from '@ludus/store';
 import { BotRegistry } from './bots/registry.ts';
+import { BookRegistry } from './games/books.ts';
 import { CaseRegistry } from './games/cases.ts';
 import { GameRegistry } from './games/registry.ts';
 import { Kinds } from './kinds/index.ts';
@@ -13,6 +14,7 @@ import type { Member } from './members/member.ts';
 export interface Context extends Omit<Planner, 'game'> {
   readonly queue: Queue;
   readonly games: GameRegistry;
+  readonly books: BookRegistry;
   readonly kinds: Kinds;
 }
 
@@ -28,5 +30,6 @@ export function createContext(
 ): Context {
   const bots = new BotRegistry(store, quotas, urlHosts, member);
   const games = new GameRegistry(store, kinds.games);
-  return { store, queue, quotas, member, kinds, bots, games, cases: new CaseRegistry(store) };
+  const [cases, books] = [new CaseRegistry(store), new BookRegistry(store, bots, member)];
+  return { store, queue, quotas, member, kinds, bots, games, cases, books };
 }

@@ -16,6 +16,8 @@ import { botsOfCheck, halt, reload, takeBack, wakeScheduler } from '@ludus/sched
 import { noEvaluation, type Lease, type Store, type StoredEvaluation } from '@ludus/store';
 import { hash } from 'node:crypto';
 import type { Context } from './context.ts';
+import { onBook } from './games/books.ts';
+import { checkRefereeNamed, withRefereeBot } from './games/referee-bots.ts';
 import { namesIn } from './kinds/fixed-schedule.ts';
 import { isOfKind, type Kind, type Opened, type Plan } from './kinds/kind.ts';
 import { storePlan } from './kinds/plans.ts';
@@ -109,20 +111,31 @@ export async function findSuccessor(
 }
 
 /** The life of an evaluation of any kind, as its owner sees it. */
+type GameRequest = Pick<ConditionsRequest, 'game' | 'cases' | 'book' | 'referee'>;
+
+/** With the cases, the book and the referee that the request names. */
+async function gameAskedFor(context: Context, { game: name, ...inputs }: GameRequest) {
+  const { games, cases, books, bots, member } = context;
+  let game = await cases.layOver(await games.named(name), inputs.cases, member);
+  checkRefereeNamed(game, inputs.referee);
+  if (inputs.book !== undefined) game = onBook(game, await books.find(inputs.book));
+  if (inputs.referee === undefined) return game;
+  const [referee] = await bots.resolveEntrants(game, [inputs.referee]);
+  if (!referee) throw new Error('the referee was not resolved');
+  return withRefereeBot(game, referee);
+}
+
 export class Evaluations {
   constructor(private readonly context: Context) {}
 
   /** A repeat of the idempotency key must have the same `request`. */
-  async start<
-    Spec extends EvaluationSpec,
-    Request extends ResumeRequest & Pick<ConditionsRequest, 'game' | 'cases'>,
-  >(
+  async start<Spec extends EvaluationSpec, Request extends ResumeRequest & GameRequest>(
     kind: Kind<Spec, Request>,
     request: NoInfer<Request>,
     idempotencyKey?: string,
   ): Promise<Evaluation> {
-    const { store, queue, games, cases, member } = this.context;
-    const game = await cases.layOver(await games.named(request.game), request.cases, member);
+    const { store, queue, member } = this.context;
+    const game = await gameAskedFor(this.context, request);
     const plan = await kind.plan(request, { ...this.context, game });
     const pinned = game.hash && { game: `${game.rules.name}@${game.hash}` };
     const requestHash = hash('sha256', JSON.stringify({ ...request, ...pinned, ...plan.streamed }));

@@ -64,12 +64,13 @@ export class Matches {
   private readonly store: Store;
   private readonly kinds: Kinds;
   private readonly cases: Context['cases'];
+  private readonly books: Context['books'];
 
   constructor(
     context: Context,
     private readonly reader = ADMIN,
   ) {
-    ({ store: this.store, kinds: this.kinds, cases: this.cases } = context);
+    ({ store: this.store, kinds: this.kinds, cases: this.cases, books: this.books } = context);
   }
 
   async list(id: string, query: MatchQuery): Promise<Page<Match>> {
@@ -121,7 +122,9 @@ export class Matches {
     const { evaluation, result } = await this.find(id);
     const match = toMatch(evaluation, result, this.reader);
     await evaluation.kind.annotate(this.store, evaluation, [match], true);
-    await this.cases.annotate(match, conditionsOf(evaluation.spec, match.pairing));
+    const conditions = conditionsOf(evaluation.spec, match.pairing);
+    await this.cases.annotate(match, conditions);
+    await this.books.annotate(match, conditions);
     return match;
   }
 

@@ -91,3 +91,4 @@ export {
   stoppedAtBound,
   type Compared,
 } from './verdicts.ts';
+export { describeTerms } from './paces.ts';

@@ -44,8 +44,15 @@ function whyInconclusive({ status, spec, comparison }: Compared): string {
       distinct < MIN_SAMPLES ? `, and it takes ${MIN_SAMPLES} to find a bot stronger` : '';
     return `It has played all ${counted(matches / 2, 'case')}${tooFew}. The difference on this set is below.`;
   }
+  const { book } = spec.conditions;
+  if (
+    book &&
+    'counts' in comparison &&
+    comparison.counts.reduce((sum, each) => sum + each, 0) >= book.count
+  )
+    return `It has played all ${counted(book.count, 'opening')} of its book, and one that is played again is no new evidence. The difference on this book is below.`;
   if (llr > upperBound)
-    return `It leads, but ${distinct} different ${distinct === 1 ? 'sample is' : 'samples are'} too few to tell. Deterministic bots need a board that varies with the seed.`;
+    return `It leads, but ${distinct} different ${distinct === 1 ? 'sample is' : 'samples are'} too few to tell. Deterministic bots need a start that varies with the seed, as --openings gives.`;
   return matches < spec.maxMatches
     ? 'The bots only repeat matches that they have played.'
     : `It reached its limit of ${played}.`;
@@ -91,8 +98,11 @@ export function explainVerdict({ spec, comparison }: Compared): string[] {
       `The differences are small, so that holds unless a far larger one, such as a failure, comes on fewer than 1 in ${oneIn} ${unitOf(spec)}s.`,
     );
   }
-  if (spec.tuning !== undefined && spec.conditions.cases)
-    notes.push('These are half of the cases. The tuning played only the other half.');
+  const { cases, book } = spec.conditions;
+  if (spec.tuning !== undefined && (cases ?? book))
+    notes.push(
+      `These are half of the ${cases ? 'cases' : 'openings'}. The tuning played only the other half.`,
+    );
   if (rejected) {
     const why = rejected.map(({ version, evaluation }) => `version ${version} in ${evaluation}`);
     notes.push(

@@ -1,5 +1,6 @@
 import { ServiceError, type Conditions, type GameVersion } from '@ludus/contracts';
 import { jsonProtocol } from '@ludus/match';
+import { chess } from './chess/index.ts';
 import { connect4 } from './connect4/index.ts';
 import { crissCross } from './criss-cross/index.ts';
 import { filler } from './filler/index.ts';
@@ -8,6 +9,7 @@ import type { GameFacts, PlayableGame } from './game.ts';
 import { hive } from './hive/index.ts';
 import { factsOf } from './own/outline.ts';
 import { poker, pokerTable } from './poker/index.ts';
+import { ugi } from './ugi/index.ts';
 import { uno } from './uno/index.ts';
 
 /** When a game's `rulesVersion` rises, its earlier rules stay in this list, so that their replays still verify. */
@@ -20,7 +22,11 @@ export const BUNDLED_GAMES: readonly PlayableGame[] = [
   pokerTable,
   connect4,
   uno,
-].map((game: PlayableGame) => ({ ...game, protocols: [...game.protocols, jsonProtocol] }));
+  chess,
+  ugi,
+].map((game: PlayableGame) =>
+  game.needsReferee ? game : { ...game, protocols: [...game.protocols, jsonProtocol] },
+);
 
 /** Which rules a match was played under. A user's game may share its name with a bundled one. */
 export type GameKey = Pick<Conditions, 'game' | 'gameHash' | 'rulesVersion'>;

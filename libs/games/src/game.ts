@@ -1,5 +1,6 @@
-import type { GameOutline } from '@ludus/contracts';
+import type { Conditions, GameOutline } from '@ludus/contracts';
 import type { AnyAction, Game, OptionValues, Protocol, Replay } from '@ludus/match';
+import type { BookFormat } from './book.ts';
 import type { Serving } from './serving.ts';
 
 export interface BuiltinBot {
@@ -8,6 +9,8 @@ export interface BuiltinBot {
   /** An ordinary bot, run in an isolate, so that it needs no other sandbox. */
   readonly file: string;
   readonly source: string;
+  /** The other files that it is packed with, by their paths. */
+  readonly imports?: Readonly<Record<string, string>>;
 }
 
 /** A turn, with the positions around it. Turn 0 is the set-up, and has no `previous`. */
@@ -30,12 +33,17 @@ type Settings =
 
 /** What anyone may know of a game. It is enough to take bots for it, and to schedule and score its matches. */
 export interface GameFacts {
-  readonly rules: Pick<Game, Settings> & Pick<GameOutline, 'secrets' | 'cases' | 'referee'>;
+  readonly rules: Pick<Game, Settings> &
+    Pick<GameOutline, 'secrets' | 'cases' | 'referee'> &
+    Pick<Conditions, 'book' | 'refereeBot'>;
   /** Only a user's own game has one: that of its package. */
   readonly hash?: string;
   /** The first is the game's original one. */
   readonly protocols: readonly [Protocol, ...Protocol[]];
   readonly builtinBots: readonly BuiltinBot[];
+  readonly bookFormat?: BookFormat;
+  /** Its rules are in an engine, which each evaluation names. */
+  readonly needsReferee?: true;
   /** In a game with dialects, the one that this code is written for, if it shows that. */
   detectDialect?(code: { readonly text: string; readonly compiled: boolean }): string | undefined;
 }
@@ -54,5 +62,7 @@ export interface PlayableGame<
 }
 
 export const isForOne = ({ rules }: Pick<GameFacts, 'rules'>) => rules.seats.max === 1;
+
+export const takesEngines = ({ protocols }: GameFacts) => protocols.some(({ engine }) => engine);
 
 export const hasSecrets = ({ rules }: GameFacts) => rules.secrets === true || 'redeal' in rules;

@@ -2,6 +2,7 @@ export { BUNDLED_GAMES, GameCatalog, type GameKey } from './catalog.ts';
 export {
   hasSecrets,
   isForOne,
+  takesEngines,
   type BuiltinBot,
   type GameFacts,
   type PlayableGame,
@@ -13,3 +14,8 @@ export { BrokenRules, completeGame, type CallWatcher } from './own/complete.ts';
 export { OWN_PROTOCOLS, describeAsJson, factsOf, withoutPositions } from './own/outline.ts';
 export { SCRIPT_PARAMETERS, runScript } from './own/script.ts';
 export { Playthrough, type Step } from './playthrough.ts';
+export { LineError, type Opening } from './book.ts';
+export { makePgn, pgnOfMatch, pgnResult } from './chess/pgn-writer.ts';
+export { THREADS, optionKey } from './engines/engine-options.ts';
+export * as ugiParts from './ugi/parts.ts';
+export { remarkOnMove } from './engines/search-output.ts';

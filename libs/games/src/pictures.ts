@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import { Picture as Chess } from './chess/picture.tsx';
 import { Picture as Connect4 } from './connect4/picture.tsx';
 import { Picture as CrissCross } from './criss-cross/picture.tsx';
 import { Picture as Filler } from './filler/picture.tsx';
@@ -20,4 +21,5 @@ export const PICTURES: Readonly<Record<string, ComponentType<PictureProps<never,
   'poker-table': Poker,
   connect4: Connect4,
   uno: Uno,
+  chess: Chess,
 };

@@ -1,4 +1,4 @@
-import { Timeline, type OptionValues, type Replay } from '@ludus/match';
+import { Timeline, type Moves, type OptionValues } from '@ludus/match';
 import type { PlayableGame } from './game.ts';
 
 /** One picture of a match. A turn has one, and another for each round that it passes over. */
@@ -17,7 +17,7 @@ export class Playthrough {
   constructor(
     private readonly game: PlayableGame,
     match: { seats: number; options: OptionValues; seed: number },
-    private readonly replay: Pick<Replay, 'turns' | 'faults'>,
+    private readonly replay: Moves,
   ) {
     let round = 1;
     this.timeline = new Timeline(game.rules, match, replay, (state, turn) => {

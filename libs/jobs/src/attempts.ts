@@ -1,4 +1,5 @@
 import {
+  coresOf,
   failureCodeOf,
   messageOf,
   type Claim,
@@ -7,16 +8,21 @@ import {
   type Ticket,
 } from '@ludus/contracts';
 import { jobId, type Queue } from '@ludus/queue';
-import { slotsThatFit } from '@ludus/runners';
+import { slotsThatFit, type TakeCores } from '@ludus/runners';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Claims } from './claims.ts';
-import { Semaphore } from './semaphore.ts';
+import { Semaphore, type Entry } from './semaphore.ts';
 
 const REST_MS = { first: 250, most: 5000 };
 const TAKEN_OVER = new Error('the job was taken over');
 
 type Body<Each = Report> = Each extends Report ? Omit<Each, 'ticket' | 'worker'> : never;
-export type Work = (job: Job, signal: AbortSignal, onMove: () => void) => Promise<Body>;
+export type Work = (
+  job: Job,
+  signal: AbortSignal,
+  onMove: () => void,
+  takeCores: TakeCores,
+) => Promise<Body>;
 
 /** What is stuck may not heed its signal either. */
 function orAbort<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
@@ -28,12 +34,16 @@ function orAbort<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Valu
   });
 }
 
-/** A `command` referee times moves by the clock, so its match takes a whole core's share of the worker's slots. */
-export function slotsFor(job: Job, slots: number, cores: number): number {
+/**
+ * A slot for each core of a bot. Where the wall clock counts, as under a `command` referee or for a bot that `watches`
+ * it, each is a whole core's share of the worker's slots.
+ */
+export function slotsFor(job: Job, slots: number, cores: number, watches = false): number {
   if (job.alone) return Infinity;
-  const byClock =
-    (job.kind !== 'check' || job.trial) && job.conditions.referee?.protocol === 'command';
-  return Math.max(job.slots ?? 1, byClock ? Math.ceil(slots / cores) : 1);
+  if (job.kind === 'check' && !job.trial) return job.slots ?? 1;
+  const byClock = watches || job.conditions.referee?.protocol === 'command';
+  const each = byClock ? Math.ceil(slots / cores) : 1;
+  return Math.max(job.slots ?? 1, each * coresOf(job.conditions, job.bots));
 }
 
 /** One worker's attempts at jobs, from the taking of each to its report. */
@@ -62,19 +72,19 @@ export class Attempts {
 
   async make(job: Job): Promise<void> {
     const stop = new AbortController();
-    const { turn, leave } = this.semaphore.enter(slotsFor(job, this.slots, this.cores));
+    const entry = this.semaphore.enter(slotsFor(job, this.slots, this.cores));
     let body: Body | undefined;
     let isReported = false;
     this.underWay.set(stop, job.ticket);
     try {
-      body = await this.play(job, turn, stop.signal).finally(() => this.underWay.delete(stop));
+      body = await this.play(job, entry, stop.signal).finally(() => this.underWay.delete(stop));
       // With no report, the lease goes out again if it is still wanted.
       const report = body && { ticket: job.ticket, worker: this.worker, ...body };
       if (report) this.onReport?.(report);
       if (report) await this.queue.addReport(report);
       isReported = report !== undefined;
     } finally {
-      leave();
+      entry.leave();
       const released = this.claims.release(job.ticket);
       // A claim that outlasts its job is taken for a death, unless there is a report.
       if (!isReported) await released;
@@ -98,20 +108,27 @@ export class Attempts {
     this.leaving.abort();
   }
 
-  private async play(job: Job, turn: Promise<unknown> | undefined, signal: AbortSignal) {
+  private async play(job: Job, entry: Entry, signal: AbortSignal) {
     const { claims } = this;
     const control = controlOf(job);
     let stage: Claim['stage'] = 'waiting';
+    const waitFor = (turn: Promise<unknown>) =>
+      claims.begin(job, 'waiting').then(() => orAbort(turn, signal));
+    // Only the bots' files show whether they watch the clock.
+    const takeCores = async () => {
+      const turn = entry.widen(slotsFor(job, this.slots, this.cores, true));
+      if (turn) await waitFor(turn).then(() => claims.begin(job, stage));
+    };
     const run = async (next: Claim['stage'], what: Job) => {
       await claims.begin(job, (stage = next));
       signal.throwIfAborted();
       return orAbort(
-        this.work(what, signal, () => claims.advance(job.ticket)),
+        this.work(what, signal, () => claims.advance(job.ticket), takeCores),
         signal,
       );
     };
     try {
-      if (turn) await claims.begin(job, stage).then(() => orAbort(turn, signal));
+      if (entry.turn) await waitFor(entry.turn);
       if (!control) return await run('play', job);
       await run('control', control);
       this.failuresInARow = 0;

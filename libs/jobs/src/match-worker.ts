@@ -59,9 +59,9 @@ export class MatchWorker {
     const abilities = abilitiesOf(options.capabilities ?? ['isolate']);
     const info = { name: this.name, slots: options.slots, ...abilities };
     this.lane = laneOf(info);
-    const work: Work = async (job, signal, onMove) => {
+    const work: Work = async (job, signal, onMove, takeCores) => {
       await arena.admitIsolates(job.exposed);
-      return carryOut(arena, job, signal, job.slots ?? options.slots, onMove);
+      return carryOut(arena, job, signal, job.slots ?? options.slots, onMove, takeCores);
     };
     this.attempts = new Attempts(queue, this.name, options.slots, work, options.onReport);
     const every = (name: string, task: () => Promise<void>) =>

@@ -17,7 +17,8 @@ async function faultsInTrial(
   onMove: (() => void) | undefined,
 ) {
   // The built-in bots are isolates, and a game whose referee is a program has none.
-  const hasRandom = isolatedVmVersion() !== undefined && !conditions.referee;
+  const hasRandom =
+    isolatedVmVersion() !== undefined && !(conditions.referee ?? conditions.refereeBot);
   const partner = hasRandom ? { hash: await arena.admitRandomBot(conditions) } : opponent;
   const table = Array.from({ length: seats }, (_, each) => (each === seat ? opponent : partner));
   const faults = [];

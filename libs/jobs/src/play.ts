@@ -1,17 +1,16 @@
 import type { BotCheck, CheckJob, Job } from '@ludus/contracts';
 import { makeReplayFile, seedOfMatch } from '@ludus/match/node';
 import { GameError } from '@ludus/programs';
-import { Batch, lineupOf, type Arena } from '@ludus/runners';
+import { Batch, lineupOf, type Arena, type TakeCores } from '@ludus/runners';
 import { availableParallelism } from 'node:os';
 import { checkSeparately, checkTogether } from './check.ts';
 import { tryOpponents } from './opponent-trial.ts';
 
 type OnMove = (() => void) | undefined;
+type PlayRange = (range: Parameters<Arena['play']>[0]) => ReturnType<Arena['play']>;
 
 function rangeOf(job: Job & { kind: 'batch' }) {
-  const { bots, conditions, seed, firstSample, samples, pairingMatches } = job;
-  // Only games for one have cases.
-  const rotation = conditions.cases ? 0 : job.rotation;
+  const { bots, conditions, seed, firstSample, samples, pairingMatches, rotation } = job;
   if (rotation === undefined) {
     const first = firstSample * bots.length;
     const end = Math.min(first + samples * bots.length, pairingMatches ?? Infinity);
@@ -33,15 +32,16 @@ async function play(
   job: Exclude<Job, { kind: 'check' }>,
   signal: AbortSignal,
   onMove: OnMove,
+  takeCores: TakeCores | undefined,
 ) {
+  // A match that is played again for its logs counts for nothing, so a busy machine need not hold it up.
+  const counts = job.ticket.kind === 'lease';
+  const playRange: PlayRange = (range) =>
+    arena.play(range, signal, onMove, counts ? takeCores : undefined);
   const startedAt = performance.now();
   const played = await (job.kind === 'listed'
-    ? playListed(arena, job, signal, onMove)
-    : arena.play(
-        { conditions: job.conditions, limitMs: job.limitMs, ...rangeOf(job) },
-        signal,
-        onMove,
-      ));
+    ? playListed(job, playRange)
+    : playRange({ conditions: job.conditions, limitMs: job.limitMs, ...rangeOf(job) }));
   const playMs = performance.now() - startedAt;
   const replays = await makeReplayFile(played.map((match) => match.replay));
   const results = played.map((match) => match.result);
@@ -70,8 +70,10 @@ export function carryOut(
   signal: AbortSignal,
   buildsAtOnce = availableParallelism(),
   onMove?: () => void,
+  takeCores?: TakeCores,
 ) {
-  if (job.kind !== 'check') return play(arena, job, signal, onMove).catch(rejectBrokenGame);
+  if (job.kind !== 'check')
+    return play(arena, job, signal, onMove, takeCores).catch(rejectBrokenGame);
   return check(arena, job, signal, buildsAtOnce, onMove).catch(rejectBrokenGame);
 }
 
@@ -82,7 +84,8 @@ async function check(
   buildsAtOnce: number,
   onMove: OnMove,
 ) {
-  if (job.conditions.referee) await arena.checkReferee(job.conditions, signal);
+  if (job.conditions.referee ?? job.conditions.refereeBot)
+    await arena.checkReferee(job.conditions, signal);
   const build = (hash: string) => arena.check(job.conditions, hash, signal).finally(onMove);
   if (job.separately) return checkSeparately(job, build, signal, buildsAtOnce);
   const report = await checkTogether(job, build);
@@ -92,10 +95,8 @@ async function check(
 
 /** A run's matches share their options, so the arena is given the rest of one run at a time. */
 function playListed(
-  arena: Arena,
   { bots, conditions, runs, limitMs }: Job & { kind: 'listed' },
-  signal: AbortSignal,
-  onMove: OnMove,
+  playRange: PlayRange,
 ) {
   const ranges = runs.flatMap(({ options, seeds }) => {
     const run = { conditions: { ...conditions, options }, ...lineupOf(bots), seed: seeds, limitMs };
@@ -106,6 +107,6 @@ function playListed(
   return batch.play(async () => {
     const range = ranges[batch.next];
     if (!range) throw new Error(`the job has no match ${batch.next}`);
-    for (const match of await arena.play(range, signal, onMove)) batch.add(match);
+    for (const match of await playRange(range)) batch.add(match);
   });
 }

@@ -37,3 +37,4 @@ export { describeDifference, matchLines, type ShownMatch } from './matches/trans
 export type { Conclusion } from './playing/follow.ts';
 export { createStoredApi } from './stored-api.ts';
 export { readNames, revokeTokens } from './tokens.ts';
+export { pgnWriter } from './matches/pgn.ts';

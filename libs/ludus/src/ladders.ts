@@ -7,10 +7,10 @@ import {
 } from '@ludus/contracts';
 import { refuseMisfits, resolveConditions, seatRangeAt } from '@ludus/evaluations';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { adviseOnName, enter, localSpeakers, readBots } from './bots/given.ts';
-import { withCases } from './games/cases.ts';
+import { adviseOnName, enter, localSpeakers, readBots, readLineup } from './bots/given.ts';
 import { conditionsRequest } from './games/conditions.ts';
-import { findGame, recallFacts } from './games/games.ts';
+import { recallFacts } from './games/games.ts';
+import { findPlayedGame } from './games/inputs.ts';
 import type { Ludus } from './ludus.ts';
 import { POLL_MS, preparePlay, whilePlaying } from './playing/follow.ts';
 import type { BotFields, ConditionFields } from './requests.ts';
@@ -34,17 +34,17 @@ export async function createLadder(
   fields: JoinFields & ConditionFields & GoalChange & { seats?: WantedSeats },
 ): Promise<Ladder> {
   const { ladder: name, seats, seed, precision, budget } = fields;
-  const game = withCases(await findGame(ludus, fields.game), fields);
+  const game = await findPlayedGame(ludus, fields);
   const wanted = conditionsRequest(game, fields);
   seatRangeAt(game.rules.seats, seats);
-  const bots = await readBots(ludus, game, fields.bots, fields);
-  const conditions = resolveConditions(game, wanted, localSpeakers(game, bots));
+  const lineup = await readLineup(ludus, game, fields.bots, fields);
+  const conditions = resolveConditions(game, wanted, localSpeakers(game, lineup.bots));
   const { ladders } = await ludus.api('write');
   // Before the bots are built, or sent to a server.
   if (await ladders.get(name).catch(() => undefined))
     throw new InputError(`there is a ladder "${name}" already`);
-  const ladder = await enter(ludus, { game, conditions, bots }, (api, bots) =>
-    api.ladders.create({ ...wanted, name, seats, seed, precision, budget, bots }),
+  const ladder = await enter(ludus, { ...lineup, conditions }, (api, bots, referee) =>
+    api.ladders.create({ ...wanted, referee, name, seats, seed, precision, budget, bots }),
   );
   const built = await untilBuilt(ludus, name, ladder.bots);
   // A referee that does not build pauses it.

@@ -1,11 +1,14 @@
 // What a caller may ask for: each command's arguments and flags, as fields. It loads little.
 
 import {
+  BOOK_ORDERS,
   Hypotheses,
   InputError,
   LANGUAGES,
   Limits,
   MaxTimeMs,
+  Openings,
+  PaceRequest,
   PassMark,
   SANDBOXES,
   Seed,
@@ -102,7 +105,7 @@ export const CallOptions = z.strictObject({
 export type CallOptions = z.output<typeof CallOptions>;
 
 const BotFields = z.object({
-  /** As `--bot`: by a bot's name, settings that override those of its bot.yaml. */
+  /** As `--bot`: by a bot's name, settings that override those of its bot.yaml, and its own `tc`, `nodes`, `depth` or `cores`. */
   botSettings: z.record(z.string(), z.record(z.string(), Values)).optional(),
   /** For an admin: the members whose bots of the same name these may replace. */
   updateBotOf: z.array(z.string()).optional(),
@@ -111,6 +114,9 @@ export type BotFields = z.output<typeof BotFields>;
 
 export const LimitFields = Limits.partial().extend({
   onIllegal: z.enum(ILLEGAL_POLICIES).optional(),
+  ...PaceRequest.shape,
+  /** So many random moves come first. */
+  openings: Openings.optional(),
 });
 
 const ConditionFields = LimitFields.extend({
@@ -121,6 +127,12 @@ const ConditionFields = LimitFields.extend({
   seed: Seed.optional(),
   /** In a game for one: a folder of input files, which take the place of seeds. */
   cases: z.string().optional(),
+  /** In chess and ugi: a file of openings, of which each is one sample. */
+  book: z.string().optional(),
+  /** By default `shuffled`. */
+  bookOrder: z.enum(BOOK_ORDERS).optional(),
+  /** In ugi: the engine that knows the rules, in any of a bot's forms. */
+  referee: z.string().optional(),
 });
 export type ConditionFields = z.output<typeof ConditionFields>;
 

@@ -30,11 +30,13 @@ export function createStoredApi(context: Context): LudusApi {
     readGameScript: (reference) => games.readScript(reference),
 
     addCases: (files) => context.cases.add(files, context.member),
+    addBook: (packed, { source }) => context.books.add(packed, source),
+    findBook: ({ source }) => context.books.findBySource(source),
 
     uploadBot: async (upload) => bots.upload(await games.named(upload.game), upload),
     listBots: (query) => bots.list(query),
     findBot: async (game, reference) => bots.find(await games.named(game), reference),
-    readPackage: (hash) => bots.readPackage(hash),
+    readPackage: (hash, range) => bots.readPackage(hash, range),
     bots: new Bots(context),
 
     submit: (request, key) => evaluations.start(tournament, request, key),
@@ -60,17 +62,8 @@ export function createStoredApi(context: Context): LudusApi {
     listMatches: (evaluation, query) => matches.list(evaluation, query),
     getMatch: (id) => matches.get(id),
     async getReplay(id) {
-      const { format, turns, cpuMicros, faults, substitutions, logsDropped, transcript } =
-        await matches.replay(id);
-      return {
-        format,
-        turns,
-        cpuMicros,
-        faults,
-        substitutions,
-        ...(logsDropped && { logsDropped }),
-        ...(transcript && { transcript }),
-      };
+      const { logs: _logs, ...replay } = await matches.replay(id);
+      return replay;
     },
     getLogs: async (id) => (await matches.replay(id)).logs,
 

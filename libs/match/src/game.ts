@@ -46,6 +46,18 @@ export type BestScore = (typeof BEST_SCORES)[number];
 /** The option that holds the text of a match's case, where a folder of cases takes the place of seeds. */
 export const CASE_OPTION = 'case';
 
+/** The option that holds a match's entry of a book, such as `startpos moves e2e4`. */
+export const OPENING_OPTION = 'opening';
+
+export const openingIn = (options: OptionValues) => options[OPENING_OPTION]?.toString();
+
+/** What an engine thought of its position when it moved, from its own side. */
+export type Assessment = { readonly depth?: number } & (
+  | { readonly centipawns: number }
+  /** In so many moves; 0 or less if it is the one to be mated. */
+  | { readonly mate: number }
+);
+
 export const ILLEGAL_POLICIES = ['forfeit', 'substitute'] as const;
 export type IllegalPolicy = (typeof ILLEGAL_POLICIES)[number];
 
@@ -87,7 +99,13 @@ export interface Game<
   legalActions?(state: State, seat: Seat): readonly Action[];
   /** What replaces an illegal action under `substitute`; by default a random legal one. */
   substitute?(state: State, seat: Seat, random: Random): Action;
-  apply(state: State, turn: Turn<Action>, random: Random): readonly Announcement<Event>[];
+  /** An engine's move may come with its `assessment`, by which the rules can adjudicate. */
+  apply(
+    state: State,
+    turn: Turn<Action>,
+    random: Random,
+    assessment?: Assessment,
+  ): readonly Announcement<Event>[];
   /** Forfeit, fold or sit out. Called for each seat that failed in a turn, before `apply`. */
   applyFault(
     state: State,

@@ -1,5 +1,5 @@
 export * from './attributes.ts';
-export type * from './clock.ts';
+export * from './clock.ts';
 export * from './define-game.ts';
 export * from './fault.ts';
 export * from './game-attributes.ts';
@@ -9,6 +9,7 @@ export * from './protocol.ts';
 export * from './log-tail.ts';
 export * from './match-loop.ts';
 export * from './move-times.ts';
+export * from './opening.ts';
 export * from './options.ts';
 export * from './random.ts';
 export * from './referee.ts';

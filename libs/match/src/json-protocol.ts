@@ -1,5 +1,6 @@
 // docs/reference/json.md describes this protocol.
 
+import type { MoveLimit } from './clock.ts';
 import { excerpt } from './fault.ts';
 import type { AnyAction, Json } from './game.ts';
 import type { OptionValues } from './options.ts';
@@ -87,6 +88,14 @@ const REPEATS_BEFORE_BARE_VIEWS = 4;
 const isPlain = (action: AnyAction) => typeof action !== 'object';
 const field = (name: string, json: string | undefined) => (json ? `,"${name}":${json}` : '');
 
+function limitFields({ clocks, nodes, depth }: MoveLimit, seat: number): string {
+  const bySeat = clocks?.map((clock) => clock?.leftMs ?? null);
+  const clock = clocks && { ...clocks[seat], bySeat };
+  return Object.entries({ clock, nodes, depth })
+    .map(([name, value]) => field(name, JSON.stringify(value)))
+    .join('');
+}
+
 function converse({ seat, seats, options }: Place, sendsBareViews: boolean): Conversation {
   const headWith = (shown: OptionValues) =>
     JSON.stringify({ seat, seats, options: shown }).slice(0, -1);
@@ -115,12 +124,14 @@ function converse({ seat, seats, options }: Place, sendsBareViews: boolean): Con
   return {
     open: (view) => splitOpening(view).opening.flatMap(hear),
     hear,
-    prompt(view, legalActions) {
+    prompt(view, legalActions, limit) {
       legal = legalActions?.();
       const shown = JSON.stringify(splitOpening(view).rest) as string | undefined;
-      if (sendsBareViews && isUsual() && shown) return { text: ` ${shown}`, reply: 'one' };
+      if (sendsBareViews && !limit && isUsual() && shown)
+        return { text: ` ${shown}`, reply: 'one' };
       const rest = field('view', shown) + field('legal', JSON.stringify(legal));
-      const text = `${head}${rest},"events":[${events.splice(0).join()}]}\n`;
+      const limits = limit ? limitFields(limit, seat) : '';
+      const text = `${head}${rest}${limits},"events":[${events.splice(0).join()}]}\n`;
       head = laterHead;
       return { text, reply: 'one' };
     },
@@ -133,6 +144,7 @@ export const jsonProtocol: Protocol = {
   name: 'json',
   summary: 'a line of JSON each way for each turn, or in an isolate a function act(turn)',
   transport: { kind: 'lines', inIsolate: { kind: 'function', adapter, entryPoints: ['act'] } },
+  announcesOpenings: true,
   converse: (place) => converse(place, place.inIsolate ?? false),
 };
 

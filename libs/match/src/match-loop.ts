@@ -1,10 +1,11 @@
 import type { GameAttributes } from './attributes.ts';
-import { MoveClock, type Clock, type TimeControl } from './clock.ts';
+import { Clock, type MoveLimit, type Phase, type TimeControl } from './clock.ts';
 import { excerpt, type Fault } from './fault.ts';
 import { keepAttributes } from './game-attributes.ts';
 import type {
   Announcement,
   AnyAction,
+  Assessment,
   Game,
   IllegalPolicy,
   Outcome,
@@ -13,8 +14,9 @@ import type {
   Turn,
 } from './game.ts';
 import { keepLog, type LogLimits } from './log-tail.ts';
+import { drawOpening } from './opening.ts';
 import type { OptionValues } from './options.ts';
-import type { Conversation, Message, Protocol } from './protocol.ts';
+import type { Conversation, EngineSetup, Message, Protocol } from './protocol.ts';
 import { CHANCE_STREAM, SUBSTITUTE_STREAM, createRandom, randomBelow } from './random.ts';
 import { REPLAY_FORMAT, type Replay, type SeatFault } from './replay.ts';
 
@@ -27,11 +29,16 @@ export interface MatchStart extends LogLimits {
   readonly aliases?: readonly (string | undefined)[];
   /** Without them, no seat is timed. */
   readonly timeControls?: readonly TimeControl[];
+  readonly engines?: readonly (EngineSetup | undefined)[];
   readonly onIllegal: IllegalPolicy;
+  /** So many turns are played at random before any bot is asked. */
+  readonly openings?: number | undefined;
 }
 
 export interface MatchSetup extends MatchStart {
   readonly game: Game;
+  /** Those turns, from a referee that has drawn them itself. */
+  readonly opening?: readonly Turn[] | undefined;
 }
 
 /** A referee's only request: carry this message to that seat's bot. */
@@ -40,6 +47,8 @@ export interface Exchange {
   readonly message: Message;
   /** The bot times out if it takes longer. */
   readonly budgetMs: number;
+  /** It comes before the first turn, so its reply is no move. */
+  readonly starts?: true;
 }
 
 export interface Answer {
@@ -50,6 +59,8 @@ export interface Answer {
   readonly fault: Fault | undefined;
   /** The reply was written before it was asked for. It counts all the same, as it would in a contest. */
   readonly stray?: true;
+  /** Where it is measured: how long it waited for a core that others held, and the CPU time that it used between turns. */
+  readonly waits?: { readonly waitedMs: number; readonly asideMs: number } | undefined;
 }
 
 export const SILENCE: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
@@ -70,6 +81,8 @@ interface Player {
   readonly seat: Seat;
   readonly conversation: Conversation;
   readonly clock: Clock;
+  /** Its prompts say how long it may think. */
+  readonly hearsLimit: boolean;
   readonly legalActions: () => readonly AnyAction[] | undefined;
   readonly log: ReturnType<typeof keepLog>;
   readonly cpuMicros: number[];
@@ -99,10 +112,13 @@ class Match {
   private readonly chance: Random;
   private readonly start: string;
   private readonly draws: number[] = [];
+  private readonly opening: readonly Turn[];
   private substituteRandom: Random | undefined;
 
   private turn = 0;
   private readonly turns: Turn[] = [];
+  private openingTurns = 0;
+  private readonly assessments: (Assessment | null)[] = [];
   private readonly faults: SeatFault[] = [];
   private faultsApplied = 0;
   private readonly substitutions: Replay['substitutions'][number][] = [];
@@ -110,29 +126,39 @@ class Match {
   private readonly unheard: Announcement[] = [];
 
   constructor(private readonly setup: MatchSetup) {
-    const { game, options, protocols } = setup;
+    const { game, options, protocols, seed, openings } = setup;
     const seats = protocols.length;
     this.game = game;
-    this.chance = keepingDraws(createRandom(setup.seed, CHANCE_STREAM), this.draws);
+    this.opening =
+      setup.opening ?? (openings ? drawOpening(game, { seats, options, seed }, openings) : []);
+    this.chance = keepingDraws(createRandom(seed, CHANCE_STREAM), this.draws);
     this.state = game.setup(seats, options, this.chance);
     this.start = JSON.stringify(this.state);
     this.draws.length = 0;
     this.noActions = protocols.map(() => null);
-    this.players = protocols.map((protocol, seat) => ({
-      seat,
-      conversation: protocol.converse({ seat, seats, options, alias: setup.aliases?.[seat] }),
-      clock: new MoveClock(setup.timeControls?.[seat]),
-      legalActions: () => game.legalActions?.(this.state, seat),
-      log: keepLog(seat, setup),
-      cpuMicros: [],
-      stoppedBy: undefined,
-    }));
+    this.players = protocols.map((protocol, seat) => {
+      const [alias, engine] = [setup.aliases?.[seat], setup.engines?.[seat]];
+      const clock = new Clock(setup.timeControls?.[seat]);
+      const { tc, nodes, depth } = clock.control;
+      return {
+        seat,
+        conversation: protocol.converse({ seat, seats, options, alias, engine }),
+        clock,
+        hearsLimit: (protocol.engine ?? tc ?? nodes ?? depth) !== undefined,
+        legalActions: () => game.legalActions?.(this.state, seat),
+        log: keepLog(seat, setup),
+        cpuMicros: [],
+        stoppedBy: undefined,
+      };
+    });
   }
 
   *play(): Steps<PlayedMatch> {
     const { game, state, players } = this;
     for (const player of players) {
-      yield* this.tell(player, player.conversation.open(game.view(state, player.seat)));
+      const { conversation, seat } = player;
+      const greeting = yield* this.tell(player, conversation.open(game.view(state, seat)));
+      if (conversation.prepare) yield* this.tell(player, conversation.prepare(greeting));
     }
     this.applyFaults();
 
@@ -140,6 +166,13 @@ class Match {
     while (!outcome) {
       this.turn++;
       if (this.unheard.length > 0) yield* this.announce();
+      // After a fault, the rest of the opening may no longer be legal.
+      const drawn = this.faults.length === 0 ? this.opening[this.turn - 1] : undefined;
+      if (drawn) {
+        this.openingTurns++;
+        outcome = this.endTurn([...drawn]);
+        continue;
+      }
       const actions = this.noActions.slice();
       // A bot that failed while listening changes who acts, so its fault is a turn of its own.
       const actors = this.faultsApplied === this.faults.length ? game.toAct(state) : [];
@@ -168,37 +201,52 @@ class Match {
   /** Nothing if the seat cannot be asked. */
   private prompt(seat: Seat): Exchange | undefined {
     const { game, state } = this;
-    const { stoppedBy, conversation, legalActions, clock } = this.playerIn(seat);
+    const { stoppedBy, conversation, legalActions, clock, hearsLimit } = this.playerIn(seat);
     if (stoppedBy) {
       if (stoppedBy.kind !== 'illegal') throw new Error(`${game.name}: seat ${seat} cannot act`);
       // The rules forgive an illegal move, but this one was too long to read past.
       this.record(seat, stoppedBy);
       return undefined;
     }
-    const message = conversation.prompt(game.view(state, seat), legalActions);
-    return { seat, message, budgetMs: clock.budgetMs };
+    const limit = hearsLimit ? this.limitOf(clock) : undefined;
+    const message = conversation.prompt(game.view(state, seat), legalActions, limit);
+    return { seat, message, budgetMs: clock.budgetMs('move') };
   }
 
-  private takeAnswer({ seat, message }: Exchange, answer: Answer): AnyAction | null {
-    const player = this.playerIn(seat);
-    return this.note(player, message, answer) ? this.judge(player, answer.reply) : null;
+  private limitOf({ control: { moveMs, tc, nodes, depth } }: Clock): MoveLimit {
+    return { moveMs, nodes, depth, clocks: tc && this.players.map(({ clock }) => clock.reading) };
+  }
+
+  private takeAnswer(exchange: Exchange, answer: Answer): AnyAction | null {
+    const player = this.playerIn(exchange.seat);
+    return this.note(player, 'move', exchange, answer) ? this.judge(player, answer.reply) : null;
   }
 
   private endTurn(actions: (AnyAction | null)[]): Outcome | undefined {
     const { game, state } = this;
     if (this.applyFaults() && game.outcome(state)) actions.fill(null);
+    const assessment = this.assessments[this.turn - 1] ?? undefined;
     if (actions.some(isAction))
-      for (const told of game.apply(state, actions, this.chance)) this.unheard.push(told);
+      for (const told of game.apply(state, actions, this.chance, assessment))
+        this.unheard.push(told);
     this.turns.push(actions);
     return game.outcome(state);
   }
 
-  private *tell(player: Player, messages: readonly Message[]): Steps<void> {
+  /** Returns the last reply. */
+  private *tell(player: Player, messages: readonly Message[]): Steps<string> {
     const { seat, clock } = player;
+    const phase = this.turn === 0 ? 'start' : 'listen';
+    let answer = SILENCE;
     for (const message of messages) {
-      if (player.stoppedBy) return;
-      this.note(player, message, yield { seat, message, budgetMs: clock.budgetMs });
+      if (player.stoppedBy) break;
+      const budgetMs = clock.budgetMs(phase);
+      const exchange: Exchange =
+        phase === 'start' ? { seat, message, budgetMs, starts: true } : { seat, message, budgetMs };
+      answer = yield exchange;
+      this.note(player, phase, exchange, answer);
     }
+    return answer.reply;
   }
 
   private *announce(): Steps<void> {
@@ -212,10 +260,12 @@ class Match {
   }
 
   /** Records an answer, and says whether it holds a reply. */
-  private note(player: Player, message: Message, { cpuMs, log, fault, stray }: Answer): boolean {
+  private note(player: Player, phase: Phase, exchange: Exchange, answer: Answer): boolean {
     const { turn } = this;
-    const { cpuMicros } = player;
-    player.clock.charge(message, cpuMs);
+    const { cpuMicros, clock } = player;
+    const { cpuMs, log, stray } = answer;
+    const fault = answer.fault && clock.explain(phase, answer.fault, cpuMs >= exchange.budgetMs);
+    clock.charge(phase, exchange.message, cpuMs);
     while (cpuMicros.length < turn) cpuMicros.push(0);
     cpuMicros[turn] = (cpuMicros[turn] ?? 0) + Math.round(cpuMs * 1000);
     if (log) player.log.add(turn, log);
@@ -243,9 +293,12 @@ class Match {
       return this.refuse(seat, { ...illegal(unreadable), ...marks });
     }
     const reason = this.game.whyIllegal(this.state, seat, reading.action);
-    return reason === undefined
-      ? reading.action
-      : this.refuse(seat, illegal(reason), reading.action);
+    if (reason !== undefined) return this.refuse(seat, illegal(reason), reading.action);
+    if (reading.assessment) {
+      while (this.assessments.length < this.turn - 1) this.assessments.push(null);
+      this.assessments.push(reading.assessment);
+    }
+    return reading.action;
   }
 
   private refuse(seat: Seat, fault: Fault, refused?: AnyAction): AnyAction | null {
@@ -281,6 +334,8 @@ class Match {
       // A bot that quits on hearing the result has done nothing wrong.
       faults: this.faults.slice(0, this.faultsApplied),
       substitutions: this.substitutions,
+      ...(this.openingTurns > 0 && { openingTurns: this.openingTurns }),
+      ...(this.assessments.length > 0 && { assessments: this.assessments }),
       logs: this.players.flatMap((player) => player.log.entries),
     };
   }

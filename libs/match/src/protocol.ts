@@ -1,23 +1,37 @@
-import type { AnyAction, Outcome, Seat } from './game.ts';
+import type { MoveLimit } from './clock.ts';
+import type { AnyAction, Assessment, Outcome, Seat } from './game.ts';
 import type { OptionValues } from './options.ts';
+
+export type Closing =
+  /** The whole line, such as UHP's `ok`. */
+  | { readonly untilLine: string }
+  /** Its first word, such as UCI's `bestmove`. What comes before is chatter, of which only the end need be kept. */
+  | { readonly untilWord: string };
 
 /** Text for a bot: a function's argument, lines for its stdin, or the body of a request. */
 export interface Message {
   readonly text: string;
-  /** No reply, one value or line, so many lines, or every line up to and with a closing one, such as UHP's `ok`. */
-  readonly reply: 'none' | 'one' | { readonly lines: number } | { readonly untilLine: string };
+  /** No reply, one value or line, so many lines, or every line up to and with a closing one. */
+  readonly reply: 'none' | 'one' | { readonly lines: number } | Closing;
 }
 
 export type Reading<Action> =
-  { readonly action: Action } | { readonly unreadable: string; readonly malformed?: true };
+  | { readonly action: Action; readonly assessment?: Assessment | undefined }
+  | { readonly unreadable: string; readonly malformed?: true };
 
 /** One bot's side of one match, as a plain object. It may remember what it has already told the bot. */
 export interface Conversation<View = unknown, Action = AnyAction, Event = unknown> {
   open(view: View): readonly Message[];
+  /** More messages before the first turn, given the reply to the last of `open`. */
+  prepare?(greeting: string): readonly Message[];
   /** Called on other seats' turns too. */
   hear?(event: Event): readonly Message[];
   /** Listing the legal actions costs time, and not every game can. */
-  prompt(view: View, legalActions?: () => readonly Action[] | undefined): Message;
+  prompt(
+    view: View,
+    legalActions?: () => readonly Action[] | undefined,
+    limit?: MoveLimit,
+  ): Message;
   read(reply: string): Reading<Action>;
   close?(outcome: Outcome): readonly Message[];
 }
@@ -76,6 +90,22 @@ export type Transport =
   | { readonly kind: 'lines'; readonly inIsolate?: Extract<Transport, { kind: 'function' }> }
   | { readonly kind: 'http'; readonly path: string };
 
+/** What an engine is to be told before a match. */
+export interface EngineSetup {
+  /** From its settings. */
+  readonly options: Readonly<Record<string, string>>;
+  readonly parameters: Readonly<Record<string, number>>;
+  readonly cores: number;
+}
+
+/** Of a protocol whose bots are engines: they take options, and are told how long to search. */
+export interface EngineTerms {
+  /** Its answer lists the engine's options. */
+  readonly greeting: Message;
+  /** Why an engine that gave this answer would not play as it is asked to. */
+  whyUnfit(answer: string, setup: EngineSetup, options: OptionValues): string | undefined;
+}
+
 /** One way of talking to a bot about a game. Runners carry its messages and know no game. */
 export interface Protocol<
   View = unknown,
@@ -86,6 +116,9 @@ export interface Protocol<
   readonly name: string;
   readonly summary: string;
   readonly transport: Transport;
+  /** A bot can take over a match whose first moves, its own among them, were made for it. */
+  readonly announcesOpenings?: true;
+  readonly engine?: EngineTerms;
   converse(place: {
     seat: Seat;
     seats: number;
@@ -96,6 +129,7 @@ export interface Protocol<
     inIsolate?: boolean;
     /** The one that a bot in an isolate speaks, if it is not the original. */
     dialect?: string | undefined;
+    engine?: EngineSetup | undefined;
   }): Conversation<View, Action, Event>;
 }
 

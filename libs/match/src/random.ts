@@ -29,6 +29,7 @@ export function randomBelow(random: Random, bound: number): number {
 
 export const CHANCE_STREAM = 0;
 export const SUBSTITUTE_STREAM = 1;
+export const OPENING_STREAM = -1;
 
 /** By seat, not by bot, so that a bot's name or place in a list changes nothing. */
 export function botStream(seat: Seat): number {

@@ -1,4 +1,4 @@
-import type { Game } from './game.ts';
+import type { Game, Turn } from './game.ts';
 import {
   matchSteps,
   type Answer,
@@ -17,9 +17,9 @@ export interface Referee {
 }
 
 /** Runs a game's rules in this process. */
-export const gameReferee = (game: Game): Referee => ({
+export const gameReferee = (game: Game, opening?: readonly Turn[]): Referee => ({
   async play(start, ask, signal) {
-    const steps = matchSteps({ ...start, game });
+    const steps = matchSteps({ ...start, game, opening });
     let step = steps.next();
     while (!step.done) {
       signal?.throwIfAborted();

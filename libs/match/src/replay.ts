@@ -1,5 +1,5 @@
 import type { TimedFault } from './fault.ts';
-import type { Game, Random, Seat, Turn } from './game.ts';
+import type { Assessment, Game, Random, Seat, Turn } from './game.ts';
 import type { OptionValues } from './options.ts';
 import { CHANCE_STREAM, createRandom } from './random.ts';
 
@@ -54,23 +54,31 @@ export interface Replay {
     readonly turn: number;
     readonly reason: string;
   }[];
+  /** So many of its first turns were drawn at random, and are no bot's choice. */
+  readonly openingTurns?: number | undefined;
+  /** By turn, as `turns` are. Those after the last that has one are left off. */
+  readonly assessments?: readonly (Assessment | null)[] | undefined;
   /** It had logs, which were removed to save space. */
   readonly logsDropped?: true | undefined;
   readonly transcript?: Transcript | undefined;
   readonly logs: readonly LogEntry[];
 }
 
+/** What the rules are given again. */
+export type Moves = Pick<Replay, 'turns' | 'faults' | 'assessments'>;
+
 /** Brings a state up to `turn` from the one before. Returns how many faults have then gone into it. */
 export function applyTurn(
   game: Game,
   { state, turn, faults }: { state: unknown; turn: number; faults: number },
-  replay: Pick<Replay, 'turns' | 'faults'>,
+  replay: Moves,
   chance: Random,
 ): number {
   for (let fault = replay.faults[faults]; fault?.turn === turn; fault = replay.faults[++faults])
     game.applyFault(state, fault.seat, fault, chance);
   const actions = replay.turns[turn - 1];
-  if (actions?.some((action) => action !== null)) game.apply(state, actions, chance);
+  if (actions?.some((action) => action !== null))
+    game.apply(state, actions, chance, replay.assessments?.[turn - 1] ?? undefined);
   return faults;
 }
 
@@ -78,7 +86,7 @@ export function applyTurn(
 export function* positions(
   game: Game,
   match: { seats: number; options: OptionValues; seed: number },
-  replay: Pick<Replay, 'turns' | 'faults'>,
+  replay: Moves,
 ): Generator<{ turn: number; state: unknown }> {
   const chance = createRandom(match.seed, CHANCE_STREAM);
   const state = game.setup(match.seats, match.options, chance);
@@ -119,7 +127,7 @@ export class Timeline {
   constructor(
     private readonly game: Game,
     match: { seats: number; options: OptionValues; seed: number },
-    private readonly replay: Pick<Replay, 'turns' | 'faults'>,
+    private readonly replay: Moves,
     visit?: (state: unknown, turn: number) => void,
   ) {
     this.spacing = Math.ceil(Math.sqrt(replay.turns.length + 1));

@@ -20,7 +20,7 @@ export {
 } from './bots/package.ts';
 export { compileProgram, requireReturn } from './bots/program.ts';
 export type { Program } from './bots/script.ts';
-export { isSettingsFile, parseSettings, settingsIn } from './bots/settings.ts';
+export { isSettingsFile, parseSettings, splitPace, settingsIn } from './bots/settings.ts';
 export { readSubmissions } from './bots/submissions.ts';
 export { unwrapBot } from './bots/unwrap.ts';
 export { isForeign, isProgram, platformOf } from './languages/binaries.ts';
@@ -42,7 +42,7 @@ export {
   type Case,
   type PackedCases,
 } from './own-games/cases.ts';
-export { GameError, evaluateGame, type GameCode } from './own-games/evaluate.ts';
+export { GameError, UnfitOpening, evaluateGame, type GameCode } from './own-games/evaluate.ts';
 export { isCodinGameProject } from './own-games/codingame.ts';
 export {
   admitGame,
@@ -63,3 +63,12 @@ export {
   type Endpoint,
 } from './urls/allowed-hosts.ts';
 export { looksLikeUrl, namesOfUrl, packUrl, parseBotUrl, urlIn } from './urls/url-package.ts';
+export {
+  BOOK_LIMITS,
+  BookPacker,
+  BookShelf,
+  admitBook,
+  bookTooLarge,
+  type PackedBook,
+} from './books.ts';
+export { readsWallClock } from './languages/wall-clock.ts';

@@ -1,15 +1,26 @@
 import {
   InputError,
   ServiceError,
+  coresOf,
+  type ByteRange,
   type Capability,
   type Conditions,
   type Entrant,
 } from '@ludus/contracts';
 import { GameCatalog, type Conformance } from '@ludus/games';
-import { gameReferee } from '@ludus/match';
-import { GameError, packBuiltin, requireReturn, type Program } from '@ludus/programs';
+import { OpeningError, gameReferee } from '@ludus/match';
+import {
+  BookShelf,
+  GameError,
+  UnfitOpening,
+  packBuiltin,
+  requireReturn,
+  type Program,
+} from '@ludus/programs';
 import { setMaxListeners } from 'node:events';
 import type { MatchRange } from './batch.ts';
+import { playFromBook } from './books.ts';
+import { slotsThatFit } from './capacity.ts';
 import { CaseSets } from './case-sets.ts';
 import { settle, type OnDoubt } from './doubt.ts';
 import { requireRoomForIsolates } from './isolate/control.ts';
@@ -17,7 +28,8 @@ import { hostedReferee } from './isolate/hosted-referee.ts';
 import { IsolatePlayer } from './isolate/isolate-player.ts';
 import { SlotPool } from './isolate/slot.ts';
 import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
-import type { Played } from './match-record.ts';
+import { MachineError } from './machine-limits.ts';
+import { protocolOf, type Played } from './match-record.ts';
 import { OwnGames } from './own-games.ts';
 import {
   PreparedBots,
@@ -30,19 +42,26 @@ import {
 import type { FindErased } from './process/build-cache.ts';
 import type { BuiltBot } from './process/builder.ts';
 import { ProcessPlayer } from './process/process-player.ts';
+import { watchesWallClock } from './process/wall-clock.ts';
 import { programReferee } from './referees/index.ts';
 import { RefereeCell, hasReferee } from './referees/referee-cell.ts';
+import { ugiReferee } from './referees/ugi.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 import type { Player } from './table/player.ts';
 import { Pool, type Source } from './table/pool.ts';
-import { playAtTable, type TableReferee } from './table/table.ts';
+import { playAtTable, type Table, type TableReferee } from './table/table.ts';
 import { Service, serviceKey } from './url/service.ts';
 import { UrlPlayer } from './url/url-player.ts';
 import { endOnAbort } from './waiting.ts';
 
+export type ReadPackage = (hash: string, range?: ByteRange) => Promise<Uint8Array>;
+
+/** Resolves once the caller runs so little else that bots which watch the wall clock have their cores to themselves. */
+export type TakeCores = () => Promise<void>;
+
 export interface ArenaOptions {
-  readonly readPackage: (hash: string) => Promise<Uint8Array>;
+  readonly readPackage: ReadPackage;
   /** By default, a catalog of its own. It adds the facts of each user's game that it reads, and never the code. */
   readonly games?: GameCatalog;
   /** By default, what the environment says. */
@@ -57,12 +76,37 @@ export interface ArenaOptions {
 }
 
 /** These bots, as `Arena.play` takes them. */
-export function lineupOf(bots: readonly Pick<Entrant, 'hash' | 'parameters'>[]) {
+export function lineupOf(bots: readonly Pick<Entrant, 'hash' | 'parameters' | 'pace'>[]) {
   return {
     hashes: bots.map((bot) => bot.hash),
     parameters: bots.map((bot) => bot.parameters ?? {}),
+    paces: bots.map((bot) => bot.pace ?? {}),
   };
 }
+
+function requireCores({ conditions, paces = [] }: MatchRange): void {
+  const wanted = coresOf(
+    conditions,
+    paces.map((pace) => ({ pace })),
+  );
+  const cores = wanted > 1 ? slotsThatFit('1') : 1;
+  if (wanted > cores)
+    throw new MachineError(
+      `a bot is to think on ${wanted} cores by the clock, and this machine has ${cores}`,
+    );
+}
+
+const blameRefereeOf =
+  (game: string) =>
+  (error: unknown): never => {
+    if (!(error instanceof InputError)) throw error;
+    throw new GameError(game, `its referee cannot start: ${error.message}`, null);
+  };
+
+type LendReferee = (
+  signal: AbortSignal,
+  work: (referee: TableReferee) => Promise<Played[]>,
+) => Promise<Played[]>;
 
 type PreparedEntrant = Source<Player> & { readonly bot: PreparedBot };
 
@@ -77,6 +121,7 @@ export class Arena {
   private readonly passedUnder = new WeakMap<PreparedBot, string>();
   private readonly builtins = new Map<string, Uint8Array>();
   private readonly caseSets = new CaseSets((hash) => this.options.readPackage(hash));
+  private readonly shelf = new BookShelf((hash, range) => this.options.readPackage(hash, range));
   private readonly players = new Pool<Player>();
   private readonly referees = new Pool<RefereeCell>();
   private readonly services = new Map<string, Service>();
@@ -125,24 +170,51 @@ export class Arena {
     this.call(undefined, (stop) => this.slots.addIdle(stop)).catch(() => undefined);
   }
 
-  /** `onMove` is called once the bots are built, and then every so often while they answer. */
+  /**
+   * `onMove` is called once the bots are built, and then every so often while they answer. Matches that count must
+   * have `takeCores`, and a sample in which a bot was starved of its cores is then no result.
+   */
   play(
     { hashes, ...range }: MatchRange & { hashes: readonly string[] },
     signal?: AbortSignal,
     onMove?: () => void,
+    takeCores?: TakeCores,
   ): Promise<Played[]> {
     const { conditions } = range;
+    const { cases, book } = conditions;
     return this.call(signal, async (stop) => {
       const entrants = await Promise.all(
         hashes.map((hash) => this.prepare(conditions, hash, stop)),
       );
       const referee = await this.buildReferee(conditions, stop);
+      const game = this.games.requireFacts(conditions);
+      const watchers = entrants.map(
+        ({ bot }, entrant) =>
+          takeCores !== undefined &&
+          'sandbox' in bot &&
+          watchesWallClock(
+            bot,
+            protocolOf(game, bot.bot.manifest.protocol),
+            conditions,
+            range.paces?.[entrant],
+          ),
+      );
+      if (watchers.includes(true)) {
+        requireCores(range);
+        await takeCores?.();
+      }
       onMove?.();
       const startedAt = performance.now();
-      const play = (some: MatchRange) => this.playPrepared(entrants, referee, some, stop, onMove);
-      const played = await (conditions.cases
-        ? this.caseSets.play(conditions.cases, range, play)
-        : play(range));
+      const play = (some: MatchRange) =>
+        this.playPrepared(entrants, referee, { ...some, watchers }, stop, onMove);
+      const playing = cases
+        ? this.caseSets.play(cases, range, play)
+        : book
+          ? playFromBook({ shelf: this.shelf, book, game, seats: hashes.length }, range, play)
+          : play(range);
+      const played = await playing.catch((error: unknown) => {
+        throw error instanceof OpeningError ? new UnfitOpening(error.message) : error;
+      });
       this.options.onPlayed?.(conditions, played, performance.now() - startedAt);
       const unconfined = [...entrants, ...(referee ? [referee] : [])].some(({ bot }) =>
         isUnconfined(bot),
@@ -172,6 +244,9 @@ export class Arena {
   /** Builds the game's referee, if that is a program. Throws a GameError if it does not build. */
   async checkReferee(conditions: Conditions, signal?: AbortSignal): Promise<void> {
     await this.call(signal, (stop) => this.buildReferee(conditions, stop));
+    const { game, refereeBot } = conditions;
+    if (refereeBot)
+      await this.check(conditions, refereeBot.hash, signal).catch(blameRefereeOf(game));
   }
 
   /** The hash of the game's `builtin:random`, which can then play here whether or not it is stored. */
@@ -247,18 +322,28 @@ export class Arena {
 
   /** Nothing unless the game's referee is a program. One that does not build is the game's failure, and no bot's. */
   private async buildReferee(conditions: Conditions, stop: AbortSignal) {
+    const blameGame = blameRefereeOf(conditions.game);
+    if (conditions.refereeBot) {
+      const engine = await this.prepare(conditions, conditions.refereeBot.hash, stop).catch(
+        blameGame,
+      );
+      // A key of its own, so that no bot ever gets a sandbox in which a referee has run.
+      const source = { ...engine, key: `${engine.key} referee` };
+      const lend: LendReferee = (signal, work) =>
+        this.players.lend([source], signal, (gather) => work(ugiReferee(gather, conditions)));
+      return { bot: engine.bot, lend };
+    }
     const { outline } = (await this.ownGames.read(conditions)) ?? {};
     if (!outline || !hasReferee(outline)) return undefined;
-    const blameGame = (error: unknown): never => {
-      if (!(error instanceof InputError)) throw error;
-      throw new GameError(outline.name, `its referee cannot start: ${error.message}`, null);
-    };
     const game = this.games.requireFacts(conditions);
     const built = await this.bots.get(game, outline.referee.program, stop).catch(blameGame);
     if (isIsolate(built) || isUrl(built))
       throw new Error(`the referee of ${outline.name} is no process`);
     const open = () => RefereeCell.open(outline, built, conditions).catch(blameGame);
-    return { bot: built, key: String(conditions.gameHash), open };
+    const source = { key: String(conditions.gameHash), open };
+    const lend: LendReferee = (signal, work) =>
+      this.referees.lend([source], signal, (gather) => work(programReferee(gather)));
+    return { bot: built, lend };
   }
 
   private async checkIsolate(conditions: Conditions, bot: Program, stop: AbortSignal) {
@@ -272,13 +357,17 @@ export class Arena {
   private async checkProcess(conditions: Conditions, bot: BuiltBot, stop: AbortSignal) {
     const player = await ProcessPlayer.open(this.games.requireFacts(conditions), conditions, bot);
     const close = () => player.close();
-    await endOnAbort(stop, close, () => player.checkStart()).finally(close);
+    const check = async () => {
+      await player.checkStart();
+      if (player.protocol.engine) await player.checkEngine(player.protocol.engine);
+    };
+    await endOnAbort(stop, close, check).finally(close);
   }
 
   private async playPrepared(
     entrants: readonly PreparedEntrant[],
-    program: Source<RefereeCell> | undefined,
-    range: MatchRange,
+    program: { readonly lend: LendReferee } | undefined,
+    range: MatchRange & Pick<Table, 'watchers'>,
     signal: AbortSignal,
     onMove: (() => void) | undefined,
   ): Promise<Played[]> {
@@ -289,8 +378,7 @@ export class Arena {
       this.players.lend(entrants, signal, (gather) =>
         playAtTable({ ...range, referee, seats, gather, onDoubt, onMove, signal }),
       );
-    if (program)
-      return this.referees.lend([program], signal, (gather) => playWith(programReferee(gather)));
+    if (program) return program.lend(signal, playWith);
     const game = await this.ownGames.readScript(conditions);
     const programs = entrants.map(({ bot }) => bot).filter(isIsolate);
     if (programs.length > 0) requireRoomForIsolates(conditions.limits.memoryMb, programs.length);

@@ -1,12 +1,10 @@
-import type { Conditions, ParameterValues } from '@ludus/contracts';
+import type { Conditions } from '@ludus/contracts';
 import type { Seeding } from '@ludus/match/node';
-import type { Played } from './match-record.ts';
+import type { Grants, Played } from './match-record.ts';
 
 /** Some matches of one pairing. */
-export interface MatchRange {
+export interface MatchRange extends Grants {
   readonly conditions: Conditions;
-  /** By entrant, in place of the values that it declares. */
-  readonly parameters?: readonly ParameterValues[] | undefined;
   readonly seed: Seeding;
   /** Numbers of matches; `end` is not played. */
   readonly first: number;
@@ -57,6 +55,13 @@ export class Batch {
       await playOn();
     }
     return this.played;
+  }
+
+  /** Where the sample of the next match ends. With a seed for each match, each is one. */
+  get sampleEnd(): number {
+    const { seed, end } = this.range;
+    const size = typeof seed === 'object' ? 1 : this.seats;
+    return Math.min(end, this.next - (this.next % size) + size);
   }
 
   add(match: Played): void {

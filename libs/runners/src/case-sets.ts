@@ -2,7 +2,7 @@
 
 import type { Cases } from '@ludus/contracts';
 import { CASE_OPTION } from '@ludus/match';
-import { caseOfSeed, seedAndRotation } from '@ludus/match/node';
+import { entryOfSeed, seedAndRotation } from '@ludus/match/node';
 import { CASE_LIMITS, GameError, unpackCases, type Case } from '@ludus/programs';
 import { LRUCache } from 'lru-cache';
 import { Batch, type MatchRange } from './batch.ts';
@@ -30,8 +30,8 @@ export class CaseSets {
     const cases = await this.kept.forceFetch(hash);
     const batch = new Batch(range, 1);
     return batch.play(async () => {
-      const { seed } = seedAndRotation(range.seed, batch.next, 1);
-      const chosen = cases[caseOfSeed(seed, cases.length)];
+      const { seed } = seedAndRotation(range, batch.next, 1);
+      const chosen = cases[entryOfSeed(seed, cases.length)];
       if (!chosen) throw new Error(`there is no case for seed ${seed}`);
       const options = { ...range.conditions.options, [CASE_OPTION]: chosen.text };
       const conditions = { ...range.conditions, options };

@@ -1,4 +1,4 @@
-export { Arena, lineupOf } from './arena.ts';
+export { Arena, lineupOf, type ReadPackage, type TakeCores } from './arena.ts';
 export { Batch } from './batch.ts';
 export { slotsThatFit } from './capacity.ts';
 export { isolatedVmVersion } from './isolate/support.ts';

@@ -1,14 +1,26 @@
 // What the isolate host and the table, which each play matches, have in common.
 
-import { processLimits, type Conditions, type MatchResult } from '@ludus/contracts';
+import {
+  longestMoveMs,
+  paceOf,
+  processLimits,
+  valuesOf,
+  type Conditions,
+  type MatchResult,
+  type Pace,
+  type Parameter,
+  type ParameterValues,
+} from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import {
   entrantInSeat,
   type Answer,
+  type EngineSetup,
   type Fault,
   type MatchStart,
   type PlayedMatch,
   type Protocol,
+  type TimeControl,
 } from '@ludus/match';
 import { hash } from 'node:crypto';
 import type { SeatWatch } from './seat-watch.ts';
@@ -54,39 +66,94 @@ export function bySeat<Bot>(byEntrant: readonly Bot[], rotation: number): Bot[] 
   );
 }
 
+/** From a bot's settings. */
+export interface Declared {
+  readonly options?: Readonly<Record<string, string>> | undefined;
+  readonly parameters?: readonly Parameter[] | undefined;
+}
+
+/** What an evaluation gives one entrant, in place of what that declares and of what the others have. */
+export interface Grant {
+  readonly parameters?: ParameterValues | undefined;
+  readonly pace?: Pace | undefined;
+}
+
+/** The same by entrant. */
+export interface Grants {
+  readonly parameters?: readonly ParameterValues[] | undefined;
+  readonly paces?: readonly Pace[] | undefined;
+}
+
+export const grantOf = ({ parameters, paces }: Grants, entrant: number): Grant => ({
+  parameters: parameters?.[entrant],
+  pace: paces?.[entrant],
+});
+
 /** What a referee must know of a bot. */
 export interface Seated {
   readonly protocol: Protocol;
   readonly alias?: string | undefined;
+  readonly declared?: Declared;
   /** Its start-up is timed as a part of its first move. */
   readonly startsOnTheClock?: true;
 }
 
+function timeControlOf(
+  conditions: Conditions,
+  bot: Seated,
+  { pace: own }: Grant = {},
+): TimeControl {
+  const { limits } = conditions;
+  const { startsOnTheClock, protocol } = bot;
+  const pace = paceOf(conditions, own);
+  // It is told its time, and starts before that runs.
+  const isTold = (pace.tc ?? protocol.engine) !== undefined;
+  return {
+    ...pace,
+    firstMoveMs: isTold || startsOnTheClock ? processLimits(limits).firstMoveMs : pace.moveMs,
+    marginMs: isTold ? limits.marginMs : undefined,
+    startsOnTheClock,
+  };
+}
+
+export function engineSetupOf(
+  conditions: Conditions,
+  { options = {}, parameters = [] }: Declared = {},
+  grant: Grant = {},
+): EngineSetup {
+  const { cores } = paceOf(conditions, grant.pace);
+  return { options, parameters: valuesOf(parameters, grant.parameters), cores };
+}
+
+/** `seats` and `grants` are by seat. */
 export function startOf(
   conditions: Conditions,
   seed: number,
   seats: readonly Seated[],
+  grants: readonly Grant[] = [],
 ): MatchStart {
-  const { options, onIllegal, limits, logsFromTurn } = conditions;
-  const { moveMs } = limits;
+  const { options, onIllegal, limits, logsFromTurn, openings } = conditions;
   return {
     options,
     seed,
     protocols: seats.map(({ protocol }) => protocol),
     aliases: seats.map(({ alias }) => alias),
-    timeControls: seats.map(({ startsOnTheClock }) => ({
-      moveMs,
-      firstMoveMs: startsOnTheClock ? processLimits(limits).firstMoveMs : moveMs,
-    })),
+    timeControls: seats.map((bot, seat) => timeControlOf(conditions, bot, grants[seat])),
+    engines: seats.map(
+      ({ protocol, declared }, seat) =>
+        protocol.engine && engineSetupOf(conditions, declared, grants[seat]),
+    ),
     onIllegal,
+    openings,
     maxLogLength: limits.logKb * 1024,
     logsFromTurn,
   };
 }
 
 /** The most CPU time that a process is likely to need for one match. */
-export const matchSecondsOf = ({ limits }: Conditions) =>
-  (processLimits(limits).firstMoveMs + MOST_MOVES * limits.moveMs) / 1000;
+export const matchSecondsOf = (conditions: Conditions) =>
+  (processLimits(conditions.limits).firstMoveMs + MOST_MOVES * longestMoveMs(conditions, [])) /
+  1000;
 
 /** The answer to several messages is the last one's, with the CPU time and log of all. */
 export const joinAnswers = (earlier: Answer, last: Answer): Answer => ({

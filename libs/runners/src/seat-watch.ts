@@ -6,8 +6,8 @@ export class SeatWatch {
   private readonly timer = new MoveTimer();
   private attributes: AttributeLog | undefined;
 
-  note({ message, budgetMs }: Exchange, { cpuMs, log }: Answer): void {
-    if (message.reply !== 'none') this.timer.add(cpuMs, budgetMs);
+  note({ message, budgetMs, starts }: Exchange, { cpuMs, log }: Answer): void {
+    if (message.reply !== 'none' && !starts) this.timer.add(cpuMs, budgetMs);
     this.read(log);
   }
 

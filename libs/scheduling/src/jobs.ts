@@ -37,10 +37,11 @@ export function seedOfPairing(
 export type Envelope = Pick<Job, 'ticket' | 'lane' | 'exposed' | 'slots' | 'limitMs'>;
 
 const botsOfJob = (bots: readonly Entrant[]) =>
-  bots.map(({ name, hash, parameters, seats }) => ({
+  bots.map(({ name, hash, parameters, pace, seats }) => ({
     name,
     hash,
     ...(parameters && { parameters }),
+    ...(pace && { pace }),
     ...(seats && { seats }),
   }));
 

@@ -8,6 +8,7 @@ import { groupsOf, isConfounded, type Meetings } from './groups.ts';
 import { varianceOfGap, variancesAboutMean, type Rating } from './pool.ts';
 import { losOf } from './quantile.ts';
 import type { Advantage } from './sides.ts';
+import { Ties } from './ties.ts';
 
 /** Games that ended alike. The lower rank is the better, and a player may have several seats. */
 interface RankedGames {
@@ -27,7 +28,7 @@ interface IndependentOptions {
   /** With 0, `findSweep` and `isAdvantageUnbounded` must have found nothing. */
   readonly priorDraws: number;
   readonly withAdvantage: boolean;
-  /** Ratings by player, for at most one of each group. Any other group has a mean of 0. */
+  /** Ratings by player, which the fit keeps. A group without any has a mean of 0. */
   readonly anchors: ReadonlyMap<number, number>;
   /** If any game has more than two seats. No advantage can then be fitted. */
   readonly whole?: WholeGames | undefined;
@@ -74,8 +75,9 @@ export function rateIndependent(
   meetings: Meetings,
   { priorDraws, withAdvantage, anchors, whole }: IndependentOptions,
 ) {
-  const fitted = withAdvantage && !isConfounded(players, meetings);
-  const fit = fitBradleyTerry(players, meetings, priorDraws, fitted);
+  const ties = new Ties(players, meetings, anchors);
+  const fitted = withAdvantage && !isConfounded(players, ties.merged());
+  const fit = fitBradleyTerry(players, meetings, priorDraws, fitted, ties);
   const { covariance } = fit;
   const eloOf = (unknown: number) => fit.ratings[unknown] ?? 0;
   const byGame = whole && covarianceByGame(covariance, eloOf, whole.games);

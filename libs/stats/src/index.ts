@@ -25,3 +25,4 @@ export { addToMoments, noMoments, type Moments } from './spread.ts';
 export { longestMeanLength, sequentialTest, type TestResult } from './sprt.ts';
 export { Spsa, type SpsaState } from './spsa.ts';
 export { rateTables } from './tables.ts';
+export { Ties } from './ties.ts';

@@ -1,4 +1,4 @@
-import { anonymousName } from '@ludus/contracts';
+import { anonymousName, type EvaluationSpec } from '@ludus/contracts';
 import type { Selectable } from 'kysely';
 import type { BotKey } from './entry-table.ts';
 import type { Database, Tables } from './tables.ts';
@@ -92,6 +92,23 @@ export class DeletionTable {
       .$narrowType<{ owner: string }>()
       .execute();
     return new Map(rows.map(({ number, owner }) => [anonymousName(number), owner]));
+  }
+
+  /** The id of a ladder, or of a running evaluation, that has a version of this bot as its referee. */
+  async findRefereed({ game, name }: BotKey): Promise<string | undefined> {
+    const { sql: db } = this.db;
+    const evaluations = await db
+      .selectFrom('evaluations')
+      .select(['id', 'spec'])
+      .where('game', '=', game)
+      .where((eb) => eb.or([eb('status', '=', 'running'), eb('kind', '=', 'ladder')]))
+      .where('spec', 'like', '%"refereeBot"%')
+      .execute();
+    if (evaluations.length === 0) return undefined;
+    const versions = db.selectFrom('botVersions').select('hash').where('game', '=', game);
+    const hashes = (await versions.where('name', '=', name).execute()).map(({ hash }) => hash);
+    const refereeOf = (spec: string) => (JSON.parse(spec) as EvaluationSpec).conditions.refereeBot;
+    return evaluations.find(({ spec }) => hashes.includes(refereeOf(spec)?.hash ?? ''))?.id;
   }
 
   async hasErasedPackages(): Promise<boolean> {

@@ -18,7 +18,15 @@ export interface Tables extends HealingTables {
 
   games: { name: string; hash: string };
 
-  caseSets: { hash: string; owner: string; count: number; uploadedAt: number };
+  caseSets: {
+    hash: string;
+    owner: string;
+    count: number;
+    uploadedAt: number;
+    /** These two are null unless it is a book. */
+    source: string | null;
+    inOrder: number | null;
+  };
 
   botVersions: {
     game: string;

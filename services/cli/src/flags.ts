@@ -1,4 +1,5 @@
 import {
+  BOOK_ORDERS,
   ELO_MODELS,
   EloBound,
   ErrorRate,
@@ -7,8 +8,12 @@ import {
   parseAttributeName,
   parseFilter,
   Limits,
+  Openings,
+  PaceRequest,
   SANDBOXES,
   Seed,
+  TIME_CONTROL_FORM,
+  parseTimeControl,
 } from '@ludus/contracts';
 import type { Ludus } from '@ludus/ludus';
 import {
@@ -85,14 +90,14 @@ function setOne(text: string, earlier: ConditionFields['set']): ConditionFields[
   return { ...earlier, [key]: value };
 }
 
-/** Of any setting but `parameters`, the last counts. */
+/** Of any setting but `parameters` and `options`, the last counts. */
 function setForBot(text: string, earlier: BotFields['botSettings']): BotFields['botSettings'] {
   const [target, value] = splitAssignment(text, 'NAME.KEY=VALUE');
-  const [, name, key] = /^(.+?)\.(parameters\..+|[^.]+)$/is.exec(target) ?? [];
+  const [, name, key] = /^(.+?)\.((?:parameters|options)\..+|[^.]+)$/is.exec(target) ?? [];
   if (name === undefined || key === undefined)
     throw new InvalidArgumentError('It must have the form NAME.KEY=VALUE.');
   const own = earlier?.[name];
-  const values = key.toLowerCase() === 'parameters' ? [own?.[key] ?? [], value].flat() : value;
+  const values = /^(parameters|options)$/i.test(key) ? [own?.[key] ?? [], value].flat() : value;
   return { ...earlier, [name]: { ...own, [key]: values } };
 }
 
@@ -189,7 +194,8 @@ class BotSettingsOption extends Option {
 }
 
 export function withBotSettings(command: Command): Command {
-  const help = "override a setting of a bot's bot.yaml; repeatable";
+  const help =
+    "override a setting of a bot's bot.yaml, or give it its own tc, nodes, depth or cores; repeatable";
   return command.addOption(
     new BotSettingsOption('--bot <name.key=value>', help).argParser(setForBot),
   );
@@ -212,14 +218,39 @@ const LIMITS_HELP: Record<keyof Limits, string> = {
   scratchMb: 'for the files that a process writes (default: 64)',
   clockScale: "a bot's Date runs n times as fast as its CPU time (default: 1)",
   logKb: "how much of a bot's log is kept per match (default: 64)",
+  marginMs: "by how much a clock, or an engine's time for a move, may be overstepped (default: 50)",
   replyKb: 'the longest reply (default: 1024)',
 };
+
+function timeControl(text: string): string {
+  if (parseTimeControl(text)) return text;
+  throw new InvalidArgumentError(`It must be ${TIME_CONTROL_FORM}.`);
+}
+
+function withPace(command: Command): Command {
+  const { nodes, depth, cores } = PaceRequest.shape;
+  return command
+    .option('--tc <[moves/]base[+inc]>', 'a clock in seconds, in place of --move-ms', timeControl)
+    .option('--nodes <n>', "for each of an engine's moves", numberIn(nodes.unwrap()))
+    .option('--depth <n>', "for each of an engine's moves", numberIn(depth.unwrap()))
+    .option('--cores <n>', 'on which each bot thinks (default: 1)', numberIn(cores.unwrap()));
+}
+
+function withOpenings(command: Command): Command {
+  const order = new Option('--book-order <order>', 'of its openings (default: shuffled)');
+  return command
+    .option('--openings <n>', 'begin each sample with so many random moves', numberIn(Openings))
+    .option('--book <file>', 'in chess and ugi: openings in EPD or PGN, each played as one sample')
+    .addOption(order.choices(BOOK_ORDERS));
+}
 
 export function withConditions(command: Command, set = setOption()): Command {
   command
     .option('--seed <n>', 'play the boards and every Math.random of this seed', numberIn(Seed))
     .option('--cases <folder>', 'in a game for one: input files, in place of seeds')
+    .option('--referee <bot>', 'in ugi: the engine that knows the rules')
     .addOption(set);
+  withPace(withOpenings(command));
   for (const [name, help] of Object.entries(LIMITS_HELP)) {
     const schema = Limits.shape[name as keyof Limits];
     const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()} <n>`;

@@ -1,7 +1,7 @@
 import { ServiceError, messageOf, type Capability } from '@ludus/contracts';
 import { BuildSweeper, MatchWorker } from '@ludus/jobs';
 import type { Queue } from '@ludus/queue';
-import { Arena, type FindErased, type SandboxSettings } from '@ludus/runners';
+import { Arena, type ReadPackage, type FindErased, type SandboxSettings } from '@ludus/runners';
 import { measuring, type Probes, type ServiceLogger } from '@ludus/telemetry';
 import { countPlay, type WorkerMetrics } from './worker.metrics.ts';
 
@@ -10,7 +10,7 @@ export interface WorkerSetup {
   readonly queue: Queue;
   /** Without it, the queue is this process's own. */
   readonly redisUrl: string | undefined;
-  readonly readPackage: (hash: string) => Promise<Uint8Array>;
+  readonly readPackage: ReadPackage;
   readonly findErased: FindErased;
   readonly slots: number;
   readonly sandbox?: SandboxSettings;
@@ -26,8 +26,8 @@ function openArena({ readPackage, sandbox, logger }: WorkerSetup, metrics: Worke
   return new Arena({
     ...(sandbox && { sandbox }),
     // Even a refusal is this worker's failure, and no fault of the bot or of whoever submitted it.
-    readPackage: (hash) =>
-      readPackage(hash).catch((error: unknown) => {
+    readPackage: (hash, range) =>
+      readPackage(hash, range).catch((error: unknown) => {
         throw new ServiceError(`a worker cannot fetch a bot: ${messageOf(error)}`);
       }),
     onNotice: (message) => {

@@ -192,6 +192,12 @@ export async function deleteBot(
   { memberMb }: Quotas,
 ): Promise<BotDeletion> {
   const opened = await store.transaction(async (store) => {
+    const refereed = await store.deletions.findRefereed(bot);
+    if (refereed !== undefined)
+      throw new InputError(
+        `"${bot.name}" is the referee of ${refereed}, which could not go on without it. Wait for that to end, or delete it first`,
+        'conflict',
+      );
     const deletion = await store.deletions.open(bot, deleter, memberMb * 2 ** 20);
     return deletion && { deletion, versions: await store.bots.countVersions(bot) };
   });

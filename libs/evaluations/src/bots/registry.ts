@@ -5,10 +5,13 @@ import {
   inMemory,
   makeBotReference,
   parseBotReference,
+  partOf,
+  resolvePace,
   tellApart,
   type BotQuery,
   type BotUpload,
   type BotVersion,
+  type ByteRange,
   type Entrant,
   type EvaluationRequest,
   type Manifest,
@@ -17,7 +20,7 @@ import {
   type Parameter,
   type Quotas,
 } from '@ludus/contracts';
-import { isForOne, type GameFacts } from '@ludus/games';
+import { THREADS, isForOne, optionKey, takesEngines, type GameFacts } from '@ludus/games';
 import {
   AllowedHosts,
   aboutBot,
@@ -126,17 +129,34 @@ export class BotRegistry {
     return content;
   }
 
-  async readPackage(hash: string): Promise<Uint8Array> {
+  async readPackage(hash: string, range?: ByteRange): Promise<Uint8Array> {
     const content = await this.openPackage(hash);
-    return content.read(0, content.size);
+    const { start, end } = partOf(content, range);
+    return content.read(start, end);
   }
 
-  /** Pins each bot to its content, and gives each a name of its own. */
-  async resolveEntrants(game: GameFacts, bots: readonly Wanted[]): Promise<Entrant[]> {
+  /** Pins each bot to its content, and gives each a name of its own. Bots that are `ranked` against others' all have one pace. */
+  async resolveEntrants(
+    game: GameFacts,
+    bots: readonly Wanted[],
+    ranked = false,
+  ): Promise<Entrant[]> {
     const resolved = [];
     for (const wanted of bots) {
-      const { bot, name, parameters = {} } = typeof wanted === 'string' ? { bot: wanted } : wanted;
+      const {
+        bot,
+        name,
+        parameters = {},
+        pace: asked,
+      } = typeof wanted === 'string' ? { bot: wanted } : wanted;
       const entrant = await this.resolve(game, bot);
+      const cores = ranked ? undefined : await this.threadsOf(game, entrant);
+      const pace = resolvePace({ cores, ...asked });
+      if (pace && ranked)
+        throw new InputError(
+          `"${name ?? entrant.name}" cannot have a tc, nodes, depth or cores of its own, as it is judged or on a ladder`,
+        );
+      if (pace) entrant.pace = pace;
       if (Object.keys(parameters).length > 0) {
         const declared = await this.parametersOf(game, entrant);
         await aboutBot(entrant.name, () => checkOverrides(declared, parameters));
@@ -166,6 +186,20 @@ export class BotRegistry {
     return version.manifest.parameters ?? [];
   }
 
+  /** An engine has a core for each of its threads, unless it is someone else's, who could so take more than their share. */
+  private async threadsOf(game: GameFacts, { bot }: Entrant): Promise<number | undefined> {
+    if (bot.startsWith(BUILTIN_PREFIX) || !takesEngines(game)) return undefined;
+    const version = await this.find(game, bot);
+    const options = Object.entries(version.manifest.options ?? {});
+    const [, threads] = options.find(([name]) => optionKey(name) === optionKey(THREADS)) ?? [];
+    if (threads === undefined) return undefined;
+    const owners = await this.store.accounts.ownersOf([version.name]);
+    const isOwn = this.member
+      ? !(await this.isOthers(version))
+      : !owners.some((owned) => owned.game === version.game);
+    return isOwn ? Number(threads) : undefined;
+  }
+
   private async isOthers({ game, name, hash }: BotVersion): Promise<boolean> {
     if (!this.member) return false;
     const uploads = await this.store.accounts.uploadsOf(this.member.name);
@@ -177,7 +211,14 @@ export class BotRegistry {
       // Stored like any bot, so that its matches verify after a release has changed it.
       const { name, hash, bytes, manifest } = requireBuiltin(game, text);
       await this.store.packages.add(hash, inMemory(bytes));
-      return { name, bot: BUILTIN_PREFIX + name, hash, runner: manifest.runner };
+      const { protocol } = speakerOf(game, name, manifest);
+      return {
+        name,
+        bot: BUILTIN_PREFIX + name,
+        hash,
+        runner: manifest.runner,
+        ...(protocol && { protocol }),
+      };
     }
     const version = await this.find(game, text);
     const { runner, language } = version.manifest;

@@ -9,7 +9,7 @@ import {
 } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import { CASE_OPTION } from '@ludus/match';
-import { caseOfSeed } from '@ludus/match/node';
+import { entryOfSeed } from '@ludus/match/node';
 import { packCases, unpackCases, type Case } from '@ludus/programs';
 import type { Store } from '@ludus/store';
 import type { Member } from '../members/member.ts';
@@ -68,7 +68,7 @@ export class CaseRegistry {
   /** Hashes are public, and whoever plays on a set gets to see it. So a member may name only their own. */
   async layOver(game: GameFacts, hash: string | undefined, member?: Member): Promise<GameFacts> {
     if (hash === undefined || hash === game.rules.cases?.hash) return game;
-    const cases = await this.store.cases.find(hash, member?.name);
+    const { cases } = (await this.store.cases.find(hash, member?.name)) ?? {};
     if (cases) return onCases(game, cases);
     throw new InputError(`you have uploaded no set of cases with the hash ${hash}`, 'not-found');
   }
@@ -76,7 +76,7 @@ export class CaseRegistry {
   /** With its case's text among its options, a match can be shown and played again without the set. */
   async annotate(match: Match, { cases, options }: Conditions): Promise<void> {
     if (!cases || match.seed === null) return;
-    const chosen = (await this.read(cases.hash))[caseOfSeed(match.seed, cases.count)];
+    const chosen = (await this.read(cases.hash))[entryOfSeed(match.seed, cases.count)];
     if (!chosen) throw new Error(`the set ${cases.hash} has fewer than ${cases.count} cases`);
     match.options = { ...(match.options ?? options), [CASE_OPTION]: chosen.text };
   }

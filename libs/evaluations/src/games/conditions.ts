@@ -1,17 +1,27 @@
 import {
   InputError,
+  SEARCH_MS,
+  limitsSearch,
   processLimits,
+  resolvePace,
   RefereeFacts,
   type Conditions,
   type ConditionsRequest,
   type GameInfo,
   type GameVersion,
 } from '@ludus/contracts';
-import { factsOf, isForOne, type GameFacts } from '@ludus/games';
+import { factsOf, isForOne, takesEngines, type GameFacts } from '@ludus/games';
 import { CASE_OPTION, describeValues, parseOptions } from '@ludus/match';
 import { refuseMisfits, withDialect, type Speaker } from './dialects.ts';
+import { checkOpenings, checkPace } from './paces.ts';
 
-export function describeGame({ rules, protocols, builtinBots, hash }: GameFacts): GameInfo {
+/** Time is counted in a bot's own cell, so there is no delay on the way to allow for: only a clock that is seldom read. */
+const MARGIN_MS = 50;
+/** With a bot's cores, a runtime starts helper threads. */
+const THREADS_PER_CORE = 4;
+
+export function describeGame(game: GameFacts): GameInfo {
+  const { rules, protocols, builtinBots, hash, needsReferee } = game;
   const { name, summary, rulesVersion, seats, defaults } = rules;
   return {
     name,
@@ -27,6 +37,8 @@ export function describeGame({ rules, protocols, builtinBots, hash }: GameFacts)
       default: spec.default,
     })),
     protocols: protocols.map(({ name, summary }) => ({ name, summary })),
+    ...(takesEngines(game) && { engines: true }),
+    ...(needsReferee && { needsReferee }),
     builtinBots: builtinBots.map(({ name, summary }) => ({ name, summary })),
   };
 }
@@ -46,19 +58,29 @@ export function resolveConditions(
   bots: readonly Speaker[] = [],
 ): Conditions {
   const { rules, hash } = game;
-  const { name, rulesVersion, defaults, cases } = rules;
+  const { name, rulesVersion, defaults, cases, book, refereeBot } = rules;
+  const { openings } = request;
   const parsed = parseOptions(rules.options, withDialect(game, request.options ?? {}, bots));
   if ('problem' in parsed) throw new InputError(`${name}: ${parsed.problem}`);
   const { options } = parsed;
-  refuseMisfits(game, { options }, bots);
   if (cases && !isForOne(game))
     throw new InputError(`cases are for a game for one, and ${name} is none`);
   if (cases && CASE_OPTION in options)
     throw new InputError(
       `${name} cannot take cases, as it has an option "${CASE_OPTION}" of its own`,
     );
-  const moveMs = request.moveMs ?? defaults.moveMs;
-  return {
+  const pace = resolvePace(request);
+  const paces = [pace, ...bots.map((bot) => bot.pace)];
+  for (const each of paces) checkPace(game, each);
+  if (pace?.tc && request.moveMs !== undefined)
+    throw new InputError('--tc takes the place of --move-ms, so give only one of them');
+  if (game.needsReferee && request.onIllegal === 'substitute')
+    throw new InputError(`${name} has no list of moves from which to substitute one`);
+  const moveMs = request.moveMs ?? (limitsSearch(pace) ? SEARCH_MS : defaults.moveMs);
+  const cores = paces.reduce((most, each) => Math.max(most, each?.cores ?? 1), 1);
+  const usual = processLimits({ ...request, moveMs });
+  const hasMargin = takesEngines(game) || paces.some((each) => each?.tc);
+  const conditions: Conditions = {
     game: name,
     ...(hash && { gameHash: hash }),
     rulesVersion,
@@ -70,9 +92,18 @@ export function resolveConditions(
       clockScale: request.clockScale ?? 1,
       logKb: request.logKb ?? 64,
       replyKb: request.replyKb ?? 1024,
-      ...processLimits({ ...request, moveMs }),
+      ...usual,
+      threads: request.threads ?? Math.max(usual.threads, THREADS_PER_CORE * cores),
+      ...(hasMargin && { marginMs: request.marginMs ?? MARGIN_MS }),
     },
     ...(rules.referee && { referee: RefereeFacts.parse(rules.referee) }),
+    ...(refereeBot && { refereeBot }),
     ...(cases && { cases }),
+    ...(book && { book }),
+    ...(openings && { openings }),
+    ...(pace && { pace }),
   };
+  checkOpenings(game, conditions);
+  refuseMisfits(game, conditions, bots);
+  return conditions;
 }

@@ -9,16 +9,26 @@ import {
 } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import { DIALECT, dialectsOf, givenDialect, namedDialect, type OptionValues } from '@ludus/match';
+import { whyDeafToOpenings } from './paces.ts';
 
-export type Speaker = Pick<Entrant, 'name' | 'dialect'>;
+export type Speaker = Pick<Entrant, 'name' | 'dialect' | 'protocol' | 'pace'>;
 
-/** Has no dialect if it can play any, as a bot of Ludus's own protocols can. */
-export function speakerOf(game: GameFacts, name: string, manifest: Manifest): Speaker {
+/** Nothing if it can play any, as a bot of Ludus's own protocols can. */
+function dialectOf(game: GameFacts, manifest: Manifest): string | undefined {
   const [original] = dialectsOf(game.rules.options);
-  if (original === undefined || manifest.protocol !== game.protocols[0].name) return { name };
+  if (original === undefined || manifest.protocol !== game.protocols[0].name) return undefined;
   // An isolate is sent the original's lines under any rules, unless it speaks another dialect.
-  if (manifest.runner === 'isolate' && (manifest.dialect ?? original) === original) return { name };
-  return { name, dialect: manifest.dialect ?? UNKNOWN_DIALECT };
+  if (manifest.runner === 'isolate' && (manifest.dialect ?? original) === original)
+    return undefined;
+  return manifest.dialect ?? UNKNOWN_DIALECT;
+}
+
+/** With what limits the matches that it can play. */
+export function speakerOf(game: GameFacts, name: string, manifest: Manifest): Speaker {
+  const { protocol } = manifest;
+  const dialect = dialectOf(game, manifest);
+  const isDeaf = !game.protocols.find((each) => each.name === protocol)?.announcesOpenings;
+  return { name, ...(dialect && { dialect }), ...(isDeaf && { protocol }) };
 }
 
 const isKnown = ({ dialect }: Speaker) => dialect !== undefined && dialect !== UNKNOWN_DIALECT;
@@ -32,17 +42,18 @@ export const dialectIn = ({ rules }: GameFacts, options: OptionValues) =>
 
 export function whyMisfit(
   game: GameFacts,
-  { options }: Pick<Conditions, 'options'>,
+  conditions: Pick<Conditions, 'options' | 'openings'>,
   bot: Speaker,
 ): string | undefined {
-  const played = dialectIn(game, options);
-  if (played === undefined || !isKnown(bot) || bot.dialect === played) return undefined;
+  const played = dialectIn(game, conditions.options);
+  if (played === undefined || !isKnown(bot) || bot.dialect === played)
+    return whyDeafToOpenings(game, conditions, bot);
   return `"${bot.name}" is written for the dialect ${bot.dialect ?? ''}, and these matches are played in ${played}. ${ifMisread(bot.name, played)}`;
 }
 
 export function refuseMisfits(
   game: GameFacts,
-  conditions: Pick<Conditions, 'options'>,
+  conditions: Pick<Conditions, 'options' | 'openings'>,
   bots: readonly Speaker[],
 ): void {
   for (const bot of bots) {

@@ -4,7 +4,7 @@ import { botFiles } from '#test/files.ts';
 import { gameFailure, play, strengthOf } from '#test/ladders.ts';
 import { SIZES, openCluster } from '#test/stand-ins.ts';
 import { CompareRequest, Evaluation, JudgeRequest, TuneRequest } from '@ludus/contracts';
-import { caseOfSeed } from '@ludus/match/node';
+import { entryOfSeed } from '@ludus/match/node';
 import { readGame } from '@ludus/programs';
 import { beforeAll, describe, it } from 'vitest';
 import { Visibility } from '../../../ludus/src/access/visibility.ts';
@@ -90,7 +90,7 @@ describe('a comparison', () => {
     context.expect(comparison).toMatchObject({ verdict: 'inconclusive', matches: 24 });
     const { items } = await cluster.api.listEvaluations({ limit: 1 });
     const played = await cluster.api.listMatches(items[0].id, { bot: 'e0', limit: 100 });
-    context.expect(new Set(played.items.map(({ seed }) => caseOfSeed(seed, 12))).size).toBe(12);
+    context.expect(new Set(played.items.map(({ seed }) => entryOfSeed(seed, 12))).size).toBe(12);
   });
 });
 

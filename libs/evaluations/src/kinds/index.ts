@@ -1,3 +1,4 @@
+import { coresOf } from '@ludus/contracts';
 import { GameCatalog, type GameFacts, type GameKey } from '@ludus/games';
 import type { KindRegistry } from '@ludus/scheduling';
 import type { Store, StoredEvaluation } from '@ludus/store';
@@ -36,7 +37,10 @@ export class Kinds implements KindRegistry {
       ...row,
       kind,
       scoring,
-      width: owner === null ? 1 : widthOf(spec, kind.footprintOf(spec)),
+      width: Math.max(
+        coresOf(spec.conditions, spec.entrants),
+        owner === null ? 1 : widthOf(spec, kind.footprintOf(spec)),
+      ),
     };
   }
 

@@ -7,15 +7,15 @@ import type { NewPairing, Store } from '@ludus/store';
 import { createHmac, hash } from 'node:crypto';
 import type { Planned } from './kind.ts';
 
-type Content = Pick<Entrant, 'hash' | 'parameters'>;
+type Content = Pick<Entrant, 'hash' | 'parameters' | 'pace'>;
 export type Table = Pick<NewPairing, 'pairing' | 'members' | 'setup'>;
 
 export type Keying = <Some extends Table>(pairing: Some) => Some;
 
 const KEYED: Seeds = { seed: null, seedRule: 'keyed' };
 
-export const contentOf = ({ hash, parameters = {} }: Content) =>
-  hash + JSON.stringify(Object.entries(parameters).sort());
+export const contentOf = ({ hash, parameters = {}, pace }: Content) =>
+  hash + JSON.stringify(Object.entries(parameters).sort()) + (pace ? JSON.stringify(pace) : '');
 
 /** `graded`: others' standing depends on it, as in a judging, a ladder or an admin's tournament of members' bots. */
 export function chooseSeeds(

@@ -4,6 +4,7 @@ import type { OptionValues } from '@ludus/match';
 import {
   BUILTIN_PREFIX,
   enforceQuota,
+  paceOf,
   type EvaluationSpec,
   type Quota,
   type Quotas,
@@ -72,6 +73,11 @@ export function enforceCaps(
   enforceQuota(quotas, 'memberMatchMb', matchMbOf(spec, footprint));
   enforceCap(quotas, 'memberMoveMs', moveMs, game.rules.defaults.moveMs);
   enforceCap(quotas, 'memberFirstMoveMs', firstMoveMs, moveMs);
+  for (const { pace } of [{ pace: undefined }, ...spec.entrants]) {
+    const { tc, cores } = paceOf(conditions, pace);
+    enforceCap(quotas, 'memberMoveMs', Math.max(tc?.baseMs ?? 0, tc?.incrementMs ?? 0));
+    enforceCap(quotas, 'memberCores', cores);
+  }
   enforceCap(quotas, 'memberThreads', threads);
   enforceCap(quotas, 'memberLogKb', logKb);
   enforceCap(quotas, 'memberReplyKb', replyKb);

@@ -2,7 +2,7 @@
 
 import type { Cases, Standing } from '@ludus/contracts';
 import type { BestScore } from '@ludus/match';
-import { caseOfSeed } from '@ludus/match/node';
+import { entryOfSeed } from '@ludus/match/node';
 import {
   MIN_SAMPLES,
   rankScores,
@@ -24,7 +24,7 @@ function scoresByEntrant(entrants: number, pairings: readonly TalliedPairing[], 
     for (const [, { key: given, score }] of [...tally.scores].sort(
       ([one], [other]) => one - other,
     )) {
-      const key = cases && typeof given === 'number' ? caseOfSeed(given, cases.count) : given;
+      const key = cases && typeof given === 'number' ? entryOfSeed(given, cases.count) : given;
       const earlier = own.get(key);
       if (earlier) earlier.push(score);
       else own.set(key, [score]);

@@ -30,6 +30,7 @@ export const hanze: Protocol<View, Action, Options, Event> = {
   name: 'hanze',
   summary: "the Hanze course's HTTP API: a position is posted as JSON, and a move comes back",
   transport: { kind: 'http', path: '/' },
+  announcesOpenings: true,
 
   converse: () => ({
     open: () => [],

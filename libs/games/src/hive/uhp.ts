@@ -27,6 +27,7 @@ export const uhp: Protocol<View, Action, Options, Event> = {
   name: 'uhp',
   summary: 'the Universal Hive Protocol: commands on stdin, each answered up to a line "ok"',
   transport: { kind: 'lines' },
+  announcesOpenings: true,
 
   converse({ options }) {
     let notation = new Notation(START);

@@ -45,6 +45,8 @@ const showManifest = builder<Manifest, boolean>({
   run: setting,
   alias: setting,
   page: setting,
+  clock: SHOWN,
+  options: (options, seesBot) => (seesBot ? options : undefined),
   parameters: (parameters, seesBot) => (seesBot ? showParameters(parameters, seesBot) : undefined),
 });
 
@@ -247,7 +249,7 @@ export function botMethods(caller: Caller) {
         if (await store.cases.find(hash)) {
           if (context.member && (await store.cases.find(hash, context.member.name))) return content;
           throw forbidden(
-            "these are someone else's cases, which only the server's workers may fetch",
+            "these are someone else's cases or openings, which only the server's workers may fetch",
           );
         }
         if ((await isBuiltin(context, hash)) || (await isGame(content))) return content;

@@ -15,7 +15,7 @@ import {
 } from '@ludus/contracts';
 import { Breakdowns, Matches, Repeats } from '@ludus/evaluations';
 import { matchesCsv } from '@ludus/format';
-import { CASE_OPTION } from '@ludus/match';
+import { CASE_OPTION, OPENING_OPTION } from '@ludus/match';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as z from 'zod';
 import { SHOWN, builder, listOf, showPage } from './answers/builder.ts';
@@ -66,9 +66,9 @@ const showMatch = builder<Match, Visibility>({
   attempt: SHOWN,
   line: SHOWN,
   tag: SHOWN,
-  // A case shows the board, as the seed does.
+  // A case or an opening shows the board, as the seed does.
   options: (options, { seesMatchSeeds }) =>
-    seesMatchSeeds || !(CASE_OPTION in options) ? options : undefined,
+    seesMatchSeeds || !(CASE_OPTION in options || OPENING_OPTION in options) ? options : undefined,
   seed: showMatchSeed,
   seats: showSeats,
 });
@@ -91,6 +91,9 @@ const showReplay = builder<PublicReplay, MatchView>({
   format: SHOWN,
   cpuMicros: SHOWN,
   logsDropped: SHOWN,
+  openingTurns: SHOWN,
+  // As in any game's PGN.
+  assessments: (assessments) => assessments,
   // An action's shape is its game's own, and all moves are public.
   turns: (turns) => turns,
   faults: (faults, view) => faults.map((fault) => showSeatFault(fault, seesSeat(view, fault.seat))),

@@ -8,7 +8,7 @@ import {
   type Conditions,
   type Manifest,
 } from '@ludus/contracts';
-import { dialectIn, resolveConditions, speakerOf } from '@ludus/evaluations';
+import { dialectIn, resolveConditions, speakerOf, withRefereeBot } from '@ludus/evaluations';
 import type { GameFacts, Problem, Serving } from '@ludus/games';
 import {
   DIALECT,
@@ -24,9 +24,9 @@ import {
 } from '@ludus/match';
 import { packBuiltin, writeBotFiles } from '@ludus/programs';
 import { BuildCache, Sitting, startOf, type Arena } from '@ludus/runners';
-import { withCases } from '../games/cases.ts';
 import { conditionsRequest } from '../games/conditions.ts';
 import { findGame, storeGame } from '../games/games.ts';
+import { findPlayedGame, type PlayedGame } from '../games/inputs.ts';
 import type { Ludus } from '../ludus.ts';
 import { arenaOf } from '../playing/local-arena.ts';
 import type { BotFields, ConditionFields } from '../requests.ts';
@@ -55,6 +55,10 @@ export async function addBots(ludus: Ludus, fields: BotFields & { game: string; 
   const game = await findGame(ludus, fields.game);
   const given = await readBots(ludus, game, fields.bots, fields);
   const bots = given.map((bot) => {
+    if (bot.pace)
+      throw new InputError(
+        'a tc, nodes, depth or cores is no part of a bot, so give it when the bot plays',
+      );
     if (isLocal(bot)) return bot;
     throw new InputError(`there is no file or folder "${bot.reference}"`);
   });
@@ -86,14 +90,18 @@ export async function eraseBot(ludus: Ludus, game: string, name: string) {
 }
 
 /** Builds and starts one bot on this machine, and stores nothing. */
-async function startBot(ludus: Ludus, given: GameFacts, fields: TrialFields) {
-  const game = withCases(given, fields);
-  const wanted = conditionsRequest(game, fields);
-  const bot = await readWholeBot(ludus, game, fields.bot, fields);
-  const conditions = resolveConditions(game, wanted, [speakerOf(game, bot.name, bot.manifest)]);
+async function startBot(ludus: Ludus, given: PlayedGame, fields: TrialFields) {
+  const wanted = conditionsRequest(given, fields);
+  const bot = await readWholeBot(ludus, given, fields.bot, fields);
+  const referee =
+    fields.referee === undefined ? undefined : await readWholeBot(ludus, given, fields.referee, {});
+  const game = referee ? withRefereeBot(given, { ...referee.manifest, hash: referee.hash }) : given;
+  const speaker = { ...speakerOf(game, bot.name, bot.manifest), pace: bot.pace };
+  const conditions = resolveConditions(game, wanted, [speaker]);
+  if (referee) await checkBot(ludus, conditions, referee);
   const buildOutput = await checkBot(ludus, conditions, bot);
   const arena = await arenaOf(ludus);
-  if (game.givenCases) arena.admit(game.givenCases);
+  for (const input of [game.givenCases, game.givenBook]) if (input) arena.admit(input);
   arena.warnOfRisk();
   warnOfGuessedOrder(ludus, [bot.given]);
   return { arena, conditions, bot, buildOutput, seed: fields.seed ?? STANDARD_SEED };
@@ -112,12 +120,14 @@ function describeDialect(game: GameFacts, manifest: Manifest, { options }: Condi
 
 /** Plays one match against `builtin:random`, or against itself in a game that has no built-in bots. */
 export async function tryBot(ludus: Ludus, fields: TrialFields) {
-  const game = await findGame(ludus, fields.game);
+  const game = await findPlayedGame(ludus, fields);
   const { arena, conditions, bot, buildOutput, seed } = await startBot(ludus, game, fields);
   const seat = canSit(bot.manifest, 0) ? 0 : 1;
-  const partner = conditions.referee
-    ? { name: 'its copy', hash: bot.hash }
-    : { name: SPARRING_PARTNER, hash: await arena.admitRandomBot(conditions) };
+  // A built-in bot may be unable to hear of an opening.
+  const partner =
+    (conditions.referee ?? conditions.refereeBot ?? conditions.openings)
+      ? { name: 'its copy', hash: bot.hash, pace: bot.pace }
+      : { name: SPARRING_PARTNER, hash: await arena.admitRandomBot(conditions) };
   const partners = new Array<typeof partner>(game.rules.seats.min - 1).fill(partner);
   const { match, replay } = await arena.playOne(conditions, seed, partners.toSpliced(seat, 0, bot));
   return {
@@ -202,6 +212,10 @@ export async function consultBot(ludus: Ludus, fields: TrialFields) {
       `${game.rules.name} has no HTTP API to offer a bot through (these do: ${names})`,
     );
   }
+  if ((fields.openings ?? fields.book ?? fields.tc ?? fields.referee) !== undefined)
+    throw new InputError(
+      'a served bot is asked for one move at a time, so it has no openings or clock',
+    );
   const { arena, conditions, bot, seed } = await startBot(ludus, game, fields);
   const { name, hash } = bot;
   const isBuiltin = game.builtinBots.some((each) => packBuiltin(game, each).hash === hash);

@@ -9,6 +9,7 @@ import {
   makeBotReference,
   parseBotReference,
   parseInput,
+  resolvePace,
   tellApart,
   type BotFile,
   type BotSettings,
@@ -17,6 +18,7 @@ import {
   type Conditions,
   type EvaluationRequest,
   type LudusApi,
+  type PaceRequest,
   type Quotas,
 } from '@ludus/contracts';
 import { requireBuiltin, speakerOf } from '@ludus/evaluations';
@@ -33,6 +35,7 @@ import {
   parseSettings,
   readBotFiles,
   settingsIn,
+  splitPace,
   unpackBot,
   unwrapBot,
   withoutExtension,
@@ -41,8 +44,7 @@ import {
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import pLimit from 'p-limit';
-import { storeCases, type GivenCases } from '../games/cases.ts';
-import { storeGame, type GivenGame } from '../games/games.ts';
+import { storeInputs, type PlayedGame } from '../games/inputs.ts';
 import type { Ludus, Session } from '../ludus.ts';
 import { arenaOf } from '../playing/local-arena.ts';
 import type { BotFields } from '../requests.ts';
@@ -56,17 +58,25 @@ export interface LocalBot extends Omit<BotUpload, 'game' | 'files'> {
   readonly packed: PackedBot;
   /** Nothing says in which order its several files go. */
   readonly orderGuessed?: boolean;
+  readonly pace?: PaceRequest | undefined;
 }
 
 /** `builtin:NAME`, or a registered `NAME[@VERSION]`. */
 export interface StoredBot {
   readonly reference: string;
   readonly name?: string;
+  readonly pace?: PaceRequest | undefined;
 }
 
 export type GivenBot = LocalBot | StoredBot;
 
 export const isLocal = (bot: GivenBot): bot is LocalBot => 'packed' in bot;
+
+/** What `--bot` may call it. */
+export const namesOfStored = ({ name, reference }: StoredBot) =>
+  name === undefined
+    ? [reference, parseBotReference(reference.replace(BUILTIN_PREFIX, '')).name]
+    : [name];
 
 interface Found {
   readonly text: string;
@@ -149,8 +159,16 @@ export async function readBots(
     ).values(),
   ];
   const names = tellApart(distinct.map((bot) => bot.names));
-  const overrides = new Map(Object.entries(botSettings));
-  const stray = [...overrides.keys()].find((name) => !names.includes(name));
+  const overrides = new Map(
+    Object.entries(botSettings).map(([name, given]) => [name, splitPace(given, '--bot')]),
+  );
+  // A stored bot is as it is, but its evaluation may give it a pace.
+  const stored = all.flatMap((bot) => ('location' in bot ? [] : namesOfStored(bot)));
+  const [stray] =
+    [...overrides].find(
+      ([name, { rest }]) =>
+        !names.includes(name) && (!stored.includes(name) || Object.keys(rest).length > 0),
+    ) ?? [];
   if (stray !== undefined) {
     throw new InputError(
       `--bot names "${stray}", but the bots given as files or folders are: ${names.join(', ') || 'none'}`,
@@ -160,7 +178,8 @@ export async function readBots(
   const packed = new Map<string, LocalBot>();
   for (const [index, found] of distinct.entries()) {
     const { own, url } = found;
-    const settings = parseSettings(overrides.get(names[index] ?? '') ?? {}, '--bot');
+    const { pace, rest = {} } = overrides.get(names[index] ?? '') ?? {};
+    const settings = parseSettings(rest, '--bot');
     const name = checkBotName(settings.name ?? names[index]);
     const bot = await aboutBot(name, () =>
       url ? packUrl(game, url, settings) : packBot(game, found.given, settings, quotas),
@@ -172,6 +191,7 @@ export async function readBots(
       settings,
       url: url?.href,
       updateBotOf,
+      pace,
       orderGuessed:
         bot.manifest.runner === 'isolate' &&
         bot.manifest.files.length > 1 &&
@@ -179,9 +199,24 @@ export async function readBots(
         (settings.files ?? own.files) === undefined,
     });
   }
+  const paceOf = (bot: StoredBot) =>
+    namesOfStored(bot)
+      .filter((name) => !names.includes(name))
+      .flatMap((name) => overrides.get(name)?.pace ?? [])[0];
   return all.flatMap<GivenBot>((bot) =>
-    'location' in bot ? (packed.get(identity(bot)) ?? []) : bot,
+    'location' in bot ? (packed.get(identity(bot)) ?? []) : { ...bot, pace: paceOf(bot) },
   );
+}
+
+/** With the engine that is named as the referee, which takes `--bot` settings as the others do. */
+export async function readLineup(
+  ludus: Ludus,
+  game: PlayedGame,
+  texts: readonly string[],
+  fields: BotFields & { referee?: string | undefined },
+): Promise<Lineup> {
+  const bots = await readBots(ludus, game, texts.concat(fields.referee ?? []), fields);
+  return { game, bots: bots.slice(0, texts.length), referee: bots[texts.length] };
 }
 
 /** On a command line, a name that is not registered is as likely a mistyped path. */
@@ -216,11 +251,12 @@ export async function readWholeBot(ludus: Ludus, game: GameFacts, text: string, 
   const name = isLocal(given)
     ? given.name
     : (given.name ?? parseBotReference(given.reference.replace(BUILTIN_PREFIX, '')).name);
-  return { ...(await contentOf(await ludus.api(), game, given)), name, given };
+  const pace = resolvePace(given.pace ?? {});
+  return { ...(await contentOf(await ludus.api(), game, given)), name, given, pace };
 }
 
 /** Starts the bot once, and refuses one that lacks its entry point. Returns its build's output. */
-export async function checkBot(ludus: Ludus, conditions: Conditions, bot: WholeBot) {
+export async function checkBot(ludus: Ludus, conditions: Conditions, bot: Omit<WholeBot, 'pace'>) {
   const arena = await arenaOf(ludus);
   if (!isLocal(bot.given)) await arena.admitStored();
   arena.admit(bot);
@@ -247,7 +283,10 @@ export async function checkLocalBots(ludus: Ludus, conditions: Conditions, bots:
 
 /** So that bots of different dialects are refused before any is stored. Registered ones join in on submission. */
 export const localSpeakers = (game: GameFacts, bots: readonly GivenBot[]) =>
-  bots.filter(isLocal).map(({ name, packed }) => speakerOf(game, name, packed.manifest));
+  bots.map((bot) => ({
+    ...(isLocal(bot) ? speakerOf(game, bot.name, bot.packed.manifest) : { name: bot.reference }),
+    pace: resolvePace(bot.pace ?? {}),
+  }));
 
 export function warnOfGuessedOrder({ warn }: Ludus, bots: readonly GivenBot[]): void {
   for (const { name, packed } of new Set(bots.filter(isLocal).filter((bot) => bot.orderGuessed))) {
@@ -296,28 +335,30 @@ export async function register(session: Session, game: GameFacts, bots: readonly
     const reference = text.startsWith(BUILTIN_PREFIX)
       ? text
       : makeBotReference(versions.get(bot) ?? (await findRegistered(session.api, game, text)));
-    entrants.push({ bot: reference, name: bot.name });
+    entrants.push({ bot: reference, name: bot.name, ...(bot.pace && { pace: bot.pace }) });
   }
   return entrants;
 }
 
 export interface Lineup {
-  readonly game: GivenGame & GivenCases;
+  readonly game: PlayedGame;
   readonly bots: GivenBot[];
+  readonly referee?: GivenBot | undefined;
 }
 
 /** Checks and stores the local bots and a given game, and takes a step with them. They stay if it is refused, to be the next edit's `@previous`. */
 export async function enter<Value>(
   ludus: Ludus,
-  { game, conditions, bots }: Lineup & { conditions: Conditions },
-  step: (api: LudusApi, entrants: EvaluationRequest['bots']) => Promise<Value>,
+  { game, conditions, bots, referee }: Lineup & { conditions: Conditions },
+  step: (api: LudusApi, entrants: EvaluationRequest['bots'], referee?: string) => Promise<Value>,
 ): Promise<Value> {
-  await checkLocalBots(ludus, conditions, bots);
+  const all = bots.concat(referee ?? []);
+  await checkLocalBots(ludus, conditions, all);
   ludus.options.signal?.throwIfAborted();
   const session = await ludus.open();
-  await storeGame(session.api, game);
-  await storeCases(session.api, game);
-  const value = await step(session.api, await register(session, game, bots));
+  await storeInputs(session.api, game);
+  const entrants = await register(session, game, all);
+  const value = await step(session.api, entrants.slice(0, bots.length), entrants[bots.length]?.bot);
   warnOfGuessedOrder(ludus, bots);
   return value;
 }

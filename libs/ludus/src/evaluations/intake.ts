@@ -26,11 +26,14 @@ import path from 'node:path';
 import {
   adviseOnName,
   namesFrom,
+  namesOfStored,
   readBots,
+  readLineup,
   register,
   splitName,
   uploadBot,
   type GivenBot,
+  type Lineup,
 } from '../bots/given.ts';
 import type { Ludus } from '../ludus.ts';
 import { arenaOf } from '../playing/local-arena.ts';
@@ -96,14 +99,19 @@ export class Intake {
   }
 
   /** Unlike a submission, an opponent that cannot be read is refused. */
-  readOpponents(): Promise<GivenBot[]> {
-    const { against = [], updateBotOf } = this.fields;
-    const names = tellApart(against.flatMap((text) => onDisk(text) ?? []).map((bot) => bot.names));
+  readOpponents(): Promise<Lineup> {
+    const { against = [], referee, updateBotOf } = this.fields;
+    const texts = [...new Set(against.concat(referee ?? []))];
+    const stored = texts.filter((text) => !onDisk(text)).map(splitName);
+    const names = [
+      ...tellApart(texts.flatMap((text) => onDisk(text) ?? []).map((bot) => bot.names)),
+      ...stored.flatMap(({ name, text }) => namesOfStored({ name, reference: text })),
+    ];
     const botSettings = Object.fromEntries(
       [...this.unusedSettings].filter(([name]) => names.includes(name)),
     );
     for (const name of names) this.unusedSettings.delete(name);
-    return readBots(this.ludus, this.game, against, { botSettings, updateBotOf });
+    return readLineup(this.ludus, this.game, against, { botSettings, updateBotOf, referee });
   }
 
   /** Opponents are pinned after the bots that are named, which `NAME@previous` may refer to. */

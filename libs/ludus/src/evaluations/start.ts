@@ -25,14 +25,15 @@ import {
   enter,
   isLocal,
   localSpeakers,
-  readBots,
+  readLineup,
+  register,
   splitName,
   warnOfGuessedOrder,
   type Lineup,
 } from '../bots/given.ts';
-import { storeCases, withCases } from '../games/cases.ts';
 import { conditionsInSets, conditionsRequest } from '../games/conditions.ts';
-import { botsBeside, findGame, gameFileAt, storeGame, type GivenGame } from '../games/games.ts';
+import { botsBeside, gameFileAt, type GivenGame } from '../games/games.ts';
+import { findPlayedGame, storeInputs } from '../games/inputs.ts';
 import type { Ludus } from '../ludus.ts';
 import { follow, preparePlay, type Conclusion } from '../playing/follow.ts';
 import { arenaOf } from '../playing/local-arena.ts';
@@ -54,13 +55,14 @@ import { givenOrLatest } from './reports.ts';
 async function launch<Seats extends WantedSeats>(
   ludus: Ludus,
   fields: StartFields & { seats?: Seats; matches?: number; maxMatches?: number },
-  { game, bots }: Lineup,
+  lineup: Lineup,
   submit: (
     api: LudusApi,
     common: Omit<EvaluationRequest, 'bots' | 'matches' | 'seats'> & { seats: Seats | undefined },
     entrants: EvaluationRequest['bots'],
   ) => Promise<Evaluation>,
 ): Promise<Conclusion> {
+  const { game, bots } = lineup;
   const { seats, seed, fresh, maxTime: maxTimeMs, matches = 0, maxMatches = 0 } = fields;
   const wanted = conditionsRequest(game, fields);
   // The plan would refuse these too, but only after the bots are built. A server has quotas of its own.
@@ -71,8 +73,8 @@ async function launch<Seats extends WantedSeats>(
   }
   const conditions = resolveConditions(game, wanted, localSpeakers(game, bots));
   (await preparePlay(ludus)).arena?.warmUp();
-  const evaluation = await enter(ludus, { game, conditions, bots }, (api, entrants) =>
-    submit(api, { ...wanted, seats, seed, fresh, maxTimeMs }, entrants),
+  const evaluation = await enter(ludus, { ...lineup, conditions }, (api, entrants, referee) =>
+    submit(api, { ...wanted, referee, seats, seed, fresh, maxTimeMs }, entrants),
   );
   return follow(ludus, evaluation);
 }
@@ -93,26 +95,26 @@ async function botsThatJoin(ludus: Ludus, game: GivenGame, { game: text, bots }:
 
 export async function run(ludus: Ludus, fields: RunFields): Promise<Conclusion> {
   const { matches, seats } = fields;
-  const game = withCases(await findGame(ludus, fields.game), fields);
+  const game = await findPlayedGame(ludus, fields);
   // A built-in bot that is given under another name does not join in again.
   const given = fields.bots.map((text) => ({ bot: splitName(text).text, text }));
   const all = withBuiltins(game, given, await botsThatJoin(ludus, game, fields));
   const texts = all.map((bot) => (typeof bot === 'string' ? bot : bot.text));
   checkBySide(fields, seatRangeAt(game.rules.seats, seats, texts.length).max);
-  const bots = await readBots(ludus, game, texts, fields);
-  return launch(ludus, fields, { game, bots }, (api, common, entrants) =>
+  const lineup = await readLineup(ludus, game, texts, fields);
+  return launch(ludus, fields, lineup, (api, common, entrants) =>
     api.submit({ ...common, bots: entrants, matches }),
   );
 }
 
 export async function compare(ludus: Ludus, fields: CompareFields): Promise<Conclusion> {
   const { maxMatches } = fields;
-  const game = withCases(await findGame(ludus, fields.game), fields);
+  const game = await findPlayedGame(ludus, fields);
   const test = hypothesesIn(fields);
   checkTestFor(game, { ...fields, test });
   const tested = [fields.candidate, fields.baseline].filter((text) => text !== undefined);
-  const bots = await readBots(ludus, game, [...tested, ...(fields.against ?? [])], fields);
-  return launch(ludus, fields, { game, bots }, (api, common, against) => {
+  const lineup = await readLineup(ludus, game, [...tested, ...(fields.against ?? [])], fields);
+  return launch(ludus, fields, lineup, (api, common, against) => {
     const [candidate = '', baseline] = against.splice(0, tested.length);
     return api.compare({ ...common, candidate, baseline, against, test, maxMatches });
   });
@@ -120,13 +122,13 @@ export async function compare(ludus: Ludus, fields: CompareFields): Promise<Conc
 
 export async function tune(ludus: Ludus, fields: TuneFields): Promise<Conclusion> {
   const { matches, maxMatches } = fields;
-  const game = withCases(await findGame(ludus, fields.game), fields);
+  const game = await findPlayedGame(ludus, fields);
   const test = hypothesesIn(fields);
   checkTestFor(game, { ...fields, test });
-  const bots = await readBots(ludus, game, [fields.bot, ...(fields.against ?? [])], fields);
-  const [tuned] = bots;
-  if (tuned && isLocal(tuned)) checkTunable(tuned.name, tuned.packed.manifest, bots.length - 1);
-  return launch(ludus, fields, { game, bots }, (api, common, [bot = '', ...against]) =>
+  const lineup = await readLineup(ludus, game, [fields.bot, ...(fields.against ?? [])], fields);
+  const [tuned, ...others] = lineup.bots;
+  if (tuned && isLocal(tuned)) checkTunable(tuned.name, tuned.packed.manifest, others.length);
+  return launch(ludus, fields, lineup, (api, common, [bot = '', ...against]) =>
     api.tune({ ...common, bot, against, test, matches, maxMatches }),
   );
 }
@@ -134,7 +136,7 @@ export async function tune(ludus: Ludus, fields: TuneFields): Promise<Conclusion
 export async function judge(ludus: Ludus, fields: JudgeFields): Promise<Conclusion> {
   const { bots, each = [], against = [], needScore, matches, seats } = fields;
   const { feedback, seed, fresh, maxTime: maxTimeMs } = fields;
-  const game = withCases(await findGame(ludus, fields.game), fields);
+  const game = await findPlayedGame(ludus, fields);
   if (bots.length + each.length === 0) {
     throw new InputError(
       'there is nobody to judge: name bots before --against, or a folder or archive with --each',
@@ -150,16 +152,17 @@ export async function judge(ludus: Ludus, fields: JudgeFields): Promise<Conclusi
   const { request, conditions } = conditionsInSets(game, fields);
   if (feedback !== undefined) checkFeedbackFolder(feedback);
   const intake = new Intake(ludus, game, fields);
-  const opponents = await intake.readOpponents();
+  const { bots: opponents, referee } = await intake.readOpponents();
   const { api } = await preparePlay(ludus, 'judge');
-  await checkLocalBots(ludus, conditions, opponents);
-  await storeGame(api, game);
-  await storeCases(api, game);
+  await checkLocalBots(ludus, conditions, opponents.concat(referee ?? []));
+  await storeInputs(api, game);
+  const [named] = referee ? await register(await ludus.open(), game, [referee]) : [];
   const entrants = await intake.upload(opponents);
   ludus.options.signal?.throwIfAborted();
   const evaluation = await api.judge({
     ...request,
     ...entrants,
+    referee: named?.bot,
     ...mark,
     seats,
     seed,

@@ -39,6 +39,7 @@ export function conditionsRequest(
     game: game.rules.name + (game.hash ? `@${game.hash}` : ''),
     options: optionsIn(game, Object.entries(fields.set ?? {})),
     ...(game.givenCases && { cases: game.givenCases.hash }),
+    ...(game.rules.book && { book: game.rules.book.hash }),
     ...LimitFields.parse(fields),
   };
 }

@@ -83,9 +83,10 @@ function requireSources(stored: PastMatch, replaced?: number): void {
 }
 
 function botsBySeat(stored: PastMatch) {
-  return entrantsBySeat(stored).map(({ name, hash }, seat) => ({
+  return entrantsBySeat(stored).map(({ name, hash, pace }, seat) => ({
     name,
     hash,
+    pace,
     parameters: stored.match.seats[seat]?.parameters,
   }));
 }
@@ -232,7 +233,7 @@ async function readEdit(ludus: Ludus, stored: PastMatch, text: string, fields: B
     // Edited code keeps the values that its seat had, unless others are given.
     const parameters =
       isLocal(given) && given.settings.parameters ? undefined : original.parameters;
-    return { ...original, hash: bot.hash, parameters };
+    return { ...original, hash: bot.hash, parameters, pace: bot.pace ?? original.pace };
   });
   return { bot, seat, bySeat };
 }

@@ -7,7 +7,7 @@ import {
   type PublicReplay,
 } from '@ludus/contracts';
 import { counted } from '@ludus/format';
-import { Playthrough, type PlayableGame } from '@ludus/games';
+import { Playthrough, remarkOnMove, type PlayableGame } from '@ludus/games';
 import { firstDifference, positions, type LogEntry, type Seat, type Turn } from '@ludus/match';
 import { asLine, describeFault, describeGivingUp, describeResult, table } from '../text.ts';
 import { exchangesOfMatch, partingOfExchanges, seatLetter } from './exchanges.ts';
@@ -59,7 +59,9 @@ function drawAfter(shown: ShownMatch, wanted: number): string[] {
 const botIn = ({ match }: ShownMatch, seat: Seat) => match.seats[seat]?.bot ?? '';
 
 const deedOf = (shown: ShownMatch, turn: number, seat: Seat) =>
-  turn === 0 ? 'start' : describeAction(shown, shown.replay.turns[turn - 1], seat);
+  turn === 0
+    ? 'start'
+    : describeAction(shown, shown.replay.turns[turn - 1], seat) + remarkOnMove(shown.replay, turn);
 
 function cpuTime({ replay }: ShownMatch, turn: number, seat: Seat): string {
   return `${((replay.cpuMicros[seat]?.[turn] ?? 0) / 1000).toFixed(2).padStart(8)} ms`;

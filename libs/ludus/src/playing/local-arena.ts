@@ -10,7 +10,7 @@ import { AllowedHosts, type PackedBot } from '@ludus/programs';
 import { Arena, lineupOf } from '@ludus/runners';
 import type { Ludus } from '../ludus.ts';
 
-export type Seated = Pick<Entrant, 'name' | 'hash' | 'parameters'>;
+export type Seated = Pick<Entrant, 'name' | 'hash' | 'parameters' | 'pace'>;
 
 /** Sandboxes on this machine, for bots that are given to it or that it can fetch. */
 export class LocalArena extends Arena {
@@ -28,11 +28,11 @@ export class LocalArena extends Arena {
       sandbox: { ...sandbox, strict, urls },
       games: ludus.games,
       onNotice: ludus.notice,
-      readPackage: async (hash) =>
-        given.get(hash) ??
+      readPackage: async (hash, range) =>
+        given.get(hash)?.subarray(range?.start, range?.end) ??
         ludus.givenGames.get(hash)?.bytes ??
         [...ludus.givenGames.values()].find(({ parts }) => parts.has(hash))?.parts.get(hash) ??
-        this.admitStored().then(async () => (await ludus.api()).readPackage(hash)),
+        this.admitStored().then(async () => (await ludus.api()).readPackage(hash, range)),
     });
     this.given = given;
   }

@@ -1,11 +1,11 @@
 // Ratings from results that were played elsewhere. They need no store, so this loads none.
 
 import { InputError, readQuotas } from '@ludus/contracts';
-import { count } from '@ludus/format';
+import { count, counted } from '@ludus/format';
 import {
   DEFAULT_PRIOR_DRAWS,
+  Ties,
   findSweep,
-  groupsOf,
   isAdvantageUnbounded,
   rateIndependent,
   type Advantage,
@@ -40,8 +40,6 @@ function rounded({ elo, eloLow, eloHigh }: Advantage): Advantage {
 
 function anchorsIn(board: Scoreboard, given: readonly Anchor[]): Map<number, number> {
   const anchors = new Map<number, number>();
-  if (given.length === 0) return anchors;
-  const groups = groupsOf(board.bots.size, board);
   for (const [name, elo] of given) {
     const bot = board.bots.get(textIn(name));
     if (!bot) {
@@ -49,22 +47,26 @@ function anchorsIn(board: Scoreboard, given: readonly Anchor[]): Map<number, num
         `--anchor: no bot is named ${quoted(name)}; there are ${listed([...board.bots.keys()])}`,
       );
     }
-    if (groups.find((group) => group.includes(bot.index))?.some((other) => anchors.has(other)))
-      throw new InputError(
-        `--anchor: games link ${quoted(name)} to a bot that is anchored already`,
-      );
+    if ((anchors.get(bot.index) ?? elo) !== elo)
+      throw new InputError(`--anchor: ${quoted(name)} is given two ratings`);
     anchors.set(bot.index, elo);
   }
   return anchors;
 }
 
-function checkFinite(board: Scoreboard, withAdvantage: boolean): void {
+function checkFinite(
+  board: Scoreboard,
+  withAdvantage: boolean,
+  anchors: Map<number, number>,
+): void {
   const names = [...board.bots.keys()];
+  const ties = new Ties(names.length, board, anchors);
+  const meetings = { [Symbol.iterator]: () => ties.merged() };
   const refusal = (cause: string) =>
     new InputError(
       `with --prior-draws 0 the ratings are not finite: ${cause}. Give a prior above 0`,
     );
-  const sweep = findSweep(names.length, board);
+  const sweep = findSweep(names.length, meetings);
   if (sweep) {
     const namesOf = (bots: readonly number[]) => listed(bots.map((bot) => names[bot] ?? ''));
     throw refusal(`${namesOf(sweep.losers)} took no point from ${namesOf(sweep.winners)}`);
@@ -72,7 +74,7 @@ function checkFinite(board: Scoreboard, withAdvantage: boolean): void {
   if (!withAdvantage) return;
   // If both directions are open, the advantage cannot be told from strength, and is not fitted.
   const [up, down] = ([1, -1] as const).map((way) =>
-    isAdvantageUnbounded(names.length, board, way),
+    isAdvantageUnbounded(names.length, meetings, way),
   );
   if (up !== down)
     throw refusal(`no result limits the advantage of the ${up ? 'first' : 'second'} seat`);
@@ -88,7 +90,7 @@ export function standingsOf(board: Scoreboard, fit: FitOptions) {
     );
   }
   const anchors = anchorsIn(board, fit.anchor ?? []);
-  if (priorDraws === 0) checkFinite(board, withAdvantage);
+  if (priorDraws === 0) checkFinite(board, withAdvantage, anchors);
   const bots = [...board.bots.values()];
   const doubtful = new Set(bots.filter(isProvisional).map(({ index }) => index));
   const whole = hasLargerTables
@@ -122,6 +124,7 @@ export function standingsOf(board: Scoreboard, fit: FitOptions) {
   return {
     matches: board.games,
     ...(hasLargerTables && { seats: board.seats }),
+    ...(board.unfinished > 0 && { unfinished: board.unfinished }),
     priorDraws,
     standings,
     ...(withAdvantage && { sideAdvantage: advantage && rounded(advantage) }),
@@ -132,12 +135,20 @@ export type RatedResults = ReturnType<typeof standingsOf>;
 
 export async function readScoreboard(input: AsyncIterable<Buffer>): Promise<Scoreboard> {
   const board = new Scoreboard(readQuotas(process.env));
-  await readGames(input, (game) => board.add(game));
-  if (board.games === 0) throw new InputError('it has a header, but no results');
+  board.unfinished = await readGames(input, (game) => board.add(game));
+  if (board.games === 0)
+    throw new InputError(
+      board.unfinished > 0 ? 'none of its games has a result' : 'it has a header, but no results',
+    );
   return board;
 }
 
-export function* doubtsAbout({ standings, sideAdvantage }: RatedResults): Generator<string> {
+export function* doubtsAbout({
+  standings,
+  sideAdvantage,
+  unfinished,
+}: RatedResults): Generator<string> {
+  if (unfinished) yield `left out: ${counted(unfinished, 'game')} with the result "*"`;
   if (standings.some(({ group }) => group > 0))
     yield 'some bots have not met, even by way of others, so their ratings cannot be compared';
   if (sideAdvantage === null)

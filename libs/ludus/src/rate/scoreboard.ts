@@ -95,6 +95,8 @@ export class Scoreboard implements Iterable<Meeting> {
   readonly bots = new Map<string, Bot>();
   readonly seats = { min: Infinity, max: 0 };
   games = 0;
+  /** Games in PGN that have no result yet. */
+  unfinished = 0;
   /** The number of meetings. */
   length = 0;
   private readonly tables = new LargerTables();

@@ -2,7 +2,7 @@
 
 export { makeReplayFile, splitReplayFile } from './replay-file.ts';
 export {
-  caseOfSeed,
+  entryOfSeed,
   seedAndRotation,
   seedOfIsolate,
   seedOfMatch,

@@ -16,24 +16,30 @@ export function seedOfSample(seed: number | string, sample: number): number {
   return typeof seed === 'number' ? sampleSeed(seed, sample) : hashedSeed(`${seed} ${sample}`);
 }
 
+/** The inputs that take the place of seeds, if there are any: cases, or the openings of a book. */
+export interface Entries {
+  readonly cases?: { readonly count: number } | undefined;
+  readonly book?: { readonly count: number; readonly inOrder?: true | undefined } | undefined;
+}
+
 /**
- * With cases, a seed's remainder names its case. A pairing's remainders are consecutive, so that it meets every case
+ * With entries, a seed's remainder names its own. A pairing's remainders are consecutive, so that it meets every entry
  * before it meets one again. The rest of each seed is as unforeseeable as any other.
  */
 export function seedOfMatch(
-  { cases }: { cases?: { count: number } | undefined },
+  { cases, book }: Entries,
   seed: number | string,
   sample: number,
 ): number {
   const own = seedOfSample(seed, sample);
-  if (!cases) return own;
-  const { count } = cases;
-  const place = (seedOfSample(seed, 0) + sample) % count;
+  const count = (cases ?? book)?.count;
+  if (count === undefined) return own;
+  const place = ((book?.inOrder ? 0 : seedOfSample(seed, 0)) + sample) % count;
   return Math.floor(own / 2 / count) * count + place;
 }
 
-/** The place in its set of the case that a match is played on. */
-export const caseOfSeed = (seed: number, count: number) => ((seed % count) + count) % count;
+/** The place in its set of the case or opening that a match is played on. */
+export const entryOfSeed = (seed: number, count: number) => ((seed % count) + count) % count;
 
 /** The state of `Math.random` can be worked out from its output, and must not be the one that deals. */
 export function seedOfIsolate(
@@ -44,9 +50,15 @@ export function seedOfIsolate(
   return keyed ? hashedSeed(`isolate ${seed} ${seat}`) : seed;
 }
 
-export function seedAndRotation(seeding: Seeding, match: number, seats: number) {
-  if (typeof seeding !== 'object')
-    return { seed: seedOfSample(seeding, Math.floor(match / seats)), rotation: match % seats };
+export function seedAndRotation(
+  { seed: seeding, conditions }: { seed: Seeding; conditions: Entries },
+  match: number,
+  seats: number,
+) {
+  if (typeof seeding !== 'object') {
+    const sample = Math.floor(match / seats);
+    return { seed: seedOfMatch(conditions, seeding, sample), rotation: match % seats };
+  }
   const seed = seeding[match];
   if (seed === undefined) throw new Error(`there is no seed for match ${match}`);
   return { seed, rotation: 0 };

@@ -114,7 +114,7 @@ export function detectManifest(
   files: readonly BotFile[],
   settings: BotSettings,
 ): Manifest {
-  const { runner = 'process', build, run, alias } = settings;
+  const { runner = 'process', build, run, alias, clock } = settings;
   const flags = flagsAskedFor(build ?? '');
   // Keys without a value would change the hash.
   const extras = {
@@ -122,6 +122,7 @@ export function detectManifest(
     ...(flags.length > 0 && { flags }),
     ...(run && { run }),
     ...(alias && { alias }),
+    ...(clock && { clock }),
     ...parseSeats(game.rules, settings.seats),
   };
   const listed = settings.files === undefined ? undefined : listedFiles(settings.files, files);

@@ -12,6 +12,7 @@ import { dialectsOf } from '@ludus/match';
 import { decode, encode } from '@msgpack/msgpack';
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { readEngineOptions } from './engine-options.ts';
 import { canonicalFiles, type BotPackage } from './files.ts';
 import { detectManifest } from './manifest.ts';
 import { readParameters } from './parameters.ts';
@@ -59,8 +60,10 @@ export async function packBot(
   const { files } = await unwrapBot(given, overrides, quotas);
   if (files.length === 0) throw new InputError('it has no files');
   const own = await settingsIn(files);
+  const detected = detectManifest(game, files, { ...own, ...overrides });
   const manifest = {
-    ...detectManifest(game, files, { ...own, ...overrides }),
+    ...detected,
+    ...readEngineOptions(game, detected, own.options, overrides.options),
     ...(await readParameters(own.parameters, overrides.parameters)),
   };
   if (manifest.runner === 'isolate') await compileProgram(game, { manifest, files });
@@ -72,13 +75,20 @@ export async function packBot(
   return { ...seal({ manifest: isImplied ? manifest : whole, files }), manifest: whole };
 }
 
-export function packBuiltin(game: GameFacts, { file, source }: BuiltinBot): PackedBot {
-  const given = [{ path: file, bytes: Buffer.from(source) }];
+export function packBuiltin(game: GameFacts, { file, source, imports }: BuiltinBot): PackedBot {
+  const given = Object.entries({ [file]: source, ...imports }).map(([path, text]) => ({
+    path,
+    bytes: Buffer.from(text),
+  }));
   // Exported, it would otherwise be taken for a process.
   if (game.protocols[0].transport.kind === 'lines')
-    given.push({ path: 'bot.yaml', bytes: Buffer.from('runner: isolate\n') });
+    given.push({
+      path: 'bot.yaml',
+      bytes: Buffer.from(`runner: isolate\n${imports ? `files: ${file}\n` : ''}`),
+    });
   const files = canonicalFiles(given);
-  return seal({ manifest: detectManifest(game, files, { runner: 'isolate' }), files });
+  const settings = { runner: 'isolate', ...(imports && { files: file }) } as const;
+  return seal({ manifest: detectManifest(game, files, settings), files });
 }
 
 export function unpackBot(bytes: Uint8Array): BotPackage {

@@ -60,11 +60,17 @@ export async function compileProgram(
       parts.push({ path, code: textOf(file) });
     }
   }
-  const { protocol, dialect, parameters, page } = manifest;
+  const { protocol, dialect, parameters, options, page } = manifest;
   // In a page, a "use strict" that opens the first script does not reach the others.
   if (page !== undefined) parts.unshift({ path: page, code: '' });
   const program = withHeader(
-    { protocol, parts, ...(dialect && { dialect }), ...(parameters && { parameters }) },
+    {
+      protocol,
+      parts,
+      ...(dialect && { dialect }),
+      ...(parameters && { parameters }),
+      ...(options && { options }),
+    },
     transport,
   );
   checkSyntax(program);

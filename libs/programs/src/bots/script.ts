@@ -21,6 +21,7 @@ export interface Program {
   /** Where the parts are a function's body, its header, on one line. */
   readonly header?: string;
   readonly parameters?: readonly Parameter[];
+  readonly options?: Readonly<Record<string, string>>;
 }
 
 const linesOf = (text: string) => text.split(/\r\n|[\n\r\u2028\u2029]/);

@@ -38,10 +38,21 @@ export function foldersMadeBy(bot: BotPackage): string[] {
     .filter((folder) => !/[$*]|^\.+(\/|$)/.test(folder));
 }
 
+/** OpenBench names an engine's program in this variable, so engines' Makefiles go by it. */
+const ENGINE_PRODUCT = 'engine.out';
+const ENGINE_PROTOCOLS = ['uci', 'ugi'];
+/** Its `-j` has no bound, but a build here has a limit on memory. */
+const ENGINE_JOBS = 2;
+
+const isEngine = ({ manifest }: BotPackage) => ENGINE_PROTOCOLS.includes(manifest.protocol);
+
 export const make: Recipe = {
   starts: () => true,
   script(bot) {
     const folder = path.dirname(mainOf(bot));
+    // With the compilers as they are, since an engine's speed depends on its flags.
+    if (isEngine(bot))
+      return `cd ${pathWord(folder)} && make -j${ENGINE_JOBS} -f ${pathWord(path.basename(mainOf(bot)))} EXE=${ENGINE_PRODUCT}`;
     const makefiles = bot.files.filter((file) => languageOf(file) === 'make');
     const makeFolders = new Set(makefiles.map((file) => path.dirname(file.path)));
     // A Makefile may count on a library that came with it, and never build it.
@@ -81,5 +92,6 @@ export const make: Recipe = {
       String.raw`find . -type f \( -name '*.[oa]' -o -name '*.gch' \) -delete`,
     );
   },
-  launch: (bot, built) => launchProduct(bot, built, productOf(bot)),
+  launch: (bot, built) =>
+    launchProduct(bot, built, isEngine(bot) ? ENGINE_PRODUCT : productOf(bot)),
 };

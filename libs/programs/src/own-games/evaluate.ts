@@ -52,3 +52,11 @@ export class GameError extends InputError {
     super(`the game ${game} is broken: ${where}${problem}`);
   }
 }
+
+/** The game is sound, but cannot have the openings that were asked for. That ends an evaluation in the same way. */
+export class UnfitOpening extends GameError {
+  constructor(problem: string) {
+    super('', problem, null);
+    this.message = problem;
+  }
+}

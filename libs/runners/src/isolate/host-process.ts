@@ -1,5 +1,5 @@
 import { ServiceError } from '@ludus/contracts';
-import { GAME_FUNCTIONS, type Fault } from '@ludus/match';
+import { GAME_FUNCTIONS, OpeningError, type Fault } from '@ludus/match';
 import { GameError, killWithGroup } from '@ludus/programs';
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
@@ -202,6 +202,10 @@ export class HostProcess {
         break;
       case 'broken':
         this.blameGame(frame.problem, frame.seed);
+        break;
+      case 'no-opening':
+        void this.end(frame.problem);
+        this.takeRunning()?.reject(new OpeningError(frame.problem));
         break;
       case 'doubt':
         this.doubt = frame;

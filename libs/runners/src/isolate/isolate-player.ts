@@ -1,4 +1,4 @@
-import { ServiceError, type Conditions, type ParameterValues } from '@ludus/contracts';
+import { ServiceError, type Conditions } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import {
   forIsolate,
@@ -11,7 +11,7 @@ import {
 import type { Program } from '@ludus/programs';
 import { hash } from 'node:crypto';
 import { Doubt, SuspectPlay, settle, type OnDoubt } from '../doubt.ts';
-import { protocolOf } from '../match-record.ts';
+import { protocolOf, type Declared, type Grant } from '../match-record.ts';
 import type { Player } from '../table/player.ts';
 import { answerWith, faultOf, runControl, suspectedFault } from './control.ts';
 import { HostProcess, type Ending } from './host-process.ts';
@@ -54,11 +54,15 @@ export class IsolatePlayer implements Player {
     this.host = new HostProcess(launcher);
   }
 
+  get declared(): Declared {
+    return this.program;
+  }
+
   get usable(): boolean {
     return this.host.usable;
   }
 
-  sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void {
+  sit(seat: Seat, seed: number, careful: boolean, { parameters }: Grant = {}): void {
     const { conditions, program } = this;
     const mode = careful ? 'careful' : 'fast';
     this.place = { seat, seed, parameters };

@@ -182,6 +182,7 @@ export type Frame =
       readonly next: Call;
     }
   | { readonly kind: 'log'; readonly call: Call; readonly text: string; readonly logKb: number }
+  | { readonly kind: 'no-opening'; readonly problem: string }
   | { readonly kind: 'broken'; readonly problem: string; readonly seed: number }
   | { readonly kind: 'doubt'; readonly reason: string; readonly fault?: Fault | undefined }
   | { readonly kind: 'error'; readonly message: string };

@@ -1,4 +1,6 @@
 import {
+  InputError,
+  paceOf,
   processLimits,
   valuesOf,
   type Conditions,
@@ -10,15 +12,22 @@ import {
   SILENCE,
   excerpt,
   type Answer,
+  type EngineTerms,
   type Exchange,
   type Protocol,
   type Seat,
 } from '@ludus/match';
-import { caseOfSeed } from '@ludus/match/node';
+import { entryOfSeed } from '@ludus/match/node';
 import { LANGUAGE_TABLE, launchOf, withDataAtTop, type Launch } from '@ludus/programs';
 import { hash } from 'node:crypto';
 import { Doubt, Suspicion } from '../doubt.ts';
-import { START_ATTEMPTS, matchSecondsOf, protocolOf } from '../match-record.ts';
+import {
+  START_ATTEMPTS,
+  matchSecondsOf,
+  protocolOf,
+  type Declared,
+  type Grant,
+} from '../match-record.ts';
 import { planMirror } from '../sandbox/mirror.ts';
 import { Pipe } from '../sandbox/pipe.ts';
 import { CELL_MB, Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';
@@ -35,7 +44,8 @@ import {
   statedMemoryFault,
 } from './faults.ts';
 import { FRAMING_BYTES, launchServer, readRelayed, requestTo } from './served.ts';
-import { START_BUDGET, refusalToStart } from './start-check.ts';
+import { START_BUDGET, refusalToStart, whyUnfitEngine } from './start-check.ts';
+import { isOnClock } from './wall-clock.ts';
 import { WarmStart, canStartWarm } from './warm-start.ts';
 
 /** A cell's list of them must not grow for ever. */
@@ -45,6 +55,8 @@ const LAST_WORDS = { cpuMs: 60, idleMs: 60, maxBytes: 0 };
 /** The same for a bot that had no turn, and is only now starting. */
 const ONLY_WORDS = { ...LAST_WORDS, cpuMs: 1000 };
 
+/** For an engine that is to search some nodes, and has no time limit to speak of. */
+const SEARCH_IDLE_MS = 5000;
 /** For a bot behind a relay whose input has ended. */
 const RELAYED_IDLE_MS = 5000;
 /** Enough to find the cause of a crash in. */
@@ -53,6 +65,9 @@ const LAST_WORDS_LENGTH = 4000;
 /** A hash, since the match's own seed would give away the cards. */
 const seedFor = (seed: number, seat: Seat) =>
   parseInt(hash('sha256', `${seed} ${seat}`).slice(0, 8), 16) >>> 1;
+
+const untilOf = (reply: Exchange['message']['reply']) =>
+  typeof reply === 'object' ? reply : 'line';
 
 const joinTexts = (exchanges: readonly Exchange[]) =>
   exchanges.map(({ message }) => message.text).join('');
@@ -83,6 +98,8 @@ export class ProcessPlayer implements Player {
   private readonly deals = new Set<number>();
   private careful = false;
   private asked = false;
+  private onClock = false;
+  private measuresWaits = false;
   /** The match is over, and its result stands whatever the bot or the machine does now. */
   private leaving = false;
 
@@ -134,6 +151,10 @@ export class ProcessPlayer implements Player {
     return this.supervisor.usable;
   }
 
+  get declared(): Declared {
+    return this.built.bot.manifest;
+  }
+
   get footprintMb(): number {
     return CELL_MB + (this.warmStart?.footprintMb ?? 0);
   }
@@ -143,16 +164,21 @@ export class ProcessPlayer implements Player {
     return this.deals.has(this.dealOf(seed));
   }
 
-  sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void {
+  sit(seat: Seat, seed: number, careful: boolean, grant: Grant = {}, measuresWaits = false): void {
+    const pace = paceOf(this.conditions, grant.pace);
     if (hasSecrets(this.game)) this.deals.add(this.dealOf(seed));
     this.careful = careful;
     this.asked = this.leaving = false;
-    const start = () =>
+    this.onClock = isOnClock(this.protocol, pace);
+    this.measuresWaits = measuresWaits;
+    const start = () => {
+      this.supervisor.setPace(pace.cores, this.onClock, measuresWaits);
       this.supervisor.start(
         this.launch.command,
-        this.environment(seat, seed, parameters),
+        this.environment(seat, seed, grant.parameters),
         this.protocol.transport.kind === 'http',
       );
+    };
     this.warming = this.warmStart?.prepare()?.then(start);
     if (!this.warming) start();
   }
@@ -177,6 +203,19 @@ export class ProcessPlayer implements Player {
     }
   }
 
+  /** Throws an InputError if it would ignore one of its options. Any fault is left to its matches. */
+  async checkEngine(engine: EngineTerms): Promise<void> {
+    const { supervisor, conditions, launch } = this;
+    const { text, reply } = engine.greeting;
+    const budgetMs = Math.min(processLimits(conditions.limits).firstMoveMs, SEARCH_IDLE_MS);
+    const budget = { ...this.budgetFor({ budgetMs }, 0), idleMs: budgetMs };
+    supervisor.start(launch.command, this.environment(0, 0));
+    const { status, output } = await supervisor.ask(untilOf(reply), text, budget);
+    const problem =
+      status === 'reply' && whyUnfitEngine(engine, output.toString(), conditions, this.declared);
+    if (problem) throw new InputError(problem);
+  }
+
   async ask(held: readonly Exchange[], prompt: Exchange): Promise<Answer> {
     const { transport } = this.protocol;
     const exchanges = [...held, prompt];
@@ -185,15 +224,14 @@ export class ProcessPlayer implements Player {
     if (this.warming) await this.warming;
     // Whether a first reply is there before its prompt is a race, and some protocols begin with a greeting.
     const isFirst = !this.asked;
-    const { reply } = prompt.message;
     const budget = this.budgetFor(prompt, 0);
-    const until = typeof reply === 'object' ? reply : 'line';
+    const until = untilOf(prompt.message.reply);
     const heard = await this.supervisor.ask(until, joinTexts(exchanges), budget);
     this.warmStart?.review(heard, budget, isFirst);
     const { status, output, cpuMs, log } = heard;
     if (status !== 'reply' && status !== 'stray') return this.fail(heard, budget);
     const text = output.toString('utf8', 0, output.length - 1);
-    const answer = { reply: text, cpuMs, log, fault: undefined };
+    const answer = { reply: text, cpuMs, log, fault: undefined, waits: this.waitsIn(heard) };
     if (status === 'reply' || isFirst) return answer;
     return { ...answer, stray: true, log: noteOfStray(text) + log };
   }
@@ -206,7 +244,7 @@ export class ProcessPlayer implements Player {
       return fault ? log : log + (await this.finish(this.supervisor.wipe()));
     }
     await this.warming;
-    if (this.conditions.referee)
+    if (this.conditions.referee ?? this.protocol.engine)
       return this.finish(this.supervisor.ask('rest', joinTexts(held), LAST_WORDS));
     const budget = this.asked ? LAST_WORDS : ONLY_WORDS;
     return this.finish(this.supervisor.ask('last', joinTexts(held), budget));
@@ -237,10 +275,15 @@ export class ProcessPlayer implements Player {
     };
   }
 
-  private budgetFor({ budgetMs: cpuMs }: Exchange, framingBytes: number): Budget {
+  private budgetFor({ budgetMs: cpuMs }: Pick<Exchange, 'budgetMs'>, framingBytes: number): Budget {
     const maxBytes = this.conditions.limits.replyKb * 1024 + framingBytes;
+    const mostIdleMs = this.protocol.engine && !this.onClock ? SEARCH_IDLE_MS : Infinity;
     this.asked = true;
-    return { cpuMs, idleMs: 2 * cpuMs + 1000, maxBytes };
+    return { cpuMs, idleMs: Math.min(2 * cpuMs + 1000, mostIdleMs), maxBytes };
+  }
+
+  private waitsIn({ waitedMs, asideMs }: NonNullable<Answer['waits']>): Answer['waits'] {
+    return this.measuresWaits ? { waitedMs, asideMs } : undefined;
   }
 
   private async post(path: string, exchange: Exchange): Promise<Answer> {
@@ -248,7 +291,7 @@ export class ProcessPlayer implements Player {
     const request = requestTo(path, exchange.message.text);
     const heard = await this.supervisor.ask('response', request, budget);
     if (heard.status !== 'reply') return this.fail(heard, budget);
-    const answer = await readRelayed(heard, this.conditions);
+    const answer = { ...(await readRelayed(heard, this.conditions)), waits: this.waitsIn(heard) };
     if (!answer.fault) return answer;
     await this.finish(this.supervisor.wipe());
     return this.blame(answer, heard, soundsShort(heard.log));
@@ -270,7 +313,9 @@ export class ProcessPlayer implements Player {
       pipe.stop();
     });
     const heard = ending ?? asleep;
-    const answer = { ...SILENCE, cpuMs: pipe.cpuMs };
+    // Its referee may have all bots think at once, so any of its time may have been another's wait.
+    const waits = this.waitsIn({ waitedMs: pipe.waitedMs, asideMs: pipe.cpuMs });
+    const answer = { ...SILENCE, cpuMs: pipe.cpuMs, waits };
     // Many bots fail at the end of their input, when they have said all that they had to.
     const isSound =
       heard?.status === 'ended' &&
@@ -296,7 +341,13 @@ export class ProcessPlayer implements Player {
     const failure = machineFailureIn(heard, ending);
     if (failure && !this.leaving) throw this.careful ? failure : new Doubt(failure.message);
     const fault = faultIn(heard, budget, this.conditions, this.protocol.transport.kind === 'lines');
-    const answer = { reply: '', cpuMs: heard.cpuMs, log: heard.log, fault };
+    const answer = {
+      reply: '',
+      cpuMs: heard.cpuMs,
+      log: heard.log,
+      fault,
+      waits: this.waitsIn(heard),
+    };
     return this.blame(answer, heard, isDoubtful(heard));
   }
 
@@ -317,6 +368,6 @@ export class ProcessPlayer implements Player {
 
   private dealOf(seed: number): number {
     const { cases } = this.conditions;
-    return cases ? caseOfSeed(seed, cases.count) : seed;
+    return cases ? entryOfSeed(seed, cases.count) : seed;
   }
 }

@@ -1,8 +1,10 @@
 // A program that ends before it is told anything would lose every match, which says nothing of its play.
 
-import { InputError } from '@ludus/contracts';
+import { InputError, type Conditions } from '@ludus/contracts';
+import type { EngineTerms } from '@ludus/match';
 import { isForeign, platformOf, type Launch } from '@ludus/programs';
 import { MachineError } from '../machine-limits.ts';
+import { engineSetupOf, type Declared } from '../match-record.ts';
 import type { Heard } from '../sandbox/supervisor.ts';
 import type { BuiltBot } from './builder.ts';
 import { requireRunnableFiles } from './control.ts';
@@ -52,4 +54,22 @@ export async function refusalToStart(
       : '';
   const words = (log.trim() || output.toString().trim()).slice(-SHOWN_CHARACTERS);
   return new InputError(`it cannot start: ${name} ${ending}${advice}${words && `\n${words}`}`);
+}
+
+/** A parameter may be given any value in its range, so both ends are tried too. */
+export function whyUnfitEngine(
+  engine: EngineTerms,
+  greeting: string,
+  conditions: Conditions,
+  declared: Declared,
+): string | undefined {
+  const problems = (['value', 'min', 'max'] as const).map((end) => {
+    const parameters = declared.parameters?.map((each) => ({
+      ...each,
+      value: each[end] ?? each.value,
+    }));
+    const setup = engineSetupOf(conditions, { ...declared, parameters });
+    return engine.whyUnfit(greeting, setup, conditions.options);
+  });
+  return problems.find((problem) => problem !== undefined);
 }

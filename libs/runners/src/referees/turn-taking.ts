@@ -1,6 +1,6 @@
 // What the two protocols share in which a referee asks Ludus for each move.
 
-import type { Answer, Exchange, MatchStart, Seat } from '@ludus/match';
+import { Clock, type Answer, type Exchange, type MatchStart, type Seat } from '@ludus/match';
 import { RefereeFailure } from './failure.ts';
 import { Transcriber } from './transcript.ts';
 
@@ -34,6 +34,7 @@ export class TurnTaking {
   readonly record: Transcriber;
   readonly seats: number;
   private readonly inputs: string[];
+  private readonly clocks: Clock[];
   private readonly started = new Set<Seat>();
 
   constructor(
@@ -44,6 +45,7 @@ export class TurnTaking {
     this.record = new Transcriber(start);
     this.seats = start.protocols.length;
     this.inputs = start.protocols.map(() => '');
+    this.clocks = start.protocols.map((_, seat) => new Clock(start.timeControls?.[seat]));
   }
 
   /** Whether the seat's next move is its first, which includes the start of its process. */
@@ -64,19 +66,17 @@ export class TurnTaking {
   async ask(seat: Seat, lines: number, limitMs = Infinity): Promise<Reply | undefined> {
     const { record } = this;
     if (lines > MAX_LINES_DUE) throw new RefereeFailure(`asked a bot for ${lines} lines at once`);
-    const control = this.start.timeControls?.[seat];
-    const budgetMs = Math.min(
-      limitMs,
-      (this.isStarting(seat) ? control?.firstMoveMs : control?.moveMs) ?? Infinity,
-    );
+    const clock = this.clocks[seat];
+    if (!clock) throw new Error(`there is no seat ${seat}`);
+    const budgetMs = Math.min(limitMs, clock.budgetMs('move'));
     const [input = ''] = this.inputs.splice(seat, 1, '');
+    const message = { text: input, reply: { lines } };
     this.started.add(seat);
-    const answer = record.faultOf(seat)
-      ? undefined
-      : await this.carry({ seat, budgetMs, message: { text: input, reply: { lines } } });
+    const answer = record.faultOf(seat) ? undefined : await this.carry({ seat, budgetMs, message });
     const reply =
       answer && !answer.fault ? answer.reply.replace(/\r+$/gm, '').replace(LINE_BREAKS, ' ') : null;
     const cpuMs = answer?.cpuMs ?? 0;
+    clock.charge('move', message, cpuMs);
     record.addMove(seat, { input, limitMs: budgetMs, answer: reply, cpuMs });
     if (record.turn > this.maxTurns)
       throw new RefereeFailure(

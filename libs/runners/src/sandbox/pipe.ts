@@ -7,6 +7,7 @@ const QUIET_CPU_MS = 5;
 /** Carries bytes to and from a supervised process as they come, in place of one message and its answer at a time. */
 export class Pipe {
   cpuMs = 0;
+  waitedMs = 0;
   /** How long it has neither computed nor passed a byte. */
   quietMs = 0;
   inputEnded = false;
@@ -61,6 +62,7 @@ export class Pipe {
       this.waiting = false;
       const { status, cpuMs, output } = heard;
       this.cpuMs += cpuMs;
+      this.waitedMs += heard.waitedMs;
       const isQuiet = status === 'overdue' && cpuMs < QUIET_CPU_MS && input.length === 0;
       this.quietMs = isQuiet ? this.quietMs + PULSE_MS : 0;
       onHeard(status === 'reply' ? output : Buffer.alloc(0), heard);

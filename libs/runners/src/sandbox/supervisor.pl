@@ -2,8 +2,8 @@
 # the other end. It is Perl because every Debian or Ubuntu image, and macOS, can run that as it is.
 #
 # An order is "LENGTH KIND NUMBERS...\n" and a text. LENGTH counts all of its bytes.
-# An answer is "STATUS CPU_MICROS WAIT_STATUS PEAK_BYTES FORKED BESIDE_WARM REPLY_LENGTH LOG_LENGTH\n", the
-# reply and the log. A "!" between orders is a nudge: it ends a `stream` that is under way.
+# An answer is "STATUS CPU_MICROS WAIT_STATUS PEAK_BYTES FORKED BESIDE_WARM REPLY_LENGTH LOG_LENGTH WAITED_MICROS
+# ASIDE_MICROS\n", the reply and the log. A "!" between orders is a nudge: it ends a `stream` that is under way.
 use strict;
 use Fcntl;
 use POSIX ();
@@ -35,6 +35,9 @@ my ($orders, $unsent, $heard, $log) = ('') x 4;
 my ($cut_line, @marked_keys, @marked_counts, %marked) = ('');
 # Defined during a `stream`, and true once Ludus has more to send.
 my $nudged;
+# Its CPU time is divided by its cores. On a clock, the time that it sits idle counts too.
+my %pace = (cores => 1, on_clock => 0, measures_waits => 0);
+my $idle_micros;
 # Empty unless the bot is a server, for which see relay.pl.
 my %relay;
 # Empty unless the cell has a warm interpreter, for which see warm.pl.
@@ -56,12 +59,16 @@ sub entries {
 
 # ---- Metering
 
-sub process_cpu_micros {
+sub read_clock {
   my $time = "\0" x 16;
-  return undef if !$setting{clock_gettime} || syscall($setting{clock_gettime} + 0, -8 * $_[0] - 6, $time);
+  return undef if !$setting{clock_gettime} || syscall($setting{clock_gettime} + 0, $_[0] + 0, $time);
   my ($seconds, $nanos) = unpack 'qq', $time;
   return $seconds * 1e6 + $nanos / 1e3;
 }
+
+sub process_cpu_micros { return read_clock(-8 * $_[0] - 6) }
+
+sub charge_for { return $_[0] / $pace{cores} + $idle_micros }
 
 sub stat_fields { return split ' ', slurp("$_[0]/stat") =~ s/.*\) //sr }
 
@@ -345,7 +352,7 @@ sub pump {
   return 1;
 }
 
-# Lets the bot run until it has written a `line` or a `response`, written `all` and exited, had its
+# Lets the bot run until it has written a `line`, one that starts with a `word`, or a `response`, written `all` and exited, had its
 # `last` words, or is `idle`. A `stream` ends with any output, and `some` with whole lines: at once if they end in the
 # pattern, and else at the next tick. `$count` is of the lines due, or says that a stream's input ends.
 # Time is counted in ticks, so that neither a busy machine nor a suspended one is held against it.
@@ -353,12 +360,20 @@ sub attend {
   my ($until, $text, $cpu_ms, $idle_ms, $wall_ms, $max_bytes, $count, $closing_hex) = @_;
   my $closing = pack 'H*', $closing_hex // '';
   signal_all('CONT') if $frozen;
-  $frozen = 0;
+  ($frozen, $idle_micros) = (0, 0);
   if (%relay) { begin_request($text) } else { $unsent .= $text }
   my $hang_up = $until eq 'all' || $until eq 'last' || $until eq 'stream' && $count;
   pump(0, $hang_up) if $until eq 'stream';
-  my ($searched, $spent_before, $stuck_ticks, $ticked_at, $own_micros) = (0, 0, 0);
+  my ($searched, $spent_before, $stuck_ticks, $ticked_at, $own_micros, $was_idle) = (0, 0, 0);
   while (1) {
+    glance_at_threads() if $pace{measures_waits};
+    if ($until eq 'word' && (my $end = 1 + rindex $heard, "\n") > $searched) {
+      return ('reply', $searched + $+[0]) if substr($heard, $searched, $end - $searched) =~ /^[ \t]*\Q$closing\E(?=\s).*\n/m;
+      # Chatter makes way, so that only a single line can be too long.
+      $end -= length substr $heard, 0, 1 + index($heard, "\n", $end - 1 - most(1, $max_bytes >> 2)), ''
+        if length $heard > $max_bytes >> 1 && $end > 1 + ($max_bytes >> 2);
+      $searched = $end;
+    }
     if ($until eq 'line') {
       while ((my $end = 1 + index $heard, "\n", $searched) > 0) {
         return 'long' if $end > $max_bytes + 1;
@@ -382,12 +397,15 @@ sub attend {
     reap(POSIX::WNOHANG());
     my ($spent, $hoarding, $busy, @threads) = measure(1);
     return 'memory' if $hoarding;
-    return 'cpu' if $spent > $cpu_ms * 1000;
     my $idle = !$busy && $spent - $spent_before < $TICK_MS * 500;
+    # Only between two such ticks, since at one it may just have answered.
+    $idle_micros += $TICK_MS * 1000 - ($spent - $spent_before) if $pace{on_clock} && $idle && $was_idle;
+    $was_idle = $idle;
+    return 'cpu' if charge_for($spent) > $cpu_ms * 1000;
     $stuck_ticks = $idle && $spent - $spent_before < 50 && all_wait_for_input(@threads) ? $stuck_ticks + 1 : 0;
     $spent_before = $spent;
     return ('reply', 1 + rindex $heard, "\n") if $until eq 'some' && index($heard, "\n") >= 0;
-    return 'stuck' if $stuck_ticks == $STUCK_TICKS && ($until eq 'line' || $until eq 'some' || %relay);
+    return 'stuck' if $stuck_ticks == $STUCK_TICKS && ($until =~ /line|word|some/ || %relay);
     # A child that it left behind may hold its stdout open.
     return 'ended' if defined $wait_status && ($until eq 'last' || $until ne 'idle' && $idle && !pump(0));
     if (%relay && !$stdout) {
@@ -419,11 +437,11 @@ sub await_rest {
 # ---- Talking to Ludus
 
 sub answer {
-  my ($status, $micros, $reply) = @_;
+  my ($status, $micros, $reply, $waited, $aside) = @_;
   my @warmth = ($forked, $warm{pid} || $warm_saw_oom ? 1 : 0);
   my $words = take_log();
-  my $head = sprintf "%s %d %d %d %d %d %d %d\n", $status, $micros, $wait_status // -1, $peak_bytes, @warmth,
-    length $reply, length $words;
+  my $head = sprintf "%s %d %d %d %d %d %d %d %d %d\n", $status, $micros, $wait_status // -1, $peak_bytes, @warmth,
+    length $reply, length $words, $waited, $aside;
   my $whole = $head . $reply . $words;
   for (my $sent = 0; $sent < length $whole;) { $sent += syswrite(STDOUT, $whole, 1 << 20, $sent) // quit() }
 }
@@ -433,10 +451,14 @@ sub ask {
   pump(0) if $until eq 'line';
   my $unasked = length $heard;
   $nudged = length $orders if $until eq 'stream';
+  my ($aside) = $pace{measures_waits} ? measure(0) : 0;
+  begin_waits() if $pace{measures_waits};
   my ($status, $length) = attend(@_);
   undef $nudged;
   my ($spent, $hoarding) = measure(0);
+  my $waited = $pace{measures_waits} ? waited_micros($spent - $aside) : 0;
   $cpu_mark += $spent;
+  $spent = charge_for($spent);
   $status = 'deaf' if %relay && !$relay{sent} && $status =~ /asleep|stuck/;
   ($stdin, $stdout) = () if %relay;
   $status = 'cpu' if $spent > $cpu_ms * 1000;
@@ -449,7 +471,7 @@ sub ask {
   my $reply = $status eq 'reply' ? substr($heard, 0, $length, '') : substr($heard, 0, 100);
   $status = 'unrun' if $status eq 'ended' && $exec_failure && sysread $exec_failure, my $mark, 1;
   $status = 'stray' if $status eq 'reply' && $until eq 'line' && $length <= $unasked;
-  answer($status, $spent, $until eq 'all' && $status eq 'ended' ? $heard : $reply);
+  answer($status, $spent, $until eq 'all' && $status eq 'ended' ? $heard : $reply, $waited, $aside);
 }
 
 # Returns why the limits cannot be held, if they cannot.
@@ -510,8 +532,9 @@ sub supervise {
     my ($kind, $text, @numbers) = next_order();
     if ($kind eq 'configure') { answer('ready', 0, configure($text) // '') }
     elsif ($kind eq 'start') { start($text, @numbers) }
+    elsif ($kind eq 'pace') { @pace{qw(cores on_clock measures_waits)} = @numbers }
     elsif ($kind eq 'dismiss') { dismiss_warm() if $warm{pid} }
-    elsif ($kind =~ /\A(line|some|stream|response|all|idle)\z/) { ask($kind, $text, @numbers) }
+    elsif ($kind =~ /\A(line|word|some|stream|response|all|idle)\z/) { ask($kind, $text, @numbers) }
     else {
       attend('last', $text, @numbers) if $kind eq 'last';
       await_rest($text, @numbers) if $kind eq 'rest';

@@ -1,4 +1,5 @@
 import { ServiceError, type BotFile, type LanguageName } from '@ludus/contracts';
+import type { Closing } from '@ludus/match';
 import { MachineError, requireInherited } from '../machine-limits.ts';
 import MEMORY from './memory.pl?raw';
 import { OrderQueue } from './order-queue.ts';
@@ -7,12 +8,13 @@ import { BOT_FOLDER, SCRATCH_FOLDER, type Cell, type CellEnding, type Sandbox } 
 import { syscallsOf } from './seccomp.ts';
 import SUPERVISOR from './supervisor.pl?raw';
 import TRACER from './tracer.pl?raw';
+import WAITS from './waits.pl?raw';
 import WARM from './warm.pl?raw';
 
 /** What an idle cell takes, roughly. */
 export const CELL_MB = 15;
 
-const SOURCE = `${SUPERVISOR}${TRACER}${MEMORY}${RELAY}${WARM}supervise();`;
+const SOURCE = `${SUPERVISOR}${TRACER}${MEMORY}${RELAY}${WAITS}${WARM}supervise();`;
 /** The supervisor's own share of a cell, with room for bubblewrap's processes. */
 const OWN = { memoryMb: 8, threads: 3 };
 const RLIMIT = { data: 2, core: 4, processes: 6, openFiles: 7 };
@@ -20,7 +22,7 @@ const MAX_OPEN_FILES = 1024;
 /** Runtimes map far more than they touch, so this only stops what is too quick for the supervisor's watch. */
 const DATA_SLACK_MB = 1024;
 const LINE_FEED = 10;
-const ANSWER_HEAD = /^(\w+) (-?\d+) (-?\d+) (\d+) ([01]) ([01]) (\d+) (\d+)\n/;
+const ANSWER_HEAD = /^(\w+) (-?\d+) (-?\d+) (\d+) ([01]) ([01]) (\d+) (\d+) (\d+) (\d+)\n/;
 const PULSE_MS = 1000;
 /** Beyond an order's own backstop. After it, the supervisor is taken for lost. */
 const PATIENCE_MS = 60_000;
@@ -87,7 +89,12 @@ export interface Heard {
     | 'wiped'
     | 'dirty'
     | 'lost';
+  /** Divided by its cores, and on a clock with the time that it sat idle. */
   readonly cpuMs: number;
+  /** These two are 0 unless waits are measured. waits.pl says how. */
+  readonly waitedMs: number;
+  /** Of its CPU time, what it used before the order came. */
+  readonly asideMs: number;
   /** As `wait` gives it, once the first process has ended; -1 until then. */
   readonly waitStatus: number;
   /** The most memory that one of its processes has held, once it has failed with something in its log. */
@@ -108,9 +115,13 @@ const threadsOf = ({ threads, warms }: SupervisorSpec) => threads + (warms ? 1 :
 /** For one that is neither idle nor seen to use CPU time. No load on the machine comes near it. */
 const backstopOf = (cpuMs: number) => 10_000 + 50 * cpuMs;
 
+const toHex = (text: string) => Buffer.from(text).toString('hex');
+
 const LOST: Heard = {
   status: 'lost',
   cpuMs: 0,
+  waitedMs: 0,
+  asideMs: 0,
   waitStatus: -1,
   peakMb: 0,
   forked: false,
@@ -191,6 +202,11 @@ export class Supervisor {
     this.orders.add(serves ? 'start 1' : 'start', this.words(command, environment));
   }
 
+  /** Takes effect with the next order, and holds until it is set again. */
+  setPace(cores: number, onClock: boolean, measuresWaits: boolean): void {
+    this.orders.add(`pace ${cores} ${Number(onClock)} ${Number(measuresWaits)}`, '');
+  }
+
   /** Ends with a wipe, whose `peakMb` is what the process holds. From then on, `start` forks it if it can. */
   warmUp({ file, settings, command, environment, mostChargedMs }: WarmSpec): Promise<Heard> {
     const parts = [file.name, file.text, settings, this.words(command, environment)];
@@ -206,14 +222,7 @@ export class Supervisor {
   /** Writes to the bot, and waits for one `line` or several, for lines up to a closing one, for a server's `response`, for `all` its output and its exit, for it to be `idle`, for its `last` words, or for it to `rest`. The last two end with a wipe. */
   ask(
     until:
-      | 'line'
-      | { readonly lines: number }
-      | { readonly untilLine: string }
-      | 'response'
-      | 'all'
-      | 'idle'
-      | 'last'
-      | 'rest',
+      'line' | { readonly lines: number } | Closing | 'response' | 'all' | 'idle' | 'last' | 'rest',
     text: string,
     { cpuMs, idleMs, maxBytes }: Budget,
   ): Promise<Heard> {
@@ -224,7 +233,9 @@ export class Supervisor {
         ? `${until} ${numbers}`
         : 'lines' in until
           ? `line ${numbers} ${until.lines}`
-          : `line ${numbers} 1 ${Buffer.from(until.untilLine).toString('hex')}`;
+          : 'untilLine' in until
+            ? `line ${numbers} 1 ${toHex(until.untilLine)}`
+            : `word ${numbers} 1 ${toHex(until.untilWord)}`;
     this.orders.add(head, text);
     return this.listen(wallMs);
   }
@@ -232,7 +243,7 @@ export class Supervisor {
   /** Like `ask`, for whatever whole lines it writes. Those that end in a match of `wake` come without delay. */
   askSome(wake: RegExp, text: string, { cpuMs, idleMs, maxBytes }: Budget): Promise<Heard> {
     const wallMs = backstopOf(cpuMs);
-    const pattern = Buffer.from(wake.source).toString('hex');
+    const pattern = toHex(wake.source);
     this.orders.add(`some ${cpuMs} ${idleMs} ${wallMs} ${maxBytes} 0 ${pattern}`, text);
     return this.listen(wallMs);
   }
@@ -359,6 +370,8 @@ export class Supervisor {
     this.tell({
       status: head[1] as Heard['status'],
       cpuMs: Number(head[2]) / 1000,
+      waitedMs: Number(head[9]) / 1000,
+      asideMs: Number(head[10]) / 1000,
       waitStatus: Number(head[3]),
       peakMb: Number(head[4]) / 2 ** 20,
       forked: head[5] === '1',

@@ -1,6 +1,5 @@
-import type { ParameterValues } from '@ludus/contracts';
 import { SILENCE, type Answer, type Exchange, type Seat } from '@ludus/match';
-import type { Seated } from '../match-record.ts';
+import type { Grant, Seated } from '../match-record.ts';
 import { Suspicion } from '../doubt.ts';
 import { SeatWatch } from '../seat-watch.ts';
 import type { Warm } from './pool.ts';
@@ -28,9 +27,9 @@ export interface Listener {
 export interface Player extends Seated, Warm {
   /**
    * In a `careful` match a doubtful fault counts. In any other, `ask` throws a Doubt for it.
-   * `parameters` take the place of the bot's own values, for this match.
+   * With `measuresWaits`, a process's answers have their `waits`.
    */
-  sit(seat: Seat, seed: number, careful: boolean, parameters?: ParameterValues): void;
+  sit(seat: Seat, seed: number, careful: boolean, grant?: Grant, measuresWaits?: boolean): void;
   /** Delivers what was held, and answers the prompt. `onMove` is for one that must first go over earlier moves again. */
   ask(held: readonly Exchange[], prompt: Exchange, onMove?: () => void): Promise<Answer>;
   /** Delivers the last messages to a bot that has had no fault, and returns what it then logged. */

@@ -16,9 +16,13 @@ import { seedAndRotation } from '@ludus/match/node';
 import { isDeepStrictEqual } from 'node:util';
 import { Batch, type MatchRange } from '../batch.ts';
 import { SuspectPlay, Suspicion, settle, type OnDoubt } from '../doubt.ts';
-import { bySeat, recordOf, startOf, type Played } from '../match-record.ts';
+import { bySeat, grantOf, recordOf, startOf, type Played } from '../match-record.ts';
 import { Sitting, type Connection, type Listener, type Player } from './player.ts';
 import type { Gather } from './pool.ts';
+import { CoreWatch, Starved } from './starvation.ts';
+
+/** Of a starved sample, before its job fails and the scheduler decides where and when to try again. */
+const PLAYS_IF_STARVED = 2;
 
 /** What a referee that is a program may need beside `ask`. */
 export interface Seating {
@@ -41,6 +45,8 @@ export interface Table extends MatchRange {
   readonly referee: TableReferee;
   readonly seats: number;
   readonly gather: Gather<Player>;
+  /** By entrant, whether a wait for a core costs it thought. */
+  readonly watchers: readonly boolean[];
   readonly onDoubt: OnDoubt;
   readonly onMove: (() => void) | undefined;
   readonly signal: AbortSignal;
@@ -66,12 +72,14 @@ function withLastWords(replay: Replay, lastWords: readonly string[], limits: Log
 }
 
 async function attempt(table: Table, match: number, careful: boolean): Promise<Attempt> {
-  const { conditions, referee, parameters, onMove, signal } = table;
-  const { seed, rotation } = seedAndRotation(table.seed, match, table.seats);
+  const { conditions, referee, onMove, signal } = table;
+  const { seed, rotation } = seedAndRotation(table, match, table.seats);
   const byEntrant = await table.gather(careful, seed);
   const players = bySeat(byEntrant, rotation);
+  const grants = players.map((player) => grantOf(table, byEntrant.indexOf(player)));
+  const cores = new CoreWatch(bySeat(table.watchers, rotation));
   const sittings = players.map((player, seat) => {
-    player.sit(seat, seed, careful, parameters?.[byEntrant.indexOf(player)]);
+    player.sit(seat, seed, careful, grants[seat], table.watchers.includes(true));
     return new Sitting(player, onMove);
   });
   let suspect: { seat: Seat; reason: string } | undefined;
@@ -80,10 +88,17 @@ async function attempt(table: Table, match: number, careful: boolean): Promise<A
     if (!sitting) throw new Error(`there is no seat ${seat}`);
     return sitting;
   };
-  const connect: Seating['connect'] = (seat, ...rest) => sittingIn(seat).connect(seat, ...rest);
-  const ask = (exchange: Exchange) => {
+  const connect: Seating['connect'] = (seat, budgetMs, listener) => {
+    const connection = sittingIn(seat).connect(seat, budgetMs, listener);
+    const ended = connection.ended.then((answer) => {
+      cores.note({ seat, budgetMs }, answer);
+      return answer;
+    });
+    return { ...connection, ended };
+  };
+  const ask = async (exchange: Exchange) => {
     const { seat } = exchange;
-    return sittingIn(seat)
+    const answer = await sittingIn(seat)
       .ask(exchange)
       .catch((error: unknown) => {
         if (!(error instanceof Suspicion)) throw error;
@@ -91,13 +106,21 @@ async function attempt(table: Table, match: number, careful: boolean): Promise<A
         onMove?.();
         return error.answer;
       });
+    cores.note(exchange, answer);
+    return answer;
   };
-  const start = startOf(conditions, seed, players);
+  const start = startOf(conditions, seed, players, grants);
+  const leaveAll = () => Promise.all(sittings.map((sitting) => sitting.leave()));
   // Ending the sandboxes looks like the bots' fault.
   const played = await referee
     .play(start, ask, signal, { careful, connect, onMove })
+    .catch(async (error: unknown) => {
+      if (error instanceof Starved) await leaveAll();
+      throw error;
+    })
     .finally(() => signal.throwIfAborted());
-  const lastWords = await Promise.all(sittings.map((sitting) => sitting.leave()));
+  const lastWords = await leaveAll();
+  cores.conclude();
   const { faults } = played.replay;
   const suspected = faults.findLast(({ seat }) => seat === suspect?.seat);
   return {
@@ -131,9 +154,25 @@ async function playFirst(table: Table, match: number): Promise<Played | SuspectP
   return new SuspectPlay(suspicion.reason, retrace, () => played);
 }
 
+/** A starved one is played again as a whole, so that its seatings meet like conditions. */
+async function playSample(table: Table, first: number, end: number, plays = 1): Promise<Played[]> {
+  const sample = [];
+  try {
+    for (let match = first; match < end; match++) {
+      const repeat = async () => (await attempt(table, match, true)).played;
+      sample.push(await settle({ first: () => playFirst(table, match), repeat }, table.onDoubt));
+    }
+    return sample;
+  } catch (error) {
+    if (!(error instanceof Starved) || plays === PLAYS_IF_STARVED) throw error;
+    table.onDoubt(error.message);
+    return playSample(table, first, end, plays + 1);
+  }
+}
+
 export function playAtTable(table: Table): Promise<Played[]> {
   const batch = new Batch(table, table.seats);
-  const first = () => playFirst(table, batch.next);
-  const repeat = async () => (await attempt(table, batch.next, true)).played;
-  return batch.play(async () => batch.add(await settle({ first, repeat }, table.onDoubt)));
+  return batch.play(async () => {
+    for (const match of await playSample(table, batch.next, batch.sampleEnd)) batch.add(match);
+  });
 }

@@ -19,6 +19,8 @@ const MAX_FAILURES = 5;
 /** Failures on this many workers end an evaluation, however many others there are. */
 const MAX_FAILING_WORKERS = 10;
 const FIRST_RETRY_MS = 250;
+/** A batch that was starved of cores is given longer for the machine to calm down, and its last tries are alone. */
+const STARVED = { failures: 4, firstRetryMs: 1000 };
 /** Each split may cost a worker. This many parts bring the largest batch down to a sample in three. */
 const PARTS = 16;
 /** Three failures after a control, or six deaths where no control can be had. */
@@ -73,6 +75,27 @@ async function othersMayDoBetter(
   return failedOn.length < MAX_FAILING_WORKERS && tried.includes(true) && tried.includes(false);
 }
 
+/** A busy machine is no fault of any bot or sample, so nothing is split, set aside or held against anyone. */
+async function remedyStarved(
+  store: Store,
+  evaluation: Scheduled,
+  before: Lease,
+  { worker, error }: JobFailure,
+  workers: readonly WorkerInfo[],
+): Promise<Remedy> {
+  const { losses, failedOn } = historyOf(before);
+  const waitMs = STARVED.firstRetryMs * 2 ** Math.min(before.failures, STARVED.failures);
+  const lease = withHistory(
+    { ...recalled(before, Date.now() + waitMs), failures: before.failures + 1 },
+    { losses: losses + 1, failedOn: [...new Set([...failedOn, worker])] },
+  );
+  await store.leases.save([lease]);
+  const isWorn = lease.failures >= STARVED.failures;
+  return isWorn && !(await othersMayDoBetter(store, evaluation, lease, workers))
+    ? { receipt: 'failed', error }
+    : { receipt: 'retry' };
+}
+
 /** Within a transaction on the evaluation, which the caller must then read again. */
 export async function remedy(
   store: Store,
@@ -82,6 +105,7 @@ export async function remedy(
   workers: readonly WorkerInfo[],
 ): Promise<Remedy> {
   const { worker, error, code } = failure;
+  if (code === 'starved') return remedyStarved(store, evaluation, before, failure, workers);
   const { losses, failedOn } = historyOf(before);
   const strikes = strikesAfter(before, failure);
   // Workers die all the time, and that ends no evaluation.

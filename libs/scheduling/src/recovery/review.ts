@@ -1,6 +1,6 @@
 // What to make of a lease whose deadline has passed, given what the queue says of its job. No I/O.
 
-import type { EvaluationSpec, WorkerInfo } from '@ludus/contracts';
+import { longestMoveMs, type EvaluationSpec, type WorkerInfo } from '@ludus/contracts';
 import type { Trace } from '@ludus/queue';
 import type { Lease } from '@ludus/store';
 import { limitMsOf } from '../batch-size.ts';
@@ -38,7 +38,8 @@ export function patienceMs(
   { claim }: Trace,
   { spec, stuckMs }: Pick<Circumstances, 'spec' | 'stuckMs'>,
 ): number {
-  const { moveMs, firstMoveMs = 0 } = spec.conditions.limits;
+  const { firstMoveMs = 0 } = spec.conditions.limits;
+  const moveMs = longestMoveMs(spec.conditions, spec.entrants);
   const building =
     (lease.kind === 'check' || claim?.steps === 0) &&
     spec.entrants.some(({ language }) => language);

@@ -21,6 +21,7 @@ import { addBuildsAndCulprits } from './0017-kinds.ts';
 import { addRevisions } from './0018-revisions.ts';
 import { addAttributes } from './0019-attributes.ts';
 import { addCaseSets } from './0020-case-sets.ts';
+import { addBooks } from './0021-books.ts';
 
 /** Append only: users' databases have run the ones that are here. */
 const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promise<void>> = {
@@ -44,6 +45,7 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
   '0018-revisions': addRevisions,
   '0019-attributes': addAttributes,
   '0020-case-sets': addCaseSets,
+  '0021-books': addBooks,
 };
 
 /** Safe when several processes start at once: the migrator holds a lock, and runs in a transaction. */

@@ -28,6 +28,7 @@ import {
   describeReused,
   describeScarcity,
   describeSeats,
+  describeTerms,
   describeSeeds,
   describeStrays,
   matchesPlayed,
@@ -262,7 +263,7 @@ export function headingOf(spec: EvaluationSpec): string {
     conditions.game,
     dialect !== null && `dialect ${dialect}`,
     describeSeats(spec),
-    conditions.cases && counted(conditions.cases.count, 'case'),
+    ...describeTerms(conditions, spec.entrants).map(asLine),
   ]
     .filter(Boolean)
     .join(', ');

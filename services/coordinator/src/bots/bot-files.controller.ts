@@ -1,4 +1,4 @@
-import { BotSettings, BotVersion, Hash, UpdateBotOf } from '@ludus/contracts';
+import { BotSettings, BotVersion, ByteRange, Hash, UpdateBotOf, partOf } from '@ludus/contracts';
 import { makeArchive, piecesOf, type StreamedFile } from '@ludus/programs';
 import { Controller, Param, Req, StreamableFile } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { accountOf, apiOf, isTrusted } from '../access/admission.ts';
 import { endOf, onEnd } from '../http/connections.ts';
 import { FairQueue } from '../http/fair-queue.ts';
-import { Answers, Bot, Game, Route, TakesForm, streamed, type Api } from '../http/route.ts';
+import { Answers, Bot, Game, Query, Route, TakesForm, streamed, type Api } from '../http/route.ts';
 import { UploadsService } from './uploads.service.ts';
 
 /** Of all who share a worker's or an admin's token. Each takes about a megabyte. */
@@ -79,10 +79,15 @@ export class BotFilesController {
   }
 
   @Route('GET packages/:hash', 'member', 'worker')
-  @Answers("A version's content, as workers fetch it", PACKAGE_TYPE)
-  async package(@Req() request: FastifyRequest, @Param('hash', { schema: Hash }) hash: string) {
+  @Answers("A version's content, or a part of a book, as workers fetch it", PACKAGE_TYPE)
+  async package(
+    @Req() request: FastifyRequest,
+    @Param('hash', { schema: Hash }) hash: string,
+    @Query(ByteRange.partial()) range: Partial<ByteRange>,
+  ) {
     const content = await (await this.admit(request)).bots.openPackage(hash);
-    return streamed(piecesOf(content), PACKAGE_TYPE, content.size);
+    const { start, end } = partOf(content, range);
+    return streamed(piecesOf(content, start, end), PACKAGE_TYPE, end - start);
   }
 
   /** A member's downloads count among their open requests. Workers must not be refused, so theirs wait. */

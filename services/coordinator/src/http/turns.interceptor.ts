@@ -29,7 +29,7 @@ const HEAVY_ROUTES = [
 /** With a POST. */
 const SUBMISSION_ROUTE = /\/evaluations(\/(judge|compare|tune))?$/;
 
-const UPLOAD_ROUTES = ['bots', 'cases'].map((path) => `/${API_PREFIX}/${path}`);
+const UPLOAD_ROUTES = ['bots', 'cases', 'books'].map((path) => `/${API_PREFIX}/${path}`);
 
 const HEALTH_ROUTES = ['/healthz', '/readyz'];
 

@@ -23,6 +23,11 @@ export function conditionsOf(game: GameInfo, answers: Answers) {
     seed: answers.number('seed'),
     seats: seatsOf(answers),
     moveMs: answers.number('moveMs'),
+    tc: answers.text('tc'),
+    nodes: answers.number('nodes'),
+    depth: answers.number('depth'),
+    openings: answers.number('openings'),
+    referee: answers.text('referee'),
   };
 }
 
@@ -36,6 +41,29 @@ export function ConditionFields({ game }: { game: GameInfo }) {
       <Field label="CPU time for a move" hint="In milliseconds">
         <input name="moveMs" type="number" placeholder={String(game.defaults.moveMs)} />
       </Field>
+      <Field label="Clock" hint="In its place: [MOVES/]BASE[+INC], in seconds">
+        <input name="tc" placeholder="none" />
+      </Field>
+      {game.engines && (
+        <>
+          <Field label="Nodes" hint="For each move, in place of a time">
+            <input name="nodes" type="number" placeholder="none" />
+          </Field>
+          <Field label="Depth" hint="For each move, in place of a time">
+            <input name="depth" type="number" placeholder="none" />
+          </Field>
+        </>
+      )}
+      {!game.outline?.referee && (
+        <Field label="Random first moves" hint="For bots that always answer alike">
+          <input name="openings" type="number" placeholder="0" />
+        </Field>
+      )}
+      {game.needsReferee && (
+        <Field label="Referee" hint="The registered engine that knows the rules">
+          <input name="referee" required />
+        </Field>
+      )}
       {min < max && (
         <Field
           label="Seats"

@@ -16,6 +16,7 @@ import {
   countedMatches,
   describeReused,
   describeSeats,
+  describeTerms,
   describeSeeds,
 } from '@ludus/format';
 import { excerpt } from '@ludus/match';
@@ -123,10 +124,10 @@ function describeOptions(options: Conditions['options']): string {
   return settings.join(', ') || 'none';
 }
 
-export const conditionFacts = ({ rulesVersion, onIllegal, options, limits }: Conditions) => ({
+export const conditionFacts = ({ rulesVersion, onIllegal, options, limits, pace }: Conditions) => ({
   Rules: `version ${rulesVersion}; ${onIllegal} on an illegal move`,
   Options: describeOptions(options),
-  Limits: `${count(limits.moveMs)} ms a move, ${count(limits.memoryMb)} MB`,
+  Limits: `${pace?.tc ? 'its clock' : `${count(limits.moveMs)} ms a move`}, ${count(limits.memoryMb)} MB`,
 });
 
 /** A line for each set of options. */
@@ -169,7 +170,7 @@ export function EvaluationView({
     KINDS[spec.kind].name,
     game,
     describeSeats(spec),
-    spec.conditions.cases && counted(spec.conditions.cases.count, 'case'),
+    ...describeTerms(spec.conditions, spec.entrants).map(visible),
     !KINDS[spec.kind].variesByMatch && describeSeeds(spec),
     countedMatches(played) + describeReused(reused),
   ];

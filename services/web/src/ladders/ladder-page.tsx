@@ -1,5 +1,12 @@
 import { isCurrentBot, makeBotReference, type Ladder, type Standing } from '@ludus/contracts';
-import { STOPPED_HEAD, counted, countedMatches, describeSeats, timesOf } from '@ludus/format';
+import {
+  STOPPED_HEAD,
+  counted,
+  countedMatches,
+  describeSeats,
+  describeTerms,
+  timesOf,
+} from '@ludus/format';
 import { useMemo, useState } from 'react';
 import { useLocation } from 'wouter';
 import { SignInNotice, useCaller } from '../account/caller.tsx';
@@ -145,8 +152,12 @@ function Live({ ladder }: { ladder: Ladder }) {
   const toggle = useToggle(() =>
     paused ? api().ladders.resume(name, {}) : api().ladders.pause(name),
   );
-  const cases = conditions.cases && counted(conditions.cases.count, 'case');
-  const facts = [game, describeSeats(ladder), cases, counted(activeBots, 'bot')].filter(Boolean);
+  const facts = [
+    game,
+    describeSeats(ladder),
+    ...describeTerms(conditions),
+    counted(activeBots, 'bot'),
+  ].filter(Boolean);
   const subtitle = (
     <>
       <LadderStatus status={status} />

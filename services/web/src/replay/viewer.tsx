@@ -6,8 +6,9 @@ import {
   type EvaluationSpec,
   type MatchLogs,
 } from '@ludus/contracts';
-import { counted, describeListLine } from '@ludus/format';
-import { GameCatalog, describeAsJson } from '@ludus/games';
+import { counted, describeListLine, describeTerms } from '@ludus/format';
+import { GameCatalog, describeAsJson, remarkOnMove } from '@ludus/games';
+import { OPENING_OPTION } from '@ludus/match';
 import { useMemo, type ReactNode } from 'react';
 import { Copyable } from '../ui/copy.tsx';
 import { Card, Page } from '../ui/page.tsx';
@@ -49,10 +50,11 @@ function factsOf({ match, conditions, replay }: ReplayData): string {
   const facts = [
     conditions.game,
     ...Object.entries(conditions.options).flatMap(([name, value]) => {
-      if (value === null || value === false) return [];
+      if (value === null || value === false || name === OPENING_OPTION) return [];
       if (value === true) return name;
       return String(value).includes('\n') ? `${name} from a file` : `${name} ${String(value)}`;
     }),
+    ...describeTerms({ ...conditions, cases: undefined }),
     seed !== null && conditions.referee?.seeded !== false && `seed ${seed}`,
     counted(replay.turns.length, 'turn'),
     describeListLine(match),
@@ -100,11 +102,11 @@ export function Viewer(props: ViewerProps) {
     if (conditions.referee) return describeAnswer(data, at, seat);
     const action = replay.turns[at - 1]?.[seat] ?? null;
     if (action === null) return undefined;
-    return (
+    const words =
       bundled?.game.describeAction(action, data.conditions.options) ??
       described.words?.[at - 1]?.[seat] ??
-      describeAsJson(action)
-    );
+      describeAsJson(action);
+    return words + remarkOnMove(replay, at);
   };
   const turnProps = { data, playback, describe, incidentsAt, logs };
   const isFew = match.seats.length <= MOST_SEATS_BESIDE;

@@ -95,8 +95,8 @@ export function planComparisonOf(
   const wanted = Math.ceil(
     (wantedMatches ?? Math.min(standard, Math.max(1, mostMatches - perSeed + 1))) / perSeed,
   );
-  // A case that is played again is no new sample.
-  const samples = Math.min(wanted, conditions.cases?.count ?? Infinity);
+  // A case or an opening that is played again is no new sample.
+  const samples = Math.min(wanted, (conditions.cases ?? conditions.book)?.count ?? Infinity);
   const matches = samples * perSeed;
   const patience = wantedMatches === undefined ? PATIENCE : undefined;
   const spec: CompareSpec = { ...base, kind: 'compare', maxMatches: matches, patience };

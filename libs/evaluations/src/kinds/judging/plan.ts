@@ -58,9 +58,9 @@ async function resolveNames(
   { bots, against = [] }: JudgeRequest,
   registry: BotRegistry,
 ) {
-  const resolve = (wanted: typeof against) => registry.resolveEntrants(game, wanted);
-  const opponents = await resolve(against);
-  const uploaded = await resolve(bots.flatMap((bot) => (isUnread(bot) ? [] : [bot])));
+  const opponents = await registry.resolveEntrants(game, against);
+  const read = bots.flatMap((bot) => (isUnread(bot) ? [] : [bot]));
+  const uploaded = await registry.resolveEntrants(game, read, true);
   const waiting = [...uploaded];
   const submitted = bots.flatMap<{ name: string }>((bot) =>
     isUnread(bot) ? { name: bot.name } : waiting.splice(0, 1),
@@ -97,7 +97,7 @@ export async function planJudging(
   } = await resolveNames(game, request, registry);
   const sets = resolveSets(game, request, standard, uploaded);
   const conditions = {
-    ...resolveConditions(game, { ...request, options: {} }),
+    ...resolveConditions(game, { ...request, options: sets[0]?.options }, standard),
     options: sets[0]?.options ?? {},
   };
   // Each submission starts at a case of its own, so all meet the same ones only if each plays a whole set.
@@ -129,6 +129,11 @@ export async function planJudging(
     const { length } = rotationsIn({ entrants }, members);
     return { pairing, members, samples: length && Math.ceil(need.games / length) };
   });
+  const { book } = conditions;
+  if (book && pairings.some(({ samples }) => samples > book.count))
+    throw new InputError(
+      `each opening is played once from each side, and the book has only ${book.count}`,
+    );
   const playable = pairings.filter(({ samples }) => samples > 0).length;
   if (pairings.length > 0 && playable === 0)
     throw new InputError('no bot can meet an opponent, as their "seats" are all the same');

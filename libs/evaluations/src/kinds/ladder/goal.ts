@@ -13,12 +13,17 @@ type Terms = Pick<LadderSpec, 'seats' | 'conditions'>;
 /** On a ladder for one, the budget is the number of seeds that every version plays. */
 function changed({ seats, conditions }: Terms, goal: LadderGoal, change: GoalChange): LadderGoal {
   const { precision = goal.precision, budget = goal.budget } = change;
+  const { cases, book } = conditions;
+  // A bot may spend its whole budget on one opponent, and an opening that is played again is no new sample.
+  if (book && budget > book.count)
+    throw new InputError(
+      `a book of ${book.count} openings allows a budget of at most as many matches`,
+    );
   if (seats > 1) return { precision, budget };
   if (precision !== undefined)
     throw new InputError(
       'a ladder for one has no ratings, and so no precision; its budget says how many seeds every bot plays',
     );
-  const { cases } = conditions;
   if (cases && budget > cases.count)
     throw new InputError(`each case is played once, so the budget is at most ${cases.count}`);
   return { budget };
@@ -26,7 +31,8 @@ function changed({ seats, conditions }: Terms, goal: LadderGoal, change: GoalCha
 
 export function firstGoal(terms: Terms, wanted: GoalChange): LadderGoal {
   const forOne = { budget: terms.conditions.cases?.count ?? DEFAULT_LADDER_SEEDS };
-  return changed(terms, terms.seats > 1 ? DEFAULT_LADDER_GOAL : forOne, wanted);
+  const budget = Math.min(DEFAULT_LADDER_GOAL.budget, terms.conditions.book?.count ?? Infinity);
+  return changed(terms, terms.seats > 1 ? { ...DEFAULT_LADDER_GOAL, budget } : forOne, wanted);
 }
 
 export function goalAfter({ spec, isForOne, state }: Roster, change: GoalChange): LadderGoal {

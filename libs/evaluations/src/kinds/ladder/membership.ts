@@ -114,7 +114,7 @@ export async function resolveNewcomers(
   enforceQuota(quotas, 'bots', wanted.length);
   const bots = new Map<string, Entrant>();
   for (const each of wanted) {
-    const [entrant] = await registry.resolveEntrants(game, [each]);
+    const [entrant] = await registry.resolveEntrants(game, [each], true);
     if (!entrant) continue;
     const alias = typeof each === 'string' ? undefined : each.name;
     const plain = entrant.bot.startsWith(BUILTIN_PREFIX) ? entrant.bot : entrant.name;

@@ -4,7 +4,7 @@ import { runSql } from '#test/backends.ts';
 import { botFiles } from '#test/files.ts';
 import { gameFailure, openLadder, play, strengthOf } from '#test/ladders.ts';
 import { SIZES } from '#test/stand-ins.ts';
-import { caseOfSeed } from '@ludus/match/node';
+import { entryOfSeed } from '@ludus/match/node';
 import { readGame } from '@ludus/programs';
 import { beforeAll, describe, it } from 'vitest';
 import { readLeaders } from '../../ladders.ts';
@@ -159,7 +159,7 @@ describe('a ladder for one', () => {
     const scoresOn = ({ bots }) => bots.map(({ rank, standing }) => [rank, standing.score]);
     expect(scoresOn(await club.get())).toEqual(scoresOn(before));
     const { items } = await api.listMatches(evaluation, { limit: 100, bot: 'e0@1' });
-    expect(items.map(({ seed, worker }) => `${caseOfSeed(seed, 7)} ${worker}`).sort()).toEqual(
+    expect(items.map(({ seed, worker }) => `${entryOfSeed(seed, 7)} ${worker}`).sort()).toEqual(
       [0, 1, 2, 3, 4, 5, 6].map((place) => `${place} sound`),
     );
 

@@ -1,7 +1,7 @@
 import type { Match, Standing } from '@ludus/contracts';
 import type { OptionValues } from '@ludus/match';
 import type { PairingKey } from '@ludus/scheduling';
-import { caseOfSeed } from '@ludus/match/node';
+import { entryOfSeed } from '@ludus/match/node';
 import { noMoments } from '@ludus/stats';
 import type { BatchRange, Store } from '@ludus/store';
 import { hash } from 'node:crypto';
@@ -76,7 +76,7 @@ async function keyByLine(store: Store, evaluation: Opened, pairings: readonly Ta
           digests.get(optionSet) ??
           hash('sha256', JSON.stringify(await store.lists.options(number, optionSet)), 'base64');
         digests.set(optionSet, options);
-        scored.key = `${cases ? caseOfSeed(seed, cases.count) : seed} ${options}`;
+        scored.key = `${cases ? entryOfSeed(seed, cases.count) : seed} ${options}`;
       }
     }
   }

@@ -118,7 +118,7 @@ export async function planList(
         },
         options,
       );
-      refuseMisfits(game, { options }, bots);
+      refuseMisfits(game, { options, openings: request.openings }, bots);
       dialect ??= dialectIn(game, options);
       if (dialect !== dialectIn(game, options))
         throw new InputError(

@@ -46,6 +46,7 @@ export const tournament: Kind<SpecOf<'tournament'>, EvaluationRequest> = {
       wanted: request.seats,
       entrants,
       cases: conditions.cases?.count,
+      openings: conditions.book?.count,
     });
     const { seats, minSeats, matches } = plan;
     const graded = !member && (await hasMembersBots(store, game.rules.name, entrants));

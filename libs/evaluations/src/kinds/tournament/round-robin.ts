@@ -34,6 +34,8 @@ export interface Table {
   readonly entrants?: readonly Sided[];
   /** How many there are, where a game for one is played on cases. */
   readonly cases?: number | undefined;
+  /** And how many its book has. */
+  readonly openings?: number | undefined;
 }
 
 /** By distance apart, so that an evaluation which stops early has seen every bot. */
@@ -100,8 +102,8 @@ export function planRoundRobin(
   const perSeed = kinds.reduce((sum, { rotations, pairings }) => sum + rotations * pairings, 0);
   const usual = DEFAULT_MATCHES_PER_PAIRING / Math.max(...kinds.map(({ rotations }) => rotations));
   const wanted = wantedMatches === undefined ? (table.cases ?? usual) : wantedMatches / perSeed;
-  // A case that is played again is no new sample.
-  const each = Math.min(Math.ceil(wanted), table.cases ?? Infinity);
+  // A case or an opening that is played again is no new sample.
+  const each = Math.min(Math.ceil(wanted), table.cases ?? table.openings ?? Infinity);
   const matches = each * perSeed;
   enforceQuota(quotas, 'matches', matches);
   const pairings =

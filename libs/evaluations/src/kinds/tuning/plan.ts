@@ -4,11 +4,11 @@ import {
   enforceQuota,
   tellApart,
   valuesOf,
-  type Cases,
   type Entrant,
   type TuneRequest,
   type TuneSpec,
 } from '@ludus/contracts';
+import { halveBook } from '../../games/books.ts';
 import { resolveConditions } from '../../games/conditions.ts';
 import { chooseScoring } from '../../scoring/index.ts';
 import { bestIn, checkTestFor, planComparisonOf } from '../comparison/plan.ts';
@@ -60,16 +60,21 @@ export async function planTuning(
   const start = valuesOf(declared, bot.parameters);
   const parameters = declared.map((each) => ({ ...each, value: start[each.name] ?? each.value }));
 
-  // The cases that shape the values are not their evidence.
-  const [searched, heldOut] = conditions.cases ? await cases.halve(conditions.cases, member) : [];
-  const on = (some: Cases | undefined) => ({ ...conditions, ...(some && { cases: some }) });
-  const base = { ...chooseSeeds(seed, game), conditions: on(searched), seats, fresh };
+  // The cases or openings that shape the values are not their evidence.
+  const sets = conditions.cases && (await cases.halve(conditions.cases, member));
+  const books = conditions.book && halveBook(conditions.book);
+  const onHalf = (half: 0 | 1) => ({
+    ...conditions,
+    ...(sets && { cases: sets[half] }),
+    ...(books && { book: books[half] }),
+  });
+  const base = { ...chooseSeeds(seed, game), conditions: onHalf(0), seats, fresh };
   const scoring = chooseScoring(game.rules, seats, conditions);
   // Planned now, so that what it would refuse is refused before any match.
   const closing = planComparisonOf(
     {
       ...base,
-      conditions: on(heldOut),
+      conditions: onHalf(1),
       test,
       entrants: twice(bot, ['-tuned', ''], opponents),
       ...bestIn(game),

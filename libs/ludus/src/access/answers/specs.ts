@@ -1,4 +1,5 @@
 import type {
+  Book,
   Cases,
   CompareSpec,
   Conditions,
@@ -9,6 +10,7 @@ import type {
   LadderGoal,
   LadderSpec,
   Limits,
+  Pace,
   Parameter,
   RefereeFacts,
   Seeds,
@@ -26,6 +28,15 @@ export const SEEDS: Rules<Seeds, Visibility> = {
 
 export const showCases = builder<Cases>({ hash: SHOWN, count: SHOWN });
 
+export const showBook = builder<Book>({ hash: SHOWN, count: SHOWN, first: SHOWN, inOrder: SHOWN });
+
+const showPace = builder<Pace>({
+  tc: builder<NonNullable<Pace['tc']>>({ baseMs: SHOWN, incrementMs: SHOWN, moves: SHOWN }),
+  nodes: SHOWN,
+  depth: SHOWN,
+  cores: SHOWN,
+});
+
 export const REFEREE: Rules<RefereeFacts> = {
   protocol: SHOWN,
   language: SHOWN,
@@ -40,7 +51,15 @@ export const showConditions = builder<Conditions>({
   options: SHOWN,
   onIllegal: SHOWN,
   referee: builder<RefereeFacts>(REFEREE),
+  refereeBot: builder<NonNullable<Conditions['refereeBot']>>({
+    hash: SHOWN,
+    runner: SHOWN,
+    language: SHOWN,
+  }),
   cases: showCases,
+  book: showBook,
+  openings: SHOWN,
+  pace: showPace,
   keyed: SHOWN,
   logsFromTurn: SHOWN,
   limits: builder<Limits>({
@@ -52,6 +71,7 @@ export const showConditions = builder<Conditions>({
     firstMoveMs: SHOWN,
     threads: SHOWN,
     scratchMb: SHOWN,
+    marginMs: SHOWN,
   }),
 });
 
@@ -75,6 +95,8 @@ const showEntrant = builder<Entrant, Visibility>({
   runner: SHOWN,
   language: SHOWN,
   dialect: SHOWN,
+  protocol: SHOWN,
+  pace: showPace,
   seats: SHOWN,
   parameters: (values, visibility, entrant) =>
     visibility.seesEntrant(entrant) ? values : undefined,

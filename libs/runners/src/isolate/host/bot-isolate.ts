@@ -14,7 +14,13 @@ import { seedOfIsolate } from '@ludus/match/node';
 import { joinParts, locateInStack, type Program } from '@ludus/programs/for-hosts';
 import ivm from 'isolated-vm';
 import { Doubt } from '../../doubt.ts';
-import { longReplyFault, memoryFault, protocolOf, timeoutFault } from '../../match-record.ts';
+import {
+  longReplyFault,
+  memoryFault,
+  protocolOf,
+  timeoutFault,
+  type Declared,
+} from '../../match-record.ts';
 import { appendLog, type Call, type Place, type TimedAnswer, type Timing } from '../wire.ts';
 import { BotClock } from './bot-clock.ts';
 import { CompiledBot, type Scope } from './compiled-bot.ts';
@@ -91,6 +97,10 @@ export class BotIsolate {
   sit(place: Place, expected = 1): void {
     this.sitting = { place, fresh: this.compiled === undefined, expected, cpuMs: 0 };
     this.botClock.reset();
+  }
+
+  get declared(): Declared {
+    return this.program;
   }
 
   /** The first message of a match loads the bot. `again` is the timing of the call that this one repeats. */

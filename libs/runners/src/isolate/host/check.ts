@@ -30,7 +30,7 @@ function* openingOf(
   if (gameHash === undefined) {
     const game = games.requireCode(conditions).rules;
     const seats = new Array<Seated>(game.seats.min).fill({ protocol });
-    return yield* matchSteps({ ...startOf(conditions, seed, seats), game });
+    return yield* matchSteps({ ...startOf(conditions, seed, seats), game, opening: [] });
   }
   const seats = games.findFacts(conditions)?.rules.seats.min ?? 2;
   for (const message of protocol.converse({ seat: 0, seats, options }).open(null))

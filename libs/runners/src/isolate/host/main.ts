@@ -1,6 +1,7 @@
 // The isolate host process; wire.ts says who runs where.
 
 import { GameCatalog } from '@ludus/games';
+import { OpeningError } from '@ludus/match';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Worker } from 'node:worker_threads';
@@ -47,6 +48,7 @@ async function frameFor(order: Order): Promise<Frame> {
   } catch (error) {
     const fault = error instanceof DoubtfulFault ? error.fault : undefined;
     if (error instanceof Doubt) return { kind: 'doubt', reason: error.message, fault };
+    if (error instanceof OpeningError) return { kind: 'no-opening', problem: error.message };
     return ownGames.blame(error) ?? { kind: 'error', message: String(error) };
   }
 }

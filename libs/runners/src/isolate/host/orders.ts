@@ -5,7 +5,14 @@ import { SILENCE, playSync, type Answer, type Exchange, type Game } from '@ludus
 import { seedAndRotation } from '@ludus/match/node';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Batch } from '../../batch.ts';
-import { bySeat, joinAnswers, recordOf, startOf, type Played } from '../../match-record.ts';
+import {
+  bySeat,
+  grantOf,
+  joinAnswers,
+  recordOf,
+  startOf,
+  type Played,
+} from '../../match-record.ts';
 import {
   flushFrames,
   queueFrame,
@@ -56,12 +63,12 @@ function playOne(
     watches[seat]?.note(exchange, answer);
     return answer;
   };
+  const grants = seated.map((isolate) => grantOf(order, byEntrant.indexOf(isolate)));
   seated.forEach((isolate, seat) => {
-    const parameters = order.parameters?.[byEntrant.indexOf(isolate)];
-    isolate.sit({ seat, seed, parameters }, order.end - match);
+    isolate.sit({ seat, seed, parameters: grants[seat]?.parameters }, order.end - match);
   });
   try {
-    const played = playSync({ ...startOf(order.conditions, seed, seated), game }, carry);
+    const played = playSync({ ...startOf(order.conditions, seed, seated, grants), game }, carry);
     for (const isolate of seated) isolate.stand();
     return recordOf(played, seed, watches);
   } catch (error) {
@@ -88,7 +95,7 @@ export async function playMatches(
   let calls = 0;
   const playNext = async () => {
     const match = batch.next;
-    const start = { match, ...seedAndRotation(order.seed, match, programs.length) };
+    const start = { match, ...seedAndRotation(order, match, programs.length) };
     onSeed(start.seed);
     const early = match < ANNOUNCED_WHEN_FAST.matches && calls < ANNOUNCED_WHEN_FAST.callsInOrder;
     const recording = new Recording(

@@ -21,6 +21,7 @@ import {
   describeRelative,
   describeScarcity,
   describeSeats,
+  describeTerms,
   describeStrays,
   hasRelative,
   ladderScoreNotes,
@@ -149,8 +150,12 @@ export function showLadder(
   const { name, game, conditions, status, matches, evaluation, bots } = ladder;
   const shown = bots.filter((bot) => flags.all ?? isCurrentBot(bot, bots));
   const idle = status === 'running' && bots.some((bot) => awaitsCommand(bot, ludus));
-  const cases = conditions.cases && counted(conditions.cases.count, 'case');
-  const facts = [game, describeSeats(ladder), cases, countedMatches(matches)].filter(Boolean);
+  const facts = [
+    game,
+    describeSeats(ladder),
+    ...describeTerms(conditions),
+    countedMatches(matches),
+  ].filter(Boolean);
   printEither(
     flags,
     ladder,

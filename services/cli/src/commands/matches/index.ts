@@ -12,16 +12,28 @@ import { describeAttributes, matchesCsv } from '@ludus/format';
 import type { Ludus } from '@ludus/ludus';
 import { asLine, describeResult } from '@ludus/ludus/text';
 import { Option, type Command } from 'commander';
-import { LATEST, whereOption, wholeNumber, withCsv, withLudus, withPlace } from '../../flags.ts';
+import {
+  LATEST,
+  whereOption,
+  wholeNumber,
+  withCsv,
+  withLudus,
+  withPlace,
+  type Library,
+} from '../../flags.ts';
 import { tell, write } from '../../terminal.ts';
 import { describeLine } from '../../views/standings.ts';
 
-type Filter = Partial<MatchQuery> & { readonly evaluation?: string; readonly attributes?: boolean };
+type Filter = Partial<MatchQuery> & {
+  readonly evaluation?: string;
+  readonly attributes?: boolean;
+  readonly pgn?: boolean;
+};
 
 /** Output is written a page at a time, since there may be millions of matches. */
 interface Format {
   readonly opening: string;
-  page(matches: readonly Match[], isFirst: boolean): string;
+  page(matches: readonly Match[], isFirst: boolean): string | Promise<string>;
   readonly closing: string;
 }
 
@@ -67,6 +79,22 @@ function csvFormat({ games }: Ludus, { spec }: Evaluation, keys?: AttributeKeys)
   return { opening: header, page: rows, closing: '' };
 }
 
+function pgnFormat({ warn }: Ludus, writer: ReturnType<Library['pgnWriter']>): Format {
+  let hasWarned = false;
+  async function page(matches: readonly Match[]): Promise<string> {
+    let text = '';
+    for (const match of matches) {
+      const { pgn, hasMoves } = await writer(match);
+      if (!hasMoves && !hasWarned)
+        warn('some replays were removed to save space, so those games have only their results');
+      hasWarned ||= !hasMoves;
+      text += pgn;
+    }
+    return text;
+  }
+  return { opening: '', page, closing: '' };
+}
+
 const list = withLudus<Filter>(async (ludus, flags, library) => {
   const {
     bot,
@@ -81,6 +109,8 @@ const list = withLudus<Filter>(async (ludus, flags, library) => {
   } = flags;
   const filter = { bot, opponent, result, fault, lostBy, faults, where };
   if (result && bot === undefined) throw new InputError('--result needs --bot, to say whose it is');
+  if (flags.pgn && (flags.json ?? flags.csv))
+    throw new InputError('give only one of --pgn, --csv and --json');
   const api = await ludus.api();
   const evaluation = await api.getEvaluation(await library.givenOrLatest(ludus, flags.evaluation));
   let format = flags.json ? JSON_FORMAT : textFormat(evaluation, attributes);
@@ -90,13 +120,13 @@ const list = withLudus<Filter>(async (ludus, flags, library) => {
       evaluation,
       attributes ? await api.listAttributes(evaluation.id) : undefined,
     );
+  if (flags.pgn) format = pgnFormat(ludus, library.pgnWriter(api, evaluation));
   let shown = 0;
   for await (const page of allPages((query) =>
     api.listMatches(evaluation.id, { ...query, ...filter }),
   )) {
-    await write(
-      (shown === 0 ? format.opening : '') + format.page(page.slice(0, limit - shown), shown === 0),
-    );
+    const text = await format.page(page.slice(0, limit - shown), shown === 0);
+    await write((shown === 0 ? format.opening : '') + text);
     shown += page.length;
     if (shown >= limit) break;
   }
@@ -120,6 +150,7 @@ export function addMatches(program: Command): void {
     .option('--faults', 'only those with a fault')
     .addOption(whereOption())
     .option('--attributes', 'with their attributes, which --json has in any case')
+    .option('--pgn', "print games of chess in PGN, with each move's score, depth and time")
     .option('--limit <n>', 'at most this many', wholeNumber(1))
     .action(list);
 }

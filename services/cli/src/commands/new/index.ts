@@ -11,7 +11,11 @@ declare const LUDUS_BUNDLE_URL: string;
 const newBot = withLudus<{ game: string; folder: string; language: string }>(
   async (ludus, input, library) => {
     const { game, folder } = input;
-    const { rules } = await library.findGame(ludus, game);
+    const { rules, needsReferee } = await library.findGame(ludus, game);
+    if (needsReferee)
+      throw new InputError(
+        `there is no starter for ${rules.name}, but examples/ugi has a whole engine`,
+      );
     if (rules.referee) {
       throw new InputError(
         `there is no starter for ${rules.name}: its referee is a program, which decides what a bot reads and writes. Start from the contest's own sample, or any program that reads stdin and answers on stdout, and try it with: ${commandLine({}, 'bots', 'check', game, 'FILE')}`,

@@ -78,10 +78,14 @@ async function rate(file: string, flags: FitOptions & Output): Promise<void> {
 export function addRate(program: Command): void {
   withJson(withCsv(program.command('rate'), 'print the standings as CSV'))
     .description('ratings from results that were played elsewhere')
-    .argument('<file>', 'CSV, or psyleague.games; - for standard input')
+    .argument('<file>', 'CSV, PGN or psyleague.games; - for standard input')
     .option('--prior-draws <n>', 'drawn games that pull each bot to 0 (default: 2)', priorDraws)
     .option('--seat-advantage', "fit the first seat's advantage, and leave it out of the ratings")
-    .option('--anchor <bot=elo>', "fix this bot's rating (default: a mean of 0)", anchor)
+    .option(
+      '--anchor <bot=elo>',
+      "fix this bot's rating; repeatable (default: a mean of 0)",
+      anchor,
+    )
     .addHelpText('after', FILE_HELP)
     .action(rate);
 }

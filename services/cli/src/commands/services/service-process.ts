@@ -164,7 +164,7 @@ export class ServiceProcess extends Ludus {
       sandbox: { ...sandbox, strict: true },
       // Tokens are for strangers, whom a proxy can bring to loopback too.
       exposed: exposed || (adminToken ?? token) !== undefined,
-      readPackage: (hash) => api.readPackage(hash),
+      readPackage: (hash, range) => api.readPackage(hash, range),
       findErased: (hashes) => api.bots.erasedAmong(hashes),
     });
     this.own(worker);

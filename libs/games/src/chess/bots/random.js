@@ -1,0 +1,3 @@
+function act({ legal }) {
+  return legal[Math.floor(Math.random() * legal.length)];
+}

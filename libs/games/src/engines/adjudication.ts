@@ -1,0 +1,106 @@
+// Ends a match early by the engines' own scores, by the rules that fastchess has.
+
+import type { Assessment, OptionSpecs, Seat } from '@ludus/match';
+
+export type AdjudicationOptions = Readonly<{
+  resignScore: number | null;
+  resignMoves: number;
+  drawScore: number | null;
+  drawMoves: number;
+  drawFrom: number;
+  maxMoves: number | null;
+}>;
+
+const integer = (summary: string, standard: number | null, min = 1) =>
+  ({ kind: 'integer', summary, min, max: 100_000, default: standard }) as const;
+
+export const adjudicationOptions = (maxMoves: number | null): OptionSpecs<AdjudicationOptions> => ({
+  resignScore: integer('an engine loses once it sees itself so many centipawns behind', null),
+  resignMoves: integer('for so many of its moves in a row', 3),
+  drawScore: integer('it is a draw once both engines are within so many centipawns of 0', null, 0),
+  drawMoves: integer('for so many moves of each, with no capture or pawn move among them', 8),
+  drawFrom: integer('and once so many moves have been made', 40, 0),
+  maxMoves: integer('it is a draw after so many moves of each side', maxMoves),
+});
+
+export interface Adjudication {
+  readonly options: AdjudicationOptions;
+  plies: number;
+  /** In a row: each seat's moves with a losing score, and both seats' with a level one. */
+  readonly losing: [number, number];
+  level: number;
+}
+
+/** How a match has ended. */
+export interface Ending<Reason extends string = string> {
+  readonly reason: Reason;
+  /** By seat. If it is neither or both, the match is drawn. */
+  readonly lost: readonly [boolean, boolean];
+}
+
+export type Adjudicated = 'resignation' | 'level-scores' | 'max-moves';
+
+export const drawBy = <Reason extends string>(reason: Reason): Ending<Reason> => ({
+  reason,
+  lost: [false, false],
+});
+
+export const lossBy = <Reason extends string>(
+  reason: Reason,
+  seat: Seat,
+  earlier?: Ending | null,
+): Ending<Reason> => ({
+  reason,
+  lost: [seat === 0 || earlier?.lost[0] === true, seat === 1 || earlier?.lost[1] === true],
+});
+
+export const winnerOf = ({ lost: [first, second] }: Ending): Seat | undefined =>
+  first === second ? undefined : Number(first);
+
+export function outcomeOf(ending: Ending | null) {
+  if (!ending) return undefined;
+  const winner = winnerOf(ending);
+  return [0, 1].map((seat) =>
+    winner === undefined
+      ? { rank: 1, score: 0.5 }
+      : { rank: seat === winner ? 1 : 2, score: Number(seat === winner) },
+  );
+}
+
+export const startAdjudication = (options: AdjudicationOptions): Adjudication => ({
+  options,
+  plies: 0,
+  losing: [0, 0],
+  level: 0,
+});
+
+interface Ply {
+  readonly seat: Seat;
+  readonly assessment: Assessment | undefined;
+  /** Of both sides, with those that led to the opening. */
+  readonly movesMade: number;
+  /** Something has changed for good, as by a capture. */
+  readonly makesProgress: boolean;
+}
+
+/** Takes note of a ply, and says if the match ends with it. */
+export function adjudicate(
+  tally: Adjudication,
+  { seat, assessment, movesMade, makesProgress }: Ply,
+): Ending<Adjudicated> | null {
+  const { resignScore, resignMoves, drawScore, drawMoves, drawFrom, maxMoves } = tally.options;
+  const score =
+    assessment === undefined
+      ? NaN
+      : 'centipawns' in assessment
+        ? assessment.centipawns
+        : Math.sign(assessment.mate) * Infinity;
+  const losing = resignScore !== null && score <= -resignScore ? (tally.losing[seat] ?? 0) + 1 : 0;
+  const isLevel = drawScore !== null && Math.abs(score) <= drawScore;
+  tally.losing[seat] = losing;
+  tally.level = isLevel ? (makesProgress ? 0 : tally.level) + 1 : 0;
+  tally.plies++;
+  if (losing >= resignMoves) return lossBy('resignation', seat);
+  if (tally.level >= 2 * drawMoves && movesMade >= drawFrom) return drawBy('level-scores');
+  return maxMoves !== null && tally.plies >= 2 * maxMoves ? drawBy('max-moves') : null;
+}

@@ -1,0 +1,71 @@
+// Any game of two, whose rules are in an engine. These know only the moves, the faults and adjudication. While a match is
+// played, `runners/referees/ugi.ts` lays the referee's answers over them.
+
+import { openingIn, type Game } from '@ludus/match';
+import {
+  adjudicate,
+  adjudicationOptions,
+  lossBy,
+  outcomeOf,
+  startAdjudication,
+  type Adjudication,
+  type AdjudicationOptions,
+  type Ending,
+} from '../engines/adjudication.ts';
+import type { EngineView } from '../engines/protocol.ts';
+
+export type Options = AdjudicationOptions & Readonly<{ movesPerTurn: number }>;
+
+export interface State extends EngineView {
+  readonly moves: string[];
+  readonly adjudication: Adjudication;
+  ending: Ending | null;
+}
+
+export function viewOfOpening(opening = 'startpos'): Pick<State, 'start' | 'moves'> {
+  const [start = '', moves] = opening.split(' moves ');
+  return { start, moves: moves?.split(' ') ?? [] };
+}
+
+export const rules: Game<State, string, Options, EngineView, never> = {
+  name: 'ugi',
+  summary: 'Any game of two, for UGI engines. The one that is named with --referee knows the rules',
+  rulesVersion: 1,
+  seats: { min: 2, max: 2 },
+  options: {
+    movesPerTurn: {
+      kind: 'integer',
+      summary: 'after so many moves in a row, a side is taken to be making illegal ones',
+      min: 1,
+      max: 10_000,
+      default: 100,
+    },
+    ...adjudicationOptions(1000),
+  },
+  defaults: { moveMs: 100, memoryMb: 1024, onIllegal: 'forfeit' },
+
+  setup: (_seats, options) => ({
+    ...viewOfOpening(openingIn(options)),
+    adjudication: startAdjudication(options),
+    ending: null,
+  }),
+
+  toAct: () => [],
+  view: ({ start, moves }) => ({ start, moves }),
+  whyIllegal: () => undefined,
+
+  apply(state, turn, _random, assessment) {
+    const seat = turn.findIndex((move) => move !== null);
+    const movesMade = state.moves.push(turn[seat] ?? '') >> 1;
+    const ply = { seat, assessment, movesMade, makesProgress: false };
+    state.ending = adjudicate(state.adjudication, ply);
+    return [];
+  },
+
+  applyFault(state, seat, { kind }) {
+    state.ending = lossBy(kind, seat, state.ending);
+    return [];
+  },
+
+  outcome: ({ ending }) => outcomeOf(ending),
+};
