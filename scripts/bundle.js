@@ -18,7 +18,7 @@ const rawImports = {
       path: path.join(resolveDir, wanted.slice(0, -'?raw'.length)),
       suffix: '?raw',
     }));
-    build.onLoad({ filter: /\.(js|pl|sh|py|h|txt)$/ }, ({ path: file, suffix }) =>
+    build.onLoad({ filter: /\.(js|ts|pl|sh|py|h|txt)$/ }, ({ path: file, suffix }) =>
       suffix === '?raw' ? { contents: readFileSync(file), loader: 'text' } : undefined,
     );
   },

@@ -101,7 +101,12 @@ export class DeletionTable {
       .selectFrom('evaluations')
       .select(['id', 'spec'])
       .where('game', '=', game)
-      .where((eb) => eb.or([eb('status', '=', 'running'), eb('kind', '=', 'ladder')]))
+      .where((eb) =>
+        eb.or([
+          eb('status', '=', 'running'),
+          eb('number', 'in', db.selectFrom('ladders').select('evaluation')),
+        ]),
+      )
       .where('spec', 'like', '%"refereeBot"%')
       .execute();
     if (evaluations.length === 0) return undefined;
