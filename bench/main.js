@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { measureAttributes } from './attributes.js';
 import { measureCluster } from './cluster.js';
+import { compareWithFastchess } from './engines.js';
 import { compareSizes } from './growth.js';
 import { compareJobs, compareWithBareLoop } from './isolates.js';
 import { measureLadderPages } from './ladder-pages.js';
@@ -42,6 +43,7 @@ const PARTS = {
   attributes: [measureAttributes],
   growth: [compareSizes, 'large'],
   peers: [compareWithPeers, 'peers'],
+  engines: [compareWithFastchess, 'peers'],
 };
 
 const { values: flags } = parseArgs({

@@ -1,19 +1,20 @@
-import { bundledGame } from '#test/games.ts';
+import { RULED_GAMES, bundledGame } from '#test/games.ts';
 import { playLines } from '#test/lines.ts';
 import { parseOptions } from '@ludus/match';
 import { describe, expect, it } from 'vitest';
 import { playAtRandom, somePositions } from './conformance/matches.ts';
 import { secrecyProblems } from './conformance/checks.ts';
-import { BUNDLED_GAMES, checkConformance, seatCountsOf } from './index.ts';
+import { checkConformance, seatCountsOf } from './index.ts';
 
 /** Those in which no seat holds anything that another cannot see. */
-const OPEN_GAMES = ['fruitbots', 'filler', 'criss-cross', 'hive', 'connect4'];
+const OPEN_GAMES = ['fruitbots', 'filler', 'criss-cross', 'hive', 'connect4', 'chess'];
 
 const benchOf = (game, seats) => ({ game, seats, ...parseOptions(game.rules.options, {}) });
 
 function playBuiltins(game, seats, seed) {
   const { builtinBots, protocols } = game;
-  if (protocols[0].transport.kind !== 'lines') return [];
+  const isOneScript = builtinBots.every(({ imports }) => imports === undefined);
+  if (protocols[0].transport.kind !== 'lines' || !isOneScript) return [];
   const names = Array.from(
     { length: seats },
     (_, seat) => builtinBots.at(-1 - (seat % builtinBots.length)).name,
@@ -21,7 +22,7 @@ function playBuiltins(game, seats, seed) {
   return [{ ...playLines(game, names, { seed }), seed, seats }];
 }
 
-describe.each(BUNDLED_GAMES)('$rules.name', (game) => {
+describe.each(RULED_GAMES)('$rules.name', (game) => {
   const { rules } = game;
 
   it('has a built-in bot called random, and another', () => {

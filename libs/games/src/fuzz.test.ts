@@ -1,7 +1,7 @@
 // Feeds the games' parsers near misses.
 
 import { SECONDS, check, edits, mutate } from '#test/fuzz.ts';
-import { bundledGame } from '#test/games.ts';
+import { RULED_GAMES, bundledGame } from '#test/games.ts';
 import { parseOptions, playSync, positions } from '@ludus/match';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -10,7 +10,6 @@ import { parseMap } from './filler/maps.ts';
 import { Notation } from './hive/notation.ts';
 import { START } from './hive/position.ts';
 import { parseRequest } from './hive/serving/request.ts';
-import { BUNDLED_GAMES } from './index.ts';
 
 /** By protocol, or else by game. The json protocol lists its own. */
 const REPLIES = {
@@ -19,6 +18,7 @@ const REPLIES = {
   codecombat: ['pass', '10 3.3', '0 0.0'],
   uhp: ['wS1\nok', 'bA1 wS1-\nok', 'wQ -wS1\nok', 'bQ \\bA1\nok', 'pass\nok', 'err no\nok'],
   hanze: ['["play","B","0,0"]', '["play","Q","0,1"]', '["move","0,0","1,0"]', '["pass",null,null]'],
+  uci: ['bestmove e2e4', 'info score cp 9\nbestmove e7e5 ponder g1f3', 'bestmove 0000'],
   connect4: ['1', '5', '9'],
   poker: ['0', '10', '-1', '25', 'call', 'fold'],
   uno: ['-1', '5 R', '13 W', '14 B'],
@@ -31,7 +31,7 @@ const SHORT = {
 const MAX_PROMPTS = 60;
 
 describe('a mangled reply', { timeout: 180_000 + 1000 * SECONDS }, () => {
-  const cases = BUNDLED_GAMES.flatMap((game) =>
+  const cases = RULED_GAMES.flatMap((game) =>
     game.protocols.map((protocol) => [game.rules.name, protocol.name, game.rules, protocol]),
   );
 

@@ -1,10 +1,9 @@
-import { bundledGame } from '#test/games.ts';
+import { RULED_GAMES, bundledGame } from '#test/games.ts';
 import { playLines } from '#test/lines.ts';
 import { createRandom, jsonProtocol, parseOptions, playSync, randomBelow } from '@ludus/match';
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { BUNDLED_GAMES } from './index.ts';
 
 const DOCS = readFileSync(new URL('../../../docs/reference/json.md', import.meta.url), 'utf8');
 const SHORT = { hive: { maxPlies: 30 }, poker: { hands: 5 }, 'poker-table': { hands: 5 } };
@@ -57,7 +56,7 @@ function nearMisses(value) {
   ];
 }
 
-describe.each(BUNDLED_GAMES)('$rules.name in json', (game) => {
+describe.each(RULED_GAMES)('$rules.name in json', (game) => {
   const { rules } = game;
   const samples = [];
   const match = playJson(game, {
@@ -156,7 +155,7 @@ describe.each(BUNDLED_GAMES)('$rules.name in json', (game) => {
     expect(Object.keys(example.view)).toEqual(Object.keys(match.turns[0].view));
 
     // Games that share a section differ in their events.
-    const sharing = BUNDLED_GAMES.filter(
+    const sharing = RULED_GAMES.filter(
       (other) => other.builtinBots === game.builtinBots && other !== game,
     );
     const turns = [match, ...sharing.map((other) => playJson(other))].flatMap((each) => each.turns);

@@ -11,7 +11,7 @@ const IN_SOURCE = new RegExp(
     String.raw`\b(gettimeofday|timespec_get|omp_get_wtime|setitimer|ualarm)\b|rdtsc`,
     String.raw`\b(nanoTime|currentTimeMillis|Stopwatch|TickCount|TimeSource)\b`,
     String.raw`\b(Instant|SystemTime|Date|performance|datetime|DateTime|Time|time)(\.|::)(utc)?now\b`,
-    String.raw`\bnew Date\b|\bhrtime\b|\btime\.(Since|After|NewTimer)\b|\bWith(Timeout|Deadline)\b`,
+    String.raw`\bnew Date\b|\bHiRes\b|\bhrtime\b|\btime\.(Since|After|NewTimer)\b|\bWith(Timeout|Deadline)\b`,
     String.raw`\b(perf_counter|monotonic|default_timer|time_ns)|\btime\.time\b|\bfrom time import\b.*(\btime\b|\*)`,
   ].join('|'),
   'i',

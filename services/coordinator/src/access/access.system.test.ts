@@ -23,7 +23,8 @@ const AUDIENCES = [
   [/^GET bots\/(latest|{game}\/{bot}\/(versions|record|evaluations))$/, READERS],
   [/^GET bots\/{game}\/{bot}\/(source|archive|build)$/, ['ada']],
   [/^(POST bots\/{game}\/{bot}\/build|DELETE bots\/{game}\/{bot})$/, ['ada']],
-  [/^POST (bots|cases)$/, MEMBERS],
+  [/^POST (bots|cases|books)$/, MEMBERS],
+  [/^GET books$/, MEMBERS],
   [/^POST evaluations(\/(judge|compare|tune|list))?$/, MEMBERS],
   [
     /^GET evaluations(\/{id}(\/(progress|events|verdicts|regressions|standings|attributes))?)?$/,

@@ -2,8 +2,8 @@ import { runSql } from '#test/backends.ts';
 import { hasBrowser, openPage } from '#test/browser.ts';
 import { ludus, ludusJson, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
+import { RULED_GAMES } from '#test/games.ts';
 import { sandboxWorks } from '#test/processes.ts';
-import { BUNDLED_GAMES } from '@ludus/games';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -11,7 +11,12 @@ import { beforeAll, describe, it } from 'vitest';
 
 const EXAMPLE = path.resolve('examples/rock-paper-scissors');
 const LAPTOP = { viewport: { width: 1280, height: 800 } };
-const SHORT = { hive: 'maxPlies=20', poker: 'hands=3', 'poker-table': 'hands=3' };
+const SHORT = {
+  chess: 'maxMoves=10',
+  hive: 'maxPlies=20',
+  poker: 'hands=3',
+  'poker-table': 'hands=3',
+};
 const CHATTY = `let turn = 0;
   function make_move() { trace('said ' + ++turn + '.'.repeat(500)); return turn % 2 ? EAST : WEST; }`;
 /** 600 KB in each of three turns, and in the fourth more than a repeat keeps. */
@@ -102,7 +107,7 @@ describe.runIf(hasBrowser)('the replay viewer', () => {
     expect(verified).toMatchObject({ status: 2, stderr: refusal });
   });
 
-  it.for(BUNDLED_GAMES.map(({ rules }) => rules.name))(
+  it.for(RULED_GAMES.map(({ rules }) => rules.name))(
     'draws a match of %s',
     async (game, context) => {
       const set = SHORT[game] ? ` --set ${SHORT[game]}` : '';

@@ -1,6 +1,5 @@
 import { botFiles, tempFolder } from '#test/files.ts';
-import { bundledGame, conditionsFor } from '#test/games.ts';
-import { BUNDLED_GAMES } from '@ludus/games';
+import { RULED_GAMES, bundledGame, conditionsFor } from '#test/games.ts';
 import { packBot } from '@ludus/programs';
 import { Arena, Sandboxes, readSandboxSettings } from '@ludus/runners';
 import { Command } from 'commander';
@@ -10,7 +9,12 @@ import { afterAll, describe, expect, it, vi } from 'vitest';
 import { addNew } from './index.ts';
 import { starterIn } from './starters.ts';
 
-const SHORT = { hive: { maxPlies: 20 }, poker: { hands: 5 }, 'poker-table': { hands: 5 } };
+const SHORT = {
+  chess: { maxMoves: 10 },
+  hive: { maxPlies: 20 },
+  poker: { hands: 5 },
+  'poker-table': { hands: 5 },
+};
 
 const sandbox = readSandboxSettings({ ...process.env, LUDUS_SANDBOX: 'bubblewrap' });
 const [{ languages }] = await new Sandboxes(sandbox).report();
@@ -91,7 +95,7 @@ const pairs = [
     .map(([one, other = processes[0]]) => [one, other]),
 ];
 
-describe.each(BUNDLED_GAMES.map(({ rules }) => rules.name))('the starters play %s', (game) => {
+describe.each(RULED_GAMES.map(({ rules }) => rules.name))('the starters play %s', (game) => {
   it.each(pairs)('in %s and %s', async (...pair) => {
     const { faults, substitutions, turns } = await play(
       game,

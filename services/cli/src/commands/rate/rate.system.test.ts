@@ -3,7 +3,7 @@ import { tempFolder } from '#test/files.ts';
 import { Command } from 'commander';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { afterEach, expect, it, vi } from 'vitest';
+import { afterEach, describe, expect, it, vi } from 'vitest';
 import { addRate } from './index.ts';
 
 // Each row: the first bot, the second, and the first one's wins, draws and losses.
@@ -191,6 +191,54 @@ it('ranks, centres and anchors groups that never met apart', async () => {
   expect(standings[3]).toMatchObject({ bot: 'Y', elo: 7, group: 1 });
 });
 
+// B's rating and its standard error, from Newton's method on the one or two unknowns alone.
+it.each([
+  ['--prior-draws 0', [2655.20421, 42.52367]],
+  ['--prior-draws 0 --seat-advantage', [2655.31927, 42.9915]],
+])('keeps several anchors, and fits the rest to them, with %s', async (flags, [elo, error]) => {
+  const { standings } = await documentOf(WITH_DRAWS, `${flags} --anchor A=2800 --anchor C=2500`);
+  expect(standings).toMatchObject([
+    { bot: 'A', elo: 2800, eloLow: 2800, eloHigh: 2800 },
+    { bot: 'B', elo: expect.closeTo(elo, 3), eloHigh: expect.closeTo(elo + 1.959964 * error, 3) },
+    { bot: 'C', elo: 2500, eloLow: 2500, eloHigh: 2500 },
+  ]);
+});
+
+it('rates a bot that beats one anchor and loses to another, without a prior', async () => {
+  const pool = [
+    ['A', 'B', 9, 0, 0],
+    ['B', 'C', 9, 0, 0],
+  ];
+  const { standings } = await documentOf(pool, '--prior-draws 0 --anchor A=400 --anchor C=0');
+  expect(standings.map(({ elo }) => elo)).toEqual([400, 200, 0]);
+});
+
+describe('a file in PGN', () => {
+  const game = (white, black, result, mark = result) =>
+    `[Event "x"]\r\n[White "${white}"]\r\n[Black "${black}"]\r\n[Result "${result}"]\r\n\r\n1. e4 {0-1} e5 (1... c5 1-0) ${mark}\r\n\r\n`;
+  const rateText = (text) =>
+    ludus('rate games.pgn --json', { cwd: tempFolder({ 'games.pgn': text }) });
+
+  it('is rated as the same results in CSV are, but for unfinished games', async () => {
+    const games = WITH_DRAWS.flatMap(([white, black, ...counts]) =>
+      ['1-0', '1/2-1/2', '0-1'].map((result, at) => game(white, black, result).repeat(counts[at])),
+    );
+    const { stdout, stderr } = await rateText(
+      `\ufeffOur league\r\n${games.join('')}${game('A', 'B', '*')}`,
+    );
+    expect(JSON.parse(stdout)).toEqual({ ...(await documentOf(WITH_DRAWS)), unfinished: 1 });
+    expect(stderr).toContain('left out: 1 game with the result "*"');
+  });
+
+  it('is refused with the line of a game that has two results, or lacks a player', async () => {
+    const { status, stderr } = await rateText(game('A', 'B', '1-0', '0-1') + game('A', '?', '1-0'));
+    expect(status).toBe(2);
+    expect(stderr).toMatch(
+      /line 1: its tag has the result "1-0".*\n +line 8: it does not name both/,
+    );
+  });
+});
+
 it('does not fit an advantage that cannot be told from strength', async () => {
   const { stdout, stderr } = await rate(
     [['A', 'B', 3, 0, 1]],
@@ -222,7 +270,7 @@ it.each([
     'no result limits the advantage of the first seat',
   ],
   [WITH_DRAWS, '--anchor Z=0', 'no bot is named "Z"'],
-  [WITH_DRAWS, '--anchor A=0 --anchor B=0', 'anchored already'],
+  [WITH_DRAWS, '--anchor A=0 --anchor A=1', '"A" is given two ratings'],
   [WITH_DRAWS, '--csv --json', 'not both'],
   [[], '', 'a header, but no results'],
 ])('refuses what has no answer (%#)', async (pool, flags, message) => {
