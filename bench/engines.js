@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { ludus, withFolder } from './command.js';
+import { ludus, ludusWith, withFolder } from './command.js';
 import { CORES, measure } from './measure.js';
 import { atLeast, verdict, whole } from './report.js';
 
@@ -10,6 +10,7 @@ const ENGINES = ['stockfish', 'fairy-stockfish'];
 const [GAMES, NODES] = [200, 20_000];
 /** So near each other that neither program stops early. */
 const [ELO0, ELO1] = [0, 2];
+const INCONCLUSIVE = 3;
 
 /** Debian keeps engines in a folder that root's PATH lacks. */
 const locate = (name) =>
@@ -34,26 +35,16 @@ const gamesIn = (pgn) =>
 /** The first eight plies of the built-in engine's games, from random first moves. */
 async function makeBook(folder) {
   const data = ['--data', path.join(folder, 'book')];
-  const bots = ['a=builtin:search', 'b=builtin:search'];
-  await ludus(
-    'run',
-    'chess',
-    ...bots,
-    '--openings',
-    2,
-    '--set',
-    'maxMoves=4',
-    '--matches',
-    2 * GAMES,
-    ...data,
-  );
+  const run = 'run chess a=builtin:search b=builtin:search --openings 4 --set maxMoves=4 --seed 1';
+  await ludus(...run.split(' '), '--matches', GAMES + 40, ...data);
   const { stdout } = await ludus('matches', '--pgn', ...data);
   const games = stdout
     .split(/\n\n(?=\[)/)
     .map((game) => game.replace(/^\[.*|\{[^}]*\}|1\/2-1\/2/gm, ''));
-  const byStart = new Map(games.map((moves) => [moves.trim().split(/\s+/, 3).join(), moves]));
+  // Ludus plays a position once, by whatever order of moves it is reached, and fastchess each time.
+  const byMoves = new Map(games.map((moves) => [moves.trim().split(/\s+/).sort().join(), moves]));
   const file = path.join(folder, 'book.pgn');
-  const kept = [...byStart.values()].slice(0, GAMES / 2);
+  const kept = [...byMoves.values()].slice(0, GAMES / 2);
   writeFileSync(file, kept.map((moves) => `[Event "?"]\n\n${moves.trim()} *\n\n`).join(''));
   return file;
 }
@@ -76,7 +67,8 @@ async function runPeer(peer, engines, book, cwd) {
 
 async function runOwn(engines, book, folder) {
   const data = ['--data', path.join(folder, 'own')];
-  const { stdout, wallSeconds } = await ludus(
+  const { stdout, wallSeconds } = await ludusWith(
+    { status: INCONCLUSIVE },
     ...['compare', 'chess', ...engines, '--nodes', NODES, '--book', book, '--book-order', 'file'],
     ...['--elo0', ELO0, '--elo1', ELO1, '--jobs', CORES.length, '--json', ...data],
   );

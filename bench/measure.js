@@ -58,15 +58,21 @@ export function usageOf(root) {
   return { cpuSeconds: total('ticks') / TICKS_PER_SECOND, rssMb: total('pages') * PAGE_MB };
 }
 
-/** Runs a command on these cores, which must have nothing else to do. */
-export async function measure(command, args, { cores = CORES, watchMemory, ...options } = {}) {
+/** Runs a command on these cores, which must have nothing else to do. It may end with `status` as well as 0. */
+export async function measure(
+  command,
+  args,
+  { cores = CORES, watchMemory, status, ...options } = {},
+) {
   const [startedAt, busyBefore] = [performance.now(), busySeconds(cores)];
   const words = ['-c', cores.join(), command, ...args];
   const running = promisify(execFile)('taskset', words, { maxBuffer: 2 ** 30, ...options });
   let peakMb = 0;
   const sample = () => (peakMb = Math.max(peakMb, usageOf(running.child.pid).rssMb));
   const sampler = watchMemory && setInterval(sample, SAMPLE_MS);
-  const { stdout } = await running.finally(() => clearInterval(sampler));
+  const { stdout } = await running
+    .catch((failure) => (failure.code === status ? failure : Promise.reject(failure)))
+    .finally(() => clearInterval(sampler));
   const wallSeconds = (performance.now() - startedAt) / 1000;
   return { stdout, peakMb, wallSeconds, cpuSeconds: busySeconds(cores) - busyBefore };
 }

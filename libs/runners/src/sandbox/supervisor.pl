@@ -142,21 +142,20 @@ sub oom_verdict {
   return $at_limit ? 'memory' : 'starved';
 }
 
-# The CPU time since the last answer, whether the memory is too much, and if asked for the `activity`.
+# The CPU time since the last answer, whether the memory is too much, and without /proc whether it wants to run.
 sub measure {
-  my ($thorough) = @_;
-  my ($micros, $hoarding, @activity);
+  my ($micros, $hoarding, $busy);
   if ($has_proc) {
     $micros = defined $tracee_events ? traced_cpu_micros() : $cpu_counter ? counted_cpu_micros() : sampled_cpu_micros(3);
-    ($hoarding, @activity) = (scalar check_memory($micros), $thorough ? activity() : ());
+    $hoarding = check_memory($micros);
   } else {
-    ($micros, my $bytes, @activity) = survey_by_ps();
+    ($micros, my $bytes, $busy) = survey_by_ps();
     ($hoarding, $peak_bytes) = ($bytes > $setting{memory_bytes}, most($peak_bytes, $bytes));
   }
   # Time that sampling has lost sight of is no refund.
   $cpu_mark -= $cpu_seen - $micros if !$cpu_counter && $micros < $cpu_seen;
   $cpu_seen = $micros;
-  return ($micros > $cpu_mark ? $micros - $cpu_mark : 0, $hoarding, @activity);
+  return ($micros > $cpu_mark ? $micros - $cpu_mark : 0, $hoarding, $busy);
 }
 
 # ---- The bot's processes
@@ -395,9 +394,11 @@ sub attend {
     next if ($now - ($ticked_at //= $now)) * 1000 < $TICK_MS * $clock_ticks;
     $ticked_at = $now;
     reap(POSIX::WNOHANG());
-    my ($spent, $hoarding, $busy, @threads) = measure(1);
+    my ($spent, $hoarding, $busy, @threads) = measure();
     return 'memory' if $hoarding;
-    my $idle = !$busy && $spent - $spent_before < $TICK_MS * 500;
+    my $idle = $spent - $spent_before < $TICK_MS * 500;
+    ($busy, @threads) = activity() if $idle && $has_proc;
+    $idle &&= !$busy;
     # Only between two such ticks, since at one it may just have answered.
     $idle_micros += $TICK_MS * 1000 - ($spent - $spent_before) if $pace{on_clock} && $idle && $was_idle;
     $was_idle = $idle;
@@ -451,11 +452,11 @@ sub ask {
   pump(0) if $until eq 'line';
   my $unasked = length $heard;
   $nudged = length $orders if $until eq 'stream';
-  my ($aside) = $pace{measures_waits} ? measure(0) : 0;
+  my ($aside) = $pace{measures_waits} ? measure() : 0;
   begin_waits() if $pace{measures_waits};
   my ($status, $length) = attend(@_);
   undef $nudged;
-  my ($spent, $hoarding) = measure(0);
+  my ($spent, $hoarding) = measure();
   my $waited = $pace{measures_waits} ? waited_micros($spent - $aside) : 0;
   $cpu_mark += $spent;
   $spent = charge_for($spent);
@@ -495,7 +496,7 @@ sub configure {
 
 # Between turns, until Ludus has more to say.
 sub await_input {
-  my ($timeout, $looked_at) = ($FREEZE_AFTER_S, (POSIX::times())[0]);
+  my ($timeout, $looked_at, $micros_before) = ($FREEZE_AFTER_S, (POSIX::times())[0], -1);
   while ($leader && (!$frozen || defined $tracee_events)) {
     my $ready = select(my $readable = always_heeded(), undef, undef, $frozen ? undef : $timeout);
     return if $ready > 0 && vec($readable, 0, 1);
@@ -503,7 +504,10 @@ sub await_input {
     my $now = (POSIX::times())[0];
     next if $frozen || $ready > 0 && ($now - $looked_at) * 1000 < $TICK_MS * $clock_ticks;
     # Only if it runs, since being stopped breaks off some waits, such as epoll's.
-    ($frozen) = $has_proc ? activity() : 1;
+    my $micros = defined $tracee_events ? traced_cpu_micros() : undef;
+    # Its clock is far quicker to read than its threads.
+    ($frozen) = !$has_proc || (!defined $micros || $micros != $micros_before) && (activity())[0];
+    $micros_before = $micros;
     signal_all('STOP') if $frozen;
     ($timeout, $looked_at) = ($TICK_MS / 1000, $now);
   }
