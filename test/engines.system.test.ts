@@ -114,7 +114,7 @@ describe.runIf(await sandboxWorks({ LUDUS_SANDBOX: 'bubblewrap' }))('engines', (
         'judge chess a=./engine --against builtin:random --bot a.nodes=9000',
         { cwd: tempFolder({ engine: uciEngine() }) },
       );
-      expect([status, stderr]).toEqual([2, expect.stringContaining('cannot have a tc, nodes')]);
+      expect([status, stderr]).toEqual([2, expect.stringContaining('neither judged')]);
     });
 
     it("have openings and a bank of time in a user's own game", async ({ expect }) => {
