@@ -29,12 +29,12 @@ export function describeEnding(ending: Ending<Reason>): string {
 export const moverAt = ({ assessments, position: { turn } }: State, ply: number): Side =>
   (assessments.length - ply) % 2 === 0 ? turn : otherSide(turn);
 
-/** What a side thought when it last moved, in White's favour, as in "+0.35 at depth 12". */
+/** What a side thought when it last moved, as in "+0.35 for White at depth 12". */
 export function describeView(state: State, side: Side): string | undefined {
   const assessment = state.assessments.at(side === state.position.turn ? -2 : -1);
   if (!assessment) return undefined;
   const depth = assessment.depth === undefined ? '' : ` at depth ${assessment.depth}`;
-  return describeAssessment(assessment, signOf(side)) + depth;
+  return `${describeAssessment(assessment, signOf(side))} for White${depth}`;
 }
 
 /** White is A, and has the capitals. */

@@ -121,7 +121,7 @@ export function Picture({ state, previous, names }: PictureProps<State, string>)
           return (
             <Panel key={side} seat={side} isLit={!ending && position.turn === side}>
               <SeatName seat={side} names={names} />
-              <div style={MUTED} title="Its score at its last move, in pawns for White">
+              <div style={MUTED} title="Its score at its last move, in pawns">
                 {SIDES[side]}
                 {view && ` · sees ${view}`}
               </div>

@@ -117,7 +117,7 @@ export const rules: Game<State, string, Options, View, never> & { sides: readonl
   options: {
     variant: {
       kind: 'choice',
-      summary: 'without a book, the seed picks one of the 960 first ranks',
+      summary: 'standard or chess960, in which the seed or a book gives the first ranks',
       choices: ['standard', 'chess960'],
       default: 'standard',
     },

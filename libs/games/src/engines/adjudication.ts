@@ -2,24 +2,25 @@
 
 import type { Assessment, OptionSpecs, Seat } from '@ludus/match';
 
-export type AdjudicationOptions = Readonly<{
-  resignScore: number | null;
-  resignMoves: number;
-  drawScore: number | null;
-  drawMoves: number;
-  drawFrom: number;
-  maxMoves: number | null;
-}>;
+export type AdjudicationOptions = Readonly<
+  Record<
+    'resignScore' | 'resignMoves' | 'drawScore' | 'drawMoves' | 'drawFrom' | 'maxMoves',
+    number | null
+  >
+>;
+
+/** These are not the options' defaults, which every match would show as if it were adjudicated. */
+const USUAL = { resignMoves: 3, drawMoves: 8, drawFrom: 40 };
 
 const integer = (summary: string, standard: number | null, min = 1) =>
   ({ kind: 'integer', summary, min, max: 100_000, default: standard }) as const;
 
 export const adjudicationOptions = (maxMoves: number | null): OptionSpecs<AdjudicationOptions> => ({
   resignScore: integer('an engine loses once it sees itself so many centipawns behind', null),
-  resignMoves: integer('for so many of its moves in a row', 3),
+  resignMoves: integer(`for so many of its moves in a row, or else ${USUAL.resignMoves}`, null),
   drawScore: integer('it is a draw once both engines are within so many centipawns of 0', null, 0),
-  drawMoves: integer('for so many moves of each, with no capture or pawn move among them', 8),
-  drawFrom: integer('and once so many moves have been made', 40, 0),
+  drawMoves: integer(`for so many quiet moves of each, or else ${USUAL.drawMoves}`, null),
+  drawFrom: integer(`and once so many moves have been made, or else ${USUAL.drawFrom}`, null, 0),
   maxMoves: integer('it is a draw after so many moves of each side', maxMoves),
 });
 
@@ -100,7 +101,8 @@ export function adjudicate(
   tally.losing[seat] = losing;
   tally.level = isLevel ? (makesProgress ? 0 : tally.level) + 1 : 0;
   tally.plies++;
-  if (losing >= resignMoves) return lossBy('resignation', seat);
-  if (tally.level >= 2 * drawMoves && movesMade >= drawFrom) return drawBy('level-scores');
+  if (losing >= (resignMoves ?? USUAL.resignMoves)) return lossBy('resignation', seat);
+  const isLate = movesMade >= (drawFrom ?? USUAL.drawFrom);
+  if (isLate && tally.level >= 2 * (drawMoves ?? USUAL.drawMoves)) return drawBy('level-scores');
   return maxMoves !== null && tally.plies >= 2 * maxMoves ? drawBy('max-moves') : null;
 }
