@@ -11,6 +11,7 @@ import { uciEngine, ugiEngine } from './engines.ts';
 import { tempFolder, writeFiles } from './files.ts';
 import { EXAMPLE } from './own-games.ts';
 import { sandboxWorks } from './processes.ts';
+import { sumsBot, sumsGame } from './referees.ts';
 
 const [STOCKFISH, FAIRY, PGN_EXTRACT] = ['stockfish', 'fairy-stockfish', 'pgn-extract'].map(
   (name) => `/usr/games/${name}`,
@@ -63,24 +64,34 @@ describe.runIf(await sandboxWorks({ LUDUS_SANDBOX: 'bubblewrap' }))('engines', (
     },
   );
 
-  it('stop the run if other programs take their core, and lose no game for it', async ({
-    expect,
-    onTestFinished,
-  }) => {
+  describe('on a core that another program takes', () => {
     const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1];
-    const thinker = uciEngine('burn 0.03');
-    const cwd = tempFolder({ one: thinker, two: `${thinker}\n` });
-    const hog = spawn('taskset', ['-c', core, 'perl', '-e', 'alarm 100; 1 while 1']);
-    onTestFinished(() => hog.kill());
     const under = ['taskset', '-c', core];
+    const thinker = uciEngine('burn 0.03');
+    const watcher = {
+      bot: sumsBot(1, '$end = (times)[0] + 0.2; 1 while (times)[0] < $end'),
+      'bot.yaml': 'clock: wall',
+    };
 
-    const stopped = await ludus('run chess ./one ./two --tc 1 --matches 2', { cwd, under });
-    hog.kill();
-    expect(stopped).toMatchObject({
-      status: 4,
-      stderr: expect.stringMatching(/too busy .* waited for a core for \d+% .*/),
+    it.for([
+      ['a run', 'run chess a=./engine b=./engine --tc 1 --matches 2'],
+      ['a ladder', 'ladder create club chess a=./engine b=./engine --tc 1', 'ladder play club'],
+      ['a run under a referee that starts them', 'run ./sums a=./watcher b=./watcher --matches 2'],
+    ])('stop %s, and lose no game for it', async ([, ...commands], { expect, onTestFinished }) => {
+      const cwd = tempFolder({ engine: thinker });
+      writeFiles(path.join(cwd, 'sums'), sumsGame('command'));
+      writeFiles(path.join(cwd, 'watcher'), watcher);
+      const hog = spawn('taskset', ['-c', core, 'perl', '-e', 'alarm 200; 1 while 1']);
+      onTestFinished(() => hog.kill());
+      let ended;
+      for (const command of commands) ended = await ludus(command, { cwd, under });
+      hog.kill();
+      expect(ended).toMatchObject({
+        status: 4,
+        stderr: expect.stringMatching(/too busy .* waited for a core for \d+% /),
+      });
+      expect((await ludusJson('matches', { cwd })).matches).toEqual([]);
     });
-    expect((await ludusJson('matches', { cwd })).matches).toEqual([]);
   });
 
   describe.concurrent('by the command', () => {
@@ -128,6 +139,33 @@ describe.runIf(await sandboxWorks({ LUDUS_SANDBOX: 'bubblewrap' }))('engines', (
       const { stdout } = await ludus(`replay ${matches[0].id} --log`, { cwd });
       expect(stdout).toMatch(/\b2 3000\n/);
       expect(new Set(matches.map(({ seats }) => seats[0].score)).size).toBeGreaterThan(1);
+    });
+
+    it('reject no version for a loss at odds', async ({ expect }) => {
+      const cwd = tempFolder();
+      const weakAtDepth1 = uciEngine('$move = "a1a1" if /depth 1/');
+      for (const version of [1, 2, 3]) {
+        writeFiles(cwd, { mine: `${weakAtDepth1}# ${version}` });
+        await ludusJson('bots add chess ./mine', { cwd });
+      }
+      const odds = 'compare chess new=mine@2 old=mine@1 --depth 2 --bot new.depth=1 --elo1 200';
+      expect(await ludus(odds, { cwd })).toMatchObject({ status: 1 });
+      const { stdout } = await ludus('compare chess mine@3 --depth 2 --max-matches 2 --json', {
+        cwd,
+      });
+      expect(JSON.parse(stdout).baseline).toBe('mine@2');
+    });
+
+    it('resume a run only once its deleted referee is back', async ({ expect }) => {
+      const cwd = tempFolder({ heap: ugiEngine(), ref: `${ugiEngine()}#` });
+      const run =
+        'run ugi a=./heap b=./heap --referee ./ref --nodes 1 --matches 9000 --max-time 2s';
+      const { evaluation } = JSON.parse((await ludus(`${run} --json`, { cwd })).stdout);
+      await ludusJson('bots delete ugi ref', { cwd });
+      const resume = () => ludus(`evaluations resume ${evaluation} --max-time 1s`, { cwd });
+      expect((await resume()).stderr).toContain('its referee was deleted');
+      await ludusJson('bots add ugi ./ref', { cwd });
+      expect(await resume()).toMatchObject({ status: 0 });
     });
 
     it('keep the referee of a ladder', async ({ expect }) => {

@@ -11,7 +11,7 @@ import { Seed, SeedSecret } from './seeds.ts';
  * Raise it when a job, a report or a signal changes its shape or its meaning. A worker announces its own,
  * and one with another is sent nothing. Workers that announce none have format 1.
  */
-export const JOB_FORMAT = 2;
+export const JOB_FORMAT = 3;
 
 /** One attempt at a lease, or at playing a stored match again. A job and the report on it carry the same ticket. */
 export const Ticket = z.discriminatedUnion('kind', [

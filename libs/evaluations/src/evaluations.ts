@@ -15,6 +15,7 @@ import type { GameFacts } from '@ludus/games';
 import { botsOfCheck, halt, reload, takeBack, wakeScheduler } from '@ludus/scheduling';
 import { noEvaluation, type Lease, type Store, type StoredEvaluation } from '@ludus/store';
 import { hash } from 'node:crypto';
+import { whyRefereeGone } from './games/referee-bots.ts';
 import type { Context } from './context.ts';
 import { onBook } from './games/books.ts';
 import { checkRefereeNamed, withRefereeBot } from './games/referee-bots.ts';
@@ -217,7 +218,8 @@ export class Evaluations {
       if (status === 'finished' && evaluation.setAside.length === 0) return;
       if (status === 'rejected')
         throw new InputError(`evaluation ${id} cannot be played: ${error ?? ''}`, 'conflict');
-      const obstacle = whyUnresumable(evaluation);
+      const obstacle =
+        whyUnresumable(evaluation) ?? (await whyRefereeGone(store, evaluation.spec.conditions));
       if (obstacle) throw new InputError(`evaluation ${id} cannot go on: ${obstacle}`, 'conflict');
       await reopen(store, this.context, evaluation, request);
     });

@@ -13,6 +13,7 @@ import {
 import { ADMINS, ableToRun, fitFor, lanesOf, wakeScheduler } from '@ludus/scheduling';
 import type { Store } from '@ludus/store';
 import { randomUUID } from 'node:crypto';
+import { whyRefereeGone } from './games/referee-bots.ts';
 import type { Context } from './context.ts';
 import { Matches, parseReplayFile } from './matches.ts';
 import { widthOf } from './members/caps.ts';
@@ -38,7 +39,10 @@ export class Repeats {
     const { queue, kinds } = this.context;
     const { number, kind, spec } = await kinds.get(this.store, match.evaluation);
     const bots = spec.entrants.filter(({ name }) => match.seats.some(({ bot }) => bot === name));
-    const obstacle = whyUnseeded(spec.conditions) ?? whyUnrepeatable(bots);
+    const obstacle =
+      whyUnseeded(spec.conditions) ??
+      whyUnrepeatable(bots) ??
+      (await whyRefereeGone(this.store, spec.conditions));
     if (obstacle) throw new InputError(`the match cannot be played again: ${obstacle}`, 'conflict');
     requireSeed(match, spec);
     const workers = await queue.workers();

@@ -16,6 +16,6 @@ export { SCRIPT_PARAMETERS, runScript } from './own/script.ts';
 export { Playthrough, type Step } from './playthrough.ts';
 export { LineError, type Opening } from './book.ts';
 export { makePgn, pgnOfMatch, pgnResult } from './chess/pgn-writer.ts';
-export { THREADS, optionKey } from './engines/engine-options.ts';
+export { THREADS, optionKey, threadsIn } from './engines/engine-options.ts';
 export * as ugiParts from './ugi/parts.ts';
 export { remarkOnMove } from './engines/search-output.ts';

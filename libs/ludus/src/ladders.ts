@@ -75,7 +75,7 @@ export async function playLadder(ludus: Ludus, given: string, { precision, budge
   if (stranded && !arena) ludus.warn(`${stranded.reason}; waiting for one ("ludus worker")`);
   await whilePlaying(ludus, evaluation, async () => {
     onProgress?.({ stage: 'starting', evaluation, done: 0 });
-    while (!signal?.aborted && !ludus.timeIsUp) {
+    while (!signal?.aborted && !ludus.timeIsUp && !arena?.starvation) {
       await sleep(POLL_MS);
       ludus.failure.signal.throwIfAborted();
       const { status, played } = await api.getProgress(evaluation);
@@ -84,6 +84,7 @@ export async function playLadder(ludus: Ludus, given: string, { precision, budge
     }
     // Unless it rests, this pauses it. A server's ladder is everyone's, so it plays on.
     if (arena) await api.cancel(evaluation);
+    if (arena?.starvation) throw arena.starvation;
   });
   return api.ladders.get(name);
 }

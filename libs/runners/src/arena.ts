@@ -50,6 +50,7 @@ import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 import type { Player } from './table/player.ts';
 import { Pool, type Source } from './table/pool.ts';
+import { Starved } from './table/starvation.ts';
 import { playAtTable, type Table, type TableReferee } from './table/table.ts';
 import { Service, serviceKey } from './url/service.ts';
 import { UrlPlayer } from './url/url-player.ts';
@@ -110,6 +111,8 @@ type LendReferee = (
 
 type PreparedEntrant = Source<Player> & { readonly bot: PreparedBot };
 
+const STARVED_IN_A_ROW = 6;
+
 /** Plays bots, given by hash, in sandboxes that it owns. Concurrent calls share none of them. */
 export class Arena {
   private readonly settings: SandboxSettings;
@@ -128,6 +131,8 @@ export class Arena {
   private readonly slots: SlotPool;
   private readonly calls = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
+  /** Since matches were last played to their end. */
+  private starved: Starved[] = [];
 
   constructor(private readonly options: ArenaOptions) {
     this.settings = options.sandbox ?? readSandboxSettings(process.env);
@@ -213,8 +218,11 @@ export class Arena {
           ? playFromBook({ shelf: this.shelf, book, game, seats: hashes.length }, range, play)
           : play(range);
       const played = await playing.catch((error: unknown) => {
+        if (error instanceof Starved)
+          this.starved = [error, ...this.starved].slice(0, STARVED_IN_A_ROW);
         throw error instanceof OpeningError ? new UnfitOpening(error.message) : error;
       });
+      this.starved = [];
       this.options.onPlayed?.(conditions, played, performance.now() - startedAt);
       const unconfined = [...entrants, ...(referee ? [referee] : [])].some(({ bot }) =>
         isUnconfined(bot),
@@ -239,6 +247,11 @@ export class Arena {
       }
       return isIsolate(bot) ? '' : bot.output;
     });
+  }
+
+  /** Set while the machine has long been too busy for all that was to be played. */
+  get starvation(): Error | undefined {
+    return this.starved.length === STARVED_IN_A_ROW ? this.starved[0] : undefined;
   }
 
   /** Builds the game's referee, if that is a program. Throws a GameError if it does not build. */

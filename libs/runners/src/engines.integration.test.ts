@@ -5,6 +5,7 @@ import { bundledGame } from '#test/games.ts';
 import { CONFINEMENTS, workingSetups } from '#test/processes.ts';
 import { resolveConditions, withRefereeBot } from '@ludus/evaluations';
 import { packBot } from '@ludus/programs';
+import { availableParallelism, loadavg } from 'node:os';
 import { afterAll, describe, expect, it } from 'vitest';
 import { Arena } from './arena.ts';
 import { readSandboxSettings } from './sandbox/settings.ts';
@@ -113,7 +114,9 @@ describe.each(setups)('a UCI engine under $title', (environment) => {
     expect(theirs).toMatchObject({ rank: 1, fault: null });
   });
 
-  it('is not starved by its own processes, so its loss stands', async () => {
+  it('is not starved by its own processes, so its loss stands', async ({ skip }) => {
+    // Beside other work it really is starved. waits.test.ts has the same case on any machine.
+    skip(loadavg()[0] > availableParallelism(), 'the machine is busy');
     const crowd = `my @children = map { fork || do { burn 0.1; exit } } 1 .. 11; burn 0.1; wait for @children;
       $move = "a1a1" if $turn == 3`;
     doubts.length = 0;
@@ -153,15 +156,20 @@ describe.each(setups.slice(0, 1))('under $title', (environment) => {
       'parameters:\n  Greed: [1, 0, 20]\n',
       'its option "Greed" must be a whole number from 0 to 9, not 20',
     ],
+    ['options:\n  Threads: 9\n', 'its option "Threads" must be a whole number from 1 to 8, not 9'],
+    ['options:\n  greed: 2\nparameters:\n  Greed: 1\n', 'give it as parameters.Greed'],
     ['nodes: 5\n', 'a bot does not choose its own "nodes"'],
   ])('refuses an engine with the settings %j', async (yaml, message) => {
     await expect(check(withSettings(yaml))).rejects.toThrow(message);
   });
 
-  it('charges a bot on two cores half of its CPU time', async () => {
-    const { mine } = await play([uciEngine('burn 0.2'), SOUND], { nodes: 1, cores: 2 });
-    expect(mine.cpuMicros[1]).toBeGreaterThan(90_000);
-    expect(mine.cpuMicros[1]).toBeLessThan(140_000);
+  it.each([
+    ['both', '$child = fork; burn 0.2; exit if !$child; wait'],
+    ['only one', 'burn 0.2'],
+  ])('charges a bot on two cores the time that it takes if it uses %s', async (_, eachMove) => {
+    const { mine } = await play([uciEngine(eachMove), SOUND], { nodes: 1, cores: 2 });
+    expect(mine.cpuMicros[1]).toBeGreaterThan(180_000);
+    expect(mine.cpuMicros[1]).toBeLessThan(280_000);
   });
 
   it('asks for cores of their own only for bots that think by the wall clock', async () => {
@@ -176,13 +184,14 @@ describe.each(setups.slice(0, 1))('under $title', (environment) => {
     expect(await asks({ bot: SOUND, 'bot.yaml': 'clock: cpu' }, { tc: '10' })).toBe(false);
   });
 
-  it("builds an engine's Makefile with EXE, as OpenBench does", async () => {
+  it.each(['src', 'build'])("builds an engine's Makefile in %s with EXE", async (folder) => {
     const files = {
-      'src/Makefile':
-        'all: main.c\n\t$(if $(EXE),,$(error no EXE))\n\tcc main.c -o $(EXE)\n\tcc main.c -o tuner\n',
+      [`${folder}/Makefile`]:
+        'CC = clang\nall:\n\t$(CC) -DMOVE=\'"e2e4"\' ../src/main.c -o $(EXE)\n\tcp $(EXE) tuner\n',
+      README: '',
       'src/main.c': `#include <stdio.h>
         int main(void) { char line[999]; while (fgets(line, 999, stdin)) {
-          if (line[0] == 'g') puts("bestmove e2e4"); else if (line[0] == 'i') puts("readyok"); else if (line[3] == 10) puts("uciok");
+          if (line[0] == 'g') puts("bestmove " MOVE); else if (line[0] == 'i') puts("readyok"); else if (line[3] == 10) puts("uciok");
           fflush(stdout); } }`,
     };
     expect((await play([files, SOUND])).mine.moves[0]).toBe('e2e4');
@@ -194,7 +203,10 @@ describe.each(setups.slice(0, 1))('under $title', (environment) => {
 
     it('takes whose turn it is, and the result, from the referee alone', async () => {
       const liar = THREES.replace(/'p2win'/, "'p1win'");
-      const { replay, mine, theirs } = await play([liar, ONES], { referee: ONES });
+      const { replay, mine, theirs } = await play([liar, ONES], {
+        referee: ONES,
+        options: { movesPerTurn: 4 },
+      });
       expect(replay.turns).toEqual([
         ['3', null],
         ['3', null],
@@ -222,9 +234,10 @@ describe.each(setups.slice(0, 1))('under $title', (environment) => {
         ugiEngine('', { onIllegal: 'print "info string illegal move $_\\n"' }),
         'illegal move 7',
       ],
-      ['passes over it', ONES, 'after 100 in a row'],
+      ['passes over it', ONES, 'after 1 in a row'],
     ])('finds an illegal move if the referee %s', async (_, referee, words) => {
-      const { mine } = await play([ugiEngine('$move = 7'), ONES], { referee, nodes: 1 });
+      const options = { movesPerTurn: 1 };
+      const { mine } = await play([ugiEngine('$move = 7'), ONES], { referee, options, nodes: 1 });
       expect(mine).toMatchObject({
         rank: 2,
         fault: { kind: 'illegal', message: expect.stringContaining(words) },
@@ -237,6 +250,7 @@ describe.each(setups.slice(0, 1))('under $title', (environment) => {
         ugiEngine('', { onIllegal: 'exit 3' }),
         'failed after "position startpos moves 7": exited with status 3',
       ],
+      ['may have passed over a move', ONES, 'give --set movesPerTurn=1'],
       ['knows no queries', ONES.replace('/^query', '/^never'), 'did not give one response to each'],
       [
         'answers nonsense',
@@ -245,6 +259,20 @@ describe.each(setups.slice(0, 1))('under $title', (environment) => {
       ],
     ])('has no result if the referee %s', async (_, referee, words) => {
       await expect(play([ugiEngine('$move = 7'), ONES], { referee })).rejects.toThrow(words);
+    });
+
+    it.each([
+      [
+        'forgets the position at isready',
+        ONES.replace('print "readyok', '@moves = (); print "readyok'),
+      ],
+      [
+        'lists its moves and logs "invalid"',
+        LISTING.replace('print "readyok', 'print "invalid hash\\n" if @moves; print "readyok'),
+      ],
+    ])('is played to its end by a referee that %s', async (_, referee) => {
+      const { result } = await play([ONES, ONES], { referee });
+      expect(result).toMatchObject({ turns: 10, seats: [{ rank: 2, fault: null }, { rank: 1 }] });
     });
 
     it('has random openings only if the referee lists its moves', async () => {

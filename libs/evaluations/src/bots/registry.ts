@@ -20,7 +20,7 @@ import {
   type Parameter,
   type Quotas,
 } from '@ludus/contracts';
-import { THREADS, isForOne, optionKey, takesEngines, type GameFacts } from '@ludus/games';
+import { isForOne, takesEngines, threadsIn, type GameFacts } from '@ludus/games';
 import {
   AllowedHosts,
   aboutBot,
@@ -190,14 +190,13 @@ export class BotRegistry {
   private async threadsOf(game: GameFacts, { bot }: Entrant): Promise<number | undefined> {
     if (bot.startsWith(BUILTIN_PREFIX) || !takesEngines(game)) return undefined;
     const version = await this.find(game, bot);
-    const options = Object.entries(version.manifest.options ?? {});
-    const [, threads] = options.find(([name]) => optionKey(name) === optionKey(THREADS)) ?? [];
+    const threads = threadsIn(version.manifest.options);
     if (threads === undefined) return undefined;
     const owners = await this.store.accounts.ownersOf([version.name]);
     const isOwn = this.member
       ? !(await this.isOthers(version))
       : !owners.some((owned) => owned.game === version.game);
-    return isOwn ? Number(threads) : undefined;
+    return isOwn ? threads : undefined;
   }
 
   private async isOthers({ game, name, hash }: BotVersion): Promise<boolean> {

@@ -36,5 +36,5 @@ export function whyDeafToOpenings(
 ): string | undefined {
   const able = protocols.filter((each) => each.announcesOpenings).map((each) => each.name);
   if (!openings || protocol === undefined || able.includes(protocol)) return undefined;
-  return `"${name}" speaks the ${protocol} protocol, which cannot tell it of moves that were made for it. --openings needs the ${able.join(' or ')} protocol`;
+  return `"${name}" speaks the ${protocol} protocol, which cannot tell it of moves that were made for it. --openings needs the ${able.join(' or ')} protocol of every bot, also of a built-in one that joins in`;
 }

@@ -2,6 +2,7 @@
 
 import { InputError, type Conditions } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
+import type { Store } from '@ludus/store';
 
 export function checkRefereeNamed({ rules, needsReferee }: GameFacts, referee: string | undefined) {
   if (needsReferee && referee === undefined)
@@ -20,3 +21,9 @@ export const withRefereeBot = <Game extends GameFacts>(
   ...game,
   rules: { ...game.rules, refereeBot: { hash, runner, ...(language && { language }) } },
 });
+
+/** Without it no match can be played, until a bot with the same files is added. */
+export async function whyRefereeGone(store: Store, { refereeBot }: Conditions) {
+  if (!refereeBot || (await store.packages.open(refereeBot.hash))) return undefined;
+  return 'its referee was deleted. Add that engine again first';
+}

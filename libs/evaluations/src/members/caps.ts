@@ -74,7 +74,8 @@ export function enforceCaps(
   enforceCap(quotas, 'memberMoveMs', moveMs, game.rules.defaults.moveMs);
   enforceCap(quotas, 'memberFirstMoveMs', firstMoveMs, moveMs);
   for (const { pace } of [{ pace: undefined }, ...spec.entrants]) {
-    const { tc, cores } = paceOf(conditions, pace);
+    const { tc, cores, moveMs: ownMs } = paceOf(conditions, pace);
+    enforceCap(quotas, 'memberMoveMs', ownMs, moveMs);
     enforceCap(quotas, 'memberMoveMs', Math.max(tc?.baseMs ?? 0, tc?.incrementMs ?? 0));
     enforceCap(quotas, 'memberCores', cores);
   }

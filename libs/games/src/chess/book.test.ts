@@ -49,6 +49,16 @@ it("reads a PGN's main lines, whatever stands between their moves", () => {
   ]);
 });
 
+it('reads an opening from each line that starts at move 1, also in UCI notation', () => {
+  expect(
+    textsIn('1. e4\n1. ... e5\n1. d4\n1... d5\n1.g1f3 a7a6 2.e2e3 a6a5 3.f1e2 a5a4 4.e1g1'),
+  ).toEqual([
+    'startpos moves e2e4 e7e5',
+    'startpos moves d2d4 d7d5',
+    'startpos moves g1f3 a7a6 e2e3 a6a5 f1e2 a5a4 e1g1',
+  ]);
+});
+
 it('takes two ways to one position for one opening', () => {
   const [one, other, third] = read('1. e4 c5 2. Nf3 *\n1. Nf3 c5 2. e4 *\n1. e4 c5 *');
   expect(one.key).toBe(other.key);

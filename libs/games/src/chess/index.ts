@@ -24,7 +24,7 @@ export const chess: PlayableGame<State, string> = {
     builtin('random', random, 'picks any legal move'),
     {
       name: 'search',
-      summary: 'searches 2,000 positions a move, or the nodes or depth that it is given',
+      summary: 'searches 1,000 positions a move, or the nodes or depth that it is given',
       file: 'bots/search.ts',
       source: search,
       imports: { 'board.ts': board, 'fen.ts': fen },

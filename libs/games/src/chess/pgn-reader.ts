@@ -20,6 +20,7 @@ const MAX_ITEMS = 200_000;
 const TAG = /\[\s*(\w+)\s*"((?:[^"\\]|\\.|"(?!\s*\]))*)"\s*\]/y;
 const WORD = /[^\s{}()[\];$]+|\$\d*|\S/g;
 const RESULT = /^(1-0|0-1|1\/2-1\/2|½-½|\*)$/;
+const FIRST_MOVE = /^\s*1\s*\.(?!\s*[.…])/;
 const NO_MOVE = /^(\$\d+|[!?]+|e\.p\.|\d*)$/;
 
 export const looksLikePgn = (line: string) => /^\s*(\[\s*\w+\s*"|\{|\d+\s*\.)/.test(line);
@@ -36,6 +37,9 @@ export class PgnReader implements LineReader {
     if (this.comment === undefined && /^\s*[%#]/.test(text)) return;
     // Or a brace that was left open would swallow games until the next one closes.
     if (text.startsWith('[Event "')) this.requireClosed();
+    // A list of openings may have one on each line, with nothing between them.
+    const isAside = this.comment !== undefined || this.variations.length > 0;
+    if (!isAside && this.game?.moves.length && FIRST_MOVE.test(text)) this.end();
     for (let at = 0; at < text.length;) {
       if (this.comment !== undefined) {
         at = text.indexOf('}', at) + 1;

@@ -41,7 +41,7 @@ export function makePgn(tags: PgnTags, words: readonly string[]): string {
   return `${head.join('\n')}\n\n${lines.join('\n')}\n\n`;
 }
 
-/** In the form that testers' tools read: the score from the mover's side, the depth, and the time. */
+/** The score from the mover's side, the depth, and the time. */
 function commentOn(state: State, turn: number, replay: Played): string {
   if (turn <= (replay.openingTurns ?? 0)) return 'book';
   const assessment = state.assessments[turn - 1];

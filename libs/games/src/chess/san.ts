@@ -17,7 +17,7 @@ import {
   type Move,
   type Position,
 } from './board.ts';
-import { NotationError, letterOf, quoted, type Played } from './fen.ts';
+import { NotationError, letterOf, makeUci, quoted, type Played } from './fen.ts';
 
 const CASTLING = /^[O0o]-?[O0o](-?[O0o])?[+#!?]*$/;
 const MOVE = /^([PNBRQK])?([a-h])?([1-8])?[-x:]?([a-h][1-8])(?:=?([NBRQnbrq]))?[+#!?]*$/;
@@ -38,6 +38,7 @@ function candidatesFor(position: Position, text: string): Move[] {
   const fromFile = file ?? (kind === PAWN ? target.charAt(0) : undefined);
   const [to, promotion] = [squareNamed(target), promoted ? kindOf(promoted) : 0];
   return candidateMoves(position, kind).filter((move) => {
+    if (isCastling(position, move) && makeUci(position, move, false) === text) return true;
     if (move.to !== to || move.promotion !== promotion) return false;
     const from = nameOf(move.from);
     return from.startsWith(fromFile ?? '') && from.endsWith(rank ?? '');

@@ -6,6 +6,7 @@ import { wordsOf } from './search-output.ts';
 interface EngineOption {
   readonly name: string;
   readonly type: string;
+  readonly standard: string | undefined;
   readonly min: number;
   readonly max: number;
   readonly choices: readonly string[];
@@ -17,6 +18,8 @@ export const THREADS = 'Threads';
 
 /** A parameter's name can hold no space. */
 export const optionKey = (name: string) => name.toLowerCase().replace(/[\s_]+/g, '');
+
+const isThreads = ([name]: [string, unknown]) => optionKey(name) === optionKey(THREADS);
 
 function parseOption(line: string): EngineOption | undefined {
   const words = wordsOf(line);
@@ -32,6 +35,7 @@ function parseOption(line: string): EngineOption | undefined {
   return {
     name: words.slice(2, typeAt).join(' '),
     type: words[typeAt + 1] ?? '',
+    standard: valuesOf('default')[0],
     min: Number(valuesOf('min')[0] ?? -Infinity),
     max: Number(valuesOf('max')[0] ?? Infinity),
     choices: valuesOf('var'),
@@ -74,13 +78,18 @@ export function setOptions(
   const listed = greeting.split('\n').flatMap((line) => parseOption(line) ?? []);
   const known = new Map(listed.map((option) => [optionKey(option.name), option]));
   const given = Object.entries({ ...options, ...parameters, ...forRules });
-  const isThreads = ([name]: [string, unknown]) => optionKey(name) === optionKey(THREADS);
   // It gets as many threads as it has cores. They come first, as some engines then clear their tables with them.
-  const hasThreads = given.some(isThreads) || (cores > 1 && known.has(optionKey(THREADS)));
+  const listedThreads = known.get(optionKey(THREADS));
+  const hasThreads =
+    given.some(isThreads) || (listedThreads && listedThreads.standard !== String(cores));
   const wanted = given.filter((entry) => !isThreads(entry));
   if (hasThreads) wanted.unshift([THREADS, cores]);
 
-  let problem: string | undefined;
+  const optionKeys = new Set(Object.keys(options).map(optionKey));
+  const twice = Object.keys(parameters).find((name) => optionKeys.has(optionKey(name)));
+  let problem =
+    twice &&
+    `"${twice}" is one of its parameters, so give it as parameters.${twice}, and not as an option`;
   const commands = wanted.flatMap(([name, value]) => {
     if (listed.length === 0) return `setoption name ${name} value ${value}`;
     const option = known.get(optionKey(name));
@@ -96,4 +105,10 @@ export function setOptions(
     return [];
   });
   return { commands, problem };
+}
+
+/** The value of the option `Threads` among these. */
+export function threadsIn(options: Readonly<Record<string, string>> = {}): number | undefined {
+  const [, value] = Object.entries(options).find(isThreads) ?? [];
+  return value === undefined ? undefined : Number(value);
 }

@@ -77,7 +77,9 @@ it("sends options in the engine's own spelling, with its threads first", () => {
 });
 
 it('gives an engine no more threads than it has cores', () => {
-  expect(setting({ Threads: '4' }).commands).toEqual(['setoption name Threads value 1']);
+  const one = ['setoption name Threads value 1'];
+  expect(setting({ Threads: '4' }).commands).toEqual(one);
+  expect(setting({}, {}, 1, GREETING.replace('default 1 ', 'default 4 ')).commands).toEqual(one);
 });
 
 it.each([
@@ -109,7 +111,8 @@ describe('mangled output', { timeout: 180_000 + 1000 * SECONDS }, () => {
     check(3000, edits, (changes) => {
       const options = { Hash: '64', Style: 'calm' };
       const { commands, problem } = setting(options, {}, 1, mutate(GREETING, changes));
-      expect(commands.length < 2).toBe(problem !== undefined);
+      if (problem === undefined)
+        expect(commands.slice(-2).join()).toMatch(/value 64,.*value calm$/i);
       for (const command of commands) expect(command).toMatch(/^setoption name .+$/);
     });
   });

@@ -14,7 +14,7 @@ import {
 } from '../engines/adjudication.ts';
 import type { EngineView } from '../engines/protocol.ts';
 
-export type Options = AdjudicationOptions & Readonly<{ movesPerTurn: number }>;
+export type Options = AdjudicationOptions & Readonly<{ movesPerTurn: number | null }>;
 
 export interface State extends EngineView {
   readonly moves: string[];
@@ -35,10 +35,10 @@ export const rules: Game<State, string, Options, EngineView, never> = {
   options: {
     movesPerTurn: {
       kind: 'integer',
-      summary: 'after so many moves in a row, a side is taken to be making illegal ones',
+      summary: 'the most moves of a side in a row, for a referee that does not list the legal ones',
       min: 1,
       max: 10_000,
-      default: 100,
+      default: null,
     },
     ...adjudicationOptions(1000),
   },

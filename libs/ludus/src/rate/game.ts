@@ -10,7 +10,8 @@ export type Results = (line: number, game: Game | string) => void;
 
 /** The work for a match grows with the square of its seats. */
 export const MAX_SEATS = 100;
-export const NOT_UTF_8 = 'it is not in UTF-8; save the file as "CSV UTF-8"';
+export const NOT_UTF_8 =
+  'it is not in UTF-8; save the file in that, from a spreadsheet as "CSV UTF-8"';
 
 export const quoted = (text: string) =>
   JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);

@@ -5,10 +5,11 @@ import {
   type BotSettings,
   type Manifest,
 } from '@ludus/contracts';
-import type { GameFacts } from '@ludus/games';
+import { takesEngines, type GameFacts } from '@ludus/games';
 import { forIsolate, type FunctionTransport, type Protocol } from '@ludus/match';
 import { flagsAskedFor } from '../languages/c-family.ts';
 import { detectProgram, intakeOf, type Detected } from '../languages/detect.ts';
+import { engineMakefileIn } from '../languages/make.ts';
 import { languageOf } from '../languages/sources.ts';
 import { normalizePath, textOf } from './files.ts';
 import { findIsolateFiles, refuseChangedEngine, type IsolateFiles } from './isolate-files.ts';
@@ -126,7 +127,13 @@ export function detectManifest(
     ...parseSeats(game.rules, settings.seats),
   };
   const listed = settings.files === undefined ? undefined : listedFiles(settings.files, files);
-  const detect = () => detectProgram(files, settings, listed);
+  const detect = (): Detected => {
+    const found = detectProgram(files, settings, listed);
+    const isLeftToUs = !listed && (settings.language ?? build ?? run) === undefined;
+    const isCompiled = found.language === 'c' || found.language === 'cpp';
+    const makefile = isLeftToUs && isCompiled && takesEngines(game) && engineMakefileIn(files);
+    return makefile ? { language: 'make', files: [makefile] } : found;
+  };
   if (game.rules.referee) return { ...detect(), ...forReferee(game, settings), ...extras };
   const choice = chooseProtocol(game, files, { ...settings, files: listed }, detect);
   if (choice.inIsolate)

@@ -1,10 +1,11 @@
+import type { BotFile } from '@ludus/contracts';
 import path from 'node:path/posix';
 import { textOf, type BotPackage } from '../bots/files.ts';
 import { isForeignLibrary } from './binaries.ts';
 import { FORGIVING_COMPILERS } from './c-family.ts';
 import { launchProduct, mainFileOf, mainOf, type Recipe } from './recipe.ts';
 import { lines, pathWord, quote } from './shell.ts';
-import { captures, languageOf } from './sources.ts';
+import { captures, isThirdParty, languageOf, shallowest } from './sources.ts';
 
 const MAX_EXPANSIONS = 3;
 const MAX_VALUE_LENGTH = 200;
@@ -46,13 +47,32 @@ const ENGINE_JOBS = 2;
 
 const isEngine = ({ manifest }: BotPackage) => ENGINE_PROTOCOLS.includes(manifest.protocol);
 
+/** OpenBench names the compiler too. Here the Makefile's own choice stands, unless that is a clang which is missing. */
+function gccForClang(bot: BotPackage): string {
+  const overrides = ['CC', 'CXX'].flatMap((name) => {
+    const compiler = expand(`$(${name})`, mainMakefile(bot));
+    if (compiler !== 'clang' && compiler !== 'clang++') return [];
+    return ` $(command -v ${compiler} > /dev/null || echo ${name}=${compiler === 'clang' ? 'gcc' : 'g++'})`;
+  });
+  return overrides.join('');
+}
+
+/** The Makefile for OpenBench of an engine in C or C++, which may lie beside its sources and not above them. */
+export function engineMakefileIn(files: readonly BotFile[]): string | undefined {
+  const own = files.filter((file) => !isThirdParty(file.path));
+  const [makefile, rival] = shallowest(
+    own.filter((file) => languageOf(file) === 'make' && /\$[({]EXE[)}]/.test(textOf(file))),
+  );
+  return rival ? undefined : makefile?.path;
+}
+
 export const make: Recipe = {
   starts: () => true,
   script(bot) {
     const folder = path.dirname(mainOf(bot));
     // With the compilers as they are, since an engine's speed depends on its flags.
     if (isEngine(bot))
-      return `cd ${pathWord(folder)} && make -j${ENGINE_JOBS} -f ${pathWord(path.basename(mainOf(bot)))} EXE=${ENGINE_PRODUCT}`;
+      return `cd ${pathWord(folder)} && make -j${ENGINE_JOBS} -f ${pathWord(path.basename(mainOf(bot)))} EXE=${ENGINE_PRODUCT}${gccForClang(bot)}`;
     const makefiles = bot.files.filter((file) => languageOf(file) === 'make');
     const makeFolders = new Set(makefiles.map((file) => path.dirname(file.path)));
     // A Makefile may count on a library that came with it, and never build it.

@@ -29,7 +29,7 @@ import {
   type Grant,
 } from '../match-record.ts';
 import { planMirror } from '../sandbox/mirror.ts';
-import { Pipe } from '../sandbox/pipe.ts';
+import { Pipe, type Owing } from '../sandbox/pipe.ts';
 import { CELL_MB, Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';
 import type { Connection, Listener, Player } from '../table/player.ts';
 import { askInTurn } from '../url/http-exchange.ts';
@@ -250,8 +250,8 @@ export class ProcessPlayer implements Player {
     return this.finish(this.supervisor.ask('last', joinTexts(held), budget));
   }
 
-  connect(budgetMs: number, listener: Listener): Connection {
-    const pipe = new Pipe(this.supervisor);
+  connect(budgetMs: number, listener: Listener, owing: Owing): Connection {
+    const pipe = new Pipe(this.supervisor, owing);
     return {
       ended: this.relay(pipe, budgetMs, listener),
       quietMs: () => pipe.quietMs,
@@ -313,9 +313,7 @@ export class ProcessPlayer implements Player {
       pipe.stop();
     });
     const heard = ending ?? asleep;
-    // Its referee may have all bots think at once, so any of its time may have been another's wait.
-    const waits = this.waitsIn({ waitedMs: pipe.waitedMs, asideMs: pipe.cpuMs });
-    const answer = { ...SILENCE, cpuMs: pipe.cpuMs, waits };
+    const answer = { ...SILENCE, cpuMs: pipe.cpuMs, waits: this.waitsIn(pipe) };
     // Many bots fail at the end of their input, when they have said all that they had to.
     const isSound =
       heard?.status === 'ended' &&

@@ -1,6 +1,7 @@
 // A program that ends before it is told anything would lose every match, which says nothing of its play.
 
 import { InputError, type Conditions } from '@ludus/contracts';
+import { threadsIn } from '@ludus/games';
 import type { EngineTerms } from '@ludus/match';
 import { isForeign, platformOf, type Launch } from '@ludus/programs';
 import { MachineError } from '../machine-limits.ts';
@@ -56,20 +57,23 @@ export async function refusalToStart(
   return new InputError(`it cannot start: ${name} ${ending}${advice}${words && `\n${words}`}`);
 }
 
-/** A parameter may be given any value in its range, so both ends are tried too. */
+/** A parameter may be given any value in its range, so both ends are tried too, as are the threads that it asks for. */
 export function whyUnfitEngine(
   engine: EngineTerms,
   greeting: string,
   conditions: Conditions,
   declared: Declared,
 ): string | undefined {
-  const problems = (['value', 'min', 'max'] as const).map((end) => {
+  const grants = [{}, { pace: { cores: threadsIn(declared.options) } }];
+  const problems = (['value', 'min', 'max'] as const).flatMap((end) => {
     const parameters = declared.parameters?.map((each) => ({
       ...each,
       value: each[end] ?? each.value,
     }));
-    const setup = engineSetupOf(conditions, { ...declared, parameters });
-    return engine.whyUnfit(greeting, setup, conditions.options);
+    return grants.map((grant) => {
+      const setup = engineSetupOf(conditions, { ...declared, parameters }, grant);
+      return engine.whyUnfit(greeting, setup, conditions.options);
+    });
   });
   return problems.find((problem) => problem !== undefined);
 }

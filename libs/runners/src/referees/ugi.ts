@@ -62,23 +62,27 @@ class Rulings {
     this.listsMoves = LISTS_MOVES.test(greeting);
   }
 
-  async on(view: ugi.EngineView): Promise<Ruling> {
+  async on(view: ugi.EngineView, isStart = false): Promise<Ruling> {
     const questions = ['gameover', 'p1turn', ...(this.listsMoves ? ['moves'] : [])];
-    const { responses, complaint } = await this.query(questions, ugi.positionCommand(view));
+    const { responses, ...heard } = await this.query(questions, ugi.positionCommand(view));
+    // One that lists its moves is sent no others, so only a book's position can be its complaint.
+    const complaint = this.listsMoves && !isStart ? undefined : heard.complaint;
     const [isOver, isFirst] = questions.slice(0, 2).map((question, at) => {
       const response = responses[at]?.join(' ').toLowerCase() ?? '';
       if (response === 'true' || response === 'false') return response === 'true';
       throw new RefereeFailure(`answered "query ${question}" with ${quoted(response)}`);
     });
     const legal = responses[2];
-    const ending = isOver && complaint === undefined ? await this.result() : null;
+    const ending = isOver && complaint === undefined ? await this.result(view) : null;
     if (!isOver && legal?.length === 0)
       throw new RefereeFailure('lists no move in a game that is not over');
     return { mover: isFirst ? 0 : 1, ending, legal, complaint };
   }
 
-  private async result(): Promise<ugi.Ending> {
-    const response = (await this.query(['result'])).responses.join(' ').toLowerCase();
+  /** The position is sent again, since some engines forget it at `isready`. */
+  private async result(view: ugi.EngineView): Promise<ugi.Ending> {
+    const { responses } = await this.query(['result'], ugi.positionCommand(view));
+    const response = responses.join(' ').toLowerCase();
     const ending = RESULTS.get(response);
     if (ending) return ending;
     throw new RefereeFailure(`said that the game is over, with the result ${quoted(response)}`);
@@ -143,6 +147,11 @@ async function drawOpening(rulings: Rulings, from: Course, { seed, openings = 0 
   }
 }
 
+const keptTurn = (move: string) =>
+  new RefereeFailure(
+    `leaves the turn with the side that played ${quoted(move)}, which is either the rule or its way with an illegal move. If the sides always take turns, give --set movesPerTurn=1, and else the most moves that a side can make in a row`,
+  );
+
 async function playMatch(
   rulings: Rulings,
   start: MatchStart,
@@ -150,7 +159,7 @@ async function playMatch(
   signal: AbortSignal,
 ) {
   const view = ugi.viewOfOpening(openingIn(start.options));
-  const first = await rulings.on(view);
+  const first = await rulings.on(view, true);
   if (first.ending ?? first.complaint) {
     const why = first.complaint ? `says ${quoted(first.complaint)}` : 'says that the game is over';
     throw new OpeningError(`at ${quoted(ugi.positionCommand(view))}, the referee ${why}`);
@@ -165,8 +174,12 @@ async function playMatch(
     const { complaint } = next.ruling;
     if (complaint !== undefined) return `the referee says ${quoted(complaint)}`;
     // An engine may also pass over a move that it does not know.
-    if (!rulings.listsMoves && next.inARow >= Number(start.options.movesPerTurn))
-      return `after ${next.inARow} in a row, it is still its turn (the option movesPerTurn)`;
+    if (!rulings.listsMoves && next.inARow > 0) {
+      const { movesPerTurn } = start.options;
+      if (movesPerTurn === null) throw keptTurn(move);
+      if (next.inARow >= Number(movesPerTurn))
+        return `after ${next.inARow} in a row, it is still its turn (the option movesPerTurn)`;
+    }
     course = next;
     return undefined;
   }

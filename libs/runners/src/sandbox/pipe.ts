@@ -4,10 +4,15 @@ import type { Heard, Supervisor } from './supervisor.ts';
 const PULSE_MS = 500;
 const QUIET_CPU_MS = 5;
 
+/** The pipes of one match that have had input and owe an answer, each with whether another has owed one meanwhile. */
+export type Owing = Map<Pipe, boolean>;
+
 /** Carries bytes to and from a supervised process as they come, in place of one message and its answer at a time. */
 export class Pipe {
   cpuMs = 0;
   waitedMs = 0;
+  /** Of its CPU time, what it spent out of turn or in a turn that others shared. */
+  asideMs = 0;
   /** How long it has neither computed nor passed a byte. */
   quietMs = 0;
   inputEnded = false;
@@ -17,7 +22,10 @@ export class Pipe {
   private held: Promise<void> | undefined;
   private release: (() => void) | undefined;
 
-  constructor(private readonly supervisor: Supervisor) {}
+  constructor(
+    private readonly supervisor: Supervisor,
+    private readonly owing: Owing = new Map(),
+  ) {}
 
   write(bytes: Buffer): void {
     if (!this.inputEnded) this.unsent.push(bytes);
@@ -52,6 +60,7 @@ export class Pipe {
   ): Promise<Heard | undefined> {
     while (!this.stopped) {
       const input = Buffer.concat(this.unsent.splice(0));
+      if (input.length > 0) this.beginTurn();
       this.waiting = true;
       const heard = await this.supervisor.stream(
         input,
@@ -63,6 +72,9 @@ export class Pipe {
       const { status, cpuMs, output } = heard;
       this.cpuMs += cpuMs;
       this.waitedMs += heard.waitedMs;
+      if (this.owing.get(this) ?? true) this.asideMs += cpuMs;
+      if (output.length > 0 || (status !== 'reply' && status !== 'overdue'))
+        this.owing.delete(this);
       const isQuiet = status === 'overdue' && cpuMs < QUIET_CPU_MS && input.length === 0;
       this.quietMs = isQuiet ? this.quietMs + PULSE_MS : 0;
       onHeard(status === 'reply' ? output : Buffer.alloc(0), heard);
@@ -73,6 +85,12 @@ export class Pipe {
       this.quietMs = 0;
     }
     return undefined;
+  }
+
+  private beginTurn(): void {
+    const { owing } = this;
+    if (!owing.has(this)) owing.set(this, false);
+    if (owing.size > 1) for (const pipe of owing.keys()) owing.set(pipe, true);
   }
 
   private wake(): void {

@@ -68,7 +68,10 @@ sub read_clock {
 
 sub process_cpu_micros { return read_clock(-8 * $_[0] - 6) }
 
-sub charge_for { return $_[0] / $pace{cores} + $idle_micros }
+# Cores that a bot leaves unused do not make it any quicker.
+sub charge_for { return ($pace{cores} > 1 ? most($_[0] / $pace{cores}, longest_run_micros()) : $_[0]) + $idle_micros }
+
+sub follows_threads { return $pace{measures_waits} || $pace{cores} > 1 }
 
 sub stat_fields { return split ' ', slurp("$_[0]/stat") =~ s/.*\) //sr }
 
@@ -365,7 +368,7 @@ sub attend {
   pump(0, $hang_up) if $until eq 'stream';
   my ($searched, $spent_before, $stuck_ticks, $ticked_at, $own_micros, $was_idle) = (0, 0, 0);
   while (1) {
-    glance_at_threads() if $pace{measures_waits};
+    glance_at_threads() if follows_threads();
     if ($until eq 'word' && (my $end = 1 + rindex $heard, "\n") > $searched) {
       return ('reply', $searched + $+[0]) if substr($heard, $searched, $end - $searched) =~ /^[ \t]*\Q$closing\E(?=\s).*\n/m;
       # Chatter makes way, so that only a single line can be too long.
@@ -453,10 +456,11 @@ sub ask {
   my $unasked = length $heard;
   $nudged = length $orders if $until eq 'stream';
   my ($aside) = $pace{measures_waits} ? measure() : 0;
-  begin_waits() if $pace{measures_waits};
+  begin_waits() if follows_threads();
   my ($status, $length) = attend(@_);
   undef $nudged;
   my ($spent, $hoarding) = measure();
+  look_at_threads() if follows_threads();
   my $waited = $pace{measures_waits} ? waited_micros($spent - $aside) : 0;
   $cpu_mark += $spent;
   $spent = charge_for($spent);

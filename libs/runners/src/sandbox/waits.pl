@@ -30,10 +30,12 @@ sub begin_waits {
   $own_micros_before = process_cpu_micros(0);
 }
 
+# Of any one thread in this turn.
+sub longest_run_micros { return most(0, map { $times_now{$_}[0] - ($times_before{$_} // [0])->[0] } keys %times_now) }
+
 # The mean wait of the threads that did most of the thinking, one for each core. It is given the bot's CPU time.
 sub waited_micros {
   my ($spent) = @_;
-  look_at_threads();
   my @threads = sort { $b->[0] <=> $a->[0] }
     map { my ($now, $before) = ($times_now{$_}, $times_before{$_}); [map { $now->[$_] - $before->[$_] } 0, 1] } keys %times_now;
   splice @threads, $pace{cores} if @threads > $pace{cores};

@@ -1,6 +1,7 @@
 import { SILENCE, type Answer, type Exchange, type Seat } from '@ludus/match';
 import type { Grant, Seated } from '../match-record.ts';
 import { Suspicion } from '../doubt.ts';
+import type { Owing } from '../sandbox/pipe.ts';
 import { SeatWatch } from '../seat-watch.ts';
 import type { Warm } from './pool.ts';
 
@@ -35,7 +36,7 @@ export interface Player extends Seated, Warm {
   /** Delivers the last messages to a bot that has had no fault, and returns what it then logged. */
   leave(held: readonly Exchange[]): Promise<string>;
   /** In place of `ask` and `leave`. Only a process can be talked to in this way. */
-  connect?(budgetMs: number, listener: Listener): Connection;
+  connect?(budgetMs: number, listener: Listener, owing: Owing): Connection;
 }
 
 /**
@@ -71,15 +72,19 @@ export class Sitting {
   }
 
   /** The whole match counts as one move. */
-  connect(seat: Seat, budgetMs: number, listener: Listener): Connection {
+  connect(seat: Seat, budgetMs: number, listener: Listener, owing: Owing): Connection {
     this.listens = false;
-    const connection = this.player.connect?.(budgetMs, {
-      onOutput: (bytes) => listener.onOutput(bytes),
-      onLog: (text) => {
-        this.watch.read(text);
-        listener.onLog(text);
+    const connection = this.player.connect?.(
+      budgetMs,
+      {
+        onOutput: (bytes) => listener.onOutput(bytes),
+        onLog: (text) => {
+          this.watch.read(text);
+          listener.onLog(text);
+        },
       },
-    });
+      owing,
+    );
     if (!connection) throw new Error(`the bot in seat ${seat} is no process`);
     const ended = connection.ended.then((answer) => {
       this.watch.note({ seat, budgetMs, message: { text: '', reply: 'one' } }, answer);

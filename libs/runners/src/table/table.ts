@@ -19,6 +19,7 @@ import { SuspectPlay, Suspicion, settle, type OnDoubt } from '../doubt.ts';
 import { bySeat, grantOf, recordOf, startOf, type Played } from '../match-record.ts';
 import { Sitting, type Connection, type Listener, type Player } from './player.ts';
 import type { Gather } from './pool.ts';
+import type { Owing } from '../sandbox/pipe.ts';
 import { CoreWatch, Starved } from './starvation.ts';
 
 /** Of a starved sample, before its job fails and the scheduler decides where and when to try again. */
@@ -88,8 +89,9 @@ async function attempt(table: Table, match: number, careful: boolean): Promise<A
     if (!sitting) throw new Error(`there is no seat ${seat}`);
     return sitting;
   };
+  const owing: Owing = new Map();
   const connect: Seating['connect'] = (seat, budgetMs, listener) => {
-    const connection = sittingIn(seat).connect(seat, budgetMs, listener);
+    const connection = sittingIn(seat).connect(seat, budgetMs, listener, owing);
     const ended = connection.ended.then((answer) => {
       cores.note({ seat, budgetMs }, answer);
       return answer;

@@ -2,7 +2,7 @@
 // worker, and after a control: a sample that has been played before. So it is blamed only for what
 // happens to a worker that has nothing else to do, and has just shown that it works.
 
-import type { Claim, WorkerInfo } from '@ludus/contracts';
+import { SCHEDULES, type Claim, type WorkerInfo } from '@ludus/contracts';
 import {
   newBatchLease,
   type BatchLease,
@@ -90,7 +90,9 @@ async function remedyStarved(
     { losses: losses + 1, failedOn: [...new Set([...failedOn, worker])] },
   );
   await store.leases.save([lease]);
-  const isWorn = lease.failures >= STARVED.failures;
+  // A ladder is everyone's and has no deadline, so it waits for a quieter time.
+  const isWorn =
+    lease.failures >= STARVED.failures && SCHEDULES[evaluation.spec.kind] !== 'endless';
   return isWorn && !(await othersMayDoBetter(store, evaluation, lease, workers))
     ? { receipt: 'failed', error }
     : { receipt: 'retry' };

@@ -1,3 +1,4 @@
+import { openLadder, play } from '#test/ladders.ts';
 import { SIZES, openCluster, reportOn } from '#test/stand-ins.ts';
 import { it } from 'vitest';
 
@@ -32,4 +33,13 @@ it('stops at a sample that stays starved, and plays it under its number when res
   expect(items.map(({ sample }) => sample)).toEqual(
     [...Array(40).keys()].map((match) => match >> 1),
   );
+});
+
+it('lets a ladder wait for a quieter time', async (context) => {
+  let failures = 0;
+  const isFirst = ({ kind, firstSample }) => kind !== 'check' && firstSample === 0;
+  const work = (job) => (isFirst(job) && failures++ < 4 ? [starved(job)] : play(job));
+  const { rested } = await openLadder(context, SIZES[0], ['e100', 'e200'], { work });
+  context.expect((await rested()).problem).toBeUndefined();
+  context.expect(failures).toBeGreaterThan(4);
 });

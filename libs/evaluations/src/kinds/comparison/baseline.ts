@@ -10,6 +10,7 @@ import {
 } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import type { Store } from '@ludus/store';
+import { isDeepStrictEqual } from 'node:util';
 import type { BotRegistry } from '../../bots/registry.ts';
 import { verdictIn } from './evidence.ts';
 
@@ -24,8 +25,9 @@ async function findRejection(
     const { spec, state = null } = (await store.evaluations.find('id', id)) ?? {};
     if (spec?.kind !== 'compare') continue;
     const [candidate, baseline] = spec.entrants;
-    // With other values for its parameters, or against itself, it was not this version that lost.
+    // With other values for its parameters, at odds, or against itself, it was not this version that lost.
     if (candidate?.parameters || baseline?.parameters || baseline?.hash === version.hash) continue;
+    if (!isDeepStrictEqual(candidate?.pace, baseline?.pace)) continue;
     const wasEarlier = earlier.some(({ hash }) => hash === baseline?.hash);
     if (wasEarlier && verdictIn(state) === 'not-stronger') return id;
   }

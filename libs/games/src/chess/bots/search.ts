@@ -22,7 +22,7 @@ const VALUES = [0, 100, 320, 330, 500, 900, 0];
 const PULL_TO_CENTRE = [0, 3, 10, 6, 2, 2, -4];
 const MATE = 100_000;
 const MAX_DEPTH = 32;
-const USUAL_NODES = 2000;
+const USUAL_NODES = 1000;
 /** A tenth of what a laptop manages. */
 const NODES_PER_MS = 30;
 /** With less on the board, the kings come out and the pawns run. */
