@@ -4,6 +4,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { vi } from 'vitest';
+import { freshPostgres, freshRedis } from './backends.ts';
 import { afterEachFile } from './clean-ups.ts';
 import { tempFolder } from './files.ts';
 
@@ -62,6 +63,25 @@ export async function startService(command, options) {
   await vi.waitUntil(() => listening() ?? !running.has(service), WAIT);
   if (!listening()) throw new Error(`ludus ${command} did not start: ${service.output.stderr}`);
   return { ...service, logs, url: listening().url };
+}
+
+/** A coordinator with no worker yet, until the test ends. `env` is what a command needs to use it. */
+export async function startCoordinator({ onTestFinished }) {
+  const service = async (command, env) => {
+    const started = await startService(command, { env });
+    onTestFinished(() => started.stop('SIGKILL'));
+    return started;
+  };
+  const redis = { LUDUS_REDIS_URL: await freshRedis() };
+  const { url } = await service('serve --jobs 0', {
+    ...redis,
+    LUDUS_DATABASE_URL: await freshPostgres(),
+    LUDUS_ADMIN_TOKEN: 'admin-token',
+  });
+  const env = { LUDUS_SERVER: url, LUDUS_TOKEN: 'admin-token' };
+  const addWorker = () =>
+    service('worker --jobs 1', { ...redis, ...env, LUDUS_SANDBOX: 'bubblewrap' });
+  return { env, addWorker };
 }
 
 /** The sum of a metric over its labels. */

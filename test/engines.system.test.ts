@@ -5,8 +5,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'vitest';
-import { freshPostgres, freshRedis, hasPostgres, hasRedis } from './backends.ts';
-import { ludus, ludusJson, startService } from './command.ts';
+import { hasPostgres, hasRedis } from './backends.ts';
+import { ludus, ludusJson, startCoordinator } from './command.ts';
 import { uciEngine, ugiEngine } from './engines.ts';
 import { tempFolder, writeFiles } from './files.ts';
 import { EXAMPLE } from './own-games.ts';
@@ -178,19 +178,8 @@ describe.runIf(await sandboxWorks({ LUDUS_SANDBOX: 'bubblewrap' }))('engines', (
     it.runIf(hasRedis && hasPostgres)(
       'play the same games from a book on a cluster',
       async ({ expect, onTestFinished }) => {
-        const service = async (command, env) => {
-          const started = await startService(command, { env });
-          onTestFinished(() => started.stop('SIGKILL'));
-          return started;
-        };
-        const redis = { LUDUS_REDIS_URL: await freshRedis() };
-        const { url } = await service('serve --jobs 0', {
-          ...redis,
-          LUDUS_DATABASE_URL: await freshPostgres(),
-          LUDUS_ADMIN_TOKEN: 'engine-token',
-        });
-        const env = { LUDUS_SERVER: url, LUDUS_TOKEN: 'engine-token' };
-        await service('worker --jobs 1', { ...redis, ...env });
+        const { env, addWorker } = await startCoordinator({ onTestFinished });
+        await addWorker();
 
         const cwd = tempFolder({ 'book.pgn': BOOK });
         const run = `run chess ${SEARCHERS} --book book.pgn --matches 100 --seed 1`;

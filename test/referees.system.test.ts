@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'vitest';
-import { freshPostgres, freshRedis, hasPostgres, hasRedis } from './backends.ts';
-import { ludus, ludusJson, start, startService } from './command.ts';
+import { hasPostgres, hasRedis } from './backends.ts';
+import { ludus, ludusJson, start, startCoordinator } from './command.ts';
 import { tempFolder, writeFiles } from './files.ts';
 import { sandboxWorks } from './processes.ts';
 import { sumsBot, sumsGame } from './referees.ts';
@@ -61,18 +61,7 @@ describe.runIf(await sandboxWorks({ LUDUS_SANDBOX: 'bubblewrap' })).concurrent('
   it.runIf(hasRedis && hasPostgres)(
     'travels to a worker by hash, and stops a run with its words',
     async ({ expect, onTestFinished }) => {
-      const service = async (command, env) => {
-        const started = await startService(command, { env });
-        onTestFinished(() => started.stop('SIGKILL'));
-        return started;
-      };
-      const redis = { LUDUS_REDIS_URL: await freshRedis() };
-      const { url } = await service('serve --jobs 0', {
-        ...redis,
-        LUDUS_DATABASE_URL: await freshPostgres(),
-        LUDUS_ADMIN_TOKEN: 'referee-token',
-      });
-      const env = { LUDUS_SERVER: url, LUDUS_TOKEN: 'referee-token' };
+      const { env, addWorker } = await startCoordinator({ onTestFinished });
       const cwd = tempFolder({
         'bots/one': sumsBot(1),
         'bots/two': sumsBot(2),
@@ -85,7 +74,7 @@ describe.runIf(await sandboxWorks({ LUDUS_SANDBOX: 'bubblewrap' })).concurrent('
 
       const running = start('run ./sums bots/one bots/two --matches 2 --json', { cwd, env });
       await expect.poll(() => running.output.stderr).toMatch(/no workers/);
-      await service('worker --jobs 1', { ...redis, ...env, LUDUS_SANDBOX: 'bubblewrap' });
+      await addWorker();
       expect(JSON.parse((await running.ended).stdout).standings).toMatchObject([
         { bot: 'two', wins: 2 },
         { bot: 'one' },

@@ -1,5 +1,4 @@
 import type { Fault } from './fault.ts';
-import type { Message } from './protocol.ts';
 
 /** Time that is carried over from move to move, as on a chess clock. */
 export interface TimeBank {
@@ -76,7 +75,7 @@ export class Clock {
   }
 
   /** Called after each exchange, with the time that the bot took. */
-  charge(phase: Phase, { reply }: Message, ms: number): void {
+  charge(phase: Phase, { reply }: { readonly reply: unknown }, ms: number): void {
     const { tc } = this.control;
     if (tc && phase !== 'start') this.leftMs -= Math.max(0, ms - this.startUpMs);
     if (reply !== 'none') this.hasReplied = true;

@@ -42,7 +42,8 @@ const PROMOTIONS = [QUEEN, ROOK, BISHOP, KNIGHT];
 export const SQUARES: readonly Square[] = Array.from({ length: 64 }, (_, at) => at + (at & ~7));
 export const fileOf = (square: Square) => square & 7;
 export const rankOf = (square: Square) => square >> 4;
-export const nameOf = (square: Square) => 'abcdefgh'.charAt(fileOf(square)) + (rankOf(square) + 1);
+export const nameOf = (square: Square) =>
+  'abcdefgh'.charAt(fileOf(square)) + String(rankOf(square) + 1);
 export const squareNamed = (name: string): Square =>
   name.charCodeAt(0) - 97 + 16 * (name.charCodeAt(1) - 49);
 export const signOf = (side: Side) => 1 - 2 * side;

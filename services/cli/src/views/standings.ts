@@ -19,7 +19,6 @@ import {
   TABLE_NOTE,
   UNKNOWN_ADVANTAGE_NOTE,
   count,
-  counted,
   countedMatches,
   describeAhead,
   describeElo,

@@ -1,3 +1,3 @@
-function act({ legal }) {
+export function act({ legal }) {
   return legal[Math.floor(Math.random() * legal.length)];
 }
