@@ -145,7 +145,7 @@ describe('a refusal', () => {
     ['run', { game, maxTime: '10' }, 'invalid', /maxTime: .*with its unit/],
     ['run', { game, set: { size: ['small'] } }, 'invalid', 'set.size: must be text'],
     ['run', undefined, 'invalid', 'run: is missing'],
-    ['run', { game: 'chess' }, 'not-found', 'unknown game "chess"'],
+    ['run', { game: 'shogi' }, 'not-found', 'unknown game "shogi"'],
     ['compare', { game }, 'invalid', 'compare: candidate: is missing'],
     ['compare', { game, candidate: bots[0], elo0: 30 }, 'invalid', 'less than elo1'],
     ['judge', { game, bots, against: bots, need: '6/5' }, 'invalid', /^judge: need: /],

@@ -36,7 +36,7 @@ it.concurrent.for([
   ['run fruitbots good.js nameless.js', 'bot "nameless": it defines no function make_move'],
   ['run fruitbots good.js good@previous', 'there is no good@previous'],
   ['run fruitbots builtin:genius', 'it has: builtin:random, builtin:nearest, builtin:planner'],
-  ['run chess', 'unknown game "chess" (the games are: fruitbots'],
+  ['run shogi', 'unknown game "shogi" (the games are: fruitbots'],
   ['run fruitbots --set colour=red', 'unknown option "colour"'],
   ['run fruitbots --set board=1.5', 'option "board" must be a whole number'],
   ['run fruitbots --set board', 'KEY=VALUE'],

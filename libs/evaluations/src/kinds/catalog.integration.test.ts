@@ -22,7 +22,8 @@ async function open(catalog, conditions) {
   const spec = {
     kind: 'tournament',
     seats: 2,
-    conditions: { game: 'poker', rulesVersion: 1, options: {}, ...conditions(hash) },
+    entrants: [],
+    conditions: { game: 'poker', rulesVersion: 1, options: {}, limits: {}, ...conditions(hash) },
   };
   return new Kinds(catalog).open(store, { spec, owner: null });
 }

@@ -78,7 +78,7 @@ describe('ludus new', () => {
   });
 
   it.each([
-    ['chess', 'js', 'unknown game "chess"'],
+    ['shogi', 'js', 'unknown game "shogi"'],
     ['uno', 'go', 'no starter in "go"'],
     ['uno', 'cobol', 'no starter in "cobol"'],
   ])('makes no folder for %s in %s', async (game, language, message) => {
