@@ -111,8 +111,8 @@ describe('every route of the OpenAPI document', () => {
         const aim = isSpared ? fill(route, 'none', 'none').replace('club', 'none') : fill(route);
         const { status } = await call(who, aim);
         const refusal = ['nobody', 'wrong'].includes(who) ? 401 : 403;
-        // Fruitbots is bundled, and has no script.
-        const found = route.endsWith('/script') ? 404 : 200;
+        // Fruitbots is bundled, and has no script. A book is found only by its source.
+        const found = route.endsWith('/script') ? 404 : route === 'GET books' ? 400 : 200;
         const allowed = route.startsWith('GET') ? [found] : [200, 202, 400, 404];
         expect(isAllowed ? allowed : [refusal], `${who}: ${route}`).toContain(status);
       }

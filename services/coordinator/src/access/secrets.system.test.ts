@@ -5,6 +5,7 @@ import { ludus, startService } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
 import { ADMINS_PARAMETER, BOT_HOST, BOT_SECRETS, plantSecrets } from '#test/planted.ts';
 import { Evaluation, Ladder, Match } from '@ludus/contracts';
+import { BookPacker } from '@ludus/programs';
 import { readFileSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -12,6 +13,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 
 const OUTSIDERS = ['nobody', 'bo'];
 const LADDERS_FAILURE = 'a worker quoted the opponent';
+const BOOK_SOURCE = 'b'.repeat(64);
 const UNPLAYED_SEED = 88_120_455_190;
 
 let room, ended, open, reads, secrets;
@@ -32,7 +34,7 @@ function aimsOf(route) {
     hash: room.hashes,
   };
   const [whole, parameter] = /\{(\w+)\}/.exec(route) ?? [];
-  if (!whole) return [route];
+  if (!whole) return [route.endsWith('/books') ? `${route}?source=${BOOK_SOURCE}` : route];
   expect(Object.keys(values), `what to put into ${route}`).toContain(parameter);
   return values[parameter].flatMap((value) => aimsOf(route.replace(whole, value)));
 }
@@ -118,12 +120,21 @@ async function plantStrikes({ id }) {
     insert into ladder_problems (evaluation, entrant, problem) values (${number}, 0, '${LADDERS_FAILURE}')`);
 }
 
+async function plantBook() {
+  const packer = new BookPacker();
+  packer.add({ text: 'startpos moves e2e4', key: 'e4' });
+  const form = new FormData();
+  form.append('files', new Blob([packer.pack(false).bytes]), 'book');
+  await room.ok('admin', `POST books?source=${BOOK_SOURCE}`, form);
+}
+
 describe.runIf(hasRedis)('planted secrets', () => {
   beforeAll(async () => {
     room = await plantSecrets();
     ({ ended, open } = room);
     await plantFailure(open.judge);
     await plantStrikes(open.ladder);
+    await plantBook();
     secrets = await listSecrets();
     const { paths } = await (await fetch(`${room.server.url}/api/openapi.json`)).json();
     reads = Object.entries(paths).flatMap(([route, { get }]) => {
