@@ -4,7 +4,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, it } from 'vitest';
+import { beforeAll, describe, it } from 'vitest';
 import { hasPostgres, hasRedis } from './backends.ts';
 import { ludus, ludusJson, startCoordinator } from './command.ts';
 import { uciEngine, ugiEngine } from './engines.ts';
@@ -67,25 +67,31 @@ describe.runIf(await sandboxWorks({ LUDUS_SANDBOX: 'bubblewrap' }))('engines', (
   describe('on a core that another program takes', () => {
     const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1];
     const under = ['taskset', '-c', core];
-    const thinker = uciEngine('burn 0.03');
+    const thinker = uciEngine('burn 0.15');
     const watcher = {
       bot: sumsBot(1, '$end = (times)[0] + 0.2; 1 while (times)[0] < $end'),
       'bot.yaml': 'clock: wall',
     };
 
-    it.for([
-      ['a run', 'run chess a=./engine b=./engine --tc 1 --matches 2'],
-      ['a ladder', 'ladder create club chess a=./engine b=./engine --tc 1', 'ladder play club'],
+    beforeAll(() => {
+      const hog = spawn('taskset', ['-c', core, 'perl', '-e', 'alarm 400; 1 while 1']);
+      return () => hog.kill();
+    });
+
+    it.concurrent.for([
+      ['a run', 'run chess a=./engine b=./engine --tc 9 --set maxMoves=2 --matches 2'],
+      [
+        'a ladder',
+        'ladder create club chess a=./engine b=./engine --tc 9 --set maxMoves=2',
+        'ladder play club',
+      ],
       ['a run under a referee that starts them', 'run ./sums a=./watcher b=./watcher --matches 2'],
-    ])('stop %s, and lose no game for it', async ([, ...commands], { expect, onTestFinished }) => {
+    ])('stop %s, and lose no game for it', async ([, ...commands], { expect }) => {
       const cwd = tempFolder({ engine: thinker });
       writeFiles(path.join(cwd, 'sums'), sumsGame('command'));
       writeFiles(path.join(cwd, 'watcher'), watcher);
-      const hog = spawn('taskset', ['-c', core, 'perl', '-e', 'alarm 200; 1 while 1']);
-      onTestFinished(() => hog.kill());
       let ended;
       for (const command of commands) ended = await ludus(command, { cwd, under });
-      hog.kill();
       expect(ended).toMatchObject({
         status: 4,
         stderr: expect.stringMatching(/too busy .* waited for a core for \d+% /),

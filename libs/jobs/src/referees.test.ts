@@ -6,6 +6,7 @@ import { abilitiesOf } from './match-worker.ts';
 const conditionsOf = (protocol) => ({
   game: 'tron',
   gameHash: 'ab',
+  limits: {},
   referee: { protocol, runner: 'process', language: 'java' },
 });
 
@@ -25,7 +26,8 @@ it('sends a referee only to workers that have its language', () => {
 it('plays no more matches by the clock than there are cores', () => {
   const atOnce = (protocol, slots, cores) =>
     Math.floor(
-      slots / slotsFor({ kind: 'batch', conditions: conditionsOf(protocol) }, slots, cores),
+      slots /
+        slotsFor({ kind: 'batch', conditions: conditionsOf(protocol), bots: [] }, slots, cores),
     );
   expect([atOnce('command', 8, 2), atOnce('command', 3, 2), atOnce('command', 2, 4)]).toEqual([
     2, 1, 2,
