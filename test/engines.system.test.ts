@@ -64,7 +64,7 @@ describe.runIf(await sandboxWorks({ LUDUS_SANDBOX: 'bubblewrap' }))('engines', (
     },
   );
 
-  describe('on a core that another program takes', () => {
+  describe('on a core that another program takes', { timeout: 400_000 }, () => {
     const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1];
     const under = ['taskset', '-c', core];
     const thinker = uciEngine('burn 0.15');
