@@ -162,6 +162,8 @@ export class LudusClient implements LudusApi {
 
   listMatches: LudusApi['listMatches'] = (id, query) =>
     this.rest.json(['evaluations', id, 'matches'], { query, patient: true });
+  readStandingsCsv = (of: 'evaluations' | 'ladders', name: string) =>
+    this.rest.bytes([of, name, 'standings.csv'], PATIENT);
   readMatchesCsv = (id: string, query: CsvQuery) =>
     this.rest.bytes(['evaluations', id, 'matches.csv'], { query, patient: true });
   getMatch: LudusApi['getMatch'] = (id) => this.rest.json(['matches', id]);
@@ -182,6 +184,9 @@ export class LudusClient implements LudusApi {
     throw new ServiceError(`the match could not be played again: ${repeat.error}`);
   }
 
+  submitFinal: LudusApi['submitFinal'] = (ladder, body) =>
+    this.rest.json(['ladders', ladder, 'final'], post(body));
+
   readonly ladders: LadderApi = {
     create: (body) => this.rest.json(['ladders'], post(body)),
     list: (query) => this.rest.json(['ladders'], { query }),
@@ -192,6 +197,8 @@ export class LudusClient implements LudusApi {
       this.rest.json(['ladders', name, 'history'], { query, patient: true }),
     join: (name, body) => this.rest.json(['ladders', name, 'join'], post(body)),
     retire: (name, body) => this.rest.json(['ladders', name, 'retire'], post(body)),
+    edit: (name, terms) => this.rest.json(['ladders', name, 'edit'], post(terms)),
+    rules: (name) => this.rest.json(['ladders', name, 'rules'], PATIENT),
     pause: (name) => this.rest.json(['ladders', name, 'pause'], post()),
     resume: (name, goal) => this.rest.json(['ladders', name, 'resume'], post(goal)),
     rebuild: (name) => this.rest.json(['ladders', name, 'rebuild'], post()),

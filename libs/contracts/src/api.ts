@@ -8,6 +8,7 @@ import type { BotFile, BotQuery, BotUpload, BotVersion, ByteRange } from './bots
 import type { Breakdown, BreakdownQuery } from './breakdowns.ts';
 import type { CompareRequest, Regression } from './comparisons.ts';
 import type { Book, BookQuery, Cases } from './conditions.ts';
+import type { FinalRequest } from './contests.ts';
 import type {
   Evaluation,
   EvaluationListing,
@@ -96,6 +97,8 @@ export interface LudusApi {
   judge(request: JudgeRequest, idempotencyKey?: string): Promise<Evaluation>;
   compare(request: CompareRequest, idempotencyKey?: string): Promise<Evaluation>;
   tune(request: TuneRequest, idempotencyKey?: string): Promise<Evaluation>;
+  /** A tournament of a ladder's entries, as they stood at its deadline. */
+  submitFinal(ladder: string, request: FinalRequest): Promise<Evaluation>;
   /** `ndjson` has a `ListedMatch` on each line. */
   submitList(
     request: ListRequest,

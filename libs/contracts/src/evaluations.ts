@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { BotName } from './bots.ts';
 import { CompareSpec, TestProgress } from './comparisons.ts';
 import { ConditionsRequest, OptionValues, type Conditions } from './conditions.ts';
+import { FinalOf } from './contests.ts';
 import { whyUnrepeatable } from './deleted-bots.ts';
 import { Fresh, MaxTimeMs, SpecBase, WantedBot, WantedSeats } from './entrants.ts';
 import { LadderSpec, type LadderListing } from './ladders.ts';
@@ -87,7 +88,7 @@ const JudgeSpec = SpecBase.extend({
 export type JudgeSpec = z.infer<typeof JudgeSpec>;
 
 export const EvaluationSpec = z.discriminatedUnion('kind', [
-  SpecBase.extend({ kind: z.literal('tournament') }),
+  SpecBase.extend({ kind: z.literal('tournament'), finalOf: FinalOf.optional() }),
   JudgeSpec,
   CompareSpec,
   LadderSpec,
@@ -115,6 +116,14 @@ export const SCHEDULES: Record<EvaluationSpec['kind'], Schedule> = {
   ladder: 'endless',
   build: 'none',
 };
+
+/** The others end in a verdict or in marks. */
+export const hasStandings = ({ kind }: Pick<EvaluationSpec, 'kind'>) =>
+  kind === 'tournament' || kind === 'list' || kind === 'ladder';
+
+/** The name of the ladder whose final it is. */
+export const finalOf = (spec: EvaluationSpec) =>
+  spec.kind === 'tournament' ? spec.finalOf?.ladder : undefined;
 
 export function optionSetOf(spec: EvaluationSpec, pairing: number) {
   return spec.kind === 'judge' ? spec.sets[pairing % spec.sets.length] : undefined;
@@ -167,6 +176,7 @@ export const EvaluationListing = EvaluationProgress.extend({
   kind: z.enum(EvaluationSpec.options.map(({ shape }) => shape.kind.value)),
   bots: z.array(z.string()),
   ladder: z.string().optional().describe('The name of the ladder whose matches it holds'),
+  finalOf: z.string().optional().describe('The name of the ladder whose final it is'),
 });
 export type EvaluationListing = z.infer<typeof EvaluationListing>;
 
@@ -189,7 +199,7 @@ export type Series = z.infer<typeof Series>;
 
 export const Verdict = z.object({
   bot: z.string(),
-  owner: z.string().optional().describe('For an admin: the member whose bot it is, or was'),
+  owner: Standing.shape.owner,
   verdict: Decision,
   problem: z.string().nullable().describe('Why it cannot play at all'),
   refereeFailures: z

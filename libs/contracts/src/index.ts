@@ -7,6 +7,7 @@ export * from './bots.ts';
 export * from './breakdowns.ts';
 export * from './comparisons.ts';
 export * from './conditions.ts';
+export * from './contests.ts';
 export * from './deleted-bots.ts';
 export * from './entrants.ts';
 export * from './errors.ts';

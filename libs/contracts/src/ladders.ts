@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { UpdateBotOf } from './bots.ts';
 import { Conditions, ConditionsRequest } from './conditions.ts';
+import { Contest, ContestTerms, type ContestRules } from './contests.ts';
 import { Entrant, SpecBase, WantedBot, WantedSeats } from './entrants.ts';
 import { Text, type Page, type PageQuery } from './paging.ts';
 import { Seeds, WantedSeed } from './seeds.ts';
@@ -44,12 +45,14 @@ export const LadderRequest = ConditionsRequest.extend({
   seats: WantedSeats.optional().describe('At each table; by default the fewest of the game'),
   seed: WantedSeed,
   ...GoalChange.shape,
+  ...ContestTerms.shape,
 });
 export type LadderRequest = z.infer<typeof LadderRequest>;
 
 export const JoinRequest = z.strictObject({
   bots: z.array(WantedBot).min(1),
   updateBotOf: UpdateBotOf.optional(),
+  late: z.boolean().optional().describe('For an admin: takes them after the deadline too'),
 });
 export type JoinRequest = z.infer<typeof JoinRequest>;
 
@@ -101,6 +104,7 @@ export const LadderBot = z.object({
   bot: z.string().describe('This version, as standings and matches call it'),
   name: z.string().describe('What its versions share'),
   registered: Entrant.shape.bot,
+  owner: Standing.shape.owner,
   hash: Entrant.shape.hash,
   seats: Entrant.shape.seats,
   parameters: Entrant.shape.parameters,
@@ -150,6 +154,7 @@ export function versionsCalled<Version extends Pick<LadderBot, 'bot' | 'name'>>(
 
 export const LadderListing = z.object({
   name: z.string(),
+  ...Contest.shape,
   evaluation: z.string().describe('Holds its matches'),
   game: z.string(),
   status: z.enum(['running', 'resting', 'paused']),
@@ -252,6 +257,8 @@ export interface LadderApi {
   /** Answers with the versions that were given, in their order. */
   join(name: string, request: JoinRequest): Promise<{ bots: LadderBot[] }>;
   retire(name: string, request: RetireRequest): Promise<{ bots: LadderBot[] }>;
+  edit(name: string, terms: ContestTerms): Promise<Ladder>;
+  rules(name: string): Promise<ContestRules>;
   pause(name: string): Promise<Ladder>;
   resume(name: string, goal: GoalChange): Promise<Ladder>;
   rebuild(name: string): Promise<Rebuild>;

@@ -48,6 +48,7 @@ export type MoveTime = z.infer<typeof MoveTime>;
 
 export const Standing = z.object({
   bot: z.string(),
+  owner: z.string().optional().describe('For an admin: the member whose bot it is, or was'),
   elo: z.number(),
   eloLow: z.number(),
   eloHigh: z.number(),
@@ -139,4 +140,21 @@ export function boundOf({
 }: Pick<Standing, 'wins' | 'draws' | 'losses'>): Bound | undefined {
   if (draws > 0 || wins > 0 === losses > 0) return undefined;
   return wins > 0 ? 'lower' : 'upper';
+}
+
+const isTie = ({ score: one }: Standing, { score: other }: Standing) =>
+  one && other && one.relative === other.relative && one.mean === other.mean;
+
+/** By the bot's label. In a game for one, bots that have scored the same share a rank. */
+export function ranksOf(inOrder: readonly Standing[]): Map<string, number> {
+  const ranks = new Map<string, number>();
+  const groups = new Map<number, { count: number; last: Standing; rank: number }>();
+  for (const standing of inOrder) {
+    const above = groups.get(standing.group);
+    const count = (above?.count ?? 0) + 1;
+    const rank = above && isTie(standing, above.last) ? above.rank : count;
+    groups.set(standing.group, { count, last: standing, rank });
+    ranks.set(standing.bot, rank);
+  }
+  return ranks;
 }

@@ -15,17 +15,17 @@ import type { GameFacts } from '@ludus/games';
 import { botsOfCheck, halt, reload, takeBack, wakeScheduler } from '@ludus/scheduling';
 import { noEvaluation, type Lease, type Store, type StoredEvaluation } from '@ludus/store';
 import { hash } from 'node:crypto';
-import { whyRefereeGone } from './games/referee-bots.ts';
 import type { Context } from './context.ts';
 import { onBook } from './games/books.ts';
-import { checkRefereeNamed, withRefereeBot } from './games/referee-bots.ts';
+import { checkRefereeNamed, whyRefereeGone, withRefereeBot } from './games/referee-bots.ts';
 import { namesIn } from './kinds/fixed-schedule.ts';
 import { isOfKind, type Kind, type Opened, type Plan } from './kinds/kind.ts';
 import { storePlan } from './kinds/plans.ts';
 import type { Member } from './members/member.ts';
+import { withOwners } from './owners.ts';
 import { lacksLastWord, makeSummary, refreshSummary } from './summary.ts';
 
-const cancelAtFor = ({ maxTimeMs }: ResumeRequest) =>
+export const cancelAtFor = ({ maxTimeMs }: ResumeRequest) =>
   maxTimeMs === undefined ? null : Date.now() + maxTimeMs;
 
 function progressOf(
@@ -111,7 +111,6 @@ export async function findSuccessor(
   return id === undefined ? undefined : store.evaluations.find('id', id);
 }
 
-/** The life of an evaluation of any kind, as its owner sees it. */
 type GameRequest = Pick<ConditionsRequest, 'game' | 'cases' | 'book' | 'referee'>;
 
 /** With the cases, the book and the referee that the request names. */
@@ -126,6 +125,7 @@ async function gameAskedFor(context: Context, { game: name, ...inputs }: GameReq
   return withRefereeBot(game, referee);
 }
 
+/** The life of an evaluation of any kind, as its owner sees it. */
 export class Evaluations {
   constructor(private readonly context: Context) {}
 
@@ -180,11 +180,13 @@ export class Evaluations {
 
   /** One that has only just stopped is summed here, since whoever asks wants its last word. The result keeper saves that. */
   async get(id: string): Promise<Evaluation> {
+    const { store } = this.context;
     const evaluation = await this.read(id);
+    const { spec } = evaluation;
     const summary = lacksLastWord(evaluation)
-      ? await makeSummary(this.context.store, evaluation)
+      ? await makeSummary(store, evaluation)
       : evaluation.summary;
-    return { ...progressOf(evaluation), spec: evaluation.spec, summary };
+    return { ...progressOf(evaluation), spec, summary: await withOwners(store, spec, summary) };
   }
 
   async progress(id: string): Promise<EvaluationProgress> {

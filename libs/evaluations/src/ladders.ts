@@ -1,5 +1,8 @@
 import {
   InputError,
+  type ContestTerms,
+  type Evaluation,
+  type FinalRequest,
   type GoalChange,
   type HistoryQuery,
   type JoinRequest,
@@ -16,6 +19,8 @@ import type { Context } from './context.ts';
 import { Evaluations, reopen } from './evaluations.ts';
 import { refuseMisfits } from './games/dialects.ts';
 import type { Kinds } from './kinds/index.ts';
+import { loadContest, refuseIfClosed, setTerms } from './kinds/ladder/contest.ts';
+import { startFinal } from './kinds/ladder/final.ts';
 import { goalAfter } from './kinds/ladder/goal.ts';
 import { loadHistory } from './kinds/ladder/history.ts';
 import { ladder } from './kinds/ladder/index.ts';
@@ -28,7 +33,7 @@ import {
 } from './kinds/ladder/membership.ts';
 import { rebuild } from './kinds/ladder/rebuild.ts';
 import { isIn, rosterOf, type LadderEntry, type Roster } from './kinds/ladder/roster.ts';
-import { describeLadder, ladderListingOf, opponentsOf } from './kinds/ladder/view.ts';
+import { describeLadder, loadListing, opponentsOf } from './kinds/ladder/view.ts';
 import { refreshSummary } from './summary.ts';
 
 const noLadder = (name: string) => new InputError(`there is no ladder "${name}"`, 'not-found');
@@ -76,7 +81,8 @@ export class Ladders implements LadderApi {
 
   async list(query: PageQuery) {
     const { rosters, next } = await loadRosters(this.store, this.context.kinds, query);
-    return { items: rosters.map(ladderListingOf), next };
+    const items = await Promise.all(rosters.map((roster) => loadListing(this.store, roster)));
+    return { items, next };
   }
 
   async get(name: string): Promise<Ladder> {
@@ -116,6 +122,8 @@ export class Ladders implements LadderApi {
     const bots = await resolveNewcomers(request.bots, { ...this.context, game });
     refuseMisfits(game, conditions, bots);
     const members = await this.change(name, async (store, roster) => {
+      const contest = await loadContest(store, roster);
+      if (!request.late || contest.final !== undefined) refuseIfClosed(roster, contest);
       for (const bot of bots) await refuseMembersEntry(store, roster, bot, request.updateBotOf);
       return admit(store, roster, bots, this.context.quotas);
     });
@@ -125,6 +133,8 @@ export class Ladders implements LadderApi {
 
   async retire(name: string, { bots }: RetireRequest) {
     const members = await this.change(name, async (store, roster) => {
+      // An admin may still disqualify a bot.
+      if (this.context.member) refuseIfClosed(roster, await loadContest(store, roster));
       const leaving = bots
         .flatMap((bot) => roster.called(bot))
         .filter((entry) => isIn(entry) || entry.membership === 'aside');
@@ -134,6 +144,33 @@ export class Ladders implements LadderApi {
     });
     const { ladder, roster } = await this.describe(name);
     return this.pick(ladder, roster, members);
+  }
+
+  async edit(name: string, terms: ContestTerms): Promise<Ladder> {
+    await this.change(name, (store, roster) => setTerms(store, roster, terms));
+    return this.get(name);
+  }
+
+  async rules(name: string) {
+    const { spec } = await this.roster(name);
+    const rules = await this.store.ladders.rulesOf(spec.name);
+    if (rules === undefined) throw new InputError(`${spec.name} has no rules page`, 'not-found');
+    return { rules };
+  }
+
+  async final(name: string, request: FinalRequest): Promise<Evaluation> {
+    const { kinds, cases, quotas } = this.context;
+    const { conditions } = (await this.roster(name)).spec;
+    const game = await kinds.requireGame(this.store, conditions);
+    const { rules } = await cases.layOver(game, request.cases);
+    await this.queue.workers();
+    const id = await this.change(name, (store, roster) =>
+      startFinal({ store, game, quotas }, roster, {
+        ...request,
+        cases: request.cases ? rules.cases : undefined,
+      }),
+    );
+    return new Evaluations(this.context).get(id);
   }
 
   async pause(name: string): Promise<Ladder> {

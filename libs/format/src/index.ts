@@ -8,6 +8,7 @@ export {
   outcomeNote,
   splitNotes,
 } from './breakdowns.ts';
+export { describeContest, describeMoment } from './contests.ts';
 export { makeCsv, matchesCsv } from './csv.ts';
 export { differenceFigures, differenceNotes } from './differences.ts';
 export {
@@ -71,6 +72,7 @@ export {
   scoreCells,
   scoreNotes,
 } from './scores.ts';
+export { comparisonCsv, ladderCsv, standingsCsv, tuningCsv } from './standings-csv.ts';
 export { count, counted, countedMatches, escapeControls, percent, type Signed } from './text.ts';
 export {
   CLOSING_HEAD,

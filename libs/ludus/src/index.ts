@@ -22,7 +22,14 @@ export {
 export { compare, judge, resume, run, tune, voidWorker } from './evaluations/start.ts';
 export { checkGame } from './games/check.ts';
 export { addGame, findGame, listGames, showGame } from './games/games.ts';
-export { createLadder, joinLadder, playLadder } from './ladders.ts';
+export {
+  createLadder,
+  editLadder,
+  joinLadder,
+  playFinal,
+  playLadder,
+  type ContestFields,
+} from './ladders.ts';
 export { Ludus, type Options } from './ludus.ts';
 export {
   describeGaps,

@@ -1,5 +1,9 @@
 import {
+  ContestTerms,
   InputError,
+  isCurrentBot,
+  parseInput,
+  whyClosed,
   type GoalChange,
   type Ladder,
   type LadderBot,
@@ -8,14 +12,39 @@ import {
 import { refuseMisfits, resolveConditions, seatRangeAt } from '@ludus/evaluations';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { adviseOnName, enter, localSpeakers, readBots, readLineup } from './bots/given.ts';
+import { resume } from './evaluations/start.ts';
+import { storeCases, withCases } from './games/cases.ts';
 import { conditionsRequest } from './games/conditions.ts';
 import { recallFacts } from './games/games.ts';
 import { findPlayedGame } from './games/inputs.ts';
 import type { Ludus } from './ludus.ts';
-import { POLL_MS, preparePlay, whilePlaying } from './playing/follow.ts';
+import { readOptionFile } from './option-file.ts';
+import { POLL_MS, follow, preparePlay, whilePlaying, type Conclusion } from './playing/follow.ts';
 import type { BotFields, ConditionFields } from './requests.ts';
+import { asLine } from './text.ts';
 
 type JoinFields = BotFields & { readonly ladder: string; readonly bots: string[] };
+
+/** `rules` is the path of a file. A term that is `false` is taken away. */
+export interface ContestFields {
+  readonly deadline?: string | false;
+  readonly entries?: number | false;
+  readonly practice?: boolean;
+  readonly rules?: string | false;
+}
+
+function readRules(file: string): string {
+  const read = readOptionFile(file);
+  if ('problem' in read) throw new InputError(`${file}: ${read.problem}`);
+  return read.text;
+}
+
+function termsIn({ deadline, entries, practice, rules }: ContestFields): ContestTerms {
+  const orNull = <Term>(term: Term | false) => (term === false ? null : term);
+  const terms = { deadline: orNull(deadline), entries: orNull(entries), practice };
+  const page = typeof rules === 'string' ? readRules(rules) : orNull(rules);
+  return parseInput(ContestTerms, { ...terms, rules: page }, 'the contest');
+}
 
 /** A server's workers build a bot after it has joined. */
 async function untilBuilt({ server, options }: Ludus, name: string, joined: LadderBot[]) {
@@ -31,9 +60,10 @@ async function untilBuilt({ server, options }: Ludus, name: string, joined: Ladd
 
 export async function createLadder(
   ludus: Ludus,
-  fields: JoinFields & ConditionFields & GoalChange & { seats?: WantedSeats },
+  fields: JoinFields & ConditionFields & GoalChange & ContestFields & { seats?: WantedSeats },
 ): Promise<Ladder> {
   const { ladder: name, seats, seed, precision, budget } = fields;
+  const terms = termsIn(fields);
   const game = await findPlayedGame(ludus, fields);
   const wanted = conditionsRequest(game, fields);
   seatRangeAt(game.rules.seats, seats);
@@ -44,7 +74,17 @@ export async function createLadder(
   if (await ladders.get(name).catch(() => undefined))
     throw new InputError(`there is a ladder "${name}" already`);
   const ladder = await enter(ludus, { ...lineup, conditions }, (api, bots, referee) =>
-    api.ladders.create({ ...wanted, referee, name, seats, seed, precision, budget, bots }),
+    api.ladders.create({
+      ...wanted,
+      ...terms,
+      referee,
+      name,
+      seats,
+      seed,
+      precision,
+      budget,
+      bots,
+    }),
   );
   const built = await untilBuilt(ludus, name, ladder.bots);
   // A referee that does not build pauses it.
@@ -52,20 +92,39 @@ export async function createLadder(
   return { ...ladder, ...(problem !== undefined && { status, problem }), bots: built };
 }
 
-export async function joinLadder(ludus: Ludus, fields: JoinFields): Promise<LadderBot[]> {
-  const { ladder: name, updateBotOf } = fields;
-  const { conditions } = await (await ludus.api('change')).ladders.get(name);
+export async function editLadder(ludus: Ludus, name: string, fields: ContestFields) {
+  const terms = termsIn(fields);
+  if (Object.values(terms).every((term) => term === undefined))
+    throw new InputError('say what to change: --deadline, --entries, --practice or --rules');
+  return (await ludus.api('change')).ladders.edit(name, terms);
+}
+
+export async function joinLadder(
+  ludus: Ludus,
+  fields: JoinFields & { late?: boolean },
+): Promise<LadderBot[]> {
+  const { ladder: name, updateBotOf, late } = fields;
+  const ladder = await (await ludus.api('change')).ladders.get(name);
+  // Before the bots are built, or sent to a server.
+  const closed = !late && whyClosed(ladder.name, ladder);
+  if (closed) throw new InputError(closed, 'conflict');
+  const { conditions } = ladder;
   const game = await recallFacts(ludus, conditions);
   const bots = await readBots(ludus, game, fields.bots, fields);
   refuseMisfits(game, conditions, localSpeakers(game, bots));
   const joined = await enter(ludus, { game, conditions, bots }, (api, bots) =>
-    api.ladders.join(name, { bots, updateBotOf }).catch(adviseOnName('BOT')),
+    api.ladders.join(name, { bots, updateBotOf, late }).catch(adviseOnName('BOT')),
   );
   return untilBuilt(ludus, name, joined.bots);
 }
 
-/** Until the ladder stops, the time is up, or the call is aborted. */
-export async function playLadder(ludus: Ludus, given: string, { precision, budget }: GoalChange) {
+/** Until the ladder stops or `isEnough`, the time is up, or the call is aborted. */
+export async function playLadder(
+  ludus: Ludus,
+  given: string,
+  { precision, budget }: GoalChange,
+  isEnough?: () => Promise<boolean>,
+) {
   const { signal, onProgress } = ludus.options;
   // First, so that no store is created for a ladder that does not exist.
   const { name } = await (await ludus.api()).ladders.get(given);
@@ -80,11 +139,40 @@ export async function playLadder(ludus: Ludus, given: string, { precision, budge
       ludus.failure.signal.throwIfAborted();
       const { status, played } = await api.getProgress(evaluation);
       onProgress?.({ stage: 'playing', evaluation, done: played - matches });
-      if (status !== 'running') break;
+      if (status !== 'running' || (await isEnough?.())) break;
     }
     // Unless it rests, this pauses it. A server's ladder is everyone's, so it plays on.
     if (arena) await api.cancel(evaluation);
     if (arena?.starvation) throw arena.starvation;
   });
   return api.ladders.get(name);
+}
+
+const isBuilt = ({ bots }: Ladder) => bots.every(({ membership }) => membership !== 'joining');
+
+/** Asked again, it carries on with the final that there is, or shows it. */
+export async function playFinal(
+  ludus: Ludus,
+  fields: { ladder: string; matches?: number; cases?: string; maxTime?: number },
+): Promise<Conclusion> {
+  const { matches, maxTime: maxTimeMs } = fields;
+  // First, so that no store is created for a ladder that does not exist.
+  const ladder = await (await ludus.api()).ladders.get(fields.ladder);
+  const { name, final, closed, conditions } = ladder;
+  const { api } = await preparePlay(ludus);
+  if (final !== undefined && (matches ?? fields.cases) === undefined)
+    return resume(ludus, await api.getEvaluation(final));
+
+  const game = withCases(await recallFacts(ludus, conditions), fields);
+  await storeCases(api, game);
+  // An entry that came in time counts, however late it is built.
+  if (closed && !isBuilt(ladder)) {
+    if (ludus.server) await untilBuilt(ludus, name, ladder.bots);
+    else await playLadder(ludus, name, {}, async () => isBuilt(await api.ladders.get(name)));
+  }
+  const started = await api.submitFinal(name, { matches, maxTimeMs, cases: game.givenCases?.hash });
+  const { bots } = await api.ladders.get(name);
+  for (const bot of bots.filter((each) => each.membership === 'aside' && isCurrentBot(each, bots)))
+    ludus.warn(asLine(`${bot.bot} is left out, as it was ${bot.reason}`));
+  return follow(ludus, started);
 }

@@ -23,6 +23,7 @@ export function createStoredApi(context: Context): LudusApi {
   const evaluations = new Evaluations(context);
   const matches = new Matches(context);
   const breakdowns = new Breakdowns(context);
+  const ladders = new Ladders(context);
   return {
     addGame: (packed) => games.add(packed),
     listGames: () => games.list(),
@@ -43,6 +44,7 @@ export function createStoredApi(context: Context): LudusApi {
     judge: (request, key) => evaluations.start(judging, request, key),
     compare: (request, key) => evaluations.start(comparison, request, key),
     tune: (request, key) => evaluations.start(tuning, request, key),
+    submitFinal: (ladder, request) => ladders.final(ladder, request),
     submitList: (request, lines, key) => evaluations.start(list, { ...request, lines }, key),
     listEvaluations: (query) => evaluations.list(query),
     getEvaluation: (id) => evaluations.get(id),
@@ -55,7 +57,7 @@ export function createStoredApi(context: Context): LudusApi {
     resume: (id, request) => evaluations.resume(id, request),
     deleteEvaluation: (id) => evaluations.delete(id),
 
-    ladders: new Ladders(context),
+    ladders,
 
     tokens: new Tokens(store),
 

@@ -1,10 +1,13 @@
 import type { Page, PageQuery } from '@ludus/contracts';
+import type { Updateable } from 'kysely';
 import { toPage } from './page.ts';
 import type { Database, Tables } from './tables.ts';
 
 export type HistoryPoint = Tables['ladderHistory'];
 
-/** What a ladder has beyond its evaluation: a name, a history, and why bots were set aside. */
+export type ContestChanges = Omit<Updateable<Tables['ladders']>, 'name' | 'evaluation'>;
+
+/** What a ladder has beyond its evaluation: a name, a contest's terms, a history, and why bots were set aside. */
 export class LadderTable {
   constructor(private readonly db: Database) {}
 
@@ -32,6 +35,34 @@ export class LadderTable {
       .limit(limit + 1)
       .execute();
     return toPage(rows, limit, (last) => last.name);
+  }
+
+  async setContest(evaluation: number, changes: ContestChanges): Promise<void> {
+    if (Object.values<unknown>(changes).every((value) => value === undefined)) return;
+    const ladders = this.db.sql.updateTable('ladders');
+    await ladders.set(changes).where('evaluation', '=', evaluation).execute();
+  }
+
+  /** Nothing if the ladder has been deleted. */
+  contestOf(evaluation: number) {
+    return this.contests.where('ladders.evaluation', '=', evaluation).executeTakeFirst();
+  }
+
+  /** Those of a game that have a deadline or allow no practice, unless their final has been played. */
+  undecidedIn(game: string) {
+    return this.contests
+      .innerJoin('evaluations', 'evaluations.number', 'ladders.evaluation')
+      .select('evaluations.id')
+      .where('evaluations.game', '=', game)
+      .where((eb) => eb('deadline', 'is not', null).or('practice', '=', 0))
+      .where((eb) => eb('finals.status', 'is', null).or('finals.status', '!=', 'finished'))
+      .orderBy('ladders.name')
+      .execute();
+  }
+
+  async rulesOf(name: string): Promise<string | undefined> {
+    const query = this.db.sql.selectFrom('ladders').select('rules').where('name', '=', name);
+    return (await query.executeTakeFirst())?.rules ?? undefined;
   }
 
   async setProblem(evaluation: number, entrant: number, text: string): Promise<void> {
@@ -87,6 +118,17 @@ export class LadderTable {
       .selectFrom('ladderHistory')
       .where('evaluation', '=', evaluation)
       .orderBy('matches');
+  }
+
+  /** A final that was deleted, or could not be played at all, counts as none. */
+  private get contests() {
+    return this.db.sql
+      .selectFrom('ladders')
+      .leftJoin('evaluations as finals', (join) =>
+        join.onRef('finals.id', '=', 'ladders.final').on('finals.status', '!=', 'rejected'),
+      )
+      .select(['ladders.name', 'deadline', 'entries', 'practice', 'finals.id as final'])
+      .select((eb) => eb('rules', 'is not', null).as('hasRules'));
   }
 
   private get named() {

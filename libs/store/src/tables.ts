@@ -137,7 +137,18 @@ export interface Tables extends HealingTables {
   /** Apart from the lines that share them, as an option may be a whole map. */
   listOptions: { evaluation: number; optionSet: number; options: string };
 
-  ladders: { name: string; evaluation: number };
+  ladders: {
+    name: string;
+    evaluation: number;
+    deadline: number | null;
+    /** For each member. */
+    entries: number | null;
+    rules: string | null;
+    /** The id of an evaluation, which may have been deleted since. */
+    final: string | null;
+    /** 0 if members may not play each other's bots. */
+    practice: Generated<number>;
+  };
 
   /** Why an entrant was set aside. Kept out of the state, as a compiler may have much to say. */
   ladderProblems: { evaluation: number; entrant: number; problem: string };

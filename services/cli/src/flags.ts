@@ -165,7 +165,7 @@ export function withCsv(command: Command, help: string): Command {
 }
 
 export function withVerdicts(command: Command): Command {
-  return withCsv(command, "print a judging's verdicts as CSV").option(
+  return withCsv(command, 'print the result as CSV; for an admin, with owners').option(
     '--feedback <folder>',
     'write each judged bot its build output, faults and replays; new or empty',
   );

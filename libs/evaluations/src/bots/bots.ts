@@ -19,6 +19,7 @@ import type { Context } from '../context.ts';
 import { admitPlan } from '../evaluations.ts';
 import { build } from '../kinds/build/index.ts';
 import { storePlan } from '../kinds/plans.ts';
+import { refuseWithdrawal } from '../members/contests.ts';
 import { deleteBot } from './deletion.ts';
 import { playedIn, recordOf } from './record.ts';
 
@@ -122,13 +123,10 @@ export class Bots implements BotApi {
   }
 
   async delete(game: string, name: string) {
-    return deleteBot(
-      this.store,
-      this.context.queue,
-      await this.named(game, name),
-      this.context.member?.name ?? null,
-      this.context.quotas,
-    );
+    const { queue, kinds, member, quotas } = this.context;
+    const bot = await this.named(game, name);
+    if (member) await refuseWithdrawal(this.store, kinds, bot);
+    return deleteBot(this.store, queue, bot, member?.name ?? null, quotas);
   }
 
   erasedAmong(hashes: readonly string[]) {

@@ -103,7 +103,7 @@ export interface Kind<
     played: number,
   ): Promise<void>;
   /** What lists of evaluations say of it. */
-  describe(evaluation: Opened<Spec>): Pick<EvaluationListing, 'test' | 'ladder'>;
+  describe(evaluation: Opened<Spec>): Pick<EvaluationListing, 'test' | 'ladder' | 'finalOf'>;
   /** Adds to its matches what they have beside their results. With `whole`, also what is too large for a page of them. */
   annotate(
     store: Store,

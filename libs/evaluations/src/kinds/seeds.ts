@@ -12,7 +12,7 @@ export type Table = Pick<NewPairing, 'pairing' | 'members' | 'setup'>;
 
 export type Keying = <Some extends Table>(pairing: Some) => Some;
 
-const KEYED: Seeds = { seed: null, seedRule: 'keyed' };
+export const KEYED: Seeds = { seed: null, seedRule: 'keyed' };
 
 export const contentOf = ({ hash, parameters = {}, pace }: Content) =>
   hash + JSON.stringify(Object.entries(parameters).sort()) + (pace ? JSON.stringify(pace) : '');
@@ -47,6 +47,8 @@ function subjectOf({ id, kind, spec }: Planned, { pairing, members, setup }: Tab
     kind.sharesSeeds ? contents : contents.sort(),
     setup?.seed ?? null,
     once ? [id, paired ? null : pairing] : null,
+    // A final deals what no earlier tournament of the same bots has shown, and the same if it is held again.
+    ...(spec.kind === 'tournament' && spec.finalOf ? [spec.finalOf.evaluation] : []),
   ];
 }
 

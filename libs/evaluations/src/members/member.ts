@@ -13,6 +13,7 @@ import {
 import type { GameFacts } from '@ludus/games';
 import type { Store } from '@ludus/store';
 import { enforceCaps, enforceOptionCaps, type Footprint } from './caps.ts';
+import { refusePractice } from './contests.ts';
 
 /** A set of cases is uploaded just before the evaluation that is to use it. */
 const UNUSED_CASES_MS = 60_000;
@@ -99,6 +100,7 @@ export class Member {
     await store.accounts.lock(this.name);
     // A repeated request starts nothing.
     if (key !== undefined && (await store.evaluations.find('idempotencyKey', key))) return;
+    await refusePractice(store, this.name, spec);
     enforceCaps(this.quotas, game, spec, footprint);
     // Standings grow with the square of the bots, and a coordinator holds them whole for each reader.
     enforceQuota(this.quotas, 'memberEntrants', spec.entrants.length);

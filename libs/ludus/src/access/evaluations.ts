@@ -1,5 +1,6 @@
 import {
   InputError,
+  hasStandings,
   type AttributeKeys,
   type BreakdownQuery,
   type CompareRequest,
@@ -7,6 +8,7 @@ import {
   type EvaluationListing,
   type EvaluationProgress,
   type EvaluationRequest,
+  type FinalRequest,
   type JudgeRequest,
   type ListRequest,
   type PageQuery,
@@ -17,6 +19,7 @@ import {
   type Verdict,
 } from '@ludus/contracts';
 import { Breakdowns } from '@ludus/evaluations';
+import { standingsCsv } from '@ludus/format';
 import { showBreakdown } from './answers/breakdowns.ts';
 import { SHOWN, builder, listOf, showPage, type Rules } from './answers/builder.ts';
 import {
@@ -27,7 +30,7 @@ import {
   showWorkersWords,
 } from './answers/faults.ts';
 import { showSpec } from './answers/specs.ts';
-import { RESULTS, showSummary, showTestProgress } from './answers/summaries.ts';
+import { RESULTS, showOwner, showSummary, showTestProgress } from './answers/summaries.ts';
 import { forbidden, type Caller } from './caller.ts';
 import { showMatchSeed } from './matches.ts';
 import type { Visibility } from './visibility.ts';
@@ -55,6 +58,7 @@ export const LISTING: Rules<EvaluationListing, Visibility> = {
   kind: SHOWN,
   bots: SHOWN,
   ladder: SHOWN,
+  finalOf: SHOWN,
 };
 
 const showListing = builder<EvaluationListing, Visibility>(LISTING);
@@ -70,7 +74,7 @@ const aboutSubmission = (text: string, visibility: Visibility, { bot }: Verdict)
 
 const showVerdict = builder<Verdict, Visibility>({
   bot: SHOWN,
-  owner: (owner, { isAdmin }) => (isAdmin ? owner : undefined),
+  owner: showOwner,
   verdict: SHOWN,
   series: listOf(
     builder<Series>({
@@ -132,6 +136,12 @@ export function evaluationMethods(caller: Caller) {
         return { items: await Promise.all(shown), next };
       },
       get: async (id: string) => show(await stored.getEvaluation(id)),
+      async standingsCsv(id: string) {
+        const evaluation = await show(await stored.getEvaluation(id));
+        if (!hasStandings(evaluation.spec))
+          throw new InputError(`evaluation ${id} has a verdict or marks, and no standings`);
+        return standingsCsv(evaluation);
+      },
       progress: async (id: string) => showOwnProgress(await stored.getProgress(id)),
       showProgress: showOwnProgress,
       verdicts: async (id: string, query: PageQuery) =>
@@ -177,6 +187,10 @@ export function evaluationMethods(caller: Caller) {
         await requireOwn(id);
         await stored.deleteEvaluation(id);
       },
+    }),
+    ...caller.allow(['admin'], {
+      submitFinal: (ladder: string, request: FinalRequest) =>
+        stored.submitFinal(ladder, request).then(show),
     }),
   };
 }

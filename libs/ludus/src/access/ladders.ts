@@ -3,6 +3,8 @@ import {
   enforceQuota,
   parseBotReference,
   versionsCalled,
+  type ContestRules,
+  type ContestTerms,
   type GoalChange,
   type HistoryQuery,
   type JoinRequest,
@@ -17,6 +19,7 @@ import {
   type Rebuild,
   type RetireRequest,
 } from '@ludus/contracts';
+import { ladderCsv } from '@ludus/format';
 import { isDeepStrictEqual } from 'node:util';
 import { SHOWN, builder, listOf, showPage, type Rules } from './answers/builder.ts';
 import { details, showWorkersWords } from './answers/faults.ts';
@@ -26,6 +29,7 @@ import {
   RESULTS,
   showCrossTable,
   showMoveTimes,
+  showOwner,
   showSideAdvantage,
   showStanding,
 } from './answers/summaries.ts';
@@ -51,6 +55,7 @@ const BOT: Rules<LadderBot, Visibility> = {
   bot: SHOWN,
   name: SHOWN,
   registered: SHOWN,
+  owner: showOwner,
   hash: SHOWN,
   seats: SHOWN,
   membership: SHOWN,
@@ -85,6 +90,12 @@ const LISTING: Rules<LadderListing> = {
   matches: SHOWN,
   activeBots: SHOWN,
   createdAt: SHOWN,
+  deadline: SHOWN,
+  closed: SHOWN,
+  entries: SHOWN,
+  practice: SHOWN,
+  hasRules: SHOWN,
+  final: SHOWN,
 };
 
 const showLadderListing = builder<LadderListing>(LISTING);
@@ -137,6 +148,8 @@ const showPoint = builder<Point>({
 
 const showHistory = builder<LadderHistory>({ points: listOf(showPoint) });
 
+const showRules = builder<ContestRules>({ rules: SHOWN });
+
 const showRebuild = builder<Rebuild>({
   matches: SHOWN,
   agrees: SHOWN,
@@ -158,6 +171,7 @@ async function readLadder({ stored, context, identity }: Caller, name: string) {
 /** On a ladder a new version replaces those of its name, so a member must not get at another's name. */
 async function checkJoining(caller: Caller, ladder: string, request: JoinRequest): Promise<void> {
   const { store, quotas } = caller.context;
+  if (request.late) throw forbidden('only an admin takes a late entry');
   enforceQuota(quotas, 'memberLadderVersions', request.bots.length);
   const { game, pinned, bots, isOwn } = await readLadder(caller, ladder);
   // A deleted bot's versions stay on the ladder, under its anonymous name, and so still count.
@@ -208,8 +222,11 @@ export function ladderMethods(caller: Caller) {
       list: async (query: PageQuery) =>
         showPage(await ladders.list(query), showLadderListing, await caller.visibility()),
       get: async (name: string) => show(await ladders.get(name)),
+      csv: async (name: string) => ladderCsv(await show(await ladders.get(name))),
       record: async (name: string, bot: string) =>
         showLadderRecord(await ladders.record(name, bot), await visibilityOf(name)),
+      rules: async (name: string) =>
+        showRules(await ladders.rules(name), await caller.visibility()),
       crossTable: async (name: string) =>
         showLadderCrossTable(await ladders.crossTable(name), await visibilityOf(name)),
       history: async (name: string, query: HistoryQuery) =>
@@ -227,6 +244,7 @@ export function ladderMethods(caller: Caller) {
     }),
     ...caller.allow(['admin'], {
       create: async (request: LadderRequest) => show(await ladders.create(request)),
+      edit: async (name: string, terms: ContestTerms) => show(await ladders.edit(name, terms)),
       pause: async (name: string) => show(await ladders.pause(name)),
       resume: async (name: string, goal: GoalChange) => show(await ladders.resume(name, goal)),
       rebuild: async (name: string) =>

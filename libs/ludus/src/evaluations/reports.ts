@@ -129,17 +129,17 @@ export async function wrapUp(ludus: Ludus, report: EvaluationReport, feedback?: 
   notice(`Wrote feedback for ${counted(report.verdicts.length, 'bot')} to ${feedback}`);
 }
 
-/** The page is made to be passed on, so it holds neither members' names nor a seed that its owner chose. */
-function toHandRound(report: object, { seedRule }: Seeds): object {
+/** The page may be passed on, so it holds no seed that its owner chose. */
+function toHandRound(report: object, { seedRule }: Seeds, withOwners: boolean): object {
   const withhold = (key: string, value: unknown) => {
-    if (key === 'owner' && typeof value === 'string') return undefined;
+    if (key === 'owner' && typeof value === 'string' && !withOwners) return undefined;
     return key === 'seed' && seedRule === 'given' ? null : value;
   };
   return JSON.parse(JSON.stringify(report, withhold)) as object;
 }
 
-/** What the page of `ludus report` shows. */
-export async function readReportPage(ludus: Ludus, id: string): Promise<object> {
+/** What the page of `ludus report` shows. Only an admin's names the members behind its bots. */
+export async function readReportPage(ludus: Ludus, id: string, owners = true): Promise<object> {
   const api = await ludus.api();
   const evaluation = await api.getEvaluation(id);
   const verdicts = await allItems((query) => api.listVerdicts(id, query));
@@ -149,5 +149,7 @@ export async function readReportPage(ludus: Ludus, id: string): Promise<object> 
     items: await allItems((query) => api.listRegressions(latest.id, query)),
     next: null,
   };
-  return toHandRound({ evaluation, closing, verdicts, regressions }, evaluation.spec);
+  const named = owners && [...latest.summary.standings, ...verdicts].some(({ owner }) => owner);
+  if (named) ludus.notice("The page has members' names. To hand it round, add --no-owners");
+  return toHandRound({ evaluation, closing, verdicts, regressions }, evaluation.spec, named);
 }

@@ -1,5 +1,6 @@
 import type { BreakdownQuery, JudgeSpec, Series, Verdict } from '@ludus/contracts';
 import {
+  comparisonCsv,
   count,
   counted,
   countedMatches,
@@ -9,6 +10,8 @@ import {
   describeSeeds,
   describeTotals,
   makeCsv,
+  standingsCsv,
+  tuningCsv,
 } from '@ludus/format';
 import type { EvaluationReport, JudgingReport, Ludus } from '@ludus/ludus';
 import { against, asLine, commandLine, opponentsOf, reasonOf, table } from '@ludus/ludus/text';
@@ -17,6 +20,7 @@ import type { Library, PlaceFlags } from '../flags.ts';
 import { print, printJson, write } from '../terminal.ts';
 import { breakdownLines } from './breakdown.ts';
 import { comparisonLines, tuningLines } from './comparison.ts';
+import { ifOwned } from './owners.ts';
 import { standingsLines } from './standings.ts';
 
 export type ReportFlags = PlaceFlags &
@@ -26,10 +30,6 @@ const REASON_LENGTH = 100;
 /** Of each compiler's complaint, under the table. */
 const PROBLEM_LINES = 8;
 const MARKS = { pass: ' ', fail: '!', undecided: '?' };
-
-/** The cells of a column that is there only if some bot's owner is known, as it may be to an admin. */
-const ifOwned = (verdicts: readonly Verdict[], cell = '') =>
-  verdicts.some(({ owner }) => owner !== undefined) ? [cell] : [];
 
 /** The figures of each series: a column in the table for each opponent, or else one for each figure. */
 function columnsOf(spec: JudgeSpec) {
@@ -167,6 +167,17 @@ function verdictCsv({ spec, verdicts }: JudgingReport): string {
   ]);
 }
 
+function csvOf(report: EvaluationReport): string {
+  if (report.kind === 'standings') return standingsCsv(report);
+  if (report.kind === 'compare') return comparisonCsv(report);
+  if (report.kind === 'judge') return verdictCsv(report);
+  return tuningCsv(
+    report.spec,
+    report.tuning,
+    report.closing?.comparison.verdict ?? 'inconclusive',
+  );
+}
+
 function linesOf(report: EvaluationReport, flags: ReportFlags): string[] {
   if (report.kind === 'standings') return standingsLines(report, flags);
   if (report.kind === 'compare') return comparisonLines(report, flags);
@@ -181,7 +192,7 @@ export async function printReport(
   report: EvaluationReport,
 ) {
   if (flags.json) printJson(library.documentOf(report, flags));
-  else if (flags.csv && report.kind === 'judge') await write(verdictCsv(report));
+  else if (flags.csv) await write(csvOf(report));
   else if (report.breakdown)
     print(...breakdownLines(report, report.breakdown, flags, () => linesOf(report, flags)));
   else print(...linesOf(report, flags));

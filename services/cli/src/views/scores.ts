@@ -1,6 +1,6 @@
 // The tables of a game for one, and of the time that moves took.
 
-import type { MoveTime, Standing } from '@ludus/contracts';
+import { ranksOf, type MoveTime, type Standing } from '@ludus/contracts';
 import {
   AHEAD_HEAD,
   MOVE_TIME_HEADS,
@@ -14,6 +14,7 @@ import {
   scoreCells,
 } from '@ludus/format';
 import { asLine, table } from '@ludus/ludus/text';
+import { ifOwned, ownerAlign } from './owners.ts';
 
 export function faultsOf({ faults, substitutions }: Standing): string {
   const kinds = Object.entries({ ...faults, substituted: substitutions }).filter(
@@ -24,16 +25,26 @@ export function faultsOf({ faults, substitutions }: Standing): string {
 
 export function scoreTable(standings: readonly Standing[]): string {
   const places = placesFor(standings);
-  const rows = standings.map((standing, index) => [
-    standing.score ? index + 1 : '-',
+  const ranks = ranksOf(standings.filter(({ score }) => score));
+  const rows = standings.map((standing) => [
+    ranks.get(standing.bot) ?? '-',
     standing.bot,
+    ...ifOwned(standings, standing.owner),
     ...scoreCells(standing, places),
     describeAhead(standing),
     standing.score?.matches ?? 0,
     faultsOf(standing),
   ]);
-  const head = ['#', 'Bot', ...SCORE_HEADS, AHEAD_HEAD, 'Matches', 'Failures'];
-  return table('rlrrrrrl', [head, ...rows]);
+  const head = [
+    '#',
+    'Bot',
+    ...ifOwned(standings, 'Owner'),
+    ...SCORE_HEADS,
+    AHEAD_HEAD,
+    'Matches',
+    'Failures',
+  ];
+  return table(`rl${ownerAlign(standings)}rrrrrl`, [head, ...rows]);
 }
 
 /** With a blank line before it, or nothing if no bot has times. */

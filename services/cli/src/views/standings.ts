@@ -1,6 +1,7 @@
 import {
   UNKNOWN_DIALECT,
   boundOf,
+  finalOf,
   type Evaluation,
   type EvaluationSpec,
   type Fault,
@@ -44,6 +45,7 @@ import type { Advantage } from '@ludus/stats';
 import { MIN_SAMPLES, MIN_SEEDS } from '@ludus/stats/few-samples';
 import type { PlaceFlags } from '../flags.ts';
 import { interval, signed } from '../terminal.ts';
+import { ifOwned, ownerAlign } from './owners.ts';
 import { faultsOf, moveTimeLines, scoreTable } from './scores.ts';
 
 export function timesGivenUp(standings: readonly Standing[]): string[] {
@@ -173,9 +175,10 @@ function standingsTables({ standings, unrated }: Summary, seats: number): string
   ];
   return rankedTables(
     unrated ? standings.map((standing) => ({ ...standing, group: 0 })) : standings,
-    `${'r'.repeat(figures.length)}l`,
-    [...figures, 'Faults'],
+    `${ownerAlign(standings)}${'r'.repeat(figures.length)}l`,
+    [...ifOwned(standings, 'Owner'), ...figures, 'Faults'],
     (standing) => [
+      ...ifOwned(standings, standing.owner),
       ...(unrated ? [] : [...ratingCells(standing), describeAhead(standing)]),
       ...(units ? winningsCells(standing) : []),
       ...(seats > 2 ? [firstsCell(standing)] : []),
@@ -257,8 +260,10 @@ export function crossTable(
 /** Opens an evaluation's report. The dialect is there since Ludus may have chosen it. */
 export function headingOf(spec: EvaluationSpec): string {
   const { conditions } = spec;
+  const ladder = finalOf(spec);
   const dialect = conditions.gameHash === undefined ? givenDialect(conditions.options) : null;
   return [
+    ladder && `The final of ${ladder}`,
     conditions.game,
     dialect !== null && `dialect ${dialect}`,
     describeSeats(spec),

@@ -27,7 +27,7 @@ const AUDIENCES = [
   [/^GET books$/, MEMBERS],
   [/^POST evaluations(\/(judge|compare|tune|list))?$/, MEMBERS],
   [
-    /^GET evaluations(\/{id}(\/(progress|events|verdicts|regressions|standings|attributes))?)?$/,
+    /^GET evaluations(\/{id}(\/(progress|events|verdicts|regressions|standings(\.csv)?|attributes))?)?$/,
     READERS,
   ],
   [/^GET evaluations\/{id}\/matches(\.csv|\.ndjson)?$/, READERS],
@@ -35,7 +35,7 @@ const AUDIENCES = [
   [/^GET matches\/{id}(\/replay)?$/, READERS],
   [/^(GET matches\/{id}\/logs|POST matches\/{id}\/repeat)$/, ['ada', 'bo']],
   [/^GET matches\/{id}\/repeat$/, READERS],
-  [/^GET ladders(\/{name}(\/(bots\/{bot}|cross-table|history))?)?$/, READERS],
+  [/^GET ladders(\/{name}(\/(bots\/{bot}|cross-table|history|rules|standings\.csv))?)?$/, READERS],
   [/^POST ladders\/{name}\/(join|retire)$/, MEMBERS],
 ];
 
@@ -87,7 +87,7 @@ beforeAll(async () => {
   judging = await played('bo', 'POST evaluations/judge', judge);
   unfit = await played('ada', 'POST evaluations/judge', { ...judge, against: ['bos'] }, 'rejected');
   rejected = await played('bo', 'POST evaluations', { bots: ['bos', 'dud'] }, 'rejected');
-  const club = { name: 'club', game: 'fruitbots', budget: 2 };
+  const club = { name: 'club', game: 'fruitbots', budget: 2, rules: '# Rules' };
   ladder = (await ok('admin', 'POST ladders', club)).evaluation;
   await ok('ada', 'POST ladders/club/join', { bots: ['adas', 'dud'] });
   await ok('bo', 'POST ladders/club/join', { bots: ['bos'] });
@@ -113,7 +113,9 @@ describe('every route of the OpenAPI document', () => {
         const refusal = ['nobody', 'wrong'].includes(who) ? 401 : 403;
         // Fruitbots is bundled, and has no script. A book is found only by its source.
         const found = route.endsWith('/script') ? 404 : route === 'GET books' ? 400 : 200;
-        const allowed = route.startsWith('GET') ? [found] : [200, 202, 400, 404];
+        // The club has no deadline, and so no final.
+        const done = route.endsWith('/final') ? [409] : [200, 202, 400, 404];
+        const allowed = route.startsWith('GET') ? [found] : done;
         expect(isAllowed ? allowed : [refusal], `${who}: ${route}`).toContain(status);
       }
     }

@@ -31,7 +31,7 @@ import {
 import { ApiBody, ApiConsumes, ApiHeader, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { inlineSchema } from '../http/openapi.ts';
-import { Answers, Api, Body, Id, Query, Route, requestIn } from '../http/route.ts';
+import { Answers, Api, Body, Id, Query, Route, asCsv, requestIn } from '../http/route.ts';
 import { streamBody } from '../http/turns.interceptor.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 import { EventStreams } from './event-stream.ts';
@@ -150,6 +150,12 @@ export class EvaluationsController {
   @Answers('The figures of the matches that pass some filters, or of each group of them', Breakdown)
   standings(@Api() api: Api, @Id() id: string, @Query(BreakdownQuery) query: BreakdownQuery) {
     return api.evaluations.standings(id, query);
+  }
+
+  @Route('GET evaluations/:id/standings.csv', 'reader')
+  @Answers('Its standings as CSV; for an admin, with owners', 'text/csv')
+  async standingsCsv(@Api() api: Api, @Id() id: string) {
+    return asCsv(await api.evaluations.standingsCsv(id));
   }
 
   @Route('GET evaluations/:id/attributes', 'reader')

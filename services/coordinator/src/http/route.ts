@@ -93,6 +93,10 @@ export const streamed = (
   length?: number,
 ) => new StreamableFile(Readable.from(chunks, { objectMode: false }), { type, length });
 
+export const CSV_TYPE = 'text/csv; charset=utf-8';
+
+export const asCsv = (text: string) => new StreamableFile(Buffer.from(text), { type: CSV_TYPE });
+
 /** The library would refuse too, but only after the request had taken a turn and its body had been parsed. */
 @Injectable()
 export class AudienceGuard implements CanActivate {

@@ -21,7 +21,7 @@ export const isListRoute = (url = '') => url.endsWith('/evaluations/list');
 /** Each of these inflates a batch's replays, or loads what may be a hundred thousand pairings' records. */
 const HEAVY_ROUTES = [
   /\/matches\/:id\/(replay|logs|repeat)$/,
-  /\/evaluations\/:id(\/matches\.csv)?$/,
+  /\/evaluations\/:id(\/(matches|standings)\.csv)?$/,
   /\/evaluations\/:id\/(standings|attributes)$/,
   /\/bots\/:game\/:bot\/(record|evaluations)$/,
 ];

@@ -1,4 +1,8 @@
 import {
+  ContestRules,
+  ContestTerms,
+  Evaluation,
+  FinalRequest,
   GoalChange,
   HistoryQuery,
   JoinRequest,
@@ -16,7 +20,7 @@ import {
 } from '@ludus/contracts';
 import { Controller } from '@nestjs/common';
 import * as z from 'zod';
-import { Answers, Api, Body, Bot, Name, Query, Route } from '../http/route.ts';
+import { Answers, Api, Body, Bot, Name, Query, Route, asCsv } from '../http/route.ts';
 
 const Bots = z.object({ bots: z.array(LadderBot) });
 
@@ -38,6 +42,12 @@ export class LaddersController {
   @Answers('The leaderboard, with why each bot is or is not playing', Ladder)
   get(@Api() api: Api, @Name() name: string) {
     return api.ladders.get(name);
+  }
+
+  @Route('GET ladders/:name/standings.csv', 'reader')
+  @Answers('The leaderboard as CSV; for an admin, with owners', 'text/csv')
+  async csv(@Api() api: Api, @Name() name: string) {
+    return asCsv(await api.ladders.csv(name));
   }
 
   @Route('GET ladders/:name/bots/:bot', 'reader')
@@ -68,6 +78,28 @@ export class LaddersController {
   @Answers('Takes bots out of play, and keeps their results', Bots)
   retire(@Api() api: Api, @Name() name: string, @Body(RetireRequest) request: RetireRequest) {
     return api.ladders.retire(name, request);
+  }
+
+  @Route('GET ladders/:name/rules', 'reader')
+  @Answers("A contest's rules, in Markdown", ContestRules)
+  rules(@Api() api: Api, @Name() name: string) {
+    return api.ladders.rules(name);
+  }
+
+  @Route('POST ladders/:name/edit', 'admin')
+  @Answers("Changes a contest's deadline, entries, practice or rules", Ladder)
+  edit(@Api() api: Api, @Name() name: string, @Body(ContestTerms) terms: ContestTerms) {
+    return api.ladders.edit(name, terms);
+  }
+
+  @Route('POST ladders/:name/final', 'admin')
+  @Answers('Starts a tournament of the entries as they stood at the deadline', Evaluation, 201)
+  final(
+    @Api() api: Api,
+    @Name() name: string,
+    @Body(FinalRequest.default({})) request: FinalRequest,
+  ) {
+    return api.evaluations.submitFinal(name, request);
   }
 
   @Route('POST ladders/:name/pause', 'admin')

@@ -11,7 +11,7 @@ import {
 } from '@ludus/contracts';
 import { Controller } from '@nestjs/common';
 import * as z from 'zod';
-import { Answers, Api, Id, Query, Route, streamed } from '../http/route.ts';
+import { Answers, Api, CSV_TYPE, Id, Query, Route, streamed } from '../http/route.ts';
 
 const StreamQuery = MatchQuery.omit({ limit: true });
 type StreamQuery = z.infer<typeof StreamQuery>;
@@ -33,7 +33,7 @@ export class MatchesController {
   @Route('GET evaluations/:id/matches.csv', 'reader')
   @Answers("An evaluation's matches as CSV, with a header unless there is a cursor", 'text/csv')
   async csv(@Api() api: Api, @Id() id: string, @Query(CsvQuery) query: CsvQuery) {
-    return streamed(await api.matches.csv(id, query), 'text/csv; charset=utf-8');
+    return streamed(await api.matches.csv(id, query), CSV_TYPE);
   }
 
   @Route('GET matches/:id', 'reader')

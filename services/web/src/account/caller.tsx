@@ -1,7 +1,6 @@
-import { parseBotReference, type CallerInfo } from '@ludus/contracts';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { CallerInfo } from '@ludus/contracts';
+import { useQuery } from '@tanstack/react-query';
 import { api } from '../api/client.ts';
-import { fetchAll } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { Link, SignInLink } from '../ui/page.tsx';
 import { Name, Notice } from '../ui/text.tsx';
@@ -33,28 +32,6 @@ function rightsOf(info: CallerInfo | undefined) {
 
 /** What a page may offer: nothing until the server has answered. The server checks again in any case. */
 export const useCaller = () => rightsOf(useCallerInfo().data);
-
-/**
- * For an admin: the member behind each of these registered bots, by the label that it plays under.
- * Other readers are not told, so they do not ask.
- */
-export function useOwners(
-  game: string,
-  bots: readonly { label: string; registered: string }[],
-): ReadonlyMap<string, string | undefined> {
-  const { data: latest } = useQuery({
-    // A bot that joins may be newer than the list.
-    queryKey: ['owners', game, bots.length],
-    queryFn: () => fetchAll((query) => api().bots.latest({ ...query, game })),
-    placeholderData: keepPreviousData,
-    enabled: useCaller().isAdmin,
-    meta: { isPaged: true },
-  });
-  const owners = new Map(latest?.map(({ name, owner }) => [name, owner]));
-  return new Map(
-    bots.map(({ label, registered }) => [label, owners.get(parseBotReference(registered).name)]),
-  );
-}
 
 export function AccountLink() {
   const { data, isPending } = useCallerInfo();

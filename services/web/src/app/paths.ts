@@ -27,6 +27,7 @@ export const paths = {
   match: (id: string, turn?: number) => pathOf(['matches', id], { turn }),
   ladders: '/ladders',
   ladder: (name: string) => pathOf(['ladders', name]),
+  rules: (ladder: string) => pathOf(['ladders', ladder, 'rules']),
   bots: '/bots',
   botsOf: (game: string) => pathOf(['bots'], { game }),
   bot: (game: string, name: string, version?: number) => pathOf(['bots', game], { name, version }),

@@ -8,6 +8,7 @@ import { EvaluationsPage } from '../evaluations/list-page.tsx';
 import { NewEvaluationPage } from '../evaluations/new-page.tsx';
 import { LadderPage } from '../ladders/ladder-page.tsx';
 import { LaddersPage } from '../ladders/list-page.tsx';
+import { RulesPage } from '../ladders/rules-page.tsx';
 import { MatchesPage } from '../matches/matches-page.tsx';
 import { MatchPage } from '../replay/match-page.tsx';
 import { Card, Link, Page } from '../ui/page.tsx';
@@ -21,6 +22,7 @@ export function Routes() {
       <Route path="/evaluations" component={EvaluationsPage} />
       <Route path="/evaluations/new" component={NewEvaluationPage} />
       <Route path="/evaluations/:id">{({ id }) => <EvaluationPage key={id} id={id} />}</Route>
+      <Route path="/ladders/:name/rules">{({ name }) => <RulesPage name={name} />}</Route>
       <Route path="/ladders" component={LaddersPage} />
       <Route path="/ladders/:name">{({ name }) => <LadderPage key={name} name={name} />}</Route>
       <Route path="/account" component={AccountPage} />

@@ -1,5 +1,7 @@
 import {
   InputError,
+  finalOf,
+  hasStandings,
   whyUnresumable,
   type Evaluation,
   type EvaluationProgress,
@@ -8,9 +10,9 @@ import { useQuery } from '@tanstack/react-query';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { useEffect, useMemo, useState } from 'react';
 import { useLocation } from 'wouter';
-import { useCaller, useOwners } from '../account/caller.tsx';
+import { useCaller } from '../account/caller.tsx';
 import { api, queries } from '../api/client.ts';
-import { fetchAll, useToggle } from '../api/hooks.ts';
+import { fetchAll, useDownload, useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { BreakdownCard } from '../attributes/breakdown-card.tsx';
 import { ActionButton, ConfirmButton } from '../ui/forms.tsx';
@@ -112,10 +114,8 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
   const [, navigate] = useLocation();
   const details = useDetails(latest);
   const isOwn = useCaller().ownsEvaluation(evaluation);
-  const owners = useOwners(
-    evaluation.game,
-    latest.spec.entrants.map(({ name, bot }) => ({ label: name, registered: bot })),
-  );
+  const csv = useDownload(`${id}.csv`, 'text/csv', () => api().readStandingsCsv('evaluations', id));
+  const ladder = spec.kind === 'ladder' ? spec.name : finalOf(spec);
   const running = status === 'running';
   const isUnfinished = status !== 'finished' || latest.summary.setAside;
   const canResume = isUnfinished && status !== 'rejected' && !whyUnresumable(latest);
@@ -127,12 +127,13 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
           Matches
         </Link>
       )}
+      {played > 0 && hasStandings(spec) && <ActionButton action={csv}>Download CSV</ActionButton>}
       {isOwn && (running || canResume) && (
         <ActionButton action={toggle}>{running ? 'Cancel' : 'Resume'}</ActionButton>
       )}
-      {spec.kind === 'ladder' && (
-        <Link className="button" to={paths.ladder(spec.name)}>
-          Go to the ladder {spec.name}
+      {ladder !== undefined && (
+        <Link className="button" to={paths.ladder(ladder)}>
+          Go to the ladder {ladder}
         </Link>
       )}
       {isOwn && spec.kind !== 'ladder' && (
@@ -151,12 +152,11 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
     <EvaluationView
       evaluation={evaluation}
       closing={closing}
-      owners={owners}
       {...details.data}
       actions={actions}
       more={<ByAttribute evaluation={latest} />}
     >
-      <Failure error={toggle.error ?? details.error} />
+      <Failure error={toggle.error ?? details.error ?? csv.error} />
       {waiting && <Notice tone="warn">It is waiting, because {waiting}.</Notice>}
     </EvaluationView>
   );

@@ -1,6 +1,6 @@
 // How each kind of evaluation is shown. A new kind needs a row here, and cards in view.tsx if it has results of its own.
 
-import type { Evaluation, EvaluationListing } from '@ludus/contracts';
+import { finalOf, type Evaluation, type EvaluationListing } from '@ludus/contracts';
 import { visible } from '../ui/text.tsx';
 
 const pairOf = (bots: readonly string[]) => bots.slice(0, 2).join(' vs ');
@@ -42,5 +42,8 @@ export const KINDS: Record<EvaluationListing['kind'], typeof USUAL & { name: str
   build: { ...USUAL, name: 'Build', hasPage: false },
 };
 
-export const evaluationTitle = ({ id, spec: { kind, entrants } }: Evaluation) =>
-  visible(KINDS[kind].titleOf(entrants.map(({ name }) => name))) || id;
+export const finalTitle = (ladder: string | undefined) => ladder && `The final of ${ladder}`;
+
+export const evaluationTitle = ({ id, spec }: Evaluation) =>
+  finalTitle(finalOf(spec)) ??
+  (visible(KINDS[spec.kind].titleOf(spec.entrants.map(({ name }) => name))) || id);

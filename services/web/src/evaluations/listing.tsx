@@ -9,7 +9,7 @@ import { paths } from '../app/paths.ts';
 import { Link } from '../ui/page.tsx';
 import type { Column } from '../ui/table.tsx';
 import { Badge, Name, type Tone } from '../ui/text.tsx';
-import { KINDS } from './kinds.ts';
+import { KINDS, finalTitle } from './kinds.ts';
 
 const TONES: Record<Status | LadderListing['status'], Tone> = {
   running: 'accent',
@@ -52,7 +52,7 @@ export const BOTS_COLUMN: Column<EvaluationListing> = {
     return (
       <>
         <Link className="lead" to={pageOf(row)}>
-          <Name>{ladder ?? (titleOf(bots) || id)}</Name>
+          <Name>{ladder ?? finalTitle(row.finalOf) ?? (titleOf(bots) || id)}</Name>
         </Link>
         <div className="note">
           <Name>{[name, game, owner && `by ${owner}`].filter(Boolean).join(' · ')}</Name>

@@ -1,4 +1,4 @@
-import type { Cases, Standing } from '@ludus/contracts';
+import { ranksOf, type Cases, type Standing } from '@ludus/contracts';
 import {
   AHEAD_HEAD,
   AHEAD_NOTE,
@@ -127,8 +127,6 @@ interface StandingsProps {
   readonly id: string;
   readonly standings: readonly Standing[];
   readonly rated: boolean;
-  /** By bot. */
-  readonly owners: ReadonlyMap<string, string | undefined> | undefined;
 }
 
 const RANK_COLUMN: Column<Standing> = {
@@ -137,24 +135,24 @@ const RANK_COLUMN: Column<Standing> = {
   cell: (_, index) => index + 1,
 };
 
-const botColumn = ({ id, owners }: Pick<StandingsProps, 'id' | 'owners'>): Column<Standing> => ({
+const botColumn = (id: string): Column<Standing> => ({
   head: 'Bot',
   className: 'lead',
-  cell: ({ bot }) => (
+  cell: ({ bot, owner }) => (
     <>
       <Link to={paths.matches(id, { bot })}>
         <Name>{bot}</Name>
       </Link>
-      <Owner name={owners?.get(bot)} />
+      <Owner name={owner} />
     </>
   ),
 });
 
-function columnsOf({ id, standings, rated, owners }: StandingsProps): (Column<Standing> | false)[] {
+function columnsOf({ id, standings, rated }: StandingsProps): (Column<Standing> | false)[] {
   const unit = standings.find(({ winnings }) => winnings)?.winnings?.unit;
   return [
     rated && RANK_COLUMN,
-    botColumn({ id, owners }),
+    botColumn(id),
     ...(rated ? ratingColumns((row: Standing) => (matchesPlayed(row) > 0 ? row : null)) : []),
     unit !== undefined && {
       head: unit,
@@ -231,13 +229,14 @@ export function StandingsTable(props: StandingsProps) {
 
 /** The standings of a game for one. */
 export function ScoreTable({
+  id,
+  standings,
   cases,
-  ...props
 }: Omit<StandingsProps, 'rated'> & { cases: Cases | undefined }) {
-  const { id, standings } = props;
+  const ranks = ranksOf(standings.filter(({ score }) => score));
   const columns = [
-    RANK_COLUMN,
-    botColumn(props),
+    { ...RANK_COLUMN, cell: ({ bot }: Standing) => ranks.get(bot) },
+    botColumn(id),
     ...scoreColumns(standings, (row) => row),
     numberColumn<Standing>('Matches', ({ bot, score }) =>
       matchCount(id, score?.matches ?? 0, 'matches', { bot }),

@@ -39,8 +39,6 @@ export interface Report {
   readonly evaluation: Evaluation;
   /** The comparison that a tuning ends with, once it has begun. */
   readonly closing?: Evaluation | undefined;
-  /** For an admin: the members behind its bots. A report has none. */
-  readonly owners?: ReadonlyMap<string, string | undefined> | undefined;
   readonly verdicts?: readonly Verdict[];
   readonly regressions?: Paged<Regression> | undefined;
 }
@@ -74,7 +72,7 @@ function Progress({ evaluation: { played, planned, status, test } }: Report) {
   );
 }
 
-function Ratings({ evaluation, owners }: Report) {
+function Ratings({ evaluation }: Report) {
   const { id, spec, summary, status } = evaluation;
   if (summary.matches === 0) {
     return (
@@ -93,16 +91,11 @@ function Ratings({ evaluation, owners }: Report) {
     <>
       {spec.seats === 1 ? (
         <Card title="Standings">
-          <ScoreTable
-            id={id}
-            standings={summary.standings}
-            owners={owners}
-            cases={spec.conditions.cases}
-          />
+          <ScoreTable id={id} standings={summary.standings} cases={spec.conditions.cases} />
         </Card>
       ) : (
         <Card title={rated ? 'Standings' : 'Results'}>
-          <StandingsTable id={id} standings={summary.standings} rated={rated} owners={owners} />
+          <StandingsTable id={id} standings={summary.standings} rated={rated} />
         </Card>
       )}
       {rated && (
@@ -197,7 +190,7 @@ export function EvaluationView({
       {summary.tuning?.comparison && <ClosingHead id={closing?.id} />}
       {compared && <ComparisonCards compared={compared} regressions={regressions} />}
       {spec.kind === 'judge' && <JudgingCard id={id} spec={spec} verdicts={verdicts} />}
-      {!latest.summary.tuning && <Ratings evaluation={latest} owners={report.owners} />}
+      {!latest.summary.tuning && <Ratings evaluation={latest} />}
       {more}
       <ConditionsCard {...report} />
     </Page>

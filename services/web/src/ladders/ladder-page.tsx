@@ -11,7 +11,7 @@ import { useMemo, useState } from 'react';
 import { useLocation } from 'wouter';
 import { SignInNotice, useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
-import { useAction, useGames, useToggle, useVersions } from '../api/hooks.ts';
+import { useAction, useDownload, useGames, useToggle, useVersions } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { BreakdownCard } from '../attributes/breakdown-card.tsx';
 import { BotOptions, builtinOptions, latestOf, optionOf } from '../bots/bot-options.tsx';
@@ -24,6 +24,7 @@ import { ActionButton, ConfirmButton } from '../ui/forms.tsx';
 import { Card, Link, Page } from '../ui/page.tsx';
 import { Failure, Fetched } from '../ui/states.tsx';
 import { Notes, visible } from '../ui/text.tsx';
+import { ContestCard, ContestSettings } from './contest.tsx';
 import { HistoryCard } from './history.tsx';
 import './ladders.css';
 import { BotLink, Leaderboard } from './leaderboard.tsx';
@@ -49,7 +50,12 @@ function JoinCard({ ladder }: { ladder: Ladder }) {
   const [chosen, setChosen] = useState('');
   const join = (bot: string) => api().ladders.join(ladder.name, { bots: [bot] });
   const action = useAction(join, () => setChosen(''));
-  if (!useCaller().mayCreate) return <SignInNotice to="enter a bot" />;
+  // If the deadline passes during an upload, its refusal must stay in view.
+  const [wasOpen, setWasOpen] = useState(!ladder.closed);
+  if (!ladder.closed && !wasOpen) setWasOpen(true);
+  const { mayCreate } = useCaller();
+  if (!wasOpen) return null;
+  if (!mayCreate) return <SignInNotice to="enter a bot" />;
   return (
     <Card title="Join">
       <DropZone game={ladder.game} onUploaded={(version) => join(makeBotReference(version))} />
@@ -152,6 +158,7 @@ function Live({ ladder }: { ladder: Ladder }) {
   const toggle = useToggle(() =>
     paused ? api().ladders.resume(name, {}) : api().ladders.pause(name),
   );
+  const csv = useDownload(`${name}.csv`, 'text/csv', () => api().readStandingsCsv('ladders', name));
   const facts = [
     game,
     describeSeats(ladder),
@@ -168,11 +175,12 @@ function Live({ ladder }: { ladder: Ladder }) {
   );
   const actions = (
     <>
-      {mayCreate && (
+      {mayCreate && !ladder.closed && (
         <a className="button primary" href="#join">
           Add a bot
         </a>
       )}
+      {ladder.bots.length > 0 && <ActionButton action={csv}>Download CSV</ActionButton>}
       {isAdmin && (
         <>
           <ActionButton action={toggle}>{paused ? 'Resume' : 'Pause'}</ActionButton>
@@ -195,7 +203,8 @@ function Live({ ladder }: { ladder: Ladder }) {
       subtitle={subtitle}
       actions={actions}
     >
-      <Failure error={toggle.error} />
+      <Failure error={toggle.error ?? csv.error} />
+      <ContestCard ladder={ladder} />
       {ladder.problem !== undefined && <GameFailures ladder={ladder} />}
       <Leaderboard ladder={ladder} />
       {ladder.problem === undefined && <GameFailures ladder={ladder} />}
@@ -209,6 +218,7 @@ function Live({ ladder }: { ladder: Ladder }) {
           <Details ladder={ladder} />
         </>
       )}
+      {isAdmin && <ContestSettings ladder={ladder} />}
       <LadderSettings ladder={ladder} />
     </Page>
   );

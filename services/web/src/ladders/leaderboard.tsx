@@ -16,7 +16,7 @@ import {
   ladderScoreNotes,
 } from '@ludus/format';
 import { useState } from 'react';
-import { useCaller, useOwners } from '../account/caller.tsx';
+import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
@@ -74,11 +74,12 @@ function BotActivity({ bot: { activity, membership, reason } }: { bot: LadderBot
   );
 }
 
-async function retireOrRejoin({ name: ladder }: Ladder, bot: LadderBot) {
+/** After the deadline only an admin is offered this, who may so undo a disqualification. */
+async function retireOrRejoin({ name: ladder, closed }: Ladder, bot: LadderBot) {
   if (canRetire(bot)) return api().ladders.retire(ladder, { bots: [bot.bot] });
   const { registered, name, parameters } = bot;
   const wanted = { bot: registered, name: name === registered ? undefined : name, parameters };
-  return api().ladders.join(ladder, { bots: [wanted] });
+  return api().ladders.join(ladder, { bots: [wanted], late: closed });
 }
 
 function scoresOf({ bots }: Ladder): Column<LadderBot>[] {
@@ -88,10 +89,7 @@ function scoresOf({ bots }: Ladder): Column<LadderBot>[] {
   return relative ? [{ ...relative, cell }, ...rest] : rest;
 }
 
-function figuresOf(
-  ladder: Ladder,
-  owners: ReadonlyMap<string, string | undefined>,
-): (Column<LadderBot> | false)[] {
+function figuresOf(ladder: Ladder): (Column<LadderBot> | false)[] {
   const { evaluation: id, bots } = ladder;
   const isForOne = ladder.seats === 1;
   const unit = bots.find(({ standing }) => standing?.winnings)?.standing?.winnings?.standard.unit;
@@ -103,7 +101,7 @@ function figuresOf(
       cell: (bot) => (
         <>
           <BotLink ladder={ladder} bot={bot} />
-          <Owner name={owners.get(bot.bot)} />
+          <Owner name={bot.owner} />
         </>
       ),
     },
@@ -143,13 +141,9 @@ function sectionsOf(bots: readonly LadderBot[]): { title?: string; rows: readonl
 export function Leaderboard({ ladder }: { ladder: Ladder }) {
   const [showsAll, setShowsAll] = useState(false);
   const change = useToggle((bot: LadderBot) => retireOrRejoin(ladder, bot));
-  const { ownsBot } = useCaller();
-  const owners = useOwners(
-    ladder.game,
-    ladder.bots.map(({ bot, registered }) => ({ label: bot, registered })),
-  );
-  const isOwn = ({ registered }: LadderBot) =>
-    ownsBot(ladder.game, parseBotReference(registered).name);
+  const { ownsBot, isAdmin } = useCaller();
+  const mayChange = ({ registered }: LadderBot) =>
+    isAdmin || (!ladder.closed && ownsBot(ladder.game, parseBotReference(registered).name));
   const current = ladder.bots.filter((bot) => isCurrentBot(bot, ladder.bots));
   const shown = showsAll ? ladder.bots : current;
   const gone = ladder.bots.length - current.length;
@@ -157,7 +151,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
     head: 'Change',
     className: 'number change',
     cell(bot) {
-      if (!isOwn(bot) || isAnonymous(bot.registered)) return null;
+      if (!mayChange(bot) || isAnonymous(bot.registered)) return null;
       const verb = canRetire(bot) ? 'Retire' : 'Rejoin';
       return (
         <button
@@ -199,7 +193,7 @@ export function Leaderboard({ ladder }: { ladder: Ladder }) {
             {title && <h3>{title}</h3>}
             <Table
               label={title ?? 'Leaderboard'}
-              columns={[...figuresOf(ladder, owners), shown.some(isOwn) && button]}
+              columns={[...figuresOf(ladder), shown.some(mayChange) && button]}
               rows={rows}
               keyOf={({ bot }) => bot}
             />

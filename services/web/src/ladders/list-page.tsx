@@ -5,7 +5,7 @@ import {
   type GameInfo,
   type LadderListing,
 } from '@ludus/contracts';
-import { count } from '@ludus/format';
+import { count, describeContest } from '@ludus/format';
 import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { useCaller } from '../account/caller.tsx';
@@ -19,6 +19,7 @@ import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table, numberColumn, timeColumn, type Column } from '../ui/table.tsx';
 import { Name } from '../ui/text.tsx';
+import { ContestFields, termsOf } from './contest.tsx';
 import { GoalFields, goalOf } from './settings.tsx';
 
 function requestOf(game: GameInfo, answers: Answers): LadderRequest {
@@ -28,6 +29,7 @@ function requestOf(game: GameInfo, answers: Answers): LadderRequest {
     bots: builtins.map(({ name }) => BUILTIN_PREFIX + name),
     ...conditionsOf(game, answers),
     ...goalOf(answers),
+    ...termsOf(answers),
   });
 }
 
@@ -64,6 +66,10 @@ function NewLadder({ games, onCancel }: { games: readonly GameInfo[]; onCancel: 
         <input name="builtins" type="checkbox" defaultChecked /> Start with the built-in bots
       </label>
       <details>
+        <summary>Make it a contest</summary>
+        <ContestFields />
+      </details>
+      <details>
         <summary>Settings</summary>
         <div className="fields">
           <GoalFields key={String(isForOne)} goal={isForOne ? {} : DEFAULT_LADDER_GOAL} />
@@ -79,13 +85,14 @@ const REFRESH_MS = 3000;
 const COLUMNS: Column<LadderListing>[] = [
   {
     head: 'Ladder',
-    cell: ({ name, game }) => (
+    cell: ({ name, game, deadline, closed }) => (
       <>
         <Link className="lead" to={paths.ladder(name)}>
           <Name>{name}</Name>
         </Link>
         <div className="note">
           <Name>{game}</Name>
+          {deadline && <div>{describeContest({ deadline, closed })}</div>}
         </div>
       </>
     ),

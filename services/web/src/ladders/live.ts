@@ -1,4 +1,4 @@
-import type { Ladder } from '@ludus/contracts';
+import { nothingIf, type Ladder } from '@ludus/contracts';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { api } from '../api/client.ts';
 
@@ -27,5 +27,15 @@ export function useDetail<Data>(ladder: Ladder, what: unknown, fetch: () => Prom
     queryFn: fetch,
     placeholderData: keepPreviousData,
     refetchInterval: running && DETAIL_MS * slowdown(ladder),
+  });
+}
+
+export function useRules(name: string) {
+  return useQuery({
+    queryKey: ['rules', name],
+    async queryFn() {
+      const page = await api().ladders.rules(name).catch(nothingIf('not-found'));
+      return { rules: page?.rules };
+    },
   });
 }

@@ -9,7 +9,8 @@ import {
   type Verdict,
 } from '@ludus/contracts';
 import { FAULT_KINDS } from '@ludus/match';
-import { versionOf, type Store, type StoredEvaluation, type StoredPairing } from '@ludus/store';
+import type { Store, StoredEvaluation, StoredPairing } from '@ludus/store';
+import { loadOwners } from '../../owners.ts';
 import { addRareCounts, noFaults, parseTally, type RareCounts } from '../../scoring/tally.ts';
 import { loadScores } from '../fixed-schedule.ts';
 import { decide, judgeScores } from './pass-mark.ts';
@@ -64,17 +65,6 @@ async function recordOf(
   return { verdict: worst ?? (series.length > 0 ? 'pass' : 'fail'), series, ...totals };
 }
 
-/** The members behind these submissions, by label. A deleted bot's is still known. */
-async function ownersOf(store: Store, spec: JudgeSpec, submissions: readonly string[]) {
-  const { game } = spec.conditions;
-  const judged = spec.entrants.filter(({ name }) => submissions.includes(name));
-  if (judged.length === 0) return new Map<string, undefined>();
-  const owners = await store.deletions.owners(game);
-  for (const bot of await store.accounts.ownersOf(judged.map(({ bot }) => versionOf(bot).name)))
-    if (bot.game === game && bot.owner !== null) owners.set(bot.name, bot.owner);
-  return new Map(judged.map(({ name, bot }) => [name, owners.get(versionOf(bot).name)]));
-}
-
 /** Only a judging has any. The cursor is the number of submissions that went before. */
 export async function listVerdicts(
   store: Store,
@@ -88,7 +78,8 @@ export async function listVerdicts(
   const [first, end] = [Number(cursor), Number(cursor) + limit];
   const checks = await store.results.findChecks(number, first, end);
   const submissions = spec.submissions.slice(first, end);
-  const owners = await ownersOf(store, spec, submissions);
+  const judged = spec.entrants.filter(({ name }) => submissions.includes(name));
+  const owners = await loadOwners(store, spec.conditions.game, judged);
   const failures = failuresIn({ state });
   const items: Verdict[] = [];
   for (const bot of submissions) {

@@ -14,6 +14,7 @@ import { FIXED_SCHEDULE, loadTallies, tallySamples } from '../fixed-schedule.ts'
 import type { Kind, Opened, Planned } from '../kind.ts';
 import { chooseSeeds } from '../seeds.ts';
 import { seatRangeAt } from '../tables.ts';
+import { setTerms } from './contest.ts';
 import { narrowDown } from './for-one.ts';
 import { fileFailure } from './game-failures.ts';
 import { firstGoal } from './goal.ts';
@@ -136,7 +137,9 @@ export const ladder: Kind<LadderSpec, LadderRequest> = {
         scoring,
         width: 1,
       };
-      await admit(store, new Roster(opened), bots, quotas);
+      const roster = new Roster(opened);
+      await setTerms(store, roster, request);
+      await admit(store, roster, bots, quotas);
     };
     return { spec, pairings: [], matches: 0, checks: [], storeMore };
   },

@@ -17,6 +17,7 @@ import { checkBotName } from '@ludus/programs';
 import type { Lease, Store } from '@ludus/store';
 import { findUnmeantOwner, refuseUnfitName } from '../../bots/names.ts';
 import type { Opened, Planner } from '../kind.ts';
+import { enforceEntries, loadContest } from './contest.ts';
 import { forgetFailures } from './game-failures.ts';
 import { Roster, isIn, isSameVersion, type LadderEntry } from './roster.ts';
 
@@ -91,19 +92,10 @@ export function putAside(store: Store, roster: Roster, entry: LadderEntry, probl
   return store.ladders.setProblem(roster.evaluation.number, entry.entrant, problem);
 }
 
-/**
- * Builds again the bots that were set aside because a worker or the game failed, if they are their name's last. Those
- * that were kept apart meet again.
- */
+/** Builds again the bots that may do better. Those that were kept apart meet again. */
 export async function retryFailed(store: Store, roster: Roster): Promise<void> {
   for (const pair of roster.state.apart) forgetFailures(roster, pair);
-  const last = new Map<string, LadderEntry>();
-  for (const entry of roster.state.members.toSorted((a, b) => a.joinOrder - b.joinOrder))
-    last.set(entry.name, entry);
-  for (const entry of last.values()) {
-    const mayDoBetter = entry.strikes > 0 || entry.gameFailures !== undefined;
-    if (entry.membership === 'aside' && mayDoBetter) await orderBuild(store, roster, entry);
-  }
+  for (const entry of roster.retriable) await orderBuild(store, roster, entry);
 }
 
 /** Each with the name that its versions share. */
@@ -142,6 +134,7 @@ export async function admit(
   const members = bots.map((bot) => roster.enrol(bot.name, bot));
   enforceQuota(quotas, 'bots', roster.state.members.length);
   for (const entry of members) await join(store, roster, entry);
+  await enforceEntries(store, roster, await loadContest(store, roster), members);
   await saveEntries(store, roster);
   return members;
 }

@@ -141,6 +141,22 @@ export class Roster {
     return this.state.members.filter(({ membership }) => membership === 'active');
   }
 
+  /** Each name's last version, if it was set aside because a worker or the game failed. */
+  get retriable(): LadderEntry[] {
+    const last = new Map<string, LadderEntry>();
+    for (const entry of this.state.members.toSorted((a, b) => a.joinOrder - b.joinOrder))
+      last.set(entry.name, entry);
+    return [...last.values()].filter(
+      ({ membership, strikes, gameFailures }) =>
+        membership === 'aside' && (strikes > 0 || gameFailures !== undefined),
+    );
+  }
+
+  /** Those that play, or will once they are built or tried again. */
+  get entered(): LadderEntry[] {
+    return [...this.state.members.filter(isIn), ...this.retriable];
+  }
+
   entry(entrant: number): LadderEntry {
     const entry = this.state.members[entrant];
     if (!entry) throw new Error(`ladder ${this.spec.name} has no entrant ${entrant}`);
@@ -151,6 +167,10 @@ export class Roster {
     const bot = this.spec.entrants[entrant];
     if (!bot) throw new Error(`ladder ${this.spec.name} has no entrant ${entrant}`);
     return bot;
+  }
+
+  botsOf(entries: readonly LadderEntry[]): Entrant[] {
+    return entries.map((entry) => this.botOf(entry));
   }
 
   /** Every version of a name, in the order of joining; or the one version that is meant. */

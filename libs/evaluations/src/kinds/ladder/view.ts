@@ -3,18 +3,20 @@
 import {
   isDeleted,
   ladderStatusOf,
+  ranksOf,
   unmetNeeds,
   type Activity,
   type Ladder,
   type LadderBot,
   type LadderListing,
   type LadderRecord,
-  type Standing,
   type Summary,
   type WorkerInfo,
 } from '@ludus/contracts';
 import { PATIENCE } from '@ludus/stats';
 import type { Store } from '@ludus/store';
+import { loadOwners } from '../../owners.ts';
+import { loadContest } from './contest.ts';
 import { isStuck } from './for-one.ts';
 import { latestWords, openFailures, timesAt } from './game-failures.ts';
 import { suspectsOn } from './inquiry.ts';
@@ -27,7 +29,8 @@ const ABANDONED_MS = 5000;
 
 const isoOf = (time: number) => new Date(time).toISOString();
 
-export function ladderListingOf({ evaluation, spec, active }: Roster): LadderListing {
+export async function loadListing(store: Store, roster: Roster): Promise<LadderListing> {
+  const { evaluation, spec, active } = roster;
   const { id, game, status, played, createdAt } = evaluation;
   return {
     name: spec.name,
@@ -37,6 +40,7 @@ export function ladderListingOf({ evaluation, spec, active }: Roster): LadderLis
     matches: played,
     activeBots: active.length,
     createdAt: isoOf(createdAt),
+    ...(await loadContest(store, roster)),
   };
 }
 
@@ -76,7 +80,7 @@ function activityOf(scene: Scene, entry: LadderEntry): [Activity, string] {
   const { roster, active, busy, workers } = scene;
   if (!isIn(entry)) return ['out', whyOut(scene, entry)];
   const joining = entry.membership === 'joining';
-  const { status } = ladderListingOf(roster);
+  const status = ladderStatusOf(roster.evaluation.status);
   const isBusy = busy.has(entry.entrant);
   if (status !== 'paused' && scene.suspects.includes(entry))
     return [
@@ -116,23 +120,6 @@ async function busyEntrants(store: Store, roster: Roster): Promise<Set<number>> 
   return busy;
 }
 
-const isTie = ({ score: one }: Standing, { score: other }: Standing) =>
-  one && other && one.relative === other.relative && one.mean === other.mean;
-
-/** By the bot's label. In a game for one, bots that have scored the same share a rank. */
-function ranksOf(inOrder: readonly Standing[]): Map<string, number> {
-  const ranks = new Map<string, number>();
-  const groups = new Map<number, { count: number; last: Standing; rank: number }>();
-  for (const standing of inOrder) {
-    const above = groups.get(standing.group);
-    const count = (above?.count ?? 0) + 1;
-    const rank = above && isTie(standing, above.last) ? above.rank : count;
-    groups.set(standing.group, { count, last: standing, rank });
-    ranks.set(standing.bot, rank);
-  }
-  return ranks;
-}
-
 /** Its results are only those of the batches in which the game did not fail, which may be just its wins. */
 const isCensored = ({ isForOne }: Roster, { gameFailures }: LadderEntry) =>
   !isForOne && gameFailures !== undefined;
@@ -161,6 +148,7 @@ export async function describeLadder(
     workers: playedElsewhere ? undefined : workers,
   };
   const problems = await store.ladders.problems(roster.evaluation.number);
+  const owners = await loadOwners(store, roster.evaluation.game, roster.spec.entrants);
   const standings = standingsByBot(summary);
 
   const ranked = new Set(rankedStandings(roster, standings).values());
@@ -172,6 +160,7 @@ export async function describeLadder(
     const [activity, reason] = activityOf(scene, entry);
     return {
       ...{ bot, name, registered, hash, seats, parameters, membership, activity, reason },
+      ...(owners.has(bot) && { owner: owners.get(bot) }),
       problem: membership === 'aside' ? (problems.get(entry.entrant) ?? null) : null,
       strikes,
       ...(membership === 'aside' &&
@@ -196,7 +185,7 @@ export async function describeLadder(
   const heard = roster.state.members.reduce((sum, { heard = 0 }) => sum + heard, 0);
   const { copies, sideAdvantage, moveTimes } = summary;
   return {
-    ...ladderListingOf(roster),
+    ...(await loadListing(store, roster)),
     seed,
     seedRule,
     seats,

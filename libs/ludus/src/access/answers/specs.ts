@@ -5,6 +5,7 @@ import type {
   Conditions,
   Entrant,
   EvaluationSpec,
+  FinalOf,
   Hypotheses,
   JudgeSpec,
   LadderGoal,
@@ -114,7 +115,12 @@ const EVERY_KIND = {
   entrants: listOf(showEntrant),
 } as const;
 
-const showPlain = builder<SpecOf<'tournament' | 'list' | 'build'>, Visibility>(EVERY_KIND);
+const showPlain = builder<SpecOf<'list' | 'build'>, Visibility>(EVERY_KIND);
+
+const showTournament = builder<SpecOf<'tournament'>, Visibility>({
+  ...EVERY_KIND,
+  finalOf: builder<FinalOf>({ ladder: SHOWN, evaluation: SHOWN }),
+});
 
 const showJudging = builder<JudgeSpec, Visibility>({
   ...EVERY_KIND,
@@ -162,6 +168,7 @@ const showTuning = builder<TuneSpec, Visibility>({
 export function showSpec(spec: EvaluationSpec, visibility: Visibility): EvaluationSpec {
   switch (spec.kind) {
     case 'tournament':
+      return showTournament(spec, visibility);
     case 'list':
     case 'build':
       return showPlain(spec, visibility);

@@ -28,10 +28,13 @@ const showAhead = builder<NonNullable<Standing['aheadOf']>>({
   provisional: SHOWN,
 });
 
+export const showOwner = (owner: string, { isAdmin }: Visibility) => (isAdmin ? owner : undefined);
+
 export const showStanding = builder<Standing, Visibility>({
   ...ELO,
   ...RESULTS,
   bot: SHOWN,
+  owner: showOwner,
   provisional: SHOWN,
   group: SHOWN,
   distinct: SHOWN,

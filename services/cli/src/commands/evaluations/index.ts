@@ -1,4 +1,4 @@
-import { InputError, allItems } from '@ludus/contracts';
+import { InputError, allItems, hasStandings } from '@ludus/contracts';
 import { count } from '@ludus/format';
 import type { Ludus } from '@ludus/ludus';
 import { checkBySide } from '@ludus/ludus/requests';
@@ -26,13 +26,16 @@ const list = withLudus(async (ludus, flags) => {
   const api = await ludus.api();
   const evaluations = await allItems((query) => api.listEvaluations(query));
   const rows = evaluations.map(
-    ({ id, createdAt, game, status, played, planned, bots, ladder, kind, waiting }) => [
+    ({ id, createdAt, game, status, played, planned, bots, ladder, finalOf, kind, waiting }) => [
       id,
       toMinute(createdAt),
       game,
       waiting ? 'waiting' : status,
       kind === 'build' ? 'build' : `${count(played)}/${count(planned)}`,
-      excerpt((ladder ? `ladder ${ladder}: ` : '') + bots.join(', '), 60),
+      excerpt(
+        (ladder ? `ladder ${ladder}: ` : finalOf ? `final of ${finalOf}: ` : '') + bots.join(', '),
+        60,
+      ),
     ],
   );
   const head = ['Evaluation', 'Started (UTC)', 'Game', 'Status', 'Matches', 'Bots'];
@@ -45,12 +48,12 @@ async function findReportable(ludus: Ludus, input: Subject, library: Library) {
   const { csv, feedback, bySide } = input;
   const evaluation = await library.findSubject(ludus, input.evaluation);
   const { kind, seats } = evaluation.spec;
-  if (kind !== 'judge' && (csv ?? feedback !== undefined))
-    throw new InputError('--csv and --feedback are for evaluations that "ludus judge" started');
-  if ((kind === 'judge' || kind === 'compare' || kind === 'tune') && bySide)
+  if (kind !== 'judge' && feedback !== undefined)
+    throw new InputError('--feedback is for evaluations that "ludus judge" started');
+  if (bySide && !hasStandings(evaluation.spec))
     throw new InputError('--by-side is for standings, not verdicts');
-  if (csv && (input.where ?? input.by) !== undefined)
-    throw new InputError('--csv has the marks, which --where and --by do not change; use --json');
+  if (csv && (input.where ?? input.by ?? bySide) !== undefined)
+    throw new InputError('--csv has the whole result; for --where, --by or --by-side, use --json');
   if (feedback !== undefined) library.checkFeedbackFolder(feedback);
   checkBySide(input, seats);
   return evaluation;

@@ -1,6 +1,7 @@
 import {
   DEFAULT_LADDER_GOAL,
   DEFAULT_LADDER_SEEDS,
+  InputError,
   LadderGoal,
   LadderName,
   allItems,
@@ -9,7 +10,7 @@ import {
   type GoalChange,
   type LadderBot,
 } from '@ludus/contracts';
-import { STOPPED_HEAD, counted, countedMatches } from '@ludus/format';
+import { STOPPED_HEAD, counted, countedMatches, describeContest, ladderCsv } from '@ludus/format';
 import type { Ludus } from '@ludus/ludus';
 import { asLine, commandLine, table } from '@ludus/ludus/text';
 import type { Command } from 'commander';
@@ -21,6 +22,7 @@ import {
   tableSizesOption,
   whereOption,
   withConditions,
+  withCsv,
   withLudus,
   withPlace,
   withPlay,
@@ -34,9 +36,11 @@ import {
   printList,
   tell,
   toMinute,
+  write,
   type Output,
 } from '../../terminal.ts';
 import { showLadderBreakdown } from '../../views/ladder-breakdown.ts';
+import { addContest, withTerms } from './contest.ts';
 import { everyPoint, overview, showLadder, showRecord } from './views.ts';
 
 type Named = GoalChange & { readonly ladder: string; readonly bot?: string };
@@ -45,10 +49,13 @@ type WithBots = Named & { readonly bots: string[] };
 const list = withLudus(async (ludus, flags) => {
   const api = await ludus.api();
   const ladders = await allItems((query) => api.ladders.list(query));
+  const hasDeadlines = ladders.some(({ deadline }) => deadline);
   const head = ['Ladder', 'Game', 'Status', 'Bots', 'Matches', 'Created (UTC)'];
-  const rows = ladders.map(({ name, game, status, activeBots, matches, createdAt }) => [
+  if (hasDeadlines) head.push('Deadline (UTC)');
+  const rows = ladders.map(({ name, game, status, activeBots, matches, createdAt, deadline }) => [
     ...[name, game, status],
     ...[activeBots, matches, toMinute(createdAt)],
+    ...(hasDeadlines ? [toMinute(deadline ?? '')] : []),
   ]);
   const none = 'there are no ladders here yet; "ludus ladder create" makes one';
   printList(flags, { ladders }, none, 'lllrrl', [head, ...rows]);
@@ -68,7 +75,12 @@ function reportJoining({ server, options }: Ludus, bots: LadderBot[], flags: Nam
 
 const create = withLudus<WithBots & { game: string }>(async (ludus, input, library) => {
   const ladder = await library.createLadder(ludus, input);
-  printEither(input, ladder, `Created the ${ladder.game} ladder ${input.ladder}`);
+  printEither(
+    input,
+    ladder,
+    `Created the ${ladder.game} ladder ${input.ladder}`,
+    ...describeContest(ladder),
+  );
   reportJoining(ludus, ladder.bots, input);
   if (ladder.problem === undefined) return;
   if (!input.json) print(`${STOPPED_HEAD}:`, ladder.problem);
@@ -87,10 +99,15 @@ const play = withLudus<Named>(async (ludus, input, library) => {
   if (ladder.problem !== undefined) process.exitCode = EXIT.badInput;
 });
 
-const show = withLudus<Named & BreakdownQuery>(
+const show = withLudus<Named & BreakdownQuery & { all?: boolean }>(
   async (ludus, { ladder, bot, ...flags }, library) => {
+    if (flags.csv && (bot ?? flags.where ?? flags.by) !== undefined)
+      throw new InputError(
+        '--csv has the whole leaderboard; for a bot, --where or --by, use --json',
+      );
     const { ladders } = await ludus.api();
-    if (flags.where ?? flags.by) {
+    if (flags.csv) await write(ladderCsv(await ladders.get(ladder), flags.all));
+    else if (flags.where ?? flags.by) {
       const whole = await ladders.get(ladder);
       const record = bot === undefined ? undefined : await ladders.record(ladder, bot);
       await showLadderBreakdown(ludus, library, { ladder: whole, only: record?.bot }, flags, () => {
@@ -169,7 +186,11 @@ export function addLadder(program: Command): void {
   const about = (name: string, description: string) =>
     ladder.command(name).description(description).argument('<ladder>', 'its name', parseName);
 
-  withPlace(withConditions(withUploads(withGoal(about('create', 'create a ladder')))))
+  withPlace(
+    withConditions(
+      withUploads(withTerms(withGoal(about('create', 'create a ladder or a contest')))),
+    ),
+  )
     .argument('<game>', 'see "ludus games"')
     .argument('[bots...]', `each is ${BOT_FORMS}`)
     .addOption(tableSizesOption())
@@ -178,7 +199,11 @@ export function addLadder(program: Command): void {
   withPlace(ladder.command('list', { isDefault: true }))
     .description('list the ladders')
     .action(list);
-  withPlace(about('show', "show the leaderboard, or one bot's record against each opponent"))
+  const shows = "show the leaderboard, or one bot's record against each opponent";
+  withCsv(
+    withPlace(about('show', shows)),
+    'print the leaderboard as CSV; for an admin, with owners',
+  )
     .argument('[bot]', 'NAME[@VERSION]')
     .option('--all', 'also the versions that were replaced or retired')
     .addOption(whereOption())
@@ -186,6 +211,7 @@ export function addLadder(program: Command): void {
     .action(show);
   withPlace(withUploads(about('join', 'add bots, or new versions of those that have joined')))
     .argument('<bots...>', `each is ${BOT_FORMS}`)
+    .option('--late', 'as an admin, take them after the deadline too')
     .addOption(sandboxOption())
     .action(join);
   withPlace(about('retire', 'take bots out of play; their results stay'))
@@ -196,6 +222,7 @@ export function addLadder(program: Command): void {
   ).action(play);
   withPlace(about('pause', 'play nothing until it is resumed')).action(pause);
   withPlace(withGoal(about('resume', 'let a server play on, or change the goal'))).action(resume);
+  addContest(about);
   withPlace(about('history', 'show how the ratings have moved'))
     .argument('[bot]', 'NAME[@VERSION]')
     .action(history);

@@ -15,6 +15,7 @@ import {
   countedMatches,
   describeAdvantage,
   describeAhead,
+  describeContest,
   describeElo,
   describeInterval,
   describeGameFailures,
@@ -33,6 +34,7 @@ import type { Ludus } from '@ludus/ludus';
 import { asLine, commandLine, table } from '@ludus/ludus/text';
 import type { PlaceFlags } from '../../flags.ts';
 import { printEither, signed, tell, toMinute } from '../../terminal.ts';
+import { ifOwned, ownerAlign } from '../../views/owners.ts';
 import { faultsOf, moveTimeLines } from '../../views/scores.ts';
 import {
   RATING_HEADS,
@@ -61,13 +63,28 @@ function scoreBoard(bots: readonly LadderBot[], ludus: Ludus): string {
     const { rank, standing, matches } = bot;
     const [relative, ...mean] = scoreCells(standing ?? { provisional: false }, places);
     return [
-      ...[rank ?? '', bot.bot, hasRelative(bot) ? relative : '-', ...mean],
+      ...[
+        rank ?? '',
+        bot.bot,
+        ...ifOwned(bots, bot.owner),
+        hasRelative(bot) ? relative : '-',
+        ...mean,
+      ],
       ...(standing ? [describeAhead(standing), matches, faultsOf(standing)] : ['', matches, 0]),
       nowCell(bot, ludus),
     ];
   });
-  const head = ['#', 'Bot', ...SCORE_HEADS, AHEAD_HEAD, 'Matches', 'Failures', 'Now'];
-  return table('rlrrrrrll', [head, ...rows]);
+  const head = [
+    '#',
+    'Bot',
+    ...ifOwned(bots, 'Owner'),
+    ...SCORE_HEADS,
+    AHEAD_HEAD,
+    'Matches',
+    'Failures',
+    'Now',
+  ];
+  return table(`rl${ownerAlign(bots)}rrrrrll`, [head, ...rows]);
 }
 
 function board(bots: readonly LadderBot[], ludus: Ludus): string {
@@ -84,7 +101,7 @@ function board(bots: readonly LadderBot[], ludus: Ludus): string {
     const { rank, standing, matches } = bot;
     const winnings = standing?.winnings ? signed(standing.winnings.standard.mean) : '-';
     return [
-      ...[rank ?? '', bot.bot, eloCell(standing)],
+      ...[rank ?? '', bot.bot, ...ifOwned(bots, bot.owner), eloCell(standing)],
       ...(standing ? [describeInterval(standing, signed), describeAhead(standing)] : ['-', '']),
       ...(unit ? [winnings] : []),
       matches,
@@ -93,7 +110,8 @@ function board(bots: readonly LadderBot[], ludus: Ludus): string {
       nowCell(bot, ludus),
     ];
   });
-  return table(`rl${'r'.repeat(figures.length)}l`, [['#', 'Bot', ...figures, 'Now'], ...rows]);
+  const head = ['#', 'Bot', ...ifOwned(bots, 'Owner'), ...figures, 'Now'];
+  return table(`rl${ownerAlign(bots)}${'r'.repeat(figures.length)}l`, [head, ...rows]);
 }
 
 function boards({ seats }: Ladder, bots: readonly LadderBot[], ludus: Ludus): string[] {
@@ -142,6 +160,15 @@ function gameLines(ladder: Ladder): string[] {
   ];
 }
 
+function contestLines(ladder: Ladder, flags: PlaceFlags): string[] {
+  const { name, hasRules, final } = ladder;
+  return [
+    ...describeContest(ladder),
+    ...(hasRules ? [`Its rules: ${commandLine(flags, 'ladder', 'rules', name)}`] : []),
+    ...(final ? [`Its final: ${commandLine(flags, 'evaluations', 'show', final)}`] : []),
+  ];
+}
+
 export function showLadder(
   ludus: Ludus,
   ladder: Ladder,
@@ -160,13 +187,14 @@ export function showLadder(
     flags,
     ladder,
     `${name}: ${facts.join(', ')} (${idle ? 'waiting' : status}), evaluation ${evaluation}`,
+    ...contestLines(ladder, flags),
     ...boards(ladder, shown, ludus),
     ...footnotes(ladder, shown),
     ...moveTimeLines(timesOf(shown, ladder.moveTimes)),
     ...shown.flatMap(problemLines),
     ...gameLines(ladder),
   );
-  if (shown.length === 0 && !flags.json)
+  if (shown.length === 0 && !ladder.closed && !flags.json)
     tell(`To add bots: ${commandLine(flags, 'ladder', 'join', name, 'BOT')}`);
 }
 

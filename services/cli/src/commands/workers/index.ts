@@ -2,9 +2,9 @@ import type { VoidRequest, Voiding } from '@ludus/contracts';
 import { count, counted } from '@ludus/format';
 import { asLine, commandLine, table } from '@ludus/ludus/text';
 import { InvalidArgumentError, type Command } from 'commander';
-import * as z from 'zod';
 import { duration, jobsOption, sandboxOption, withLudus, withPlace } from '../../flags.ts';
 import { printEither, printList, tell, toMinute } from '../../terminal.ts';
+import { parseTime } from '../../times.ts';
 
 const list = withLudus(async (ludus, flags) => {
   const { workers } = await (await ludus.api()).workers.list();
@@ -48,13 +48,8 @@ const voidResults = withLudus<VoidRequest & { worker: string }>(async (ludus, fl
 
 /** A time, which is in UTC unless it says otherwise; or how long ago. */
 function moment(text: string): string {
-  const [, day, time = '00:00', seconds = ':00', zone = 'Z'] =
-    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:\d\d)?)?$/.exec(
-      text.trim().toUpperCase(),
-    ) ?? [];
   try {
-    if (day === undefined) return new Date(Date.now() - duration(text)).toISOString();
-    return z.iso.datetime({ offset: true }).parse(`${day}T${time}${seconds}${zone}`);
+    return parseTime(text)?.iso ?? new Date(Date.now() - duration(text)).toISOString();
   } catch {
     throw new InvalidArgumentError(
       'It must be a time such as 2026-03-01T14:30 (UTC), or how long ago, such as 90m.',

@@ -1,0 +1,34 @@
+// What a contest keeps its members from doing outside its ladder.
+
+import { InputError, type EvaluationSpec } from '@ludus/contracts';
+import { versionOf, type BotKey, type Store } from '@ludus/store';
+import type { Kinds } from '../kinds/index.ts';
+import { rosterOf } from '../kinds/ladder/roster.ts';
+import { loadOwners } from '../owners.ts';
+
+/** It covers every bot of the game, since what a member has not entered yet may be their best. */
+export async function refusePractice(store: Store, member: string, spec: EvaluationSpec) {
+  const { game } = spec.conditions;
+  const contest = (await store.ladders.undecidedIn(game)).find(({ practice }) => practice === 0);
+  if (!contest) return;
+  for (const [bot, owner] of await loadOwners(store, game, spec.entrants))
+    if (owner !== member)
+      throw new InputError(
+        `"${bot}" is another member's bot, and the contest ${contest.name} allows no practice against those`,
+        'forbidden',
+      );
+}
+
+/** Between the deadline and the final, to take an entry out would be to change who wins among the rest. */
+export async function refuseWithdrawal(store: Store, kinds: Kinds, bot: BotKey): Promise<void> {
+  for (const { id, name, deadline, final } of await store.ladders.undecidedIn(bot.game)) {
+    if (final !== null || deadline === null || deadline > Date.now()) continue;
+    const roster = rosterOf(await kinds.get(store, id));
+    const entered = roster.botsOf(roster.entered);
+    if (entered.some((entrant) => versionOf(entrant.bot).name === bot.name))
+      throw new InputError(
+        `"${bot.name}" is an entry of ${name}, whose deadline has passed. Until its final begins, only an admin can delete it`,
+        'conflict',
+      );
+  }
+}
