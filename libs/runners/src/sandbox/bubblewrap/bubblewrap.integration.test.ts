@@ -10,7 +10,7 @@ import { text } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import which from 'which';
-import { adviceOn } from './index.ts';
+import { adviceOn } from './advice.ts';
 import { jail } from './jail.ts';
 
 const SETUP = { LUDUS_SANDBOX: 'bubblewrap' };

@@ -1,7 +1,6 @@
 import { ServiceError, messageOf } from '@ludus/contracts';
 import { killWithGroup } from '@ludus/programs';
 import { execFile } from 'node:child_process';
-import { readFileSync, realpathSync } from 'node:fs';
 import { chmod, chown, writeFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { promisify } from 'node:util';
@@ -22,6 +21,7 @@ import {
 } from '../sandbox.ts';
 import type { SandboxSettings } from '../settings.ts';
 import { Supervisor, UnheldLimits } from '../supervisor.ts';
+import { adviceOn } from './advice.ts';
 import {
   Cgroup,
   IN_DELEGATED_SCOPE,
@@ -29,7 +29,8 @@ import {
   sweepCgroups,
   type CgroupLayout,
 } from './cgroups.ts';
-import { inPlace, isRoot, jail, planTmpfs } from './jail.ts';
+import { inPlace, isRoot, jail } from './jail.ts';
+import { planTmpfs } from './tmpfs.ts';
 
 const SHARED_MEMORY_MB = 8;
 const HOSTS = '127.0.0.1 localhost ludus\n';
@@ -183,41 +184,4 @@ export async function findBubblewrap({ cgroup }: SandboxSettings): Promise<Found
     const complaint = messageOf(error);
     return { problem: `${complaint.replace(/\.$/, '')}. ${adviceOn(complaint, file)}` };
   }
-}
-
-const SHORTAGE =
-  /EAGAIN|E[MN]FILE|ENOMEM|ENOSPC|temporarily unavailable|Too many open|allocate memory/;
-/** Ubuntu's restriction lets a namespace be made, and then denies the first use of it. */
-const DENIED = /Permission denied|Operation not permitted|No permissions/;
-const APPARMOR_RESTRICTION = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
-const PROFILE_FILE = '/etc/apparmor.d/bwrap';
-
-/** Most kernels lack the setting, and some show it only to root. */
-function isOn(setting: string): boolean {
-  try {
-    return readFileSync(setting, 'utf8').trim() === '1';
-  } catch {
-    return false;
-  }
-}
-
-/** On one line, so that it can be pasted from a table or a log. */
-function allowInAppArmor(bwrap: string): string {
-  const profile = `abi <abi/4.0>, profile bwrap ${realpathSync(bwrap)} flags=(unconfined) { userns, }`;
-  return `echo '${profile}' | sudo tee ${PROFILE_FILE} && sudo apparmor_parser -r ${PROFILE_FILE}`;
-}
-
-/** What to do about the words with which `bwrap` failed. */
-export function adviceOn(
-  complaint: string,
-  bwrap: string,
-  restriction = APPARMOR_RESTRICTION,
-): string {
-  if (SHORTAGE.test(complaint))
-    return 'The machine is short of processes, open files, memory or disk';
-  if (/(execvp|spawn|execute) perl/.test(complaint)) return 'Install perl';
-  if (/Unknown option/.test(complaint)) return 'Install version 0.6.1 or later';
-  if (isOn(restriction) && DENIED.test(complaint))
-    return `AppArmor restricts user namespaces here, as on Ubuntu 24.04. To allow bubblewrap's, run this once (for a container, on its host): ${allowInAppArmor(bwrap)}`;
-  return 'It needs user namespaces, which a container, AppArmor or a sysctl may forbid';
 }

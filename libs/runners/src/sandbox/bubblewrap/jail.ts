@@ -1,13 +1,9 @@
 import { killGroup } from '@ludus/programs';
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
-import { machine } from 'node:os';
 import path from 'node:path';
 import type { Writable } from 'node:stream';
-import { MachineError } from '../../machine-limits.ts';
 import { SANDBOX_USER } from '../sandbox.ts';
-import { syscallsOf } from '../seccomp.ts';
-import MOUNT_TMPFS from './tmpfs.pl?raw';
 
 /** Read-only. */
 export interface Bind {
@@ -141,37 +137,4 @@ export function jail(
   const argumentPipe = (child.stdio[pipes] as Writable).on('error', () => undefined);
   const release = () => argumentPipe.end(`${(staged ? outer : inner).join('\0')}\0`);
   return { child, staged, release };
-}
-
-/** Every Linux has this folder, and nothing is bound from it: a sandbox gets terminals of its own. */
-const MOUNT_POINT = '/dev/pts';
-
-export interface Tmpfs {
-  readonly folder: string;
-  readonly mb: number;
-}
-
-export type TmpfsPlan = Pick<JailSpec, 'options' | 'launcher'>;
-
-const bytesOf = ({ mb }: Tmpfs) => String(mb * 2 ** 20);
-
-/**
- * Bubblewrap can limit the size of a tmpfs only since 0.7, and Ubuntu 22.04 has 0.6.1. For an older
- * one, tmpfs.pl mounts them just before it starts, and it binds them.
- */
-export function planTmpfs(mounts: readonly Tmpfs[], hasSizeOption: boolean): TmpfsPlan {
-  if (hasSizeOption) {
-    const optionsFor = (mount: Tmpfs) => [
-      ...['--size', bytesOf(mount)],
-      ...['--perms', '1777', '--tmpfs', mount.folder],
-    ];
-    return { options: mounts.flatMap(optionsFor) };
-  }
-  const numbers = syscallsOf(machine())?.numbers;
-  if (!numbers) throw new MachineError(`there is no seccomp filter for ${machine()}`);
-  const calls = [numbers.unshare, numbers.mount].map(String);
-  return {
-    options: mounts.flatMap(({ folder }, index) => ['--bind', `${MOUNT_POINT}/${index}`, folder]),
-    launcher: ['perl', '-e', MOUNT_TMPFS, ...calls, MOUNT_POINT, mounts.map(bytesOf).join()],
-  };
 }
