@@ -12,6 +12,7 @@ import {
   BOT_FOLDER,
   SANDBOX_USER,
   SCRATCH_FOLDER,
+  SHARED_MEMORY_MB,
   cellOf,
   type Cell,
   type CellSpec,
@@ -32,7 +33,6 @@ import {
 import { inPlace, isRoot, jail } from './jail.ts';
 import { planTmpfs } from './tmpfs.ts';
 
-const SHARED_MEMORY_MB = 8;
 const HOSTS = '127.0.0.1 localhost ludus\n';
 const GET_CGROUPS = `Give Ludus cgroups (run it as root, or under "${IN_DELEGATED_SCOPE}"), or use Docker`;
 const TRIAL = {

@@ -13,6 +13,7 @@ import {
   BOT_FOLDER,
   SANDBOX_USER,
   SCRATCH_FOLDER,
+  SHARED_MEMORY_MB,
   type Cell,
   type CellEnding,
   type CellSpec,
@@ -21,7 +22,6 @@ import { isPodman, readInfo, secondsAt, statusOf, type Engine } from './engine.t
 
 export const CELL_LABEL = 'ludus.cell';
 const MB = 2 ** 20;
-const SHARED_MEMORY_MB = 8;
 /** The runtime's own threads count until it has become the supervisor. */
 const FEWEST_THREADS = 12;
 /** For each step of making or removing a container, so that an engine that hangs does not hang us. */
