@@ -1,6 +1,7 @@
 import { ServiceError, type BotFile, type LanguageName } from '@ludus/contracts';
 import type { Closing } from '@ludus/match';
 import { MachineError, requireInherited } from '../machine-limits.ts';
+import { AnswerReader, type Heard } from './answer-reader.ts';
 import MEMORY from './memory.pl?raw';
 import { OrderQueue } from './order-queue.ts';
 import RELAY from './relay.pl?raw';
@@ -10,6 +11,8 @@ import SUPERVISOR from './supervisor.pl?raw';
 import TRACER from './tracer.pl?raw';
 import WAITS from './waits.pl?raw';
 import WARM from './warm.pl?raw';
+
+export type { Heard };
 
 /** What an idle cell takes, roughly. */
 export const CELL_MB = 15;
@@ -21,8 +24,6 @@ const RLIMIT = { data: 2, core: 4, processes: 6, openFiles: 7 };
 const MAX_OPEN_FILES = 1024;
 /** Runtimes map far more than they touch, so this only stops what is too quick for the supervisor's watch. */
 const DATA_SLACK_MB = 1024;
-const LINE_FEED = 10;
-const ANSWER_HEAD = /^(\w+) (-?\d+) (-?\d+) (\d+) ([01]) ([01]) (\d+) (\d+) (\d+) (\d+)\n/;
 const PULSE_MS = 1000;
 /** Beyond an order's own backstop. After it, the supervisor is taken for lost. */
 const PATIENCE_MS = 60_000;
@@ -41,7 +42,7 @@ export interface SupervisorSpec {
   readonly serves?: boolean;
   /** It may be given a warm interpreter, which is not one of the bot's threads. */
   readonly warms?: boolean;
-  /** It stands in for a cell whose inherited rlimits were enough, and must ask for no more. */
+  /** It checks the machine after another cell's failure. That cell passed the check of inherited rlimits, so this one skips it. */
   readonly isControl?: boolean;
 }
 
@@ -64,49 +65,22 @@ export interface Budget {
   readonly maxBytes: number;
 }
 
-export interface Heard {
-  /**
-   * `stray`: a reply that was all there before it was asked for.
-   * `unrun`: the system would not run its command.
-   * `lost`: the cell itself has ended. `deaf`: a server does nothing, and listens on no port.
-   * `starved`: the machine ran out of memory and killed a process that was within its limit.
-   */
-  readonly status:
-    | 'hello'
-    | 'ready'
-    | 'reply'
-    | 'stray'
-    | 'ended'
-    | 'unrun'
-    | 'cpu'
-    | 'asleep'
-    | 'overdue'
-    | 'stuck'
-    | 'deaf'
-    | 'memory'
-    | 'starved'
-    | 'long'
-    | 'wiped'
-    | 'dirty'
-    | 'lost';
-  /** Divided by its cores, and on a clock with the time that it sat idle. */
-  readonly cpuMs: number;
-  /** These two are 0 unless waits are measured. waits.pl says how. */
-  readonly waitedMs: number;
-  /** Of its CPU time, what it used before the order came. */
-  readonly asideMs: number;
-  /** As `wait` gives it, once the first process has ended; -1 until then. */
-  readonly waitStatus: number;
-  /** The most memory that one of its processes has held, once it has failed with something in its log. */
-  readonly peakMb: number;
-  /** Its process is a fork of the warm interpreter. */
-  readonly forked: boolean;
-  /** The warm interpreter is alive, or was when a process of this match was killed for memory. */
-  readonly besideWarm: boolean;
-  /** Without a whole reply, the start of what there was. */
-  readonly output: Buffer;
-  readonly log: string;
-}
+/** What `ask` waits for. */
+type Until =
+  | 'line'
+  | { readonly lines: number }
+  /** Lines up to a closing one. */
+  | Closing
+  /** A server's HTTP response. */
+  | 'response'
+  /** All of its output, and its exit. */
+  | 'all'
+  /** That it has been idle for the budget's time. */
+  | 'idle'
+  /** Its exit, once its input has ended. A wipe follows. */
+  | 'last'
+  /** That it stops computing, with its input left open. A wipe follows. */
+  | 'rest';
 
 const dataMbOf = ({ memoryMb }: SupervisorSpec) => 2 * memoryMb + DATA_SLACK_MB;
 
@@ -116,6 +90,14 @@ const threadsOf = ({ threads, warms }: SupervisorSpec) => threads + (warms ? 1 :
 const backstopOf = (cpuMs: number) => 10_000 + 50 * cpuMs;
 
 const toHex = (text: string) => Buffer.from(text).toString('hex');
+
+function headOf(until: Until, budget: string): string {
+  if (typeof until === 'string') return `${until} ${budget}`;
+  if ('lines' in until) return `line ${budget} ${until.lines}`;
+  return 'untilLine' in until
+    ? `line ${budget} 1 ${toHex(until.untilLine)}`
+    : `word ${budget} 1 ${toHex(until.untilWord)}`;
+}
 
 const LOST: Heard = {
   status: 'lost',
@@ -132,7 +114,7 @@ const LOST: Heard = {
 
 /** A cell has no cgroup for some limit, and its supervisor cannot make up for that. */
 export class UnheldLimits extends ServiceError {
-  constructor(readonly reason: string) {
+  constructor(reason: string) {
     super(
       `the limits on CPU time and memory cannot be held: there is no cgroup for them, and ${reason}`,
     );
@@ -143,10 +125,8 @@ export class UnheldLimits extends ServiceError {
 export class Supervisor {
   readonly botFolder: string;
   readonly scratchFolder: string;
-  private chunks: Buffer[] = [];
-  private received = 0;
-  private expected = 0;
   private readonly orders = new OrderQueue();
+  private readonly answers = new AnswerReader();
   private listener: ((heard: Heard) => void) | undefined;
   private patienceMs = 0;
   private lost = false;
@@ -219,24 +199,10 @@ export class Supervisor {
     this.orders.add('dismiss', '');
   }
 
-  /** Writes to the bot, and waits for one `line` or several, for lines up to a closing one, for a server's `response`, for `all` its output and its exit, for it to be `idle`, for its `last` words, or for it to `rest`. The last two end with a wipe. */
-  ask(
-    until:
-      'line' | { readonly lines: number } | Closing | 'response' | 'all' | 'idle' | 'last' | 'rest',
-    text: string,
-    { cpuMs, idleMs, maxBytes }: Budget,
-  ): Promise<Heard> {
+  /** Writes to the bot, and lets it run. */
+  ask(until: Until, text: string, { cpuMs, idleMs, maxBytes }: Budget): Promise<Heard> {
     const wallMs = backstopOf(cpuMs);
-    const numbers = `${cpuMs} ${idleMs} ${wallMs} ${maxBytes}`;
-    const head =
-      typeof until === 'string'
-        ? `${until} ${numbers}`
-        : 'lines' in until
-          ? `line ${numbers} ${until.lines}`
-          : 'untilLine' in until
-            ? `line ${numbers} 1 ${toHex(until.untilLine)}`
-            : `word ${numbers} 1 ${toHex(until.untilWord)}`;
-    this.orders.add(head, text);
+    this.orders.add(headOf(until, `${cpuMs} ${idleMs} ${wallMs} ${maxBytes}`), text);
     return this.listen(wallMs);
   }
 
@@ -308,7 +274,7 @@ export class Supervisor {
       }),
     );
     const { status, output: gap } = await this.listen(0);
-    // No cell is weaker than its sandbox has owned up to.
+    // A cell may lack a limit only if its sandbox has declared that gap.
     if (gap.length > 0 && sandbox.gap === undefined) throw new UnheldLimits(gap.toString());
     return status === 'ready';
   }
@@ -353,32 +319,9 @@ export class Supervisor {
   }
 
   private receive(chunk: Buffer): void {
-    this.chunks.push(chunk);
-    if ((this.received += chunk.length) < this.expected) return;
-    const bytes = this.chunks.length > 1 ? Buffer.concat(this.chunks) : chunk;
-    const start = bytes.indexOf(LINE_FEED) + 1;
-    if (start === 0) return;
-    const head = ANSWER_HEAD.exec(bytes.toString('latin1', 0, start));
-    const logStart = start + Number(head?.[7]);
-    this.expected = logStart + Number(head?.[8]);
-    if (this.received < this.expected) return;
-    if (!head || this.received !== this.expected) {
-      void this.close();
-      return;
-    }
-    [this.chunks, this.received, this.expected] = [[], 0, 0];
-    this.tell({
-      status: head[1] as Heard['status'],
-      cpuMs: Number(head[2]) / 1000,
-      waitedMs: Number(head[9]) / 1000,
-      asideMs: Number(head[10]) / 1000,
-      waitStatus: Number(head[3]),
-      peakMb: Number(head[4]) / 2 ** 20,
-      forked: head[5] === '1',
-      besideWarm: head[6] === '1',
-      output: bytes.subarray(start, logStart),
-      log: bytes.toString('utf8', logStart),
-    });
+    const heard = this.answers.read(chunk);
+    if (heard === 'malformed') void this.close();
+    else if (heard) this.tell(heard);
   }
 
   private tell(heard: Heard): void {
