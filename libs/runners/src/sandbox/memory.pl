@@ -18,11 +18,11 @@ my $KCMP_VM = 1;
 
 # A socket takes one more message while its buffer is not quite full.
 my $socket_bytes = 2 * most(212_992, map { slurp("/proc/sys/net/core/${_}mem_default") + 0 } 'r', 'w');
-my ($hoarding, $counted_at, $most_mapped_bytes, %shared_length);
+my ($over_memory, $counted_at, $most_mapped_bytes, %shared_length);
 
 sub most { my $most = shift; $_ > $most and $most = $_ for @_; return $most }
 
-sub forget_memory { ($hoarding, $counted_at, $most_mapped_bytes, %shared_length) = (0, $_[0], 0) }
+sub forget_memory { ($over_memory, $counted_at, $most_mapped_bytes, %shared_length) = (0, $_[0], 0) }
 
 sub sizes_in { my %kb = slurp($_[0]) =~ /^(\w+):\s+(\d+) kB$/mg; $_ *= 1024 for values %kb; return \%kb }
 
@@ -52,7 +52,7 @@ sub note_shared_mapping {
   # A file's pages count where the file does.
   return if defined $line && !$inode;
   $shared_length{ $inode // 0 } = most($length, $shared_length{ $inode // 0 });
-  $hoarding ||= holds_too_much();
+  $over_memory ||= holds_too_much();
 }
 
 sub shared_bytes {
@@ -153,7 +153,7 @@ sub holds_too_much {
 # Says whether the bot has been over its limit in this match. It is given the bot's CPU time.
 sub check_memory {
   my ($micros) = @_;
-  return $hoarding if $hoarding || abs($micros - $counted_at) < $RECOUNT_AFTER_MICROS;
+  return $over_memory if $over_memory || abs($micros - $counted_at) < $RECOUNT_AFTER_MICROS;
   $counted_at = $micros;
-  return $hoarding = holds_too_much();
+  return $over_memory = holds_too_much();
 }

@@ -1,5 +1,6 @@
 # Runs one bot at a time in a cell, meters it, and wipes the cell after each match; supervisor.ts is
 # the other end. It is Perl because every Debian or Ubuntu image, and macOS, can run that as it is.
+# The other Perl files in this folder are appended to it, and share its variables.
 #
 # An order is "LENGTH KIND NUMBERS...\n" and a text. LENGTH counts all of its bytes.
 # An answer is "STATUS CPU_MICROS WAIT_STATUS PEAK_BYTES FORKED BESIDE_WARM REPLY_LENGTH LOG_LENGTH WAITED_MICROS
@@ -16,9 +17,6 @@ my $FREEZE_AFTER_S = 0.005;
 my $STUCK_TICKS = 10;
 my $MAX_WIPED_FILES = 25_000;
 my $MAX_WIPED_DEPTH = 64;
-my $MAX_MARKED_KEYS = 512;
-my $MAX_MARKED_LINE = 400;
-my $PEAK_SLACK_BYTES = 2**20;
 my %PRCTL = (dumpable => 4, seccomp => 22, no_new_privs => 38);
 
 my $confined = $$ == 1;
@@ -31,8 +29,6 @@ my ($oom_mark, $limit_mark, $saw_sigkill, $peak_bytes);
 # Undefined unless the bot is traced, for which see tracer.pl.
 my $tracee_events;
 my ($orders, $unsent, $heard, $log) = ('') x 4;
-# Of what was cut from the log: the lines that give attributes, and the start of the line that goes on in it.
-my ($cut_line, @marked_keys, @marked_counts, %marked) = ('');
 # Defined during a `stream`, and true once Ludus has more to send.
 my $nudged;
 # Its CPU time is divided by its cores. On a clock, the time that it sits idle counts too.
@@ -55,110 +51,6 @@ sub first_readable {
 sub entries {
   opendir(my $folder, $_[0]) or return;
   return grep { $_ ne '.' && $_ ne '..' } readdir $folder;
-}
-
-# ---- Metering
-
-sub read_clock {
-  my $time = "\0" x 16;
-  return undef if !$setting{clock_gettime} || syscall($setting{clock_gettime} + 0, $_[0] + 0, $time);
-  my ($seconds, $nanos) = unpack 'qq', $time;
-  return $seconds * 1e6 + $nanos / 1e3;
-}
-
-sub process_cpu_micros { return read_clock(-8 * $_[0] - 6) }
-
-# Cores that a bot leaves unused do not make it any quicker.
-sub charge_for { return ($pace{cores} > 1 ? most($_[0] / $pace{cores}, longest_run_micros()) : $_[0]) + $idle_micros }
-
-sub follows_threads { return $pace{measures_waits} || $pace{cores} > 1 }
-
-sub stat_fields { return split ' ', slurp("$_[0]/stat") =~ s/.*\) //sr }
-
-sub reaped_cpu_micros { my (undef, undef, $user, $system) = times; return ($user + $system) * 1e6 }
-
-sub survey_by_ps {
-  my ($micros, $bytes, $busy) = (0, 0, 0);
-  for (`ps -A -o pgid= -o state= -o rss= -o time=`) {
-    my ($group, $state, $kb, $time) = split;
-    next if $group != $leader;
-    my $seconds = 0;
-    $seconds = $seconds * 60 + $_ for split /:/, $time;
-    ($micros, $bytes, $busy) = ($micros + $seconds * 1e6, $bytes + $kb * 1024, $busy || $state =~ /^[RUD]/);
-  }
-  return ($micros, $bytes, $busy);
-}
-
-sub bot_processes {
-  my @pids = grep { /^\d/ && $_ != $$ && $_ != $warm{pid} && $_ != $placeholder && !$foreign{$_} } entries('/proc');
-  return $confined ? @pids : grep { !($foreign{$_} = (stat_fields("/proc/$_"))[2] != $leader) } @pids;
-}
-
-# With neither a cgroup nor tracing. A child that nobody waits for takes its time with it.
-sub sampled_cpu_micros {
-  my ($tries_left) = @_;
-  my $micros = reaped_cpu_micros();
-  for my $pid (bot_processes()) {
-    my @stat = stat_fields("/proc/$pid");
-    # Its time has just moved to its parent, whom we may have read already.
-    return sampled_cpu_micros($tries_left - 1) if !@stat && $tries_left;
-    next if !@stat;
-    $micros += process_cpu_micros($pid) // ($stat[11] + $stat[12]) * 1e6 / $clock_ticks;
-    $micros += ($stat[13] + $stat[14]) * 1e6 / $clock_ticks;
-  }
-  return $micros;
-}
-
-# Whether any of the bot's threads wants to run, and all of them.
-sub activity {
-  my @threads = map { my $tasks = "/proc/$_/task"; map { "$tasks/$_" } entries($tasks) } bot_processes();
-  for (@threads) {
-    my ($state) = stat_fields($_);
-    # A wait for the disk is the machine's doing, but a parent waits in the same state after vfork.
-    return (1, @threads)
-      if $state eq 'R' || $state eq 'D' && slurp("$_/wchan") !~ /fork|clone/
-      || $state eq 't' && waits_for_tracer(/(\d+)$/);
-  }
-  return (0, @threads);
-}
-
-# Each thread reads a pipe or waits for a child, so nothing will happen until we write again.
-sub all_wait_for_input { return @_ && !grep { slurp("$_/wchan") !~ /pipe_(read|wait)|do_wait/ } @_ }
-
-sub counted_cpu_micros {
-  # First, since asking for our own time also brings our part of the counter up to date.
-  my $own = process_cpu_micros(0);
-  reread($cpu_counter) =~ /(\d+)/;
-  return $1 / $cpu_divisor - $own;
-}
-
-# By any OOM killer: in the cell if it has a cgroup, and else on the whole machine.
-sub oom_kills { return ($oom_counter ? reread($oom_counter) : slurp('/proc/vmstat')) =~ /^oom_kill (\d+)/m ? $1 : 0 }
-
-sub times_at_limit { return $oom_counter && reread($oom_counter) =~ /^oom (\d+)/m ? $1 : 0 }
-
-# `memory` if a process was killed at the cell's own limit, and `starved` if the machine ran out first.
-sub oom_verdict {
-  return undef if !$oom_counter && !$saw_sigkill || oom_kills() == $oom_mark;
-  my $at_limit =
-    $peak_counter ? reread($peak_counter) > $setting{cell_bytes} - $PEAK_SLACK_BYTES : times_at_limit() > $limit_mark;
-  return $at_limit ? 'memory' : 'starved';
-}
-
-# The CPU time since the last answer, whether the memory is too much, and without /proc whether it wants to run.
-sub measure {
-  my ($micros, $hoarding, $busy);
-  if ($has_proc) {
-    $micros = defined $tracee_events ? traced_cpu_micros() : $cpu_counter ? counted_cpu_micros() : sampled_cpu_micros(3);
-    $hoarding = check_memory($micros);
-  } else {
-    ($micros, my $bytes, $busy) = survey_by_ps();
-    ($hoarding, $peak_bytes) = ($bytes > $setting{memory_bytes}, most($peak_bytes, $bytes));
-  }
-  # Time that sampling has lost sight of is no refund.
-  $cpu_mark -= $cpu_seen - $micros if !$cpu_counter && $micros < $cpu_seen;
-  $cpu_seen = $micros;
-  return ($micros > $cpu_mark ? $micros - $cpu_mark : 0, $hoarding, $busy);
 }
 
 # ---- The bot's processes
@@ -300,34 +192,6 @@ sub always_heeded { my $bits = "\1"; vec($bits, $tracee_events, 1) = 1 if define
 
 sub heed_tracees { serve_tracees(POSIX::WNOHANG()) if defined $tracee_events && vec($_[0], $tracee_events, 1) }
 
-# Of the attributes in what is cut from a log, this keeps each key's last value, or its sum.
-sub mark {
-  my ($tag, $adds, $rest, $value) = @_;
-  my $key = ($tag || 'T') . $rest;
-  my $known = $marked{$key};
-  # Keys of single turns have room of their own.
-  return if !$known && $marked_counts[$rest =~ /\A\[|\.\d+\z/ ? 1 : 0]++ >= $MAX_MARKED_KEYS;
-  push @marked_keys, $key if !$known;
-  my $sums = $adds && $known && 2 == grep { /\A[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\z/i } $value, $known->[1];
-  $marked{$key} = $sums ? [$known->[0], $known->[1] + $value] : [$known ? '' : $adds, $value];
-}
-
-sub cut_log {
-  my $cut = $cut_line . substr $log, 0, length($log) - $setting{log_bytes}, '';
-  $cut_line = substr $cut, 1 + rindex($cut, "\n"), $MAX_MARKED_LINE;
-  mark("$1", "$2", "$3 $4", "$5")
-    while $cut =~ /^(?=.{0,$MAX_MARKED_LINE}\n)\[([PT]?)DATA(\+?)\]((?:\[\d+\])?)[ \t]*([^\s=]+)[ \t]*=[ \t]*(.*\S)/mga;
-}
-
-sub take_log {
-  # The rest of a line that was cut must not pass for a line of its own.
-  my $start = $cut_line =~ /\A\[/ || length $cut_line && $log =~ /\A\[/ ? $cut_line : '';
-  my @lines = map { sprintf "[%sDATA%s]%s = %s\n", substr($_, 0, 1), $marked{$_}[0], substr($_, 1), $marked{$_}[1] } @marked_keys;
-  my $whole = join '', @lines, $start, $log;
-  ($cut_line, $log, @marked_keys, @marked_counts, %marked) = ('') x 2;
-  return $whole;
-}
-
 # Moves what bytes it can, waiting at most this long for the first.
 sub pump {
   my ($timeout, $hang_up) = @_;
@@ -354,9 +218,15 @@ sub pump {
   return 1;
 }
 
-# Lets the bot run until it has written a `line`, one that starts with a `word`, or a `response`, written `all` and exited, had its
-# `last` words, or is `idle`. A `stream` ends with any output, and `some` with whole lines: at once if they end in the
-# pattern, and else at the next tick. `$count` is of the lines due, or says that a stream's input ends.
+# Lets the bot run until it passes a limit, or until:
+#   line      `$count` lines, or the closing line
+#   word      a line that starts with the closing word
+#   some      whole lines: at once if they end in the closing pattern, and else at the next tick
+#   stream    any output, or a nudge. With `$count`, its input ends after this text
+#   response  a whole HTTP response
+#   all       its exit. Its input is ended, and its output kept
+#   last      the same, with its output dropped
+#   idle      it has been idle for `$idle_ms`
 # Time is counted in ticks, so that neither a busy machine nor a suspended one is held against it.
 sub attend {
   my ($until, $text, $cpu_ms, $idle_ms, $wall_ms, $max_bytes, $count, $closing_hex) = @_;
@@ -397,8 +267,8 @@ sub attend {
     next if ($now - ($ticked_at //= $now)) * 1000 < $TICK_MS * $clock_ticks;
     $ticked_at = $now;
     reap(POSIX::WNOHANG());
-    my ($spent, $hoarding, $busy, @threads) = measure();
-    return 'memory' if $hoarding;
+    my ($spent, $over_memory, $busy, @threads) = measure();
+    return 'memory' if $over_memory;
     my $idle = $spent - $spent_before < $TICK_MS * 500;
     ($busy, @threads) = activity() if $idle && $has_proc;
     $idle &&= !$busy;
@@ -459,7 +329,7 @@ sub ask {
   begin_waits() if follows_threads();
   my ($status, $length) = attend(@_);
   undef $nudged;
-  my ($spent, $hoarding) = measure();
+  my ($spent, $over_memory) = measure();
   look_at_threads() if follows_threads();
   my $waited = $pace{measures_waits} ? waited_micros($spent - $aside) : 0;
   $cpu_mark += $spent;
@@ -469,7 +339,7 @@ sub ask {
   $status = 'cpu' if $spent > $cpu_ms * 1000;
   my $oom = $status ne 'reply' && oom_verdict();
   $status = $oom if $oom eq 'memory' || $oom && $status ne 'cpu';
-  $status = 'memory' if $hoarding;
+  $status = 'memory' if $over_memory;
   # A server outlives its failure, as may a child.
   $peak_bytes = most($peak_bytes, map { $_->{VmHWM} } map { inspect($_) } bot_processes())
     if length $log && (%relay || $status eq 'ended');

@@ -2,7 +2,9 @@ import { ServiceError, type BotFile, type LanguageName } from '@ludus/contracts'
 import type { Closing } from '@ludus/match';
 import { MachineError, requireInherited } from '../machine-limits.ts';
 import { AnswerReader, type Heard } from './answer-reader.ts';
+import LOG from './log.pl?raw';
 import MEMORY from './memory.pl?raw';
+import METERING from './metering.pl?raw';
 import { OrderQueue } from './order-queue.ts';
 import RELAY from './relay.pl?raw';
 import { BOT_FOLDER, SCRATCH_FOLDER, type Cell, type CellEnding, type Sandbox } from './sandbox.ts';
@@ -17,7 +19,7 @@ export type { Heard };
 /** What an idle cell takes, roughly. */
 export const CELL_MB = 15;
 
-const SOURCE = `${SUPERVISOR}${TRACER}${MEMORY}${RELAY}${WAITS}${WARM}supervise();`;
+const SOURCE = `${SUPERVISOR}${METERING}${LOG}${TRACER}${MEMORY}${RELAY}${WAITS}${WARM}supervise();`;
 /** The supervisor's own share of a cell, with room for bubblewrap's processes. */
 const OWN = { memoryMb: 8, threads: 3 };
 const RLIMIT = { data: 2, core: 4, processes: 6, openFiles: 7 };

@@ -31,7 +31,7 @@ const COUNTERS = {
 };
 /** Version 1 counts no times at the limit, so its peak must show them. The first that is there. */
 const PEAKS = ['memory/memory.memsw.max_usage_in_bytes', 'memory/memory.max_usage_in_bytes'];
-/** As in supervisor.pl. */
+/** As in metering.pl. */
 const PEAK_SLACK_BYTES = 2 ** 20;
 const REMOVE_TRIES = 200;
 const MOVE_ROUNDS = 5;
