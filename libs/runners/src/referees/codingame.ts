@@ -2,7 +2,7 @@
 
 import { CASE_OPTION, type OptionValues, type PlayedMatch, type Seat } from '@ludus/match';
 import * as z from 'zod';
-import { RefereeFailure, parseScore, quoted, seatNamed } from './failure.ts';
+import { NEEDS_CASES, RefereeFailure, parseScore, quoted, seatNamed } from './failure.ts';
 import { negativeScore, outcomeOf, placesOf } from './outcomes.ts';
 import type { RefereeLink, TurnTaking } from './turn-taking.ts';
 
@@ -42,8 +42,7 @@ function settingsOf({ start: { options, seed }, seats }: TurnTaking): string[] {
         key === LEAGUE ? [] : `${key}=${String(value)}`,
       ),
     ];
-  if (typeof text !== 'string')
-    throw new RefereeFailure('needs cases: give a folder of them with --cases');
+  if (typeof text !== 'string') throw new RefereeFailure(NEEDS_CASES);
   return text.replace(/\n$/, '').split(/\r\n?|[\n\x85\u2028\u2029]/);
 }
 

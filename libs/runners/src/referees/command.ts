@@ -13,11 +13,11 @@ import { describeExit } from '../process/faults.ts';
 import { Pipe } from '../sandbox/pipe.ts';
 import type { Seating } from '../table/table.ts';
 import { parseCommandResult, type CommandResult } from './command-result.ts';
-import { RefereeFailure } from './failure.ts';
+import { NEEDS_CASES, RefereeFailure } from './failure.ts';
 import HUB from './hub.pl?raw';
 import { outcomeOf } from './outcomes.ts';
-import { MAX_OUTPUT_MB, type RefereeCell } from './referee-cell.ts';
-import { RelayedSeat } from './relayed-seat.ts';
+import { MAX_OUTPUT_BYTES, MAX_OUTPUT_MB, type RefereeCell } from './referee-cell.ts';
+import { MAX_INPUT_MB, RelayedSeat } from './relayed-seat.ts';
 import { Transcriber } from './transcript.ts';
 
 /** In which neither the referee nor any bot computes or writes. */
@@ -75,9 +75,7 @@ class CommandMatch {
     const text = start.options[CASE_OPTION];
     if ((typeof text === 'string') !== takesCase(run))
       throw new RefereeFailure(
-        takesCase(run)
-          ? 'needs cases: give a folder of them with --cases'
-          : 'is given cases, and "run" has no {CASE}',
+        takesCase(run) ? NEEDS_CASES : 'is given cases, and "run" has no {CASE}',
       );
     const filling = {
       ...start,
@@ -112,8 +110,7 @@ class CommandMatch {
     if (kind === 'exit') {
       this.waitStatus = Number(bytes.toString());
       this.pipe.stop();
-    } else if ((this.stdoutBytes += bytes.length) <= MAX_OUTPUT_MB * 2 ** 20)
-      this.stdout.push(bytes);
+    } else if ((this.stdoutBytes += bytes.length) <= MAX_OUTPUT_BYTES) this.stdout.push(bytes);
     else this.giveUp(`printed more than ${MAX_OUTPUT_MB} MB`);
   }
 
@@ -125,8 +122,7 @@ class CommandMatch {
     else if (kind === 'end') seat.end();
     else if (kind === 'took') seat.acknowledge(Number(bytes.toString()));
     else if (kind === 'gone') seat.stop();
-    else if (!seat.write(bytes))
-      this.giveUp(`sent {P${index + 1}} more than ${4 * MAX_OUTPUT_MB} MB`);
+    else if (!seat.write(bytes)) this.giveUp(`sent {P${index + 1}} more than ${MAX_INPUT_MB} MB`);
   }
 
   private connect(index: number): RelayedSeat {

@@ -11,6 +11,8 @@ export class RefereeFailure extends Error {
   }
 }
 
+export const NEEDS_CASES = 'needs cases: give a folder of them with --cases';
+
 export const quoted = (line: string) => JSON.stringify(excerpt(line, 100));
 
 /** The seat that a referee names, counted from 0. */

@@ -14,6 +14,7 @@ import { RefereeFailure } from './failure.ts';
 const LIMITS = { threads: 256, scratchMb: 256, logKb: 64 };
 /** Of what a referee writes for one move, or under `command` for the match. */
 export const MAX_OUTPUT_MB = 16;
+export const MAX_OUTPUT_BYTES = MAX_OUTPUT_MB * 2 ** 20;
 const SHOWN_LOG_LENGTH = 2000;
 
 export type RefereeOutline = GameOutline & {

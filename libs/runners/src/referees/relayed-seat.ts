@@ -2,12 +2,13 @@ import type { Answer, Fault, Seat } from '@ludus/match';
 import { StringDecoder } from 'node:string_decoder';
 import type { Connection } from '../table/player.ts';
 import type { Seating } from '../table/table.ts';
-import { MAX_OUTPUT_MB } from './referee-cell.ts';
+import { MAX_OUTPUT_BYTES, MAX_OUTPUT_MB } from './referee-cell.ts';
 import type { Move } from './transcript.ts';
 
 /** Later lines join the last move, so that a long answer makes no long replay. */
 const MAX_MOVES = 2000;
-const MAX_BYTES = MAX_OUTPUT_MB * 2 ** 20;
+/** Of what the referee sends one bot in a match. */
+export const MAX_INPUT_MB = 64;
 /** A bot that writes this far ahead of its referee waits, as it would at a full pipe. hub.pl reports each quarter. */
 const MAX_AHEAD_BYTES = 2 ** 17;
 const FLOOD: Fault = {
@@ -15,11 +16,14 @@ const FLOOD: Fault = {
   message: `it wrote more than ${MAX_OUTPUT_MB} MB in one match`,
 };
 
-export interface RelayedMove extends Move {
+interface RelayedMove extends Move {
   readonly log: string;
 }
 
-/** One bot behind its relay, with what has passed. Each line that it writes is a move, since only that does not depend on timing. */
+/**
+ * One bot behind its relay, and a record of its input and output. Each line that it writes counts as a move, since any
+ * other way to divide its output would depend on timing.
+ */
 export class RelayedSeat {
   readonly ended: Promise<Answer>;
   isOver = false;
@@ -45,7 +49,7 @@ export class RelayedSeat {
     this.connection = connect(seat, limits.budgetMs, {
       onLog: (text) => (this.next.log = (this.next.log + text).slice(-limits.maxLogLength - 1)),
       onOutput: (bytes) => {
-        if ((this.bytes.output += bytes.length) > MAX_BYTES) this.stop();
+        if ((this.bytes.output += bytes.length) > MAX_OUTPUT_BYTES) this.stop();
         else {
           onOutput(bytes);
           this.addOutput(this.decoders.output.write(bytes));
@@ -54,7 +58,7 @@ export class RelayedSeat {
       },
     });
     this.ended = this.connection.ended.then((answer) => {
-      const fault = this.bytes.output > MAX_BYTES ? FLOOD : answer.fault;
+      const fault = this.bytes.output > MAX_OUTPUT_BYTES ? FLOOD : answer.fault;
       this.isOver = true;
       this.failedInPlay = fault !== undefined && !this.inputEnded;
       return { ...answer, fault };
@@ -74,7 +78,7 @@ export class RelayedSeat {
   write(bytes: Buffer): boolean {
     this.connection.write(bytes);
     this.next.input += this.decoders.input.write(bytes);
-    return (this.bytes.input += bytes.length) <= 4 * MAX_BYTES;
+    return (this.bytes.input += bytes.length) <= MAX_INPUT_MB * 2 ** 20;
   }
 
   /** The referee's end has taken so many more of its bytes. */

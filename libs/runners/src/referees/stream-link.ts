@@ -1,7 +1,6 @@
-import { MAX_OUTPUT_MB, type RefereeCell } from './referee-cell.ts';
+import { MAX_OUTPUT_BYTES, type RefereeCell } from './referee-cell.ts';
 import type { RefereeLink } from './turn-taking.ts';
 
-const MAX_BYTES = MAX_OUTPUT_MB * 2 ** 20;
 /** Ends one that writes a line now and then for ever, and uses next to no CPU time. */
 const MAX_STEPS = 2000;
 const MAX_LOG_LENGTH = 2 ** 16;
@@ -46,7 +45,7 @@ export class StreamLink implements RefereeLink {
     const budget = {
       cpuMs: Math.max(0, callMs - spent.cpuMs),
       idleMs: callMs,
-      maxBytes: MAX_BYTES,
+      maxBytes: MAX_OUTPUT_BYTES,
     };
     this.unsent = '';
     const heard = await cell.supervisor.askSome(this.wake, unsent, budget);
@@ -57,7 +56,7 @@ export class StreamLink implements RefereeLink {
     spent.cpuMs += heard.cpuMs;
     spent.bytes += heard.output.length;
     if (heard.status !== 'reply') await cell.fail(heard, this.careful);
-    if (spent.bytes > MAX_BYTES || ++spent.steps > MAX_STEPS)
+    if (spent.bytes > MAX_OUTPUT_BYTES || ++spent.steps > MAX_STEPS)
       await cell.fail({ ...heard, status: 'long' }, this.careful);
     this.lines = heard.output.toString().split('\n');
     this.next = 0;
