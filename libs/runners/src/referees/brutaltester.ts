@@ -3,7 +3,7 @@
 import { CASE_OPTION, type PlayedMatch, type Seat } from '@ludus/match';
 import { RefereeFailure, parseScore, quoted, seatNamed } from './failure.ts';
 import { outcomeOf } from './outcomes.ts';
-import type { RefereeLink, TurnTaking } from './turn-taking.ts';
+import type { RefereeLink, TurnBasedMatch } from './turn-based-match.ts';
 
 /** After such a line the referee waits. */
 export const BRUTALTESTER_WAKE = /###(Output|End).*\n/;
@@ -22,7 +22,7 @@ function placesIn(groups: readonly string[], seats: number, line: string): numbe
   return places;
 }
 
-function greet(link: RefereeLink, { start, seats }: TurnTaking, seeded: boolean): void {
+function greet(link: RefereeLink, { start, seats }: TurnBasedMatch, seeded: boolean): void {
   const text = start.options[CASE_OPTION];
   if (seeded) link.write(`###Seed ${start.seed}\n`);
   if (typeof text === 'string') link.write(`###Case ${text.split('\n').length - 1}\n${text}`);
@@ -31,7 +31,7 @@ function greet(link: RefereeLink, { start, seats }: TurnTaking, seeded: boolean)
 
 /** Nothing if the bot has failed. */
 async function linesFrom(
-  match: TurnTaking,
+  match: TurnBasedMatch,
   seat: Seat,
   count: number,
 ): Promise<readonly string[] | undefined> {
@@ -47,7 +47,7 @@ async function linesFrom(
 
 export async function playBrutaltester(
   link: RefereeLink,
-  match: TurnTaking,
+  match: TurnBasedMatch,
   { seeded }: { seeded: boolean },
 ): Promise<PlayedMatch> {
   const { record, seats } = match;
@@ -92,7 +92,7 @@ export async function playBrutaltester(
       if (count === 0) continue;
       hearLog();
       const lines = await linesFrom(match, seat, count);
-      // The stream has no word for a bot that has failed, so the referee is spared that unless a match is left to play.
+      // The stream cannot say that a bot has failed. With one seat left we end the match, and else send empty lines.
       if (!lines && seats - record.faults.length <= 1)
         return record.finish(outcomeOf(new Array<number>(seats).fill(0), scores, record.faults));
       link.write(lines ? `${lines.join('\n')}\n` : '\n'.repeat(count));

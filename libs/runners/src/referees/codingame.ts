@@ -4,7 +4,7 @@ import { CASE_OPTION, type OptionValues, type PlayedMatch, type Seat } from '@lu
 import * as z from 'zod';
 import { NEEDS_CASES, RefereeFailure, parseScore, quoted, seatNamed } from './failure.ts';
 import { negativeScore, outcomeOf, placesOf } from './outcomes.ts';
-import type { RefereeLink, TurnTaking } from './turn-taking.ts';
+import type { RefereeLink, TurnBasedMatch } from './turn-based-match.ts';
 
 /** After such a block the referee waits. */
 export const CODINGAME_WAKE =
@@ -23,8 +23,9 @@ export function engineEnvironment(seats: number, options: OptionValues) {
   const flags = [
     `-Dgame.mode=${seats === 1 ? 'solo' : 'multi'}`,
     `-Dleague.level=${String(options[LEAGUE])}`,
-    // For Guice. Without the other, the engine copies all that it sends to its log.
+    // For Guice.
     '--add-opens=java.base/java.lang=ALL-UNNAMED',
+    // Or the engine copies all that it sends to its log.
     '-Dorg.apache.commons.logging.Log=org.apache.commons.logging.impl.NoOpLog',
   ];
   return { JDK_JAVA_OPTIONS: flags.join(' ') };
@@ -33,7 +34,7 @@ export function engineEnvironment(seats: number, options: OptionValues) {
 const block = (name: string, lines: readonly (string | number)[] = []) =>
   [`[[${name}] ${lines.length}]`, ...lines, ''].join('\n');
 
-function settingsOf({ start: { options, seed }, seats }: TurnTaking): string[] {
+function settingsOf({ start: { options, seed }, seats }: TurnBasedMatch): string[] {
   const { [CASE_OPTION]: text, ...rest } = options;
   if (seats > 1)
     return [
@@ -93,7 +94,7 @@ class CodinGameMatch {
 
   constructor(
     private readonly link: RefereeLink,
-    private readonly match: TurnTaking,
+    private readonly match: TurnBasedMatch,
     private readonly criterion: string | undefined,
   ) {}
 
@@ -183,6 +184,6 @@ class CodinGameMatch {
 
 export const playCodinGame = (
   link: RefereeLink,
-  match: TurnTaking,
+  match: TurnBasedMatch,
   { criterion }: { criterion?: string | undefined },
 ) => new CodinGameMatch(link, match, criterion).play();

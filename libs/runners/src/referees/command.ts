@@ -20,7 +20,7 @@ import { MAX_OUTPUT_BYTES, MAX_OUTPUT_MB, type RefereeCell } from './referee-cel
 import { MAX_INPUT_MB, RelayedSeat } from './relayed-seat.ts';
 import { Transcriber } from './transcript.ts';
 
-/** In which neither the referee nor any bot computes or writes. */
+/** The longest time in which neither the referee nor any bot computes or writes. */
 const MAX_QUIET_MS = 10_000;
 /** A match may last this many times the CPU time of all who take part. */
 const WALL_PER_CPU = 3;
@@ -142,6 +142,7 @@ class CommandMatch {
     return seat;
   }
 
+  /** For the whole match. It is the same for every seat, since only an engine's `moveMs` can differ. */
   private get budgetMs(): number {
     return this.start.timeControls?.[0]?.moveMs ?? Infinity;
   }
@@ -163,7 +164,7 @@ class CommandMatch {
     );
   }
 
-  /** Nothing if a bot's own fault has left the referee without one, and settles the match by itself. */
+  /** Nothing if the referee gave no result because bots failed, and their faults alone decide the match. */
   private resultOf(answers: readonly (Answer | undefined)[]): CommandResult | undefined {
     const { seats, waitStatus = 0 } = this;
     const result = parseCommandResult(
@@ -198,7 +199,7 @@ class CommandMatch {
         if (!move) continue;
         record.addMove(seat, move);
         record.addLog(seat, move.log);
-        if (fault && turn === own.length - 1 && this.counts(seat, fault, result))
+        if (fault && turn === own.length - 1 && this.faultCounts(seat, fault, result))
           record.addFault(seat, fault);
       }
     }
@@ -216,8 +217,8 @@ class CommandMatch {
     );
   }
 
-  /** Whether Ludus sees what a bot does after its last answer is a race, so that must change no result. */
-  private counts(seat: number, { kind }: Fault, result: CommandResult | undefined): boolean {
+  /** Ludus may or may not see a fault that comes after a bot's last answer, so such a one must change no result. */
+  private faultCounts(seat: number, { kind }: Fault, result: CommandResult | undefined): boolean {
     if (isBatch(this.run) || !result || result.faults[seat]) return true;
     const isLosing = result.places.some((place) => place < Number(result.places[seat]));
     return this.seats[seat]?.failedInPlay === true && (kind !== 'crash' || isLosing);

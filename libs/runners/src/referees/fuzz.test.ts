@@ -8,7 +8,7 @@ import { playBrutaltester } from './brutaltester.ts';
 import { playCodinGame } from './codingame.ts';
 import { parseCommandResult } from './command-result.ts';
 import { RefereeFailure } from './failure.ts';
-import { TurnTaking } from './turn-taking.ts';
+import { TurnBasedMatch } from './turn-based-match.ts';
 
 const TIMEOUT = { ...SILENCE, fault: { kind: 'timeout', message: 'late' } };
 
@@ -32,7 +32,7 @@ async function playStream(
     const reply = answer(exchange.seat);
     return typeof reply === 'string' ? { ...SILENCE, reply, cpuMs: 7 } : reply;
   };
-  const match = new TurnTaking(
+  const match = new TurnBasedMatch(
     { seed: 9, options, protocols, timeControls, maxLogLength: 99 },
     carry,
     10_000,

@@ -112,7 +112,7 @@ export class RefereeCell implements Warm {
     const ending = await this.close();
     const failure = machineFailureIn(heard, heard.status === 'lost' ? ending : undefined);
     if (failure) throw careful ? failure : new Doubt(failure.message);
-    // A fork needs more memory than a new process, and the careful repeat has one of those.
+    // A fork needs more memory than a new process, which is what the careful repeat starts.
     if (this.warmStart?.footprintMb && (heard.status === 'memory' || heard.status === 'lost'))
       throw new Doubt('a referee ran out of memory after a warm start');
     if (!isMeasured(heard)) await runControl(this.built.sandbox, this.spec, isDoubtful(heard));

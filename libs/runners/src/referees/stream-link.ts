@@ -1,5 +1,5 @@
 import { MAX_OUTPUT_BYTES, type RefereeCell } from './referee-cell.ts';
-import type { RefereeLink } from './turn-taking.ts';
+import type { RefereeLink } from './turn-based-match.ts';
 
 /** Ends one that writes a line now and then for ever, and uses next to no CPU time. */
 const MAX_STEPS = 2000;

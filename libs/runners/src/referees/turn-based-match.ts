@@ -1,4 +1,4 @@
-// What the two protocols share in which a referee asks Ludus for each move.
+// Under `brutaltester` and `codingame`, the referee asks Ludus for each move. This is what the two share.
 
 import { Clock, type Answer, type Exchange, type MatchStart, type Seat } from '@ludus/match';
 import { RefereeFailure } from './failure.ts';
@@ -30,7 +30,7 @@ export interface Reply {
   readonly cpuMs: number;
 }
 
-export class TurnTaking {
+export class TurnBasedMatch {
   readonly record: Transcriber;
   readonly seats: number;
   private readonly inputs: string[];
