@@ -1,4 +1,4 @@
-import { winnerOf, type Ending } from '../engines/adjudication.ts';
+import { winnerOf, type Ending } from '../engines/ending.ts';
 import { describeAssessment } from '../engines/search-output.ts';
 import { otherSide, pieceOn, signOf, type Side } from './board.ts';
 import { SIDES, letterOf, makeFen } from './fen.ts';

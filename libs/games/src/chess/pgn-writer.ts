@@ -1,5 +1,5 @@
 import { positions, type OptionValues, type Replay } from '@ludus/match';
-import { winnerOf } from '../engines/adjudication.ts';
+import { winnerOf } from '../engines/ending.ts';
 import { withDepth } from '../engines/search-output.ts';
 import { describeEnding, moverAt } from './drawing.ts';
 import { START_FEN, parseFen, playUci } from './fen.ts';

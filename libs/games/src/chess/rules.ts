@@ -9,15 +9,12 @@ import {
 import {
   adjudicate,
   adjudicationOptions,
-  drawBy,
-  lossBy,
-  outcomeOf,
   startAdjudication,
   type Adjudicated,
   type Adjudication,
   type AdjudicationOptions,
-  type Ending,
 } from '../engines/adjudication.ts';
+import { drawBy, lossBy, outcomeOf, type Ending } from '../engines/ending.ts';
 import type { EngineView } from '../engines/protocol.ts';
 import { canMove, isInCheck, lacksMaterial, legalMoves, type Position } from './board.ts';
 import {
@@ -67,9 +64,9 @@ export const isChess960 = ({ variant }: { variant?: unknown }) => variant === 'c
 
 export function startLine(fen: string, chess960: boolean): Line {
   const position = parseFen(fen, chess960);
-  const seen = [makeEpd(position, chess960)];
-  const firstFen = `${seen.join()} ${position.halfmoves} ${position.fullmove}`;
-  return { chess960, firstFen, moves: [], position, seen };
+  const epd = makeEpd(position, chess960);
+  const firstFen = `${epd} ${position.halfmoves} ${position.fullmove}`;
+  return { chess960, firstFen, moves: [], position, seen: [epd] };
 }
 
 export function extend(line: Line, move: string, next: Position): void {
@@ -80,7 +77,7 @@ export function extend(line: Line, move: string, next: Position): void {
 }
 
 /** Throws a NotationError unless it is legal. */
-export function extendByUci(line: Line, move: string): void {
+function extendByUci(line: Line, move: string): void {
   const played = playUci(line.position, move, line.chess960);
   if (!played) throw new NotationError(`the move ${quoted(move)} is not legal`);
   extend(line, move, played.next);

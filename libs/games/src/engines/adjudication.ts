@@ -1,6 +1,7 @@
 // Ends a match early by the engines' own scores, by the rules that fastchess has.
 
 import type { Assessment, OptionSpecs, Seat } from '@ludus/match';
+import { drawBy, lossBy, type Ending } from './ending.ts';
 
 export type AdjudicationOptions = Readonly<
   Record<
@@ -12,8 +13,8 @@ export type AdjudicationOptions = Readonly<
 /** These are not the options' defaults, which every match would show as if it were adjudicated. */
 const USUAL = { resignMoves: 3, drawMoves: 8, drawFrom: 40 };
 
-const integer = (summary: string, standard: number | null, min = 1) =>
-  ({ kind: 'integer', summary, min, max: 100_000, default: standard }) as const;
+const integer = (summary: string, defaultValue: number | null, min = 1) =>
+  ({ kind: 'integer', summary, min, max: 100_000, default: defaultValue }) as const;
 
 export const adjudicationOptions = (maxMoves: number | null): OptionSpecs<AdjudicationOptions> => ({
   resignScore: integer('an engine loses once it sees itself so many centipawns behind', null),
@@ -32,41 +33,7 @@ export interface Adjudication {
   level: number;
 }
 
-/** How a match has ended. */
-export interface Ending<Reason extends string = string> {
-  readonly reason: Reason;
-  /** By seat. If it is neither or both, the match is drawn. */
-  readonly lost: readonly [boolean, boolean];
-}
-
 export type Adjudicated = 'resignation' | 'level-scores' | 'max-moves';
-
-export const drawBy = <Reason extends string>(reason: Reason): Ending<Reason> => ({
-  reason,
-  lost: [false, false],
-});
-
-export const lossBy = <Reason extends string>(
-  reason: Reason,
-  seat: Seat,
-  earlier?: Ending | null,
-): Ending<Reason> => ({
-  reason,
-  lost: [seat === 0 || earlier?.lost[0] === true, seat === 1 || earlier?.lost[1] === true],
-});
-
-export const winnerOf = ({ lost: [first, second] }: Ending): Seat | undefined =>
-  first === second ? undefined : Number(first);
-
-export function outcomeOf(ending: Ending | null) {
-  if (!ending) return undefined;
-  const winner = winnerOf(ending);
-  return [0, 1].map((seat) =>
-    winner === undefined
-      ? { rank: 1, score: 0.5 }
-      : { rank: seat === winner ? 1 : 2, score: Number(seat === winner) },
-  );
-}
 
 export const startAdjudication = (options: AdjudicationOptions): Adjudication => ({
   options,

@@ -6,7 +6,7 @@ import { wordsOf } from './search-output.ts';
 interface EngineOption {
   readonly name: string;
   readonly type: string;
-  readonly standard: string | undefined;
+  readonly defaultValue: string | undefined;
   readonly min: number;
   readonly max: number;
   readonly choices: readonly string[];
@@ -35,7 +35,7 @@ function parseOption(line: string): EngineOption | undefined {
   return {
     name: words.slice(2, typeAt).join(' '),
     type: words[typeAt + 1] ?? '',
-    standard: valuesOf('default')[0],
+    defaultValue: valuesOf('default')[0],
     min: Number(valuesOf('min')[0] ?? -Infinity),
     max: Number(valuesOf('max')[0] ?? Infinity),
     choices: valuesOf('var'),
@@ -81,7 +81,7 @@ export function setOptions(
   // It gets as many threads as it has cores. They come first, as some engines then clear their tables with them.
   const listedThreads = known.get(optionKey(THREADS));
   const hasThreads =
-    given.some(isThreads) || (listedThreads && listedThreads.standard !== String(cores));
+    given.some(isThreads) || (listedThreads && listedThreads.defaultValue !== String(cores));
   const wanted = given.filter((entry) => !isThreads(entry));
   if (hasThreads) wanted.unshift([THREADS, cores]);
 

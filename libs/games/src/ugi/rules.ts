@@ -5,13 +5,11 @@ import { openingIn, type Game } from '@ludus/match';
 import {
   adjudicate,
   adjudicationOptions,
-  lossBy,
-  outcomeOf,
   startAdjudication,
   type Adjudication,
   type AdjudicationOptions,
-  type Ending,
 } from '../engines/adjudication.ts';
+import { lossBy, outcomeOf, type Ending } from '../engines/ending.ts';
 import type { EngineView } from '../engines/protocol.ts';
 
 export type Options = AdjudicationOptions & Readonly<{ movesPerTurn: number | null }>;
