@@ -45,20 +45,37 @@ export function deal(chance: Random): Tile[] {
   return PLACES.map(({ id, x, y }) => ({ id, x, y, group: letters.pop() ?? '', owner: null }));
 }
 
+/** A tile's distance from the edge at which this team starts. */
+const stepOf = ({ x, y }: Tile, team: Team | null) => (team === 'humans' ? x : y);
+
+const touch = (one: Tile, other: Tile) =>
+  Math.abs(one.x - other.x) <= 1 && Math.abs(one.y - other.y) <= 1;
+
 /** Whether the chain through this tile touches both of its owner's edges. */
 export function joinsEdges(tiles: readonly Tile[], start: Tile): boolean {
-  const stepOf = ({ x, y }: Tile) => (start.owner === 'humans' ? x : y);
   // Most purchases leave some step of the way without any tile, and need no search.
   let steps = 0;
-  for (const tile of tiles) if (tile.owner === start.owner) steps |= 1 << stepOf(tile);
+  for (const tile of tiles) if (tile.owner === start.owner) steps |= 1 << stepOf(tile, start.owner);
   if (steps !== (1 << SIDE) - 1) return false;
 
   const owned = tiles.filter(({ owner }) => owner === start.owner);
   const chain = new Set([start]);
-  for (const { x, y } of chain) {
-    for (const tile of owned)
-      if (Math.abs(tile.x - x) <= 1 && Math.abs(tile.y - y) <= 1) chain.add(tile);
-  }
-  const reached = [...chain].map(stepOf);
+  for (const link of chain) for (const tile of owned) if (touch(tile, link)) chain.add(tile);
+  const reached = [...chain].map((tile) => stepOf(tile, start.owner));
   return reached.includes(0) && reached.includes(SIDE - 1);
+}
+
+/** A shortest chain of a team's tiles between its edges; empty if it has none. */
+export function winningPath(tiles: readonly Tile[], team: Team): Tile[] {
+  const owned = tiles.filter(({ owner }) => owner === team);
+  const paths = new Map(
+    owned.filter((tile) => stepOf(tile, team) === 0).map((tile) => [tile, [tile]]),
+  );
+  for (const [end, path] of paths) {
+    if (stepOf(end, team) === SIDE - 1) return path;
+    for (const tile of owned) {
+      if (touch(tile, end) && !paths.has(tile)) paths.set(tile, [...path, tile]);
+    }
+  }
+  return [];
 }

@@ -2,7 +2,7 @@ import { SIDE, TEAMS, type Tile } from './board.ts';
 import { groupOnOffer, roundsWon, rules, type Action, type State } from './rules.ts';
 
 const MARKS = { humans: '=A=', ogres: '|B|' };
-const GOALS = { humans: 'left to right', ogres: 'bottom to top' };
+export const GOALS = { humans: 'left to right', ogres: 'bottom to top' };
 
 export function describeAction(action: Action): string {
   if (action === 'pass') return action;

@@ -5,8 +5,8 @@ import random from './bots/random.js?raw';
 import starter from './bots/starter.js?raw';
 import { describeAction, drawText } from './drawing.ts';
 import { protocol } from './protocol.ts';
+import { rounds } from './rounds.ts';
 import { rules, type Action, type State } from './rules.ts';
-import { rounds } from './scene.ts';
 
 export const crissCross: PlayableGame<State, Action> = {
   rules,

@@ -10,13 +10,12 @@ import {
   tint,
 } from '../picture-parts.tsx';
 import { boardHeight, seatColour, type PictureProps } from '../picture.ts';
-import { GROUPS, INDEX_OF, SIDE, TEAMS, type Tile } from './board.ts';
+import { GROUPS, INDEX_OF, SIDE, TEAMS, winningPath, type Tile } from './board.ts';
+import { GOALS } from './drawing.ts';
 import { GOLD, groupOnOffer, roundsWon, type Action, type Bid, type State } from './rules.ts';
-import { winningPath } from './scene.ts';
 
 const CELL = 60;
 const SIZE = SIDE * CELL;
-const GOALS = ['left to right', 'bottom to top'];
 /** Along the way that the owner must go, so that colour is not the only sign. */
 const ARROW = 'M-13 0H13M-7-6-13 0-7 6M7-6 13 0 7 6';
 
@@ -149,7 +148,7 @@ export function Picture({ state, actions, names }: PictureProps<State, Action>) 
                   <b>{roundsWon(state, seat)}</b>
                 </span>
               </div>
-              <div style={MUTED}>{`${team}, ${GOALS[seat] ?? ''}`}</div>
+              <div style={MUTED}>{`${team}, ${GOALS[team]}`}</div>
               <div style={ROW}>
                 <div style={{ flex: 1, borderRadius: 4, background: 'var(--line)' }}>
                   <div

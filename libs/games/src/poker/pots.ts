@@ -14,17 +14,19 @@ export function matchedLevel(stakes: readonly Stake[]): number {
   return stakes.map(({ paid }) => paid).sort((one, other) => other - one)[1] ?? 0;
 }
 
+/** The chips of all players that lie between two levels of their stakes. */
+export const paidBetween = (stakes: readonly Stake[], low: number, high: number) =>
+  stakes.reduce((sum, { paid }) => sum + Math.min(paid, high) - Math.min(paid, low), 0);
+
 /** The matched chips, main pot first, cut at each total that an unfolded player paid. */
 export function cutPots<Holder extends Stake>(stakes: readonly Holder[]): Pot<Holder>[] {
   const matched = matchedLevel(stakes);
   const unfolded = stakes.filter(({ folded }) => !folded);
   const tops = [...new Set(unfolded.map(({ paid }) => Math.min(paid, matched)))];
   tops.sort((one, other) => one - other);
-  const paidUpTo = (level: number) =>
-    stakes.reduce((sum, { paid }) => sum + Math.min(paid, level), 0);
   return tops.map((top, layer) => ({
     // The last layer also takes what folded players paid above it.
-    chips: paidUpTo(layer === tops.length - 1 ? matched : top) - paidUpTo(tops[layer - 1] ?? 0),
+    chips: paidBetween(stakes, tops[layer - 1] ?? 0, layer === tops.length - 1 ? matched : top),
     contenders: unfolded.filter(({ paid }) => paid >= top),
   }));
 }

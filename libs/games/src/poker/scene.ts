@@ -1,7 +1,7 @@
 import { createRandom } from '@ludus/match';
 import type { Rounds } from '../game.ts';
 import type { Action } from './actions.ts';
-import { matchedLevel } from './pots.ts';
+import { matchedLevel, paidBetween } from './pots.ts';
 import { setup, tableRules as rules } from './rules.ts';
 import type { State } from './table.ts';
 
@@ -36,7 +36,5 @@ export function potsInPlay({ players }: State): number[] {
     .filter(({ folded, stack, paid }) => !folded && stack === 0 && paid < matched)
     .map(({ paid }) => paid);
   const tops = [...new Set(cuts), Infinity].sort((one, other) => one - other);
-  const paidUpTo = (level: number) =>
-    players.reduce((sum, { paid }) => sum + Math.min(paid, level), 0);
-  return tops.map((top, layer) => paidUpTo(top) - paidUpTo(tops[layer - 1] ?? 0));
+  return tops.map((top, layer) => paidBetween(players, tops[layer - 1] ?? 0, top));
 }
