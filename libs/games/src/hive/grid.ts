@@ -43,7 +43,9 @@ export class Grid {
     const least = (axis: 0 | 1) => Math.min(...stacks.map(({ at }) => at[axis])) - MARGIN;
     this.corner = [least(0), least(1)];
     for (const { cell, stack, at } of stacks) {
-      const [owner, bug] = stack.at(-1) ?? [0, 'Q'];
+      const piece = stack.at(-1);
+      if (!piece) throw new Error(`hive: the stack on ${cell} is empty`);
+      const [owner, bug] = piece;
       const spot = (at[0] - this.corner[0]) * WIDTH + at[1] - this.corner[1];
       this.occupants[spot] = this.tops.push({ cell, spot, owner, bug, height: stack.length });
     }

@@ -76,5 +76,7 @@ export function handValue(cards: readonly Card[]): number {
 }
 
 export function categoryOf(handsValue: number): Category {
-  return CATEGORIES[handsValue >> (2 * RANK_BITS)] ?? 'high card';
+  const category = CATEGORIES[handsValue >> (2 * RANK_BITS)];
+  if (!category) throw new Error(`poker: ${handsValue} is no hand's value`);
+  return category;
 }

@@ -100,9 +100,10 @@ export function standingsOf(board: Scoreboard, fit: FitOptions) {
   const { ratings, advantage, los } = rateIndependent(bots.length, board, options);
 
   const ranked = ratings
-    .flatMap((rating, index) => {
-      const { name = '', record } = bots[index] ?? {};
-      if (!record) return [];
+    .map((rating, index) => {
+      const bot = bots[index];
+      if (!bot) throw new Error(`there is no bot for rating ${index}`);
+      const { name, record } = bot;
       const provisional = doubtful.has(index);
       return { index, bot: name, ...rounded(rating), ...record, provisional, group: rating.group };
     })

@@ -25,12 +25,12 @@ function gameIn(text: string): Game | string {
   const { players, ranks } = data;
   if (players.length < 2 || players.length > MAX_SEATS)
     return `a match must have from 2 to ${MAX_SEATS} players, and it has ${players.length}`;
+  if (ranks.length !== players.length) return 'its "players" and "ranks" differ in length';
   const names = players.map((name) => name.trim().normalize());
   const seats = ranks.flatMap((rank, seat) => {
     const bot = names[seat];
     return bot === undefined ? [] : { bot, rank };
   });
-  if (ranks.length !== players.length) return 'its "players" and "ranks" differ in length';
   return problemOfNames(names) ?? seats;
 }
 
