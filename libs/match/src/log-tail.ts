@@ -2,7 +2,7 @@ import type { Seat } from './game.ts';
 import type { LogEntry } from './replay.ts';
 
 /** The last `maxLength` characters that one seat logged, by turn. */
-export class LogTail {
+class LogTail {
   private readonly kept: LogEntry[] = [];
   private length = 0;
 
@@ -29,7 +29,7 @@ export class LogTail {
 }
 
 /** What one seat logged from a turn on, through the turn in which it passes `maxLength` characters. */
-export class LogHead {
+class LogHead {
   readonly entries: LogEntry[] = [];
   private length = 0;
 

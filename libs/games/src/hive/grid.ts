@@ -32,7 +32,7 @@ export class Grid {
   private readonly occupants = new Uint8Array(WIDTH * WIDTH);
   private readonly corner: readonly [number, number];
   private lifted: Top | undefined;
-  private hinges: Set<Top> | undefined;
+  private cutVertices: Set<Top> | undefined;
 
   constructor(board: Board) {
     const stacks = Object.entries(board).map(([cell, stack]) => ({
@@ -68,10 +68,10 @@ export class Grid {
 
   /** Whether lifting it would split the hive. */
   isPinned(top: Top): boolean {
-    return top.height === 1 && (this.hinges ??= this.findHinges()).has(top);
+    return top.height === 1 && (this.cutVertices ??= this.findCutVertices()).has(top);
   }
 
-  /** Only a position from elsewhere can be. */
+  /** Only a position that was handed to Ludus can be split. */
   isSplit(): boolean {
     const reached = new Set(this.tops.slice(0, 1));
     for (const top of reached)
@@ -144,9 +144,9 @@ export class Grid {
     return path.length === 3 ? onward : onward.flatMap((spot) => this.walks([...path, spot]));
   }
 
-  /** Articulation points, by Hopcroft and Tarjan's depth-first search. */
-  private findHinges(): Set<Top> {
-    const hinges = new Set<Top>();
+  /** The pieces whose cells hold the hive together, by Hopcroft and Tarjan's depth-first search. */
+  private findCutVertices(): Set<Top> {
+    const cutVertices = new Set<Top>();
     const depths = new Map<Top, number>();
     const lowestFrom = (top: Top, depth: number): number => {
       depths.set(top, depth);
@@ -160,10 +160,10 @@ export class Grid {
         if (known === undefined && reached >= depth) branches++;
         lowest = Math.min(lowest, reached);
       }
-      if (branches > (depth === 0 ? 1 : 0)) hinges.add(top);
+      if (branches > (depth === 0 ? 1 : 0)) cutVertices.add(top);
       return lowest;
     };
     for (const top of this.tops) if (!depths.has(top)) lowestFrom(top, 0);
-    return hinges;
+    return cutVertices;
   }
 }

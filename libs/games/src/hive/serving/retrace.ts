@@ -20,7 +20,7 @@ import {
 const ATTEMPTS = 10;
 const POSITIONS_PER_ATTEMPT = 400;
 /** Nimble pieces are taken back last, since they can make way for the rest. */
-const BURDENS = { Q: 4, A: 6, B: 8, S: 10, G: 10 };
+const PIECE_COSTS = { Q: 4, A: 6, B: 8, S: 10, G: 10 };
 
 export interface Step {
   readonly earlier: Position;
@@ -77,27 +77,27 @@ export function stepsBack(position: Position): Step[] {
   return steps;
 }
 
-/** Only a piece on the ground that touches no enemy can have just been placed. */
-function tangleOf(grid: Grid): number {
-  let tangle = 0;
+/** How hard it is to take this hive apart. Only a piece on the ground that touches no enemy can have just been placed. */
+function estimateCost(grid: Grid): number {
+  let cost = 0;
   for (const { spot, owner, bug, height } of grid.tops)
-    tangle += BURDENS[bug] + grid.enemiesAround(spot, owner) + 20 * (height - 1);
-  return tangle;
+    cost += PIECE_COSTS[bug] + grid.enemiesAround(spot, owner) + 20 * (height - 1);
+  return cost;
 }
 
 /** Best first. It gives `impossible` when it has tried everything. */
 function search(goal: Position, random: Random): Action[] | 'impossible' | undefined {
-  const byTangle: (Trail[] | undefined)[] = [];
+  const byCost: (Trail[] | undefined)[] = [];
   const seen = new Set<string>();
   const visit = (position: Position, later?: Trail) => {
     for (const step of stepsBack(position)) {
-      const tangle = tangleOf(new Grid(step.earlier.board)) + randomBelow(random, 2);
-      (byTangle[tangle] ??= []).push({ ...step, later });
+      const cost = estimateCost(new Grid(step.earlier.board)) + randomBelow(random, 2);
+      (byCost[cost] ??= []).push({ ...step, later });
     }
   };
   visit(goal);
   while (seen.size < POSITIONS_PER_ATTEMPT) {
-    const trail = byTangle.find((trails) => trails?.length)?.pop();
+    const trail = byCost.find((trails) => trails?.length)?.pop();
     if (!trail) return 'impossible';
     const { earlier } = trail;
     const grid = new Grid(earlier.board);
