@@ -147,6 +147,7 @@ export async function plantSecrets() {
       name,
       bots,
       budget: 4,
+      rules: '# Rules',
     });
     await until(`ladders/${name}`, ({ status }) => status === 'resting');
     return ok('admin', `GET evaluations/${id}`);
