@@ -4,11 +4,12 @@ import {
   Report,
   ServiceError,
   Signal,
-  Ticket,
-  WorkerInfo,
+  groupBy,
   isUnknownAuthority,
   messageOf,
   type Logger,
+  type Ticket,
+  type WorkerInfo,
 } from '@ludus/contracts';
 import {
   Queue as BullQueue,
@@ -36,6 +37,7 @@ import {
   type Queue,
   type Trace,
 } from './queue.ts';
+import { RedisPresence } from './redis-presence.ts';
 import { describeRedis, parseRedisUrl } from './redis-url.ts';
 import { ReportIntake } from './report-intake.ts';
 import { checkEviction, requirePrimary } from './server-checks.ts';
@@ -55,6 +57,7 @@ export class RedisQueue implements Queue {
   private readonly changeListeners = new Set<() => void>();
   private readonly redis: Redis;
   private readonly subscriber: Redis;
+  private readonly presence: RedisPresence;
   /** A subscriber sends nothing, and so would not notice that its server is gone. */
   private readonly pulse = setInterval(() => {
     this.subscriber.ping().catch(() => undefined);
@@ -76,6 +79,7 @@ export class RedisQueue implements Queue {
       commandTimeout: TIMEOUT_MS,
     });
     this.subscriber = this.redis.duplicate();
+    this.presence = new RedisPresence(this.redis, prefix);
     this.throughput = new RedisThroughput(this.redis, `${prefix}:throughput`, (work) =>
       this.reach(work),
     );
@@ -115,14 +119,12 @@ export class RedisQueue implements Queue {
 
   addJobs(jobs: readonly Job[]): Promise<void> {
     return this.reach(async () => {
-      for (const lane of new Set(jobs.map((job) => job.lane))) {
-        const entries = jobs
-          .filter((job) => job.lane === lane)
-          .map((data) => ({
-            name: data.kind,
-            data,
-            opts: { ...FORGET, jobId: jobId(data.ticket) },
-          }));
+      for (const [lane, own] of groupBy(jobs, (job) => job.lane)) {
+        const entries = own.map((data) => ({
+          name: data.kind,
+          data,
+          opts: { ...FORGET, jobId: jobId(data.ticket) },
+        }));
         await this.redis.sadd(this.lanesKey, lane);
         await (await this.named(jobQueueName(lane))).addBulk(entries);
       }
@@ -217,41 +219,19 @@ export class RedisQueue implements Queue {
   }
 
   announce(worker: WorkerInfo, held: readonly Ticket[] = []): Promise<void> {
-    return this.reach(async () => {
-      const entry = JSON.stringify({ ...worker, seenAt: await this.now() });
-      await Promise.all([
-        this.redis.hset(this.workersKey, worker.name, entry),
-        // Apart from the workers, which are read far more often.
-        this.redis.hset(this.heldKey, worker.name, JSON.stringify(held)),
-      ]);
-    });
+    return this.reach(() => this.presence.announce(worker, held));
   }
 
   withdraw(workerName: string): Promise<void> {
-    return this.reach(async () => {
-      const keys = [this.workersKey, this.heldKey];
-      await Promise.all(keys.map((key) => this.redis.hdel(key, workerName)));
-    });
+    return this.reach(() => this.presence.withdraw(workerName));
   }
 
   heldJobs(): Promise<Ticket[]> {
-    return this.reach(async () =>
-      (await this.redis.hvals(this.heldKey)).flatMap(
-        (text) =>
-          // A worker of another job format has other tickets.
-          Ticket.array().safeParse(JSON.parse(text)).data ?? [],
-      ),
-    );
+    return this.reach(() => this.presence.heldJobs());
   }
 
   workers(): Promise<WorkerInfo[]> {
-    return this.reach(async () => {
-      const [texts, now] = await Promise.all([this.redis.hvals(this.workersKey), this.now()]);
-      const entries = texts.map((text) => JSON.parse(text) as WorkerInfo & { seenAt: number });
-      const isGone = ({ seenAt }: { seenAt: number }) => now - seenAt > PRESENCE_MS;
-      await Promise.all(entries.filter(isGone).map(({ name }) => this.withdraw(name)));
-      return entries.filter((entry) => !isGone(entry)).map((entry) => WorkerInfo.parse(entry));
-    });
+    return this.reach(() => this.presence.workers());
   }
 
   depths(): Promise<Depths> {
@@ -301,20 +281,6 @@ export class RedisQueue implements Queue {
 
   private claimKey(ticket: Ticket): string {
     return `${this.prefix}:claims:${jobId(ticket)}`;
-  }
-
-  private get workersKey(): string {
-    return `${this.prefix}:workers`;
-  }
-
-  private get heldKey(): string {
-    return `${this.prefix}:held`;
-  }
-
-  /** Redis's own clock, since those of the workers may differ. */
-  private async now(): Promise<number> {
-    const [seconds] = await this.redis.time();
-    return Number(seconds) * 1000;
   }
 
   /**

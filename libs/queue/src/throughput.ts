@@ -1,4 +1,5 @@
 import type { Redis } from 'ioredis';
+import { readSeconds } from './redis-clock.ts';
 
 const HISTORY_SECONDS = 130;
 
@@ -31,7 +32,7 @@ export class InProcessThroughput implements Throughput {
   }
 }
 
-/** A hash with a field for each second of Redis's own clock, since those of the services may differ. */
+/** A hash with a field for each second of Redis's clock. */
 export class RedisThroughput implements Throughput {
   constructor(
     private readonly redis: Redis,
@@ -41,7 +42,7 @@ export class RedisThroughput implements Throughput {
 
   add(matches: number): Promise<void> {
     return this.reach(async () => {
-      const now = await this.now();
+      const now = await readSeconds(this.redis);
       // Whoever begins a second clears the old ones away.
       if ((await this.redis.hincrby(this.key, String(now), matches)) > matches) return;
       const seconds = await this.redis.hkeys(this.key);
@@ -52,12 +53,8 @@ export class RedisThroughput implements Throughput {
 
   history(): Promise<number[]> {
     return this.reach(async () => {
-      const seconds = secondsBefore(await this.now()).map(String);
+      const seconds = secondsBefore(await readSeconds(this.redis)).map(String);
       return (await this.redis.hmget(this.key, ...seconds)).map(Number);
     });
-  }
-
-  private async now(): Promise<number> {
-    return Number((await this.redis.time())[0]);
   }
 }
