@@ -21,6 +21,14 @@ export function certaintyOf(
   };
 }
 
+/** From 0 to 1, with a draw as half a win. It is 0 without any game. */
+export const shareOfPoints = ({
+  wins,
+  draws,
+  losses,
+}: Pick<Standing, 'wins' | 'draws' | 'losses'>) =>
+  (wins + draws / 2) / Math.max(1, wins + draws + losses);
+
 /** Adding 0 turns -0 into 0. */
 export const round = (value: number, places: number) =>
   Math.round(value * 10 ** places) / 10 ** places + 0;

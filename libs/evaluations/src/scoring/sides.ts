@@ -2,7 +2,7 @@
 
 import { sideName, type Summary } from '@ludus/contracts';
 import { rateSeated, type Ranked, type SeatedSamples } from '@ludus/stats';
-import { certaintyOf, rounded } from './figures.ts';
+import { certaintyOf, rounded, shareOfPoints } from './figures.ts';
 import { distinctIn, weightsOf, type TalliedPairing } from './tally.ts';
 
 /** Each bot is two players in this fit, which makes it eight times as slow as the ordinary one. */
@@ -118,9 +118,7 @@ export function sidesOf(
     return { elo, eloLow, eloHigh, group, ...certaintyOf(index, ratings, byIndex) };
   };
 
-  const scoreOf = ({ wins, draws, losses }: Player['record']) =>
-    (wins + draws / 2) / (wins + draws + losses);
-  const strengthOf = (player: Player) => ratingOf(player)?.elo ?? scoreOf(player.record);
+  const strengthOf = (player: Player) => ratingOf(player)?.elo ?? shareOfPoints(player.record);
   const groupOf = ({ index }: Player) => ratings[index]?.group ?? 0;
   const ranked = byIndex.toSorted(
     (one, other) => groupOf(one) - groupOf(other) || strengthOf(other) - strengthOf(one),
