@@ -61,6 +61,7 @@ export function ableToRun<Some extends Abilities>(
   return lanes.filter((lane) => needs.every((need) => canRun(lane.runners, need)));
 }
 
+/** Outside a transaction, a ladder's spec may be older than the pairing. Bots that it lacks are left out. */
 export function botsOfPairing(
   { spec }: Pick<StoredEvaluation, 'spec'>,
   { members, setup }: Pick<NewPairing, 'members' | 'setup'>,

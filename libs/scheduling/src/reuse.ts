@@ -61,9 +61,11 @@ export class ReuseSource {
         first,
         Math.min(most, Math.ceil(lines.length / size)),
       );
-      const replays = results.map(
-        ({ sample, rotation }) => lines[(sample - first) * size + (size > 1 ? rotation : 0)] ?? '',
-      );
+      const replays = results.map(({ sample, rotation }) => {
+        const line = lines[(sample - first) * size + (size > 1 ? rotation : 0)];
+        if (line === undefined) throw new Error(`the stored replays lack sample ${sample}`);
+        return line;
+      });
       const [origin] = results;
       if (origin)
         return {

@@ -39,7 +39,11 @@ export interface Sought {
 }
 
 function marksOf({ seats, rotation, members }: Markable): Mark[] {
-  const entrantIn = (seat: number) => members[entrantInSeat(seat, rotation, seats.length)] ?? -1;
+  const entrantIn = (seat: number) => {
+    const entrant = members[entrantInSeat(seat, rotation, seats.length)];
+    if (entrant === undefined) throw new Error(`the pairing has no member for seat ${seat}`);
+    return entrant;
+  };
   const unfaulted = seats.some(({ fault }) => fault) ? OTHERS_FAULT : NO_FAULT;
   // A game for one has no other seat, so the bot stands beside itself. Only a failure is a loss.
   if (seats.length === 1) {

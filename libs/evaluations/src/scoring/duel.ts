@@ -1,6 +1,7 @@
 // Two seats: a match is won, drawn or lost.
 
 import { ratePool, type Ranked } from '@ludus/stats';
+import { itemAt } from './item-at.ts';
 import type { Fit, ScoredSample, Scoring } from './scoring.ts';
 import { UNPLAYED, hasSingles, rateWithAdvantage, sidesOf } from './sides.ts';
 import {
@@ -42,9 +43,9 @@ function add(tally: Tally, { members, firstRotation, whole, alike }: ScoredSampl
 
 function rate(bots: number, pairings: readonly TalliedPairing[], ranked?: Ranked): Fit {
   if (hasSingles(pairings)) return rateWithAdvantage(bots, pairings, ranked);
-  const pairs = pairings.map(({ members: [first = 0, second = 0], tally: { counts } }) => ({
-    first,
-    second,
+  const pairs = pairings.map(({ members, tally: { counts } }) => ({
+    first: itemAt(members, 0),
+    second: itemAt(members, 1),
     counts,
   }));
   return { ratings: ratePool(bots, pairs, ranked) };

@@ -1,5 +1,6 @@
 import type { Standing } from '@ludus/contracts';
 import { MIN_SAMPLES, type Advantage, type RankedRating } from '@ludus/stats';
+import { itemAt } from './item-at.ts';
 
 /** What may be claimed for one player of a fit. Copies count in every figure, and limit only this. */
 export function certaintyOf(
@@ -8,13 +9,13 @@ export function certaintyOf(
   players: readonly Pick<Standing, 'bot' | 'distinct'>[],
 ): Pick<Standing, 'provisional' | 'aheadOf'> {
   const isProvisional = (player: number) =>
-    ratings[player]?.provisional !== false || (players[player]?.distinct ?? 0) < MIN_SAMPLES;
+    itemAt(ratings, player).provisional || itemAt(players, player).distinct < MIN_SAMPLES;
   const provisional = isProvisional(index);
-  const lead = ratings[index]?.lead ?? null;
+  const { lead } = itemAt(ratings, index);
   return {
     provisional,
     aheadOf: lead && {
-      bot: players[lead.next]?.bot ?? '',
+      bot: itemAt(players, lead.next).bot,
       los: round(lead.los, 6),
       provisional: provisional || isProvisional(lead.next),
     },

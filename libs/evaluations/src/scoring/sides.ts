@@ -3,6 +3,7 @@
 import { sideName, type Summary } from '@ludus/contracts';
 import { rateSeated, type Ranked, type SeatedSamples } from '@ludus/stats';
 import { certaintyOf, rounded, shareOfPoints } from './figures.ts';
+import { itemAt } from './item-at.ts';
 import { distinctIn, weightsOf, type TalliedPairing } from './tally.ts';
 
 /** Each bot is two players in this fit, which makes it eight times as slow as the ordinary one. */
@@ -27,9 +28,9 @@ function ratedSamplesOf(pairings: readonly TalliedPairing[]): SeatedSamples[] {
     if (!tally.sides) continue;
     weightsOf(tally.sides).forEach((count, cell) => {
       if (count === 0) return;
-      const games = (GAMES_BY_CELL[cell] ?? []).map(({ member, firstPoints }) => ({
-        first: members[member] ?? 0,
-        second: members[1 - member] ?? 0,
+      const games = itemAt(GAMES_BY_CELL, cell).map(({ member, firstPoints }) => ({
+        first: itemAt(members, member),
+        second: itemAt(members, 1 - member),
         firstPoints,
       }));
       samples.push({ count, games });
@@ -73,7 +74,7 @@ export function sidesOf(
     const known = players.get(2 * entrant + seat);
     if (known) return known;
     const record = { wins: 0, draws: 0, losses: 0 };
-    const player = { index: players.size, bot: names[entrant] ?? '', seat, distinct: 0, record };
+    const player = { index: players.size, bot: itemAt(names, entrant), seat, distinct: 0, record };
     players.set(2 * entrant + seat, player);
     return player;
   };
@@ -86,9 +87,9 @@ export function sidesOf(
     const seated = new Set<Player>();
     tally.sides?.played.forEach((count, cell) => {
       if (count === 0) return;
-      for (const { member, firstPoints } of GAMES_BY_CELL[cell] ?? []) {
-        const first = playerOf(members[member] ?? 0, 0);
-        const second = playerOf(members[1 - member] ?? 0, 1);
+      for (const { member, firstPoints } of itemAt(GAMES_BY_CELL, cell)) {
+        const first = playerOf(itemAt(members, member), 0);
+        const second = playerOf(itemAt(members, 1 - member), 1);
         addResult(first, firstPoints, count);
         addResult(second, 1 - firstPoints, count);
         seated.add(first).add(second);

@@ -2,6 +2,7 @@ import { makeMatchId, type Standing, type Summary } from '@ludus/contracts';
 import { FAULT_KINDS, addTimes, type MoveTimes } from '@ludus/match';
 import type { Ranked } from '@ludus/stats';
 import { certaintyOf, rounded } from './figures.ts';
+import { itemAt } from './item-at.ts';
 import { summarizeTimes } from './move-time.ts';
 import type { Scoring } from './scoring.ts';
 import {
@@ -18,7 +19,7 @@ function distinctSamplesOf(bots: number, pairings: readonly TalliedPairing[]): n
   const distinct = new Array<number>(bots).fill(0);
   for (const { members, tally } of pairings) {
     const samples = distinctIn(tally);
-    for (const entrant of new Set(members)) distinct[entrant] = (distinct[entrant] ?? 0) + samples;
+    for (const entrant of new Set(members)) distinct[entrant] = itemAt(distinct, entrant) + samples;
   }
   return distinct;
 }
@@ -40,7 +41,7 @@ function crossTableOf(names: readonly string[], pairings: readonly TalliedPairin
       members.forEach((second, other) => {
         if (other <= one || first === second) return;
         const key = Math.min(first, second) * names.length + Math.max(first, second);
-        const [bot, opponent] = [names[first] ?? '', names[second] ?? ''];
+        const [bot, opponent] = [itemAt(names, first), itemAt(names, second)];
         const place = (places[key] ||= rows.length + 1);
         const row = (rows[place - 1] ??= { bot, opponent, wins: 0, draws: 0, losses: 0 });
         addRecord(
@@ -75,11 +76,11 @@ export function summarize(
     ranked,
   );
   const distinct = distinctSamplesOf(names.length, pairings);
-  const players = names.map((bot, entrant) => ({ bot, distinct: distinct[entrant] ?? 0 }));
+  const players = names.map((bot, entrant) => ({ bot, distinct: itemAt(distinct, entrant) }));
   const standings = ratings
     .map(rounded)
     .map(({ elo, eloLow, eloHigh, group }, entrant): Standing => ({
-      bot: names[entrant] ?? '',
+      bot: itemAt(names, entrant),
       elo,
       eloLow,
       eloHigh,
@@ -92,7 +93,7 @@ export function summarize(
       faults: noFaults(),
       substitutions: 0,
       ...certaintyOf(entrant, ratings, players),
-      distinct: distinct[entrant] ?? 0,
+      distinct: itemAt(distinct, entrant),
       group,
       firstFault: null,
     }));
@@ -105,8 +106,7 @@ export function summarize(
     summary.copies += tally.copies;
     tally.members.forEach((own, member) => {
       const { wins, draws, faults, substitutions, firstFault } = own;
-      const standing = standings[members[member] ?? -1];
-      if (!standing) throw new Error(`pairing ${pairing} has an unknown entrant`);
+      const standing = itemAt(standings, itemAt(members, member));
       members.forEach((entrant, other) => {
         if (entrant !== members[member]) addRecord(standing, recordAgainst(tally, member, other));
       });

@@ -2,14 +2,14 @@
 
 import { noMoments, rateTables } from '@ludus/stats';
 import { duel } from './duel.ts';
+import { itemAt } from './item-at.ts';
 import type { ScoredSample, Scoring } from './scoring.ts';
 import { halfPointsOfFirst, timesAbove, type Played, type Tally } from './tally.ts';
 
 const gridFor = (members: readonly Played[]) => members.map(() => members.map(() => 0));
 
 function addAt(grid: number[][], row: number, column: number, amount: number): void {
-  const cells = grid[row];
-  if (!cells) throw new Error(`the table has no member ${row}`);
+  const cells = itemAt(grid, row);
   cells[column] = (cells[column] ?? NaN) + amount;
 }
 
@@ -19,8 +19,8 @@ function add(tally: Tally, { sample, members, whole, addMoments }: ScoredSample)
   const totals = members.map(() => 0);
   for (let one = 0; one < members.length; one++) {
     for (let other = 0; other < one; other++) {
-      const ours = members[one] ?? [];
-      const theirs = members[other] ?? [];
+      const ours = itemAt(members, one);
+      const theirs = itemAt(members, other);
       const above = timesAbove(ours, theirs);
       const below = timesAbove(theirs, ours);
       addAt(table.above, one, other, above);

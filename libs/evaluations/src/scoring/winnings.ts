@@ -5,6 +5,7 @@ import type { OptionValues, Winnings } from '@ludus/match';
 import { noMoments, rateTables, ratesOf } from '@ludus/stats';
 import { duel } from './duel.ts';
 import { round } from './figures.ts';
+import { itemAt } from './item-at.ts';
 import type { ScoredSample, Scoring } from './scoring.ts';
 import { hasSingles, sidesOf } from './sides.ts';
 import type { Played, TalliedPairing, Tally } from './tally.ts';
@@ -28,7 +29,7 @@ function roundsOf(own: Played): number {
 }
 
 const signOf = (members: readonly Played[]) =>
-  Math.sign(winningsOf(members[0] ?? []) - winningsOf(members[1] ?? []));
+  Math.sign(winningsOf(itemAt(members, 0)) - winningsOf(itemAt(members, 1)));
 
 function addWinnings(tally: Tally, { sample, members, addMoments }: ScoredSample): void {
   const sums = (tally.winnings ??= { totals: noMoments() });
