@@ -5,6 +5,9 @@ import type { Matrix } from 'ml-matrix';
 
 export type Rows = readonly Float64Array[];
 
+/** A covariance matrix, or the vectors whose outer products add up to it. */
+export type Covariance = Matrix | Rows;
+
 const NO_ROW = new Float64Array();
 /** A step of Newton's method need not be exact, as the next one corrects it. */
 const RESIDUAL_SHARE = 1e-4;
@@ -14,6 +17,10 @@ export const zeroRows = (rows: number, columns = rows): Rows =>
 
 export function addAt(values: Float64Array | undefined, index: number, amount: number): void {
   if (values) values[index] = (values[index] ?? 0) + amount;
+}
+
+export function addTo(matrix: Matrix, row: number, column: number, amount: number): void {
+  matrix.set(row, column, matrix.get(row, column) + amount);
 }
 
 export function dot(one: Float64Array, other: Float64Array, end = one.length): number {

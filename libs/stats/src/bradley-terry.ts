@@ -15,10 +15,6 @@ interface Fit {
   readonly covariance: Matrix;
 }
 
-export function addTo(matrix: Matrix, row: number, column: number, amount: number): void {
-  matrix.set(row, column, matrix.get(row, column) + amount);
-}
-
 /**
  * The most likely ratings, by Newton's method. Each player also gets `priorDraws` drawn games against
  * a phantom rated 0, which keeps the optimum finite for perfect scores. So does the seat's advantage.

@@ -3,7 +3,7 @@
 
 import { deviationsOf } from './few-samples.ts';
 import type { Score } from './scores.ts';
-import { sequentialTest, type Hypotheses, type TestResult } from './sprt.ts';
+import { decisionAt, sequentialTest, type Hypotheses, type TestResult } from './sprt.ts';
 
 /** Cells are cut by magnitude, so small differences are told apart as well as large ones. Their variance is 1% short. */
 const CELLS_PER_DOUBLING = 2;
@@ -74,7 +74,7 @@ export function testDifferences(cells: DifferenceCells, hypotheses: Hypotheses):
   // At half the rate, missing it altogether adds only a quarter of a point to an error rate of 5%.
   const unseen = (samples * rarestGuarded(hypotheses)) / 2;
   const llr = side * Math.min(side * own, Math.max(whole, unseen));
-  const decision = llr > upperBound ? 'H1' : llr < lowerBound ? 'H0' : 'continue';
+  const decision = decisionAt(llr, { lowerBound, upperBound });
   const bound = Math.abs(decision === 'H1' ? upperBound : lowerBound);
   const assumesNoRarity = decision !== 'continue' && whole <= bound;
   return { llr, lowerBound, upperBound, decision, assumesNoRarity };

@@ -15,3 +15,9 @@ export function eloOf(score: number): number {
 }
 
 export const NORMALIZED_ELO_UNIT = 800 / Math.LN10;
+
+/** With its normal 95% interval. Rounding may have left the variance just below 0. */
+export function withInterval(elo: number, variance: number) {
+  const margin = Z_95 * Math.sqrt(Math.max(0, variance));
+  return { elo, eloLow: elo - margin, eloHigh: elo + margin };
+}

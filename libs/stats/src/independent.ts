@@ -3,11 +3,10 @@
 import { Matrix } from 'ml-matrix';
 import { addAt, multiply, zeroRows } from './algebra.ts';
 import { fitBradleyTerry } from './bradley-terry.ts';
-import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
+import { LOGITS_PER_ELO, expectedScore, withInterval } from './elo.ts';
 import { groupsOf, isConfounded, type Meetings } from './groups.ts';
 import { varianceOfGap, variancesAboutMean, type Rating } from './pool.ts';
 import { losOf } from './quantile.ts';
-import type { Advantage } from './sides.ts';
 import { Ties } from './ties.ts';
 
 /** Games that ended alike. The lower rank is the better, and a player may have several seats. */
@@ -61,11 +60,6 @@ function covarianceByGame(
   return new Matrix([...multiply(bread, multiply(spread, bread))]);
 }
 
-function estimate(elo: number, variance: number): Advantage {
-  const margin = Z_95 * Math.sqrt(Math.max(0, variance));
-  return { elo, eloLow: elo - margin, eloHigh: elo + margin };
-}
-
 /**
  * Bradley-Terry ratings with 95% intervals, relative to the group's anchor or mean. The advantage is
  * null if it was not asked for, or if the games cannot tell it from strength.
@@ -103,12 +97,12 @@ export function rateIndependent(
             .reduce((one, other) => one.map((own, index) => Math.max(own, other[index] ?? own)))
         : members.map((player) => gapVariance(player, anchor));
     members.forEach((player, index) => {
-      ratings[player] = { ...estimate(eloOf(player) - zero, variances[index] ?? 0), group };
+      ratings[player] = { ...withInterval(eloOf(player) - zero, variances[index] ?? 0), group };
     });
   });
   return {
     ratings,
-    advantage: fitted ? estimate(eloOf(players), covariance.get(players, players)) : null,
+    advantage: fitted ? withInterval(eloOf(players), covariance.get(players, players)) : null,
     /** That one is stronger than another of its group. */
     los: (one: number, other: number) =>
       losOf(eloOf(one) - eloOf(other), Math.sqrt(gapVariance(one, other))),

@@ -1,13 +1,14 @@
 import { Matrix } from 'ml-matrix';
 import {
   addAt,
+  addTo,
   quadraticForms,
   squaredProducts,
   zeroRows,
+  type Covariance,
   type Difference,
-  type Rows,
 } from './algebra.ts';
-import { addTo, fitBradleyTerry } from './bradley-terry.ts';
+import { fitBradleyTerry } from './bradley-terry.ts';
 import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
 import { MIN_SAMPLES } from './few-samples.ts';
 import { groupsOf, type Meeting } from './groups.ts';
@@ -91,9 +92,6 @@ function provisionalPlayers(players: number, results: readonly PairedResults[]):
   }
   return own.map((cells) => sum(cells) < MIN_SAMPLES || cells.filter(Boolean).length < 2);
 }
-
-/** A covariance matrix, or the vectors whose outer products add up to it. */
-export type Covariance = Matrix | Rows;
 
 /**
  * Turns the spread of the gradient into the variance of each rating less its group's mean, and after

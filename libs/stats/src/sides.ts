@@ -1,9 +1,9 @@
 // Two-seat games in which the seat matters: some players take only one, or each seat is rated apart.
 
 import { Matrix } from 'ml-matrix';
-import { quadraticForms } from './algebra.ts';
-import { DEFAULT_PRIOR_DRAWS, addTo, fitBradleyTerry } from './bradley-terry.ts';
-import { LOGITS_PER_ELO, Z_95, expectedScore } from './elo.ts';
+import { addTo, quadraticForms } from './algebra.ts';
+import { DEFAULT_PRIOR_DRAWS, fitBradleyTerry } from './bradley-terry.ts';
+import { LOGITS_PER_ELO, expectedScore, withInterval } from './elo.ts';
 import { MIN_SAMPLES } from './few-samples.ts';
 import { isConfounded, type Meeting } from './groups.ts';
 import { rateMeetings, type Ranked, type RankedRating, type Rating } from './pool.ts';
@@ -129,6 +129,5 @@ export function rateSeated(
   const [variance = 0] = doubtful
     ? [fit.covariance.get(players, players)]
     : quadraticForms(spread, column);
-  const margin = Z_95 * Math.sqrt(Math.max(0, variance));
-  return { ratings, advantage: { elo, eloLow: elo - margin, eloHigh: elo + margin } };
+  return { ratings, advantage: withInterval(elo, variance) };
 }

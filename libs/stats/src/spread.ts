@@ -1,7 +1,5 @@
 import { Matrix } from 'ml-matrix';
-import { addAt, dot, zeroRows, type Rows } from './algebra.ts';
-import { addTo } from './bradley-terry.ts';
-import type { Covariance } from './pool.ts';
+import { addAt, addTo, dot, zeroRows, type Covariance, type Rows } from './algebra.ts';
 
 /** Enough to measure how far pairings go together, at the price of a few kilobytes each. */
 export const BLOCKS = 64;

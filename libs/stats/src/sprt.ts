@@ -72,6 +72,13 @@ function boundsOf({ alpha, beta }: Pick<Hypotheses, 'alpha' | 'beta'>) {
   return { lowerBound: Math.log(beta / (1 - alpha)), upperBound: Math.log((1 - beta) / alpha) };
 }
 
+export function decisionAt(
+  llr: number,
+  { lowerBound, upperBound }: Pick<TestResult, 'lowerBound' | 'upperBound'>,
+): TestDecision {
+  return llr > upperBound ? 'H1' : llr < lowerBound ? 'H0' : 'continue';
+}
+
 export function sequentialTest(
   given: readonly number[],
   scale: Scale,
@@ -92,8 +99,7 @@ export function sequentialTest(
     (sum, count, cell) => sum + count * Math.log((under1[cell] ?? 1) / (under0[cell] ?? 1)),
     0,
   );
-  const decision = llr > bounds.upperBound ? 'H1' : llr < bounds.lowerBound ? 'H0' : 'continue';
-  return { llr, ...bounds, decision };
+  return { llr, ...bounds, decision: decisionAt(llr, bounds) };
 }
 
 /** The mean number of games with the truth midway between the hypotheses, where a test is longest. */
