@@ -22,7 +22,8 @@ export function onConflictUpdate(key: readonly string[], columns: readonly strin
 
 /**
  * Inserts many rows through one JSON parameter, where a parameter for each value would cost more than
- * the insert. `ending` is SQL to follow the statement; the rows that it returns are passed on.
+ * the insert. The columns are those of the first row. `ending` is SQL to follow the statement;
+ * the rows that it returns are passed on.
  */
 export async function insertRows<Table extends keyof Tables, Returned = never>(
   database: Database,
@@ -36,7 +37,7 @@ export async function insertRows<Table extends keyof Tables, Returned = never>(
   const returned: Returned[] = [];
   for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
     const json = JSON.stringify(
-      rows.slice(start, start + ROWS_PER_STATEMENT).map((row) => Object.values<Cell>(row)),
+      rows.slice(start, start + ROWS_PER_STATEMENT).map((row) => columns.map((name) => row[name])),
     );
     const source =
       database.engine === 'postgres'

@@ -22,7 +22,7 @@ export type StoredPairing = Omit<Row, 'members' | 'setup'> & {
 export interface NewPairing extends Pick<Row, 'pairing' | 'samples' | 'identity' | 'shift'> {
   readonly members: readonly number[];
   readonly setup?: PairingSetup | undefined;
-  /** Its pace, if that is known beforehand for all that are inserted together. */
+  /** Its pace, if that is known beforehand. */
   readonly sampleMs?: number | null | undefined;
 }
 
@@ -75,7 +75,7 @@ export class PairingTable {
         samples,
         nextSample: 0,
         samplesPlayed: 0,
-        ...(sampleMs ? { sampleMs: Math.ceil(sampleMs) } : {}),
+        sampleMs: sampleMs ? Math.ceil(sampleMs) : null,
         setup: setup ? JSON.stringify(setup) : null,
         identity,
         shift,

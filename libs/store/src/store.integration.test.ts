@@ -86,6 +86,22 @@ describe.each(STORES)('$name', ({ available, locate }) => {
     expect(listed).toEqual(names);
   });
 
+  test('inserts pairings together when only some have a pace', async () => {
+    const store = await open(await locate());
+    const number = await addEvaluation(store, 'one');
+    const pairings = [null, 7, null].map((sampleMs, index) => ({
+      pairing: 2 + index,
+      members: [0, 2],
+      samples: 1,
+      setup: { seed: index },
+      identity: `identity ${index}`,
+      shift: 1,
+      sampleMs,
+    }));
+    await store.pairings.insert(number, pairings);
+    expect((await store.pairings.all(number)).slice(2)).toMatchObject(pairings);
+  });
+
   test('gives results back whole, in schedule order, and filtered', async () => {
     const store = await open(await locate());
     const number = await addEvaluation(store, 'one');
