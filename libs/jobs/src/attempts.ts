@@ -13,7 +13,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Claims } from './claims.ts';
 import { Semaphore, type Entry } from './semaphore.ts';
 
-const REST_MS = { first: 250, most: 5000 };
+const BACKOFF_MS = { first: 250, most: 5000 };
 const TAKEN_OVER = new Error('the job was taken over');
 
 type Body<Each = Report> = Each extends Report ? Omit<Each, 'ticket' | 'worker'> : never;
@@ -80,16 +80,18 @@ export class Attempts {
       body = await this.play(job, entry, stop.signal).finally(() => this.underWay.delete(stop));
       // With no report, the lease goes out again if it is still wanted.
       const report = body && { ticket: job.ticket, worker: this.worker, ...body };
-      if (report) this.onReport?.(report);
-      if (report) await this.queue.addReport(report);
-      isReported = report !== undefined;
+      if (report) {
+        this.onReport?.(report);
+        await this.queue.addReport(report);
+        isReported = true;
+      }
     } finally {
       entry.leave();
       const released = this.claims.release(job.ticket);
       // A claim that outlasts its job is taken for a death, unless there is a report.
       if (!isReported) await released;
     }
-    if (body?.kind === 'failed' || stop.signal.reason === TAKEN_OVER) await this.rest();
+    if (body?.kind === 'failed' || stop.signal.reason === TAKEN_OVER) await this.backOff();
     else if (body) this.failuresInARow = 0;
   }
 
@@ -103,7 +105,7 @@ export class Attempts {
       if (jobId(ticket) === jobId(lost)) stop.abort(TAKEN_OVER);
   }
 
-  /** Ends every rest, now and later. */
+  /** Ends every backoff, now and later. */
   hurry(): void {
     this.leaving.abort();
   }
@@ -141,15 +143,15 @@ export class Attempts {
   }
 
   /** A broken worker fails quickly, and would take most of the jobs from the sound ones. */
-  private async rest(): Promise<void> {
-    const restMs = Math.min(REST_MS.first * 2 ** this.failuresInARow++, REST_MS.most);
+  private async backOff(): Promise<void> {
+    const backoffMs = Math.min(BACKOFF_MS.first * 2 ** this.failuresInARow++, BACKOFF_MS.most);
     const workers = await this.queue.workers().catch(() => []);
     if (workers.some(({ name }) => name !== this.worker))
-      await sleep(restMs, undefined, { signal: this.leaving.signal }).catch(() => undefined);
+      await sleep(backoffMs, undefined, { signal: this.leaving.signal }).catch(() => undefined);
   }
 }
 
-/** The job that plays the control, if there is one. */
+/** The job that plays the control, if there is one. Each kind has a line of its own so that the types agree. */
 function controlOf(job: Job): Job | undefined {
   if (job.kind === 'batch') return job.control && { ...job, ...job.control };
   return job.kind === 'listed' ? job.control && { ...job, ...job.control } : undefined;

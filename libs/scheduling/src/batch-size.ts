@@ -34,9 +34,9 @@ export function lengthsFor(slots: number, evaluations: number): Lengths {
   };
 }
 
-/** `lot` is between 0 and 1. */
-const jittered = (batchMs: number, lot: number) =>
-  batchMs + (batchMs - BATCH_MS) * JITTER * (2 * lot - 1);
+/** `random` is between 0 and 1. */
+const jittered = (batchMs: number, random: number) =>
+  batchMs + (batchMs - BATCH_MS) * JITTER * (2 * random - 1);
 
 /** About `batchMs` of play. With `shared`, less near the end, so that all slots finish together. */
 export function batchSize(

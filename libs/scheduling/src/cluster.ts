@@ -19,7 +19,7 @@ export interface Cluster {
   readonly workers: readonly WorkerInfo[];
   readonly lanes: readonly Lane[];
   /** One worker for each set of abilities. */
-  readonly specimens: readonly WorkerInfo[];
+  readonly representatives: readonly WorkerInfo[];
   /** The same for as long as workers of the same abilities are there. */
   readonly abilities: string;
 }
@@ -27,7 +27,7 @@ export interface Cluster {
 export function clusterOf(workers: readonly WorkerInfo[]): Cluster {
   const byLane = new Map(workers.map((worker) => [laneOf(worker), worker]));
   const abilities = [...byLane.keys()].sort().join();
-  return { workers, lanes: lanesOf(workers), specimens: [...byLane.values()], abilities };
+  return { workers, lanes: lanesOf(workers), representatives: [...byLane.values()], abilities };
 }
 
 /** What a scheduler knows of the workers. */

@@ -66,9 +66,9 @@ export class Issuer {
     const startedAt = Date.now();
     const key = all.map(({ name, slots, alone }) => `${name} ${slots} ${alone}`).join();
     const last = this.fillings.get(id);
-    // Which of members' bots count as slow changes as time passes.
-    const isTimeless = !(bid.hostsMembers && kind.passesSlowBots);
-    if (isTimeless && last?.revision === revision && last.shares === key && startedAt < last.until)
+    // Which of members' bots count as slow changes as time passes, so an unchanged revision says nothing of that.
+    const canSkip = !(bid.hostsMembers && kind.passesSlowBots);
+    if (canSkip && last?.revision === revision && last.shares === key && startedAt < last.until)
       return undefined;
 
     const outcome = await this.store.withEvaluation(id, async (store, row) => {

@@ -220,13 +220,14 @@ export class Matchmaker {
       .map((gain, other) => ({ other, gain, lot: this.random() }))
       .filter(({ other }) => other !== bot)
       .sort((one, other) => other.gain - one.gain || one.lot - other.lot);
-    const stranger = others.find(
+    const ofOtherGroup = others.find(
       ({ other }) => this.at(other).group !== this.at(bot).group && fits([bot, other]),
     );
-    const seated = [{ other: bot, lot: this.random() }, ...(stranger ? [stranger] : [])];
+    const seated = [{ other: bot, lot: this.random() }, ...(ofOtherGroup ? [ofOtherGroup] : [])];
     for (const next of others) {
       if (seated.length === seats) break;
-      if (next !== stranger && fits([...seated, next].map(({ other }) => other))) seated.push(next);
+      if (next !== ofOtherGroup && fits([...seated, next].map(({ other }) => other)))
+        seated.push(next);
     }
     if (seated.length < seats) return undefined;
     // Rotations keep a bot's neighbours, so the order round the table falls by lot.

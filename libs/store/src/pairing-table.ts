@@ -119,7 +119,7 @@ export class PairingTable {
     limit: number,
     quick?: QuickPairings,
   ): Promise<StoredPairing[]> {
-    let rows = this.inTurn(evaluation).selectAll();
+    let rows = this.unleased(evaluation).selectAll();
     if (quick)
       rows = rows.where((eb) =>
         eb('sampleMs', 'is', null).or('sampleMs', '<=', quick.mostSampleMs),
@@ -130,7 +130,7 @@ export class PairingTable {
 
   /** The unleased samples of so many pairings as `nextToPlay` would give. */
   async countUnleased(evaluation: number, limit: number): Promise<number> {
-    const next = this.inTurn(evaluation).select(['samples', 'nextSample']).limit(limit);
+    const next = this.unleased(evaluation).select(['samples', 'nextSample']).limit(limit);
     const { count } = await this.db.sql
       .selectFrom(next.as('next'))
       .select(sql<number>`coalesce(sum(samples - next_sample), 0)`.as('count'))
@@ -141,7 +141,7 @@ export class PairingTable {
   /** Those of these evaluations that have any unleased samples. */
   async withUnleased(evaluations: readonly number[]): Promise<Set<number>> {
     // A scalar subquery, since PostgreSQL may answer EXISTS by reading every pairing.
-    const first = this.inTurn(sql.ref<number>('evaluations.number')).select('pairing').limit(1);
+    const first = this.unleased(sql.ref<number>('evaluations.number')).select('pairing').limit(1);
     const rows = await this.db.sql
       .selectFrom('evaluations')
       .select('number')
@@ -298,7 +298,7 @@ export class PairingTable {
     return Number(numUpdatedRows);
   }
 
-  private inTurn(evaluation: number | RawBuilder<number>) {
+  private unleased(evaluation: number | RawBuilder<number>) {
     return this.db.sql
       .selectFrom('pairings')
       .where('evaluation', '=', evaluation)

@@ -28,7 +28,7 @@ export const FIGURES = [
   'outcomes',
   'scores',
   'rounds',
-  // For each sample: equal for copies.
+  // For each sample: its fingerprint, which is equal for copies.
   'prints',
 ] as const;
 export type Figure = (typeof FIGURES)[number];
@@ -99,7 +99,7 @@ export function parseOutcome(outcome: number): SeatResult {
 const HASH_DIGITS = 16;
 
 /** 52 bits of a sample's hashes, which a number holds exactly. */
-function printOf(sample: readonly MatchResult[]): number {
+function fingerprintOf(sample: readonly MatchResult[]): number {
   let [high, low] = [1, 1];
   for (const { actionHash, chanceHash } of sample) {
     for (let at = 0; at < HASH_DIGITS; at++) {
@@ -151,7 +151,7 @@ export function toSegment(batch: SegmentBatch): Segment {
   const { pairing, members, firstSample, firstRotation = 0, samples } = batch;
   const [figures, attributes] = [noFigures(), new AttributeColumns()];
   for (const sample of samples) {
-    figures.prints.push(printOf(sample));
+    figures.prints.push(fingerprintOf(sample));
     sample.forEach(({ turns, seed, seats, attributes: ofMatch }, offset) => {
       const match = figures.turns.push(turns) - 1;
       figures.seeds.push(seed);

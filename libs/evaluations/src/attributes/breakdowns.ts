@@ -26,8 +26,8 @@ import { LEFT_OUT, Partition, type Part } from './partition.ts';
 import { ADMIN, type AttributeReader } from './reader.ts';
 import { inTurn, select, type Selection } from './selection.ts';
 
-/** One way to part the selected matches, with what is summed of its parts. */
-interface Parting {
+/** The selected matches as one part, or as groups, with what is summed of each. */
+interface View {
   readonly partition: Partition;
   readonly leads: Leads | undefined;
   /** Nothing where all are one part. */
@@ -85,18 +85,18 @@ export class Breakdowns {
     if (!row) throw new InputError(`evaluation ${id} has been deleted`, 'not-found');
     const evaluation = await kinds.open(store, row);
     const rules = (await kinds.loadGame(store, row.spec.conditions))?.rules;
-    const parting = (grouping?: Grouping): Parting => ({
+    const viewOf = (grouping?: Grouping): View => ({
       partition: new Partition(evaluation.scoring, grouping?.groups.length ?? 1),
       leads: isOfKind(evaluation, 'compare') ? new Leads(evaluation, endSample ?? 0) : undefined,
       grouping,
     });
-    const filtered = where.length > 0 || by === undefined ? parting() : undefined;
+    const filtered = where.length > 0 || by === undefined ? viewOf() : undefined;
     const grouped =
-      by === undefined ? undefined : parting(groupValues(selection.kept, selection.values));
-    const partings = [filtered, grouped].filter((each) => each !== undefined);
-    await this.sum(evaluation, selection, partings, {
+      by === undefined ? undefined : viewOf(groupValues(selection.kept, selection.values));
+    const views = [filtered, grouped].filter((each) => each !== undefined);
+    await this.sum(evaluation, selection, views, {
       scores: rules?.winnings !== undefined || evaluation.scoring.needsScores === true,
-      prints: row.stale || row.summary.copies > 0,
+      fingerprints: row.stale || row.summary.copies > 0,
     });
     return {
       ...(filtered && { kept: await this.describeKept(evaluation, filtered) }),
@@ -114,7 +114,7 @@ export class Breakdowns {
   private async sum(
     evaluation: Opened,
     selection: Selection,
-    partings: readonly Parting[],
+    views: readonly View[],
     needs: Needs,
   ): Promise<void> {
     const { store, reader } = this;
@@ -126,7 +126,7 @@ export class Breakdowns {
       keys: [],
       sources: reader.sources,
     })) {
-      for (const { partition, leads, grouping } of partings) {
+      for (const { partition, leads, grouping } of views) {
         const partOf = partsIn(selection, segment.number, grouping);
         await samples.visit(segment, partOf, (sample) => {
           const part = partition.add(sample, partOf);
@@ -135,7 +135,7 @@ export class Breakdowns {
         });
       }
       // A fit cannot be interrupted, and takes time for each of these.
-      const records = partings.reduce((total, { partition }) => total + partition.size, scores);
+      const records = views.reduce((total, { partition }) => total + partition.size, scores);
       if (reader.isLimited) enforceQuota(this.context.quotas, 'breakdownRecords', records);
     }
   }
@@ -155,7 +155,7 @@ export class Breakdowns {
     return { ...figures, standings };
   }
 
-  private async describeKept(evaluation: Opened, { partition, leads }: Parting) {
+  private async describeKept(evaluation: Opened, { partition, leads }: View) {
     const [part] = partition.close() as [Part];
     const figures = await this.rate(evaluation, part.pairings);
     const { matches, copies, standings, crossTable, unrated, sides, sideAdvantage } = figures;
@@ -168,7 +168,7 @@ export class Breakdowns {
   /** `name` is the attribute's, if a filter on it can tell the groups apart. */
   private async describeGroups(
     evaluation: Opened,
-    { partition, leads, grouping }: Parting,
+    { partition, leads, grouping }: View,
     name: string | undefined,
   ): Promise<Group[]> {
     const [parts, groups] = [partition.close(), [] as Group[]];

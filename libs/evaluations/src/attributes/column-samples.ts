@@ -9,14 +9,14 @@ export interface Needs {
   /** The scoring looks at scores, and not only at ranks. */
   readonly scores: boolean;
   /** The evaluation may have copies. */
-  readonly prints: boolean;
+  readonly fingerprints: boolean;
 }
 
-export const figuresFor = ({ scoring }: Opened, { scores, prints }: Needs): Figure[] => [
+export const figuresFor = ({ scoring }: Opened, { scores, fingerprints }: Needs): Figure[] => [
   'outcomes',
   ...(scores ? (['scores', 'rounds'] as const) : []),
   ...(scoring.needsScores ? (['seeds'] as const) : []),
-  ...(prints ? (['prints'] as const) : []),
+  ...(fingerprints ? (['prints'] as const) : []),
 ];
 
 const blankMatch = (): MatchResult => ({
@@ -59,8 +59,16 @@ export class ColumnSamples {
         const rotations = this.rotations.get(pairing) ?? kind.rotationsOf(spec, members);
         this.rotations.set(pairing, rotations);
         const inputs = await kind.loadInputs(store, evaluation, { pairing, firstSample, samples });
-        const given = { run, rotations, sample: 0, start: 0, matches: [], print: undefined };
-        this.visitRun({ ...given, alike: undefined }, figures, at, partOf, inputs, visit);
+        const reused: ColumnSample = {
+          run,
+          rotations,
+          sample: 0,
+          start: 0,
+          matches: [],
+          fingerprint: undefined,
+          alike: undefined,
+        };
+        this.visitRun(reused, figures, at, partOf, inputs, visit);
       }
       at.match += matches;
       at.seat += matches * members.length;
@@ -94,7 +102,9 @@ export class ColumnSamples {
       sample.sample = firstSample + offset;
       sample.start = start;
       sample.matches = own;
-      sample.print = this.needs.prints ? cell(figures.prints, at.sample + offset) : undefined;
+      sample.fingerprint = this.needs.fingerprints
+        ? cell(figures.prints, at.sample + offset)
+        : undefined;
       sample.alike = offset < inputs.length ? inputs[offset]?.alike : undefined;
       visit(sample);
     }

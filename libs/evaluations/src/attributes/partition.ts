@@ -19,19 +19,19 @@ export interface ColumnSample {
   start: number;
   matches: readonly MatchResult[];
   /** Equal for copies. Nothing in an evaluation that has none. */
-  print: number | undefined;
+  fingerprint: number | undefined;
   alike: number | undefined;
 }
 
 interface Sums extends TalliedPairing {
   readonly tally: Tally;
-  prints?: Set<number>;
+  fingerprints?: Set<number>;
 }
 
-function isCopy(sums: Sums, print: number | undefined): boolean {
-  if (print === undefined) return false;
-  const { size } = (sums.prints ??= new Set());
-  return sums.prints.add(print).size === size;
+function isCopy(sums: Sums, fingerprint: number | undefined): boolean {
+  if (fingerprint === undefined) return false;
+  const { size } = (sums.fingerprints ??= new Set());
+  return sums.fingerprints.add(fingerprint).size === size;
 }
 
 export class Part {
@@ -84,7 +84,7 @@ export class Partition {
 
   /** `partOf` is by match in the segment. Returns the part that has all of the sample, if one does. */
   add(given: ColumnSample, partOf: Int8Array): number {
-    const { run, rotations, sample, start, matches, print, alike } = given;
+    const { run, rotations, sample, start, matches, fingerprint, alike } = given;
     const first = partOf[start] ?? LEFT_OUT;
     let isTogether = true;
     for (let at = 1; at < matches.length; at++) isTogether &&= partOf[start + at] === first;
@@ -98,7 +98,12 @@ export class Partition {
     if (first === LEFT_OUT) return first;
     const sums = this.parts[first]?.sumsOf(run);
     if (!sums) throw new Error(`there is no part ${first}`);
-    const facts = { isCopy: isCopy(sums, print), rotations, alike, addMoments: this.moments.add };
+    const facts = {
+      isCopy: isCopy(sums, fingerprint),
+      rotations,
+      alike,
+      addMoments: this.moments.add,
+    };
     addSample(this.scoring, sums.tally, sample, matches, facts);
     return first;
   }
@@ -109,13 +114,13 @@ export class Partition {
    */
   private addSingle(part: Part, given: ColumnSample, match: MatchResult, at: number): void {
     const { scoring } = this;
-    const { run, rotations, sample, print } = given;
+    const { run, rotations, sample, fingerprint } = given;
     const isRated = scoring.ratesSingleMatches;
     const sums = part.sumsOf(run, isRated);
     const rotation = run.firstRotation + at;
     part.split++;
     addSample(scoring, sums.tally, sample, [match], {
-      isCopy: isRated && isCopy(sums, print === undefined ? print : print + at),
+      isCopy: isRated && isCopy(sums, fingerprint === undefined ? fingerprint : fingerprint + at),
       rotations: isRated ? [rotation] : rotations.map((_, later) => rotation + later),
       alike: undefined,
       addMoments: this.moments.add,

@@ -28,7 +28,7 @@ function roundsOf(own: Played): number {
   return Math.max(1, total);
 }
 
-const signOf = (members: readonly Played[]) =>
+const signOfLead = (members: readonly Played[]) =>
   Math.sign(winningsOf(itemAt(members, 0)) - winningsOf(itemAt(members, 1)));
 
 function addWinnings(tally: Tally, { sample, members, addMoments }: ScoredSample): void {
@@ -38,7 +38,7 @@ function addWinnings(tally: Tally, { sample, members, addMoments }: ScoredSample
   for (const own of members) values.push(roundsOf(own));
   addMoments(sums.totals, sample, values);
   if (members.length > 2) return;
-  const sign = signOf(members);
+  const sign = signOfLead(members);
   addMoments((sums.signs ??= noMoments()), sample, [1 + sign, 1 - sign]);
 }
 
@@ -95,7 +95,7 @@ export const winnings = (
 export const headsUp = (game: { readonly sides?: readonly string[] }): Scoring => ({
   ...duel(game),
   games: () => 1,
-  points: (members) => 1 + signOf(members),
+  points: (members) => 1 + signOfLead(members),
   standings(names, pairings, ranked) {
     const duels = pairings.flatMap(({ members, tally }) => {
       const moments = tally.winnings?.signs;

@@ -91,9 +91,9 @@ async function remedyStarved(
   );
   await store.leases.save([lease]);
   // A ladder is everyone's and has no deadline, so it waits for a quieter time.
-  const isWorn =
+  const isOutOfTries =
     lease.failures >= STARVED.failures && SCHEDULES[evaluation.spec.kind] !== 'endless';
-  return isWorn && !(await othersMayDoBetter(store, evaluation, lease, workers))
+  return isOutOfTries && !(await othersMayDoBetter(store, evaluation, lease, workers))
     ? { receipt: 'failed', error }
     : { receipt: 'retry' };
 }
@@ -139,8 +139,8 @@ export async function remedy(
     await split(store, lease);
     return { receipt: 'split' };
   }
-  const worn = failed && lease.failures >= MAX_FAILURES;
-  if (worn && !(await othersMayDoBetter(store, evaluation, lease, workers)))
+  const isOutOfTries = failed && lease.failures >= MAX_FAILURES;
+  if (isOutOfTries && !(await othersMayDoBetter(store, evaluation, lease, workers)))
     return giveUp(failure, `a batch failed ${lease.failures} times: ${error}`);
   return { receipt: 'retry' };
 }

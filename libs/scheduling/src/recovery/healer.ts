@@ -25,7 +25,7 @@ interface HealerOptions {
 }
 
 /** With the deadline, so that one look is not counted by each of several schedulers. */
-const lookAt = (lease: Lease) => `${lease.id} ${lease.attempt} ${lease.deadline}`;
+const traceKey = (lease: Lease) => `${lease.id} ${lease.attempt} ${lease.deadline}`;
 
 /** Renews the leases whose deadline has passed, or takes them back. */
 export class Healer {
@@ -57,7 +57,8 @@ export class Healer {
       // In a lane without workers nobody would take the job, or notice that its worker has died.
       if (!lanes.some(({ name }) => name === lane)) await this.queue.removeJobs(lane, tickets);
       const found = await this.queue.trace(lane, tickets);
-      for (const [index, { lease }] of attempts.entries()) traces.set(lookAt(lease), found[index]);
+      for (const [index, { lease }] of attempts.entries())
+        traces.set(traceKey(lease), found[index]);
     }
     return traces;
   }
@@ -72,11 +73,11 @@ export class Healer {
     const { leaseMs, stuckMs } = options;
     const otherLanes = fitFor(lanes, spec).length > 1;
     const circumstances = { spec, workers, otherLanes, leaseMs, stuckMs };
-    const endings: { finding: Finding; cure?: Remedy }[] = [];
+    const endings: { finding: Finding; outcome?: Remedy }[] = [];
     await store.withEvaluation(id, async (store, locked) => {
       if (locked.status !== 'running') return;
       const findings = (await store.leases.all(locked.number)).flatMap((lease) => {
-        const trace = lease.issued ? traces.get(lookAt(lease)) : undefined;
+        const trace = lease.issued ? traces.get(traceKey(lease)) : undefined;
         return trace ? review(lease, trace, circumstances) : [];
       });
       const deadline = Date.now() + leaseMs;
@@ -91,20 +92,23 @@ export class Healer {
         if (!failure) endings.push({ finding });
         else {
           const evaluation = await reload(store, survey.evaluation);
-          endings.push({ finding, cure: await remedy(store, evaluation, lease, failure, workers) });
+          endings.push({
+            finding,
+            outcome: await remedy(store, evaluation, lease, failure, workers),
+          });
         }
       }
     });
 
-    for (const { finding, cure } of endings) {
+    for (const { finding, outcome } of endings) {
       const { kind, lease, failure } = finding;
       const ticket = ticketOf({ id }, lease);
-      if (cure?.receipt === 'failed')
-        await halt(store, queue, id, { status: 'failed', error: cure.error });
+      if (outcome?.receipt === 'failed')
+        await halt(store, queue, id, { status: 'failed', error: outcome.error });
       if (kind === 'stuck') options.onHeal?.({ kind: 'takeover', ticket, worker: failure?.worker });
-      if (cure?.receipt === 'split') options.onHeal?.({ kind: 'split', ticket });
-      if (cure?.receipt === 'set-aside')
-        options.onHeal?.({ kind: 'set-aside', ticket, matches: cure.matches });
+      if (outcome?.receipt === 'split') options.onHeal?.({ kind: 'split', ticket });
+      if (outcome?.receipt === 'set-aside')
+        options.onHeal?.({ kind: 'set-aside', ticket, matches: outcome.matches });
       if (kind === 'died') await queue.claim(ticket, undefined);
       if (kind === 'died' && isSuspect(lease) && failure?.stage !== 'control')
         await this.meter.chargeDeath(survey.bid.owner);

@@ -1,5 +1,5 @@
 // The voiding is stored first. From then on no batch that it covers is stored or copied, so the
-// evaluations can be mended one at a time, and an order that is cut short can be given again.
+// evaluations can be rewound one at a time, and an order that is cut short can be given again.
 
 import {
   InputError,
@@ -34,7 +34,7 @@ async function splitBatches(store: Store, evaluation: Scheduled, voiding: Stored
 }
 
 /** Returns how many matches it has lost, how many of the worker's it has kept, and the successor that it has outdated. */
-async function mend(store: Store, before: Scheduled, voiding: StoredVoiding) {
+async function voidIn(store: Store, before: Scheduled, voiding: StoredVoiding) {
   const { batches, kept } = await splitBatches(store, before, voiding);
   if (batches.length === 0) return { lost: 0, kept };
   const { kind } = before;
@@ -64,7 +64,7 @@ export class Workers implements WorkerApi {
 
   async void(worker: string, request: VoidRequest): Promise<Voiding> {
     const { store, queue } = this;
-    const voiding = await this.order(worker, request);
+    const voiding = await this.makeVoiding(worker, request);
     const dismissed = voiding.until === null;
     await store.workers.addVoiding(voiding);
     // If this is lost, the refusal of its next report sends another.
@@ -78,7 +78,7 @@ export class Workers implements WorkerApi {
     const outdated = [];
     for (const id of await store.workers.evaluationsUnder(voiding)) {
       const counts = await store.withEvaluation(id, async (store, row) =>
-        mend(store, await this.kinds.open(store, row), voiding),
+        voidIn(store, await this.kinds.open(store, row), voiding),
       );
       if (!counts) continue;
       lost.set(id, counts.lost);
@@ -87,7 +87,7 @@ export class Workers implements WorkerApi {
       // SQLite answers without yielding, and a server has other things to do.
       await nextTurn();
     }
-    // It ends by starting a new one, from what it then finds.
+    // An evaluation that plays on again will start a new successor when it ends.
     for (const id of outdated) await halt(store, queue, id);
     await wakeScheduler(queue);
 
@@ -100,7 +100,7 @@ export class Workers implements WorkerApi {
     return { id: voiding.id, worker, dismissed, matches, evaluations, kept };
   }
 
-  private async order(worker: string, request: VoidRequest): Promise<StoredVoiding> {
+  private async makeVoiding(worker: string, request: VoidRequest): Promise<StoredVoiding> {
     const at = Date.now();
     const since = request.since === undefined ? null : Date.parse(request.since);
     const until = request.until === undefined ? null : Math.min(Date.parse(request.until), at);

@@ -47,7 +47,7 @@ export interface Allotment {
 const hasBegun = ({ place }: OutJob) => place === 'playing' || place === 'held';
 
 /** A queue is first in, first out, so the slots that no job is known to hold are with the oldest of the rest. */
-function seat(lane: Lane, jobs: readonly LaneJob[]): Pick<Allotment, 'running' | 'queued'> {
+function splitRunning(lane: Lane, jobs: readonly LaneJob[]): Pick<Allotment, 'running' | 'queued'> {
   const [running, queued]: [LaneJob[], LaneJob[]] = [[], []];
   let free = lane.slots - widthOfAll(jobs.filter(hasBegun));
   for (const job of [...jobs].sort((one, other) => one.issuedAt - other.issuedAt)) {
@@ -127,7 +127,12 @@ export function allot(
   });
   const jobs = contenders.flatMap((each) => each.jobs);
   const lengths = lengthsFor(lane.slots, bidders.length);
-  return { lane: { ...lane, ...lengths }, ...seat(lane, jobs), owners: new Map(owners), spent };
+  return {
+    lane: { ...lane, ...lengths },
+    ...splitRunning(lane, jobs),
+    owners: new Map(owners),
+    spent,
+  };
 }
 
 /** The slots that a bid may fill now. */

@@ -138,7 +138,7 @@ async function makeSurvey(store: Store, reading: Reading, cluster: Cluster): Pro
   return {
     ...{ ...demand, evaluation, leases, bid, builds, wantsMore: left > 0 },
     ownChecks: checks.filter((check) => !ofMembers.has(check)),
-    unmet: whyWaiting(cluster.specimens, spec, demand),
+    unmet: whyWaiting(cluster.representatives, spec, demand),
     expiresAt: earliest(leases.map(({ issued, deadline }) => (issued ? deadline : Infinity))),
     staleAt: earliest(leases.map(slowFrom).filter((time) => time > now)),
   };
