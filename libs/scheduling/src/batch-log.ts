@@ -61,9 +61,15 @@ export async function storeBatches(
     const faults = results.filter(({ seats }) => seats.some(({ fault }) => fault)).length;
     const count = { evaluation, worker, matches: results.length, faults };
     records.push({
-      ...{ ...count, pairing, firstSample, samples: samples.length },
-      ...{ origin: source?.origin ?? evaluation, playedAt: source?.playedAt ?? storedAt, storedAt },
-      ...{ bytes: replayFile.length, pruned: 0 },
+      ...count,
+      pairing,
+      firstSample,
+      samples: samples.length,
+      origin: source?.origin ?? evaluation,
+      playedAt: source?.playedAt ?? storedAt,
+      storedAt,
+      bytes: replayFile.length,
+      pruned: 0,
     });
     if (!source)
       counts.push({ ...count, pairing: kind.countedUnder(spec, pairing), lastAt: storedAt });

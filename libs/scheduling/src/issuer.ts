@@ -143,7 +143,9 @@ export class Issuer {
         };
         changed.push(issued);
         const envelope = {
-          ...{ ticket: ticketOf(evaluation, issued), lane, exposed },
+          ticket: ticketOf(evaluation, issued),
+          lane,
+          exposed,
           ...(owner !== ADMINS && { slots: Math.min(evaluation.width, share.widest) }),
           ...(extraMs > 0 && { limitMs: limitMsOf(extraMs) }),
         };

@@ -24,8 +24,15 @@ export type CheckLease = Attempts & CheckRange & { readonly kind: 'check' };
 export type Lease = BatchLease | CheckLease;
 
 const unissued = (evaluation: number): Attempts => ({
-  ...{ id: randomBytes(8).toString('hex'), evaluation, attempt: 0, failures: 0 },
-  ...{ issued: 0, issuedAt: 0, deadline: 0, lane: '', history: null },
+  id: randomBytes(8).toString('hex'),
+  evaluation,
+  attempt: 0,
+  failures: 0,
+  issued: 0,
+  issuedAt: 0,
+  deadline: 0,
+  lane: '',
+  history: null,
 });
 
 /** A check's range is kept in the columns of a batch's. */
@@ -44,8 +51,14 @@ export function newBatchLease(range: BatchRange & { evaluation: number }): Batch
 }
 
 const CHANGING = [
-  ...['samples', 'attempt', 'failures', 'issued'],
-  ...['issuedAt', 'deadline', 'lane', 'history'],
+  'samples',
+  'attempt',
+  'failures',
+  'issued',
+  'issuedAt',
+  'deadline',
+  'lane',
+  'history',
 ];
 
 function parseRow({ pairing, firstSample, samples, ...attempts }: Row): Lease {

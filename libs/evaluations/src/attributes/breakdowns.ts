@@ -179,7 +179,10 @@ export class Breakdowns {
       groups.push({
         label,
         where: name === undefined ? undefined : tests?.map((test) => name.trim() + test),
-        ...{ matches, split, unrated, sideAdvantage },
+        matches,
+        split,
+        unrated,
+        sideAdvantage,
         standings: standings.map((standing) => asOneOf(parts.length, standing)),
         lead: leads?.of(at, parts.length, distinctOfCandidate(evaluation, standings)),
       });

@@ -85,8 +85,12 @@ export class Leads {
     const { mean, low, high, samples } = widened(estimate, estimate.samples, intervals);
     const trimmed = (value: number) => significant(Math.max(-1, Math.min(1, value)), 6);
     return {
-      ...{ unit: 'relative', mean: trimmed(mean), samples, provisional: low === null },
-      ...{ low: low === null ? null : trimmed(low), high: high === null ? null : trimmed(high) },
+      unit: 'relative',
+      mean: trimmed(mean),
+      samples,
+      provisional: low === null,
+      low: low === null ? null : trimmed(low),
+      high: high === null ? null : trimmed(high),
     };
   }
 

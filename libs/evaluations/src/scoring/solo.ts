@@ -68,7 +68,11 @@ export const solo = (best: BestScore = 'highest', cases?: Cases): Scoring => ({
     const fit = rankScores(scores, signOf({ best }), ranked);
     return {
       ratings: fit.map(({ estimate, lead }): RankedRating => ({
-        ...{ elo: 0, eloLow: 0, eloHigh: 0, group: 0, lead },
+        elo: 0,
+        eloLow: 0,
+        eloHigh: 0,
+        group: 0,
+        lead,
         provisional: !estimate || estimate.low === null || estimate.samples < MIN_SAMPLES,
       })),
       scores: fit.map((own) => figuresOf(own, best)),

@@ -45,8 +45,14 @@ const UNSEEN = {
   extraMs: 0,
 } as const;
 const BLANK: History = {
-  ...{ ...UNSEEN, waitedAt: 0, sampleMs: 0 },
-  ...{ takeovers: 0, losses: 0, strikes: 0, failedOn: [], gaveWayTo: [] },
+  ...UNSEEN,
+  waitedAt: 0,
+  sampleMs: 0,
+  takeovers: 0,
+  losses: 0,
+  strikes: 0,
+  failedOn: [],
+  gaveWayTo: [],
 };
 
 /** A row is never changed in place, and each of thousands is asked several times at every tick. */

@@ -16,9 +16,14 @@ const LEAST_RATIO = 1.5;
 const LEAST_EXCESS = 10;
 
 const noSums = () => ({
-  ...{ matches: 0, faults: 0, lastAt: 0 },
+  matches: 0,
+  faults: 0,
+  lastAt: 0,
   // Of the pairings that others have played too.
-  ...{ compared: 0, expected: 0, excess: 0, variance: 0 },
+  compared: 0,
+  expected: 0,
+  excess: 0,
+  variance: 0,
 });
 
 function sumsOf(counts: readonly WorkerCount[]) {

@@ -50,7 +50,14 @@ export function outJobOf(ticket: Ticket, row: Attempted, width: number): OutJob 
   const { lane, issuedAt } = row;
   const { place, worker, gaveWayTo, urgent, sampleMs } = historyOf(row);
   return {
-    ...{ ticket, lane, issuedAt, place, worker, gaveWayTo, urgent, sampleMs },
+    ticket,
+    lane,
+    issuedAt,
+    place,
+    worker,
+    gaveWayTo,
+    urgent,
+    sampleMs,
     since: turnStartOf(row),
     width: isSuspect(row) ? Infinity : width,
   };

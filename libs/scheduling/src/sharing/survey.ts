@@ -136,7 +136,12 @@ async function makeSurvey(store: Store, reading: Reading, cluster: Cluster): Pro
   const hostsMembers = (owners?.size ?? 0) > 0;
   const bid = { key: id, owner, wants, jobs, hostsMembers };
   return {
-    ...{ ...demand, evaluation, leases, bid, builds, wantsMore: left > 0 },
+    ...demand,
+    evaluation,
+    leases,
+    bid,
+    builds,
+    wantsMore: left > 0,
     ownChecks: checks.filter((check) => !ofMembers.has(check)),
     unmet: whyWaiting(cluster.representatives, spec, demand),
     expiresAt: earliest(leases.map(({ issued, deadline }) => (issued ? deadline : Infinity))),
