@@ -3,6 +3,7 @@
 
 import {
   conditionsOfRepeat,
+  groupBy,
   isDeleted,
   parseMatchId,
   type Job,
@@ -48,12 +49,11 @@ export interface RepeatBid {
 
 /** One for each caller. */
 function bidsOf(waiting: readonly StoredRepeat[]): RepeatBid[] {
-  return [...new Set(waiting.map(({ caller }) => caller))].map((owner) => {
-    const repeats = waiting.filter(({ caller }) => caller === owner);
+  return [...groupBy(waiting, ({ caller }) => caller)].map(([owner, repeats]) => {
     const out = repeats.filter(({ issued }) => issued);
     const jobs = out.map((repeat) => outJobOf(ticketOfRepeat(repeat), repeat, repeat.slots));
     const wants = wantsOf(repeats.map(({ lane, slots }) => ({ lane, width: slots })));
-    // No evaluation's id has a vowel.
+    // The key is no evaluation's, since their ids have no vowels.
     return { repeats, bid: { key: 'repeats', owner, wants, jobs, hostsMembers: false } };
   });
 }

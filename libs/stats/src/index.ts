@@ -10,7 +10,7 @@ export {
   type DifferenceTest,
 } from './differences.ts';
 export { MIN_SAMPLES, MIN_SEEDS, perfectBoundOf } from './few-samples.ts';
-export { findSweep, groupsOf, isAdvantageUnbounded, type Meeting } from './groups.ts';
+export { findSweep, isAdvantageUnbounded, type Meeting } from './groups.ts';
 export { rateIndependent } from './independent.ts';
 export { Matchmaker, PATIENCE, type Contender } from './matchmaking.ts';
 export { estimateMean } from './mean.ts';

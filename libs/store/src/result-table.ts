@@ -16,6 +16,19 @@ import { searchResults, type ResultQuery } from './result-search.ts';
 import type { SegmentBatch } from './segments.ts';
 import type { Database, Tables } from './tables.ts';
 
+const COLUMNS = [
+  'pairing',
+  'sample',
+  'rotation',
+  'seed',
+  'turns',
+  'actionHash',
+  'chanceHash',
+  'seats',
+  'worker',
+  'attempt',
+  'attributes',
+] as const;
 const SCAN_ROWS = 500;
 /** The files of no pairing are the checks of a judging's submissions, by number. */
 const CHECKS = -1;
@@ -159,10 +172,7 @@ export class ResultTable {
     if (samples) query = query.where('sample', 'in', samples);
     else query = query.limit(limit);
     if (endSample !== undefined) query = query.where('sample', '<', endSample);
-    const rows = await query
-      .select(['pairing', 'sample', 'rotation', 'seed', 'turns', 'actionHash', 'chanceHash'])
-      .select(['seats', 'worker', 'attempt', 'attributes'])
-      .execute();
+    const rows = await query.select(COLUMNS).execute();
     if (rows.length === 0) return [];
     // Apart, since for a join PostgreSQL may sort all of an evaluation's results to give one page.
     const pairings = await this.db.sql
@@ -190,8 +200,7 @@ export class ResultTable {
     end: number,
   ): Promise<StoredResult[]> {
     const rows = await this.inOrder(evaluation, undefined)
-      .select(['pairing', 'sample', 'rotation', 'seed', 'turns', 'actionHash', 'chanceHash'])
-      .select(['seats', 'worker', 'attempt', 'attributes'])
+      .select(COLUMNS)
       .where('pairing', '=', pairing)
       .where('sample', '>=', first)
       .where('sample', '<', end)

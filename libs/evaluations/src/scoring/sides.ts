@@ -7,7 +7,7 @@ import { itemAt } from './item-at.ts';
 import { distinctIn, weightsOf, type TalliedPairing } from './tally.ts';
 
 /** Each bot is two players in this fit, which makes it eight times as slow as the ordinary one. */
-export const MAX_BOTS_RATED_BY_SIDE = 200;
+const MAX_BOTS_RATED_BY_SIDE = 200;
 
 /** A cell has a digit in base 4 for each rotation: the first member's half points, or this. */
 export const UNPLAYED = 3;

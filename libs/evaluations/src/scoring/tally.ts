@@ -147,7 +147,7 @@ export function timesAbove(own: Played, other: Played): number {
   return times;
 }
 
-export function halfPointsAgainst(own: Played, other: Played): number {
+function halfPointsAgainst(own: Played, other: Played): number {
   return own === other ? 0 : own.length + timesAbove(own, other) - timesAbove(other, own);
 }
 

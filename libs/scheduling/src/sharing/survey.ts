@@ -190,10 +190,9 @@ export class Surveys {
       ({ status }) => status === 'running',
     );
     if (rows.length === 0) return [];
-    const leases = new Map(rows.map(({ number }) => [number, [] as Lease[]]));
-    for (const lease of await store.leases.ofAll([...leases.keys()]))
-      leases.get(lease.evaluation)?.push(lease);
-    const unleased = await store.pairings.withUnleased([...leases.keys()]);
+    const numbers = rows.map(({ number }) => number);
+    const leases = groupBy(await store.leases.ofAll(numbers), ({ evaluation }) => evaluation);
+    const unleased = await store.pairings.withUnleased(numbers);
     const readings: Reading[] = [];
     for (const row of rows)
       readings.push({
