@@ -131,6 +131,6 @@ export class RepeatJobs {
       range,
       envelope,
     );
-    return { ...job, exposed, conditions: conditionsOfRepeat(job.conditions, fromTurn) };
+    return { ...job, conditions: conditionsOfRepeat(job.conditions, fromTurn) };
   }
 }
