@@ -17,6 +17,10 @@ export const AccountName = z
 /** Names that differ only in case are one account. */
 export const accountKey = (name: string) => name.toLowerCase();
 
+/** Names with the same key read as one: they differ only in case, spacing or Unicode form. */
+export const lookalikeKey = (name: string) =>
+  name.normalize('NFKC').toLowerCase().toUpperCase().replace(/\s+/g, ' ').trim();
+
 export const TokenRequest = z.strictObject({
   names: z
     .array(AccountName)

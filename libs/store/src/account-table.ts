@@ -32,6 +32,23 @@ export class AccountTable {
     return account.name;
   }
 
+  /** Says whether the name was free. Unlike `open`, it never reaches an account that exists. */
+  async add(name: string): Promise<boolean> {
+    const row = await this.db.sql
+      .insertInto('accounts')
+      .values({ key: accountKey(name), name })
+      .onConflict((conflict) => conflict.column('key').doNothing())
+      .returning('name')
+      .executeTakeFirst();
+    return row !== undefined;
+  }
+
+  /** Also of those who have no token left. */
+  async listNames(): Promise<string[]> {
+    const rows = await this.db.sql.selectFrom('accounts').select('name').execute();
+    return rows.map(({ name }) => name);
+  }
+
   /** Within a transaction, so that two requests cannot both take the last of a quota. */
   async lock(name: string): Promise<void> {
     if (this.db.engine !== 'postgres') return;

@@ -12,6 +12,7 @@ import { EntryTable } from './entry-table.ts';
 import { Erasure } from './erasure.ts';
 import { EvaluationTable, type StoredEvaluation } from './evaluation-table.ts';
 import { GameTable } from './game-table.ts';
+import { InvitationTable } from './invitation-table.ts';
 import { KeyTable } from './key-table.ts';
 import { LadderTable } from './ladder-table.ts';
 import { LeaseTable } from './lease-table.ts';
@@ -46,6 +47,7 @@ export function describeStore({ databaseUrl, dataFolder }: StoreLocation): strin
 
 export class Store {
   readonly accounts: AccountTable;
+  readonly invitations: InvitationTable;
   readonly games: GameTable;
   readonly bots: BotTable;
   readonly builds: BuildTable;
@@ -73,6 +75,7 @@ export class Store {
 
   private constructor(private readonly db: OpenDatabase) {
     this.accounts = new AccountTable(db);
+    this.invitations = new InvitationTable(db);
     this.games = new GameTable(db);
     this.bots = new BotTable(db);
     this.builds = new BuildTable(db);

@@ -16,6 +16,20 @@ export interface Tables extends HealingTables {
 
   tokens: { id: string; name: string; role: Role; hash: string; createdAt: number };
 
+  invitations: {
+    id: string;
+    hash: string;
+    /** How many may join by it in all. */
+    uses: number;
+    ladder: string | null;
+    createdAt: number;
+    expiresAt: number;
+    revoked: number;
+  };
+
+  /** Who joined by which invitation. Each row is one use of it. */
+  invitees: { invitation: string; name: string; joinedAt: number };
+
   games: { name: string; hash: string };
 
   caseSets: {

@@ -34,8 +34,10 @@ const TOKEN: Rules<TokenInfo> = { id: SHOWN, name: SHOWN, role: SHOWN, createdAt
 
 const showToken = builder<TokenInfo>(TOKEN);
 
+export const NEW_TOKEN: Rules<NewToken> = { ...TOKEN, token: SHOWN };
+
 const showNewTokens = builder<NewTokens>({
-  tokens: listOf(builder<NewToken>({ ...TOKEN, token: SHOWN })),
+  tokens: listOf(builder<NewToken>(NEW_TOKEN)),
 });
 
 export function accountMethods(caller: Caller) {

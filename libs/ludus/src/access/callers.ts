@@ -19,6 +19,7 @@ import { caseMethods } from './cases.ts';
 import { clusterMethods } from './cluster.ts';
 import { evaluationMethods } from './evaluations.ts';
 import { gameMethods } from './games.ts';
+import { invitationMethods } from './invitations.ts';
 import { ladderMethods } from './ladders.ts';
 import { matchMethods } from './matches.ts';
 
@@ -40,6 +41,7 @@ const apiOf = (caller: Caller) => ({
     if (!caller.isIn(audience)) throw caller.refusal();
   },
   accounts: accountMethods(caller),
+  invitations: invitationMethods(caller),
   games: gameMethods(caller),
   cases: caseMethods(caller),
   bots: botMethods(caller),

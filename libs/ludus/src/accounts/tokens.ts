@@ -2,19 +2,25 @@ import {
   InputError,
   accountKey,
   type ClassList,
+  type NewToken,
   type PageQuery,
+  type Role,
   type TokenApi,
   type TokenInfo,
   type TokenRequest,
 } from '@ludus/contracts';
 import type { Store } from '@ludus/store';
-import { hash, randomBytes } from 'node:crypto';
 import { readClassList } from './class-list.ts';
+import { hashOf, makeId, makeSecret } from './secrets.ts';
 
 const PREFIX = 'ludus_';
 
-/** A token has 160 random bits, so its hash needs no salt and need not be slow. */
-const hashOf = (token: string) => hash('sha256', token);
+/** For an account that exists, by the name as it is stored. */
+export async function issueToken(store: Store, name: string, role: Role): Promise<NewToken> {
+  const token = makeSecret(PREFIX);
+  const info = await store.accounts.addToken({ id: makeId('t'), name, role, hash: hashOf(token) });
+  return { ...info, token };
+}
 
 export class Tokens implements TokenApi {
   constructor(private readonly store: Store) {}
@@ -30,16 +36,12 @@ export class Tokens implements TokenApi {
       }
       keys.add(accountKey(name));
     }
-    return this.store.transaction(async ({ accounts }) => {
+    return this.store.transaction(async (store) => {
       const tokens = [];
       for (const given of names) {
-        const name = await accounts.open(given);
-        if (replace) await accounts.deleteTokens('name', name);
-        // The letter keeps a spreadsheet from reading an id as a number.
-        const id = `t${randomBytes(6).toString('hex')}`;
-        const token = PREFIX + randomBytes(20).toString('hex');
-        const info = await accounts.addToken({ id, name, role, hash: hashOf(token) });
-        tokens.push({ ...info, token });
+        const name = await store.accounts.open(given);
+        if (replace) await store.accounts.deleteTokens('name', name);
+        tokens.push(await issueToken(store, name, role));
       }
       return { tokens };
     });

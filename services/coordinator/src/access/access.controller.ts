@@ -1,6 +1,13 @@
 import {
+  Acceptance,
   CallerInfo,
   ClassList,
+  Invitation,
+  InvitationOffer,
+  InvitationRequest,
+  InvitationSecret,
+  NewInvitation,
+  NewMember,
   NewTokens,
   PageQuery,
   TokenInfo,
@@ -44,5 +51,37 @@ export class AccessController {
   @Answers("Revokes a token. Its member's bots and evaluations stay")
   revoke(@Api() api: Api, @Id() id: string) {
     return api.accounts.revokeToken(id);
+  }
+
+  @Route('POST invitations', 'admin')
+  @Header('cache-control', 'no-store')
+  @Answers('Makes a link by which people become members', NewInvitation, 201)
+  createInvitation(@Api() api: Api, @Body(InvitationRequest) request: InvitationRequest) {
+    return api.invitations.create(request);
+  }
+
+  @Route('GET invitations', 'admin')
+  @Answers('The invitations, newest first, with who joined by each', pageOf(Invitation))
+  listInvitations(@Api() api: Api, @Query(PageQuery) query: PageQuery) {
+    return api.invitations.list(query);
+  }
+
+  @Route('DELETE invitations/:id', 'admin')
+  @Answers('Revokes an invitation. Those who have joined stay')
+  revokeInvitation(@Api() api: Api, @Id() id: string) {
+    return api.invitations.revoke(id);
+  }
+
+  @Route('POST invitations/check', 'visitor', 'member')
+  @Answers('Says whether a link still works, and uses nothing up', InvitationOffer)
+  checkInvitation(@Api() api: Api, @Body(InvitationSecret) link: InvitationSecret) {
+    return api.invitations.check(link);
+  }
+
+  @Route('POST invitations/accept', 'visitor', 'member')
+  @Header('cache-control', 'no-store')
+  @Answers('Makes a new member, and their token', NewMember, 201)
+  acceptInvitation(@Api() api: Api, @Body(Acceptance) acceptance: Acceptance) {
+    return api.invitations.accept(acceptance);
   }
 }

@@ -12,6 +12,7 @@ import { Table, type Column } from '../ui/table.tsx';
 import { Badge, Name, Notice } from '../ui/text.tsx';
 import './account.css';
 import { useCallerInfo } from './caller.tsx';
+import { Invitations } from './invitations.tsx';
 import { DiscardingButton } from './made-tokens.tsx';
 import { NewTokens } from './new-tokens.tsx';
 import { TokenList } from './token-list.tsx';
@@ -137,13 +138,14 @@ function Account({ caller: { name, role, open, quotas, bots } }: { caller: Calle
       {open && (
         <Notice>
           This server has no LUDUS_ADMIN_TOKEN, so it answers on its own machine only, and everyone
-          there is an admin. Tokens count once it has one.
+          there is an admin. Tokens and invitations count once it has one.
         </Notice>
       )}
       {quotas && <Membership quotas={quotas} bots={bots} />}
       {role === 'admin' && (
         <>
           <NewTokens />
+          {!open && <Invitations />}
           <TokenList />
         </>
       )}

@@ -1,5 +1,5 @@
 import './layout.css';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { AccountLink } from '../account/caller.tsx';
 import { UnsavedTokensNotice } from '../account/made-tokens.tsx';
@@ -54,9 +54,15 @@ export function Layout({ children }: { children: ReactNode }) {
     scrollTo(0, 0);
   }, [location]);
 
+  /** To follow the link would replace the fragment, which may hold an invitation. */
+  function skipToContent(event: MouseEvent): void {
+    event.preventDefault();
+    main.current?.focus();
+  }
+
   return (
     <>
-      <a className="skip button" href="#main">
+      <a className="skip button" href="#main" onClick={skipToContent}>
         Skip to the content
       </a>
       <header className="top">

@@ -1,5 +1,6 @@
 import { Route, Switch } from 'wouter';
 import { AccountPage } from '../account/account-page.tsx';
+import { JoinPage } from '../account/join-page.tsx';
 import { BotPage } from '../bots/bot-page.tsx';
 import { BotsPage } from '../bots/list-page.tsx';
 import { ClusterPage } from '../cluster/cluster-page.tsx';
@@ -26,6 +27,7 @@ export function Routes() {
       <Route path="/ladders" component={LaddersPage} />
       <Route path="/ladders/:name">{({ name }) => <LadderPage key={name} name={name} />}</Route>
       <Route path="/account" component={AccountPage} />
+      <Route path="/join" component={JoinPage} />
       <Route path="/bots" component={BotsPage} />
       <Route path="/bots/:game">{({ game }) => <BotPage game={game} />}</Route>
       <Route path="/evaluations/:id/matches">{({ id }) => <MatchesPage key={id} id={id} />}</Route>
