@@ -15,6 +15,7 @@ import { asLine } from '@ludus/ludus/text';
 import { InvalidArgumentError, type Command } from 'commander';
 import { numberIn, withLudus, withPlace } from '../../flags.ts';
 import { print, printEither, printList, tell, toMinute } from '../../terminal.ts';
+import { parseTime } from '../../times.ts';
 
 interface CreateFlags {
   readonly expires?: string;
@@ -24,11 +25,10 @@ interface CreateFlags {
 
 /** How long from now, or a time. That must name its zone, as the server's may be another. */
 function expiry(text: string): string {
-  const ms = millisecondsIn(text);
-  const withSeconds = text.trim().replace(/T\d\d:\d\d(?!:)/, '$&:00');
-  const time = ms === null ? withSeconds : new Date(Date.now() + ms).toJSON();
-  const { data } = InvitationRequest.shape.expiresAt.safeParse(time);
-  if (data !== undefined) return data;
+  const end = new Date(Date.now() + (millisecondsIn(text) ?? NaN));
+  if (!Number.isNaN(end.getTime())) return end.toISOString();
+  const time = parseTime(text);
+  if (time?.hasZone) return time.iso;
   throw new InvalidArgumentError(
     'It must be a length of time, such as 7d, or a time with its zone, such as 2030-03-01T18:00+01:00 or 2030-03-01T17:00Z.',
   );
