@@ -7,7 +7,7 @@ import {
   type Invitation,
   type NewInvitation,
 } from '@ludus/contracts';
-import { count, counted } from '@ludus/format';
+import { count, counted, describeMoment } from '@ludus/format';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api } from '../api/client.ts';
@@ -19,7 +19,6 @@ import { Card, Link } from '../ui/page.tsx';
 import { Fetched, MoreButton } from '../ui/states.tsx';
 import { Table, numberColumn, type Column } from '../ui/table.tsx';
 import { Badge, Name, Notice } from '../ui/text.tsx';
-import { ZonedTime } from './zoned-time.tsx';
 
 function requestIn(answers: Answers): InvitationRequest {
   // The field has no zone, so `Date` reads it in the browser's.
@@ -81,7 +80,7 @@ function MadeLink({ made, onDone }: { made: NewInvitation; onDone: () => void })
       <Notice tone="warn">Copy the link now. It is shown only this once.</Notice>
       <Copyable label="the link" text={invitationLink(location.origin, made.secret)} />
       <p className="note">
-        It admits {counted(made.uses, 'member')} until <ZonedTime at={made.expiresAt} />.
+        It admits {counted(made.uses, 'member')} until {describeMoment(made.expiresAt)}.
         {isLoopback(location.hostname) &&
           ' Its address works only on this machine. For others, put in the one at which they reach the server.'}
       </p>
@@ -126,7 +125,7 @@ const COLUMNS: Column<Invitation>[] = [
     cell: ({ status }) => <Badge tone={status === 'open' ? 'good' : 'plain'}>{status}</Badge>,
   },
   { head: 'Joined', cell: (invitation) => <Joined {...invitation} /> },
-  { head: 'Expires', className: 'muted', cell: ({ expiresAt }) => <ZonedTime at={expiresAt} /> },
+  { head: 'Expires', className: 'muted', cell: ({ expiresAt }) => describeMoment(expiresAt) },
   {
     head: 'Ladder',
     cell: ({ ladder }) => ladder && <Link to={paths.ladder(ladder)}>{ladder}</Link>,

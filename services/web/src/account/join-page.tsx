@@ -6,6 +6,7 @@ import {
   type InvitationOffer,
   type NewMember,
 } from '@ludus/contracts';
+import { describeMoment } from '@ludus/format';
 import { useQuery } from '@tanstack/react-query';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { setToken } from '../api/changes.ts';
@@ -19,7 +20,6 @@ import { Fetched } from '../ui/states.tsx';
 import { Name, Notice } from '../ui/text.tsx';
 import './account.css';
 import { useCallerInfo } from './caller.tsx';
-import { ZonedTime } from './zoned-time.tsx';
 
 /** Signing in starts the app afresh, so the token that is still to be shown waits outside it. */
 let newcomer: NewMember | undefined;
@@ -68,7 +68,7 @@ function JoinForm({ secret, offer }: { secret: string; offer: InvitationOffer })
     <Card>
       <p>
         You are invited to {offer.ladder === null ? 'this server' : `the ladder ${offer.ladder}`}.
-        The link works until <ZonedTime at={offer.expiresAt} />.
+        The link works until {describeMoment(offer.expiresAt)}.
       </p>
       <Form
         className="sign-in"
