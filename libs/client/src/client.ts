@@ -214,6 +214,14 @@ export class LudusClient implements LudusApi {
     revoke: (id) => this.rest.call(['tokens', id], { method: 'DELETE' }),
   };
 
+  readonly invitations: LudusApi['invitations'] = {
+    create: (body) => this.rest.json(['invitations'], post(body)),
+    list: (query) => this.rest.json(['invitations'], { query }),
+    revoke: (id) => this.rest.call(['invitations', id], DELETE),
+    check: (body) => this.rest.json(['invitations', 'check'], { method: 'POST', body }),
+    accept: (body) => this.rest.json(['invitations', 'accept'], post(body)),
+  };
+
   getCluster = (query?: ClusterQuery) => this.rest.json<ClusterInfo>(['cluster'], { query });
   listWorkers = async () => (await this.getCluster()).workers;
 

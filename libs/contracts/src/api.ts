@@ -1,6 +1,7 @@
 import type { LogEntry } from '@ludus/match';
 import * as z from 'zod';
 import type { TokenApi } from './access.ts';
+import type { InvitationApi } from './invitations.ts';
 import type { AttributeKeys } from './attributes.ts';
 import type { BotApi } from './bot-records.ts';
 import { ClusterActivity } from './activity.ts';
@@ -118,6 +119,7 @@ export interface LudusApi {
 
   readonly ladders: LadderApi;
   readonly tokens: TokenApi;
+  readonly invitations: InvitationApi;
 
   listMatches(evaluation: string, query: MatchQuery): Promise<Page<Match>>;
   getMatch(id: string): Promise<Match>;

@@ -14,6 +14,7 @@ export * from './errors.ts';
 export * from './evaluations.ts';
 export * from './games.ts';
 export * from './grouping.ts';
+export * from './invitations.ts';
 export * from './issues.ts';
 export * from './jobs.ts';
 export * from './quotas.ts';

@@ -41,7 +41,7 @@ export const TableSizes = z.union(
   'must be a number of seats, or a range such as "2-4"',
 );
 
-function millisecondsIn(text: string): number | null {
+export function millisecondsIn(text: string): number | null {
   // The library skips what it cannot read, and takes a bare number for milliseconds.
   const wellFormed =
     /^(\s*\d+(\.\d+)?\s*(ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?))+\s*$/i;

@@ -15,6 +15,7 @@ import {
   type Context,
 } from '@ludus/evaluations';
 import { Workers } from '@ludus/scheduling';
+import { Invitations } from './accounts/invitations.ts';
 import { Tokens } from './accounts/tokens.ts';
 
 /** The API on a store and a queue: what the coordinator serves, and what a local command calls directly. */
@@ -60,6 +61,7 @@ export function createStoredApi(context: Context): LudusApi {
     ladders,
 
     tokens: new Tokens(store),
+    invitations: new Invitations(store),
 
     listMatches: (evaluation, query) => matches.list(evaluation, query),
     getMatch: (id) => matches.get(id),

@@ -6,6 +6,7 @@ import { addCompare } from './commands/compare/index.ts';
 import { addDoctor } from './commands/doctor/index.ts';
 import { addEvaluations } from './commands/evaluations/index.ts';
 import { addGames } from './commands/games/index.ts';
+import { addInvitations } from './commands/invitations/index.ts';
 import { addJudge } from './commands/judge/index.ts';
 import { addLadder } from './commands/ladder/index.ts';
 import { addMatches } from './commands/matches/index.ts';
@@ -28,7 +29,8 @@ declare const LUDUS_VERSION: string;
 /** In the order of the help. */
 const COMMANDS = [
   ...[addRun, addCompare, addSprt, addTune, addJudge, addLadder, addGames, addMatches, addReport],
-  ...[addReplay, addEvaluations, addBots, addTokens, addWorkers, addRate, addNew, addServeBot],
+  ...[addReplay, addEvaluations, addBots, addTokens, addInvitations, addWorkers, addRate],
+  ...[addNew, addServeBot],
 ];
 
 function createProgram(): Command {

@@ -1,12 +1,14 @@
 // What a new bot may be called, and whose a name is. A name that is stored already is never refused.
 // An admin may do anything, but changes a member's bot only after saying whose it is.
 
-import { InputError, MembersBotError, accountKey, whyUnfitName } from '@ludus/contracts';
+import {
+  InputError,
+  MembersBotError,
+  accountKey,
+  lookalikeKey,
+  whyUnfitName,
+} from '@ludus/contracts';
 import type { BotKey, Store } from '@ludus/store';
-
-/** Names with the same key read as one: they differ only in case, spacing or Unicode form. */
-const keyOf = (name: string) =>
-  name.normalize('NFKC').toLowerCase().toUpperCase().replace(/\s+/g, ' ').trim();
 
 export function refuseUnfitName(name: string): void {
   const reason = whyUnfitName(name);
@@ -30,10 +32,10 @@ export async function claimName(
 ): Promise<string> {
   if ((await store.bots.countVersions({ game, name })) > 0) return name;
   refuseUnfitName(name);
-  const key = keyOf(name);
+  const key = lookalikeKey(name);
   await store.bots.lockName(game, key);
   const taken = await store.bots.listNames(game, { onlyMembers: member === undefined });
-  const alike = taken.filter((bot) => keyOf(bot.name) === key && bot.name !== name);
+  const alike = taken.filter((bot) => lookalikeKey(bot.name) === key && bot.name !== name);
   const other = alike.find(({ owner }) => owner !== member);
   if (!other) return name;
   if (member !== undefined) {

@@ -36,8 +36,9 @@ async function methodsOpenTo(api, refusal) {
 
 it('refuses by role in every method, with no server in front', async () => {
   const as = await openCallers('memory', { reading: 'token' });
-  expect(await methodsOpenTo(await as(), 'unauthorized')).toEqual(['accounts.me']);
-  expect(await methodsOpenTo(await as('wrong'), 'unauthorized')).toEqual([]);
+  const joining = ['invitations.check', 'invitations.accept'];
+  expect(await methodsOpenTo(await as(), 'unauthorized')).toEqual(['accounts.me', ...joining]);
+  expect(await methodsOpenTo(await as('wrong'), 'unauthorized')).toEqual(joining);
   expect(await methodsOpenTo(await as('the-worker'), 'forbidden')).toEqual([
     'accounts.me',
     'bots.openPackage',
@@ -51,8 +52,10 @@ it('refuses by role in every method, with no server in front', async () => {
   const admins = await methodsOpenTo(admin, 'forbidden');
   expect(admins.filter((method) => !adas.includes(method))).toEqual([
     ...['createTokens', 'namesIn', 'listTokens', 'revokeToken'].map((name) => `accounts.${name}`),
+    ...['create', 'list', 'revoke'].map((name) => `invitations.${name}`),
     'games.add',
-    ...['create', 'pause', 'resume', 'rebuild', 'delete'].map((name) => `ladders.${name}`),
+    'evaluations.submitFinal',
+    ...['create', 'edit', 'pause', 'resume', 'rebuild', 'delete'].map((name) => `ladders.${name}`),
     'cluster.listWorkers',
     'cluster.voidWorker',
   ]);

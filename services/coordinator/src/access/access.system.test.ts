@@ -15,6 +15,7 @@ const MEMBERS = ['ada', 'bo', 'cy'];
 /** Who may call each route besides an admin, when it is about what Ada owns. Any other is for admins. */
 const AUDIENCES = [
   [/^GET me$/, ['nobody', 'worker', ...MEMBERS]],
+  [/^POST invitations\/(check|accept)$/, READERS],
   [/^GET cluster$/, ['worker', ...READERS]],
   [/^GET packages\/{hash}$/, ['worker', 'ada']],
   [/^POST packages\/erased$/, ['worker', ...MEMBERS]],

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 declare const LUDUS_BUNDLE_URL: string;
 
 /** The app routes these itself. Any other path is a 404, as a client of the API expects. */
-const SECTIONS = ['evaluations', 'matches', 'ladders', 'bots', 'cluster', 'account'];
+const SECTIONS = ['evaluations', 'matches', 'ladders', 'bots', 'cluster', 'account', 'join'];
 /** Charts bring their own style elements. */
 const POLICY =
   "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
