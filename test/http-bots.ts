@@ -29,6 +29,35 @@ export async function serveRows(answer = (response, reply) => response.end(reply
   return { url: `http://127.0.0.1:${port}`, port, requests, stop };
 }
 
+/** Its choice depends on how much it has been told in this match. `serveTurns` makes the same. */
+export const REMEMBERING_PROCESS = `import json, sys
+told = 0
+for line in sys.stdin:
+    turn = json.loads(line)
+    told += 1 + turn["seat"] + len(turn["events"]) + len(turn["view"])
+    print(json.dumps(turn["legal"][told % len(turn["legal"])]), flush=True)
+`;
+
+/** A `json-http` bot on loopback, until the test ends. `answer` gets the response, the right reply and the turn. */
+export async function serveTurns(answer = (response, reply) => response.end(reply)) {
+  const [turns, ended, memory] = [[], [], {}];
+  const server = createServer(async (request, response) => {
+    if (request.method === 'DELETE') {
+      ended.push(request.headers['ludus-session']);
+      return response.destroy();
+    }
+    const turn = JSON.parse(await text(request));
+    const { match, seat, events, view, legal } = turn;
+    const key = `${match} ${seat}`;
+    memory[key] = (memory[key] ?? 0) + 1 + seat + events.length + Object.keys(view).length;
+    turns.push(turn);
+    answer(response, JSON.stringify(legal[memory[key] % legal.length]), turn);
+  });
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { url: `http://127.0.0.1:${server.address().port}`, turns, ended };
+}
+
 /** An arena for packed Hive bots, to be closed by the caller. */
 export function hiveArena(environment) {
   const packages = new Map();

@@ -1,5 +1,5 @@
 import { ServiceError, type Conditions, type GameVersion } from '@ludus/contracts';
-import { jsonProtocol } from '@ludus/match';
+import { JSON_PROTOCOLS } from '@ludus/match';
 import { chess } from './chess/index.ts';
 import { connect4 } from './connect4/index.ts';
 import { crissCross } from './criss-cross/index.ts';
@@ -25,7 +25,7 @@ export const BUNDLED_GAMES: readonly PlayableGame[] = [
   chess,
   ugi,
 ].map((game: PlayableGame) =>
-  game.needsReferee ? game : { ...game, protocols: [...game.protocols, jsonProtocol] },
+  game.needsReferee ? game : { ...game, protocols: [...game.protocols, ...JSON_PROTOCOLS] },
 );
 
 /** Which rules a match was played under. A user's game may share its name with a bundled one. */

@@ -47,10 +47,9 @@ describe('a mangled reply', { timeout: 180_000 + 1000 * SECONDS }, () => {
         if (message.reply === 'none') return silence;
         if (prompts === script.length) return { ...silence, fault: { kind: 'crash', message: '' } };
         const [choice, changes] = script[prompts++];
-        const sound =
-          protocol.name === 'json'
-            ? (JSON.parse(message.text).legal ?? [0]).map((action) => JSON.stringify(action))
-            : (REPLIES[protocol.name] ?? REPLIES[name.replace('-table', '')]);
+        const sound = protocol.name.startsWith('json')
+          ? (JSON.parse(message.text).legal ?? [0]).map((action) => JSON.stringify(action))
+          : (REPLIES[protocol.name] ?? REPLIES[name.replace('-table', '')]);
         return { ...silence, reply: mutate(sound[choice % sound.length], changes) };
       };
       const protocols = new Array(seats).fill(protocol);

@@ -66,3 +66,11 @@ export const isForOne = ({ rules }: Pick<GameFacts, 'rules'>) => rules.seats.max
 export const takesEngines = ({ protocols }: GameFacts) => protocols.some(({ engine }) => engine);
 
 export const hasSecrets = ({ rules }: GameFacts) => rules.secrets === true || 'redeal' in rules;
+
+/** Those that a bot behind a URL may speak. The first is its default. */
+export const urlProtocolsOf = ({ protocols }: GameFacts) =>
+  protocols.filter(({ transport }) => transport.kind === 'http').map(({ name }) => name);
+
+/** Why a game has neither `json` nor `json-http`. */
+export const NO_JSON_TURNS =
+  'its rules are in a referee that is a program, so Ludus has no view or legal actions to put in a request';

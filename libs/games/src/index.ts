@@ -1,8 +1,10 @@
 export { BUNDLED_GAMES, GameCatalog, type GameKey } from './catalog.ts';
 export {
+  NO_JSON_TURNS,
   hasSecrets,
   isForOne,
   takesEngines,
+  urlProtocolsOf,
   type BuiltinBot,
   type GameFacts,
   type PlayableGame,
@@ -11,7 +13,7 @@ export { checkConformance, seatCountsOf, type Conformance } from './conformance/
 export type { Problem, Serving } from './serving.ts';
 export * as fillerParts from './filler/index.ts';
 export { BrokenRules, completeGame, type CallWatcher } from './own/complete.ts';
-export { OWN_PROTOCOLS, describeAsJson, factsOf, withoutPositions } from './own/outline.ts';
+export { describeAsJson, factsOf, withoutPositions } from './own/outline.ts';
 export { SCRIPT_PARAMETERS, runScript } from './own/script.ts';
 export { Playthrough, type Step } from './playthrough.ts';
 export { LineError, type Opening } from './book.ts';

@@ -1,4 +1,4 @@
-// docs/reference/json.md describes this protocol.
+// docs/reference/json.md describes these two protocols.
 
 import type { MoveLimit } from './clock.ts';
 import { excerpt } from './fault.ts';
@@ -76,7 +76,7 @@ function splitOpening(view: unknown): { opening: readonly unknown[]; rest: unkno
 }
 
 /** A file's text is told from any other value by its line breaks. */
-function withoutFiles(options: OptionValues): OptionValues {
+export function withoutFiles(options: OptionValues): OptionValues {
   return Object.fromEntries(
     Object.entries(options).filter(([, value]) => !String(value).includes('\n')),
   );
@@ -96,11 +96,13 @@ function limitFields({ clocks, nodes, depth }: MoveLimit, seat: number): string 
     .join('');
 }
 
-function converse({ seat, seats, options }: Place, sendsBareViews: boolean): Conversation {
-  const headWith = (shown: OptionValues) =>
-    JSON.stringify({ seat, seats, options: shown }).slice(0, -1);
-  const laterHead = headWith(withoutFiles(options));
-  let head = headWith(options);
+/** An object's text, left open for more keys. */
+const headOf = (fields: object) => JSON.stringify(fields).slice(0, -1);
+
+/** `headAt` gives the start of the seat's nth whole turn, counted from 1. */
+function converse(headAt: (sequence: number) => string, place: Place): Conversation {
+  const { seat, inIsolate: sendsBareViews } = place;
+  let sequence = 0;
   let legal: readonly AnyAction[] | undefined;
   let repeated: readonly AnyAction[] = [];
   let repeats = 0;
@@ -131,8 +133,7 @@ function converse({ seat, seats, options }: Place, sendsBareViews: boolean): Con
         return { text: ` ${shown}`, reply: 'one' };
       const rest = field('view', shown) + field('legal', JSON.stringify(legal));
       const limits = limit ? limitFields(limit, seat) : '';
-      const text = `${head}${rest}${limits},"events":[${events.splice(0).join()}]}\n`;
-      head = laterHead;
+      const text = `${headAt(++sequence)}${rest}${limits},"events":[${events.splice(0).join()}]}\n`;
       return { text, reply: 'one' };
     },
     read: (reply) => readJsonAction(reply, legal ?? []),
@@ -145,8 +146,31 @@ export const jsonProtocol: Protocol = {
   summary: 'a line of JSON each way for each turn, or in an isolate a function act(turn)',
   transport: { kind: 'lines', inIsolate: { kind: 'function', adapter, entryPoints: ['act'] } },
   announcesOpenings: true,
-  converse: (place) => converse(place, place.inIsolate ?? false),
+  converse(place) {
+    const { seat, seats, options } = place;
+    const first = headOf({ seat, seats, options });
+    const later = headOf({ seat, seats, options: withoutFiles(options) });
+    return converse((sequence) => (sequence === 1 ? first : later), place);
+  },
 };
+
+/** A service may play many seats at once, or remember nothing, so each turn says whose it is and has every option. */
+export const jsonHttpProtocol: Protocol = {
+  name: 'json-http',
+  summary: 'the same JSON as the body of a POST and of its answer, for a URL or a web server',
+  transport: { kind: 'http', path: '/' },
+  announcesOpenings: true,
+  converse(place) {
+    const { matchId: match = '0', seat, seats, options } = place;
+    return converse((sequence) => headOf({ match, sequence, seat, seats, options }), place);
+  },
+};
+
+/** A service that answers with this header is sent it back, in a DELETE, when the match is over. */
+export const SESSION_HEADER = 'ludus-session';
+
+/** Those of every game whose rules Ludus runs. */
+export const JSON_PROTOCOLS = [jsonProtocol, jsonHttpProtocol] as const;
 
 /** Far less than would overflow the stack of whatever walks an action: the rules, a hash, a replay. */
 const MAX_DEPTH = 32;

@@ -123,6 +123,8 @@ export interface Protocol<
     seat: Seat;
     seats: number;
     options: Options;
+    /** Tells this match from any other that a service is playing. */
+    matchId?: string | undefined;
     /** What the bot is called to its face: by default `./` and the file that is run. */
     alias?: string | undefined;
     /** The messages go to the adapter of the transport's `inIsolate`. */

@@ -30,7 +30,7 @@ export interface PackedBook extends Book {
   readonly bytes: Uint8Array;
 }
 
-export const bookTooLarge = (what: string) =>
+const bookTooLarge = (what: string) =>
   new InputError(`a book may have at most ${what}`, 'too-large');
 
 function withRoom(bytes: Buffer, length: number): Buffer {

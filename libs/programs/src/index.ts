@@ -63,12 +63,5 @@ export {
   type Endpoint,
 } from './urls/allowed-hosts.ts';
 export { looksLikeUrl, namesOfUrl, packUrl, parseBotUrl, urlIn } from './urls/url-package.ts';
-export {
-  BOOK_LIMITS,
-  BookPacker,
-  BookShelf,
-  admitBook,
-  bookTooLarge,
-  type PackedBook,
-} from './books.ts';
+export { BOOK_LIMITS, BookPacker, BookShelf, admitBook, type PackedBook } from './books.ts';
 export { readsWallClock } from './languages/wall-clock.ts';

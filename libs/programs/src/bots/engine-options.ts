@@ -7,7 +7,7 @@ import {
   type BotSettings,
   type Manifest,
 } from '@ludus/contracts';
-import { THREADS, optionKey, type GameFacts } from '@ludus/games';
+import { THREADS, optionKey, threadsIn, type GameFacts } from '@ludus/games';
 import { excerpt } from '@ludus/match';
 
 const MAX_OPTIONS = 500;
@@ -27,10 +27,7 @@ export function readEngineOptions(
       throw new InputError(
         `"options" must have entries like "Hash: 64", not ${JSON.stringify(excerpt(text, 60))}`,
       );
-    if (
-      optionKey(name) === optionKey(THREADS) &&
-      !PaceRequest.shape.cores.safeParse(Number(value)).success
-    )
+    if (!PaceRequest.shape.cores.safeParse(threadsIn({ [name]: value })).success)
       throw new InputError(`the option ${THREADS} must be a whole number from 1 to ${MAX_CORES}`);
     options.set(optionKey(name), [name.trim(), value.trim()]);
   }

@@ -8,7 +8,7 @@ import {
   type Manifest,
 } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
-import { dialectsOf, jsonProtocol, type FunctionTransport } from '@ludus/match';
+import { dialectsOf, jsonHttpProtocol, jsonProtocol, type FunctionTransport } from '@ludus/match';
 import { platformOf } from '../languages/binaries.ts';
 import type { Detected } from '../languages/detect.ts';
 import {
@@ -101,8 +101,15 @@ export function chooseProtocol(
   return inIsolate ? isolate(JSON_PROTOCOL) : asProcess;
 }
 
-/** A Flask viewer beside a bot that reads its input does not make it one. */
-function isFlaskApp(files: readonly BotFile[], { language, files: [main] }: Detected): boolean {
+/**
+ * A Flask viewer beside a bot that reads its input does not make it one. Where bots are seldom servers,
+ * the app must be `beyondDoubt`: the main file, with nothing that reads input.
+ */
+function isFlaskApp(
+  files: readonly BotFile[],
+  { language, files: [main] }: Detected,
+  beyondDoubt: boolean,
+): boolean {
   if (main !== undefined && language !== 'python') return false;
   const sources = files.filter(
     (file) =>
@@ -110,10 +117,9 @@ function isFlaskApp(files: readonly BotFile[], { language, files: [main] }: Dete
       (languageOf(file) === 'python' && !isThirdParty(file.path) && !isAside(file.path)),
   );
   const apps = sources.filter((file) => makesFlaskApp(textOf(file)));
-  return (
-    apps.some(({ path }) => path === main) ||
-    (apps.length > 0 && !sources.some((file) => PYTHON_READS_INPUT.test(textOf(file))))
-  );
+  const isMain = apps.some(({ path }) => path === main);
+  const isDeaf = apps.length > 0 && !sources.some((file) => PYTHON_READS_INPUT.test(textOf(file)));
+  return beyondDoubt ? isMain && isDeaf : isMain || isDeaf;
 }
 
 /** The game's original protocol for this kind of program, if it has one. */
@@ -124,7 +130,8 @@ export function protocolOfProcess(
 ): string {
   const carriedBy = (kind: string) => protocols.find(({ transport }) => transport.kind === kind);
   const http = carriedBy('http');
-  if (http && isFlaskApp(files, program)) return http.name;
+  const beyondDoubt = http === jsonHttpProtocol && protocols[0] !== jsonProtocol;
+  if (http && isFlaskApp(files, program, beyondDoubt)) return http.name;
   return carriedBy('lines')?.name ?? JSON_PROTOCOL;
 }
 

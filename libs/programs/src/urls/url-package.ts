@@ -2,7 +2,7 @@
 // in it is guarded as source is, and stays out of the manifest, which is public.
 
 import { InputError, withoutCredentials, type BotSettings } from '@ludus/contracts';
-import type { GameFacts } from '@ludus/games';
+import { NO_JSON_TURNS, urlProtocolsOf, type GameFacts } from '@ludus/games';
 import { textOf, type BotPackage } from '../bots/files.ts';
 import { seal, type PackedBot } from '../bots/package.ts';
 
@@ -36,12 +36,12 @@ export function namesOfUrl(url: URL): [string, string] {
 export function packUrl(game: GameFacts, url: URL, settings: BotSettings): PackedBot {
   const stray = FOR_SOURCE_ONLY.find((key) => settings[key] !== undefined);
   if (stray) throw new InputError(`"${stray}" is not for a bot behind a URL`);
-  const names = game.protocols.flatMap(({ name, transport }) =>
-    transport.kind === 'http' ? name : [],
-  );
+  const names = urlProtocolsOf(game);
   const { protocol = names[0], alias } = settings;
   if (protocol === undefined || names.length === 0)
-    throw new InputError(`${game.rules.name} has no protocol for a bot behind a URL`);
+    throw new InputError(
+      `${game.rules.name} has no protocol for a bot behind a URL: ${NO_JSON_TURNS}`,
+    );
   if (!names.includes(protocol))
     throw new InputError(`a bot behind a URL speaks ${names.join(' or ')}, not ${protocol}`);
   return seal({

@@ -12,8 +12,8 @@ export const hostedReferee = (
 ): Referee => ({
   play: ({ protocols, ...start }, ask, signal = new AbortController().signal) =>
     slots.lend(signal, async (slot) => {
-      const inIsolate = protocols.map(({ transport }) => transport.kind === 'function');
-      let ending = await slot.run({ kind: 'referee', game, conditions, start, inIsolate }, signal);
+      const transports = protocols.map(({ transport }) => transport.kind);
+      let ending = await slot.run({ kind: 'referee', game, conditions, start, transports }, signal);
       while (ending.done) {
         const step = ending.reply;
         if (step.done) return step.value;

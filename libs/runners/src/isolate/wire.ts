@@ -18,6 +18,7 @@ import {
   type MatchStart,
   type PlayedMatch,
   type Seat,
+  type Transport,
 } from '@ludus/match';
 import type { GameCode, Program } from '@ludus/programs';
 import { writeFileSync } from 'node:fs';
@@ -133,7 +134,7 @@ export type RefereeOrder = { readonly kind: 'referee' } & (
       readonly conditions: Conditions;
       readonly start: Omit<MatchStart, 'protocols'>;
       /** By seat, in place of the protocols, which are code. */
-      readonly inIsolate: readonly boolean[];
+      readonly transports: readonly Transport['kind'][];
     }
 );
 

@@ -1,7 +1,14 @@
 // What a response means, alike for a bot behind a URL and one that a supervisor relays to.
 
 import { decodeText, messageOf, withoutCredentials, type Conditions } from '@ludus/contracts';
-import { SILENCE, excerpt, type Answer, type Exchange, type Fault } from '@ludus/match';
+import {
+  SESSION_HEADER,
+  SILENCE,
+  excerpt,
+  type Answer,
+  type Exchange,
+  type Fault,
+} from '@ludus/match';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { joinAnswers, longReplyFault } from '../match-record.ts';
 
@@ -10,6 +17,8 @@ export const JSON_HEADERS = {
   Accept: 'application/json',
   'User-Agent': 'ludus',
 };
+
+const SESSION = /^[!-~]{1,200}$/;
 
 const HANG_UPS = ['ECONNRESET', 'EPIPE'];
 const NO_TLS = 'the TLS handshake failed; is it an http:// service?';
@@ -38,6 +47,11 @@ export const isHangUp = (error: unknown) => HANG_UPS.includes(codeOf(error));
 export const describeError = (error: unknown) => CAUSES[codeOf(error)] ?? messageOf(error).trim();
 
 const crash = (message: string): Fault => ({ kind: 'crash', message: excerpt(message) });
+
+export function sessionIn({ headers }: IncomingMessage): string | undefined {
+  const session = headers[SESSION_HEADER];
+  return typeof session === 'string' && SESSION.test(session) ? session : undefined;
+}
 
 export function faultOfError(error: unknown): Fault {
   if (isHangUp(error)) return crash('closed the connection without answering');

@@ -8,7 +8,7 @@ import {
   withoutCredentials,
   type Conditions,
 } from '@ludus/contracts';
-import { SILENCE, excerpt, type Answer, type Exchange } from '@ludus/match';
+import { SESSION_HEADER, SILENCE, excerpt, type Answer, type Exchange } from '@ludus/match';
 import { ForbiddenHost, endpointOf, socketOptions, type AllowedHosts } from '@ludus/programs';
 import { once } from 'node:events';
 import type { Agent, ClientRequest } from 'node:http';
@@ -25,6 +25,7 @@ import {
   isHangUp,
   nodeHttp,
   readResponse,
+  sessionIn,
   type Received,
 } from './http-exchange.ts';
 
@@ -43,15 +44,20 @@ export interface UrlSettings {
   readonly requests: number;
 }
 
-/** Where one match's requests go: empty at its start, and a single address once that has answered. */
+/** Where one seat's requests go in one match. It is empty at the start. */
 export interface Route {
+  /** A single one, once that has answered. */
   addresses?: Addresses;
+  /** The service's own name for what it keeps of this seat, if it wants to hear of the end. */
+  session?: string | undefined;
 }
 
 export interface Post {
   readonly url: URL;
   readonly route: Route;
-  readonly exchange: Exchange;
+  readonly exchange: Pick<Exchange, 'message' | 'budgetMs'>;
+  /** Makes the request a DELETE of this session. */
+  readonly ends?: string;
   readonly conditions: Conditions;
   readonly careful: boolean;
   readonly signal: AbortSignal;
@@ -199,7 +205,7 @@ export class Service {
     agent: Agent,
     flight: Flight,
   ): Promise<Received> {
-    const { url, route, exchange, conditions } = post;
+    const { url, route, exchange, conditions, ends } = post;
     const endpoint = endpointOf(url);
     const credentials = `${unescape(url.username)}:${unescape(url.password)}`;
     try {
@@ -207,8 +213,8 @@ export class Service {
         ...socketOptions(endpoint, addresses),
         protocol: url.protocol,
         path: url.pathname + url.search,
-        method: 'POST',
-        headers: JSON_HEADERS,
+        method: ends ? 'DELETE' : 'POST',
+        headers: ends ? { [SESSION_HEADER]: ends } : JSON_HEADERS,
         agent,
         ...(credentials !== ':' && { auth: credentials }),
       });
@@ -221,7 +227,10 @@ export class Service {
         if (socket.connecting) socket.once('connect', keepToIt);
         else keepToIt();
       });
-      flight.request.on('response', () => (flight.responding = true));
+      flight.request.on('response', (response) => {
+        flight.responding = true;
+        route.session = sessionIn(response) ?? route.session;
+      });
       return await readResponse(flight.request.end(exchange.message.text), conditions);
     } catch (error) {
       // The server may have closed an idle connection just as we took it up again.

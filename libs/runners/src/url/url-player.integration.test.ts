@@ -203,10 +203,10 @@ describe('a URL as a bot', () => {
 
   it('needs a protocol over HTTP, and has nothing to build', () => {
     const url = new URL('http://bots.example');
-    expect(() => packUrl(bundledGame('fruitbots'), url, {})).toThrow(
-      'no protocol for a bot behind',
+    expect(() => packUrl(bundledGame('ugi'), url, {})).toThrow('no protocol for a bot behind');
+    expect(() => packUrl(hive, url, { protocol: 'uhp' })).toThrow(
+      'speaks hanze or json-http, not uhp',
     );
-    expect(() => packUrl(hive, url, { protocol: 'uhp' })).toThrow('speaks hanze, not uhp');
     expect(() => packUrl(hive, url, { run: 'sh' })).toThrow('"run" is not for');
   });
 });

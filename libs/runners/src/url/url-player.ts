@@ -11,6 +11,8 @@ export interface UrlBot {
   readonly manifest: Manifest;
 }
 
+const FAREWELL = { message: { text: '', reply: 'none' }, budgetMs: 1000 } as const;
+
 /** A bot that is already a service. Nothing of it runs here, and nothing is wiped between matches. */
 export class UrlPlayer implements Player {
   readonly protocol: Protocol;
@@ -50,12 +52,32 @@ export class UrlPlayer implements Player {
 
   async leave(held: readonly Exchange[]): Promise<string> {
     // The result stands whatever it does now, so nothing is in doubt.
-    return (await this.post(held, true)).log;
+    const { log } = await this.post(held, true);
+    await this.endSession();
+    return log;
   }
 
   close(): Promise<void> {
     this.closing.abort();
     return Promise.resolve();
+  }
+
+  /** A courtesy, whose failure is nobody's fault. */
+  private async endSession(): Promise<void> {
+    const { url, route, conditions } = this;
+    const { signal } = this.closing;
+    if (route.session === undefined) return;
+    await this.service
+      .post({
+        url,
+        route,
+        exchange: FAREWELL,
+        ends: route.session,
+        conditions,
+        careful: true,
+        signal,
+      })
+      .catch(() => undefined);
   }
 
   private post(exchanges: readonly Exchange[], careful: boolean): Promise<Answer> {

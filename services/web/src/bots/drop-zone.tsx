@@ -17,8 +17,10 @@ import {
   rememberName,
   type PickedBot,
 } from './picked-files.ts';
+import { UrlFields, type TypedUrl } from './url-fields.tsx';
 
 type Pick = () => PickedBot | Promise<PickedBot>;
+type Source = Pick | TypedUrl;
 
 interface PickerProps {
   readonly kind: 'files' | 'a folder';
@@ -69,12 +71,15 @@ function Uploaded({ version }: { version: BotVersion }) {
   );
 }
 
-/** For files that were dropped before a game was chosen. */
-function GameChoice({ onChoose }: { onChoose: (game: string) => void }) {
+/** For a bot that was given before a game was chosen. */
+function GameChoice({ source, onChoose }: { source: Source; onChoose: (game: string) => void }) {
+  const games = useGames().data?.filter(
+    ({ urlProtocols }) => !('url' in source) || urlProtocols.length > 0,
+  );
   return (
     <div className="row" role="group" aria-label="Which game does it play?">
       <span>Which game does it play?</span>
-      {useGames().data?.map(({ name }, place) => (
+      {games?.map(({ name }, place) => (
         <button
           key={name}
           type="button"
@@ -136,7 +141,7 @@ function MembersBotChoice({ error, onChoose }: MembersBotChoiceProps) {
 }
 
 interface Attempt {
-  readonly pick: Pick;
+  readonly source: Source;
   readonly game: string;
   readonly name?: string;
   readonly updateBotOf?: string[];
@@ -151,15 +156,14 @@ interface DropZoneProps {
   readonly onUploaded?: (version: BotVersion) => unknown;
 }
 
-/** Uploads a file, a folder or an archive, and has it built. It may stand inside a form, and adds no field to it. */
+/** Uploads a file, a folder, an archive or a URL, and has it built. It may stand inside a form, and adds no field to it. */
 export function DropZone({ game, name, onUploaded }: DropZoneProps) {
   const { info } = useCaller();
   const ownNames = useId();
   const [isOver, setOver] = useState(false);
   const [typed, setTyped] = useState('');
-  const [held, hold] = useState<{ pick: Pick }>();
-  const upload = useAction(async ({ pick, game, name: other, updateBotOf }: Attempt) => {
-    hold(undefined);
+  const [held, hold] = useState<{ source: Source }>();
+  const uploadFiles = async (pick: Pick, { game, name: other, updateBotOf }: Attempt) => {
     const picked = await pick();
     const uploader = { account: info?.name, game };
     const given = other ?? name ?? (typed.trim() || recallName(uploader, picked));
@@ -168,6 +172,19 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
     const version = await api().uploadBot({ game, files: picked.files, settings, updateBotOf });
     // What goes into a member's bot must be meant each time.
     if (given !== undefined && !updateBotOf && !name) rememberName(uploader, picked, version.name);
+    return version;
+  };
+  const uploadUrl = ({ url, protocol }: TypedUrl, { game, name: other, updateBotOf }: Attempt) => {
+    const given = other ?? name ?? typed.trim();
+    const settings = { ...(given && { name: given }), ...(protocol && { protocol }) };
+    return api().uploadBot({ game, files: [], url, settings, updateBotOf });
+  };
+  const upload = useAction(async (attempt: Attempt) => {
+    const { source, game } = attempt;
+    hold(undefined);
+    const version = await ('url' in source
+      ? uploadUrl(source, attempt)
+      : uploadFiles(source, attempt));
     setTyped('');
     // With no room for another build, it is stored all the same, and built when it first plays.
     await api().bots.check(game, makeBotReference(version)).catch(nothingIf('conflict'));
@@ -175,7 +192,7 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
     return version;
   });
   const { isPending, data: uploaded, error, variables: attempt } = upload;
-  const take = (pick: Pick) => (game ? upload.mutate({ pick, game }) : hold({ pick }));
+  const take = (source: Source) => (game ? upload.mutate({ source, game }) : hold({ source }));
 
   const [recalled] = name === undefined && !typed ? givenNames({ account: info?.name, game }) : [];
 
@@ -237,8 +254,11 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
           <Picker kind="files" disabled={isPending} onPick={take} />
           <Picker kind="a folder" disabled={isPending} onPick={take} />
         </div>
+        <UrlFields key={uploaded?.hash} game={game} disabled={isPending} onAdd={take} />
       </div>
-      {held && <GameChoice onChoose={(chosen) => upload.mutate({ ...held, game: chosen })} />}
+      {held && (
+        <GameChoice {...held} onChoose={(chosen) => upload.mutate({ ...held, game: chosen })} />
+      )}
       {attempt && error instanceof MembersBotError && error.membersBot.place === 'registry' ? (
         <MembersBotChoice
           error={error}

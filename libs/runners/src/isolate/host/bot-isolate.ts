@@ -1,6 +1,7 @@
 import { valuesOf, type Conditions } from '@ludus/contracts';
-import { OWN_PROTOCOLS, type GameCatalog } from '@ludus/games';
+import type { GameCatalog } from '@ludus/games';
 import {
+  JSON_PROTOCOLS,
   botStream,
   excerpt,
   forIsolate,
@@ -86,7 +87,7 @@ export class BotIsolate {
   ) {
     // A host that only holds a bot is not sent a user's game.
     const game = conditions.gameHash
-      ? { protocols: OWN_PROTOCOLS }
+      ? { protocols: JSON_PROTOCOLS }
       : games.requireFacts(conditions);
     const protocol = forIsolate(protocolOf(game, program.protocol), program.dialect);
     if (!protocol) throw new Error(`no isolate speaks ${program.protocol}`);

@@ -16,13 +16,16 @@ import { onInterrupt, print, tell, urlOf, warn } from '../../terminal.ts';
 /** Where the course's web game looks for the original bot. */
 const DEFAULT_PORT = 5000;
 
-type ServeFields = Record<'game' | 'bot' | 'host', string> & { readonly port: number };
+type ServeFields = Record<'game' | 'bot' | 'host', string> & {
+  readonly port: number;
+  readonly api?: string;
+};
 
 const serveBot = withLudus<ServeFields>(async (ludus, input, library) => {
   const { host, port } = input;
   // Node would take it for every address.
   if (host.trim() === '') throw new InputError('--host must name an address');
-  const { name, ...bot } = await library.consultBot(ludus, input);
+  const { name, ...bot } = await library.offerBot(ludus, input);
   const { createServer } = await import('./server.ts');
   const { jobs } = ludus.settings;
   const server = createServer({ ...bot, jobs, report: (message) => tell(asLine(message)) });
@@ -43,9 +46,10 @@ const serveBot = withLudus<ServeFields>(async (ludus, input, library) => {
 export function addServeBot(program: Command): void {
   const command = program
     .command('serve-bot')
-    .description("offer a Hive bot through the Hanze course's HTTP API")
-    .argument('<game>', 'hive')
+    .description('offer a bot as a web service')
+    .argument('<game>', "a bundled game's name, or your own game's file or folder")
     .argument('<bot>', 'a file, a folder, an archive, builtin:NAME or a registered NAME[@VERSION]')
+    .option('--api <protocol>', 'json-http, or in Hive hanze, which is its default')
     .option('--port <n>', '0 takes any free one', wholeNumber(0, 65_535), DEFAULT_PORT)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .addOption(dataOption())

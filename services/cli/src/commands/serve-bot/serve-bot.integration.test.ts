@@ -29,7 +29,13 @@ done`,
 
 function serverWith(consult) {
   const reports = [];
-  const server = createServer({ serving, consult, jobs: 1, report: (line) => reports.push(line) });
+  const server = createServer({
+    serving,
+    consult,
+    maxBodyKb: 64,
+    jobs: 1,
+    report: (line) => reports.push(line),
+  });
   onTestFinished(() => server.close());
   const ask = (position) => server.inject({ method: 'POST', url: '/', body: bodyOf(position) });
   return { server, ask, reports };
@@ -117,7 +123,9 @@ describe('the server', () => {
 });
 
 it.each([
-  [['uno', 'builtin:random'], 'uno has no HTTP API to offer a bot through (these do: hive)'],
+  [['ugi', 'engine'], 'ugi has no HTTP API to offer a bot through: its rules are in a referee'],
+  [['uno', 'builtin:random'], 'Only a bot that speaks json can be served'],
+  [['uno', 'builtin:random', '--api', 'hanze'], '--api must be json-http in uno'],
   [['hive', 'missing.py'], 'there is no file or folder "missing.py"'],
   [['hive', 'builtin:random', '--host', ''], '--host must name an address'],
 ])('the command refuses %j before it listens', async (words, message) => {

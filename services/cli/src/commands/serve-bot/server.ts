@@ -1,34 +1,35 @@
 import { messageOf } from '@ludus/contracts';
-import type { Serving } from '@ludus/games';
-import type { Advice } from '@ludus/ludus';
+import type { OfferedBot } from '@ludus/ludus';
+import { SESSION_HEADER } from '@ludus/match';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import { STATUS_CODES } from 'node:http';
 import pLimit from 'p-limit';
 import { lastLogLines } from '../../terminal.ts';
 
-/** A full board takes about 1 KB. */
-const MAX_BODY_KB = 64;
 export const MAX_WAITING = 32;
 const RECEIVE_MS = 10_000;
 
-const BODY_PROBLEMS: Partial<Record<string, [status: number, detail: string]>> = {
-  FST_ERR_CTP_BODY_TOO_LARGE: [413, `the body is longer than ${MAX_BODY_KB} KB`],
+const bodyProblems = (
+  maxKb: number,
+): Partial<Record<string, [status: number, detail: string]>> => ({
+  FST_ERR_CTP_BODY_TOO_LARGE: [413, `the body is longer than ${maxKb} KB`],
   FST_ERR_CTP_INVALID_MEDIA_TYPE: [400, 'send the header Content-Type: application/json'],
-};
+});
 
-export interface ServerParts {
-  readonly serving: Pick<Serving, 'parseRequest'>;
-  readonly consult: (position: unknown) => Promise<Advice>;
+export interface ServerParts extends OfferedBot {
   /** Requests that are worked on at a time. */
   readonly jobs: number;
   /** For whoever runs the server: the web game shows no error. */
   readonly report: (message: string) => void;
 }
 
-export function createServer({ serving, consult, jobs, report }: ServerParts): FastifyInstance {
+export function createServer(parts: ServerParts): FastifyInstance {
+  const { serving, consult, maxBodyKb, sessions, jobs, report } = parts;
+  const problems = bodyProblems(maxBodyKb);
+  const allowed = sessions ? 'DELETE, OPTIONS, POST' : 'OPTIONS, POST';
   const limit = pLimit(jobs);
   const server = Fastify({
-    bodyLimit: MAX_BODY_KB * 1024,
+    bodyLimit: maxBodyKb * 1024,
     requestTimeout: RECEIVE_MS,
     forceCloseConnections: true,
   });
@@ -41,18 +42,26 @@ export function createServer({ serving, consult, jobs, report }: ServerParts): F
   }
 
   server.setErrorHandler<FastifyError>((error, _request, reply) =>
-    refuse(reply, ...(BODY_PROBLEMS[error.code] ?? [error.statusCode ?? 500, messageOf(error)])),
+    refuse(reply, ...(problems[error.code] ?? [error.statusCode ?? 500, messageOf(error)])),
   );
 
   // The original has no other route, and its users tell that it is up from these answers.
-  server.options('/', (_request, reply) => reply.header('allow', 'OPTIONS, POST').send());
+  server.options('/', (_request, reply) => reply.header('allow', allowed).send());
   server.setNotFoundHandler(({ url }, reply) =>
     refuse(
-      reply.header('allow', 'OPTIONS, POST'),
+      reply.header('allow', allowed),
       url.split('?')[0] === '/' ? 405 : 404,
       'POST a position to /',
     ),
   );
+
+  if (sessions) {
+    server.addHook('onClose', () => Promise.resolve(sessions.close()));
+    server.delete('/', ({ headers }, reply) => {
+      sessions.end(String(headers[SESSION_HEADER]));
+      return reply.code(204).send();
+    });
+  }
 
   server.post('/', async ({ body }, reply) => {
     const request = serving.parseRequest(body);
@@ -70,6 +79,11 @@ export function createServer({ serving, consult, jobs, report }: ServerParts): F
       for (const line of lastLogLines(log)) report(line);
       return reply;
     }
+    if ('reply' in advice)
+      return reply
+        .header(SESSION_HEADER, advice.session)
+        .type('application/json')
+        .send(advice.reply);
     if (advice.substitutedFor !== undefined) report(`substituted: ${advice.substitutedFor}`);
     return reply.type('application/json').send(`${JSON.stringify(advice.action)}\n`);
   });
