@@ -46,6 +46,9 @@ export const GameInfo = z.object({
     }),
   ),
   protocols: z.array(z.object({ name: z.string(), summary: z.string() })),
+  urlProtocols: z
+    .array(z.string())
+    .describe('Those that a bot behind a URL may speak, its default first'),
   engines: z.literal(true).optional().describe('Its bots can be given nodes, a depth and a book'),
   needsReferee: z.literal(true).optional().describe('A request must name its `referee`'),
   builtinBots: z.array(z.object({ name: z.string(), summary: z.string() })),

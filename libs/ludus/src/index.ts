@@ -1,13 +1,6 @@
 export { Tokens } from './accounts/tokens.ts';
-export {
-  addBots,
-  consultBot,
-  eraseBot,
-  exportBot,
-  listBots,
-  tryBot,
-  type Advice,
-} from './bots/bots.ts';
+export { addBots, eraseBot, exportBot, listBots, tryBot } from './bots/bots.ts';
+export { offerBot, type OfferedBot } from './bots/offer.ts';
 export { examine } from './doctor.ts';
 export * from './evaluations/documents.ts';
 export { checkFeedbackFolder } from './evaluations/feedback.ts';

@@ -24,6 +24,8 @@ import { REPLAY_FORMAT, type Replay, type SeatFault } from './replay.ts';
 export interface MatchStart extends LogLimits {
   readonly options: OptionValues;
   readonly seed: number;
+  /** Bots may be told it, so it says nothing of the seed. */
+  readonly matchId?: string;
   /** By seat. */
   readonly protocols: readonly Protocol[];
   readonly aliases?: readonly (string | undefined)[];
@@ -126,7 +128,7 @@ class Match {
   private readonly unheard: Announcement[] = [];
 
   constructor(private readonly setup: MatchSetup) {
-    const { game, options, protocols, seed, openings } = setup;
+    const { game, options, protocols, seed, openings, matchId } = setup;
     const seats = protocols.length;
     this.game = game;
     this.opening =
@@ -142,7 +144,7 @@ class Match {
       const { tc, nodes, depth } = clock.control;
       return {
         seat,
-        conversation: protocol.converse({ seat, seats, options, alias, engine }),
+        conversation: protocol.converse({ seat, seats, options, matchId, alias, engine }),
         clock,
         hearsLimit: (protocol.engine ?? tc ?? nodes ?? depth) !== undefined,
         legalActions: () => game.legalActions?.(this.state, seat),

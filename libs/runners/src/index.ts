@@ -6,4 +6,4 @@ export { startOf } from './match-record.ts';
 export { BuildCache, type FindErased } from './process/build-cache.ts';
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
-export { Sitting } from './table/player.ts';
+export { Sitting, type Player } from './table/player.ts';

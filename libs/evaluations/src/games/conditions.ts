@@ -10,7 +10,7 @@ import {
   type GameInfo,
   type GameVersion,
 } from '@ludus/contracts';
-import { factsOf, isForOne, takesEngines, type GameFacts } from '@ludus/games';
+import { factsOf, isForOne, takesEngines, urlProtocolsOf, type GameFacts } from '@ludus/games';
 import { CASE_OPTION, describeValues, parseOptions } from '@ludus/match';
 import { refuseMisfits, withDialect, type Speaker } from './dialects.ts';
 import { checkOpenings, checkPace } from './paces.ts';
@@ -37,6 +37,7 @@ export function describeGame(game: GameFacts): GameInfo {
       default: spec.default,
     })),
     protocols: protocols.map(({ name, summary }) => ({ name, summary })),
+    urlProtocols: urlProtocolsOf(game),
     ...(takesEngines(game) && { engines: true }),
     ...(needsReferee && { needsReferee }),
     builtinBots: builtinBots.map(({ name, summary }) => ({ name, summary })),

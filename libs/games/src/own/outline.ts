@@ -1,6 +1,6 @@
 import type { GameOutline } from '@ludus/contracts';
 import {
-  jsonProtocol,
+  JSON_PROTOCOLS,
   type AnyAction,
   type Game,
   type GameLimits,
@@ -14,16 +14,6 @@ export type Outline = Pick<
   'name' | 'summary' | 'rulesVersion' | 'seats' | 'options' | 'defaults'
 > &
   Pick<GameOutline, 'secrets' | 'best' | 'cases' | 'referee'> & { readonly limits: GameLimits };
-
-export const OWN_PROTOCOLS: PlayableGame['protocols'] = [
-  jsonProtocol,
-  {
-    ...jsonProtocol,
-    name: 'json-http',
-    summary: 'the same JSON as the body of a POST and of its answer, for a URL or a Flask app',
-    transport: { kind: 'http', path: '/' },
-  },
-];
 
 /** A referee that is a program words every message itself. */
 const REFEREE_LINES: Protocol = {
@@ -46,7 +36,7 @@ export const describeAsJson = (action: AnyAction) =>
 export const factsOf = (outline: Outline, hash: string): GameFacts => ({
   hash,
   rules: outline,
-  protocols: outline.referee ? [REFEREE_LINES] : OWN_PROTOCOLS,
+  protocols: outline.referee ? [REFEREE_LINES] : JSON_PROTOCOLS,
   builtinBots: outline.referee
     ? []
     : [

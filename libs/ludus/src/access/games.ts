@@ -61,6 +61,7 @@ const showGame = builder<GameInfo>({
     builder<GameInfo['options'][number]>({ ...NAMED, values: SHOWN, default: SHOWN }),
   ),
   protocols: listOf(builder<GameInfo['protocols'][number]>(NAMED)),
+  urlProtocols: SHOWN,
   engines: SHOWN,
   needsReferee: SHOWN,
   builtinBots: listOf(builder<GameInfo['builtinBots'][number]>(NAMED)),

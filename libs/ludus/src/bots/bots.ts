@@ -43,7 +43,7 @@ import {
 
 const SPARRING_PARTNER = `${BUILTIN_PREFIX}random`;
 
-type TrialFields = ConditionFields & BotFields & { readonly bot: string };
+export type TrialFields = ConditionFields & BotFields & { readonly bot: string };
 
 export async function listBots(ludus: Ludus, text: string | undefined) {
   const game = text === undefined ? undefined : (await findGame(ludus, text)).rules.name;
@@ -90,7 +90,7 @@ export async function eraseBot(ludus: Ludus, game: string, name: string) {
 }
 
 /** Builds and starts one bot on this machine, and stores nothing. */
-async function startBot(ludus: Ludus, given: PlayedGame, fields: TrialFields) {
+export async function startBot(ludus: Ludus, given: PlayedGame, fields: TrialFields) {
   const wanted = conditionsRequest(given, fields);
   const bot = await readWholeBot(ludus, given, fields.bot, fields);
   const referee =
@@ -204,14 +204,8 @@ export function createConsultant(
 /** A bot that gives its move in any position, for a game that has an HTTP API. */
 export async function consultBot(ludus: Ludus, fields: TrialFields) {
   const game = await findGame(ludus, fields.game);
-  const served = ludus.games.latest.filter(({ serving }) => serving);
-  const serving = served.find((each) => each === game)?.serving;
-  if (!serving) {
-    const names = served.map(({ rules }) => rules.name).join(', ');
-    throw new InputError(
-      `${game.rules.name} has no HTTP API to offer a bot through (these do: ${names})`,
-    );
-  }
+  const serving = ludus.games.latest.find((each) => each === game)?.serving;
+  if (!serving) throw new Error(`${game.rules.name} has no HTTP API of its own`);
   if ((fields.openings ?? fields.book ?? fields.tc ?? fields.referee) !== undefined)
     throw new InputError(
       'a served bot is asked for one move at a time, so it has no openings or clock',

@@ -13,6 +13,7 @@ import {
   type Seat,
 } from '@ludus/match';
 import { seedAndRotation } from '@ludus/match/node';
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { Batch, type MatchRange } from '../batch.ts';
 import { SuspectPlay, Suspicion, settle, type OnDoubt } from '../doubt.ts';
@@ -111,7 +112,7 @@ async function attempt(table: Table, match: number, careful: boolean): Promise<A
     cores.note(exchange, answer);
     return answer;
   };
-  const start = startOf(conditions, seed, players, grants);
+  const start = { ...startOf(conditions, seed, players, grants), matchId: randomUUID() };
   const leaveAll = () => Promise.all(sittings.map((sitting) => sitting.leave()));
   // Ending the sandboxes looks like the bots' fault.
   const played = await referee

@@ -8,7 +8,13 @@ import {
   type Conformance,
   type GameCatalog,
 } from '@ludus/games';
-import { GAME_FUNCTIONS, forIsolate, jsonProtocol, matchSteps } from '@ludus/match';
+import {
+  GAME_FUNCTIONS,
+  forIsolate,
+  jsonHttpProtocol,
+  jsonProtocol,
+  matchSteps,
+} from '@ludus/match';
 import { evaluateGame, type GameCode } from '@ludus/programs/for-hosts';
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
@@ -72,9 +78,12 @@ export class OwnGames {
       const { conditions, start } = order;
       setBusy(this.gauge, true);
       this.beginMatch(start.seed);
-      const protocols = order.inIsolate.map(
-        (inIsolate) => (inIsolate ? forIsolate(jsonProtocol) : undefined) ?? jsonProtocol,
-      );
+      const carriedBy = {
+        function: forIsolate(jsonProtocol) ?? jsonProtocol,
+        lines: jsonProtocol,
+        http: jsonHttpProtocol,
+      };
+      const protocols = order.transports.map((kind) => carriedBy[kind]);
       this.match = matchSteps({
         ...start,
         protocols,
