@@ -142,17 +142,27 @@ export function boundOf({
   return wins > 0 ? 'lower' : 'upper';
 }
 
-const isTie = ({ score: one }: Standing, { score: other }: Standing) =>
-  one && other && one.relative === other.relative && one.mean === other.mean;
+type Rankable = Pick<SideStanding, 'bot' | 'elo' | 'group' | 'aheadOf'> & Pick<Standing, 'score'>;
 
-/** By the bot's label. In a game for one, bots that have scored the same share a rank. */
-export function ranksOf(inOrder: readonly Standing[]): Map<string, number> {
+/** Ratings are rounded to 0.01, so two that the fit finds equal may differ by that much. */
+const SAME_ELO = 0.015;
+
+function isTie(above: Rankable, { elo, score }: Rankable): boolean {
+  if (above.score ?? score)
+    return above.score?.relative === score?.relative && above.score?.mean === score?.mean;
+  // Where there are no ratings, every Elo is 0 and no bot is ahead of another.
+  if (!above.aheadOf || above.elo === undefined || elo === undefined) return false;
+  return Math.abs(above.elo - elo) < SAME_ELO;
+}
+
+/** By the bot's label. Bots with the same rating or score share a rank, or the one that entered first would win. */
+export function ranksOf(inOrder: readonly Rankable[]): Map<string, number> {
   const ranks = new Map<string, number>();
-  const groups = new Map<number, { count: number; last: Standing; rank: number }>();
+  const groups = new Map<number | undefined, { count: number; last: Rankable; rank: number }>();
   for (const standing of inOrder) {
     const above = groups.get(standing.group);
     const count = (above?.count ?? 0) + 1;
-    const rank = above && isTie(standing, above.last) ? above.rank : count;
+    const rank = above && isTie(above.last, standing) ? above.rank : count;
     groups.set(standing.group, { count, last: standing, rank });
     ranks.set(standing.bot, rank);
   }

@@ -2,6 +2,7 @@ import {
   UNKNOWN_DIALECT,
   boundOf,
   finalOf,
+  ranksOf,
   type Evaluation,
   type EvaluationSpec,
   type Fault,
@@ -136,10 +137,10 @@ export function rankedTables<Row extends SideStanding>(
   head: readonly string[],
   cellsOf: (standing: Row) => (string | number)[],
 ): string[] {
-  const draw = (rows: readonly Row[], ranked = true) =>
+  const draw = (rows: readonly Row[], ranks = ranksOf(rows)) =>
     table(`rl${aligns}`, [
       ['#', 'Bot', ...head],
-      ...rows.map((row, index) => [ranked ? index + 1 : '-', row.bot, ...cellsOf(row)]),
+      ...rows.map((row) => [ranks.get(row.bot) ?? '-', row.bot, ...cellsOf(row)]),
     ]);
   const groups = splitByGroup(standings);
   if (groups.length < 2) return [draw(standings)];
@@ -147,7 +148,7 @@ export function rankedTables<Row extends SideStanding>(
   const alone = groups.filter((rows) => rows.length === 1).flat();
   return [
     ...linked.flatMap((rows, index) => [`Group ${index + 1}`, draw(rows), '']),
-    ...(alone.length > 0 ? ['No rated match yet', draw(alone, false), ''] : []),
+    ...(alone.length > 0 ? ['No rated match yet', draw(alone, new Map()), ''] : []),
     ...(linked.length > 1
       ? ['No matches link the groups, so only ratings of one group can be compared']
       : []),

@@ -129,11 +129,10 @@ interface StandingsProps {
   readonly rated: boolean;
 }
 
-const RANK_COLUMN: Column<Standing> = {
-  head: '#',
-  className: 'muted rank',
-  cell: (_, index) => index + 1,
-};
+function rankColumn(standings: readonly Standing[]): Column<Standing> {
+  const ranks = ranksOf(standings.filter((row) => row.score ?? matchesPlayed(row)));
+  return { head: '#', className: 'muted rank', cell: ({ bot }) => ranks.get(bot) };
+}
 
 const botColumn = (id: string): Column<Standing> => ({
   head: 'Bot',
@@ -151,7 +150,7 @@ const botColumn = (id: string): Column<Standing> => ({
 function columnsOf({ id, standings, rated }: StandingsProps): (Column<Standing> | false)[] {
   const unit = standings.find(({ winnings }) => winnings)?.winnings?.unit;
   return [
-    rated && RANK_COLUMN,
+    rated && rankColumn(standings),
     botColumn(id),
     ...(rated ? ratingColumns((row: Standing) => (matchesPlayed(row) > 0 ? row : null)) : []),
     unit !== undefined && {
@@ -233,9 +232,8 @@ export function ScoreTable({
   standings,
   cases,
 }: Omit<StandingsProps, 'rated'> & { cases: Cases | undefined }) {
-  const ranks = ranksOf(standings.filter(({ score }) => score));
   const columns = [
-    { ...RANK_COLUMN, cell: ({ bot }: Standing) => ranks.get(bot) },
+    rankColumn(standings),
     botColumn(id),
     ...scoreColumns(standings, (row) => row),
     numberColumn<Standing>('Matches', ({ bot, score }) =>
