@@ -53,11 +53,14 @@ describe.each(SIZES)('a ladder on $name', (size) => {
 
     const agreed = { matches: before.matches, agrees: true, repairedPairings: 0, differences: [] };
     expect(await api.ladders.rebuild('club')).toEqual(agreed);
+    // Coming to rest asks for one more refit. If that were under way, it would save the sound figures as current.
+    const refitted = () => expect.poll(() => club.store.evaluations.stale()).toEqual([]);
+    await refitted();
     await runSql(
       club.place.location,
       'update pairings set tally = null where pairing = 0; update evaluations set stale = 1',
     );
-    await expect.poll(() => club.store.evaluations.stale()).toEqual([]);
+    await refitted();
     const mended = await api.ladders.rebuild('club');
     expect(mended).toMatchObject({ agrees: false, repairedPairings: 1 });
     expect(mended.differences.map(({ rebuilt }) => rebuilt)).toContain(before.bots[0].standing.elo);
