@@ -16,6 +16,8 @@ export const Deadline = z
     ],
     'must be a time with its offset from UTC, such as 2030-05-31T18:00:00+02:00, or "now"',
   )
+  // West of Greenwich, the last day of 9999 ends in a year that an answer could not spell.
+  .refine((time) => !(Date.parse(time) >= Date.UTC(10_000)), 'must be before the year 10000 in UTC')
   .describe('From this moment on, its entries stay as they are');
 
 export const Entries = z

@@ -137,6 +137,24 @@ describe.each(SIZES)('a contest on $name', (size) => {
     expect(finalists(await final())).toEqual(['e0@1', 'e100@1', 'e200@1']);
   });
 
+  test('keeps its entries and its deadline until the final has ended', async (context) => {
+    const { expect } = context;
+    const { api, ada, bo, close, final, until, ...club } = await openContest(context, size, {});
+    await ada.join('e100');
+    await bo.join('e200');
+    await club.rested();
+    const { deadline } = await close();
+    await expect.poll(() => Date.now()).toBeGreaterThan(Date.parse(deadline));
+    expect(await close()).toMatchObject({ deadline });
+
+    const { id } = await final({ matches: 100_000 });
+    await api.cancel(id);
+    await expect(bo.api.bots.delete(game, 'e200')).rejects.toThrow('only an admin can delete it');
+    await api.deleteEvaluation(id);
+    expect(finalists(await until((await final()).id, 'finished'))).toEqual(['e100@1', 'e200@1']);
+    expect(await bo.api.bots.delete(game, 'e200')).toMatchObject({ waitingFor: [] });
+  });
+
   test("keeps members from each other's bots until the final has ended", async (context) => {
     const { expect } = context;
     const { api, ada, bo, close, final, until, ...club } = await openContest(context, size, {});

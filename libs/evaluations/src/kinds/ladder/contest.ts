@@ -12,15 +12,17 @@ import type { Store } from '@ludus/store';
 import { loadOwners } from '../../owners.ts';
 import type { LadderEntry, Roster } from './roster.ts';
 
+/** The coordinator that began the final may have a clock that is ahead of this one's. */
+export const isClosed = ({ deadline, final }: { deadline: number | null; final: string | null }) =>
+  final !== null || (deadline !== null && deadline <= Date.now());
+
 export async function loadContest(store: Store, { evaluation, spec }: Roster): Promise<Contest> {
   const row = await store.ladders.contestOf(evaluation.number);
   if (!row) throw new InputError(`there is no ladder "${spec.name}"`, 'not-found');
   const { deadline, entries, practice, hasRules, final } = row;
-  // The coordinator that began the final may have a clock that is ahead of this one's.
-  const isClosed = final !== null || (deadline !== null && deadline <= Date.now());
   return {
     ...(deadline !== null && { deadline: new Date(deadline).toISOString() }),
-    ...(isClosed && { closed: true }),
+    ...(isClosed(row) && { closed: true }),
     ...(entries !== null && { entries }),
     ...(practice === 0 && { practice: false }),
     ...(hasRules ? { hasRules: true } : {}),
@@ -33,8 +35,8 @@ export function refuseIfClosed({ spec }: Roster, contest: Contest): void {
   if (why) throw new InputError(`${why}, so its entries stay as they are`, 'conflict');
 }
 
-/** By member, the names of their entries. */
-async function entriesByMember(store: Store, roster: Roster) {
+/** The members who have more than so many entries, with the names of those. */
+async function findExcess(store: Store, roster: Roster, entries: number) {
   const { entered } = roster;
   const owners = await loadOwners(store, roster.evaluation.game, roster.botsOf(entered));
   const names = new Map<string, Set<string>>();
@@ -42,7 +44,9 @@ async function entriesByMember(store: Store, roster: Roster) {
     const owner = owners.get(roster.botOf(entry).name);
     if (owner !== undefined) names.set(owner, (names.get(owner) ?? new Set()).add(entry.name));
   }
-  return names;
+  return [...names].flatMap(([member, own]) =>
+    own.size > entries ? { member, names: [...own] } : [],
+  );
 }
 
 const countEntries = (entries: number) => (entries === 1 ? 'one entry' : `${entries} entries`);
@@ -55,23 +59,27 @@ export async function enforceEntries(
   joined: readonly LadderEntry[],
 ): Promise<void> {
   if (entries === undefined) return;
-  for (const [member, names] of await entriesByMember(store, roster)) {
-    if (names.size <= entries) continue;
-    const earlier = [...names].filter((name) => !joined.some((entry) => entry.name === name));
-    const advice =
-      earlier.length > 0
-        ? `${member} has entered "${earlier.join('", "')}". Enter a new version under that name, or retire it first`
-        : `these are ${names.size} of ${member}'s`;
-    throw new InputError(
-      `${roster.spec.name} takes ${countEntries(entries)} for each member, and ${advice}`,
-      'conflict',
-    );
-  }
+  const isNew = (name: string) => joined.some((entry) => entry.name === name);
+  // Whoever joins reads the refusal, so it names no other member.
+  const excess = (await findExcess(store, roster, entries)).find(({ names }) => names.some(isNew));
+  if (!excess) return;
+  const { member, names } = excess;
+  const earlier = names.filter((name) => !isNew(name));
+  const advice =
+    earlier.length > 0
+      ? `${member} has entered "${earlier.join('", "')}". Enter a new version under that name, or retire it first`
+      : `these are ${names.length} of ${member}'s`;
+  throw new InputError(
+    `${roster.spec.name} takes ${countEntries(entries)} for each member, and ${advice}`,
+    'conflict',
+  );
 }
 
-function timeOf(deadline: string): number {
+function timeOf(deadline: string, before: Contest): number {
   const now = Date.now();
-  if (deadline === 'now') return now;
+  // Entries that have closed already keep the moment at which they did.
+  if (deadline === 'now')
+    return before.closed && before.deadline ? Date.parse(before.deadline) : now;
   const time = Date.parse(deadline);
   // A ladder keeps its entries as they are, and not as they were at each moment.
   if (time < now)
@@ -83,20 +91,21 @@ function timeOf(deadline: string): number {
 
 export async function setTerms(store: Store, roster: Roster, terms: ContestTerms): Promise<void> {
   const { deadline, entries, practice, rules } = terms;
-  const { final } = await loadContest(store, roster);
+  const before = await loadContest(store, roster);
+  const { final } = before;
   if (final !== undefined && deadline !== undefined)
     throw new InputError(
       `${roster.spec.name} has had its final, so its deadline stands unless evaluation ${final} is deleted`,
       'conflict',
     );
-  for (const [member, names] of entries ? await entriesByMember(store, roster) : [])
-    if (names.size > (entries ?? Infinity))
-      throw new InputError(
-        `${member} has ${countEntries(names.size)} on ${roster.spec.name}, so retire some first`,
-        'conflict',
-      );
+  const [excess] = entries ? await findExcess(store, roster, entries) : [];
+  if (excess)
+    throw new InputError(
+      `${excess.member} has ${countEntries(excess.names.length)} on ${roster.spec.name}, so retire some first`,
+      'conflict',
+    );
   await store.ladders.setContest(roster.evaluation.number, {
-    deadline: typeof deadline === 'string' ? timeOf(deadline) : deadline,
+    deadline: typeof deadline === 'string' ? timeOf(deadline, before) : deadline,
     entries,
     practice: practice === undefined ? undefined : Number(practice),
     rules: rules?.trim() === '' ? null : rules,
@@ -108,7 +117,10 @@ export function finalistsOf(roster: Roster, { closed, deadline, final }: Contest
   const { name } = roster.spec;
   const conflict = (message: string) => new InputError(message, 'conflict');
   const list = (entries: LadderEntry[]) => roster.botsOf(entries).map((bot) => bot.name);
-  if (final !== undefined) throw conflict(`${name} has a final already: evaluation ${final}`);
+  if (final !== undefined)
+    throw conflict(
+      `${name} has a final already, evaluation ${final}. To see it or carry on: ludus ladder final ${name}`,
+    );
   if (!closed) {
     const state = deadline === undefined ? 'has no deadline' : `takes entries until ${deadline}`;
     throw conflict(`${name} ${state}. To close it: ludus ladder edit ${name} --deadline now`);

@@ -20,6 +20,7 @@ it('reads a deadline as the same moment in every time zone, and assumes none', a
     '2090-05-31': 'with its time zone',
     '2090-02-30T18:00Z': 'It must be a day and a time',
     '2001-05-31T18:00Z': 'is in the past',
+    '9999-12-31T23:59-05:00': 'before the year 10000',
   };
   for (const [time, why] of Object.entries(refusals))
     expect(await inZone('UTC', ...create, time)).toMatchObject({
@@ -66,6 +67,17 @@ it('builds the entries that came in time, plays the final, and gives it as CSV',
     'membership',
     ...['active', 'active', 'active'],
   ]);
+});
+
+it('gives one rank to entries that the final cannot tell apart', async () => {
+  const cwd = tempFolder();
+  const run = (command) => ludus(command, { cwd });
+  for (const name of ['early', 'late'])
+    writeFileSync(path.join(cwd, `${name}.js`), 'function make_move() { return PASS; }');
+  await run('ladder create cup fruitbots early.js late.js builtin:nearest --deadline now');
+  const [, ...rows] = rowsOf(await run('ladder final cup --matches 12 --csv'));
+  expect(rows.map(([rank]) => rank)).toEqual(['1', '2', '2']);
+  expect((await run('ladder final cup')).stdout).toMatch(/^2 +early@1 .*\n2 +late@1 /m);
 });
 
 it("gives a comparison's verdict as one row", async () => {
