@@ -155,6 +155,24 @@ describe.each(SIZES)('a contest on $name', (size) => {
     expect(await bo.api.bots.delete(game, 'e200')).toMatchObject({ waitingFor: [] });
   });
 
+  test('has no final while an entry fails to start in it', async (context) => {
+    const { expect } = context;
+    const work = (job) => {
+      const isFinalsCheck = job.kind === 'check' && !job.separately;
+      if (!isFinalsCheck || !job.bots.some(({ name }) => name === 'e200@1')) return play(job);
+      const problem = 'e200@1 does not start';
+      return [{ ticket: job.ticket, worker: 'stand-in', kind: 'checked', problem, checks: [] }];
+    };
+    const club = await openContest(context, size, { work }, ['e0', 'e100', 'e200']);
+    const { api, close, final, until } = club;
+    await club.rested();
+    await close();
+    expect((await until((await final()).id, 'rejected')).error).toContain('e200@1');
+    expect((await club.get()).final).toBeUndefined();
+    await api.ladders.retire('club', { bots: ['e200'] });
+    expect(finalists(await until((await final()).id, 'finished'))).toEqual(['e0@1', 'e100@1']);
+  });
+
   test("keeps members from each other's bots until the final has ended", async (context) => {
     const { expect } = context;
     const { api, ada, bo, close, final, until, ...club } = await openContest(context, size, {});
