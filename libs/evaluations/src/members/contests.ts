@@ -1,24 +1,8 @@
-// What a contest keeps its members from doing outside its ladder.
-
-import { InputError, type EvaluationSpec } from '@ludus/contracts';
+import { InputError } from '@ludus/contracts';
 import { versionOf, type BotKey, type Store } from '@ludus/store';
 import type { Kinds } from '../kinds/index.ts';
 import { isClosed } from '../kinds/ladder/contest.ts';
 import { rosterOf } from '../kinds/ladder/roster.ts';
-import { loadOwners } from '../owners.ts';
-
-/** It covers every bot of the game, since what a member has not entered yet may be their best. */
-export async function refusePractice(store: Store, member: string, spec: EvaluationSpec) {
-  const { game } = spec.conditions;
-  const contest = (await store.ladders.undecidedIn(game)).find(({ practice }) => practice === 0);
-  if (!contest) return;
-  for (const [bot, owner] of await loadOwners(store, game, spec.entrants))
-    if (owner !== member)
-      throw new InputError(
-        `"${bot}" is another member's bot, and the contest ${contest.name} allows no practice against those`,
-        'forbidden',
-      );
-}
 
 /**
  * After the deadline, to take an entry out would be to change who wins among the rest. A final that has not ended may

@@ -13,7 +13,7 @@ import {
 import type { GameFacts } from '@ludus/games';
 import type { Store } from '@ludus/store';
 import { enforceCaps, enforceOptionCaps, type Footprint } from './caps.ts';
-import { refusePractice } from './contests.ts';
+import { refusePractice } from './practice.ts';
 
 /** A set of cases is uploaded just before the evaluation that is to use it. */
 const UNUSED_CASES_MS = 60_000;
