@@ -196,5 +196,8 @@ export async function printReport(
   else if (report.breakdown)
     print(...breakdownLines(report, report.breakdown, flags, () => linesOf(report, flags)));
   else print(...linesOf(report, flags));
+  // A table says so in its heading.
+  if (flags.csv && report.status !== 'finished' && report.spec.kind !== 'ladder')
+    ludus.warn(`these are the figures so far: evaluation ${report.id} is ${report.status}`);
   await library.wrapUp(ludus, report, flags.feedback);
 }

@@ -114,7 +114,9 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
   const [, navigate] = useLocation();
   const details = useDetails(latest);
   const isOwn = useCaller().ownsEvaluation(evaluation);
-  const csv = useDownload(`${id}.csv`, 'text/csv', () => api().readStandingsCsv('evaluations', id));
+  const csv = useDownload(`${id}${status === 'finished' ? '' : '-so-far'}.csv`, 'text/csv', () =>
+    api().readStandingsCsv('evaluations', id),
+  );
   const ladder = spec.kind === 'ladder' ? spec.name : finalOf(spec);
   const running = status === 'running';
   const isUnfinished = status !== 'finished' || latest.summary.setAside;
