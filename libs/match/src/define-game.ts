@@ -52,6 +52,10 @@ export interface GameDefinition<
   readonly options?: Options;
   readonly defaults?: Partial<Game['defaults']>;
   readonly limits?: Partial<GameLimits>;
+  /** By name, opponents that come with the game beside `builtin:random`. Each is one file, given from the module's folder. */
+  readonly builtinBots?: Readonly<
+    Record<string, { readonly file: string; readonly summary?: string }>
+  >;
 
   setup(
     seats: number,
@@ -79,6 +83,11 @@ export interface GameDefinition<
   attributes?(state: State): GameAttributes;
   /** Lines for a terminal; by default the state as JSON. */
   drawText?(state: State): readonly string[];
+  /**
+   * The viewer's picture, as the text of an SVG file. `previous` is the state before this turn, and the start has none.
+   * It may use the viewer's colours, such as `var(--seat-0)`.
+   */
+  drawSvg?(state: State, previous: State | undefined): string;
   describeAction?(action: Action): string;
 }
 
@@ -91,6 +100,7 @@ const OPTIONAL_FUNCTIONS = [
   'substitute',
   'redeal',
   'drawText',
+  'drawSvg',
   'describeAction',
   'attributes',
 ] as const;
@@ -103,6 +113,7 @@ const SETTINGS = [
   'options',
   'defaults',
   'limits',
+  'builtinBots',
 ];
 
 export type GameFunction = (typeof REQUIRED_FUNCTIONS | typeof OPTIONAL_FUNCTIONS)[number];

@@ -162,6 +162,18 @@ describe('the conformance suite', () => {
       'whyIllegal threw',
     ],
     ['a hole in a drawing', { drawText: (state) => [`${state.piles} left`] }, 'drawText gave'],
+    ['a picture that is no text', { drawSvg: () => ['<svg/>'] }, 'it must return SVG as text'],
+    ['a picture without xmlns', { drawSvg: () => '<svg/>' }, '<svg> needs xmlns='],
+    [
+      'a picture that needs a previous state at the start',
+      { drawSvg: (_state, previous) => previous.pile },
+      'drawSvg threw TypeError',
+    ],
+    [
+      'a hole in a picture',
+      { drawSvg: ({ piles }) => `<svg xmlns="http://www.w3.org/2000/svg" width="${2 * piles}"/>` },
+      'drawSvg gave',
+    ],
     ['a leak', { redeal: (state) => state.pile++ }, 'seat 0 sees what is hidden'],
   ])('finds %s', (_name, changes, problem) => expect(problemsOf(changes)).toContain(problem));
 });

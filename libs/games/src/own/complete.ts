@@ -214,6 +214,10 @@ export function completeGame(
       game.drawText
         ? [...(call('drawText', () => game.drawText?.(state), returns.linesProblem) ?? [])]
         : [JSON.stringify(state)],
+    ...(game.drawSvg && {
+      drawSvg: ({ state }, previous) =>
+        call('drawSvg', () => game.drawSvg?.(state, previous?.state), returns.svgProblem) ?? '',
+    }),
     describeAction: (action) =>
       game.describeAction
         ? (call('describeAction', () => game.describeAction?.(action), returns.textProblem) ?? '')

@@ -2,6 +2,7 @@
 
 import { excerpt, type Seat } from '@ludus/match';
 import { whyNotJson } from './json-values.ts';
+import { parseSvg } from './svg.ts';
 
 const isList = (value: unknown): value is readonly unknown[] => Array.isArray(value);
 
@@ -109,4 +110,10 @@ export function linesProblem(lines: unknown): string | undefined {
   return isList(lines) && lines.every((line) => typeof line === 'string')
     ? undefined
     : returned(lines, 'it must return a list of lines');
+}
+
+export function svgProblem(svg: unknown): string | undefined {
+  if (typeof svg !== 'string') return returned(svg, 'it must return SVG as text');
+  const parsed = parseSvg(svg);
+  return 'problem' in parsed ? `returned SVG that cannot be shown: ${parsed.problem}` : undefined;
 }

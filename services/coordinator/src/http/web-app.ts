@@ -6,9 +6,9 @@ declare const LUDUS_BUNDLE_URL: string;
 
 /** The app routes these itself. Any other path is a 404, as a client of the API expects. */
 const SECTIONS = ['evaluations', 'matches', 'ladders', 'bots', 'cluster', 'account', 'join'];
-/** Charts bring their own style elements. */
+/** Charts bring their own style elements, and the picture of a user's game is a data URL. */
 const POLICY =
-  "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+  "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 /** The frame that runs a user's game has no origin, however it is opened, and no network. */
 const REFEREE_POLICY =
   "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; worker-src blob:; frame-ancestors 'self'";

@@ -21,4 +21,6 @@ export type Question =
   /** Answered with `words` by turn and seat, and the first `problem` that left one out. */
   | { readonly kind: 'describe' }
   /** Both are answered with a position as text: the game's drawing, or its state as JSON. */
-  | { readonly kind: 'draw' | 'dump'; readonly turn: number };
+  | { readonly kind: 'draw' | 'dump'; readonly turn: number }
+  /** Answered with SVG, or with nothing if the game has no `drawSvg`. */
+  | { readonly kind: 'picture'; readonly turn: number };

@@ -34,7 +34,8 @@ class Sandbox {
     return new Promise((resolve, reject) => {
       const deadline = setTimeout(() => {
         this.close();
-        reject(new Error(`it gave no answer in ${seconds} seconds`));
+        const asked = question.kind === 'picture' ? 'drawSvg' : 'it';
+        reject(new Error(`${asked} gave no answer in ${seconds} seconds`));
       }, 1000 * seconds);
       port.onmessage = ({ data }) => {
         clearTimeout(deadline);

@@ -5,6 +5,7 @@ import { Loading } from '../../ui/states.tsx';
 import { Notice, visible } from '../../ui/text.tsx';
 import { setupOf, type ReplayData } from '../replay-data.ts';
 import { MAX_SHOWN } from './messages.ts';
+import { OwnPicture, loadPicture, type Picture } from './picture.tsx';
 import { SandboxedMatch, type OwnGame } from './sandbox.ts';
 
 interface Described {
@@ -16,7 +17,8 @@ interface Described {
 
 interface Drawn {
   readonly turn: number;
-  readonly text: string | undefined;
+  readonly picture?: Picture;
+  readonly text?: string | undefined;
   readonly problem?: string;
 }
 
@@ -62,13 +64,25 @@ export function DescribingProblem({ problem }: Described) {
 }
 
 /** Where the drawing fails, the state stands in for it. */
-async function draw(sandboxed: SandboxedMatch, turn: number): Promise<Drawn> {
+async function drawAsText(sandboxed: SandboxedMatch, turn: number): Promise<Drawn> {
   try {
     return { turn, text: textOf(await sandboxed.ask({ kind: 'draw', turn })) };
   } catch (error) {
     const text = await sandboxed.ask({ kind: 'dump', turn }).then(textOf, () => undefined);
     return { turn, text, problem: messageOf(error) };
   }
+}
+
+/** Where the picture fails, the text stands in for it. */
+async function draw(sandboxed: SandboxedMatch, turn: number): Promise<Drawn> {
+  try {
+    const svg = await sandboxed.ask({ kind: 'picture', turn });
+    if (typeof svg === 'string') return { turn, picture: await loadPicture(svg) };
+  } catch (error) {
+    const drawn = await drawAsText(sandboxed, turn);
+    return { ...drawn, problem: messageOf(error) };
+  }
+  return drawAsText(sandboxed, turn);
 }
 
 /** Plays a match of a user's game through, in a sandbox that lasts as long as the component. */
@@ -99,6 +113,9 @@ export function OwnStage({ data, own, turn }: { data: ReplayData; own: OwnGame; 
         <Notice tone="bad">
           The game's code cannot draw this position: {visible(shown.problem)}
         </Notice>
+      )}
+      {shown.picture && (
+        <OwnPicture picture={shown.picture} turn={shown.turn} isStale={shown.turn !== turn} />
       )}
       {shown.text !== undefined && (
         <pre

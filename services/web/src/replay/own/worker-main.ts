@@ -1,6 +1,7 @@
 // Runs in the frame's worker, after the game's script.
 
 import type { GameOutline } from '@ludus/contracts';
+import { messageOf } from '@ludus/contracts/errors';
 import { completeGame, runScript } from '@ludus/games';
 import { Timeline, excerpt } from '@ludus/match';
 import { MAX_SHOWN, SCRIPT_NAME, type Opening, type Question } from './messages.ts';
@@ -8,7 +9,6 @@ import { MAX_SHOWN, SCRIPT_NAME, type Opening, type Question } from './messages.
 const MAX_WORDS = 300;
 
 const asJson = (state: unknown) => JSON.stringify(state, undefined, 2);
-const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 function load(outline: GameOutline) {
   const script = Reflect.get(globalThis, SCRIPT_NAME) as Parameters<typeof runScript>[0];
@@ -24,11 +24,16 @@ function load(outline: GameOutline) {
 function open({ outline, setup, replay }: Opening) {
   const game = load(outline);
   const timeline = setup && new Timeline(game.rules, setup, replay);
-  const positionAt = (turn: number) =>
-    timeline?.at(turn).state as Parameters<typeof game.drawText>[0];
+  type Position = Parameters<typeof game.drawText>[0];
+  const at = (turn: number) => timeline?.at(turn) as { state: Position; previous?: Position };
   return {
-    draw: (turn: number) => game.drawText(positionAt(turn)).join('\n'),
-    dump: (turn: number) => asJson(positionAt(turn).state),
+    draw: (turn: number) => game.drawText(at(turn).state).join('\n'),
+    dump: (turn: number) => asJson(at(turn).state.state),
+    picture(turn: number) {
+      if (!game.drawSvg) return undefined;
+      const { state, previous } = at(turn);
+      return game.drawSvg(state, previous);
+    },
     describe() {
       let problem: string | undefined;
       const words = replay.turns.map((actions) =>
@@ -36,7 +41,7 @@ function open({ outline, setup, replay }: Opening) {
           try {
             return action === null ? null : excerpt(game.describeAction(action), MAX_WORDS);
           } catch (error) {
-            problem ??= excerpt(reasonOf(error));
+            problem ??= excerpt(messageOf(error));
             return null;
           }
         }),
@@ -55,6 +60,7 @@ function answer(question: Question): unknown {
   }
   if (!match) throw new Error('no match is open');
   if (question.kind === 'describe') return match.describe();
+  if (question.kind === 'picture') return match.picture(question.turn);
   return excerpt(match[question.kind](question.turn), MAX_SHOWN);
 }
 
@@ -62,6 +68,6 @@ onmessage = ({ data }: MessageEvent<Question>) => {
   try {
     postMessage({ value: answer(data) });
   } catch (error) {
-    postMessage({ error: reasonOf(error) });
+    postMessage({ error: messageOf(error) });
   }
 };
