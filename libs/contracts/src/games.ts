@@ -8,6 +8,10 @@ export const MAX_GAME_MB = 10;
 /** Of a game whose referee is a program, with its cases. A jar holds its libraries. */
 export const MAX_REFEREE_GAME_MB = 200;
 const MAX_SEATS = 16;
+const BUILTIN_LIMITS = { count: 8, characters: 50_000 };
+
+/** What members may export of a game whose referee is a program: that program, or its cases too. */
+export const SHARES = ['referee', 'all'] as const;
 
 const Summary = Text.default('');
 
@@ -37,12 +41,23 @@ const OptionSpec = z.discriminatedUnion('kind', [
 
 const Seats = z.int().min(1).max(MAX_SEATS);
 
+const Name = z
+  .string()
+  .max(60)
+  .regex(/^[a-z0-9][a-z0-9_-]*$/, 'must be lower-case letters, digits, hyphens or underscores');
+
+const BuiltinBot = z.object({
+  name: Name.refine((name) => name !== 'random', 'every game has a bot called random'),
+  summary: Summary,
+  file: z.string(),
+  source: z
+    .string()
+    .max(BUILTIN_LIMITS.characters, `may have at most ${BUILTIN_LIMITS.characters} characters`),
+});
+
 /** All of a user's game but its functions, with the defaults for what it leaves out. */
 export const GameOutline = z.object({
-  name: z
-    .string()
-    .max(60)
-    .regex(/^[a-z0-9][a-z0-9_-]*$/, 'must be lower-case letters, digits, hyphens or underscores'),
+  name: Name,
   summary: Text.default("a user's own game"),
   rulesVersion: z.int().min(1).default(1),
   seats: z
@@ -83,8 +98,20 @@ export const GameOutline = z.object({
   })
     .optional()
     .describe('Its referee is a program, which is packed as a bot is'),
+  share: z.enum(SHARES).optional().describe('What members may fetch of its referee and its cases'),
+  builtinBots: z
+    .array(BuiltinBot)
+    .max(BUILTIN_LIMITS.count, `there may be at most ${BUILTIN_LIMITS.count}`)
+    .optional()
+    .describe('Those of a module, beside `builtin:random`'),
 });
 export type GameOutline = z.infer<typeof GameOutline>;
+
+/** The hashes of the packages that go with a game, and that its organiser lets members have. */
+export function sharedPartsOf({ share, referee, cases }: GameOutline): string[] {
+  if (!share || !referee) return [];
+  return share === 'all' && cases ? [referee.program, cases.hash] : [referee.program];
+}
 
 /** One version of a user's game. */
 export const GameVersion = z.object({ hash: Hash, outline: GameOutline });

@@ -3,6 +3,7 @@ import {
   InputError,
   MAX_GAME_MB,
   inMemory,
+  sharedPartsOf,
   type GameVersion,
   type OwnGameScript,
 } from '@ludus/contracts';
@@ -63,6 +64,11 @@ export class GameRegistry {
       `${version.outline.name} has no script, as its referee is a program`,
       'not-found',
     );
+  }
+
+  /** Whether members may have this referee or these cases. Only latest versions count, so a new one can take that back. */
+  async shares(hash: string): Promise<boolean> {
+    return (await this.list()).some(({ outline }) => sharedPartsOf(outline).includes(hash));
   }
 
   /** The game that new work under this name is played with. */

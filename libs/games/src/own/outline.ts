@@ -6,6 +6,7 @@ import {
   type GameLimits,
   type Protocol,
 } from '@ludus/match';
+import { builtin } from '../builtin-bot.ts';
 import type { GameFacts, PlayableGame } from '../game.ts';
 
 /** All of a user's game but its functions: enough to schedule it, so that no service runs its code. */
@@ -13,7 +14,9 @@ export type Outline = Pick<
   Game,
   'name' | 'summary' | 'rulesVersion' | 'seats' | 'options' | 'defaults'
 > &
-  Pick<GameOutline, 'secrets' | 'best' | 'cases' | 'referee'> & { readonly limits: GameLimits };
+  Pick<GameOutline, 'secrets' | 'best' | 'cases' | 'referee' | 'builtinBots'> & {
+    readonly limits: GameLimits;
+  };
 
 /** A referee that is a program words every message itself. */
 const REFEREE_LINES: Protocol = {
@@ -39,14 +42,7 @@ export const factsOf = (outline: Outline, hash: string): GameFacts => ({
   protocols: outline.referee ? [REFEREE_LINES] : JSON_PROTOCOLS,
   builtinBots: outline.referee
     ? []
-    : [
-        {
-          name: 'random',
-          summary: 'picks any legal action',
-          file: 'random.js',
-          source: RANDOM_BOT,
-        },
-      ],
+    : [builtin('random', RANDOM_BOT, 'picks any legal action'), ...(outline.builtinBots ?? [])],
 });
 
 /** For showing a replay without the game's code: it has moves, but no positions. */

@@ -32,6 +32,8 @@ const FACTS = {
 
 const DEFAULTS = { moveMs: SHOWN, memoryMb: SHOWN, onIllegal: SHOWN } as const;
 
+const NAMED = { name: SHOWN, summary: SHOWN } as const;
+
 const showOutline = builder<GameOutline>({
   ...FACTS,
   defaults: builder<GameOutline['defaults']>(DEFAULTS),
@@ -45,13 +47,20 @@ const showOutline = builder<GameOutline>({
     memoryMb: SHOWN,
     criterion: SHOWN,
   }),
+  share: SHOWN,
+  // They are a part of the game's code, which is public.
+  builtinBots: listOf(
+    builder<NonNullable<GameOutline['builtinBots']>[number]>({
+      ...NAMED,
+      file: SHOWN,
+      source: SHOWN,
+    }),
+  ),
   options: (options, view) =>
     Object.fromEntries(
       Object.entries(options).map(([name, option]) => [name, showOption(option, view)]),
     ),
 });
-
-const NAMED = { name: SHOWN, summary: SHOWN } as const;
 
 const showGame = builder<GameInfo>({
   ...FACTS,

@@ -11,28 +11,36 @@ import {
 import { describeGame, describeVersion } from '@ludus/evaluations';
 import { withoutPositions, type GameFacts, type GameKey, type PlayableGame } from '@ludus/games';
 import {
+  PACKED_GAME_FILE,
   evaluateGame,
   isCodinGameProject,
-  isModule,
+  isGameFile,
   makeUpload,
   readGame,
   unpackGame,
   type WholeGame,
 } from '@ludus/programs';
+import { readIntact } from '@ludus/runners';
 import { Console } from 'node:console';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { Writable } from 'node:stream';
 import type { Ludus } from '../ludus.ts';
 
-const REFEREE_FILE = /(^|[/\\])game\.ya?ml$|\.jar$/i;
-const MAIN_FILES = ['game.yaml', 'game.yml', 'game.ts', 'game.js', 'game.mts', 'game.mjs'];
+const MAIN_FILES = [
+  'game.yaml',
+  'game.yml',
+  'game.ts',
+  'game.js',
+  'game.mts',
+  'game.mjs',
+  PACKED_GAME_FILE,
+];
 const NOT_A_BOT = /^[._]|^node_modules$|^readme|^licen[cs]e|\.(md|txt|json|ya?ml|d\.ts)$/i;
 
-/** The module, game.yaml, jar or CodinGame project that GAME names, unless it can only be the name of a game. */
+/** The module, game.yaml, exported game, jar or CodinGame project that GAME names, unless it can only be the name of a game. */
 export function gameFileAt(text: string): string | undefined {
-  const isGameFile = isModule(text) || REFEREE_FILE.test(text);
-  const isPath = /^[.~]|[/\\]/.test(text) || isGameFile;
+  const isPath = /^[.~]|[/\\]/.test(text) || isGameFile(text);
   let problem: string;
   if (!existsSync(text)) problem = `there is no file or folder "${text}"`;
   else if (statSync(text).isDirectory()) {
@@ -43,7 +51,7 @@ export function gameFileAt(text: string): string | undefined {
     if (main !== undefined) return path.join(text, main);
     if (isCodinGameProject(text)) return text;
     problem = `the folder "${text}" holds no game.ts or game.js, no game.yaml and no config/config.ini`;
-  } else if (isGameFile) return text;
+  } else if (isGameFile(text)) return text;
   else
     problem = `"${text}" is no game: that is a TypeScript or JavaScript module, a game.yaml, the folder of either, or a CodinGame project or jar`;
   if (isPath) throw new InputError(problem);
@@ -106,6 +114,12 @@ export async function recallFacts(ludus: Ludus, key: GameKey): Promise<GameFacts
   );
 }
 
+/** A game's own package, its referee's or its cases', from the store or the server. */
+export async function fetchPart(ludus: Ludus, kind: 'game' | 'bot' | 'cases', hash: string) {
+  const api = await ludus.api();
+  return readIntact((wanted) => api.readPackage(wanted), kind, hash);
+}
+
 /** With the code that draws its positions, which then runs in this process. A stranger's has none to draw, nor has a referee that is a program. */
 export async function recallGame(
   ludus: Ludus,
@@ -116,11 +130,9 @@ export async function recallGame(
   if (key.referee ?? ludus.isStrangersGame(key))
     return withoutPositions(await recallFacts(ludus, key));
   if (gameHash !== undefined && !games.findCode(key)) {
-    const code =
-      givenGames.get(gameHash) ?? unpackGame(await (await ludus.api()).readPackage(gameHash));
+    const code = givenGames.get(gameHash) ?? unpackGame(await fetchPart(ludus, 'game', gameHash));
     const { script } = code;
-    if (code.hash !== gameHash || !script)
-      throw new ServiceError(`the game with hash ${gameHash} arrived damaged`);
+    if (!script) throw new ServiceError(`the game with hash ${gameHash} is no module`);
     const unwatched = {
       enter: () => undefined,
       leave: () => undefined,

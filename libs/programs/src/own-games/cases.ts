@@ -1,12 +1,12 @@
 // Input files that take the place of seeds in a game for one. They are stored and sent by hash, as a bot is.
 
-import { InputError, decodeText, messageOf, type Cases } from '@ludus/contracts';
+import { InputError, decodeText, messageOf, type BotFile, type Cases } from '@ludus/contracts';
 import { decode, encode } from '@msgpack/msgpack';
 import { hash } from 'node:crypto';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { withoutExtension } from '../bots/files.ts';
+import { textOf, withoutExtension } from '../bots/files.ts';
 import { hashPackage } from '../bots/package.ts';
 
 const CASES_FORMAT = 1;
@@ -33,6 +33,8 @@ function enforceLimits(cases: readonly { name: string; bytes: number }[]): void 
     throw tooLarge(`the cases may take at most ${allMb} MB together`);
 }
 
+const withLineEnds = (text: string) => text.replaceAll('\r\n', '\n').replace(/(?<!\n)$/, '\n');
+
 function checkCases(cases: readonly Case[]): void {
   enforceLimits(cases.map(({ name, text }) => ({ name, bytes: Buffer.byteLength(text) })));
   const binary = cases.find(({ text }) => text.includes('\0'));
@@ -48,7 +50,7 @@ export function packCases(given: readonly Case[]): PackedCases {
   for (const { name, text: saved } of given.toSorted((one, other) =>
     one.name < other.name ? 1 : -1,
   )) {
-    const text = saved.replaceAll('\r\n', '\n').replace(/(?<!\n)$/, '\n');
+    const text = withLineEnds(saved);
     byDigest.set(hash('sha256', text), { name, text });
   }
   const cases = [...byDigest]
@@ -67,10 +69,8 @@ export function readCases(folder: string): PackedCases {
       .map((name) => ({ name, stats: statSync(path.join(folder, name)) }))
       .filter(({ stats }) => stats.isFile());
     enforceLimits(files.map(({ name, stats }) => ({ name, bytes: stats.size })));
-    const textOf = (name: string) => decodeText(readFileSync(path.join(folder, name)));
-    return packCases(
-      files.map(({ name }) => ({ name: withoutExtension(name), text: textOf(name) })),
-    );
+    const read = (name: string) => decodeText(readFileSync(path.join(folder, name)));
+    return packCases(files.map(({ name }) => ({ name: withoutExtension(name), text: read(name) })));
   } catch (error) {
     const code = error instanceof InputError ? error.code : undefined;
     throw new InputError(`cannot read the cases in ${folder}: ${messageOf(error)}`, code);
@@ -86,4 +86,12 @@ export function unpackCases(bytes: Uint8Array): Case[] {
   }
   checkCases(cases);
   return cases;
+}
+
+/** The path of a file that is a copy of one of these cases, or the CodinGame test that one was read from. */
+export function findCaseAmong(files: readonly BotFile[], packed: Uint8Array): string | undefined {
+  const cases = unpackCases(packed);
+  const texts = new Set(cases.map(({ text }) => text).filter((text) => text.trim() !== ''));
+  const tests = new Set(cases.map(({ name }) => `config/${name}.json`));
+  return files.find((file) => tests.has(file.path) || texts.has(withLineEnds(textOf(file))))?.path;
 }

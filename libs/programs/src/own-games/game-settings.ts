@@ -5,6 +5,7 @@ import {
   InputError,
   Limits,
   REFEREE_PROTOCOLS,
+  SHARES,
   decodeText,
   parseInput,
 } from '@ludus/contracts';
@@ -72,6 +73,7 @@ export const GameSettings = section({
   seeded: Flag.optional(),
   best: Word.pipe(z.enum(BEST_SCORES)).optional(),
   cases: z.string().optional(),
+  share: Word.pipe(z.enum(SHARES)).optional(),
   criterion: z.string().optional(),
   league: Whole.optional(),
   options: z.record(z.string(), Option).optional(),

@@ -29,7 +29,10 @@ const StoredGame = z.discriminatedUnion('gameFormat', [
   z.object({ gameFormat: z.literal(GAME_FORMAT.referee), outline: z.unknown() }),
 ]);
 
-/** How a game travels with its parts. It is never stored. */
+/** In the folder of an exported game, the file that holds what `makeUpload` gives. */
+export const PACKED_GAME_FILE = 'game.ludus';
+
+/** How a game travels with its parts. No store keeps it. */
 const Bundle = z.object({
   game: z.instanceof(Uint8Array),
   parts: z.array(z.instanceof(Uint8Array)),
@@ -71,7 +74,8 @@ export function unpackGame(bytes: Uint8Array): PackedGame {
   return { ...game, script: stored.script };
 }
 
-function admit(bytes: Uint8Array, given: readonly Uint8Array[]): WholeGame {
+/** A game's package, with exactly those that its outline names. */
+export function admitParts(bytes: Uint8Array, given: readonly Uint8Array[]): WholeGame {
   if (given.reduce((sum, part) => sum + part.length, 0) > MAX_REFEREE_GAME_MB * 2 ** 20)
     throw tooLarge(`${MAX_REFEREE_GAME_MB} MB, with its referee and its cases`);
   const game = unpackGame(bytes);
@@ -87,7 +91,7 @@ function admit(bytes: Uint8Array, given: readonly Uint8Array[]): WholeGame {
 /** For a new version only: a stored one must still open when a later release bundles a game of its name. */
 export function admitGame(upload: Uint8Array): WholeGame {
   const { game = upload, parts = [] } = decodeAs(Bundle, upload) ?? {};
-  return admit(game, parts);
+  return admitParts(game, parts);
 }
 
 /** What `admitGame` takes. */
@@ -95,10 +99,10 @@ export const makeUpload = ({ bytes, parts }: WholeGame): Uint8Array =>
   parts.size === 0 ? bytes : encode({ game: bytes, parts: [...parts.values()] });
 
 export function sealGame({ outline, script }: Omit<GameCode, 'hash'>): WholeGame {
-  return admit(encode({ gameFormat: GAME_FORMAT.module, outline, script }), []);
+  return admitParts(encode({ gameFormat: GAME_FORMAT.module, outline, script }), []);
 }
 
 export function sealRefereeGame(outline: GameOutline, parts: readonly Uint8Array[]): WholeGame {
   const stored = { gameFormat: GAME_FORMAT.referee, outline };
-  return admit(encode(stored, { ignoreUndefined: true }), parts);
+  return admitParts(encode(stored, { ignoreUndefined: true }), parts);
 }

@@ -18,7 +18,7 @@ import { seal } from '../bots/package.ts';
 import { detectProgram, type Detected } from '../languages/detect.ts';
 import { REFEREE_PROTOCOL } from '../languages/recipe.ts';
 import { isJar } from '../languages/sources.ts';
-import { packCases, readCases } from './cases.ts';
+import { findCaseAmong, packCases, readCases, type PackedCases } from './cases.ts';
 import {
   TOP_LEAGUE,
   holdsEngine,
@@ -128,11 +128,16 @@ function pack(
   name: string,
   files: readonly BotFile[],
   settings: Settings,
-  cases?: ReturnType<typeof packCases>,
+  cases?: PackedCases,
 ): WholeGame {
   const { referee: protocol, seats, run = '', limits, criterion } = settings;
   checkSettings(settings, seats?.max ?? 2, cases !== undefined);
   const kept = canonicalFiles(files);
+  const leak = settings.share === 'referee' && cases && findCaseAmong(kept, cases.bytes);
+  if (leak)
+    throw new InputError(
+      `"share: referee" keeps the cases from members, but the referee's file ${leak} holds one. Move it, or say "share: all"`,
+    );
   const program = seal({ manifest: manifestOf(kept, settings), files: kept });
   const { language, runner } = program.manifest;
   const { moveMs, memoryMb, callMs } = STANDARD[protocol];
@@ -156,6 +161,7 @@ function pack(
       memoryMb: limits?.memoryMb ?? REFEREE_MB,
       criterion,
     },
+    ...(settings.share && { share: settings.share }),
   };
   return sealRefereeGame(parseInput(GameOutline, outline, 'its settings'), [
     program.bytes,

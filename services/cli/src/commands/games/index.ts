@@ -6,6 +6,7 @@ import {
 } from '@ludus/contracts';
 import { count, counted, countedMatches } from '@ludus/format';
 import type { Conformance } from '@ludus/games';
+import type { ExportedGame } from '@ludus/ludus';
 import { table } from '@ludus/ludus/text';
 import type { Command } from 'commander';
 import { sandboxOption, setOption, withLudus, withPlace } from '../../flags.ts';
@@ -98,10 +99,33 @@ const add = withLudus<{ path: string }>(async (ludus, input, library) => {
   printEither(input, game, `Added ${game.name}, with the hash ${String(game.hash)}`);
 });
 
+function describeExport({ game, folder, hash, casesLeftOut, files }: ExportedGame): string[] {
+  if (folder === null)
+    return [
+      `${game} comes with Ludus, so there is nothing to export. Play it with: ludus run ${game}`,
+    ];
+  const wrote = `Wrote ${game} to ${folder}, in ${counted(files.length, 'file')}`;
+  if (casesLeftOut === 0)
+    return [`${wrote}, with the hash ${String(hash)}`, 'To play it, give that folder as GAME.'];
+  return [
+    `${wrote}, without its ${counted(casesLeftOut, 'case')}. So it has another hash: ${String(hash)}`,
+    'To play it, give that folder as GAME, and your own cases with --cases.',
+  ];
+}
+
+const exportGame = withLudus<{ game: string; folder: string; withCases?: boolean }>(
+  async (ludus, input, library) => {
+    const exported = await library.exportGame(ludus, input);
+    printEither(input, exported, ...describeExport(exported));
+  },
+);
+
 export function addGames(program: Command): void {
   const path =
     'a module, a folder that holds game.ts, game.js or game.yaml, or a CodinGame project or jar';
-  const games = program.command('games').description('list or show games; check or add your own');
+  const games = program
+    .command('games')
+    .description('list or show games; check, add or export your own');
   withPlace(games.command('show', { isDefault: true }))
     .description("list the games, or show one's options, protocols and built-in bots")
     .argument('[game]')
@@ -116,4 +140,10 @@ export function addGames(program: Command): void {
     .description('store a game of your own, so that it can be played by name')
     .argument('<path>', path)
     .action(add);
+  withPlace(games.command('export'))
+    .description('write a stored game to a folder, to play it with no server')
+    .argument('<game>', 'NAME or NAME@HASH')
+    .argument('<folder>', 'a new or empty one')
+    .option('--with-cases', 'for an admin: also the cases that the game does not share')
+    .action(exportGame);
 }
