@@ -56,6 +56,8 @@ export interface PlayableGame<
   readonly rules: Game<State, Action>;
   /** Lines for a terminal, in which seats are called A, B and so on. */
   drawText(state: State): string[];
+  /** Only a user's game draws its picture as text. A bundled one has a component in `PICTURES`. */
+  drawSvg?(state: State, previous: State | undefined): string;
   describeAction(action: Action, options?: OptionValues): string;
   readonly serving?: Serving;
   readonly rounds?: Rounds<State, Action>;

@@ -15,6 +15,7 @@ export * as fillerParts from './filler/index.ts';
 export { BrokenRules, completeGame, type CallWatcher } from './own/complete.ts';
 export { describeAsJson, factsOf, withoutPositions } from './own/outline.ts';
 export { SCRIPT_PARAMETERS, runScript } from './own/script.ts';
+export { SVG_NAMESPACE, makeSvg, parseSvg, type Svg } from './own/svg.ts';
 export { Playthrough, type Step } from './playthrough.ts';
 export { LineError, type Opening } from './book.ts';
 export { makePgn, pgnOfMatch, pgnResult } from './chess/pgn-writer.ts';

@@ -14,6 +14,7 @@ export {
 } from './evaluations/reports.ts';
 export { compare, judge, resume, run, tune, voidWorker } from './evaluations/start.ts';
 export { checkGame } from './games/check.ts';
+export { exportGame, type ExportedGame } from './games/export.ts';
 export { addGame, findGame, listGames, showGame } from './games/games.ts';
 export {
   createLadder,

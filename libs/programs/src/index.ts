@@ -38,21 +38,26 @@ export {
   CASE_LIMITS,
   packCases,
   readCases,
+  findCaseAmong,
   unpackCases,
   type Case,
   type PackedCases,
 } from './own-games/cases.ts';
 export { GameError, UnfitOpening, evaluateGame, type GameCode } from './own-games/evaluate.ts';
 export { isCodinGameProject } from './own-games/codingame.ts';
+export { filesOfGame } from './own-games/export.ts';
 export {
+  PACKED_GAME_FILE,
   admitGame,
+  admitParts,
   makeUpload,
+  sealRefereeGame,
   unpackGame,
   type PackedGame,
   type WholeGame,
 } from './own-games/package.ts';
 export { fillPlaceholders, isBatch, takesCase } from './own-games/placeholders.ts';
-export { isModule, readGame } from './own-games/read.ts';
+export { isGameFile, readGame } from './own-games/read.ts';
 export { COMMAND_ENVIRONMENT, launchReferee } from './own-games/referee-launch.ts';
 export { killGroup, killWithGroup } from './process-group.ts';
 export {

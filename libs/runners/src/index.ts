@@ -7,3 +7,4 @@ export { BuildCache, type FindErased } from './process/build-cache.ts';
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
 export { Sitting, type Player } from './table/player.ts';
+export { readIntact } from './read-package.ts';

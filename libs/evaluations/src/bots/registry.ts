@@ -71,7 +71,7 @@ export function withBuiltins<Bot extends Wanted>(
     const least = isForOne(game) ? 'a bot' : 'two bots or more';
     throw new InputError(`${game.rules.name} has no built-in bots, so name ${least}`);
   }
-  // A user's game has only one, which then takes every empty seat.
+  // A user's game may have only this one, which then takes every empty seat.
   const empty = Math.max(0, game.rules.seats.min - field.length);
   return [...field, ...Array.from({ length: empty }, () => `${BUILTIN_PREFIX}random`)];
 }

@@ -1,5 +1,6 @@
 import {
   ATTRIBUTE_LIMITS,
+  Timeline,
   createRandom,
   excerpt,
   isSameJson,
@@ -107,6 +108,19 @@ function* canBeDrawn({ game, match, states }: Evidence) {
     if (action !== null) yield flawIn('describeAction', game.describeAction(action));
 }
 
+function* hasPicture({ game, match }: Evidence) {
+  if (!game.drawSvg) return;
+  const timeline = new Timeline(game.rules, match, match.replay);
+  const last = match.replay.turns.length;
+  for (const turn of new Set([0, Math.min(1, last), last >> 1, last])) {
+    const { state, previous } = timeline.at(turn);
+    // An embedded file may hold any letters.
+    const svg = game.drawSvg(state, previous).replace(/;base64,[\w+/=\s]*/g, '');
+    const hole = /undefined|NaN|\[object/.exec(svg);
+    if (hole) yield flawIn('drawSvg', svg.slice(Math.max(hole.index - 40, 0), hole.index + 20));
+  }
+}
+
 function* keepsAttributes({ game: { rules }, match, states }: Evidence) {
   const given = rules.attributes?.(states.at(-1));
   if (!given) return;
@@ -125,6 +139,7 @@ function* keepsAttributes({ game: { rules }, match, states }: Evidence) {
 }
 
 export const ATTRIBUTES = 'gives attributes that can be stored';
+export const PICTURE = 'draws its picture as SVG that a browser can show';
 export const ENDS = 'ends, whatever the bots do, with ranks that count the seats ahead';
 
 export const CHECKS: ReadonlyMap<string, Check> = new Map<string, Check>([
@@ -134,6 +149,7 @@ export const CHECKS: ReadonlyMap<string, Check> = new Map<string, Check>([
   ['has states and views that survive JSON, and plays on the same from them', survivesJson],
   ['offers only legal actions, and changes nothing by being asked', offersLegalActions],
   ['can be drawn, and its actions described', canBeDrawn],
+  [PICTURE, hasPicture],
   [ATTRIBUTES, keepsAttributes],
 ]);
 

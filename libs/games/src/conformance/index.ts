@@ -1,7 +1,7 @@
 // The conformance suite: what every game must do, whether it is bundled or a user's own.
 
 import { BrokenRules } from '../own/complete.ts';
-import { ATTRIBUTES, CHECKS, ENDS, secrecyProblems, type Evidence } from './checks.ts';
+import { ATTRIBUTES, CHECKS, ENDS, PICTURE, secrecyProblems, type Evidence } from './checks.ts';
 import {
   playAtRandom,
   somePositions,
@@ -84,7 +84,9 @@ export function checkConformance(setup: TrialSetup, suite: SuiteOptions = {}): C
   const checks = failures.has(ENDS)
     ? [ENDS]
     : [...CHECKS.keys()].filter(
-        (check) => check !== ATTRIBUTES || game.rules.attributes !== undefined,
+        (check) =>
+          (check !== ATTRIBUTES || game.rules.attributes !== undefined) &&
+          (check !== PICTURE || game.drawSvg !== undefined),
       );
   if (game.rules.redeal && !failures.has(ENDS)) {
     checks.push(KEEPS_SECRETS);

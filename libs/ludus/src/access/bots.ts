@@ -241,11 +241,12 @@ export function botMethods(caller: Caller) {
     ...caller.allow(['member', 'worker'], {
       /**
        * Hashes are public, so knowing one proves nothing. A member gets what they have uploaded themselves,
-       * and what belongs to no one: games and their built-in bots.
+       * and what belongs to no one: games, their built-in bots, and the parts that they share.
        */
       async openPackage(hash: string) {
         const content = await registry.openPackage(hash);
         if (caller.isIn(['worker']) || (await caller.hasUploaded(hash))) return content;
+        if (await games.shares(hash)) return content;
         if (await store.cases.find(hash)) {
           if (context.member && (await store.cases.find(hash, context.member.name))) return content;
           throw forbidden(
