@@ -175,7 +175,12 @@ export const PAGES = {
     setup: `
       sed 's/{ distance, rarity, caution }/{ greed: distance, rarity = 1, caution = 0.5 }/' \\
         examples/fruitbots/forager/bot.js | tee bot.js >mine/bot.js`,
-    commands: { greed: { status: ANY_VERDICT }, 'ludus run': { status: 0 } },
+    commands: {
+      'ludus compare': { status: ANY_VERDICT },
+      // These only show how flags are written, and a whole tuning takes a minute or two.
+      'tune fruitbots mine': { fill: { '--bot': '--matches 200 --bot' }, status: ANY_VERDICT },
+      'tune fruitbots bot.js': { fill: { '--bot': '--matches 200 --bot' }, status: ANY_VERDICT },
+    },
   },
 
   web: {
