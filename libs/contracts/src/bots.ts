@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { looksAnonymous } from './deleted-bots.ts';
 import { InputError } from './errors.ts';
+import { Origin } from './origins.ts';
 import { PageQuery, Text } from './paging.ts';
 import { Parameter, ParameterText } from './parameters.ts';
 
@@ -191,6 +192,7 @@ export interface BotUpload {
   readonly url?: string | undefined;
   /** For an admin: the members to whose bot it may be added as a version. */
   readonly updateBotOf?: readonly string[] | undefined;
+  readonly origin?: Origin | undefined;
 }
 
 export const BotVersion = z.object({
@@ -199,6 +201,7 @@ export const BotVersion = z.object({
   version: z.int(),
   hash: Hash,
   manifest: Manifest,
+  origin: Origin.optional().describe('For its owner and admins, as its uploader gave it'),
   owner: z.string().optional().describe('In a list, for an admin: the member whose name this is'),
   createdAt: z.iso.datetime(),
   deleted: z.literal(true).optional().describe('Its bot is deleted, and waits to be erased'),

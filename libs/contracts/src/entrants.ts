@@ -3,6 +3,7 @@
 import * as z from 'zod';
 import { BotName, Hash, LANGUAGES, Manifest, RUNNERS } from './bots.ts';
 import { Conditions } from './conditions.ts';
+import { Origin } from './origins.ts';
 import { Text } from './paging.ts';
 import { ParameterValues } from './parameters.ts';
 import { Seeds } from './seeds.ts';
@@ -54,6 +55,7 @@ export const Entrant = z.object({
     .describe('In Filler, the one that it speaks, or `unknown`. Left out if it can play either'),
   parameters: ParameterValues.optional().describe('In place of those that the bot declares'),
   pace: Pace.optional().describe("In place of the evaluation's"),
+  origin: Origin.optional().describe("Its version's when it entered, for its owner and admins"),
   extended: z.literal(true).optional().describe('Only in stored evaluations, and without effect'),
 });
 export type Entrant = z.infer<typeof Entrant>;

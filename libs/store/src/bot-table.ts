@@ -1,28 +1,32 @@
 import {
   InputError,
+  mergeOrigins,
   type BotQuery,
   type BotReference,
   type BotVersion,
   type Entrant,
   type LatestQuery,
   type Manifest,
+  type Origin,
   type Page,
   type PageQuery,
 } from '@ludus/contracts';
 import { sql } from 'kysely';
+import { isDeepStrictEqual } from 'node:util';
 import { versionOf, type BotKey } from './entry-table.ts';
 import { loadPage } from './page.ts';
 import type { Database, Tables } from './tables.ts';
 
 /** Without its owner, whose name is not public. */
 function toVersion(row: Tables['botVersions']): BotVersion {
-  const { game, name, version, hash, manifest, createdAt, deletion } = row;
+  const { game, name, version, hash, manifest, origin, createdAt, deletion } = row;
   return {
     game,
     name,
     version,
     hash,
     manifest: JSON.parse(manifest) as Manifest,
+    ...(origin !== null && { origin: JSON.parse(origin) as Origin }),
     createdAt: new Date(createdAt).toISOString(),
     ...(deletion !== null && { deleted: true }),
   };
@@ -55,6 +59,7 @@ export class BotTable {
         version,
         hash,
         manifest: JSON.stringify(manifest),
+        origin: null,
         owner,
         createdAt: Date.now(),
         deletion: null,
@@ -67,6 +72,20 @@ export class BotTable {
       // Otherwise another upload took this number.
       if (numInsertedOrUpdatedRows) return toVersion(row);
     }
+  }
+
+  /** Adds to what is known of where a version came from, whether it is new or has come again. */
+  async addOrigin(known: BotVersion, given: Origin | undefined): Promise<BotVersion> {
+    if (!given) return known;
+    const { game, name, version } = known;
+    const origin = mergeOrigins(known.origin, given);
+    if (!origin || isDeepStrictEqual(origin, known.origin)) return known;
+    await this.db.sql
+      .updateTable('botVersions')
+      .set({ origin: JSON.stringify(origin) })
+      .where((eb) => eb.and({ game, name, version }))
+      .execute();
+    return { ...known, origin };
   }
 
   /** Refuses a bot that waits to be erased, so that nothing new is done with it or its name. */

@@ -47,7 +47,7 @@ export function requireBuiltin(game: GameFacts, reference: string): PackedBot & 
 }
 
 /** A bot that is ready to be stored. */
-export interface NewVersion extends Pick<BotUpload, 'url' | 'updateBotOf'> {
+export interface NewVersion extends Pick<BotUpload, 'url' | 'updateBotOf' | 'origin'> {
   readonly name: string;
   readonly hash: string;
   readonly manifest: Manifest;
@@ -91,18 +91,19 @@ export class BotRegistry {
   }
 
   async add({ rules: { name: game } }: GameFacts, bot: NewVersion): Promise<BotVersion> {
-    const { hash, manifest, url, updateBotOf } = bot;
+    const { hash, manifest, url, updateBotOf, origin } = bot;
     if (url !== undefined)
       await aboutBot(bot.name, () => this.urlHosts.refuseEarly(parseBotUrl(url)));
     return this.store.transaction(async (store) => {
       const uploader = { member: this.member?.name, updateBotOf };
       const name = await claimName(store, { game, name: bot.name }, uploader);
-      if (this.member) return this.member.addVersion(store, game, name, bot);
+      if (this.member)
+        return store.bots.addOrigin(await this.member.addVersion(store, game, name, bot), origin);
       await store.packages.add(hash, bot.content);
       const version = await store.bots.addVersion(game, name, hash, manifest);
       // Only now, since the insertion has waited for any member who was taking the name.
       await refuseMembersName(store, game, name, updateBotOf);
-      return version;
+      return store.bots.addOrigin(version, origin);
     });
   }
 
@@ -238,6 +239,7 @@ export class BotRegistry {
       runner,
       ...(runner !== 'isolate' && runner !== 'url' && { language }),
       ...(version.manifest.seats && { seats: version.manifest.seats }),
+      ...(version.origin && { origin: version.origin }),
     };
   }
 }

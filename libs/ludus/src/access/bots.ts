@@ -25,7 +25,7 @@ import { factsOf, type GameFacts } from '@ludus/games';
 import { filesOf, packBuiltin, unpackGame } from '@ludus/programs';
 import { SHOWN, builder, listOf, showPage, type Rules } from './answers/builder.ts';
 import { FAULT } from './answers/faults.ts';
-import { showParameters } from './answers/specs.ts';
+import { showOrigin, showParameters } from './answers/specs.ts';
 import { RESULTS, showTestProgress } from './answers/summaries.ts';
 import { forbidden, type Caller } from './caller.ts';
 import type { VersionKey, Visibility } from './visibility.ts';
@@ -59,6 +59,8 @@ const VERSION: Rules<BotVersion, Visibility> = {
   deleted: SHOWN,
   manifest: (manifest, visibility, version) =>
     showManifest(manifest, visibility.seesVersion(version)),
+  origin: (origin, visibility, version) =>
+    visibility.seesVersion(version) ? showOrigin(origin, visibility) : undefined,
   owner: (owner, { isAdmin }) => (isAdmin ? owner : undefined),
 };
 

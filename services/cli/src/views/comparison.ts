@@ -9,6 +9,7 @@ import {
 import {
   CLOSING_HEAD,
   boundingLead,
+  comparedOrigins,
   count,
   countedMatches,
   describeBound,
@@ -151,6 +152,11 @@ function opponentLines(spec: CompareSpec, opponents: readonly OpponentChange[]):
   ];
 }
 
+function originLines(spec: CompareSpec): string[] {
+  const rows = comparedOrigins(spec).map(({ name, text }) => [name, text]);
+  return rows.length > 0 ? ['', table('l', rows)] : [];
+}
+
 function smallPrint({ spec, comparison }: Compared): string[] {
   const { provisional, opponents = [], matches } = comparison;
   const isProvisional = matches > 0 && (provisional || opponents.some((each) => each.provisional));
@@ -200,6 +206,7 @@ export function comparisonLines(report: ComparisonReport, flags: PlaceFlags): st
     `${headingOf(spec)}, ${describeSeeds(spec)}: ${size}, evaluation ${id}`,
     '',
     ...[...describeVerdict(report), ...explainVerdict(report)].map(asLine),
+    ...originLines(spec),
     ...figureLines(report),
     ...smallPrint(report),
     ...timesGivenUp(summary.standings),

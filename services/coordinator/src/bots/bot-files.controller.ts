@@ -7,6 +7,7 @@ import { accountOf, apiOf, isTrusted } from '../access/admission.ts';
 import { endOf, onEnd } from '../http/connections.ts';
 import { FairQueue } from '../http/fair-queue.ts';
 import { Answers, Bot, Game, Query, Route, TakesForm, streamed, type Api } from '../http/route.ts';
+import { OriginFields } from './upload-form.ts';
 import { UploadsService } from './uploads.service.ts';
 
 /** Of all who share a worker's or an admin's token. Each takes about a megabyte. */
@@ -20,6 +21,7 @@ const UploadForm = BotSettings.extend({
   game: z.string(),
   url: z.string().optional().describe('In place of files, for a bot that is already a service'),
   updateBotOf: UpdateBotOf.optional(),
+  ...OriginFields.shape,
   file: z
     .array(z.file())
     .optional()

@@ -1,6 +1,7 @@
 import { Busboy } from '@fastify/busboy';
 import {
   InputError,
+  Origin,
   ParameterText,
   Text,
   enforceQuota,
@@ -13,8 +14,16 @@ import {
 import { FileBudget, parseSettings, settingsIn, unwrapBot } from '@ludus/programs';
 import { on } from 'node:events';
 import { pipeline, type Readable } from 'node:stream';
+import * as z from 'zod';
 
 const MAX_FIELD_BYTES = 64 * 1024;
+
+export const OriginFields = Origin.extend({
+  modified: z
+    .enum(['true', 'false'])
+    .optional()
+    .describe('Whether its files differ from the commit'),
+});
 
 export interface Form {
   readonly contentType: string;
@@ -78,19 +87,34 @@ export const readFormFiles = (form: Form, quotas: Quotas) =>
       : new InputError(`the form cannot be read: ${messageOf(error)}`);
   });
 
+/** Takes them out of the fields. An empty one is as good as none. */
+function takeOrigin(fields: Map<string, string[]>): Origin | undefined {
+  const given = Object.keys(OriginFields.shape).flatMap((name) => {
+    const value = fields.get(name)?.at(-1);
+    fields.delete(name);
+    return value ? [[name, value] as const] : [];
+  });
+  if (given.length === 0) return undefined;
+  const { modified, ...origin } = parseInput(OriginFields, Object.fromEntries(given), 'the form');
+  if (origin.commit === undefined && (origin.branch ?? modified) !== undefined)
+    throw new InputError('the form needs a "commit" beside "branch" or "modified"');
+  return { ...origin, ...(modified === 'true' && { modified: true }) };
+}
+
 /**
  * Each file part is one of the bot's files, under its path, or else a lone archive. The other
- * parts are the game and the settings.
+ * parts are the game, the settings and the origin.
  */
 export async function readUploadForm(form: Form, quotas: Quotas): Promise<BotUpload> {
   const { files, fields } = await readFormFiles(form, quotas);
   const updateBotOf = fields.get('updateBotOf');
   fields.delete('updateBotOf');
+  const origin = takeOrigin(fields);
   const { game, url, ...others } = Object.fromEntries(
     [...fields].map(([name, values]) => [name, values.length > 1 ? values : values[0]]),
   );
   if (typeof game !== 'string') throw new InputError('the form needs one field "game"');
-  const upload = { game, files, settings: parseSettings(others, 'the form'), updateBotOf };
+  const upload = { game, files, settings: parseSettings(others, 'the form'), updateBotOf, origin };
   if (url !== undefined && url !== '') {
     if (typeof url === 'string' && files.length === 0) return { ...upload, url };
     throw new InputError('the form may have files or one field "url", and no more');

@@ -1,5 +1,5 @@
 import { makeBotReference, type BotDeletion, type CheckedVersion } from '@ludus/contracts';
-import { countedMatches } from '@ludus/format';
+import { countedMatches, describeCommit } from '@ludus/format';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
@@ -11,7 +11,7 @@ import { ConfirmButton } from '../ui/forms.tsx';
 import { Card, Link, Page } from '../ui/page.tsx';
 import { Empty, Fetched, MoreButton } from '../ui/states.tsx';
 import { Table, timeColumn } from '../ui/table.tsx';
-import { Notice, Owner, visible } from '../ui/text.tsx';
+import { Name, Notice, Owner, visible } from '../ui/text.tsx';
 import './bots.css';
 import { BuildBadge, useCheckedVersions } from './builds.tsx';
 import { DropZone } from './drop-zone.tsx';
@@ -83,10 +83,22 @@ function VersionsTable({ versions, shown }: { versions: CheckedVersion[]; shown?
       columns={[
         {
           head: 'Version',
-          cell: ({ game, name, version }) => (
-            <Link to={paths.bot(game, name, version)} aria-current={version === shown}>
-              Version {version}
-            </Link>
+          cell: ({ game, name, version, origin }) => (
+            <>
+              <Link to={paths.bot(game, name, version)} aria-current={version === shown}>
+                Version {version}
+              </Link>
+              {origin?.note && (
+                <div className="origin">
+                  <Name>{origin.note}</Name>
+                </div>
+              )}
+              {origin?.commit && (
+                <div className="origin note">
+                  <Name>{describeCommit(origin)}</Name>
+                </div>
+              )}
+            </>
           ),
         },
         { head: 'Build', cell: ({ build }) => <BuildBadge state={build} /> },

@@ -1,5 +1,5 @@
 import { makeBotReference, type BotVersion, type CheckedVersion } from '@ludus/contracts';
-import { counted } from '@ludus/format';
+import { counted, describeCommit } from '@ludus/format';
 import { api } from '../api/client.ts';
 import { useAction, useDownload } from '../api/hooks.ts';
 import { ActionButton } from '../ui/forms.tsx';
@@ -10,11 +10,13 @@ import { BuildBadge, WaitingNotice, useBuild } from './builds.tsx';
 
 const SHOWN_FILES = 12;
 
-function Detected({ version: { manifest, hash } }: { version: BotVersion }) {
+function Detected({ version: { manifest, hash, origin } }: { version: BotVersion }) {
   const { runner, files, seats, parameters } = manifest;
   const more = files.length - SHOWN_FILES;
   const listed = files.slice(0, SHOWN_FILES).join(', ');
   const facts = {
+    Note: origin?.note,
+    Commit: describeCommit(origin),
     Language: runner !== 'url' && manifest.language,
     Protocol: manifest.protocol,
     Runner: runner,
@@ -49,7 +51,9 @@ export function VersionCard({ version, isOwn }: { version: CheckedVersion; isOwn
       {!isOwn && state === 'broken' && <p className="note">Only its owner and admins see why.</p>}
       <Detected version={version} />
       {!isOwn && (
-        <p className="note">Its files, commands and parameters are for its owner and admins.</p>
+        <p className="note">
+          Its files, commands, parameters, commit and note are for its owner and admins.
+        </p>
       )}
       <Failure error={save.error ?? check.error ?? error} />
       {isOwn && (

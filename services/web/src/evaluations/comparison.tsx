@@ -1,6 +1,7 @@
 import type { EloComparison, OpponentChange, Page, Regression } from '@ludus/contracts';
 import {
   boundingLead,
+  comparedOrigins,
   count,
   describeBound,
   describeChange,
@@ -22,7 +23,7 @@ import { dot, lineY, ruleY, text } from '@observablehq/plot';
 import { useCallback, useState } from 'react';
 import { paths } from '../app/paths.ts';
 import { Chart } from '../ui/chart.tsx';
-import { Card, Link, Stats } from '../ui/page.tsx';
+import { Card, Facts, Link, Stats } from '../ui/page.tsx';
 import { Table, numberColumn } from '../ui/table.tsx';
 import { Badge, Name, Notes, interval, signed, visible } from '../ui/text.tsx';
 import { PROVISIONAL } from './standings.tsx';
@@ -135,6 +136,7 @@ function VerdictCard({ compared }: { compared: Compared }) {
   const { spec, comparison, test = comparison, status } = compared;
   const { verdict, provisional, counts, matches } = comparison;
   const [finding, certainty] = describeVerdict(compared).map(visible);
+  const origins = comparedOrigins(spec).map(({ name, text }) => [visible(name), text] as const);
   const known = counts.some(Boolean);
   const figures = comparison.measure
     ? differenceFigures(spec, comparison).map((each) => ({ ...each, note: visible(each.note) }))
@@ -156,6 +158,7 @@ function VerdictCard({ compared }: { compared: Compared }) {
         </h2>
         <p className="muted">{[certainty, ...explainVerdict(compared).map(visible)].join(' ')}</p>
       </div>
+      {origins.length > 0 && <Facts facts={Object.fromEntries(origins)} />}
       {known && (
         <Stats
           items={[

@@ -11,6 +11,7 @@ import type {
   LadderGoal,
   LadderSpec,
   Limits,
+  Origin,
   Pace,
   Parameter,
   RefereeFacts,
@@ -89,6 +90,14 @@ export const showParameters = listOf(
 
 export const showGoal = builder<LadderGoal>({ precision: SHOWN, budget: SHOWN });
 
+/** For the bot's owner and admins alone: a note or a branch may give an idea away. */
+export const showOrigin = builder<Origin>({
+  commit: SHOWN,
+  branch: SHOWN,
+  modified: SHOWN,
+  note: SHOWN,
+});
+
 const showEntrant = builder<Entrant, Visibility>({
   name: SHOWN,
   bot: SHOWN,
@@ -101,6 +110,8 @@ const showEntrant = builder<Entrant, Visibility>({
   seats: SHOWN,
   parameters: (values, visibility, entrant) =>
     visibility.seesEntrant(entrant) ? values : undefined,
+  origin: (origin, visibility, entrant) =>
+    visibility.seesEntrant(entrant) ? showOrigin(origin, visibility) : undefined,
   extended: (extended, visibility, entrant) =>
     visibility.seesEntrant(entrant) ? extended : undefined,
 });
