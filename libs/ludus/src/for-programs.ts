@@ -2,6 +2,7 @@ import { InputError, parseAttributeName, parseInput } from '@ludus/contracts';
 import { GameCatalog } from '@ludus/games';
 import * as z from 'zod';
 import { documentOf } from './evaluations/documents.ts';
+import { gate, gateDocument } from './evaluations/gate.ts';
 import { withBreakdown, wrapUp } from './evaluations/reports.ts';
 import { compare, judge, run, tune } from './evaluations/start.ts';
 import { Ludus } from './ludus.ts';
@@ -9,6 +10,7 @@ import type { Conclusion } from './playing/follow.ts';
 import {
   CallOptions,
   CompareFields,
+  GateFields,
   JudgeFields,
   OpenOptions,
   RunFields,
@@ -24,18 +26,29 @@ export function openForProgram(given: unknown) {
   const closing = new AbortController();
   const calls = new Set<Promise<unknown>>();
 
-  function offer<Fields extends PlayFields & { feedback?: string; by?: string }>(
-    name: string,
-    schema: z.ZodType<Fields>,
-    start: (ludus: Ludus, fields: Fields) => Promise<Conclusion>,
-  ) {
-    async function answer(ludus: Ludus, fields: Fields): Promise<string> {
+  const reporting =
+    <Fields extends PlayFields & { feedback?: string; by?: string }>(
+      start: (ludus: Ludus, fields: Fields) => Promise<Conclusion>,
+    ) =>
+    async (ludus: Ludus, fields: Fields) => {
       const { by } = fields;
       if (by !== undefined) parseAttributeName(by);
       const { report, cutShort } = await start(ludus, fields);
       await wrapUp(ludus, report, cutShort ? undefined : fields.feedback);
-      return JSON.stringify(documentOf(await withBreakdown(ludus, report, { by }), options));
-    }
+      return documentOf(await withBreakdown(ludus, report, { by }), options);
+    };
+
+  async function answerGate(ludus: Ludus, fields: GateFields) {
+    const outcome = await gate(ludus, fields);
+    if (outcome.report) await wrapUp(ludus, outcome.report);
+    return gateDocument(outcome, options);
+  }
+
+  function offer<Fields extends PlayFields>(
+    name: string,
+    schema: z.ZodType<Fields>,
+    answer: (ludus: Ludus, fields: Fields) => Promise<object>,
+  ) {
     return async <Result>(request: unknown, callOptions: unknown = {}) => {
       const fields = parseInput(schema, request, name);
       const { signal: own, onProgress } = parseInput(CallOptions, callOptions, `${name}'s options`);
@@ -66,15 +79,16 @@ export function openForProgram(given: unknown) {
         .closeAfter(answer(ludus, fields))
         .finally(() => thrown.signal.throwIfAborted());
       calls.add(call);
-      return JSON.parse(await call.finally(() => calls.delete(call))) as Result;
+      return JSON.parse(JSON.stringify(await call.finally(() => calls.delete(call)))) as Result;
     };
   }
 
   return {
-    run: offer('run', RunFields, run),
-    compare: offer('compare', CompareFields, compare),
-    judge: offer('judge', JudgeFields, judge),
-    tune: offer('tune', TuneFields, tune),
+    run: offer('run', RunFields, reporting(run)),
+    compare: offer('compare', CompareFields, reporting(compare)),
+    gate: offer('gate', GateFields, answerGate),
+    judge: offer('judge', JudgeFields, reporting(judge)),
+    tune: offer('tune', TuneFields, reporting(tune)),
     async close() {
       closing.abort(new InputError('this Ludus has been closed', 'conflict'));
       await Promise.allSettled(calls);

@@ -2,11 +2,13 @@
 
 import {
   BOOK_ORDERS,
+  EloBound,
   Hypotheses,
   InputError,
   LANGUAGES,
   Limits,
   MaxTimeMs,
+  Note,
   Openings,
   PaceRequest,
   PassMark,
@@ -109,6 +111,8 @@ const BotFields = z.object({
   botSettings: z.record(z.string(), z.record(z.string(), Values)).optional(),
   /** For an admin: the members whose bots of the same name these may replace. */
   updateBotOf: z.array(z.string()).optional(),
+  /** Is kept with each new version, but not with a baseline's, an opponent's or a referee's. */
+  note: Note.optional(),
 });
 export type BotFields = z.output<typeof BotFields>;
 
@@ -182,6 +186,17 @@ export const CompareFields = Tested.extend({
   baseline: z.string().optional(),
 });
 export type CompareFields = z.output<typeof CompareFields>;
+
+/** A gate asks whether the candidate is as strong as the baseline, and not whether it is stronger. */
+export const GATE_BOUNDS = { elo0: -20, elo1: 0 };
+
+export const GateFields = Tested.extend({
+  candidate: z.string(),
+  baseline: z.string(),
+  elo0: EloBound.default(GATE_BOUNDS.elo0),
+  elo1: EloBound.default(GATE_BOUNDS.elo1),
+});
+export type GateFields = z.output<typeof GateFields>;
 
 export const TuneFields = Tested.extend({ bot: z.string(), matches: Count.optional() });
 export type TuneFields = z.output<typeof TuneFields>;

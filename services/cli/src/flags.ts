@@ -8,12 +8,15 @@ import {
   parseAttributeName,
   parseFilter,
   Limits,
+  Note,
   Openings,
   PaceRequest,
   SANDBOXES,
   Seed,
   TIME_CONTROL_FORM,
+  parseInput,
   parseTimeControl,
+  type Hypotheses,
 } from '@ludus/contracts';
 import type { Ludus } from '@ludus/ludus';
 import {
@@ -31,7 +34,7 @@ import type { library } from './open.ts';
 import type { Output } from './terminal.ts';
 
 export const BOT_FORMS =
-  'a file, a folder, an archive, an http(s):// URL, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
+  'a file, a folder, an archive, git:REV:PATH, an http(s):// URL, builtin:NAME or a registered NAME[@VERSION]; NAME=BOT renames it';
 export const LATEST = 'its id (default: the latest)';
 
 export interface PlaceFlags extends Output, Pick<OpenOptions, 'server' | 'data'> {}
@@ -203,11 +206,15 @@ export function withBotSettings(command: Command): Command {
 
 /** For a command that registers the bots which it is given. */
 export function withUploads(command: Command): Command {
-  return withBotSettings(command).option(
-    '--update-bot-of <member>',
-    "as an admin, let a bot replace this member's of the same name; repeatable",
-    (member: string, earlier: string[] | undefined) => [...(earlier ?? []), member],
-  );
+  return withBotSettings(command)
+    .option('--note <text>', 'keep this with the new version', (text) =>
+      parseInput(Note, text, '--note'),
+    )
+    .option(
+      '--update-bot-of <member>',
+      "as an admin, let a bot replace this member's of the same name; repeatable",
+      (member: string, earlier: string[] | undefined) => [...(earlier ?? []), member],
+    );
 }
 
 const LIMITS_HELP: Record<keyof Limits, string> = {
@@ -268,12 +275,22 @@ export function withStart(command: Command, set?: Option): Command {
   );
 }
 
-export function withHypotheses(command: Command): Command {
+/** `bounds` are for a command whose test has other defaults. */
+export function withHypotheses(
+  command: Command,
+  bounds?: Pick<Hypotheses, 'elo0' | 'elo1'>,
+): Command {
+  const standard = (elo: number) => (bounds ? '' : ` (default: ${elo})`);
   const unit = new Option('--model <unit>', 'of --elo0 and --elo1 (default: normalized)');
   const [bound, rate] = [numberIn(EloBound), numberIn(ErrorRate)];
   return command
-    .option('--elo0 <elo>', 'H0: the candidate leads by this much (default: 0)', bound)
-    .option('--elo1 <elo>', 'H1: it leads by this much (default: 20)', bound)
+    .option(
+      '--elo0 <elo>',
+      `H0: the candidate leads by this much${standard(0)}`,
+      bound,
+      bounds?.elo0,
+    )
+    .option('--elo1 <elo>', `H1: it leads by this much${standard(20)}`, bound, bounds?.elo1)
     .addOption(unit.choices(ELO_MODELS))
     .option('--alpha <p>', 'the chance of accepting H1 when H0 holds (default: 0.05)', rate)
     .option('--beta <p>', 'the chance of accepting H0 when H1 holds (default: 0.05)', rate);

@@ -31,15 +31,14 @@ import type { Ludus } from '../ludus.ts';
 import { arenaOf } from '../playing/local-arena.ts';
 import type { BotFields, ConditionFields } from '../requests.ts';
 import {
-  adviseOnName,
   checkBot,
   contentOf,
   isLocal,
   readBots,
   readWholeBot,
-  uploadBot,
   warnOfGuessedOrder,
 } from './given.ts';
+import { uploadBots } from './registration.ts';
 
 const SPARRING_PARTNER = `${BUILTIN_PREFIX}random`;
 
@@ -64,11 +63,9 @@ export async function addBots(ludus: Ludus, fields: BotFields & { game: string; 
   });
   const session = await ludus.open('write');
   await storeGame(session.api, game);
-  const versions = [];
-  for (const bot of bots)
-    versions.push(await uploadBot(session, game, bot).catch(adviseOnName(bot.text)));
+  const versions = await uploadBots(session, game, bots);
   warnOfGuessedOrder(ludus, bots);
-  return versions;
+  return [...versions.values()];
 }
 
 export async function exportBot(ludus: Ludus, gameText: string, reference: string, folder: string) {

@@ -1,23 +1,16 @@
-// The bots that a caller names: read from disk or looked up, checked, and registered.
+// The bots that a caller names: read from disk or git, or looked up, and checked.
 
 import {
   BUILTIN_PREFIX,
-  BotName,
   InputError,
-  MembersBotError,
-  inMemory,
-  makeBotReference,
   parseBotReference,
-  parseInput,
   resolvePace,
-  tellApart,
   type BotFile,
   type BotSettings,
   type BotUpload,
-  type BotVersion,
   type Conditions,
-  type EvaluationRequest,
   type LudusApi,
+  type Origin,
   type PaceRequest,
   type Quotas,
 } from '@ludus/contracts';
@@ -25,7 +18,6 @@ import { requireBuiltin, speakerOf } from '@ludus/evaluations';
 import type { GameFacts } from '@ludus/games';
 import {
   aboutBot,
-  admitManifest,
   checkBotName,
   looksLikeUrl,
   namesOfUrl,
@@ -33,24 +25,20 @@ import {
   packUrl,
   parseBotUrl,
   parseSettings,
-  readBotFiles,
   settingsIn,
   splitPace,
   unpackBot,
   unwrapBot,
-  withoutExtension,
   type PackedBot,
 } from '@ludus/programs';
-import { existsSync, statSync } from 'node:fs';
-import path from 'node:path';
 import pLimit from 'p-limit';
-import { storeInputs, type PlayedGame } from '../games/inputs.ts';
-import type { Ludus, Session } from '../ludus.ts';
+import type { PlayedGame } from '../games/inputs.ts';
+import type { Ludus } from '../ludus.ts';
 import { arenaOf } from '../playing/local-arena.ts';
 import type { BotFields } from '../requests.ts';
-import { shellWord } from '../text.ts';
+import { findSource, nameBots, splitName, type Named } from './sources.ts';
 
-/** A bot from this machine's disk or behind a URL, packed but not yet stored. */
+/** A bot from this machine's disk, from git or behind a URL, packed but not yet stored. */
 export interface LocalBot extends Omit<BotUpload, 'game' | 'files'> {
   readonly name: string;
   /** Its path or URL, as it was typed. */
@@ -78,35 +66,14 @@ export const namesOfStored = ({ name, reference }: StoredBot) =>
     ? [reference, parseBotReference(reference.replace(BUILTIN_PREFIX, '')).name]
     : [name];
 
-interface Found {
+interface Found extends Named {
   readonly text: string;
   readonly location: string;
   /** Still wrapped, since overrides may speak of these paths. */
   readonly given: BotFile[];
   readonly own: BotSettings;
   readonly url?: URL;
-  /** From the shortest to one that is surely its own. */
-  readonly names: readonly [string, ...string[]];
-}
-
-/** A file's own name may hold an equals sign. */
-export function splitName(argument: string): { name: string | undefined; text: string } {
-  const [, name, text] = existsSync(argument) ? [] : (/^([^=]+)=(.+)$/s.exec(argument) ?? []);
-  if (name === undefined || text === undefined || looksLikeUrl(name))
-    return { name: undefined, text: argument };
-  return { name: parseInput(BotName, name, "a bot's name"), text };
-}
-
-export function namesFrom(location: string): [string, string, string, string] {
-  const steps = (statSync(location).isDirectory() ? location : withoutExtension(location)).split(
-    path.sep,
-  );
-  return [
-    steps.at(-1) ?? '',
-    steps.slice(-2).join('/'),
-    path.basename(location),
-    steps.slice(-3).join('/'),
-  ];
+  readonly origin?: Origin | undefined;
 }
 
 async function find(game: GameFacts, argument: string, quotas: Quotas): Promise<Found | StoredBot> {
@@ -120,7 +87,8 @@ async function find(game: GameFacts, argument: string, quotas: Quotas): Promise<
     const names = name === undefined ? namesOfUrl(url) : ([name] as const);
     return { text, location: url.href, given: [], own: {}, url, names };
   }
-  if (!existsSync(text)) {
+  const source = findSource(text);
+  if (!source) {
     if (
       /^$|^[.~]?\.?\/|\/$|^\.+$|\.([cm]?[jt]s|py|c|cc|cpp|java|rs|go|sh|zip|tar|t?gz|rar)$/i.test(
         text,
@@ -129,16 +97,22 @@ async function find(game: GameFacts, argument: string, quotas: Quotas): Promise<
       throw new InputError(`there is no file or folder "${text}"`);
     return { reference: text, name };
   }
-  const location = path.resolve(text);
-  const given = readBotFiles(text, quotas);
+  const { location, names, revision } = source;
+  const { files: given, origin } = source.read(quotas);
   const found = await aboutBot(name ?? text, async () => {
     const { files } = await unwrapBot(given, {}, quotas);
-    return { text, location, given, own: await settingsIn(files) };
+    return { text, location, given, origin, own: await settingsIn(files) };
   });
   const { own } = found;
   if (name !== undefined) return { ...found, names: [name] };
-  const names = namesFrom(location);
-  return { ...found, names: own.name === undefined ? names : [own.name, ...names] };
+  return { ...found, revision, names: own.name === undefined ? names : [own.name, ...names] };
+}
+
+interface Company {
+  /** How many bots, from the first, the note is for. By default all. */
+  readonly noted?: number;
+  /** The names of bots that the command reads by itself. */
+  readonly taken?: readonly string[];
 }
 
 /** Reads and parses what is on disk. It neither stores nor runs anything. */
@@ -146,7 +120,8 @@ export async function readBots(
   { settings: { quotas } }: Ludus,
   game: GameFacts,
   given: readonly string[],
-  { botSettings = {}, updateBotOf }: BotFields,
+  { botSettings = {}, updateBotOf, note }: BotFields,
+  { noted = given.length, taken = [] }: Company = {},
 ): Promise<GivenBot[]> {
   const all = [];
   for (const argument of given) all.push(await find(game, argument, quotas));
@@ -158,12 +133,12 @@ export async function readBots(
       all.flatMap((bot) => ('location' in bot ? [[identity(bot), bot] as const] : [])),
     ).values(),
   ];
-  const names = tellApart(distinct.map((bot) => bot.names));
+  const stored = all.flatMap((bot) => ('location' in bot ? [] : namesOfStored(bot)));
+  const names = nameBots(distinct, [...stored, ...taken]);
   const overrides = new Map(
     Object.entries(botSettings).map(([name, given]) => [name, splitPace(given, '--bot')]),
   );
   // A stored bot is as it is, but its evaluation may give it a pace.
-  const stored = all.flatMap((bot) => ('location' in bot ? [] : namesOfStored(bot)));
   const [stray] =
     [...overrides].find(
       ([name, { rest }]) =>
@@ -174,6 +149,14 @@ export async function readBots(
       `--bot names "${stray}", but the bots given as files or folders are: ${names.join(', ') || 'none'}`,
     );
   }
+
+  const takesNote = new Set(
+    all.slice(0, noted).flatMap((bot) => ('location' in bot ? identity(bot) : [])),
+  );
+  if (note && takesNote.size === 0)
+    throw new InputError(
+      '--note goes with a version as it is registered, so give that bot as a file, a folder or git:REV:PATH',
+    );
 
   const packed = new Map<string, LocalBot>();
   for (const [index, found] of distinct.entries()) {
@@ -191,6 +174,7 @@ export async function readBots(
       settings,
       url: url?.href,
       updateBotOf,
+      origin: note && takesNote.has(identity(found)) ? { ...found.origin, note } : found.origin,
       pace,
       orderGuessed:
         bot.manifest.runner === 'isolate' &&
@@ -214,13 +198,17 @@ export async function readLineup(
   game: PlayedGame,
   texts: readonly string[],
   fields: BotFields & { referee?: string | undefined },
+  company: Company = {},
 ): Promise<Lineup> {
-  const bots = await readBots(ludus, game, texts.concat(fields.referee ?? []), fields);
+  const bots = await readBots(ludus, game, texts.concat(fields.referee ?? []), fields, {
+    noted: texts.length,
+    ...company,
+  });
   return { game, bots: bots.slice(0, texts.length), referee: bots[texts.length] };
 }
 
 /** On a command line, a name that is not registered is as likely a mistyped path. */
-async function findRegistered(api: LudusApi, game: GameFacts, reference: string) {
+export async function findRegistered(api: LudusApi, game: GameFacts, reference: string) {
   try {
     return await api.findBot(game.rules.name, reference);
   } catch (error) {
@@ -296,69 +284,8 @@ export function warnOfGuessedOrder({ warn }: Ludus, bots: readonly GivenBot[]): 
   }
 }
 
-/** For a promise's `catch`: puts the advice about a member's bot in the command's terms. `text` names ours. */
-export const adviseOnName =
-  (text: string) =>
-  (error: unknown): never => {
-    if (!(error instanceof MembersBotError)) throw error;
-    const { member } = error.membersBot;
-    throw new MembersBotError(
-      error.membersBot,
-      `give yours another name, as in ${shellWord(`mine=${text}`)}. To replace ${member}'s, add --update-bot-of ${shellWord(member)}`,
-    );
-  };
-
-/** A server trusts no package but its own, so it is sent the files. */
-export async function uploadBot(
-  { api, local }: Session,
-  game: GameFacts,
-  { name, packed, settings, url, updateBotOf }: Omit<LocalBot, 'text'>,
-): Promise<BotVersion> {
-  const { hash, manifest, bytes } = packed;
-  if (!local) {
-    const files = url === undefined ? packed.files : [];
-    const upload = { files, settings: { ...settings, name }, url, updateBotOf };
-    return api.uploadBot({ game: game.rules.name, ...upload });
-  }
-  await aboutBot(name, () => admitManifest(manifest, local.quotas));
-  return local.bots.add(game, { name, hash, manifest, content: inMemory(bytes), url, updateBotOf });
-}
-
-/** Uploads come first, so that `NAME@previous` is the version before the one that this run brings. */
-export async function register(session: Session, game: GameFacts, bots: readonly GivenBot[]) {
-  const versions = new Map<GivenBot, BotVersion>();
-  for (const bot of new Set(bots.filter(isLocal)))
-    versions.set(bot, await uploadBot(session, game, bot).catch(adviseOnName(bot.text)));
-  const entrants = [];
-  for (const bot of bots) {
-    const text = isLocal(bot) ? bot.name : bot.reference;
-    const reference = text.startsWith(BUILTIN_PREFIX)
-      ? text
-      : makeBotReference(versions.get(bot) ?? (await findRegistered(session.api, game, text)));
-    entrants.push({ bot: reference, name: bot.name, ...(bot.pace && { pace: bot.pace }) });
-  }
-  return entrants;
-}
-
 export interface Lineup {
   readonly game: PlayedGame;
   readonly bots: GivenBot[];
   readonly referee?: GivenBot | undefined;
-}
-
-/** Checks and stores the local bots and a given game, and takes a step with them. They stay if it is refused, to be the next edit's `@previous`. */
-export async function enter<Value>(
-  ludus: Ludus,
-  { game, conditions, bots, referee }: Lineup & { conditions: Conditions },
-  step: (api: LudusApi, entrants: EvaluationRequest['bots'], referee?: string) => Promise<Value>,
-): Promise<Value> {
-  const all = bots.concat(referee ?? []);
-  await checkLocalBots(ludus, conditions, all);
-  ludus.options.signal?.throwIfAborted();
-  const session = await ludus.open();
-  await storeInputs(session.api, game);
-  const entrants = await register(session, game, all);
-  const value = await step(session.api, entrants.slice(0, bots.length), entrants[bots.length]?.bot);
-  warnOfGuessedOrder(ludus, bots);
-  return value;
 }

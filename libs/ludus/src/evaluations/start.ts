@@ -22,15 +22,14 @@ import { isForOne } from '@ludus/games';
 import path from 'node:path';
 import {
   checkLocalBots,
-  enter,
   isLocal,
   localSpeakers,
   readLineup,
-  register,
-  splitName,
   warnOfGuessedOrder,
   type Lineup,
 } from '../bots/given.ts';
+import { enter, register } from '../bots/registration.ts';
+import { splitName } from '../bots/sources.ts';
 import { conditionsInSets, conditionsRequest } from '../games/conditions.ts';
 import { botsBeside, gameFileAt, type GivenGame } from '../games/games.ts';
 import { findPlayedGame, storeInputs } from '../games/inputs.ts';
@@ -101,23 +100,31 @@ export async function run(ludus: Ludus, fields: RunFields): Promise<Conclusion> 
   const all = withBuiltins(game, given, await botsThatJoin(ludus, game, fields));
   const texts = all.map((bot) => (typeof bot === 'string' ? bot : bot.text));
   checkBySide(fields, seatRangeAt(game.rules.seats, seats, texts.length).max);
-  const lineup = await readLineup(ludus, game, texts, fields);
+  const lineup = await readLineup(ludus, game, texts, fields, { noted: fields.bots.length });
   return launch(ludus, fields, lineup, (api, common, entrants) =>
     api.submit({ ...common, bots: entrants, matches }),
   );
 }
 
-export async function compare(ludus: Ludus, fields: CompareFields): Promise<Conclusion> {
-  const { maxMatches } = fields;
+/** The candidate, any baseline, and then the opponents. */
+export async function readCompared(ludus: Ludus, fields: CompareFields): Promise<Lineup> {
   const game = await findPlayedGame(ludus, fields);
+  checkTestFor(game, { ...fields, test: hypothesesIn(fields) });
+  const { candidate, baseline = [], against = [] } = fields;
+  return readLineup(ludus, game, [candidate, baseline, against].flat(), fields, { noted: 1 });
+}
+
+export function playCompared(ludus: Ludus, fields: CompareFields, lineup: Lineup) {
+  const { maxMatches } = fields;
   const test = hypothesesIn(fields);
-  checkTestFor(game, { ...fields, test });
-  const tested = [fields.candidate, fields.baseline].filter((text) => text !== undefined);
-  const lineup = await readLineup(ludus, game, [...tested, ...(fields.against ?? [])], fields);
   return launch(ludus, fields, lineup, (api, common, against) => {
-    const [candidate = '', baseline] = against.splice(0, tested.length);
+    const [candidate = '', baseline] = against.splice(0, fields.baseline === undefined ? 1 : 2);
     return api.compare({ ...common, candidate, baseline, against, test, maxMatches });
   });
+}
+
+export async function compare(ludus: Ludus, fields: CompareFields): Promise<Conclusion> {
+  return playCompared(ludus, fields, await readCompared(ludus, fields));
 }
 
 export async function tune(ludus: Ludus, fields: TuneFields): Promise<Conclusion> {
@@ -125,7 +132,9 @@ export async function tune(ludus: Ludus, fields: TuneFields): Promise<Conclusion
   const game = await findPlayedGame(ludus, fields);
   const test = hypothesesIn(fields);
   checkTestFor(game, { ...fields, test });
-  const lineup = await readLineup(ludus, game, [fields.bot, ...(fields.against ?? [])], fields);
+  const lineup = await readLineup(ludus, game, [fields.bot, ...(fields.against ?? [])], fields, {
+    noted: 1,
+  });
   const [tuned, ...others] = lineup.bots;
   if (tuned && isLocal(tuned)) checkTunable(tuned.name, tuned.packed.manifest, others.length);
   return launch(ludus, fields, lineup, (api, common, [bot = '', ...against]) =>

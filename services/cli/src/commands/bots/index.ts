@@ -1,5 +1,5 @@
 import { makeBotReference, type BotDeletion, type BotVersion } from '@ludus/contracts';
-import { counted, countedMatches } from '@ludus/format';
+import { counted, countedMatches, describeCommit } from '@ludus/format';
 import { asLine, describeFault, describeGivingUp, describeResult, table } from '@ludus/ludus/text';
 import { excerpt } from '@ludus/match';
 import type { Command } from 'commander';
@@ -14,17 +14,30 @@ import {
 } from '../../flags.ts';
 import { lastLogLines, printEither, printList, toMinute, type Output } from '../../terminal.ts';
 import { describeStray } from '../../views/standings.ts';
+import { diff } from './diff.ts';
+
+const COLUMNS: Record<string, (bot: BotVersion) => string> = {
+  Game: ({ game }) => game,
+  Bot: makeBotReference,
+  'Added (UTC)': ({ createdAt }) => toMinute(createdAt),
+  Hash: ({ hash }) => hash.slice(0, 12),
+  Files: ({ manifest }) => excerpt(manifest.files.join(', '), 50),
+};
+
+/** Each is there only if some version has one. */
+const ORIGIN_COLUMNS: typeof COLUMNS = {
+  Commit: ({ origin }) => describeCommit(origin),
+  Note: ({ origin }) => excerpt(origin?.note ?? '', 80),
+};
 
 function showVersions(bots: readonly BotVersion[], flags: Output): void {
-  const rows = bots.map((bot) => [
-    bot.game,
-    makeBotReference(bot),
-    toMinute(bot.createdAt),
-    bot.hash.slice(0, 12),
-    excerpt(bot.manifest.files.join(', '), 50),
-  ]);
+  const columns = [
+    ...Object.entries(COLUMNS),
+    ...Object.entries(ORIGIN_COLUMNS).filter(([, cell]) => bots.some(cell)),
+  ];
+  const rows = bots.map((bot) => columns.map(([, cell]) => cell(bot)));
   const none = 'No bots are registered here yet; "ludus run" registers those that it plays';
-  printList(flags, { bots }, none, 'l', [['Game', 'Bot', 'Added (UTC)', 'Hash', 'Files'], ...rows]);
+  printList(flags, { bots }, none, 'l', [columns.map(([head]) => head), ...rows]);
 }
 
 const list = withLudus<{ game?: string }>(async (ludus, input, library) => {
@@ -97,7 +110,7 @@ const remove = withLudus<{ game: string; name: string }>(async (ludus, input, li
 export function addBots(program: Command): void {
   const bots = program
     .command('bots')
-    .description('list, add, check, export or delete registered bots');
+    .description('list, add, check, diff, export or delete registered bots');
   withPlace(bots.command('list', { isDefault: true }))
     .description('list every version')
     .argument('[game]')
@@ -105,7 +118,7 @@ export function addBots(program: Command): void {
   withPlace(withUploads(bots.command('add')))
     .description('register bots without playing them')
     .argument('<game>')
-    .argument('<bots...>', 'files or folders')
+    .argument('<bots...>', 'files, folders or git:REV:PATH')
     .action(add);
   withPlace(withConditions(withBotSettings(bots.command('check'))))
     .description('say how a bot would be run, and play one match against builtin:random')
@@ -113,6 +126,12 @@ export function addBots(program: Command): void {
     .argument('<bot>', BOT_FORMS)
     .addOption(sandboxOption())
     .action(check);
+  withPlace(bots.command('diff'))
+    .description("show what differs between two versions' files and settings")
+    .argument('<game>')
+    .argument('<bot>', `${BOT_FORMS}. Alone, it is compared with the version before it`)
+    .argument('[other]', 'the newer of the two, in the same forms')
+    .action(diff);
   withPlace(bots.command('export'))
     .description("write a version's files to a folder")
     .argument('<game>')
