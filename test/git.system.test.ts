@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { describe, it } from 'vitest';
 import { hasBrowser, openPage, signedIn } from './browser.ts';
 import { botForm, callerOf } from './classroom.ts';
@@ -86,6 +88,23 @@ describe.concurrent('bots from git', () => {
     // The candidate takes the baseline's name, and must not become its own baseline.
     const own = await ludus(`gate fruitbots main:bot=bot main:bot --elo0 -150 ${QUICK}`, { cwd });
     expect(own).toMatchObject({ status: 1, stdout: expect.stringContaining('The gate fails.') });
+  });
+
+  it('gives a program the gate', async ({ expect }) => {
+    const { top: cwd } = tempRepository({ 'bot/bot.js': STRONG });
+    writeFiles(cwd, { 'bot/bot.js': WEAK });
+    const script = `
+      const { openLudus } = await import('${new URL('../dist/library.js', import.meta.url)}');
+      const ludus = await openLudus({ jobs: 1 });
+      for (const candidate of ['git:HEAD:bot', './bot']) {
+        const request = { game: 'fruitbots', candidate, baseline: 'git:main:bot', elo0: -150 };
+        const { passed, verdict } = await ludus.gate(request);
+        console.log(passed, verdict);
+      }`;
+    const words = ['--input-type=module', '--eval', script];
+    const env = { PATH: process.env.PATH };
+    const { stdout } = await promisify(execFile)(process.execPath, words, { cwd, env });
+    expect(stdout).toBe('true unchanged\nfalse not-stronger\n');
   });
 });
 

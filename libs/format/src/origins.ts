@@ -14,4 +14,8 @@ export const describeOrigin = (origin: Origin | undefined) =>
 export const comparedOrigins = ({ entrants }: CompareSpec) =>
   entrants
     .slice(0, 2)
-    .flatMap(({ name, origin }) => (origin ? { name, text: describeOrigin(origin) } : []));
+    .flatMap(({ name, origin }, index) =>
+      origin
+        ? { role: index === 0 ? 'Candidate' : 'Baseline', name, text: describeOrigin(origin) }
+        : [],
+    );

@@ -136,7 +136,7 @@ function VerdictCard({ compared }: { compared: Compared }) {
   const { spec, comparison, test = comparison, status } = compared;
   const { verdict, provisional, counts, matches } = comparison;
   const [finding, certainty] = describeVerdict(compared).map(visible);
-  const origins = comparedOrigins(spec).map(({ name, text }) => [visible(name), text] as const);
+  const origins = comparedOrigins(spec).map(({ role, text }) => [role, text] as const);
   const known = counts.some(Boolean);
   const figures = comparison.measure
     ? differenceFigures(spec, comparison).map((each) => ({ ...each, note: visible(each.note) }))
