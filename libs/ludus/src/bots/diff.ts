@@ -45,6 +45,7 @@ export interface BotDiff {
 }
 
 /** Whether it has control characters that no editor writes. */
+// eslint-disable-next-line no-control-regex -- Sources do hold terminal escapes, and the end-of-file mark of DOS.
 const isBinary = (text: string) => /[^\P{Cc}\t\n\v\f\r\u001a\u001b\u007f-\u009f]/u.test(text);
 
 async function makePatch(
