@@ -22,6 +22,7 @@ export const BOT_SECRETS = {
   log: 'planted-log',
   fault: 'planted-fault',
   attribute: 'plantedFact',
+  note: 'planted-note',
 };
 export const ADMINS_PARAMETER = 'adminsKnob';
 /** Its bot is registered and never played, so nothing connects to it. */
@@ -84,12 +85,12 @@ async function openServer() {
 }
 
 async function uploadBots({ ok, envOf }) {
-  const { parameter, declaredValue, range, file, build, run, alias } = BOT_SECRETS;
+  const { parameter, declaredValue, range, file, build, run, alias, note } = BOT_SECRETS;
   const parameters = `${parameter}: { value: ${declaredValue}, min: 0, max: ${range} }`;
   const { hash } = await ok(
     'ada',
     'POST bots',
-    formOf('adas', `${file}.js`, SOURCE, { parameters }),
+    formOf('adas', `${file}.js`, SOURCE, { parameters, note }),
   );
   const commands = { game: 'filler', build, run, alias };
   await ok('ada', 'POST bots', formOf('process', 'bot.py', 'input()', commands));

@@ -31,12 +31,13 @@ type Upload = Omit<BotUpload, 'files'> & {
   readonly files: readonly { readonly path: string; readonly bytes: Uint8Array | Blob }[];
 };
 
-function formOf({ game, files, settings, url, updateBotOf = [] }: Upload): FormData {
+function formOf({ game, files, settings, url, updateBotOf = [], origin }: Upload): FormData {
   const form = new FormData();
   for (const [field, values] of Object.entries({ game, ...settings, updateBotOf })) {
     for (const value of [values].flat()) form.append(field, value);
   }
-  if (url !== undefined) form.append('url', url);
+  for (const [field, value] of Object.entries<string | true | undefined>({ url, ...origin }))
+    if (value !== undefined) form.append(field, String(value));
   for (const { path, bytes } of files)
     form.append('file', bytes instanceof Blob ? bytes : new Blob([new Uint8Array(bytes)]), path);
   return form;

@@ -24,6 +24,7 @@ export * from './loopback.ts';
 export * from './match-lists.ts';
 export * from './match-logs.ts';
 export * from './matches.ts';
+export * from './origins.ts';
 export * from './paces.ts';
 export * from './paging.ts';
 export * from './parameter-values.ts';

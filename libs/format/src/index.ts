@@ -43,6 +43,7 @@ export {
   moveTimeNotes,
   timesOf,
 } from './move-times.ts';
+export { comparedOrigins, describeCommit, describeOrigin } from './origins.ts';
 export {
   AHEAD_HEAD,
   AHEAD_NOTE,

@@ -1,9 +1,11 @@
 export { Tokens } from './accounts/tokens.ts';
 export { addBots, eraseBot, exportBot, listBots, tryBot } from './bots/bots.ts';
+export { diffBots, type BotDiff } from './bots/diff.ts';
 export { offerBot, type OfferedBot } from './bots/offer.ts';
 export { examine } from './doctor.ts';
 export * from './evaluations/documents.ts';
 export { checkFeedbackFolder } from './evaluations/feedback.ts';
+export { gate, gateDocument } from './evaluations/gate.ts';
 export {
   findSubject,
   givenOrLatest,

@@ -11,7 +11,8 @@ import {
 } from '@ludus/contracts';
 import { refuseMisfits, resolveConditions, seatRangeAt } from '@ludus/evaluations';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { adviseOnName, enter, localSpeakers, readBots, readLineup } from './bots/given.ts';
+import { localSpeakers, readBots, readLineup } from './bots/given.ts';
+import { adviseOnName, enter } from './bots/registration.ts';
 import { resume } from './evaluations/start.ts';
 import { storeCases, withCases } from './games/cases.ts';
 import { conditionsRequest } from './games/conditions.ts';

@@ -4,6 +4,8 @@ import type {
   CallOptions,
   CompareRequest,
   CompareResult,
+  GateRequest,
+  GateResult,
   JudgeRequest,
   JudgeResult,
   OpenOptions,
@@ -24,6 +26,8 @@ export interface Ludus {
   run(request: RunRequest, options?: CallOptions): Promise<RunResult>;
   /** Plays until it can say whether the candidate is stronger. */
   compare(request: CompareRequest, options?: CallOptions): Promise<CompareResult>;
+  /** Fails a change that makes a bot weaker, and plays nothing if the bot has not changed. */
+  gate(request: GateRequest, options?: CallOptions): Promise<GateResult>;
   /** Gives each bot a pass or a fail against every opponent. */
   judge(request: JudgeRequest, options?: CallOptions): Promise<JudgeResult>;
   /** Searches a bot's parameters, and then compares the values found with its own. */

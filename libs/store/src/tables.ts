@@ -48,6 +48,8 @@ export interface Tables extends HealingTables {
     version: number;
     hash: string;
     manifest: string;
+    /** Its commit, branch and note, as JSON. */
+    origin: string | null;
     /** The member who uploaded it; null for an admin. */
     owner: string | null;
     createdAt: number;

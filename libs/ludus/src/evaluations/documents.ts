@@ -71,7 +71,7 @@ function standingsDocument(report: StandingsReport) {
 
 export type CompareResult = ReturnType<typeof comparisonDocument>;
 
-function comparisonDocument(report: ComparisonReport, place: OpenOptions) {
+export function comparisonDocument(report: ComparisonReport, place: OpenOptions) {
   const { spec, played, summary, comparison, regressions } = report;
   const { seats, test, maxMatches, conditions, entrants, rejected } = spec;
   return {

@@ -4,37 +4,20 @@ import {
   MembersBotError,
   ServiceError,
   makeBotReference,
-  tellApart,
   whyUnfitName,
   type BotFile,
   type BotVersion,
   type JudgeRequest,
   type LanguageName,
+  type Origin,
   type Quotas,
 } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
 import { excerpt } from '@ludus/match';
-import {
-  checkBotName,
-  packBot,
-  parseSettings,
-  readBotFiles,
-  readSubmissions,
-} from '@ludus/programs';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
-import {
-  adviseOnName,
-  namesFrom,
-  namesOfStored,
-  readBots,
-  readLineup,
-  register,
-  splitName,
-  uploadBot,
-  type GivenBot,
-  type Lineup,
-} from '../bots/given.ts';
+import { checkBotName, packBot, parseSettings, readSubmissions } from '@ludus/programs';
+import { namesOfStored, readBots, readLineup, type GivenBot, type Lineup } from '../bots/given.ts';
+import { adviseOnName, register, uploadBot } from '../bots/registration.ts';
+import { findSource, nameBots, splitName } from '../bots/sources.ts';
 import type { Ludus } from '../ludus.ts';
 import { arenaOf } from '../playing/local-arena.ts';
 import type { JudgeFields } from '../requests.ts';
@@ -49,11 +32,18 @@ type Submitted = JudgeRequest['bots'][number];
 type Taken = Submitted & { readonly name: string };
 
 /** Marks are filed by name, so it comes from the teacher's paths and never from a bot.yaml. */
-function onDisk(argument: string): { location: string; names: [string, ...string[]] } | undefined {
-  const { name, text: location } = splitName(argument);
-  if (!existsSync(location)) return undefined;
-  const [short, withFolder, withExtension] = namesFrom(path.resolve(location));
-  return { location, names: name === undefined ? [short, withFolder, withExtension] : [name] };
+function onDisk(argument: string) {
+  const { name, text } = splitName(argument);
+  const source = findSource(text);
+  if (!source) return undefined;
+  const [short, withFolder, withExtension] = source.names;
+  if (name !== undefined) return { source, text, names: [name] as const };
+  return {
+    source,
+    text,
+    names: [short, withFolder, withExtension] as const,
+    revision: source.revision,
+  };
 }
 
 /** Cut at a whole character, and with no zero byte, which SQL cannot hold. */
@@ -103,15 +93,25 @@ export class Intake {
     const { against = [], referee, updateBotOf } = this.fields;
     const texts = [...new Set(against.concat(referee ?? []))];
     const stored = texts.filter((text) => !onDisk(text)).map(splitName);
+    const taken = nameBots(this.fields.bots.flatMap((text) => onDisk(text) ?? []));
     const names = [
-      ...tellApart(texts.flatMap((text) => onDisk(text) ?? []).map((bot) => bot.names)),
+      ...nameBots(
+        texts.flatMap((text) => onDisk(text) ?? []),
+        taken,
+      ),
       ...stored.flatMap(({ name, text }) => namesOfStored({ name, reference: text })),
     ];
     const botSettings = Object.fromEntries(
       [...this.unusedSettings].filter(([name]) => names.includes(name)),
     );
     for (const name of names) this.unusedSettings.delete(name);
-    return readLineup(this.ludus, this.game, against, { botSettings, updateBotOf, referee });
+    return readLineup(
+      this.ludus,
+      this.game,
+      against,
+      { botSettings, updateBotOf, referee },
+      { taken },
+    );
   }
 
   /** Opponents are pinned after the bots that are named, which `NAME@previous` may refer to. */
@@ -137,13 +137,11 @@ export class Intake {
     const elsewhere = texts.filter((_, index) => !found[index]);
     const stored = await readBots(this.ludus, this.game, elsewhere, {});
     const local = found.filter((bot) => bot !== undefined);
-    const names = tellApart(local.map((bot) => bot.names));
+    const names = nameBots(local);
     const uploaded: (Submitted | undefined)[] = [];
-    for (const [index, { location }] of local.entries()) {
-      const read = () => readBotFiles(location, this.quotas);
-      uploaded.push(
-        await this.uploadOne(names[index] ?? '', '', read).catch(adviseOnName(location)),
-      );
+    for (const [index, { source, text }] of local.entries()) {
+      const read = () => source.read(this.quotas);
+      uploaded.push(await this.uploadOne(names[index] ?? '', '', read).catch(adviseOnName(text)));
     }
     const pinned = await register(await this.ludus.open(), this.game, stored);
     return found.flatMap((bot) => (bot ? uploaded : pinned).shift() ?? []);
@@ -155,7 +153,7 @@ export class Intake {
     for await (const submission of readSubmissions(location, this.quotas)) {
       const read = () => {
         if ('problem' in submission) throw new InputError(submission.problem);
-        return submission.files;
+        return submission;
       };
       names.push(submission.name);
       const taken = await this.uploadOne(submission.name, CLASS_PREFIX, read);
@@ -174,7 +172,7 @@ export class Intake {
   private async uploadOne(
     fullName: string,
     prefix: string,
-    read: () => readonly BotFile[],
+    read: () => { files: readonly BotFile[]; origin?: Origin | undefined },
   ): Promise<Taken | undefined> {
     this.ludus.options.signal?.throwIfAborted();
     this.ludus.options.onProgress?.({ stage: 'reading', done: this.taken++ });
@@ -182,7 +180,9 @@ export class Intake {
     this.unusedSettings.delete(fullName);
     const name = storable(settings.name ?? fullName, MAX_NAME_LENGTH - prefix.length);
     try {
-      let packed = await packBot(this.game, read(), settings, this.quotas);
+      const found = read();
+      const origin = { ...found.origin, note: this.fields.note };
+      let packed = await packBot(this.game, found.files, settings, this.quotas);
       const { runner, language } = packed.manifest;
       if (runner !== 'isolate' && !(await this.admitLanguage(name, language))) return undefined;
       // A bot.yaml that asked for a sandbox which nobody has would hold up the whole class.
@@ -192,7 +192,13 @@ export class Intake {
       }
       const session = await this.ludus.open();
       const upload = (name: string, updateBotOf?: string[]) =>
-        uploadBot(session, this.game, { name: checkBotName(name), packed, settings, updateBotOf });
+        uploadBot(session, this.game, {
+          name: checkBotName(name),
+          packed,
+          settings,
+          updateBotOf,
+          origin,
+        });
       const version = await (prefix === CLASS_PREFIX
         ? uploadSubmission(name, upload)
         : upload(registrable(name), this.fields.updateBotOf));

@@ -129,10 +129,11 @@ export async function wrapUp(ludus: Ludus, report: EvaluationReport, feedback?: 
   notice(`Wrote feedback for ${counted(report.verdicts.length, 'bot')} to ${feedback}`);
 }
 
-/** The page may be passed on, so it holds no seed that its owner chose. */
+/** The page may be passed on, so it holds no version's origin, and no seed that its owner chose. */
 function toHandRound(report: object, { seedRule }: Seeds, withOwners: boolean): object {
   const withhold = (key: string, value: unknown) => {
     if (key === 'owner' && typeof value === 'string' && !withOwners) return undefined;
+    if (key === 'origin' && typeof value === 'object') return undefined;
     return key === 'seed' && seedRule === 'given' ? null : value;
   };
   return JSON.parse(JSON.stringify(report, withhold)) as object;

@@ -22,6 +22,7 @@ import { addRevisions } from './0018-revisions.ts';
 import { addAttributes } from './0019-attributes.ts';
 import { addCaseSets } from './0020-case-sets.ts';
 import { addBooks } from './0021-books.ts';
+import { addOrigins } from './0022-origins.ts';
 import { addInvitations } from './0023-invitations.ts';
 import { addContests } from './0024-contests.ts';
 
@@ -48,6 +49,7 @@ const MIGRATIONS: Record<string, (db: Kysely<unknown>, engine: Engine) => Promis
   '0019-attributes': addAttributes,
   '0020-case-sets': addCaseSets,
   '0021-books': addBooks,
+  '0022-origins': addOrigins,
   '0023-invitations': addInvitations,
   '0024-contests': addContests,
 };

@@ -59,8 +59,8 @@ async function read({ contentType, size, quotas }: Orders['read']): Promise<Resu
     body.destroy(),
   );
   inHand = { upload, quotas };
-  const { game, url, updateBotOf } = upload;
-  return { game, url, updateBotOf };
+  const { game, url, updateBotOf, origin } = upload;
+  return { game, url, updateBotOf, origin };
 }
 
 async function pack(order: Orders['pack']): Promise<Results['pack']> {

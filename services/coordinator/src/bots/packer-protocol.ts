@@ -20,7 +20,7 @@ export interface Orders {
 }
 
 export interface Results {
-  read: Pick<BotUpload, 'game' | 'url' | 'updateBotOf'>;
+  read: Pick<BotUpload, 'game' | 'url' | 'updateBotOf' | 'origin'>;
   pack: { name: string; hash: string; manifest: Manifest; size: number };
 }
 
