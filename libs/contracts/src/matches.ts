@@ -171,4 +171,10 @@ export const PublicReplay = z.object({
     .describe('By turn: what the engine that moved thought of its position, from its own side'),
   logsDropped: z.literal(true).optional().describe('Its logs were removed to save space'),
   transcript: Transcript.optional(),
+  inputs: z
+    .array(z.object({ bytes: z.int(), crc32: z.int() }).nullable())
+    .optional()
+    .describe(
+      "By seat, of what a process was sent on its standard input; for the bot's owner and admins, if they see the seed",
+    ),
 });

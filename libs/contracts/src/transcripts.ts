@@ -14,6 +14,10 @@ export const Transcript = z
     ),
     cutAt: z.int().optional().describe('The first turn that was past the size limit'),
     ending: z.string(),
+    unanswered: z
+      .array(z.string())
+      .optional()
+      .describe('By seat, under a `command` referee: what it was sent after its last line'),
   })
   .describe("Where the referee is a program. The replay's `turns` are then the bots' answers");
 

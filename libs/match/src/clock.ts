@@ -47,15 +47,18 @@ export type Phase = 'start' | 'listen' | 'move';
 
 const UNTIMED: TimeControl = { moveMs: Infinity, firstMoveMs: Infinity };
 
+export const toMicros = (ms: number) => Math.round(ms * 1000);
+
 /** One seat's time in one match. */
 export class Clock {
-  private leftMs: number;
+  /** Whole, as a replay's times are, so that every reading follows from those. */
+  private leftMicros: number;
   private moves = 0;
   private hasReplied = false;
 
   constructor(readonly control = UNTIMED) {
     const { baseMs = 0, incrementMs = 0 } = control.tc ?? {};
-    this.leftMs = baseMs > 0 ? baseMs : incrementMs;
+    this.leftMicros = toMicros(baseMs > 0 ? baseMs : incrementMs);
   }
 
   get reading(): ClockReading | null {
@@ -63,25 +66,26 @@ export class Clock {
     if (!tc) return null;
     const { incrementMs, moves } = tc;
     // Some engines take a time of 0 for no clock at all.
-    const leftMs = Math.max(1, Math.floor(this.leftMs));
+    const leftMs = Math.max(1, Math.floor(this.leftMicros / 1000));
     return { leftMs, incrementMs, ...(moves && { movesToGo: moves - (this.moves % moves) }) };
   }
 
   budgetMs(phase: Phase): number {
     const { tc, moveMs, firstMoveMs, marginMs = 0 } = this.control;
     if (phase === 'start') return firstMoveMs;
-    if (tc) return Math.max(1, Math.ceil(this.leftMs + marginMs + this.startUpMs));
+    if (tc) return Math.max(1, Math.ceil(this.leftMicros / 1000 + marginMs + this.startUpMs));
     return this.hasReplied ? moveMs + marginMs : firstMoveMs;
   }
 
-  /** Called after each exchange, with the time that the bot took. */
-  charge(phase: Phase, { reply }: { readonly reply: unknown }, ms: number): void {
+  /** Called after each exchange, with the time that the bot took, and whether a reply was asked of it. */
+  charge(phase: Phase, ms: number, replies: boolean): void {
     const { tc } = this.control;
-    if (tc && phase !== 'start') this.leftMs -= Math.max(0, ms - this.startUpMs);
-    if (reply !== 'none') this.hasReplied = true;
+    if (tc && phase !== 'start')
+      this.leftMicros -= Math.max(0, toMicros(ms) - toMicros(this.startUpMs));
+    if (replies) this.hasReplied = true;
     if (!tc || phase !== 'move') return;
-    this.leftMs += tc.incrementMs;
-    if (tc.moves && ++this.moves % tc.moves === 0) this.leftMs += tc.baseMs;
+    this.leftMicros += toMicros(tc.incrementMs);
+    if (tc.moves && ++this.moves % tc.moves === 0) this.leftMicros += toMicros(tc.baseMs);
   }
 
   /** Before the exchange is charged. A runner knows only the budget, and not that it came from a clock. */
@@ -95,3 +99,15 @@ export class Clock {
     return this.control.startsOnTheClock && !this.hasReplied ? this.control.firstMoveMs : 0;
   }
 }
+
+/** For a seat that is told how long it may think. `all` is by seat. */
+export function limitFor(
+  { control: { moveMs, tc, nodes, depth } }: Clock,
+  all: readonly Clock[],
+): MoveLimit {
+  return { moveMs, nodes, depth, clocks: tc && all.map(({ reading }) => reading) };
+}
+
+/** Whether its prompts say how long it may think. */
+export const hearsLimit = ({ control: { tc, nodes, depth } }: Clock, isEngine: boolean) =>
+  isEngine || (tc ?? nodes ?? depth) !== undefined;

@@ -1,5 +1,12 @@
-import type { GameAttributes } from './attributes.ts';
-import { Clock, type MoveLimit, type Phase, type TimeControl } from './clock.ts';
+import { Clock, hearsLimit, limitFor, toMicros, type Phase } from './clock.ts';
+import {
+  SILENCE,
+  type Answer,
+  type Exchange,
+  type MatchSetup,
+  type PlayedMatch,
+  type Steps,
+} from './exchange.ts';
 import { excerpt, type Fault } from './fault.ts';
 import { keepAttributes } from './game-attributes.ts';
 import type {
@@ -7,77 +14,17 @@ import type {
   AnyAction,
   Assessment,
   Game,
-  IllegalPolicy,
   Outcome,
   Random,
   Seat,
   Turn,
 } from './game.ts';
-import { keepLog, type LogLimits } from './log-tail.ts';
+import { keepLog } from './log-tail.ts';
 import { drawOpening } from './opening.ts';
-import type { OptionValues } from './options.ts';
-import type { Conversation, EngineSetup, Message, Protocol } from './protocol.ts';
+import type { Conversation, Message } from './protocol.ts';
 import { CHANCE_STREAM, SUBSTITUTE_STREAM, createRandom, randomBelow } from './random.ts';
 import { REPLAY_FORMAT, type Replay, type SeatFault } from './replay.ts';
-
-/** What a referee is told of a match. */
-export interface MatchStart extends LogLimits {
-  readonly options: OptionValues;
-  readonly seed: number;
-  /** Bots may be told it, so it says nothing of the seed. */
-  readonly matchId?: string;
-  /** By seat. */
-  readonly protocols: readonly Protocol[];
-  readonly aliases?: readonly (string | undefined)[];
-  /** Without them, no seat is timed. */
-  readonly timeControls?: readonly TimeControl[];
-  readonly engines?: readonly (EngineSetup | undefined)[];
-  readonly onIllegal: IllegalPolicy;
-  /** So many turns are played at random before any bot is asked. */
-  readonly openings?: number | undefined;
-}
-
-export interface MatchSetup extends MatchStart {
-  readonly game: Game;
-  /** Those turns, from a referee that has drawn them itself. */
-  readonly opening?: readonly Turn[] | undefined;
-}
-
-/** A referee's only request: carry this message to that seat's bot. */
-export interface Exchange {
-  readonly seat: Seat;
-  readonly message: Message;
-  /** The bot times out if it takes longer. */
-  readonly budgetMs: number;
-  /** It comes before the first turn, so its reply is no move. */
-  readonly starts?: true;
-}
-
-export interface Answer {
-  readonly reply: string;
-  readonly cpuMs: number;
-  readonly log: string;
-  /** After a fault reported here, the bot gets no further message. */
-  readonly fault: Fault | undefined;
-  /** The reply was written before it was asked for. It counts all the same, as it would in a contest. */
-  readonly stray?: true;
-  /** Where it is measured: how long it waited for a core that others held, and the CPU time that it used between turns. */
-  readonly waits?: { readonly waitedMs: number; readonly asideMs: number } | undefined;
-}
-
-export const SILENCE: Answer = { reply: '', cpuMs: 0, log: '', fault: undefined };
-
-export interface PlayedMatch {
-  readonly outcome: Outcome;
-  readonly replay: Replay;
-  /** The start position and every later chance draw. With the actions, it identifies a copy. */
-  readonly chance: string;
-  /** By seat, the first turn with a stray reply. */
-  readonly strayTurns: Readonly<Partial<Record<Seat, number>>>;
-  readonly attributes?: GameAttributes | undefined;
-}
-
-type Steps<Result> = Generator<Exchange, Result, Answer>;
+import { retell } from './retell.ts';
 
 interface Player {
   readonly seat: Seat;
@@ -141,12 +88,11 @@ class Match {
     this.players = protocols.map((protocol, seat) => {
       const [alias, engine] = [setup.aliases?.[seat], setup.engines?.[seat]];
       const clock = new Clock(setup.timeControls?.[seat]);
-      const { tc, nodes, depth } = clock.control;
       return {
         seat,
         conversation: protocol.converse({ seat, seats, options, matchId, alias, engine }),
         clock,
-        hearsLimit: (protocol.engine ?? tc ?? nodes ?? depth) !== undefined,
+        hearsLimit: hearsLimit(clock, protocol.engine !== undefined),
         legalActions: () => game.legalActions?.(this.state, seat),
         log: keepLog(seat, setup),
         cpuMicros: [],
@@ -210,13 +156,14 @@ class Match {
       this.record(seat, stoppedBy);
       return undefined;
     }
-    const limit = hearsLimit ? this.limitOf(clock) : undefined;
+    const limit = hearsLimit
+      ? limitFor(
+          clock,
+          this.players.map((each) => each.clock),
+        )
+      : undefined;
     const message = conversation.prompt(game.view(state, seat), legalActions, limit);
     return { seat, message, budgetMs: clock.budgetMs('move') };
-  }
-
-  private limitOf({ control: { moveMs, tc, nodes, depth } }: Clock): MoveLimit {
-    return { moveMs, nodes, depth, clocks: tc && this.players.map(({ clock }) => clock.reading) };
   }
 
   private takeAnswer(exchange: Exchange, answer: Answer): AnyAction | null {
@@ -267,9 +214,9 @@ class Match {
     const { cpuMicros, clock } = player;
     const { cpuMs, log, stray } = answer;
     const fault = answer.fault && clock.explain(phase, answer.fault, cpuMs >= exchange.budgetMs);
-    clock.charge(phase, exchange.message, cpuMs);
+    clock.charge(phase, cpuMs, exchange.message.reply !== 'none');
     while (cpuMicros.length < turn) cpuMicros.push(0);
-    cpuMicros[turn] = (cpuMicros[turn] ?? 0) + Math.round(cpuMs * 1000);
+    cpuMicros[turn] = (cpuMicros[turn] ?? 0) + toMicros(cpuMs);
     if (log) player.log.add(turn, log);
     if (stray) this.strayTurns[player.seat] ??= turn;
     if (!fault) return true;
@@ -345,7 +292,7 @@ class Match {
 
 /** The match loop of every game. It does no I/O: a driver answers each exchange that it yields. */
 export function matchSteps(setup: MatchSetup): Steps<PlayedMatch> {
-  return new Match(setup).play();
+  return setup.retold ? retell(setup, setup.retold) : new Match(setup).play();
 }
 
 /** The driver for bots that answer at once, as isolates do. */

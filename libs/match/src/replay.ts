@@ -38,6 +38,14 @@ export interface Transcript {
   readonly cutAt?: number | undefined;
   /** What the referee said after the last answer. It is kept even if the rest is cut. */
   readonly ending: string;
+  /** By seat, under a `command` referee: what it was sent after its last line, if that is short. */
+  readonly unanswered?: readonly string[] | undefined;
+}
+
+/** Of all that a process was sent on its standard input, which can be worked out again and then checked by this. */
+export interface InputChecksum {
+  readonly bytes: number;
+  readonly crc32: number;
 }
 
 /** With the game, its options and the seed, all that is needed to recompute every position. */
@@ -61,6 +69,8 @@ export interface Replay {
   /** It had logs, which were removed to save space. */
   readonly logsDropped?: true | undefined;
   readonly transcript?: Transcript | undefined;
+  /** By seat, if any has a standard input. */
+  readonly inputs?: readonly (InputChecksum | null)[] | undefined;
   readonly logs: readonly LogEntry[];
 }
 

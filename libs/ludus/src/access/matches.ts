@@ -101,6 +101,11 @@ const showReplay = builder<PublicReplay, MatchView>({
   // The inputs show the board, as the seed does.
   transcript: (transcript, { visibility }) =>
     visibility.seesMatchSeeds ? transcript : withheldTranscript(transcript),
+  // A guess at the board, or at an engine's options, could be checked against them.
+  inputs: (inputs, view) =>
+    inputs?.map((input, seat) =>
+      view.visibility.seesMatchSeeds && seesSeat(view, seat) ? input : null,
+    ),
 });
 
 type Entry = z.infer<typeof LogEntry>;

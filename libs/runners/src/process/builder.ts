@@ -78,7 +78,11 @@ const tooLarge = () =>
 export class Builder {
   private readonly cache: BuildCache;
 
-  constructor(private readonly settings: SandboxSettings) {
+  /** `prelude` goes before each build's script. */
+  constructor(
+    private readonly settings: SandboxSettings,
+    private readonly prelude = '',
+  ) {
     this.cache = new BuildCache(settings.buildFolder);
   }
 
@@ -89,11 +93,12 @@ export class Builder {
     sandbox: Sandbox,
     signal: AbortSignal,
   ): Promise<BuiltBot> {
-    const [toolchain, { files, script }] = await Promise.all([
+    const [toolchain, { files, script: planned }] = await Promise.all([
       sandbox.prepare(bot.manifest.language, signal),
       planBuild(withoutValues(bot), sandbox),
     ]);
-    if (script === undefined) return { bot, sandbox, files, output: '' };
+    if (planned === undefined) return { bot, sandbox, files, output: '' };
+    const script = this.prelude + planned;
 
     const digest = createHash('sha256').update(JSON.stringify([sandbox.name, toolchain, script]));
     for (const { path, bytes } of files) digest.update(`${bytes.length} ${path}\0`).update(bytes);

@@ -1,12 +1,4 @@
-import {
-  InputError,
-  paceOf,
-  processLimits,
-  valuesOf,
-  type Conditions,
-  type Manifest,
-  type ParameterValues,
-} from '@ludus/contracts';
+import { InputError, paceOf, processLimits, type Conditions } from '@ludus/contracts';
 import { hasSecrets, type GameFacts } from '@ludus/games';
 import {
   SILENCE,
@@ -18,8 +10,7 @@ import {
   type Seat,
 } from '@ludus/match';
 import { entryOfSeed } from '@ludus/match/node';
-import { LANGUAGE_TABLE, launchOf, withDataAtTop, type Launch } from '@ludus/programs';
-import { hash } from 'node:crypto';
+import { launchOf, withDataAtTop, type Launch } from '@ludus/programs';
 import { Doubt, Suspicion } from '../doubt.ts';
 import {
   START_ATTEMPTS,
@@ -35,6 +26,7 @@ import type { Connection, Listener, Player } from '../table/player.ts';
 import { askInTurn } from '../url/http-exchange.ts';
 import type { BuiltBot } from './builder.ts';
 import { runControl, type ControlSpec } from './control.ts';
+import { environmentOf } from './environment.ts';
 import {
   faultIn,
   isDoubtful,
@@ -62,10 +54,6 @@ const RELAYED_IDLE_MS = 5000;
 /** Enough to find the cause of a crash in. */
 const LAST_WORDS_LENGTH = 4000;
 
-/** A hash, since the match's own seed would give away the cards. */
-const seedFor = (seed: number, seat: Seat) =>
-  parseInt(hash('sha256', `${seed} ${seat}`).slice(0, 8), 16) >>> 1;
-
 const untilOf = (reply: Exchange['message']['reply']) =>
   typeof reply === 'object' ? reply : 'line';
 
@@ -76,21 +64,12 @@ const joinTexts = (exchanges: readonly Exchange[]) =>
 const noteOfStray = (text: string) =>
   `ludus: ${JSON.stringify(excerpt(text, 80))} was not asked for, and is taken as this turn's answer\n`;
 
-/** The prefix keeps a parameter from being PATH or LD_PRELOAD. */
-function environmentOf({ parameters }: Manifest, overrides: ParameterValues | undefined) {
-  if (!parameters) return {};
-  const values = valuesOf(parameters, overrides);
-  const variables = Object.entries(values).map(
-    ([name, value]) => [`LUDUS_PARAM_${name.toUpperCase()}`, String(value)] as const,
-  );
-  return { ...Object.fromEntries(variables), LUDUS_PARAMETERS: JSON.stringify(values) };
-}
-
 /** A bot that is a process: a new one for each match, in a cell that stays. */
 export class ProcessPlayer implements Player {
   readonly protocol: Protocol;
   readonly alias: string;
   readonly startsOnTheClock = true;
+  readonly invocation: Player['invocation'];
   private readonly warmStart: WarmStart | undefined;
   /** Settles once this match's start has been ordered, if that must wait. */
   private warming: Promise<void> | undefined;
@@ -109,10 +88,15 @@ export class ProcessPlayer implements Player {
     private readonly conditions: Conditions,
     private readonly built: BuiltBot,
     private readonly launch: Launch,
-    private readonly spec: ControlSpec & { readonly warms: boolean },
+    private readonly spec: ControlSpec & { readonly warms: boolean; readonly serves: boolean },
   ) {
     this.protocol = protocolOf(game, built.bot.manifest.protocol);
     this.alias = launch.alias;
+    if (!spec.serves)
+      this.invocation = (seat, seed, { parameters }) => ({
+        command: launch.command,
+        environment: environmentOf(built.bot.manifest, seat, seed, parameters),
+      });
     this.warmStart = spec.warms ? new WarmStart(supervisor, built, launch) : undefined;
   }
 
@@ -175,7 +159,7 @@ export class ProcessPlayer implements Player {
       this.supervisor.setPace(pace.cores, this.onClock, measuresWaits);
       this.supervisor.start(
         this.launch.command,
-        this.environment(seat, seed, grant.parameters),
+        environmentOf(this.built.bot.manifest, seat, seed, grant.parameters),
         this.protocol.transport.kind === 'http',
       );
     };
@@ -190,7 +174,10 @@ export class ProcessPlayer implements Player {
     for (let attempt = 1; ; attempt++) {
       // A server gets no request here, so any port will do.
       const port = this.protocol.transport.kind === 'http' && { PORT: '0' };
-      supervisor.start(launch.command, { ...this.environment(0, attempt), ...port });
+      supervisor.start(launch.command, {
+        ...environmentOf(this.built.bot.manifest, 0, attempt),
+        ...port,
+      });
       const heard = await supervisor.ask('idle', '', budget);
       const { status } = await supervisor.wipe();
       if (status !== 'wiped') void supervisor.close();
@@ -209,7 +196,7 @@ export class ProcessPlayer implements Player {
     const { text, reply } = engine.greeting;
     const budgetMs = Math.min(processLimits(conditions.limits).firstMoveMs, SEARCH_IDLE_MS);
     const budget = { ...this.budgetFor({ budgetMs }, 0), idleMs: budgetMs };
-    supervisor.start(launch.command, this.environment(0, 0));
+    supervisor.start(launch.command, environmentOf(this.built.bot.manifest, 0, 0));
     const { status, output } = await supervisor.ask(untilOf(reply), text, budget);
     const problem =
       status === 'reply' && whyUnfitEngine(engine, output.toString(), conditions, this.declared);
@@ -264,15 +251,6 @@ export class ProcessPlayer implements Player {
 
   close(): Promise<unknown> {
     return this.supervisor.close();
-  }
-
-  private environment(seat: Seat, seed: number, parameters?: ParameterValues) {
-    const { manifest } = this.built.bot;
-    return {
-      ...LANGUAGE_TABLE[manifest.language].environment,
-      ...environmentOf(manifest, parameters),
-      LUDUS_SEED: String(seedFor(seed, seat)),
-    };
   }
 
   private budgetFor({ budgetMs: cpuMs }: Pick<Exchange, 'budgetMs'>, framingBytes: number): Budget {

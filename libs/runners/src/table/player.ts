@@ -3,6 +3,7 @@ import type { Grant, Seated } from '../match-record.ts';
 import { Suspicion } from '../doubt.ts';
 import type { Owing } from '../sandbox/pipe.ts';
 import { SeatWatch } from '../seat-watch.ts';
+import { InputMeter } from './input-meter.ts';
 import type { Warm } from './pool.ts';
 
 /** A bot whose referee talks to it as it pleases, for a whole match. */
@@ -24,6 +25,12 @@ export interface Listener {
   onLog(text: string): void;
 }
 
+/** How a process is started. */
+export interface Invocation {
+  readonly command: readonly string[];
+  readonly environment: Readonly<Record<string, string>>;
+}
+
 /** One bot. */
 export interface Player extends Seated, Warm {
   /**
@@ -37,6 +44,8 @@ export interface Player extends Seated, Warm {
   leave(held: readonly Exchange[]): Promise<string>;
   /** In place of `ask` and `leave`. Only a process can be talked to in this way. */
   connect?(budgetMs: number, listener: Listener, owing: Owing): Connection;
+  /** Only of a process that is talked to on its standard input. */
+  readonly invocation?: ((seat: Seat, seed: number, grant: Grant) => Invocation) | undefined;
 }
 
 /**
@@ -45,13 +54,16 @@ export interface Player extends Seated, Warm {
  */
 export class Sitting {
   readonly watch = new SeatWatch();
+  readonly input: InputMeter | undefined;
   private readonly held: Exchange[] = [];
   private listens = true;
 
   constructor(
     private readonly player: Player,
     private readonly onMove?: () => void,
-  ) {}
+  ) {
+    this.input = player.invocation && new InputMeter();
+  }
 
   async ask(exchange: Exchange): Promise<Answer> {
     if (exchange.message.reply === 'none') {
@@ -59,6 +71,7 @@ export class Sitting {
       return SILENCE;
     }
     this.listens = false;
+    for (const { message } of [...this.held, exchange]) this.input?.add(message.text);
     const answer = await this.player
       .ask(this.held.splice(0), exchange, this.onMove)
       .catch((error: unknown) => {
@@ -77,7 +90,10 @@ export class Sitting {
     const connection = this.player.connect?.(
       budgetMs,
       {
-        onOutput: (bytes) => listener.onOutput(bytes),
+        onOutput: (bytes) => {
+          this.input?.noteOutput(bytes);
+          listener.onOutput(bytes);
+        },
         onLog: (text) => {
           this.watch.read(text);
           listener.onLog(text);
@@ -90,11 +106,17 @@ export class Sitting {
       this.watch.note({ seat, budgetMs, message: { text: '', reply: 'one' } }, answer);
       return answer;
     });
-    return { ...connection, ended };
+    const write = (bytes: Buffer) => {
+      this.input?.addRelayed(bytes);
+      connection.write(bytes);
+    };
+    return { ...connection, ended, write };
   }
 
   async leave(): Promise<string> {
-    const lastWords = this.listens ? await this.player.leave(this.held) : '';
+    if (!this.listens) return '';
+    for (const { message } of this.held) this.input?.add(message.text);
+    const lastWords = await this.player.leave(this.held);
     this.watch.read(lastWords);
     return lastWords;
   }

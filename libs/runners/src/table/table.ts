@@ -18,6 +18,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Batch, type MatchRange } from '../batch.ts';
 import { SuspectPlay, Suspicion, settle, type OnDoubt } from '../doubt.ts';
 import { bySeat, grantOf, recordOf, startOf, type Played } from '../match-record.ts';
+import { withInputs } from './input-meter.ts';
 import { Sitting, type Connection, type Listener, type Player } from './player.ts';
 import type { Gather } from './pool.ts';
 import type { Owing } from '../sandbox/pipe.ts';
@@ -126,9 +127,13 @@ async function attempt(table: Table, match: number, careful: boolean): Promise<A
   cores.conclude();
   const { faults } = played.replay;
   const suspected = faults.findLast(({ seat }) => seat === suspect?.seat);
+  const replay = withInputs(
+    played.replay,
+    sittings.map(({ input }) => input),
+  );
   return {
     played: recordOf(
-      { ...played, replay: withLastWords(played.replay, lastWords, start) },
+      { ...played, replay: withLastWords(replay, lastWords, start) },
       seed,
       sittings.map(({ watch }) => watch),
     ),
