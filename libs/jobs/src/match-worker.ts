@@ -13,11 +13,13 @@ import {
 import { BUNDLED_GAMES } from '@ludus/games';
 import { dialectsOf } from '@ludus/match';
 import { PRESENCE_MS, PeriodicTask, jobId, laneOf, type Queue } from '@ludus/queue';
-import type { Arena } from '@ludus/runners';
+import { Starved, type Arena } from '@ludus/runners';
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { Attempts, type Work } from './attempts.ts';
 import { carryOut } from './play.ts';
+
+const STARVED_IN_A_ROW = 6;
 
 /** What a worker of this build announces, beside its name and its slots. */
 export function abilitiesOf(runners: readonly Capability[]): Abilities {
@@ -50,6 +52,8 @@ export class MatchWorker {
   private readonly presence: PeriodicTask;
   private readonly progress: PeriodicTask;
   private readonly unsubscribe: () => void;
+  /** The latest first, since matches were last played to their end. */
+  private starved: Starved[] = [];
 
   constructor(
     arena: Arena,
@@ -61,7 +65,22 @@ export class MatchWorker {
     this.lane = laneOf(info);
     const work: Work = async (job, signal, onMove, takeCores) => {
       await arena.admitIsolates(job.exposed);
-      return carryOut(arena, job, signal, job.slots ?? options.slots, onMove, takeCores);
+      try {
+        const body = await carryOut(
+          arena,
+          job,
+          signal,
+          job.slots ?? options.slots,
+          onMove,
+          takeCores,
+        );
+        if (body.kind === 'played') this.starved = [];
+        return body;
+      } catch (error) {
+        if (error instanceof Starved)
+          this.starved = [error, ...this.starved].slice(0, STARVED_IN_A_ROW);
+        throw error;
+      }
     };
     this.attempts = new Attempts(queue, this.name, options.slots, work, options.onReport);
     const every = (name: string, task: () => Promise<void>) =>
@@ -94,6 +113,11 @@ export class MatchWorker {
 
   get busySlots(): number {
     return this.attempts.tickets.length;
+  }
+
+  /** Set while the machine has long been too busy for all that was to be played. */
+  get starvation(): Error | undefined {
+    return this.starved.length === STARVED_IN_A_ROW ? this.starved[0] : undefined;
   }
 
   handle(job: Job): Promise<void> {

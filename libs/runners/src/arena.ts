@@ -8,13 +8,14 @@ import {
   type Entrant,
 } from '@ludus/contracts';
 import { GameCatalog, type Conformance } from '@ludus/games';
-import { OpeningError, gameReferee } from '@ludus/match';
+import { OpeningError, gameReferee, type MatchStart, type Referee } from '@ludus/match';
 import {
   BookShelf,
   GameError,
   UnfitOpening,
   packBuiltin,
   requireReturn,
+  unpackBot,
   type Program,
 } from '@ludus/programs';
 import { setMaxListeners } from 'node:events';
@@ -22,6 +23,7 @@ import type { MatchRange } from './batch.ts';
 import { playFromBook } from './books.ts';
 import { slotsThatFit } from './capacity.ts';
 import { CaseSets } from './case-sets.ts';
+import { untimed, type Debugging } from './debugging/debugging.ts';
 import { settle, type OnDoubt } from './doubt.ts';
 import { requireRoomForIsolates } from './isolate/control.ts';
 import { hostedReferee } from './isolate/hosted-referee.ts';
@@ -43,6 +45,7 @@ import type { FindErased } from './process/build-cache.ts';
 import type { BuiltBot } from './process/builder.ts';
 import { ProcessPlayer } from './process/process-player.ts';
 import { watchesWallClock } from './process/wall-clock.ts';
+import { readIntact } from './read-package.ts';
 import { programReferee } from './referees/index.ts';
 import { RefereeCell, hasReferee } from './referees/referee-cell.ts';
 import { ugiReferee } from './referees/ugi.ts';
@@ -50,7 +53,6 @@ import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 import type { Player } from './table/player.ts';
 import { Pool, type Source } from './table/pool.ts';
-import { Starved } from './table/starvation.ts';
 import { playAtTable, type Table, type TableReferee } from './table/table.ts';
 import { Service, serviceKey } from './url/service.ts';
 import { UrlPlayer } from './url/url-player.ts';
@@ -111,7 +113,8 @@ type LendReferee = (
 
 type PreparedEntrant = Source<Player> & { readonly bot: PreparedBot };
 
-const STARVED_IN_A_ROW = 6;
+/** One that is being debugged has no `bot` to be played in any other way than it opens. */
+type Entered = Source<Player> & { readonly bot?: PreparedBot };
 
 /** Plays bots, given by hash, in sandboxes that it owns. Concurrent calls share none of them. */
 export class Arena {
@@ -131,8 +134,6 @@ export class Arena {
   private readonly slots: SlotPool;
   private readonly calls = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
-  /** Since matches were last played to their end. */
-  private starved: Starved[] = [];
 
   constructor(private readonly options: ArenaOptions) {
     this.settings = options.sandbox ?? readSandboxSettings(process.env);
@@ -180,7 +181,11 @@ export class Arena {
    * have `takeCores`, and a sample in which a bot was starved of its cores is then no result.
    */
   play(
-    { hashes, ...range }: MatchRange & { hashes: readonly string[] },
+    {
+      hashes,
+      debugging,
+      ...range
+    }: MatchRange & { hashes: readonly string[]; debugging?: Debugging },
     signal?: AbortSignal,
     onMove?: () => void,
     takeCores?: TakeCores,
@@ -189,13 +194,18 @@ export class Arena {
     const { cases, book } = conditions;
     return this.call(signal, async (stop) => {
       const entrants = await Promise.all(
-        hashes.map((hash) => this.prepare(conditions, hash, stop)),
+        hashes.map((hash, entrant): Promise<Entered> =>
+          entrant === debugging?.entrant
+            ? this.prepareDebugged(conditions, hash, debugging, stop)
+            : this.prepare(conditions, hash, stop),
+        ),
       );
       const referee = await this.buildReferee(conditions, stop);
       const game = this.games.requireFacts(conditions);
       const watchers = entrants.map(
         ({ bot }, entrant) =>
           takeCores !== undefined &&
+          bot !== undefined &&
           'sandbox' in bot &&
           watchesWallClock(
             bot,
@@ -218,14 +228,11 @@ export class Arena {
           ? playFromBook({ shelf: this.shelf, book, game, seats: hashes.length }, range, play)
           : play(range);
       const played = await playing.catch((error: unknown) => {
-        if (error instanceof Starved)
-          this.starved = [error, ...this.starved].slice(0, STARVED_IN_A_ROW);
         throw error instanceof OpeningError ? new UnfitOpening(error.message) : error;
       });
-      this.starved = [];
       this.options.onPlayed?.(conditions, played, performance.now() - startedAt);
-      const unconfined = [...entrants, ...(referee ? [referee] : [])].some(({ bot }) =>
-        isUnconfined(bot),
+      const unconfined = [...entrants, ...(referee ? [referee] : [])].some(
+        ({ bot }) => bot && isUnconfined(bot),
       );
       return unconfined ? played.map((match) => ({ ...match, unconfined })) : played;
     });
@@ -247,11 +254,6 @@ export class Arena {
       }
       return isIsolate(bot) ? '' : bot.output;
     });
-  }
-
-  /** Set while the machine has long been too busy for all that was to be played. */
-  get starvation(): Error | undefined {
-    return this.starved.length === STARVED_IN_A_ROW ? this.starved[0] : undefined;
   }
 
   /** Builds the game's referee, if that is a program. Throws a GameError if it does not build. */
@@ -286,6 +288,17 @@ export class Arena {
         };
         return settle({ first: () => attempt(false), repeat: () => attempt(true) }, this.onDoubt);
       }),
+    );
+  }
+
+  /** Hands `ask` the messages of the seat and the stored match that `start.retold` gives. */
+  async retell(
+    conditions: Conditions,
+    start: MatchStart,
+    ask: Parameters<Referee['play']>[1],
+  ): Promise<void> {
+    await this.call(undefined, async (stop) =>
+      (await this.refereeOfRules(conditions)).play(start, ask, stop),
     );
   }
 
@@ -333,6 +346,27 @@ export class Arena {
     return { bot, key: `${hash} ${JSON.stringify({ ...conditions, options: undefined })}`, open };
   }
 
+  private async prepareDebugged(
+    conditions: Conditions,
+    hash: string,
+    { wrapper }: Debugging,
+    stop: AbortSignal,
+  ): Promise<Entered> {
+    if (!wrapper) {
+      const timed = await this.prepare(conditions, hash, stop);
+      return { key: `${timed.key} untimed`, open: async () => untimed(await timed.open()) };
+    }
+    const { prepareWrapped } = await import('./debugging/wrapped-player.ts');
+    const game = await this.ownGames.readFacts(conditions);
+    const bot = unpackBot(await readIntact(this.options.readPackage, 'bot', hash));
+    const open = await prepareWrapped(
+      { game, conditions, hash, bot, wrapper },
+      this.settings,
+      stop,
+    );
+    return { key: `${hash} wrapped`, open };
+  }
+
   /** Nothing unless the game's referee is a program. One that does not build is the game's failure, and no bot's. */
   private async buildReferee(conditions: Conditions, stop: AbortSignal) {
     const blameGame = blameRefereeOf(conditions.game);
@@ -378,7 +412,7 @@ export class Arena {
   }
 
   private async playPrepared(
-    entrants: readonly PreparedEntrant[],
+    entrants: readonly Entered[],
     program: { readonly lend: LendReferee } | undefined,
     range: MatchRange & Pick<Table, 'watchers'>,
     signal: AbortSignal,
@@ -393,16 +427,19 @@ export class Arena {
       );
     if (program) return program.lend(signal, playWith);
     const game = await this.ownGames.readScript(conditions);
-    const programs = entrants.map(({ bot }) => bot).filter(isIsolate);
+    const programs = entrants.flatMap(({ bot }) => bot ?? []).filter(isIsolate);
     if (programs.length > 0) requireRoomForIsolates(conditions.limits.memoryMb, programs.length);
     if (programs.length === seats)
       return slots.lend(signal, (slot) => slot.play({ ...range, programs, game }, signal, onMove));
-    if (game) requireRoomForIsolates(0, 1);
-    return playWith(
-      game
-        ? hostedReferee(slots, conditions, game)
-        : gameReferee(this.games.requireCode(conditions).rules),
-    );
+    return playWith(await this.refereeOfRules(conditions));
+  }
+
+  /** Of a game that is no program. A user's runs in an isolate host. */
+  private async refereeOfRules(conditions: Conditions): Promise<Referee> {
+    const game = await this.ownGames.readScript(conditions);
+    if (!game) return gameReferee(this.games.requireCode(conditions).rules);
+    requireRoomForIsolates(0, 1);
+    return hostedReferee(this.slots, conditions, game);
   }
 
   private serviceAt(url: URL): Service {

@@ -1,10 +1,12 @@
 export { Arena, lineupOf, type ReadPackage, type TakeCores } from './arena.ts';
 export { Batch } from './batch.ts';
 export { slotsThatFit } from './capacity.ts';
+export { whyAlwaysTimed, type Debugging, type Wrapper } from './debugging/debugging.ts';
 export { isolatedVmVersion } from './isolate/support.ts';
-export { startOf } from './match-record.ts';
+export { longReplyFault, startOf } from './match-record.ts';
 export { BuildCache, type FindErased } from './process/build-cache.ts';
 export { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 export { Sandboxes, type SandboxReport } from './sandbox/sandboxes.ts';
-export { Sitting, type Player } from './table/player.ts';
 export { readIntact } from './read-package.ts';
+export { Sitting, type Invocation, type Player } from './table/player.ts';
+export { Starved } from './table/starvation.ts';

@@ -24,6 +24,7 @@ import {
 import { refuseMisfits, speakerOf } from '@ludus/evaluations';
 import { count, counted } from '@ludus/format';
 import { firstDifference, type LogEntry } from '@ludus/match';
+import type { Debugging } from '@ludus/runners';
 import { isDeepStrictEqual } from 'node:util';
 import { checkBot, isLocal, readWholeBot, type WholeBot } from '../bots/given.ts';
 import { recallGame, requireGameFile, takeGame } from '../games/games.ts';
@@ -31,6 +32,7 @@ import type { Ludus } from '../ludus.ts';
 import { arenaOf, type Seated } from '../playing/local-arena.ts';
 import type { BotFields } from '../requests.ts';
 import { LOGS_DROPPED, REPLAY_REMOVED, shellWord } from '../text.ts';
+import { admitDebugging, type DebugFields } from './debugging.ts';
 import { isSameMatch, type ShownMatch } from './transcript.ts';
 
 export interface PastMatch extends Omit<ShownMatch, 'replay'> {
@@ -68,7 +70,7 @@ export async function readMatch(ludus: Ludus, id: string, gameFile?: string): Pr
   return { game: await recallGame(ludus, conditions), conditions, match, replay, spec };
 }
 
-function entrantsBySeat({ match, spec }: PastMatch) {
+export function entrantsBySeat({ match, spec }: PastMatch) {
   return match.seats.flatMap(({ bot }) => spec.entrants.filter(({ name }) => name === bot));
 }
 
@@ -82,7 +84,18 @@ function requireSources(stored: PastMatch, replaced?: number): void {
   refuseIf(stored, whyUnrepeatable(entrantsBySeat(stored).filter((_, seat) => seat !== replaced)));
 }
 
-function botsBySeat(stored: PastMatch) {
+/** In `ugi` the referee is a registered bot too. A server gives its own reason for a refusal. */
+async function requireReferee(ludus: Ludus, stored: PastMatch): Promise<void> {
+  const { refereeBot } = stored.conditions;
+  if (!refereeBot || ludus.server) return;
+  const api = await ludus.api();
+  const found = await api
+    .readPackage(refereeBot.hash, { start: 0, end: 1 })
+    .catch(nothingIf('not-found'));
+  if (!found) refuseIf(stored, 'its referee was deleted, and its source is erased');
+}
+
+export function botsBySeat(stored: PastMatch) {
   return entrantsBySeat(stored).map(({ name, hash, pace }, seat) => ({
     name,
     hash,
@@ -95,11 +108,16 @@ function botsBySeat(stored: PastMatch) {
 const MOST_REPEATS = 20;
 
 /** On a server by one of its workers, since another's bot may not be fetched. */
-async function repeatMatch(ludus: Ludus, stored: PastMatch, fromTurn = 0): Promise<PlayedRepeat> {
+export async function repeatMatch(
+  ludus: Ludus,
+  stored: PastMatch,
+  fromTurn = 0,
+): Promise<PlayedRepeat> {
   const { match, spec } = stored;
   refuseIf(stored, whyUnseeded(stored.conditions));
   requireSources(stored);
   if (ludus.server) return ludus.server.playAgain(match.id, fromTurn);
+  await requireReferee(ludus, stored);
   const conditions = conditionsOfRepeat(stored.conditions, fromTurn);
   const arena = await arenaOf(ludus, spec.kind);
   const again = await arena.playOne(conditions, [requireSeed(match, spec)], botsBySeat(stored));
@@ -242,7 +260,7 @@ async function readEdit(ludus: Ludus, stored: PastMatch, text: string, fields: B
 export async function verifyMatch(
   ludus: Ludus,
   stored: PastMatch,
-  fields: BotFields & { with?: string },
+  fields: BotFields & DebugFields & { with?: string; signal?: AbortSignal },
 ) {
   const { match, conditions, spec } = stored;
   refuseIf(stored, whyUnseeded(conditions));
@@ -251,22 +269,29 @@ export async function verifyMatch(
     fields.with === undefined ? undefined : await readEdit(ludus, stored, fields.with, fields);
   // Without the stored moves, the original bots play too.
   requireSources(stored, stored.replay && edit?.seat);
+  await requireReferee(ludus, stored);
   const original = botsBySeat(stored);
   const bySeat = edit?.bySeat ?? original;
   const arena = await arenaOf(ludus, spec.kind);
-  if (edit) await checkBot(ludus, conditions, edit.bot);
-  const play = (bots: Seated[]) => arena.playOne(conditions, [seed], bots);
-  const again = { ...stored, ...(await play(bySeat)) };
+  const debugging = edit && admitDebugging(ludus, stored, edit, fields);
+  // A bot that fails at its start is to do so under the wrapper.
+  if (edit && debugging?.wrapper) arena.admit(edit.bot);
+  else if (edit) await checkBot(ludus, conditions, edit.bot);
+  const { signal } = fields;
+  const play = (bots: Seated[], debugging?: Debugging) =>
+    arena.playOne(conditions, [seed], bots, { debugging, signal });
+  const again = { ...stored, ...(await play(bySeat, debugging)) };
   arena.warnOfRisk();
 
   // A difference is the edit's only if the stored code repeats itself.
   const isUnedited = isDeepStrictEqual(bySeat, original);
   let control;
-  if (isUnedited) control = again;
+  if (isUnedited && !debugging) control = again;
   else if (!stored.replay) control = await play(original);
   // That code may be deleted, or another's.
   else if (!isSameMatch({ ...stored, replay: stored.replay }, again))
     control = await play(original).catch(() => undefined);
+  signal?.throwIfAborted();
 
   // Where the moves are gone, their hash says whether the same bots have made them again.
   const repeatable = control && control.actionHash === match.actionHash;

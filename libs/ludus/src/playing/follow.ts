@@ -36,7 +36,7 @@ export async function preparePlay(ludus: Ludus, ...kinds: EvaluationSpec['kind']
 export async function whilePlaying<Value>(
   ludus: Ludus,
   id: string,
-  watch: () => Promise<Value>,
+  watch: (worker?: MatchWorker) => Promise<Value>,
   onRefit?: () => void,
 ): Promise<Value> {
   const { local } = await ludus.open();
@@ -55,7 +55,7 @@ export async function whilePlaying<Value>(
   const drives = (evaluation: string) => evaluation === id;
   const scheduler = new Scheduler(store, queue, kinds, { logger, exposed: false, drives });
   try {
-    return await watch();
+    return await watch(worker);
   } finally {
     await scheduler.stop();
     await Promise.all([consumer.close(), worker.stop()]);

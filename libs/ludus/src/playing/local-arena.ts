@@ -7,7 +7,7 @@ import {
 } from '@ludus/contracts';
 import type { Replay } from '@ludus/match';
 import { AllowedHosts, type PackedBot } from '@ludus/programs';
-import { Arena, lineupOf } from '@ludus/runners';
+import { Arena, lineupOf, type Debugging } from '@ludus/runners';
 import type { Ludus } from '../ludus.ts';
 
 export type Seated = Pick<Entrant, 'name' | 'hash' | 'parameters' | 'pace'>;
@@ -42,6 +42,11 @@ export class LocalArena extends Arena {
     return super.play(...order);
   }
 
+  override async retell(...order: Parameters<Arena['retell']>) {
+    await this.refuseUnconfined(order[0]);
+    return super.retell(...order);
+  }
+
   override async conform(conditions: Conditions) {
     await this.refuseUnconfined(conditions);
     return super.conform(conditions);
@@ -58,8 +63,14 @@ export class LocalArena extends Arena {
   }
 
   /** Plays the first match of an evaluation's seed, or that of a match's own `[seed]`, and stores nothing. */
-  async playOne(conditions: Conditions, seed: number | [number], bySeat: readonly Seated[]) {
-    const [played] = await this.play({ conditions, ...lineupOf(bySeat), seed, first: 0, end: 1 });
+  async playOne(
+    conditions: Conditions,
+    seed: number | [number],
+    bySeat: readonly Seated[],
+    { debugging, signal }: { debugging?: Debugging; signal?: AbortSignal } = {},
+  ) {
+    const range = { conditions, ...lineupOf(bySeat), seed, first: 0, end: 1, debugging };
+    const [played] = await this.play(range, signal);
     if (!played) throw new ServiceError('the sandbox returned no match');
     const { result } = played;
     const seats = result.seats.map((each, seat) => ({ bot: bySeat[seat]?.name ?? '', ...each }));

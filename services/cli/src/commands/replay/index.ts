@@ -8,13 +8,14 @@ import {
 import type { Ludus, PastMatch, ShownMatch } from '@ludus/ludus';
 import type { BotFields } from '@ludus/ludus/requests';
 import { REPLAY_REMOVED } from '@ludus/ludus/text';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { sandboxOption, withBotSettings, withLudus, withPlace, type Library } from '../../flags.ts';
 import { EXIT, print, printEither, printJson, tell, warn, type Output } from '../../terminal.ts';
 import { readBundled, writeHtmlFile } from '../../views/html-file.ts';
 import { describeLine } from '../../views/standings.ts';
+import { printInput, startDebugging, type DebugFlags } from './debugging.ts';
 
-interface ReplayFlags extends Output, BotFields {
+interface ReplayFlags extends Output, BotFields, DebugFlags {
   readonly match: string;
   readonly game?: string;
   readonly log?: boolean;
@@ -22,6 +23,7 @@ interface ReplayFlags extends Output, BotFields {
   readonly verify?: boolean;
   readonly with?: string;
   readonly html?: string;
+  readonly input?: string;
 }
 
 function printMatch(
@@ -77,7 +79,14 @@ async function show(ludus: Ludus, flags: ReplayFlags, library: Library, stored: 
 
 async function verify(ludus: Ludus, flags: ReplayFlags, library: Library, stored: PastMatch) {
   const { match, conditions } = stored;
-  const verification = await library.verifyMatch(ludus, stored, flags);
+  const debugging = startDebugging(flags);
+  const verification = await library
+    .verifyMatch(ludus, stored, { ...flags, ...debugging })
+    .catch((error: unknown) => {
+      if (!debugging.signal?.aborted) throw error;
+      process.exitCode = EXIT.interrupted;
+    });
+  if (!verification) return;
   const { same, turn, repeatable, before, again, isUnedited, knowsMoves } = verification;
   const edited = flags.with !== undefined;
   if (flags.verify && !same) process.exitCode = EXIT.no;
@@ -107,7 +116,7 @@ async function verify(ludus: Ludus, flags: ReplayFlags, library: Library, stored
     ...library.describeDifference(before, again, turn),
   );
   if (!same && !knowsMoves) tell(`${REPLAY_REMOVED}, so the first move that differs is not known`);
-  if (!same && (isUnedited || repeatable === false))
+  if (!same && ((isUnedited && !debugging.untimed) || repeatable === false))
     tell(
       `A bot${conditions.referee ? ' or referee' : ''} that reads the clock, has unseeded randomness, or comes near a limit, can play differently each time`,
     );
@@ -122,8 +131,11 @@ const replay = withLudus<ReplayFlags>(async (ludus, flags, library) => {
     );
   if (flags.botSettings && flags.with === undefined)
     throw new InputError('--bot is for the bot that --with gives');
+  if (flags.with === undefined && (flags.under !== undefined || !flags.timeLimit))
+    throw new InputError('--under and --no-time-limit are for the bot that --with gives');
   const stored = await library.readMatch(ludus, id, flags.game);
-  if (html !== undefined) {
+  if (flags.input !== undefined) await printInput(ludus, library, stored, flags.input);
+  else if (html !== undefined) {
     const { own, ...page } = await library.readReplayPage(ludus, stored, log);
     writeHtmlFile(html, 'replay', {
       ...page,
@@ -146,6 +158,17 @@ export function addReplay(program: Command): void {
     .option(
       '--with <bot>',
       'play it with edited code in the seat of the bot of that name, and show the first move that differs',
+    )
+    .option('--no-time-limit', 'do not time the bot of --with')
+    .option(
+      '--under <command>',
+      "run the bot of --with under a command, such as valgrind or 'node --inspect-brk', untimed and outside the sandbox",
+    )
+    .addOption(
+      new Option(
+        '--input <bot>',
+        "print exactly what this bot's process read; its name or its seat's letter",
+      ).conflicts(['log', 'boards', 'html', 'verify', 'with', 'json']),
     )
     .action(replay);
 }
