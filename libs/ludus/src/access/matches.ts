@@ -103,7 +103,7 @@ const showReplay = builder<PublicReplay, MatchView>({
     visibility.seesMatchSeeds ? transcript : withheldTranscript(transcript),
   // A guess at the board, or at an engine's options, could be checked against them.
   inputs: (inputs, view) =>
-    inputs?.map((input, seat) =>
+    inputs.map((input, seat) =>
       view.visibility.seesMatchSeeds && seesSeat(view, seat) ? input : null,
     ),
 });
