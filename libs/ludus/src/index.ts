@@ -27,6 +27,7 @@ export {
   type ContestFields,
 } from './ladders.ts';
 export { Ludus, type Options } from './ludus.ts';
+export { readProcessInput } from './matches/input.ts';
 export {
   describeGaps,
   keptLogs,

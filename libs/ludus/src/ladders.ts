@@ -133,9 +133,9 @@ export async function playLadder(
   const { evaluation, matches, bots } = await api.ladders.resume(name, { precision, budget });
   const stranded = bots.find(({ activity }) => activity === 'no-worker');
   if (stranded && !arena) ludus.warn(`${stranded.reason}; waiting for one ("ludus worker")`);
-  await whilePlaying(ludus, evaluation, async () => {
+  await whilePlaying(ludus, evaluation, async (worker) => {
     onProgress?.({ stage: 'starting', evaluation, done: 0 });
-    while (!signal?.aborted && !ludus.timeIsUp && !arena?.starvation) {
+    while (!signal?.aborted && !ludus.timeIsUp && !worker?.starvation) {
       await sleep(POLL_MS);
       ludus.failure.signal.throwIfAborted();
       const { status, played } = await api.getProgress(evaluation);
@@ -144,7 +144,7 @@ export async function playLadder(
     }
     // Unless it rests, this pauses it. A server's ladder is everyone's, so it plays on.
     if (arena) await api.cancel(evaluation);
-    if (arena?.starvation) throw arena.starvation;
+    if (worker?.starvation) throw worker.starvation;
   });
   return api.ladders.get(name);
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { jsonProtocol } from './json-protocol.ts';
-import { SILENCE, playSync } from './match-loop.ts';
+import { SILENCE } from './exchange.ts';
+import { playSync } from './match-loop.ts';
 import { OpeningError } from './opening.ts';
 import { positions } from './replay.ts';
 

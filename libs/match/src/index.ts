@@ -1,6 +1,7 @@
 export * from './attributes.ts';
 export * from './clock.ts';
 export * from './define-game.ts';
+export * from './exchange.ts';
 export * from './fault.ts';
 export * from './game-attributes.ts';
 export * from './game.ts';

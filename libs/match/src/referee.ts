@@ -1,11 +1,6 @@
+import type { Answer, Exchange, MatchStart, PlayedMatch } from './exchange.ts';
 import type { Game, Turn } from './game.ts';
-import {
-  matchSteps,
-  type Answer,
-  type Exchange,
-  type MatchStart,
-  type PlayedMatch,
-} from './match-loop.ts';
+import { matchSteps } from './match-loop.ts';
 
 /** Who runs a match. It reaches the bots only through `ask`, and throws if it fails itself. */
 export interface Referee {

@@ -76,7 +76,7 @@ export class TurnBasedMatch {
     const reply =
       answer && !answer.fault ? answer.reply.replace(/\r+$/gm, '').replace(LINE_BREAKS, ' ') : null;
     const cpuMs = answer?.cpuMs ?? 0;
-    clock.charge('move', message, cpuMs);
+    clock.charge('move', cpuMs, true);
     record.addMove(seat, { input, limitMs: budgetMs, answer: reply, cpuMs });
     if (record.turn > this.maxTurns)
       throw new RefereeFailure(

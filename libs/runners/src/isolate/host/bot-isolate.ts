@@ -25,10 +25,9 @@ import {
 import { appendLog, type Call, type Place, type TimedAnswer, type Timing } from '../wire.ts';
 import { BotClock } from './bot-clock.ts';
 import { CompiledBot, type Scope } from './compiled-bot.ts';
+import { EPOCH_MS } from './guest.ts';
 import { CpuMeter, REPEAT_SLACK, type Guard } from './guard.ts';
 
-/** Every match starts at the same instant, so that a bot which only prints the date stays reproducible. */
-const EPOCH_MS = Date.UTC(2020, 0, 1);
 /** A call must take at least this long to allocate enough to matter. */
 const HEAP_CHECK_AFTER_MS = 2;
 const TIMED_OUT = 'Script execution timed out.';

@@ -169,6 +169,9 @@ export function guest(
   };
 }
 
+/** Every match starts at the same instant, so that a bot which only prints the date stays reproducible. */
+export const EPOCH_MS = Date.UTC(2020, 0, 1);
+
 /** Milliseconds since 1970, as this bot should see them. */
 export type Clock = () => number;
 
