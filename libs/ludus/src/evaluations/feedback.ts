@@ -1,46 +1,12 @@
-import {
-  InputError,
-  conditionsOf,
-  hasEnded,
-  makeMatchId,
-  messageOf,
-  repeatsProblems,
-  rotationsOf,
-  tellApart,
-  type JudgeSpec,
-  type LudusApi,
-  type Match,
-  type PublicReplay,
-  type Series,
-  type Verdict,
-} from '@ludus/contracts';
-import { describeMean, describePassMark } from '@ludus/format';
-import type { PlayableGame } from '@ludus/games';
-import { entrantInSeat } from '@ludus/match';
+// Writes a judging's feedback into a folder on this machine.
+
+import { InputError, messageOf } from '@ludus/contracts';
 import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { recallGame } from '../games/games.ts';
 import type { Ludus } from '../ludus.ts';
-import { findReplay } from '../matches/replays.ts';
-import { matchLines } from '../matches/transcript.ts';
-import {
-  LOGS_DROPPED,
-  REPLAY_REMOVED,
-  against,
-  asLine,
-  asText,
-  describeFault,
-  describeResult,
-  reasonOf,
-  table,
-} from '../text.ts';
 import type { JudgingReport } from './documents.ts';
-
-/** In characters of up to four bytes, within the 255 bytes that a file's name may take. */
-const NAME_LENGTH = 55;
-const WITHHELD = "the opponent's own business";
-const NO_POSITIONS =
-  'Positions and inputs are left out, as other submissions may still meet the same';
+import { feedbackFolders } from './feedback-files.ts';
 
 function inFolder<Value>(folder: string, work: () => Value): Value {
   try {
@@ -65,199 +31,25 @@ export function checkFeedbackFolder(folder: string): void {
   if (makeEmptyFolder(folder)) rmdirSync(folder);
 }
 
-function safeName(name: string): string {
-  const safe = name.normalize('NFC').replace(/[^\p{L}\p{M}\p{N} _.@+-]|^[ .-]/gu, '_');
-  return Array.from(safe).slice(0, NAME_LENGTH).join('').replace(/[ .]$/, '_');
-}
-
-/** Distinct even where letter case is ignored. A name that is safe as it stands has first claim. */
-export function folderNames(bots: readonly string[]): Map<string, string> {
-  const isChanged = (bot: string) => Number(safeName(bot) !== bot);
-  const ordered = bots.toSorted((one, other) => isChanged(one) - isChanged(other));
-  const keyOf = (bot: string) => safeName(bot).toUpperCase().toLowerCase();
-  const keys = tellApart(ordered.map((bot) => [keyOf(bot)]));
-  return new Map(
-    ordered.map((bot, index) => [
-      bot,
-      safeName(bot) + (keys[index] ?? '').slice(keyOf(bot).length),
-    ]),
-  );
-}
-
-/** What an opponent's fault says comes from its source. */
-function seenFrom(own: number, replay: PublicReplay): PublicReplay {
-  return {
-    ...replay,
-    faults: replay.faults.map((fault) =>
-      fault.seat === own ? fault : { ...fault, message: WITHHELD, source: undefined },
-    ),
-    substitutions: replay.substitutions.map((entry) =>
-      entry.seat === own ? entry : { ...entry, reason: WITHHELD },
-    ),
-  };
-}
-
-/** With cases or a given seed, everyone is judged on the same boards and deals. */
-const withholdsSeeds = ({ spec, status, summary: { setAside } }: JudgingReport) =>
-  repeatsProblems(spec) || (spec.seedRule === 'given' && !hasEnded({ spec, status, setAside }));
-
-function resultFor(own: number, { seats }: Match, { need }: JudgeSpec): string {
-  const seat = seats[own];
-  if (!seat) throw new Error(`a match has no seat ${own}`);
-  if (need.score !== undefined) {
-    if (seat.fault) return 'failure';
-    const isReached = need.best === 'lowest' ? seat.score <= need.score : seat.score >= need.score;
-    return isReached ? 'reached' : 'short';
-  }
-  const lead = Math.min(...seats.toSpliced(own, 1).map(({ rank }) => rank)) - seat.rank;
-  return lead > 0 ? 'win' : lead < 0 ? 'loss' : 'draw';
-}
-
-/** In a game for one, with one set of options, it has no name. */
-const nameOf = (series: Series) => (series.opponent ? against(series) : series.set);
-
-function seriesTable({ seats, need }: JudgeSpec, series: readonly Series[]): string {
-  if (seats > 1) {
-    const rows = series.map((each) => [
-      against(each),
-      each.wins,
-      each.draws,
-      each.losses,
-      each.verdict,
-    ]);
-    return table('lrrrl', [['Against', 'Wins', 'Draws', 'Losses', 'Verdict'], ...rows]);
-  }
-  const rows = series.map(({ set, wins, losses, failures, mean, verdict }) => [
-    verdict,
-    ...[wins + losses, wins, String(failures), describeMean(mean, need)],
-    set,
-  ]);
-  return table('lrrrrl', [['Verdict', 'Games', 'Reached', 'Failures', 'Mean', ''], ...rows]);
-}
-
-class StudentFolder {
-  private readonly faults: string[] = [];
-
-  constructor(
-    private readonly api: LudusApi,
-    private readonly game: PlayableGame,
-    private readonly judging: JudgingReport,
-    private readonly verdict: Verdict,
-    private readonly folder: string,
-  ) {}
-
-  async write(): Promise<void> {
-    const { series, problem, buildOutput } = this.verdict;
-    const files = folderNames(series.map(nameOf));
-    for (const each of series) {
-      for (let game = 0; game < this.judging.spec.need.games; game++)
-        await this.writeGame(each, game, files.get(nameOf(each)) ?? '');
-    }
-    this.writeFile('verdict.txt', this.verdictLines());
-    if (problem ?? buildOutput) this.writeFile('build.txt', [(problem ?? buildOutput).trimEnd()]);
-    if (this.faults.length > 0) this.writeFile('faults.txt', this.faults);
-  }
-
-  private async writeGame(series: Series, game: number, seriesFolder: string): Promise<void> {
-    const { id: evaluation, spec, status } = this.judging;
-    const rotations = rotationsOf(
-      Array.from({ length: spec.seats }, (_, place) => {
-        const wanted = place === 0 ? this.verdict.bot : series.opponent;
-        return spec.entrants.find(({ name }) => name === wanted) ?? {};
-      }),
-    );
-    const rotation = rotations[game % rotations.length] ?? 0;
-    const id = makeMatchId(evaluation, {
-      pairing: series.pairing,
-      sample: Math.floor(game / rotations.length),
-      rotation,
-    });
-    const match = await this.api.getMatch(id).catch((error: unknown) => {
-      const isWhole = status === 'finished' && this.verdict.setAside === undefined;
-      if (!isWhole && error instanceof InputError) return undefined;
-      throw error;
-    });
-    if (!match) return;
-    const own = match.seats.findIndex((_, seat) => entrantInSeat(seat, rotation, spec.seats) === 0);
-    const number = String(game + 1).padStart(String(spec.need.games).length, '0');
-    const file = path.posix.join(
-      'games',
-      seriesFolder,
-      `${number}-${resultFor(own, match, spec)}.txt`,
-    );
-    const where = series.opponent
-      ? ` against ${against(series)}`
-      : series.set && ` with ${series.set}`;
-    const title = asLine(`Game ${game + 1}${where}, match ${id}`);
-    const replay = await findReplay(this.api, id);
-    if (!replay) {
-      this.writeFile(file, [title, '', REPLAY_REMOVED, '', describeResult(match.seats)]);
-      const fault = match.seats[own]?.fault;
-      if (fault) this.faults.push(...describeFault(file, fault));
-      return;
-    }
-    const logs = await this.api.getLogs(id);
-    const conditions = conditionsOf(spec, series.pairing, match.options);
-    const seed = withholdsSeeds(this.judging) ? null : match.seed;
-    const shown = {
-      game: this.game,
-      conditions,
-      match: { seed, seats: match.seats },
-      replay: seenFrom(own, replay),
-    };
-    const ownLogs = logs.filter(({ seat }) => seat === own);
-
-    this.writeFile(file, [
-      title,
-      ...(replay.logsDropped ? [LOGS_DROPPED] : []),
-      ...(seed === null ? [NO_POSITIONS] : []),
-      ...matchLines(shown, ownLogs, false),
-    ]);
-    for (const fault of replay.faults) {
-      if (fault.seat === own && !fault.excused) this.faults.push(...describeFault(file, fault));
-    }
-  }
-
-  private verdictLines(): string[] {
-    const { id, game, spec } = this.judging;
-    const { bot, verdict, series } = this.verdict;
-    const reason = reasonOf(spec, this.verdict);
-    return [
-      asLine(`${bot}: ${verdict}${reason && ` (${reason})`}`),
-      '',
-      `${game}, evaluation ${id}`,
-      describePassMark(spec),
-      ...(series.length > 0 ? ['', seriesTable(spec, series)] : []),
-    ];
-  }
-
-  /** As text, since whoever prints the file has a terminal too. */
-  private writeFile(name: string, lines: readonly string[]): void {
-    const file = path.join(this.folder, name);
-    inFolder(this.folder, () => {
-      mkdirSync(path.dirname(file), { recursive: true });
-      writeFileSync(file, `${asText(lines.join('\n'))}\n`, { flag: 'wx' });
-    });
-  }
-}
-
-/** A folder for each bot, with nothing in it of another's or of an opponent's source and log. */
 export async function writeFeedback(ludus: Ludus, judging: JudgingReport, folder: string) {
-  const { id: evaluation, spec, verdicts } = judging;
   makeEmptyFolder(folder);
-  const api = await ludus.api();
-  const game = await recallGame(ludus, spec.conditions);
-  const names = folderNames(spec.submissions);
-  for (const [index, verdict] of verdicts.entries()) {
-    const own = path.join(folder, names.get(verdict.bot) ?? '');
+  const game = await recallGame(ludus, judging.spec.conditions);
+  const folders = feedbackFolders(await ludus.api(), game, judging);
+  for (const [index, { name, files }] of folders.entries()) {
     // On its own, to fail if the file system takes two names for one.
-    inFolder(folder, () => mkdirSync(own));
-    await new StudentFolder(api, game, judging, verdict, own).write();
+    inFolder(folder, () => mkdirSync(path.join(folder, name)));
+    for await (const file of files) {
+      const place = path.join(folder, name, file.path);
+      inFolder(folder, () => {
+        mkdirSync(path.dirname(place), { recursive: true });
+        writeFileSync(place, file.text, { flag: 'wx' });
+      });
+    }
     ludus.options.onProgress?.({
       stage: 'feedback',
-      evaluation,
+      evaluation: judging.id,
       done: index + 1,
-      total: names.size,
+      total: folders.length,
     });
   }
 }

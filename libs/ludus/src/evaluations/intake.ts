@@ -1,20 +1,16 @@
 import {
+  CLASS_PREFIX,
   InputError,
-  MAX_NAME_LENGTH,
-  MembersBotError,
   ServiceError,
   makeBotReference,
-  whyUnfitName,
   type BotFile,
-  type BotVersion,
   type JudgeRequest,
   type LanguageName,
   type Origin,
   type Quotas,
 } from '@ludus/contracts';
 import type { GameFacts } from '@ludus/games';
-import { excerpt } from '@ludus/match';
-import { checkBotName, packBot, parseSettings, readSubmissions } from '@ludus/programs';
+import { packSubmission, parseSettings, readSubmissions } from '@ludus/programs';
 import { namesOfStored, readBots, readLineup, type GivenBot, type Lineup } from '../bots/given.ts';
 import { adviseOnName, register, uploadBot } from '../bots/registration.ts';
 import { findSource, nameBots, splitName } from '../bots/sources.ts';
@@ -22,11 +18,7 @@ import type { Ludus } from '../ludus.ts';
 import { arenaOf } from '../playing/local-arena.ts';
 import type { JudgeFields } from '../requests.ts';
 import { asLine } from '../text.ts';
-
-/** A student who is called like a registered bot must not become its latest version. */
-const CLASS_PREFIX = 'submissions/';
-/** The rest of a longer text would not be accepted by a server. */
-const MAX_PROBLEM_LENGTH = 1000;
+import { asUnread, fitName, registerAs, registerInClass, sortedByName } from './submissions.ts';
 
 type Submitted = JudgeRequest['bots'][number];
 type Taken = Submitted & { readonly name: string };
@@ -46,29 +38,7 @@ function onDisk(argument: string) {
   };
 }
 
-/** Cut at a whole character, and with no zero byte, which SQL cannot hold. */
-const storable = (text: string, length: number) =>
-  excerpt(text, length).replace(/[\0\p{Surrogate}]/gu, '\ufffd') || '-';
-
-const byName = new Intl.Collator('en', { numeric: true }).compare;
-
 const listed = (names: readonly string[]) => names.map((name) => `"${asLine(name)}"`).join(', ');
-
-/** A folder such as `ada@2` must not cost a mark. It keeps that name in the judging, but not in the registry. */
-const registrable = (name: string) => (whyUnfitName(name) ? name.replaceAll('@', '-') : name);
-
-/** Steps past any name that a member has taken, as to `submissions/2/NAME`. */
-async function uploadSubmission(student: string, upload: (name: string) => Promise<BotVersion>) {
-  for (let number = 1; ; number++) {
-    const prefix = number === 1 ? CLASS_PREFIX : `${CLASS_PREFIX}${number}/`;
-    const name = registrable(prefix + storable(student, MAX_NAME_LENGTH - prefix.length));
-    try {
-      return await upload(name);
-    } catch (error) {
-      if (!(error instanceof MembersBotError)) throw error;
-    }
-  }
-}
 
 /** Reads and uploads submissions one at a time, and turns what is wrong with one into its result. */
 export class Intake {
@@ -164,8 +134,7 @@ export class Intake {
       this.ludus.warn(
         `${location} holds one submission, "${asLine(names[0] ?? '')}". If that is the whole class, give that folder itself`,
       );
-    // An archive's entries come in any order.
-    return bots.sort((one, other) => byName(one.name, other.name));
+    return sortedByName(bots);
   }
 
   /** Undefined for a submission that is not judged. */
@@ -176,38 +145,24 @@ export class Intake {
   ): Promise<Taken | undefined> {
     this.ludus.options.signal?.throwIfAborted();
     this.ludus.options.onProgress?.({ stage: 'reading', done: this.taken++ });
-    const settings = parseSettings(this.unusedSettings.get(fullName) ?? {}, '--bot');
+    const given = parseSettings(this.unusedSettings.get(fullName) ?? {}, '--bot');
     this.unusedSettings.delete(fullName);
-    const name = storable(settings.name ?? fullName, MAX_NAME_LENGTH - prefix.length);
+    const name = fitName(given.name ?? fullName, prefix);
     try {
       const found = read();
       const origin = { ...found.origin, note: this.fields.note };
-      let packed = await packBot(this.game, found.files, settings, this.quotas);
-      const { runner, language } = packed.manifest;
+      const bot = await packSubmission(this.game, found.files, given, this.quotas);
+      const { runner, language } = bot.packed.manifest;
       if (runner !== 'isolate' && !(await this.admitLanguage(name, language))) return undefined;
-      // A bot.yaml that asked for a sandbox which nobody has would hold up the whole class.
-      if ((runner === 'bubblewrap' || runner === 'docker') && settings.runner === undefined) {
-        settings.runner = 'process';
-        packed = await packBot(this.game, packed.files, settings, this.quotas);
-      }
       const session = await this.ludus.open();
       const upload = (name: string, updateBotOf?: string[]) =>
-        uploadBot(session, this.game, {
-          name: checkBotName(name),
-          packed,
-          settings,
-          updateBotOf,
-          origin,
-        });
+        uploadBot(session, this.game, { ...bot, name, updateBotOf, origin });
       const version = await (prefix === CLASS_PREFIX
-        ? uploadSubmission(name, upload)
-        : upload(registrable(name), this.fields.updateBotOf));
+        ? registerInClass(name, upload)
+        : registerAs(name, (registered) => upload(registered, this.fields.updateBotOf)));
       return { bot: makeBotReference(version), name };
     } catch (error) {
-      // A wrong token, say, is no fault of the student's.
-      if (!(error instanceof InputError) || !['invalid', 'too-large'].includes(error.code))
-        throw error;
-      return { name, problem: storable(error.message, MAX_PROBLEM_LENGTH) };
+      return asUnread(name, error);
     }
   }
 

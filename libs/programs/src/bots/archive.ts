@@ -1,17 +1,25 @@
 // Reads zip and tar archives entry by entry. Nothing is ever unpacked onto a disk.
 
-import { InputError, ServiceError, messageOf, quotaError, type Quotas } from '@ludus/contracts';
+import {
+  InputError,
+  ServiceError,
+  messageOf,
+  quotaError,
+  type PackageBytes,
+  type Quotas,
+} from '@ludus/contracts';
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { Readable, pipeline, type Writable } from 'node:stream';
 import { crc32, createGunzip } from 'node:zlib';
+import { piecesOf } from './package-reader.ts';
 
 export interface Archive {
   readonly name: string;
   /** At least its first `HEAD_BYTES`. */
   readonly head: Uint8Array;
-  /** Its bytes, or where they are on disk. */
-  readonly content: Uint8Array | string;
+  /** Its bytes, where they are on disk, or a way to read them. */
+  readonly content: Uint8Array | string | PackageBytes;
 }
 
 export interface ArchiveEntry {
@@ -62,16 +70,32 @@ async function collect(chunks: AsyncIterable<Uint8Array>, size: number): Promise
 const UTF8_FLAG = 0x800;
 const ZIP_LINK_MODE = 0o12;
 
-async function* zipEntries({ content }: Archive): AsyncIterable<ArchiveEntry> {
+function streamOf(content: Archive['content']): Readable {
+  if (typeof content === 'string') return createReadStream(content);
+  return Readable.from(content instanceof Uint8Array ? [content] : piecesOf(content));
+}
+
+async function openZip(content: Archive['content']) {
   const { default: yauzl } = await import('yauzl');
   // Left to decode names, yauzl gives up on the whole archive at the first bad one.
   const options = { decodeStrings: false };
-  const zip = await (typeof content === 'string'
-    ? yauzl.openPromise(content, options)
-    : yauzl.fromBufferPromise(
-        Buffer.from(content.buffer, content.byteOffset, content.length),
-        options,
-      ));
+  if (typeof content === 'string') return yauzl.openPromise(content, options);
+  if (content instanceof Uint8Array) {
+    const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+    return yauzl.fromBufferPromise(bytes, options);
+  }
+  // A damaged archive may point past its own end.
+  const readRange = (start: number, end: number) =>
+    Readable.from(piecesOf(content, start, Math.min(end, content.size)), { objectMode: false });
+  const reader = new (class extends yauzl.RandomAccessReader {
+    override _readStreamForRange = readRange;
+  })();
+  return yauzl.fromRandomAccessReaderPromise(reader, content.size, options);
+}
+
+async function* zipEntries({ content }: Archive): AsyncIterable<ArchiveEntry> {
+  const { default: yauzl } = await import('yauzl');
+  const zip = await openZip(content);
   for await (const entry of zip.eachEntry()) {
     const { generalPurposeBitFlag, fileNameRaw, extraFields } = entry;
     // macOS writes UTF-8 and does not say so.
@@ -118,7 +142,7 @@ async function* tarEntries(
       yield chunk;
     }
   }
-  const stored = typeof content === 'string' ? createReadStream(content) : Readable.from([content]);
+  const stored = streamOf(content);
   // Every failure reaches the last stream, and is thrown by the loop.
   const ignore = () => undefined;
   const plain = formatOf(head) === 'gzip' ? pipeline(stored, createGunzip(), ignore) : stored;

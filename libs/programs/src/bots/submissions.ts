@@ -3,19 +3,31 @@
 import {
   InputError,
   enforceQuota,
+  isSkipped,
   messageOf,
   tellApart,
   type BotFile,
+  type BotSettings,
+  type PackageBytes,
   type Quotas,
 } from '@ludus/contracts';
+import type { GameFacts } from '@ludus/games';
 import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { HEAD_BYTES, entriesOf, isArchive, type Archive } from './archive.ts';
 import { FileBudget, readBotFiles, withoutExtension } from './files.ts';
+import { admitManifest } from './pack-upload.ts';
+import { packBot } from './package.ts';
 import { admit, isArchiveLitter, leadsOut, unwrapBot } from './unwrap.ts';
 
 export type Submission = { name: string; files: BotFile[] } | { name: string; problem: string };
+
+/** A file as a form brings it. A path that ends in a slash is a folder's, which may have no files. */
+export interface SentFile {
+  readonly path: string;
+  readonly content: PackageBytes;
+}
 
 /** A file or folder that stands directly in the class's folder. */
 interface Item {
@@ -58,12 +70,10 @@ function problemOf(error: unknown): string {
 
 async function submissionOf(
   name: string,
-  read: () => BotFile[],
-  quotas: Quotas,
+  read: () => BotFile[] | Promise<BotFile[]>,
 ): Promise<Submission> {
   try {
-    const { files } = await unwrapBot(read(), {}, quotas);
-    return files.length > 0 ? { name, files } : { name, problem: 'it has no files' };
+    return { name, files: await read() };
   } catch (error) {
     return { name, problem: problemOf(error) };
   }
@@ -84,7 +94,7 @@ async function* fromFolder(root: string, quotas: Quotas): AsyncIterable<Submissi
     // It could be to another student's work, or to any file of ours.
     yield links.has(item)
       ? { name, problem: `"${item}" is a link; only files and folders are allowed` }
-      : await submissionOf(name, () => readBotFiles(location, quotas), quotas);
+      : await submissionOf(name, () => readBotFiles(location, quotas));
   }
 }
 
@@ -97,19 +107,17 @@ const stepsOf = (entry: string) =>
 /** An entry that would land outside the class's folder is nobody's, and fails by itself. */
 const isStray = (entry: string) => leadsOut(entry.replace(/^\.\//, '').replace(/\/.*/s, '/'));
 
-/** A tar can only be read in order, so one pass finds the students and a second reads their files. */
-async function* fromArchive(archive: Archive, quotas: Quotas): AsyncIterable<Submission> {
-  const entries = () => entriesOf(archive, quotas, quotas.bots);
-  const listing: { steps: string[]; isFolder: boolean }[] = [];
-  for await (const { path: entry, kind } of entries()) {
-    enforceQuota(quotas, 'botFiles', listing.length / quotas.bots);
-    const steps = isStray(entry) ? [entry] : isArchiveLitter(entry) ? [] : stepsOf(entry);
-    listing.push({ steps, isFolder: kind === 'folder' });
-  }
-  const strays = listing.flatMap(({ steps: [first = ''] }) => (isStray(first) ? first : []));
-  const within = (at: readonly string[], steps: readonly string[]) =>
-    at.every((step, depth) => steps[depth] === step) ? steps[at.length] : undefined;
-  const { steps: classSteps, students } = findClass((at) => {
+/** An entry of an archive, or a file of a form. */
+interface Listed {
+  readonly steps: readonly string[];
+  readonly isFolder: boolean;
+}
+
+const within = (at: readonly string[], steps: readonly string[]) =>
+  at.every((step, depth) => steps[depth] === step) ? steps[at.length] : undefined;
+
+function findClassIn(listing: readonly Listed[], quotas: Quotas) {
+  return findClass((at) => {
     const items = new Map<string, Item>();
     for (const { steps, isFolder } of listing) {
       const name = within(at, steps);
@@ -118,6 +126,22 @@ async function* fromArchive(archive: Archive, quotas: Quotas): AsyncIterable<Sub
     }
     return [...items.values()];
   }, quotas);
+}
+
+/** A tar can only be read in order, so one pass finds the students and a second reads their files. */
+async function* fromArchive(archive: Archive, quotas: Quotas): AsyncIterable<Submission> {
+  const entries = () => entriesOf(archive, quotas, quotas.bots);
+  const listing: Listed[] = [];
+  for await (const { path: entry, kind } of entries()) {
+    enforceQuota(quotas, 'botFiles', listing.length / quotas.bots);
+    const steps = isStray(entry) ? [entry] : stepsOf(entry);
+    // Litter still shows that its folder is there, and a student who sent nothing else gets a mark.
+    const litter = isStray(entry) ? -1 : steps.findIndex(isArchiveLitter);
+    const isFolder = kind === 'folder' || litter >= 0;
+    listing.push({ steps: litter < 0 ? steps : steps.slice(0, litter), isFolder });
+  }
+  const strays = listing.flatMap(({ steps: [first = ''] }) => (isStray(first) ? first : []));
+  const { steps: classSteps, students } = findClassIn(listing, quotas);
   for (const name of new Set(strays))
     yield { name, problem: `the archive's entry "${name}" leads out of its folder` };
 
@@ -139,9 +163,59 @@ async function* fromArchive(archive: Archive, quotas: Quotas): AsyncIterable<Sub
     if (index !== lastEntries.get(name)) continue;
     unfinished.delete(name);
     const { problem, files } = work;
-    yield problem === undefined ? await submissionOf(name, () => files, quotas) : { name, problem };
+    yield problem === undefined ? { name, files } : { name, problem };
   }
 }
+
+/** A lone folder is the one that was chosen, and several items are its contents. */
+async function* fromSentFolder(
+  sent: readonly SentFile[],
+  quotas: Quotas,
+): AsyncIterable<Submission> {
+  const stray = sent.find((file) => leadsOut(file.path));
+  if (stray) throw new InputError(`"${stray.path}" leads out of the class's folder`);
+  const top = new Set(sent.map((file) => stepsOf(file.path)[0])).size === 1 ? 1 : 0;
+  const listing = sent.map(({ path: file, content }) => ({
+    steps: stepsOf(file).slice(top),
+    isFolder: file.endsWith('/'),
+    content,
+  }));
+  const { steps: classSteps, students } = findClassIn(listing, quotas);
+  const byItem = new Map([...students.keys()].map((item) => [item, [] as typeof listing]));
+  for (const file of listing) byItem.get(within(classSteps, file.steps) ?? '')?.push(file);
+  for (const [item, name] of students) {
+    yield await submissionOf(name, async () => {
+      const budget = new FileBudget(quotas);
+      const files = [];
+      for (const { steps, isFolder, content } of byItem.get(item) ?? []) {
+        const inside = steps.slice(classSteps.length + 1).join('/');
+        if (isFolder || isSkipped(inside)) continue;
+        budget.addFile();
+        budget.addBytes(content.size);
+        files.push({ path: inside || item, bytes: await content.read(0, content.size) });
+      }
+      return files;
+    });
+  }
+}
+
+/** As `readSubmissions`, but still wrapped: each may be an archive, whose cost is then its own. */
+export async function* readSentSubmissions(
+  sent: readonly SentFile[],
+  quotas: Quotas,
+): AsyncIterable<Submission> {
+  const [first] = sent;
+  if (!first || sent.length > 1 || first.path.includes('/')) {
+    yield* fromSentFolder(sent, quotas);
+    return;
+  }
+  const { path: name, content } = first;
+  const head = await content.read(0, Math.min(HEAD_BYTES, content.size));
+  if (!isArchive(name, head)) throw noClass(name);
+  yield* fromArchive({ name, head, content }, quotas);
+}
+
+const noClass = (name: string) => new InputError(`${name} is neither a folder nor an archive`);
 
 async function openClass(location: string): Promise<Archive | string> {
   try {
@@ -154,7 +228,7 @@ async function openClass(location: string): Promise<Archive | string> {
   } catch (error) {
     throw new InputError(`cannot read ${location}: ${messageOf(error)}`);
   }
-  throw new InputError(`${location} is neither a folder nor an archive`);
+  throw noClass(location);
 }
 
 /** One at a time, under distinct names. Throws only if the folder or archive as a whole is bad. */
@@ -163,5 +237,31 @@ export async function* readSubmissions(
   quotas: Quotas,
 ): AsyncIterable<Submission> {
   const found = await openClass(location);
-  yield* typeof found === 'string' ? fromFolder(found, quotas) : fromArchive(found, quotas);
+  const all = typeof found === 'string' ? fromFolder(found, quotas) : fromArchive(found, quotas);
+  for await (const submission of all) {
+    yield 'problem' in submission
+      ? submission
+      : await submissionOf(submission.name, async () => {
+          const { files } = await unwrapBot(submission.files, {}, quotas);
+          if (files.length === 0) throw new InputError('it has no files');
+          return files;
+        });
+  }
+}
+
+/** Also returns the settings that give this package again. */
+export async function packSubmission(
+  game: GameFacts,
+  files: readonly BotFile[],
+  given: BotSettings,
+  quotas: Quotas,
+) {
+  const asked = await packBot(game, files, given, quotas);
+  const { runner } = asked.manifest;
+  // A bot.yaml that asked for a sandbox which nobody has would hold up the whole class.
+  const isOverruled = (runner === 'bubblewrap' || runner === 'docker') && !given.runner;
+  const settings: BotSettings = isOverruled ? { ...given, runner: 'process' } : given;
+  const packed = isOverruled ? await packBot(game, asked.files, settings, quotas) : asked;
+  admitManifest(packed.manifest, quotas);
+  return { packed, settings };
 }

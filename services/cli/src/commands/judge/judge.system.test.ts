@@ -6,7 +6,7 @@ import { Ludus } from '@ludus/ludus';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { folderNames } from '../../../../../libs/ludus/src/evaluations/feedback.ts';
+import { folderNames } from '../../../../../libs/ludus/src/evaluations/feedback-files.ts';
 import { Intake } from '../../../../../libs/ludus/src/evaluations/intake.ts';
 import { conditionsInSets } from '../../../../../libs/ludus/src/games/conditions.ts';
 import { parsePassMark, setMore } from './index.ts';
