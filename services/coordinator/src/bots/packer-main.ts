@@ -1,13 +1,15 @@
 import { InputError, type BotUpload, type Quotas } from '@ludus/contracts';
 import { GameCatalog } from '@ludus/games';
-import { packUpload, rehearseBundling } from '@ludus/programs';
+import { packSubmission, packUpload, rehearseBundling, type PackedBot } from '@ludus/programs';
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { ftruncateSync, readSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
+import { readSubmission, splitClass } from './packer-class.ts';
 import {
+  MAX_MESSAGE_LENGTH,
   SHARED_FD,
   SLOTS,
   measureUsage,
@@ -16,12 +18,10 @@ import {
   type Reply,
   type Results,
 } from './packer-protocol.ts';
-import { readUploadForm } from './upload-form.ts';
+import { readUploadForm, type Form } from './upload-form.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 const LARGEST_SLOT = 2 ** 31 - 1;
-/** A message may quote any amount of an upload. */
-const MAX_MESSAGE_LENGTH = 4000;
 
 const shared = new Int32Array(new SharedArrayBuffer(4 * Object.keys(SLOTS).length));
 const watching = once(
@@ -50,38 +50,71 @@ function* chunksOfForm(size: number): Generator<Buffer> {
   }
 }
 
-async function read({ contentType, size, quotas }: Orders['read']): Promise<Results['read']> {
-  const limitCpuMs = measureUsage(shared).cpuMs + 1000 * quotas.packingSeconds;
+function startLimits({ packingSeconds, packingMb }: Quotas): void {
+  const limitCpuMs = measureUsage(shared).cpuMs + 1000 * packingSeconds;
   Atomics.store(shared, SLOTS.limitCpuMs, Math.min(limitCpuMs, LARGEST_SLOT));
-  setMemoryLimit(quotas.packingMb);
+  setMemoryLimit(packingMb);
+}
+
+/** The archive that files came in, and the chunks that they were read from. */
+function dropGarbage({ packingMb }: Quotas): void {
+  if (measureUsage(shared).residentMb > packingMb / 3) gc?.();
+}
+
+function withForm<Value>(
+  { contentType, size, quotas }: Orders['read'],
+  work: (form: Form) => Promise<Value>,
+): Promise<Value> {
+  startLimits(quotas);
   const body = Readable.from(chunksOfForm(size), { objectMode: false });
-  const upload = await readUploadForm({ contentType, size, body }, quotas).finally(() =>
-    body.destroy(),
-  );
+  return work({ contentType, size, body }).finally(() => body.destroy());
+}
+
+async function read(order: Orders['read']): Promise<Results['read']> {
+  const { quotas } = order;
+  const upload = await withForm(order, (form) => readUploadForm(form, quotas));
   inHand = { upload, quotas };
   const { game, url, updateBotOf, origin } = upload;
   return { game, url, updateBotOf, origin };
 }
 
-async function pack(order: Orders['pack']): Promise<Results['pack']> {
-  const game =
-    typeof order.game === 'string' ? catalog.findBundled(order.game) : catalog.addFacts(order.game);
-  if (!inHand || !game) throw new Error('the packer has no form, or no such game');
-  const { upload, quotas } = inHand;
-  inHand = undefined;
-  setMemoryLimit(quotas.packingMb);
-  // The archive that the files came in, and the chunks that they were read from.
-  if (measureUsage(shared).residentMb > quotas.packingMb / 3) gc?.();
-  const bot = await packUpload(game, upload, quotas);
+function gameOf({ game }: Orders['pack']) {
+  const facts = typeof game === 'string' ? catalog.findBundled(game) : catalog.addFacts(game);
+  if (!facts) throw new Error('the packer has no such game');
+  return facts;
+}
+
+async function handOver(bot: PackedBot): Promise<Results['packSubmission']> {
   await rehearseBundling(bot);
   ftruncateSync(SHARED_FD);
   writeFileSync(SHARED_FD, bot.bytes);
-  return { name: bot.name, hash: bot.hash, manifest: bot.manifest, size: bot.bytes.length };
+  return { hash: bot.hash, manifest: bot.manifest, size: bot.bytes.length };
+}
+
+async function pack(order: Orders['pack']): Promise<Results['pack']> {
+  if (!inHand) throw new Error('the packer has no form');
+  const { upload, quotas } = inHand;
+  inHand = undefined;
+  setMemoryLimit(quotas.packingMb);
+  dropGarbage(quotas);
+  const bot = await packUpload(gameOf(order), upload, quotas);
+  return { name: bot.name, ...(await handOver(bot)) };
+}
+
+async function carryOut(order: Order): Promise<Results[keyof Results]> {
+  if (order.kind === 'read') return read(order);
+  if (order.kind === 'pack') return pack(order);
+  const { quotas } = order;
+  if (order.kind === 'split')
+    return withForm(order, (form) => splitClass(form, quotas, () => dropGarbage(quotas)));
+  startLimits(quotas);
+  const { packed } = await packSubmission(gameOf(order), readSubmission(order.size), {}, quotas);
+  return handOver(packed);
 }
 
 async function obey(order: Order): Promise<void> {
   await watching;
-  const outcome = await (order.kind === 'read' ? read(order) : pack(order)).then(
+  const outcome = await carryOut(order).then(
     (result) => ({ result }),
     (error: unknown) =>
       error instanceof InputError

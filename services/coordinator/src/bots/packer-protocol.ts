@@ -3,11 +3,16 @@
 //
 // The two share one temporary file. The coordinator puts a form in it and orders `read`. It looks up the game that the
 // form names and orders `pack`, and the packer puts the bot's package in the form's place.
+//
+// A class's form is `split`: the packer adds each submission's files to the end of the file. The coordinator keeps those,
+// and brings them back one at a time for `packSubmission`, so each has its own limits and its own turn.
 
 import type { BotUpload, GameVersion, Manifest, Quotas, Refusal } from '@ludus/contracts';
 import { readFileSync } from 'node:fs';
 
 export const SHARED_FD = 3;
+/** A message may quote any amount of an upload. */
+export const MAX_MESSAGE_LENGTH = 4000;
 
 /** The watchdog writes one of these to standard output before it ends the packer. */
 export const EXCESSES = ['packingMb', 'packingSeconds'] as const;
@@ -17,11 +22,15 @@ export interface Orders {
   read: { contentType: string; size: number; quotas: Quotas };
   /** A bundled game's name, or a user's game. */
   pack: { game: string | GameVersion };
+  split: Orders['read'];
+  packSubmission: Orders['pack'] & { size: number; quotas: Quotas };
 }
 
 export interface Results {
   read: Pick<BotUpload, 'game' | 'url' | 'updateBotOf' | 'origin'>;
-  pack: { name: string; hash: string; manifest: Manifest; size: number };
+  pack: Results['packSubmission'] & { name: string };
+  split: ({ name: string } & ({ start: number; end: number } | { problem: string }))[];
+  packSubmission: { hash: string; manifest: Manifest; size: number };
 }
 
 export type Order = { [Kind in keyof Orders]: { kind: Kind } & Orders[Kind] }[keyof Orders];

@@ -7,7 +7,7 @@ import {
   messageOf,
   quotaError,
   type BotVersion,
-  type PackageBytes,
+  type Quota,
 } from '@ludus/contracts';
 import { openTemporaryFile } from '@ludus/evaluations';
 import { piecesOf } from '@ludus/programs';
@@ -17,7 +17,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { accountOf, apiOf } from '../access/admission.ts';
 import { readBody } from '../http/body.ts';
 import { endOf } from '../http/connections.ts';
-import { FairQueue, type Turn } from '../http/fair-queue.ts';
+import { FairQueue } from '../http/fair-queue.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 import { Packer, inFile } from './packer.ts';
 
@@ -30,6 +30,25 @@ const IDLE_MS = 60_000;
 function diskFailure(error: unknown): never {
   const message = `cannot keep the upload in the temporary folder: ${messageOf(error)}`;
   throw new ServiceError(message, { cause: error });
+}
+
+export async function appendTo(file: FileHandle, pieces: AsyncIterable<Uint8Array>): Promise<void> {
+  for await (const piece of pieces) await file.appendFile(piece).catch(diskFailure);
+}
+
+/** A form on the disk. Its file is its receiver's to use, until `close`. */
+export interface ReceivedForm {
+  readonly file: FileHandle;
+  readonly contentType: string;
+  readonly size: number;
+  readonly close: () => Promise<void>;
+}
+
+interface FormLimits {
+  readonly quota: Quota;
+  readonly largest: number;
+  /** The bytes on the disk to set aside for it, if not its own size. */
+  readonly room?: number;
 }
 
 @Injectable()
@@ -51,54 +70,63 @@ export class UploadsService implements OnApplicationShutdown {
 
   async take(request: FastifyRequest): Promise<BotVersion> {
     if (!request.isMultipart()) throw new InputError('send the bot as multipart/form-data');
-    const [account, ended] = [accountOf(request), endOf(request.raw)];
-    const announced = Number(request.headers['content-length'] ?? this.largestForm);
-    this.checkSize(announced);
-    const space = await this.disk.take(account, ended, announced);
+    const { quotas } = this.setup;
+    const form = await this.receive(request, { quota: 'botMb', largest: this.largestForm });
+    return this.withPacker(request, piecesOf(inFile(form.file, form.size)), async (packer) => {
+      const { contentType } = form;
+      const fields = await packer.order('read', { contentType, size: form.size, quotas });
+      return apiOf(request).bots.upload(fields.game, async (game) => {
+        const { size, ...bot } = await packer.order('pack', { game });
+        return { ...fields, ...bot, content: inFile(packer.file, size) };
+      });
+    }).finally(form.close);
+  }
+
+  async receive(request: FastifyRequest, limits: FormLimits): Promise<ReceivedForm> {
+    const checkSize = (bytes: number) => {
+      if (bytes > limits.largest) throw quotaError(this.setup.quotas, limits.quota);
+    };
+    const { headers, raw } = request;
+    const announced = Number(headers['content-length'] ?? limits.largest);
+    checkSize(announced);
+    const space = await this.disk.take(accountOf(request), endOf(raw), limits.room ?? announced);
     let file: FileHandle | undefined;
-    try {
-      file = await openTemporaryFile().catch(diskFailure);
-      const form = await this.receive(request, file, space);
-      const turn = await this.packing.take(account, ended);
-      return await this.withPacker((packer) => this.register(request, form, packer)).finally(
-        turn.release,
-      );
-    } finally {
+    const close = async () => {
       space.release();
       await file?.close();
+    };
+    try {
+      file = await openTemporaryFile().catch(diskFailure);
+      let size = 0;
+      for await (const chunk of readBody(raw, space)) {
+        checkSize((size += chunk.length));
+        await file.appendFile(chunk).catch(diskFailure);
+      }
+      return { file, contentType: headers['content-type'] ?? '', size, close };
+    } catch (error) {
+      await close();
+      throw error;
     }
+  }
+
+  /** Waits for the caller's turn, and puts `input` into the packer's file. */
+  async withPacker<Value>(
+    request: FastifyRequest,
+    input: AsyncIterable<Uint8Array>,
+    work: (packer: Packer) => Promise<Value>,
+  ): Promise<Value> {
+    const turn = await this.packing.take(accountOf(request), endOf(request.raw));
+    return this.usePacker(async (packer) => {
+      await appendTo(packer.file, input);
+      return work(packer);
+    }).finally(turn.release);
   }
 
   onApplicationShutdown(): Promise<void> {
     return this.closePacker();
   }
 
-  private checkSize(bytes: number): void {
-    if (bytes > this.largestForm) throw quotaError(this.setup.quotas, 'botMb');
-  }
-
-  private async receive({ raw }: FastifyRequest, file: FileHandle, space: Turn) {
-    let size = 0;
-    for await (const chunk of readBody(raw, space)) {
-      this.checkSize((size += chunk.length));
-      await file.appendFile(chunk).catch(diskFailure);
-    }
-    return inFile(file, size);
-  }
-
-  private async register(request: FastifyRequest, form: PackageBytes, packer: Packer) {
-    const { quotas } = this.setup;
-    for await (const piece of piecesOf(form))
-      await packer.file.appendFile(piece).catch(diskFailure);
-    const contentType = request.headers['content-type'] ?? '';
-    const fields = await packer.order('read', { contentType, size: form.size, quotas });
-    return apiOf(request).bots.upload(fields.game, async (game) => {
-      const { size, ...bot } = await packer.order('pack', { game });
-      return { ...fields, ...bot, content: inFile(packer.file, size) };
-    });
-  }
-
-  private async withPacker<Value>(work: (packer: Packer) => Promise<Value>): Promise<Value> {
+  private async usePacker<Value>(work: (packer: Packer) => Promise<Value>): Promise<Value> {
     clearTimeout(this.idleTimer);
     if (!this.packer?.isReusable) await this.closePacker();
     const packer = (this.packer ??= await Packer.start(this.setup.quotas).catch(diskFailure));
