@@ -42,10 +42,20 @@ export const TuneSpec = SpecBase.extend({
 });
 export type TuneSpec = z.infer<typeof TuneSpec>;
 
+/** A history has at most so many, evenly spaced, so its size does not grow with the search. */
+export const HISTORY_POINTS = 60;
+
+export const TuningHistory = z.object({
+  generations: z.array(z.int()).describe('After which the values were noted'),
+  values: z.record(z.string(), z.array(z.number())).describe('By the name of a tuned parameter'),
+});
+export type TuningHistory = z.infer<typeof TuningHistory>;
+
 /** Of the generations that are complete. */
 export const Tuning = z.object({
   generations: z.int(),
   values: ParameterValues.describe("Empty for all but the bot's owner and admins"),
+  history: TuningHistory.optional().describe("Only for the bot's owner and admins"),
   decisive: z.int().describe('Probes in which one set of values did better than the other'),
   faults: z.int().describe('Of the tuned bot'),
   firstFault: Fault.extend({ match: z.string() }).nullable(),

@@ -1,6 +1,7 @@
 // What a tuning plays next, and what it makes of a generation's results. No I/O.
 
 import {
+  HISTORY_POINTS,
   STANDARD_SEED,
   isTunable,
   makeMatchId,
@@ -110,6 +111,7 @@ export class Search {
     const leads = this.spec.seats === 1 ? this.leadsInScore(probes) : this.leadsInPoints(probes);
     this.state.decisive += leads.filter(({ lead }) => lead !== 0).length;
     this.state.spsa = this.spsa.advance(this.state.spsa, leads);
+    this.noteValues();
   }
 
   close(comparison: string | null): void {
@@ -119,7 +121,24 @@ export class Search {
   /** The tuned bot is deleted, and its values and words go with it. */
   erase(): void {
     this.state.spsa = { generations: this.generations, point: [], estimate: [] };
+    delete this.state.history;
     this.state.firstFault &&= withoutWords(this.state.firstFault);
+  }
+
+  private noteValues(): void {
+    const { generations, spec, state } = this;
+    // Counted from the end, so that the last generation is among them.
+    if ((spec.generations - generations) % Math.ceil(spec.generations / HISTORY_POINTS) !== 0)
+      return;
+    const earlier = new Map(Object.entries(state.history?.values ?? {}));
+    const now = this.spsa.valuesAt(state.spsa);
+    const values = this.axes.map(
+      ({ name }, at) => [name, (earlier.get(name) ?? []).concat(now.slice(at, at + 1))] as const,
+    );
+    state.history = {
+      generations: [...(state.history?.generations ?? []), generations],
+      values: Object.fromEntries(values),
+    };
   }
 
   private named(values: readonly number[]): ParameterValues {
