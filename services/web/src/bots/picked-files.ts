@@ -1,7 +1,7 @@
 import { InputError, VIRTUAL_ENVIRONMENT_MARK, isSkipped } from '@ludus/contracts';
 
-/** The browser reads it from the disk only as it sends it. */
-interface PickedFile {
+/** The browser reads it from the disk only as it sends it. A folder has a final slash, and no bytes. */
+export interface PickedFile {
   readonly path: string;
   readonly bytes: Blob;
 }
@@ -12,15 +12,32 @@ export interface PickedBot {
   readonly name: string | undefined;
 }
 
-/** Leaves out what the command leaves out of a folder. */
-function toBot(all: readonly PickedFile[]): PickedBot {
-  const environments = all
-    .map(({ path }) => path.split('/'))
-    .filter((steps) => steps.length > 2 && steps.at(-1) === VIRTUAL_ENVIRONMENT_MARK)
-    .map((steps) => `${steps.slice(0, -1).join('/')}/`);
-  const files = all.filter(
-    ({ path }) => !isSkipped(path) && !environments.some((folder) => path.startsWith(folder)),
+/** How many steps of a path lead to a bot's own folder. */
+const BOT_DEPTH = { alone: 1, inClass: 2 };
+
+const folderAt = (path: string): PickedFile => ({ path: `${path}/`, bytes: new Blob() });
+
+/** Of what the command leaves out of a bot's folder, only the folders' names stay. */
+function pruned(all: readonly PickedFile[], botDepth: number): PickedFile[] {
+  const environments = new Set(
+    all
+      .map(({ path }) => path.split('/'))
+      .filter((steps) => steps.length > botDepth + 1 && steps.at(-1) === VIRTUAL_ENVIRONMENT_MARK)
+      .map((steps) => steps.slice(0, -1).join('/')),
   );
+  const kept = all.flatMap((file) => {
+    const steps = file.path.split('/');
+    const upTo = (end: number) => steps.slice(0, end).join('/');
+    const cut = steps.findIndex((step, at) => isSkipped(step) || environments.has(upTo(at + 1)));
+    if (cut < 0) return file;
+    const folder = upTo(Math.min(cut + 1, steps.length - 1));
+    return folder ? folderAt(folder) : [];
+  });
+  return [...new Map(kept.map((file) => [file.path, file])).values()];
+}
+
+function toBot(all: readonly PickedFile[]): PickedBot {
+  const files = pruned(all, BOT_DEPTH.alone).filter(({ path }) => !path.endsWith('/'));
   const [first, second] = files;
   if (!first) throw new InputError('there is no file to upload in that');
   const [folder, ...rest] = first.path.split('/');
@@ -28,8 +45,14 @@ function toBot(all: readonly PickedFile[]): PickedBot {
   return { files, name: isLoneInFolder ? folder : undefined };
 }
 
-export const fromPicker = (files: readonly File[]): PickedBot =>
-  toBot(files.map((file) => ({ path: file.webkitRelativePath || file.name, bytes: file })));
+const withPaths = (files: readonly File[]) =>
+  files.map((file) => ({ path: file.webkitRelativePath || file.name, bytes: file }));
+
+export const fromPicker = (files: readonly File[]): PickedBot => toBot(withPaths(files));
+
+/** With its folders, since a student whose folder is empty still gets a mark. */
+export const classFromPicker = (files: readonly File[]) =>
+  pruned(withPaths(files), BOT_DEPTH.inClass);
 
 /** A reader hands over some entries at a time, and none at the end. */
 async function entriesIn(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
@@ -44,26 +67,43 @@ async function entriesIn(folder: FileSystemDirectoryEntry): Promise<FileSystemEn
   }
 }
 
-async function filesUnder(entry: FileSystemEntry, above = ''): Promise<PickedFile[]> {
-  const path = above + entry.name;
-  if (isSkipped(entry.name)) return [];
+/** It does not go into what `pruned` would leave out, which may be huge. */
+async function filesUnder(
+  entry: FileSystemEntry,
+  botDepth: number,
+  above: readonly string[] = [],
+): Promise<PickedFile[]> {
+  const steps = [...above, entry.name];
+  const path = steps.join('/');
   if (entry.isFile) {
     const bytes = await new Promise<File>((resolve, reject) =>
       (entry as FileSystemFileEntry).file(resolve, reject),
     );
     return [{ path, bytes }];
   }
-  const entries = await entriesIn(entry as FileSystemDirectoryEntry);
-  if (above && entries.some(({ name }) => name === VIRTUAL_ENVIRONMENT_MARK)) return [];
-  return (await Promise.all(entries.map((each) => filesUnder(each, `${path}/`)))).flat();
+  const entries = isSkipped(entry.name) ? [] : await entriesIn(entry as FileSystemDirectoryEntry);
+  const isEnvironment =
+    steps.length > botDepth && entries.some(({ name }) => name === VIRTUAL_ENVIRONMENT_MARK);
+  if (entries.length === 0 || isEnvironment) return [folderAt(path)];
+  return (await Promise.all(entries.map((each) => filesUnder(each, botDepth, steps)))).flat();
 }
 
 /** Takes hold of the items at once, as a drop gives them up when its event ends. */
-export function fromDrop({ items }: DataTransfer): () => Promise<PickedBot> {
+function holdDrop({ items }: DataTransfer, botDepth: number): () => Promise<PickedFile[]> {
   const held = Array.from(items, (item) => item.webkitGetAsEntry() ?? item.getAsFile());
   const read = async (item: FileSystemEntry | File) =>
-    item instanceof File ? [{ path: item.name, bytes: item }] : filesUnder(item);
-  return async () => toBot((await Promise.all(held.filter((item) => !!item).map(read))).flat());
+    item instanceof File ? [{ path: item.name, bytes: item }] : filesUnder(item, botDepth);
+  return async () => (await Promise.all(held.filter((item) => !!item).map(read))).flat();
+}
+
+export function fromDrop(drop: DataTransfer): () => Promise<PickedBot> {
+  const read = holdDrop(drop, BOT_DEPTH.alone);
+  return async () => toBot(await read());
+}
+
+export function classFromDrop(drop: DataTransfer): () => Promise<PickedFile[]> {
+  const read = holdDrop(drop, BOT_DEPTH.inClass);
+  return async () => pruned(await read(), BOT_DEPTH.inClass);
 }
 
 interface Uploader {

@@ -1,6 +1,7 @@
 // Which bots play. The choices are made once, from the list as it was then, and only the user changes them.
 
 import {
+  isTunable,
   makeBotReference,
   parseBotReference,
   type BotVersion,
@@ -23,7 +24,7 @@ import { Name, Owner } from '../ui/text.tsx';
 /** Up to this many are all ticked at first, and need no buttons. */
 const FEW = 4;
 
-interface BotsProps {
+export interface BotsProps {
   readonly game: GameInfo;
   /** By name, then by version. */
   readonly versions: readonly BotVersion[];
@@ -90,6 +91,23 @@ function Upload({ game, onUploaded }: { game: GameInfo; onUploaded: (bot: string
   );
 }
 
+const adding = (bot: string) => (bots: readonly string[]) => [...new Set([...bots, bot])];
+
+/** None is ticked at first. A game for one has none. */
+export function Opponents({
+  takesUploads = false,
+  ...props
+}: BotsProps & { legend: string; takesUploads?: boolean }) {
+  const [ticked, setTicked] = useState<readonly string[]>([]);
+  if (props.game.seats.max === 1) return null;
+  return (
+    <>
+      <BotChoices {...props} name="against" ticked={ticked} onChange={setTicked} />
+      {takesUploads && <Upload game={props.game} onUploaded={(bot) => setTicked(adding(bot))} />}
+    </>
+  );
+}
+
 export function TournamentBots(props: BotsProps) {
   const { game, versions } = props;
   const [ticked, setTicked] = useState<readonly string[]>(() => {
@@ -99,7 +117,7 @@ export function TournamentBots(props: BotsProps) {
   return (
     <>
       <BotChoices {...props} name="bots" legend="Bots" ticked={ticked} onChange={setTicked} />
-      <Upload game={game} onUploaded={(bot) => setTicked((bots) => [...new Set([...bots, bot])])} />
+      <Upload game={game} onUploaded={(bot) => setTicked(adding(bot))} />
     </>
   );
 }
@@ -141,7 +159,6 @@ export function ComparisonBots(props: BotsProps) {
     const wanted = bots.find((bot) => bot === preset || parseBotReference(bot).name === preset);
     return pairFor(wanted ?? bots[0] ?? '', bots);
   });
-  const [against, setAgainst] = useState<readonly string[]>([]);
   const setCandidate = (bot: string) => setPair((before) => pairFor(bot, bots, before));
   // A new bot is to be measured against the one whose place it takes.
   const takeUpload = (bot: string) =>
@@ -177,13 +194,37 @@ export function ComparisonBots(props: BotsProps) {
         </Field>
       </div>
       <Upload game={game} onUploaded={takeUpload} />
-      <BotChoices
-        {...props}
-        name="against"
-        legend="Opponents, if both should meet these and not each other"
-        ticked={against}
-        onChange={setAgainst}
-      />
+      <Opponents {...props} legend="Opponents, if both should meet these and not each other" />
+    </>
+  );
+}
+
+/** Only a bot's owner and admins are told its parameters, and only they may tune it. */
+const tunableIn = ({ manifest }: BotVersion) => manifest.parameters?.filter(isTunable) ?? [];
+
+export function TuningBots(props: BotsProps) {
+  const { game, versions } = props;
+  const tunable = versions
+    .filter((version) => tunableIn(version).length > 0)
+    .toSorted((one, other) => other.createdAt.localeCompare(one.createdAt));
+  const options = tunable.map(optionOf);
+  const [bot, setBot] = useState(options[0]?.bot ?? '');
+  const chosen = tunable.find((version) => makeBotReference(version) === bot);
+  const hint = chosen
+    ? tunableIn(chosen)
+        .map(({ name, min, max }) => `${name} from ${min} to ${max}`)
+        .join(', ')
+    : 'It needs a parameter with a range in its bot.yaml, as in "parameters: { greed: { value: 1, min: 0, max: 2 } }"';
+  return (
+    <>
+      <Field label="Bot to tune" hint={hint}>
+        <select name="bot" value={bot} onChange={({ target }) => setBot(target.value)}>
+          {bot === '' && <option value="">None is chosen</option>}
+          <BotOptions options={options} chosen={bot} />
+        </select>
+      </Field>
+      <Upload game={game} onUploaded={setBot} />
+      <Opponents {...props} legend="Opponents, if it should beat these and not itself" />
     </>
   );
 }

@@ -1,6 +1,7 @@
 // What the forms of an evaluation and of a ladder share.
 
 import type { GameInfo } from '@ludus/contracts';
+import { ILLEGAL_POLICIES } from '@ludus/match';
 import { useState } from 'react';
 import { Field, FieldError, type Answers } from '../ui/forms.tsx';
 
@@ -23,11 +24,23 @@ export function conditionsOf(game: GameInfo, answers: Answers) {
     seed: answers.number('seed'),
     seats: seatsOf(answers),
     moveMs: answers.number('moveMs'),
+    memoryMb: answers.number('memoryMb'),
+    onIllegal: answers.text('onIllegal'),
     tc: answers.text('tc'),
     nodes: answers.number('nodes'),
     depth: answers.number('depth'),
     openings: answers.number('openings'),
     referee: answers.text('referee'),
+  };
+}
+
+/** What the request of every kind of evaluation has. */
+export function commonOf(game: GameInfo, answers: Answers) {
+  const minutes = answers.number('maxTimeMs');
+  return {
+    ...conditionsOf(game, answers),
+    maxTimeMs: minutes === undefined ? undefined : Math.ceil(60_000 * minutes),
+    fresh: answers.text('fresh') !== undefined,
   };
 }
 
@@ -43,6 +56,17 @@ export function ConditionFields({ game }: { game: GameInfo }) {
       </Field>
       <Field label="Clock" hint="In its place: [MOVES/]BASE[+INC], in seconds">
         <input name="tc" placeholder="none" />
+      </Field>
+      <Field label="Memory" hint="For each bot, in MB">
+        <input name="memoryMb" type="number" placeholder={String(game.defaults.memoryMb)} />
+      </Field>
+      <Field label="On an illegal move">
+        <select name="onIllegal">
+          <option value="">as the game has it: {game.defaults.onIllegal}</option>
+          {ILLEGAL_POLICIES.map((policy) => (
+            <option key={policy}>{policy}</option>
+          ))}
+        </select>
       </Field>
       {game.engines && (
         <>

@@ -1,7 +1,8 @@
 import {
   CompareRequest,
+  DEFAULT_TUNING_MATCHES,
   EvaluationRequest,
-  Hypotheses,
+  TuneRequest,
   type Evaluation,
   type GameInfo,
 } from '@ludus/contracts';
@@ -14,16 +15,11 @@ import { paths } from '../app/paths.ts';
 import { Field, FieldError, Form, type Answers } from '../ui/forms.tsx';
 import { Card, Page } from '../ui/page.tsx';
 import { Fetched, Loading } from '../ui/states.tsx';
-import { ComparisonBots, TournamentBots } from './bot-fields.tsx';
-import { ConditionFields, conditionsOf, useGameField } from './condition-fields.tsx';
+import { ComparisonBots, TournamentBots, TuningBots } from './bot-fields.tsx';
+import { ConditionFields, commonOf, useGameField } from './condition-fields.tsx';
+import { JudgingFields, judgingOf } from './judging-fields.tsx';
 import { KINDS } from './kinds.ts';
-
-const DEFAULT_TEST = Hypotheses.parse({});
-
-const commonOf = (game: GameInfo, answers: Answers) => ({
-  ...conditionsOf(game, answers),
-  fresh: answers.text('fresh') !== undefined,
-});
+import { TEST_FIELDS, testOf } from './test-fields.tsx';
 
 function tournamentOf(game: GameInfo, answers: Answers): EvaluationRequest {
   const bots = answers.list('bots');
@@ -35,33 +31,26 @@ function tournamentOf(game: GameInfo, answers: Answers): EvaluationRequest {
 }
 
 function comparisonOf(game: GameInfo, answers: Answers): CompareRequest {
-  const elo0 = answers.number('elo0') ?? DEFAULT_TEST.elo0;
-  const elo1 = answers.number('elo1') ?? DEFAULT_TEST.elo1;
-  if (elo1 <= elo0)
-    throw new FieldError('elo1', `must be more than the lead that is too small, which is ${elo0}`);
   return answers.check(CompareRequest, {
     ...commonOf(game, answers),
+    ...testOf(answers),
     candidate: answers.text('candidate'),
     baseline: answers.text('baseline'),
     against: answers.list('against'),
-    test: { elo0, elo1 },
-    maxMatches: answers.number('maxMatches'),
   });
 }
 
-const TEST_FIELDS = (
-  <>
-    <Field label="Lead that is too small" hint="In normalized Elo">
-      <input name="elo0" type="number" step="any" placeholder={`${DEFAULT_TEST.elo0}`} />
-    </Field>
-    <Field label="Lead to detect" hint="A larger one takes fewer matches">
-      <input name="elo1" type="number" step="any" placeholder={`${DEFAULT_TEST.elo1}`} />
-    </Field>
-    <Field label="Most matches">
-      <input name="maxMatches" type="number" placeholder="as the test needs" />
-    </Field>
-  </>
-);
+function tuningOf(game: GameInfo, answers: Answers): TuneRequest {
+  const bot = answers.text('bot');
+  if (bot === undefined) throw new FieldError('bot', 'choose or upload a bot that has parameters');
+  return answers.check(TuneRequest, {
+    ...commonOf(game, answers),
+    ...testOf(answers),
+    bot,
+    against: answers.list('against'),
+    matches: answers.number('matches'),
+  });
+}
 
 type KeyFor = ReturnType<typeof useIdempotencyKeys>;
 
@@ -90,6 +79,38 @@ const FORMS = {
     prepare(game: GameInfo, answers: Answers, keyFor: KeyFor) {
       const request = tournamentOf(game, answers);
       return () => api().submit(request, keyFor(request));
+    },
+  },
+  judge: {
+    hint: 'Gives each submission of a class a pass or a fail.',
+    hintForOne: 'Gives each submission of a class a pass or a fail, by its score.',
+    Bots: JudgingFields,
+    settings: (
+      <p className="note whole-row">
+        An option of the game may be a list, such as map00,map01. A bot must then pass with each
+        value.
+      </p>
+    ),
+    prepare(game: GameInfo, answers: Answers, keyFor: KeyFor) {
+      const request = judgingOf(game, answers);
+      return () => api().judge(request, keyFor(request));
+    },
+  },
+  tune: {
+    hint: "Searches a bot's parameters, then compares the values found with its own.",
+    hintForOne: "Searches a bot's parameters for a better score, then tests the values found.",
+    Bots: TuningBots,
+    settings: (
+      <>
+        <Field label="Matches of the search">
+          <input name="matches" type="number" placeholder={`${DEFAULT_TUNING_MATCHES}`} />
+        </Field>
+        {TEST_FIELDS}
+      </>
+    ),
+    prepare(game: GameInfo, answers: Answers, keyFor: KeyFor) {
+      const request = tuningOf(game, answers);
+      return () => api().tune(request, keyFor(request));
     },
   },
 };
@@ -146,6 +167,9 @@ function NewEvaluation({ games }: { games: readonly GameInfo[] }) {
           <div className="fields">
             {form.settings}
             <ConditionFields game={game} />
+            <Field label="Stop after" hint="In minutes. It can be resumed">
+              <input name="maxTimeMs" type="number" step="any" placeholder="no limit" />
+            </Field>
           </div>
           <label className="row">
             <input name="fresh" type="checkbox" /> Play matches again that are stored already

@@ -18,6 +18,7 @@ import { Copyable } from '../ui/copy.tsx';
 import { Card, Link } from '../ui/page.tsx';
 import { Table, numberColumn } from '../ui/table.tsx';
 import { Name, Notice, visible } from '../ui/text.tsx';
+import { ParameterCharts } from './parameter-charts.tsx';
 import { FirstFaults } from './standings.tsx';
 
 interface TuningProps {
@@ -72,6 +73,7 @@ export function TuningCards({ spec, tuning }: TuningProps) {
   return (
     <>
       {warning && <Notice tone="warn">Warning: {visible(warning)}</Notice>}
+      <ParameterCharts spec={spec} tuning={tuning} />
       <Values spec={spec} tuning={tuning} />
       <FirstFaults
         title={describeTuningFaults(tuning)}
