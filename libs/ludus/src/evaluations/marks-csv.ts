@@ -1,14 +1,10 @@
 // A judging's marks for a spreadsheet, from the command and from the server alike. It loads little.
 
-import type { JudgeSpec, Series, Verdict } from '@ludus/contracts';
+import type { JudgeSpec, Series } from '@ludus/contracts';
 import { makeCsv } from '@ludus/format';
 import { FAULT_KINDS, excerpt } from '@ludus/match';
 import { against, opponentsOf, reasonOf } from '../text.ts';
 import type { JudgingReport } from './documents.ts';
-
-/** The cells of a column that is there only if some bot's owner is known, as it may be to an admin. */
-export const ifOwned = (verdicts: readonly Verdict[], cell = '') =>
-  verdicts.some(({ owner }) => owner !== undefined) ? [cell] : [];
 
 const FIGURES_FOR_ONE = [
   ['wins', 'reached'],
@@ -46,6 +42,7 @@ function csvColumnsOf(spec: JudgeSpec): CsvColumn[] {
 /** A row for each bot. Wins are plain numbers, since a spreadsheet would take 3/5 for a date. */
 export function marksCsv({ spec, verdicts }: JudgingReport): string {
   const columns = csvColumnsOf(spec);
+  const hasOwners = verdicts.some(({ owner }) => owner !== undefined);
   const rows = verdicts.map((verdict) => [
     verdict.bot,
     verdict.verdict,
@@ -57,11 +54,11 @@ export function marksCsv({ spec, verdicts }: JudgingReport): string {
     ),
     ...FAULT_KINDS.map((kind) => verdict.faults[kind]),
     excerpt(reasonOf(spec, verdict)),
-    ...ifOwned(verdicts, verdict.owner),
+    ...(hasOwners ? [verdict.owner] : []),
   ]);
   const titles = columns.map(({ title }) => title);
   return makeCsv([
-    ['bot', 'verdict', ...titles, ...FAULT_KINDS, 'reason', ...ifOwned(verdicts, 'owner')],
+    ['bot', 'verdict', ...titles, ...FAULT_KINDS, 'reason', ...(hasOwners ? ['owner'] : [])],
     ...rows,
   ]);
 }

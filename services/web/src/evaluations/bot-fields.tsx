@@ -103,7 +103,13 @@ export function Opponents({
   return (
     <>
       <BotChoices {...props} name="against" ticked={ticked} onChange={setTicked} />
-      {takesUploads && <Upload game={props.game} onUploaded={(bot) => setTicked(adding(bot))} />}
+      {takesUploads && (
+        // Folded away, so that a class is not dropped here.
+        <details>
+          <summary>Upload an opponent</summary>
+          <Upload game={props.game} onUploaded={(bot) => setTicked(adding(bot))} />
+        </details>
+      )}
     </>
   );
 }

@@ -53,11 +53,12 @@ function Found({
         {each.language} {isLeftOut(each) && <Badge tone="warn">left out, with no mark</Badge>}
       </>
     );
+  const failingFirst = all.toSorted((one, other) => Number('bot' in one) - Number('bot' in other));
   return (
     <Table
       label="Submissions"
       className="submissions"
-      rows={all.map((each, place) => ({ each, place }))}
+      rows={failingFirst.map((each, place) => ({ each, place }))}
       keyOf={({ place }) => place}
       columns={[
         { head: 'Submission', className: 'lead', cell: ({ each }) => <Name>{each.name}</Name> },

@@ -6,7 +6,7 @@ import {
   type Evaluation,
   type GameInfo,
 } from '@ludus/contracts';
-import { useState } from 'react';
+import { Fragment, useState } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
 import { SignInNotice, useCallerInfo } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
@@ -165,7 +165,7 @@ function NewEvaluation({ games }: { games: readonly GameInfo[] }) {
         <summary>Settings</summary>
         <div className="stack">
           <div className="fields">
-            {form.settings}
+            <Fragment key={kind}>{form.settings}</Fragment>
             <ConditionFields game={game} />
             <Field label="Stop after" hint="In minutes. It can be resumed">
               <input name="maxTimeMs" type="number" step="any" placeholder="no limit" />
