@@ -104,8 +104,12 @@ export function judgingMethods(caller: Caller) {
         if (!(await caller.visibilityOf(id)).ownsEvaluation)
           throw forbidden(`evaluation ${id} is not yours`);
         const judging = await readJudging(id);
-        const { get, replay, logs } = matchMethods(caller);
-        const reader = { getMatch: get, getReplay: replay, getLogs: logs };
+        const matches = matchMethods(caller);
+        const reader = {
+          getMatch: (match: string) => matches.get(match),
+          getReplay: (match: string) => matches.replay(match),
+          getLogs: (match: string) => matches.logs(match),
+        };
         return zipFeedback(judging, feedbackFolders(reader, await gameOf(judging), judging));
       },
     }),
