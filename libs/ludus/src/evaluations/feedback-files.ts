@@ -16,7 +16,7 @@ import {
   type Series,
   type Verdict,
 } from '@ludus/contracts';
-import { describeMean, describePassMark } from '@ludus/format';
+import { describeMean, describePassMark, matchesPlayed } from '@ludus/format';
 import type { PlayableGame } from '@ludus/games';
 import { entrantInSeat } from '@ludus/match';
 import path from 'node:path';
@@ -132,8 +132,14 @@ class StudentFolder {
     const { series, problem, buildOutput } = this.verdict;
     const files = folderNames(series.map(nameOf));
     for (const each of series) {
-      for (let game = 0; game < this.judging.spec.need.games; game++)
-        yield* this.gameFile(each, game, files.get(nameOf(each)) ?? '');
+      // A judging that was stopped early may have any number of games left.
+      let left = matchesPlayed(each);
+      for (let game = 0; left > 0 && game < this.judging.spec.need.games; game++) {
+        for await (const file of this.gameFile(each, game, files.get(nameOf(each)) ?? '')) {
+          left--;
+          yield file;
+        }
+      }
     }
     yield fileOf('verdict.txt', this.verdictLines());
     if (problem ?? buildOutput) yield fileOf('build.txt', [(problem ?? buildOutput).trimEnd()]);
