@@ -25,6 +25,7 @@ import { Connection, type Request } from './connection.ts';
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
+const HOUR_MS = 3_600_000;
 
 /** A browser's files are blobs, which need not be read into memory. */
 type Upload = Omit<BotUpload, 'files'> & {
@@ -150,6 +151,13 @@ export class LudusClient implements LudusApi {
     this.rest.text(['evaluations', id, 'events'], signal);
   listVerdicts: LudusApi['listVerdicts'] = (id, query) =>
     this.rest.json(['evaluations', id, 'verdicts'], { query, patient: true });
+  /** The text of a `SubmissionsLine` on each line. */
+  uploadClass = (game: string, body: FormData, signal: AbortSignal) =>
+    this.rest.text(['submissions'], signal, { method: 'POST', query: { game }, body });
+  readMarks = (id: string) => this.rest.bytes(['evaluations', id, 'marks.csv'], PATIENT);
+  /** It is made as it is read, which may take longer than any other answer. */
+  readFeedback = (id: string) =>
+    this.rest.bytes(['evaluations', id, 'feedback.zip'], {}, AbortSignal.timeout(HOUR_MS));
   listRegressions: LudusApi['listRegressions'] = (id, query) =>
     this.rest.json(['evaluations', id, 'regressions'], { query, patient: true });
   getBreakdown: LudusApi['getBreakdown'] = (id, query) =>

@@ -44,11 +44,16 @@ export class Connection {
     }
   }
 
-  async bytes(path: readonly string[], request: Request = {}): Promise<Uint8Array> {
+  /** A `signal` takes the place of the time limit. */
+  async bytes(
+    path: readonly string[],
+    request: Request = {},
+    signal?: AbortSignal,
+  ): Promise<Uint8Array> {
     let response: Response;
     let bytes: Uint8Array;
     try {
-      response = await this.send(path, request);
+      response = await this.send(path, request, signal);
       bytes = new Uint8Array(await response.arrayBuffer());
     } catch (error) {
       throw this.failure(messageOf((error as Error).cause ?? error));
@@ -63,8 +68,12 @@ export class Connection {
   }
 
   /** A body that stays open until the server ends it or `signal` is aborted. */
-  async text(path: readonly string[], signal: AbortSignal): Promise<ReadableStream<string>> {
-    const response = await this.send(path, {}, signal);
+  async text(
+    path: readonly string[],
+    signal: AbortSignal,
+    request: Request = {},
+  ): Promise<ReadableStream<string>> {
+    const response = await this.send(path, request, signal);
     if (!response.ok || !response.body) throw this.refusal(response, await response.text());
     return response.body.pipeThrough(new TextDecoderStream());
   }

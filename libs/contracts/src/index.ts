@@ -17,6 +17,7 @@ export * from './grouping.ts';
 export * from './invitations.ts';
 export * from './issues.ts';
 export * from './jobs.ts';
+export * from './judging.ts';
 export * from './quotas.ts';
 export * from './ladders.ts';
 export * from './logger.ts';

@@ -201,8 +201,6 @@ export type GateFields = z.output<typeof GateFields>;
 export const TuneFields = Tested.extend({ bot: z.string(), matches: Count.optional() });
 export type TuneFields = z.output<typeof TuneFields>;
 
-export const DEFAULT_PASS_MARK: PassMark = { wins: 3, games: 5 };
-
 export const JudgeFields = Start.extend({
   bots: Bots.default([]),
   /** One or more, but none in a game for one. */

@@ -21,7 +21,12 @@ export {
 export { compileProgram, requireReturn } from './bots/program.ts';
 export type { Program } from './bots/script.ts';
 export { isSettingsFile, parseSettings, splitPace, settingsIn } from './bots/settings.ts';
-export { readSubmissions } from './bots/submissions.ts';
+export {
+  packSubmission,
+  readSentSubmissions,
+  readSubmissions,
+  type SentFile,
+} from './bots/submissions.ts';
 export { unwrapBot } from './bots/unwrap.ts';
 export { isForeign, isProgram, platformOf } from './languages/binaries.ts';
 export {

@@ -21,8 +21,10 @@ import {
 } from './cluster/cluster.controller.ts';
 import { CasesController } from './cases/cases.controller.ts';
 import { startScheduler } from './cluster/scheduler.ts';
+import { ClassUploadsService } from './evaluations/class-uploads.service.ts';
 import { EvaluationsController } from './evaluations/evaluations.controller.ts';
 import { EventStreams } from './evaluations/event-stream.ts';
+import { JudgingsController } from './evaluations/judgings.controller.ts';
 import { GamesController } from './games/games.controller.ts';
 import { createHttpAdapter } from './http/adapter.ts';
 import { drainable } from './http/connections.ts';
@@ -48,6 +50,7 @@ const HEAP_GROWTH_PERCENT = 50;
     BotRecordsController,
     ErasedPackagesController,
     EvaluationsController,
+    JudgingsController,
     LaddersController,
     MatchesController,
     RepeatsController,
@@ -57,6 +60,7 @@ const HEAP_GROWTH_PERCENT = 50;
   ],
   providers: [
     UploadsService,
+    ClassUploadsService,
     EventStreams,
     { provide: APP_GUARD, useClass: AudienceGuard },
     { provide: APP_INTERCEPTOR, useClass: TurnsInterceptor },

@@ -20,6 +20,7 @@ import { clusterMethods } from './cluster.ts';
 import { evaluationMethods } from './evaluations.ts';
 import { gameMethods } from './games.ts';
 import { invitationMethods } from './invitations.ts';
+import { judgingMethods } from './judgings.ts';
 import { ladderMethods } from './ladders.ts';
 import { matchMethods } from './matches.ts';
 
@@ -46,6 +47,7 @@ const apiOf = (caller: Caller) => ({
   cases: caseMethods(caller),
   bots: botMethods(caller),
   evaluations: evaluationMethods(caller),
+  judgings: judgingMethods(caller),
   matches: matchMethods(caller),
   ladders: ladderMethods(caller),
   cluster: clusterMethods(caller),

@@ -1,6 +1,7 @@
 // All that plays an evaluation: read the bots, check them if they play here, submit, and follow.
 
 import {
+  DEFAULT_PASS_MARK,
   InputError,
   checkTunable,
   enforceQuota,
@@ -37,7 +38,6 @@ import type { Ludus } from '../ludus.ts';
 import { follow, preparePlay, type Conclusion } from '../playing/follow.ts';
 import { arenaOf } from '../playing/local-arena.ts';
 import {
-  DEFAULT_PASS_MARK,
   checkBySide,
   hypothesesIn,
   type CompareFields,

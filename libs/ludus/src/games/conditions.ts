@@ -1,8 +1,9 @@
 import {
   InputError,
-  MAX_OPTION_SETS,
+  combineOptions,
+  splitValues,
+  type Assignment,
   type ConditionsRequest,
-  type JudgeRequest,
 } from '@ludus/contracts';
 import { resolveConditions } from '@ludus/evaluations';
 import type { GameFacts } from '@ludus/games';
@@ -44,49 +45,16 @@ export function conditionsRequest(
   };
 }
 
-type Assignment = readonly [key: string, value: string];
-
 /** A file's own name may hold a comma. */
-function listed(text: string): string[] {
-  const values = existsSync(text) ? [] : text.split(',').flatMap((value) => value.trim() || []);
-  return values.length > 0 ? values : [text];
-}
-
-/** For each option, its distinct values. Repeating `--set` for one option adds to them. */
-function choicesIn({ set = {} }: JudgeFields): Assignment[][] {
-  const valuesByKey = new Map<string, string[]>();
-  for (const [given, texts] of Object.entries(set)) {
-    const key = given.toLowerCase();
-    valuesByKey.set(key, [...(valuesByKey.get(key) ?? []), ...[texts].flat().flatMap(listed)]);
-  }
-  return [...valuesByKey].map(([key, values]) =>
-    [...new Set(values)].map((value) => [key, value] as const),
-  );
-}
+const listed = (text: string) => (existsSync(text) ? [text] : splitValues(text));
 
 /** The conditions that all games share, and a set for each combination of the options that vary. */
 export function conditionsInSets(game: GameFacts & GivenCases, fields: JudgeFields) {
-  const choices = choicesIn(fields);
-  const count = choices.reduce((product, values) => product * values.length, 1);
-  if (count > MAX_OPTION_SETS) {
-    throw new InputError(
-      `the lists of --set make ${count} combinations, and a judging may have at most ${MAX_OPTION_SETS}`,
-    );
-  }
-  const shared = conditionsRequest(game, {
-    ...fields,
-    set: Object.fromEntries(choices.filter((values) => values.length === 1).flat()),
-  });
-  const sets: NonNullable<JudgeRequest['sets']> = choices
-    .filter((values) => values.length > 1)
-    .reduce<Assignment[][]>(
-      (sofar, values) => sofar.flatMap((set) => values.map((value) => [...set, value])),
-      [[]],
-    )
-    .map((set) => ({
-      label: set.map((assignment) => assignment.join('=')).join(' '),
-      options: optionsIn(game, set),
-    }));
+  const combined = combineOptions(
+    Object.entries(fields.set ?? {}).map(([key, texts]) => [key, [texts].flat().flatMap(listed)]),
+  );
+  const shared = conditionsRequest(game, { ...fields, set: Object.fromEntries(combined.shared) });
+  const sets = combined.sets.map(({ label, set }) => ({ label, options: optionsIn(game, set) }));
   // Every set is resolved now, so that a mistyped value is refused before any upload.
   const [conditions = resolveConditions(game, shared)] = sets.map(({ options }) =>
     resolveConditions(game, { ...shared, options: { ...shared.options, ...options } }),

@@ -9,13 +9,13 @@ import {
   describeReused,
   describeSeeds,
   describeTotals,
-  makeCsv,
   standingsCsv,
   tuningCsv,
 } from '@ludus/format';
 import type { EvaluationReport, JudgingReport, Ludus } from '@ludus/ludus';
-import { against, asLine, commandLine, opponentsOf, reasonOf, table } from '@ludus/ludus/text';
-import { FAULT_KINDS, excerpt } from '@ludus/match';
+import { marksCsv } from '@ludus/ludus/marks-csv';
+import { asLine, commandLine, opponentsOf, reasonOf, table } from '@ludus/ludus/text';
+import { excerpt } from '@ludus/match';
 import type { Library, PlaceFlags } from '../flags.ts';
 import { print, printJson, write } from '../terminal.ts';
 import { breakdownLines } from './breakdown.ts';
@@ -111,66 +111,10 @@ function verdictLines(judging: JudgingReport, flags: PlaceFlags): string[] {
   ];
 }
 
-const FIGURES_FOR_ONE = [
-  ['wins', 'reached'],
-  ['mean', 'mean'],
-  ['failures', 'failures'],
-] as const;
-
-type CsvColumn = Pick<Series, 'opponent' | 'set'> & {
-  figure: (typeof FIGURES_FOR_ONE)[number][0];
-  title: string;
-};
-
-function csvColumnsOf(spec: JudgeSpec): CsvColumn[] {
-  const sets = spec.sets.map(({ label }) => label);
-  if (spec.seats > 1) {
-    return opponentsOf(spec).flatMap((opponent) =>
-      sets.map((set) => ({
-        opponent,
-        set,
-        figure: 'wins',
-        title: `wins against ${against({ opponent, set })}`,
-      })),
-    );
-  }
-  return sets.flatMap((set) =>
-    FIGURES_FOR_ONE.map(([figure, title]) => ({
-      opponent: '',
-      set,
-      figure,
-      title: set ? `${title} with ${set}` : title,
-    })),
-  );
-}
-
-/** A row for each bot. Wins are plain numbers, since a spreadsheet would take 3/5 for a date. */
-function verdictCsv({ spec, verdicts }: JudgingReport): string {
-  const columns = csvColumnsOf(spec);
-  const rows = verdicts.map((verdict) => [
-    verdict.bot,
-    verdict.verdict,
-    ...columns.map(
-      ({ opponent, set, figure }) =>
-        verdict.series.find((series) => series.opponent === opponent && series.set === set)?.[
-          figure
-        ] ?? undefined,
-    ),
-    ...FAULT_KINDS.map((kind) => verdict.faults[kind]),
-    excerpt(reasonOf(spec, verdict)),
-    ...ifOwned(verdicts, verdict.owner),
-  ]);
-  const titles = columns.map(({ title }) => title);
-  return makeCsv([
-    ['bot', 'verdict', ...titles, ...FAULT_KINDS, 'reason', ...ifOwned(verdicts, 'owner')],
-    ...rows,
-  ]);
-}
-
 function csvOf(report: EvaluationReport): string {
   if (report.kind === 'standings') return standingsCsv(report);
   if (report.kind === 'compare') return comparisonCsv(report);
-  if (report.kind === 'judge') return verdictCsv(report);
+  if (report.kind === 'judge') return marksCsv(report);
   return tuningCsv(
     report.spec,
     report.tuning,

@@ -34,6 +34,9 @@ const AUDIENCES = [
   [/^GET evaluations\/{id}\/matches(\.csv|\.ndjson)?$/, READERS],
   [/^(POST evaluations\/{id}\/(cancel|resume)|DELETE evaluations\/{id})$/, ['ada']],
   [/^GET matches\/{id}(\/replay)?$/, READERS],
+  [/^POST submissions$/, MEMBERS],
+  [/^GET evaluations\/{id}\/marks\.csv$/, READERS],
+  [/^GET evaluations\/{id}\/feedback\.zip$/, ['ada']],
   [/^(GET matches\/{id}\/logs|POST matches\/{id}\/repeat)$/, ['ada', 'bo']],
   [/^GET matches\/{id}\/repeat$/, READERS],
   [/^GET ladders(\/{name}(\/(bots\/{bot}|cross-table|history|rules|standings\.csv))?)?$/, READERS],
@@ -59,7 +62,7 @@ async function played(who, route, request, status = 'finished') {
   return id;
 }
 
-function fill(route, id = duel, bot = 'adas') {
+function fill(route, id = /marks|feedback/.test(route) ? unfit : duel, bot = 'adas') {
   const values = { game: 'fruitbots', bot, hash, name: route.includes('ladders') ? 'club' : bot };
   const own = route.includes(' matches/') ? `${id}-0-0-0` : id;
   return route.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? own);

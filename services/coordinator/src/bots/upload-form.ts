@@ -34,9 +34,9 @@ export interface Form {
 type Part = { name: string; value: string } | { filename: string; file: Readable };
 
 /** The three characters that a form escapes in a file's name. */
-const unescapeName = (name: string) => name.replace(/%(22|0D|0A)/g, decodeURIComponent);
+export const unescapeName = (name: string) => name.replace(/%(22|0D|0A)/g, decodeURIComponent);
 
-function partsOf({ contentType, body }: Form): AsyncIterable<[Part]> {
+export function partsOf({ contentType, body }: Form): AsyncIterable<[Part]> {
   const parser = new Busboy({
     headers: { 'content-type': contentType },
     preservePath: true,

@@ -21,7 +21,7 @@ export const isListRoute = (url = '') => url.endsWith('/evaluations/list');
 /** Each of these inflates a batch's replays, or loads what may be a hundred thousand pairings' records. */
 const HEAVY_ROUTES = [
   /\/matches\/:id\/(replay|logs|repeat)$/,
-  /\/evaluations\/:id(\/(matches|standings)\.csv)?$/,
+  /\/evaluations\/:id(\/(matches|standings|marks)\.csv)?$/,
   /\/evaluations\/:id\/(standings|attributes)$/,
   /\/bots\/:game\/:bot\/(record|evaluations)$/,
 ];
@@ -29,7 +29,9 @@ const HEAVY_ROUTES = [
 /** With a POST. */
 const SUBMISSION_ROUTE = /\/evaluations(\/(judge|compare|tune))?$/;
 
-const UPLOAD_ROUTES = ['bots', 'cases', 'books'].map((path) => `/${API_PREFIX}/${path}`);
+const UPLOAD_ROUTES = ['bots', 'cases', 'books', 'submissions'].map(
+  (path) => `/${API_PREFIX}/${path}`,
+);
 
 const HEALTH_ROUTES = ['/healthz', '/readyz'];
 

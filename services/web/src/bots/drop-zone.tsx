@@ -1,9 +1,10 @@
 import { MembersBotError, makeBotReference, nothingIf, type BotVersion } from '@ludus/contracts';
-import { useId, useRef, useState, type DragEvent } from 'react';
+import { useId, useState } from 'react';
 import { useCaller } from '../account/caller.tsx';
 import { api } from '../api/client.ts';
 import { useAction, useGames } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
+import { Picker, useDropTarget } from '../ui/file-input.tsx';
 import { Link } from '../ui/page.tsx';
 import { Failure } from '../ui/states.tsx';
 import { Name, Notice } from '../ui/text.tsx';
@@ -21,41 +22,6 @@ import { UrlFields, type TypedUrl } from './url-fields.tsx';
 
 type Pick = () => PickedBot | Promise<PickedBot>;
 type Source = Pick | TypedUrl;
-
-interface PickerProps {
-  readonly kind: 'files' | 'a folder';
-  readonly disabled: boolean;
-  readonly onPick: (pick: Pick) => void;
-}
-
-function Picker({ kind, disabled, onPick }: PickerProps) {
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <button
-        type="button"
-        className="button"
-        aria-disabled={disabled}
-        onClick={() => !disabled && input.current?.click()}
-      >
-        Choose {kind}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        multiple
-        {...(kind === 'a folder' && { webkitdirectory: '' })}
-        onChange={({ currentTarget }) => {
-          const files = [...(currentTarget.files ?? [])];
-          // So that the same file can be chosen again once it is mended.
-          currentTarget.value = '';
-          onPick(() => fromPicker(files));
-        }}
-      />
-    </>
-  );
-}
 
 function Uploaded({ version }: { version: BotVersion }) {
   const state = useBuild(version).data?.state;
@@ -160,7 +126,6 @@ interface DropZoneProps {
 export function DropZone({ game, name, onUploaded }: DropZoneProps) {
   const { info } = useCaller();
   const ownNames = useId();
-  const [isOver, setOver] = useState(false);
   const [typed, setTyped] = useState('');
   const [held, hold] = useState<{ source: Source }>();
   const uploadFiles = async (pick: Pick, { game, name: other, updateBotOf }: Attempt) => {
@@ -196,28 +161,11 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
 
   const [recalled] = name === undefined && !typed ? givenNames({ account: info?.name, game }) : [];
 
-  const hover = (event: DragEvent) => {
-    if (!event.dataTransfer.types.includes('Files')) return;
-    event.preventDefault();
-    setOver(true);
-  };
-  const drop = (event: DragEvent) => {
-    if (!event.dataTransfer.types.includes('Files')) return;
-    event.preventDefault();
-    setOver(false);
-    if (!isPending) take(fromDrop(event.dataTransfer));
-  };
+  const choose = (files: File[]) => take(() => fromPicker(files));
+  const target = useDropTarget((drop) => !isPending && take(fromDrop(drop)));
   return (
     <div className="stack">
-      <div
-        className="row drop-zone"
-        role="group"
-        aria-label="Upload a bot"
-        data-over={isOver}
-        onDragOver={hover}
-        onDragLeave={() => setOver(false)}
-        onDrop={drop}
-      >
+      <div className="row drop-zone" role="group" aria-label="Upload a bot" {...target}>
         <div>
           <strong>
             Drop {name === undefined ? 'a bot' : 'a new version'} here: a file, a folder or an
@@ -251,8 +199,8 @@ export function DropZone({ game, name, onUploaded }: DropZoneProps) {
               (bot) => bot.game === game && <option key={bot.name} value={bot.name} />,
             )}
           </datalist>
-          <Picker kind="files" disabled={isPending} onPick={take} />
-          <Picker kind="a folder" disabled={isPending} onPick={take} />
+          <Picker kind="files" disabled={isPending} onPick={choose} />
+          <Picker kind="a folder" disabled={isPending} onPick={choose} />
         </div>
         <UrlFields key={uploaded?.hash} game={game} disabled={isPending} onAdd={take} />
       </div>

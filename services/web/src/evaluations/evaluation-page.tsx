@@ -19,6 +19,7 @@ import { ActionButton, ConfirmButton } from '../ui/forms.tsx';
 import { Link } from '../ui/page.tsx';
 import { Failure, Fetched } from '../ui/states.tsx';
 import { Notice } from '../ui/text.tsx';
+import { JudgingDownloads } from './judging-downloads.tsx';
 import { EvaluationView, type Report } from './view.tsx';
 
 const STANDINGS_MS = 1000;
@@ -160,6 +161,7 @@ function Live({ evaluation, closing }: Pick<Report, 'evaluation' | 'closing'>) {
     >
       <Failure error={toggle.error ?? details.error ?? csv.error} />
       {waiting && <Notice tone="warn">It is waiting, because {waiting}.</Notice>}
+      <JudgingDownloads evaluation={evaluation} />
     </EvaluationView>
   );
 }

@@ -160,6 +160,7 @@ const showTuning = builder<Tuning, Visibility>({
   faults: SHOWN,
   comparison: SHOWN,
   values: (values, { seesTunedBot }) => (seesTunedBot ? values : {}),
+  history: (history, { seesTunedBot }) => (seesTunedBot ? history : undefined),
   firstFault: (fault, { seesTunedBot }) => showFirstFault(fault, seesTunedBot),
 });
 
