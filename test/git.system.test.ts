@@ -72,6 +72,14 @@ describe.concurrent('bots from git', () => {
       matches: 0,
       comparison: null,
     });
+    for (const [flags, problem] of [
+      ['--set size=nope', 'size'],
+      ['--seats 7', 'seats'],
+      ['--against typo', 'no file or folder "typo"'],
+    ]) {
+      const stderr = expect.stringContaining(problem);
+      expect(await ludus(`${gate} ${flags}`, { cwd })).toMatchObject({ status: 2, stderr });
+    }
     expect(existsSync(`${cwd}/.ludus`)).toBe(false);
 
     commit({ 'bot/bot.js': WEAK });

@@ -10,12 +10,11 @@ import {
 import { requireBuiltin } from '@ludus/evaluations';
 import type { GameFacts } from '@ludus/games';
 import { isDeepStrictEqual } from 'node:util';
-import { findRegistered, isLocal, type GivenBot } from '../bots/given.ts';
-import { conditionsRequest } from '../games/conditions.ts';
+import { findRegistered, isLocal, type GivenBot, type Lineup } from '../bots/given.ts';
 import type { Ludus } from '../ludus.ts';
 import type { GateFields, OpenOptions } from '../requests.ts';
 import { comparisonDocument, type ComparisonReport } from './documents.ts';
-import { playCompared, readCompared } from './start.ts';
+import { checkRequest, playCompared, readCompared } from './start.ts';
 
 export interface GateOutcome {
   readonly passed: boolean;
@@ -38,6 +37,20 @@ async function pin(ludus: Ludus, game: GameFacts, bot: GivenBot) {
   return { bot: { ...bot, reference: makeBotReference(version) }, hash: version.hash };
 }
 
+/** A mistyped flag or opponent must fail the commit that brings it, and not the next one that changes the bot. */
+async function checkUnplayed(ludus: Ludus, fields: GateFields, lineup: Lineup): Promise<void> {
+  checkRequest(ludus, fields, lineup);
+  const { game, bots, referee = [] } = lineup;
+  const all = bots.concat(referee);
+  // Playing would register these first.
+  const uploaded = all.filter(isLocal).map(({ name }) => name);
+  for (const bot of all) {
+    if (isLocal(bot) || bot.reference.startsWith(BUILTIN_PREFIX)) continue;
+    if (!uploaded.includes(parseBotReference(bot.reference).name))
+      await findRegistered(await ludus.api(), game, bot.reference);
+  }
+}
+
 /** Without a verdict it passes, since a change that is hard to tell from none is small. But not if nothing was played. */
 const passes = ({ verdict, matches }: Comparison) =>
   verdict === 'stronger' || (verdict === 'inconclusive' && matches > 0);
@@ -45,14 +58,15 @@ const passes = ({ verdict, matches }: Comparison) =>
 export async function gate(ludus: Ludus, fields: GateFields): Promise<GateOutcome> {
   const lineup = await readCompared(ludus, fields);
   const { game, bots } = lineup;
-  // A mistyped option must not wait for the first change to show.
-  conditionsRequest(game, fields);
   const tested = [];
   for (const bot of bots.slice(0, 2)) tested.push(await pin(ludus, game, bot));
   const [candidate, baseline] = tested.map(
     ({ bot, hash }) => hash && [hash, resolvePace(bot.pace ?? {})],
   );
-  if (candidate && isDeepStrictEqual(candidate, baseline)) return { passed: true };
+  if (candidate && isDeepStrictEqual(candidate, baseline)) {
+    await checkUnplayed(ludus, fields, lineup);
+    return { passed: true };
+  }
 
   const pinned = [...tested.map(({ bot }) => bot), ...bots.slice(2)];
   const { report, cutShort } = await playCompared(ludus, fields, { ...lineup, bots: pinned });

@@ -50,10 +50,26 @@ import { checkFeedbackFolder } from './feedback.ts';
 import { Intake } from './intake.ts';
 import { givenOrLatest } from './reports.ts';
 
+type LaunchFields<Seats> = StartFields & { seats?: Seats; matches?: number; maxMatches?: number };
+
+/** The plan would refuse the same, but only after the bots are built. */
+export function checkRequest(ludus: Ludus, fields: LaunchFields<WantedSeats>, lineup: Lineup) {
+  const { game, bots } = lineup;
+  const { seats, matches = 0, maxMatches = 0 } = fields;
+  const wanted = conditionsRequest(game, fields);
+  seatRangeAt(game.rules.seats, seats);
+  // A server has quotas of its own.
+  if (!ludus.server) {
+    enforceQuota(ludus.settings.quotas, 'bots', bots.length);
+    enforceQuota(ludus.settings.quotas, 'matches', Math.max(matches, maxMatches));
+  }
+  return { wanted, conditions: resolveConditions(game, wanted, localSpeakers(game, bots)) };
+}
+
 /** `submit` is handed what the requests of every kind have. */
 async function launch<Seats extends WantedSeats>(
   ludus: Ludus,
-  fields: StartFields & { seats?: Seats; matches?: number; maxMatches?: number },
+  fields: LaunchFields<Seats>,
   lineup: Lineup,
   submit: (
     api: LudusApi,
@@ -61,16 +77,8 @@ async function launch<Seats extends WantedSeats>(
     entrants: EvaluationRequest['bots'],
   ) => Promise<Evaluation>,
 ): Promise<Conclusion> {
-  const { game, bots } = lineup;
-  const { seats, seed, fresh, maxTime: maxTimeMs, matches = 0, maxMatches = 0 } = fields;
-  const wanted = conditionsRequest(game, fields);
-  // The plan would refuse these too, but only after the bots are built. A server has quotas of its own.
-  seatRangeAt(game.rules.seats, seats);
-  if (!ludus.server) {
-    enforceQuota(ludus.settings.quotas, 'bots', bots.length);
-    enforceQuota(ludus.settings.quotas, 'matches', Math.max(matches, maxMatches));
-  }
-  const conditions = resolveConditions(game, wanted, localSpeakers(game, bots));
+  const { seats, seed, fresh, maxTime: maxTimeMs } = fields;
+  const { wanted, conditions } = checkRequest(ludus, fields, lineup);
   (await preparePlay(ludus)).arena?.warmUp();
   const evaluation = await enter(ludus, { ...lineup, conditions }, (api, entrants, referee) =>
     submit(api, { ...wanted, referee, seats, seed, fresh, maxTimeMs }, entrants),
