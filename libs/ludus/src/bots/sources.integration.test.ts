@@ -90,7 +90,9 @@ describe('git:REV:PATH', () => {
     symlinkSync('current/bot.js', 'best.js');
     symlinkSync('../v3/bot.js', 'leaky/shared.js');
     symlinkSync('loop', 'loop');
-    commit();
+    const linked = commit();
+    for (const text of ['current', 'best.js'])
+      expect(originOf(text)).toEqual({ commit: linked, branch: 'main' });
     expect(filesOf('git:main:current')).toEqual({ 'bot.js': 'three' });
     expect(filesOf('git:main:best.js')).toEqual(filesOf('best.js'));
     for (const text of ['leaky', 'git:main:leaky'])

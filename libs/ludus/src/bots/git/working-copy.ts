@@ -46,14 +46,17 @@ function isAsCommitted({ kind, id, path: file }: Entry, bytes: Uint8Array | unde
 /** Undefined unless the commit that is checked out around it has some of it. `files` were read from `location`. */
 export function findOrigin(location: string, files: readonly BotFile[]): Origin | undefined {
   const real = realpathSync.native(location);
-  const folder = statSync(real).isDirectory() ? real : path.dirname(real);
-  const repository = Repository.around(folder, { offline: true });
+  const isFolder = statSync(real).isDirectory();
+  const repository = Repository.around(isFolder ? real : path.dirname(real), { offline: true });
   try {
     const head = repository?.findCommit('HEAD');
     if (!repository || !head) return undefined;
     const entries = listFiles(repository, head.commit, path.relative(repository.top, real));
     if (entries.length === 0) return undefined;
-    const read = new Map(files.map((file) => [path.join(folder, file.path), file.bytes]));
+    // A lone file that was reached by a link has the link's name, so its own path is used.
+    const read = new Map(
+      files.map((file) => [isFolder ? path.join(real, file.path) : real, file.bytes]),
+    );
     const committed = new Set(entries.map((entry) => entry.path));
     const isExact =
       [...read.keys()].every((file) => committed.has(file)) &&
