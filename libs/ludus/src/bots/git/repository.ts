@@ -11,7 +11,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 
-/** A hook is started with the first five, which would point every call at its own repository and index. */
+/** Git sets GIT_DIR and the like for its hooks. Run from one, every call would use that hook's repository and index. */
 const ENVIRONMENT = {
   GIT_DIR: undefined,
   GIT_COMMON_DIR: undefined,
@@ -61,7 +61,7 @@ interface Call {
 }
 
 export class Repository {
-  /** One that is `offline` may be a stranger's. Only `checkOut` would then run anything that its configuration names. */
+  /** With `offline` it is safe to read a stranger's repository, but not to call `checkOut`, which runs its filters. */
   private constructor(
     readonly top: string,
     private readonly offline: boolean,
