@@ -10,7 +10,7 @@ import {
 import type { GameFacts } from '@ludus/games';
 import { dialectsOf, jsonHttpProtocol, jsonProtocol, type FunctionTransport } from '@ludus/match';
 import { platformOf } from '../languages/binaries.ts';
-import type { Detected } from '../languages/detect.ts';
+import { partsOf, type Detected } from '../languages/detect.ts';
 import {
   isAside,
   isHeader,
@@ -33,6 +33,8 @@ type Wishes = Omit<BotSettings, 'files'> & { readonly files: readonly string[] |
 const JSON_PROTOCOL = jsonProtocol.name;
 const NODE_INPUT = ['stdin', 'openStdin', 'readline', 'readLine', 'readSync', 'readFileSync'];
 const PYTHON_READS_INPUT = /stdin|\binput\(/;
+const PYTHON_MAY_READ_INPUT =
+  /stdin|\b(raw_|file)?input\b|\b(read|open|fdopen|FileIO)\s*\(\s*0\b|\/fd\/0\b/i;
 
 const isJavaScript = (language: LanguageName | undefined) =>
   language === 'javascript' || language === 'typescript';
@@ -101,15 +103,8 @@ export function chooseProtocol(
   return inIsolate ? isolate(JSON_PROTOCOL) : asProcess;
 }
 
-/**
- * A Flask viewer beside a bot that reads its input does not make it one. Where bots are seldom servers,
- * the app must be `beyondDoubt`: the main file, with nothing that reads input.
- */
-function isFlaskApp(
-  files: readonly BotFile[],
-  { language, files: [main] }: Detected,
-  beyondDoubt: boolean,
-): boolean {
+/** A Flask viewer beside a bot that reads its input does not make it one. */
+function isFlaskApp(files: readonly BotFile[], { language, files: [main] }: Detected): boolean {
   if (main !== undefined && language !== 'python') return false;
   const sources = files.filter(
     (file) =>
@@ -119,7 +114,14 @@ function isFlaskApp(
   const apps = sources.filter((file) => makesFlaskApp(textOf(file)));
   const isMain = apps.some(({ path }) => path === main);
   const isDeaf = apps.length > 0 && !sources.some((file) => PYTHON_READS_INPUT.test(textOf(file)));
-  return beyondDoubt ? isMain && isDeaf : isMain || isDeaf;
+  return isMain || isDeaf;
+}
+
+/** Its main file makes the app, and nothing that it imports could read a turn in any other way. */
+function isOnlyFlaskApp(files: readonly BotFile[], { language, files: [main] }: Detected): boolean {
+  const start = files.find(({ path }) => path === main);
+  if (!start || language !== 'python' || !makesFlaskApp(withoutComments(start))) return false;
+  return !partsOf(start, files).some((file) => PYTHON_MAY_READ_INPUT.test(withoutComments(file)));
 }
 
 /** The game's original protocol for this kind of program, if it has one. */
@@ -130,8 +132,10 @@ export function protocolOfProcess(
 ): string {
   const carriedBy = (kind: string) => protocols.find(({ transport }) => transport.kind === kind);
   const http = carriedBy('http');
-  const beyondDoubt = http === jsonHttpProtocol && protocols[0] !== jsonProtocol;
-  if (http && isFlaskApp(files, program, beyondDoubt)) return http.name;
+  // The original bots of such a game are no servers, and one that was taken for a server would lose every match.
+  const serversAreRare = http === jsonHttpProtocol && protocols[0] !== jsonProtocol;
+  const isServer = serversAreRare ? isOnlyFlaskApp : isFlaskApp;
+  if (http && isServer(files, program)) return http.name;
   return carriedBy('lines')?.name ?? JSON_PROTOCOL;
 }
 

@@ -213,7 +213,7 @@ function recipeOfFile(file: BotFile): Recipe | undefined {
 }
 
 /** The file, and those that may be a part of its program. */
-function partsOf(start: BotFile, files: readonly BotFile[]): BotFile[] {
+export function partsOf(start: BotFile, files: readonly BotFile[]): BotFile[] {
   const recipe = recipeOfFile(start);
   const kin = files.filter((file) => !isThirdParty(file.path) && recipeOfFile(file) === recipe);
   const imports = recipe?.imports?.bind(recipe);
