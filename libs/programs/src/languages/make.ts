@@ -1,4 +1,5 @@
 import type { BotFile } from '@ludus/contracts';
+import { BUNDLED_GAMES } from '@ludus/games';
 import path from 'node:path/posix';
 import { textOf, type BotPackage } from '../bots/files.ts';
 import { isForeignLibrary } from './binaries.ts';
@@ -41,11 +42,14 @@ export function foldersMadeBy(bot: BotPackage): string[] {
 
 /** OpenBench names an engine's program in this variable, so engines' Makefiles go by it. */
 const ENGINE_PRODUCT = 'engine.out';
-const ENGINE_PROTOCOLS = ['uci', 'ugi'];
 /** Its `-j` has no bound, but a build here has a limit on memory. */
 const ENGINE_JOBS = 2;
 
-const isEngine = ({ manifest }: BotPackage) => ENGINE_PROTOCOLS.includes(manifest.protocol);
+/** A build is not told its game, but only bundled games have engines. */
+const isEngine = ({ manifest }: BotPackage) =>
+  BUNDLED_GAMES.some(({ protocols }) =>
+    protocols.some(({ name, engine }) => engine && name === manifest.protocol),
+  );
 
 /** OpenBench names the compiler too. Here the Makefile's own choice stands, unless that is a clang which is missing. */
 function gccForClang(bot: BotPackage): string {
