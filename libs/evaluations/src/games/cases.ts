@@ -10,7 +10,7 @@ import {
 import type { GameFacts } from '@ludus/games';
 import { CASE_OPTION } from '@ludus/match';
 import { entryOfSeed } from '@ludus/match/node';
-import { packCases, unpackCases, type Case } from '@ludus/programs';
+import { packCases, unpackCases, withoutExtension, type Case } from '@ludus/programs';
 import type { Store } from '@ludus/store';
 import type { Member } from '../members/member.ts';
 
@@ -30,7 +30,7 @@ export class CaseRegistry {
   /** Each file is a case, called by its path without the extension. */
   add(files: readonly BotFile[], member?: Member): Promise<Cases> {
     const cases = files.map(({ path, bytes }) => ({
-      name: path.replace(/(?<=[^/])\.[^./]+$/, ''),
+      name: withoutExtension(path),
       text: decodeText(bytes),
     }));
     return this.keep(cases, member);
