@@ -71,6 +71,11 @@ export class GameRegistry {
     return (await this.list()).some(({ outline }) => sharedPartsOf(outline).includes(hash));
   }
 
+  /** Whether this is the hash of any version of a user's game. */
+  async has(hash: string): Promise<boolean> {
+    return (await this.read(hash)) !== undefined;
+  }
+
   /** The game that new work under this name is played with. */
   async named(reference: string): Promise<GameFacts> {
     return this.catalog.findBundled(reference) ?? this.catalog.addFacts(await this.find(reference));

@@ -1,5 +1,4 @@
 import {
-  MAX_GAME_MB,
   makeBotReference,
   type BotDeletion,
   type BotQuery,
@@ -13,7 +12,6 @@ import {
   type LatestQuery,
   type Manifest,
   type OpponentRecord,
-  type PackageBytes,
   type Page,
   type PageQuery,
   type PlayedIn,
@@ -22,7 +20,7 @@ import {
 } from '@ludus/contracts';
 import type { Context, NewVersion } from '@ludus/evaluations';
 import { factsOf, type GameFacts } from '@ludus/games';
-import { filesOf, packBuiltin, unpackGame } from '@ludus/programs';
+import { filesOf, packBuiltin } from '@ludus/programs';
 import { SHOWN, builder, listOf, showPage, type Rules } from './answers/builder.ts';
 import { FAULT } from './answers/faults.ts';
 import { showOrigin, showParameters } from './answers/specs.ts';
@@ -135,29 +133,19 @@ const showBotDeletion = builder<BotDeletion>({
   deletedEvaluations: SHOWN,
 });
 
-/** Kept for the bundled games, since a hash takes packing the bot. */
-const builtinHashes = new WeakMap<GameFacts, string[]>();
+/** Kept, since a hash takes packing the bot. */
+const builtinHashes = new WeakMap<GameFacts['rules'], string[]>();
 
 function hasBuiltin(game: GameFacts, hash: string): boolean {
   const hashes =
-    builtinHashes.get(game) ?? game.builtinBots.map((bot) => packBuiltin(game, bot).hash);
-  builtinHashes.set(game, hashes);
+    builtinHashes.get(game.rules) ?? game.builtinBots.map((bot) => packBuiltin(game, bot).hash);
+  builtinHashes.set(game.rules, hashes);
   return hashes.includes(hash);
 }
 
 async function isBuiltin({ games, kinds }: Context, hash: string): Promise<boolean> {
   if (kinds.games.bundled.some((game) => hasBuiltin(game, hash))) return true;
   return (await games.list()).some((game) => hasBuiltin(factsOf(game.outline, game.hash), hash));
-}
-
-async function isGame(content: PackageBytes): Promise<boolean> {
-  if (content.size > MAX_GAME_MB * 2 ** 20) return false;
-  const bytes = await content.read(0, content.size);
-  try {
-    return Boolean(unpackGame(bytes));
-  } catch {
-    return false;
-  }
 }
 
 export function botMethods(caller: Caller) {
@@ -255,7 +243,7 @@ export function botMethods(caller: Caller) {
             "these are someone else's cases or openings, which only the server's workers may fetch",
           );
         }
-        if ((await isBuiltin(context, hash)) || (await isGame(content))) return content;
+        if ((await games.has(hash)) || (await isBuiltin(context, hash))) return content;
         throw forbidden(
           "this is the source of someone else's bot, which only the server's workers may play",
         );
