@@ -22,6 +22,18 @@ it('a local command calls the URLs that it is given, and rates nothing if one is
   expect(stderr).toContain(`bot "127.0.0.1:${port}": ${url} cannot be reached`);
 });
 
+it('warns that a service can remember a deal, in a game with secrets alone', async () => {
+  const { url } = await serveTurns();
+  const [poker, connect4] = await Promise.all(
+    ['poker --set hands=1', 'connect4'].map((game) =>
+      ludus(`run ${game} theirs=${url} builtin:random --matches 2 --jobs 1`, { cwd: tempFolder() }),
+    ),
+  );
+  expect([poker.status, connect4.status]).toEqual([0, 0]);
+  expect(poker.stderr).toContain('fair only if you trust "theirs"');
+  expect(connect4.stderr).not.toContain('trust');
+});
+
 it('a server plays the URLs that its operator allows, and shows no credentials', async () => {
   const [allowed, other] = [await serveRows(), await serveRows()];
   const server = await startService('serve --jobs 1', {

@@ -12,6 +12,7 @@ import {
 } from '@ludus/contracts';
 import { counted, countedMatches, whyMeaningless } from '@ludus/format';
 import { FAULT_KINDS } from '@ludus/match';
+import { warnOfKnownDeals } from '../games/known-deals.ts';
 import type { Ludus } from '../ludus.ts';
 import type { OpenOptions } from '../requests.ts';
 import { asLine, commandLine, opponentsOf } from '../text.ts';
@@ -114,6 +115,7 @@ export async function wrapUp(ludus: Ludus, report: EvaluationReport, feedback?: 
   if (report.kind === 'judge') for (const fault of opponentsFaults(report, options)) warn(fault);
   const meaningless = report.kind === 'tune' && whyMeaningless(report.spec, report.tuning);
   if (meaningless) warn(meaningless);
+  await warnOfKnownDeals(ludus, report.spec);
 
   const last = (report.kind === 'tune' ? report.closing : undefined) ?? report;
   const { setAside = [] } = last.summary;
