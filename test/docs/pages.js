@@ -60,11 +60,23 @@ export const PAGES = {
       cp examples/fruitbots/sweeper.js mine/bot.js && cp examples/fruitbots/wanderer.js rival.js`,
     commands: {
       'compare fruitbots mine': { status: ANY_VERDICT },
-      'git archive': {
+      'git:main:bot': {
         before: `
-          mkdir bot && cp rival.js bot/bot.js && git init -q && git add bot &&
-          git -c user.name=Reader -c user.email=reader@example.org commit -qm 'Add a bot' &&
-          git update-ref refs/remotes/origin/main HEAD && cp mine/bot.js bot/bot.js`,
+          commit() { git add bot && git -c user.name=Reader -c user.email=reader@example.org commit -qm "$1"; } &&
+          git init -qb main && mkdir bot && cp rival.js bot/bot.js && commit 'Add a bot' &&
+          git update-ref refs/remotes/origin/main HEAD &&
+          git switch -qc rare-fruit && cp mine/bot.js bot/bot.js`,
+      },
+      'ludus gate': { before: `commit 'Improve the bot'` },
+    },
+  },
+
+  debugging: {
+    saves: ['mine.cpp'],
+    commands: {
+      valgrind: { status: NO },
+      '--inspect-brk': {
+        skip: 'it waits for a debugger to attach, which debugging.system.test.ts does',
       },
     },
   },
@@ -79,9 +91,17 @@ export const PAGES = {
   },
 
   'http-bots': {
-    saves: ['passer.py'],
+    saves: ['first.py'],
     commands: {
-      'run hive http://': { before: 'flask --app passer run --port 5000 & answers 5000' },
+      'run connect4 http://': {
+        before: 'flask --app first run --port 5000 & flask=$! && answers 5000',
+      },
+      'serve-bot': {
+        before: 'kill $flask; wait $flask; stop_server',
+        fill: { '--port 5000': '--port 5000 &' },
+      },
+      // This is the run against serve-bot, so it replaces the entry that starts Flask.
+      '# in another terminal': { before: 'answers 5000' },
       'curl -H': {
         before: `
           export LUDUS_TOKEN=$(openssl rand -hex 32) &&
@@ -95,27 +115,18 @@ export const PAGES = {
 
   judge: {
     setup: `
-      ludus new filler teachers-bot && ludus new filler submissions/ada &&
-      python3 -m zipfile -c submissions.zip submissions/ada`,
+      ludus new filler teachers-bot && ludus new filler submissions/ada && mkdir submissions/brian &&
+      python3 -m zipfile -c submissions.zip submissions/*`,
     commands: {
-      '--each examples/connect4/class': { status: NO },
-      'judge filler': { status: [0, NO] },
-      'mine.c': { status: NO },
+      'ludus judge': { status: NO },
       'evaluations resume': { status: NO },
-      '--lost-by ada': {
-        before:
-          'ludus judge connect4 examples/connect4/class/ada --against builtin:lookahead || [ $? = 1 ]',
-      },
       'replay MATCH': { fill: LATEST_MATCH },
-      'evaluations/judge': { before: 'ludus bots add filler submissions/ada && serve ludus serve' },
+      'api=': { before: 'serve ludus serve' },
     },
   },
 
   ladders: {
-    commands: {
-      // The page makes the same ladder twice, so the server gets a store of its own.
-      'api=': { before: 'serve ludus serve --data served' },
-    },
+    commands: { 'api=': { before: 'serve ludus serve' } },
   },
 
   'match-lists': {
@@ -155,7 +166,11 @@ export const PAGES = {
     },
   },
 
-  'own-games': { saves: ['nim/game.ts', 'nim/bots/clever.js'] },
+  'own-games': {
+    saves: ['nim/game.ts', 'nim/bots/clever.js'],
+    setup: 'cp nim/bots/clever.js mine.js',
+    commands: { 'games export': { before: 'serve ludus serve' } },
+  },
 
   referees: {
     saves: ['nim/game.yaml', 'nim/referee.py', 'nim/bots/clever.py', 'nim/bots/timid.py'],
@@ -167,19 +182,18 @@ export const PAGES = {
       'judge connect4 --each': { status: NO },
       'bots export': { status: BAD_INPUT },
       // On its keyed seeds, Brian's weak bot fails now and then.
-      'judge connect4 ada brian': { status: [0, NO] },
+      'judge connect4 ada@1': { status: [0, NO] },
     },
   },
 
   tuning: {
-    setup: `
-      sed 's/{ distance, rarity, caution }/{ greed: distance, rarity = 1, caution = 0.5 }/' \\
-        examples/fruitbots/forager/bot.js | tee bot.js >mine/bot.js`,
     commands: {
       'ludus compare': { status: ANY_VERDICT },
       // These only show how flags are written, and a whole tuning takes a minute or two.
-      'tune fruitbots mine': { fill: { '--bot': '--matches 200 --bot' }, status: ANY_VERDICT },
-      'tune fruitbots bot.js': { fill: { '--bot': '--matches 200 --bot' }, status: ANY_VERDICT },
+      'tune fruitbots mine': {
+        fill: { tune: 'tune --matches 200 --max-matches 200' },
+        status: ANY_VERDICT,
+      },
     },
   },
 

@@ -29,7 +29,7 @@ const PORTS = [7700, 7701, 7702, 7703, 7732, 7779, 5000];
 const PORT = new RegExp(`(?<=:|--port |-p |ready |answers )(${PORTS.join('|')})\\b`, 'g');
 
 /** A reader leaves this running, and goes on in another terminal. */
-const FOREGROUND_SERVER = /^[^&\n]*\bludus serve\b[^&\n]*$/;
+const FOREGROUND_SERVER = /^[^&\n]*\bludus serve(?![\w-])[^&\n]*$/;
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
