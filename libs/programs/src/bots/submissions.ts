@@ -2,6 +2,7 @@
 
 import {
   InputError,
+  VIRTUAL_ENVIRONMENT_MARK,
   enforceQuota,
   isSkipped,
   messageOf,
@@ -167,6 +168,18 @@ async function* fromArchive(archive: Archive, quotas: Quotas): AsyncIterable<Sub
   }
 }
 
+/** Leaves out what `readBotFiles` leaves out of a folder. Paths are from the bot's own folder. */
+function withoutSkipped(files: readonly SentFile[]): SentFile[] {
+  const environments = new Set(
+    files
+      .filter((file) => file.path.endsWith(`/${VIRTUAL_ENVIRONMENT_MARK}`))
+      .map((file) => path.posix.dirname(file.path)),
+  );
+  const isInEnvironment = (file: string) =>
+    [...file.matchAll(/\//g)].some(({ index }) => environments.has(file.slice(0, index)));
+  return files.filter((file) => !isSkipped(file.path) && !isInEnvironment(file.path));
+}
+
 /** A lone folder is the one that was chosen, and several items are its contents. */
 async function* fromSentFolder(
   sent: readonly SentFile[],
@@ -186,13 +199,14 @@ async function* fromSentFolder(
   for (const [item, name] of students) {
     yield await submissionOf(name, async () => {
       const budget = new FileBudget(quotas);
+      const given = (byItem.get(item) ?? []).flatMap(({ steps, isFolder, content }) =>
+        isFolder ? [] : { path: steps.slice(classSteps.length + 1).join('/') || item, content },
+      );
       const files = [];
-      for (const { steps, isFolder, content } of byItem.get(item) ?? []) {
-        const inside = steps.slice(classSteps.length + 1).join('/');
-        if (isFolder || isSkipped(inside)) continue;
+      for (const { path: file, content } of withoutSkipped(given)) {
         budget.addFile();
         budget.addBytes(content.size);
-        files.push({ path: inside || item, bytes: await content.read(0, content.size) });
+        files.push({ path: file, bytes: await content.read(0, content.size) });
       }
       return files;
     });

@@ -102,8 +102,10 @@ export function fromDrop(drop: DataTransfer): () => Promise<PickedBot> {
 }
 
 export function classFromDrop(drop: DataTransfer): () => Promise<PickedFile[]> {
-  const read = holdDrop(drop, BOT_DEPTH.inClass);
-  return async () => pruned(await read(), BOT_DEPTH.inClass);
+  // Several items are the submissions themselves.
+  const botDepth = drop.items.length > 1 ? BOT_DEPTH.alone : BOT_DEPTH.inClass;
+  const read = holdDrop(drop, botDepth);
+  return async () => pruned(await read(), botDepth);
 }
 
 interface Uploader {
