@@ -89,7 +89,9 @@ export class UploadsService implements OnApplicationShutdown {
     const { headers, raw } = request;
     const announced = Number(headers['content-length'] ?? limits.largest);
     checkSize(announced);
-    const space = await this.disk.take(accountOf(request), endOf(raw), limits.room ?? announced);
+    // A class would take all of its caller's share, who may be uploading its opponents meanwhile.
+    const share = `${limits.quota} ${accountOf(request)}`;
+    const space = await this.disk.take(share, endOf(raw), limits.room ?? announced);
     let file: FileHandle | undefined;
     const close = async () => {
       space.release();
