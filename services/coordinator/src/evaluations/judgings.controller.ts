@@ -1,11 +1,11 @@
 import { NDJSON_TYPE, SubmissionsQuery } from '@ludus/contracts';
-import { Controller, Header, Req, StreamableFile } from '@nestjs/common';
+import { Controller, Header, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import { accountOf } from '../access/admission.ts';
 import { endOf, onEnd } from '../http/connections.ts';
 import { FairQueue } from '../http/fair-queue.ts';
-import { Answers, Api, Id, Query, Route, TakesForm, streamed } from '../http/route.ts';
+import { Answers, Api, Id, Query, Route, TakesForm, asCsv, streamed } from '../http/route.ts';
 import { ClassUploadsService } from './class-uploads.service.ts';
 
 const ZIP_TYPE = 'application/zip';
@@ -38,8 +38,7 @@ export class JudgingsController {
   @Route('GET evaluations/:id/marks.csv', 'reader')
   @Answers("A judging's marks so far, with a row for each bot", 'text/csv')
   async marks(@Api() api: Api, @Id() id: string) {
-    const csv = Buffer.from(await api.judgings.marks(id));
-    return new StreamableFile(csv, { type: 'text/csv; charset=utf-8' });
+    return asCsv(await api.judgings.marks(id));
   }
 
   @Route('GET evaluations/:id/feedback.zip', 'member')
