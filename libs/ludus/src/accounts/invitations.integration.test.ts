@@ -61,6 +61,19 @@ for (const { name, available, locate } of STORES) {
       expect((await join(link, 'Zoë B. Weiß')).role).toBe('member');
     });
 
+    it('keeps in a name nothing that is hidden, except what its script needs', async () => {
+      const link = await invite();
+      const persian = '\u0639\u0644\u06cc\u200c\u0631\u0636\u0627';
+      const names = [];
+      for (const given of ['\u202eecarG', '\u200e Di \u200b Ng\u00ad', persian])
+        names.push((await join(link, given)).name);
+      expect(names).toEqual(['ecarG', 'Di Ng', persian]);
+
+      const { token } = await join(link, 'Ed\u200b');
+      await tokens.create({ names: ['Ed'], role: 'member', replace: true });
+      expect(await tokens.find(token)).toBeUndefined();
+    });
+
     it('gives a name to one of those who ask at once, by whichever link', async () => {
       const names = ['Cy Do', 'cy do', 'CyDo', 'Ｃy Do', 'C y Do'];
       const links = await Promise.all(names.map(() => invite()));

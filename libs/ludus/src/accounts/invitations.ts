@@ -1,4 +1,5 @@
 import {
+  AccountName,
   DEFAULT_INVITATION_DAYS,
   InputError,
   MAX_INVITATION_DAYS,
@@ -27,6 +28,18 @@ const ENDINGS = {
 const keyOf = (name: string) =>
   lookalikeKey(name.replace(/\p{Default_Ignorable_Code_Point}/gu, '')).replaceAll(' ', '');
 
+/** Some scripts and emoji are spelled with joiners and variation selectors, so those stay. */
+const HIDDEN = /(?![\p{Join_Control}\p{Variation_Selector}])\p{Default_Ignorable_Code_Point}/gu;
+
+/**
+ * An admin must be able to type what they read. And in a spreadsheet, a mark that turns the direction of text
+ * would make one name read as another.
+ */
+function visibleName(given: string): string {
+  if (keyOf(given) === '') throw new InputError('a name needs a character that can be seen');
+  return AccountName.parse(given.replace(HIDDEN, ''));
+}
+
 function expiryOf(wanted: string | undefined, now: number): number {
   if (wanted === undefined) return now + DEFAULT_INVITATION_DAYS * DAY_MS;
   const expiry = Date.parse(wanted);
@@ -53,7 +66,6 @@ async function requireOpen(store: Store, secret: string): Promise<Invitation> {
 
 async function addAccount({ accounts }: Store, name: string): Promise<void> {
   const key = keyOf(name);
-  if (key === '') throw new InputError('a name needs a character that can be seen');
   const isTaken = (await accounts.listNames()).some((other) => keyOf(other) === key);
   // An admin makes tokens without the invitations' lock, and may have taken the name just now.
   if (!isTaken && (await accounts.add(name))) return;
@@ -103,9 +115,10 @@ export class Invitations implements InvitationApi {
     return { ladder: hasLadder ? ladder : null, expiresAt };
   }
 
-  async accept({ secret, name }: Acceptance) {
+  async accept({ secret, name: given }: Acceptance) {
     // Anyone may call this, and only the holder of an open link may make others wait for a lock.
     const { ladder } = await this.check({ secret });
+    const name = visibleName(given);
     return this.store.transaction(async (store) => {
       await store.invitations.lock();
       const { id } = await requireOpen(store, secret);
