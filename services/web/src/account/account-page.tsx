@@ -35,6 +35,8 @@ async function signIn(token: string): Promise<void> {
 /** The page that asked for a token. Anyone can make such a link, so it counts only within this site. */
 function findNextPage(): string | undefined {
   const next = new URLSearchParams(location.search).get('next') ?? '';
+  // An invitation's secret stays out of the query, and its page is of no use without it.
+  if (next === paths.join) return undefined;
   return /^\/(?![/\\])\S*$/.test(next) ? next : undefined;
 }
 

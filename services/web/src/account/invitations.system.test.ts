@@ -112,3 +112,18 @@ it.runIf(hasBrowser)('leads a newcomer from the link to the ladder', async (cont
   await page.reload();
   await page.getByText('This invitation has been revoked').waitFor();
 });
+
+it.runIf(hasBrowser)(
+  "signs a member in from a link's page, and sends no secret",
+  async (context) => {
+    const [{ token }] = (await call('admin', 'POST tokens', { names: ['Di'] })).json.tokens;
+    const { secret } = (await call('admin', 'POST invitations', {})).json;
+    const page = await openPage(context, `${server.url}/join#${secret}`);
+    await page.getByRole('link', { name: 'Sign in' }).click();
+    await page.getByLabel('Token').fill(token);
+    context.expect(page.url()).not.toContain(secret);
+    await press(page, 'Sign in');
+    await page.getByText('Your bots').waitFor();
+    context.expect(new URL(page.url()).pathname).toBe('/account');
+  },
+);

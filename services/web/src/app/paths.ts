@@ -33,5 +33,6 @@ export const paths = {
   bot: (game: string, name: string, version?: number) => pathOf(['bots', game], { name, version }),
   cluster: '/cluster',
   account: '/account',
+  join: '/join',
   signIn: (next: string) => pathOf(['account'], { next }),
 };
