@@ -225,7 +225,7 @@ export class Ladders implements LadderApi {
   }
 
   private async idOf(name: string): Promise<string> {
-    const id = await this.store.ladders.find(name.trim().toLowerCase());
+    const id = await this.store.ladders.find(name);
     if (id === undefined) throw noLadder(name);
     return id;
   }

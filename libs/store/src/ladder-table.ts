@@ -22,9 +22,9 @@ export class LadderTable {
     return row !== undefined;
   }
 
-  /** The id of its evaluation. */
+  /** The id of its evaluation. Names are stored in lower case, and found in any. */
   async find(name: string): Promise<string | undefined> {
-    return (await this.named.where('name', '=', name).executeTakeFirst())?.id;
+    return (await this.named.where('name', '=', name.trim().toLowerCase()).executeTakeFirst())?.id;
   }
 
   /** By name. */

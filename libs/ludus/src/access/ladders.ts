@@ -213,7 +213,7 @@ export function ladderMethods(caller: Caller) {
     showLadder(ladder, await caller.visibilityOf(ladder.evaluation));
 
   async function visibilityOf(name: string): Promise<Visibility> {
-    const id = await caller.context.store.ladders.find(name.trim().toLowerCase());
+    const id = await caller.context.store.ladders.find(name);
     return id === undefined ? caller.visibility() : caller.visibilityOf(id);
   }
 
