@@ -21,7 +21,7 @@ export { listVerdicts } from './kinds/judging/marks.ts';
 export { resolveNeed } from './kinds/judging/pass-mark.ts';
 export { list } from './kinds/list/index.ts';
 export { openTemporaryFile } from './kinds/list/spool.ts';
-export { seatRangeAt, seatsAt } from './kinds/tables.ts';
+export { seatRangeAt } from './kinds/tables.ts';
 export { tournament } from './kinds/tournament/index.ts';
 export { tuning } from './kinds/tuning/index.ts';
 export { Ladders, readLeaders } from './ladders.ts';

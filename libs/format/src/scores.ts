@@ -22,7 +22,7 @@ export function placesFor(standings: readonly Pick<Standing, 'score'>[]): number
   return Math.min(MOST_PLACES, Math.max(0, ...needed));
 }
 
-export function describeScore(value: number, places: number): string {
+function describeScore(value: number, places: number): string {
   const digits = { minimumFractionDigits: places, maximumFractionDigits: places };
   const isLost = value !== 0 && places === MOST_PLACES && Math.abs(value) < 10 ** (1 - places);
   if (isLost || Math.abs(value) >= 1e18) return value.toExponential(3);

@@ -15,9 +15,9 @@ export {
 } from './lease-table.ts';
 export type { StoredLine, StoredOptions } from './list-table.ts';
 export { toPage } from './page.ts';
-export type { NewPairing, PairingSetup, QuickPairings, StoredPairing } from './pairing-table.ts';
+export type { NewPairing, QuickPairings, StoredPairing } from './pairing-table.ts';
 export { parsePostgresUrl } from './postgres-url.ts';
-export type { Fingerprint, SeatedResult, StoredResult } from './result-table.ts';
+export type { SeatedResult, StoredResult } from './result-table.ts';
 export type { MatchSet } from './result-search.ts';
 export {
   GAME,

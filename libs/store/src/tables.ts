@@ -188,7 +188,7 @@ export interface Tables extends HealingTables {
     deadline: number;
     /** The lane of the queue that its job last went to. */
     lane: string;
-    /** JSON, whose meaning is the evaluation library's. */
+    /** JSON, whose meaning is the scheduling library's. */
     history: string | null;
   };
 
@@ -204,6 +204,7 @@ export interface Tables extends HealingTables {
     seats: string;
     /** A bit for each member of the pairing that ranked below another. */
     losers: number;
+    /** The schema requires this and `losers`, but searches read `resultMarks`. */
     faulted: number;
     worker: string;
     attempt: number;
