@@ -109,7 +109,10 @@ export class Matches {
         : undefined;
     const results = query.where?.length
       ? await readSelected<SeatedResult>(this.store, evaluation, {
-          ...{ where: query.where, sources: this.reader.sources, firstUnplayed, read },
+          where: query.where,
+          sources: this.reader.sources,
+          firstUnplayed,
+          read,
           isFull: after && ((page) => page.length > limit),
         })
       : await read({ before: await firstUnplayed?.() });

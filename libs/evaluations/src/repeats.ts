@@ -52,10 +52,20 @@ export class Repeats {
       throw new InputError(`the match cannot be played again now: ${why}`, 'conflict');
     }
     await this.store.repeats.add({
-      ...{ id: randomUUID(), evaluation: number, fromTurn },
-      ...{ matchId: match.id, caller: caller ?? ADMINS, lane: lane.name },
-      ...{ requestedAt: Date.now(), status: 'waiting', outcome: '' },
-      ...{ attempt: 0, issued: 0, issuedAt: 0, deadline: 0, history: null },
+      id: randomUUID(),
+      evaluation: number,
+      fromTurn,
+      matchId: match.id,
+      caller: caller ?? ADMINS,
+      lane: lane.name,
+      requestedAt: Date.now(),
+      status: 'waiting',
+      outcome: '',
+      attempt: 0,
+      issued: 0,
+      issuedAt: 0,
+      deadline: 0,
+      history: null,
       slots: caller === undefined ? 1 : widthOf(spec, kind.footprintOf(spec)),
     });
     await wakeScheduler(queue);

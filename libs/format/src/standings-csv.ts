@@ -39,7 +39,11 @@ function ratingCells(standing: Standing): Cells {
 function figuresOf(standing: Standing): Cells {
   const { wins, draws, losses, faults, provisional, aheadOf, group, score, winnings } = standing;
   return {
-    ...{ wins, draws, losses, provisional, ...faults },
+    wins,
+    draws,
+    losses,
+    provisional,
+    ...faults,
     ...(score ?? ratingCells(standing)),
     group: group + 1,
     over_next: round(aheadOf?.los, 4),
@@ -84,7 +88,10 @@ export function ladderCsv({ bots, seats }: Ladder, all = false): string {
       ...(standing && figuresOf(standing)),
       // That of a bot without a place is not of the same seeds.
       ...(rank === null && { relative: undefined }),
-      ...{ rank, bot, owner, membership },
+      rank,
+      bot,
+      owner,
+      membership,
     }));
   return tabulate(headsOf(rows, { isForOne: seats === 1 }), rows);
 }
@@ -111,8 +118,14 @@ export function comparisonCsv(compared: Compared): string {
   const [candidate, baseline] = spec.entrants.map(({ name }) => name);
   const owner = summary.standings.find(({ bot }) => bot === candidate)?.owner;
   const row = {
-    ...{ candidate, ...(owner !== undefined && { owner }), baseline, verdict, matches },
-    ...{ ...leadCells(compared), provisional, llr: round(llr, 2) },
+    candidate,
+    ...(owner !== undefined && { owner }),
+    baseline,
+    verdict,
+    matches,
+    ...leadCells(compared),
+    provisional,
+    llr: round(llr, 2),
   };
   return tabulate(Object.keys(row), [row]);
 }
@@ -120,8 +133,12 @@ export function comparisonCsv(compared: Compared): string {
 /** The values mean something only with the `verdict` of the comparison that ends the tuning. */
 export function tuningCsv({ parameters }: TuneSpec, { values }: Tuning, verdict: string): string {
   const rows = parameters.map(({ name, value, min, max }) => ({
-    ...{ parameter: name, start: value, tuned: values[name] ?? value },
-    ...{ min, max, verdict },
+    parameter: name,
+    start: value,
+    tuned: values[name] ?? value,
+    min,
+    max,
+    verdict,
   }));
   return tabulate(['parameter', 'start', 'tuned', 'min', 'max', 'verdict'], rows);
 }

@@ -86,8 +86,16 @@ export class KnownTables {
     const number = state.pairings++;
     this.keying ??= await loadKeying(this.store, evaluation);
     const pairing = this.keying<StoredPairing>({
-      ...{ evaluation: evaluation.number, pairing: number, members, identity: null, shift: 0 },
-      ...{ samples: 0, nextSample: 0, samplesPlayed: 0, sampleMs: null, tally: null },
+      evaluation: evaluation.number,
+      pairing: number,
+      members,
+      identity: null,
+      shift: 0,
+      samples: 0,
+      nextSample: 0,
+      samplesPlayed: 0,
+      sampleMs: null,
+      tally: null,
       setup: spec.seed === null || isForOne ? {} : { seed: sampleSeed(spec.seed, number) },
     });
     this.add(pairing);

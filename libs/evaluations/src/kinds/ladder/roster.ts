@@ -107,8 +107,14 @@ export class Roster {
     this.spec = { ...spec, entrants: [...spec.entrants] };
     this.knownEntrants = spec.entrants.length;
     this.state = {
-      ...{ turn: 0, joins: 0, pairings: 0, rated: 0, members: [] },
-      ...{ failures: [], inquiry: null, apart: [] },
+      turn: 0,
+      joins: 0,
+      pairings: 0,
+      rated: 0,
+      members: [],
+      failures: [],
+      inquiry: null,
+      apart: [],
       ...(state !== null && (JSON.parse(state) as Partial<State>)),
     };
   }

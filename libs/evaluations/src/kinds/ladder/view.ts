@@ -159,7 +159,15 @@ export async function describeLadder(
     const { name, membership, strikes, matches, joinedAt, playedAt, gameFailures } = entry;
     const [activity, reason] = activityOf(scene, entry);
     return {
-      ...{ bot, name, registered, hash, seats, parameters, membership, activity, reason },
+      bot,
+      name,
+      registered,
+      hash,
+      seats,
+      parameters,
+      membership,
+      activity,
+      reason,
       ...(owners.has(bot) && { owner: owners.get(bot) }),
       problem: membership === 'aside' ? (problems.get(entry.entrant) ?? null) : null,
       strikes,
