@@ -80,7 +80,7 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     const { api, store, play, pruneTo, stateOf, expect } = await open(context, size);
     const judging = await play('judging');
     await pruneTo(0);
-    expect((await store.results.findChecks(1, 0, 1)).get(0)).toEqual({
+    expect((await store.checks.range(1, 0, 1)).get(0)).toEqual({
       problem: null,
       buildOutput: '',
     });

@@ -1,11 +1,4 @@
-import {
-  decodeText,
-  type Attributes,
-  type BotCheck,
-  type MatchKey,
-  type MatchResult,
-  type SeatResult,
-} from '@ludus/contracts';
+import type { Attributes, MatchKey, MatchResult, SeatResult } from '@ludus/contracts';
 import { entrantInSeat } from '@ludus/match';
 import { sql, type ExpressionBuilder } from 'kysely';
 import { ColumnTable } from './column-table.ts';
@@ -30,8 +23,6 @@ const COLUMNS = [
   'attributes',
 ] as const;
 const SCAN_ROWS = 500;
-/** The files of no pairing are the checks of a judging's submissions, by number. */
-const CHECKS = -1;
 
 export interface StoredResult extends MatchKey, MatchResult {
   readonly worker: string;
@@ -261,37 +252,6 @@ export class ResultTable {
       .limit(1)
       .executeTakeFirst();
     return row && { firstSample: row.firstSample, file: new Uint8Array(row.file) };
-  }
-
-  /** Kept out of the spec, which is read for every batch, as a compiler may have much to say. */
-  async addCheck(evaluation: number, submission: number, check: BotCheck): Promise<void> {
-    const file = Buffer.from(JSON.stringify(check));
-    await this.db.sql
-      .insertInto('replays')
-      .values({ evaluation, pairing: CHECKS, firstSample: submission, file })
-      .execute();
-  }
-
-  async replaceCheck(evaluation: number, submission: number, check: BotCheck): Promise<void> {
-    await this.db.sql
-      .updateTable('replays')
-      .set({ file: Buffer.from(JSON.stringify(check)) })
-      .where((eb) => eb.and({ evaluation, pairing: CHECKS, firstSample: submission }))
-      .execute();
-  }
-
-  /** By submission, from `first` up to `end`. */
-  async findChecks(evaluation: number, first: number, end: number): Promise<Map<number, BotCheck>> {
-    const rows = await this.db.sql
-      .selectFrom('replays')
-      .select(['firstSample', 'file'])
-      .where('evaluation', '=', evaluation)
-      .where('pairing', '=', CHECKS)
-      .where('firstSample', '>=', first)
-      .where('firstSample', '<', end)
-      .execute();
-    const parse = (file: Uint8Array) => JSON.parse(decodeText(file)) as BotCheck;
-    return new Map(rows.map(({ firstSample, file }) => [firstSample, parse(file)]));
   }
 
   private inOrder(evaluation: number, after: MatchKey | undefined) {

@@ -7,6 +7,7 @@ import { BotTable } from './bot-table.ts';
 import { BuildTable } from './build-table.ts';
 import { ColumnTable } from './column-table.ts';
 import { CaseTable } from './case-table.ts';
+import { CheckTable } from './check-table.ts';
 import { DeletionTable } from './deletion-table.ts';
 import { EntryTable } from './entry-table.ts';
 import { Erasure } from './erasure.ts';
@@ -53,6 +54,7 @@ export class Store {
   readonly builds: BuildTable;
   readonly columns: ColumnTable;
   readonly cases: CaseTable;
+  readonly checks: CheckTable;
   readonly deletions: DeletionTable;
   readonly entries: EntryTable;
   readonly erasure: Erasure;
@@ -81,6 +83,7 @@ export class Store {
     this.builds = new BuildTable(db);
     this.columns = new ColumnTable(db);
     this.cases = new CaseTable(db);
+    this.checks = new CheckTable(db);
     this.deletions = new DeletionTable(db);
     this.entries = new EntryTable(db);
     this.erasure = new Erasure(db);

@@ -62,7 +62,7 @@ export const judging: Kind<JudgeSpec, JudgeRequest> = {
     for (const [offset, { name }] of botsOfCheck(evaluation, range).entries()) {
       const [entrant, check] = [range.firstEntrant + offset, checks[offset]];
       if (!check || entrant < spec.opponents) continue;
-      await store.results.addCheck(number, spec.submissions.indexOf(name), check);
+      await store.checks.add(number, spec.submissions.indexOf(name), check);
       if (check.problem !== null) dropped += await store.pairings.dropEntrant(number, entrant);
     }
     // Even if nothing was dropped: a judging with no bot that can play is finished by this update.
@@ -89,9 +89,9 @@ export const judging: Kind<JudgeSpec, JudgeRequest> = {
     const { number, spec } = evaluation;
     for (const [submission, name] of spec.submissions.entries()) {
       if (!labels.has(name)) continue;
-      const [check] = (await store.results.findChecks(number, submission, submission + 1)).values();
+      const [check] = (await store.checks.range(number, submission, submission + 1)).values();
       const problem = check?.problem === null ? null : ERASED;
-      if (check) await store.results.replaceCheck(number, submission, { problem, buildOutput: '' });
+      if (check) await store.checks.replace(number, submission, { problem, buildOutput: '' });
     }
     return {
       spec: { ...spec, submissions: spec.submissions.map((name) => labels.get(name) ?? name) },

@@ -76,7 +76,7 @@ export async function listVerdicts(
 
   const pairings = await store.pairings.all(number);
   const [first, end] = [Number(cursor), Number(cursor) + limit];
-  const checks = await store.results.findChecks(number, first, end);
+  const checks = await store.checks.range(number, first, end);
   const submissions = spec.submissions.slice(first, end);
   const judged = spec.entrants.filter(({ name }) => submissions.includes(name));
   const owners = await loadOwners(store, spec.conditions.game, judged);

@@ -155,7 +155,7 @@ export async function planJudging(
     checks,
     async storeMore(store, { number }) {
       for (const [submission, problem] of problems)
-        await store.results.addCheck(number, submission, { problem, buildOutput: '' });
+        await store.checks.add(number, submission, { problem, buildOutput: '' });
     },
   };
 }
