@@ -45,7 +45,9 @@ export function scriptForNode(
     replyKb * 1024,
   ];
   const map = isAsWritten ? undefined : sourceMapOf(program);
+  // The conditions may be a server's, and this script runs in no sandbox, so they go in only as data.
   const given = {
+    clockScale,
     guest: `'use strict';(${String(guest)})(${values.map(String).join()})`,
     source: map ? joined + linkTo(map) : joined,
     map,
@@ -63,7 +65,7 @@ let before;
 // By its CPU time, as in an isolate, so that a pause does not move it.
 const clock = () => {
   const { user, system } = process.cpuUsage(before);
-  return ${EPOCH_MS} + Math.floor(((user + system) / 1000) * ${clockScale});
+  return ${EPOCH_MS} + Math.floor(((user + system) / 1000) * given.clockScale);
 };
 // Node applies no source map to a script of vm's.
 const ownFrames = (stack) =>
