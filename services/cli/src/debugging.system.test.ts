@@ -1,5 +1,6 @@
 import { ludus, ludusJson, start, startService, stillRunning } from '#test/command.ts';
 import { tempFolder } from '#test/files.ts';
+import { tempRepository } from '#test/git.ts';
 import { perlBot } from '#test/processes.ts';
 import { sumsBot, sumsGame } from '#test/referees.ts';
 import { execFile } from 'node:child_process';
@@ -139,6 +140,16 @@ function make_move() {
     expect(untimed.stderr).not.toContain('outside the sandbox');
   });
 
+  it("keeps a git revision in the sandbox, since it may be anybody's", async () => {
+    const repository = tempRepository({ 'mine.js': roamer('') });
+    const { status, stderr } = await ludus(
+      [...replay, '--with', 'mine=git:HEAD:mine.js', '--under', 'node'],
+      { cwd: repository.top, env: { LUDUS_DATA: `${here.cwd}/.ludus` } },
+    );
+    expect(stderr).toContain('must be the path of your own file');
+    expect(status).toBe(2);
+  });
+
   it.each([
     [['--with', 'mine', '--under', 'node'], 'must be the path of your own file'],
     [['--with', 'mine=builtin:random', '--under', 'node'], 'must be the path of your own file'],
@@ -194,6 +205,26 @@ describe("a bot in an outside referee's game", () => {
     expect((await started.stop(signal)).status).toBe(signal === 'SIGINT' ? 130 : null);
     await expect.poll(() => stillRunning(pids())).toEqual([]);
   });
+});
+
+it.runIf(has('python3'))('escapes an input for a terminal, and for nothing else', async () => {
+  const game = sumsGame('codingame');
+  const referee = game.referee.replace('$seed % 7 + $turn', '"1\\e[2J"');
+  const bots = tempFolder({ 'mine/bot': sumsBot(2) });
+  const here = { cwd: tempFolder({ ...game, referee }), env: { LUDUS_DATA: `${bots}/data` } };
+  const run = `run . mine=${bots}/mine twin=${bots}/mine --matches 2`;
+  const words = ['replay', `${(await ludusJson(run, here)).evaluation}-0-0-0`, '--input', 'mine'];
+  const inTerminal = ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath];
+  const [piped, shown] = await Promise.all([
+    ludus(words, here),
+    promisify(execFile)('python3', [...inTerminal, `${ROOT}/bin/ludus.js`, ...words], {
+      cwd: here.cwd,
+      env: { PATH: process.env.PATH, HOME: bots, NO_COLOR: '1', ...here.env },
+    }),
+  ]);
+  expect(piped.stdout).toBe('1\x1b[2J\n'.repeat(3));
+  expect(shown.stdout).toContain('[2J');
+  expect(shown.stdout).not.toContain('\x1b[2J');
 });
 
 it("gives a member their own bot's input from a server, and nobody else's", async (context) => {

@@ -116,8 +116,9 @@ async function fromMoves(ludus: Ludus, wanted: Wanted, player: Player, careful: 
 }
 
 /** What may be wrong with the input of a match that has no checksums. */
-function doubtsOf({ stored, seat, ...wanted }: Wanted, { protocol }: Player): string[] {
-  const stoppedAt = stopOf({ stored, seat, ...wanted });
+function doubtsOf(wanted: Wanted, { protocol }: Player): string[] {
+  const { stored, seat } = wanted;
+  const stoppedAt = stopOf(wanted);
   const doubts = {
     'a clock may be 1 ms off': hasClock(stored, seat) && !stored.conditions.referee,
     'the bot may have failed before the last lines':

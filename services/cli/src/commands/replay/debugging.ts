@@ -8,14 +8,15 @@ export interface DebugFlags {
   readonly timeLimit: boolean;
 }
 
-/** Nothing is escaped, not even for a terminal, since a debugger needs the very bytes. */
+/** A debugger needs the very bytes. A terminal gets them escaped, since a referee may pass on an opponent's words. */
 export async function printInput(ludus: Ludus, library: Library, stored: PastMatch, bot: string) {
   const { bytes, command, environment } = await library.readProcessInput(ludus, stored, bot);
   const variables = Object.entries(environment).map(
     ([name, value]) => `${name}=${shellWord(value)}`,
   );
   tell(`It was started as: ${[...variables, ...command.map(shellWord)].join(' ')}`);
-  await new Promise((resolve) => process.stdout.write(bytes, resolve));
+  const shown = process.stdout.isTTY ? asText(bytes.toString()) : bytes;
+  await new Promise((resolve) => process.stdout.write(shown, resolve));
 }
 
 /** What `verifyMatch` takes for these flags. With no limit a match may never end, so Ctrl-C must stop it cleanly. */
