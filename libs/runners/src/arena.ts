@@ -1,5 +1,4 @@
 import {
-  InputError,
   ServiceError,
   coresOf,
   type ByteRange,
@@ -8,55 +7,31 @@ import {
   type Entrant,
 } from '@ludus/contracts';
 import { GameCatalog, type Conformance } from '@ludus/games';
-import { OpeningError, gameReferee, type MatchStart, type Referee } from '@ludus/match';
-import {
-  BookShelf,
-  GameError,
-  UnfitOpening,
-  packBuiltin,
-  requireReturn,
-  unpackBot,
-  type Program,
-} from '@ludus/programs';
+import { OpeningError, type MatchStart, type Referee } from '@ludus/match';
+import { BookShelf, UnfitOpening, packBuiltin } from '@ludus/programs';
 import { setMaxListeners } from 'node:events';
 import type { MatchRange } from './batch.ts';
 import { playFromBook } from './books.ts';
 import { slotsThatFit } from './capacity.ts';
 import { CaseSets } from './case-sets.ts';
-import { untimed, type Debugging } from './debugging/debugging.ts';
+import type { Debugging } from './debugging/debugging.ts';
 import { settle, type OnDoubt } from './doubt.ts';
+import { Entrants, type Entered } from './entrants.ts';
 import { requireRoomForIsolates } from './isolate/control.ts';
-import { hostedReferee } from './isolate/hosted-referee.ts';
-import { IsolatePlayer } from './isolate/isolate-player.ts';
 import { SlotPool } from './isolate/slot.ts';
 import { admitIsolates, isolatedVmVersion, knownEscape } from './isolate/support.ts';
 import { MachineError } from './machine-limits.ts';
 import { protocolOf, type Played } from './match-record.ts';
 import { OwnGames } from './own-games.ts';
-import {
-  PreparedBots,
-  isIsolate,
-  isUnconfined,
-  isUrl,
-  type OnBuild,
-  type PreparedBot,
-} from './prepared-bots.ts';
+import { PreparedBots, isIsolate, isUnconfined, type OnBuild } from './prepared-bots.ts';
 import type { FindErased } from './process/build-cache.ts';
-import type { BuiltBot } from './process/builder.ts';
-import { ProcessPlayer } from './process/process-player.ts';
 import { watchesWallClock } from './process/wall-clock.ts';
-import { readIntact } from './read-package.ts';
-import { programReferee } from './referees/index.ts';
-import { RefereeCell, hasReferee } from './referees/referee-cell.ts';
-import { ugiReferee } from './referees/ugi.ts';
+import { Referees, type BuiltReferee } from './referees/referees.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { readSandboxSettings, type SandboxSettings } from './sandbox/settings.ts';
 import type { Player } from './table/player.ts';
-import { Pool, type Source } from './table/pool.ts';
+import { Pool } from './table/pool.ts';
 import { playAtTable, type Table, type TableReferee } from './table/table.ts';
-import { Service, serviceKey } from './url/service.ts';
-import { UrlPlayer } from './url/url-player.ts';
-import { endOnAbort } from './waiting.ts';
 
 export type ReadPackage = (hash: string, range?: ByteRange) => Promise<Uint8Array>;
 
@@ -99,23 +74,6 @@ function requireCores({ conditions, paces = [] }: MatchRange): void {
     );
 }
 
-const blameRefereeOf =
-  (game: string) =>
-  (error: unknown): never => {
-    if (!(error instanceof InputError)) throw error;
-    throw new GameError(game, `its referee cannot start: ${error.message}`, null);
-  };
-
-type LendReferee = (
-  signal: AbortSignal,
-  work: (referee: TableReferee) => Promise<Played[]>,
-) => Promise<Played[]>;
-
-type PreparedEntrant = Source<Player> & { readonly bot: PreparedBot };
-
-/** One that is being debugged has no `bot` to be played in any other way than it opens. */
-type Entered = Source<Player> & { readonly bot?: PreparedBot };
-
 /** Plays bots, given by hash, in sandboxes that it owns. Concurrent calls share none of them. */
 export class Arena {
   private readonly settings: SandboxSettings;
@@ -123,14 +81,12 @@ export class Arena {
   private readonly games: GameCatalog;
   private readonly ownGames: OwnGames;
   private readonly bots: PreparedBots;
-  /** The conditions of a bot's last check, which its evaluation asks for again. */
-  private readonly passedUnder = new WeakMap<PreparedBot, string>();
+  private readonly entrants: Entrants;
+  private readonly referees: Referees;
   private readonly builtins = new Map<string, Uint8Array>();
   private readonly caseSets = new CaseSets((hash) => this.options.readPackage(hash));
   private readonly shelf = new BookShelf((hash, range) => this.options.readPackage(hash, range));
   private readonly players = new Pool<Player>();
-  private readonly referees = new Pool<RefereeCell>();
-  private readonly services = new Map<string, Service>();
   private readonly slots: SlotPool;
   private readonly calls = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
@@ -147,6 +103,17 @@ export class Arena {
       this.settings,
       options.onBuild,
     );
+    const { settings, games, ownGames, bots, slots, players, onDoubt } = this;
+    const { readPackage } = options;
+    this.entrants = new Entrants({ settings, ownGames, bots, slots, readPackage, onDoubt });
+    this.referees = new Referees({
+      games,
+      ownGames,
+      bots,
+      slots,
+      players,
+      entrants: this.entrants,
+    });
   }
 
   /** What it can run. */
@@ -196,11 +163,11 @@ export class Arena {
       const entrants = await Promise.all(
         hashes.map((hash, entrant): Promise<Entered> =>
           entrant === debugging?.entrant
-            ? this.prepareDebugged(conditions, hash, debugging, stop)
-            : this.prepare(conditions, hash, stop),
+            ? this.entrants.prepareDebugged(conditions, hash, debugging, stop)
+            : this.entrants.prepare(conditions, hash, stop),
         ),
       );
-      const referee = await this.buildReferee(conditions, stop);
+      const referee = await this.referees.build(conditions, stop);
       const game = this.games.requireFacts(conditions);
       const watchers = entrants.map(
         ({ bot }, entrant) =>
@@ -240,28 +207,12 @@ export class Arena {
 
   /** Builds and starts a bot, and returns the build's output. Throws an InputError for one that cannot play at all. */
   check(conditions: Conditions, hash: string, signal?: AbortSignal): Promise<string> {
-    return this.call(signal, async (stop) => {
-      const { bot } = await this.prepare(conditions, hash, stop);
-      if (isUrl(bot)) {
-        await this.serviceAt(bot.url).check(bot.url, stop);
-        return '';
-      }
-      const key = JSON.stringify(conditions);
-      if (this.passedUnder.get(bot) !== key) {
-        if (isIsolate(bot)) await this.checkIsolate(conditions, bot, stop);
-        else await this.checkProcess(conditions, bot, stop);
-        this.passedUnder.set(bot, key);
-      }
-      return isIsolate(bot) ? '' : bot.output;
-    });
+    return this.call(signal, (stop) => this.entrants.check(conditions, hash, stop));
   }
 
   /** Builds the game's referee, if that is a program. Throws a GameError if it does not build. */
-  async checkReferee(conditions: Conditions, signal?: AbortSignal): Promise<void> {
-    await this.call(signal, (stop) => this.buildReferee(conditions, stop));
-    const { game, refereeBot } = conditions;
-    if (refereeBot)
-      await this.check(conditions, refereeBot.hash, signal).catch(blameRefereeOf(game));
+  checkReferee(conditions: Conditions, signal?: AbortSignal): Promise<void> {
+    return this.call(signal, (stop) => this.referees.check(conditions, stop));
   }
 
   /** The hash of the game's `builtin:random`, which can then play here whether or not it is stored. */
@@ -281,7 +232,7 @@ export class Arena {
     work: (player: Player, careful: boolean) => Promise<Value>,
   ): Promise<Value> {
     return this.call(undefined, async (stop) =>
-      this.players.lend([await this.prepare(conditions, hash, stop)], stop, (gather) => {
+      this.players.lend([await this.entrants.prepare(conditions, hash, stop)], stop, (gather) => {
         const attempt = async (careful: boolean) => {
           const [player] = (await gather(careful)) as [Player];
           return work(player, careful);
@@ -298,7 +249,7 @@ export class Arena {
     ask: Parameters<Referee['play']>[1],
   ): Promise<void> {
     await this.call(undefined, async (stop) =>
-      (await this.refereeOfRules(conditions)).play(start, ask, stop),
+      (await this.referees.ofRules(conditions)).play(start, ask, stop),
     );
   }
 
@@ -324,96 +275,14 @@ export class Arena {
     this.closing.abort();
     await Promise.allSettled([...this.calls, this.bots.settled()]);
     await Promise.all([this.players.close(), this.referees.close(), this.slots.close()]);
-    for (const service of this.services.values()) service.close();
+    this.entrants.close();
   }
 
   private readonly onDoubt = (reason: string) => this.options.onDoubt?.(reason);
 
-  private async prepare(
-    conditions: Conditions,
-    hash: string,
-    stop: AbortSignal,
-  ): Promise<PreparedEntrant> {
-    const game = await this.ownGames.readFacts(conditions);
-    const bot = await this.bots.get(game, hash, stop);
-    const open = async () => {
-      if (isIsolate(bot))
-        return new IsolatePlayer(await this.slots.launcher(), game, conditions, bot, this.onDoubt);
-      if (isUrl(bot)) return new UrlPlayer(this.serviceAt(bot.url), game, conditions, bot);
-      return ProcessPlayer.open(game, conditions, bot);
-    };
-    // A warm player keeps the conditions that it was opened under. Only the referee reads the options.
-    return { bot, key: `${hash} ${JSON.stringify({ ...conditions, options: undefined })}`, open };
-  }
-
-  private async prepareDebugged(
-    conditions: Conditions,
-    hash: string,
-    { wrapper }: Debugging,
-    stop: AbortSignal,
-  ): Promise<Entered> {
-    if (!wrapper) {
-      const timed = await this.prepare(conditions, hash, stop);
-      return { key: `${timed.key} untimed`, open: async () => untimed(await timed.open()) };
-    }
-    const { prepareWrapped } = await import('./debugging/wrapped-player.ts');
-    const game = await this.ownGames.readFacts(conditions);
-    const bot = unpackBot(await readIntact(this.options.readPackage, 'bot', hash));
-    const open = await prepareWrapped(
-      { game, conditions, hash, bot, wrapper },
-      this.settings,
-      stop,
-    );
-    return { key: `${hash} wrapped`, open };
-  }
-
-  /** Nothing unless the game's referee is a program. One that does not build is the game's failure, and no bot's. */
-  private async buildReferee(conditions: Conditions, stop: AbortSignal) {
-    const blameGame = blameRefereeOf(conditions.game);
-    if (conditions.refereeBot) {
-      const engine = await this.prepare(conditions, conditions.refereeBot.hash, stop).catch(
-        blameGame,
-      );
-      // A key of its own, so that no bot ever gets a sandbox in which a referee has run.
-      const source = { ...engine, key: `${engine.key} referee` };
-      const lend: LendReferee = (signal, work) =>
-        this.players.lend([source], signal, (gather) => work(ugiReferee(gather, conditions)));
-      return { bot: engine.bot, lend };
-    }
-    const { outline } = (await this.ownGames.read(conditions)) ?? {};
-    if (!outline || !hasReferee(outline)) return undefined;
-    const game = this.games.requireFacts(conditions);
-    const built = await this.bots.get(game, outline.referee.program, stop).catch(blameGame);
-    if (isIsolate(built) || isUrl(built))
-      throw new Error(`the referee of ${outline.name} is no process`);
-    const open = () => RefereeCell.open(outline, built, conditions).catch(blameGame);
-    const source = { key: String(conditions.gameHash), open };
-    const lend: LendReferee = (signal, work) =>
-      this.referees.lend([source], signal, (gather) => work(programReferee(gather)));
-    return { bot: built, lend };
-  }
-
-  private async checkIsolate(conditions: Conditions, bot: Program, stop: AbortSignal) {
-    requireReturn(bot);
-    requireRoomForIsolates(conditions.limits.memoryMb, 1);
-    const order = { kind: 'check', conditions, program: bot } as const;
-    const ending = await this.slots.lend(stop, (slot) => slot.run(order, stop));
-    if (ending.done && ending.reply) throw new InputError(ending.reply);
-  }
-
-  private async checkProcess(conditions: Conditions, bot: BuiltBot, stop: AbortSignal) {
-    const player = await ProcessPlayer.open(this.games.requireFacts(conditions), conditions, bot);
-    const close = () => player.close();
-    const check = async () => {
-      await player.checkStart();
-      if (player.protocol.engine) await player.checkEngine(player.protocol.engine);
-    };
-    await endOnAbort(stop, close, check).finally(close);
-  }
-
   private async playPrepared(
     entrants: readonly Entered[],
-    program: { readonly lend: LendReferee } | undefined,
+    program: BuiltReferee | undefined,
     range: MatchRange & Pick<Table, 'watchers'>,
     signal: AbortSignal,
     onMove: (() => void) | undefined,
@@ -431,22 +300,7 @@ export class Arena {
     if (programs.length > 0) requireRoomForIsolates(conditions.limits.memoryMb, programs.length);
     if (programs.length === seats)
       return slots.lend(signal, (slot) => slot.play({ ...range, programs, game }, signal, onMove));
-    return playWith(await this.refereeOfRules(conditions));
-  }
-
-  /** Of a game that is no program. A user's runs in an isolate host. */
-  private async refereeOfRules(conditions: Conditions): Promise<Referee> {
-    const game = await this.ownGames.readScript(conditions);
-    if (!game) return gameReferee(this.games.requireCode(conditions).rules);
-    requireRoomForIsolates(0, 1);
-    return hostedReferee(this.slots, conditions, game);
-  }
-
-  private serviceAt(url: URL): Service {
-    const key = serviceKey(url);
-    const service = this.services.get(key) ?? new Service(this.settings.urls);
-    this.services.set(key, service);
-    return service;
+    return playWith(await this.referees.ofRules(conditions));
   }
 
   private async call<Value>(
