@@ -2,8 +2,9 @@ import type { Conditions } from '@ludus/contracts';
 import { excerpt, type Fault } from '@ludus/match';
 import { MachineError } from '../machine-limits.ts';
 import { longReplyFault, memoryFault, timeoutFault } from '../match-record.ts';
+import type { Heard } from '../sandbox/answer-reader.ts';
 import type { CellEnding } from '../sandbox/sandbox.ts';
-import type { Budget, Heard } from '../sandbox/supervisor.ts';
+import type { Budget } from '../sandbox/supervisor.ts';
 
 const SIGKILL = 9;
 /** By Linux's numbers, which for these but 7 are also macOS's. */

@@ -19,9 +19,10 @@ import {
   type Declared,
   type Grant,
 } from '../match-record.ts';
+import type { Heard } from '../sandbox/answer-reader.ts';
 import { planMirror } from '../sandbox/mirror.ts';
 import { Pipe, type Owing } from '../sandbox/pipe.ts';
-import { CELL_MB, Supervisor, type Budget, type Heard } from '../sandbox/supervisor.ts';
+import { CELL_MB, Supervisor, type Budget } from '../sandbox/supervisor.ts';
 import type { Connection, Listener, Player } from '../table/player.ts';
 import { askInTurn } from '../url/http-exchange.ts';
 import type { BuiltBot } from './builder.ts';

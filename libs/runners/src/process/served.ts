@@ -12,7 +12,7 @@ import {
   type Launch,
 } from '@ludus/programs';
 import { Duplex } from 'node:stream';
-import type { Heard } from '../sandbox/supervisor.ts';
+import type { Heard } from '../sandbox/answer-reader.ts';
 import { JSON_HEADERS, faultOfError, nodeHttp, readResponse } from '../url/http-exchange.ts';
 import { causeIn, statedMemoryFault } from './faults.ts';
 import SERVE_FLASK from './serve-flask.py?raw';

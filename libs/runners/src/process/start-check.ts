@@ -6,7 +6,7 @@ import type { EngineTerms } from '@ludus/match';
 import { isForeign, platformOf, type Launch } from '@ludus/programs';
 import { MachineError } from '../machine-limits.ts';
 import { engineSetupOf, type Declared } from '../match-record.ts';
-import type { Heard } from '../sandbox/supervisor.ts';
+import type { Heard } from '../sandbox/answer-reader.ts';
 import type { BuiltBot } from './builder.ts';
 import { requireRunnableFiles } from './control.ts';
 import { describeExit } from './faults.ts';

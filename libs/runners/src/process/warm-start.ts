@@ -8,8 +8,9 @@
 import type { BotFile } from '@ludus/contracts';
 import { LANGUAGE_TABLE, mainOf, textOf, type Launch } from '@ludus/programs';
 import { Doubt } from '../doubt.ts';
+import type { Heard } from '../sandbox/answer-reader.ts';
 import { BOT_FOLDER, SCRATCH_FOLDER } from '../sandbox/sandbox.ts';
-import type { Budget, Heard, Supervisor } from '../sandbox/supervisor.ts';
+import type { Budget, Supervisor } from '../sandbox/supervisor.ts';
 import ADDRESS_ORDER from './address-order.py?raw';
 import type { BuiltBot } from './builder.ts';
 import LEADING_IMPORTS from './leading-imports.py?raw';

@@ -6,8 +6,9 @@ import type { BuiltBot } from '../process/builder.ts';
 import { runControl } from '../process/control.ts';
 import { describeExit, isDoubtful, isMeasured, machineFailureIn } from '../process/faults.ts';
 import { WarmStart, canStartWarm } from '../process/warm-start.ts';
+import type { Heard } from '../sandbox/answer-reader.ts';
 import { planMirror } from '../sandbox/mirror.ts';
-import { CELL_MB, Supervisor, type Heard, type SupervisorSpec } from '../sandbox/supervisor.ts';
+import { CELL_MB, Supervisor, type SupervisorSpec } from '../sandbox/supervisor.ts';
 import type { Warm } from '../table/pool.ts';
 import { RefereeFailure } from './failure.ts';
 

@@ -1,4 +1,5 @@
-import type { Heard, Supervisor } from './supervisor.ts';
+import type { Heard } from './answer-reader.ts';
+import type { Supervisor } from './supervisor.ts';
 
 /** So that whoever watches a silent process hears of it twice a second. */
 const PULSE_MS = 500;

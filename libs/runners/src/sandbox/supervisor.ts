@@ -14,8 +14,6 @@ import TRACER from './tracer.pl?raw';
 import WAITS from './waits.pl?raw';
 import WARM from './warm.pl?raw';
 
-export type { Heard };
-
 /** What an idle cell takes, roughly. */
 export const CELL_MB = 15;
 
