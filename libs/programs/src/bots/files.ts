@@ -138,6 +138,9 @@ export function readBotFiles(fileOrFolder: string, quotas: Quotas, skips?: Skips
 /** Never overwrites: the folder must be new or empty. */
 export function writeBotFiles(folder: string, files: readonly BotFile[]): void {
   try {
+    // Where letter case does not count, git would take it for a repository, and obey its settings.
+    const forGit = files.find((file) => /(^|\/)\.git(\/|$)/i.test(normalizePath(file.path)));
+    if (forGit) throw new Error(`git could take "${excerpt(forGit.path)}" for its own`);
     mkdirSync(folder, { recursive: true });
     if (!readdirSync(folder).every(isSkipped)) throw new Error('it is not empty');
     for (const file of files) {
