@@ -2,6 +2,7 @@ import {
   DEFAULT_INVITATION_DAYS,
   DEFAULT_INVITATION_USES,
   InvitationRequest,
+  allItems,
   invitationLink,
   isLoopback,
   type Invitation,
@@ -11,7 +12,7 @@ import { count, counted, describeMoment } from '@ludus/format';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api } from '../api/client.ts';
-import { fetchAll, useAction, usePages } from '../api/hooks.ts';
+import { useAction, usePages } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { Copyable } from '../ui/copy.tsx';
 import { ConfirmButton, Field, Form, type Answers } from '../ui/forms.tsx';
@@ -37,7 +38,7 @@ function InvitationForm({ onMade }: { onMade: (made: NewInvitation) => void }) {
   );
   const { data: ladders } = useQuery({
     queryKey: ['ladders to invite to'],
-    queryFn: () => fetchAll((page) => api().ladders.list(page)),
+    queryFn: () => allItems((page) => api().ladders.list(page)),
     meta: { isPaged: true },
   });
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();

@@ -1,8 +1,8 @@
-import type { TokenInfo } from '@ludus/contracts';
+import { allItems, type TokenInfo } from '@ludus/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api } from '../api/client.ts';
-import { PAGE_SIZE, fetchAll } from '../api/hooks.ts';
+import { PAGE_SIZE } from '../api/hooks.ts';
 import { ConfirmButton } from '../ui/forms.tsx';
 import { Card } from '../ui/page.tsx';
 import { Empty, Fetched } from '../ui/states.tsx';
@@ -50,7 +50,7 @@ export function TokenList() {
   const [search, setSearch] = useState('');
   const query = useQuery({
     queryKey: ['tokens'],
-    queryFn: () => fetchAll((page) => api().tokens.list(page)),
+    queryFn: () => allItems((page) => api().tokens.list(page)),
     meta: { isPaged: true },
   });
   const box = (

@@ -1,4 +1,4 @@
-import { allPages, type Page, type PageQuery } from '@ludus/contracts';
+import { allItems, type Page, type PageQuery } from '@ludus/contracts';
 import { useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { announceChange } from './changes.ts';
@@ -103,13 +103,6 @@ export function useIdempotencyKeys(): (request: object) => string {
   };
 }
 
-/** The items of all pages. */
-export async function fetchAll<Item>(fetchPage: (query: PageQuery) => Promise<Page<Item>>) {
-  const items = [];
-  for await (const page of allPages(fetchPage)) items.push(...page);
-  return items;
-}
-
 export const useGames = () =>
   useQuery({ queryKey: ['games'], queryFn: () => api().describeGames(), gcTime: Infinity });
 
@@ -117,6 +110,6 @@ export const useGames = () =>
 export function useVersions(game: string) {
   return useQuery({
     queryKey: ['versions', game],
-    queryFn: () => fetchAll((query) => api().listBots({ ...query, game })),
+    queryFn: () => allItems((query) => api().listBots({ ...query, game })),
   });
 }

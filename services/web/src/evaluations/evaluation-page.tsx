@@ -1,5 +1,6 @@
 import {
   InputError,
+  allItems,
   finalOf,
   hasStandings,
   whyUnresumable,
@@ -12,7 +13,7 @@ import { useEffect, useMemo, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useCaller } from '../account/caller.tsx';
 import { api, queries } from '../api/client.ts';
-import { fetchAll, useDownload, useToggle } from '../api/hooks.ts';
+import { useDownload, useToggle } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { BreakdownCard } from '../attributes/breakdown-card.tsx';
 import { ActionButton, ConfirmButton } from '../ui/forms.tsx';
@@ -82,7 +83,7 @@ function useDetails({ id, spec, summary, status, unbuilt }: Evaluation) {
     staleTime: Infinity,
     async queryFn() {
       const verdicts =
-        spec.kind === 'judge' ? await fetchAll((query) => api().listVerdicts(id, query)) : [];
+        spec.kind === 'judge' ? await allItems((query) => api().listVerdicts(id, query)) : [];
       const wanted = summary.comparison?.opponents && status !== 'running';
       const regressions = wanted
         ? await api().listRegressions(id, { limit: MOST_REGRESSIONS })
