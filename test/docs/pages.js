@@ -36,7 +36,7 @@ export const PAGES = {
       },
       'compare chess': { status: INCONCLUSIVE },
       'judge connect4': { status: NO },
-      'npm pack': { skip: 'it is how --from tarball installs Ludus' },
+      'npm pack --silent)': { skip: 'it is how --from tarball installs Ludus' },
       GIT_URL: { fill: { GIT_URL: 'file://$REPOSITORY' } },
     },
   },
