@@ -20,7 +20,7 @@ import {
   type Parameter,
   type Quotas,
 } from '@ludus/contracts';
-import { isForOne, takesEngines, threadsIn, type GameFacts } from '@ludus/games';
+import { hasSecrets, isForOne, takesEngines, threadsIn, type GameFacts } from '@ludus/games';
 import {
   AllowedHosts,
   aboutBot,
@@ -34,6 +34,7 @@ import {
 import type { Store } from '@ludus/store';
 import { speakerOf } from '../games/dialects.ts';
 import type { Member } from '../members/member.ts';
+import { loadOwners } from '../owners.ts';
 import { claimName, refuseMembersName } from './names.ts';
 
 type Wanted = EvaluationRequest['bots'][number];
@@ -151,6 +152,7 @@ export class BotRegistry {
         pace: asked,
       } = typeof wanted === 'string' ? { bot: wanted } : wanted;
       const entrant = await this.resolve(game, bot);
+      if (ranked) await this.refuseMemory(game, entrant);
       const cores = ranked ? undefined : await this.threadsOf(game, entrant);
       const pace = resolvePace({ cores, ...asked });
       if (pace && ranked)
@@ -185,6 +187,15 @@ export class BotRegistry {
         'forbidden',
       );
     return version.manifest.parameters ?? [];
+  }
+
+  /** Each deal is played from every seat, and a service can remember the hand that its opponent then holds. */
+  private async refuseMemory(game: GameFacts, entrant: Entrant): Promise<void> {
+    if (entrant.runner !== 'url' || !hasSecrets(game) || isForOne(game)) return;
+    if ((await loadOwners(this.store, game.rules.name, [entrant])).size === 0) return;
+    throw new InputError(
+      `"${entrant.name}" is behind a URL, where it could remember the deals of ${game.rules.name}. To be judged or on a ladder, a member's bot must be uploaded`,
+    );
   }
 
   /** An engine has a core for each of its threads, unless it is someone else's, who could so take more than their share. */

@@ -173,6 +173,21 @@ describe.each(SIZES)('a contest on $name', (size) => {
     expect(finalists(await until((await final()).id, 'finished'))).toEqual(['e0@1', 'e100@1']);
   });
 
+  test("takes no member's URL where it could remember a deal", async (context) => {
+    const { expect } = context;
+    const { api, ada } = await openContest(context, size, { game: 'poker' });
+    const service = { game: 'poker', files: [], url: 'http://127.0.0.1:1' };
+    await ada.api.uploadBot({ ...service, settings: { name: 'adas' } });
+    await api.uploadBot({ ...service, settings: { name: 'admins' } });
+    const need = { wins: 1, games: 1 };
+    const judging = { game: 'poker', bots: ['adas'], against: ['builtin:random'], need };
+    const refusal = 'could remember the deals of poker';
+    await expect(ada.api.ladders.join('club', { bots: ['adas'] })).rejects.toThrow(refusal);
+    await expect(api.judge(judging)).rejects.toThrow(refusal);
+    const { bots } = await api.ladders.join('club', { bots: ['admins'] });
+    expect(bots).toMatchObject([{ bot: 'admins@1' }]);
+  });
+
   test("keeps members from each other's bots until the final has ended", async (context) => {
     const { expect } = context;
     const { api, ada, bo, close, final, until, ...club } = await openContest(context, size, {});
