@@ -7,9 +7,13 @@ export type Role = (typeof ROLES)[number];
 
 export const MAX_NEW_TOKENS = 2000;
 
+/** A longer name is too long in any Unicode form, and a long run of accents takes minutes to normalise. */
+const MAX_NORMALISED_LENGTH = 10 * MAX_NAME_LENGTH;
+
 export const AccountName = z
   .string()
-  .overwrite((name) => name.normalize().replace(/\s+/g, ' ').trim())
+  .overwrite((name) => name.replace(/\s+/g, ' ').trim())
+  .overwrite((name) => (name.length > MAX_NORMALISED_LENGTH ? name : name.normalize()))
   .min(1, 'a name cannot be empty')
   .max(MAX_NAME_LENGTH, `a name may have at most ${MAX_NAME_LENGTH} characters`)
   .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), 'a name cannot hold a control character');

@@ -11,7 +11,8 @@ export const MAX_NAME_LENGTH = 100;
 export const BotName = Text.min(1)
   .max(MAX_NAME_LENGTH)
   .refine(
-    (name) => !looksAnonymous(name),
+    // Zod goes on after `max` has failed, and a long run of accents takes minutes to normalise.
+    (name) => name.length > MAX_NAME_LENGTH || !looksAnonymous(name),
     'cannot start with "deleted:", as deleted bots are called so',
   );
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/);

@@ -5,7 +5,8 @@ import { Text } from './paging.ts';
 const MAX_SECONDS = 86_400;
 export const MAX_CORES = 1024;
 
-const SECONDS = String.raw`(\d+(?:[.,]\d*)?|[.,]\d+)\s*s?`;
+/** Blanks belong to it only before an "s". If they could also go with what follows, a long run would take minutes to refuse. */
+const SECONDS = String.raw`(\d+(?:[.,]\d*)?|[.,]\d+)(?:\s*s)?`;
 const TIME_CONTROL = new RegExp(
   String.raw`^(?:(\d{1,4})\s*/\s*)?(?:(\d+):)?${SECONDS}(?:\s*\+\s*${SECONDS})?$`,
   'i',
