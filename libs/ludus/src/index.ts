@@ -1,7 +1,8 @@
 export { Tokens } from './accounts/tokens.ts';
-export { addBots, eraseBot, exportBot, listBots, tryBot } from './bots/bots.ts';
+export { addBots, eraseBot, exportBot, listBots } from './bots/bots.ts';
 export { diffBots, type BotDiff } from './bots/diff.ts';
 export { offerBot, type OfferedBot } from './bots/offer.ts';
+export { tryBot } from './bots/trials.ts';
 export { examine } from './doctor.ts';
 export * from './evaluations/documents.ts';
 export { checkFeedbackFolder } from './evaluations/feedback.ts';

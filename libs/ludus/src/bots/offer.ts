@@ -6,8 +6,9 @@ import { JSON_PROTOCOLS, jsonHttpProtocol } from '@ludus/match';
 import { findGame } from '../games/games.ts';
 import { findPlayedGame } from '../games/inputs.ts';
 import type { Ludus } from '../ludus.ts';
-import { consultBot, startBot, type Advice, type TrialFields } from './bots.ts';
+import { consultBot, type Advice } from './consulting.ts';
 import { ServedSeats, parseTurnRequest, type TurnReply, type TurnRequest } from './served-seats.ts';
+import { startBot, type TrialFields } from './trials.ts';
 
 /** A full Hive board takes about 1 KB. */
 const MAX_POSITION_KB = 64;
