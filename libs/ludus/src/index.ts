@@ -29,17 +29,17 @@ export {
 } from './ladders.ts';
 export { Ludus, type Options } from './ludus.ts';
 export { readProcessInput } from './matches/input.ts';
+export { pgnWriter } from './matches/pgn.ts';
 export {
   describeGaps,
   keptLogs,
   readMatch,
   readReplayPage,
   recoverMatch,
-  verifyMatch,
   type PastMatch,
 } from './matches/replays.ts';
 export { describeDifference, matchLines, type ShownMatch } from './matches/transcript.ts';
+export { verifyMatch } from './matches/verify.ts';
 export type { Conclusion } from './playing/follow.ts';
 export { createStoredApi } from './stored-api.ts';
 export { readNames, revokeTokens } from './tokens.ts';
-export { pgnWriter } from './matches/pgn.ts';

@@ -14,7 +14,8 @@ import { eraseBot } from '../bots/bots.ts';
 import { run } from '../evaluations/start.ts';
 import { Ludus } from '../ludus.ts';
 import { readProcessInput } from './input.ts';
-import { readMatch, verifyMatch } from './replays.ts';
+import { readMatch } from './replays.ts';
+import { verifyMatch } from './verify.ts';
 
 const PERL_RECORDER = (stem) => `
 open REAL, '<&', STDIN; open RECORD, '>', "${stem}-$ENV{LUDUS_SEED}";
