@@ -166,10 +166,10 @@ export async function leaveLadder(
   leaving: readonly number[],
 ): Promise<Lease[]> {
   const roster = new Roster(evaluation);
-  const staying = leaving
+  const retiring = leaving
     .map((entrant) => roster.entry(entrant))
     .filter((entry) => isIn(entry) || entry.membership === 'aside');
-  for (const entry of staying) entry.membership = 'retired';
+  for (const entry of retiring) entry.membership = 'retired';
 
   let { planned } = evaluation;
   const unwanted = [];
@@ -180,6 +180,6 @@ export async function leaveLadder(
     unwanted.push(lease);
     planned -= matches;
   }
-  if (staying.length + unwanted.length > 0) await roster.save(store, { planned });
+  if (retiring.length + unwanted.length > 0) await roster.save(store, { planned });
   return unwanted;
 }
