@@ -9,8 +9,6 @@ import type { BotFields } from '../requests.ts';
 import { contentOf, isLocal, readBots, warnOfGuessedOrder } from './given.ts';
 import { uploadBots } from './registration.ts';
 
-export { createConsultant } from './consulting.ts';
-
 export async function listBots(ludus: Ludus, text: string | undefined) {
   const game = text === undefined ? undefined : (await findGame(ludus, text)).rules.name;
   const api = await ludus.api();

@@ -5,7 +5,7 @@ import { packBot, packBuiltin } from '@ludus/programs';
 import { Arena } from '@ludus/runners';
 import { Command } from 'commander';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { createConsultant } from '../../../../../libs/ludus/src/bots/bots.ts';
+import { createConsultant } from '../../../../../libs/ludus/src/bots/consulting.ts';
 import { addServeBot } from './index.ts';
 import { MAX_WAITING, createServer } from './server.ts';
 
