@@ -33,3 +33,13 @@ it("looks at the bot's other sources, but not at its tests", () => {
   expect(reads('bot.py', 'import timer', { 'timer.py': 'time.monotonic()' })).toBe(true);
   expect(reads('bot.py', 'pass', { 'tests/speed.py': 'time.monotonic()' })).toBe(false);
 });
+
+it('looks at a source that is named like a tool, if the bot uses it', () => {
+  const python = { 'tools/timer.py': 'def now(): return time.monotonic()' };
+  expect(reads('bot.py', 'from tools.timer import now', python)).toBe(true);
+  expect(reads('bot.py', 'import sys', python)).toBe(false);
+
+  const tools = { 'ft_tools.c': 'long now(void) { gettimeofday(&tv, 0); }' };
+  expect(reads('Makefile', 'all:', { ...tools, 'main.c': 'int main() { now(); }' })).toBe(true);
+  expect(reads('Makefile', 'all:', { ...tools, 'main.c': 'int main() { play(); }' })).toBe(false);
+});
