@@ -7,7 +7,8 @@ import { textOf, type BotPackage } from '../bots/files.ts';
 import { seal, type PackedBot } from '../bots/package.ts';
 
 const MAX_URL_LENGTH = 4096;
-const FOR_SOURCE_ONLY = ['language', 'runner', 'files', 'build', 'run', 'parameters'] as const;
+/** Any other would have no effect, where whoever gave it expects one. */
+const URL_SETTINGS = ['name', 'protocol', 'alias'];
 
 /** Also a mistyped one, which must not be repeated in a message as a file's name would be. */
 export const looksLikeUrl = (text: string) => /^\s*([a-z][\w+-]*:\/\/|https?:[/\\])/i.test(text);
@@ -34,7 +35,10 @@ export function namesOfUrl(url: URL): [string, string] {
 }
 
 export function packUrl(game: GameFacts, url: URL, settings: BotSettings): PackedBot {
-  const stray = FOR_SOURCE_ONLY.find((key) => settings[key] !== undefined);
+  const [stray] =
+    Object.entries<unknown>(settings).find(
+      ([key, value]) => value !== undefined && !URL_SETTINGS.includes(key),
+    ) ?? [];
   if (stray) throw new InputError(`"${stray}" is not for a bot behind a URL`);
   const names = urlProtocolsOf(game);
   const { protocol = names[0], alias } = settings;
