@@ -70,6 +70,19 @@ describe.runIf(hasBrowser && hasPostgres && hasRedis)('an evaluation in the web 
     expect(await started(page)).toEqual(['b@1', 'c@1', 'theirs@1']);
   });
 
+  it('starts nothing when the list of bots is fetched again after a failure', async (context) => {
+    const page = await open(context);
+    await page.getByLabel('Candidate').waitFor();
+    const methods = new Set();
+    page.on('request', (request) => methods.add(request.method()));
+    await page.route(/api\/v1\/bots\?/, (route) => route.abort());
+    await returnTo(page);
+    await press(page, 'Try again');
+    await page.unrouteAll();
+    await page.getByRole('alert').waitFor({ state: 'detached' });
+    context.expect([...methods]).toEqual(['GET']);
+  });
+
   it('keeps ticks, offers older versions, and starts one tournament of them', async (context) => {
     const { expect } = context;
     const page = await open(context);

@@ -181,7 +181,7 @@ interface ConfirmProps {
   readonly children: ReactNode;
 }
 
-/** A button for what cannot be undone. */
+/** A button for what cannot be undone. It submits no form that it stands in. */
 export function ConfirmButton(props: ConfirmProps) {
   const { label, question, keep = 'Keep it', act, onDone, children } = props;
   const dialog = useRef<HTMLDialogElement>(null);
@@ -191,7 +191,7 @@ export function ConfirmButton(props: ConfirmProps) {
   });
   return (
     <>
-      <button className="button danger" onClick={() => dialog.current?.showModal()}>
+      <button type="button" className="button danger" onClick={() => dialog.current?.showModal()}>
         {label}
       </button>
       <dialog ref={dialog} aria-label={question} onClose={action.reset}>
@@ -200,7 +200,7 @@ export function ConfirmButton(props: ConfirmProps) {
           <p className="muted">{children}</p>
           <Failure error={action.error} />
           <div className="row">
-            <button className="button" onClick={() => dialog.current?.close()}>
+            <button type="button" className="button" onClick={() => dialog.current?.close()}>
               {keep}
             </button>
             <ActionButton action={action} className="button danger">

@@ -50,7 +50,7 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => unknow
         (word) => word.charAt(0).toUpperCase() + word.slice(1),
       )}
       {retry && !(error instanceof InputError) && (
-        <button className="button" onClick={() => retry()}>
+        <button type="button" className="button" onClick={() => retry()}>
           Try again
         </button>
       )}
