@@ -65,7 +65,14 @@ export {
   whyProvisional,
   type Results,
 } from './ratings.ts';
-export { SCORE_HEADS, describeRelative, placesFor, scoreCells, scoreNotes } from './scores.ts';
+export {
+  SCORE_HEADS,
+  describeMatchScore,
+  describeRelative,
+  placesFor,
+  scoreCells,
+  scoreNotes,
+} from './scores.ts';
 export { comparisonCsv, ladderCsv, standingsCsv, tuningCsv } from './standings-csv.ts';
 export { count, counted, countedMatches, escapeControls, percent, type Signed } from './text.ts';
 export {

@@ -29,6 +29,10 @@ function describeScore(value: number, places: number): string {
   return value.toLocaleString('en', { ...digits, signDisplay: 'negative' });
 }
 
+/** A seat's score in one match. Scores have any size, so a small one keeps its digits. */
+export const describeMatchScore = (score: number) =>
+  score.toLocaleString('en', { ...(Math.abs(score) < 100 && { maximumSignificantDigits: 6 }) });
+
 /** Only a bot that is the best on every case has 100%. */
 export const describeRelative = ({ relative }: Pick<Score, 'relative'>) =>
   relative === null ? '-' : percent(relative < 1 ? Math.min(relative, 0.9999) : 1, 2);

@@ -1,5 +1,11 @@
 import type { Evaluation, Match } from '@ludus/contracts';
-import { count, countedMatches, describeAttributes, describeTurn } from '@ludus/format';
+import {
+  count,
+  countedMatches,
+  describeAttributes,
+  describeMatchScore,
+  describeTurn,
+} from '@ludus/format';
 import { seatColour } from '@ludus/games/pictures';
 import { excerpt } from '@ludus/match';
 import { useQuery } from '@tanstack/react-query';
@@ -41,7 +47,7 @@ function Seats({ match: { id, seats } }: { match: Match }) {
           <Name>{bot}</Name>
           <span className="muted">
             <span className="for-screen-readers">score </span>
-            {withMinus(count(score))}
+            {withMinus(describeMatchScore(score))}
             <span className={seats.length > 2 ? 'note' : 'for-screen-readers'}> (rank {rank})</span>
           </span>
           {gaveUp && <Badge>gave up</Badge>}

@@ -1,5 +1,5 @@
 import type { Match } from '@ludus/contracts';
-import { count } from '@ludus/format';
+import { describeMatchScore } from '@ludus/format';
 import { seatColour } from '@ludus/games/pictures';
 import { Badge, Name, visible, withMinus } from '../ui/text.tsx';
 import { FAULT_TITLES, cpuTime, seatNames, type ReplayData } from './replay-data.ts';
@@ -30,7 +30,7 @@ export function Players({ match, replay }: ReplayData) {
           <Player match={match} seat={seat} />
           <Standing seats={match.seats} rank={rank} />
           <strong title="Final score">
-            {fault && match.seats.length === 1 ? '–' : withMinus(count(score))}
+            {fault && match.seats.length === 1 ? '–' : withMinus(describeMatchScore(score))}
           </strong>
           <div className="row note">
             {fault && <Badge tone="bad">{FAULT_TITLES[fault.kind]}</Badge>}
