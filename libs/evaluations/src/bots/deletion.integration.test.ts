@@ -31,7 +31,7 @@ const NEED = { wins: 2, games: 3 };
 function figuresOf(value) {
   const isIts = (text) => /doomed|deleted:|erased with/.test(text);
   const text = JSON.stringify(value, (key, inner) => {
-    if (['buildOutput', 'parameters', 'values'].includes(key)) return undefined;
+    if (['buildOutput', 'parameters', 'values', 'history'].includes(key)) return undefined;
     if (typeof inner === 'string') return isIts(inner) ? 'its' : inner;
     if (key === 'source' && inner && isIts(inner.text)) return undefined;
     if (key === 'logs') return inner.filter((entry) => !isIts(entry.text));
@@ -159,6 +159,9 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     const deletion = await ada.bots.delete(game, DOOMED);
     const after = await read();
     expect(figuresOf(after)).toEqual(figuresOf(before));
+    // A tuning's history is of its values, so only that of the other bot's tuning stays.
+    const histories = (all) => JSON.stringify(all).match(/"history":{"generations"/g).length;
+    expect([before, after].map(histories)).toEqual([2, 1]);
     expect(deletion).toMatchObject({ versions: 2, anonymousName: 'deleted:1', waitingFor: [] });
     expect(deletion.changedEvaluations.toSorted()).toEqual(ids.toSorted());
 

@@ -101,9 +101,9 @@ export function judgingMethods(caller: Caller) {
 
       /** It reads every replay, so it is not for all who may read one. */
       async feedback(id: string) {
+        const judging = await readJudging(id);
         if (!(await caller.visibilityOf(id)).ownsEvaluation)
           throw forbidden(`evaluation ${id} is not yours`);
-        const judging = await readJudging(id);
         const matches = matchMethods(caller);
         const reader = {
           getMatch: (match: string) => matches.get(match),

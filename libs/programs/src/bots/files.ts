@@ -53,7 +53,9 @@ export class FileBudget {
 
 /** One spelling for a path inside a bot, however it was typed. */
 export function normalizePath(given: string): string {
-  const normal = path.posix.normalize(given.replaceAll('\\', '/')).normalize('NFC');
+  const plain = path.posix.normalize(given.replaceAll('\\', '/'));
+  // Composing a long run of accents takes quadratic time, and cannot make a path this long fit.
+  const normal = plain.length > 4 * MAX_PATH_BYTES ? plain : plain.normalize('NFC');
   if (/^(\/|\.\.?(\/|$))|\/$|\0/.test(normal)) {
     throw new InputError(`"${given}" is not the path of a file inside the bot's folder`);
   }

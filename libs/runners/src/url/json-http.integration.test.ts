@@ -27,7 +27,7 @@ async function play({ rules }, { hash, bytes }, request) {
   const conditions = conditionsFor({
     game: rules.name,
     options: SHORT[rules.name],
-    limits: { moveMs: 10_000 },
+    moveMs: 10_000,
     ...request,
   });
   const hashes = new Array(rules.seats.min).fill(hash);
@@ -80,8 +80,10 @@ it.each([
   ['illegal', 'longer than 1 KB', (response) => response.end(' '.repeat(2000))],
 ])('gives the fault %s: %s', async (kind, message, answer) => {
   const { url } = await serveTurns(answer);
-  const limits = { moveMs: 10_000, replyKb: 1 };
-  const [{ faults }] = await play(connect4, botAt(connect4, url), { limits, onIllegal: 'forfeit' });
+  const [{ faults }] = await play(connect4, botAt(connect4, url), {
+    replyKb: 1,
+    onIllegal: 'forfeit',
+  });
   expect(faults[0]).toMatchObject({ kind, message: expect.stringContaining(message) });
 });
 
