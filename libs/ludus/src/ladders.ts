@@ -95,7 +95,7 @@ export async function createLadder(
 
 export async function editLadder(ludus: Ludus, name: string, fields: ContestFields) {
   const terms = termsIn(fields);
-  if (Object.values(terms).every((term) => term === undefined))
+  if (Object.values<unknown>(terms).every((term) => term === undefined))
     throw new InputError('say what to change: --deadline, --entries, --practice or --rules');
   return (await ludus.api('change')).ladders.edit(name, terms);
 }

@@ -56,7 +56,10 @@ export function createServer(parts: ServerParts): FastifyInstance {
   );
 
   if (sessions) {
-    server.addHook('onClose', () => Promise.resolve(sessions.close()));
+    server.addHook('onClose', (_server, done) => {
+      sessions.close();
+      done();
+    });
     server.delete('/', ({ headers }, reply) => {
       sessions.end(String(headers[SESSION_HEADER]));
       return reply.code(204).send();
