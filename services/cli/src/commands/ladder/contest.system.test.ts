@@ -39,7 +39,7 @@ it('reads a deadline as the same moment in every time zone, and assumes none', a
 it('builds the entries that came in time, plays the final, and gives it as CSV', async () => {
   const cwd = tempFolder();
   const run = (command) => ludus(command, { cwd });
-  writeFileSync(path.join(cwd, 'rules.md'), '\ufeff# Rules\r\n\r\nBe \u001b[31mnice.\r\n');
+  writeFileSync(path.join(cwd, 'rules.md'), '\ufeff# Rules\r\n\rBe \u001b[31mnice.\r\n');
   await run(`ladder create cup fruitbots builtin:nearest ${SWEEPER} --rules rules.md`);
   writeFileSync(path.join(cwd, '-idle.js'), 'function make_move() { return PASS; }');
   await run('ladder join cup ./-idle.js');

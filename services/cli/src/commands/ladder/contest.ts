@@ -42,7 +42,7 @@ const edit = withLudus<Named & ContestFields>(async (ludus, input, library) => {
 
 const rules = withLudus<Named>(async (ludus, input) => {
   const page = await (await ludus.api()).ladders.rules(input.ladder);
-  printEither(input, page, ...page.rules.trimEnd().split(/\r?\n/));
+  printEither(input, page, ...page.rules.trimEnd().split(/\r\n?|\n/));
 });
 
 const final = playAndReport<Named>((library) => library.playFinal);
