@@ -1,9 +1,9 @@
 // How long the replay viewer takes to draw a turn of a long Filler match that is dragged back and forth.
 
-import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
+import { findChromium } from '../test/chromium.ts';
 import { ludus, withFolder } from './command.js';
 import { verdict, whole } from './report.js';
 
@@ -36,7 +36,7 @@ export const measureScrubbing = () => withFolder(measureIn);
 
 async function measureIn(folder) {
   console.log('\nScrubbing through a Filler replay on the largest map');
-  const executablePath = spawnSync('which', ['chromium'], { encoding: 'utf8' }).stdout.trim();
+  const executablePath = findChromium();
   if (!executablePath) return console.log('  Chromium is not installed here, so it is left out');
   const [data, file] = [['--data', folder], path.join(folder, 'replay.html')];
   const browser = await chromium.launch({ executablePath });

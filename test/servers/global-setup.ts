@@ -1,7 +1,7 @@
 // Starts one Redis and one PostgreSQL for the whole run: in Docker if it answers, else from this machine.
 // In CI they must come from Docker.
 
-import which from 'which';
+import { findChromium } from '../chromium.ts';
 import { dockerAnswers, postgresContainer, redisContainer } from './containers.ts';
 import { localPostgres, localRedis } from './local.ts';
 
@@ -22,11 +22,8 @@ const SERVERS = [
   },
 ];
 
-/** The first takes the least CPU time. */
-const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
-
 export default async function startServers({ provide }) {
-  const [chromium] = BROWSERS.flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
+  const chromium = findChromium();
   if (!chromium && process.env.CI) throw new Error('In CI, the tests of pages need Chromium.');
   if (!chromium) console.warn('Skipping every test of a page. To run them, install Chromium.');
   provide('chromium', chromium);
