@@ -37,8 +37,8 @@ function matchOf({ hashes, parameters }, { seed, rotation }, faulty) {
 }
 
 /**
- * `before` is awaited ahead of each match, with its `seed`, `hashes`, `signal` and `onMove`, and the worker's `die` and `quit`.
- * It returns 'fault' to have the match forfeited. A worker that has died or quit is replaced.
+ * `before` is awaited ahead of each match, with its `seed`, `hashes`, `signal` and `onMove`, its batch's `seeds`,
+ * and the worker's `die` and `quit`. It returns 'fault' to have the match forfeited. A worker that has died or quit is replaced.
  */
 function addMortal(cluster, options) {
   const { slots = 2, capabilities, before = () => undefined, check = async () => '' } = options;
@@ -71,9 +71,13 @@ function addMortal(cluster, options) {
     check,
     async play(range, signal, onMove) {
       const played = [];
-      for (let index = range.first; index < range.end; index++) {
-        const start = seedAndRotation(range, index, range.hashes.length);
-        const outcome = await before({ ...start, hashes: range.hashes, signal, onMove, die, quit });
+      const { first, end, hashes } = range;
+      const starts = Array.from({ length: end - first }, (_, offset) =>
+        seedAndRotation(range, first + offset, hashes.length),
+      );
+      const seeds = starts.map(({ seed }) => seed);
+      for (const start of starts) {
+        const outcome = await before({ ...start, seeds, hashes, signal, onMove, die, quit });
         played.push(matchOf(range, start, outcome === 'fault'));
       }
       return played;

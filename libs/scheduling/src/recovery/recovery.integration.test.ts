@@ -53,12 +53,12 @@ describe.concurrent('a match that kills its workers', () => {
     const { summary, items, victim } = await undisturbed(context, 'comparison');
     const cluster = await openMortalCluster(context, SMALL);
     const beyond = items[summary.comparison.matches].seed;
-    // The verdict's samples are held back until the later one has been set aside.
+    // The verdict's samples are held back until the later one has been set aside. Where batches are
+    // cut depends on timing, and one that has both must reach the later one, or it is never split.
+    const isHeld = (seeds) => !seeds.includes(beyond) && !cluster.healed.includes('set-aside');
     cluster.addMortal({
-      before: ({ seed, die, quit }) =>
-        seed === beyond
-          ? die()
-          : seed === victim.seed && !cluster.healed.includes('set-aside') && quit(),
+      before: ({ seed, seeds, die, quit }) =>
+        seed === beyond ? die() : seed === victim.seed && isHeld(seeds) && quit(),
       slots: 1,
     });
     const ended = await cluster.summaryOf(await cluster.start('comparison', { maxMatches: 200 }));
