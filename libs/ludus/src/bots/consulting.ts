@@ -14,7 +14,7 @@ import {
 } from '@ludus/match';
 import { packBuiltin } from '@ludus/programs';
 import { Sitting, startOf, type Arena } from '@ludus/runners';
-import { findGame } from '../games/games.ts';
+import type { GivenGame } from '../games/games.ts';
 import type { Ludus } from '../ludus.ts';
 import { startBot, type TrialFields } from './trials.ts';
 
@@ -75,8 +75,7 @@ export function createConsultant(
 }
 
 /** A bot that gives its move in any position, for a game that has an HTTP API. */
-export async function consultBot(ludus: Ludus, fields: TrialFields) {
-  const game = await findGame(ludus, fields.game);
+export async function consultBot(ludus: Ludus, game: GivenGame, fields: TrialFields) {
   const serving = ludus.games.latest.find((each) => each === game)?.serving;
   if (!serving) throw new Error(`${game.rules.name} has no HTTP API of its own`);
   if ((fields.openings ?? fields.book ?? fields.tc ?? fields.referee) !== undefined)

@@ -3,8 +3,8 @@
 import { InputError } from '@ludus/contracts';
 import { NO_JSON_TURNS, urlProtocolsOf, type Serving } from '@ludus/games';
 import { JSON_PROTOCOLS, jsonHttpProtocol } from '@ludus/match';
-import { findGame } from '../games/games.ts';
-import { findPlayedGame } from '../games/inputs.ts';
+import { findGame, type GivenGame } from '../games/games.ts';
+import { withInputs } from '../games/inputs.ts';
 import type { Ludus } from '../ludus.ts';
 import { consultBot, type Advice } from './consulting.ts';
 import { ServedSeats, parseTurnRequest, type TurnReply, type TurnRequest } from './served-seats.ts';
@@ -23,10 +23,10 @@ export interface OfferedBot {
   readonly sessions?: Pick<ServedSeats, 'end' | 'close'>;
 }
 
-async function offerTurns(ludus: Ludus, fields: TrialFields) {
+async function offerTurns(ludus: Ludus, given: GivenGame, fields: TrialFields) {
   if ((fields.openings ?? fields.book ?? fields.tc ?? fields.referee) !== undefined)
     throw new InputError('openings and clocks are for the caller of a served bot to choose');
-  const game = await findPlayedGame(ludus, fields);
+  const game = await withInputs(ludus, given, fields);
   const { arena, conditions, bot, seed } = await startBot(ludus, game, fields);
   const { name, hash, manifest } = bot;
   if (!JSON_PROTOCOLS.some((each) => each.name === manifest.protocol))
@@ -57,6 +57,6 @@ export async function offerBot(
     );
   if (!apis.includes(api))
     throw new InputError(`--api must be ${apis.join(' or ')} in ${game.rules.name}`);
-  if (api === jsonHttpProtocol.name) return offerTurns(ludus, fields);
-  return { ...(await consultBot(ludus, fields)), maxBodyKb: MAX_POSITION_KB };
+  if (api === jsonHttpProtocol.name) return offerTurns(ludus, game, fields);
+  return { ...(await consultBot(ludus, game, fields)), maxBodyKb: MAX_POSITION_KB };
 }

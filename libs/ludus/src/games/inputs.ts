@@ -14,9 +14,17 @@ type Fields = Omit<ConditionFields, 'set'> & {
   set?: Record<string, string | string[]> | undefined;
 };
 
-/** Of a judging's lists of values, the first decide how a book is read. */
 export async function findPlayedGame(ludus: Ludus, fields: Fields): Promise<PlayedGame> {
-  const game = withCases(await findGame(ludus, fields.game), fields);
+  return withInputs(ludus, await findGame(ludus, fields.game), fields);
+}
+
+/** Of a judging's lists of values, the first decide how a book is read. */
+export async function withInputs(
+  ludus: Ludus,
+  given: GivenGame,
+  fields: Fields,
+): Promise<PlayedGame> {
+  const game = withCases(given, fields);
   checkRefereeNamed(game, fields.referee);
   const options = Object.entries(fields.set ?? {}).map(
     ([key, values]) => [key, [values].flat().join().split(',')[0] ?? ''] as const,
