@@ -125,7 +125,7 @@ export class Ladders implements LadderApi {
       const contest = await loadContest(store, roster);
       if (!request.late || contest.final !== undefined) refuseIfClosed(roster, contest);
       for (const bot of bots) await refuseMembersEntry(store, roster, bot, request.updateBotOf);
-      return admit(store, roster, bots, this.context.quotas);
+      return admit(store, roster, bots, contest, this.context.quotas);
     });
     const { ladder, roster } = await this.describe(name);
     return this.pick(ladder, roster, members);

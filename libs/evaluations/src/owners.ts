@@ -1,4 +1,4 @@
-import type { Entrant, EvaluationSpec, Summary } from '@ludus/contracts';
+import { isDeleted, type Entrant, type EvaluationSpec, type Summary } from '@ludus/contracts';
 import { versionOf, type Store } from '@ludus/store';
 
 /** The members behind these entrants, by label. A deleted bot's is still known. */
@@ -8,7 +8,9 @@ export async function loadOwners(
   entrants: readonly Pick<Entrant, 'name' | 'bot'>[],
 ): Promise<Map<string, string>> {
   if (entrants.length === 0) return new Map();
-  const byName = await store.deletions.owners(game);
+  const byName = entrants.some(isDeleted)
+    ? await store.deletions.owners(game)
+    : new Map<string, string>();
   const names = new Set(entrants.map(({ bot }) => versionOf(bot).name));
   for (const bot of await store.accounts.ownersOf([...names]))
     if (bot.game === game && bot.owner !== null) byName.set(bot.name, bot.owner);

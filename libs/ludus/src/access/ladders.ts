@@ -1,7 +1,6 @@
 import {
   BUILTIN_PREFIX,
   enforceQuota,
-  parseBotReference,
   versionsCalled,
   type ContestRules,
   type ContestTerms,
@@ -159,25 +158,21 @@ const showRebuild = builder<Rebuild>({
   ),
 });
 
-async function readLadder({ stored, context, identity }: Caller, name: string) {
+async function readLadder({ stored, identity }: Caller, name: string) {
   const { game, conditions, bots } = await stored.ladders.get(name);
-  const own = identity.name === undefined ? [] : await context.store.accounts.botsOf(identity.name);
-  const names = new Set(own.filter((bot) => bot.game === game).map((bot) => bot.name));
-  const isOwn = ({ registered }: LadderBot) => names.has(parseBotReference(registered).name);
+  const isOwn = ({ owner }: LadderBot) => owner !== undefined && owner === identity.name;
   const pinned = conditions.gameHash ? `${game}@${conditions.gameHash}` : game;
-  return { game, pinned, bots, isOwn };
+  return { pinned, bots, isOwn };
 }
 
 /** On a ladder a new version replaces those of its name, so a member must not get at another's name. */
 async function checkJoining(caller: Caller, ladder: string, request: JoinRequest): Promise<void> {
-  const { store, quotas } = caller.context;
+  const { quotas } = caller.context;
   if (request.late) throw forbidden('only an admin takes a late entry');
   enforceQuota(quotas, 'memberLadderVersions', request.bots.length);
-  const { game, pinned, bots, isOwn } = await readLadder(caller, ladder);
+  const { pinned, bots, isOwn } = await readLadder(caller, ladder);
   // A deleted bot's versions stay on the ladder, under its anonymous name, and so still count.
-  const formerOwners = await store.deletions.owners(game);
-  const wasOwn = (bot: LadderBot) => formerOwners.get(bot.registered) === caller.identity.name;
-  let entries = bots.filter((bot) => isOwn(bot) || wasOwn(bot)).length;
+  let entries = bots.filter(isOwn).length;
   for (const wanted of request.bots) {
     const {
       bot,

@@ -14,7 +14,7 @@ import { FIXED_SCHEDULE, loadTallies, tallySamples } from '../fixed-schedule.ts'
 import type { Kind, Opened, Planned } from '../kind.ts';
 import { chooseSeeds } from '../seeds.ts';
 import { seatRangeAt } from '../tables.ts';
-import { setTerms } from './contest.ts';
+import { loadContest, setTerms } from './contest.ts';
 import { narrowDown } from './for-one.ts';
 import { fileFailure } from './game-failures.ts';
 import { firstGoal } from './goal.ts';
@@ -139,7 +139,7 @@ export const ladder: Kind<LadderSpec, LadderRequest> = {
       };
       const roster = new Roster(opened);
       await setTerms(store, roster, request);
-      await admit(store, roster, bots, quotas);
+      await admit(store, roster, bots, await loadContest(store, roster), quotas);
     };
     return { spec, pairings: [], matches: 0, checks: [], storeMore };
   },

@@ -7,6 +7,7 @@ import {
   enforceQuota,
   parseBotReference,
   rotationsIn,
+  type Contest,
   type Entrant,
   type JoinRequest,
   type LadderSpec,
@@ -17,7 +18,7 @@ import { checkBotName } from '@ludus/programs';
 import type { Lease, Store } from '@ludus/store';
 import { findUnmeantOwner, refuseUnfitName } from '../../bots/names.ts';
 import type { Opened, Planner } from '../kind.ts';
-import { enforceEntries, loadContest } from './contest.ts';
+import { enforceEntries } from './contest.ts';
 import { forgetFailures } from './game-failures.ts';
 import { Roster, isIn, isSameVersion, type LadderEntry } from './roster.ts';
 
@@ -124,6 +125,7 @@ export async function admit(
   store: Store,
   roster: Roster,
   bots: readonly Entrant[],
+  contest: Contest,
   quotas: Quotas,
 ): Promise<LadderEntry[]> {
   await store.bots.hold(roster.evaluation.game, bots);
@@ -134,7 +136,7 @@ export async function admit(
   const members = bots.map((bot) => roster.enrol(bot.name, bot));
   enforceQuota(quotas, 'bots', roster.state.members.length);
   for (const entry of members) await join(store, roster, entry);
-  await enforceEntries(store, roster, await loadContest(store, roster), members);
+  await enforceEntries(store, roster, contest, members);
   await saveEntries(store, roster);
   return members;
 }
