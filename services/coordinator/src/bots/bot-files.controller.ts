@@ -4,7 +4,7 @@ import { Controller, Param, Req, StreamableFile } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import { accountOf, apiOf, isTrusted } from '../access/admission.ts';
-import { endOf, onEnd } from '../http/connections.ts';
+import { closeIfStalled, endOf, onEnd } from '../http/connections.ts';
 import { FairQueue } from '../http/fair-queue.ts';
 import { Answers, Bot, Game, Query, Route, TakesForm, streamed, type Api } from '../http/route.ts';
 import { OriginFields } from './upload-form.ts';
@@ -12,7 +12,6 @@ import { UploadsService } from './uploads.service.ts';
 
 /** Of all who share a worker's or an admin's token. Each takes about a megabyte. */
 const TRUSTED_DOWNLOADS = 64;
-const STALLED_MS = 60_000;
 
 const ARCHIVE_TYPE = 'application/gzip';
 const PACKAGE_TYPE = 'application/vnd.msgpack';
@@ -97,7 +96,7 @@ export class BotFilesController {
     const { raw } = request;
     if (isTrusted(request))
       onEnd(raw, (await this.downloads.take(accountOf(request), endOf(raw))).release);
-    if (!endOf(raw).aborted) raw.socket.setTimeout(STALLED_MS);
+    closeIfStalled(raw);
     return apiOf(request);
   }
 }

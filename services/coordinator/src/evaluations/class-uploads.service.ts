@@ -1,6 +1,6 @@
 // A class is split once, and its submissions then take the packer one at a time, between other people's uploads.
 
-import { InputError, ServiceError, type SubmissionsLine } from '@ludus/contracts';
+import { InputError, type SubmissionsLine } from '@ludus/contracts';
 import type { FoundSubmission } from '@ludus/ludus/access';
 import { piecesOf } from '@ludus/programs';
 import { Inject, Injectable } from '@nestjs/common';
@@ -8,7 +8,8 @@ import type { FastifyRequest } from 'fastify';
 import { apiOf } from '../access/admission.ts';
 import { inFile } from '../bots/packer.ts';
 import { UploadsService, appendTo, type ReceivedForm } from '../bots/uploads.service.ts';
-import { endOf, onEnd } from '../http/connections.ts';
+import { closeIfStalled, endOf, onEnd } from '../http/connections.ts';
+import { diagnose } from '../http/problem.ts';
 import { SETUP, type CoordinatorSetup } from '../setup.ts';
 
 /** Longer than any wait for the packer, so only a client that has stopped reading meets it. */
@@ -24,7 +25,7 @@ export class ClassUploadsService {
   /** What is wrong with the class as a whole is thrown, before the first line. */
   async take(request: FastifyRequest, game: string): Promise<AsyncIterable<string>> {
     if (!request.isMultipart()) throw new InputError('send the class as multipart/form-data');
-    const { logger } = this.setup;
+    const { setup } = this;
     const { total, submissions } = await apiOf(request).judgings.takeClass(game, () =>
       this.receive(request),
     );
@@ -35,10 +36,7 @@ export class ClassUploadsService {
         for await (const submission of submissions) yield lineOf(submission);
       } catch (err) {
         if (endOf(request.raw).aborted) return;
-        const isKnown = err instanceof InputError || err instanceof ServiceError;
-        if (!isKnown) logger.error({ err, url: request.url }, 'a request failed');
-        const error = isKnown ? err.message : 'it failed inside the server, whose log says why';
-        yield lineOf({ error });
+        yield lineOf({ error: (await diagnose(setup, err, request.url)).detail });
       }
     }
     return lines();
@@ -51,7 +49,7 @@ export class ClassUploadsService {
     onEnd(request.raw, () => {
       form.close().catch((err: unknown) => logger.error({ err }, 'a file did not close'));
     });
-    request.raw.socket.setTimeout(STALLED_MS);
+    closeIfStalled(request.raw, STALLED_MS);
     return this.split(request, form);
   }
 

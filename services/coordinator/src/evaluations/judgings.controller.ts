@@ -3,13 +3,12 @@ import { Controller, Header, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import { accountOf } from '../access/admission.ts';
-import { endOf, onEnd } from '../http/connections.ts';
+import { closeIfStalled, endOf, onEnd } from '../http/connections.ts';
 import { FairQueue } from '../http/fair-queue.ts';
 import { Answers, Api, Id, Query, Route, TakesForm, asCsv, streamed } from '../http/route.ts';
 import { ClassUploadsService } from './class-uploads.service.ts';
 
 const ZIP_TYPE = 'application/zip';
-const STALLED_MS = 60_000;
 
 const ClassForm = z.object({
   file: z
@@ -46,7 +45,7 @@ export class JudgingsController {
   async feedback(@Api() api: Api, @Id() id: string, @Req() request: FastifyRequest) {
     const { raw } = request;
     onEnd(raw, (await this.feedbacks.take(accountOf(request), endOf(raw))).release);
-    raw.socket.setTimeout(STALLED_MS);
+    closeIfStalled(raw);
     return streamed(await api.judgings.feedback(id), ZIP_TYPE);
   }
 }

@@ -8,6 +8,8 @@ const MOST_IDLE = 2048;
 /** Requests that were sent on one connection without waiting for their answers. */
 const MOST_PIPELINED = 16;
 
+const STALLED_MS = 60_000;
+
 const ENDED = new InputError('the connection was closed');
 const endings = new WeakMap<IncomingMessage, AbortSignal>();
 
@@ -22,6 +24,11 @@ export function onEnd(request: IncomingMessage, listener: () => void): void {
   const signal = endOf(request);
   if (signal.aborted) listener();
   else signal.addEventListener('abort', listener);
+}
+
+/** For an answer that holds something until it has been read, so that a client who stops reading lets go of it. */
+export function closeIfStalled(request: IncomingMessage, ms = STALLED_MS): void {
+  if (!endOf(request).aborted) request.socket.setTimeout(ms);
 }
 
 /** Bounds what connections hold before it is known whose they are. */

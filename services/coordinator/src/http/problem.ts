@@ -51,6 +51,34 @@ function statusOf(error: unknown): number {
   return (error as { statusCode?: number } | undefined)?.statusCode ?? 500;
 }
 
+/** What the client is told of an error. It logs those that the operator must hear of. */
+export async function diagnose(
+  { quotas, logger, store }: CoordinatorSetup,
+  err: unknown,
+  url: string,
+) {
+  let status = statusOf(err);
+  let detail = messageOf(err);
+  if (status === 413 && !(err instanceof InputError))
+    detail = quotaError(quotas, 'requestKb').message;
+  if (status === 415)
+    detail =
+      'a bot or game is sent as multipart/form-data, a list of matches as application/x-ndjson, and all else as application/json';
+  if (status === 507) {
+    logger.error({ err, url }, 'a disk is full');
+    if (!(err instanceof ServiceError))
+      detail = "the database's disk is full; try again when the server's admin has made room";
+  }
+  if (status === 500) {
+    logger.error({ err, url }, 'a request failed');
+    detail = 'the request failed inside the server, whose log says why';
+    await store.ping().catch(() => {
+      [status, detail] = [503, 'the database cannot be reached'];
+    });
+  }
+  return { status, detail };
+}
+
 /** Every error leaves as RFC 9457 problem details. */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
@@ -58,25 +86,7 @@ export class ProblemFilter implements ExceptionFilter {
 
   async catch(err: unknown, host: ArgumentsHost): Promise<void> {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    let status = statusOf(err);
-    let detail = messageOf(err);
-    if (status === 413 && !(err instanceof InputError))
-      detail = quotaError(this.setup.quotas, 'requestKb').message;
-    if (status === 415)
-      detail =
-        'a bot or game is sent as multipart/form-data, a list of matches as application/x-ndjson, and all else as application/json';
-    if (status === 507) {
-      this.setup.logger.error({ err, url: reply.request.url }, 'a disk is full');
-      if (!(err instanceof ServiceError))
-        detail = "the database's disk is full; try again when the server's admin has made room";
-    }
-    if (status === 500) {
-      this.setup.logger.error({ err, url: reply.request.url }, 'a request failed');
-      detail = 'the request failed inside the server, whose log says why';
-      await this.setup.store.ping().catch(() => {
-        [status, detail] = [503, 'the database cannot be reached'];
-      });
-    }
+    const { status, detail } = await diagnose(this.setup, err, reply.request.url);
     const more = err instanceof MembersBotError ? { membersBot: err.membersBot } : undefined;
     sendProblem(reply, status, detail, more);
   }
