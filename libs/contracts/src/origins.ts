@@ -1,16 +1,11 @@
 // Where a version came from. It is no part of the content, so no hash, seed or reuse depends on it.
 
 import * as z from 'zod';
+import { textOfAtMost } from './paging.ts';
 
 export const GIT_PREFIX = 'git:';
 export const MAX_NOTE_LENGTH = 500;
 export const MAX_BRANCH_LENGTH = 255;
-
-const textOfAtMost = (length: number) =>
-  z
-    .string()
-    .max(length, `must have at most ${length} characters`)
-    .refine((text) => !text.includes('\0'), 'must not hold a zero byte');
 
 /** One line, so that a commit's whole message can be given. */
 export const Note = z

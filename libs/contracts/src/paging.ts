@@ -3,10 +3,13 @@ import * as z from 'zod';
 export const MAX_PAGE_SIZE = 1000;
 
 /** PostgreSQL cannot hold a zero byte in text, nor compare text with one. */
-export const Text = z
-  .string()
-  .max(1000)
-  .refine((text) => !text.includes('\0'), 'must not hold a zero byte');
+export const textOfAtMost = (length: number) =>
+  z
+    .string()
+    .max(length, `must have at most ${length} characters`)
+    .refine((text) => !text.includes('\0'), 'must not hold a zero byte');
+
+export const Text = textOfAtMost(1000);
 
 export const PageQuery = z.strictObject({
   cursor: Text.optional().describe('The `next` of the page before'),

@@ -137,6 +137,10 @@ export function quotaError(quotas: Quotas, quota: Quota): InputError {
   return new InputError(`${excess} (${settingOf(quota)})`, REFUSALS[quota] ?? 'too-large');
 }
 
+/** By its message, which is all that comes of it from a server. */
+export const isQuotaError = (error: InputError, quota: Quota) =>
+  error.message.endsWith(`(${settingOf(quota)})`);
+
 export function enforceQuota(quotas: Quotas, quota: Quota, amount: number): void {
   if (amount > quotas[quota]) throw quotaError(quotas, quota);
 }

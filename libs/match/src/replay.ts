@@ -1,5 +1,5 @@
 import type { TimedFault } from './fault.ts';
-import type { Assessment, Game, Random, Seat, Turn } from './game.ts';
+import type { Announcement, Assessment, Game, Random, Seat, Turn } from './game.ts';
 import type { OptionValues } from './options.ts';
 import { CHANCE_STREAM, createRandom } from './random.ts';
 
@@ -83,12 +83,13 @@ export function applyTurn(
   { state, turn, faults }: { state: unknown; turn: number; faults: number },
   replay: Moves,
   chance: Random,
+  hear: (announcements: readonly Announcement[]) => void = () => undefined,
 ): number {
   for (let fault = replay.faults[faults]; fault?.turn === turn; fault = replay.faults[++faults])
-    game.applyFault(state, fault.seat, fault, chance);
+    hear(game.applyFault(state, fault.seat, fault, chance));
   const actions = replay.turns[turn - 1];
   if (actions?.some((action) => action !== null))
-    game.apply(state, actions, chance, replay.assessments?.[turn - 1] ?? undefined);
+    hear(game.apply(state, actions, chance, replay.assessments?.[turn - 1] ?? undefined));
   return faults;
 }
 

@@ -6,6 +6,7 @@ import type { MatchSetup, PlayedMatch, Retold, Steps } from './exchange.ts';
 import type { Announcement, Seat } from './game.ts';
 import type { Conversation, Message } from './protocol.ts';
 import { CHANCE_STREAM, createRandom } from './random.ts';
+import { applyTurn } from './replay.ts';
 
 class Retelling {
   private readonly chance;
@@ -13,8 +14,8 @@ class Retelling {
   private readonly clocks: Clock[];
   private readonly conversation: Conversation;
   private readonly isEngine: boolean;
-  private readonly unheard: Announcement[] = [];
   private turn = 0;
+  private faultsApplied = 0;
 
   constructor(
     private readonly setup: MatchSetup,
@@ -42,8 +43,7 @@ class Retelling {
     for (const [each, clock] of this.clocks.entries())
       clock.charge('start', 0, this.msOf(each) > 0);
     while (this.turn < stoppedAt) {
-      this.endTurn();
-      yield* this.announce();
+      yield* this.endTurn();
       if (this.turn === replay.turns.length) {
         yield* this.tell(conversation.close?.(outcome) ?? []);
         break;
@@ -95,30 +95,15 @@ class Retelling {
     }
   }
 
-  private endTurn(): void {
-    const {
-      state,
-      chance,
-      unheard,
-      setup: { game },
-    } = this;
-    const { turns, assessments } = this.retold.replay;
-    for (const fault of this.faults)
-      unheard.push(...game.applyFault(state, fault.seat, fault, chance));
-    const actions = turns[this.turn - 1];
-    if (!actions?.some((action) => action !== null)) return;
-    for (const told of game.apply(
-      state,
-      actions,
-      chance,
-      assessments?.[this.turn - 1] ?? undefined,
-    ))
-      unheard.push(told);
-  }
-
-  private *announce(): Steps<void> {
-    for (const { to, event } of this.unheard.splice(0))
-      if (to === 'all' || to.includes(this.retold.seat))
+  private *endTurn(): Steps<void> {
+    const { state, turn, chance, setup, retold } = this;
+    const told: (readonly Announcement[])[] = [];
+    const point = { state, turn, faults: this.faultsApplied };
+    this.faultsApplied = applyTurn(setup.game, point, retold.replay, chance, (some) =>
+      told.push(some),
+    );
+    for (const { to, event } of told.flat())
+      if (to === 'all' || to.includes(retold.seat))
         yield* this.tell(this.conversation.hear?.(event) ?? []);
   }
 

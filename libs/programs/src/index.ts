@@ -37,6 +37,7 @@ export {
   withoutColours,
 } from './languages/index.ts';
 export { mainOf, type Image, type Launch } from './languages/recipe.ts';
+export { quote } from './languages/shell.ts';
 export { makesFlaskApp, shallowest } from './languages/sources.ts';
 export { LANGUAGE_TABLE, imageSetting } from './languages/table.ts';
 export {

@@ -5,7 +5,7 @@ import {
   InputError,
   MAX_NAME_LENGTH,
   MembersBotError,
-  settingOf,
+  isQuotaError,
   whyUnfitName,
   type BotVersion,
   type UnreadSubmission,
@@ -40,7 +40,7 @@ export async function registerAs(name: string, upload: Upload): Promise<BotVersi
     return await upload(checkBotName(whyUnfitName(name) ? name.replaceAll('@', '-') : name));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const isSpent = JUDGES_QUOTAS.some((quota) => error.message.endsWith(`(${settingOf(quota)})`));
+    const isSpent = JUDGES_QUOTAS.some((quota) => isQuotaError(error, quota));
     throw isSpent ? new InputError(`nobody was judged, as ${error.message}`, 'conflict') : error;
   }
 }

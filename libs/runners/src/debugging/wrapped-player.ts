@@ -17,6 +17,7 @@ import { Builder } from '../process/builder.ts';
 import { environmentOf } from '../process/environment.ts';
 import { causeIn, describeExit } from '../process/faults.ts';
 import { makeCellFolder, removeFolder } from '../sandbox/cell-folder.ts';
+import { LOCALE } from '../sandbox/sandbox.ts';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { SandboxSettings } from '../sandbox/settings.ts';
 import type { Player } from '../table/player.ts';
@@ -79,7 +80,7 @@ class WrappedPlayer implements Player {
   sit(seat: Seat, seed: number, _careful: boolean, grant: Grant = {}): void {
     const { bot, command, script } = this.runnable;
     const own = environmentOf(bot.manifest, seat, seed, grant.parameters);
-    const environment = { ...inherited(), LANG: 'C.UTF-8', TZ: 'UTC', ...own };
+    const environment = { ...inherited(), ...LOCALE, ...own };
     const start = async () => {
       const folder = this.folders.bot;
       if (script) await writeFile(path.join(folder, ISOLATE_SCRIPT), script(seat, seed, grant));

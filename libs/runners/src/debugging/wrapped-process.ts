@@ -2,7 +2,7 @@
 
 import { InputError } from '@ludus/contracts';
 import type { Message } from '@ludus/match';
-import { killGroup, killWithGroup } from '@ludus/programs';
+import { killGroup, killWithGroup, quote } from '@ludus/programs';
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { constants } from 'node:os';
@@ -19,8 +19,6 @@ const KEPT_LOG_LENGTH = 2 ** 20;
 
 /** Descriptor 3 ends when Ludus does, even if that is killed, and this then ends the whole process group. */
 const GUARD = `( (trap '' TERM; read _ <&3; kill -KILL 0) & ) </dev/null >/dev/null 2>&1`;
-
-const quote = (word: string) => `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
 /**
  * The shell's line for a bot's command under a wrapper. A wrapper that begins with the bot's own interpreter, as

@@ -13,6 +13,8 @@ import type { Readable, Writable } from 'node:stream';
 export const BOT_FOLDER = '/bot';
 /** A tmpfs from which programs may be run, and the only place to write but /dev/shm. */
 export const SCRATCH_FOLDER = '/tmp';
+/** Every process has these, so that it plays alike on every machine. */
+export const LOCALE = { LANG: 'C.UTF-8', TZ: 'UTC' };
 /** The size of /dev/shm. */
 export const SHARED_MEMORY_MB = 8;
 export const SANDBOX_USER = 65534;

@@ -7,7 +7,14 @@ import MEMORY from './memory.pl?raw';
 import METERING from './metering.pl?raw';
 import { OrderQueue } from './order-queue.ts';
 import RELAY from './relay.pl?raw';
-import { BOT_FOLDER, SCRATCH_FOLDER, type Cell, type CellEnding, type Sandbox } from './sandbox.ts';
+import {
+  BOT_FOLDER,
+  LOCALE,
+  SCRATCH_FOLDER,
+  type Cell,
+  type CellEnding,
+  type Sandbox,
+} from './sandbox.ts';
 import { syscallsOf } from './seccomp.ts';
 import SUPERVISOR from './supervisor.pl?raw';
 import TRACER from './tracer.pl?raw';
@@ -240,8 +247,7 @@ export class Supervisor {
     const all = {
       HOME: this.scratchFolder,
       TMPDIR: this.scratchFolder,
-      LANG: 'C.UTF-8',
-      TZ: 'UTC',
+      ...LOCALE,
       USER: 'nobody',
       ...environment,
     };
