@@ -6,7 +6,7 @@ export const MAX_PAGE_SIZE = 1000;
 export const textOfAtMost = (length: number) =>
   z
     .string()
-    .max(length, `must have at most ${length} characters`)
+    .max(length)
     .refine((text) => !text.includes('\0'), 'must not hold a zero byte');
 
 export const Text = textOfAtMost(1000);
