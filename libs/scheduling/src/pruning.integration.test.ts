@@ -8,7 +8,8 @@ async function open(context, size) {
   const cluster = await openMortalCluster(context, size);
   const { api, store, expect } = cluster;
   let faulty = false;
-  cluster.addMortal({ before: () => faulty && 'fault' });
+  // With one slot, the first match is in the oldest batch.
+  cluster.addMortal({ slots: 1, before: () => faulty && 'fault' });
   return {
     ...cluster,
     async play(kind, more, withFaults = false) {

@@ -1,5 +1,6 @@
 import { PLAYING_KINDS, never, openMortalCluster } from '#test/mortal-workers.ts';
 import { SIZES, reportOn } from '#test/stand-ins.ts';
+import { sampleSeed } from '@ludus/match';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, it, vi } from 'vitest';
 
@@ -13,7 +14,7 @@ function undisturbed(context, kind) {
     const id = await cluster.start(kind);
     const summary = await cluster.summaryOf(id);
     const { items } = await cluster.api.listMatches(id, { limit: 1000 });
-    return { summary, items, victim: items[kind === 'tuning' ? 3 : 25] };
+    return { summary, victim: items[kind === 'tuning' ? 3 : 25] };
   }));
 }
 
@@ -50,9 +51,9 @@ describe.concurrent('a match that kills its workers', () => {
     });
 
   it('does not stop a comparison that is decided before it', async (context) => {
-    const { summary, items, victim } = await undisturbed(context, 'comparison');
+    const { summary, victim } = await undisturbed(context, 'comparison');
     const cluster = await openMortalCluster(context, SMALL);
-    const beyond = items[summary.comparison.matches].seed;
+    const beyond = sampleSeed(1, summary.comparison.matches / 2);
     // The verdict's samples are held back until the later one has been set aside. Where batches are
     // cut depends on timing, and one that has both must reach the later one, or it is never split.
     const isHeld = (seeds) => !seeds.includes(beyond) && !cluster.healed.includes('set-aside');
