@@ -141,6 +141,15 @@ describe.concurrent('a deleted bot', () => {
         waitingFor: [{ id, kind: 'judge', status: 'running' }],
       });
       expect((await one('ada', `GET bots/${game}/${NAME}/versions`)).items[0].deleted).toBe(true);
+      // Its version counts on the ladder, both while it waits to be erased and afterwards.
+      const expectNoRoomFor = async (name) => {
+        await upload('ada', name, 'second-');
+        expect(await calls[0]('ada', 'POST ladders/club/join', { bots: [name] })).toMatchObject({
+          status: 413,
+          text: expect.stringContaining('LUDUS_MEMBER_LADDER_VERSIONS'),
+        });
+      };
+      await expectNoRoomFor('next');
       expect(await tablesWith({ databaseUrl }, `${PLANTED}log`)).toContain('replays');
       const workers = [await startWorker(present)];
       await until(`GET evaluations/${id}`, 'finished');
@@ -168,11 +177,7 @@ describe.concurrent('a deleted bot', () => {
       expect(table).toMatch(/^deleted:1\S* +ada +(pass|fail)/m);
       expect(csv).toMatch(/,owner\r?\ndeleted:1.*,ada\r?\n/);
 
-      await upload('ada', NAME, 'second-');
-      expect(await calls[0]('ada', 'POST ladders/club/join', { bots: [NAME] })).toMatchObject({
-        status: 413,
-        text: expect.stringContaining('LUDUS_MEMBER_LADDER_VERSIONS'),
-      });
+      await expectNoRoomFor(NAME);
 
       // With no worker this runs for ever, and so would its streams.
       await Promise.all(workers.map((worker) => worker.stop()));

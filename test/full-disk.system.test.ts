@@ -30,7 +30,7 @@ async function expectRecovery(server, makeRoom) {
   });
   // A class's answer has begun by then, so its last line says so.
   const form = new FormData();
-  form.append('file', new Blob([BOT]), 'ada.js');
+  form.append('file', new Blob([BOT]), 'class/ada.js');
   const { text } = await call('admin', 'POST submissions?game=fruitbots', form);
   expect(text).toMatch(/^{"total":1}\n{"error":"the database's disk is full.*"}\n$/);
   expect(await readiness()).toEqual({ status: 'waiting', lacking: ['disk'] });
