@@ -8,8 +8,7 @@ async function open(context, size) {
   const cluster = await openMortalCluster(context, size);
   const { api, store, expect } = cluster;
   let faulty = false;
-  // With one slot, the first match is in the oldest batch.
-  cluster.addMortal({ slots: 1, before: () => faulty && 'fault' });
+  cluster.addMortal({ before: () => faulty && 'fault' });
   return {
     ...cluster,
     async play(kind, more, withFaults = false) {
@@ -73,6 +72,11 @@ describe.concurrent.each(SIZES)('on $name', (size) => {
     const small = await play('tournament', { matches: 2 });
     const large = await play('tournament', { matches: 200, seed: 2 });
     await runSql(location, `update evaluations set owner = 'ada' where id = '${large}'`);
+    // Batches are stored in any order, and it is the first match that is looked at.
+    await runSql(
+      location,
+      'update batches set stored_at = stored_at + 60000 where first_sample > 0',
+    );
     await pruneTo((await pruneTo(Infinity)) - 1);
     expect([await stateOf(small), await stateOf(large)]).toEqual(['all 1', 'moves 0']);
   });
